@@ -1,0 +1,82 @@
+//! Kasuri measured side by side with its peers. The method is in docs/performance.md.
+
+mod indexes;
+mod narrow;
+mod pairs;
+mod race;
+mod report;
+
+use std::process::ExitCode;
+
+use clap::{Parser, ValueEnum};
+
+use crate::report::Report;
+
+#[derive(Clone, Copy, ValueEnum)]
+enum Suite {
+    /// From a frame's positions to the list of touching pairs
+    Pairs,
+    /// One pair of shapes
+    Narrow,
+}
+
+/// Measures Kasuri and its peers in turn, on one thread.
+#[derive(Parser)]
+struct Options {
+    suite: Suite,
+    /// Print a JSON line for each measurement, in place of the table
+    #[arg(long)]
+    json: bool,
+    /// Run only the cases whose name has this text
+    #[arg(long, value_name = "TEXT")]
+    case: Option<String>,
+    /// Run Kasuri alone, for profiling
+    #[arg(long)]
+    alone: bool,
+    /// Take the median of this many frames
+    #[arg(long, default_value_t = 30, value_parser = clap::value_parser!(u32).range(1..))]
+    frames: u32,
+    /// Hold Kasuri's worlds to a SIMD level, such as avx2
+    #[cfg(feature = "simd-levels")]
+    #[arg(long, value_name = "LEVEL", value_parser = simd_level)]
+    simd: Option<kasuri::inspect::SimdLevel>,
+}
+
+impl Options {
+    fn wants(&self, case: &str) -> bool {
+        self.case.as_ref().is_none_or(|text| format!("{case}$").contains(text))
+    }
+
+    fn new_world(&self) -> kasuri::World {
+        #[cfg(feature = "simd-levels")]
+        if let Some(level) = self.simd {
+            let mut world = kasuri::World::new();
+            kasuri::inspect::set_simd_level(&mut world, level);
+            return world;
+        }
+        kasuri::World::new()
+    }
+}
+
+#[cfg(feature = "simd-levels")]
+fn simd_level(name: &str) -> Result<kasuri::inspect::SimdLevel, String> {
+    let levels = kasuri::inspect::simd_levels();
+    let names: Vec<&str> = levels.iter().map(|level| level.name).collect();
+    let found = levels.iter().find(|level| level.name == name);
+    found.copied().ok_or_else(|| format!("this machine has {}", names.join(", ")))
+}
+
+fn main() -> ExitCode {
+    let options = Options::parse();
+    let outcome = match options.suite {
+        Suite::Pairs => pairs::run(&options, &mut Report::new("pairs", options.json)),
+        Suite::Narrow => narrow::run(&options, &mut Report::new("narrow", options.json)),
+    };
+    match outcome {
+        Ok(()) => ExitCode::SUCCESS,
+        Err(message) => {
+            eprintln!("error: {message}");
+            ExitCode::FAILURE
+        }
+    }
+}

@@ -1,0 +1,115 @@
+//! The `pairs` suite: from this frame's positions to the list of touching pairs.
+
+mod bodies;
+mod ours;
+pub mod scene;
+mod usage;
+
+use scene::{Kind, Scene};
+use usage::Usage;
+
+use crate::Options;
+use crate::indexes::{
+    Box2dTree, Box2dUpdate, BroccoliTree, ClassicQuadtree, HashedGrid, Index, ParryBvh, ParryUpdate,
+};
+use crate::race::{Entrant, Finish, race};
+use crate::report::Report;
+
+const COUNTS: [usize; 3] = [1_000, 10_000, 100_000];
+const LARGEST: usize = 1_000_000;
+
+pub fn run(options: &Options, report: &mut Report) -> Result<(), String> {
+    for kind in Kind::ALL {
+        let mut winners = Vec::new();
+        for count in COUNTS.into_iter().chain((kind == Kind::Uniform).then_some(LARGEST)) {
+            let case = format!("{kind:?}/{count}").to_lowercase();
+            if !options.wants(&case) {
+                continue;
+            }
+            let mut scene = Scene::new(kind, count);
+            // At a million there is only time for each peer's best use at the size before.
+            let known_best = if count == LARGEST { &winners[..] } else { &[] };
+            let mut field = Field { scene: &scene, known_best, entrants: Vec::new() };
+            field.entrants.push(Entrant::new(
+                "kasuri",
+                "World",
+                ours::frame(&scene, options.new_world()),
+            ));
+            if !options.alone {
+                field.enter_rivals();
+            }
+            winners = race(field.entrants, &mut scene, Scene::advance, options.frames)
+                .map_err(|message| format!("{case}: {message}"))?;
+            report.case(&case, &winners, 1)?;
+        }
+    }
+    Ok(())
+}
+
+struct Field<'a> {
+    scene: &'a Scene,
+    known_best: &'a [Finish],
+    entrants: Vec<Entrant<Scene>>,
+}
+
+impl Field<'_> {
+    fn enter_rivals(&mut self) {
+        let (whole, keeping): (&[Usage], &[Usage]) = match self.scene.kind {
+            Kind::Layers => (&[Usage::IndexEnemies, Usage::IndexBullets], &[]),
+            Kind::Resting => (
+                &[Usage::AllPairs, Usage::TwoIndexes],
+                &[Usage::KeepCandidates(0.0), Usage::KeepCandidates(2.0)],
+            ),
+            _ => (&[Usage::AllPairs], &[Usage::KeepCandidates(3.0), Usage::KeepCandidates(6.0)]),
+        };
+        for keep_order in [false, true] {
+            self.enter("broccoli", format!("keep_order: {keep_order}"), whole, || {
+                BroccoliTree::new(keep_order)
+            });
+        }
+        for (update, usages) in [
+            (ParryUpdate::Refit, whole),
+            (ParryUpdate::RefitAndOptimize, whole),
+            (ParryUpdate::Rebuild, whole),
+            (ParryUpdate::RefitPartly, keeping),
+            (ParryUpdate::DetectChanges, keeping),
+        ] {
+            self.enter("parry2d", format!("{update:?}"), usages, || ParryBvh::new(update));
+        }
+        for (update, usages) in [
+            (Box2dUpdate::EnlargeAndRebuild, whole),
+            (Box2dUpdate::EnlargeAndRebuild, keeping),
+            (Box2dUpdate::Move, keeping),
+        ] {
+            self.enter("box2d", format!("{update:?}"), usages, || Box2dTree::new(update));
+        }
+        // The baselines stand for what games write by hand, which starts afresh each frame.
+        let afresh = if self.scene.kind == Kind::Resting { &[Usage::AllPairs] } else { whole };
+        for widths in [1.0, 2.0, 4.0, 8.0] {
+            self.enter("baseline-grid", format!("cells of {widths} widths"), afresh, || {
+                HashedGrid::new(widths)
+            });
+        }
+        self.enter("baseline-quadtree", "classic".into(), afresh, ClassicQuadtree::default);
+    }
+
+    fn enter<I: Index + 'static>(
+        &mut self,
+        contender: &'static str,
+        setting: String,
+        usages: &[Usage],
+        new_index: impl Fn() -> I,
+    ) {
+        for usage in usages {
+            let name = format!("{usage:?}, {setting}");
+            if self.known_best.iter().all(|best| best.contender != contender || best.usage == name)
+            {
+                self.entrants.push(Entrant {
+                    contender,
+                    usage: name,
+                    frame: usage.frame(self.scene, &new_index),
+                });
+            }
+        }
+    }
+}

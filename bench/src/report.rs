@@ -1,0 +1,98 @@
+//! Printing results, as a table or as JSON lines.
+
+use std::io::Write;
+
+use serde::Serialize;
+
+use crate::race::Finish;
+
+#[derive(Serialize)]
+struct Line<'a> {
+    suite: &'a str,
+    case: &'a str,
+    contender: &'a str,
+    median_ns: serde_json::Value,
+    results: usize,
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    timed_out: bool,
+    usage: &'a str,
+}
+
+pub struct Report {
+    suite: &'static str,
+    json: bool,
+    has_heading: bool,
+}
+
+impl Report {
+    pub fn new(suite: &'static str, json: bool) -> Self {
+        Self { suite, json, has_heading: false }
+    }
+
+    /// Prints one case, whose first finish is Kasuri's. A frame is `calls` of what is reported.
+    pub fn case(&mut self, case: &str, finishes: &[Finish], calls: usize) -> Result<(), String> {
+        let nanoseconds = |finish: &Finish| finish.median.as_nanos() as f64 / calls as f64;
+        let text = if self.json {
+            finishes
+                .iter()
+                .map(|finish| self.json_line(case, finish, nanoseconds(finish)))
+                .collect()
+        } else {
+            self.table_row(case, finishes, nanoseconds)
+        };
+        std::io::stdout().write_all(text.as_bytes()).map_err(|error| error.to_string())
+    }
+
+    fn json_line(&self, case: &str, finish: &Finish, nanoseconds: f64) -> String {
+        let median_ns = if nanoseconds.fract() == 0.0 {
+            (nanoseconds as u64).into()
+        } else {
+            ((nanoseconds * 100.0).round() / 100.0).into()
+        };
+        let Finish { contender, results, timed_out, ref usage, .. } = *finish;
+        let line =
+            Line { suite: self.suite, case, contender, median_ns, results, timed_out, usage };
+        serde_json::to_string(&line).expect("a line is plain data") + "\n"
+    }
+
+    fn table_row(
+        &mut self,
+        case: &str,
+        finishes: &[Finish],
+        nanoseconds: impl Fn(&Finish) -> f64,
+    ) -> String {
+        let mut text = String::new();
+        if !std::mem::replace(&mut self.has_heading, true) {
+            let names: String =
+                finishes.iter().map(|finish| format!("{:>19}", finish.contender)).collect();
+            text += &format!("{:<24}{:>9}{names}{:>17}\n", "case", "results", "lead over peers");
+        }
+        text += &format!("{case:<24}{:>9}", finishes[0].results);
+        let ratio = |finish: &Finish| nanoseconds(finish) / nanoseconds(&finishes[0]);
+        for (index, finish) in finishes.iter().enumerate() {
+            let time = format!(
+                "{}{}",
+                if finish.timed_out { ">" } else { "" },
+                duration(nanoseconds(finish))
+            );
+            let cell = if index == 0 { time } else { format!("{time} {:>6.1}×", ratio(finish)) };
+            text += &format!("{cell:>19}");
+        }
+        let is_peer = |finish: &&Finish| {
+            !["kasuri", "baseline"].iter().any(|own| finish.contender.starts_with(own))
+        };
+        if let Some(lead) = finishes.iter().filter(is_peer).map(ratio).min_by(f64::total_cmp) {
+            text += &format!("{lead:>16.2}×");
+        }
+        text + "\n"
+    }
+}
+
+fn duration(nanoseconds: f64) -> String {
+    let units = [(1e9, "s"), (1e6, "ms"), (1e3, "µs")];
+    let (scale, unit) =
+        units.into_iter().find(|(scale, _)| nanoseconds >= *scale).unwrap_or((1.0, "ns"));
+    let value = nanoseconds / scale;
+    let decimals = usize::from(value < 100.0) + usize::from(value < 10.0);
+    format!("{value:.decimals$} {unit}")
+}

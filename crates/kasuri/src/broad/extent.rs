@@ -1,0 +1,149 @@
+use fearless_simd::prelude::*;
+
+use crate::math::Vec2;
+use crate::shape::{Aabb, Circle};
+
+/// A bounding box as a centre and a half size, so that moving a circle only writes its centre.
+///
+/// The half size is square only for a circle, which is then known exactly from its extent.
+#[derive(Clone, Copy, Debug, Default)]
+#[repr(align(16))]
+pub(crate) struct Extent([f32; 4]);
+
+/// An object counts as at least this share of its distance from the origin. That covers the
+/// rounding of its box, and keeps cell numbers below 2^20.
+const LEAST_RELATIVE_SIZE: f32 = 1.0 / (1 << 20) as f32;
+/// A point at the origin counts as this large, which keeps a cell's reciprocal finite.
+const LEAST_SIZE: f32 = 1e-30;
+/// The whole size, with room for the roundings that scale with it.
+const HALF_TO_SIZE: f32 = 2.001;
+
+impl Extent {
+    #[inline]
+    pub(crate) fn of_circle(circle: Circle) -> Self {
+        Self([circle.center.x, circle.center.y, circle.radius, circle.radius])
+    }
+
+    /// An extent that holds `bounds`, and is no circle.
+    #[inline]
+    pub(crate) fn around(bounds: Aabb) -> Self {
+        let center = (bounds.min + bounds.max) * 0.5;
+        let half = (bounds.max - center).max(center - bounds.min).abs();
+        // One step up covers the rounding of the differences. An even and an odd number differ.
+        let x = f32::from_bits((half.x.to_bits() + 2) & !1);
+        let y = f32::from_bits((half.y.to_bits() + 1) | 1);
+        Self([center.x, center.y, x, y])
+    }
+
+    #[inline]
+    pub(crate) fn center(self) -> Vec2 {
+        Vec2::new(self.0[0], self.0[1])
+    }
+
+    #[inline]
+    pub(crate) fn set_center(&mut self, center: Vec2) {
+        self.0[..2].copy_from_slice(&center.to_array());
+    }
+
+    #[inline]
+    fn half(self) -> Vec2 {
+        Vec2::new(self.0[2], self.0[3])
+    }
+
+    #[inline]
+    pub(crate) fn is_circle(self) -> bool {
+        self.0[2].to_bits() == self.0[3].to_bits()
+    }
+
+    /// Meaningful only if [`is_circle`](Self::is_circle).
+    #[inline]
+    pub(crate) fn circle(self) -> Circle {
+        Circle { center: self.center(), radius: self.0[2] }
+    }
+
+    /// The corners, rounded to nearest. Rounding keeps order, so boxes that meet still do.
+    #[inline]
+    pub(super) fn corners(self) -> (Vec2, Vec2) {
+        (self.center() - self.half(), self.center() + self.half())
+    }
+
+    /// False only if the boxes are apart.
+    #[inline]
+    pub(crate) fn may_meet(self, other: Self) -> bool {
+        (self.center() - other.center()).abs().all_le(self.half() + other.half())
+    }
+
+    /// The smallest grid cell that takes this object.
+    #[inline]
+    pub(super) fn size(self) -> Vec2 {
+        self.half() * HALF_TO_SIZE
+            + self.center().abs() * LEAST_RELATIVE_SIZE
+            + Vec2::splat(LEAST_SIZE)
+    }
+}
+
+/// One axis of a vector of extents.
+#[derive(Clone, Copy)]
+pub(super) struct Spans<S: Simd> {
+    center: S::f32s,
+    half: S::f32s,
+}
+
+impl<S: Simd> Spans<S> {
+    #[inline(always)]
+    pub(super) fn min(self) -> S::f32s {
+        self.center - self.half
+    }
+
+    #[inline(always)]
+    pub(super) fn max(self) -> S::f32s {
+        self.center + self.half
+    }
+
+    /// The same as [`Extent::size`].
+    #[inline(always)]
+    pub(super) fn size(self) -> S::f32s {
+        self.half * HALF_TO_SIZE + self.center.abs() * LEAST_RELATIVE_SIZE + LEAST_SIZE
+    }
+}
+
+/// Extents fetched by id and laid side by side, to be read a vector at a time.
+#[repr(align(64))]
+pub(super) struct Block {
+    extents: [[f32; 4]; Self::LEN],
+    pub(super) ids: [u32; Self::LEN],
+}
+
+impl Block {
+    pub(super) const LEN: usize = 64;
+
+    #[inline(always)]
+    pub(super) fn new() -> Self {
+        Self { extents: [[0.0; 4]; Self::LEN], ids: [0; Self::LEN] }
+    }
+
+    /// Takes up to [`LEN`](Self::LEN) ids. Places beyond them keep what they had.
+    #[inline(always)]
+    pub(super) fn fetch(&mut self, extents: &[Extent], ids: &[u32]) {
+        match ids.try_into() {
+            Ok(whole) => self.ids = whole,
+            Err(_) => self.ids[..ids.len()].copy_from_slice(ids),
+        }
+        for (place, &id) in self.extents.iter_mut().zip(ids) {
+            *place = extents[id as usize].0;
+        }
+    }
+
+    /// The x and y axes of the vector of extents that starts at `at`.
+    #[inline(always)]
+    pub(super) fn spans<S: Simd>(&self, simd: S, at: usize) -> [Spans<S>; 2] {
+        let lanes = S::f32s::LEN;
+        let floats = self.extents[at..at + lanes].as_flattened();
+        let load = |part: usize| S::f32s::from_slice(simd, &floats[part * lanes..][..lanes]);
+        let (early_x, early_y) = load(0).deinterleave(load(1));
+        let (late_x, late_y) = load(2).deinterleave(load(3));
+        let ((x, half_x), (y, half_y)) =
+            (early_x.deinterleave(late_x), early_y.deinterleave(late_y));
+        [Spans { center: x, half: half_x }, Spans { center: y, half: half_y }]
+    }
+}

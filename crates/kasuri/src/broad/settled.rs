@@ -1,0 +1,93 @@
+//! Grids that are kept from frame to frame, for objects at rest.
+
+use fearless_simd::Level;
+
+use super::entry::id_of;
+use super::grid::{Grid, Layout, Store, buckets_for};
+use super::join::{budget, worth_scanning};
+use super::{Extent, Joiner, Search, lookup};
+use crate::math::Vec2;
+
+/// Every visitor reads every grid, so more would not pay.
+const MOST_GRIDS: usize = 16;
+
+/// Objects as they lay when they were added. Each grid has a tag of the caller's.
+#[derive(Clone, Debug)]
+pub(crate) struct Settled<Tag> {
+    store: Store,
+    grids: Vec<(Grid, Tag)>,
+}
+
+impl<Tag> Default for Settled<Tag> {
+    fn default() -> Self {
+        Self { store: Store::default(), grids: Vec::new() }
+    }
+}
+
+impl<Tag: Copy> Settled<Tag> {
+    pub(crate) fn reserve(&mut self, objects: usize) {
+        self.store.reserve(objects, MOST_GRIDS);
+        self.grids.reserve_exact(MOST_GRIDS - self.grids.len());
+    }
+
+    pub(crate) fn clear(&mut self) {
+        self.grids.clear();
+    }
+
+    /// Adds as many of `members` as it can, and returns those.
+    pub(crate) fn add<'a>(
+        &mut self,
+        level: Level,
+        extents: &[Extent],
+        joiner: &mut Joiner,
+        members: &'a mut [u32],
+        tag: Tag,
+    ) -> &'a [u32] {
+        let mut added = 0;
+        while added < members.len() && self.grids.len() < MOST_GRIDS {
+            let rest = &mut members[added..];
+            let cell = joiner.chooser.choose(extents, rest, Vec2::ZERO);
+            let fitting =
+                rest.iter().filter(|&&id| extents[id as usize].size().all_le(cell)).count();
+            let layout = Layout::new(cell, buckets_for(fitting));
+            let place = (&mut self.store, self.grids.last().map(|(grid, _)| grid));
+            let grid = joiner.builder.build(level, extents, rest, layout, place);
+            added += grid.len;
+            self.grids.push((grid, tag));
+        }
+        &members[..added]
+    }
+
+    /// Finds the candidates with one visitor and one object in a grid whose tag is `wanted`.
+    /// Objects that have changed since they were added make false candidates, even with
+    /// themselves. `spare` has room for every object.
+    pub(crate) fn visit(
+        &self,
+        search: &mut Search<'_>,
+        joiner: &mut Joiner,
+        visitors: &mut [u32],
+        spare: &mut Vec<u32>,
+        wanted: impl Fn(Tag) -> bool,
+    ) {
+        for (grid, _) in self.grids.iter().filter(|(_, tag)| wanted(*tag)) {
+            let mut waiting = visitors.len();
+            let outnumbered = grid.len < waiting && worth_scanning(grid.len, waiting);
+            let mut before = if outnumbered { 0 } else { usize::MAX };
+            while waiting > 0 && waiting <= before / 2 {
+                before = waiting;
+                waiting = lookup::visit(
+                    search,
+                    &self.store,
+                    grid,
+                    &mut visitors[..waiting],
+                    budget(grid, waiting),
+                );
+            }
+            if waiting > 0 {
+                spare.clear();
+                spare.extend(self.store.contents(grid).0[..grid.len].iter().copied().map(id_of));
+                joiner.between(search, spare, &mut visitors[..waiting]);
+            }
+        }
+    }
+}

@@ -1,0 +1,115 @@
+use std::fmt;
+
+/// The largest coordinate or size that a [`World`](crate::World) stores.
+pub const MAX_COORDINATE: f32 = 1e9;
+
+/// Why a call was refused. Whatever refused it is unchanged.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub enum Error {
+    /// A number is NaN or infinite.
+    #[non_exhaustive]
+    NotFinite {
+        /// Which number, such as "center x".
+        what: &'static str,
+        /// Its value.
+        value: f32,
+    },
+    /// A radius, width or height is below zero.
+    #[non_exhaustive]
+    NegativeSize {
+        /// Which size, such as "radius".
+        what: &'static str,
+        /// Its value.
+        value: f32,
+    },
+    /// A coordinate or size lies beyond [`MAX_COORDINATE`].
+    #[non_exhaustive]
+    OutOfRange {
+        /// Which number, such as "position y".
+        what: &'static str,
+        /// Its value.
+        value: f32,
+    },
+    /// A polygon has no points.
+    EmptyPolygon,
+    /// Two edges of a polygon cross. Edge `i` runs from point `i` to the next.
+    #[non_exhaustive]
+    EdgesCross {
+        /// The earlier edge.
+        first: usize,
+        /// The later edge.
+        second: usize,
+    },
+    /// A layer's number is not in `0..32`.
+    #[non_exhaustive]
+    NoSuchLayer {
+        /// The number.
+        number: u32,
+    },
+    /// The handle's collider has been removed.
+    StaleHandle,
+    /// Slices that belong together differ in length.
+    #[non_exhaustive]
+    UnequalLengths {
+        /// The length of the first slice.
+        expected: usize,
+        /// The length of the one that differs.
+        found: usize,
+    },
+    /// There are more of something than Kasuri can hold.
+    #[non_exhaustive]
+    TooMany {
+        /// Of what, such as "colliders".
+        what: &'static str,
+        /// The most that it holds.
+        limit: usize,
+    },
+    /// One element of a list was refused, and with it the whole list.
+    #[non_exhaustive]
+    InList {
+        /// What the element is, such as "point".
+        what: &'static str,
+        /// Its place in the list, from 0.
+        index: usize,
+        /// What is wrong with it.
+        cause: Box<Error>,
+    },
+}
+
+impl Error {
+    #[cold]
+    pub(crate) fn in_list(self, what: &'static str, index: usize) -> Self {
+        Self::InList { what, index, cause: Box::new(self) }
+    }
+}
+
+impl fmt::Display for Error {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::NotFinite { what, value } => write!(f, "{what} is {value}, not a finite number"),
+            Self::NegativeSize { what, value } => {
+                write!(f, "{what} is {value:?}, but a size cannot be negative")
+            }
+            Self::OutOfRange { what, value } => {
+                write!(f, "{what} is {value:e}, beyond the limit of ±{MAX_COORDINATE:e}")
+            }
+            Self::EmptyPolygon => f.write_str("a polygon needs at least one point"),
+            Self::EdgesCross { first, second } => write!(
+                f,
+                "the polygon's edge from point {first} crosses its edge from point {second}"
+            ),
+            Self::NoSuchLayer { number } => {
+                write!(f, "there is no layer {number}: layers are 0 to 31")
+            }
+            Self::StaleHandle => f.write_str("the handle is stale: its collider has been removed"),
+            Self::UnequalLengths { expected, found } => {
+                write!(f, "the slices differ in length: {expected} and {found}")
+            }
+            Self::TooMany { what, limit } => write!(f, "too many {what}: the limit is {limit}"),
+            Self::InList { what, index, cause } => write!(f, "{what} {index}: {cause}"),
+        }
+    }
+}
+
+impl std::error::Error for Error {}

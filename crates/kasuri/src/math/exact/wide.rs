@@ -1,0 +1,126 @@
+use std::cmp::Ordering;
+use std::ops::{Add, Mul, Sub};
+
+use super::Number;
+
+/// A quartic in `f32` numbers has bits from 2^-596 to below 2^576, which is 19 limbs. One more
+/// takes the carry.
+const LIMBS: usize = 20;
+
+/// A binary fraction wide enough never to round. It lives on the stack, so no query allocates.
+#[derive(Clone, Copy)]
+pub(super) struct Wide {
+    /// The magnitude, least significant first, with no zero limb at either end.
+    limbs: [u64; LIMBS],
+    len: usize,
+    /// The first limb counts units of 2^(64 × `lowest`).
+    lowest: i32,
+    negative: bool,
+}
+
+impl Wide {
+    const ZERO: Self = Self { limbs: [0; LIMBS], len: 0, lowest: 0, negative: false };
+
+    pub(super) fn sign(self) -> Ordering {
+        match (self.len, self.negative) {
+            (0, _) => Ordering::Equal,
+            (_, true) => Ordering::Less,
+            (_, false) => Ordering::Greater,
+        }
+    }
+
+    fn of(number: f32) -> Self {
+        let bits = number.to_bits();
+        let (biased, fraction) = ((bits >> 23 & 0xff) as i32, bits & 0x7f_ffff);
+        let (mantissa, exponent) =
+            if biased == 0 { (fraction, -149) } else { (fraction | 1 << 23, biased - 150) };
+        let shifted = u128::from(mantissa) << exponent.rem_euclid(64);
+        let mut wide =
+            Self { len: 2, lowest: exponent.div_euclid(64), negative: number < 0.0, ..Self::ZERO };
+        wide.limbs[..2].copy_from_slice(&[shifted as u64, (shifted >> 64) as u64]);
+        wide.trimmed()
+    }
+
+    fn trimmed(mut self) -> Self {
+        let used = &self.limbs[..self.len];
+        let Some(first) = used.iter().position(|&limb| limb != 0) else { return Self::ZERO };
+        let end = used.iter().rposition(|&limb| limb != 0).map_or(first, |last| last + 1);
+        if first > 0 {
+            self.limbs.copy_within(first..end, 0);
+        }
+        self.len = end - first;
+        self.lowest += first as i32;
+        self
+    }
+
+    fn end(&self) -> i32 {
+        self.lowest + self.len as i32
+    }
+
+    fn limb_at(&self, place: i32) -> u64 {
+        if (self.lowest..self.end()).contains(&place) {
+            self.limbs[(place - self.lowest) as usize]
+        } else {
+            0
+        }
+    }
+}
+
+impl Number for Wide {
+    fn difference(a: f32, b: f32) -> Self {
+        Self::of(a) - Self::of(b)
+    }
+}
+
+impl Add for Wide {
+    type Output = Self;
+
+    fn add(self, other: Self) -> Self {
+        let places = self.lowest.min(other.lowest)..self.end().max(other.end());
+        let descending = |wide: Self| places.clone().rev().map(move |place| wide.limb_at(place));
+        let (larger, smaller) =
+            if descending(self).ge(descending(other)) { (self, other) } else { (other, self) };
+        let direction = if self.negative == other.negative { 1 } else { -1 };
+
+        let (len, lowest) = (places.len() + 1, places.start);
+        let mut sum = Self { len, lowest, negative: larger.negative, ..Self::ZERO };
+        let mut carry = 0_i128;
+        for (limb, place) in sum.limbs[..len].iter_mut().zip(lowest..) {
+            carry +=
+                i128::from(larger.limb_at(place)) + direction * i128::from(smaller.limb_at(place));
+            *limb = carry as u64;
+            carry >>= 64;
+        }
+        sum.trimmed()
+    }
+}
+
+impl Sub for Wide {
+    type Output = Self;
+
+    fn sub(self, other: Self) -> Self {
+        self.add(Self { negative: !other.negative, ..other })
+    }
+}
+
+impl Mul for Wide {
+    type Output = Self;
+
+    fn mul(self, other: Self) -> Self {
+        let mut product = Self {
+            len: self.len + other.len,
+            lowest: self.lowest + other.lowest,
+            negative: self.negative != other.negative,
+            ..Self::ZERO
+        };
+        for (i, &factor) in self.limbs[..self.len].iter().enumerate() {
+            let mut carry = 0;
+            for (j, &limb) in other.limbs[..other.len].iter().enumerate() {
+                (product.limbs[i + j], carry) =
+                    factor.carrying_mul_add(limb, carry, product.limbs[i + j]);
+            }
+            product.limbs[i + other.len] = carry;
+        }
+        product.trimmed()
+    }
+}

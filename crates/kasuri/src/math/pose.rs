@@ -1,0 +1,109 @@
+use super::Vec2;
+
+/// A turn about the origin, kept as its cosine and sine. A positive angle turns +x towards +y.
+///
+/// Wherever a rotation is asked for, a plain angle in radians will do. Making a `Rotation` once
+/// saves the trigonometry when it is used many times.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Rotation {
+    cos: f32,
+    sin: f32,
+}
+
+impl Rotation {
+    /// No turn.
+    pub const IDENTITY: Self = Self { cos: 1.0, sin: 0.0 };
+
+    /// A turn by an angle in radians. It has the same bits on every platform.
+    #[inline]
+    pub fn from_radians(angle: f32) -> Self {
+        let (sin, cos) = libm::sincosf(angle);
+        Self { cos, sin }
+    }
+
+    /// A turn by an angle in degrees. Multiples of 90° are exact, which they cannot be in radians.
+    pub fn from_degrees(angle: f32) -> Self {
+        let (rest, quarters) = libm::remquo(f64::from(angle), 90.0);
+        let (sin, cos) = libm::sincos(rest.to_radians());
+        let (sin, cos) = (sin as f32, cos as f32);
+        match quarters.rem_euclid(4) {
+            0 => Self { cos, sin },
+            1 => Self { cos: 0.0 - sin, sin: cos },
+            2 => Self { cos: -cos, sin: 0.0 - sin },
+            _ => Self { cos: sin, sin: -cos },
+        }
+    }
+
+    /// The turn that takes +x to `direction`, such as a bullet's velocity. Zero gives no turn.
+    #[inline]
+    pub fn towards(direction: impl Into<[f32; 2]>) -> Self {
+        let [x, y] = direction.into().map(f64::from);
+        let length = (x * x + y * y).sqrt();
+        if length == 0.0 {
+            return Self::IDENTITY;
+        }
+        Self { cos: (x / length) as f32, sin: (y / length) as f32 }
+    }
+
+    /// The angle, from -π to π.
+    pub fn radians(self) -> f32 {
+        libm::atan2f(self.sin, self.cos)
+    }
+
+    /// Where +x points after the turn: `(cos, sin)`.
+    #[inline]
+    pub const fn direction(self) -> Vec2 {
+        Vec2::new(self.cos, self.sin)
+    }
+}
+
+impl Default for Rotation {
+    fn default() -> Self {
+        Self::IDENTITY
+    }
+}
+
+impl From<f32> for Rotation {
+    /// A turn by an angle in radians.
+    #[inline]
+    fn from(angle: f32) -> Self {
+        Self::from_radians(angle)
+    }
+}
+
+/// Where a shape is put: turned about the origin, and then moved by `position`.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Pose {
+    /// Where the shape's origin ends up.
+    pub position: Vec2,
+    /// The turn, which comes first.
+    pub rotation: Rotation,
+}
+
+impl Pose {
+    /// Leaves a shape where it is.
+    pub const IDENTITY: Self = Self { position: Vec2::ZERO, rotation: Rotation::IDENTITY };
+
+    /// A pose from a position and a [`Rotation`] or an angle in radians.
+    #[inline]
+    pub fn new(position: impl Into<[f32; 2]>, rotation: impl Into<Rotation>) -> Self {
+        Self { position: Vec2::of(position), rotation: rotation.into() }
+    }
+
+    /// A pose that moves without turning.
+    #[inline]
+    pub fn at(position: impl Into<[f32; 2]>) -> Self {
+        Self::new(position, Rotation::IDENTITY)
+    }
+
+    /// Places a point. The work is done in `f64` and rounded once to `f32`.
+    #[inline]
+    pub fn apply(self, point: impl Into<[f32; 2]>) -> Vec2 {
+        let [x, y] = point.into().map(f64::from);
+        let (cos, sin) = (f64::from(self.rotation.cos), f64::from(self.rotation.sin));
+        Vec2::new(
+            (cos * x - sin * y + f64::from(self.position.x)) as f32,
+            (cos * y + sin * x + f64::from(self.position.y)) as f32,
+        )
+    }
+}

@@ -1,0 +1,206 @@
+use std::ops::{Add, AddAssign, Div, Mul, Neg, Sub, SubAssign};
+
+/// A point or a direction.
+///
+/// Functions take anything that converts to `[f32; 2]`: arrays, tuples, this type, and the vectors
+/// of `glam`, `nalgebra` or `mint`. [`Vec2::to_array`] leads back to those.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[repr(C)]
+pub struct Vec2 {
+    /// The first coordinate.
+    pub x: f32,
+    /// The second coordinate. It may point up or down.
+    pub y: f32,
+}
+
+impl Vec2 {
+    /// The origin.
+    pub const ZERO: Self = Self::new(0.0, 0.0);
+
+    /// The vector `(x, y)`.
+    #[inline]
+    pub const fn new(x: f32, y: f32) -> Self {
+        Self { x, y }
+    }
+
+    /// `[x, y]`.
+    #[inline]
+    pub const fn to_array(self) -> [f32; 2] {
+        [self.x, self.y]
+    }
+
+    /// The dot product.
+    #[inline]
+    pub fn dot(self, other: Self) -> f32 {
+        self.x * other.x + self.y * other.y
+    }
+
+    /// The distance from the origin.
+    #[inline]
+    pub fn length(self) -> f32 {
+        let (x, y) = (f64::from(self.x), f64::from(self.y));
+        (x * x + y * y).sqrt() as f32
+    }
+
+    #[inline]
+    pub(crate) fn of(vector: impl Into<[f32; 2]>) -> Self {
+        vector.into().into()
+    }
+
+    #[inline]
+    pub(crate) const fn splat(both: f32) -> Self {
+        Self::new(both, both)
+    }
+
+    /// The smaller of each coordinate. With a NaN the result is unspecified.
+    #[inline]
+    pub(crate) fn min(self, other: Self) -> Self {
+        let smaller = |a: f32, b: f32| if a < b { a } else { b };
+        Self::new(smaller(self.x, other.x), smaller(self.y, other.y))
+    }
+
+    /// The larger of each coordinate. With a NaN the result is unspecified.
+    #[inline]
+    pub(crate) fn max(self, other: Self) -> Self {
+        let larger = |a: f32, b: f32| if a > b { a } else { b };
+        Self::new(larger(self.x, other.x), larger(self.y, other.y))
+    }
+
+    #[inline]
+    pub(crate) fn abs(self) -> Self {
+        Self::new(self.x.abs(), self.y.abs())
+    }
+
+    /// `|x| + |y|`: a cheap upper bound of the length, which keeps a NaN.
+    #[inline]
+    pub(crate) fn taxicab(self) -> f32 {
+        self.x.abs() + self.y.abs()
+    }
+
+    /// Whether neither coordinate exceeds that of `other`. False with a NaN.
+    #[inline]
+    pub(crate) fn all_le(self, other: Self) -> bool {
+        (self.x <= other.x) & (self.y <= other.y)
+    }
+
+    #[inline]
+    pub(crate) fn is_finite(self) -> bool {
+        self.x.is_finite() & self.y.is_finite()
+    }
+}
+
+impl From<[f32; 2]> for Vec2 {
+    #[inline]
+    fn from([x, y]: [f32; 2]) -> Self {
+        Self { x, y }
+    }
+}
+
+impl From<Vec2> for [f32; 2] {
+    #[inline]
+    fn from(vector: Vec2) -> Self {
+        vector.to_array()
+    }
+}
+
+impl From<(f32, f32)> for Vec2 {
+    #[inline]
+    fn from((x, y): (f32, f32)) -> Self {
+        Self { x, y }
+    }
+}
+
+impl From<Vec2> for (f32, f32) {
+    #[inline]
+    fn from(vector: Vec2) -> Self {
+        (vector.x, vector.y)
+    }
+}
+
+#[cfg(feature = "mint")]
+mod mint_conversions {
+    use super::Vec2;
+
+    impl From<mint::Vector2<f32>> for Vec2 {
+        fn from(vector: mint::Vector2<f32>) -> Self {
+            Self::of(vector)
+        }
+    }
+
+    impl From<Vec2> for mint::Vector2<f32> {
+        fn from(vector: Vec2) -> Self {
+            vector.to_array().into()
+        }
+    }
+
+    impl From<mint::Point2<f32>> for Vec2 {
+        fn from(point: mint::Point2<f32>) -> Self {
+            Self::of(point)
+        }
+    }
+
+    impl From<Vec2> for mint::Point2<f32> {
+        fn from(point: Vec2) -> Self {
+            point.to_array().into()
+        }
+    }
+}
+
+impl Add for Vec2 {
+    type Output = Self;
+
+    #[inline]
+    fn add(self, other: Self) -> Self {
+        Self::new(self.x + other.x, self.y + other.y)
+    }
+}
+
+impl Sub for Vec2 {
+    type Output = Self;
+
+    #[inline]
+    fn sub(self, other: Self) -> Self {
+        Self::new(self.x - other.x, self.y - other.y)
+    }
+}
+
+impl Mul<f32> for Vec2 {
+    type Output = Self;
+
+    #[inline]
+    fn mul(self, factor: f32) -> Self {
+        Self::new(self.x * factor, self.y * factor)
+    }
+}
+
+impl Div<f32> for Vec2 {
+    type Output = Self;
+
+    #[inline]
+    fn div(self, divisor: f32) -> Self {
+        Self::new(self.x / divisor, self.y / divisor)
+    }
+}
+
+impl Neg for Vec2 {
+    type Output = Self;
+
+    #[inline]
+    fn neg(self) -> Self {
+        Self::new(-self.x, -self.y)
+    }
+}
+
+impl AddAssign for Vec2 {
+    #[inline]
+    fn add_assign(&mut self, other: Self) {
+        *self = *self + other;
+    }
+}
+
+impl SubAssign for Vec2 {
+    #[inline]
+    fn sub_assign(&mut self, other: Self) {
+        *self = *self - other;
+    }
+}

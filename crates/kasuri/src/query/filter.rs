@@ -1,0 +1,183 @@
+//! Fast answers to "do they touch?" in `f32`. Each is `None` unless it is sure.
+//!
+//! None of them assumes that a ring is convex. A NaN, an infinity or a negative size never gives
+//! `Some(true)`.
+
+use fearless_simd::f32x4;
+use fearless_simd::prelude::*;
+
+use super::lanes::{Edges, Points, Ring, Winding};
+use crate::math::Vec2;
+use crate::shape::{Capsule, Circle};
+
+/// Each of two squared lengths gathers at most four roundings of half an epsilon.
+const SQUARE_ERROR: f32 = 3.0 * f32::EPSILON;
+/// A distance to an edge gathers at most 15 roundings of half an epsilon of the span, and placing
+/// a vertex in `f32` at most 6 of its magnitude.
+const DISTANCE_ERROR: f32 = 16.0 * f32::EPSILON;
+/// Lengths below this underflow when they are squared.
+const LEAST_LENGTH: f32 = 1e-18;
+/// Lengths above this may overflow when they are multiplied.
+const GREATEST_LENGTH: f32 = 1e18;
+/// Two rings that both have more edges are left to the exact routine, which skips distant edges.
+const MOST_PAIRED_EDGES: usize = 32;
+
+/// How far rounding can have moved what the filters compute for one pair of shapes.
+#[derive(Clone, Copy)]
+struct Slack {
+    distance: f32,
+    separation: f32,
+    /// False with a NaN, or if products could overflow.
+    holds: bool,
+}
+
+impl Slack {
+    /// `span` bounds every length in the pair.
+    #[inline(always)]
+    fn new(span: f32, rounded_magnitude: f32) -> Self {
+        let scale = span + rounded_magnitude;
+        let distance = scale * DISTANCE_ERROR + LEAST_LENGTH;
+        // A separation is a sum of a few products of a length and a distance.
+        Self {
+            distance,
+            separation: 4.0 * distance * (span + distance),
+            holds: scale < GREATEST_LENGTH,
+        }
+    }
+
+    /// `hit` and `miss` each say that their answer lies beyond the slack.
+    #[inline(always)]
+    fn verdict(self, hit: bool, miss: bool) -> Option<bool> {
+        (self.holds & (hit | miss)).then_some(hit)
+    }
+}
+
+#[inline(always)]
+pub(crate) fn circles(a: Circle, b: Circle) -> Option<bool> {
+    let (offset, reach) = (b.center - a.center, a.radius + b.radius);
+    let (apart, within) = (offset.dot(offset), reach * reach);
+    let sure = (apart - within).abs() > (apart + within) * SQUARE_ERROR + f32::MIN_POSITIVE;
+    sure.then_some((apart < within) & (a.radius >= 0.0) & (b.radius >= 0.0))
+}
+
+#[inline(always)]
+pub(super) fn circle_capsule<S: Simd>(simd: S, a: Circle, b: Capsule) -> Option<bool> {
+    let reach = a.radius + b.radius;
+    let slack = Slack::new((a.center - b.a).taxicab() + (b.b - b.a).taxicab() + reach, 0.0);
+    let squared = Edges::splat(simd, b.a, b.b).distance_squared(Points::splat(simd, a.center));
+    let gap = squared[0].sqrt() - reach;
+    let sizes_valid = (a.radius >= 0.0) & (b.radius >= 0.0);
+    slack.verdict((gap < -slack.distance) & sizes_valid, gap > slack.distance)
+}
+
+#[inline(always)]
+pub(super) fn capsules<S: Simd>(simd: S, a: Capsule, b: Capsule) -> Option<bool> {
+    let reach = a.radius + b.radius;
+    let span = (a.b - a.a).taxicab() + (b.a - a.a).taxicab() + (b.b - b.a).taxicab() + reach;
+    let slack = Slack::new(span, 0.0);
+    let axes = Edges {
+        start: Points::new(simd, [a.a, a.a, b.a, b.a]),
+        end: Points::new(simd, [a.b, a.b, b.b, b.b]),
+    };
+    let gap = axes.distance_squared(Points::new(simd, [b.a, b.b, a.a, a.b])).sqrt() - reach;
+    let separation = Edges::splat(simd, a.a, a.b).separation(Edges::splat(simd, b.a, b.b))[0];
+    let hit = gap.simd_lt(-slack.distance).any_true() | (separation < -slack.separation);
+    let miss = gap.simd_gt(slack.distance).all_true() & (separation > slack.separation);
+    slack.verdict(hit & (a.radius >= 0.0) & (b.radius >= 0.0), miss)
+}
+
+/// The slack for a ring and a shape that lies within `size` of `anchor`, or `None` if the two
+/// are surely too far apart to touch.
+#[inline(always)]
+fn slack_if_near<S: Simd>(
+    ring: impl Ring<S>,
+    anchor: Vec2,
+    size: f32,
+    rounded: f32,
+) -> Option<Slack> {
+    let (center, ring_size) = ring.reach();
+    let (offset, sizes) = (anchor - center, size + ring_size);
+    let slack = Slack::new(offset.taxicab() + 2.0 * sizes, ring.rounded_magnitude() + rounded);
+    let reach = sizes + slack.distance;
+    if offset.dot(offset) > reach * reach { None } else { Some(slack) }
+}
+
+#[inline(always)]
+pub(super) fn circle_ring<S: Simd>(simd: S, circle: Circle, ring: impl Ring<S>) -> Option<bool> {
+    let Some(slack) = slack_if_near(ring, circle.center, circle.radius, 0.0) else {
+        return Some(false);
+    };
+    let mut winding = Winding::around(simd, circle.center);
+    let mut nearest = f32x4::splat(simd, f32::INFINITY);
+    for index in 0..ring.edge_count().div_ceil(4) {
+        let edges = ring.group(simd, index);
+        nearest = nearest.min(edges.distance_squared(Points::splat(simd, circle.center)));
+        winding.add(edges);
+    }
+    let gap = nearest.sqrt() - circle.radius;
+    let (inside, wound) = winding.finish();
+    let clear = gap.simd_gt(slack.distance).all_true() & wound;
+    let hit = gap.simd_lt(-slack.distance).any_true() | (clear & inside);
+    slack.verdict(hit & (circle.radius >= 0.0), clear)
+}
+
+#[inline(always)]
+pub(super) fn capsule_ring<S: Simd>(simd: S, capsule: Capsule, ring: impl Ring<S>) -> Option<bool> {
+    let size = (capsule.b - capsule.a).taxicab() + capsule.radius;
+    let Some(slack) = slack_if_near(ring, capsule.a, size, 0.0) else { return Some(false) };
+    let axis = Edges::splat(simd, capsule.a, capsule.b);
+    let mut winding = Winding::around(simd, capsule.a);
+    let [mut nearest, mut separation] = [f32x4::splat(simd, f32::INFINITY); 2];
+    for index in 0..ring.edge_count().div_ceil(4) {
+        let edges = ring.group(simd, index);
+        let to_ends = edges.distance_squared(axis.start).min(edges.distance_squared(axis.end));
+        nearest = nearest.min(to_ends.min(axis.distance_squared(edges.start)));
+        separation = separation.min(edges.separation(axis));
+        winding.add(edges);
+    }
+    let gap = nearest.sqrt() - capsule.radius;
+    let (inside, wound) = winding.finish();
+    let clear =
+        (gap.simd_gt(slack.distance) & separation.simd_gt(slack.separation)).all_true() & wound;
+    let meet = (gap.simd_lt(-slack.distance) | separation.simd_lt(-slack.separation)).any_true();
+    slack.verdict((meet | (clear & inside)) & (capsule.radius >= 0.0), clear)
+}
+
+#[inline(always)]
+pub(super) fn rings<S: Simd>(simd: S, a: impl Ring<S>, b: impl Ring<S>) -> Option<bool> {
+    let (anchor, size) = a.reach();
+    let Some(slack) = slack_if_near(b, anchor, size, a.rounded_magnitude()) else {
+        return Some(false);
+    };
+    if a.edge_count().min(b.edge_count()) > MOST_PAIRED_EDGES {
+        return None;
+    }
+    let mut separation = f32x4::splat(simd, f32::INFINITY);
+    for index in 0..a.edge_count().div_ceil(4) {
+        let own = a.group(simd, index);
+        let real = (a.edge_count() - 4 * index).min(4);
+        for other in 0..b.edge_count().div_ceil(4) {
+            let others = b.group(simd, other);
+            for lane in 0..4 {
+                if lane < real {
+                    let edge = Edges::splat(simd, own.start.lane(lane), own.end.lane(lane));
+                    separation = separation.min(edge.separation(others));
+                }
+            }
+        }
+    }
+    let (a_inside, a_wound) = holds(simd, b, a.group(simd, 0).start.lane(0));
+    let (b_inside, b_wound) = holds(simd, a, b.group(simd, 0).start.lane(0));
+    let clear = separation.simd_gt(slack.separation).all_true() & a_wound & b_wound;
+    let hit = separation.simd_lt(-slack.separation).any_true() | (clear & (a_inside | b_inside));
+    slack.verdict(hit, clear)
+}
+
+#[inline(always)]
+fn holds<S: Simd>(simd: S, ring: impl Ring<S>, point: Vec2) -> (bool, bool) {
+    let mut winding = Winding::around(simd, point);
+    for index in 0..ring.edge_count().div_ceil(4) {
+        winding.add(ring.group(simd, index));
+    }
+    winding.finish()
+}

@@ -1,0 +1,84 @@
+//! The checks made by whatever stores a shape. Each names the number that it refuses.
+
+use super::View;
+use crate::error::{Error, MAX_COORDINATE};
+use crate::math::{Pose, Vec2};
+
+/// Whether [`point`] accepts it.
+#[inline]
+pub(crate) fn in_range(point: Vec2) -> bool {
+    point.abs().all_le(Vec2::splat(MAX_COORDINATE))
+}
+
+#[inline]
+pub(crate) fn finite(what: &'static str, value: f32) -> Result<(), Error> {
+    if value.is_finite() { Ok(()) } else { Err(Error::NotFinite { what, value }) }
+}
+
+#[inline]
+fn coordinate(what: &'static str, value: f32) -> Result<(), Error> {
+    if value.abs() <= MAX_COORDINATE {
+        return Ok(());
+    }
+    finite(what, value)?;
+    Err(Error::OutOfRange { what, value })
+}
+
+#[inline]
+fn not_negative(what: &'static str, value: f32) -> Result<(), Error> {
+    if value < 0.0 { Err(Error::NegativeSize { what, value }) } else { Ok(()) }
+}
+
+#[inline]
+fn size(what: &'static str, value: f32) -> Result<(), Error> {
+    coordinate(what, value)?;
+    not_negative(what, value)
+}
+
+#[inline]
+pub(crate) fn point([x, y]: [&'static str; 2], point: Vec2) -> Result<(), Error> {
+    coordinate(x, point.x)?;
+    coordinate(y, point.y)
+}
+
+fn points(what: &'static str, points: impl Iterator<Item = Vec2>) -> Result<(), Error> {
+    points.enumerate().try_for_each(|(index, at)| {
+        point(["x", "y"], at).map_err(|error| error.in_list(what, index))
+    })
+}
+
+#[inline]
+pub(crate) fn pose(pose: Pose) -> Result<(), Error> {
+    point(["position x", "position y"], pose.position)?;
+    let direction = pose.rotation.direction();
+    finite("angle", direction.x + direction.y)
+}
+
+#[inline]
+pub(crate) fn shape(shape: View<'_>) -> Result<(), Error> {
+    let ends = |a: Vec2, b: Vec2| point(["a.x", "a.y"], a).and_then(|()| point(["b.x", "b.y"], b));
+    match shape {
+        View::Point(shape) => point(["x", "y"], shape.at),
+        View::Circle(circle) => {
+            point(["center x", "center y"], circle.center)?;
+            size("radius", circle.radius)
+        }
+        View::Aabb(aabb) => {
+            point(["min x", "min y"], aabb.min)?;
+            point(["max x", "max y"], aabb.max)?;
+            not_negative("width (max x - min x)", aabb.max.x - aabb.min.x)?;
+            not_negative("height (max y - min y)", aabb.max.y - aabb.min.y)
+        }
+        View::Obb(obb) => {
+            size("half width", obb.half_size().x)?;
+            size("half height", obb.half_size().y)?;
+            points("corner", obb.corners().into_iter())
+        }
+        View::Segment(segment) => ends(segment.a, segment.b),
+        View::Capsule(capsule) => {
+            ends(capsule.a, capsule.b)?;
+            size("radius", capsule.radius)
+        }
+        View::Polygon(polygon) => points("point", polygon.points()),
+    }
+}

@@ -1,0 +1,96 @@
+//! Shapes: plain data, their bounds, and placing them.
+
+mod boxes;
+pub(crate) mod check;
+mod core;
+mod polygon;
+mod round;
+mod view;
+
+pub(crate) use self::core::Core;
+pub use boxes::{Aabb, Obb};
+pub use polygon::Polygon;
+pub(crate) use polygon::PolygonView;
+pub use round::{Capsule, Circle, Point, Segment};
+pub use view::AsShape;
+pub(crate) use view::View;
+
+use crate::error::Error;
+use crate::math::Pose;
+
+/// A shape of any kind. Every kind converts to it with `into()`.
+///
+/// Shapes are closed and solid: touching is a hit, and so is lying wholly inside.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub enum Shape {
+    /// A point.
+    Point(Point),
+    /// A circle.
+    Circle(Circle),
+    /// An axis-aligned box.
+    Aabb(Aabb),
+    /// A rotated box.
+    Obb(Obb),
+    /// A line segment.
+    Segment(Segment),
+    /// A capsule.
+    Capsule(Capsule),
+    /// A polygon.
+    Polygon(Polygon),
+}
+
+impl Shape {
+    /// The smallest axis-aligned box that holds the shape.
+    pub fn bounds(&self) -> Aabb {
+        View::of(self).bounds()
+    }
+
+    /// The shape turned about the origin and then moved.
+    pub fn placed(&self, pose: Pose) -> Self {
+        match self {
+            Self::Point(point) => point.placed(pose).into(),
+            Self::Circle(circle) => circle.placed(pose).into(),
+            Self::Aabb(aabb) => aabb.placed(pose),
+            Self::Obb(obb) => obb.placed(pose).into(),
+            Self::Segment(segment) => segment.placed(pose).into(),
+            Self::Capsule(capsule) => capsule.placed(pose).into(),
+            Self::Polygon(polygon) => polygon.placed(pose).into(),
+        }
+    }
+
+    /// Checks the shape as a [`World`](crate::World) does before storing it.
+    ///
+    /// # Errors
+    /// It names the first number that is NaN, infinite, a negative size or beyond
+    /// [`MAX_COORDINATE`](crate::MAX_COORDINATE).
+    pub fn validate(&self) -> Result<(), Error> {
+        check::shape(View::of(self))
+    }
+}
+
+macro_rules! convert_to_shape {
+    ($($kind:ident),*) => {$(
+        impl From<$kind> for Shape {
+            #[inline]
+            fn from(shape: $kind) -> Self {
+                Self::$kind(shape)
+            }
+        }
+
+        impl From<&$kind> for Shape {
+            #[inline]
+            fn from(shape: &$kind) -> Self {
+                Self::$kind(shape.clone())
+            }
+        }
+    )*};
+}
+
+convert_to_shape!(Point, Circle, Aabb, Obb, Segment, Capsule, Polygon);
+
+impl From<&Shape> for Shape {
+    fn from(shape: &Shape) -> Self {
+        shape.clone()
+    }
+}

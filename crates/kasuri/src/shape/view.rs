@@ -1,0 +1,110 @@
+//! The one borrowed form in which queries see every shape.
+
+use super::{Aabb, Capsule, Circle, Obb, Point, Polygon, PolygonView, Segment, Shape};
+use crate::math::Pose;
+
+/// Any of Kasuri's shapes, or a reference to one. Queries take this; it cannot be implemented
+/// elsewhere.
+pub trait AsShape: sealed::Viewable {}
+
+impl<T: sealed::Viewable> AsShape for T {}
+
+mod sealed {
+    pub trait Viewable {
+        fn view(&self) -> Opaque<'_>;
+    }
+
+    #[derive(Debug)]
+    pub struct Opaque<'a>(pub(super) super::View<'a>);
+}
+
+/// A shape that is cheap to copy.
+#[derive(Clone, Copy, Debug)]
+pub(crate) enum View<'a> {
+    Point(Point),
+    Circle(Circle),
+    Aabb(Aabb),
+    Obb(Obb),
+    Segment(Segment),
+    Capsule(Capsule),
+    Polygon(PolygonView<'a>),
+}
+
+impl<'a> View<'a> {
+    #[inline(always)]
+    pub(crate) fn of(shape: &'a impl AsShape) -> Self {
+        shape.view().0
+    }
+
+    /// The same shape as [`Shape::placed`] gives. A polygon must not have been placed before.
+    #[inline(always)]
+    pub(crate) fn placed(shape: &'a Shape, pose: Pose) -> Self {
+        match shape {
+            Shape::Point(point) => Self::Point(point.placed(pose)),
+            Shape::Circle(circle) => Self::Circle(circle.placed(pose)),
+            Shape::Aabb(aabb) => match aabb.moved_without_turning(pose) {
+                Some(moved) => Self::Aabb(moved),
+                None => Self::Obb(Obb::from(*aabb).placed(pose)),
+            },
+            Shape::Obb(obb) => Self::Obb(obb.placed(pose)),
+            Shape::Segment(segment) => Self::Segment(segment.placed(pose)),
+            Shape::Capsule(capsule) => Self::Capsule(capsule.placed(pose)),
+            Shape::Polygon(polygon) => Self::Polygon(polygon.view_at(pose)),
+        }
+    }
+
+    #[inline(always)]
+    pub(crate) fn bounds(&self) -> Aabb {
+        match self {
+            Self::Point(point) => point.bounds(),
+            Self::Circle(circle) => circle.bounds(),
+            Self::Aabb(aabb) => *aabb,
+            Self::Obb(obb) => obb.bounds(),
+            Self::Segment(segment) => segment.bounds(),
+            Self::Capsule(capsule) => capsule.bounds(),
+            Self::Polygon(polygon) => polygon.bounds(),
+        }
+    }
+}
+
+macro_rules! view_by_copy {
+    ($($kind:ident),*) => {$(
+        impl sealed::Viewable for $kind {
+            #[inline(always)]
+            fn view(&self) -> sealed::Opaque<'_> {
+                sealed::Opaque(View::$kind(*self))
+            }
+        }
+    )*};
+}
+
+view_by_copy!(Point, Circle, Aabb, Obb, Segment, Capsule);
+
+impl sealed::Viewable for Polygon {
+    #[inline(always)]
+    fn view(&self) -> sealed::Opaque<'_> {
+        sealed::Opaque(View::Polygon(self.as_view()))
+    }
+}
+
+impl sealed::Viewable for Shape {
+    #[inline(always)]
+    fn view(&self) -> sealed::Opaque<'_> {
+        match self {
+            Self::Point(point) => point.view(),
+            Self::Circle(circle) => circle.view(),
+            Self::Aabb(aabb) => aabb.view(),
+            Self::Obb(obb) => obb.view(),
+            Self::Segment(segment) => segment.view(),
+            Self::Capsule(capsule) => capsule.view(),
+            Self::Polygon(polygon) => polygon.view(),
+        }
+    }
+}
+
+impl<T: sealed::Viewable> sealed::Viewable for &T {
+    #[inline(always)]
+    fn view(&self) -> sealed::Opaque<'_> {
+        T::view(self)
+    }
+}

@@ -1,0 +1,124 @@
+//! Colliders with the same layer and mask form a group. Groups that meet the same groups form a
+//! class, and the search for pairs runs only on classes that can meet.
+
+use crate::layer::{Layer, Mask};
+
+pub(super) type GroupId = u8;
+
+/// Ids from here on are one for each layer, and take any mask once the others are all in use.
+const FIRST_MIXED: usize = GROUPS - Layer::COUNT;
+/// A set of groups fits a `u128`.
+pub(super) const GROUPS: usize = 128;
+
+/// The layers that some colliders are on, and all that they ask for.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) struct Filter {
+    layers: Mask,
+    masks: Mask,
+}
+
+impl Filter {
+    pub(super) const NONE: Self = Self { layers: Mask::NONE, masks: Mask::NONE };
+
+    #[inline]
+    pub(super) fn new(layer: Layer, mask: Mask) -> Self {
+        Self { layers: layer.into(), masks: mask }
+    }
+
+    #[inline]
+    pub(super) fn asking_for(self, masks: Mask) -> Self {
+        Self { masks, ..self }
+    }
+
+    #[inline]
+    pub(super) fn asks_for(self, other: Self) -> bool {
+        self.masks & other.layers != Mask::NONE
+    }
+
+    #[inline]
+    pub(super) fn meets(self, other: Self) -> bool {
+        self.asks_for(other) | other.asks_for(self)
+    }
+
+    pub(super) fn union(self, other: Self) -> Self {
+        Self { layers: self.layers | other.layers, masks: self.masks | other.masks }
+    }
+}
+
+#[derive(Clone, Debug)]
+pub(super) struct Groups {
+    filters: [Filter; GROUPS],
+    sizes: [u32; GROUPS],
+    in_use: u128,
+}
+
+impl Default for Groups {
+    fn default() -> Self {
+        Self { filters: [Filter::NONE; GROUPS], sizes: [0; GROUPS], in_use: 0 }
+    }
+}
+
+impl Groups {
+    /// Counts one more collider with this layer and mask, and returns its group.
+    pub(super) fn enter(&mut self, layer: Layer, mask: Mask) -> GroupId {
+        let filter = Filter::new(layer, mask);
+        let known = members_of(self.in_use).find(|&group| self.filters[group] == filter);
+        let vacant =
+            Some(self.in_use.trailing_ones() as usize).filter(|&group| group < FIRST_MIXED);
+        let group = known.or(vacant).unwrap_or(FIRST_MIXED + layer.number() as usize);
+        self.filters[group] = self.filters[group].union(filter);
+        self.sizes[group] += 1;
+        self.in_use |= 1 << group;
+        group as GroupId
+    }
+
+    pub(super) fn leave(&mut self, group: GroupId) {
+        let group = usize::from(group);
+        self.sizes[group] -= 1;
+        if self.sizes[group] == 0 {
+            self.filters[group] = Filter::NONE;
+            self.in_use &= !(1 << group);
+        }
+    }
+
+    #[inline]
+    pub(super) fn filter(&self, group: GroupId) -> Filter {
+        self.filters[usize::from(group) % GROUPS]
+    }
+
+    pub(super) fn layer(&self, group: GroupId) -> Layer {
+        Layer::try_from(self.filter(group).layers.bits().trailing_zeros()).unwrap_or_default()
+    }
+
+    /// Whether some group's filter asks for more than one of its colliders does.
+    #[inline]
+    pub(super) fn any_mixed(&self) -> bool {
+        self.in_use >> FIRST_MIXED != 0
+    }
+
+    /// Calls `class` with each set of groups that meet the same groups.
+    pub(super) fn for_each_class(&self, mut class: impl FnMut(u128)) {
+        let mut partners = [0_u128; GROUPS];
+        for group in members_of(self.in_use) {
+            partners[group] = self.those(|other| self.filters[group].meets(self.filters[other]));
+        }
+        let mut left = self.in_use;
+        while let Some(first) = members_of(left).next() {
+            let alike = self.those(|other| partners[other] == partners[first]);
+            class(alike);
+            left &= !alike;
+        }
+    }
+
+    fn those(&self, wanted: impl Fn(usize) -> bool) -> u128 {
+        members_of(self.in_use)
+            .filter(|&group| wanted(group))
+            .fold(0, |set, group| set | 1 << group)
+    }
+}
+
+/// The groups in a set, in order.
+pub(super) fn members_of(set: u128) -> impl Iterator<Item = usize> {
+    let remainders = std::iter::successors(Some(set), |&rest| Some(rest & rest.wrapping_sub(1)));
+    remainders.take_while(|&rest| rest != 0).map(|rest| rest.trailing_zeros() as usize)
+}

@@ -1,0 +1,51 @@
+use std::fmt;
+use std::num::NonZeroU32;
+
+/// Names a collider in a [`World`](crate::World).
+///
+/// Once the collider is removed its handle is *stale* for good: it finds nothing and changes
+/// nothing, even when another collider takes its place. Handles are ordered by
+/// [`index`](Self::index).
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[repr(C)]
+pub struct Handle {
+    pub(super) index: u32,
+    pub(super) generation: NonZeroU32,
+}
+
+impl Handle {
+    /// A small number that no other live collider of the world has, for indexing the game's own
+    /// arrays. Indices count up from 0; those of removed colliders are used again, latest first.
+    #[inline]
+    pub const fn index(self) -> usize {
+        self.index as usize
+    }
+
+    /// The handle as one number, which is never 0.
+    #[inline]
+    pub const fn to_bits(self) -> u64 {
+        (self.index as u64) << 32 | self.generation.get() as u64
+    }
+
+    /// The handle that [`to_bits`](Self::to_bits) gave, or `None` if no handle gives that number.
+    #[inline]
+    pub fn from_bits(bits: u64) -> Option<Self> {
+        Some(Self { index: (bits >> 32) as u32, generation: NonZeroU32::new(bits as u32)? })
+    }
+}
+
+impl fmt::Debug for Handle {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "Handle({}v{})", self.index, self.generation)
+    }
+}
+
+/// Two colliders that touch.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Pair {
+    /// The collider whose mask asked for the other. If both did, the lower handle.
+    pub a: Handle,
+    /// The other collider.
+    pub b: Handle,
+}

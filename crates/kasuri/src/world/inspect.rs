@@ -1,0 +1,46 @@
+//! A view of the insides, for tests and demos.
+//!
+//! **Unstable:** anything here may change or go in any release.
+
+use fearless_simd::Level;
+use fearless_simd::prelude::*;
+
+use super::World;
+
+/// A set of vector instructions that this machine can run.
+#[derive(Clone, Copy, Debug)]
+pub struct SimdLevel {
+    /// Such as "avx2".
+    pub name: &'static str,
+    level: Level,
+}
+
+/// Every level that this machine can run, from the narrowest to the one that is used by default.
+pub fn simd_levels() -> Vec<SimdLevel> {
+    let best = Level::new();
+    #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
+    let levels = [
+        ("sse2", best.as_sse2().map(Simd::level)),
+        ("sse4.2", best.as_sse4_2().map(Simd::level)),
+        ("avx2", best.as_avx2().map(Simd::level)),
+        ("avx512", best.as_avx512().map(Simd::level)),
+    ];
+    #[cfg(not(any(target_arch = "x86", target_arch = "x86_64")))]
+    let levels = [("native", Some(fearless_simd::dispatch!(best, simd => simd.level())))];
+    levels.into_iter().filter_map(|(name, level)| Some(SimdLevel { name, level: level? })).collect()
+}
+
+/// Holds a world to one level.
+pub fn set_simd_level(world: &mut World, level: SimdLevel) {
+    world.finder.level = level.level;
+}
+
+/// How many pairs of bounding boxes the last call of [`World::pairs`] compared.
+pub fn tests_made(world: &World) -> u64 {
+    world.finder.tests
+}
+
+/// How many colliders are at rest, and so keep their pairs from one call to the next.
+pub fn resting_count(world: &World) -> usize {
+    world.storage.resting.len()
+}

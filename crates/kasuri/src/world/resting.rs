@@ -1,0 +1,98 @@
+//! Colliders that have stopped changing keep their grids and their pairs.
+//!
+//! None of this shows in the results, so the rules here only weigh one cost against another.
+
+use fearless_simd::Level;
+
+use super::groups::Filter;
+use super::narrow::keep;
+use super::roster::Roster;
+use super::storage::{Slot, Storage};
+use crate::broad::{IdPair, Joiner, Settled};
+use crate::growth::make_room;
+
+/// A smaller world is searched afresh in a few microseconds.
+const LEAST_COLLIDERS: usize = 256;
+/// A collider is idle when this many searches have seen it unchanged.
+const IDLE_SEARCHES: u8 = 2;
+
+#[derive(Clone, Debug, Default)]
+pub(super) struct Resting {
+    pub(super) index: Settled<Filter>,
+    /// The touching pairs of resting colliders, in order.
+    pub(super) pairs: Vec<IdPair>,
+    /// How many times an idle collider has been searched since the last settling.
+    waste: usize,
+}
+
+impl Resting {
+    pub(super) fn reserve(&mut self, colliders: usize, pairs: usize) {
+        if colliders >= LEAST_COLLIDERS {
+            self.index.reserve(colliders);
+            make_room(&mut self.pairs, pairs);
+        }
+    }
+
+    /// Forgets what the changes since the last search have made untrue.
+    pub(super) fn catch_up(&mut self, storage: &mut Storage) {
+        // An active collider costs nearly twice as much while others rest.
+        if storage.resting.len() > 0 && storage.resting.len() < storage.active.len() {
+            storage.wake_all();
+        }
+        if storage.resting.len() == 0 {
+            self.index.clear();
+            self.pairs.clear();
+        } else if storage.news.disturbed {
+            self.keep_resting_pairs(storage);
+        }
+    }
+
+    fn keep_resting_pairs(&mut self, storage: &Storage) {
+        let len =
+            keep(&mut self.pairs, |a, b| storage.resting.contains(a) & storage.resting.contains(b))
+                .len();
+        self.pairs.truncate(len);
+    }
+
+    /// Whether searching idle colliders has by now cost as much as settling them would.
+    pub(super) fn is_due(&mut self, storage: &Storage) -> bool {
+        let (active, all) = (storage.active.len(), storage.len());
+        if all < LEAST_COLLIDERS || storage.news.changes >= active.min(all / 3) {
+            return false;
+        }
+        let mut idle = 0;
+        storage
+            .active
+            .for_each(|id| idle += usize::from(is_idle(storage.slots[id as usize], storage.clock)));
+        if active - idle > all / 3 {
+            return false;
+        }
+        self.waste += idle;
+        self.waste >= all
+    }
+
+    /// Puts the idle colliders to rest. `self.pairs` must hold every touching pair.
+    pub(super) fn settle(
+        &mut self,
+        level: Level,
+        storage: &mut Storage,
+        joiner: &mut Joiner,
+        roster: &mut Roster,
+    ) {
+        self.waste = 0;
+        self.index.clear();
+        storage.wake_all();
+        roster.fill(storage, |slot| is_idle(slot, storage.clock));
+        for class in &roster.classes {
+            let members = &mut roster.ids[class.places.clone()];
+            for &id in self.index.add(level, &storage.extents, joiner, members, class.filter) {
+                storage.put_to_rest(id);
+            }
+        }
+        self.keep_resting_pairs(storage);
+    }
+}
+
+fn is_idle(slot: Slot, clock: u8) -> bool {
+    clock.wrapping_sub(slot.changed) >= IDLE_SEARCHES
+}

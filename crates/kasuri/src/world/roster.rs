@@ -1,0 +1,77 @@
+//! Lists of colliders, sorted into the classes that the search for pairs runs on.
+
+use std::ops::Range;
+
+use super::groups::{Filter, GROUPS, members_of};
+use super::storage::{Slot, Storage};
+use crate::growth::{lengthen, make_room};
+
+#[derive(Clone, Debug)]
+pub(super) struct Class {
+    pub(super) filter: Filter,
+    /// Its members' places in [`Roster::ids`].
+    pub(super) places: Range<usize>,
+    groups: u128,
+}
+
+#[derive(Clone, Debug, Default)]
+pub(super) struct Roster {
+    pub(super) ids: Vec<u32>,
+    /// The largest first, so that a crowd is filed once and the smaller classes visit it.
+    pub(super) classes: Vec<Class>,
+}
+
+impl Roster {
+    pub(super) fn reserve(&mut self, colliders: usize) {
+        lengthen(&mut self.ids, colliders);
+        make_room(&mut self.classes, GROUPS.min(colliders));
+    }
+
+    /// Lists the active colliders that are `wanted`.
+    pub(super) fn fill(&mut self, storage: &Storage, wanted: impl Fn(Slot) -> bool) {
+        self.classes.clear();
+        storage.groups.for_each_class(|groups| {
+            let filters = members_of(groups).map(|group| storage.groups.filter(group as u8));
+            self.classes.push(Class {
+                filter: filters.fold(Filter::NONE, Filter::union),
+                places: 0..0,
+                groups,
+            });
+        });
+        if let [only] = &mut self.classes[..] {
+            let mut len = 0;
+            storage.active.for_each(|id| {
+                self.ids[len] = id;
+                len += usize::from(wanted(storage.slots[id as usize]));
+            });
+            only.places = 0..len;
+            return;
+        }
+
+        let mut sizes = [0; GROUPS];
+        storage.active.for_each(|id| {
+            let slot = storage.slots[id as usize];
+            sizes[usize::from(slot.group) % GROUPS] += usize::from(wanted(slot));
+        });
+        let size =
+            |class: &Class| members_of(class.groups).map(|group| sizes[group]).sum::<usize>();
+        self.classes.retain(|class| size(class) > 0);
+        self.classes.sort_unstable_by_key(|class| (std::cmp::Reverse(size(class)), class.groups));
+        let (mut class_of, mut next) = ([0; GROUPS], [0; GROUPS]);
+        let mut end = 0;
+        for (index, class) in self.classes.iter_mut().enumerate() {
+            members_of(class.groups).for_each(|group| class_of[group] = index);
+            next[index] = end;
+            class.places = end..end + size(class);
+            end = class.places.end;
+        }
+        storage.active.for_each(|id| {
+            let slot = storage.slots[id as usize];
+            if wanted(slot) {
+                let place = &mut next[class_of[usize::from(slot.group) % GROUPS] % GROUPS];
+                self.ids[*place] = id;
+                *place += 1;
+            }
+        });
+    }
+}

@@ -1,0 +1,84 @@
+//! Seeded random shapes.
+
+use kasuri::{Aabb, Capsule, Circle, Obb, Point, Polygon, Rotation, Segment, Shape, Vec2};
+use rand::{Rng, SeedableRng};
+use rand_pcg::Pcg64;
+
+pub const KINDS: usize = 7;
+
+/// `KASURI_SEED` picks another stream, for longer runs than the suite makes.
+pub fn seeded(seed: u64) -> Pcg64 {
+    let stream: u64 = std::env::var("KASURI_SEED").map_or(0, |text| text.parse().unwrap());
+    Pcg64::seed_from_u64(stream << 32 | seed)
+}
+
+pub fn point_within(rng: &mut Pcg64, reach: f32) -> Vec2 {
+    Vec2::new(rng.random_range(-1.0..1.0), rng.random_range(-1.0..1.0)) * reach
+}
+
+pub fn lattice_point(rng: &mut Pcg64, reach: i32) -> Vec2 {
+    Vec2::new(rng.random_range(-reach..=reach) as f32, rng.random_range(-reach..=reach) as f32)
+}
+
+/// A shape on whole numbers near the origin. Such shapes touch and degenerate all the time.
+pub fn lattice_shape(rng: &mut Pcg64, kind: usize) -> Shape {
+    let at = lattice_point(rng, 4);
+    let (other, half) = (at + lattice_point(rng, 4), lattice_point(rng, 3));
+    let (half, radius) = ([half.x.abs(), half.y.abs()], rng.random_range(0..=5) as f32);
+    match kind {
+        0 => Point::new(at).into(),
+        1 => Circle::new(at, radius).into(),
+        2 => Aabb::from_center(at, half).into(),
+        3 => {
+            Obb::new(at, half, Rotation::from_degrees(rng.random_range(0..8) as f32 * 45.0)).into()
+        }
+        4 => Segment::new(at, other).into(),
+        5 => Capsule::new(at, other, radius).into(),
+        _ => loop {
+            let count = rng.random_range(1..=7);
+            if let Ok(polygon) = Polygon::new((0..count).map(|_| at + lattice_point(rng, 3))) {
+                break polygon.into();
+            }
+        },
+    }
+}
+
+/// A shape of about this size, around the origin.
+pub fn shape(rng: &mut Pcg64, kind: usize, size: f32) -> Shape {
+    let (a, b) = (point_within(rng, size), point_within(rng, size));
+    let (half, radius) = ([b.x.abs(), b.y.abs()], size * rng.random::<f32>());
+    match kind {
+        0 => Point::new(a).into(),
+        1 => Circle::new(if rng.random() { a } else { Vec2::ZERO }, radius).into(),
+        2 => Aabb::from_center(a * 0.5, half).into(),
+        3 => Obb::new(a * 0.5, half, rng.random_range(-4.0..4.0)).into(),
+        4 => Segment::new(a, b).into(),
+        5 => Capsule::new(a, b, radius * 0.5).into(),
+        _ => {
+            let count = if rng.random_ratio(1, 12) { 40 } else { rng.random_range(3..10) };
+            star(rng, count, size).into()
+        }
+    }
+}
+
+/// A polygon that is usually concave, in either winding.
+pub fn star(rng: &mut Pcg64, count: usize, size: f32) -> Polygon {
+    let turn = if rng.random() { 360.0 } else { -360.0 } / count as f32;
+    let (start, inner) = (rng.random_range(0.0..360.0), rng.random_range(0.1..1.0));
+    let corner = |index: usize| {
+        Rotation::from_degrees(start + turn * index as f32).direction()
+            * size
+            * rng.random_range(inner..=1.0)
+    };
+    Polygon::new((0..count).map(corner)).unwrap()
+}
+
+pub fn any_shape(rng: &mut Pcg64, size: f32) -> Shape {
+    let kind = rng.random_range(0..KINDS);
+    shape(rng, kind, size)
+}
+
+/// A number from `low` to `high` whose logarithm is evenly spread.
+pub fn any_scale(rng: &mut Pcg64, low: f32, high: f32) -> f32 {
+    libm::expf(rng.random_range(libm::logf(low)..=libm::logf(high)))
+}

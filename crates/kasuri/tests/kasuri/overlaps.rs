@@ -1,0 +1,187 @@
+use kasuri::{Aabb, Capsule, Circle, Obb, Point, Polygon, Pose, Segment, Shape, Vec2, overlaps};
+use rand::Rng;
+use rand_pcg::Pcg64;
+
+use crate::draw::{self, KINDS, seeded};
+use crate::reference;
+
+fn every_pair_of_kinds() -> impl Iterator<Item = (usize, usize)> {
+    (0..KINDS).flat_map(|a| (a..KINDS).map(move |b| (a, b)))
+}
+
+#[track_caller]
+fn check(a: &Shape, b: &Shape) -> bool {
+    let truth = reference::overlaps(a, b);
+    assert_eq!(overlaps(a, b), truth, "{a:?} and {b:?}");
+    assert_eq!(overlaps(b, a), truth, "{b:?} and {a:?}");
+    truth
+}
+
+#[test]
+fn lattice_shapes_agree_with_rationals() {
+    let mut rng = seeded(1);
+    for (a, b) in every_pair_of_kinds() {
+        let draw =
+            |_: &usize| check(&draw::lattice_shape(&mut rng, a), &draw::lattice_shape(&mut rng, b));
+        assert!(
+            (1..800).contains(&(0..800).filter(draw).count()),
+            "kinds {a} and {b} must both hit and miss"
+        );
+    }
+}
+
+/// Moves `b` away from `a` until one more `f32` step turns a hit into a miss, and checks both.
+fn check_last_hit_and_first_miss(
+    rng: &mut Pcg64,
+    a: &Shape,
+    b: &Shape,
+    at: Vec2,
+    size: f32,
+) -> bool {
+    let a = a.placed(Pose::new(at, rng.random_range(0..2) as f32 * rng.random::<f32>()));
+    let (y, angle) = (
+        at.y + size * rng.random_range(-0.3..0.3),
+        rng.random_range(0..2) as f32 * rng.random::<f32>(),
+    );
+    let b_at = |x: f32| b.placed(Pose::new([x, y], angle));
+    let (mut hit, mut miss) = (at.x, at.x + 8.0 * size);
+    if !check(&a, &b_at(hit)) || check(&a, &b_at(miss)) {
+        return false;
+    }
+    while hit.next_up() < miss {
+        let middle = f32::midpoint(hit, miss);
+        *(if overlaps(&a, b_at(middle)) { &mut hit } else { &mut miss }) = middle;
+    }
+    assert!(check(&a, &b_at(hit)) && !check(&a, &b_at(miss)));
+    // Further out, the fast paths take over from the exact routine.
+    let step = (miss - hit).max(size * f32::EPSILON) * draw::any_scale(rng, 2.0, 4000.0);
+    check(&a, &b_at(hit - step));
+    check(&a, &b_at(miss + step));
+    true
+}
+
+#[test]
+fn shapes_one_float_step_apart_agree_with_rationals() {
+    let mut rng = seeded(2);
+    let mut borders = 0;
+    for (a, b) in every_pair_of_kinds() {
+        for round in 0..60 {
+            let size = if round % 3 == 0 { draw::any_scale(&mut rng, 1e-36, 1e30) } else { 10.0 };
+            let distance = size * draw::any_scale(&mut rng, 0.1, 1e6);
+            let at = draw::point_within(&mut rng, distance);
+            let smaller = if round % 4 == 0 { draw::any_scale(&mut rng, 1e-4, 1.0) } else { 1.0 };
+            let (a, b) = (draw::shape(&mut rng, a, size * smaller), draw::shape(&mut rng, b, size));
+            borders += usize::from(check_last_hit_and_first_miss(&mut rng, &a, &b, at, size));
+        }
+    }
+    assert!(borders > 500, "only {borders} borders were found");
+}
+
+#[test]
+fn numbers_from_both_ends_of_the_range_agree_with_rationals() {
+    let extremes = [0.0, 1e-45, 1e-38, 1e-20, 1.0, 1e19, 2e38, f32::MAX];
+    let mut rng = seeded(3);
+    let mut size = || extremes[rng.random_range(0..extremes.len())];
+    let mut signs = seeded(4);
+    for round in 0..3000_usize {
+        let mut draw = |kind: usize| -> Shape {
+            let [a, b, c] =
+                [(); 3].map(|()| [(); 2].map(|()| if signs.random() { size() } else { -size() }));
+            match kind % 4 {
+                0 => Circle::new(a, size()).into(),
+                1 => Capsule::new(a, b, size()).into(),
+                2 => Segment::new(a, b).bounds().into(),
+                _ => Polygon::new([a, b, c]).unwrap().into(),
+            }
+        };
+        check(&draw(round), &draw(round / 4));
+    }
+}
+
+#[test]
+fn a_shape_wholly_inside_another_hits_it() {
+    let mut rng = seeded(5);
+    let square = Aabb::new([-50.0, -50.0], [50.0, 50.0]);
+    let large: [Shape; 6] = [
+        Circle::new([0.0, 0.0], 50.0).into(),
+        square.into(),
+        Obb::new([0.0, 0.0], [50.0, 50.0], 1.0).into(),
+        Capsule::new([-9.0, 20.0], [9.0, 20.0], 50.0).into(),
+        Polygon::new(square.corners()).unwrap().into(),
+        draw::star(&mut rng, 100, 500.0).into(),
+    ];
+    for (outer, kind) in large.iter().flat_map(|outer| (0..KINDS).map(move |kind| (outer, kind))) {
+        assert!(check(outer, &draw::shape(&mut rng, kind, 2.0)));
+    }
+}
+
+#[test]
+fn a_shape_with_a_nan_an_infinity_or_a_negative_size_touches_nothing() {
+    let triangle = Polygon::new([[-9.0, -9.0], [9.0, -9.0], [0.0, 9.0]]).unwrap();
+    let mut broken: Vec<Shape> = Vec::new();
+    for bad in [f32::NAN, f32::INFINITY, f32::NEG_INFINITY, -1.0, -1e-45] {
+        broken.push(Circle::new([0.0, 0.0], bad).into());
+        broken.push(Capsule::new([-1.0, 0.0], [1.0, 0.5], bad).into());
+        for size in [[bad, 1.0], [1.0, bad]] {
+            let aabb = Aabb::new([0.0, 0.0], size);
+            broken.extend([aabb.into(), Obb::new([0.0, 0.0], size, 0.3).into()]);
+            broken.extend([
+                aabb.placed(Pose::at([2.0, 2.0])),
+                aabb.placed(Pose::new([0.0, 0.0], 1.0)),
+            ]);
+        }
+        if bad.is_finite() {
+            continue;
+        }
+        broken.extend([
+            Obb::new([0.0, 0.0], [1.0, 1.0], bad).into(),
+            triangle.placed(Pose::new([0.0, 0.0], bad)).into(),
+        ]);
+        for at in [[bad, 0.0], [0.0, bad]] {
+            broken.extend([
+                Point::new(at).into(),
+                Circle::new(at, 1.0).into(),
+                Aabb::new(at, [1.0, 1.0]).into(),
+            ]);
+            broken.extend([
+                Segment::new([0.0, 0.0], at).into(),
+                Capsule::new(at, [0.0, 0.0], 1.0).into(),
+            ]);
+            let placed = triangle.placed(Pose::at(at));
+            broken.extend([
+                Obb::new(at, [1.0, 1.0], 0.3).into(),
+                placed.placed(Pose::IDENTITY).into(),
+                placed.into(),
+            ]);
+        }
+    }
+    let sound: [Shape; 7] = [
+        Point::new([0.0, 0.0]).into(),
+        Circle::new([0.0, 0.0], 9.0).into(),
+        Aabb::new([-9.0, -9.0], [9.0, 9.0]).into(),
+        Obb::new([0.0, 0.0], [9.0, 9.0], 0.5).into(),
+        Segment::new([-9.0, -9.0], [9.0, 9.0]).into(),
+        Capsule::new([-9.0, 1.0], [9.0, 0.0], 9.0).into(),
+        triangle.into(),
+    ];
+    for shape in &broken {
+        assert!(shape.validate().is_err(), "{shape:?}");
+        for other in sound.iter().chain(&broken) {
+            assert!(!overlaps(shape, other) && !overlaps(other, shape), "{shape:?} and {other:?}");
+        }
+    }
+}
+
+#[test]
+fn a_wall_just_inside_a_large_ring_misses_it_until_it_is_moved() {
+    // Two polygons of 10,000 points whose edges are all close: 10^8 pairs, if none were skipped.
+    let arc = |radius: f32| {
+        (0..5000).map(move |step| {
+            kasuri::Rotation::from_degrees(step as f32 * 0.07).direction() * radius
+        })
+    };
+    let band = |inner: f32| Polygon::new(arc(inner + 1.0).chain(arc(inner).rev())).unwrap();
+    let (outer, inner) = (band(1000.0), band(998.5));
+    assert!(!overlaps(&outer, &inner));
+    assert!(overlaps(&outer, inner.placed(Pose::at([0.0, 0.75]))));
+}

@@ -1,0 +1,99 @@
+//! Geometry in big rationals, written the plain way. It shares no code with the library.
+
+use kasuri::{Shape, Vec2};
+use num_bigint::BigInt;
+use num_rational::BigRational;
+use num_traits::{One, Signed, Zero};
+
+/// Every `f32` is a whole number of 2^-149.
+pub fn whole(number: f32) -> BigInt {
+    (BigRational::from_float(number).unwrap() * (BigInt::one() << 149_u32)).to_integer()
+}
+
+#[derive(Clone, PartialEq)]
+pub struct Exact(pub BigInt, pub BigInt);
+
+impl Exact {
+    pub fn of(point: Vec2) -> Self {
+        Self(whole(point.x), whole(point.y))
+    }
+
+    pub fn minus(&self, other: &Self) -> Self {
+        Self(&self.0 - &other.0, &self.1 - &other.1)
+    }
+
+    pub fn dot(&self, other: &Self) -> BigInt {
+        &self.0 * &other.0 + &self.1 * &other.1
+    }
+
+    pub fn cross(&self, other: &Self) -> BigInt {
+        &self.0 * &other.1 - &self.1 * &other.0
+    }
+}
+
+/// A shape's vertices and radius.
+pub fn outline(shape: &Shape) -> (Vec<Vec2>, f32) {
+    match shape {
+        Shape::Point(point) => (vec![point.at], 0.0),
+        Shape::Circle(circle) => (vec![circle.center], circle.radius),
+        Shape::Aabb(aabb) => (aabb.corners().to_vec(), 0.0),
+        Shape::Obb(obb) => (obb.corners().to_vec(), 0.0),
+        Shape::Segment(segment) => (vec![segment.a, segment.b], 0.0),
+        Shape::Capsule(capsule) => (vec![capsule.a, capsule.b], capsule.radius),
+        Shape::Polygon(polygon) => (polygon.points().collect(), 0.0),
+        _ => panic!("no reference for {shape:?}"),
+    }
+}
+
+pub fn edges(ring: &[Exact]) -> impl Iterator<Item = (&Exact, &Exact)> + Clone {
+    ring.iter().zip(ring.iter().cycle().skip(1))
+}
+
+/// The squared distance from a point to the nearest point of an edge.
+pub fn distance_squared(point: &Exact, (start, end): (&Exact, &Exact)) -> BigRational {
+    let (along, to_point) = (end.minus(start), point.minus(start));
+    let length = along.dot(&along).max(BigInt::one());
+    let share = to_point.dot(&along).clamp(BigInt::zero(), length.clone());
+    let offset =
+        Exact(&to_point.0 * &length - &along.0 * &share, &to_point.1 * &length - &along.1 * &share);
+    BigRational::new_raw(offset.dot(&offset), &length * &length)
+}
+
+/// Whether the two lines meet strictly inside both edges.
+pub fn cross(a: (&Exact, &Exact), b: (&Exact, &Exact)) -> bool {
+    let (along_a, along_b, between) = (a.1.minus(a.0), b.1.minus(b.0), b.0.minus(a.0));
+    let scale = along_a.cross(&along_b);
+    let inside = |share: BigInt| {
+        let share = share * scale.signum();
+        share.is_positive() && share < scale.abs()
+    };
+    inside(between.cross(&along_b)) && inside(between.cross(&along_a))
+}
+
+/// The winding number, counted along a ray towards +y.
+pub fn winding(ring: &[Exact], point: &Exact) -> i32 {
+    let crossing = |(start, end): (&Exact, &Exact)| {
+        let turn = start.minus(point).cross(&end.minus(point));
+        match (start.0 > point.0, end.0 > point.0) {
+            (true, false) if turn.is_positive() => 1,
+            (false, true) if turn.is_negative() => -1,
+            _ => 0,
+        }
+    };
+    edges(ring).map(crossing).sum()
+}
+
+pub fn overlaps(a: &Shape, b: &Shape) -> bool {
+    let ((a, radius_a), (b, radius_b)) = (outline(a), outline(b));
+    let [a, b]: [Vec<Exact>; 2] = [a, b].map(|ring| ring.into_iter().map(Exact::of).collect());
+    let reach = BigRational::from_integer((whole(radius_a) + whole(radius_b)).pow(2));
+    let reaches = |points: &[Exact], ring: &[Exact]| {
+        points.iter().any(|point| {
+            winding(ring, point) != 0
+                || edges(ring).any(|edge| distance_squared(point, edge) <= reach)
+        })
+    };
+    reaches(&a, &b)
+        || reaches(&b, &a)
+        || edges(&a).any(|own| edges(&b).any(|other| cross(own, other)))
+}

@@ -1,0 +1,86 @@
+use kasuri::{Aabb, Circle, Obb, Pose, Rotation, Shape, Vec2};
+use rand::Rng;
+
+use crate::draw::{self, seeded};
+use crate::reference::{outline, whole};
+
+#[test]
+fn bounds_are_the_smallest_boxes_that_hold_their_shapes() {
+    let mut rng = seeded(20);
+    for _ in 0..2000 {
+        let size = draw::any_scale(&mut rng, 1e-9, 1e6);
+        let pose = Pose::new(draw::point_within(&mut rng, 1000.0), rng.random::<f32>());
+        let shape = draw::any_shape(&mut rng, size).placed(pose);
+        let (Aabb { min, max }, (points, radius)) = (shape.bounds(), outline(&shape));
+        for axis in 0..2 {
+            let coordinates = points.iter().map(|point| whole(point.to_array()[axis]));
+            let least = coordinates.clone().min().unwrap() - whole(radius);
+            let greatest = coordinates.max().unwrap() + whole(radius);
+            let (min, max) = (min.to_array()[axis], max.to_array()[axis]);
+            assert!(whole(min) <= least && least < whole(min.next_up()), "{shape:?}");
+            assert!(whole(max.next_down()) < greatest && greatest <= whole(max), "{shape:?}");
+        }
+    }
+}
+
+#[test]
+fn placing_a_shape_places_each_of_its_points() {
+    let mut rng = seeded(21);
+    for round in 0..500 {
+        let pose =
+            Pose::new(draw::point_within(&mut rng, 1e5), (round % 2) as f32 * rng.random::<f32>());
+        let shape = draw::any_shape(&mut rng, 10.0);
+        let (points, radius) = outline(&shape);
+        let expected = (points.into_iter().map(|point| pose.apply(point)).collect(), radius);
+        assert_eq!(outline(&shape.placed(pose)), expected);
+    }
+}
+
+#[test]
+fn a_pose_turns_x_towards_y_and_then_moves() {
+    let pose = Pose::new([10.0, 20.0], Rotation::from_degrees(90.0));
+    assert_eq!(Circle::new([3.0, 0.0], 1.0).placed(pose), Circle::new([10.0, 23.0], 1.0));
+    assert_eq!(Pose::new([0.0, 0.0], 0.5).apply([1.0, 0.0]), Vec2::new(0.877_582_55, 0.479_425_55));
+}
+
+#[test]
+fn placing_rounds_once() {
+    // Rounding the turned point to `f32` before moving it would leave nothing of this y.
+    let turn = Rotation::towards([3.0, 4.0]);
+    let exact = f64::from(turn.direction().y) * 5.0 - 4.0;
+    assert_eq!(Pose::new([0.0, -4.0], turn).apply([5.0, 0.0]).y, exact as f32);
+    assert_ne!(exact, 0.0);
+}
+
+#[test]
+fn quarter_turns_in_degrees_are_exact() {
+    let direction = |degrees: f32| Rotation::from_degrees(degrees).direction().to_array();
+    assert_eq!(
+        [0.0, 90.0, 180.0, 270.0].map(direction),
+        [[1.0, 0.0], [0.0, 1.0], [-1.0, 0.0], [0.0, -1.0]]
+    );
+    assert_eq!([-90.0, 720.0, 36_090.0].map(direction), [[0.0, -1.0], [1.0, 0.0], [0.0, 1.0]]);
+    assert_eq!(direction(150.0), [-0.866_025_4, 0.5]);
+    assert_eq!(Rotation::towards([0.0, 0.0]), Rotation::IDENTITY);
+    assert_eq!(Rotation::towards([0.0, -7.0]).radians(), -std::f32::consts::FRAC_PI_2);
+}
+
+#[test]
+fn a_box_stays_axis_aligned_until_it_is_turned() {
+    let aabb = Aabb::new([0.0, 0.0], [4.0, 2.0]);
+    assert_eq!(aabb.placed(Pose::at([1.0, 1.0])), Shape::Aabb(Aabb::new([1.0, 1.0], [5.0, 3.0])));
+    let quarter = Rotation::from_degrees(90.0);
+    assert_eq!(
+        aabb.placed(Pose::new([0.0, 0.0], quarter)),
+        Obb::new([-1.0, 2.0], [2.0, 1.0], quarter).into()
+    );
+}
+
+#[test]
+fn points_come_as_arrays_tuples_or_vectors() {
+    let circle = Circle::new([1.0, 2.0], 3.0);
+    assert_eq!(Circle::new((1.0, 2.0), 3.0), circle);
+    assert_eq!(Circle::new(Vec2::new(1.0, 2.0), 3.0), circle);
+    assert_eq!(Circle::new(mint::Point2::from(circle.center), 3.0), circle);
+    assert_eq!(Vec2::from(mint::Vector2::from(circle.center)), circle.center);
+}

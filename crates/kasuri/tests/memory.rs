@@ -1,0 +1,126 @@
+//! What a world allocates, seen through a counting allocator.
+#![allow(unsafe_code, reason = "an allocator cannot be written without it")]
+
+use std::alloc::{GlobalAlloc, Layout, System};
+use std::cell::Cell;
+use std::hint::black_box;
+
+use kasuri::{
+    Capsule, Circle, Collider, Layer, Obb, Polygon, Pose, Shape, World, inspect, overlaps,
+};
+use rand::{Rng, SeedableRng};
+use rand_pcg::Pcg64;
+
+thread_local! {
+    static ALLOCATIONS: Cell<usize> = const { Cell::new(0) };
+    static BYTES: Cell<usize> = const { Cell::new(0) };
+}
+
+struct Counting;
+
+// SAFETY: every call goes on to the system's allocator unchanged.
+unsafe impl GlobalAlloc for Counting {
+    unsafe fn alloc(&self, layout: Layout) -> *mut u8 {
+        ALLOCATIONS.set(ALLOCATIONS.get() + 1);
+        BYTES.set(BYTES.get().wrapping_add(layout.size()));
+        // SAFETY: the caller's promises are the same.
+        unsafe { System.alloc(layout) }
+    }
+
+    unsafe fn dealloc(&self, pointer: *mut u8, layout: Layout) {
+        BYTES.set(BYTES.get().wrapping_sub(layout.size()));
+        // SAFETY: the caller's promises are the same.
+        unsafe { System.dealloc(pointer, layout) }
+    }
+}
+
+#[global_allocator]
+static ALLOCATOR: Counting = Counting;
+
+fn anywhere(rng: &mut Pcg64, side: f32) -> [f32; 2] {
+    [(); 2].map(|()| rng.random_range(0.0..side))
+}
+
+#[test]
+fn a_warm_frame_allocates_nothing_however_the_scene_changes() {
+    let mut rng = Pcg64::seed_from_u64(1);
+    let shapes: [Shape; 5] = [
+        Circle::new([0.0, 0.0], 4.0).into(),
+        Circle::new([1.0, 0.0], 0.01).into(),
+        Capsule::new([-30.0, 0.0], [30.0, 0.0], 2.0).into(),
+        Obb::new([0.0, 0.0], [4.0, 3.0], 0.0).into(),
+        Polygon::new([[0.0, 0.0], [8.0, 4.0], [0.0, 8.0], [3.0, 4.0]]).unwrap().into(),
+    ];
+    let collider = |index: usize| Collider::new(&shapes[index % shapes.len()]);
+    let mut world = World::new();
+    let mut handles: Vec<_> = (0..3000)
+        .map(|index| world.insert(collider(index).position(anywhere(&mut rng, 300.0))).unwrap())
+        .collect();
+    let mut positions = vec![[0.0; 2]; handles.len()];
+    let mut pairs = Vec::new();
+    // One crowded frame sets every peak.
+    world.pairs(&mut pairs);
+    let (peak, before) = (pairs.len(), ALLOCATIONS.get());
+
+    let mut rested = false;
+    for frame in 0..80 {
+        let side = [500.0, 1e6, 2000.0][frame / 10 % 3];
+        if frame % 10 == 0 {
+            positions.fill_with(|| anywhere(&mut rng, side));
+            world.set_positions(&handles, &positions).unwrap();
+        }
+        for _ in 0..30 {
+            let [moved, replaced, reshaped] = [(); 3].map(|()| rng.random_range(0..handles.len()));
+            world
+                .set_pose(handles[moved], Pose::new(anywhere(&mut rng, side), rng.random::<f32>()))
+                .unwrap();
+            world.remove(handles[replaced]);
+            let layer = Layer::try_from(rng.random_range(0..32)).unwrap();
+            let new = collider(replaced).position(anywhere(&mut rng, side)).layer(layer);
+            handles[replaced] =
+                world.insert(new.mask(kasuri::Mask::from_bits(rng.random()))).unwrap();
+            world.set_shape(handles[reshaped], &shapes[reshaped % shapes.len()]).unwrap();
+        }
+        world.pairs(&mut pairs);
+        assert!(pairs.len() <= peak);
+        assert!(
+            pairs
+                .iter()
+                .all(|pair| overlaps(world.shape(pair.a).unwrap(), world.shape(pair.b).unwrap()))
+        );
+        rested |= inspect::resting_count(&world) > 0;
+    }
+    assert_eq!(ALLOCATIONS.get() - before, 0);
+    assert!(rested);
+}
+
+#[test]
+fn the_slowest_exact_test_allocates_nothing() {
+    let (capsule, circle) =
+        (Capsule::new([-1e30, 1e-30], [1e30, 1e-30], 0.5), Circle::new([0.1, -0.5], 0.0));
+    let before = ALLOCATIONS.get();
+    assert!(!overlaps(black_box(capsule), black_box(circle)));
+    assert_eq!(ALLOCATIONS.get() - before, 0);
+}
+
+#[test]
+fn a_circle_takes_at_most_160_bytes_with_all_scratch_space() {
+    // The odd sizes are those at which the grids' tables have just doubled.
+    for count in [1000, 1367, 10_000, 10_925, 87_383, 100_000] {
+        let mut rng = Pcg64::seed_from_u64(2);
+        let mut pairs = Vec::with_capacity(count);
+        let before = BYTES.get();
+        let mut world = Box::new(World::new());
+        for _ in 0..count {
+            let center = anywhere(&mut rng, (200.0 * count as f32).sqrt());
+            world.insert(Collider::new(Circle::new(center, 4.0))).unwrap();
+        }
+        (0..5).for_each(|_| world.pairs(&mut pairs));
+        let each = BYTES.get().wrapping_sub(before) as f64 / count as f64;
+        println!("{count} circles with {} pairs take {each:.1} bytes each", pairs.len());
+        assert!(
+            each <= 160.0 && inspect::resting_count(&world) == count,
+            "{each} bytes each at {count}"
+        );
+    }
+}
