@@ -4,9 +4,16 @@ use std::time::{Duration, Instant};
 
 /// A contender that needs longer than this for one frame is stopped.
 pub const TIME_LIMIT: Duration = Duration::from_secs(2);
-const WARM_UP_FRAMES: u32 = 4;
-/// After the warm-up, a use that takes this many times as long as its contender's best is dropped.
-const HOPELESS: f64 = 1.5;
+/// A baseline stops early when it has run this long on one case, to keep a suite short.
+const BASELINE_ALLOWANCE: Duration = Duration::from_secs(6);
+
+/// How many frames a race has.
+#[derive(Clone, Copy)]
+pub struct Rounds {
+    /// Every use of a contender runs these. The quickest over the later half goes on.
+    pub trial: u32,
+    pub measured: u32,
+}
 
 /// Does one frame's work and returns the number of results.
 pub type Frame<Input> = Box<dyn FnMut(&Input) -> usize>;
@@ -56,6 +63,12 @@ impl<Input> Runner<Input> {
         self.times.push(time);
     }
 
+    fn is_running(&self) -> bool {
+        let spent: Duration = self.times.iter().sum();
+        !self.timed_out
+            && (spent < BASELINE_ALLOWANCE || !self.entrant.contender.starts_with("baseline"))
+    }
+
     fn median(&self) -> Duration {
         let mut times = self.times.clone();
         times.sort();
@@ -64,75 +77,61 @@ impl<Input> Runner<Input> {
 }
 
 /// Runs every entrant on the same frames. The first entrant is Kasuri, whose results the others
-/// must match, but for what their rounding explains.
+/// must match, but for what their rounding explains. The uses of one contender are side by side.
 pub fn race<Input>(
     entrants: Vec<Entrant<Input>>,
     input: &mut Input,
     mut advance: impl FnMut(&mut Input),
-    frames: u32,
+    Rounds { trial, measured }: Rounds,
 ) -> Result<Vec<Finish>, String> {
     let start = |entrant| Runner { entrant, times: Vec::new(), results: 0, timed_out: false };
     let mut runners: Vec<Runner<Input>> = entrants.into_iter().map(start).collect();
-    for frame in 0..WARM_UP_FRAMES + frames {
-        if frame == WARM_UP_FRAMES {
-            drop_hopeless(&mut runners);
+    for frame in 0..trial + measured {
+        if frame == trial {
+            keep_best_uses(&mut runners);
+        }
+        if frame == trial / 2 || frame == trial {
             runners
                 .iter_mut()
-                .filter(|runner| !runner.timed_out)
+                .filter(|runner| runner.is_running())
                 .for_each(|runner| runner.times.clear());
         }
         advance(input);
         // Whoever goes first finds the input in the cache, so that changes from frame to frame.
-        let count = runners.len();
+        let (count, mut running) = (runners.len(), Vec::new());
         for turn in 0..count {
             let runner = &mut runners[(turn + frame as usize) % count];
-            if !runner.timed_out {
+            if runner.is_running() {
                 runner.run(input);
+                running.push((turn + frame as usize) % count);
             }
         }
-        check_results(&runners)?;
+        running
+            .into_iter()
+            .try_for_each(|index| check_results(&runners[index], runners[0].results))?;
     }
 
-    let mut finishes: Vec<Finish> = Vec::new();
-    for runner in runners {
+    let finish = |runner: Runner<Input>| {
         let (median, Runner { entrant, results, timed_out, .. }) = (runner.median(), runner);
-        let finish = Finish {
-            contender: entrant.contender,
-            usage: entrant.usage,
-            median,
-            results,
-            timed_out,
-        };
-        match finishes.iter_mut().find(|other| other.contender == finish.contender) {
-            Some(best) if best.median <= finish.median => {}
-            Some(best) => *best = finish,
-            None => finishes.push(finish),
-        }
-    }
-    Ok(finishes)
+        Finish { contender: entrant.contender, usage: entrant.usage, median, results, timed_out }
+    };
+    Ok(runners.into_iter().map(finish).collect())
 }
 
-fn drop_hopeless<Input>(runners: &mut Vec<Runner<Input>>) {
-    let quickest = |runner: &Runner<Input>| runner.times.iter().min().copied().unwrap_or_default();
-    let medians: Vec<(&str, Duration)> =
-        runners.iter().map(|runner| (runner.entrant.contender, runner.median())).collect();
-    runners.retain(|runner| {
-        let mut rivals =
-            medians.iter().filter(|(contender, _)| *contender == runner.entrant.contender);
-        rivals.all(|(_, median)| quickest(runner) <= median.mul_f64(HOPELESS))
+fn keep_best_uses<Input>(runners: &mut Vec<Runner<Input>>) {
+    runners.dedup_by(|next, best| {
+        let same = next.entrant.contender == best.entrant.contender;
+        if same && next.median() < best.median() {
+            std::mem::swap(next, best);
+        }
+        same
     });
 }
 
-fn check_results<Input>(runners: &[Runner<Input>]) -> Result<(), String> {
-    let expected = runners[0].results;
-    let allowed = 2 + expected / 5000;
-    match runners
-        .iter()
-        .find(|runner| !runner.timed_out && runner.results.abs_diff(expected) > allowed)
-    {
-        Some(Runner { entrant: Entrant { contender, usage, .. }, results, .. }) => {
-            Err(format!("{contender} ({usage}) found {results} results, and kasuri {expected}"))
-        }
-        None => Ok(()),
+fn check_results<Input>(runner: &Runner<Input>, expected: usize) -> Result<(), String> {
+    let Runner { entrant: Entrant { contender, usage, .. }, results, timed_out, .. } = runner;
+    if *timed_out || results.abs_diff(expected) <= 2 + expected / 5000 {
+        return Ok(());
     }
+    Err(format!("{contender} ({usage}) found {results} results, and kasuri {expected}"))
 }

@@ -12,7 +12,7 @@ use rand::{Rng, SeedableRng};
 use rand_pcg::Pcg64;
 
 use crate::Options;
-use crate::race::{Entrant, race};
+use crate::race::{Entrant, Rounds, race};
 use crate::report::Report;
 
 const POSES: usize = 20_000;
@@ -91,8 +91,13 @@ pub fn run(options: &Options, report: &mut Report) -> Result<(), String> {
             rng: Pcg64::seed_from_u64(couple as u64),
             pairs: vec![[Pose::IDENTITY; 2]; POSES],
         };
-        let finishes = race(entrants, &mut poses, Poses::redraw, options.frames)
-            .map_err(|message| format!("{case}: {message}"))?;
+        let finishes = race(
+            entrants,
+            &mut poses,
+            Poses::redraw,
+            Rounds { trial: 6, measured: options.frames },
+        )
+        .map_err(|message| format!("{case}: {message}"))?;
         report.case(&case, &finishes, POSES)?;
     }
     Ok(())

@@ -19,7 +19,7 @@ pub fn pose(pose: kasuri::Pose) -> Pose {
     Pose::from_parts(pose.position.to_array().into(), Rot2::from_cos_sin_unchecked(turn.x, turn.y))
 }
 
-/// parry's query for any two shapes, and the function for these kinds that it ends up in.
+/// parry's query for any two shapes, and the inner function for these two kinds, called directly.
 fn both_ways<A: Shape + Clone, B: Shape + Clone>(
     a: A,
     b: B,
@@ -35,7 +35,7 @@ fn both_ways<A: Shape + Clone, B: Shape + Clone>(
                     .is_ok_and(|found| found.intersecting)
             },
         ),
-        counting("parry2d", "query::details", (a, b), move |a, first, b, second| {
+        counting("parry2d-details", "query::details", (a, b), move |a, first, b, second| {
             direct(a, pose(first), b, pose(second))
         }),
     ]

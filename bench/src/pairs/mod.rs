@@ -12,7 +12,7 @@ use crate::Options;
 use crate::indexes::{
     Box2dTree, Box2dUpdate, BroccoliTree, ClassicQuadtree, HashedGrid, Index, ParryBvh, ParryUpdate,
 };
-use crate::race::{Entrant, Finish, race};
+use crate::race::{Entrant, Finish, Rounds, race};
 use crate::report::Report;
 
 const COUNTS: [usize; 3] = [1_000, 10_000, 100_000];
@@ -30,15 +30,19 @@ pub fn run(options: &Options, report: &mut Report) -> Result<(), String> {
             // At a million there is only time for each peer's best use at the size before.
             let known_best = if count == LARGEST { &winners[..] } else { &[] };
             let mut field = Field { scene: &scene, known_best, entrants: Vec::new() };
-            field.entrants.push(Entrant::new(
-                "kasuri",
-                "World",
-                ours::frame(&scene, options.new_world()),
-            ));
+            for (usage, batched) in [("set_position", false), ("set_positions", true)] {
+                field.entrants.push(Entrant::new(
+                    "kasuri",
+                    usage,
+                    ours::frame(&scene, options.new_world(), batched),
+                ));
+            }
             if !options.alone {
                 field.enter_rivals();
             }
-            winners = race(field.entrants, &mut scene, Scene::advance, options.frames)
+            let rounds =
+                Rounds { trial: (800_000 / count).clamp(2, 20) as u32, measured: options.frames };
+            winners = race(field.entrants, &mut scene, Scene::advance, rounds)
                 .map_err(|message| format!("{case}: {message}"))?;
             report.case(&case, &winners, 1)?;
         }

@@ -22,7 +22,12 @@ fn circle(scene: &Scene, id: usize) -> Collider {
     Collider::new(Circle::new([0.0, 0.0], scene.radii[id])).position(scene.positions[id])
 }
 
-pub fn frame(scene: &Scene, mut world: World) -> impl FnMut(&Scene) -> usize + use<> {
+/// With `batched`, the positions are handed over in one call.
+pub fn frame(
+    scene: &Scene,
+    mut world: World,
+    batched: bool,
+) -> impl FnMut(&Scene) -> usize + use<> {
     let shapes = Figure::ALL.map(shape);
     let collider = |id: usize| match scene.kind {
         Kind::Shapes => {
@@ -48,6 +53,8 @@ pub fn frame(scene: &Scene, mut world: World) -> impl FnMut(&Scene) -> usize + u
                     .set_pose(handles[id], Pose::new(scene.positions[id], scene.rotations[id]))
                     .expect(VALID);
             }
+        } else if batched {
+            world.set_positions(&handles, &scene.positions).expect(VALID);
         } else {
             moved.for_each(|id| world.set_position(handles[id], scene.positions[id]).expect(VALID));
         }

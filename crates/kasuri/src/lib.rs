@@ -2,9 +2,9 @@
 
 mod broad;
 mod error;
-mod growth;
 mod layer;
 mod math;
+mod memory;
 mod query;
 mod shape;
 mod world;

@@ -5,8 +5,8 @@
 //! completely from one frame to the next costs no more.
 
 use super::Extent;
-use crate::growth::{lengthen, make_room};
 use crate::math::Vec2;
+use crate::memory::{fetch_all, lengthen, make_room};
 
 /// The sample has this many times the square root of the objects. If each object shares its cell
 /// with one other, half the square of this many sampled objects meet a sampled one.
@@ -31,7 +31,7 @@ struct Sampled {
 #[derive(Clone, Debug, Default)]
 pub(super) struct CellChooser {
     sample: Vec<Sampled>,
-    /// Fingerprints of the cells that sampled objects have been seen in.
+    /// The sample's ids, and later fingerprints of the cells that it has been seen in.
     seen: Vec<u32>,
 }
 
@@ -43,11 +43,7 @@ impl CellChooser {
 
     /// A cell of at least `least` that takes some of the members, which must not be empty.
     pub(super) fn choose(&mut self, extents: &[Extent], members: &[u32], least: Vec2) -> Vec2 {
-        self.sample.clear();
-        self.sample.extend(shuffled(members.len()).take(sample_len(members.len())).map(|index| {
-            let extent = extents[members[index] as usize];
-            Sampled { center: extent.center(), size: extent.size() }
-        }));
+        self.take_sample(extents, members);
         let mut cell = (self.largest() * HEADROOM).max(least);
         let whole = cell;
         loop {
@@ -70,6 +66,18 @@ impl CellChooser {
         let snug = (self.largest() * HEADROOM).max(least);
         let tighten = |cell: f32, snug: f32| if snug > 0.5 * cell { snug } else { cell };
         Vec2::new(tighten(cell.x, snug.x), tighten(cell.y, snug.y))
+    }
+
+    fn take_sample(&mut self, extents: &[Extent], members: &[u32]) {
+        let ids = &mut self.seen[..sample_len(members.len())];
+        pick_distinct(members.len(), ids);
+        // Building the grid is about to read all the members anyway.
+        fetch_all(members);
+        ids.iter_mut().for_each(|id| *id = members[*id as usize]);
+        let sampled = ids.iter().map(|&id| extents[id as usize]);
+        self.sample.clear();
+        self.sample
+            .extend(sampled.map(|extent| Sampled { center: extent.center(), size: extent.size() }));
     }
 
     fn largest(&self) -> Vec2 {
@@ -95,14 +103,19 @@ impl CellChooser {
     }
 }
 
-/// `0..len` in a fixed, random-looking order. A regular stride would miss clumps of objects that
-/// were made one after another.
-fn shuffled(len: usize) -> impl Iterator<Item = usize> {
-    let period = len.next_power_of_two();
-    let half_bits = period.ilog2().div_ceil(2).max(1);
-    let mix = move |index: usize| {
-        let spread = index.wrapping_mul(0x9e37_79b1) & (period - 1);
+/// Fills `picks` with distinct numbers below `len`, in a fixed order that looks random. A regular
+/// stride would miss clumps of objects that were made one after another.
+fn pick_distinct(len: usize, picks: &mut [u32]) {
+    let mask = len.next_power_of_two() as u32 - 1;
+    let half_bits = mask.count_ones().div_ceil(2).max(1);
+    let shuffle = |number: u32| {
+        let spread = number.wrapping_mul(0x9e37_79b1) & mask;
         spread ^ spread >> half_bits
     };
-    (0..period).map(move |index| mix(mix(index))).filter(move |&index| index < len)
+    let (mut taken, mut number) = (0, 0);
+    while let Some(pick) = picks.get_mut(taken) {
+        *pick = shuffle(shuffle(number));
+        taken += usize::from((*pick as usize) < len);
+        number += 1;
+    }
 }

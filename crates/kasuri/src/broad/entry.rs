@@ -24,8 +24,9 @@ pub(super) const STEPS: i32 = 1 << STEP_BITS;
 /// The widest probe whose sums with an entry of one cell, and a carry, stay below the sign bit.
 pub(super) const WIDEST_PROBE: i32 = SIGN as i32 - STEPS - 2;
 
-pub(super) const X_SIGNS: u64 = (SIGN | SIGN << (2 * FIELD_BITS)) << ID_BITS;
+const X_SIGNS: u64 = (SIGN | SIGN << (2 * FIELD_BITS)) << ID_BITS;
 pub(super) const Y_SIGNS: u64 = X_SIGNS << FIELD_BITS;
+pub(super) const ALL_SIGNS: u64 = X_SIGNS | Y_SIGNS;
 
 #[inline(always)]
 pub(super) fn id_of(entry: Entry) -> u32 {

@@ -40,9 +40,12 @@ impl Extent {
         Vec2::new(self.0[0], self.0[1])
     }
 
+    /// Returns whether that is a change.
     #[inline]
-    pub(crate) fn set_center(&mut self, center: Vec2) {
+    pub(crate) fn set_center(&mut self, center: Vec2) -> bool {
+        let changed = self.center().to_bits() != center.to_bits();
         self.0[..2].copy_from_slice(&center.to_array());
+        changed
     }
 
     #[inline]
@@ -53,6 +56,12 @@ impl Extent {
     #[inline]
     pub(crate) fn is_circle(self) -> bool {
         self.0[2].to_bits() == self.0[3].to_bits()
+    }
+
+    /// The same as [`is_circle`](Self::is_circle), for a vector of extents.
+    #[inline(always)]
+    pub(crate) fn are_circles<S: Simd>([x, y]: [Spans<S>; 2]) -> S::mask32s {
+        x.half.to_bits().simd_eq(y.half.to_bits())
     }
 
     /// Meaningful only if [`is_circle`](Self::is_circle).
@@ -67,12 +76,6 @@ impl Extent {
         (self.center() - self.half(), self.center() + self.half())
     }
 
-    /// False only if the boxes are apart.
-    #[inline]
-    pub(crate) fn may_meet(self, other: Self) -> bool {
-        (self.center() - other.center()).abs().all_le(self.half() + other.half())
-    }
-
     /// The smallest grid cell that takes this object.
     #[inline]
     pub(super) fn size(self) -> Vec2 {
@@ -84,9 +87,9 @@ impl Extent {
 
 /// One axis of a vector of extents.
 #[derive(Clone, Copy)]
-pub(super) struct Spans<S: Simd> {
-    center: S::f32s,
-    half: S::f32s,
+pub(crate) struct Spans<S: Simd> {
+    pub(crate) center: S::f32s,
+    pub(crate) half: S::f32s,
 }
 
 impl<S: Simd> Spans<S> {
@@ -107,36 +110,32 @@ impl<S: Simd> Spans<S> {
     }
 }
 
-/// Extents fetched by id and laid side by side, to be read a vector at a time.
+/// Extents fetched by id and laid side by side, to be read a vector at a time. Fetching in a loop
+/// of its own lets many cache misses overlap.
 #[repr(align(64))]
-pub(super) struct Block {
+pub(crate) struct Block {
     extents: [[f32; 4]; Self::LEN],
-    pub(super) ids: [u32; Self::LEN],
 }
 
 impl Block {
-    pub(super) const LEN: usize = 64;
+    pub(crate) const LEN: usize = 64;
 
     #[inline(always)]
-    pub(super) fn new() -> Self {
-        Self { extents: [[0.0; 4]; Self::LEN], ids: [0; Self::LEN] }
+    pub(crate) fn new() -> Self {
+        Self { extents: [[0.0; 4]; Self::LEN] }
     }
 
     /// Takes up to [`LEN`](Self::LEN) ids. Places beyond them keep what they had.
     #[inline(always)]
-    pub(super) fn fetch(&mut self, extents: &[Extent], ids: &[u32]) {
-        match ids.try_into() {
-            Ok(whole) => self.ids = whole,
-            Err(_) => self.ids[..ids.len()].copy_from_slice(ids),
-        }
-        for (place, &id) in self.extents.iter_mut().zip(ids) {
+    pub(crate) fn fetch(&mut self, extents: &[Extent], ids: impl Iterator<Item = u32>) {
+        for (place, id) in self.extents.iter_mut().zip(ids) {
             *place = extents[id as usize].0;
         }
     }
 
     /// The x and y axes of the vector of extents that starts at `at`.
     #[inline(always)]
-    pub(super) fn spans<S: Simd>(&self, simd: S, at: usize) -> [Spans<S>; 2] {
+    pub(crate) fn spans<S: Simd>(&self, simd: S, at: usize) -> [Spans<S>; 2] {
         let lanes = S::f32s::LEN;
         let floats = self.extents[at..at + lanes].as_flattened();
         let load = |part: usize| S::f32s::from_slice(simd, &floats[part * lanes..][..lanes]);

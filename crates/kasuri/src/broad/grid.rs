@@ -9,17 +9,24 @@ use fearless_simd::{Level, dispatch};
 
 use super::entry::{self, Entry, STEP_BITS, STEPS};
 use super::extent::{Block, Extent};
-use super::id_pair::counts_to_starts;
-use crate::growth::lengthen;
+use super::sort::counts_to_starts;
 use crate::math::Vec2;
+use crate::memory::{fetch_all, lengthen};
 
 /// The stride for 2^7, 2^8, ... buckets. Each has only small terms in its continued fraction, so
 /// rows that are `d` apart start more than `buckets / (5 d)` apart. Among such strides,
 /// each spreads lines of simple slopes, such as a diagonal, over the most buckets.
-const STRIDES: [u32; 18] = [29, 69, 109, 275, 741, 1083, 1765, 4845, 11_757, 18_405, 38_171, 113_691, 189_157, 283_877, 457_243, 1_169_389, 2_476_013, 5_122_579];
+const STRIDES: [u32; 18] = [
+    29, 69, 109, 275, 741, 1083, 1765, 4845, 11_757, 18_405, 38_171, 113_691, 189_157, 283_877,
+    457_243, 1_169_389, 2_476_013, 5_122_579,
+];
 const LEAST_BUCKETS: usize = 128;
 /// Vector loads may read this many entries past a grid's end.
-const OVERREAD: usize = 8;
+const OVERREAD: usize = Block::LEN + 8;
+/// The table goes on for this many empty buckets, so that a run of three never leaves it.
+const PAST_END: usize = 3;
+/// Fetching this many entries in order takes as long as one visitor's cache misses.
+const ENTRIES_PER_MISS: usize = 64;
 
 /// The power of two that gives `objects` about one bucket each.
 pub(super) fn buckets_for(objects: usize) -> usize {
@@ -71,7 +78,16 @@ impl Store {
     pub(super) fn reserve(&mut self, objects: usize, grids: usize) {
         lengthen(&mut self.entries, objects + OVERREAD);
         let buckets = if grids == 1 { buckets_for(objects) } else { objects * 3 / 2 };
-        lengthen(&mut self.starts, buckets + grids * (LEAST_BUCKETS + 2));
+        lengthen(&mut self.starts, buckets + grids * (LEAST_BUCKETS + PAST_END));
+    }
+
+    /// Brings a whole grid into the cache, if the visitors would miss most of it in turn.
+    pub(super) fn fetch_for(&self, grid: &Grid, visitors: usize) {
+        let (entries, starts) = self.contents(grid);
+        if visitors * ENTRIES_PER_MISS >= grid.len {
+            fetch_all(entries);
+            fetch_all(starts);
+        }
     }
 
     /// The entries, with some more to read past the end, and where each bucket starts in them.
@@ -79,17 +95,16 @@ impl Store {
     pub(super) fn contents(&self, grid: &Grid) -> (&[Entry], &[u32]) {
         (
             &self.entries[grid.first_entry..][..grid.len + OVERREAD],
-            &self.starts[grid.first_start..][..=grid.layout.buckets],
+            &self.starts[grid.first_start..][..grid.layout.buckets + PAST_END],
         )
     }
 }
 
-/// Scratch space for building grids.
+/// Each object's bucket and entry while a grid is built. Both are free for other use in between.
 #[derive(Clone, Debug, Default)]
 pub(super) struct Builder {
-    /// Each object's bucket. Free for other use between builds.
     pub(super) keys: Vec<u32>,
-    staged: Vec<Entry>,
+    pub(super) staged: Vec<Entry>,
 }
 
 impl Builder {
@@ -109,7 +124,7 @@ impl Builder {
         (store, previous): (&mut Store, Option<&Grid>),
     ) -> Grid {
         let (first_entry, first_start) = previous.map_or((0, 0), |grid| {
-            (grid.first_entry + grid.len, grid.first_start + grid.layout.buckets + 1)
+            (grid.first_entry + grid.len, grid.first_start + grid.layout.buckets + PAST_END)
         });
         let reach = dispatch!(level, simd => self.stage(simd, extents, members, &layout));
         let keys = &self.keys[..members.len()];
@@ -117,19 +132,22 @@ impl Builder {
 
         // One bucket more takes the objects that are too large. Filling a bucket moves its
         // counter from its own start to that of the next, so the counters sit one place up.
-        let starts = &mut store.starts[first_start..][..layout.buckets + 2];
+        let starts = &mut store.starts[first_start..][..layout.buckets + PAST_END];
         starts.fill(0);
         let counters = &mut starts[1..];
         for &key in keys {
             counters[key as usize] += 1;
         }
-        counts_to_starts(counters);
+        dispatch!(level, simd => counts_to_starts(simd, counters));
         let len = counters[layout.buckets] as usize;
+        // Writing in order fetches memory far quicker than the scattered writes would.
+        entries.fill(0);
         for (&key, &entry) in keys.iter().zip(&self.staged) {
             let place = &mut counters[key as usize];
             entries[*place as usize] = entry;
             *place += 1;
         }
+        counters[layout.buckets..].fill(len as u32);
 
         if len < members.len() {
             let mut kept = 0;
@@ -162,7 +180,12 @@ impl Builder {
         let keys = self.keys.as_chunks_mut::<{ Block::LEN }>().0;
         let staged = self.staged.as_chunks_mut::<{ Block::LEN }>().0;
         for ((ids, keys), staged) in members.chunks(Block::LEN).zip(keys).zip(staged) {
-            block.fetch(extents, ids);
+            block.fetch(extents, ids.iter().copied());
+            let ids = ids.first_chunk().copied().unwrap_or_else(|| {
+                std::array::from_fn::<u32, { Block::LEN }, _>(|place| {
+                    ids.get(place).copied().unwrap_or(0)
+                })
+            });
             for at in (0..Block::LEN).step_by(lanes) {
                 let [x, y] = block.spans(simd, at);
                 let fits = x.size().simd_le(layout.cell.x) & y.size().simd_le(layout.cell.y);
@@ -175,7 +198,7 @@ impl Builder {
                 let cell = |axis: usize| (min[axis] >> STEP_BITS).bitcast::<S::u32s>();
                 let key = (cell(1) * layout.stride + cell(0)) & (layout.buckets as u32 - 1);
                 fits.select(key, too_large).store_slice(&mut keys[at..at + lanes]);
-                let ids = S::u32s::from_slice(simd, &block.ids[at..at + lanes]);
+                let ids = S::u32s::from_slice(simd, &ids[at..at + lanes]);
                 let [early, late] = entry::entries::<S>(ids, min, max);
                 early.store_slice(&mut staged[at..at + lanes / 2]);
                 late.store_slice(&mut staged[at + lanes / 2..at + lanes]);

@@ -1,9 +1,13 @@
 //! Splitting a search into grids and scans, so that no mix of sizes makes it slow.
 
+use fearless_simd::Level;
+
 use super::cell::CellChooser;
 use super::grid::{Builder, Grid, Layout, Store, buckets_for};
-use super::{Search, lookup, scan};
+use super::sort::sort_pairs;
+use super::{IdPair, Search, lookup, scan};
 use crate::math::Vec2;
+use crate::memory::lengthen;
 
 /// Scanning for this many objects takes as long as building a grid of the others.
 const FEW: usize = 24;
@@ -39,6 +43,11 @@ impl Joiner {
         self.chooser.reserve(objects);
         self.builder.reserve(objects);
         self.store.reserve(objects, 1);
+    }
+
+    /// Makes room for sorting this many pairs.
+    pub(crate) fn reserve_pairs(&mut self, pairs: usize) {
+        lengthen(&mut self.builder.staged, pairs);
     }
 
     /// Finds the candidates among `members`, and those with one member and one visitor.
@@ -86,6 +95,12 @@ impl Joiner {
             self.visit(search, grid, filed, [few, &mut []]);
             many = larger;
         }
+    }
+
+    /// Sorts pairs of ids below `id_count`.
+    pub(crate) fn sort(&mut self, level: Level, pairs: &mut [IdPair], id_count: usize) {
+        let spare = &mut self.builder.staged[..pairs.len()];
+        sort_pairs(level, pairs, spare, &mut self.builder.keys[..id_count]);
     }
 
     fn build(

@@ -1,12 +1,14 @@
 //! Finding candidates in a grid: among its own entries, and for visitors from outside.
 
+use fearless_simd::dispatch;
 use fearless_simd::prelude::*;
-use fearless_simd::{dispatch, f32x4, i32x4};
 
-use super::entry::{self, Entry, ID, STEP_BITS, STEPS, WIDEST_PROBE, X_SIGNS, Y_SIGNS};
+use super::entry::{self, ALL_SIGNS, STEP_BITS, STEPS, WIDEST_PROBE, Y_SIGNS};
 use super::grid::{Grid, Store};
-use super::search::BATCH;
-use super::{Search, pair_of};
+use super::reader::{Reader, Runs};
+use super::{Block, Search, pair_of};
+use crate::math::Vec2;
+use crate::memory::fetch;
 
 /// No entry lies further from the origin, in steps, so a visitor can be cut off here.
 const FURTHEST_STEP: f32 = (1 << 25) as f32;
@@ -33,27 +35,44 @@ pub(super) fn visit(
 /// Each entry meets the later ones of its cell, the next cell, and three cells of the next row.
 #[inline(always)]
 fn sweep<S: Simd>(mut reader: Reader<'_, '_, S>, grid: &Grid, keys: &mut [u32]) {
-    let (entries, starts, buckets) = (reader.entries, reader.starts, grid.layout.buckets);
+    let (entries, starts) = (reader.entries, reader.starts);
+    let (buckets, stride) = (grid.layout.buckets, grid.layout.stride as usize);
+
     // Of the buckets that start at one place, the last is the one with entries.
     let keys = &mut keys[..=grid.len];
     keys.fill(0);
-    for (key, &start) in starts.iter().enumerate() {
+    for (key, &start) in starts[..buckets].iter().enumerate() {
         keys[start as usize] = key as u32;
     }
-    let mut key = 0;
-    for (index, (&entry, &opened)) in entries[..grid.len].iter().zip(&*keys).enumerate() {
-        key = key.max(opened as usize);
-        let probe = Probe::new(
-            reader.simd,
-            entry::id_of(entry),
-            entry::probe_like(entry),
-            X_SIGNS | Y_SIGNS,
-        );
-        reader.read_buckets::<4>(&probe, index + 1, key + 2);
-        let next_row = (key + grid.layout.stride as usize - 1) & (buckets - 1);
-        reader.read_buckets::<8>(&probe, starts[next_row] as usize, next_row + 3);
+
+    let (mut runs, mut followers) = (Runs::new(), [0; Block::LEN]);
+    let (own_starts, later_starts, last) =
+        (&starts[2..][..buckets], &starts[3..][..buckets], buckets - 1);
+    let (mut key, starts_by_key) = (0, &starts[..buckets]);
+    for (opened, first) in keys[..grid.len].chunks(Block::LEN).zip((0..).step_by(Block::LEN)) {
+        for (place, &entry) in entries[first..][..Block::LEN].iter().enumerate() {
+            runs.probes[place] = entry::probe_like(entry);
+            runs.owners[place] = pair_of(entry::id_of(entry), 0);
+        }
+        for (place, &opened) in (0..Block::LEN).zip(opened) {
+            key = key.max(opened as usize);
+            let next_row = (key + stride - 1) & last;
+            followers[place] = u64::from(own_starts[key & last] - (first + place + 1) as u32);
+            runs.starts[place] = starts_by_key[next_row];
+            runs.counts[place] = u64::from(later_starts[next_row] - runs.starts[place]);
+        }
+        followers[opened.len()..].fill(0);
+        reader.read_followers(&runs, first, opened.len(), &followers);
+        reader.read_runs(&runs, opened.len());
     }
-    reader.finish();
+
+    // Three buckets have neighbours around the table's end.
+    for (key, overhang) in [(last, 1), (last - stride, 1), (buckets - stride, 2)] {
+        for &entry in &entries[starts[key] as usize..starts[key + 1] as usize] {
+            let asker = [entry::probe_like(entry), pair_of(entry::id_of(entry), 0), ALL_SIGNS];
+            reader.read(0..starts[overhang] as usize, asker);
+        }
+    }
 }
 
 #[inline(always)]
@@ -63,118 +82,89 @@ fn probe<S: Simd>(
     visitors: &mut [u32],
     budget: u64,
 ) -> usize {
-    let (layout, scale) = (grid.layout, grid.layout.steps_per_unit);
+    let (layout, starts) = (grid.layout, reader.starts);
+    let (mut block, mut corners) = (Block::new(), [[0; Block::LEN]; 4]);
+    let (mut rows, mut row_count) = (Runs::new(), 0);
     let mut put_off = 0;
-    for index in 0..visitors.len() {
-        let id = visitors[index];
-        let (min, max) = reader.search.extents[id as usize].corners();
-        let corners = f32x4::simd_from(reader.simd, [min.x, min.y, max.x, max.y]);
-        let steps = corners * f32x4::simd_from(reader.simd, [scale.x, scale.y, scale.x, scale.y]);
-        let steps = steps.max(-FURTHEST_STEP).min(FURTHEST_STEP).floor();
-        let [left, low, right, high] = steps.to_int::<i32x4<S>>().to_array();
-
-        let (first_column, first_row) =
-            ((left - grid.reach[0]) >> STEP_BITS, (low - grid.reach[1]) >> STEP_BITS);
-        let columns = ((right >> STEP_BITS) - first_column + 1) as u64;
-        let rows = ((high >> STEP_BITS) - first_row + 1) as u64;
-        if rows * (columns + ROW_COST) > budget || rows * columns > layout.distinct_cells() as u64 {
-            visitors.swap(put_off, index);
-            put_off += 1;
-            continue;
-        }
-        let signs = if right - left <= WIDEST_PROBE { X_SIGNS | Y_SIGNS } else { Y_SIGNS };
-        for row in first_row..first_row + rows as i32 {
-            // Cutting the visitor down to the row keeps the sums small however tall it is.
-            let (low, high) = (low.max(row * STEPS), high.min(row * STEPS + STEPS - 1));
-            let probe =
-                Probe::new(reader.simd, id, entry::probe([left, low], [right, high]), signs);
-            let key = (row as u32).wrapping_mul(layout.stride).wrapping_add(first_column as u32);
-            let key = key as usize & (layout.buckets - 1);
-            reader.read_buckets::<8>(&probe, reader.starts[key] as usize, key + columns as usize);
+    for first in (0..visitors.len()).step_by(Block::LEN) {
+        let indices = first..visitors.len().min(first + Block::LEN);
+        block.fetch(reader.search.extents, visitors[indices.clone()].iter().copied());
+        corners_in_steps(reader.simd, &block, layout.steps_per_unit, &mut corners);
+        for (index, place) in indices.zip(0..Block::LEN) {
+            let [left, low, right, high] =
+                [corners[0][place], corners[1][place], corners[2][place], corners[3][place]];
+            let first_column = (left - grid.reach[0]) >> STEP_BITS;
+            let first_row = (low - grid.reach[1]) >> STEP_BITS;
+            let width = ((right >> STEP_BITS) - first_column + 1) as u64;
+            let height = ((high >> STEP_BITS) - first_row + 1) as u64;
+            if height * (width + ROW_COST) > budget
+                || height * width > layout.distinct_cells() as u64
+            {
+                visitors.swap(put_off, index);
+                put_off += 1;
+                continue;
+            }
+            let (owner, too_wide) = (pair_of(visitors[index], 0), right - left > WIDEST_PROBE);
+            for row in first_row..first_row + height as i32 {
+                // Cutting the visitor down to the row keeps the sums small however tall it is.
+                let probe = entry::probe(
+                    [left, low.max(row * STEPS)],
+                    [right, high.min(row * STEPS + STEPS - 1)],
+                );
+                let key =
+                    (row as u32).wrapping_mul(layout.stride).wrapping_add(first_column as u32);
+                let start = key as usize & (layout.buckets - 1);
+                let end = start + width as usize;
+                if too_wide || end > layout.buckets {
+                    let asker = [probe, owner, if too_wide { Y_SIGNS } else { ALL_SIGNS }];
+                    for (start, end) in
+                        [(start, end.min(layout.buckets)), (0, end.saturating_sub(layout.buckets))]
+                    {
+                        reader.read(starts[start] as usize..starts[end] as usize, asker);
+                    }
+                    continue;
+                }
+                if row_count >= Block::LEN {
+                    read_rows(&mut reader, &mut rows, Block::LEN);
+                    row_count = 0;
+                }
+                (rows.probes[row_count], rows.owners[row_count]) = (probe, owner);
+                (rows.starts[row_count], rows.counts[row_count]) = (start as u32, width);
+                row_count += 1;
+            }
         }
     }
-    reader.finish();
+    read_rows(&mut reader, &mut rows, row_count);
     put_off
 }
 
-/// One box, ready to be compared with vectors of entries.
-struct Probe<S: Simd> {
-    addend: S::u64s,
-    /// The bits of a sum that rule an entry out.
-    signs: S::u64s,
-    /// A pair with this box's id as its first.
-    owner: S::u64s,
-}
-
-impl<S: Simd> Probe<S> {
-    #[inline(always)]
-    fn new(simd: S, id: u32, addend: u64, signs: u64) -> Self {
-        let splat = |bits: u64| S::u64s::splat(simd, bits);
-        Self { addend: splat(addend), signs: splat(signs), owner: splat(pair_of(id, 0)) }
-    }
-}
-
-/// Reads runs of a grid's entries into a search's batch.
-struct Reader<'a, 'b, S: Simd> {
+#[inline(always)]
+fn corners_in_steps<S: Simd>(
     simd: S,
-    search: &'a mut Search<'b>,
-    entries: &'a [Entry],
-    starts: &'a [u32],
-    len: usize,
-    tests: u64,
+    block: &Block,
+    scale: Vec2,
+    corners: &mut [[i32; Block::LEN]; 4],
+) {
+    let lanes = S::f32s::LEN;
+    for at in (0..Block::LEN).step_by(lanes) {
+        let [x, y] = block.spans(simd, at);
+        let scaled = [x.min() * scale.x, y.min() * scale.y, x.max() * scale.x, y.max() * scale.y];
+        for (column, steps) in corners.iter_mut().zip(scaled) {
+            let steps = steps.max(-FURTHEST_STEP).min(FURTHEST_STEP).floor();
+            steps.to_int::<S::i32s>().store_slice(&mut column[at..at + lanes]);
+        }
+    }
 }
 
-impl<'a, 'b, S: Simd> Reader<'a, 'b, S> {
-    #[inline(always)]
-    fn new(simd: S, search: &'a mut Search<'b>, store: &'a Store, grid: &Grid) -> Self {
-        let (entries, starts) = store.contents(grid);
-        Self { simd, len: search.len, tests: 0, search, entries, starts }
+/// Reads rows that are given in buckets. They lie anywhere in memory, so each step has a loop of
+/// its own, in which the cache misses overlap.
+#[inline(always)]
+fn read_rows<S: Simd>(reader: &mut Reader<'_, '_, S>, rows: &mut Runs, len: usize) {
+    for (start, count) in rows.starts.iter_mut().zip(&mut rows.counts).take(len) {
+        let end = reader.starts[*start as usize + *count as usize];
+        *start = reader.starts[*start as usize];
+        *count = u64::from(end - *start);
     }
-
-    #[inline(always)]
-    fn finish(self) {
-        self.search.len = self.len;
-        self.search.tests += self.tests;
-    }
-
-    /// Reads from entry `from` to the start of bucket `end`, which may lie around the table's end.
-    #[inline(always)]
-    fn read_buckets<const WINDOW: usize>(&mut self, probe: &Probe<S>, from: usize, end: usize) {
-        if let Some(&to) = self.starts.get(end) {
-            self.read::<WINDOW>(probe, from, to as usize);
-        } else {
-            let buckets = self.starts.len() - 1;
-            self.read::<WINDOW>(probe, from, self.starts[buckets] as usize);
-            self.read::<WINDOW>(probe, 0, self.starts[end - buckets] as usize);
-        }
-    }
-
-    /// Nearly every run fits one window, so the branches here are well predicted.
-    #[inline(always)]
-    fn read<const WINDOW: usize>(&mut self, probe: &Probe<S>, mut from: usize, to: usize) {
-        let lanes = S::u64s::LEN;
-        let width = WINDOW.max(lanes);
-        self.tests += (to - from) as u64;
-        loop {
-            if self.len >= BATCH {
-                self.search.hand_on(self.len);
-                self.len = 0;
-            }
-            let window = &self.entries[from..from + width];
-            let left = S::u64s::splat(self.simd, (to - from) as u64);
-            for at in (0..width).step_by(lanes) {
-                let entries = S::u64s::from_slice(self.simd, &window[at..at + lanes]);
-                // Lanes past the run's end go negative, which sets every sign.
-                let beyond = left - S::u64s::from_fn(self.simd, |lane| (at + lane + 1) as u64);
-                let meet = (((entries + probe.addend) | beyond) & probe.signs).simd_eq(0);
-                let pairs = (entries & ID | probe.owner).compress(meet);
-                pairs.store_slice(&mut self.search.batch[self.len..self.len + lanes]);
-                self.len += meet.to_bitmask().count_ones() as usize;
-            }
-            from += width;
-            if from >= to {
-                return;
-            }
-        }
-    }
+    fetch(rows.starts[..len].iter().map(|&start| reader.entries[start as usize]));
+    reader.read_runs(rows, len);
 }

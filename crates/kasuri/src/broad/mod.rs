@@ -11,13 +11,15 @@ mod grid;
 mod id_pair;
 mod join;
 mod lookup;
+mod reader;
 mod scan;
 mod search;
 mod settled;
+mod sort;
 
 pub(crate) use entry::MAX_IDS;
-pub(crate) use extent::Extent;
-pub(crate) use id_pair::{IdPair, pair_of, sort_pairs, split_pair};
+pub(crate) use extent::{Block, Extent};
+pub(crate) use id_pair::{IdPair, pair_of, split_pair};
 pub(crate) use join::Joiner;
-pub(crate) use search::Search;
+pub(crate) use search::{BATCH_ROOM, Search};
 pub(crate) use settled::Settled;

@@ -6,6 +6,7 @@ use fearless_simd::prelude::*;
 use super::extent::Block;
 use super::search::BATCH;
 use super::{Search, pair_of};
+use crate::math::bits::ones;
 
 /// Finds the candidates with one of `many` and one of `few`.
 pub(super) fn between(search: &mut Search<'_>, many: &[u32], few: &[u32]) {
@@ -27,9 +28,9 @@ fn scan<S: Simd>(simd: S, search: &mut Search<'_>, members: &[u32], others: Opti
     let lanes = S::f32s::LEN;
     let mut block = Block::new();
     let mut columns = [[0.0_f32; Block::LEN]; 4];
-    let mut len = search.len;
+
     for (number, ids) in members.chunks(Block::LEN).enumerate() {
-        block.fetch(search.extents, ids);
+        block.fetch(search.extents, ids.iter().copied());
         for at in (0..Block::LEN).step_by(lanes) {
             let [x, y] = block.spans(simd, at);
             for (column, values) in columns.iter_mut().zip([x.min(), y.min(), x.max(), y.max()]) {
@@ -48,18 +49,14 @@ fn scan<S: Simd>(simd: S, search: &mut Search<'_>, members: &[u32], others: Opti
                 let ends_after = column(2).simd_ge(min.x) & column(3).simd_ge(min.y);
                 hits |= (starts_before & ends_after).to_bitmask() << at;
             }
-            hits &= u64::MAX >> (Block::LEN - count);
             search.tests += count as u64;
-            while hits != 0 {
-                search.batch[len] = pair_of(other, block.ids[hits.trailing_zeros() as usize]);
-                len += 1;
-                hits &= hits - 1;
+            if search.len >= BATCH {
+                search.hand_on();
             }
-            if len >= BATCH {
-                search.hand_on(len);
-                len = 0;
+            for place in ones(hits & u64::MAX >> (Block::LEN - count)) {
+                search.batch[search.len] = pair_of(other, ids[place]);
+                search.len += 1;
             }
         }
     }
-    search.len = len;
 }

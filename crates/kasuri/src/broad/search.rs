@@ -1,11 +1,11 @@
 use fearless_simd::Level;
 
-use super::{Extent, IdPair};
+use super::{Block, Extent, IdPair};
 
 /// Candidates are handed on when there are this many, so they never take more memory.
-pub(super) const BATCH: usize = 512;
-/// Room for the vector stores that pass the end of a batch.
-pub(super) const BATCH_ROOM: usize = BATCH + 64;
+pub(super) const BATCH: usize = 384;
+/// Kernels look at the length once for each block of objects, which adds up to eight pairs each.
+pub(crate) const BATCH_ROOM: usize = BATCH + Block::LEN * 8;
 
 /// One search for pairs: what it reads, and where the candidates go.
 ///
@@ -16,7 +16,7 @@ pub(crate) struct Search<'a> {
     pub(super) extents: &'a [Extent],
     pub(super) batch: [IdPair; BATCH_ROOM],
     pub(super) len: usize,
-    /// Pairs of boxes compared so far.
+    /// Pairs of boxes compared so far. It is complete only with the `inspect` feature.
     pub(super) tests: u64,
     receiver: &'a mut dyn FnMut(&mut [IdPair]),
 }
@@ -30,17 +30,15 @@ impl<'a> Search<'a> {
         Self { level, extents, batch: [0; BATCH_ROOM], len: 0, tests: 0, receiver }
     }
 
-    /// Hands on the first `len` of the batch. Kernels keep that length in a register.
     #[cold]
     #[inline(never)]
-    pub(super) fn hand_on(&mut self, len: usize) {
-        (self.receiver)(&mut self.batch[..len]);
+    pub(super) fn hand_on(&mut self) {
+        (self.receiver)(&mut self.batch[..std::mem::take(&mut self.len)]);
     }
 
     /// Hands on the last candidates, and returns the number of tests made.
     pub(crate) fn finish(&mut self) -> u64 {
-        let len = std::mem::take(&mut self.len);
-        self.hand_on(len);
+        self.hand_on();
         self.tests
     }
 }

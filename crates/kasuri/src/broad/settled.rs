@@ -10,24 +10,28 @@ use crate::math::Vec2;
 
 /// Every visitor reads every grid, so more would not pay.
 const MOST_GRIDS: usize = 16;
+/// A small world has room for only one grid for each this many objects.
+const OBJECTS_PER_GRID: usize = 256;
 
 /// Objects as they lay when they were added. Each grid has a tag of the caller's.
 #[derive(Clone, Debug)]
 pub(crate) struct Settled<Tag> {
     store: Store,
     grids: Vec<(Grid, Tag)>,
+    most_grids: usize,
 }
 
 impl<Tag> Default for Settled<Tag> {
     fn default() -> Self {
-        Self { store: Store::default(), grids: Vec::new() }
+        Self { store: Store::default(), grids: Vec::new(), most_grids: 0 }
     }
 }
 
 impl<Tag: Copy> Settled<Tag> {
     pub(crate) fn reserve(&mut self, objects: usize) {
-        self.store.reserve(objects, MOST_GRIDS);
-        self.grids.reserve_exact(MOST_GRIDS - self.grids.len());
+        self.most_grids = (1 + objects / OBJECTS_PER_GRID).min(MOST_GRIDS);
+        self.store.reserve(objects, self.most_grids);
+        self.grids.reserve_exact(self.most_grids - self.grids.len());
     }
 
     pub(crate) fn clear(&mut self) {
@@ -44,7 +48,7 @@ impl<Tag: Copy> Settled<Tag> {
         tag: Tag,
     ) -> &'a [u32] {
         let mut added = 0;
-        while added < members.len() && self.grids.len() < MOST_GRIDS {
+        while added < members.len() && self.grids.len() < self.most_grids {
             let rest = &mut members[added..];
             let cell = joiner.chooser.choose(extents, rest, Vec2::ZERO);
             let fitting =
@@ -71,6 +75,7 @@ impl<Tag: Copy> Settled<Tag> {
     ) {
         for (grid, _) in self.grids.iter().filter(|(_, tag)| wanted(*tag)) {
             let mut waiting = visitors.len();
+            self.store.fetch_for(grid, waiting);
             let outnumbered = grid.len < waiting && worth_scanning(grid.len, waiting);
             let mut before = if outnumbered { 0 } else { usize::MAX };
             while waiting > 0 && waiting <= before / 2 {

@@ -1,5 +1,6 @@
 //! Vectors, poses and exact arithmetic.
 
+pub(crate) mod bits;
 pub(crate) mod exact;
 mod pose;
 pub(crate) mod predicates;

@@ -55,6 +55,17 @@ impl Rotation {
     pub const fn direction(self) -> Vec2 {
         Vec2::new(self.cos, self.sin)
     }
+
+    /// Turns a vector in plain `f32`, for code that bounds its own error.
+    #[inline]
+    pub(crate) fn turn_roughly(self, vector: Vec2) -> Vec2 {
+        self.direction() * vector.x + Vec2::new(-self.sin, self.cos) * vector.y
+    }
+
+    #[inline]
+    pub(crate) fn inverse(self) -> Self {
+        Self { cos: self.cos, sin: -self.sin }
+    }
 }
 
 impl Default for Rotation {
@@ -94,6 +105,13 @@ impl Pose {
     #[inline]
     pub fn at(position: impl Into<[f32; 2]>) -> Self {
         Self::new(position, Rotation::IDENTITY)
+    }
+
+    /// Compares bits, which is quicker than comparing floats.
+    #[inline]
+    pub(crate) fn is_identity(self) -> bool {
+        let bits = |pose: Self| [pose.position.to_bits(), pose.rotation.direction().to_bits()];
+        bits(self) == bits(Self::IDENTITY)
     }
 
     /// Places a point. The work is done in `f64` and rounded once to `f32`.

@@ -71,16 +71,32 @@ impl Vec2 {
         Self::new(self.x.abs(), self.y.abs())
     }
 
+    #[inline]
+    pub(crate) fn sum(self) -> f32 {
+        self.x + self.y
+    }
+
+    /// The greater of the two coordinates. With a NaN the result is unspecified.
+    #[inline]
+    pub(crate) fn greater(self) -> f32 {
+        if self.x > self.y { self.x } else { self.y }
+    }
+
     /// `|x| + |y|`: a cheap upper bound of the length, which keeps a NaN.
     #[inline]
     pub(crate) fn taxicab(self) -> f32 {
-        self.x.abs() + self.y.abs()
+        self.abs().sum()
     }
 
     /// Whether neither coordinate exceeds that of `other`. False with a NaN.
     #[inline]
     pub(crate) fn all_le(self, other: Self) -> bool {
         (self.x <= other.x) & (self.y <= other.y)
+    }
+
+    #[inline]
+    pub(crate) fn to_bits(self) -> u64 {
+        u64::from(self.x.to_bits()) | u64::from(self.y.to_bits()) << 32
     }
 
     #[inline]

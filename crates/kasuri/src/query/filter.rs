@@ -7,11 +7,12 @@ use fearless_simd::f32x4;
 use fearless_simd::prelude::*;
 
 use super::lanes::{Edges, Points, Ring, Winding};
-use crate::math::Vec2;
-use crate::shape::{Capsule, Circle};
+use crate::math::{Rotation, Vec2};
+use crate::shape::{Aabb, Capsule, Circle, FramedBox};
 
-/// Each of two squared lengths gathers at most four roundings of half an epsilon.
-const SQUARE_ERROR: f32 = 3.0 * f32::EPSILON;
+/// Rounding moves a squared distance and a squared reach by fewer than this many `f32` steps in
+/// all, even where they underflow. Floats that are not negative count their steps in their bits.
+pub(crate) const SQUARE_STEPS: u32 = 16;
 /// A distance to an edge gathers at most 15 roundings of half an epsilon of the span, and placing
 /// a vertex in `f32` at most 6 of its magnitude.
 const DISTANCE_ERROR: f32 = 16.0 * f32::EPSILON;
@@ -50,14 +51,75 @@ impl Slack {
     fn verdict(self, hit: bool, miss: bool) -> Option<bool> {
         (self.holds & (hit | miss)).then_some(hit)
     }
+
+    /// The verdict from a distance that is negative for a hit.
+    #[inline(always)]
+    fn sign_of(self, gap: f32) -> Option<bool> {
+        (self.holds & (gap.abs() > self.distance)).then_some(gap < 0.0)
+    }
 }
 
 #[inline(always)]
-pub(crate) fn circles(a: Circle, b: Circle) -> Option<bool> {
-    let (offset, reach) = (b.center - a.center, a.radius + b.radius);
-    let (apart, within) = (offset.dot(offset), reach * reach);
-    let sure = (apart - within).abs() > (apart + within) * SQUARE_ERROR + f32::MIN_POSITIVE;
-    sure.then_some((apart < within) & (a.radius >= 0.0) & (b.radius >= 0.0))
+pub(super) fn circles(a: Circle, b: Circle) -> Option<bool> {
+    let offset = b.center - a.center;
+    let reach = a.radius + b.radius;
+    let (apart, within) = (offset.dot(offset).to_bits(), (reach * reach).to_bits());
+    // As bits, a NaN or a negative radius is greater than any length.
+    let greatest = GREATEST_LENGTH.to_bits();
+    if a.radius.to_bits() > greatest || b.radius.to_bits() > greatest {
+        return None;
+    }
+    (apart.wrapping_sub(within).wrapping_add(SQUARE_STEPS) > 2 * SQUARE_STEPS)
+        .then_some(apart < within)
+}
+
+/// A box by its placed centre and its half size.
+#[derive(Clone, Copy)]
+struct Centered {
+    center: Vec2,
+    half: Vec2,
+    /// The size of the numbers that its corners and `center` are rounded from.
+    magnitude: f32,
+    valid: bool,
+}
+
+impl Centered {
+    #[inline(always)]
+    fn of(FramedBox { upright: Aabb { min, max }, pose }: FramedBox) -> Self {
+        let (middle, size) = ((min + max) * 0.5, max - min);
+        Self {
+            center: pose.rotation.turn_roughly(middle) + pose.position,
+            half: size * 0.5,
+            magnitude: (pose.position.abs() + middle.abs() + size.abs()).sum(),
+            valid: Vec2::ZERO.all_le(size),
+        }
+    }
+}
+
+#[inline(always)]
+pub(super) fn circle_box(circle: Circle, framed: FramedBox) -> Option<bool> {
+    let Centered { center, half, magnitude, valid } = Centered::of(framed);
+    let offset = framed.pose.rotation.inverse().turn_roughly(circle.center - center).abs();
+    let slack = Slack::new(offset.sum() + circle.radius, magnitude);
+    let beyond = offset - half;
+    let (outside, inside) = (beyond.max(Vec2::ZERO), beyond.min(Vec2::ZERO));
+    let gap = outside.dot(outside).sqrt() + inside.greater() - circle.radius;
+    slack.sign_of(gap).map(|hit| hit & valid & (circle.radius >= 0.0))
+}
+
+/// Separating axes. Boxes that overlap by more than the slack still do with their corners rounded.
+#[inline(always)]
+pub(super) fn boxes(a: FramedBox, b: FramedBox) -> Option<bool> {
+    let (back_a, back_b) = (a.pose.rotation.inverse(), b.pose.rotation.inverse());
+    let tilt = back_a.turn_roughly(b.pose.rotation.direction()).abs();
+    let (a, b) = (Centered::of(a), Centered::of(b));
+    let offset = b.center - a.center;
+    let gaps = |back: Rotation, own: Vec2, other: Vec2| {
+        back.turn_roughly(offset).abs() - own - tilt * other.x - Vec2::new(tilt.y, tilt.x) * other.y
+    };
+    let gap = gaps(back_a, a.half, b.half).max(gaps(back_b, b.half, a.half)).greater();
+    let slack = Slack::new(offset.taxicab(), a.magnitude + b.magnitude);
+    slack.sign_of(gap).map(|hit| hit & a.valid & b.valid)
 }
 
 #[inline(always)]
@@ -66,8 +128,7 @@ pub(super) fn circle_capsule<S: Simd>(simd: S, a: Circle, b: Capsule) -> Option<
     let slack = Slack::new((a.center - b.a).taxicab() + (b.b - b.a).taxicab() + reach, 0.0);
     let squared = Edges::splat(simd, b.a, b.b).distance_squared(Points::splat(simd, a.center));
     let gap = squared[0].sqrt() - reach;
-    let sizes_valid = (a.radius >= 0.0) & (b.radius >= 0.0);
-    slack.verdict((gap < -slack.distance) & sizes_valid, gap > slack.distance)
+    slack.sign_of(gap).map(|hit| hit & (a.radius >= 0.0) & (b.radius >= 0.0))
 }
 
 #[inline(always)]

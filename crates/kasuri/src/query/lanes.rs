@@ -4,7 +4,7 @@ use fearless_simd::prelude::*;
 use fearless_simd::{f32x4, i32x4};
 
 use crate::math::Vec2;
-use crate::shape::PolygonView;
+use crate::shape::{Circle, PolygonView};
 
 /// Four points.
 #[derive(Clone, Copy)]
@@ -176,9 +176,8 @@ impl<S: Simd> Ring<S> for PolygonView<'_> {
 
     #[inline(always)]
     fn reach(&self) -> (Vec2, f32) {
-        let (enclosure, turn) = (self.enclosure(), self.pose.rotation.direction());
-        let center = turn * enclosure.center.x + Vec2::new(-turn.y, turn.x) * enclosure.center.y;
-        (center + self.pose.position, enclosure.radius)
+        let Circle { center, radius } = self.enclosure();
+        (self.pose.rotation.turn_roughly(center) + self.pose.position, radius)
     }
 
     #[inline(always)]

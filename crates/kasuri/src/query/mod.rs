@@ -5,6 +5,6 @@ mod filter;
 mod lanes;
 mod overlaps;
 
-pub(crate) use filter::circles as circle_filter;
+pub(crate) use filter::SQUARE_STEPS;
 pub use overlaps::overlaps;
 pub(crate) use overlaps::views_overlap;

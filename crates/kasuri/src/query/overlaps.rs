@@ -2,9 +2,9 @@ use fearless_simd::{Level, Simd, dispatch};
 
 use super::lanes::Points;
 use super::{exact, filter};
-use crate::math::Vec2;
 use crate::math::predicates::Reach;
-use crate::shape::{Aabb, AsShape, Capsule, Circle, PolygonView, View};
+use crate::math::{Pose, Vec2};
+use crate::shape::{Aabb, AsShape, Capsule, Circle, FramedBox, ObbForm, PolygonView, View};
 
 /// Whether two shapes touch or overlap.
 ///
@@ -39,12 +39,12 @@ pub(crate) fn views_overlap(a: View<'_>, b: View<'_>) -> bool {
         (F::Polygon(a), F::Polygon(b)) => polygons(&a, &b),
         (F::Circle(a), F::Polygon(b)) | (F::Polygon(b), F::Circle(a)) => circle_polygon(a, &b),
         (F::Capsule(a), F::Polygon(b)) | (F::Polygon(b), F::Capsule(a)) => capsule_polygon(a, &b),
-        (F::Aabb(aabb), other) | (other, F::Aabb(aabb)) => {
-            quad_and(aabb.corners(), other).map(|hit| hit & aabb.is_valid())
+        (F::Circle(a), F::Framed(b)) | (F::Framed(b), F::Circle(a)) => filter::circle_box(a, b),
+        (F::Framed(a), F::Framed(b)) => filter::boxes(a, b),
+        (F::Aabb(upright), F::Framed(b)) | (F::Framed(b), F::Aabb(upright)) => {
+            filter::boxes(FramedBox { upright, pose: Pose::IDENTITY }, b)
         }
-        (F::Quad(corners, valid), other) | (other, F::Quad(corners, valid)) => {
-            quad_and(corners, other).map(|hit| hit & valid)
-        }
+        (a, b) => any_with_a_box(a, b),
     };
     sure.unwrap_or_else(|| exact::touches(a, b))
 }
@@ -55,6 +55,7 @@ enum Family<'a> {
     Circle(Circle),
     Capsule(Capsule),
     Aabb(Aabb),
+    Framed(FramedBox),
     /// The corners of a rotated box, and whether its size is valid.
     Quad([Vec2; 4], bool),
     Polygon(PolygonView<'a>),
@@ -69,22 +70,38 @@ impl<'a> Family<'a> {
             View::Segment(line) => Self::Capsule(Capsule { a: line.a, b: line.b, radius: 0.0 }),
             View::Capsule(capsule) => Self::Capsule(capsule),
             View::Aabb(aabb) => Self::Aabb(aabb),
-            View::Obb(obb) => Self::Quad(obb.corners(), obb.has_valid_size()),
+            View::Obb(obb) => match obb.form {
+                ObbForm::Framed(framed) => Self::Framed(framed),
+                ObbForm::Corners { corners, .. } => Self::Quad(corners, obb.has_valid_size()),
+            },
             View::Polygon(polygon) => Self::Polygon(polygon),
+        }
+    }
+
+    /// Any box as its corners.
+    #[inline(always)]
+    fn by_corners(self) -> Self {
+        match self {
+            Self::Aabb(aabb) => Self::Quad(aabb.corners(), aabb.is_valid()),
+            Self::Framed(framed) => Self::Quad(framed.corners(), framed.upright.is_valid()),
+            other => other,
         }
     }
 }
 
 #[inline(always)]
 fn circles(a: Circle, b: Circle) -> bool {
-    filter::circles(a, b).unwrap_or_else(|| circles_nearly_touching(a, b))
+    filter::circles(a, b)
+        .unwrap_or_else(|| circles_nearly_touching(a.center, a.radius, b.center, b.radius))
 }
 
+/// The circles come in parts, which stay in the caller's registers.
+#[cold]
 #[inline(never)]
-fn circles_nearly_touching(a: Circle, b: Circle) -> bool {
+fn circles_nearly_touching(a: Vec2, radius_a: f32, b: Vec2, radius_b: f32) -> bool {
     let valid =
-        |circle: Circle| circle.center.is_finite() && (0.0..=f32::MAX).contains(&circle.radius);
-    valid(a) && valid(b) && Reach(a.radius, b.radius).spans(a.center, b.center)
+        |center: Vec2, radius: f32| center.is_finite() && (0.0..=f32::MAX).contains(&radius);
+    valid(a, radius_a) && valid(b, radius_b) && Reach(radius_a, radius_b).spans(a, b)
 }
 
 #[inline(always)]
@@ -93,14 +110,22 @@ fn boxes(a: Aabb, b: Aabb) -> bool {
 }
 
 #[inline(always)]
-fn quad_and(corners: [Vec2; 4], other: Family<'_>) -> Option<bool> {
-    match other {
-        Family::Circle(circle) => circle_quad(circle, corners),
-        Family::Capsule(capsule) => capsule_quad(capsule, corners),
-        Family::Aabb(aabb) => quads(corners, aabb.corners()).map(|hit| hit & aabb.is_valid()),
-        Family::Quad(others, valid) => quads(corners, others).map(|hit| hit & valid),
-        Family::Polygon(polygon) => quad_polygon(corners, &polygon),
-    }
+fn any_with_a_box(a: Family<'_>, b: Family<'_>) -> Option<bool> {
+    use Family as F;
+    let (sure, valid) = match (a.by_corners(), b.by_corners()) {
+        (F::Quad(a, first), F::Quad(b, second)) => (quads(a, b), first & second),
+        (F::Quad(a, valid), F::Circle(b)) | (F::Circle(b), F::Quad(a, valid)) => {
+            (circle_quad(b, a), valid)
+        }
+        (F::Quad(a, valid), F::Capsule(b)) | (F::Capsule(b), F::Quad(a, valid)) => {
+            (capsule_quad(b, a), valid)
+        }
+        (F::Quad(a, valid), F::Polygon(b)) | (F::Polygon(b), F::Quad(a, valid)) => {
+            (quad_polygon(a, &b), valid)
+        }
+        _ => return None,
+    };
+    sure.map(|hit| hit & valid)
 }
 
 /// Defines a function that runs a filter on the vectors that every CPU of the target has. For one

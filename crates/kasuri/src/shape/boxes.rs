@@ -1,5 +1,7 @@
 //! Axis-aligned and rotated boxes.
 
+use std::fmt;
+
 use super::Shape;
 use crate::math::rounding::{sum_down, sum_up};
 use crate::math::{Pose, Rotation, Vec2};
@@ -35,6 +37,12 @@ impl Aabb {
         [min, Vec2::new(max.x, min.y), max, Vec2::new(min.x, max.y)]
     }
 
+    /// The centre.
+    #[inline]
+    pub fn center(&self) -> Vec2 {
+        self.min * 0.5 + self.max * 0.5
+    }
+
     /// The box itself.
     #[inline]
     pub fn bounds(&self) -> Self {
@@ -47,7 +55,7 @@ impl Aabb {
     pub fn placed(&self, pose: Pose) -> Shape {
         match self.moved_without_turning(pose) {
             Some(aabb) => aabb.into(),
-            None => Obb::from(*self).placed(pose).into(),
+            None => Obb::framed(*self, pose).into(),
         }
     }
 
@@ -84,11 +92,36 @@ impl Aabb {
 }
 
 /// A rotated box. It is its four corners, each rounded to `f32`.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy)]
 pub struct Obb {
-    corners: [Vec2; 4],
-    /// The corners cannot show that a size was negative.
-    half_size: Vec2,
+    pub(crate) form: ObbForm,
+}
+
+#[derive(Clone, Copy)]
+pub(crate) enum ObbForm {
+    /// Placed once. Fast tests work in the box's own frame and never need the corners.
+    Framed(FramedBox),
+    /// Placed again, so that only the corners are known. They cannot show a negative size.
+    Corners { corners: [Vec2; 4], half_size: Vec2 },
+}
+
+/// An axis-aligned box and the pose that places it.
+#[derive(Clone, Copy)]
+pub(crate) struct FramedBox {
+    pub(crate) upright: Aabb,
+    pub(crate) pose: Pose,
+}
+
+impl FramedBox {
+    #[inline]
+    pub(crate) fn corners(&self) -> [Vec2; 4] {
+        place_four(self.upright.corners(), self.pose)
+    }
+}
+
+#[inline]
+fn place_four([a, b, c, d]: [Vec2; 4], pose: Pose) -> [Vec2; 4] {
+    [pose.apply(a), pose.apply(b), pose.apply(c), pose.apply(d)]
 }
 
 impl Obb {
@@ -101,56 +134,100 @@ impl Obb {
         rotation: impl Into<Rotation>,
     ) -> Self {
         let half_size = Vec2::of(half_size);
-        let corners = Aabb { min: -half_size, max: half_size }.corners();
-        Self { corners, half_size }.placed(Pose::new(center, rotation))
+        Self::framed(Aabb { min: -half_size, max: half_size }, Pose::new(center, rotation))
+    }
+
+    #[inline]
+    pub(super) fn framed(upright: Aabb, pose: Pose) -> Self {
+        Self { form: ObbForm::Framed(FramedBox { upright, pose }) }
     }
 
     /// The corners, in the direction of positive angles, from the one that was least before
     /// the box was turned.
     #[inline]
     pub fn corners(&self) -> [Vec2; 4] {
-        self.corners
+        match self.form {
+            ObbForm::Framed(framed) => framed.corners(),
+            ObbForm::Corners { corners, .. } => corners,
+        }
     }
 
-    /// The middle of the corners.
+    /// The centre.
     #[inline]
     pub fn center(&self) -> Vec2 {
-        self.corners[0] * 0.5 + self.corners[2] * 0.5
+        match self.form {
+            ObbForm::Framed(FramedBox { upright, pose }) => pose.apply(upright.center()),
+            ObbForm::Corners { corners, .. } => corners[0] * 0.5 + corners[2] * 0.5,
+        }
     }
 
     /// Half the width and height that the box was made with.
     #[inline]
     pub fn half_size(&self) -> Vec2 {
-        self.half_size
+        match self.form {
+            ObbForm::Framed(FramedBox { upright: Aabb { min, max }, .. }) => {
+                // Half of the least negative size would round to zero, so it is kept whole.
+                let half = |min: f32, max: f32| match f32::midpoint(max, -min) {
+                    0.0 => (max - min).min(0.0),
+                    half => half,
+                };
+                Vec2::new(half(min.x, max.x), half(min.y, max.y))
+            }
+            ObbForm::Corners { half_size, .. } => half_size,
+        }
     }
 
     /// The smallest axis-aligned box that holds this one.
     #[inline]
     pub fn bounds(&self) -> Aabb {
-        let [first, others @ ..] = self.corners;
+        let [first, others @ ..] = self.corners();
         Aabb::around(first, others)
     }
 
     /// The box turned about the origin and then moved.
-    #[inline]
+    #[inline(always)]
     pub fn placed(&self, pose: Pose) -> Self {
-        let [a, b, c, d] = self.corners;
-        let corners = [pose.apply(a), pose.apply(b), pose.apply(c), pose.apply(d)];
-        Self { corners, half_size: self.half_size }
+        match self.form {
+            ObbForm::Framed(framed) if framed.pose.is_identity() => {
+                Self::framed(framed.upright, pose)
+            }
+            _ => self.placed_again(pose),
+        }
+    }
+
+    #[inline(always)]
+    fn placed_again(&self, pose: Pose) -> Self {
+        let corners = place_four(self.corners(), pose);
+        Self { form: ObbForm::Corners { corners, half_size: self.half_size() } }
     }
 
     #[inline]
     pub(crate) fn has_valid_size(&self) -> bool {
-        Vec2::ZERO.all_le(self.half_size)
+        match self.form {
+            ObbForm::Framed(framed) => framed.upright.min.all_le(framed.upright.max),
+            ObbForm::Corners { half_size, .. } => Vec2::ZERO.all_le(half_size),
+        }
     }
 }
 
 impl From<Aabb> for Obb {
     #[inline]
     fn from(aabb: Aabb) -> Self {
-        // Half of the least negative size would round to zero, so a negative one is kept whole.
-        let half = |min: f32, max: f32| f32::midpoint(max, -min).min(max - min);
-        let half_size = Vec2::new(half(aabb.min.x, aabb.max.x), half(aabb.min.y, aabb.max.y));
-        Self { corners: aabb.corners(), half_size }
+        Self::framed(aabb, Pose::IDENTITY)
+    }
+}
+
+impl PartialEq for Obb {
+    fn eq(&self, other: &Self) -> bool {
+        self.corners() == other.corners() && self.half_size() == other.half_size()
+    }
+}
+
+impl fmt::Debug for Obb {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Obb")
+            .field("corners", &self.corners())
+            .field("half_size", &self.half_size())
+            .finish()
     }
 }

@@ -7,7 +7,10 @@ use crate::math::{Pose, Vec2};
 /// Whether [`point`] accepts it.
 #[inline]
 pub(crate) fn in_range(point: Vec2) -> bool {
-    point.abs().all_le(Vec2::splat(MAX_COORDINATE))
+    // Without their signs, floats are ordered like their bits, with NaN above all.
+    const SIGNS: u64 = 1 << 31 | 1 << 63;
+    let headroom = !Vec2::splat(MAX_COORDINATE).to_bits() & !SIGNS;
+    ((point.to_bits() & !SIGNS) + headroom) & SIGNS == 0
 }
 
 #[inline]

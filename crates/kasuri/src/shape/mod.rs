@@ -9,6 +9,7 @@ mod view;
 
 pub(crate) use self::core::Core;
 pub use boxes::{Aabb, Obb};
+pub(crate) use boxes::{FramedBox, ObbForm};
 pub use polygon::Polygon;
 pub(crate) use polygon::PolygonView;
 pub use round::{Capsule, Circle, Point, Segment};

@@ -44,7 +44,7 @@ impl<'a> View<'a> {
             Shape::Circle(circle) => Self::Circle(circle.placed(pose)),
             Shape::Aabb(aabb) => match aabb.moved_without_turning(pose) {
                 Some(moved) => Self::Aabb(moved),
-                None => Self::Obb(Obb::from(*aabb).placed(pose)),
+                None => Self::Obb(Obb::framed(*aabb, pose)),
             },
             Shape::Obb(obb) => Self::Obb(obb.placed(pose)),
             Shape::Segment(segment) => Self::Segment(segment.placed(pose)),

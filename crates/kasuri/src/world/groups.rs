@@ -2,6 +2,7 @@
 //! class, and the search for pairs runs only on classes that can meet.
 
 use crate::layer::{Layer, Mask};
+use crate::math::bits::ones;
 
 pub(super) type GroupId = u8;
 
@@ -96,6 +97,12 @@ impl Groups {
         self.in_use >> FIRST_MIXED != 0
     }
 
+    /// Whether every collider that is asked for also asks in return.
+    pub(super) fn all_mutual(&self) -> bool {
+        let filters = || members_of(self.in_use).map(|group| self.filters[group]);
+        !self.any_mixed() && filters().all(|a| filters().all(|b| a.asks_for(b) == b.asks_for(a)))
+    }
+
     /// Calls `class` with each set of groups that meet the same groups.
     pub(super) fn for_each_class(&self, mut class: impl FnMut(u128)) {
         let mut partners = [0_u128; GROUPS];
@@ -119,6 +126,5 @@ impl Groups {
 
 /// The groups in a set, in order.
 pub(super) fn members_of(set: u128) -> impl Iterator<Item = usize> {
-    let remainders = std::iter::successors(Some(set), |&rest| Some(rest & rest.wrapping_sub(1)));
-    remainders.take_while(|&rest| rest != 0).map(|rest| rest.trailing_zeros() as usize)
+    ones(set as u64).chain(ones((set >> 64) as u64).map(|place| place + 64))
 }

@@ -1,6 +1,8 @@
 use std::fmt;
 use std::num::NonZeroU32;
 
+use crate::broad::{IdPair, pair_of};
+
 /// Names a collider in a [`World`](crate::World).
 ///
 /// Once the collider is removed its handle is *stale* for good: it finds nothing and changes
@@ -48,4 +50,12 @@ pub struct Pair {
     pub a: Handle,
     /// The other collider.
     pub b: Handle,
+}
+
+impl Pair {
+    /// What pairs are ordered by.
+    #[inline]
+    pub(super) fn key(self) -> IdPair {
+        pair_of(self.a.index, self.b.index).min(pair_of(self.b.index, self.a.index))
+    }
 }

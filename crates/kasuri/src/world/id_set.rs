@@ -1,4 +1,5 @@
-use crate::growth::lengthen;
+use crate::math::bits::ones;
+use crate::memory::lengthen;
 
 /// A set of colliders' indices, one bit each.
 #[derive(Clone, Debug, Default)]
@@ -47,11 +48,7 @@ impl IdSet {
     #[inline]
     pub(super) fn for_each(&self, mut visit: impl FnMut(u32)) {
         for (&word, first) in self.words.iter().zip((0..).step_by(64)) {
-            let mut rest = word;
-            while rest != 0 {
-                visit(first + rest.trailing_zeros());
-                rest &= rest - 1;
-            }
+            ones(word).for_each(|place| visit(first + place as u32));
         }
     }
 }

@@ -72,13 +72,17 @@ impl World {
         handles: &[Handle],
         positions: &[P],
     ) -> Result<(), Error> {
+        let moves =
+            handles.iter().zip(positions).map(|(&handle, &position)| (handle, Vec2::of(position)));
+        if handles.len() == positions.len()
+            && moves.clone().all(|(handle, position)| self.storage.is_plain_move(handle, position))
+        {
+            self.storage
+                .move_all_centered(moves.map(|(handle, position)| (handle.index, position)));
+            return Ok(());
+        }
         check_all(handles, positions, |handle, position| {
-            let position = Vec2::of(position);
-            if self.storage.is_plain_move(handle, position) {
-                Ok(())
-            } else {
-                self.check_move(handle, position)
-            }
+            self.check_move(handle, Vec2::of(position))
         })?;
         handles
             .iter()
@@ -97,6 +101,9 @@ impl World {
     }
 
     fn check_move(&self, handle: Handle, position: Vec2) -> Result<(), Error> {
+        if self.storage.is_plain_move(handle, position) {
+            return Ok(());
+        }
         self.extent_at(handle, self.moved_pose(handle, position)?).map(drop)
     }
 

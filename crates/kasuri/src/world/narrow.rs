@@ -1,31 +1,79 @@
 //! Deciding which candidates really touch.
 
+use fearless_simd::prelude::*;
+use fearless_simd::{Level, dispatch};
+
 use super::storage::Storage;
-use crate::broad::{IdPair, pair_of, split_pair};
-use crate::growth::make_room;
-use crate::query::{circle_filter, views_overlap};
+use crate::broad::{BATCH_ROOM, Block, Extent, IdPair, pair_of, split_pair};
+use crate::math::bits::ones;
+use crate::memory::make_room;
+use crate::query::{SQUARE_STEPS, views_overlap};
 
 /// Appends the candidates that touch to `found`, with the lower id first.
-pub(super) fn keep_touching(storage: &Storage, candidates: &mut [IdPair], found: &mut Vec<IdPair>) {
-    let extents = &storage.extents[..];
-    let hits = keep(candidates, |a, b| {
-        let (first, second) = (extents[a as usize], extents[b as usize]);
-        let sure = circle_filter(first.circle(), second.circle());
-        match sure {
-            Some(hit) if first.is_circle() & second.is_circle() => hit,
-            _ => first.may_meet(second) && shapes_touch(storage, a, b),
-        }
-    });
-    make_room(found, found.len() + hits.len());
-    found.extend(hits.iter().map(|&pair| {
-        let (a, b) = split_pair(pair);
-        pair_of(a.min(b), a.max(b))
-    }));
+pub(super) fn keep_touching(
+    level: Level,
+    storage: &Storage,
+    candidates: &mut [IdPair],
+    found: &mut Vec<IdPair>,
+) {
+    let mut unsure = [0; BATCH_ROOM];
+    let (hits, left) =
+        dispatch!(level, simd => sift(simd, &storage.extents, candidates, &mut unsure));
+    let ids = |&pair: &IdPair| <[u32; 2]>::from(split_pair(pair));
+    storage.fetch_shapes(unsure[..left].iter().flat_map(ids));
+    let more = keep(&mut unsure[..left], |a, b| views_overlap(storage.view(a), storage.view(b)));
+
+    make_room(found, found.len() + hits + more.len());
+    found.extend_from_slice(&candidates[..hits]);
+    found.extend_from_slice(more);
 }
 
-#[inline(never)]
-fn shapes_touch(storage: &Storage, a: u32, b: u32) -> bool {
-    views_overlap(storage.view(a), storage.view(b))
+/// Moves the sure hits among circles to the front of `candidates`, and what the extents cannot
+/// decide to `unsure`. Returns how many there are of each.
+#[inline(always)]
+fn sift<S: Simd>(
+    simd: S,
+    extents: &[Extent],
+    candidates: &mut [IdPair],
+    unsure: &mut [IdPair],
+) -> (usize, usize) {
+    let (mut firsts, mut seconds) = (Block::new(), Block::new());
+    let (mut hit_count, mut unsure_count) = (0, 0);
+    for pair in candidates.iter_mut() {
+        let (a, b) = split_pair(*pair);
+        *pair = pair_of(a.min(b), a.max(b));
+    }
+    for start in (0..candidates.len()).step_by(Block::LEN) {
+        let pairs = &candidates[start..candidates.len().min(start + Block::LEN)];
+        firsts.fetch(extents, pairs.iter().map(|&pair| split_pair(pair).0));
+        seconds.fetch(extents, pairs.iter().map(|&pair| split_pair(pair).1));
+
+        let (mut hits, mut open) = (0, 0);
+        for at in (0..Block::LEN).step_by(S::f32s::LEN) {
+            let ([ax, ay], [bx, by]) = (firsts.spans(simd, at), seconds.spans(simd, at));
+            let (dx, dy) = (ax.center - bx.center, ay.center - by.center);
+            let boxes_meet =
+                dx.abs().simd_le(ax.half + bx.half) & dy.abs().simd_le(ay.half + by.half);
+            let circles = Extent::are_circles([ax, ay]) & Extent::are_circles([bx, by]);
+            let reach = ax.half + bx.half;
+            let excess =
+                ((dx * dx + dy * dy).to_bits() - (reach * reach).to_bits()).bitcast::<S::i32s>();
+            let hit = circles & excess.simd_lt(-SQUARE_STEPS.cast_signed());
+            let miss = circles & excess.simd_gt(SQUARE_STEPS.cast_signed());
+            hits |= hit.to_bitmask() << at;
+            open |= (boxes_meet & !(hit | miss)).to_bitmask() << at;
+        }
+        let real = u64::MAX >> (Block::LEN - pairs.len());
+        for place in ones(open & real) {
+            unsure[unsure_count] = pairs[place];
+            unsure_count += 1;
+        }
+        for place in ones(hits & real) {
+            candidates[hit_count] = candidates[start + place];
+            hit_count += 1;
+        }
+    }
+    (hit_count, unsure_count)
 }
 
 /// Moves the `wanted` pairs to the front, in order and with no branch, and returns them.

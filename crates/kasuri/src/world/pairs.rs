@@ -2,13 +2,13 @@
 
 use fearless_simd::Level;
 
-use super::Pair;
 use super::narrow::{keep, keep_touching};
 use super::resting::Resting;
 use super::roster::Roster;
 use super::storage::{News, Storage};
-use crate::broad::{IdPair, Joiner, Search, sort_pairs, split_pair};
-use crate::growth::make_room;
+use super::{Handle, Pair};
+use crate::broad::{IdPair, Joiner, Search, split_pair};
+use crate::memory::make_room;
 
 /// Everything that a search keeps for the next. None of it changes a result.
 #[derive(Clone, Debug)]
@@ -22,7 +22,6 @@ pub(super) struct PairFinder {
     visitors: Vec<u32>,
     /// The touching pairs with an active collider.
     found: Vec<IdPair>,
-    spare: Vec<IdPair>,
 }
 
 impl Default for PairFinder {
@@ -35,7 +34,6 @@ impl Default for PairFinder {
             resting: Resting::default(),
             visitors: Vec::new(),
             found: Vec::new(),
-            spare: Vec::new(),
         }
     }
 }
@@ -57,20 +55,18 @@ impl PairFinder {
 
         let count = self.found.len() + self.resting.pairs.len();
         make_room(&mut self.found, count);
-        make_room(&mut self.spare, count);
+        self.joiner.reserve_pairs(count);
         self.resting.reserve(slots, count);
-        sort_pairs(&mut self.found, &mut self.spare, slots);
-        if !self.resting.pairs.is_empty() {
-            merge(&self.resting.pairs, &self.found, &mut self.spare);
-            std::mem::swap(&mut self.found, &mut self.spare);
-        }
+        self.joiner.sort(self.level, &mut self.found, slots);
+        pairs.clear();
+        pairs.reserve(count);
         write_pairs(storage, &self.found, pairs);
+        merge_into(pairs, &self.resting.pairs);
 
         let is_due = self.resting.is_due(storage);
         storage.news = News::default();
         if is_due {
-            std::mem::swap(&mut self.resting.pairs, &mut self.found);
-            self.resting.settle(self.level, storage, &mut self.joiner, &mut self.roster);
+            self.resting.settle(self.level, storage, &mut self.joiner, &mut self.roster, pairs);
         }
         storage.clock = storage.clock.wrapping_add(1);
     }
@@ -80,7 +76,7 @@ impl PairFinder {
             if storage.groups.any_mixed() {
                 candidates = keep(candidates, |a, b| storage.filter(a).meets(storage.filter(b)));
             }
-            keep_touching(storage, candidates, &mut self.found);
+            keep_touching(self.level, storage, candidates, &mut self.found);
         };
         let mut search = Search::new(self.level, &storage.extents, &mut receive);
         let Roster { ids, classes } = &mut self.roster;
@@ -110,7 +106,7 @@ impl PairFinder {
             let candidates =
                 keep(candidates, |a, b| storage.resting.contains(a) | storage.resting.contains(b));
             let candidates = keep(candidates, |a, b| storage.filter(a).meets(storage.filter(b)));
-            keep_touching(storage, candidates, &mut self.found);
+            keep_touching(self.level, storage, candidates, &mut self.found);
         };
         let mut search = Search::new(self.level, &storage.extents, &mut receive);
         for class in &self.roster.classes {
@@ -128,25 +124,39 @@ impl PairFinder {
     }
 }
 
-/// Merges two sorted lists. It is quickest when `few` is the shorter.
-fn merge(many: &[IdPair], few: &[IdPair], merged: &mut Vec<IdPair>) {
-    merged.clear();
-    let mut rest = many;
-    for &pair in few {
-        let before = rest.iter().take_while(|&&other| other < pair).count();
-        merged.extend_from_slice(&rest[..before]);
-        merged.push(pair);
-        rest = &rest[before..];
+/// Merges two sorted lists from the back. It is quickest when `kept` is much the longer.
+fn merge_into(pairs: &mut Vec<Pair>, kept: &[Pair]) {
+    if kept.is_empty() {
+        return;
     }
-    merged.extend_from_slice(rest);
+    let mut fresh = pairs.len();
+    pairs.extend_from_slice(kept);
+    // The kept pairs now stand where the last of them belong. The fresh ones stand in the way.
+    let mut left = kept.len();
+    while fresh > 0 {
+        let pair = pairs[fresh - 1];
+        while left > 0 && kept[left - 1].key() > pair.key() {
+            pairs[fresh + left - 1] = kept[left - 1];
+            left -= 1;
+        }
+        fresh -= 1;
+        pairs[fresh + left] = pair;
+    }
+    pairs[..left].copy_from_slice(&kept[..left]);
 }
 
 fn write_pairs(storage: &Storage, sorted: &[IdPair], pairs: &mut Vec<Pair>) {
-    pairs.clear();
+    let slots = &storage.slots[..];
+    let handle = |index: u32| Handle { index, generation: slots[index as usize].generation };
     pairs.extend(sorted.iter().map(|&pair| {
         let (lower, higher) = split_pair(pair);
-        let lower_asks = storage.filter(lower).asks_for(storage.filter(higher));
-        let (a, b) = std::hint::select_unpredictable(lower_asks, (lower, higher), (higher, lower));
-        Pair { a: storage.handle(a), b: storage.handle(b) }
+        Pair { a: handle(lower), b: handle(higher) }
     }));
+    if !storage.groups.all_mutual() {
+        for pair in pairs {
+            let lower_asks = storage.filter(pair.a.index).asks_for(storage.filter(pair.b.index));
+            (pair.a, pair.b) =
+                std::hint::select_unpredictable(lower_asks, (pair.a, pair.b), (pair.b, pair.a));
+        }
+    }
 }

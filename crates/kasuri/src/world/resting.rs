@@ -4,12 +4,12 @@
 
 use fearless_simd::Level;
 
+use super::Pair;
 use super::groups::Filter;
-use super::narrow::keep;
 use super::roster::Roster;
 use super::storage::{Slot, Storage};
-use crate::broad::{IdPair, Joiner, Settled};
-use crate::growth::make_room;
+use crate::broad::{Joiner, Settled};
+use crate::memory::make_room;
 
 /// A smaller world is searched afresh in a few microseconds.
 const LEAST_COLLIDERS: usize = 256;
@@ -20,7 +20,7 @@ const IDLE_SEARCHES: u8 = 2;
 pub(super) struct Resting {
     pub(super) index: Settled<Filter>,
     /// The touching pairs of resting colliders, in order.
-    pub(super) pairs: Vec<IdPair>,
+    pub(super) pairs: Vec<Pair>,
     /// How many times an idle collider has been searched since the last settling.
     waste: usize,
 }
@@ -48,15 +48,15 @@ impl Resting {
     }
 
     fn keep_resting_pairs(&mut self, storage: &Storage) {
-        let len =
-            keep(&mut self.pairs, |a, b| storage.resting.contains(a) & storage.resting.contains(b))
-                .len();
-        self.pairs.truncate(len);
+        self.pairs.retain(|pair| {
+            storage.resting.contains(pair.a.index) & storage.resting.contains(pair.b.index)
+        });
     }
 
     /// Whether searching idle colliders has by now cost as much as settling them would.
     pub(super) fn is_due(&mut self, storage: &Storage) -> bool {
         let (active, all) = (storage.active.len(), storage.len());
+        // Counting the idle costs a little too, so it waits until enough of them could be.
         if all < LEAST_COLLIDERS || storage.news.changes >= active.min(all / 3) {
             return false;
         }
@@ -71,13 +71,14 @@ impl Resting {
         self.waste >= all
     }
 
-    /// Puts the idle colliders to rest. `self.pairs` must hold every touching pair.
+    /// Puts the idle colliders to rest. `pairs` are all that touch now.
     pub(super) fn settle(
         &mut self,
         level: Level,
         storage: &mut Storage,
         joiner: &mut Joiner,
         roster: &mut Roster,
+        pairs: &[Pair],
     ) {
         self.waste = 0;
         self.index.clear();
@@ -89,6 +90,8 @@ impl Resting {
                 storage.put_to_rest(id);
             }
         }
+        self.pairs.clear();
+        self.pairs.extend_from_slice(pairs);
         self.keep_resting_pairs(storage);
     }
 }

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use super::groups::{Filter, GROUPS, members_of};
 use super::storage::{Slot, Storage};
-use crate::growth::{lengthen, make_room};
+use crate::memory::{lengthen, make_room};
 
 #[derive(Clone, Debug)]
 pub(super) struct Class {

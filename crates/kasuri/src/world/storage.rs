@@ -7,9 +7,9 @@ use super::id_set::IdSet;
 use super::{Collider, Handle, World};
 use crate::broad::Extent;
 use crate::error::Error;
-use crate::growth::push;
 use crate::layer::{Layer, Mask};
 use crate::math::{Pose, Vec2};
+use crate::memory::{fetch, push};
 use crate::shape::{Circle, Shape, View, check};
 
 /// Where a collider's shape is kept.
@@ -239,6 +239,20 @@ impl Storage {
         View::placed(&self.linked[body.link as usize].shape, body.pose)
     }
 
+    /// Brings the colliders' shapes into the cache, all at once.
+    pub(super) fn fetch_shapes(&self, ids: impl Iterator<Item = u32> + Clone) {
+        let bodies = ids.map(|id| &self.bodies[id as usize]);
+        fetch(
+            bodies
+                .clone()
+                .map(|body| u64::from(body.link) ^ body.pose.position.to_bits() ^ body.user),
+        );
+        let linked = bodies.filter_map(|body| self.linked.get(body.link as usize));
+        fetch(linked.map(|linked| {
+            u64::from(linked.owner) ^ u64::from(matches!(linked.shape, Shape::Obb(_)))
+        }));
+    }
+
     #[inline]
     fn linked_shape(&self, id: u32) -> Option<&Shape> {
         let is_linked = self.slots[id as usize].form == Form::Linked;
@@ -266,11 +280,27 @@ impl Storage {
 
     #[inline]
     pub(super) fn move_centered(&mut self, id: u32, position: Vec2) {
-        let extent = &mut self.extents[id as usize];
-        if extent.center().to_array().map(f32::to_bits) != position.to_array().map(f32::to_bits) {
-            extent.set_center(position);
+        if self.extents[id as usize].set_center(position) {
             self.note_change(id);
         }
+    }
+
+    /// The same as [`move_centered`](Self::move_centered) for each move.
+    #[inline]
+    pub(super) fn move_all_centered(&mut self, moves: impl Iterator<Item = (u32, Vec2)>) {
+        if self.resting.len() > 0 {
+            return moves.for_each(|(id, position)| self.move_centered(id, position));
+        }
+        // With none to wake, the loop calls nothing and keeps its state in registers.
+        let (slots, clock) = (&mut self.slots[..], self.clock);
+        let extents = &mut self.extents[..slots.len()];
+        let moved = moves.filter(|&(id, position)| extents[id as usize].set_center(position));
+        let mut changes = 0;
+        for (id, _) in moved {
+            slots[id as usize].changed = clock;
+            changes += 1;
+        }
+        self.news.changes += changes;
     }
 
     /// The extent that the collider would have in this pose.

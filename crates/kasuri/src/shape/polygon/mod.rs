@@ -81,8 +81,7 @@ impl Polygon {
         ring.resize(edge_count.next_multiple_of(4) + 1, points[0]);
         let columns = [0, 1].map(|axis| ring.iter().map(|point| point.to_array()[axis]).collect());
 
-        let bounds = Aabb::around(points[0], points.iter().copied());
-        let center = bounds.min * 0.5 + bounds.max * 0.5;
+        let center = Aabb::around(points[0], points.iter().copied()).center();
         let radius = points.iter().map(|&point| (point - center).length()).fold(0.0, f32::max);
         let outline = Outline {
             points,
@@ -122,7 +121,7 @@ impl Polygon {
     /// The same polygon, with its pose worked into its points.
     #[inline]
     pub(crate) fn baked(&self) -> Self {
-        if self.pose == Pose::IDENTITY { self.clone() } else { self.rebuilt() }
+        if self.pose.is_identity() { self.clone() } else { self.rebuilt() }
     }
 
     #[cold]

@@ -1,4 +1,4 @@
-//! How the library's buffers grow.
+//! How the library's buffers grow, and how they are brought into the cache.
 
 /// Makes room for `len` elements in all. It leaves an eighth to spare where `Vec` would double,
 /// since a world's memory is a sum of such buffers.
@@ -22,4 +22,18 @@ pub(crate) fn lengthen<T: Clone + Default>(buffer: &mut Vec<T>, len: usize) {
 pub(crate) fn push<T>(buffer: &mut Vec<T>, element: T) {
     make_room(buffer, buffer.len() + 1);
     buffer.push(element);
+}
+
+/// Reads values only to have their memory in the cache. A loop this short keeps many misses in
+/// flight, where the code that needs the values would wait for each in turn.
+#[inline(always)]
+pub(crate) fn fetch(values: impl Iterator<Item = u64>) {
+    std::hint::black_box(values.fold(0, |all, value| all ^ value));
+}
+
+/// Brings a slice into the cache in order, which the processor does far quicker than at random.
+#[inline]
+pub(crate) fn fetch_all<T: Copy + Into<u64>>(values: &[T]) {
+    const CACHE_LINE: usize = 64;
+    fetch(values.iter().step_by(CACHE_LINE / size_of::<T>()).map(|&value| value.into()));
 }
