@@ -1,0 +1,133 @@
+//! Reading JSON objects key by key, so that every error names its key and value.
+//!
+//! Values stay text until they are asked for, which rounds a number straight to `f32`.
+
+use std::borrow::Cow;
+use std::fmt;
+
+use anyhow::{Context, Result, anyhow, ensure};
+use serde::de::{Deserialize, Deserializer, MapAccess, Visitor};
+use serde_json::value::RawValue;
+
+/// A value that is known to be valid JSON.
+#[derive(Clone, Copy)]
+pub struct Value<'a>(pub &'a RawValue);
+
+pub struct Object<'a> {
+    fields: Vec<(String, &'a RawValue)>,
+}
+
+impl<'a> Value<'a> {
+    fn read<T: Deserialize<'a>>(self, expected: &str) -> Result<T> {
+        serde_json::from_str(self.0.get()).map_err(|_| self.unexpected(expected))
+    }
+
+    pub fn unexpected(self, expected: &str) -> anyhow::Error {
+        anyhow!("expected {expected}, found {}", excerpt(self.0.get()))
+    }
+
+    pub fn object(self) -> Result<Object<'a>> {
+        self.read("an object")
+    }
+
+    pub fn text(self) -> Result<String> {
+        self.read("text in quotes")
+    }
+
+    /// Text, or a number as it was written.
+    pub fn label(self) -> Result<String> {
+        self.text().or_else(|error| {
+            self.0.get().parse::<f64>().map(|_| self.0.get().to_owned()).map_err(|_| error)
+        })
+    }
+
+    pub fn number(self) -> Result<f32> {
+        let number: f32 = self.0.get().parse().map_err(|_| self.unexpected("a number"))?;
+        ensure!(number.is_finite(), "{} is too large for a 32-bit float", excerpt(self.0.get()));
+        Ok(number)
+    }
+
+    pub fn vector(self) -> Result<[f32; 2]> {
+        let [x, y]: [&RawValue; 2] = self.read("[x, y]")?;
+        Ok([Value(x).number()?, Value(y).number()?])
+    }
+
+    /// Reads each element of a list.
+    pub fn list<T>(self, read: impl Fn(Self) -> Result<T>) -> Result<Vec<T>> {
+        let elements: Vec<&RawValue> = self.read("a list")?;
+        let read =
+            |(index, element)| read(Value(element)).with_context(|| format!("element {index}"));
+        elements.into_iter().enumerate().map(read).collect()
+    }
+}
+
+impl<'a> Object<'a> {
+    /// Reads a key that may be missing or `null`.
+    pub fn optional<T>(
+        &self,
+        key: &str,
+        read: impl FnOnce(Value<'a>) -> Result<T>,
+    ) -> Result<Option<T>> {
+        let mut values =
+            self.fields.iter().filter(|(name, _)| name == key).map(|&(_, value)| Value(value));
+        let value = values.next().filter(|value| value.0.get() != "null");
+        ensure!(values.next().is_none(), "\"{key}\" is given twice");
+        value.map(read).transpose().with_context(|| format!("\"{key}\""))
+    }
+
+    pub fn required<T>(&self, key: &str, read: impl FnOnce(Value<'a>) -> Result<T>) -> Result<T> {
+        self.optional(key, read)?.with_context(|| format!("\"{key}\" is missing"))
+    }
+}
+
+impl<'de> Deserialize<'de> for Object<'de> {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        struct Fields;
+
+        impl<'de> Visitor<'de> for Fields {
+            type Value = Object<'de>;
+
+            fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+                f.write_str("an object")
+            }
+
+            fn visit_map<A: MapAccess<'de>>(self, mut map: A) -> Result<Self::Value, A::Error> {
+                let fields = std::iter::from_fn(|| map.next_entry().transpose())
+                    .collect::<Result<_, _>>()?;
+                Ok(Object { fields })
+            }
+        }
+
+        deserializer.deserialize_map(Fields)
+    }
+}
+
+/// The start of some text, on one line.
+fn excerpt(text: &str) -> Cow<'_, str> {
+    match text
+        .char_indices()
+        .enumerate()
+        .find(|&(count, (_, letter))| count == 40 || letter.is_control())
+    {
+        Some((_, (end, _))) => format!("{}…", &text[..end]).into(),
+        None => text.into(),
+    }
+}
+
+/// Says what is wrong with the JSON in `text`, whose first line has the given number.
+pub fn syntax_error(error: &serde_json::Error, text: &str, first_line: usize) -> anyhow::Error {
+    let message = error.to_string();
+    let cause = message.rsplit_once(" at line ").map_or(&message[..], |(cause, _)| cause);
+    let line = text.lines().nth(error.line().saturating_sub(1)).unwrap_or_default();
+    let (before, rest) = line.split_at(line.floor_char_boundary(error.column().saturating_sub(1)));
+    let place = format!(
+        "line {}, column {}",
+        first_line + error.line().saturating_sub(1),
+        before.chars().count() + 1
+    );
+    if error.is_eof() {
+        anyhow!("{place}: the JSON ends too soon")
+    } else {
+        anyhow!("{place}: not valid JSON: {cause}, at `{}`", excerpt(rest))
+    }
+}

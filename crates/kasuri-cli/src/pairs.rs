@@ -1,0 +1,107 @@
+//! `kasuri pairs`.
+
+use std::io::{self, Write};
+use std::path::Path;
+
+use anyhow::{Context, Result, ensure};
+use kasuri::{Pair, World};
+
+use crate::scene::{self, Item};
+use crate::{files, svg};
+
+/// This many pairs take about a gigabyte. 10,000 shapes on one spot stay just below it.
+const MOST_PAIRS: usize = 50_000_000;
+
+pub fn run(path: &Path, json: bool, picture: Option<&Path>) -> Result<()> {
+    let overwrites = picture.is_some_and(|picture| files::are_same_file(path, picture));
+    ensure!(!overwrites, "--svg would overwrite the scene {}", path.display());
+    let text = files::read_text(path)?;
+    let items = scene::parse(&text).with_context(|| files::name_of(path))?;
+    drop(text);
+
+    refuse_pile_up(&items).with_context(|| files::name_of(path))?;
+    let pairs = find(items.iter()).with_context(|| files::name_of(path))?;
+    // Handles count up from 0, so they are the positions in the file.
+    let positions = pairs.iter().map(|pair| (pair.a.index(), pair.b.index()));
+    let summary = summary(pairs.len(), items.len());
+    if let Some(picture) = picture {
+        files::save(picture, |out| svg::draw(out, &items, positions.clone(), &summary))?;
+    }
+    files::print(|out| {
+        if json {
+            write_json(out, positions)
+        } else {
+            write_plain(out, &items, positions, &summary)
+        }
+    })
+}
+
+fn find<'a>(items: impl Iterator<Item = &'a Item>) -> Result<Vec<Pair>> {
+    let (mut world, mut pairs) = (World::new(), Vec::new());
+    for item in items {
+        world.insert(item.collider())?;
+    }
+    world.pairs(&mut pairs);
+    ensure!(pairs.len() <= MOST_PAIRS, "more than {MOST_PAIRS} pairs touch, which is the limit");
+    Ok(pairs)
+}
+
+/// Searches ever larger, evenly spread parts of a scene, each with about twice the pairs of the
+/// one before. So far too many pairs are refused before they have taken all memory.
+fn refuse_pile_up(items: &[Item]) -> Result<()> {
+    let spread =
+        |index: usize| (index as u64).wrapping_mul(0x9e37_79b9_7f4a_7c15) as f64 / u64::MAX as f64;
+    let mut share = (2.1 * MOST_PAIRS as f64).sqrt() / items.len() as f64;
+    while share < 0.9 {
+        find(
+            items
+                .iter()
+                .enumerate()
+                .filter(|&(index, _)| spread(index) < share)
+                .map(|(_, item)| item),
+        )?;
+        share *= std::f64::consts::SQRT_2;
+    }
+    Ok(())
+}
+
+fn summary(pairs: usize, shapes: usize) -> String {
+    let shapes = if shapes == 1 { "1 shape".into() } else { format!("{shapes} shapes") };
+    match pairs {
+        0 => format!("not HIT: no pair touches among {shapes}"),
+        1 => format!("HIT!! 1 pair touches among {shapes}"),
+        _ => format!("HIT!! {pairs} pairs touch among {shapes}"),
+    }
+}
+
+fn write_json(out: &mut dyn Write, pairs: impl Iterator<Item = (usize, usize)>) -> io::Result<()> {
+    write!(out, "{{\"pairs\":[")?;
+    for (index, (a, b)) in pairs.enumerate() {
+        write!(out, "{}[{},{}]", if index == 0 { "" } else { "," }, a.min(b), a.max(b))?;
+    }
+    writeln!(out, "]}}")
+}
+
+fn write_plain(
+    out: &mut dyn Write,
+    items: &[Item],
+    pairs: impl Iterator<Item = (usize, usize)>,
+    summary: &str,
+) -> io::Result<()> {
+    // A name must not break its line or steer the terminal.
+    let printable = |index: usize| -> String {
+        let escape = |letter: char| {
+            if letter.is_control() { letter.escape_default().to_string() } else { letter.into() }
+        };
+        let name = &items[index].name;
+        if name.contains(char::is_control) {
+            name.chars().map(escape).collect()
+        } else {
+            name.clone()
+        }
+    };
+    writeln!(out, "{summary}")?;
+    pairs
+        .into_iter()
+        .try_for_each(|(a, b)| writeln!(out, "  {} touches {}", printable(a), printable(b)))
+}

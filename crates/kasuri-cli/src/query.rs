@@ -1,0 +1,94 @@
+//! `kasuri query`.
+
+use std::io::{self, BufRead, BufWriter, Read, Write};
+use std::path::Path;
+
+use anyhow::{Context, Result, anyhow, bail, ensure};
+use serde::Serialize;
+
+use crate::json::{Value, syntax_error};
+use crate::{files, shapes};
+
+macro_rules! help {
+    () => {
+        r#"Questions, where A and B are shapes:
+  {"query":"overlap","a":A,"b":B}    gives hit
+
+A bad line gets {"error":"..."}, the rest are still answered, and the exit status is 1."#
+    };
+}
+pub(crate) use help;
+
+/// Two polygons of the most points, written in full, take about half of this.
+const MOST_LINE_BYTES: usize = 16 << 20;
+
+#[derive(Serialize)]
+#[serde(untagged)]
+enum Answer {
+    Overlap { hit: bool },
+    Error { error: String },
+}
+
+pub fn run(path: &Path) -> Result<()> {
+    let mut input = files::open(path)?;
+    let mut out = BufWriter::new(io::stdout().lock());
+    let mut line = Vec::new();
+    let (mut bad_lines, mut first_error) = (0, None);
+    for number in 1.. {
+        // A program that asks one question at a time must have its answer before we wait.
+        if !input.buffer().contains(&b'\n') {
+            out.flush().context(files::CANNOT_PRINT)?;
+        }
+        if !read_line(&mut input, &mut line).with_context(|| files::cannot_read(path))? {
+            break;
+        }
+        if line.len() <= MOST_LINE_BYTES && line.trim_ascii().is_empty() {
+            continue;
+        }
+        let answer = answer_line(&line, number).unwrap_or_else(|error| {
+            let error = format!("{error:#}");
+            bad_lines += 1;
+            first_error.get_or_insert_with(|| error.clone());
+            Answer::Error { error }
+        });
+        writeln!(out, "{}", serde_json::to_string(&answer)?).context(files::CANNOT_PRINT)?;
+    }
+    match (first_error, bad_lines) {
+        (None, _) => Ok(()),
+        (Some(error), 1) => bail!("{}: {error}", files::name_of(path)),
+        (Some(error), _) => {
+            bail!("{}: {bad_lines} lines are bad; the first is {error}", files::name_of(path))
+        }
+    }
+}
+
+/// Keeps only the start of a line that is too long. False at the end of the input.
+fn read_line(input: &mut impl BufRead, line: &mut Vec<u8>) -> io::Result<bool> {
+    line.clear();
+    input.take(MOST_LINE_BYTES as u64 + 1).read_until(b'\n', line)?;
+    if line.len() > MOST_LINE_BYTES && !line.ends_with(b"\n") {
+        input.skip_until(b'\n')?;
+    }
+    Ok(!line.is_empty())
+}
+
+fn answer_line(line: &[u8], number: usize) -> Result<Answer> {
+    ensure!(
+        line.len() <= MOST_LINE_BYTES,
+        "line {number}: longer than the limit of {} MiB",
+        MOST_LINE_BYTES >> 20
+    );
+    let text = str::from_utf8(line.trim_ascii_end())
+        .map_err(|_| anyhow!("line {number}: {}", files::NOT_UTF8))?;
+    let value = serde_json::from_str(text).map_err(|error| syntax_error(&error, text, number))?;
+    answer(Value(value)).with_context(|| format!("line {number}"))
+}
+
+fn answer(question: Value<'_>) -> Result<Answer> {
+    let question = question.object()?;
+    let shape = |key: &str| question.required(key, |value| shapes::read(&value.object()?));
+    match question.required("query", Value::text)?.as_str() {
+        "overlap" => Ok(Answer::Overlap { hit: kasuri::overlaps(shape("a")?, shape("b")?) }),
+        other => bail!("there is no query {other:?}: use overlap"),
+    }
+}

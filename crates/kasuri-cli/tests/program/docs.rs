@@ -1,0 +1,43 @@
+//! Every `console` example in the docs is run. A last line of `...` stands for more output.
+
+use std::fs;
+
+use crate::{in_repository, kasuri};
+
+const WAYS_TO_RUN: [&str; 2] = ["kasuri ", "cargo run --release --bin kasuri -- "];
+
+#[test]
+fn console_examples_print_what_they_show() {
+    let pages = fs::read_dir(in_repository("docs")).unwrap().map(|entry| entry.unwrap().path());
+    let mut examples = 0;
+    for page in pages
+        .filter(|path| path.extension().is_some_and(|end| end == "md"))
+        .chain([in_repository("README.md")])
+    {
+        let text = fs::read_to_string(&page).unwrap().replace("\r\n", "\n");
+        let blocks = text.split("```console").skip(1).map(|rest| rest.split("```").next().unwrap());
+        for example in blocks.flat_map(|block| block.split("\n$ ").skip(1)) {
+            let (command, shown) = example.split_once('\n').unwrap();
+            let (input, command) = command
+                .strip_prefix("echo '")
+                .and_then(|rest| rest.split_once("' | "))
+                .unwrap_or(("", command));
+            let arguments =
+                WAYS_TO_RUN.iter().find_map(|start| command.strip_prefix(start)).unwrap();
+            let picture = format!("{}/example.svg", env!("CARGO_TARGET_TMPDIR"));
+            let words = arguments
+                .split(' ')
+                .map(|word| if word.ends_with(".svg") { &picture } else { word });
+            let outcome = kasuri(&words.collect::<Vec<_>>(), input);
+            let printed = outcome.out + &outcome.errors;
+            match shown.trim_end().strip_suffix("...") {
+                Some(start) => {
+                    assert!(printed.starts_with(start.trim_end()), "{command} printed {printed}")
+                }
+                None => assert_eq!(printed.trim_end(), shown.trim_end(), "{command}"),
+            }
+            examples += 1;
+        }
+    }
+    assert!(examples >= 4);
+}
