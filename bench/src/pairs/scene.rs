@@ -106,7 +106,7 @@ impl Scene {
                 Kind::Clusters => {
                     heaps[index % HEAPS].map(|at| at + around(heap_reach) + around(heap_reach))
                 }
-                Kind::Seam if index % 2 == 0 => [around(4.0 * n), around(3.0)],
+                Kind::Seam if index.is_multiple_of(2) => [around(4.0 * n), around(3.0)],
                 Kind::Seam => [around(3.0), around(4.0 * n)],
                 Kind::Layers => [1920.0, 1080.0].map(|side| rng.random_range(0.0..side)),
                 _ => [side; 2].map(|side| rng.random_range(0.0..side)),

@@ -1,4 +1,35 @@
 //! Fast, exact 2D collision detection for games.
+//!
+//! - [`overlaps`] says whether two [shapes](Shape) touch.
+//! - A [`World`] holds many colliders on [layers](Layer), and finds all touching pairs.
+//!
+//! Touching is a hit. Hit or miss is the answer of real arithmetic on the `f32` numbers given, and
+//! every result is the same, bit for bit, on every machine.
+//!
+//! ```
+//! use kasuri::{Circle, Collider, World, overlaps};
+//!
+//! let hero = Circle::new([100.0, 100.0], 100.0);
+//! assert!(overlaps(hero, Circle::new([100.0, 300.0], 100.0)));
+//!
+//! let mut world = World::new();
+//! let ball = Circle::new([0.0, 0.0], 6.0);
+//! let moving = world.insert(Collider::new(ball))?;
+//! world.insert(Collider::new(ball).position([50.0, 0.0]))?;
+//!
+//! let mut pairs = Vec::new();
+//! world.set_position(moving, [38.0, 0.0])?;
+//! world.pairs(&mut pairs);
+//! assert_eq!(pairs.len(), 1);
+//! # Ok::<(), kasuri::Error>(())
+//! ```
+//!
+//! # Features
+//!
+//! | Feature | Adds |
+//! |---|---|
+//! | `mint` | conversions between [`Vec2`] and mint's vectors and points |
+//! | `inspect` | a view of the insides, for tests and demos; it may change in any release |
 
 mod broad;
 mod error;
@@ -17,3 +48,10 @@ pub use shape::{Aabb, AsShape, Capsule, Circle, Obb, Point, Polygon, Segment, Sh
 #[cfg(feature = "inspect")]
 pub use world::inspect;
 pub use world::{Collider, Handle, Pair, World};
+
+/// Compiles and runs the examples in the manual.
+#[cfg(doctest)]
+#[doc = include_str!("../../../README.md")]
+#[doc = include_str!("../../../docs/shapes.md")]
+#[doc = include_str!("../../../docs/world.md")]
+struct Manual;
