@@ -4,6 +4,7 @@ use std::io::{self, BufRead, BufWriter, Read, Write};
 use std::path::Path;
 
 use anyhow::{Context, Result, anyhow, bail, ensure};
+use kasuri::{Contact, Gap, Impact};
 use serde::Serialize;
 
 use crate::json::{Value, syntax_error};
@@ -12,7 +13,12 @@ use crate::{files, shapes};
 macro_rules! help {
     () => {
         r#"Questions, where A and B are shapes:
-  {"query":"overlap","a":A,"b":B}    gives hit
+  {"query":"overlap","a":A,"b":B}     gives hit
+  {"query":"distance","a":A,"b":B}    gives distance, point_a and point_b
+  {"query":"contact","a":A,"b":B}     gives hit, and if so depth, normal and point
+  {"query":"cast","a":A,"motion":[x,y],"b":B}
+                                      gives hit, and if so time, normal and point;
+                                      "motion_b" moves B too
 
 A bad line gets {"error":"..."}, the rest are still answered, and the exit status is 1."#
     };
@@ -25,7 +31,10 @@ const MOST_LINE_BYTES: usize = 16 << 20;
 #[derive(Serialize)]
 #[serde(untagged)]
 enum Answer {
-    Overlap { hit: bool },
+    Verdict { hit: bool },
+    Gap { distance: f32, point_a: [f32; 2], point_b: [f32; 2] },
+    Contact { hit: bool, depth: f32, normal: [f32; 2], point: [f32; 2] },
+    Impact { hit: bool, time: f32, normal: [f32; 2], point: [f32; 2] },
     Error { error: String },
 }
 
@@ -87,8 +96,35 @@ fn answer_line(line: &[u8], number: usize) -> Result<Answer> {
 fn answer(question: Value<'_>) -> Result<Answer> {
     let question = question.object()?;
     let shape = |key: &str| question.required(key, |value| shapes::read(&value.object()?));
-    match question.required("query", Value::text)?.as_str() {
-        "overlap" => Ok(Answer::Overlap { hit: kasuri::overlaps(shape("a")?, shape("b")?) }),
-        other => bail!("there is no query {other:?}: use overlap"),
-    }
+    let miss = Answer::Verdict { hit: false };
+    Ok(match question.required("query", Value::text)?.as_str() {
+        "overlap" => Answer::Verdict { hit: kasuri::overlaps(shape("a")?, shape("b")?) },
+        "distance" => {
+            let Gap { distance, point_a, point_b, .. } = kasuri::distance(shape("a")?, shape("b")?);
+            Answer::Gap { distance, point_a: point_a.into(), point_b: point_b.into() }
+        }
+        "contact" => kasuri::contact(shape("a")?, shape("b")?).map_or(
+            miss,
+            |Contact { depth, normal, point, .. }| Answer::Contact {
+                hit: true,
+                depth,
+                normal: normal.into(),
+                point: point.into(),
+            },
+        ),
+        "cast" => {
+            let (a, motion) = (shape("a")?, question.required("motion", Value::vector)?);
+            let (b, motion_b) = (shape("b")?, question.optional("motion_b", Value::vector)?);
+            kasuri::cast(a, motion, b, motion_b.unwrap_or_default()).map_or(
+                miss,
+                |Impact { time, normal, point, .. }| Answer::Impact {
+                    hit: true,
+                    time,
+                    normal: normal.into(),
+                    point: point.into(),
+                },
+            )
+        }
+        other => bail!("there is no query {other:?}: use overlap, distance, contact or cast"),
+    })
 }

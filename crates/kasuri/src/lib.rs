@@ -43,7 +43,7 @@ mod world;
 pub use error::{Error, MAX_COORDINATE};
 pub use layer::{Layer, Mask};
 pub use math::{Pose, Rotation, Vec2};
-pub use query::overlaps;
+pub use query::{Contact, Gap, Impact, cast, contact, distance, overlaps};
 pub use shape::{Aabb, AsShape, Capsule, Circle, Obb, Point, Polygon, Segment, Shape};
 #[cfg(feature = "inspect")]
 pub use world::inspect;

@@ -1,11 +1,15 @@
 //! Vectors, poses and exact arithmetic.
 
 pub(crate) mod bits;
+mod double;
 pub(crate) mod exact;
+mod motion;
 mod pose;
 pub(crate) mod predicates;
 pub(crate) mod rounding;
 mod vec2;
 
+pub(crate) use double::DVec2;
+pub(crate) use motion::{Motion, Shifted};
 pub use pose::{Pose, Rotation};
 pub use vec2::Vec2;

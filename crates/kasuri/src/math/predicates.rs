@@ -1,26 +1,56 @@
-//! Exact yes-or-no questions about points and edges. All numbers must be finite.
+//! Exact questions about points and edges. All numbers must be finite.
 
 use std::cmp::Ordering;
 
-use super::Vec2;
 use super::exact::{Number, Polynomial};
+use super::{DVec2, Vec2};
+
+/// A point whose distance from another along each axis is known exactly.
+pub(crate) trait Spot: Copy {
+    fn minus<N: Number>(self, other: Self) -> [N; 2];
+}
+
+impl Spot for Vec2 {
+    #[inline]
+    fn minus<N: Number>(self, other: Self) -> [N; 2] {
+        [N::difference(self.x, other.x), N::difference(self.y, other.y)]
+    }
+}
 
 /// A directed edge, which also stands for the vector from its start to its end.
-#[derive(Clone, Copy, Debug)]
-pub(crate) struct Edge {
-    pub(crate) start: Vec2,
-    pub(crate) end: Vec2,
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct Edge<P = Vec2> {
+    pub(crate) start: P,
+    pub(crate) end: P,
 }
 
 impl Edge {
     #[inline]
-    pub(crate) fn new(start: Vec2, end: Vec2) -> Self {
+    pub(crate) fn along(self) -> DVec2 {
+        DVec2::between(self.start, self.end)
+    }
+}
+
+impl<P: Spot> Edge<P> {
+    #[inline]
+    pub(crate) const fn new(start: P, end: P) -> Self {
         Self { start, end }
     }
 
     #[inline]
-    fn vector<N: Number>(self) -> [N; 2] {
-        [N::difference(self.end.x, self.start.x), N::difference(self.end.y, self.start.y)]
+    pub(super) fn vector<N: Number>(self) -> [N; 2] {
+        self.end.minus(self.start)
+    }
+
+    /// The sign of the vector's x (0) or y (1).
+    #[inline]
+    pub(crate) fn sign_on(self, axis: usize) -> Ordering {
+        Component(self, axis).sign()
+    }
+
+    #[inline]
+    pub(crate) fn has_length(self) -> bool {
+        self.sign_on(0).is_ne() || self.sign_on(1).is_ne()
     }
 
     /// `Greater` when `other` points to the side that a positive angle turns this edge to.
@@ -31,7 +61,7 @@ impl Edge {
 
     /// `Greater` when `point` lies on the side that a positive angle turns this edge to.
     #[inline]
-    pub(crate) fn side_of(self, point: Vec2) -> Ordering {
+    pub(crate) fn side_of(self, point: P) -> Ordering {
         self.turn_to(Self::new(self.start, point))
     }
 
@@ -44,16 +74,23 @@ impl Edge {
         straddles(self, other) && straddles(other, self)
     }
 
-    /// Whether some point of the edge is within `reach` of `point`.
-    pub(crate) fn comes_within(self, point: Vec2, reach: Reach) -> bool {
-        let from_start = Self::new(self.start, point);
+    /// How the distance from the edge to `point` compares with `reach`.
+    pub(crate) fn distance_to(self, point: P, reach: Reach) -> Ordering {
+        let (from_start, from_end) = (Self::new(self.start, point), Self::new(self.end, point));
         if Dot(self, from_start).sign().is_le() {
-            reach.spans(self.start, point)
-        } else if Dot(self, Self::new(self.end, point)).sign().is_ge() {
-            reach.spans(self.end, point)
+            PointGap(from_start, reach).sign()
+        } else if Dot(self, from_end).sign().is_ge() {
+            PointGap(from_end, reach).sign()
         } else {
-            LineGap { line: self, from_start, reach }.sign().is_le()
+            LineGap { line: self, from_start, reach }.sign()
         }
+    }
+
+    /// Whether two edges come within `reach` of each other.
+    pub(crate) fn comes_near(self, other: Self, reach: Reach) -> bool {
+        let ends = [(self, other.start), (self, other.end), (other, self.start), (other, self.end)];
+        ends.into_iter().any(|(edge, end)| edge.distance_to(end, reach).is_le())
+            || self.crosses(other)
     }
 }
 
@@ -62,10 +99,11 @@ impl Edge {
 pub(crate) struct Reach(pub(crate) f32, pub(crate) f32);
 
 impl Reach {
-    /// Whether the two points are no further apart than this.
+    pub(crate) const ZERO: Self = Self(0.0, 0.0);
+
     #[inline]
-    pub(crate) fn spans(self, a: Vec2, b: Vec2) -> bool {
-        PointGap(Edge::new(a, b), self).sign().is_le()
+    pub(crate) fn sum(self) -> f64 {
+        f64::from(self.0) + f64::from(self.1)
     }
 
     #[inline]
@@ -76,9 +114,19 @@ impl Reach {
 }
 
 #[derive(Clone, Copy)]
-struct Cross(Edge, Edge);
+struct Component<P>(Edge<P>, usize);
 
-impl Polynomial for Cross {
+impl<P: Spot> Polynomial for Component<P> {
+    #[inline]
+    fn evaluate<N: Number>(self) -> N {
+        self.0.vector()[self.1]
+    }
+}
+
+#[derive(Clone, Copy)]
+pub(crate) struct Cross<P>(pub(crate) Edge<P>, pub(crate) Edge<P>);
+
+impl<P: Spot> Polynomial for Cross<P> {
     #[inline]
     fn evaluate<N: Number>(self) -> N {
         let ([ax, ay], [bx, by]) = (self.0.vector::<N>(), self.1.vector::<N>());
@@ -87,9 +135,9 @@ impl Polynomial for Cross {
 }
 
 #[derive(Clone, Copy)]
-struct Dot(Edge, Edge);
+pub(crate) struct Dot<P>(pub(crate) Edge<P>, pub(crate) Edge<P>);
 
-impl Polynomial for Dot {
+impl<P: Spot> Polynomial for Dot<P> {
     #[inline]
     fn evaluate<N: Number>(self) -> N {
         let ([ax, ay], [bx, by]) = (self.0.vector::<N>(), self.1.vector::<N>());
@@ -97,26 +145,27 @@ impl Polynomial for Dot {
     }
 }
 
-/// Positive when the edge is longer than the reach.
+/// The squared length of the edge, less that of the reach.
 #[derive(Clone, Copy)]
-struct PointGap(Edge, Reach);
+pub(crate) struct PointGap<P>(pub(crate) Edge<P>, pub(crate) Reach);
 
-impl Polynomial for PointGap {
+impl<P: Spot> Polynomial for PointGap<P> {
     #[inline]
     fn evaluate<N: Number>(self) -> N {
         Dot(self.0, self.0).evaluate::<N>() - self.1.squared()
     }
 }
 
-/// Positive when the end of `from_start` is further from the line than the reach.
+/// The squared distance of the end of `from_start` from the line, less the squared reach, all
+/// times the line's squared length.
 #[derive(Clone, Copy)]
-struct LineGap {
-    line: Edge,
-    from_start: Edge,
-    reach: Reach,
+pub(crate) struct LineGap<P> {
+    pub(crate) line: Edge<P>,
+    pub(crate) from_start: Edge<P>,
+    pub(crate) reach: Reach,
 }
 
-impl Polynomial for LineGap {
+impl<P: Spot> Polynomial for LineGap<P> {
     #[inline]
     fn evaluate<N: Number>(self) -> N {
         let cross: N = Cross(self.line, self.from_start).evaluate();

@@ -1,69 +1,151 @@
-//! The one slow, exact routine that decides hit or miss for every pair of shapes.
+//! The slow, exact routines that decide for every pair of shapes: whether they touch, and whether
+//! they do more than touch.
 
-use std::ops::Range;
+use std::cmp::Ordering;
+use std::ops::{ControlFlow, Range};
 
-use crate::math::Vec2;
-use crate::math::predicates::{Edge, Reach};
+use super::runs::{Offsets, Search};
+use crate::math::exact::Polynomial;
+use crate::math::predicates::{Dot, Edge, Reach};
+use crate::math::{DVec2, Motion, Shifted, Vec2};
 use crate::shape::{Aabb, Core, View};
 
-/// Runs of edges this short are tested edge by edge.
-const SHORT_RUN: usize = 8;
+/// Far more than the rounding of a few `f64` operations, as a share of the lengths in them.
+const ROUNDING: f64 = 1e-12;
 
-/// Two shapes touch when one holds a point of the other, or two edges come within their radii.
 #[inline(never)]
 pub(super) fn touches(a: View<'_>, b: View<'_>) -> bool {
-    let Some((a, b)) = Core::of(a).zip(Core::of(b)) else { return false };
-    let (run_a, run_b) = (Run::new(&a, 0..a.len()), Run::new(&b, 0..b.len()));
-    let reach = Reach(a.radius, b.radius);
-    near(run_a.bounds, run_b.bounds, reach)
-        && (run_a.meets(&run_b, reach)
+    Core::of(a)
+        .zip(Core::of(b))
+        .is_some_and(|(a, b)| cores_touch(&a, &b, Reach(a.radius, b.radius)))
+}
+
+/// Two shapes touch when one holds a point of the other, or two edges come within their radii.
+pub(super) fn cores_touch(a: &Core<'_>, b: &Core<'_>, reach: Reach) -> bool {
+    // Rounding never reverses an order, so this is false only for boxes that are too far apart.
+    let near = |a: Aabb, b: Aabb| {
+        (a.min - b.max).max(b.min - a.max).all_le(Vec2::splat(reach.0 + reach.1))
+    };
+    let passes = |edge: Edge, point: Vec2| {
+        near(bounds_of(edge), Aabb::around(point, [])) && edge.distance_to(point, reach).is_le()
+    };
+    // Every end of an edge starts the next one, so only starts need testing.
+    let meet = |own: Edge, other: Edge| {
+        passes(own, other.start) || passes(other, own.start) || own.crosses(other)
+    };
+    near(a.bounds(), b.bounds())
+        && (any_edges(a, b, near, meet)
             || a.winds_around(b.vertex(0))
             || b.winds_around(a.vertex(0)))
 }
 
-/// False only if the boxes are further apart than `reach`: rounding never reverses an order.
-#[inline]
-fn near(a: Aabb, b: Aabb, reach: Reach) -> bool {
-    (a.min - b.max).max(b.min - a.max).all_le(Vec2::splat(reach.0 + reach.1))
-}
-
-/// Consecutive edges of one shape.
-struct Run<'a> {
-    core: &'a Core<'a>,
-    edges: Range<usize>,
-    bounds: Aabb,
-}
-
-impl<'a> Run<'a> {
-    fn new(core: &'a Core<'a>, edges: Range<usize>) -> Self {
-        Self { core, bounds: core.bounds_of(edges.clone()), edges }
-    }
-
-    /// Halving the longer run spares two large polygons most of their pairs of edges.
-    fn meets(&self, other: &Self, reach: Reach) -> bool {
-        let (long, short) =
-            if self.edges.len() >= other.edges.len() { (self, other) } else { (other, self) };
-        let Range { start, end } = long.edges;
-        if end - start <= SHORT_RUN {
-            return long.core.edges(start..end).any(|edge| short.meets_edge(edge, reach));
-        }
-        let middle = start.midpoint(end);
-        [start..middle, middle..end].into_iter().any(|half| {
-            let half = Self::new(long.core, half);
-            near(half.bounds, short.bounds, reach) && half.meets(short, reach)
-        })
-    }
-
-    /// Every end of an edge starts the next one, so only starts need testing.
-    fn meets_edge(&self, edge: Edge, reach: Reach) -> bool {
-        let bounds_of = |edge: Edge| Aabb::around(edge.start, [edge.end]);
-        let passes = |edge: Edge, point: Vec2| {
-            near(bounds_of(edge), Aabb::around(point, []), reach) && edge.comes_within(point, reach)
-        };
-        near(self.bounds, bounds_of(edge), reach)
-            && self.core.edges(self.edges.clone()).any(|own| {
-                near(bounds_of(own), bounds_of(edge), reach)
-                    && (passes(own, edge.start) || passes(edge, own.start) || own.crosses(edge))
+/// Whether the shapes overlap by more than a touch, once `b` has moved by `shift`.
+pub(super) fn penetrate(a: &Core<'_>, b: &Core<'_>, shift: &Motion) -> bool {
+    let (reach, offset) = (Reach(a.radius, b.radius), shift.vector());
+    let near = |a: Aabb, b: Aabb| {
+        let offsets = Offsets::between(b, a);
+        offsets.distance_to(offset) <= reach.sum() + ROUNDING * (offsets.extent() + reach.sum())
+    };
+    let (a, b) = (Side { core: a, shift, moved: false }, Side { core: b, shift, moved: true });
+    let mut outlines_touch = false;
+    let overlap_at = |own: Edge, other: Edge| {
+        let (own, other) = (shift.edge(own, false), shift.edge(other, true));
+        let starts = [(own.start, other), (other.start, own)];
+        own.crosses(other)
+            || starts.into_iter().any(|(start, edge)| match edge.distance_to(start, reach) {
+                Ordering::Equal if reach.sum() == 0.0 => {
+                    outlines_touch = true;
+                    a.goes_into(&b, start, own) || b.goes_into(&a, start, other)
+                }
+                distance => distance.is_lt(),
             })
+    };
+    any_edges(a.core, b.core, near, overlap_at)
+        || (!outlines_touch && (a.holds_part_of(&b) || b.holds_part_of(&a)))
+}
+
+/// One of two shapes, of which one has moved.
+struct Side<'a> {
+    core: &'a Core<'a>,
+    shift: &'a Motion,
+    moved: bool,
+}
+
+impl<'a> Side<'a> {
+    /// Whether an edge of this shape, going on from a point on both outlines, is inside `other`
+    /// or has the inside of both on one hand.
+    fn goes_into(&self, other: &Self, from: Shifted<'a>, edge: Edge<Shifted<'a>>) -> bool {
+        if !Edge::new(from, edge.end).has_length() {
+            return false;
+        }
+        let hands = [Ordering::Greater, Ordering::Less];
+        let inside = hands.map(|hand| other.holds_beside(from, edge, hand));
+        inside == [true; 2]
+            || hands
+                .into_iter()
+                .zip(inside)
+                .any(|(hand, inside)| inside && self.holds_beside(from, edge, hand))
     }
+
+    /// For outlines that do not touch.
+    fn holds_part_of(&self, other: &Self) -> bool {
+        let vertex = other.shift.spot(other.core.vertex(0), other.moved);
+        self.holds_beside(vertex, Edge::new(vertex, vertex), Ordering::Equal)
+    }
+
+    /// Whether the ring winds around the point that lies an infinitesimal step from `from` along
+    /// `way`, and a far smaller step from there to one `hand`.
+    fn holds_beside(&self, from: Shifted<'a>, way: Edge<Shifted<'a>>, hand: Ordering) -> bool {
+        let times_hand = |sign: Ordering| if hand.is_lt() { sign.reverse() } else { sign };
+        let rise = way.sign_on(1).then_with(|| times_hand(way.sign_on(0)));
+        self.core.winds(
+            |vertex| {
+                Edge::new(self.shift.spot(vertex, self.moved), from).sign_on(1).then(rise).is_ge()
+            },
+            |edge| {
+                let edge = self.shift.edge(edge, self.moved);
+                edge.side_of(from)
+                    .then_with(|| edge.turn_to(way))
+                    .then_with(|| times_hand(Dot(edge, way).sign()))
+            },
+        )
+    }
+}
+
+#[inline]
+fn bounds_of(edge: Edge) -> Aabb {
+    Aabb::around(edge.start, [edge.end])
+}
+
+/// Whether `test` holds for some edge of each shape whose bounds are `near`.
+pub(super) fn any_edges(
+    a: &Core<'_>,
+    b: &Core<'_>,
+    near: impl Fn(Aabb, Aabb) -> bool,
+    test: impl FnMut(Edge, Edge) -> bool,
+) -> bool {
+    struct AnyEdges<'a, N, T>(&'a Core<'a>, &'a Core<'a>, N, T);
+
+    impl<N: Fn(Aabb, Aabb) -> bool, T: FnMut(Edge, Edge) -> bool> Search for AnyEdges<'_, N, T> {
+        fn rank(&self, a: Aabb, b: Aabb) -> Option<f64> {
+            self.2(a, b).then_some(0.0)
+        }
+
+        fn visit(&mut self, run_a: Range<usize>, run_b: Range<usize>) -> ControlFlow<()> {
+            let Self(a, b, near, test) = self;
+            let others = b.bounds_of(run_b.clone());
+            let found = a.edges(run_a).filter(|&own| near(bounds_of(own), others)).any(|own| {
+                b.edges(run_b.clone())
+                    .any(|other| near(bounds_of(own), bounds_of(other)) && test(own, other))
+            });
+            if found { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
+        }
+    }
+
+    AnyEdges(a, b, near, test).run(a, b)
+}
+
+/// Whether two shapes' boxes are no more than `slack` apart.
+pub(super) fn within(slack: f64) -> impl Fn(Aabb, Aabb) -> bool {
+    move |a, b| Offsets::between(a, b).distance_to(DVec2::ZERO) <= slack
 }

@@ -2,7 +2,8 @@ use fearless_simd::{Level, Simd, dispatch};
 
 use super::lanes::Points;
 use super::{exact, filter};
-use crate::math::predicates::Reach;
+use crate::math::exact::Polynomial;
+use crate::math::predicates::{Edge, PointGap, Reach};
 use crate::math::{Pose, Vec2};
 use crate::shape::{Aabb, AsShape, Capsule, Circle, FramedBox, ObbForm, PolygonView, View};
 
@@ -99,9 +100,9 @@ fn circles(a: Circle, b: Circle) -> bool {
 #[cold]
 #[inline(never)]
 fn circles_nearly_touching(a: Vec2, radius_a: f32, b: Vec2, radius_b: f32) -> bool {
-    let valid =
-        |center: Vec2, radius: f32| center.is_finite() && (0.0..=f32::MAX).contains(&radius);
-    valid(a, radius_a) && valid(b, radius_b) && Reach(radius_a, radius_b).spans(a, b)
+    Circle::new(a, radius_a).is_valid()
+        && Circle::new(b, radius_b).is_valid()
+        && PointGap(Edge::new(a, b), Reach(radius_a, radius_b)).sign().is_le()
 }
 
 #[inline(always)]

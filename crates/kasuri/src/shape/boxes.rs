@@ -68,10 +68,12 @@ impl Aabb {
 
     #[inline]
     pub(crate) fn around(first: Vec2, others: impl IntoIterator<Item = Vec2>) -> Self {
-        others.into_iter().fold(Self { min: first, max: first }, |bounds, point| Self {
-            min: bounds.min.min(point),
-            max: bounds.max.max(point),
-        })
+        others.into_iter().fold(Self { min: first, max: first }, Self::including)
+    }
+
+    #[inline]
+    pub(crate) fn including(self, point: Vec2) -> Self {
+        Self { min: self.min.min(point), max: self.max.max(point) }
     }
 
     /// The box with a margin on every side, rounded outward.

@@ -59,6 +59,11 @@ impl Circle {
     pub fn placed(&self, pose: Pose) -> Self {
         Self { center: pose.apply(self.center), radius: self.radius }
     }
+
+    #[inline]
+    pub(crate) fn is_valid(&self) -> bool {
+        self.center.is_finite() & (0.0..=f32::MAX).contains(&self.radius)
+    }
 }
 
 /// The straight line between two points, ends included.

@@ -53,6 +53,16 @@ impl<'a> View<'a> {
         }
     }
 
+    /// A point counts as a circle here.
+    #[inline(always)]
+    pub(crate) fn as_circle(&self) -> Option<Circle> {
+        match *self {
+            Self::Point(point) => Some(Circle { center: point.at, radius: 0.0 }),
+            Self::Circle(circle) => Some(circle),
+            _ => None,
+        }
+    }
+
     #[inline(always)]
     pub(crate) fn bounds(&self) -> Aabb {
         match self {

@@ -1,4 +1,3 @@
-use std::cmp::Ordering;
 use std::ops::{Add, Mul, Sub};
 
 use super::Number;
@@ -15,10 +14,10 @@ pub(super) struct Estimate {
 }
 
 impl Estimate {
+    /// The value, if its error is below this share of it.
     #[inline]
-    pub(super) fn sign(self) -> Option<Ordering> {
-        let sure = self.value.abs() >= self.magnitude * RELATIVE_ERROR;
-        if sure { self.value.partial_cmp(&0.0) } else { None }
+    pub(super) fn value_within(self, share: f64) -> Option<f64> {
+        (self.value.abs() >= self.magnitude * (RELATIVE_ERROR / share)).then_some(self.value)
     }
 }
 

@@ -1,4 +1,3 @@
-use std::cmp::Ordering;
 use std::ops::{Add, Mul, Sub};
 
 use super::Number;
@@ -11,8 +10,8 @@ pub(super) struct Lossless(f64);
 
 impl Lossless {
     #[inline]
-    pub(super) fn sign(self) -> Option<Ordering> {
-        self.0.partial_cmp(&0.0)
+    pub(super) fn value(self) -> Option<f64> {
+        Some(self.0).filter(|value| !value.is_nan())
     }
 
     #[inline]

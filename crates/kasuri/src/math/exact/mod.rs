@@ -1,4 +1,4 @@
-//! The exact sign of a polynomial in `f32` numbers.
+//! The exact sign of a polynomial in `f32` numbers, and its value however much cancels.
 //!
 //! A polynomial is written once, over [`Number`], and evaluated in up to three kinds of number.
 //! Each is slower than the one before and answers in more cases; the last always does.
@@ -30,25 +30,33 @@ pub(crate) trait Polynomial: Copy {
     /// How the true value compares with zero.
     #[inline]
     fn sign(self) -> Ordering {
-        self.evaluate::<Estimate>().sign().unwrap_or_else(|| sign_near_zero(self))
+        let value =
+            self.evaluate::<Estimate>().value_within(1.0).unwrap_or_else(|| near_zero(self));
+        value.partial_cmp(&0.0).unwrap_or(Ordering::Equal)
+    }
+
+    /// The value, with the exact sign and an error below 1e-8 of itself.
+    #[inline]
+    fn value(self) -> f64 {
+        self.evaluate::<Estimate>().value_within(1e-8).unwrap_or_else(|| near_zero(self))
     }
 }
 
 #[inline(never)]
-fn sign_near_zero(polynomial: impl Polynomial) -> Ordering {
-    polynomial.evaluate::<Lossless>().sign().unwrap_or_else(|| sign_in_full(polynomial))
+fn near_zero(polynomial: impl Polynomial) -> f64 {
+    polynomial.evaluate::<Lossless>().value().unwrap_or_else(|| in_full(polynomial))
 }
 
 #[cold]
 #[inline(never)]
-fn sign_in_full(polynomial: impl Polynomial) -> Ordering {
-    polynomial.evaluate::<Wide>().sign()
+fn in_full(polynomial: impl Polynomial) -> f64 {
+    polynomial.evaluate::<Wide>().value()
 }
 
 #[cfg(test)]
 mod tests {
     use num_rational::BigRational;
-    use num_traits::Zero;
+    use num_traits::ToPrimitive;
     use rand::{Rng, SeedableRng};
     use rand_pcg::Pcg64;
 
@@ -88,19 +96,22 @@ mod tests {
                 }
             }
             let rational = |x: f32| BigRational::from_float(x).unwrap();
-            let truth =
-                quartic(terms.map(|(a, b)| rational(a) - rational(b))).cmp(&BigRational::zero());
+            let truth = quartic(terms.map(|(a, b)| rational(a) - rational(b))).to_f64().unwrap();
+            let is_within = |value: f64, error: f64| (value - truth).abs() <= error * value.abs();
 
-            assert_eq!(
-                quartic(terms.map(|(a, b)| Wide::difference(a, b))).sign(),
-                truth,
-                "{terms:?}"
-            );
-            let estimate = quartic(terms.map(|(a, b)| Estimate::difference(a, b))).sign();
-            assert_eq!(estimate.unwrap_or(truth), truth, "{terms:?}");
-            let lossless = quartic(terms.map(|(a, b)| Lossless::difference(a, b))).sign();
+            let wide = quartic(terms.map(|(a, b)| Wide::difference(a, b))).value();
+            assert!(is_within(wide, 1e-15), "{terms:?}");
+            let estimate = quartic(terms.map(|(a, b)| Estimate::difference(a, b)));
+            for error in [1e-8, 1.0] {
+                assert!(
+                    estimate.value_within(error).is_none_or(|value| is_within(value, 0.99 * error)),
+                    "{terms:?}"
+                );
+            }
+            let lossless = quartic(terms.map(|(a, b)| Lossless::difference(a, b))).value();
             assert_eq!(lossless.unwrap_or(truth), truth, "{terms:?}");
-            answered_by_lossless += usize::from(estimate.is_none() && lossless.is_some());
+            answered_by_lossless +=
+                usize::from(estimate.value_within(1.0).is_none() && lossless.is_some());
         }
         assert!(answered_by_lossless > 300, "whole numbers must not need the slowest stage");
     }

@@ -1,4 +1,3 @@
-use std::cmp::Ordering;
 use std::ops::{Add, Mul, Sub};
 
 use super::Number;
@@ -21,12 +20,12 @@ pub(super) struct Wide {
 impl Wide {
     const ZERO: Self = Self { limbs: [0; LIMBS], len: 0, lowest: 0, negative: false };
 
-    pub(super) fn sign(self) -> Ordering {
-        match (self.len, self.negative) {
-            (0, _) => Ordering::Equal,
-            (_, true) => Ordering::Less,
-            (_, false) => Ordering::Greater,
-        }
+    /// The value, to the precision of `f64`.
+    pub(super) fn value(self) -> f64 {
+        let top = u128::from(self.limb_at(self.end() - 1)) << 64
+            | u128::from(self.limb_at(self.end() - 2));
+        let magnitude = libm::scalbn(top as f64, 64 * (self.end() - 2));
+        if self.negative { -magnitude } else { magnitude }
     }
 
     fn of(number: f32) -> Self {

@@ -1,0 +1,103 @@
+use std::ops::{Add, Mul, Neg, Sub};
+
+use super::Vec2;
+
+/// A vector in `f64`, for measures. The difference of two nearby `f32` points is exact in it, so
+/// measures taken from differences are as good far from the origin as near it.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub(crate) struct DVec2 {
+    pub(crate) x: f64,
+    pub(crate) y: f64,
+}
+
+impl DVec2 {
+    pub(crate) const ZERO: Self = Self { x: 0.0, y: 0.0 };
+    pub(crate) const X: Self = Self { x: 1.0, y: 0.0 };
+
+    #[inline]
+    pub(crate) fn between(from: Vec2, to: Vec2) -> Self {
+        Self::from(to) - Self::from(from)
+    }
+
+    #[inline]
+    pub(crate) fn dot(self, other: Self) -> f64 {
+        self.x * other.x + self.y * other.y
+    }
+
+    #[inline]
+    pub(crate) fn cross(self, other: Self) -> f64 {
+        self.x * other.y - self.y * other.x
+    }
+
+    #[inline]
+    pub(crate) fn length(self) -> f64 {
+        self.dot(self).sqrt()
+    }
+
+    #[inline]
+    pub(crate) fn taxicab(self) -> f64 {
+        self.x.abs() + self.y.abs()
+    }
+
+    /// A quarter turn in the direction of positive angles.
+    #[inline]
+    pub(crate) fn left(self) -> Self {
+        Self { x: -self.y, y: self.x }
+    }
+
+    /// `None` for a vector of no length.
+    #[inline]
+    pub(crate) fn unit(self) -> Option<Self> {
+        let length = self.length();
+        (length > 0.0).then(|| Self { x: self.x / length, y: self.y / length })
+    }
+
+    /// The nearest `f32` vector, never with a negative zero.
+    #[inline]
+    pub(crate) fn rounded(self) -> Vec2 {
+        Vec2::new(self.x as f32 + 0.0, self.y as f32 + 0.0)
+    }
+}
+
+impl From<Vec2> for DVec2 {
+    #[inline]
+    fn from(vector: Vec2) -> Self {
+        Self { x: vector.x.into(), y: vector.y.into() }
+    }
+}
+
+impl Add for DVec2 {
+    type Output = Self;
+
+    #[inline]
+    fn add(self, other: Self) -> Self {
+        Self { x: self.x + other.x, y: self.y + other.y }
+    }
+}
+
+impl Sub for DVec2 {
+    type Output = Self;
+
+    #[inline]
+    fn sub(self, other: Self) -> Self {
+        Self { x: self.x - other.x, y: self.y - other.y }
+    }
+}
+
+impl Mul<f64> for DVec2 {
+    type Output = Self;
+
+    #[inline]
+    fn mul(self, factor: f64) -> Self {
+        Self { x: self.x * factor, y: self.y * factor }
+    }
+}
+
+impl Neg for DVec2 {
+    type Output = Self;
+
+    #[inline]
+    fn neg(self) -> Self {
+        Self { x: -self.x, y: -self.y }
+    }
+}
