@@ -17,6 +17,8 @@ use crate::error::Error;
 /// assert_eq!(Layer::try_from(2), Ok(ITEM));
 /// ```
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[cfg_attr(feature = "serde", serde(try_from = "u32", into = "u32"))]
 pub struct Layer(u8);
 
 impl Layer {
@@ -36,6 +38,12 @@ impl Layer {
     }
 }
 
+impl From<Layer> for u32 {
+    fn from(layer: Layer) -> Self {
+        layer.number()
+    }
+}
+
 impl TryFrom<u32> for Layer {
     type Error = Error;
 
@@ -50,6 +58,8 @@ impl TryFrom<u32> for Layer {
 
 /// A set of layers. Wherever a mask is asked for, a single [`Layer`] will do.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[cfg_attr(feature = "serde", serde(transparent))]
 pub struct Mask(u32);
 
 impl Mask {
@@ -74,6 +84,12 @@ impl Mask {
     #[inline]
     pub const fn with(self, layer: Layer) -> Self {
         Self(self.0 | 1 << layer.0)
+    }
+
+    /// The first layer of a mask that has one.
+    #[inline]
+    pub(crate) const fn lowest(self) -> Layer {
+        Layer((self.0.trailing_zeros() % Layer::COUNT as u32) as u8)
     }
 
     /// Whether the mask has the layer.

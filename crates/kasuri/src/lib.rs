@@ -1,7 +1,9 @@
 //! Fast, exact 2D collision detection for games.
 //!
-//! - [`overlaps`] says whether two [shapes](Shape) touch.
-//! - A [`World`] holds many colliders on [layers](Layer), and finds all touching pairs.
+//! - [`overlaps`], [`distance`], [`contact`] and [`cast`] ask about any two [shapes](Shape).
+//! - A [`World`] holds many colliders on [layers](Layer). It finds all touching pairs, says which
+//!   began and ended, and answers questions about a place or a ray.
+//! - A [`Quadtree`] indexes plain boxes.
 //!
 //! Touching is a hit. Hit or miss is the answer of real arithmetic on the `f32` numbers given, and
 //! every result is the same, bit for bit, on every machine.
@@ -29,6 +31,7 @@
 //! | Feature | Adds |
 //! |---|---|
 //! | `mint` | conversions between [`Vec2`] and mint's vectors and points |
+//! | `serde` | storing and restoring a [`World`], and the values that go in and out of one |
 //! | `inspect` | a view of the insides, for tests and demos; it may change in any release |
 
 mod broad;
@@ -36,18 +39,20 @@ mod error;
 mod layer;
 mod math;
 mod memory;
+mod quadtree;
 mod query;
 mod shape;
 mod world;
 
 pub use error::{Error, MAX_COORDINATE};
 pub use layer::{Layer, Mask};
-pub use math::{Pose, Rotation, Vec2};
+pub use math::{Pose, Rotation, Vec2, morton};
+pub use quadtree::Quadtree;
 pub use query::{Contact, Gap, Impact, cast, contact, distance, overlaps};
 pub use shape::{Aabb, AsShape, Capsule, Circle, Obb, Point, Polygon, Segment, Shape};
 #[cfg(feature = "inspect")]
 pub use world::inspect;
-pub use world::{Collider, Handle, Pair, World};
+pub use world::{Collider, Events, Filter, Handle, Hit, Nearest, Pair, World};
 
 /// Compiles and runs the examples in the manual.
 #[cfg(doctest)]

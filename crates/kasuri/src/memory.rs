@@ -1,11 +1,11 @@
 //! How the library's buffers grow, and how they are brought into the cache.
 
-/// Makes room for `len` elements in all. It leaves an eighth to spare where `Vec` would double,
+/// Makes room for `len` elements in all. It leaves a sixteenth to spare where `Vec` would double,
 /// since a world's memory is a sum of such buffers.
 #[inline]
 pub(crate) fn make_room<T>(buffer: &mut Vec<T>, len: usize) {
     if len > buffer.capacity() {
-        buffer.reserve_exact(len + len / 8 + 8 - buffer.len());
+        buffer.reserve_exact(len + len / 16 + 8 - buffer.len());
     }
 }
 
@@ -36,4 +36,11 @@ pub(crate) fn fetch(values: impl Iterator<Item = u64>) {
 pub(crate) fn fetch_all<T: Copy + Into<u64>>(values: &[T]) {
     const CACHE_LINE: usize = 64;
     fetch(values.iter().step_by(CACHE_LINE / size_of::<T>()).map(|&value| value.into()));
+}
+
+/// Replaces a buffer's contents, and keeps its memory.
+pub(crate) fn copy_into<T: Clone>(buffer: &mut Vec<T>, source: &[T]) {
+    buffer.clear();
+    make_room(buffer, source.len());
+    buffer.extend_from_slice(source);
 }

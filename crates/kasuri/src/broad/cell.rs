@@ -7,6 +7,7 @@
 use super::Extent;
 use crate::math::Vec2;
 use crate::memory::{fetch_all, lengthen, make_room};
+use crate::shape::Aabb;
 
 /// The sample has this many times the square root of the objects. If each object shares its cell
 /// with one other, half the square of this many sampled objects meet a sampled one.
@@ -28,7 +29,7 @@ struct Sampled {
     size: Vec2,
 }
 
-#[derive(Clone, Debug, Default)]
+#[derive(Debug, Default)]
 pub(super) struct CellChooser {
     sample: Vec<Sampled>,
     /// The sample's ids, and later fingerprints of the cells that it has been seen in.
@@ -44,7 +45,22 @@ impl CellChooser {
     /// A cell of at least `least` that takes some of the members, which must not be empty.
     pub(super) fn choose(&mut self, extents: &[Extent], members: &[u32], least: Vec2) -> Vec2 {
         self.take_sample(extents, members);
-        let mut cell = (self.largest() * HEADROOM).max(least);
+        self.shrink((self.largest() * HEADROOM).max(least), least)
+    }
+
+    /// The same, but as coarse as the members' spacing allows, for visitors of unknown size.
+    pub(super) fn choose_coarse(&mut self, extents: &[Extent], members: &[u32]) -> Vec2 {
+        self.take_sample(extents, members);
+        let spread =
+            Aabb::around(self.sample[0].center, self.sample.iter().map(|object| object.center));
+        self.shrink(
+            (self.largest() * HEADROOM).max(Vec2::splat((spread.max - spread.min).greater())),
+            Vec2::ZERO,
+        )
+    }
+
+    /// Halves a cell until it is not crowded.
+    fn shrink(&mut self, mut cell: Vec2, least: Vec2) -> Vec2 {
         let whole = cell;
         loop {
             let before = cell;

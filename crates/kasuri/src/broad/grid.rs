@@ -67,17 +67,16 @@ pub(super) struct Grid {
 }
 
 /// The memory of one or more grids.
-#[derive(Clone, Debug, Default)]
+#[derive(Debug, Default)]
 pub(super) struct Store {
-    entries: Vec<Entry>,
+    pub(super) entries: Vec<Entry>,
     starts: Vec<u32>,
 }
 
 impl Store {
-    /// Makes room for `objects` in all, in up to `grids` grids.
-    pub(super) fn reserve(&mut self, objects: usize, grids: usize) {
+    /// Makes room for some grids with this many objects in all, and this many buckets beyond the least.
+    pub(super) fn reserve(&mut self, objects: usize, buckets: usize, grids: usize) {
         lengthen(&mut self.entries, objects + OVERREAD);
-        let buckets = if grids == 1 { buckets_for(objects) } else { objects * 3 / 2 };
         lengthen(&mut self.starts, buckets + grids * (LEAST_BUCKETS + PAST_END));
     }
 
@@ -101,7 +100,7 @@ impl Store {
 }
 
 /// Each object's bucket and entry while a grid is built. Both are free for other use in between.
-#[derive(Clone, Debug, Default)]
+#[derive(Debug, Default)]
 pub(super) struct Builder {
     pub(super) keys: Vec<u32>,
     pub(super) staged: Vec<Entry>,

@@ -30,7 +30,7 @@ pub(super) fn budget(grid: &Grid, visitors: usize) -> u64 {
 }
 
 /// Scratch space for searches. Lists of ids come back in another order.
-#[derive(Clone, Debug, Default)]
+#[derive(Debug, Default)]
 pub(crate) struct Joiner {
     pub(super) chooser: CellChooser,
     pub(super) builder: Builder,
@@ -42,7 +42,7 @@ impl Joiner {
     pub(crate) fn reserve(&mut self, objects: usize) {
         self.chooser.reserve(objects);
         self.builder.reserve(objects);
-        self.store.reserve(objects, 1);
+        self.store.reserve(objects, buckets_for(objects), 1);
     }
 
     /// Makes room for sorting this many pairs.
@@ -95,6 +95,11 @@ impl Joiner {
             self.visit(search, grid, filed, [few, &mut []]);
             many = larger;
         }
+    }
+
+    /// Two buffers with room for every object, which are free between searches.
+    pub(super) fn scratch(&mut self) -> (&mut [u64], &mut [u64]) {
+        (&mut self.builder.staged, &mut self.store.entries)
     }
 
     /// Sorts pairs of ids below `id_count`.

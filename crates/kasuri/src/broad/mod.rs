@@ -1,8 +1,9 @@
-//! Finding the pairs of boxes that may overlap, among many. It knows nothing of shapes or layers.
+//! Finding, among many boxes, those that may matter. It knows nothing of the shapes in them.
 //!
 //! Objects of like size are sorted into a hashed [`grid`], whose cell is chosen from a sample
 //! ([`cell`]). Larger ones look themselves up in it, and then get a grid of their own ([`join`]).
 //! A few objects need no grid ([`scan`]), and those at rest keep theirs ([`settled`]).
+//! Questions about one place go to a [`tree`].
 
 mod cell;
 mod entry;
@@ -12,14 +13,18 @@ mod id_pair;
 mod join;
 mod lookup;
 mod reader;
+mod ruler;
 mod scan;
 mod search;
 mod settled;
 mod sort;
+mod tree;
 
 pub(crate) use entry::MAX_IDS;
 pub(crate) use extent::{Block, Extent};
 pub(crate) use id_pair::{IdPair, pair_of, split_pair};
 pub(crate) use join::Joiner;
+pub(crate) use ruler::Ruler;
 pub(crate) use search::{BATCH_ROOM, Search};
 pub(crate) use settled::Settled;
+pub(crate) use tree::{Item, Question, Tools, Tree, scan_items};

@@ -6,15 +6,16 @@ use super::entry::id_of;
 use super::grid::{Grid, Layout, Store, buckets_for};
 use super::join::{budget, worth_scanning};
 use super::{Extent, Joiner, Search, lookup};
-use crate::math::Vec2;
 
-/// Every visitor reads every grid, so more would not pay.
-const MOST_GRIDS: usize = 16;
-/// A small world has room for only one grid for each this many objects.
-const OBJECTS_PER_GRID: usize = 256;
+/// Enough for a few on every layer.
+const MOST_GRIDS: usize = 128;
+/// A grid has a least size, so there is room for only one for each this many objects.
+const OBJECTS_PER_GRID: usize = 512;
+/// These grids are only visited, which fuller buckets hardly slow.
+const OBJECTS_PER_BUCKET: usize = 2;
 
 /// Objects as they lay when they were added. Each grid has a tag of the caller's.
-#[derive(Clone, Debug)]
+#[derive(Debug)]
 pub(crate) struct Settled<Tag> {
     store: Store,
     grids: Vec<(Grid, Tag)>,
@@ -29,8 +30,8 @@ impl<Tag> Default for Settled<Tag> {
 
 impl<Tag: Copy> Settled<Tag> {
     pub(crate) fn reserve(&mut self, objects: usize) {
-        self.most_grids = (1 + objects / OBJECTS_PER_GRID).min(MOST_GRIDS);
-        self.store.reserve(objects, self.most_grids);
+        self.most_grids = (2 + objects / OBJECTS_PER_GRID).clamp(self.most_grids, MOST_GRIDS);
+        self.store.reserve(objects, objects / OBJECTS_PER_BUCKET * 3 / 2, self.most_grids);
         self.grids.reserve_exact(self.most_grids - self.grids.len());
     }
 
@@ -50,10 +51,10 @@ impl<Tag: Copy> Settled<Tag> {
         let mut added = 0;
         while added < members.len() && self.grids.len() < self.most_grids {
             let rest = &mut members[added..];
-            let cell = joiner.chooser.choose(extents, rest, Vec2::ZERO);
+            let cell = joiner.chooser.choose_coarse(extents, rest);
             let fitting =
                 rest.iter().filter(|&&id| extents[id as usize].size().all_le(cell)).count();
-            let layout = Layout::new(cell, buckets_for(fitting));
+            let layout = Layout::new(cell, buckets_for(fitting / OBJECTS_PER_BUCKET));
             let place = (&mut self.store, self.grids.last().map(|(grid, _)| grid));
             let grid = joiner.builder.build(level, extents, rest, layout, place);
             added += grid.len;

@@ -55,7 +55,7 @@ fn sort<S: Simd>(simd: S, pairs: &mut [IdPair], spare: &mut [IdPair], counters: 
 }
 
 #[inline(always)]
-fn sort_by_digit<S: Simd>(
+pub(super) fn sort_by_digit<S: Simd>(
     simd: S,
     from: &[IdPair],
     to: &mut [IdPair],

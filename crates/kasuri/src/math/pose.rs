@@ -5,6 +5,8 @@ use super::Vec2;
 /// Wherever a rotation is asked for, a plain angle in radians will do. Making a `Rotation` once
 /// saves the trigonometry when it is used many times.
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[cfg_attr(feature = "serde", serde(try_from = "stored::Direction", into = "stored::Direction"))]
 pub struct Rotation {
     cos: f32,
     sin: f32,
@@ -84,6 +86,7 @@ impl From<f32> for Rotation {
 
 /// Where a shape is put: turned about the origin, and then moved by `position`.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct Pose {
     /// Where the shape's origin ends up.
     pub position: Vec2,
@@ -123,5 +126,33 @@ impl Pose {
             (cos * x - sin * y + f64::from(self.position.x)) as f32,
             (cos * y + sin * x + f64::from(self.position.y)) as f32,
         )
+    }
+}
+
+#[cfg(feature = "serde")]
+mod stored {
+    use super::{Rotation, Vec2};
+
+    /// A rotation as `[cos, sin]`.
+    #[derive(serde::Serialize, serde::Deserialize)]
+    #[serde(transparent)]
+    pub(super) struct Direction(Vec2);
+
+    impl From<Rotation> for Direction {
+        fn from(rotation: Rotation) -> Self {
+            Self(rotation.direction())
+        }
+    }
+
+    impl TryFrom<Direction> for Rotation {
+        type Error = String;
+
+        /// The fast paths' error bounds count on a length within a few roundings of 1.
+        fn try_from(Direction(Vec2 { x: cos, y: sin }): Direction) -> Result<Self, String> {
+            let is_unit = (Vec2::new(cos, sin).length() - 1.0).abs() <= f32::EPSILON;
+            is_unit
+                .then_some(Self { cos, sin })
+                .ok_or_else(|| format!("[{cos}, {sin}] is not the cosine and sine of an angle"))
+        }
     }
 }

@@ -6,6 +6,8 @@ use std::ops::{Add, AddAssign, Div, Mul, Neg, Sub, SubAssign};
 /// of `glam`, `nalgebra` or `mint`. [`Vec2::to_array`] leads back to those.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 #[repr(C)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[cfg_attr(feature = "serde", serde(from = "[f32; 2]", into = "[f32; 2]"))]
 pub struct Vec2 {
     /// The first coordinate.
     pub x: f32,
@@ -97,6 +99,11 @@ impl Vec2 {
     #[inline]
     pub(crate) fn to_bits(self) -> u64 {
         u64::from(self.x.to_bits()) | u64::from(self.y.to_bits()) << 32
+    }
+
+    #[inline]
+    pub(crate) fn from_bits(bits: u64) -> Self {
+        Self::new(f32::from_bits(bits as u32), f32::from_bits((bits >> 32) as u32))
     }
 
     #[inline]

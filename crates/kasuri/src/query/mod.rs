@@ -19,6 +19,7 @@ pub use distance::{Gap, distance};
 pub(crate) use filter::SQUARE_STEPS;
 pub use overlaps::overlaps;
 pub(crate) use overlaps::views_overlap;
+pub(crate) use runs::Offsets;
 
 use crate::math::DVec2;
 use crate::shape::Core;

@@ -107,7 +107,7 @@ fn circles_nearly_touching(a: Vec2, radius_a: f32, b: Vec2, radius_b: f32) -> bo
 
 #[inline(always)]
 fn boxes(a: Aabb, b: Aabb) -> bool {
-    a.min.all_le(b.max) & b.min.all_le(a.max) & a.is_valid() & b.is_valid()
+    a.meets(b) & a.is_valid() & b.is_valid()
 }
 
 #[inline(always)]

@@ -69,33 +69,33 @@ fn descend(search: &mut impl Search, cores: [&Core<'_>; 2], runs: [Run; 2]) -> C
 
 /// The offsets from a point of one box to a point of another.
 #[derive(Clone, Copy)]
-pub(super) struct Offsets {
+pub(crate) struct Offsets {
     min: DVec2,
     max: DVec2,
 }
 
 impl Offsets {
     #[inline]
-    pub(super) fn between(from: Aabb, to: Aabb) -> Self {
+    pub(crate) fn between(from: Aabb, to: Aabb) -> Self {
         Self { min: DVec2::between(from.max, to.min), max: DVec2::between(from.min, to.max) }
     }
 
     /// No offset is longer than this.
     #[inline]
-    pub(super) fn extent(self) -> f64 {
+    pub(crate) fn extent(self) -> f64 {
         self.min.taxicab() + self.max.taxicab()
     }
 
     /// How far the nearest offset is from `offset`.
     #[inline]
-    pub(super) fn distance_to(self, offset: DVec2) -> f64 {
+    pub(crate) fn distance_to(self, offset: DVec2) -> f64 {
         let (before, beyond) = (self.min - offset, offset - self.max);
         DVec2 { x: before.x.max(beyond.x).max(0.0), y: before.y.max(beyond.y).max(0.0) }.length()
     }
 
     /// The least and the greatest product of an offset with `direction`.
     #[inline]
-    pub(super) fn range_along(self, direction: DVec2) -> (f64, f64) {
+    pub(crate) fn range_along(self, direction: DVec2) -> (f64, f64) {
         let size = self.max - self.min;
         let (base, x, y) = (self.min.dot(direction), size.x * direction.x, size.y * direction.y);
         (base + x.min(0.0) + y.min(0.0), base + x.max(0.0) + y.max(0.0))
@@ -104,7 +104,7 @@ impl Offsets {
     /// The part of the line through zero along the unit `direction` that can come within `reach`
     /// of an offset.
     #[inline]
-    pub(super) fn passage(self, direction: DVec2, reach: f64) -> Option<(f64, f64)> {
+    pub(crate) fn passage(self, direction: DVec2, reach: f64) -> Option<(f64, f64)> {
         let ((right, left), (near, far)) =
             (self.range_along(direction.left()), self.range_along(direction));
         (right <= reach && left >= -reach).then_some((near - reach, far + reach))

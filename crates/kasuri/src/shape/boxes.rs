@@ -9,6 +9,7 @@ use crate::math::{Pose, Rotation, Vec2};
 /// An axis-aligned box, edges included.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[repr(C)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct Aabb {
     /// The corner with the least coordinates.
     pub min: Vec2,
@@ -85,6 +86,18 @@ impl Aabb {
         }
     }
 
+    /// The box with a margin on every side, rounded to nearest.
+    #[inline]
+    pub(crate) fn grown_roughly(self, margin: f32) -> Self {
+        Self { min: self.min - Vec2::splat(margin), max: self.max + Vec2::splat(margin) }
+    }
+
+    /// For valid boxes.
+    #[inline]
+    pub(crate) fn meets(self, other: Self) -> bool {
+        self.min.all_le(other.max) & other.min.all_le(self.max)
+    }
+
     #[inline]
     pub(crate) fn is_valid(&self) -> bool {
         Vec2::splat(f32::MIN).all_le(self.min)
@@ -95,6 +108,11 @@ impl Aabb {
 
 /// A rotated box. It is its four corners, each rounded to `f32`.
 #[derive(Clone, Copy)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[cfg_attr(
+    feature = "serde",
+    serde(from = "super::stored::StoredObb", into = "super::stored::StoredObb")
+)]
 pub struct Obb {
     pub(crate) form: ObbForm,
 }

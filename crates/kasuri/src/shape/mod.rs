@@ -5,6 +5,8 @@ pub(crate) mod check;
 mod core;
 mod polygon;
 mod round;
+#[cfg(feature = "serde")]
+mod stored;
 mod view;
 
 pub(crate) use self::core::Core;
@@ -22,8 +24,11 @@ use crate::math::Pose;
 /// A shape of any kind. Every kind converts to it with `into()`.
 ///
 /// Shapes are closed and solid: touching is a hit, and so is lying wholly inside.
+// Binary formats store a kind by its place in this list, so new kinds go at the end.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[cfg_attr(feature = "serde", serde(rename_all = "snake_case"))]
 pub enum Shape {
     /// A point.
     Point(Point),

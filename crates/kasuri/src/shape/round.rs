@@ -6,6 +6,7 @@ use crate::math::{Pose, Vec2};
 /// A single point.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[repr(C)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct Point {
     /// Where it is.
     pub at: Vec2,
@@ -34,6 +35,7 @@ impl Point {
 /// Everything within `radius` of a centre.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[repr(C)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct Circle {
     /// The centre.
     pub center: Vec2,
@@ -69,6 +71,7 @@ impl Circle {
 /// The straight line between two points, ends included.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[repr(C)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct Segment {
     /// One end.
     pub a: Vec2,
@@ -99,6 +102,7 @@ impl Segment {
 /// Everything within `radius` of a segment.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[repr(C)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct Capsule {
     /// The centre of one round end.
     pub a: Vec2,

@@ -22,6 +22,7 @@ pub struct Collider {
     pub(super) layer: Layer,
     pub(super) mask: Mask,
     pub(super) user: u64,
+    pub(super) swept: bool,
 }
 
 impl Collider {
@@ -32,7 +33,14 @@ impl Collider {
     #[inline]
     pub fn new(shape: impl Into<Shape>) -> Self {
         let layer = Layer::default();
-        Self { shape: shape.into(), pose: Pose::IDENTITY, layer, mask: layer.into(), user: 0 }
+        Self {
+            shape: shape.into(),
+            pose: Pose::IDENTITY,
+            layer,
+            mask: layer.into(),
+            user: 0,
+            swept: false,
+        }
     }
 
     /// Sets where the shape's origin is.
@@ -72,5 +80,22 @@ impl Collider {
     #[inline]
     pub fn user(self, user: u64) -> Self {
         Self { user, ..self }
+    }
+
+    /// Makes the collider *swept*, for things fast enough to pass through others between frames.
+    ///
+    /// It is then paired with whatever it met on the straight way from its position at the last
+    /// [`step`](crate::World::step) to its present one, so the game must call `step` each frame.
+    /// Turning is not swept, and colliders that are not swept count only where they now are.
+    #[inline]
+    pub fn swept(self, swept: bool) -> Self {
+        Self { swept, ..self }
+    }
+}
+
+impl<S: Into<Shape>> From<S> for Collider {
+    #[inline]
+    fn from(shape: S) -> Self {
+        Self::new(shape)
     }
 }

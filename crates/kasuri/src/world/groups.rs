@@ -13,12 +13,12 @@ pub(super) const GROUPS: usize = 128;
 
 /// The layers that some colliders are on, and all that they ask for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) struct Filter {
+pub(super) struct Interest {
     layers: Mask,
     masks: Mask,
 }
 
-impl Filter {
+impl Interest {
     pub(super) const NONE: Self = Self { layers: Mask::NONE, masks: Mask::NONE };
 
     #[inline]
@@ -48,26 +48,26 @@ impl Filter {
 
 #[derive(Clone, Debug)]
 pub(super) struct Groups {
-    filters: [Filter; GROUPS],
+    interests: [Interest; GROUPS],
     sizes: [u32; GROUPS],
     in_use: u128,
 }
 
 impl Default for Groups {
     fn default() -> Self {
-        Self { filters: [Filter::NONE; GROUPS], sizes: [0; GROUPS], in_use: 0 }
+        Self { interests: [Interest::NONE; GROUPS], sizes: [0; GROUPS], in_use: 0 }
     }
 }
 
 impl Groups {
     /// Counts one more collider with this layer and mask, and returns its group.
     pub(super) fn enter(&mut self, layer: Layer, mask: Mask) -> GroupId {
-        let filter = Filter::new(layer, mask);
-        let known = members_of(self.in_use).find(|&group| self.filters[group] == filter);
+        let interest = Interest::new(layer, mask);
+        let known = members_of(self.in_use).find(|&group| self.interests[group] == interest);
         let vacant =
             Some(self.in_use.trailing_ones() as usize).filter(|&group| group < FIRST_MIXED);
         let group = known.or(vacant).unwrap_or(FIRST_MIXED + layer.number() as usize);
-        self.filters[group] = self.filters[group].union(filter);
+        self.interests[group] = self.interests[group].union(interest);
         self.sizes[group] += 1;
         self.in_use |= 1 << group;
         group as GroupId
@@ -77,21 +77,22 @@ impl Groups {
         let group = usize::from(group);
         self.sizes[group] -= 1;
         if self.sizes[group] == 0 {
-            self.filters[group] = Filter::NONE;
+            self.interests[group] = Interest::NONE;
             self.in_use &= !(1 << group);
         }
     }
 
     #[inline]
-    pub(super) fn filter(&self, group: GroupId) -> Filter {
-        self.filters[usize::from(group) % GROUPS]
+    pub(super) fn interest(&self, group: GroupId) -> Interest {
+        self.interests[usize::from(group) % GROUPS]
     }
 
+    #[inline]
     pub(super) fn layer(&self, group: GroupId) -> Layer {
-        Layer::try_from(self.filter(group).layers.bits().trailing_zeros()).unwrap_or_default()
+        self.interest(group).layers.lowest()
     }
 
-    /// Whether some group's filter asks for more than one of its colliders does.
+    /// Whether some group asks for more than one of its colliders does.
     #[inline]
     pub(super) fn any_mixed(&self) -> bool {
         self.in_use >> FIRST_MIXED != 0
@@ -99,15 +100,17 @@ impl Groups {
 
     /// Whether every collider that is asked for also asks in return.
     pub(super) fn all_mutual(&self) -> bool {
-        let filters = || members_of(self.in_use).map(|group| self.filters[group]);
-        !self.any_mixed() && filters().all(|a| filters().all(|b| a.asks_for(b) == b.asks_for(a)))
+        let interests = || members_of(self.in_use).map(|group| self.interests[group]);
+        !self.any_mixed()
+            && interests().all(|a| interests().all(|b| a.asks_for(b) == b.asks_for(a)))
     }
 
     /// Calls `class` with each set of groups that meet the same groups.
     pub(super) fn for_each_class(&self, mut class: impl FnMut(u128)) {
         let mut partners = [0_u128; GROUPS];
         for group in members_of(self.in_use) {
-            partners[group] = self.those(|other| self.filters[group].meets(self.filters[other]));
+            partners[group] =
+                self.those(|other| self.interests[group].meets(self.interests[other]));
         }
         let mut left = self.in_use;
         while let Some(first) = members_of(left).next() {

@@ -1,4 +1,5 @@
 use std::fmt;
+use std::hash::{Hash, Hasher};
 use std::num::NonZeroU32;
 
 use crate::broad::{IdPair, pair_of};
@@ -8,8 +9,11 @@ use crate::broad::{IdPair, pair_of};
 /// Once the collider is removed its handle is *stale* for good: it finds nothing and changes
 /// nothing, even when another collider takes its place. Handles are ordered by
 /// [`index`](Self::index).
+///
+/// A handle belongs to one world and its clones. In another, it may name any collider.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
 #[repr(C)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct Handle {
     pub(super) index: u32,
     pub(super) generation: NonZeroU32,
@@ -43,13 +47,18 @@ impl fmt::Debug for Handle {
 }
 
 /// Two colliders that touch.
-#[derive(Clone, Copy, Debug, PartialEq)]
+///
+/// Pairs of the same two colliders are equal, whatever their order and time.
+#[derive(Clone, Copy, Debug)]
 #[non_exhaustive]
 pub struct Pair {
     /// The collider whose mask asked for the other. If both did, the lower handle.
     pub a: Handle,
     /// The other collider.
     pub b: Handle,
+    /// If one of them is [swept](crate::Collider::swept), the share of the way since the last step
+    /// at which they first touched, from 0 to 1. Otherwise 0.
+    pub time: f32,
 }
 
 impl Pair {
@@ -57,5 +66,19 @@ impl Pair {
     #[inline]
     pub(super) fn key(self) -> IdPair {
         pair_of(self.a.index, self.b.index).min(pair_of(self.b.index, self.a.index))
+    }
+}
+
+impl PartialEq for Pair {
+    fn eq(&self, other: &Self) -> bool {
+        (self.a, self.b) == (other.a, other.b) || (self.a, self.b) == (other.b, other.a)
+    }
+}
+
+impl Eq for Pair {}
+
+impl Hash for Pair {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        self.key().hash(state);
     }
 }

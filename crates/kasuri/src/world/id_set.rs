@@ -1,8 +1,8 @@
 use crate::math::bits::ones;
-use crate::memory::lengthen;
+use crate::memory::{copy_into, lengthen};
 
 /// A set of colliders' indices, one bit each.
-#[derive(Clone, Debug, Default)]
+#[derive(Debug, Default)]
 pub(super) struct IdSet {
     words: Vec<u64>,
     len: usize,
@@ -12,6 +12,11 @@ impl IdSet {
     /// Makes room for the ids below `count`.
     pub(super) fn reserve(&mut self, count: usize) {
         lengthen(&mut self.words, count.div_ceil(64));
+    }
+
+    pub(super) fn copy_from(&mut self, source: &Self) {
+        copy_into(&mut self.words, &source.words);
+        self.len = source.len;
     }
 
     #[inline]

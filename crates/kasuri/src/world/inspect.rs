@@ -2,6 +2,8 @@
 //!
 //! **Unstable:** anything here may change or go in any release.
 
+use std::cell::Cell;
+
 use fearless_simd::Level;
 use fearless_simd::prelude::*;
 
@@ -43,4 +45,19 @@ pub fn tests_made(world: &World) -> u64 {
 /// How many colliders are at rest, and so keep their pairs from one call to the next.
 pub fn resting_count(world: &World) -> usize {
     world.storage.resting.len()
+}
+
+thread_local! {
+    static TESTS: Cell<u64> = const { Cell::new(0) };
+}
+
+pub(crate) fn count_tests(count: usize) {
+    TESTS.set(TESTS.get() + count as u64);
+}
+
+/// How many boxes `work` tests on this thread, in questions to worlds and quadtrees.
+pub fn tests_during(work: impl FnOnce()) -> u64 {
+    let before = TESTS.get();
+    work();
+    TESTS.get() - before
 }

@@ -4,13 +4,18 @@ mod collider;
 mod groups;
 mod handle;
 mod id_set;
+mod index;
 #[cfg(feature = "inspect")]
 pub mod inspect;
 mod moves;
 mod narrow;
 mod pairs;
+mod questions;
 mod resting;
 mod roster;
+#[cfg(feature = "serde")]
+mod snapshot;
+mod step;
 mod storage;
 
 use std::fmt;
@@ -18,11 +23,14 @@ use std::fmt;
 pub use collider::Collider;
 pub use handle::{Handle, Pair};
 use pairs::PairFinder;
+pub use questions::{Filter, Hit, Nearest};
+pub use step::Events;
 use storage::{Form, Storage};
 
 use crate::broad::MAX_IDS;
 use crate::error::Error;
 use crate::layer::{Layer, Mask};
+use crate::memory::copy_into;
 use crate::shape::Shape;
 
 /// A set of colliders that finds every touching pair among them.
@@ -30,6 +38,9 @@ use crate::shape::Shape;
 /// It needs no bounds, cell size or depth, and adapts to any mix of sizes. Colliders that stop
 /// moving soon cost next to nothing. Once it has held as many colliders and pairs, a frame
 /// allocates no memory.
+///
+/// A clone goes on with the same results and the same new handles, and so does a world restored
+/// through the `serde` feature. For rollback, `clone_from` reuses the memory of both.
 ///
 /// A call that returns an error has changed nothing. Getters return `None` for a stale handle.
 ///
@@ -50,10 +61,12 @@ use crate::shape::Shape;
 /// assert_eq!((pairs[0].a, pairs[0].b), (left, right));
 /// # Ok::<(), kasuri::Error>(())
 /// ```
-#[derive(Clone, Default)]
+#[derive(Default)]
 pub struct World {
     storage: Storage,
     finder: PairFinder,
+    /// The pairs of the last step.
+    stepped: Vec<Pair>,
 }
 
 impl World {
@@ -65,13 +78,13 @@ impl World {
         Self::default()
     }
 
-    /// Adds a collider.
+    /// Adds a [`Collider`], or a plain shape as one.
     ///
     /// # Errors
     /// If the shape or the pose has a NaN, an infinity, a negative size or a number beyond
     /// [`MAX_COORDINATE`](crate::MAX_COORDINATE), before or after placing; or if the world is full.
-    pub fn insert(&mut self, collider: Collider) -> Result<Handle, Error> {
-        self.storage.insert(collider)
+    pub fn insert(&mut self, collider: impl Into<Collider>) -> Result<Handle, Error> {
+        self.storage.insert(collider.into())
     }
 
     /// Removes a collider, and says whether it was still there.
@@ -91,9 +104,11 @@ impl World {
     ///
     /// Each pair comes once, ordered by its lower and then its higher handle. Whether two
     /// colliders touch is exactly what [`overlaps`](crate::overlaps) says of their
-    /// [`shape`](Self::shape)s. The call changes no collider and can be repeated.
+    /// [`shape`](Self::shape)s; a [swept](Collider::swept) one also pairs with what it met on its
+    /// way. The call changes no collider and can be repeated.
     pub fn pairs(&mut self, pairs: &mut Vec<Pair>) {
         self.finder.find(&mut self.storage, pairs);
+        self.time_sweeps(pairs, |_, _| {});
     }
 
     /// The number of colliders.
@@ -140,7 +155,7 @@ impl World {
     /// # Errors
     /// If the handle is stale.
     pub fn set_layer(&mut self, handle: Handle, layer: Layer) -> Result<(), Error> {
-        self.live(handle).map(|id| self.storage.set_filter(id, layer, self.storage.mask(id)))
+        self.live(handle).map(|id| self.storage.set_interest(id, layer, self.storage.mask(id)))
     }
 
     /// The layers that a collider asks for.
@@ -153,7 +168,8 @@ impl World {
     /// # Errors
     /// If the handle is stale.
     pub fn set_mask(&mut self, handle: Handle, mask: impl Into<Mask>) -> Result<(), Error> {
-        self.live(handle).map(|id| self.storage.set_filter(id, self.storage.layer(id), mask.into()))
+        self.live(handle)
+            .map(|id| self.storage.set_interest(id, self.storage.layer(id), mask.into()))
     }
 
     /// The game's own number for a collider.
@@ -175,6 +191,20 @@ impl World {
             Some(id) => Ok(id),
             None => Err(Error::StaleHandle),
         }
+    }
+}
+
+impl Clone for World {
+    fn clone(&self) -> Self {
+        let mut clone = Self::new();
+        clone.clone_from(self);
+        clone
+    }
+
+    fn clone_from(&mut self, source: &Self) {
+        self.storage.copy_from(&source.storage);
+        copy_into(&mut self.stepped, &source.stepped);
+        self.finder.level = source.finder.level;
     }
 }
 

@@ -7,7 +7,7 @@ use super::storage::Storage;
 use crate::broad::{BATCH_ROOM, Block, Extent, IdPair, pair_of, split_pair};
 use crate::math::bits::ones;
 use crate::memory::make_room;
-use crate::query::{SQUARE_STEPS, views_overlap};
+use crate::query::SQUARE_STEPS;
 
 /// Appends the candidates that touch to `found`, with the lower id first.
 pub(super) fn keep_touching(
@@ -21,7 +21,7 @@ pub(super) fn keep_touching(
         dispatch!(level, simd => sift(simd, &storage.extents, candidates, &mut unsure));
     let ids = |&pair: &IdPair| <[u32; 2]>::from(split_pair(pair));
     storage.fetch_shapes(unsure[..left].iter().flat_map(ids));
-    let more = keep(&mut unsure[..left], |a, b| views_overlap(storage.view(a), storage.view(b)));
+    let more = keep(&mut unsure[..left], |a, b| storage.touch(a, b));
 
     make_room(found, found.len() + hits + more.len());
     found.extend_from_slice(&candidates[..hits]);

@@ -1,7 +1,10 @@
 //! One search for all touching pairs, from the roster to the sorted list.
 
+use std::sync::Mutex;
+
 use fearless_simd::Level;
 
+use super::index::unlocked;
 use super::narrow::{keep, keep_touching};
 use super::resting::Resting;
 use super::roster::Roster;
@@ -11,13 +14,14 @@ use crate::broad::{IdPair, Joiner, Search, split_pair};
 use crate::memory::make_room;
 
 /// Everything that a search keeps for the next. None of it changes a result.
-#[derive(Clone, Debug)]
+#[derive(Debug)]
 pub(super) struct PairFinder {
     pub(super) level: Level,
     /// How many pairs of boxes the last search compared.
     pub(super) tests: u64,
     roster: Roster,
-    joiner: Joiner,
+    /// Questions borrow its memory to build their tree.
+    pub(super) joiner: Mutex<Joiner>,
     resting: Resting,
     visitors: Vec<u32>,
     /// The touching pairs with an active collider.
@@ -30,7 +34,7 @@ impl Default for PairFinder {
             level: Level::new(),
             tests: 0,
             roster: Roster::default(),
-            joiner: Joiner::default(),
+            joiner: Mutex::default(),
             resting: Resting::default(),
             visitors: Vec::new(),
             found: Vec::new(),
@@ -43,7 +47,7 @@ impl PairFinder {
         // Buffers are sized by the counts alone, so no new arrangement makes a frame allocate.
         let slots = storage.slots.len();
         self.roster.reserve(slots);
-        self.joiner.reserve(slots);
+        unlocked(&mut self.joiner).reserve(slots);
         make_room(&mut self.visitors, slots);
 
         self.resting.catch_up(storage);
@@ -55,9 +59,9 @@ impl PairFinder {
 
         let count = self.found.len() + self.resting.pairs.len();
         make_room(&mut self.found, count);
-        self.joiner.reserve_pairs(count);
+        unlocked(&mut self.joiner).reserve_pairs(count);
         self.resting.reserve(slots, count);
-        self.joiner.sort(self.level, &mut self.found, slots);
+        unlocked(&mut self.joiner).sort(self.level, &mut self.found, slots);
         pairs.clear();
         pairs.reserve(count);
         write_pairs(storage, &self.found, pairs);
@@ -66,7 +70,13 @@ impl PairFinder {
         let is_due = self.resting.is_due(storage);
         storage.news = News::default();
         if is_due {
-            self.resting.settle(self.level, storage, &mut self.joiner, &mut self.roster, pairs);
+            self.resting.settle(
+                self.level,
+                storage,
+                unlocked(&mut self.joiner),
+                &mut self.roster,
+                pairs,
+            );
         }
         storage.clock = storage.clock.wrapping_add(1);
     }
@@ -74,7 +84,8 @@ impl PairFinder {
     fn search_active(&mut self, storage: &Storage) -> u64 {
         let mut receive = |mut candidates: &mut [IdPair]| {
             if storage.groups.any_mixed() {
-                candidates = keep(candidates, |a, b| storage.filter(a).meets(storage.filter(b)));
+                candidates =
+                    keep(candidates, |a, b| storage.interest(a).meets(storage.interest(b)));
             }
             keep_touching(self.level, storage, candidates, &mut self.found);
         };
@@ -83,15 +94,15 @@ impl PairFinder {
         for (index, class) in classes.iter().enumerate() {
             self.visitors.clear();
             for other in
-                classes[index + 1..].iter().filter(|other| other.filter.meets(class.filter))
+                classes[index + 1..].iter().filter(|other| other.interest.meets(class.interest))
             {
                 self.visitors.extend_from_slice(&ids[other.places.clone()]);
             }
             let members = &mut ids[class.places.clone()];
-            if class.filter.meets(class.filter) {
-                self.joiner.within(&mut search, members, &mut self.visitors);
+            if class.interest.meets(class.interest) {
+                unlocked(&mut self.joiner).within(&mut search, members, &mut self.visitors);
             } else {
-                self.joiner.between(&mut search, members, &mut self.visitors);
+                unlocked(&mut self.joiner).between(&mut search, members, &mut self.visitors);
             }
         }
         search.finish()
@@ -105,16 +116,17 @@ impl PairFinder {
             // The index still has colliders that woke, and its classes may be out of date.
             let candidates =
                 keep(candidates, |a, b| storage.resting.contains(a) | storage.resting.contains(b));
-            let candidates = keep(candidates, |a, b| storage.filter(a).meets(storage.filter(b)));
+            let candidates =
+                keep(candidates, |a, b| storage.interest(a).meets(storage.interest(b)));
             keep_touching(self.level, storage, candidates, &mut self.found);
         };
         let mut search = Search::new(self.level, &storage.extents, &mut receive);
         for class in &self.roster.classes {
             let members = &mut self.roster.ids[class.places.clone()];
-            let wanted = |filter| class.filter.meets(filter);
+            let wanted = |interest| class.interest.meets(interest);
             self.resting.index.visit(
                 &mut search,
-                &mut self.joiner,
+                unlocked(&mut self.joiner),
                 members,
                 &mut self.visitors,
                 wanted,
@@ -150,11 +162,12 @@ fn write_pairs(storage: &Storage, sorted: &[IdPair], pairs: &mut Vec<Pair>) {
     let handle = |index: u32| Handle { index, generation: slots[index as usize].generation };
     pairs.extend(sorted.iter().map(|&pair| {
         let (lower, higher) = split_pair(pair);
-        Pair { a: handle(lower), b: handle(higher) }
+        Pair { a: handle(lower), b: handle(higher), time: 0.0 }
     }));
     if !storage.groups.all_mutual() {
-        for pair in pairs {
-            let lower_asks = storage.filter(pair.a.index).asks_for(storage.filter(pair.b.index));
+        for pair in pairs.iter_mut() {
+            let lower_asks =
+                storage.interest(pair.a.index).asks_for(storage.interest(pair.b.index));
             (pair.a, pair.b) =
                 std::hint::select_unpredictable(lower_asks, (pair.a, pair.b), (pair.b, pair.a));
         }

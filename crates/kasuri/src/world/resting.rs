@@ -5,7 +5,7 @@
 use fearless_simd::Level;
 
 use super::Pair;
-use super::groups::Filter;
+use super::groups::Interest;
 use super::roster::Roster;
 use super::storage::{Slot, Storage};
 use crate::broad::{Joiner, Settled};
@@ -16,20 +16,24 @@ const LEAST_COLLIDERS: usize = 256;
 /// A collider is idle when this many searches have seen it unchanged.
 const IDLE_SEARCHES: u8 = 2;
 
-#[derive(Clone, Debug, Default)]
+#[derive(Debug, Default)]
 pub(super) struct Resting {
-    pub(super) index: Settled<Filter>,
+    pub(super) index: Settled<Interest>,
     /// The touching pairs of resting colliders, in order.
     pub(super) pairs: Vec<Pair>,
     /// How many times an idle collider has been searched since the last settling.
     waste: usize,
+    /// The idle colliders that the last settling had no room for. Another would do no better.
+    left_over: usize,
+    /// The storage's count of changes at the last search.
+    changes: u64,
 }
 
 impl Resting {
     pub(super) fn reserve(&mut self, colliders: usize, pairs: usize) {
+        make_room(&mut self.pairs, pairs);
         if colliders >= LEAST_COLLIDERS {
             self.index.reserve(colliders);
-            make_room(&mut self.pairs, pairs);
         }
     }
 
@@ -42,6 +46,7 @@ impl Resting {
         if storage.resting.len() == 0 {
             self.index.clear();
             self.pairs.clear();
+            self.left_over = 0;
         } else if storage.news.disturbed {
             self.keep_resting_pairs(storage);
         }
@@ -56,8 +61,9 @@ impl Resting {
     /// Whether searching idle colliders has by now cost as much as settling them would.
     pub(super) fn is_due(&mut self, storage: &Storage) -> bool {
         let (active, all) = (storage.active.len(), storage.len());
+        let changes = storage.changes - std::mem::replace(&mut self.changes, storage.changes);
         // Counting the idle costs a little too, so it waits until enough of them could be.
-        if all < LEAST_COLLIDERS || storage.news.changes >= active.min(all / 3) {
+        if all < LEAST_COLLIDERS || changes >= active.min(all / 3) as u64 {
             return false;
         }
         let mut idle = 0;
@@ -67,7 +73,7 @@ impl Resting {
         if active - idle > all / 3 {
             return false;
         }
-        self.waste += idle;
+        self.waste += idle.saturating_sub(self.left_over);
         self.waste >= all
     }
 
@@ -80,15 +86,15 @@ impl Resting {
         roster: &mut Roster,
         pairs: &[Pair],
     ) {
-        self.waste = 0;
+        (self.waste, self.left_over) = (0, 0);
         self.index.clear();
         storage.wake_all();
         roster.fill(storage, |slot| is_idle(slot, storage.clock));
         for class in &roster.classes {
             let members = &mut roster.ids[class.places.clone()];
-            for &id in self.index.add(level, &storage.extents, joiner, members, class.filter) {
-                storage.put_to_rest(id);
-            }
+            let added = self.index.add(level, &storage.extents, joiner, members, class.interest);
+            added.iter().for_each(|&id| storage.put_to_rest(id));
+            self.left_over += class.places.len() - added.len();
         }
         self.pairs.clear();
         self.pairs.extend_from_slice(pairs);

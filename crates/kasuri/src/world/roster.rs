@@ -2,19 +2,19 @@
 
 use std::ops::Range;
 
-use super::groups::{Filter, GROUPS, members_of};
+use super::groups::{GROUPS, Interest, members_of};
 use super::storage::{Slot, Storage};
 use crate::memory::{lengthen, make_room};
 
-#[derive(Clone, Debug)]
+#[derive(Debug)]
 pub(super) struct Class {
-    pub(super) filter: Filter,
+    pub(super) interest: Interest,
     /// Its members' places in [`Roster::ids`].
     pub(super) places: Range<usize>,
     groups: u128,
 }
 
-#[derive(Clone, Debug, Default)]
+#[derive(Debug, Default)]
 pub(super) struct Roster {
     pub(super) ids: Vec<u32>,
     /// The largest first, so that a crowd is filed once and the smaller classes visit it.
@@ -31,9 +31,9 @@ impl Roster {
     pub(super) fn fill(&mut self, storage: &Storage, wanted: impl Fn(Slot) -> bool) {
         self.classes.clear();
         storage.groups.for_each_class(|groups| {
-            let filters = members_of(groups).map(|group| storage.groups.filter(group as u8));
+            let interests = members_of(groups).map(|group| storage.groups.interest(group as u8));
             self.classes.push(Class {
-                filter: filters.fold(Filter::NONE, Filter::union),
+                interest: interests.fold(Interest::NONE, Interest::union),
                 places: 0..0,
                 groups,
             });

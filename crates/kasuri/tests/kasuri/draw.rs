@@ -1,6 +1,6 @@
 //! Seeded random shapes.
 
-use kasuri::{Aabb, Capsule, Circle, Obb, Point, Polygon, Rotation, Segment, Shape, Vec2};
+use kasuri::{Aabb, Capsule, Circle, Obb, Point, Polygon, Pose, Rotation, Segment, Shape, Vec2};
 use rand::{Rng, SeedableRng};
 use rand_pcg::Pcg64;
 
@@ -81,4 +81,22 @@ pub fn any_shape(rng: &mut Pcg64, size: f32) -> Shape {
 /// A number from `low` to `high` whose logarithm is evenly spread.
 pub fn any_scale(rng: &mut Pcg64, low: f32, high: f32) -> f32 {
     libm::expf(rng.random_range(libm::logf(low)..=libm::logf(high)))
+}
+
+pub fn every_pair_of_kinds() -> impl Iterator<Item = (usize, usize)> {
+    (0..KINDS).flat_map(|a| (a..KINDS).map(move |b| (a, b)))
+}
+
+/// Two shapes within `spread` sizes of each other, at any scale and anywhere, and their size.
+pub fn couple(rng: &mut Pcg64, kinds: (usize, usize), spread: f32) -> (Shape, Shape, f32) {
+    let size = if rng.random_ratio(1, 4) { any_scale(rng, 1e-20, 1e20) } else { 10.0 };
+    let distance = size * any_scale(rng, 0.1, 1e4);
+    let at = point_within(rng, distance);
+    let mut placed = |kind: usize| {
+        let smaller = if rng.random_ratio(1, 6) { any_scale(rng, 1e-3, 1.0) } else { 1.0 };
+        let position = at + point_within(rng, size * spread);
+        let pose = Pose::new(position, if rng.random() { rng.random() } else { 0.0 });
+        shape(rng, kind, size * smaller).placed(pose)
+    };
+    (placed(kinds.0), placed(kinds.1), size)
 }

@@ -1,13 +1,12 @@
-use kasuri::{Aabb, Capsule, Circle, Obb, Point, Polygon, Pose, Segment, Shape, Vec2, overlaps};
+use kasuri::{
+    Aabb, Capsule, Circle, Obb, Point, Polygon, Pose, Segment, Shape, Vec2, cast, contact,
+    distance, overlaps,
+};
 use rand::Rng;
 use rand_pcg::Pcg64;
 
-use crate::draw::{self, KINDS, seeded};
+use crate::draw::{self, KINDS, every_pair_of_kinds, seeded};
 use crate::reference;
-
-fn every_pair_of_kinds() -> impl Iterator<Item = (usize, usize)> {
-    (0..KINDS).flat_map(|a| (a..KINDS).map(move |b| (a, b)))
-}
 
 #[track_caller]
 fn check(a: &Shape, b: &Shape) -> bool {
@@ -167,7 +166,11 @@ fn a_shape_with_a_nan_an_infinity_or_a_negative_size_touches_nothing() {
     for shape in &broken {
         assert!(shape.validate().is_err(), "{shape:?}");
         for other in sound.iter().chain(&broken) {
-            assert!(!overlaps(shape, other) && !overlaps(other, shape), "{shape:?} and {other:?}");
+            for (a, b) in [(shape, other), (other, shape)] {
+                assert!(!overlaps(a, b) && contact(a, b).is_none(), "{a:?} and {b:?}");
+                assert_eq!(cast(a, [1.0, 2.0], b, [0.0, 0.0]), None, "{a:?} and {b:?}");
+                assert_eq!(distance(a, b).distance, f32::INFINITY, "{a:?} and {b:?}");
+            }
         }
     }
 }

@@ -3,7 +3,7 @@
 use kasuri::{Shape, Vec2};
 use num_bigint::BigInt;
 use num_rational::BigRational;
-use num_traits::{One, Signed, Zero};
+use num_traits::{One, Signed, ToPrimitive, Zero};
 
 /// Every `f32` is a whole number of 2^-149.
 pub fn whole(number: f32) -> BigInt {
@@ -16,6 +16,16 @@ pub struct Exact(pub BigInt, pub BigInt);
 impl Exact {
     pub fn of(point: Vec2) -> Self {
         Self(whole(point.x), whole(point.y))
+    }
+
+    pub fn plus(&self, other: &Self) -> Self {
+        Self(&self.0 + &other.0, &self.1 + &other.1)
+    }
+
+    /// Rounded to 2^-149.
+    pub fn times(&self, factor: f64) -> Self {
+        let factor = BigRational::from_float(factor).unwrap();
+        Self((&factor * &self.0).to_integer(), (&factor * &self.1).to_integer())
     }
 
     pub fn minus(&self, other: &Self) -> Self {
@@ -83,17 +93,85 @@ pub fn winding(ring: &[Exact], point: &Exact) -> i32 {
     edges(ring).map(crossing).sum()
 }
 
+/// A ring of points with a radius around it.
+#[derive(Clone)]
+pub struct Figure {
+    ring: Vec<Exact>,
+    radius: BigInt,
+}
+
+impl Figure {
+    pub fn of(shape: &Shape) -> Self {
+        let (ring, radius) = outline(shape);
+        Self { ring: ring.into_iter().map(Exact::of).collect(), radius: whole(radius) }
+    }
+
+    pub fn moved(&self, by: &Exact) -> Self {
+        Self { ring: self.ring.iter().map(|point| point.plus(by)).collect(), ..self.clone() }
+    }
+
+    pub fn touches(&self, other: &Self) -> bool {
+        let (a, b) = (&self.ring, &other.ring);
+        let reach = BigRational::from_integer((&self.radius + &other.radius).pow(2));
+        let reaches = |points: &[Exact], ring: &[Exact]| {
+            points.iter().any(|point| {
+                winding(ring, point) != 0
+                    || edges(ring).any(|edge| distance_squared(point, edge) <= reach)
+            })
+        };
+        reaches(a, b)
+            || reaches(b, a)
+            || edges(a).any(|own| edges(b).any(|other| cross(own, other)))
+    }
+
+    /// Whether it touches `other` anywhere on its way: at the start, or where a corner's track does.
+    pub fn touches_moving(&self, motion: &Exact, other: &Self) -> bool {
+        let tracks_touch = |mover: &Self, motion: &Exact, still: &Self| {
+            mover.ring.iter().any(|point| {
+                Self { ring: vec![point.clone(), point.plus(motion)], radius: mover.radius.clone() }
+                    .touches(still)
+            })
+        };
+        self.touches(other)
+            || tracks_touch(self, motion, other)
+            || tracks_touch(other, &motion.times(-1.0), self)
+    }
+
+    pub fn distance(&self, other: &Self) -> f64 {
+        if self.touches(other) {
+            return 0.0;
+        }
+        let least = |points: &[Exact], ring: &[Exact]| {
+            points
+                .iter()
+                .flat_map(|point| edges(ring).map(|edge| distance_squared(point, edge)))
+                .min()
+                .unwrap()
+        };
+        let apart =
+            least(&self.ring, &other.ring).min(least(&other.ring, &self.ring)).to_integer().sqrt();
+        (apart - &self.radius - &other.radius).to_f64().unwrap() / whole(1.0).to_f64().unwrap()
+    }
+}
+
 pub fn overlaps(a: &Shape, b: &Shape) -> bool {
-    let ((a, radius_a), (b, radius_b)) = (outline(a), outline(b));
-    let [a, b]: [Vec<Exact>; 2] = [a, b].map(|ring| ring.into_iter().map(Exact::of).collect());
-    let reach = BigRational::from_integer((whole(radius_a) + whole(radius_b)).pow(2));
-    let reaches = |points: &[Exact], ring: &[Exact]| {
-        points.iter().any(|point| {
-            winding(ring, point) != 0
-                || edges(ring).any(|edge| distance_squared(point, edge) <= reach)
-        })
+    Figure::of(a).touches(&Figure::of(b))
+}
+
+/// The longer side of the box around both shapes.
+pub fn extent(a: &Shape, b: &Shape) -> f64 {
+    let (a, b) = (a.bounds(), b.bounds());
+    let side = |axis: usize| {
+        let [low_a, low_b, high_a, high_b] =
+            [a.min, b.min, a.max, b.max].map(|corner| f64::from(corner.to_array()[axis]));
+        high_a.max(high_b) - low_a.min(low_b)
     };
-    reaches(&a, &b)
-        || reaches(&b, &a)
-        || edges(&a).any(|own| edges(&b).any(|other| cross(own, other)))
+    side(0).max(side(1))
+}
+
+/// Whether a reported point is within `slack` of a figure, beyond its own rounding.
+pub fn lies_on(point: Vec2, figure: &Figure, slack: f64) -> bool {
+    let largest = point.x.abs().max(point.y.abs());
+    let step = f64::from(largest.next_up() - largest);
+    Figure::of(&kasuri::Point::new(point).into()).distance(figure) <= slack + step
 }

@@ -24,6 +24,11 @@ use crate::math::{Pose, Vec2};
 /// # Ok::<(), kasuri::Error>(())
 /// ```
 #[derive(Clone)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[cfg_attr(
+    feature = "serde",
+    serde(try_from = "super::stored::StoredPolygon", into = "super::stored::StoredPolygon")
+)]
 pub struct Polygon {
     outline: Arc<Outline>,
     pose: Pose,
@@ -59,6 +64,12 @@ impl Polygon {
     }
 
     fn checked(points: Box<[Vec2]>) -> Result<Self, Error> {
+        Self::check_points(&points)?;
+        let triangles = sweep::triangulate(&points)?;
+        Ok(Self::unplaced(points, triangles.into()))
+    }
+
+    pub(super) fn check_points(points: &[Vec2]) -> Result<(), Error> {
         if points.is_empty() {
             return Err(Error::EmptyPolygon);
         }
@@ -69,11 +80,10 @@ impl Polygon {
             let finite = check::finite("x", point.x).and_then(|()| check::finite("y", point.y));
             finite.map_err(|error| error.in_list("point", index))?;
         }
-        let triangles = sweep::triangulate(&points)?;
-        Ok(Self::unplaced(points, triangles.into()))
+        Ok(())
     }
 
-    fn unplaced(points: Box<[Vec2]>, triangles: Arc<[[u32; 3]]>) -> Self {
+    pub(super) fn unplaced(points: Box<[Vec2]>, triangles: Arc<[[u32; 3]]>) -> Self {
         let mut ring = points.to_vec();
         ring.push(points[0]);
         ring.dedup();

@@ -1,0 +1,63 @@
+//! The stored forms of the shapes whose fields are private. They keep every bit that a result can
+//! depend on.
+
+use serde::{Deserialize, Serialize};
+
+use super::{Aabb, FramedBox, Obb, ObbForm, Polygon};
+use crate::math::{Pose, Vec2};
+
+#[derive(Serialize, Deserialize)]
+#[serde(rename = "Obb", rename_all = "snake_case")]
+pub(super) enum StoredObb {
+    Framed { upright: Aabb, pose: Pose },
+    Corners { corners: [Vec2; 4], half_size: Vec2 },
+}
+
+impl From<Obb> for StoredObb {
+    fn from(obb: Obb) -> Self {
+        match obb.form {
+            ObbForm::Framed(FramedBox { upright, pose }) => Self::Framed { upright, pose },
+            ObbForm::Corners { corners, half_size } => Self::Corners { corners, half_size },
+        }
+    }
+}
+
+impl From<StoredObb> for Obb {
+    fn from(stored: StoredObb) -> Self {
+        match stored {
+            StoredObb::Framed { upright, pose } => Self::framed(upright, pose),
+            StoredObb::Corners { corners, half_size } => {
+                Self { form: ObbForm::Corners { corners, half_size } }
+            }
+        }
+    }
+}
+
+/// Placing may have rounded a polygon's edges across each other, so it is not checked for that
+/// again, and brings its triangles along.
+#[derive(Serialize, Deserialize)]
+#[serde(rename = "Polygon")]
+pub(super) struct StoredPolygon {
+    points: Vec<Vec2>,
+    triangles: Vec<[u32; 3]>,
+}
+
+impl From<Polygon> for StoredPolygon {
+    fn from(polygon: Polygon) -> Self {
+        Self { points: polygon.points().collect(), triangles: polygon.triangles().to_vec() }
+    }
+}
+
+impl TryFrom<StoredPolygon> for Polygon {
+    type Error = String;
+
+    fn try_from(StoredPolygon { points, triangles }: StoredPolygon) -> Result<Self, String> {
+        Self::check_points(&points).map_err(|error| error.to_string())?;
+        match triangles.as_flattened().iter().find(|&&corner| corner as usize >= points.len()) {
+            Some(corner) => {
+                Err(format!("a triangle has point {corner} of a polygon with {}", points.len()))
+            }
+            None => Ok(Self::unplaced(points.into(), triangles.into())),
+        }
+    }
+}

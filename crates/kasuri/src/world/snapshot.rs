@@ -1,0 +1,109 @@
+//! The stored form of a world. A change to these types, or to the stored form of the types in
+//! them, needs a new version, and the old one must still load.
+
+use std::num::NonZeroU32;
+
+use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
+
+use super::{Collider, Handle, Pair, World};
+use crate::layer::{Layer, Mask};
+use crate::math::{Pose, Vec2};
+use crate::shape::Shape;
+
+const VERSION: u32 = 1;
+
+#[derive(Serialize, Deserialize)]
+#[serde(rename = "World")]
+struct Snapshot {
+    /// It comes first, so that a newer form is refused by its number before anything else fails.
+    #[serde(deserialize_with = "known_version")]
+    version: u32,
+    slots: Vec<StoredSlot>,
+    /// The vacant slots, in the order in which they will be used.
+    vacant: Vec<u32>,
+    /// The pairs of the last step, with their times.
+    stepped: Vec<(Handle, Handle, f32)>,
+}
+
+#[derive(Serialize, Deserialize)]
+struct StoredSlot {
+    generation: NonZeroU32,
+    collider: Option<StoredCollider>,
+}
+
+#[derive(Serialize, Deserialize)]
+struct StoredCollider {
+    shape: Shape,
+    pose: Pose,
+    layer: Layer,
+    mask: Mask,
+    user: u64,
+    sweep_start: Option<Vec2>,
+}
+
+fn known_version<'de, D: Deserializer<'de>>(deserializer: D) -> Result<u32, D::Error> {
+    match u32::deserialize(deserializer)? {
+        VERSION => Ok(VERSION),
+        other => Err(de::Error::custom(format!(
+            "the world is stored in version {other}, and this release of Kasuri reads version {VERSION}"
+        ))),
+    }
+}
+
+impl Serialize for World {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let storage = &self.storage;
+        let stored = |id: u32| StoredSlot {
+            generation: storage.handle(id).generation,
+            collider: storage.item(id).map(|_| StoredCollider {
+                shape: storage.unplaced_shape(id),
+                pose: storage.pose(id),
+                layer: storage.layer(id),
+                mask: storage.mask(id),
+                user: storage.user(id),
+                sweep_start: storage.sweep_start(id),
+            }),
+        };
+        let snapshot = Snapshot {
+            version: VERSION,
+            slots: (0..storage.slots.len() as u32).map(stored).collect(),
+            vacant: storage.vacancies().collect(),
+            stepped: self.stepped.iter().map(|pair| (pair.a, pair.b, pair.time)).collect(),
+        };
+        snapshot.serialize(serializer)
+    }
+}
+
+impl<'de> Deserialize<'de> for World {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        Snapshot::deserialize(deserializer)?.restore().map_err(de::Error::custom)
+    }
+}
+
+impl Snapshot {
+    fn restore(self) -> Result<World, String> {
+        let mut world = World::new();
+        for (index, StoredSlot { generation, collider }) in self.slots.into_iter().enumerate() {
+            let content =
+                collider.map(|StoredCollider { shape, pose, layer, mask, user, sweep_start }| {
+                    (
+                        Collider::new(shape).pose(pose).layer(layer).mask(mask).user(user),
+                        sweep_start,
+                    )
+                });
+            world
+                .storage
+                .restore_slot(generation, content)
+                .map_err(|error| format!("collider {index}: {error}"))?;
+        }
+        let vacant = world.storage.restore_vacancies(&self.vacant);
+        vacant.map_err(|id| {
+            format!("slot {id} is listed as vacant, but is not, or is listed twice")
+        })?;
+        world.stepped = self.stepped.into_iter().map(|(a, b, time)| Pair { a, b, time }).collect();
+        if !world.stepped.is_sorted_by(|p, q| p.key() < q.key()) {
+            return Err("the pairs of the last step are out of order".into());
+        }
+        Ok(world)
+    }
+}

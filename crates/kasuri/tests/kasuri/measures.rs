@@ -1,0 +1,165 @@
+//! `distance` and `contact`, against rationals.
+
+use kasuri::{
+    Aabb, Capsule, Circle, Contact, Point, Polygon, Pose, Rotation, Segment, Shape, Vec2, cast,
+    contact, distance, overlaps,
+};
+
+use crate::draw::{self, every_pair_of_kinds, seeded};
+use crate::reference::{self, Exact, Figure, lies_on};
+
+fn is_convex(shape: &Shape) -> bool {
+    let ring: Vec<Exact> = reference::outline(shape).0.into_iter().map(Exact::of).collect();
+    let sides: Vec<_> = reference::edges(&ring)
+        .flat_map(|(start, end)| {
+            ring.iter().map(|point| end.minus(start).cross(&point.minus(start)).sign())
+        })
+        .collect();
+    !(sides.contains(&num_bigint::Sign::Plus) && sides.contains(&num_bigint::Sign::Minus))
+}
+
+/// Checks all that holds for any two shapes, and returns their contact.
+#[track_caller]
+fn check(a: &Shape, b: &Shape) -> Option<Contact> {
+    let (exact_a, exact_b, slack) = (Figure::of(a), Figure::of(b), 1e-5 * reference::extent(a, b));
+    let (gap, touch, hit) = (distance(a, b), contact(a, b), exact_a.touches(&exact_b));
+    let case = format!("{a:?} and {b:?} gave {gap:?} and {touch:?}");
+    let still = cast(a, Vec2::ZERO, b, Vec2::ZERO);
+    assert_eq!(
+        [overlaps(a, b), gap.distance == 0.0, touch.is_some(), still.is_some()],
+        [hit; 4],
+        "{case}"
+    );
+
+    assert!((f64::from(gap.distance) - exact_a.distance(&exact_b)).abs() <= slack, "{case}");
+    assert!(
+        lies_on(gap.point_a, &exact_a, slack) && lies_on(gap.point_b, &exact_b, slack),
+        "{case}"
+    );
+    let point_b = Figure::of(&Point::new(gap.point_b).into());
+    let rounding = f64::from(gap.point_b.length() * f32::EPSILON);
+    assert!(
+        lies_on(gap.point_a, &point_b, f64::from(gap.distance) + 2.0 * slack + rounding),
+        "{case}"
+    );
+    assert!(f64::from((distance(b, a).distance - gap.distance).abs()) <= slack, "{case}");
+
+    let (touch, mirrored) = (touch?, contact(b, a).unwrap());
+    assert!((touch.normal.length() - 1.0).abs() < 1e-6 && touch.depth >= 0.0, "{case}");
+    assert!(lies_on(touch.point, &exact_a, slack), "{case}");
+    assert_eq!(touch.depth == 0.0, mirrored.depth == 0.0, "{case}");
+    if is_convex(a) && is_convex(b) {
+        let pushed = |normal: Vec2, length: f64| exact_b.moved(&Exact::of(normal).times(length));
+        let depth = f64::from(touch.depth);
+        assert!(!exact_a.touches(&pushed(touch.normal, depth + slack.max(1e-30))), "{case}");
+        assert!((depth - f64::from(mirrored.depth)).abs() <= slack, "{case}");
+        // No shorter push separates them, whichever way it goes.
+        let shorter = (depth - slack).max(0.0);
+        for degrees in [0.0, 2.0, -2.0, 30.0, -50.0, 90.0, -90.0, 140.0, 180.0] {
+            let way = Pose::new(Vec2::ZERO, Rotation::from_degrees(degrees)).apply(touch.normal);
+            assert!(exact_a.touches(&pushed(way, shorter)), "{case}");
+        }
+    }
+    Some(touch)
+}
+
+#[test]
+fn pushing_by_the_contact_separates_and_swapping_mirrors_it() {
+    let mut rng = seeded(50);
+    let mut hits = 0;
+    for kinds in every_pair_of_kinds() {
+        for _ in 0..100 {
+            let (a, b, _) = draw::couple(&mut rng, kinds, 0.5);
+            let Some(touch) = check(&a, &b) else { continue };
+            let (slack, mirrored) = (1e-5 * reference::extent(&a, &b), contact(&b, &a).unwrap());
+            let case = format!("{a:?} and {b:?} gave {touch:?} and {mirrored:?}");
+            let pushed = |more: f64| {
+                Figure::of(&b).moved(&Exact::of(touch.normal).times(f64::from(touch.depth) + more))
+            };
+            let exact_a = Figure::of(&a);
+            assert!(exact_a.distance(&pushed(0.0)) <= slack, "{case}");
+            assert!(
+                [slack, 0.1 * slack, 0.01 * slack]
+                    .iter()
+                    .any(|&more| !exact_a.touches(&pushed(more))),
+                "{case}"
+            );
+            assert!(f64::from((touch.depth - mirrored.depth).abs()) <= slack, "{case}");
+            // Far out, rounding puts shapes on a lattice, where opposite ways can be equally short.
+            let is_tie = touch.normal == mirrored.normal && touch.depth == mirrored.depth;
+            assert!(is_tie || (touch.normal + mirrored.normal).length() < 1e-4, "{case}");
+            hits += 1;
+        }
+    }
+    assert!(hits > 600, "only {hits} hits");
+}
+
+#[test]
+fn a_pure_touch_has_no_depth_and_any_other_hit_has_some() {
+    let mut rng = seeded(51);
+    let (mut touches, mut deep) = (0, 0);
+    for (a, b) in every_pair_of_kinds() {
+        for _ in 0..200 {
+            let (a, b) = (draw::lattice_shape(&mut rng, a), draw::lattice_shape(&mut rng, b));
+            let Some(touch) = check(&a, &b) else { continue };
+            let (exact_a, exact_b) = (Figure::of(&a), Figure::of(&b));
+            let nudged = |way: Vec2| exact_b.moved(&Exact::of(way).times(1e-20));
+            if touch.depth > 0.0 {
+                let ways = [touch.normal, -touch.normal, Vec2::new(0.6, 0.8), Vec2::new(-0.8, 0.6)];
+                assert!(ways.iter().all(|&way| exact_a.touches(&nudged(way))), "{a:?} and {b:?}");
+            } else if is_convex(&a) && is_convex(&b) {
+                assert!(!exact_a.touches(&nudged(touch.normal)), "{a:?} and {b:?}");
+            }
+            *(if touch.depth > 0.0 { &mut deep } else { &mut touches }) += 1;
+        }
+    }
+    assert!(touches > 200 && deep > 200, "{touches} touches and {deep} deep hits");
+}
+
+#[test]
+fn the_least_depth_and_the_least_gap_are_not_rounded_to_zero() {
+    let ball = |y: f32| Circle::new([1e30, y], 1e30);
+    let wall = Aabb::new([-1.0, -1.0], [1e-45, 1.0]);
+    assert!(contact(wall, ball(0.0)).unwrap().depth > 0.0);
+    assert!(distance(Point::new([0.0, 0.0]), ball(1e-45)).distance > 0.0);
+    assert_eq!(contact(Point::new([0.0, 0.0]), ball(0.0)).unwrap().depth, 0.0);
+}
+
+#[test]
+fn shapes_with_no_best_way_out_follow_the_stated_rule() {
+    let measured = |a: Shape, b: Shape| {
+        contact(a, b).map(|touch| (touch.depth, touch.normal.to_array())).unwrap()
+    };
+    let (square, origin) = (Aabb::new([-2.0, -2.0], [2.0, 2.0]), [0.0, 0.0]);
+    let ball = |center: [f32; 2]| Shape::from(Circle::new(center, 1.0));
+    assert_eq!(measured(ball(origin), ball(origin)), (2.0, [1.0, 0.0]));
+    assert_eq!(measured(square.into(), square.into()), (4.0, [1.0, 0.0]));
+    assert_eq!(measured(square.into(), ball(origin)), (3.0, [1.0, 0.0]));
+    assert_eq!(measured(square.into(), ball([0.5, -2.0])), (1.0, [0.0, -1.0]));
+    assert_eq!(measured(square.into(), ball([-2.0, 2.0])), (1.0, [-1.0, 0.0]));
+    assert_eq!(
+        measured(Segment::new(origin, origin).into(), Point::new(origin).into()),
+        (0.0, [1.0, 0.0])
+    );
+    assert_eq!(measured(Capsule::new(origin, origin, 3.0).into(), ball(origin)), (4.0, [1.0, 0.0]));
+    let bar = Capsule::new([-5.0, 0.0], [5.0, 0.0], 1.0);
+    assert_eq!(measured(bar.into(), bar.into()), (2.0, [0.0, 1.0]));
+}
+
+#[test]
+fn a_concave_shape_pushes_out_through_its_outline_and_never_an_inner_edge() {
+    let cup = Polygon::new(
+        [[0, 0], [30, 0], [30, 30], [20, 30], [20, 10], [10, 10], [10, 30], [0, 30]]
+            .map(|point| point.map(|at| at as f32)),
+    )
+    .unwrap();
+    // On the diagonal that any triangulation has, and nearest to the left side.
+    let touch = contact(&cup, Circle::new([3.0, 4.0], 1.0)).unwrap();
+    assert_eq!((touch.depth, touch.normal), (4.0, Vec2::new(-1.0, 0.0)));
+    let touch = contact(&cup, Aabb::new([12.0, 9.0], [18.0, 15.0])).unwrap();
+    assert_eq!((touch.depth, touch.normal), (1.0, Vec2::new(0.0, 1.0)));
+    assert_eq!(contact(&cup, Aabb::new([10.0, 10.0], [20.0, 40.0])).unwrap().depth, 0.0);
+    // Too wide for the slot: leaving one side leads into the other, so the push goes on past it.
+    let touch = contact(&cup, Circle::new([14.5, 20.0], 6.0)).unwrap();
+    assert_eq!((touch.depth, touch.normal), (21.5, Vec2::new(1.0, 0.0)));
+}

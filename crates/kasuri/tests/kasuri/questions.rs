@@ -1,0 +1,205 @@
+//! Questions to a world against a scan of all its colliders.
+
+use std::sync::Barrier;
+
+use kasuri::{
+    Aabb, Circle, Filter, Handle, Hit, Layer, Mask, Point, Pose, Shape, Vec2, World, cast,
+    distance, inspect, overlaps,
+};
+use rand::Rng;
+use rand::seq::IndexedRandom;
+use rand_pcg::Pcg64;
+
+use crate::draw::{self, seeded};
+use crate::mirror::{FILTERS, LAYOUTS, Layout, Mirrored, Record};
+use crate::world::world_of;
+
+#[derive(Debug)]
+struct Question {
+    shape: Shape,
+    motion: Vec2,
+    range: f32,
+    layers: Mask,
+    except: Handle,
+}
+
+#[derive(Debug, PartialEq)]
+struct Answers {
+    overlapping: Vec<Handle>,
+    hits: Vec<(Handle, f32, Vec2, Vec2)>,
+    first_hit: Option<(Handle, f32, Vec2, Vec2)>,
+    nearest: Option<(Handle, f32, Vec2)>,
+}
+
+impl Question {
+    fn draw(rng: &mut Pcg64, layout: Layout, handles: &[Handle]) -> Self {
+        let ((shape, from), (_, to)) = (layout(rng), layout(rng));
+        let shape = if rng.random_ratio(1, 3) {
+            Point::new(from).into()
+        } else {
+            shape.placed(Pose::at(from))
+        };
+        let way = to - from;
+        let motions = [
+            way,
+            way,
+            way * 0.02,
+            way * 1e9,
+            Vec2::new(way.x, 0.0),
+            Vec2::new(-0.0, way.y),
+            Vec2::ZERO,
+        ];
+        Self {
+            shape,
+            motion: *motions.choose(rng).unwrap(),
+            range: *[0.0, way.length() * 0.05, f32::INFINITY].choose(rng).unwrap(),
+            layers: if rng.random() { Mask::ALL } else { Mask::from_bits(rng.random()) },
+            except: *handles.choose(rng).unwrap(),
+        }
+    }
+
+    fn put_to(&self, world: &World) -> Answers {
+        let filter = Filter::new(self.layers).except(self.except);
+        let parts = |hit: Hit| (hit.handle, hit.time, hit.normal, hit.point);
+        let (mut overlapping, mut hits) = (vec![self.except], Vec::new());
+        world.overlapping(&self.shape, filter, &mut overlapping);
+        let first_hit = if let Shape::Point(from) = self.shape {
+            world.ray_all(from.at, self.motion, filter, &mut hits);
+            world.ray(from.at, self.motion, filter)
+        } else {
+            world.cast_all(&self.shape, self.motion, filter, &mut hits);
+            world.cast(&self.shape, self.motion, filter)
+        };
+        let nearest = world
+            .nearest(&self.shape, self.range, filter)
+            .map(|near| (near.handle, near.distance, near.point));
+        Answers {
+            overlapping,
+            hits: hits.into_iter().map(parts).collect(),
+            first_hit: first_hit.map(parts),
+            nearest,
+        }
+    }
+
+    fn scan(&self, mirrored: &Mirrored) -> Answers {
+        let (mut overlapping, mut hits, mut near) = (Vec::new(), Vec::new(), Vec::new());
+        for (&handle, record) in &mirrored.records {
+            if handle != self.except && self.layers.contains(record.layer) {
+                let shape = record.shape.placed(record.pose);
+                overlapping.extend(overlaps(&self.shape, &shape).then_some(handle));
+                let impact = cast(&self.shape, self.motion, &shape, Vec2::ZERO);
+                hits.extend(
+                    impact.map(|impact| (handle, impact.time, impact.normal, impact.point)),
+                );
+                let gap = distance(&self.shape, &shape);
+                near.extend((gap.distance <= self.range).then_some((
+                    handle,
+                    gap.distance,
+                    gap.point_b,
+                )));
+            }
+        }
+        hits.sort_by(|p, q| p.1.total_cmp(&q.1));
+        let nearest = near.into_iter().min_by(|p, q| p.1.total_cmp(&q.1));
+        Answers { overlapping, first_hit: hits.first().copied(), hits, nearest }
+    }
+}
+
+#[test]
+fn every_question_equals_a_scan_under_random_edits() {
+    let mut rng = seeded(70);
+    for (index, (name, layout)) in LAYOUTS.into_iter().enumerate() {
+        let record = |rng: &mut Pcg64| Record::draw(rng, layout, FILTERS[index % FILTERS.len()]);
+        let (mut mirrored, mut hits) = (Mirrored::new(), 0);
+        // Few changes are followed, which fills the tree's tail; many have it rebuilt.
+        let trickle = [(4, 50); 12].into_iter().chain([(0, 1), (0, 900), (40, 0)]);
+        for changes in [(1, 0), (20, 5), (1200, 0)].into_iter().chain(trickle) {
+            mirrored.stir(&mut rng, changes, record);
+            let handles: Vec<Handle> = mirrored.records.keys().copied().collect();
+            for _ in 0..4 {
+                let question = Question::draw(&mut rng, layout, &handles);
+                let expected = question.scan(&mirrored);
+                for world in &mirrored.worlds {
+                    assert_eq!(question.put_to(world), expected, "{name}: {question:?}");
+                }
+                hits += expected.hits.len();
+            }
+            if rng.random() {
+                mirrored.worlds.iter_mut().for_each(|world| world.pairs(&mut Vec::new()));
+            }
+        }
+        assert!(hits > 10, "{name} has only {hits} hits");
+    }
+}
+
+#[test]
+fn many_threads_ask_at_once_right_after_changes() {
+    let (mut rng, (_, layout)) = (seeded(71), LAYOUTS[1]);
+    let mut mirrored = Mirrored::new();
+    for changes in [(500, 0), (0, 10), (0, 400), (50, 3)].repeat(5) {
+        mirrored.stir(&mut rng, changes, |rng| Record::draw(rng, layout, FILTERS[2]));
+        let handles: Vec<Handle> = mirrored.records.keys().copied().collect();
+        let questions = [(); 8].map(|()| Question::draw(&mut rng, layout, &handles));
+        let (start, mirrored) = (&Barrier::new(questions.len()), &mirrored);
+        std::thread::scope(|scope| {
+            for question in &questions {
+                scope.spawn(move || {
+                    start.wait();
+                    assert_eq!(question.put_to(&mirrored.worlds[0]), question.scan(mirrored));
+                });
+            }
+        });
+    }
+}
+
+#[test]
+fn a_question_in_a_world_of_a_hundred_times_the_size_tests_under_three_times_the_boxes() {
+    let tests_among = |count: usize| {
+        let (mut rng, reach) = (seeded(72), (50.0 * count as f32).sqrt());
+        let (mut world, handles) = world_of((0..count).map(|_| Circle::new(Vec2::ZERO, 4.0)));
+        let places: Vec<Vec2> =
+            handles.iter().map(|_| draw::point_within(&mut rng, reach)).collect();
+        world.set_positions(&handles, &places).unwrap();
+        world.insert(Point::new([1e9, 1e9])).unwrap();
+        let mut move_and_ask = |rounds: usize| {
+            for _ in 0..rounds {
+                let [at, to] = [(); 2].map(|()| draw::point_within(&mut rng, reach));
+                world.set_position(*handles.choose(&mut rng).unwrap(), to).unwrap();
+                world.overlapping(Aabb::from_center(at, [9.0, 9.0]), Mask::ALL, &mut Vec::new());
+                world.ray(at, to * 100.0, Mask::ALL);
+                assert!(world.nearest(Point::new(at), f32::INFINITY, Mask::ALL).is_some());
+                assert!(world.nearest(Point::new(at), f32::INFINITY, Layer::new::<1>()).is_none());
+            }
+        };
+        move_and_ask(20);
+        inspect::tests_during(|| move_and_ask(1000))
+    };
+    let (small, large) = (tests_among(1000), tests_among(100_000));
+    assert!(large < 3 * small, "{small} and {large} tests");
+}
+
+#[test]
+fn a_bad_question_or_an_empty_world_finds_nothing() {
+    let (world, handles) = world_of([Circle::new([0.0, 0.0], 5.0)]);
+    let (ball, except) = (Circle::new([0.0, 0.0], 1.0), Handle::from_bits(u64::MAX).unwrap());
+    let question = |shape: Circle| Question {
+        shape: shape.into(),
+        motion: Vec2::new(1.0, 0.0),
+        range: f32::INFINITY,
+        layers: Mask::ALL,
+        except,
+    };
+    let nothing = Answers { overlapping: vec![], hits: vec![], first_hit: None, nearest: None };
+    assert_eq!(question(ball).put_to(&world).overlapping, handles);
+    for _ in 0..5 {
+        assert_eq!(question(ball).put_to(&World::new()), nothing);
+        assert_eq!(question(Circle::new([f32::NAN, 0.0], 1.0)).put_to(&world), nothing);
+        assert_eq!(question(Circle::new([0.0, 0.0], -1.0)).put_to(&world), nothing);
+        assert_eq!(world.ray([0.0, 0.0], [f32::INFINITY, 0.0], Mask::ALL), None);
+        assert_eq!([f32::NAN, -1.0].map(|range| world.nearest(ball, range, Mask::ALL)), [None; 2]);
+        assert_eq!(
+            question(Circle::new([f32::MAX, 0.0], f32::MAX)).put_to(&world).overlapping,
+            handles
+        );
+    }
+}
