@@ -3,6 +3,7 @@
 mod indexes;
 mod narrow;
 mod pairs;
+mod queries;
 mod race;
 mod report;
 
@@ -18,6 +19,8 @@ enum Suite {
     Pairs,
     /// One pair of shapes
     Narrow,
+    /// Rays and regions in a large world
+    Queries,
 }
 
 /// Measures Kasuri and its peers in turn, on one thread.
@@ -36,7 +39,7 @@ struct Options {
     /// Take the median of this many frames
     #[arg(long, default_value_t = 30, value_parser = clap::value_parser!(u32).range(1..))]
     frames: u32,
-    /// Hold Kasuri's worlds to a SIMD level, such as avx2
+    /// Hold Kasuri to a SIMD level, such as avx2
     #[cfg(feature = "simd-levels")]
     #[arg(long, value_name = "LEVEL", value_parser = simd_level)]
     simd: Option<kasuri::inspect::SimdLevel>,
@@ -45,16 +48,6 @@ struct Options {
 impl Options {
     fn wants(&self, case: &str) -> bool {
         self.case.as_ref().is_none_or(|text| format!("{case}$").contains(text))
-    }
-
-    fn new_world(&self) -> kasuri::World {
-        #[cfg(feature = "simd-levels")]
-        if let Some(level) = self.simd {
-            let mut world = kasuri::World::new();
-            kasuri::inspect::set_simd_level(&mut world, level);
-            return world;
-        }
-        kasuri::World::new()
     }
 }
 
@@ -68,11 +61,14 @@ fn simd_level(name: &str) -> Result<kasuri::inspect::SimdLevel, String> {
 
 fn main() -> ExitCode {
     let options = Options::parse();
-    let outcome = match options.suite {
+    let run = || match options.suite {
         Suite::Pairs => pairs::run(&options, &mut Report::new("pairs", options.json)),
         Suite::Narrow => narrow::run(&options, &mut Report::new("narrow", options.json)),
+        Suite::Queries => queries::run(&options, &mut Report::new("queries", options.json)),
     };
-    match outcome {
+    #[cfg(feature = "simd-levels")]
+    let run = || options.simd.map_or_else(run, |level| kasuri::inspect::at_simd_level(level, run));
+    match run() {
         Ok(()) => ExitCode::SUCCESS,
         Err(message) => {
             eprintln!("error: {message}");

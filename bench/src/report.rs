@@ -21,12 +21,13 @@ struct Line<'a> {
 pub struct Report {
     suite: &'static str,
     json: bool,
-    has_heading: bool,
+    /// The contenders in the last heading.
+    heading: String,
 }
 
 impl Report {
     pub fn new(suite: &'static str, json: bool) -> Self {
-        Self { suite, json, has_heading: false }
+        Self { suite, json, heading: String::new() }
     }
 
     /// Prints one case, whose first finish is Kasuri's. A frame is `calls` of what is reported.
@@ -62,10 +63,11 @@ impl Report {
         nanoseconds: impl Fn(&Finish) -> f64,
     ) -> String {
         let mut text = String::new();
-        if !std::mem::replace(&mut self.has_heading, true) {
-            let names: String =
-                finishes.iter().map(|finish| format!("{:>19}", finish.contender)).collect();
+        let names: String =
+            finishes.iter().map(|finish| format!("{:>19}", finish.contender)).collect();
+        if names != self.heading {
             text += &format!("{:<24}{:>9}{names}{:>17}\n", "case", "results", "lead over peers");
+            self.heading = names;
         }
         text += &format!("{case:<24}{:>9}", finishes[0].results);
         let ratio = |finish: &Finish| nanoseconds(finish) / nanoseconds(&finishes[0]);

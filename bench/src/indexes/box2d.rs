@@ -2,7 +2,7 @@ use std::ffi::{c_int, c_void};
 
 use boxdd_sys::ffi;
 
-use super::{Bounds, Index};
+use super::{Bounds, Index, LiveIndex};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Box2dUpdate {
@@ -68,18 +68,8 @@ impl Index for Box2dTree {
             unsafe { ffi::b2DynamicTree_DestroyProxy(&mut self.tree, self.proxies[id as usize]) };
             self.proxies[id as usize] = self.create(boxes[id as usize], id);
         }
-        let change = match self.update {
-            Box2dUpdate::Move => ffi::b2DynamicTree_MoveProxy,
-            Box2dUpdate::EnlargeAndRebuild => ffi::b2DynamicTree_EnlargeProxy,
-        };
-        for &id in moved {
-            // SAFETY: the proxy is this tree's, and the box is valid.
-            unsafe { change(&mut self.tree, self.proxies[id as usize], aabb(boxes[id as usize])) };
-        }
-        if self.update == Box2dUpdate::EnlargeAndRebuild {
-            // SAFETY: the tree is alive.
-            unsafe { ffi::b2DynamicTree_Rebuild(&mut self.tree, false) };
-        }
+        moved.iter().for_each(|&id| self.move_one(id, boxes[id as usize]));
+        self.end_frame();
     }
 
     fn query_each(
@@ -89,6 +79,73 @@ impl Index for Box2dTree {
     ) {
         for (asker, region) in regions {
             query(&self.tree, region, |id| found(asker, id));
+        }
+    }
+}
+
+struct Flight<F> {
+    time: F,
+    best: Option<(u32, f32)>,
+}
+
+unsafe extern "C" fn on_ray_leaf<F: Fn(u32) -> Option<f32>>(
+    _: *const ffi::b2RayCastInput,
+    _: c_int,
+    id: u64,
+    context: *mut c_void,
+) -> f32 {
+    // SAFETY: `cast_ray` passes its own `Flight<F>`, which outlives the call.
+    let flight = unsafe { &mut *context.cast::<Flight<F>>() };
+    let time =
+        (flight.time)(id as u32).filter(|&time| flight.best.is_none_or(|best| time < best.1));
+    flight.best = time.map(|time| (id as u32, time)).or(flight.best);
+    // A time shortens the ray, and -1 leaves it.
+    time.unwrap_or(-1.0)
+}
+
+fn cast_ray<F: Fn(u32) -> Option<f32>>(
+    tree: &ffi::b2DynamicTree,
+    input: ffi::b2RayCastInput,
+    time: F,
+) -> Option<(u32, f32)> {
+    let mut flight = Flight { time, best: None };
+    // SAFETY: the tree is alive, and the callback is the one for the context's type.
+    unsafe {
+        ffi::b2DynamicTree_RayCast(
+            tree,
+            &input,
+            u64::MAX,
+            Some(on_ray_leaf::<F>),
+            (&raw mut flight).cast(),
+        )
+    };
+    flight.best
+}
+
+impl LiveIndex for Box2dTree {
+    fn first_hit(
+        &self,
+        from: [f32; 2],
+        motion: [f32; 2],
+        time: impl Fn(u32) -> Option<f32>,
+    ) -> Option<(u32, f32)> {
+        let [origin, translation] = [from, motion].map(|[x, y]| ffi::b2Vec2 { x, y });
+        cast_ray(&self.tree, ffi::b2RayCastInput { origin, translation, maxFraction: 1.0 }, time)
+    }
+
+    fn move_one(&mut self, id: u32, bounds: Bounds) {
+        let change = match self.update {
+            Box2dUpdate::Move => ffi::b2DynamicTree_MoveProxy,
+            Box2dUpdate::EnlargeAndRebuild => ffi::b2DynamicTree_EnlargeProxy,
+        };
+        // SAFETY: the proxy is this tree's, and the box is valid.
+        unsafe { change(&mut self.tree, self.proxies[id as usize], aabb(bounds)) };
+    }
+
+    fn end_frame(&mut self) {
+        if self.update == Box2dUpdate::EnlargeAndRebuild {
+            // SAFETY: the tree is alive.
+            unsafe { ffi::b2DynamicTree_Rebuild(&mut self.tree, false) };
         }
     }
 }

@@ -77,6 +77,23 @@ pub trait Index {
     }
 }
 
+/// An index that also takes rays, and moves between questions.
+pub trait LiveIndex: Index {
+    /// The box with the least `time`, which is the share of the motion at which it is hit.
+    fn first_hit(
+        &self,
+        from: [f32; 2],
+        motion: [f32; 2],
+        time: impl Fn(u32) -> Option<f32>,
+    ) -> Option<(u32, f32)>;
+
+    /// The next question must see the move.
+    fn move_one(&mut self, id: u32, bounds: Bounds);
+
+    /// Tidies up after a frame's moves.
+    fn end_frame(&mut self) {}
+}
+
 fn query_changed(
     index: &mut (impl Index + ?Sized),
     boxes: &[Bounds],

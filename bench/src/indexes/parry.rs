@@ -1,7 +1,8 @@
 use parry2d::bounding_volume::Aabb;
 use parry2d::partitioning::{Bvh, BvhBuildStrategy, BvhWorkspace};
+use parry2d::query::Ray;
 
-use super::{Bounds, Index, query_changed};
+use super::{Bounds, Index, LiveIndex, query_changed};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum ParryUpdate {
@@ -92,6 +93,26 @@ impl Index for ParryBvh {
             self.bvh.traverse_bvtt_single_tree::<true>(&mut self.workspace, &mut found);
         } else {
             query_changed(self, boxes, changed, is_changed, &mut found);
+        }
+    }
+}
+
+impl LiveIndex for ParryBvh {
+    fn first_hit(
+        &self,
+        from: [f32; 2],
+        motion: [f32; 2],
+        time: impl Fn(u32) -> Option<f32>,
+    ) -> Option<(u32, f32)> {
+        self.bvh.cast_ray(&Ray::new(from.into(), motion.into()), 1.0, |id, _| time(id))
+    }
+
+    fn move_one(&mut self, id: u32, bounds: Bounds) {
+        // Either the leaf is rebuilt into the tree, or only the boxes above it grow.
+        if self.update == ParryUpdate::Rebuild {
+            self.bvh.reinsert_or_update_with_change_detection(aabb(bounds), id, 0.0);
+        } else {
+            self.bvh.insert(aabb(bounds), id);
         }
     }
 }

@@ -24,6 +24,17 @@ const CAPSULE_RADIUS: f32 = 4.0;
 const BOX_HALF_SIZE: [f32; 2] = [10.0, 5.0];
 const HEXAGON_RADIUS: f32 = 9.0;
 
+/// A cast starts this far to the left, and has this motion.
+const RUN_UP: f32 = 40.0;
+const MOTION: [f32; 2] = [60.0, 0.0];
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+enum Query {
+    Overlap,
+    Contact,
+    Cast,
+}
+
 #[derive(Clone, Copy, Debug)]
 enum Couple {
     CircleCircle,
@@ -47,6 +58,7 @@ const COUPLES: [(&str, Couple); 6] = [
 struct Poses {
     rng: Pcg64,
     pairs: Vec<[Pose; 2]>,
+    run_up: f32,
 }
 
 impl Poses {
@@ -56,6 +68,7 @@ impl Poses {
             Pose::new(position, self.rng.random_range(0.0..TAU))
         };
         self.pairs.fill_with(|| [pose(), pose()]);
+        self.pairs.iter_mut().for_each(|[first, _]| first.position.x -= self.run_up);
     }
 }
 
@@ -76,20 +89,30 @@ fn counting<A: 'static, B: 'static>(
     })
 }
 
+/// Whether there is an answer, all of which must be worked out.
+#[inline(always)]
+fn is_hit<T>(answer: Option<T>) -> bool {
+    black_box(&answer).is_some()
+}
+
 pub fn run(options: &Options, report: &mut Report) -> Result<(), String> {
-    for (name, couple) in COUPLES {
-        let case = format!("overlap/{name}");
+    let queries = [Query::Overlap, Query::Contact, Query::Cast].into_iter();
+    for (query, (name, couple)) in queries.flat_map(|query| COUPLES.map(|couple| (query, couple))) {
+        let case = format!("{query:?}/{name}").to_lowercase();
         if !options.wants(&case) {
             continue;
         }
-        let mut entrants = vec![ours::overlap(couple)];
+        let mut entrants = vec![ours::entrant(query, couple)];
         if !options.alone {
-            entrants.extend(parry::overlap(couple));
-            entrants.extend(box2d::overlap(couple));
+            entrants.extend(parry::entrants(query, couple));
+            entrants.extend(
+                (query == Query::Overlap).then(|| box2d::overlap(couple)).into_iter().flatten(),
+            );
         }
         let mut poses = Poses {
             rng: Pcg64::seed_from_u64(couple as u64),
             pairs: vec![[Pose::IDENTITY; 2]; POSES],
+            run_up: if query == Query::Cast { RUN_UP } else { 0.0 },
         };
         let finishes = race(
             entrants,

@@ -1,8 +1,10 @@
-use kasuri::{Capsule, Circle, Obb, Polygon, overlaps};
+use std::hint::black_box;
+
+use kasuri::{Capsule, Circle, Obb, Polygon, Vec2, cast, contact, overlaps};
 
 use super::{
     BOX_HALF_SIZE, CAPSULE_HALF_LENGTH, CAPSULE_RADIUS, CIRCLE_RADIUS, Couple, HEXAGON_RADIUS,
-    Poses, counting,
+    MOTION, Poses, Query, counting, is_hit,
 };
 use crate::pairs::scene::hexagon;
 use crate::race::Entrant;
@@ -37,12 +39,23 @@ impl Ball {
     }
 }
 
-pub fn overlap(couple: Couple) -> Entrant<Poses> {
+pub fn entrant(query: Query, couple: Couple) -> Entrant<Poses> {
+    let (motion, still) = black_box((MOTION, Vec2::ZERO));
     macro_rules! entrant {
         ($a:expr, $b:expr) => {
-            counting("kasuri", "overlaps", ($a, $b), |a, pose_a, b, pose_b| {
-                overlaps(a.placed(pose_a), b.placed(pose_b))
-            })
+            match query {
+                Query::Overlap => {
+                    counting("kasuri", "overlaps", ($a, $b), |a, first, b, second| {
+                        overlaps(a.placed(first), b.placed(second))
+                    })
+                }
+                Query::Contact => counting("kasuri", "contact", ($a, $b), |a, first, b, second| {
+                    is_hit(contact(a.placed(first), b.placed(second)))
+                }),
+                Query::Cast => counting("kasuri", "cast", ($a, $b), move |a, first, b, second| {
+                    is_hit(cast(a.placed(first), motion, b.placed(second), still))
+                }),
+            }
         };
     }
     with_shapes!(couple, entrant)

@@ -31,11 +31,7 @@ pub fn run(options: &Options, report: &mut Report) -> Result<(), String> {
             let known_best = if count == LARGEST { &winners[..] } else { &[] };
             let mut field = Field { scene: &scene, known_best, entrants: Vec::new() };
             for (usage, batched) in [("set_position", false), ("set_positions", true)] {
-                field.entrants.push(Entrant::new(
-                    "kasuri",
-                    usage,
-                    ours::frame(&scene, options.new_world(), batched),
-                ));
+                field.entrants.push(Entrant::new("kasuri", usage, ours::frame(&scene, batched)));
             }
             if !options.alone {
                 field.enter_rivals();

@@ -23,12 +23,8 @@ fn circle(scene: &Scene, id: usize) -> Collider {
 }
 
 /// With `batched`, the positions are handed over in one call.
-pub fn frame(
-    scene: &Scene,
-    mut world: World,
-    batched: bool,
-) -> impl FnMut(&Scene) -> usize + use<> {
-    let shapes = Figure::ALL.map(shape);
+pub fn frame(scene: &Scene, batched: bool) -> impl FnMut(&Scene) -> usize + use<> {
+    let (mut world, shapes) = (World::new(), Figure::ALL.map(shape));
     let collider = |id: usize| match scene.kind {
         Kind::Shapes => {
             Collider::new(&shapes[Figure::of(id) as usize]).position(scene.positions[id])

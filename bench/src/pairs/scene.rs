@@ -77,7 +77,7 @@ pub struct Scene {
     /// In the `layers` scene, the first bodies are enemies and the rest are bullets.
     pub enemies: usize,
     angles: Vec<f32>,
-    side: f32,
+    pub side: f32,
     rng: Pcg64,
 }
 

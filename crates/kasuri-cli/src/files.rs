@@ -2,10 +2,12 @@
 
 use std::fs::{self, File};
 use std::io::{self, BufReader, BufWriter, Read, Write};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, anyhow, ensure};
+use clap::builder::{PathBufValueParser, TypedValueParser};
 use encoding_rs_io::DecodeReaderBytesBuilder;
+use same_file::Handle;
 
 const MOST_FILE_BYTES: u64 = 512 << 20;
 
@@ -75,9 +77,23 @@ fn write_through(
     buffered.flush()
 }
 
-/// Whether both paths lead to one file that exists.
-pub fn are_same_file(a: &Path, b: &Path) -> bool {
-    matches!((a.canonicalize(), b.canonicalize()), (Ok(a), Ok(b)) if a == b)
+/// Whether saving to `output` would replace the file that `input` reads, by whatever name.
+pub fn would_overwrite(input: &Path, output: &Path) -> bool {
+    // Opening a pipe would wait for its other end, and only plain files are replaced.
+    let handle = |path: &Path| path.is_file().then(|| Handle::from_path(path).ok()).flatten();
+    let input = if is_standard_input(input) { Handle::stdin().ok() } else { handle(input) };
+    input.is_some() && input == handle(output)
+}
+
+/// Reads the name of a file to write, for a command that also prints.
+pub fn output_path() -> impl TypedValueParser<Value = PathBuf> {
+    PathBufValueParser::new().try_map(|path| {
+        if is_standard_input(&path) {
+            Err("give a file's name, since the results go to standard output")
+        } else {
+            Ok(path)
+        }
+    })
 }
 
 /// Replaces a file only once its new contents are complete.

@@ -37,7 +37,7 @@ enum Command {
         #[arg(long)]
         json: bool,
         /// Also draw the scene to this file, with the hits marked
-        #[arg(long, value_name = "OUT")]
+        #[arg(long, value_name = "OUT", value_parser = files::output_path())]
         svg: Option<PathBuf>,
     },
     /// Answer questions about two shapes: one JSON object a line in, one out

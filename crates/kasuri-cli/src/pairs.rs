@@ -13,8 +13,8 @@ use crate::{files, svg};
 const MOST_PAIRS: usize = 50_000_000;
 
 pub fn run(path: &Path, json: bool, picture: Option<&Path>) -> Result<()> {
-    let overwrites = picture.is_some_and(|picture| files::are_same_file(path, picture));
-    ensure!(!overwrites, "--svg would overwrite the scene {}", path.display());
+    let overwrites = picture.is_some_and(|picture| files::would_overwrite(path, picture));
+    ensure!(!overwrites, "--svg would overwrite the scene in {}", files::name_of(path));
     let text = files::read_text(path)?;
     let items = scene::parse(&text).with_context(|| files::name_of(path))?;
     drop(text);

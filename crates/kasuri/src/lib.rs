@@ -58,5 +58,7 @@ pub use world::{Collider, Events, Filter, Handle, Hit, Nearest, Pair, World};
 #[cfg(doctest)]
 #[doc = include_str!("../../../README.md")]
 #[doc = include_str!("../../../docs/shapes.md")]
+#[doc = include_str!("../../../docs/queries.md")]
 #[doc = include_str!("../../../docs/world.md")]
+#[doc = include_str!("../../../docs/quadtree.md")]
 struct Manual;

@@ -6,7 +6,8 @@ use std::cell::Cell;
 use std::hint::black_box;
 
 use kasuri::{
-    Capsule, Circle, Collider, Layer, Obb, Polygon, Pose, Shape, World, inspect, overlaps,
+    Capsule, Circle, Collider, Events, Layer, Mask, Obb, Polygon, Pose, Shape, World, inspect,
+    overlaps,
 };
 use rand::{Rng, SeedableRng};
 use rand_pcg::Pcg64;
@@ -77,8 +78,7 @@ fn a_warm_frame_allocates_nothing_however_the_scene_changes() {
             world.remove(handles[replaced]);
             let layer = Layer::try_from(rng.random_range(0..32)).unwrap();
             let new = collider(replaced).position(anywhere(&mut rng, side)).layer(layer);
-            handles[replaced] =
-                world.insert(new.mask(kasuri::Mask::from_bits(rng.random()))).unwrap();
+            handles[replaced] = world.insert(new.mask(Mask::from_bits(rng.random()))).unwrap();
             world.set_shape(handles[reshaped], &shapes[reshaped % shapes.len()]).unwrap();
         }
         world.pairs(&mut pairs);
@@ -92,6 +92,51 @@ fn a_warm_frame_allocates_nothing_however_the_scene_changes() {
     }
     assert_eq!(ALLOCATIONS.get() - before, 0);
     assert!(rested);
+}
+
+#[test]
+fn warm_steps_questions_and_rollbacks_allocate_nothing() {
+    let mut rng = Pcg64::seed_from_u64(3);
+    let (ball, plank) = (Circle::new([0.0, 0.0], 4.0), Obb::new([0.0, 0.0], [9.0, 2.0], 0.3));
+    let mut world = World::new();
+    let handles: Vec<_> = (0..2000)
+        .map(|index| {
+            let collider = if index % 3 == 0 { Collider::new(plank) } else { Collider::new(ball) };
+            world
+                .insert(collider.position(anywhere(&mut rng, 150.0)).swept(index % 50 == 0))
+                .unwrap()
+        })
+        .collect();
+    let (mut events, mut found, mut hits) =
+        (Events::default(), Vec::with_capacity(2000), Vec::with_capacity(2000));
+    // One crowded frame with one question sets every peak.
+    world.step(&mut events);
+    world.overlapping(ball, Mask::ALL, &mut found);
+    let mut saved = world.clone();
+    let before = ALLOCATIONS.get();
+
+    let mut answers = 0;
+    for frame in 0..60 {
+        for &handle in &handles[..[2000, 5, 100, 0][frame % 4]] {
+            world.set_position(handle, anywhere(&mut rng, 900.0)).unwrap();
+        }
+        world.step(&mut events);
+        for _ in 0..frame {
+            let here = ball.placed(Pose::new(anywhere(&mut rng, 900.0), 0.0));
+            world.overlapping(here, Mask::ALL, &mut found);
+            world.cast_all(here, [80.0, 30.0], Mask::ALL, &mut hits);
+            answers += found.len()
+                + hits.len()
+                + usize::from(world.nearest(here, 50.0, Mask::ALL).is_some());
+        }
+        match frame % 7 {
+            0 => saved.clone_from(&world),
+            3 => world.clone_from(&saved),
+            _ => {}
+        }
+    }
+    assert_eq!(ALLOCATIONS.get() - before, 0);
+    assert!(answers > 1000);
 }
 
 #[test]
@@ -122,5 +167,10 @@ fn a_circle_takes_at_most_160_bytes_with_all_scratch_space() {
             each <= 160.0 && inspect::resting_count(&world) == count,
             "{each} bytes each at {count}"
         );
+
+        (0..9).for_each(|_| _ = world.ray([0.0, 0.0], [9.0, 9.0], Mask::ALL));
+        let each = BYTES.get().wrapping_sub(before) as f64 / count as f64;
+        println!("  and {each:.1} with the tree for questions");
+        assert!(each <= 160.0 || count < 10_000, "{each} bytes each at {count}");
     }
 }

@@ -12,16 +12,70 @@ fn lines_of(text: &str) -> Vec<Value> {
     text.lines().map(|line| serde_json::from_str(line).unwrap()).collect()
 }
 
+fn numbers(value: &Value) -> Vec<f64> {
+    match value {
+        Value::Array(parts) => parts.iter().flat_map(numbers).collect(),
+        other => other.as_f64().into_iter().collect(),
+    }
+}
+
+/// What the contract allows a length in this case to be off by.
+fn length_tolerance(case: &Value) -> f64 {
+    let (mut least, mut most) = ([f64::MAX; 2], [f64::MIN; 2]);
+    let norm = |value: &Value| numbers(value).into_iter().fold(0.0, f64::hypot);
+    for shape in [&case["a"], &case["b"]] {
+        let reach = norm(&shape["radius"]) + norm(&shape["half_size"]);
+        for key in ["at", "center", "min", "max", "a", "b", "points"] {
+            for (at, axis) in numbers(&shape[key]).into_iter().zip([0, 1].into_iter().cycle()) {
+                (least[axis], most[axis]) =
+                    (least[axis].min(at - reach), most[axis].max(at + reach));
+            }
+        }
+    }
+    // The known answers take a rotated box's corners unrounded.
+    let is_turned = norm(&case["a"]["angle"]) + norm(&case["b"]["angle"]) > 0.0;
+    let magnitude = least.iter().chain(&most).fold(0.0, |all: f64, at| all.max(at.abs()));
+    1e-5 * (most[0] - least[0]).max(most[1] - least[1])
+        + if is_turned { 2.0 * f64::from(f32::EPSILON) * magnitude } else { 0.0 }
+}
+
+fn agrees(case: &Value, key: &str, answer: &Value) -> bool {
+    let (known, given) = (numbers(&case["expect"][key]), numbers(answer));
+    let tolerance = match key {
+        "hit" => return answer == &case["expect"][key],
+        "normal" => 2e-3,
+        "time" => {
+            10.0 * length_tolerance(case)
+                / numbers(&case["motion"]).into_iter().fold(1e-30, f64::hypot)
+                + 1e-6
+        }
+        _ if (known[0] > 0.0) != (given[0] > 0.0) => return false,
+        _ => length_tolerance(case),
+    };
+    known.len() == given.len()
+        && known.iter().zip(given).all(|(known, given)| (known - given).abs() <= tolerance)
+}
+
 #[test]
 fn every_known_answer_is_given() {
-    for name in ["plain", "touching", "one-step", "pitfalls-overlap"] {
+    for name in [
+        "plain",
+        "touching",
+        "one-step",
+        "pitfalls-overlap",
+        "measures",
+        "casts",
+        "pitfalls-measures",
+    ] {
         let path = format!("{FOLDER}/{name}.jsonl");
         let cases = lines_of(&read_to_string(in_repository(&path)).unwrap());
         let outcome = kasuri(&["query", &path], "");
         let answers = lines_of(&outcome.out);
         assert_eq!((outcome.status, answers.len()), (0, cases.len()));
         for (case, answer) in cases.iter().zip(&answers) {
-            assert_eq!(answer, &case["expect"], "{}", case["name"]);
+            for key in case["expect"].as_object().unwrap().keys() {
+                assert!(agrees(case, key, &answer[key]), "{case} gave {answer}");
+            }
         }
     }
 }

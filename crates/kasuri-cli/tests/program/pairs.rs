@@ -149,6 +149,12 @@ fn a_failed_run_leaves_files_as_they_were() {
             .errors
             .contains("would overwrite the scene")
     );
+    let mut redirected = std::process::Command::new(env!("CARGO_BIN_EXE_kasuri"));
+    redirected
+        .args(["pairs", "-", "--svg", &path("old")])
+        .stdin(fs::File::open(path("old")).unwrap());
+    assert_eq!(redirected.output().unwrap().status.code(), Some(1));
+    assert_eq!(kasuri(&["pairs", "-", "--svg", "-"], "[]").status, 2);
     let outcome = kasuri(&["pairs", "-", "--svg", &path("missing/new.svg")], "[]");
     assert!(
         outcome.errors.starts_with("error: cannot write ") && outcome.errors.lines().count() == 1

@@ -57,9 +57,9 @@ fn sweep<S: Simd>(mut reader: Reader<'_, '_, S>, grid: &Grid, keys: &mut [u32]) 
         for (place, &opened) in (0..Block::LEN).zip(opened) {
             key = key.max(opened as usize);
             let next_row = (key + stride - 1) & last;
-            followers[place] = u64::from(own_starts[key & last] - (first + place + 1) as u32);
+            followers[place] = own_starts[key & last] - (first + place + 1) as u32;
             runs.starts[place] = starts_by_key[next_row];
-            runs.counts[place] = u64::from(later_starts[next_row] - runs.starts[place]);
+            runs.counts[place] = later_starts[next_row] - runs.starts[place];
         }
         followers[opened.len()..].fill(0);
         reader.read_followers(&runs, first, opened.len(), &followers);
@@ -129,7 +129,7 @@ fn probe<S: Simd>(
                     row_count = 0;
                 }
                 (rows.probes[row_count], rows.owners[row_count]) = (probe, owner);
-                (rows.starts[row_count], rows.counts[row_count]) = (start as u32, width);
+                (rows.starts[row_count], rows.counts[row_count]) = (start as u32, width as u32);
                 row_count += 1;
             }
         }
@@ -163,7 +163,7 @@ fn read_rows<S: Simd>(reader: &mut Reader<'_, '_, S>, rows: &mut Runs, len: usiz
     for (start, count) in rows.starts.iter_mut().zip(&mut rows.counts).take(len) {
         let end = reader.starts[*start as usize + *count as usize];
         *start = reader.starts[*start as usize];
-        *count = u64::from(end - *start);
+        *count = end - *start;
     }
     fetch(rows.starts[..len].iter().map(|&start| reader.entries[start as usize]));
     reader.read_runs(rows, len);

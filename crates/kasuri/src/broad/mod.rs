@@ -27,4 +27,4 @@ pub(crate) use join::Joiner;
 pub(crate) use ruler::Ruler;
 pub(crate) use search::{BATCH_ROOM, Search};
 pub(crate) use settled::Settled;
-pub(crate) use tree::{Item, Question, Tools, Tree, scan_items};
+pub(crate) use tree::{Found, Item, Question, Tools, Tree, scan_items};

@@ -7,7 +7,7 @@ use crate::math::Vec2;
 use crate::shape::Aabb;
 
 /// Covers the roundings in a ruler and the error of the measure that it stands in for.
-const SLACK: f32 = 1e-5;
+const SLACK: f32 = 1e-4;
 /// Covers underflow.
 const LEAST: f32 = 1e-30;
 
@@ -47,7 +47,8 @@ impl Ruler {
     }
 
     #[inline]
-    fn new(Aabb { min, max }: Aabb, kind: Kind) -> Self {
+    fn new(from: Aabb, kind: Kind) -> Self {
+        let Aabb { min, max } = from.grown_roughly(SLACK * (from.max - from.min).greater());
         Self {
             from: Aabb { min: min.max(Vec2::splat(f32::MIN)), max: max.min(Vec2::splat(f32::MAX)) },
             kind,
@@ -60,12 +61,12 @@ impl Ruler {
         !matches!(self.kind, Kind::Region)
     }
 
-    /// A box strictly around `bounds`, as rulers need it. A flight along an axis could otherwise
-    /// lie exactly on a side, where it has no time of entry.
+    /// A box strictly around `bounds`, as rulers need it: a measure may be off by a share of the
+    /// shapes' size, and a flight that lies exactly on a side has no time of entry.
     #[inline]
     pub(crate) fn padded(bounds: Aabb) -> Aabb {
-        let margin =
-            bounds.min.abs().max(bounds.max.abs()) * (2.0 * f32::EPSILON) + Vec2::splat(LEAST);
+        let margin = bounds.min.abs().max(bounds.max.abs()) * (2.0 * f32::EPSILON)
+            + Vec2::splat(SLACK * (bounds.max - bounds.min).greater() + LEAST);
         Aabb { min: bounds.min - margin, max: bounds.max + margin }
     }
 

@@ -1,7 +1,7 @@
 //! Sorting pairs of ids by counting, which takes the same time however they are spread.
 
 use fearless_simd::prelude::*;
-use fearless_simd::{Level, dispatch, u32x8};
+use fearless_simd::{Level, dispatch, u32x4};
 
 use super::{IdPair, split_pair};
 
@@ -77,16 +77,17 @@ pub(super) fn sort_by_digit<S: Simd>(
 /// Replaces each count by the sum of those before it.
 #[inline(always)]
 pub(super) fn counts_to_starts<S: Simd>(simd: S, counts: &mut [u32]) {
-    let (vectors, rest) = counts.as_chunks_mut::<8>();
-    let mut sum = 0;
+    // Wider vectors would move numbers between their halves, which is slow on most processors.
+    let (vectors, rest) = counts.as_chunks_mut::<4>();
+    let (zero, mut sums) = (u32x4::splat(simd, 0), u32x4::splat(simd, 0));
     for vector in vectors {
-        let own = u32x8::load_array_ref(simd, vector);
-        let pairs = own + own.shift_elements_right::<1>(0);
-        let fours = pairs + pairs.shift_elements_right::<2>(0);
-        let all = fours + fours.shift_elements_right::<4>(0);
-        (all - own + sum).store_array(vector);
-        sum += all[7];
+        let own = u32x4::load_array_ref(simd, vector);
+        let pairs = own + zero.slide::<3>(own);
+        let all = pairs + zero.slide::<2>(pairs);
+        (all - own + sums).store_array(vector);
+        sums += u32x4::splat(simd, all[3]);
     }
+    let mut sum = sums[0];
     for count in rest {
         sum += std::mem::replace(count, sum);
     }

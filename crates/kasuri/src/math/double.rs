@@ -1,4 +1,4 @@
-use std::ops::{Add, Mul, Neg, Sub};
+use std::ops::{Add, Div, Mul, Neg, Sub};
 
 use super::Vec2;
 
@@ -49,7 +49,7 @@ impl DVec2 {
     #[inline]
     pub(crate) fn unit(self) -> Option<Self> {
         let length = self.length();
-        (length > 0.0).then(|| Self { x: self.x / length, y: self.y / length })
+        (length > 0.0).then(|| self / length)
     }
 
     /// The nearest `f32` vector, never with a negative zero.
@@ -90,6 +90,15 @@ impl Mul<f64> for DVec2 {
     #[inline]
     fn mul(self, factor: f64) -> Self {
         Self { x: self.x * factor, y: self.y * factor }
+    }
+}
+
+impl Div<f64> for DVec2 {
+    type Output = Self;
+
+    #[inline]
+    fn div(self, divisor: f64) -> Self {
+        Self { x: self.x / divisor, y: self.y / divisor }
     }
 }
 

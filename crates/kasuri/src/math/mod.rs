@@ -8,6 +8,7 @@ mod motion;
 mod pose;
 pub(crate) mod predicates;
 pub(crate) mod rounding;
+pub(crate) mod simd;
 mod vec2;
 
 pub(crate) use double::DVec2;

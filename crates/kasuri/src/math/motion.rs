@@ -53,7 +53,15 @@ impl Motion {
         DVec2 { x: Component(self, 0).value(), y: Component(self, 1).value() }
     }
 
-    #[inline]
+    /// The motion to 1e-13 of its length; or `None` if it is zero, not finite or too near to that.
+    #[inline(always)]
+    pub(crate) fn rough_vector(&self) -> Option<DVec2> {
+        let vector = self.own() - self.other.along();
+        (vector.taxicab() > 1e-2 * self.own().taxicab() && vector.taxicab() < f64::INFINITY)
+            .then_some(vector)
+    }
+
+    #[inline(always)]
     fn exactly<N: Number>(&self) -> [N; 2] {
         let ([x, y], [other_x, other_y]) = (self.own.vector::<N>(), self.other.vector::<N>());
         [x - other_x, y - other_y]
@@ -81,7 +89,7 @@ impl Motion {
 struct Component<'a>(&'a Motion, usize);
 
 impl Polynomial for Component<'_> {
-    #[inline]
+    #[inline(always)]
     fn evaluate<N: Number>(self) -> N {
         self.0.exactly()[self.1]
     }
@@ -96,7 +104,7 @@ pub(crate) struct Shifted<'a> {
 }
 
 impl Spot for Shifted<'_> {
-    #[inline]
+    #[inline(always)]
     fn minus<N: Number>(self, other: Self) -> [N; 2] {
         let [x, y] = self.at.minus::<N>(other.at);
         if self.moved == other.moved {

@@ -11,7 +11,7 @@ pub(crate) trait Spot: Copy {
 }
 
 impl Spot for Vec2 {
-    #[inline]
+    #[inline(always)]
     fn minus<N: Number>(self, other: Self) -> [N; 2] {
         [N::difference(self.x, other.x), N::difference(self.y, other.y)]
     }
@@ -37,7 +37,7 @@ impl<P: Spot> Edge<P> {
         Self { start, end }
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn vector<N: Number>(self) -> [N; 2] {
         self.end.minus(self.start)
     }
@@ -106,7 +106,7 @@ impl Reach {
         f64::from(self.0) + f64::from(self.1)
     }
 
-    #[inline]
+    #[inline(always)]
     fn squared<N: Number>(self) -> N {
         let sum = N::difference(self.0, -self.1);
         sum * sum
@@ -117,7 +117,7 @@ impl Reach {
 struct Component<P>(Edge<P>, usize);
 
 impl<P: Spot> Polynomial for Component<P> {
-    #[inline]
+    #[inline(always)]
     fn evaluate<N: Number>(self) -> N {
         self.0.vector()[self.1]
     }
@@ -127,7 +127,7 @@ impl<P: Spot> Polynomial for Component<P> {
 pub(crate) struct Cross<P>(pub(crate) Edge<P>, pub(crate) Edge<P>);
 
 impl<P: Spot> Polynomial for Cross<P> {
-    #[inline]
+    #[inline(always)]
     fn evaluate<N: Number>(self) -> N {
         let ([ax, ay], [bx, by]) = (self.0.vector::<N>(), self.1.vector::<N>());
         ax * by - ay * bx
@@ -138,7 +138,7 @@ impl<P: Spot> Polynomial for Cross<P> {
 pub(crate) struct Dot<P>(pub(crate) Edge<P>, pub(crate) Edge<P>);
 
 impl<P: Spot> Polynomial for Dot<P> {
-    #[inline]
+    #[inline(always)]
     fn evaluate<N: Number>(self) -> N {
         let ([ax, ay], [bx, by]) = (self.0.vector::<N>(), self.1.vector::<N>());
         ax * bx + ay * by
@@ -150,7 +150,7 @@ impl<P: Spot> Polynomial for Dot<P> {
 pub(crate) struct PointGap<P>(pub(crate) Edge<P>, pub(crate) Reach);
 
 impl<P: Spot> Polynomial for PointGap<P> {
-    #[inline]
+    #[inline(always)]
     fn evaluate<N: Number>(self) -> N {
         Dot(self.0, self.0).evaluate::<N>() - self.1.squared()
     }
@@ -166,7 +166,7 @@ pub(crate) struct LineGap<P> {
 }
 
 impl<P: Spot> Polynomial for LineGap<P> {
-    #[inline]
+    #[inline(always)]
     fn evaluate<N: Number>(self) -> N {
         let cross: N = Cross(self.line, self.from_start).evaluate();
         cross * cross - self.reach.squared::<N>() * Dot(self.line, self.line).evaluate()

@@ -1,6 +1,6 @@
 use super::exact::any_edges;
 use super::nearest::{Link, nearest};
-use super::{exact, positive, views_overlap};
+use super::{any_overlap, exact, positive};
 use crate::math::predicates::Edge;
 use crate::math::{DVec2, Vec2};
 use crate::shape::{AsShape, Core, View};
@@ -30,12 +30,11 @@ pub struct Gap {
 /// ```
 #[inline]
 pub fn distance(a: impl AsShape, b: impl AsShape) -> Gap {
-    views_distance(View::of(&a), View::of(&b))
+    any_distance(View::of(&a), View::of(&b))
 }
 
-#[inline(always)]
-pub(crate) fn views_distance(a: View<'_>, b: View<'_>) -> Gap {
-    let hit = views_overlap(a, b);
+pub(crate) fn any_distance(a: View<'_>, b: View<'_>) -> Gap {
+    let hit = any_overlap(a, b);
     if let Some((a, b)) =
         a.as_circle().zip(b.as_circle()).filter(|(a, b)| a.is_valid() & b.is_valid())
     {

@@ -3,12 +3,15 @@
 //! None of them assumes that a ring is convex. A NaN, an infinity or a negative size never gives
 //! `Some(true)`.
 
+use std::hint::select_unpredictable;
+
 use fearless_simd::f32x4;
 use fearless_simd::prelude::*;
 
-use super::lanes::{Edges, Points, Ring, Winding};
+use super::lanes::{Edges, Enclosure, Points, Ring, Winding};
+use crate::math::predicates::Edge;
 use crate::math::{Rotation, Vec2};
-use crate::shape::{Aabb, Capsule, Circle, FramedBox};
+use crate::shape::{Aabb, Capsule, Circle, FramedBox, PolygonView};
 
 /// Rounding moves a squared distance and a squared reach by fewer than this many `f32` steps in
 /// all, even where they underflow. Floats that are not negative count their steps in their bits.
@@ -73,12 +76,12 @@ pub(super) fn circles(a: Circle, b: Circle) -> Option<bool> {
         .then_some(apart < within)
 }
 
-/// A box by its placed centre and its half size.
+/// A box by its unplaced centre and its half size.
 #[derive(Clone, Copy)]
 struct Centered {
-    center: Vec2,
+    middle: Vec2,
     half: Vec2,
-    /// The size of the numbers that its corners and `center` are rounded from.
+    /// The size of the numbers that its corners and its centre are rounded from.
     magnitude: f32,
     valid: bool,
 }
@@ -88,7 +91,7 @@ impl Centered {
     fn of(FramedBox { upright: Aabb { min, max }, pose }: FramedBox) -> Self {
         let (middle, size) = ((min + max) * 0.5, max - min);
         Self {
-            center: pose.rotation.turn_roughly(middle) + pose.position,
+            middle,
             half: size * 0.5,
             magnitude: (pose.position.abs() + middle.abs() + size.abs()).sum(),
             valid: Vec2::ZERO.all_le(size),
@@ -96,15 +99,58 @@ impl Centered {
     }
 }
 
-#[inline(always)]
-pub(super) fn circle_box(circle: Circle, framed: FramedBox) -> Option<bool> {
-    let Centered { center, half, magnitude, valid } = Centered::of(framed);
-    let offset = framed.pose.rotation.inverse().turn_roughly(circle.center - center).abs();
-    let slack = Slack::new(offset.sum() + circle.radius, magnitude);
-    let beyond = offset - half;
-    let (outside, inside) = (beyond.max(Vec2::ZERO), beyond.min(Vec2::ZERO));
-    let gap = outside.dot(outside).sqrt() + inside.greater() - circle.radius;
-    slack.sign_of(gap).map(|hit| hit & valid & (circle.radius >= 0.0))
+/// A circle in the frame of a box.
+#[derive(Clone, Copy)]
+pub(super) struct BoxOffset {
+    /// From the box's centre to the circle's.
+    offset: Vec2,
+    /// How far the circle's centre lies outside the nearer side on each axis.
+    beyond: Vec2,
+    radius: f32,
+    slack: Slack,
+    valid: bool,
+}
+
+impl BoxOffset {
+    #[inline(always)]
+    pub(super) fn of(Circle { center, radius }: Circle, framed: FramedBox) -> Self {
+        let Centered { middle, half, magnitude, valid } = Centered::of(framed);
+        let offset =
+            framed.pose.rotation.inverse().turn_roughly(center - framed.pose.position) - middle;
+        let slack = Slack::new(offset.taxicab() + radius, magnitude);
+        Self { offset, beyond: offset.abs() - half, radius, slack, valid: valid & (radius >= 0.0) }
+    }
+
+    #[inline(always)]
+    pub(super) fn touches(&self) -> Option<bool> {
+        let (outside, doubt) = (self.beyond.max(Vec2::ZERO), self.slack.distance);
+        let (squared, least, most) =
+            (outside.dot(outside), self.radius - doubt, self.radius + doubt);
+        let hit = (squared < least * least.abs()) | (self.beyond.greater() < -doubt);
+        self.slack.verdict(hit, squared > most * most).map(|hit| hit & self.valid)
+    }
+
+    /// The true side that is nearest to the circle's centre, and whether that is inside the box.
+    #[inline(always)]
+    pub(super) fn nearest_side(
+        &self,
+        FramedBox { upright: Aabb { min, max }, pose }: FramedBox,
+    ) -> Option<(Edge, bool)> {
+        let Self { offset, beyond, .. } = *self;
+        let on_x = beyond.x > beyond.y;
+        let x = select_unpredictable(offset.x < 0.0, min.x, max.x);
+        let y = select_unpredictable(offset.y < 0.0, min.y, max.y);
+        let [start, end] =
+            select_unpredictable(on_x, [[x, min.y], [x, max.y]], [[min.x, y], [max.x, y]]);
+        let lengths =
+            [beyond.greater(), beyond.x - beyond.y, select_unpredictable(on_x, offset.x, offset.y)];
+        // Rounding bends the box. Within a small part of its size, that changes no side's place.
+        let is_clear = lengths
+            .iter()
+            .fold(true, |all, length| all & (length.abs() > 2.0 * self.slack.distance))
+            & Vec2::splat(64.0 * self.slack.distance).all_le(max - min);
+        is_clear.then(|| (Edge::new(pose.apply(start), pose.apply(end)), beyond.greater() < 0.0))
+    }
 }
 
 /// Separating axes. Boxes that overlap by more than the slack still do with their corners rounded.
@@ -112,8 +158,10 @@ pub(super) fn circle_box(circle: Circle, framed: FramedBox) -> Option<bool> {
 pub(super) fn boxes(a: FramedBox, b: FramedBox) -> Option<bool> {
     let (back_a, back_b) = (a.pose.rotation.inverse(), b.pose.rotation.inverse());
     let tilt = back_a.turn_roughly(b.pose.rotation.direction()).abs();
-    let (a, b) = (Centered::of(a), Centered::of(b));
-    let offset = b.center - a.center;
+    let place = |framed: FramedBox| {
+        framed.pose.rotation.turn_roughly(Centered::of(framed).middle) + framed.pose.position
+    };
+    let (offset, a, b) = (place(b) - place(a), Centered::of(a), Centered::of(b));
     let gaps = |back: Rotation, own: Vec2, other: Vec2| {
         back.turn_roughly(offset).abs() - own - tilt * other.x - Vec2::new(tilt.y, tilt.x) * other.y
     };
@@ -147,25 +195,25 @@ pub(super) fn capsules<S: Simd>(simd: S, a: Capsule, b: Capsule) -> Option<bool>
     slack.verdict(hit & (a.radius >= 0.0) & (b.radius >= 0.0), miss)
 }
 
-/// The slack for a ring and a shape that lies within `size` of `anchor`, or `None` if the two
-/// are surely too far apart to touch.
+/// The slack for two shapes, or `None` if they are surely too far apart to touch.
 #[inline(always)]
-fn slack_if_near<S: Simd>(
-    ring: impl Ring<S>,
-    anchor: Vec2,
-    size: f32,
-    rounded: f32,
-) -> Option<Slack> {
-    let (center, ring_size) = ring.reach();
-    let (offset, sizes) = (anchor - center, size + ring_size);
-    let slack = Slack::new(offset.taxicab() + 2.0 * sizes, ring.rounded_magnitude() + rounded);
+fn slack_if_near(a: Enclosure, b: Enclosure) -> Option<Slack> {
+    let (offset, sizes) = (a.center - b.center, a.size + b.size);
+    let slack = Slack::new(offset.taxicab() + 2.0 * sizes, a.rounded + b.rounded);
     let reach = sizes + slack.distance;
     if offset.dot(offset) > reach * reach { None } else { Some(slack) }
 }
 
 #[inline(always)]
+pub(super) fn enclosures_miss(a: PolygonView<'_>, b: PolygonView<'_>) -> bool {
+    slack_if_near(Enclosure::of_polygon(&a), Enclosure::of_polygon(&b)).is_none()
+}
+
+#[inline(always)]
 pub(super) fn circle_ring<S: Simd>(simd: S, circle: Circle, ring: impl Ring<S>) -> Option<bool> {
-    let Some(slack) = slack_if_near(ring, circle.center, circle.radius, 0.0) else {
+    let Some(slack) =
+        slack_if_near(ring.enclosure(), Enclosure::around(circle.center, circle.radius))
+    else {
         return Some(false);
     };
     let mut winding = Winding::around(simd, circle.center);
@@ -185,7 +233,9 @@ pub(super) fn circle_ring<S: Simd>(simd: S, circle: Circle, ring: impl Ring<S>) 
 #[inline(always)]
 pub(super) fn capsule_ring<S: Simd>(simd: S, capsule: Capsule, ring: impl Ring<S>) -> Option<bool> {
     let size = (capsule.b - capsule.a).taxicab() + capsule.radius;
-    let Some(slack) = slack_if_near(ring, capsule.a, size, 0.0) else { return Some(false) };
+    let Some(slack) = slack_if_near(ring.enclosure(), Enclosure::around(capsule.a, size)) else {
+        return Some(false);
+    };
     let axis = Edges::splat(simd, capsule.a, capsule.b);
     let mut winding = Winding::around(simd, capsule.a);
     let [mut nearest, mut separation] = [f32x4::splat(simd, f32::INFINITY); 2];
@@ -206,8 +256,7 @@ pub(super) fn capsule_ring<S: Simd>(simd: S, capsule: Capsule, ring: impl Ring<S
 
 #[inline(always)]
 pub(super) fn rings<S: Simd>(simd: S, a: impl Ring<S>, b: impl Ring<S>) -> Option<bool> {
-    let (anchor, size) = a.reach();
-    let Some(slack) = slack_if_near(b, anchor, size, a.rounded_magnitude()) else {
+    let Some(slack) = slack_if_near(a.enclosure(), b.enclosure()) else {
         return Some(false);
     };
     if a.edge_count().min(b.edge_count()) > MOST_PAIRED_EDGES {

@@ -118,10 +118,33 @@ pub(super) trait Ring<S: Simd>: Copy {
     /// The number of edges. The last group is filled up with edges of no length.
     fn edge_count(&self) -> usize;
     fn group(&self, simd: S, index: usize) -> Edges<S>;
-    /// A point and a distance from it that takes in the whole ring. Either has any NaN in the ring.
-    fn reach(&self) -> (Vec2, f32);
-    /// The size of the numbers that were rounded while reading the vertices.
-    fn rounded_magnitude(&self) -> f32;
+    fn enclosure(&self) -> Enclosure;
+}
+
+/// A point and a distance from it that take in a whole shape. One of them has any NaN in it.
+#[derive(Clone, Copy)]
+pub(super) struct Enclosure {
+    pub(super) center: Vec2,
+    pub(super) size: f32,
+    /// The size of the numbers that were rounded while reading the shape's vertices.
+    pub(super) rounded: f32,
+}
+
+impl Enclosure {
+    #[inline(always)]
+    pub(super) fn around(center: Vec2, size: f32) -> Self {
+        Self { center, size, rounded: 0.0 }
+    }
+
+    #[inline(always)]
+    pub(super) fn of_polygon(polygon: &PolygonView<'_>) -> Self {
+        let (Circle { center, radius }, pose) = (polygon.unplaced_enclosure(), polygon.pose);
+        Self {
+            center: pose.rotation.turn_roughly(center) + pose.position,
+            size: radius,
+            rounded: pose.position.taxicab() + center.taxicab() + 2.0 * radius,
+        }
+    }
 }
 
 /// The four edges of a box.
@@ -139,15 +162,10 @@ impl<S: Simd> Ring<S> for Points<S> {
     }
 
     #[inline(always)]
-    fn reach(&self) -> (Vec2, f32) {
+    fn enclosure(&self) -> Enclosure {
         let edges = self.group(self.x.simd, 0);
         let sides = edges.end.minus(edges.start);
-        (self.lane(0), (sides.x.abs() + sides.y.abs()).reduce_sum() * 0.5)
-    }
-
-    #[inline(always)]
-    fn rounded_magnitude(&self) -> f32 {
-        0.0
+        Enclosure::around(self.lane(0), (sides.x.abs() + sides.y.abs()).reduce_sum() * 0.5)
     }
 }
 
@@ -175,14 +193,7 @@ impl<S: Simd> Ring<S> for PolygonView<'_> {
     }
 
     #[inline(always)]
-    fn reach(&self) -> (Vec2, f32) {
-        let Circle { center, radius } = self.enclosure();
-        (self.pose.rotation.turn_roughly(center) + self.pose.position, radius)
-    }
-
-    #[inline(always)]
-    fn rounded_magnitude(&self) -> f32 {
-        let enclosure = self.enclosure();
-        self.pose.position.taxicab() + enclosure.center.taxicab() + 2.0 * enclosure.radius
+    fn enclosure(&self) -> Enclosure {
+        Enclosure::of_polygon(self)
     }
 }

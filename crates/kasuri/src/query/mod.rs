@@ -5,20 +5,21 @@ mod contact;
 mod distance;
 mod exact;
 mod filter;
+mod hull;
 mod lanes;
 mod nearest;
 mod overlaps;
 mod runs;
 
-pub(crate) use cast::views_cast;
+pub(crate) use cast::cast_by;
 pub use cast::{Impact, cast};
-pub(crate) use contact::views_contact;
+pub(crate) use contact::any_contact;
 pub use contact::{Contact, contact};
-pub(crate) use distance::views_distance;
+pub(crate) use distance::any_distance;
 pub use distance::{Gap, distance};
 pub(crate) use filter::SQUARE_STEPS;
+pub(crate) use overlaps::any_overlap;
 pub use overlaps::overlaps;
-pub(crate) use overlaps::views_overlap;
 pub(crate) use runs::Offsets;
 
 use crate::math::DVec2;

@@ -1,5 +1,6 @@
 //! The nearest points of two outlines that do not cross.
 
+use std::hint::select_unpredictable;
 use std::ops::{ControlFlow, Range};
 
 use super::runs::{Offsets, Search};
@@ -27,16 +28,12 @@ impl Link {
 pub(super) fn offset_to(point: Vec2, edge: Edge) -> DVec2 {
     let (to_start, along) = (DVec2::between(point, edge.start), edge.along());
     let (past_start, length_squared) = (-to_start.dot(along), along.dot(along));
-    if past_start <= 0.0 {
-        to_start
-    } else if past_start >= length_squared {
-        DVec2::between(point, edge.end)
-    } else {
-        along.left() * (along.cross(to_start) / length_squared)
-    }
+    let square = along.left() * (along.cross(to_start) / length_squared);
+    let to_end = select_unpredictable(past_start <= 0.0, to_start, DVec2::between(point, edge.end));
+    select_unpredictable((past_start > 0.0) & (past_start < length_squared), square, to_end)
 }
 
-/// The squared distance of [`offset_to`], with no branch.
+/// The squared length of [`offset_to`].
 #[inline(always)]
 fn distance_squared(point: Vec2, edge: Edge) -> f64 {
     let (to_start, along) = (DVec2::between(point, edge.start), edge.along());
@@ -74,11 +71,7 @@ impl Nearest<'_> {
         for (index, edge) in other.distinct_edges(edges) {
             for vertex in vertices.clone() {
                 let squared = distance_squared(own.vertex(vertex), edge);
-                best = std::hint::select_unpredictable(
-                    squared < best.0,
-                    (squared, vertex, index),
-                    best,
-                );
+                best = select_unpredictable(squared < best.0, (squared, vertex, index), best);
             }
         }
         if best.0 < self.squared {

@@ -1,10 +1,12 @@
 use fearless_simd::{Level, Simd, dispatch};
 
+use super::filter::BoxOffset;
+use super::hull::{Hull, may_be_hull};
 use super::lanes::Points;
 use super::{exact, filter};
 use crate::math::exact::Polynomial;
 use crate::math::predicates::{Edge, PointGap, Reach};
-use crate::math::{Pose, Vec2};
+use crate::math::{Pose, Vec2, simd};
 use crate::shape::{Aabb, AsShape, Capsule, Circle, FramedBox, ObbForm, PolygonView, View};
 
 /// Whether two shapes touch or overlap.
@@ -20,15 +22,27 @@ use crate::shape::{Aabb, AsShape, Capsule, Circle, FramedBox, ObbForm, PolygonVi
 /// assert!(!overlaps(hero, Aabb::new([0.0, 200.00002], [500.0, 300.0])));
 /// ```
 #[inline]
-pub fn overlaps(a: impl AsShape, b: impl AsShape) -> bool {
-    views_overlap(View::of(&a), View::of(&b))
+pub fn overlaps<A: AsShape, B: AsShape>(a: A, b: B) -> bool {
+    if const { View::are_circles::<A, B>() } {
+        // Even dead code for other kinds changes how the compiler keeps these few numbers.
+        View::of(&a).as_circle().zip(View::of(&b).as_circle()).is_some_and(|(a, b)| circles(a, b))
+    } else if const { View::are_known::<A, B>() } {
+        by_kinds(&a, &b)
+    } else {
+        any_overlap(View::of(&a), View::of(&b))
+    }
+}
+
+#[inline(never)]
+pub(crate) fn any_overlap(a: View<'_>, b: View<'_>) -> bool {
+    by_kinds(&a, &b)
 }
 
 /// Inlined, so that the choice among kinds vanishes wherever the kinds are known.
 #[inline(always)]
-pub(crate) fn views_overlap(a: View<'_>, b: View<'_>) -> bool {
+fn by_kinds(a: &impl AsShape, b: &impl AsShape) -> bool {
     use Family as F;
-    let sure = match (F::of(a), F::of(b)) {
+    let sure = match (F::of(View::of(a)), F::of(View::of(b))) {
         (F::Circle(a), F::Circle(b)) => return circles(a, b),
         (F::Aabb(a), F::Aabb(b)) => return boxes(a, b),
         (F::Circle(circle), F::Aabb(aabb)) | (F::Aabb(aabb), F::Circle(circle)) => {
@@ -37,17 +51,25 @@ pub(crate) fn views_overlap(a: View<'_>, b: View<'_>) -> bool {
         }
         (F::Circle(a), F::Capsule(b)) | (F::Capsule(b), F::Circle(a)) => circle_capsule(a, b),
         (F::Capsule(a), F::Capsule(b)) => capsules(a, b),
+        (F::Polygon(own), F::Polygon(other)) if filter::enclosures_miss(own, other) => {
+            return false;
+        }
+        (F::Polygon(_), _) | (_, F::Polygon(_)) if may_be_hull(a) && may_be_hull(b) => {
+            hulls(View::of(a), View::of(b))
+        }
         (F::Polygon(a), F::Polygon(b)) => polygons(&a, &b),
         (F::Circle(a), F::Polygon(b)) | (F::Polygon(b), F::Circle(a)) => circle_polygon(a, &b),
         (F::Capsule(a), F::Polygon(b)) | (F::Polygon(b), F::Capsule(a)) => capsule_polygon(a, &b),
-        (F::Circle(a), F::Framed(b)) | (F::Framed(b), F::Circle(a)) => filter::circle_box(a, b),
+        (F::Circle(a), F::Framed(b)) | (F::Framed(b), F::Circle(a)) => {
+            BoxOffset::of(a, b).touches()
+        }
         (F::Framed(a), F::Framed(b)) => filter::boxes(a, b),
         (F::Aabb(upright), F::Framed(b)) | (F::Framed(b), F::Aabb(upright)) => {
             filter::boxes(FramedBox { upright, pose: Pose::IDENTITY }, b)
         }
         (a, b) => any_with_a_box(a, b),
     };
-    sure.unwrap_or_else(|| exact::touches(a, b))
+    sure.unwrap_or_else(|| exact::touches(View::of(a), View::of(b)))
 }
 
 /// Shapes that share their fast paths.
@@ -108,6 +130,15 @@ fn circles_nearly_touching(a: Vec2, radius_a: f32, b: Vec2, radius_b: f32) -> bo
 #[inline(always)]
 fn boxes(a: Aabb, b: Aabb) -> bool {
     a.meets(b) & a.is_valid() & b.is_valid()
+}
+
+#[inline(never)]
+fn hulls(a: View<'_>, b: View<'_>) -> Option<bool> {
+    #[inline(always)]
+    fn run<S: Simd>(simd: S, a: &View<'_>, b: &View<'_>) -> Option<bool> {
+        Hull::of(simd, a)?.facing(&Hull::of(simd, b)?).are_closed()
+    }
+    dispatch!(simd::level(), simd => run(simd, &a, &b))
 }
 
 #[inline(always)]

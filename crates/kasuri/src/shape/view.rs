@@ -11,6 +11,9 @@ impl<T: sealed::Viewable> AsShape for T {}
 
 mod sealed {
     pub trait Viewable {
+        const HAS_ONE_KIND: bool = true;
+        const IS_CIRCLE: bool = false;
+
         fn view(&self) -> Opaque<'_>;
     }
 
@@ -19,6 +22,9 @@ mod sealed {
 }
 
 /// A shape that is cheap to copy.
+///
+/// Inlined code makes a new one for each call that is not inlined. One that is passed on must be
+/// in memory, and would drag the fast path that reads it there too.
 #[derive(Clone, Copy, Debug)]
 pub(crate) enum View<'a> {
     Point(Point),
@@ -34,6 +40,16 @@ impl<'a> View<'a> {
     #[inline(always)]
     pub(crate) fn of(shape: &'a impl AsShape) -> Self {
         shape.view().0
+    }
+
+    /// Whether both kinds are known when compiling. If not, inlining a query saves nothing.
+    pub(crate) const fn are_known<A: AsShape, B: AsShape>() -> bool {
+        A::HAS_ONE_KIND && B::HAS_ONE_KIND
+    }
+
+    /// Whether both are known to be circles or points.
+    pub(crate) const fn are_circles<A: AsShape, B: AsShape>() -> bool {
+        A::IS_CIRCLE && B::IS_CIRCLE
     }
 
     /// The same shape as [`Shape::placed`] gives. A polygon must not have been placed before.
@@ -78,8 +94,10 @@ impl<'a> View<'a> {
 }
 
 macro_rules! view_by_copy {
-    ($($kind:ident),*) => {$(
+    ($($kind:ident: $is_circle:literal),*) => {$(
         impl sealed::Viewable for $kind {
+            const IS_CIRCLE: bool = $is_circle;
+
             #[inline(always)]
             fn view(&self) -> sealed::Opaque<'_> {
                 sealed::Opaque(View::$kind(*self))
@@ -88,7 +106,7 @@ macro_rules! view_by_copy {
     )*};
 }
 
-view_by_copy!(Point, Circle, Aabb, Obb, Segment, Capsule);
+view_by_copy!(Point: true, Circle: true, Aabb: false, Obb: false, Segment: false, Capsule: false);
 
 impl sealed::Viewable for Polygon {
     #[inline(always)]
@@ -98,6 +116,8 @@ impl sealed::Viewable for Polygon {
 }
 
 impl sealed::Viewable for Shape {
+    const HAS_ONE_KIND: bool = false;
+
     #[inline(always)]
     fn view(&self) -> sealed::Opaque<'_> {
         match self {
@@ -112,7 +132,19 @@ impl sealed::Viewable for Shape {
     }
 }
 
+impl sealed::Viewable for View<'_> {
+    const HAS_ONE_KIND: bool = false;
+
+    #[inline(always)]
+    fn view(&self) -> sealed::Opaque<'_> {
+        sealed::Opaque(*self)
+    }
+}
+
 impl<T: sealed::Viewable> sealed::Viewable for &T {
+    const HAS_ONE_KIND: bool = T::HAS_ONE_KIND;
+    const IS_CIRCLE: bool = T::IS_CIRCLE;
+
     #[inline(always)]
     fn view(&self) -> sealed::Opaque<'_> {
         T::view(self)

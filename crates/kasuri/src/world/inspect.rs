@@ -8,6 +8,7 @@ use fearless_simd::Level;
 use fearless_simd::prelude::*;
 
 use super::World;
+use crate::math::simd;
 
 /// A set of vector instructions that this machine can run.
 #[derive(Clone, Copy, Debug)]
@@ -32,9 +33,12 @@ pub fn simd_levels() -> Vec<SimdLevel> {
     levels.into_iter().filter_map(|(name, level)| Some(SimdLevel { name, level: level? })).collect()
 }
 
-/// Holds a world to one level.
-pub fn set_simd_level(world: &mut World, level: SimdLevel) {
-    world.finder.level = level.level;
+/// Does `work` with all that it asks of Kasuri on this thread held to one level.
+pub fn at_simd_level<T>(level: SimdLevel, work: impl FnOnce() -> T) -> T {
+    let before = simd::HELD.replace(Some(level.level));
+    let result = work();
+    simd::HELD.set(before);
+    result
 }
 
 /// How many pairs of bounding boxes the last call of [`World::pairs`] compared.

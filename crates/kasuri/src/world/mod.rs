@@ -204,7 +204,6 @@ impl Clone for World {
     fn clone_from(&mut self, source: &Self) {
         self.storage.copy_from(&source.storage);
         copy_into(&mut self.stepped, &source.stepped);
-        self.finder.level = source.finder.level;
     }
 }
 

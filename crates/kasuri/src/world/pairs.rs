@@ -2,8 +2,6 @@
 
 use std::sync::Mutex;
 
-use fearless_simd::Level;
-
 use super::index::unlocked;
 use super::narrow::{keep, keep_touching};
 use super::resting::Resting;
@@ -11,12 +9,12 @@ use super::roster::Roster;
 use super::storage::{News, Storage};
 use super::{Handle, Pair};
 use crate::broad::{IdPair, Joiner, Search, split_pair};
+use crate::math::simd;
 use crate::memory::make_room;
 
 /// Everything that a search keeps for the next. None of it changes a result.
-#[derive(Debug)]
+#[derive(Debug, Default)]
 pub(super) struct PairFinder {
-    pub(super) level: Level,
     /// How many pairs of boxes the last search compared.
     pub(super) tests: u64,
     roster: Roster,
@@ -26,20 +24,6 @@ pub(super) struct PairFinder {
     visitors: Vec<u32>,
     /// The touching pairs with an active collider.
     found: Vec<IdPair>,
-}
-
-impl Default for PairFinder {
-    fn default() -> Self {
-        Self {
-            level: Level::new(),
-            tests: 0,
-            roster: Roster::default(),
-            joiner: Mutex::default(),
-            resting: Resting::default(),
-            visitors: Vec::new(),
-            found: Vec::new(),
-        }
-    }
 }
 
 impl PairFinder {
@@ -61,7 +45,7 @@ impl PairFinder {
         make_room(&mut self.found, count);
         unlocked(&mut self.joiner).reserve_pairs(count);
         self.resting.reserve(slots, count);
-        unlocked(&mut self.joiner).sort(self.level, &mut self.found, slots);
+        unlocked(&mut self.joiner).sort(simd::level(), &mut self.found, slots);
         pairs.clear();
         pairs.reserve(count);
         write_pairs(storage, &self.found, pairs);
@@ -71,7 +55,7 @@ impl PairFinder {
         storage.news = News::default();
         if is_due {
             self.resting.settle(
-                self.level,
+                simd::level(),
                 storage,
                 unlocked(&mut self.joiner),
                 &mut self.roster,
@@ -87,9 +71,9 @@ impl PairFinder {
                 candidates =
                     keep(candidates, |a, b| storage.interest(a).meets(storage.interest(b)));
             }
-            keep_touching(self.level, storage, candidates, &mut self.found);
+            keep_touching(simd::level(), storage, candidates, &mut self.found);
         };
-        let mut search = Search::new(self.level, &storage.extents, &mut receive);
+        let mut search = Search::new(simd::level(), &storage.extents, &mut receive);
         let Roster { ids, classes } = &mut self.roster;
         for (index, class) in classes.iter().enumerate() {
             self.visitors.clear();
@@ -118,9 +102,9 @@ impl PairFinder {
                 keep(candidates, |a, b| storage.resting.contains(a) | storage.resting.contains(b));
             let candidates =
                 keep(candidates, |a, b| storage.interest(a).meets(storage.interest(b)));
-            keep_touching(self.level, storage, candidates, &mut self.found);
+            keep_touching(simd::level(), storage, candidates, &mut self.found);
         };
-        let mut search = Search::new(self.level, &storage.extents, &mut receive);
+        let mut search = Search::new(simd::level(), &storage.extents, &mut receive);
         for class in &self.roster.classes {
             let members = &mut self.roster.ids[class.places.clone()];
             let wanted = |interest| class.interest.meets(interest);

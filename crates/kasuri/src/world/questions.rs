@@ -1,11 +1,12 @@
 //! What is at a place, what a ray or a moving shape hits, and what is nearest.
 
 use super::{Handle, World};
-use crate::broad::{Question, Ruler};
+use crate::broad::{Found, Question, Ruler};
 use crate::layer::{Layer, Mask};
-use crate::math::{Motion, Vec2};
+use crate::math::{Motion, Vec2, simd};
+use crate::memory::fetch;
 use crate::query::{
-    Contact, Gap, Impact, views_cast, views_contact, views_distance, views_overlap,
+    Contact, Gap, Impact, any_contact, any_distance, any_overlap, cast_by, overlaps,
 };
 use crate::shape::{Aabb, AsShape, Core, Point, View};
 
@@ -87,12 +88,19 @@ impl World {
         filter: impl Into<Filter>,
         found: &mut Vec<Handle>,
     ) {
-        let shape = View::of(&shape);
         found.clear();
-        self.ask(shape, Ruler::region, 0.0, filter.into(), |id, _| {
-            if views_overlap(shape, self.storage.view(id)) {
-                found.push(self.storage.handle(id));
+        self.ask(View::of(&shape), Ruler::region, 0.0, filter.into(), &mut |candidates, _| {
+            let mut hits = 0;
+            for index in 0..candidates.len() {
+                let id = candidates[index].0;
+                let touches = match self.storage.circle(id) {
+                    Some(circle) => overlaps(&shape, circle),
+                    None => any_overlap(View::of(&shape), self.storage.view(id)),
+                };
+                candidates[hits].0 = id;
+                hits += usize::from(touches);
             }
+            found.extend(candidates[..hits].iter().map(|&(id, _)| self.storage.handle(id)));
         });
         found.sort_unstable_by_key(|handle| handle.index);
     }
@@ -170,7 +178,7 @@ impl World {
     /// The [`contact`](crate::contact) of two colliders where they now are, whatever their layers;
     /// or `None` if they do not touch or a handle is stale.
     pub fn contact(&self, a: Handle, b: Handle) -> Option<Contact> {
-        views_contact(
+        any_contact(
             self.storage.view(self.storage.find(a)?),
             self.storage.view(self.storage.find(b)?),
         )
@@ -178,9 +186,9 @@ impl World {
 
     fn nearest_to(&self, shape: View<'_>, range: f32, filter: Filter) -> Option<Nearest> {
         let mut nearest: Option<Nearest> = None;
-        self.ask(shape, Ruler::distance, range, filter, |id, furthest| {
-            let (Gap { distance, point_b, .. }, handle) =
-                (views_distance(shape, self.storage.view(id)), self.storage.handle(id));
+        let mut visit = one_by_one(|id, furthest| {
+            let Gap { distance, point_b, .. } = any_distance(shape, self.storage.view(id));
+            let handle = self.storage.handle(id);
             if distance <= range
                 && nearest.is_none_or(|best| (distance, handle) < (best.distance, best.handle))
             {
@@ -188,6 +196,8 @@ impl World {
                     (Some(Nearest { handle, distance, point: point_b }), distance);
             }
         });
+        self.ask(shape, Ruler::distance, range, filter, &mut visit);
+        drop(visit);
         nearest
     }
 
@@ -198,24 +208,18 @@ impl World {
         filter: Filter,
         report: &mut dyn FnMut(Hit, &mut f32),
     ) {
-        let exact = Motion::by(motion, Vec2::ZERO);
+        let exact = &Motion::by(motion, Vec2::ZERO);
+        let visit = &mut one_by_one(|id, latest| {
+            let impact = match (shape.as_circle(), self.storage.circle(id)) {
+                (Some(own), Some(other)) => cast_by(&own, &other, exact),
+                _ => cast_by(&shape, &self.storage.view(id), exact),
+            };
+            if let Some(Impact { time, normal, point, .. }) = impact {
+                report(Hit { handle: self.storage.handle(id), time, normal, point }, latest);
+            }
+        });
         if motion.is_finite() {
-            self.ask(
-                shape,
-                |bounds| Ruler::flight(bounds, motion),
-                1.0,
-                filter,
-                |id, latest| {
-                    if let Some(Impact { time, normal, point, .. }) =
-                        views_cast(shape, self.storage.view(id), &exact)
-                    {
-                        report(
-                            Hit { handle: self.storage.handle(id), time, normal, point },
-                            latest,
-                        );
-                    }
-                },
-            );
+            self.ask(shape, |bounds| Ruler::flight(bounds, motion), 1.0, filter, visit);
         }
     }
 
@@ -227,22 +231,42 @@ impl World {
         ruler: impl FnOnce(Aabb) -> Ruler,
         limit: f32,
         filter: Filter,
-        mut visit: impl FnMut(u32, &mut f32),
+        visit: &mut impl FnMut(&mut [Found], &mut f32),
     ) {
         if Core::of(shape).is_none() {
             return;
         }
         let except = filter.except.and_then(|handle| self.storage.find(handle));
-        let visit = &mut |id: u32, limit: &mut f32| {
-            if Some(id) != except {
-                visit(id, limit);
+        let visit = &mut |mut candidates: &mut [Found], limit: &mut f32| {
+            if let Some(place) =
+                except.and_then(|id| candidates.iter().position(|found| found.0 == id))
+            {
+                candidates.swap(0, place);
+                candidates = &mut candidates[1..];
             }
+            fetch(candidates.iter().map(|&(id, _)| {
+                self.storage.extents[id as usize].center().to_bits()
+                    ^ self.storage.handle(id).to_bits()
+            }));
+            visit(candidates, limit);
         };
-        let (level, layers) = (self.finder.level, filter.layers.bits());
+        let (level, layers) = (simd::level(), filter.layers.bits());
         let mut question =
             Question { level, ruler: ruler(shape.bounds()), layers, limit, visit, tests: 0 };
         self.storage.index.search(&self.storage, &self.finder.joiner, &mut question);
         #[cfg(feature = "inspect")]
         super::inspect::count_tests(question.tests);
+    }
+}
+
+/// Visits each candidate that is still within the limit when its turn comes.
+#[inline]
+fn one_by_one(mut visit: impl FnMut(u32, &mut f32)) -> impl FnMut(&mut [Found], &mut f32) {
+    move |candidates, limit| {
+        for &mut (id, measure) in candidates {
+            if measure <= *limit {
+                visit(id, limit);
+            }
+        }
     }
 }

@@ -10,7 +10,8 @@ use crate::reference::{self, Exact, Figure, lies_on};
 fn check(a: &Shape, motion_a: Vec2, b: &Shape, motion_b: Vec2) -> Option<Impact> {
     let (exact_a, exact_b) = (Figure::of(a), Figure::of(b));
     let motion = Exact::of(motion_a).minus(&Exact::of(motion_b));
-    let (impact, mirrored) = (cast(a, motion_a, b, motion_b), cast(b, motion_b, a, motion_a));
+    let (impact, mirrored) =
+        (draw::at_every_level(|| cast(a, motion_a, b, motion_b)), cast(b, motion_b, a, motion_a));
     let case =
         format!("{a:?} by {motion_a:?} and {b:?} by {motion_b:?} gave {impact:?} and {mirrored:?}");
     let hit = exact_a.touches_moving(&motion, &exact_b);

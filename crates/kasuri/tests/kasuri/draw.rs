@@ -1,6 +1,8 @@
 //! Seeded random shapes.
 
-use kasuri::{Aabb, Capsule, Circle, Obb, Point, Polygon, Pose, Rotation, Segment, Shape, Vec2};
+use kasuri::{
+    Aabb, Capsule, Circle, Obb, Point, Polygon, Pose, Rotation, Segment, Shape, Vec2, inspect,
+};
 use rand::{Rng, SeedableRng};
 use rand_pcg::Pcg64;
 
@@ -61,10 +63,10 @@ pub fn shape(rng: &mut Pcg64, kind: usize, size: f32) -> Shape {
     }
 }
 
-/// A polygon that is usually concave, in either winding.
+/// A polygon that is often concave, in either winding.
 pub fn star(rng: &mut Pcg64, count: usize, size: f32) -> Polygon {
     let turn = if rng.random() { 360.0 } else { -360.0 } / count as f32;
-    let (start, inner) = (rng.random_range(0.0..360.0), rng.random_range(0.1..1.0));
+    let (start, inner) = (rng.random_range(0.0..360.0), rng.random_range(0.1..1.5_f32).min(1.0));
     let corner = |index: usize| {
         Rotation::from_degrees(start + turn * index as f32).direction()
             * size
@@ -99,4 +101,19 @@ pub fn couple(rng: &mut Pcg64, kinds: (usize, usize), spread: f32) -> (Shape, Sh
         shape(rng, kind, size * smaller).placed(pose)
     };
     (placed(kinds.0), placed(kinds.1), size)
+}
+
+/// The result of `work`, which must have the same bits at every SIMD level.
+#[track_caller]
+pub fn at_every_level<T: std::fmt::Debug>(mut work: impl FnMut() -> T) -> T {
+    let result = work();
+    for level in inspect::simd_levels() {
+        assert_eq!(
+            format!("{:?}", inspect::at_simd_level(level, &mut work)),
+            format!("{result:?}"),
+            "at {}",
+            level.name
+        );
+    }
+    result
 }

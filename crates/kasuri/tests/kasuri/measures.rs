@@ -22,7 +22,8 @@ fn is_convex(shape: &Shape) -> bool {
 #[track_caller]
 fn check(a: &Shape, b: &Shape) -> Option<Contact> {
     let (exact_a, exact_b, slack) = (Figure::of(a), Figure::of(b), 1e-5 * reference::extent(a, b));
-    let (gap, touch, hit) = (distance(a, b), contact(a, b), exact_a.touches(&exact_b));
+    let (gap, touch, hit) =
+        (distance(a, b), draw::at_every_level(|| contact(a, b)), exact_a.touches(&exact_b));
     let case = format!("{a:?} and {b:?} gave {gap:?} and {touch:?}");
     let still = cast(a, Vec2::ZERO, b, Vec2::ZERO);
     assert_eq!(

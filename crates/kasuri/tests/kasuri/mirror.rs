@@ -25,13 +25,8 @@ pub struct Mirrored {
 
 impl Mirrored {
     pub fn new() -> Self {
-        let held = |level| {
-            let mut world = World::new();
-            inspect::set_simd_level(&mut world, level);
-            world
-        };
         Self {
-            worlds: inspect::simd_levels().into_iter().map(held).collect(),
+            worlds: inspect::simd_levels().iter().map(|_| World::new()).collect(),
             records: BTreeMap::new(),
         }
     }

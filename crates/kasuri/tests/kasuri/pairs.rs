@@ -29,7 +29,7 @@ impl Mirrored {
         }
         let mut pairs = Vec::new();
         for (world, level) in self.worlds.iter_mut().zip(inspect::simd_levels()) {
-            world.pairs(&mut pairs);
+            inspect::at_simd_level(level, || world.pairs(&mut pairs));
             let found: Vec<_> = pairs.iter().map(|pair| (pair.a, pair.b)).collect();
             let first_wrong =
                 found.iter().zip(&expected).find(|(found, expected)| found != expected);

@@ -119,8 +119,12 @@ fn every_question_equals_a_scan_under_random_edits() {
             for _ in 0..4 {
                 let question = Question::draw(&mut rng, layout, &handles);
                 let expected = question.scan(&mirrored);
-                for world in &mirrored.worlds {
-                    assert_eq!(question.put_to(world), expected, "{name}: {question:?}");
+                for (world, level) in mirrored.worlds.iter().zip(inspect::simd_levels()) {
+                    assert_eq!(
+                        inspect::at_simd_level(level, || question.put_to(world)),
+                        expected,
+                        "{name}: {question:?}"
+                    );
                 }
                 hits += expected.hits.len();
             }

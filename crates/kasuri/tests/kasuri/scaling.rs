@@ -128,3 +128,34 @@ fn resting_colliders_cost_no_tests_among_themselves() {
     }
     assert!(inspect::tests_made(&world) < 100 * 100 + 100 * TESTS_EACH);
 }
+
+/// Lets the world rest, then moves its first hundred colliders and counts the tests.
+fn tests_beside_the_resting(colliders: impl Iterator<Item = Collider>) -> u64 {
+    let mut world = World::new();
+    let handles: Vec<_> = colliders.map(|collider| world.insert(collider).unwrap()).collect();
+    for frame in 0..8 {
+        for &handle in &handles[..100] {
+            world.set_position(handle, [frame as f32, 0.0]).unwrap();
+        }
+        pairs(&mut world);
+    }
+    assert!(inspect::resting_count(&world) > COUNT * 9 / 10);
+    inspect::tests_made(&world)
+}
+
+#[test]
+fn colliders_rest_on_every_layer() {
+    let on_own_layer = |(shape, index): (Shape, u32)| {
+        let layer = Layer::try_from(index % 32).unwrap();
+        Collider::new(shape).layer(layer).mask(layer)
+    };
+    let tests = tests_beside_the_resting(scattered(4.0, 2200.0, COUNT).zip(0..).map(on_own_layer));
+    assert!(tests < 100 * 100 + 100 * TESTS_EACH, "{tests}");
+}
+
+#[test]
+fn large_movers_cross_resting_points_cheaply() {
+    let shapes = scattered(20.0, 5000.0, 100).chain(scattered(0.0, 5000.0, COUNT));
+    let tests = tests_beside_the_resting(shapes.map(Collider::new));
+    assert!(tests < 100 * 100 + 100 * TESTS_EACH, "{tests}");
+}

@@ -11,7 +11,7 @@ mod search;
 use fearless_simd::Level;
 pub(crate) use node::Item;
 use node::{LANES, NOWHERE, Node};
-pub(crate) use search::{Question, scan_items};
+pub(crate) use search::{Found, Question, scan_items};
 
 use super::{Extent, Joiner};
 use crate::memory::make_room;

@@ -2,6 +2,7 @@ use fearless_simd::prelude::*;
 
 use crate::broad::{Extent, Ruler};
 use crate::math::Vec2;
+use crate::memory::fetch;
 use crate::shape::Aabb;
 
 /// How many children a node has.
@@ -68,6 +69,12 @@ impl Node {
     pub(super) fn hold(&mut self, lane: usize, item: Item, extent: Extent) {
         let (min, max) = extent.corners();
         self.set(lane, (Ruler::padded(Aabb { min, max }), item.0));
+    }
+
+    /// Starts to bring the node into the cache.
+    #[inline(always)]
+    pub(super) fn fetch(&self) {
+        fetch(self.sides.iter().map(|side| side[0].to_bits()).chain([self.tags[0]]).map(u64::from));
     }
 
     /// What the node's parent says of it.

@@ -16,10 +16,44 @@ pub(crate) struct Question<'a> {
     pub(crate) layers: u32,
     /// Objects that measure more than this are passed over.
     pub(crate) limit: f32,
-    /// Is given each object's id, and may lower the limit.
-    pub(crate) visit: &'a mut dyn FnMut(u32, &mut f32),
+    /// Is given the objects that are found, a few at a time, and may lower the limit.
+    pub(crate) visit: &'a mut dyn FnMut(&mut [Found], &mut f32),
     /// How many boxes have been measured.
     pub(crate) tests: usize,
+}
+
+/// An object's id and its measure.
+pub(crate) type Found = (u32, f32);
+
+/// Objects that wait to be visited. Visiting many at once lets their cache misses overlap.
+struct Batch {
+    found: [Found; 3 * LANES],
+    len: usize,
+}
+
+impl Batch {
+    const EMPTY: Self = Self { found: [(0, 0.0); _], len: 0 };
+
+    #[inline(always)]
+    fn open_leaf<S: Simd>(&mut self, simd: S, leaf: &Node, question: &mut Question<'_>) {
+        question.tests += LANES;
+        let (measures, within) = leaf.measure(simd, &question.ruler, question.limit);
+        for lane in ones(within).map(|lane| lane % LANES) {
+            let item = Item(leaf.tags[lane]);
+            self.found[self.len] = (item.id(), measures[lane]);
+            self.len += usize::from(item.layer_bit() & question.layers != 0);
+        }
+        if question.ruler.has_order() || self.len > 2 * LANES {
+            self.hand_on(question);
+        }
+    }
+
+    #[inline(always)]
+    fn hand_on(&mut self, question: &mut Question<'_>) {
+        if self.len > 0 {
+            (question.visit)(&mut self.found[..std::mem::take(&mut self.len)], &mut question.limit);
+        }
+    }
 }
 
 /// A node that waits to be opened.
@@ -39,7 +73,7 @@ impl Tree {
     fn descend<S: Simd>(&self, simd: S, question: &mut Question<'_>) {
         let mut stack = [Waiting::default(); LANES * (MOST_LEVELS - 1)];
         stack[0].node = self.root_level as u32;
-        let mut len = 1;
+        let (mut len, mut batch) = (1, Batch::EMPTY);
         while len > 0 {
             len -= 1;
             let (level, index) = (stack[len].node as usize % 8, stack[len].node as usize / 8);
@@ -48,7 +82,7 @@ impl Tree {
             }
             let node = &self.nodes[self.levels[level] + index];
             if level == 0 {
-                open_leaf(simd, node, question);
+                batch.open_leaf(simd, node, question);
                 continue;
             }
             question.tests += LANES;
@@ -69,20 +103,12 @@ impl Tree {
                 stack[place] =
                     Waiting { measure, node: ((index * LANES + lane) * 8 + level - 1) as u32 };
                 len += 1;
+                if level == 1 {
+                    self.nodes[index * LANES + lane].fetch();
+                }
             }
         }
-    }
-}
-
-#[inline(always)]
-fn open_leaf<S: Simd>(simd: S, leaf: &Node, question: &mut Question<'_>) {
-    question.tests += LANES;
-    let (measures, within) = leaf.measure(simd, &question.ruler, question.limit);
-    for lane in ones(within).map(|lane| lane % LANES) {
-        let item = Item(leaf.tags[lane]);
-        if item.layer_bit() & question.layers != 0 && measures[lane] <= question.limit {
-            (question.visit)(item.id(), &mut question.limit);
-        }
+        batch.hand_on(question);
     }
 }
 
@@ -93,7 +119,9 @@ pub(crate) fn scan_items(
     question: &mut Question<'_>,
 ) {
     let (mut leaf, mut len, layers) = (Node::EMPTY_LEAF, 0, question.layers);
-    let mut open = |leaf: &Node| dispatch!(question.level, simd => open_leaf(simd, leaf, question));
+    let mut batch = Batch::EMPTY;
+    let mut open =
+        |leaf: &Node| dispatch!(question.level, simd => batch.open_leaf(simd, leaf, question));
     items.filter(|item| item.layer_bit() & layers != 0).for_each(|item| {
         leaf.hold(len, item, extents[item.id() as usize]);
         len = (len + 1) % LANES;
@@ -103,4 +131,5 @@ pub(crate) fn scan_items(
     });
     leaf.tags[len..].fill(Item::NONE.0);
     open(&leaf);
+    batch.hand_on(question);
 }

@@ -4,14 +4,14 @@
 //! of the other. Whether that happens is decided exactly for each vertex and edge.
 
 mod flight;
+mod quick;
 
 use std::ops::{ControlFlow, Range};
 
 use flight::{Arrival, Flight};
 
-use super::contact::contact_of_hit;
 use super::runs::{Offsets, Search};
-use super::{axis_preference, leads, positive, vertex_sides, views_overlap};
+use super::{Contact, any_contact, axis_preference, leads, positive, vertex_sides};
 use crate::math::predicates::Reach;
 use crate::math::{DVec2, Motion, Vec2};
 use crate::shape::{Aabb, AsShape, Core, View};
@@ -50,42 +50,48 @@ pub struct Impact {
 /// assert_eq!((impact.time, impact.normal, impact.point), (0.5, Vec2::new(1.0, 0.0), Vec2::new(501.0, 0.0)));
 /// ```
 #[inline]
-pub fn cast(
-    a: impl AsShape,
+pub fn cast<A: AsShape, B: AsShape>(
+    a: A,
     motion_a: impl Into<[f32; 2]>,
-    b: impl AsShape,
+    b: B,
     motion_b: impl Into<[f32; 2]>,
 ) -> Option<Impact> {
-    views_cast(View::of(&a), View::of(&b), &Motion::by(Vec2::of(motion_a), Vec2::of(motion_b)))
+    cast_by(&a, &b, &Motion::by(Vec2::of(motion_a), Vec2::of(motion_b)))
 }
 
 /// `motion` is that of `a`, as seen from `b`.
 #[inline(always)]
-pub(crate) fn views_cast(a: View<'_>, b: View<'_>, motion: &Motion) -> Option<Impact> {
-    if !motion.is_finite() {
-        return None;
+pub(crate) fn cast_by<A: AsShape, B: AsShape>(a: &A, b: &B, motion: &Motion) -> Option<Impact> {
+    if const { View::are_known::<A, B>() } {
+        by_kinds(a, b, motion)
+    } else {
+        any_cast(View::of(a), View::of(b), motion)
     }
-    if views_overlap(a, b) {
-        return at_the_start(a, b);
-    }
-    if let Some((a, b)) = a.as_circle().zip(b.as_circle()) {
-        if !(a.is_valid() & b.is_valid()) {
-            return None;
-        }
-        let flight = Flight::new(motion, Reach(a.radius, b.radius))?;
-        let arrival = flight.at_point(a.center, b.center)?;
-        return Some(finish(arrival, a.center.into(), a.radius, motion));
-    }
-    cores(Core::of(a).as_ref()?, Core::of(b).as_ref()?, motion)
 }
 
 #[inline(never)]
-fn at_the_start(a: View<'_>, b: View<'_>) -> Option<Impact> {
-    contact_of_hit(a, b).map(|contact| Impact {
-        time: 0.0,
-        normal: contact.normal,
-        point: contact.point,
-    })
+fn any_cast(a: View<'_>, b: View<'_>, motion: &Motion) -> Option<Impact> {
+    by_kinds(&a, &b, motion)
+}
+
+#[inline(always)]
+fn by_kinds(a: &impl AsShape, b: &impl AsShape, motion: &Motion) -> Option<Impact> {
+    quick::cast(a, b, motion).unwrap_or_else(|| in_general(View::of(a), View::of(b), *motion))
+}
+
+#[inline(never)]
+fn in_general(a: View<'_>, b: View<'_>, motion: Motion) -> Option<Impact> {
+    if !motion.is_finite() {
+        return None;
+    }
+    any_contact(a, b)
+        .map(at_the_start)
+        .or_else(|| cores(Core::of(a).as_ref()?, Core::of(b).as_ref()?, &motion))
+}
+
+#[inline(always)]
+fn at_the_start(Contact { normal, point, .. }: Contact) -> Impact {
+    Impact { time: 0.0, normal, point }
 }
 
 /// `on_a` is where the ring of `a` is hit, before it moves.

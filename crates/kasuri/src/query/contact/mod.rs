@@ -3,8 +3,9 @@
 mod concave;
 mod convex;
 mod push;
+pub(super) mod quick;
 
-use super::{exact, positive, views_overlap};
+use super::{any_overlap, exact, overlaps, positive};
 use crate::math::exact::Polynomial;
 use crate::math::predicates::{Edge, PointGap, Reach};
 use crate::math::{DVec2, Motion, Vec2};
@@ -44,23 +45,34 @@ pub struct Contact {
 /// assert_eq!((touch.depth, touch.normal, touch.point), (2.0, Vec2::new(1.0, 0.0), Vec2::new(16.0, 8.0)));
 /// ```
 #[inline]
-pub fn contact(a: impl AsShape, b: impl AsShape) -> Option<Contact> {
-    views_contact(View::of(&a), View::of(&b))
+pub fn contact<A: AsShape, B: AsShape>(a: A, b: B) -> Option<Contact> {
+    if const { View::are_known::<A, B>() } {
+        by_kinds(&a, &b)
+    } else {
+        any_contact(View::of(&a), View::of(&b))
+    }
+}
+
+#[inline(never)]
+pub(crate) fn any_contact(a: View<'_>, b: View<'_>) -> Option<Contact> {
+    by_kinds(&a, &b)
 }
 
 #[inline(always)]
-pub(crate) fn views_contact(a: View<'_>, b: View<'_>) -> Option<Contact> {
-    if views_overlap(a, b) { contact_of_hit(a, b) } else { None }
+fn by_kinds(a: &impl AsShape, b: &impl AsShape) -> Option<Contact> {
+    if let (View::Aabb(a), View::Aabb(b)) = (View::of(a), View::of(b)) {
+        return overlaps(a, b).then(|| boxes(a, b));
+    }
+    quick::contact(a, b).unwrap_or_else(|| in_general(View::of(a), View::of(b)))
 }
 
-/// For shapes that are known to touch, and so to be valid.
-#[inline(always)]
-pub(super) fn contact_of_hit(a: View<'_>, b: View<'_>) -> Option<Contact> {
+#[inline(never)]
+fn in_general(a: View<'_>, b: View<'_>) -> Option<Contact> {
+    if !any_overlap(a, b) {
+        return None;
+    }
     if let Some((a, b)) = a.as_circle().zip(b.as_circle()) {
         return Some(circles(a, b));
-    }
-    if let (View::Aabb(a), View::Aabb(b)) = (a, b) {
-        return Some(boxes(a, b));
     }
     Some(cores(Core::of(a).as_ref()?, Core::of(b).as_ref()?))
 }

@@ -8,7 +8,7 @@ use std::sync::Arc;
 
 use super::{Aabb, Circle, check};
 use crate::error::Error;
-use crate::math::{Pose, Vec2};
+use crate::math::{DVec2, Pose, Vec2};
 
 /// A solid polygon: convex or concave, in either winding.
 ///
@@ -40,10 +40,12 @@ struct Outline {
     points: Box<[Vec2]>,
     triangles: Arc<[[u32; 3]]>,
     /// For vector code: the coordinates without repeats, then the first again until the edges
-    /// fill whole groups of four.
+    /// fill whole groups of four, and at least two.
     columns: [Box<[f32]>; 2],
     /// How many edges in `columns` are not padding.
     edge_count: usize,
+    /// Whether there are at most eight edges, which all turn one way.
+    is_small_and_convex: bool,
     enclosure: Circle,
 }
 
@@ -88,7 +90,13 @@ impl Polygon {
         ring.push(points[0]);
         ring.dedup();
         let edge_count = (ring.len() - 1).max(1);
-        ring.resize(edge_count.next_multiple_of(4) + 1, points[0]);
+        let side =
+            |index: usize| DVec2::between(ring[index % edge_count], ring[(index + 1) % edge_count]);
+        let turns = |hand: f64| {
+            (0..edge_count).all(|index| hand * side(index).cross(side(index + 1)) > 0.0)
+        };
+        let is_small_and_convex = edge_count <= 8 && (turns(1.0) || turns(-1.0));
+        ring.resize(edge_count.next_multiple_of(4).max(8) + 1, points[0]);
         let columns = [0, 1].map(|axis| ring.iter().map(|point| point.to_array()[axis]).collect());
 
         let center = Aabb::around(points[0], points.iter().copied()).center();
@@ -98,6 +106,7 @@ impl Polygon {
             triangles,
             columns,
             edge_count,
+            is_small_and_convex,
             enclosure: Circle { center, radius },
         };
         Self { outline: Arc::new(outline), pose: Pose::IDENTITY }
@@ -199,9 +208,16 @@ impl<'a> PolygonView<'a> {
         (xs, ys, self.outline.edge_count)
     }
 
+    /// Eight of each of the [`columns`](Self::columns), if they hold a convex polygon whole.
+    #[inline]
+    pub(crate) fn few_convex_corners(&self) -> Option<(&'a [f32], &'a [f32], usize)> {
+        let (xs, ys, len) = self.columns();
+        self.outline.is_small_and_convex.then_some((xs.get(..8)?, ys.get(..8)?, len))
+    }
+
     /// A circle around the unplaced points, give or take a few roundings.
     #[inline]
-    pub(crate) fn enclosure(&self) -> Circle {
+    pub(crate) fn unplaced_enclosure(&self) -> Circle {
         self.outline.enclosure
     }
 }

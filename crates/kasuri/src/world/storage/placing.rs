@@ -98,12 +98,18 @@ impl Storage {
         }
     }
 
+    /// The shape where it now is, if it is a circle that is not swept.
+    #[inline(always)]
+    pub(in crate::world) fn circle(&self, id: u32) -> Option<Circle> {
+        let extent = self.extents[id as usize];
+        extent.is_circle().then(|| extent.circle())
+    }
+
     /// The same as [`shape`](Self::shape), borrowed.
     #[inline(always)]
     pub(in crate::world) fn view(&self, id: u32) -> View<'_> {
-        let extent = self.extents[id as usize];
-        if extent.is_circle() {
-            return View::Circle(extent.circle());
+        if let Some(circle) = self.circle(id) {
+            return View::Circle(circle);
         }
         let body = &self.bodies[id as usize];
         View::placed(&self.linked[body.detail as usize].shape, body.pose)

@@ -5,7 +5,7 @@ use super::placing::Placement;
 use crate::error::Error;
 use crate::math::predicates::Edge;
 use crate::math::{Motion, Pose, Vec2};
-use crate::query::{Impact, views_cast, views_contact, views_overlap};
+use crate::query::{Impact, any_contact, any_overlap, cast_by};
 use crate::shape::{Aabb, Shape, View};
 
 /// A box around a shape's sweep from `start` to `pose`, where it has the bounds `at_end`.
@@ -67,16 +67,16 @@ impl Storage {
         if self.either_is_swept(a, b) {
             self.impact(a, b).is_some()
         } else {
-            views_overlap(self.view(a), self.view(b))
+            any_overlap(self.view(a), self.view(b))
         }
     }
 
     #[inline(never)]
     pub(in crate::world) fn impact(&self, a: u32, b: u32) -> Option<Impact> {
         let ((start_a, path_a), (start_b, path_b)) = (self.sweep(a), self.sweep(b));
-        views_cast(start_a, start_b, &Motion::along(path_a, path_b)).or_else(|| {
+        cast_by(&start_a, &start_b, &Motion::along(path_a, path_b)).or_else(|| {
             // Rounding can put a shape a step beyond the end of its sweep.
-            let contact = views_contact(self.view(a), self.view(b))?;
+            let contact = any_contact(self.view(a), self.view(b))?;
             Some(Impact { time: 1.0, normal: contact.normal, point: contact.point })
         })
     }
