@@ -22,7 +22,7 @@ fn numbers(value: &Value) -> Vec<f64> {
 /// What the contract allows a length in this case to be off by.
 fn length_tolerance(case: &Value) -> f64 {
     let (mut least, mut most) = ([f64::MAX; 2], [f64::MIN; 2]);
-    let norm = |value: &Value| numbers(value).into_iter().fold(0.0, f64::hypot);
+    let norm = |value: &Value| numbers(value).into_iter().fold(0.0, hypot);
     for shape in [&case["a"], &case["b"]] {
         let reach = norm(&shape["radius"]) + norm(&shape["half_size"]);
         for key in ["at", "center", "min", "max", "a", "b", "points"] {
@@ -46,7 +46,7 @@ fn agrees(case: &Value, key: &str, answer: &Value) -> bool {
         "normal" => 2e-3,
         "time" => {
             10.0 * length_tolerance(case)
-                / numbers(&case["motion"]).into_iter().fold(1e-30, f64::hypot)
+                / numbers(&case["motion"]).into_iter().fold(1e-30, hypot)
                 + 1e-6
         }
         _ if (known[0] > 0.0) != (given[0] > 0.0) => return false,
@@ -87,4 +87,8 @@ fn a_scene_of_every_kind_gives_its_known_pairs() {
         kasuri(&["pairs", &format!("{FOLDER}/scene.json"), "--json"], "").out.trim_end()
             == expected.trim_end()
     );
+}
+
+fn hypot(a: f64, b: f64) -> f64 {
+    (a * a + b * b).sqrt()
 }
