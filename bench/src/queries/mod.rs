@@ -57,7 +57,8 @@ impl Question {
         let ([x, y], [by_x, by_y]) =
             ([0, 1].map(|axis| center[axis] - self.from[axis]), self.motion);
         let (gap, closing) = (x * x + y * y - Figure::RADIUS * Figure::RADIUS, x * by_x + y * by_y);
-        let room = (Figure::RADIUS * RAY_LENGTH).powi(2) - (x * by_y - y * by_x).powi(2);
+        let (reach, aside) = (Figure::RADIUS * RAY_LENGTH, x * by_y - y * by_x);
+        let room = reach * reach - aside * aside;
         if gap <= 0.0 {
             return Some(0.0);
         }

@@ -45,8 +45,7 @@ fn agrees(case: &Value, key: &str, answer: &Value) -> bool {
         "hit" => return answer == &case["expect"][key],
         "normal" => 2e-3,
         "time" => {
-            10.0 * length_tolerance(case)
-                / numbers(&case["motion"]).into_iter().fold(1e-30, hypot)
+            10.0 * length_tolerance(case) / numbers(&case["motion"]).into_iter().fold(1e-30, hypot)
                 + 1e-6
         }
         _ if (known[0] > 0.0) != (given[0] > 0.0) => return false,

@@ -1,5 +1,6 @@
 use fearless_simd::prelude::*;
 
+use super::unrolled;
 use crate::math::Vec2;
 use crate::shape::{Aabb, Circle};
 
@@ -127,10 +128,21 @@ impl Block {
 
     /// Takes up to [`LEN`](Self::LEN) ids. Places beyond them keep what they had.
     #[inline(always)]
-    pub(crate) fn fetch(&mut self, extents: &[Extent], ids: impl Iterator<Item = u32>) {
-        for (place, id) in self.extents.iter_mut().zip(ids) {
-            *place = extents[id as usize].0;
+    pub(crate) fn fetch(&mut self, extents: &[Extent], ids: &[u32]) {
+        if let Some(ids) = ids.first_chunk::<{ Self::LEN }>()
+            && ids.iter().zip(0..).fold(0, |all, (id, place)| all | (id ^ (ids[0] + place))) == 0
+        {
+            let run = &extents[ids[0] as usize..][..Self::LEN];
+            return self.extents.iter_mut().zip(run).for_each(|(place, extent)| *place = extent.0);
         }
+        unrolled(&ids[..ids.len().min(Self::LEN)], |place, id| {
+            self.set(place, extents[id as usize])
+        });
+    }
+
+    #[inline(always)]
+    pub(crate) fn set(&mut self, place: usize, extent: Extent) {
+        self.extents[place] = extent.0;
     }
 
     /// The x and y axes of the vector of extents that starts at `at`.

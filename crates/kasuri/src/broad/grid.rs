@@ -9,7 +9,8 @@ use fearless_simd::{Level, dispatch};
 
 use super::entry::{self, Entry, STEP_BITS, STEPS};
 use super::extent::{Block, Extent};
-use super::sort::counts_to_starts;
+use super::kernels::{counts_to_starts, drop_by_key, unrolled, unrolled_with};
+use super::reader::KEYS_PAST_END;
 use crate::math::Vec2;
 use crate::memory::{fetch_all, lengthen};
 
@@ -108,7 +109,7 @@ pub(super) struct Builder {
 
 impl Builder {
     pub(super) fn reserve(&mut self, objects: usize) {
-        lengthen(&mut self.keys, objects + Block::LEN);
+        lengthen(&mut self.keys, objects + KEYS_PAST_END);
         lengthen(&mut self.staged, objects + Block::LEN);
     }
 
@@ -134,26 +135,19 @@ impl Builder {
         let starts = &mut store.starts[first_start..][..layout.buckets + PAST_END];
         starts.fill(0);
         let counters = &mut starts[1..];
-        for &key in keys {
-            counters[key as usize] += 1;
-        }
+        unrolled(keys, |_, key| counters[key as usize] += 1);
         dispatch!(level, simd => counts_to_starts(simd, counters));
         let len = counters[layout.buckets] as usize;
         // Writing in order fetches memory far quicker than the scattered writes would.
         entries.fill(0);
-        for (&key, &entry) in keys.iter().zip(&self.staged) {
-            let place = &mut counters[key as usize];
-            entries[*place as usize] = entry;
-            *place += 1;
-        }
+        unrolled_with(keys, &self.staged[..keys.len()], |key, entry| {
+            let counter = &mut counters[key as usize];
+            entries[std::mem::replace(counter, *counter + 1) as usize] = entry;
+        });
         counters[layout.buckets..].fill(len as u32);
 
         if len < members.len() {
-            let mut kept = 0;
-            for (index, &key) in keys.iter().enumerate() {
-                members[kept] = members[index];
-                kept += usize::from(key as usize != layout.buckets);
-            }
+            dispatch!(level, simd => drop_by_key(simd, members, keys, layout.buckets as u32));
             for (member, &entry) in members[len..].iter_mut().zip(&entries[len..]) {
                 *member = entry::id_of(entry);
             }
@@ -179,7 +173,7 @@ impl Builder {
         let keys = self.keys.as_chunks_mut::<{ Block::LEN }>().0;
         let staged = self.staged.as_chunks_mut::<{ Block::LEN }>().0;
         for ((ids, keys), staged) in members.chunks(Block::LEN).zip(keys).zip(staged) {
-            block.fetch(extents, ids.iter().copied());
+            block.fetch(extents, ids);
             let ids = ids.first_chunk().copied().unwrap_or_else(|| {
                 std::array::from_fn::<u32, { Block::LEN }, _>(|place| {
                     ids.get(place).copied().unwrap_or(0)

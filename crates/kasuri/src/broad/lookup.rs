@@ -5,7 +5,8 @@ use fearless_simd::prelude::*;
 
 use super::entry::{self, ALL_SIGNS, STEP_BITS, STEPS, WIDEST_PROBE, Y_SIGNS};
 use super::grid::{Grid, Store};
-use super::reader::{Reader, Runs};
+use super::kernels::{spread_greatest, unrolled};
+use super::reader::{KEYS_PAST_END, Reader, Runs};
 use super::{Block, Search, pair_of};
 use crate::math::Vec2;
 use crate::memory::fetch;
@@ -14,8 +15,11 @@ use crate::memory::fetch;
 const FURTHEST_STEP: f32 = (1 << 25) as f32;
 /// Starting on a row takes about as long as passing this many cells.
 const ROW_COST: u64 = 16;
+/// Far above every bucket's number.
+const NO_KEY: u32 = 1 << 30;
 
-/// Finds the candidates among a grid's entries. `keys` is scratch space for one more than those.
+/// Finds the candidates among a grid's entries. `keys` is scratch space, longer than those by
+/// [`KEYS_PAST_END`].
 pub(super) fn within(search: &mut Search<'_>, store: &Store, grid: &Grid, keys: &mut [u32]) {
     dispatch!(search.level, simd => sweep(Reader::new(simd, search, store, grid), grid, keys));
 }
@@ -39,31 +43,22 @@ fn sweep<S: Simd>(mut reader: Reader<'_, '_, S>, grid: &Grid, keys: &mut [u32]) 
     let (buckets, stride) = (grid.layout.buckets, grid.layout.stride as usize);
 
     // Of the buckets that start at one place, the last is the one with entries.
-    let keys = &mut keys[..=grid.len];
-    keys.fill(0);
-    for (key, &start) in starts[..buckets].iter().enumerate() {
-        keys[start as usize] = key as u32;
-    }
+    keys[..=grid.len].fill(0);
+    unrolled(&starts[..buckets], |key, start| keys[start as usize] = key as u32);
+    spread_greatest(reader.simd, &mut keys[..grid.len]);
+    keys[grid.len..][..KEYS_PAST_END].fill(NO_KEY);
 
-    let (mut runs, mut followers) = (Runs::new(), [0; Block::LEN]);
-    let (own_starts, later_starts, last) =
-        (&starts[2..][..buckets], &starts[3..][..buckets], buckets - 1);
-    let (mut key, starts_by_key) = (0, &starts[..buckets]);
-    for (opened, first) in keys[..grid.len].chunks(Block::LEN).zip((0..).step_by(Block::LEN)) {
+    let (mut runs, last) = (Runs::new(), buckets - 1);
+    for first in (0..grid.len).step_by(Block::LEN) {
+        let (keys, len) = (&keys[first..][..KEYS_PAST_END], Block::LEN.min(grid.len - first));
         for (place, &entry) in entries[first..][..Block::LEN].iter().enumerate() {
             runs.probes[place] = entry::probe_like(entry);
             runs.owners[place] = pair_of(entry::id_of(entry), 0);
+            runs.starts[place] = (keys[place] + stride as u32 - 1) & last as u32;
         }
-        for (place, &opened) in (0..Block::LEN).zip(opened) {
-            key = key.max(opened as usize);
-            let next_row = (key + stride - 1) & last;
-            followers[place] = own_starts[key & last] - (first + place + 1) as u32;
-            runs.starts[place] = starts_by_key[next_row];
-            runs.counts[place] = later_starts[next_row] - runs.starts[place];
-        }
-        followers[opened.len()..].fill(0);
-        reader.read_followers(&runs, first, opened.len(), &followers);
-        reader.read_runs(&runs, opened.len());
+        reader.read_followers(&runs, first, len, keys);
+        let (own, later) = (&starts[..buckets], &starts[3..][..buckets]);
+        reader.read_runs(&mut runs, len, |key, _| [own[key & last], later[key & last]]);
     }
 
     // Three buckets have neighbours around the table's end.
@@ -88,7 +83,7 @@ fn probe<S: Simd>(
     let mut put_off = 0;
     for first in (0..visitors.len()).step_by(Block::LEN) {
         let indices = first..visitors.len().min(first + Block::LEN);
-        block.fetch(reader.search.extents, visitors[indices.clone()].iter().copied());
+        block.fetch(reader.search.extents, &visitors[indices.clone()]);
         corners_in_steps(reader.simd, &block, layout.steps_per_unit, &mut corners);
         for (index, place) in indices.zip(0..Block::LEN) {
             let [left, low, right, high] =
@@ -129,7 +124,7 @@ fn probe<S: Simd>(
                     row_count = 0;
                 }
                 (rows.probes[row_count], rows.owners[row_count]) = (probe, owner);
-                (rows.starts[row_count], rows.counts[row_count]) = (start as u32, width as u32);
+                (rows.starts[row_count], rows.ends[row_count]) = (start as u32, end as u32);
                 row_count += 1;
             }
         }
@@ -160,11 +155,9 @@ fn corners_in_steps<S: Simd>(
 /// its own, in which the cache misses overlap.
 #[inline(always)]
 fn read_rows<S: Simd>(reader: &mut Reader<'_, '_, S>, rows: &mut Runs, len: usize) {
-    for (start, count) in rows.starts.iter_mut().zip(&mut rows.counts).take(len) {
-        let end = reader.starts[*start as usize + *count as usize];
-        *start = reader.starts[*start as usize];
-        *count = end - *start;
+    for (start, end) in rows.starts.iter_mut().zip(&mut rows.ends).take(len) {
+        (*start, *end) = (reader.starts[*start as usize], reader.starts[*end as usize]);
     }
     fetch(rows.starts[..len].iter().map(|&start| reader.entries[start as usize]));
-    reader.read_runs(rows, len);
+    reader.read_runs(rows, len, |start, end| [start as u32, end as u32]);
 }

@@ -14,6 +14,8 @@ use crate::math::bits::ones;
 const WINDOW: usize = 8;
 /// Nearly every entry has no more neighbours than this after it in its own row.
 const FOLLOWERS: usize = 4;
+/// How many keys [`Reader::read_followers`] reads for a block, and so at most past a grid's end.
+pub(super) const KEYS_PAST_END: usize = Block::LEN + FOLLOWERS + 1;
 
 /// A block of boxes, each to be compared with a run of entries.
 #[repr(align(64))]
@@ -23,14 +25,14 @@ pub(super) struct Runs {
     /// Pairs with each box's id as their first.
     pub(super) owners: [IdPair; Block::LEN],
     pub(super) starts: [u32; Block::LEN],
-    pub(super) counts: [u32; Block::LEN],
+    pub(super) ends: [u32; Block::LEN],
 }
 
 impl Runs {
     #[inline(always)]
     pub(super) fn new() -> Self {
         let zeros = [0; Block::LEN];
-        Self { probes: zeros, owners: zeros, starts: [0; Block::LEN], counts: [0; Block::LEN] }
+        Self { probes: zeros, owners: zeros, starts: [0; Block::LEN], ends: [0; Block::LEN] }
     }
 }
 
@@ -50,15 +52,35 @@ impl<'a, 'b, S: Simd> Reader<'a, 'b, S> {
         Self { simd, search, entries, starts, marks: Marks::new() }
     }
 
-    /// Reads the first `len` runs. One window of each takes no branch; the rest comes afterwards.
+    /// Reads the first `len` runs, whose start and end `locate` makes from those given. One window
+    /// of each takes no branch; the rest comes afterwards.
     #[inline(always)]
-    pub(super) fn read_runs(&mut self, runs: &Runs, len: usize) {
+    pub(super) fn read_runs(
+        &mut self,
+        runs: &mut Runs,
+        len: usize,
+        locate: impl Fn(usize, usize) -> [u32; 2],
+    ) {
         let (simd, entries) = (self.simd, self.entries);
         let mut windows = [0_u8; Block::LEN];
-        for (place, met) in windows.iter_mut().enumerate().take(len) {
-            let window = &entries[runs.starts[place] as usize..][..WINDOW];
-            *met =
-                meeting(simd, window, runs.probes[place]) & first_bits(runs.counts[place] as usize);
+        runs.starts[len..].fill(0);
+        let fours = windows.as_chunks_mut::<4>().0.iter_mut().zip((0..Block::LEN).step_by(4));
+        for (four, first) in fours.take_while(|&(_, first)| first < len) {
+            for (met, place) in four.iter_mut().zip(first..first + 4) {
+                let [start, end] = locate(runs.starts[place] as usize, runs.ends[place] as usize);
+                (runs.starts[place], runs.ends[place]) = (start, end);
+                let window = &entries[start as usize..start as usize + WINDOW];
+                *met = meeting(simd, window, runs.probes[place]);
+            }
+        }
+        runs.starts[len..].fill(0);
+        runs.ends[len..].fill(0);
+        for (place, met) in windows.iter_mut().enumerate() {
+            let count = (runs.ends[place] - runs.starts[place]).min(WINDOW as u32);
+            *met &= ((1_u32 << count) - 1) as u8;
+            if cfg!(feature = "inspect") {
+                self.search.tests += u64::from(count);
+            }
         }
         self.marks.len = 0;
         for (word, &bytes) in windows.as_chunks::<8>().0.iter().enumerate() {
@@ -68,54 +90,43 @@ impl<'a, 'b, S: Simd> Reader<'a, 'b, S> {
             let place = mark / WINDOW % Block::LEN;
             runs.owners[place] | entries[runs.starts[place] as usize + mark % WINDOW] & ID
         });
-        self.read_beyond(runs, len, &runs.counts, WINDOW, |place| runs.starts[place] as usize);
+        for place in ones(!close(simd, &runs.starts, &runs.ends, WINDOW as i32)) {
+            let rest = runs.starts[place] as usize + WINDOW..runs.ends[place] as usize;
+            self.read(rest, [runs.probes[place], runs.owners[place], ALL_SIGNS]);
+        }
     }
 
     /// Compares each of the `len` entries from `first` on, whose probes and owners are in `runs`,
-    /// with as many of the entries after it as `counts` says. Other counts must be zero.
+    /// with the later ones of its own bucket and the next. `keys` are the buckets from there on.
     #[inline(always)]
-    pub(super) fn read_followers(
-        &mut self,
-        runs: &Runs,
-        first: usize,
-        len: usize,
-        counts: &[u32; Block::LEN],
-    ) {
+    pub(super) fn read_followers(&mut self, runs: &Runs, first: usize, len: usize, keys: &[u32]) {
         let (simd, lanes) = (self.simd, S::u64s::LEN);
         let followers = &self.entries[first + 1..][..Block::LEN + FOLLOWERS];
-        self.marks.len = 0;
-        for step in 0..FOLLOWERS {
-            let mut met = 0;
+        let real = u64::MAX >> (Block::LEN - len);
+        let mut meetings = [[0_u8; Block::LEN / 8]; FOLLOWERS];
+        for (step, met) in meetings.iter_mut().enumerate() {
             for at in (0..Block::LEN).step_by(lanes) {
                 let sums = S::u64s::from_slice(simd, &followers[at + step..][..lanes])
                     + S::u64s::from_slice(simd, &runs.probes[at..at + lanes]);
-                met |= (sums & ALL_SIGNS).simd_eq(0).to_bitmask() << at;
+                met[at / 8] |= ((sums & ALL_SIGNS).simd_eq(0).to_bitmask() as u8) << (at % 8);
             }
-            self.marks.add(step, met & longer_than(simd, counts, step));
+        }
+        self.marks.len = 0;
+        // Joining the bytes in memory is far quicker than what the compiler would do.
+        for (step, &met) in std::hint::black_box(&meetings).iter().enumerate() {
+            let near = close(simd, keys, &keys[step + 1..], 1) & real;
+            if cfg!(feature = "inspect") {
+                self.search.tests += u64::from(near.count_ones());
+            }
+            self.marks.add(step, u64::from_le_bytes(met) & near);
         }
         self.write(|mark| {
             runs.owners[mark % Block::LEN]
                 | followers[mark % Block::LEN + mark / Block::LEN % FOLLOWERS] & ID
         });
-        self.read_beyond(runs, len, counts, FOLLOWERS, |place| first + place + 1);
-    }
-
-    /// Finishes the runs that are longer than the `done` entries read of each.
-    #[inline(always)]
-    fn read_beyond(
-        &mut self,
-        runs: &Runs,
-        len: usize,
-        counts: &[u32; Block::LEN],
-        done: usize,
-        start: impl Fn(usize) -> usize,
-    ) {
-        if cfg!(feature = "inspect") {
-            self.search.tests +=
-                counts[..len].iter().map(|&count| u64::from(count).min(done as u64)).sum::<u64>();
-        }
-        for place in ones(longer_than(self.simd, counts, done)).take_while(|&place| place < len) {
-            let rest = start(place) + done..start(place) + counts[place] as usize;
+        for place in ones(close(simd, keys, &keys[FOLLOWERS + 1..], 1) & real) {
+            let rest =
+                first + place + FOLLOWERS + 1..self.starts[keys[place] as usize + 2] as usize;
             self.read(rest, [runs.probes[place], runs.owners[place], ALL_SIGNS]);
         }
     }
@@ -177,23 +188,16 @@ fn meeting<S: Simd>(simd: S, window: &[Entry], probe: u64) -> u8 {
     met as u8
 }
 
+/// A bit for each of a block of numbers in `high` that exceeds its match in `low` by at most `most`.
 #[inline(always)]
-fn first_bits(count: usize) -> u8 {
-    ((1_u32 << count.min(WINDOW)) - 1) as u8
-}
-
-/// A bit for each count that is above `len`.
-#[inline(always)]
-fn longer_than<S: Simd>(simd: S, counts: &[u32; Block::LEN], len: usize) -> u64 {
-    let (mut long, lanes) = (0, S::u32s::LEN);
+fn close<S: Simd>(simd: S, low: &[u32], high: &[u32], most: i32) -> u64 {
+    let (mut bits, lanes) = (0, S::u32s::LEN);
     for at in (0..Block::LEN).step_by(lanes) {
-        long |= S::u32s::from_slice(simd, &counts[at..at + lanes])
-            .cast_signed()
-            .simd_gt(len as i32)
-            .to_bitmask()
-            << at;
+        let excess = S::u32s::from_slice(simd, &high[at..at + lanes])
+            - S::u32s::from_slice(simd, &low[at..at + lanes]);
+        bits |= excess.cast_signed().simd_le(most).to_bitmask() << at;
     }
-    long
+    bits
 }
 
 /// The places of the set bits in up to eight words.

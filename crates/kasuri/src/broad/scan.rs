@@ -30,7 +30,7 @@ fn scan<S: Simd>(simd: S, search: &mut Search<'_>, members: &[u32], others: Opti
     let mut columns = [[0.0_f32; Block::LEN]; 4];
 
     for (number, ids) in members.chunks(Block::LEN).enumerate() {
-        block.fetch(search.extents, ids.iter().copied());
+        block.fetch(search.extents, ids);
         for at in (0..Block::LEN).step_by(lanes) {
             let [x, y] = block.spans(simd, at);
             for (column, values) in columns.iter_mut().zip([x.min(), y.min(), x.max(), y.max()]) {

@@ -1,8 +1,9 @@
 //! Sorting pairs of ids by counting, which takes the same time however they are spread.
 
 use fearless_simd::prelude::*;
-use fearless_simd::{Level, dispatch, u32x4};
+use fearless_simd::{Level, dispatch};
 
+use super::kernels::{counts_to_starts, unrolled};
 use super::{IdPair, split_pair};
 
 /// Below this many pairs, comparing beats counting.
@@ -63,34 +64,13 @@ pub(super) fn sort_by_digit<S: Simd>(
     digit: impl Fn(IdPair) -> usize,
 ) {
     counters.fill(0);
-    for &pair in from {
-        counters[digit(pair)] += 1;
-    }
+    unrolled(from, |_, pair| counters[digit(pair)] += 1);
     counts_to_starts(simd, counters);
-    for &pair in from {
+    unrolled(from, |_, pair| {
         let place = &mut counters[digit(pair)];
         to[*place as usize] = pair;
         *place += 1;
-    }
-}
-
-/// Replaces each count by the sum of those before it.
-#[inline(always)]
-pub(super) fn counts_to_starts<S: Simd>(simd: S, counts: &mut [u32]) {
-    // Wider vectors would move numbers between their halves, which is slow on most processors.
-    let (vectors, rest) = counts.as_chunks_mut::<4>();
-    let (zero, mut sums) = (u32x4::splat(simd, 0), u32x4::splat(simd, 0));
-    for vector in vectors {
-        let own = u32x4::load_array_ref(simd, vector);
-        let pairs = own + zero.slide::<3>(own);
-        let all = pairs + zero.slide::<2>(pairs);
-        (all - own + sums).store_array(vector);
-        sums += u32x4::splat(simd, all[3]);
-    }
-    let mut sum = sums[0];
-    for count in rest {
-        sum += std::mem::replace(count, sum);
-    }
+    });
 }
 
 #[cfg(test)]

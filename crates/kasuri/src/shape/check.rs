@@ -7,10 +7,21 @@ use crate::math::{Pose, Vec2};
 /// Whether [`point`] accepts it.
 #[inline]
 pub(crate) fn in_range(point: Vec2) -> bool {
+    range_faults(point) == 0
+}
+
+#[inline]
+pub(crate) fn all_in_range(points: impl Iterator<Item = Vec2>) -> bool {
+    points.fold(0, |all, point| all | range_faults(point)) == 0
+}
+
+/// Zero if the point is [`in_range`].
+#[inline]
+pub(crate) fn range_faults(point: Vec2) -> u64 {
     // Without their signs, floats are ordered like their bits, with NaN above all.
     const SIGNS: u64 = 1 << 31 | 1 << 63;
     let headroom = !Vec2::splat(MAX_COORDINATE).to_bits() & !SIGNS;
-    ((point.to_bits() & !SIGNS) + headroom) & SIGNS == 0
+    ((point.to_bits() & !SIGNS) + headroom) & SIGNS
 }
 
 #[inline]

@@ -28,8 +28,7 @@ impl World {
         position: impl Into<[f32; 2]>,
     ) -> Result<(), Error> {
         let position = Vec2::of(position);
-        if self.storage.is_plain_move(handle, position) {
-            self.storage.move_centered(handle.index, position);
+        if self.storage.move_plainly(handle, position) {
             return Ok(());
         }
         self.move_any(handle, position)
@@ -72,13 +71,7 @@ impl World {
         handles: &[Handle],
         positions: &[P],
     ) -> Result<(), Error> {
-        let moves =
-            handles.iter().zip(positions).map(|(&handle, &position)| (handle, Vec2::of(position)));
-        if handles.len() == positions.len()
-            && moves.clone().all(|(handle, position)| self.storage.is_plain_move(handle, position))
-        {
-            self.storage
-                .move_all_centered(moves.map(|(handle, position)| (handle.index, position)));
+        if self.storage.move_all_plainly(handles, positions) {
             return Ok(());
         }
         check_all(handles, positions, |handle, position| {

@@ -4,28 +4,37 @@ use fearless_simd::prelude::*;
 use fearless_simd::{Level, dispatch};
 
 use super::storage::Storage;
-use crate::broad::{BATCH_ROOM, Block, Extent, IdPair, pair_of, split_pair};
+use crate::broad::{BATCH_ROOM, Block, Extent, IdPair, pair_of, split_pair, unrolled};
 use crate::math::bits::ones;
 use crate::memory::make_room;
 use crate::query::SQUARE_STEPS;
 
-/// Appends the candidates that touch to `found`, with the lower id first.
-pub(super) fn keep_touching(
+/// Takes a search's batches of candidates, and keeps those that touch.
+pub(super) struct Judge<'a> {
     level: Level,
-    storage: &Storage,
-    candidates: &mut [IdPair],
-    found: &mut Vec<IdPair>,
-) {
-    let mut unsure = [0; BATCH_ROOM];
-    let (hits, left) =
-        dispatch!(level, simd => sift(simd, &storage.extents, candidates, &mut unsure));
-    let ids = |&pair: &IdPair| <[u32; 2]>::from(split_pair(pair));
-    storage.fetch_shapes(unsure[..left].iter().flat_map(ids));
-    let more = keep(&mut unsure[..left], |a, b| storage.touch(a, b));
+    storage: &'a Storage,
+    found: &'a mut Vec<IdPair>,
+    unsure: [IdPair; BATCH_ROOM],
+}
 
-    make_room(found, found.len() + hits + more.len());
-    found.extend_from_slice(&candidates[..hits]);
-    found.extend_from_slice(more);
+impl<'a> Judge<'a> {
+    pub(super) fn new(level: Level, storage: &'a Storage, found: &'a mut Vec<IdPair>) -> Self {
+        Self { level, storage, found, unsure: [0; BATCH_ROOM] }
+    }
+
+    /// Appends the candidates that touch to what was found, with the lower id first.
+    pub(super) fn keep_touching(&mut self, candidates: &mut [IdPair]) {
+        let Self { level, storage, found, unsure } = self;
+        let (hits, left) =
+            dispatch!(*level, simd => sift(simd, &storage.extents, candidates, unsure));
+        let ids = |&pair: &IdPair| <[u32; 2]>::from(split_pair(pair));
+        storage.fetch_shapes(unsure[..left].iter().flat_map(ids));
+        let more = keep(&mut unsure[..left], |a, b| storage.touch(a, b));
+
+        make_room(found, found.len() + hits + more.len());
+        found.extend_from_slice(&candidates[..hits]);
+        found.extend_from_slice(more);
+    }
 }
 
 /// Moves the sure hits among circles to the front of `candidates`, and what the extents cannot
@@ -45,8 +54,11 @@ fn sift<S: Simd>(
     }
     for start in (0..candidates.len()).step_by(Block::LEN) {
         let pairs = &candidates[start..candidates.len().min(start + Block::LEN)];
-        firsts.fetch(extents, pairs.iter().map(|&pair| split_pair(pair).0));
-        seconds.fetch(extents, pairs.iter().map(|&pair| split_pair(pair).1));
+        unrolled(pairs, |place, pair| {
+            let (a, b) = split_pair(pair);
+            seconds.set(place, extents[b as usize]);
+            firsts.set(place, extents[a as usize]);
+        });
 
         let (mut hits, mut open) = (0, 0);
         for at in (0..Block::LEN).step_by(S::f32s::LEN) {
@@ -68,8 +80,17 @@ fn sift<S: Simd>(
             unsure[unsure_count] = pairs[place];
             unsure_count += 1;
         }
-        for place in ones(hits & real) {
-            candidates[hit_count] = candidates[start + place];
+        let lanes = S::u64s::LEN;
+        let whole = pairs.len() - pairs.len() % lanes;
+        for at in (0..whole).step_by(lanes) {
+            let bits = hits >> at & ((1 << lanes) - 1);
+            S::u64s::from_slice(simd, &candidates[start + at..][..lanes])
+                .compress(S::mask64s::from_bitmask(simd, bits))
+                .store_slice(&mut candidates[hit_count..][..lanes]);
+            hit_count += bits.count_ones() as usize;
+        }
+        for place in ones((hits & real).unbounded_shr(whole as u32)) {
+            candidates[hit_count] = candidates[start + whole + place];
             hit_count += 1;
         }
     }

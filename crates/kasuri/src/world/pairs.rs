@@ -3,7 +3,7 @@
 use std::sync::Mutex;
 
 use super::index::unlocked;
-use super::narrow::{keep, keep_touching};
+use super::narrow::{Judge, keep};
 use super::resting::Resting;
 use super::roster::Roster;
 use super::storage::{News, Storage};
@@ -66,12 +66,13 @@ impl PairFinder {
     }
 
     fn search_active(&mut self, storage: &Storage) -> u64 {
+        let mut judge = Judge::new(simd::level(), storage, &mut self.found);
         let mut receive = |mut candidates: &mut [IdPair]| {
             if storage.groups.any_mixed() {
                 candidates =
                     keep(candidates, |a, b| storage.interest(a).meets(storage.interest(b)));
             }
-            keep_touching(simd::level(), storage, candidates, &mut self.found);
+            judge.keep_touching(candidates);
         };
         let mut search = Search::new(simd::level(), &storage.extents, &mut receive);
         let Roster { ids, classes } = &mut self.roster;
@@ -96,13 +97,14 @@ impl PairFinder {
         if storage.resting.len() == 0 {
             return 0;
         }
+        let mut judge = Judge::new(simd::level(), storage, &mut self.found);
         let mut receive = |candidates: &mut [IdPair]| {
             // The index still has colliders that woke, and its classes may be out of date.
             let candidates =
                 keep(candidates, |a, b| storage.resting.contains(a) | storage.resting.contains(b));
             let candidates =
                 keep(candidates, |a, b| storage.interest(a).meets(storage.interest(b)));
-            keep_touching(simd::level(), storage, candidates, &mut self.found);
+            judge.keep_touching(candidates);
         };
         let mut search = Search::new(simd::level(), &storage.extents, &mut receive);
         for class in &self.roster.classes {
@@ -143,8 +145,8 @@ fn merge_into(pairs: &mut Vec<Pair>, kept: &[Pair]) {
 
 fn write_pairs(storage: &Storage, sorted: &[IdPair], pairs: &mut Vec<Pair>) {
     let slots = &storage.slots[..];
-    let handle = |index: u32| Handle { index, generation: slots[index as usize].generation };
-    pairs.extend(sorted.iter().map(|&pair| {
+    let handle = move |index: u32| Handle { index, generation: slots[index as usize].generation };
+    pairs.extend(sorted.iter().map(move |&pair| {
         let (lower, higher) = split_pair(pair);
         Pair { a: handle(lower), b: handle(higher), time: 0.0 }
     }));

@@ -1,10 +1,10 @@
 //! `World::pairs` against a test of all pairs, at every SIMD level, under random edits.
 
-use kasuri::{Aabb, Handle, Layer, Mask, Pose, inspect, overlaps};
+use kasuri::{Aabb, Circle, Collider, Handle, Layer, Mask, Pose, World, inspect, overlaps};
 use rand::Rng;
 use rand_pcg::Pcg64;
 
-use crate::draw::{self, seeded};
+use crate::draw::{self, point_within, seeded};
 use crate::mirror::{FILTERS, LAYOUTS, Mirrored, Record, circle};
 
 impl Mirrored {
@@ -94,4 +94,48 @@ fn large_worlds_give_the_same_pairs_at_every_level() {
         mirrored.insert(Record { shape, pose, layer: Layer::default(), mask: Mask::ALL });
     }
     assert!(mirrored.check("a large world") > 100_000);
+}
+
+#[test]
+fn moving_many_equals_moving_each_whatever_the_order_of_the_handles() {
+    let mut rng = seeded(77);
+    let mut world = World::new();
+    let mut positions: Vec<_> = (0..700).map(|_| point_within(&mut rng, 200.0)).collect();
+    let ball = Collider::new(Circle::new([0.0, 0.0], 4.0));
+    let mut handles: Vec<_> =
+        positions.iter().map(|&at| world.insert(ball.clone().position(at)).unwrap()).collect();
+    let mut twin = world.clone();
+    for frame in 0..120 {
+        // Long calm spells put colliders to rest.
+        let share = if frame % 40 < 30 { 0.02 } else { 1.0 };
+        for position in &mut positions {
+            if rng.random_bool(share) {
+                *position += point_within(&mut rng, 5.0);
+            }
+        }
+        let part = rng.random_range(0..50)..rng.random_range(650..=700);
+        let (a, b) = (rng.random_range(51..649), rng.random_range(51..649));
+        if rng.random() {
+            handles.swap(a, b);
+            positions.swap(a, b);
+        }
+
+        let mut spoilt = positions.clone();
+        spoilt[a].y = 2e9;
+        assert!(world.set_positions(&handles, &spoilt).is_err());
+        let mut stale = handles.clone();
+        stale[b] = Handle::from_bits(handles[b].to_bits() + 1).unwrap();
+        assert!(world.set_positions(&stale, &positions).is_err());
+
+        draw::at_every_level(|| {
+            world.set_positions(&handles[part.clone()], &positions[part.clone()]).unwrap();
+        });
+        part.for_each(|place| twin.set_position(handles[place], positions[place]).unwrap());
+        assert!(handles.iter().all(|&handle| world.position(handle) == twin.position(handle)));
+        assert_eq!(crate::world::pairs(&mut world), crate::world::pairs(&mut twin));
+
+        let mut sorted: Vec<_> = handles.into_iter().zip(positions).collect();
+        sorted.sort_by_key(|&(handle, _)| handle);
+        (handles, positions) = sorted.into_iter().unzip();
+    }
 }

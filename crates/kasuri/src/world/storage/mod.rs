@@ -1,6 +1,7 @@
 //! The colliders themselves, in columns by how often a frame reads them.
 
 mod placing;
+mod plain_moves;
 #[cfg(feature = "serde")]
 mod restoring;
 mod sweeps;
@@ -33,6 +34,7 @@ pub(super) enum Form {
 
 /// What every move and every pair reads.
 #[derive(Clone, Copy, Debug)]
+#[repr(C)]
 pub(super) struct Slot {
     pub(super) generation: NonZeroU32,
     pub(super) form: Form,

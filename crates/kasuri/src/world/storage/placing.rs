@@ -6,7 +6,6 @@ use crate::error::Error;
 use crate::math::{Pose, Vec2};
 use crate::memory::{fetch, push};
 use crate::shape::{Circle, Shape, View, check};
-use crate::world::Handle;
 
 #[derive(Clone, Debug)]
 pub(super) struct Linked {
@@ -132,44 +131,6 @@ impl Storage {
             Form::Centered => Pose { position: self.extents[id as usize].center(), ..pose },
             _ => pose,
         }
-    }
-
-    /// Whether [`move_centered`](Self::move_centered) can do this move.
-    #[inline]
-    pub(in crate::world) fn is_plain_move(&self, handle: Handle, position: Vec2) -> bool {
-        self.slots.get(handle.index()).is_some_and(|slot| {
-            (slot.generation == handle.generation)
-                & (slot.form == Form::Centered)
-                & check::in_range(position)
-        })
-    }
-
-    #[inline]
-    pub(in crate::world) fn move_centered(&mut self, id: u32, position: Vec2) {
-        if self.extents[id as usize].set_center(position) {
-            self.note_change(id);
-        }
-    }
-
-    /// The same as [`move_centered`](Self::move_centered) for each move.
-    #[inline]
-    pub(in crate::world) fn move_all_centered(
-        &mut self,
-        mut moves: impl Iterator<Item = (u32, Vec2)>,
-    ) {
-        while self.resting.len() > 0 || self.index.follows() {
-            let Some((id, position)) = moves.next() else { return };
-            self.move_centered(id, position);
-        }
-        // With no index to tell, the loop calls nothing and keeps its state in registers.
-        let (slots, clock) = (&mut self.slots[..], self.clock);
-        let extents = &mut self.extents[..slots.len()];
-        let mut changes = 0;
-        for (id, _) in moves.filter(|&(id, position)| extents[id as usize].set_center(position)) {
-            slots[id as usize].changed = clock;
-            changes += 1;
-        }
-        self.changes += changes;
     }
 
     /// The extent that the collider would have in this pose.
