@@ -185,6 +185,11 @@ impl<'a> Core<'a> {
             reversals += u32::from(backwards(previous) != backwards(step));
             previous = step;
         }
-        (!(left & right) && reversals <= 2).then_some(if right { -1.0 } else { 1.0 })
+        // A ring on one line is convex however often it doubles back.
+        (!(left | right) || (left != right && reversals <= 2)).then_some(if right {
+            -1.0
+        } else {
+            1.0
+        })
     }
 }

@@ -154,3 +154,11 @@ fn a_motion_that_is_not_finite_hits_nothing_and_equal_motions_are_none() {
         cast(ball, [f32::MAX, 0.0], other, [f32::MIN, 0.0]).is_some_and(|impact| impact.time > 0.0)
     );
 }
+
+#[test]
+fn boxes_that_start_in_each_other_have_the_very_point_of_their_contact() {
+    let a = Aabb::new([-9.613518, -9.90007], [-4.883746, 6.4318686]);
+    let b = Aabb::new([-16.322018, -3.2667518], [0.9148493, 2.7706027]);
+    let impact = cast(a, [-0.7, 2.2], b, Vec2::ZERO).unwrap();
+    assert_eq!((impact.time, impact.point), (0.0, contact(a, b).unwrap().point));
+}

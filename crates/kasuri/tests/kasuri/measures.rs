@@ -79,12 +79,13 @@ fn pushing_by_the_contact_separates_and_swapping_mirrors_it() {
             };
             let exact_a = Figure::of(&a);
             assert!(exact_a.distance(&pushed(0.0)) <= slack, "{case}");
-            assert!(
-                [slack, 0.1 * slack, 0.01 * slack]
-                    .iter()
-                    .any(|&more| !exact_a.touches(&pushed(more))),
-                "{case}"
-            );
+            // A push may end in the tip of a notch, from where only one way is free.
+            let aside = |degrees: u16| {
+                let way = Rotation::from_degrees(degrees.into()).direction();
+                pushed(0.0).moved(&Exact::of(way).times(slack))
+            };
+            let onward = [slack, 0.1 * slack, 0.01 * slack].into_iter().map(pushed);
+            assert!(onward.chain((0..360).map(aside)).any(|b| !exact_a.touches(&b)), "{case}");
             assert!(f64::from((touch.depth - mirrored.depth).abs()) <= slack, "{case}");
             // Far out, rounding puts shapes on a lattice, where opposite ways can be equally short.
             let is_tie = touch.normal == mirrored.normal && touch.depth == mirrored.depth;
@@ -163,4 +164,12 @@ fn a_concave_shape_pushes_out_through_its_outline_and_never_an_inner_edge() {
     // Too wide for the slot: leaving one side leads into the other, so the push goes on past it.
     let touch = contact(&cup, Circle::new([14.5, 20.0], 6.0)).unwrap();
     assert_eq!((touch.depth, touch.normal), (21.5, Vec2::new(1.0, 0.0)));
+}
+
+#[test]
+fn a_flat_polygon_that_doubles_back_gets_the_shortest_push() {
+    let flat = Polygon::new([[4.0, -3.0], [4.0, -4.0], [4.0, -2.0], [4.0, -4.0]]).unwrap();
+    let diamond = Polygon::new([[4.5, -2.5], [0.0, 2.0], [-4.5, -2.5], [0.0, -7.0]]).unwrap();
+    let touch = check(&diamond.into(), &flat.into()).unwrap();
+    assert_eq!((touch.depth, touch.normal), (0.5, Vec2::new(1.0, 0.0)));
 }

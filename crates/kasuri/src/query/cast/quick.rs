@@ -110,10 +110,13 @@ fn hulls(a: View<'_>, b: View<'_>, vector: Vec2, motion: &Motion) -> Option<Opti
         vector: Vec2,
         motion: &Motion,
     ) -> Option<Option<Impact>> {
+        let are_upright = matches!((a, b), (View::Aabb(_), View::Aabb(_)));
         let (a, b) = (Hull::of(simd, a)?, Hull::of(simd, b)?);
         let sides = a.facing(&b);
         if sides.are_closed()? {
-            return Some(Some(at_the_start(of_closed_hulls(&a, &b, &sides)?)));
+            // Two upright boxes have a contact of their own, with which this must agree.
+            let contact = of_closed_hulls(&a, &b, &sides).filter(|_| !are_upright)?;
+            return Some(Some(at_the_start(contact)));
         }
         let Some((time, leader)) = sides.entry(simd, vector)? else { return Some(None) };
         let on_a = a.point_towards(&b, vector * -time, leader.normal, sides.slack);
