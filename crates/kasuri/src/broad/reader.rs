@@ -63,7 +63,6 @@ impl<'a, 'b, S: Simd> Reader<'a, 'b, S> {
     ) {
         let (simd, entries) = (self.simd, self.entries);
         let mut windows = [0_u8; Block::LEN];
-        runs.starts[len..].fill(0);
         let fours = windows.as_chunks_mut::<4>().0.iter_mut().zip((0..Block::LEN).step_by(4));
         for (four, first) in fours.take_while(|&(_, first)| first < len) {
             for (met, place) in four.iter_mut().zip(first..first + 4) {

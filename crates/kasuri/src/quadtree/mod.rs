@@ -163,9 +163,9 @@ impl Quadtree {
         } else {
             entries.partition_point(|entry| entry.cell <= Cell { level, ..top })
         };
-        let union = |all: Aabb, one: Aabb| all.including(one.min).including(one.max);
+
         let mut bounds =
-            entries[..own].iter().map(|entry| entry.bounds).fold(entries[0].bounds, union);
+            entries[..own].iter().map(|entry| entry.bounds).fold(entries[0].bounds, Aabb::union);
 
         let (place, mut next) = (self.nodes.len(), first + own);
         self.nodes.push(Node {
@@ -179,7 +179,7 @@ impl Quadtree {
             let last_code = self.entries[next].cell.code | codes_within(level + 1);
             let quarter_end = next
                 + self.entries[next..end].partition_point(|entry| entry.cell.code <= last_code);
-            bounds = union(bounds, self.add_node(next, quarter_end));
+            bounds = bounds.union(self.add_node(next, quarter_end));
             next = quarter_end;
         }
         (self.nodes[place].bounds, self.nodes[place].skip) = (bounds, self.nodes.len() as u32);

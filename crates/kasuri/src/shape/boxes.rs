@@ -77,6 +77,11 @@ impl Aabb {
         Self { min: self.min.min(point), max: self.max.max(point) }
     }
 
+    #[inline]
+    pub(crate) fn union(self, other: Self) -> Self {
+        Self { min: self.min.min(other.min), max: self.max.max(other.max) }
+    }
+
     /// The box with a margin on every side, rounded outward.
     #[inline]
     pub(crate) fn grown(self, margin: f32) -> Self {

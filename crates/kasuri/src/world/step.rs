@@ -3,7 +3,7 @@
 use super::{Handle, Pair, World};
 use crate::error::Error;
 use crate::math::Vec2;
-use crate::memory::make_room;
+use crate::memory::copy_into;
 use crate::query::Impact;
 
 /// What [`World::step`] finds. Keep one and pass it every frame, so that its memory is reused.
@@ -64,9 +64,7 @@ impl World {
             }
         }
         ended.extend(before);
-        self.stepped.clear();
-        make_room(&mut self.stepped, pairs.len());
-        self.stepped.extend_from_slice(pairs);
+        copy_into(&mut self.stepped, pairs);
         self.storage.restart_sweeps();
     }
 

@@ -85,7 +85,8 @@ fn pushing_by_the_contact_separates_and_swapping_mirrors_it() {
                 pushed(0.0).moved(&Exact::of(way).times(slack))
             };
             let onward = [slack, 0.1 * slack, 0.01 * slack].into_iter().map(pushed);
-            assert!(onward.chain((0..360).map(aside)).any(|b| !exact_a.touches(&b)), "{case}");
+            let ways = if is_convex(&a) && is_convex(&b) { 0 } else { 360 };
+            assert!(onward.chain((0..ways).map(aside)).any(|b| !exact_a.touches(&b)), "{case}");
             assert!(f64::from((touch.depth - mirrored.depth).abs()) <= slack, "{case}");
             // Far out, rounding puts shapes on a lattice, where opposite ways can be equally short.
             let is_tie = touch.normal == mirrored.normal && touch.depth == mirrored.depth;

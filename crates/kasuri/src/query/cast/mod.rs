@@ -85,13 +85,8 @@ fn in_general(a: View<'_>, b: View<'_>, motion: Motion) -> Option<Impact> {
         return None;
     }
     any_contact(a, b)
-        .map(at_the_start)
+        .map(|Contact { normal, point, .. }| Impact { time: 0.0, normal, point })
         .or_else(|| cores(Core::of(a).as_ref()?, Core::of(b).as_ref()?, &motion))
-}
-
-#[inline(always)]
-fn at_the_start(Contact { normal, point, .. }: Contact) -> Impact {
-    Impact { time: 0.0, normal, point }
 }
 
 /// `on_a` is where the ring of `a` is hit, before it moves.

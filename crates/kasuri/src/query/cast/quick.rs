@@ -1,13 +1,13 @@
 //! Casts in closed form, for the common kinds. Each is `None` unless the shapes are clear of every
-//! special case, and `Some(None)` for a sure miss.
+//! special case, and `Some(None)` for a sure miss. Shapes that touch at the start are not clear:
+//! their answer is that of `contact`.
 
 use fearless_simd::{Simd, dispatch};
 
 use super::flight::Arrival;
-use super::{Impact, TIME_ERROR, at_the_start, finish};
+use super::{Impact, TIME_ERROR, finish};
 use crate::math::predicates::Reach;
 use crate::math::{DVec2, Motion, Vec2, simd};
-use crate::query::contact::quick::of_closed_hulls;
 use crate::query::hull::{Hull, may_be_hull};
 use crate::shape::{AsShape, Circle, View};
 
@@ -42,7 +42,6 @@ pub(super) fn cast(a: &impl AsShape, b: &impl AsShape, motion: &Motion) -> Optio
     }
 }
 
-/// Circles that overlap at the start are not clear.
 #[inline(always)]
 fn circles(a: Circle, b: Circle, motion: DVec2) -> Option<Option<Arrival>> {
     let (offset, reach) = (DVec2::between(a.center, b.center), Reach(a.radius, b.radius).sum());
@@ -110,13 +109,10 @@ fn hulls(a: View<'_>, b: View<'_>, vector: Vec2, motion: &Motion) -> Option<Opti
         vector: Vec2,
         motion: &Motion,
     ) -> Option<Option<Impact>> {
-        let are_upright = matches!((a, b), (View::Aabb(_), View::Aabb(_)));
         let (a, b) = (Hull::of(simd, a)?, Hull::of(simd, b)?);
         let sides = a.facing(&b);
         if sides.are_closed()? {
-            // Two upright boxes have a contact of their own, with which this must agree.
-            let contact = of_closed_hulls(&a, &b, &sides).filter(|_| !are_upright)?;
-            return Some(Some(at_the_start(contact)));
+            return None;
         }
         let Some((time, leader)) = sides.entry(simd, vector)? else { return Some(None) };
         let on_a = a.point_towards(&b, vector * -time, leader.normal, sides.slack);

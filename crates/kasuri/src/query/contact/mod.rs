@@ -3,7 +3,7 @@
 mod concave;
 mod convex;
 mod push;
-pub(super) mod quick;
+mod quick;
 
 use super::{any_overlap, exact, overlaps, positive};
 use crate::math::exact::Polynomial;
@@ -124,9 +124,8 @@ fn boxes(a: Aabb, b: Aabb) -> Contact {
 }
 
 fn cores(a: &Core<'_>, b: &Core<'_>) -> Contact {
-    let (bounds_a, bounds_b) = (a.bounds(), b.bounds());
-    let extent =
-        DVec2::between(bounds_a.min.min(bounds_b.min), bounds_a.max.max(bounds_b.max)).taxicab();
+    let both = a.bounds().union(b.bounds());
+    let extent = DVec2::between(both.min, both.max).taxicab();
     let tolerance = TOLERANCE * (extent + Reach(a.radius, b.radius).sum());
     let penetrates = || exact::penetrate(a, b, &Motion::NONE);
     if let Some(turns) = a.convex_turn().zip(b.convex_turn()) {

@@ -3,14 +3,13 @@
 
 use std::hint::select_unpredictable;
 
-use fearless_simd::{Simd, dispatch, f32x16};
+use fearless_simd::{Simd, dispatch};
 
 use super::{Contact, Measure};
 use crate::math::predicates::{Edge, Reach};
 use crate::math::{DVec2, Pose, Vec2, simd};
 use crate::query::filter::BoxOffset;
-use crate::query::hull::{Hull, Sides, may_be_hull};
-
+use crate::query::hull::{Hull, may_be_hull};
 use crate::shape::{AsShape, Circle, FramedBox, Obb, ObbForm, View};
 
 /// A length above this share of those that it comes from is good to 1e-8 of itself.
@@ -32,24 +31,18 @@ fn hulls(a: View<'_>, b: View<'_>) -> Option<Option<Contact>> {
     fn run<S: Simd>(simd: S, a: &View<'_>, b: &View<'_>) -> Option<Option<Contact>> {
         let (a, b) = (Hull::of(simd, a)?, Hull::of(simd, b)?);
         let sides = a.facing(&b);
-        if sides.are_closed()? { of_closed_hulls(&a, &b, &sides).map(Some) } else { Some(None) }
+        if !sides.are_closed()? {
+            return Some(None);
+        }
+        let leader = sides.leader();
+        let point = a.point_towards(&b, Vec2::ZERO, leader.normal, sides.slack);
+        leader.is_clear.then_some(Some(Contact {
+            depth: -leader.gap,
+            normal: leader.normal + Vec2::ZERO,
+            point: point.rounded(),
+        }))
     }
     dispatch!(simd::level(), simd => run(simd, &a, &b))
-}
-
-#[inline(always)]
-pub(in crate::query) fn of_closed_hulls<S: Simd>(
-    a: &Hull<S>,
-    b: &Hull<S>,
-    sides: &Sides<f32x16<S>>,
-) -> Option<Contact> {
-    let leader = sides.leader();
-    let point = a.point_towards(b, Vec2::ZERO, leader.normal, sides.slack);
-    leader.is_clear.then_some(Contact {
-        depth: -leader.gap,
-        normal: leader.normal + Vec2::ZERO,
-        point: point.rounded(),
-    })
 }
 
 /// A circle, and whether it is the first of the two shapes.

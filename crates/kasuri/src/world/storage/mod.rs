@@ -34,7 +34,6 @@ pub(super) enum Form {
 
 /// What every move and every pair reads.
 #[derive(Clone, Copy, Debug)]
-#[repr(C)]
 pub(super) struct Slot {
     pub(super) generation: NonZeroU32,
     pub(super) form: Form,

@@ -47,10 +47,10 @@ impl Storage {
         while done < handles.len() && (self.resting.len() > 0 || self.index.follows()) {
             if is_run {
                 let extents = &self.extents[run.start + done..run.end];
-                let stays = |(extent, &position): (&Extent, &P)| {
-                    extent.center().to_bits() == Vec2::of(position).to_bits()
+                let moves = |(extent, &position): (&Extent, &P)| {
+                    extent.center().to_bits() != Vec2::of(position).to_bits()
                 };
-                let next = extents.iter().zip(&positions[done..]).position(|pair| !stays(pair));
+                let next = extents.iter().zip(&positions[done..]).position(moves);
                 let Some(skipped) = next else { return true };
                 done += skipped;
             }

@@ -11,7 +11,7 @@ use crate::shape::{Aabb, Shape, View};
 /// A box around a shape's sweep from `start` to `pose`, where it has the bounds `at_end`.
 pub(super) fn bounds(shape: &Shape, pose: Pose, start: Vec2, at_end: Aabb) -> Aabb {
     let at_start = View::placed(shape, Pose { position: start, ..pose }).bounds();
-    let both = at_start.including(at_end.min).including(at_end.max);
+    let both = at_start.union(at_end);
     // The shape is rounded at both places, so the sweep need not end exactly on `at_end`.
     both.grown(
         2.0 * f32::EPSILON * both.min.abs().max(both.max.abs()).greater() + f32::MIN_POSITIVE,
