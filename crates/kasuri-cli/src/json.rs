@@ -48,8 +48,19 @@ impl<'a> Value<'a> {
     }
 
     pub fn vector(self) -> Result<[f32; 2]> {
-        let [x, y]: [&RawValue; 2] = self.read("[x, y]")?;
-        Ok([Value(x).number()?, Value(y).number()?])
+        self.numbers("[x, y]")
+    }
+
+    /// A list of just so many numbers, which an error shows as `expected`.
+    pub fn numbers<const COUNT: usize>(self, expected: &str) -> Result<[f32; COUNT]>
+    where
+        [&'a RawValue; COUNT]: Deserialize<'a>,
+    {
+        let (values, mut numbers): ([&RawValue; COUNT], _) = (self.read(expected)?, [0.0; COUNT]);
+        for (number, value) in numbers.iter_mut().zip(values) {
+            *number = Value(value).number()?;
+        }
+        Ok(numbers)
     }
 
     /// Reads each element of a list.

@@ -1,7 +1,7 @@
 //! Shapes as they are written in JSON.
 
 use anyhow::{Result, bail};
-use kasuri::{Aabb, Capsule, Circle, Obb, Point, Polygon, Segment, Shape};
+use kasuri::{Aabb, Beam, Capsule, Circle, Ellipse, Obb, Point, Polygon, Sector, Segment, Shape};
 
 use crate::json::{Object, Value};
 
@@ -14,7 +14,10 @@ macro_rules! help {
   {"shape":"obb","center":[x,y],"half_size":[w,h],"angle":radians}
   {"shape":"segment","a":[x,y],"b":[x,y]}
   {"shape":"capsule","a":[x,y],"b":[x,y],"radius":r}
-  {"shape":"polygon","points":[[x,y],...]}"#
+  {"shape":"polygon","points":[[x,y],...]}
+  {"shape":"ellipse","center":[x,y],"radii":[w,h],"angle":radians}
+  {"shape":"sector","center":[x,y],"radius":r,"angle":radians,"spread":radians}
+  {"shape":"beam","nodes":[[x,y,r],...]}, optionally with "harmless_ends":[start,end]"#
     };
 }
 pub(crate) use help;
@@ -33,10 +36,27 @@ pub fn read(object: &Object<'_>) -> Result<Shape> {
         "polygon" => {
             Polygon::new(object.required("points", |points| points.list(Value::vector))?)?.into()
         }
+        "ellipse" => Ellipse::new(vector("center")?, vector("radii")?, number("angle")?).into(),
+        "sector" => {
+            Sector::new(vector("center")?, number("radius")?, number("angle")?, number("spread")?)
+                .into()
+        }
+        "beam" => read_beam(object)?.into(),
         other => bail!(
-            "there is no shape {other:?}: use point, circle, aabb, obb, segment, capsule or polygon"
+            "there is no shape {other:?}: use point, circle, aabb, obb, segment, capsule, polygon, \
+             ellipse, sector or beam"
         ),
     };
     shape.validate()?;
     Ok(shape)
+}
+
+fn read_beam(object: &Object<'_>) -> Result<Beam> {
+    let node = |node: Value<'_>| {
+        node.numbers("[x, y, radius]").map(|[x, y, radius]| Circle::new([x, y], radius))
+    };
+    let beam = Beam::new(object.required("nodes", |nodes| nodes.list(node))?)?;
+    let [start, end] =
+        object.optional("harmless_ends", |ends| ends.numbers("[start, end]"))?.unwrap_or_default();
+    Ok(beam.harmless_ends(start, end))
 }

@@ -49,6 +49,8 @@ pub enum Error {
     },
     /// The handle's collider has been removed.
     StaleHandle,
+    /// The id's bullet has been removed.
+    StaleBullet,
     /// Slices that belong together differ in length.
     #[non_exhaustive]
     UnequalLengths {
@@ -78,6 +80,15 @@ pub enum Error {
 }
 
 impl Error {
+    #[inline]
+    pub(crate) fn unless_as_long<const COUNT: usize>(
+        expected: usize,
+        others: [usize; COUNT],
+    ) -> Result<(), Self> {
+        let unequal = others.into_iter().find(|&found| found != expected);
+        unequal.map_or(Ok(()), |found| Err(Self::UnequalLengths { expected, found }))
+    }
+
     #[cold]
     pub(crate) fn in_list(self, what: &'static str, index: usize) -> Self {
         Self::InList { what, index, cause: Box::new(self) }
@@ -103,6 +114,7 @@ impl fmt::Display for Error {
                 write!(f, "there is no layer {number}: layers are 0 to 31")
             }
             Self::StaleHandle => f.write_str("the handle is stale: its collider has been removed"),
+            Self::StaleBullet => f.write_str("the id is stale: its bullet has been removed"),
             Self::UnequalLengths { expected, found } => {
                 write!(f, "the slices differ in length: {expected} and {found}")
             }

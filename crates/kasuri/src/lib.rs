@@ -3,6 +3,7 @@
 //! - [`overlaps`], [`distance`], [`contact`] and [`cast`] ask about any two [shapes](Shape).
 //! - A [`World`] holds many colliders on [layers](Layer). It finds all touching pairs, says which
 //!   began and ended, and answers questions about a place or a ray.
+//! - [`bullets`] finds hits and grazes among any number of bullets in plain arrays.
 //! - A [`Quadtree`] indexes plain boxes.
 //!
 //! Touching is a hit. Hit or miss is the answer of real arithmetic on the `f32` numbers given, and
@@ -31,10 +32,11 @@
 //! | Feature | Adds |
 //! |---|---|
 //! | `mint` | conversions between [`Vec2`] and mint's vectors and points |
-//! | `serde` | storing and restoring a [`World`], and the values that go in and out of one |
+//! | `serde` | storing and restoring shapes, a [`World`], a bullet pool or a ledger |
 //! | `inspect` | a view of the insides, for tests and demos; it may change in any release |
 
 mod broad;
+pub mod bullets;
 mod error;
 mod layer;
 mod math;
@@ -42,14 +44,18 @@ mod memory;
 mod quadtree;
 mod query;
 mod shape;
+#[cfg(feature = "serde")]
+mod version;
 mod world;
 
 pub use error::{Error, MAX_COORDINATE};
 pub use layer::{Layer, Mask};
 pub use math::{Pose, Rotation, Vec2, morton};
 pub use quadtree::Quadtree;
-pub use query::{Contact, Gap, Impact, cast, contact, distance, overlaps};
-pub use shape::{Aabb, AsShape, Capsule, Circle, Obb, Point, Polygon, Segment, Shape};
+pub use query::{BeamPlace, Contact, Gap, Impact, cast, contact, distance, overlaps};
+pub use shape::{
+    Aabb, AsShape, Beam, Capsule, Circle, Ellipse, Obb, Point, Polygon, Sector, Segment, Shape,
+};
 #[cfg(feature = "inspect")]
 pub use world::inspect;
 pub use world::{Collider, Events, Filter, Handle, Hit, Nearest, Pair, World};
@@ -61,4 +67,6 @@ pub use world::{Collider, Events, Filter, Handle, Hit, Nearest, Pair, World};
 #[doc = include_str!("../../../docs/queries.md")]
 #[doc = include_str!("../../../docs/world.md")]
 #[doc = include_str!("../../../docs/quadtree.md")]
+#[doc = include_str!("../../../docs/bullets.md")]
+#[doc = concat!("```\n", include_str!("../examples/shooter.rs"), "```")]
 struct Manual;

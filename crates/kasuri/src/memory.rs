@@ -1,5 +1,7 @@
 //! How the library's buffers grow, and how they are brought into the cache.
 
+pub(crate) const CACHE_LINE: usize = 64;
+
 /// Makes room for `len` elements in all. It leaves a sixteenth to spare where `Vec` would double,
 /// since a world's memory is a sum of such buffers.
 #[inline]
@@ -34,7 +36,6 @@ pub(crate) fn fetch(values: impl Iterator<Item = u64>) {
 /// Brings a slice into the cache in order, which the processor does far quicker than at random.
 #[inline]
 pub(crate) fn fetch_all<T: Copy + Into<u64>>(values: &[T]) {
-    const CACHE_LINE: usize = 64;
     fetch(values.iter().step_by(CACHE_LINE / size_of::<T>()).map(|&value| value.into()));
 }
 

@@ -1,13 +1,14 @@
-//! What a world allocates, seen through a counting allocator.
+//! What a frame allocates, seen through a counting allocator.
 #![allow(unsafe_code, reason = "an allocator cannot be written without it")]
 
 use std::alloc::{GlobalAlloc, Layout, System};
 use std::cell::Cell;
 use std::hint::black_box;
 
+use kasuri::bullets::{Bullet, Crossfire, Ledger, Pool, Repeat, Swept, Touches, scan, structs};
 use kasuri::{
-    Capsule, Circle, Collider, Events, Layer, Mask, Obb, Polygon, Pose, Shape, World, inspect,
-    overlaps,
+    Aabb, Beam, Capsule, Circle, Collider, Ellipse, Events, Layer, Mask, Obb, Point, Polygon, Pose,
+    Sector, Shape, World, contact, inspect, overlaps,
 };
 use rand::{Rng, SeedableRng};
 use rand_pcg::Pcg64;
@@ -137,6 +138,69 @@ fn warm_steps_questions_and_rollbacks_allocate_nothing() {
     }
     assert_eq!(ALLOCATIONS.get() - before, 0);
     assert!(answers > 1000);
+}
+
+#[test]
+fn a_shooters_warm_frame_allocates_nothing() {
+    const MOST: usize = 3000;
+    let (mut rng, screen) = (Pcg64::seed_from_u64(4), Aabb::new([0.0, 0.0], [500.0, 500.0]));
+    let (mut pool, mut saved, mut crossfire) = (Pool::new(), Pool::new(), Crossfire::new());
+    let (mut ledger, mut saved_ledger) = (Ledger::new(Repeat::ONCE), Ledger::new(Repeat::ONCE));
+    let (mut touches, mut indexed, mut removed, mut hits) =
+        (Touches::default(), Touches::default(), Vec::new(), Vec::new());
+    let (mut laser, mut world, mut pairs) = (Beam::default(), World::new(), Vec::new());
+    let handle = world.insert(&laser).and(world.insert(screen)).and(world.insert(&laser)).unwrap();
+    let (mut before, mut results) = (0, 0);
+    for frame in 0..200 {
+        // The first frames are crowded, and set every peak.
+        let (is_warm, spread) = (frame > 3, if frame > 3 { 500.0 } else { 30.0 });
+        while pool.len() < MOST {
+            pool.spawn(
+                Bullet::new(anywhere(&mut rng, spread), 3.0).velocity(anywhere(&mut rng, 9.0)),
+            )
+            .unwrap();
+        }
+        pool.advance(1.0).unwrap();
+        let enemies = [(); 80].map(|()| Ellipse::new(anywhere(&mut rng, spread), [9.0, 5.0], 1.0));
+        let sword = Sector::new(anywhere(&mut rng, spread), 60.0, 0.0, 4.0);
+        laser
+            .set_nodes(
+                (0..if is_warm { frame % 30 } else { 30 })
+                    .map(|_| Circle::new(anywhere(&mut rng, spread), 2.0)),
+            )
+            .unwrap();
+        world.set_shape(handle, &laser).unwrap();
+        world.pairs(&mut pairs);
+
+        scan(Swept::new(&laser, [0.0, 0.0], [1.0, 1.0]), 0.0, pool.still(), &mut touches);
+        scan(Circle::new([-9.0, -9.0], 2.0), 90.0, pool.swept(), &mut touches);
+        scan(Point::new([0.0, 0.0]), 50.0, structs(&enemies, |enemy| enemy), &mut indexed);
+        crossfire.first_hits(pool.swept(), &enemies[..frame % 3], &mut hits);
+        crossfire.all_hits(pool.swept(), &enemies, &mut hits);
+        results +=
+            hits.iter().filter(|hit| ledger.counts(hit.shot, hit.target, frame as u32)).count();
+        results += usize::from(contact(sword, &laser).is_some());
+        match frame % 5 {
+            0 | 1 => {
+                saved.clone_from(&pool);
+                saved_ledger.clone_from(&ledger);
+            }
+            2 => {
+                pool.clone_from(&saved);
+                ledger.clone_from(&saved_ledger);
+            }
+            _ => {}
+        }
+        pool.cancel(if is_warm { Shape::from(sword) } else { screen.into() }, &mut removed);
+        removed.iter().for_each(|&(id, _)| ledger.forget(id));
+        pool.cull(screen, &mut removed).unwrap();
+        removed.iter().for_each(|&(id, _)| ledger.forget(id));
+        if !is_warm {
+            before = ALLOCATIONS.get();
+        }
+    }
+    assert_eq!(ALLOCATIONS.get() - before, 0);
+    assert!(results > 100_000);
 }
 
 #[test]

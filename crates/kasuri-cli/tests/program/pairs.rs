@@ -66,6 +66,22 @@ fn bad_scenes_get_one_line_with_the_cause_and_the_place() {
             r#": shape 1: "at": 1e999 is too large for a 32-bit float"#,
         ),
         (r#"{"shape":"point","at":[1,2,3]}"#, r#": shape 1: "at": expected [x, y], found [1,2,3]"#),
+        (
+            r#"{"shape":"beam","nodes":[[0,0,1],[4,2]]}"#,
+            r#": shape 1: "nodes": element 1: expected [x, y, radius], found [4,2]"#,
+        ),
+        (
+            r#"{"shape":"beam","nodes":[[0,0,1],[4,2,-1]]}"#,
+            ": shape 1: node 1: radius is -1.0, but a size cannot be negative",
+        ),
+        (
+            r#"{"shape":"beam","nodes":[],"harmless_ends":3}"#,
+            r#": shape 1: "harmless_ends": expected [start, end], found 3"#,
+        ),
+        (
+            r#"{"shape":"sector","center":[0,0],"radius":1,"angle":0}"#,
+            r#": shape 1: "spread" is missing"#,
+        ),
         (r#"{"shape":"point","at":[1,2],"at":[3,4]}"#, r#": shape 1: "at" is given twice"#),
         (
             r#"{"shape":"polygon","points":[[0,0],7]}"#,
@@ -136,6 +152,18 @@ fn names_stay_text_on_the_terminal_and_in_the_picture() {
         (titles("hits"), titles("misses")),
         (vec!["<b>&]]>\u{fffd}\n", "7 #1"], vec!["7 #2"])
     );
+}
+
+#[test]
+fn curved_shapes_are_read_and_drawn() {
+    let folder = tempfile::tempdir().unwrap();
+    let picture = folder.path().join("lasers.svg");
+    let outcome =
+        kasuri(&["pairs", "samples/lasers.json", "--json", "--svg", picture.to_str().unwrap()], "");
+    assert_eq!(outcome.out, "{\"pairs\":[[0,5],[1,3]]}\n");
+    let picture = std::fs::read_to_string(picture).unwrap();
+    // Two sectors, and two beams that each have harmless ends.
+    assert_eq!(["<ellipse ", "<path ", "NaN"].map(|text| picture.matches(text).count()), [3, 6, 0]);
 }
 
 #[test]

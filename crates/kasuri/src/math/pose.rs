@@ -1,4 +1,4 @@
-use super::Vec2;
+use super::{DVec2, Vec2};
 
 /// A turn about the origin, kept as its cosine and sine. A positive angle turns +x towards +y.
 ///
@@ -56,6 +56,22 @@ impl Rotation {
     #[inline]
     pub const fn direction(self) -> Vec2 {
         Vec2::new(self.cos, self.sin)
+    }
+
+    /// The [`direction`](Self::direction), with a length of 1 to the precision of `f64`.
+    #[inline]
+    pub(crate) fn axis(self) -> DVec2 {
+        let direction = DVec2::from(self.direction());
+        direction * direction.length().recip()
+    }
+
+    /// This turn and then another. With no turn as one of them, it is exactly the other.
+    #[inline]
+    pub(crate) fn then(self, other: Self) -> Self {
+        match (self, other) {
+            (only, Self::IDENTITY) | (Self::IDENTITY, only) => only,
+            _ => Self::towards(Pose::new(Vec2::ZERO, other).apply(self.direction())),
+        }
     }
 
     /// Turns a vector in plain `f32`, for code that bounds its own error.

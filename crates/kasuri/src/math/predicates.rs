@@ -3,6 +3,7 @@
 use std::cmp::Ordering;
 
 use super::exact::{Number, Polynomial};
+use super::rounding::sum_up;
 use super::{DVec2, Vec2};
 
 /// A point whose distance from another along each axis is known exactly.
@@ -75,7 +76,7 @@ impl<P: Spot> Edge<P> {
     }
 
     /// How the distance from the edge to `point` compares with `reach`.
-    pub(crate) fn distance_to(self, point: P, reach: Reach) -> Ordering {
+    pub(crate) fn distance_to(self, point: P, reach: impl Length) -> Ordering {
         let (from_start, from_end) = (Self::new(self.start, point), Self::new(self.end, point));
         if Dot(self, from_start).sign().is_le() {
             PointGap(from_start, reach).sign()
@@ -87,10 +88,24 @@ impl<P: Spot> Edge<P> {
     }
 
     /// Whether two edges come within `reach` of each other.
-    pub(crate) fn comes_near(self, other: Self, reach: Reach) -> bool {
+    pub(crate) fn comes_near(self, other: Self, reach: impl Length) -> bool {
         let ends = [(self, other.start), (self, other.end), (other, self.start), (other, self.end)];
         ends.into_iter().any(|(edge, end)| edge.distance_to(end, reach).is_le())
             || self.crosses(other)
+    }
+}
+
+/// A length that is known exactly.
+pub(crate) trait Length: Copy {
+    fn exactly<N: Number>(self) -> N;
+
+    /// An `f32` that no shorter length is rounded above.
+    fn rounded(self) -> f32;
+
+    #[inline(always)]
+    fn squared<N: Number>(self) -> N {
+        let length: N = self.exactly();
+        length * length
     }
 }
 
@@ -105,11 +120,32 @@ impl Reach {
     pub(crate) fn sum(self) -> f64 {
         f64::from(self.0) + f64::from(self.1)
     }
+}
+
+impl Length for Reach {
+    #[inline(always)]
+    fn exactly<N: Number>(self) -> N {
+        N::difference(self.0, -self.1)
+    }
 
     #[inline(always)]
-    fn squared<N: Number>(self) -> N {
-        let sum = N::difference(self.0, -self.1);
-        sum * sum
+    fn rounded(self) -> f32 {
+        self.0 + self.1
+    }
+}
+
+/// A reach with a margin.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Widened(pub(crate) Reach, pub(crate) f32);
+
+impl Length for Widened {
+    #[inline(always)]
+    fn exactly<N: Number>(self) -> N {
+        self.0.exactly::<N>() + N::difference(self.1, 0.0)
+    }
+
+    fn rounded(self) -> f32 {
+        sum_up(self.0.0, self.0.1) + self.1
     }
 }
 
@@ -147,9 +183,9 @@ impl<P: Spot> Polynomial for Dot<P> {
 
 /// The squared length of the edge, less that of the reach.
 #[derive(Clone, Copy)]
-pub(crate) struct PointGap<P>(pub(crate) Edge<P>, pub(crate) Reach);
+pub(crate) struct PointGap<P, L>(pub(crate) Edge<P>, pub(crate) L);
 
-impl<P: Spot> Polynomial for PointGap<P> {
+impl<P: Spot, L: Length> Polynomial for PointGap<P, L> {
     #[inline(always)]
     fn evaluate<N: Number>(self) -> N {
         Dot(self.0, self.0).evaluate::<N>() - self.1.squared()
@@ -159,13 +195,13 @@ impl<P: Spot> Polynomial for PointGap<P> {
 /// The squared distance of the end of `from_start` from the line, less the squared reach, all
 /// times the line's squared length.
 #[derive(Clone, Copy)]
-pub(crate) struct LineGap<P> {
+pub(crate) struct LineGap<P, L> {
     pub(crate) line: Edge<P>,
     pub(crate) from_start: Edge<P>,
-    pub(crate) reach: Reach,
+    pub(crate) reach: L,
 }
 
-impl<P: Spot> Polynomial for LineGap<P> {
+impl<P: Spot, L: Length> Polynomial for LineGap<P, L> {
     #[inline(always)]
     fn evaluate<N: Number>(self) -> N {
         let cross: N = Cross(self.line, self.from_start).evaluate();

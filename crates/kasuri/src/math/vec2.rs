@@ -44,6 +44,12 @@ impl Vec2 {
         (x * x + y * y).sqrt() as f32
     }
 
+    /// The length in plain `f32`, whose square may overflow or underflow.
+    #[inline(always)]
+    pub(crate) fn rough_length(self) -> f32 {
+        self.dot(self).sqrt()
+    }
+
     #[inline]
     pub(crate) fn of(vector: impl Into<[f32; 2]>) -> Self {
         vector.into().into()

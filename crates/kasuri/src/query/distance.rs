@@ -1,6 +1,6 @@
 use super::exact::any_edges;
 use super::nearest::{Link, nearest};
-use super::{any_overlap, exact, positive};
+use super::{any_overlap, curved, exact, positive};
 use crate::math::predicates::Edge;
 use crate::math::{DVec2, Vec2};
 use crate::shape::{AsShape, Core, View};
@@ -41,10 +41,11 @@ pub(crate) fn any_distance(a: View<'_>, b: View<'_>) -> Gap {
         let link = Link { on_a: a.center.into(), offset: DVec2::between(a.center, b.center) };
         return gap_along(link, a.radius, b.radius, hit);
     }
-    match (&Core::of(a), &Core::of(b)) {
-        (Some(a), Some(b)) => measure(a, b, hit),
-        _ => Gap { distance: f32::INFINITY, point_a: Vec2::ZERO, point_b: Vec2::ZERO },
-    }
+    let gap = match (&Core::of(a), &Core::of(b)) {
+        (Some(a), Some(b)) => Some(measure(a, b, hit)),
+        _ => curved::distance(a, b, hit),
+    };
+    gap.unwrap_or(Gap { distance: f32::INFINITY, point_a: Vec2::ZERO, point_b: Vec2::ZERO })
 }
 
 fn measure(a: &Core<'_>, b: &Core<'_>, hit: bool) -> Gap {

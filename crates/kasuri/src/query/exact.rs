@@ -6,12 +6,14 @@ use std::ops::{ControlFlow, Range};
 
 use super::runs::{Offsets, Search};
 use crate::math::exact::Polynomial;
-use crate::math::predicates::{Dot, Edge, Reach};
+use crate::math::predicates::{Dot, Edge, Length, Reach};
 use crate::math::{DVec2, Motion, Shifted, Vec2};
 use crate::shape::{Aabb, Core, View};
 
 /// Far more than the rounding of a few `f64` operations, as a share of the lengths in them.
 const ROUNDING: f64 = 1e-12;
+/// Far more than the error in the direction of a motion.
+const HEADING_ERROR: f64 = 1e-7;
 
 #[inline(never)]
 pub(super) fn touches(a: View<'_>, b: View<'_>) -> bool {
@@ -21,11 +23,10 @@ pub(super) fn touches(a: View<'_>, b: View<'_>) -> bool {
 }
 
 /// Two shapes touch when one holds a point of the other, or two edges come within their radii.
-pub(super) fn cores_touch(a: &Core<'_>, b: &Core<'_>, reach: Reach) -> bool {
+pub(super) fn cores_touch(a: &Core<'_>, b: &Core<'_>, reach: impl Length) -> bool {
     // Rounding never reverses an order, so this is false only for boxes that are too far apart.
-    let near = |a: Aabb, b: Aabb| {
-        (a.min - b.max).max(b.min - a.max).all_le(Vec2::splat(reach.0 + reach.1))
-    };
+    let near =
+        |a: Aabb, b: Aabb| (a.min - b.max).max(b.min - a.max).all_le(Vec2::splat(reach.rounded()));
     let passes = |edge: Edge, point: Vec2| {
         near(bounds_of(edge), Aabb::around(point, [])) && edge.distance_to(point, reach).is_le()
     };
@@ -37,6 +38,24 @@ pub(super) fn cores_touch(a: &Core<'_>, b: &Core<'_>, reach: Reach) -> bool {
         && (any_edges(a, b, near, meet)
             || a.winds_around(b.vertex(0))
             || b.winds_around(a.vertex(0)))
+}
+
+/// Whether rings that start out of reach of each other come within it, while `a` moves.
+pub(super) fn cores_pass(a: &Core<'_>, b: &Core<'_>, motion: &Motion, reach: impl Length) -> bool {
+    let (vector, back) = (motion.vector(), motion.reversed());
+    let Some(direction) = vector.unit() else { return false };
+    let near = |a: Aabb, b: Aabb| {
+        let (offsets, reach) = (Offsets::between(a, b), f64::from(reach.rounded().next_up()));
+        let passage =
+            offsets.passage(direction, reach + HEADING_ERROR * (offsets.extent() + reach));
+        passage.is_some_and(|(first, last)| last >= 0.0 && first <= vector.taxicab())
+    };
+    let passes = |motion: &Motion, point: Vec2, edge: Edge| {
+        motion.path(point).comes_near(motion.edge(edge, false), reach)
+    };
+    any_edges(a, b, near, |own, other| {
+        passes(motion, own.start, other) || passes(&back, other.start, own)
+    })
 }
 
 /// Whether the shapes overlap by more than a touch, once `b` has moved by `shift`.

@@ -2,25 +2,30 @@
 
 mod cast;
 mod contact;
+mod curved;
 mod distance;
 mod exact;
 mod filter;
 mod hull;
 mod lanes;
+mod margin;
 mod nearest;
 mod overlaps;
 mod runs;
+mod sweep;
 
 pub(crate) use cast::cast_by;
 pub use cast::{Impact, cast};
 pub(crate) use contact::any_contact;
 pub use contact::{Contact, contact};
+pub use curved::BeamPlace;
 pub(crate) use distance::any_distance;
 pub use distance::{Gap, distance};
 pub(crate) use filter::SQUARE_STEPS;
 pub(crate) use overlaps::any_overlap;
 pub use overlaps::overlaps;
 pub(crate) use runs::Offsets;
+pub(crate) use sweep::Sweep;
 
 use crate::math::DVec2;
 use crate::shape::Core;

@@ -3,7 +3,7 @@ use fearless_simd::{Level, Simd, dispatch};
 use super::filter::BoxOffset;
 use super::hull::{Hull, may_be_hull};
 use super::lanes::Points;
-use super::{exact, filter};
+use super::{curved, exact, filter};
 use crate::math::exact::Polynomial;
 use crate::math::predicates::{Edge, PointGap, Reach};
 use crate::math::{Pose, Vec2, simd};
@@ -12,6 +12,7 @@ use crate::shape::{Aabb, AsShape, Capsule, Circle, FramedBox, ObbForm, PolygonVi
 /// Whether two shapes touch or overlap.
 ///
 /// The answer is exact: it is that of real arithmetic on the `f32` numbers given, with no epsilon.
+/// Only ellipses, sectors and beams may err towards a hit, by 1e-5 of their size.
 /// A shape with a NaN, an infinity or a negative size touches nothing.
 ///
 /// ```
@@ -23,7 +24,7 @@ use crate::shape::{Aabb, AsShape, Capsule, Circle, FramedBox, ObbForm, PolygonVi
 /// ```
 #[inline]
 pub fn overlaps<A: AsShape, B: AsShape>(a: A, b: B) -> bool {
-    if const { View::are_circles::<A, B>() } {
+    if const { View::is_circle::<A>() && View::is_circle::<B>() } {
         // Even dead code for other kinds changes how the compiler keeps these few numbers.
         View::of(&a).as_circle().zip(View::of(&b).as_circle()).is_some_and(|(a, b)| circles(a, b))
     } else if const { View::are_known::<A, B>() } {
@@ -44,6 +45,7 @@ fn by_kinds(a: &impl AsShape, b: &impl AsShape) -> bool {
     use Family as F;
     let sure = match (F::of(View::of(a)), F::of(View::of(b))) {
         (F::Circle(a), F::Circle(b)) => return circles(a, b),
+        (F::Curved, _) | (_, F::Curved) => return curved::touch(View::of(a), View::of(b), 0.0),
         (F::Aabb(a), F::Aabb(b)) => return boxes(a, b),
         (F::Circle(circle), F::Aabb(aabb)) | (F::Aabb(aabb), F::Circle(circle)) => {
             let nearest = circle.center.max(aabb.min).min(aabb.max);
@@ -82,6 +84,7 @@ enum Family<'a> {
     /// The corners of a rotated box, and whether its size is valid.
     Quad([Vec2; 4], bool),
     Polygon(PolygonView<'a>),
+    Curved,
 }
 
 impl<'a> Family<'a> {
@@ -98,6 +101,7 @@ impl<'a> Family<'a> {
                 ObbForm::Corners { corners, .. } => Self::Quad(corners, obb.has_valid_size()),
             },
             View::Polygon(polygon) => Self::Polygon(polygon),
+            View::Ellipse(_) | View::Sector(_) | View::Beam(_) => Self::Curved,
         }
     }
 

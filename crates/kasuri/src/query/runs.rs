@@ -8,6 +8,26 @@ use crate::shape::{Aabb, Core};
 /// Runs of edges this short are visited whole.
 const SHORT_RUN: usize = 8;
 
+/// The edges of a shape, or its other pieces, in an order that keeps neighbours together.
+pub(super) trait Chain {
+    fn len(&self) -> usize;
+
+    /// The bounds of a run of them, without any radius.
+    fn bounds_of(&self, run: Range<usize>) -> Aabb;
+}
+
+impl Chain for Core<'_> {
+    #[inline(always)]
+    fn len(&self) -> usize {
+        self.len()
+    }
+
+    #[inline]
+    fn bounds_of(&self, run: Range<usize>) -> Aabb {
+        self.bounds_of(run)
+    }
+}
+
 /// A search among the edges of two shapes. Edge `i` starts at vertex `i`.
 pub(super) trait Search {
     /// `None` if runs with these bounds cannot matter. The lower rank is visited first.
@@ -17,7 +37,7 @@ pub(super) trait Search {
 
     /// Returns whether a visit broke the search off.
     #[inline]
-    fn run(&mut self, a: &Core<'_>, b: &Core<'_>) -> bool
+    fn run<C: Chain>(&mut self, a: &C, b: &C) -> bool
     where
         Self: Sized,
     {
@@ -35,13 +55,13 @@ struct Run {
 }
 
 impl Run {
-    fn new(core: &Core<'_>, edges: Range<usize>) -> Self {
-        Self { bounds: core.bounds_of(edges.clone()), edges }
+    fn new(chain: &impl Chain, edges: Range<usize>) -> Self {
+        Self { bounds: chain.bounds_of(edges.clone()), edges }
     }
 }
 
 /// Halving the longer run spares two large polygons most of their pairs of edges.
-fn descend(search: &mut impl Search, cores: [&Core<'_>; 2], runs: [Run; 2]) -> ControlFlow<()> {
+fn descend(search: &mut impl Search, chains: [&impl Chain; 2], runs: [Run; 2]) -> ControlFlow<()> {
     let longer = usize::from(runs[1].edges.len() > runs[0].edges.len());
     let Range { start, end } = runs[longer].edges;
     if end - start <= SHORT_RUN {
@@ -51,7 +71,7 @@ fn descend(search: &mut impl Search, cores: [&Core<'_>; 2], runs: [Run; 2]) -> C
     let middle = start.midpoint(end);
     let mut halves = [start..middle, middle..end].map(|half| {
         let mut runs = runs.clone();
-        runs[longer] = Run::new(cores[longer], half);
+        runs[longer] = Run::new(chains[longer], half);
         runs
     });
     let rank = |search: &_, [a, b]: &[Run; 2]| Search::rank(search, a.bounds, b.bounds);
@@ -61,7 +81,7 @@ fn descend(search: &mut impl Search, cores: [&Core<'_>; 2], runs: [Run; 2]) -> C
     for half in halves {
         // What the first half found may rule the second out.
         if Search::rank(search, half[0].bounds, half[1].bounds).is_some() {
-            descend(search, cores, half)?;
+            descend(search, chains, half)?;
         }
     }
     ControlFlow::Continue(())
@@ -84,6 +104,21 @@ impl Offsets {
     #[inline]
     pub(crate) fn extent(self) -> f64 {
         self.min.taxicab() + self.max.taxicab()
+    }
+
+    /// The offsets once the second box has moved.
+    #[inline]
+    pub(super) fn shifted(self, shift: DVec2) -> Self {
+        Self { min: self.min + shift, max: self.max + shift }
+    }
+
+    /// Whether some offset is within `reach` on both axes.
+    #[inline]
+    pub(super) fn come_within(self, reach: f64) -> bool {
+        (self.min.x <= reach)
+            & (self.min.y <= reach)
+            & (self.max.x >= -reach)
+            & (self.max.y >= -reach)
     }
 
     /// How far the nearest offset is from `offset`.

@@ -1,8 +1,8 @@
 //! The checks made by whatever stores a shape. Each names the number that it refuses.
 
-use super::View;
+use super::{Circle, View};
 use crate::error::{Error, MAX_COORDINATE};
-use crate::math::{Pose, Vec2};
+use crate::math::{Pose, Rotation, Vec2};
 
 /// Whether [`point`] accepts it.
 #[inline]
@@ -30,7 +30,7 @@ pub(crate) fn finite(what: &'static str, value: f32) -> Result<(), Error> {
 }
 
 #[inline]
-fn coordinate(what: &'static str, value: f32) -> Result<(), Error> {
+pub(crate) fn coordinate(what: &'static str, value: f32) -> Result<(), Error> {
     if value.abs() <= MAX_COORDINATE {
         return Ok(());
     }
@@ -44,7 +44,7 @@ fn not_negative(what: &'static str, value: f32) -> Result<(), Error> {
 }
 
 #[inline]
-fn size(what: &'static str, value: f32) -> Result<(), Error> {
+pub(crate) fn size(what: &'static str, value: f32) -> Result<(), Error> {
     coordinate(what, value)?;
     not_negative(what, value)
 }
@@ -64,8 +64,27 @@ fn points(what: &'static str, points: impl Iterator<Item = Vec2>) -> Result<(), 
 #[inline]
 pub(crate) fn pose(pose: Pose) -> Result<(), Error> {
     point(["position x", "position y"], pose.position)?;
-    let direction = pose.rotation.direction();
-    finite("angle", direction.x + direction.y)
+    angle(pose.rotation)
+}
+
+#[inline]
+fn angle(rotation: Rotation) -> Result<(), Error> {
+    finite("angle", rotation.direction().sum())
+}
+
+#[inline]
+pub(crate) fn circle(circle: Circle) -> Result<(), Error> {
+    point(["center x", "center y"], circle.center)?;
+    size("radius", circle.radius)
+}
+
+/// Like [`circle`], with no limit on the range.
+#[inline]
+pub(crate) fn valid_circle(circle: Circle) -> Result<(), Error> {
+    finite("center x", circle.center.x)?;
+    finite("center y", circle.center.y)?;
+    finite("radius", circle.radius)?;
+    not_negative("radius", circle.radius)
 }
 
 #[inline]
@@ -73,10 +92,7 @@ pub(crate) fn shape(shape: View<'_>) -> Result<(), Error> {
     let ends = |a: Vec2, b: Vec2| point(["a.x", "a.y"], a).and_then(|()| point(["b.x", "b.y"], b));
     match shape {
         View::Point(shape) => point(["x", "y"], shape.at),
-        View::Circle(circle) => {
-            point(["center x", "center y"], circle.center)?;
-            size("radius", circle.radius)
-        }
+        View::Circle(shape) => circle(shape),
         View::Aabb(aabb) => {
             point(["min x", "min y"], aabb.min)?;
             point(["max x", "max y"], aabb.max)?;
@@ -94,5 +110,23 @@ pub(crate) fn shape(shape: View<'_>) -> Result<(), Error> {
             size("radius", capsule.radius)
         }
         View::Polygon(polygon) => points("point", polygon.points()),
+        View::Ellipse(ellipse) => {
+            point(["center x", "center y"], ellipse.center)?;
+            size("x radius", ellipse.radii.x)?;
+            size("y radius", ellipse.radii.y)?;
+            angle(ellipse.rotation)
+        }
+        View::Sector(sector) => {
+            circle(sector.circle())?;
+            size("spread", sector.spread)?;
+            angle(sector.rotation)
+        }
+        View::Beam(beam) => {
+            size("harmless start", beam.harmless[0])?;
+            size("harmless end", beam.harmless[1])?;
+            beam.nodes().enumerate().try_for_each(|(index, node)| {
+                circle(node).map_err(|error| error.in_list("node", index))
+            })
+        }
     }
 }

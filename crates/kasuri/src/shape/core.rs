@@ -1,4 +1,4 @@
-//! Every shape as a closed ring of points with a radius around it.
+//! Every shape but the curved ones as a closed ring of points with a radius around it.
 
 use std::cmp::Ordering;
 use std::ops::Range;
@@ -22,7 +22,7 @@ pub(crate) struct Core<'a> {
 }
 
 impl<'a> Core<'a> {
-    /// `None` for a shape with a NaN, an infinity or a negative size.
+    /// `None` for a curved shape, and for one with a NaN, an infinity or a negative size.
     #[inline(always)]
     pub(crate) fn of(shape: View<'a>) -> Option<Self> {
         let (core, size_is_valid) = match shape {
@@ -33,6 +33,7 @@ impl<'a> Core<'a> {
             View::Aabb(aabb) => (Self::through(aabb.corners(), 0.0), aabb.is_valid()),
             View::Obb(obb) => (Self::through(obb.corners(), 0.0), obb.has_valid_size()),
             View::Polygon(polygon) => (Self::polygon(polygon), true),
+            View::Ellipse(_) | View::Sector(_) | View::Beam(_) => return None,
         };
         let valid = size_is_valid & (0.0..=f32::MAX).contains(&core.radius);
         core.fold(valid, |all, vertex| all & vertex.is_finite()).then_some(core)

@@ -3,6 +3,8 @@
 mod boxes;
 pub(crate) mod check;
 mod core;
+mod curved;
+mod enclosure;
 mod polygon;
 mod round;
 #[cfg(feature = "serde")]
@@ -12,6 +14,9 @@ mod view;
 pub(crate) use self::core::Core;
 pub use boxes::{Aabb, Obb};
 pub(crate) use boxes::{FramedBox, ObbForm};
+pub use curved::{Beam, Ellipse, Sector};
+pub(crate) use curved::{BeamView, Links, TOLERANCE};
+pub(crate) use enclosure::SPARE;
 pub use polygon::Polygon;
 pub(crate) use polygon::PolygonView;
 pub use round::{Capsule, Circle, Point, Segment};
@@ -44,10 +49,16 @@ pub enum Shape {
     Capsule(Capsule),
     /// A polygon.
     Polygon(Polygon),
+    /// An ellipse.
+    Ellipse(Ellipse),
+    /// A slice of a circle.
+    Sector(Sector),
+    /// A straight or curved laser.
+    Beam(Beam),
 }
 
 impl Shape {
-    /// The smallest axis-aligned box that holds the shape.
+    /// The smallest axis-aligned box that holds the shape, and any tolerance that it has.
     pub fn bounds(&self) -> Aabb {
         View::of(self).bounds()
     }
@@ -62,6 +73,19 @@ impl Shape {
             Self::Segment(segment) => segment.placed(pose).into(),
             Self::Capsule(capsule) => capsule.placed(pose).into(),
             Self::Polygon(polygon) => polygon.placed(pose).into(),
+            Self::Ellipse(ellipse) => ellipse.placed(pose).into(),
+            Self::Sector(sector) => sector.placed(pose).into(),
+            Self::Beam(beam) => beam.placed(pose).into(),
+        }
+    }
+
+    /// The same shape, fit for [`View::placed`].
+    #[inline]
+    pub(crate) fn baked(self) -> Self {
+        match self {
+            Self::Polygon(polygon) => polygon.baked().into(),
+            Self::Beam(beam) => beam.baked().into(),
+            plain => plain,
         }
     }
 
@@ -93,7 +117,7 @@ macro_rules! convert_to_shape {
     )*};
 }
 
-convert_to_shape!(Point, Circle, Aabb, Obb, Segment, Capsule, Polygon);
+convert_to_shape!(Point, Circle, Aabb, Obb, Segment, Capsule, Polygon, Ellipse, Sector, Beam);
 
 impl From<&Shape> for Shape {
     fn from(shape: &Shape) -> Self {

@@ -62,6 +62,17 @@ impl Circle {
         Self { center: pose.apply(self.center), radius: self.radius }
     }
 
+    /// The circle at this share of the way to another, as a beam's link tapers.
+    #[inline]
+    pub(crate) fn towards(self, other: Self, share: f64) -> Self {
+        let mix = |own: f32, other: f32| {
+            (f64::from(own) * (1.0 - share) + f64::from(other) * share) as f32
+        };
+        let center =
+            Vec2::new(mix(self.center.x, other.center.x), mix(self.center.y, other.center.y));
+        Self { center, radius: mix(self.radius, other.radius) }
+    }
+
     #[inline]
     pub(crate) fn is_valid(&self) -> bool {
         self.center.is_finite() & (0.0..=f32::MAX).contains(&self.radius)

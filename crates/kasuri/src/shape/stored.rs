@@ -3,7 +3,8 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{Aabb, FramedBox, Obb, ObbForm, Polygon};
+use super::{Aabb, Beam, Circle, FramedBox, Obb, ObbForm, Polygon};
+use crate::error::Error;
 use crate::math::{Pose, Vec2};
 
 #[derive(Serialize, Deserialize)]
@@ -59,5 +60,28 @@ impl TryFrom<StoredPolygon> for Polygon {
             }
             None => Ok(Self::unplaced(points.into(), triangles.into())),
         }
+    }
+}
+
+#[derive(Serialize, Deserialize)]
+#[serde(rename = "Beam")]
+pub(super) struct StoredBeam {
+    nodes: Vec<Circle>,
+    harmless_ends: [f32; 2],
+}
+
+impl From<Beam> for StoredBeam {
+    fn from(beam: Beam) -> Self {
+        Self { nodes: beam.nodes().collect(), harmless_ends: beam.as_view().harmless }
+    }
+}
+
+impl TryFrom<StoredBeam> for Beam {
+    type Error = Error;
+
+    fn try_from(
+        StoredBeam { nodes, harmless_ends: [start, end] }: StoredBeam,
+    ) -> Result<Self, Error> {
+        Ok(Self::new(nodes)?.harmless_ends(start, end))
     }
 }

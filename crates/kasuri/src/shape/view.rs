@@ -1,6 +1,9 @@
 //! The one borrowed form in which queries see every shape.
 
-use super::{Aabb, Capsule, Circle, Obb, Point, Polygon, PolygonView, Segment, Shape};
+use super::{
+    Aabb, Beam, BeamView, Capsule, Circle, Core, Ellipse, Links, Obb, Point, Polygon, PolygonView,
+    Sector, Segment, Shape,
+};
 use crate::math::Pose;
 
 /// Any of Kasuri's shapes, or a reference to one. Queries take this; it cannot be implemented
@@ -34,6 +37,9 @@ pub(crate) enum View<'a> {
     Segment(Segment),
     Capsule(Capsule),
     Polygon(PolygonView<'a>),
+    Ellipse(Ellipse),
+    Sector(Sector),
+    Beam(BeamView<'a>),
 }
 
 impl<'a> View<'a> {
@@ -47,12 +53,12 @@ impl<'a> View<'a> {
         A::HAS_ONE_KIND && B::HAS_ONE_KIND
     }
 
-    /// Whether both are known to be circles or points.
-    pub(crate) const fn are_circles<A: AsShape, B: AsShape>() -> bool {
-        A::IS_CIRCLE && B::IS_CIRCLE
+    /// Whether it is known to be a circle or a point.
+    pub(crate) const fn is_circle<A: AsShape>() -> bool {
+        A::IS_CIRCLE
     }
 
-    /// The same shape as [`Shape::placed`] gives. A polygon must not have been placed before.
+    /// The same shape as [`Shape::placed`] gives. The shape must be [baked](Shape::baked).
     #[inline(always)]
     pub(crate) fn placed(shape: &'a Shape, pose: Pose) -> Self {
         match shape {
@@ -66,6 +72,26 @@ impl<'a> View<'a> {
             Shape::Segment(segment) => Self::Segment(segment.placed(pose)),
             Shape::Capsule(capsule) => Self::Capsule(capsule.placed(pose)),
             Shape::Polygon(polygon) => Self::Polygon(polygon.view_at(pose)),
+            Shape::Ellipse(ellipse) => Self::Ellipse(ellipse.placed(pose)),
+            Shape::Sector(sector) => Self::Sector(sector.placed(pose)),
+            Shape::Beam(beam) => Self::Beam(beam.view_at(pose)),
+        }
+    }
+
+    /// Whether hit or miss has a tolerance. Such a shape has no [`Core`].
+    #[inline(always)]
+    pub(crate) fn is_curved(&self) -> bool {
+        matches!(self, Self::Ellipse(_) | Self::Sector(_) | Self::Beam(_))
+    }
+
+    /// False with a NaN, an infinity or a negative size, and for a beam with no harmful part.
+    #[inline(always)]
+    pub(crate) fn can_touch(&self) -> bool {
+        match *self {
+            Self::Ellipse(ellipse) => ellipse.is_valid(),
+            Self::Sector(sector) => sector.is_valid(),
+            Self::Beam(beam) => Links::of(beam).is_some(),
+            straight => Core::of(straight).is_some(),
         }
     }
 
@@ -89,6 +115,9 @@ impl<'a> View<'a> {
             Self::Segment(segment) => segment.bounds(),
             Self::Capsule(capsule) => capsule.bounds(),
             Self::Polygon(polygon) => polygon.bounds(),
+            Self::Ellipse(ellipse) => ellipse.bounds(),
+            Self::Sector(sector) => sector.bounds(),
+            Self::Beam(beam) => beam.bounds(),
         }
     }
 }
@@ -107,11 +136,19 @@ macro_rules! view_by_copy {
 }
 
 view_by_copy!(Point: true, Circle: true, Aabb: false, Obb: false, Segment: false, Capsule: false);
+view_by_copy!(Ellipse: false, Sector: false);
 
 impl sealed::Viewable for Polygon {
     #[inline(always)]
     fn view(&self) -> sealed::Opaque<'_> {
         sealed::Opaque(View::Polygon(self.as_view()))
+    }
+}
+
+impl sealed::Viewable for Beam {
+    #[inline(always)]
+    fn view(&self) -> sealed::Opaque<'_> {
+        sealed::Opaque(View::Beam(self.as_view()))
     }
 }
 
@@ -128,6 +165,9 @@ impl sealed::Viewable for Shape {
             Self::Segment(segment) => segment.view(),
             Self::Capsule(capsule) => capsule.view(),
             Self::Polygon(polygon) => polygon.view(),
+            Self::Ellipse(ellipse) => ellipse.view(),
+            Self::Sector(sector) => sector.view(),
+            Self::Beam(beam) => beam.view(),
         }
     }
 }

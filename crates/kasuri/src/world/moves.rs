@@ -117,9 +117,7 @@ fn check_all<T: Copy>(
     values: &[T],
     check: impl Fn(Handle, T) -> Result<(), Error>,
 ) -> Result<(), Error> {
-    if handles.len() != values.len() {
-        return Err(Error::UnequalLengths { expected: handles.len(), found: values.len() });
-    }
+    Error::unless_as_long(handles.len(), [values.len()])?;
     for (index, (&handle, &value)) in handles.iter().zip(values).enumerate() {
         check(handle, value).map_err(|error| error.in_list("move", index))?;
     }

@@ -8,7 +8,7 @@ use crate::memory::fetch;
 use crate::query::{
     Contact, Gap, Impact, any_contact, any_distance, any_overlap, cast_by, overlaps,
 };
-use crate::shape::{Aabb, AsShape, Core, Point, View};
+use crate::shape::{Aabb, AsShape, Point, View};
 
 /// Which colliders a question looks at. A [`Layer`] or a [`Mask`] converts to it.
 ///
@@ -233,7 +233,7 @@ impl World {
         filter: Filter,
         visit: &mut impl FnMut(&mut [Found], &mut f32),
     ) {
-        if Core::of(shape).is_none() {
+        if !shape.can_touch() {
             return;
         }
         let except = filter.except.and_then(|handle| self.storage.find(handle));

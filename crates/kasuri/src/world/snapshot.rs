@@ -9,15 +9,12 @@ use super::{Collider, Handle, Pair, World};
 use crate::layer::{Layer, Mask};
 use crate::math::{Pose, Vec2};
 use crate::shape::Shape;
-
-const VERSION: u32 = 1;
+use crate::version::Version;
 
 #[derive(Serialize, Deserialize)]
 #[serde(rename = "World")]
 struct Snapshot {
-    /// It comes first, so that a newer form is refused by its number before anything else fails.
-    #[serde(deserialize_with = "known_version")]
-    version: u32,
+    version: Version<1>,
     slots: Vec<StoredSlot>,
     /// The vacant slots, in the order in which they will be used.
     vacant: Vec<u32>,
@@ -41,15 +38,6 @@ struct StoredCollider {
     sweep_start: Option<Vec2>,
 }
 
-fn known_version<'de, D: Deserializer<'de>>(deserializer: D) -> Result<u32, D::Error> {
-    match u32::deserialize(deserializer)? {
-        VERSION => Ok(VERSION),
-        other => Err(de::Error::custom(format!(
-            "the world is stored in version {other}, and this release of Kasuri reads version {VERSION}"
-        ))),
-    }
-}
-
 impl Serialize for World {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         let storage = &self.storage;
@@ -65,7 +53,7 @@ impl Serialize for World {
             }),
         };
         let snapshot = Snapshot {
-            version: VERSION,
+            version: Version,
             slots: (0..storage.slots.len() as u32).map(stored).collect(),
             vacant: storage.vacancies().collect(),
             stepped: self.stepped.iter().map(|pair| (pair.a, pair.b, pair.time)).collect(),

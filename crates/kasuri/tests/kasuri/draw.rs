@@ -1,12 +1,17 @@
 //! Seeded random shapes.
 
+use std::f32::consts::FRAC_PI_2;
+
 use kasuri::{
-    Aabb, Capsule, Circle, Obb, Point, Polygon, Pose, Rotation, Segment, Shape, Vec2, inspect,
+    Aabb, Beam, Capsule, Circle, Ellipse, Obb, Point, Polygon, Pose, Rotation, Sector, Segment,
+    Shape, Vec2, inspect,
 };
 use rand::{Rng, SeedableRng};
 use rand_pcg::Pcg64;
 
+/// The kinds that are decided exactly come first.
 pub const KINDS: usize = 7;
+pub const ALL_KINDS: usize = 10;
 
 /// `KASURI_SEED` picks another stream, for longer runs than the suite makes.
 pub fn seeded(seed: u64) -> Pcg64 {
@@ -31,11 +36,18 @@ pub fn lattice_shape(rng: &mut Pcg64, kind: usize) -> Shape {
         0 => Point::new(at).into(),
         1 => Circle::new(at, radius).into(),
         2 => Aabb::from_center(at, half).into(),
-        3 => {
-            Obb::new(at, half, Rotation::from_degrees(rng.random_range(0..8) as f32 * 45.0)).into()
-        }
+        3 => Obb::new(at, half, eighths(rng)).into(),
         4 => Segment::new(at, other).into(),
         5 => Capsule::new(at, other, radius).into(),
+        7 => Ellipse::new(at, half, eighths(rng)).into(),
+        8 => {
+            Sector::new(at, radius, eighths(rng), rng.random_range(0..=4) as f32 * FRAC_PI_2).into()
+        }
+        9 => {
+            let count = rng.random_range(1..=4);
+            let node = |_| Circle::new(at + lattice_point(rng, 4), rng.random_range(0..=2) as f32);
+            Beam::new((0..count).map(node)).unwrap().into()
+        }
         _ => loop {
             let count = rng.random_range(1..=7);
             if let Ok(polygon) = Polygon::new((0..count).map(|_| at + lattice_point(rng, 3))) {
@@ -43,6 +55,10 @@ pub fn lattice_shape(rng: &mut Pcg64, kind: usize) -> Shape {
             }
         },
     }
+}
+
+fn eighths(rng: &mut Pcg64) -> Rotation {
+    Rotation::from_degrees(rng.random_range(0..8) as f32 * 45.0)
 }
 
 /// A shape of about this size, around the origin.
@@ -56,11 +72,34 @@ pub fn shape(rng: &mut Pcg64, kind: usize, size: f32) -> Shape {
         3 => Obb::new(a * 0.5, half, rng.random_range(-4.0..4.0)).into(),
         4 => Segment::new(a, b).into(),
         5 => Capsule::new(a, b, radius * 0.5).into(),
+        7 => Ellipse::new(a * 0.5, half, rng.random_range(-4.0..4.0)).into(),
+        8 => Sector::new(a * 0.5, radius, rng.random_range(-4.0..4.0), rng.random_range(0.0..6.5))
+            .into(),
+        9 => beam(rng, size).into(),
         _ => {
             let count = if rng.random_ratio(1, 12) { 40 } else { rng.random_range(3..10) };
             star(rng, count, size).into()
         }
     }
+}
+
+/// A beam that wanders, swells and shrinks, and at times has harmless ends.
+pub fn beam(rng: &mut Pcg64, size: f32) -> Beam {
+    let count = if rng.random_ratio(1, 8) { 20 } else { rng.random_range(2..6) };
+    let (mut at, mut step) = (point_within(rng, size), Vec2::ZERO);
+    let nodes = (0..count).map(|_| {
+        step = step * 0.5 + point_within(rng, 2.0 * size / count as f32);
+        at += step;
+        Circle::new(at, size * rng.random_range(-0.05..0.3_f32).max(0.0))
+    });
+    let beam = Beam::new(nodes).unwrap();
+    let length = beam
+        .nodes()
+        .zip(beam.nodes().skip(1))
+        .map(|(a, b)| ((b.center - a.center) * size.recip()).length());
+    let length = length.sum::<f32>() * size;
+    let [start, end] = [(); 2].map(|()| rng.random_range(-0.6..0.4_f32).max(0.0) * length);
+    beam.harmless_ends(start, end)
 }
 
 /// A polygon that is often concave, in either winding.
@@ -76,7 +115,7 @@ pub fn star(rng: &mut Pcg64, count: usize, size: f32) -> Polygon {
 }
 
 pub fn any_shape(rng: &mut Pcg64, size: f32) -> Shape {
-    let kind = rng.random_range(0..KINDS);
+    let kind = rng.random_range(0..ALL_KINDS);
     shape(rng, kind, size)
 }
 

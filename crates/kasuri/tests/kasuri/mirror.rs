@@ -89,7 +89,7 @@ pub const LAYOUTS: [(&str, Layout); 10] = [
     ("equal circles", |rng| (circle(4.0), draw::point_within(rng, 200.0))),
     ("every kind", |rng| (draw::any_shape(rng, 6.0), draw::point_within(rng, 200.0))),
     ("a lattice", |rng| {
-        let kind = rng.random_range(0..draw::KINDS);
+        let kind = rng.random_range(0..draw::ALL_KINDS);
         (draw::lattice_shape(rng, kind), draw::lattice_point(rng, 80))
     }),
     ("sizes over six orders", |rng| {

@@ -110,6 +110,10 @@ impl Figure {
         Self { ring: self.ring.iter().map(|point| point.plus(by)).collect(), ..self.clone() }
     }
 
+    pub fn grown(self, margin: f32) -> Self {
+        Self { radius: self.radius + whole(margin), ..self }
+    }
+
     pub fn touches(&self, other: &Self) -> bool {
         let (a, b) = (&self.ring, &other.ring);
         let reach = BigRational::from_integer((&self.radius + &other.radius).pow(2));

@@ -1,16 +1,16 @@
 use kasuri::{Aabb, Circle, Obb, Pose, Rotation, Shape, Vec2};
 use rand::Rng;
 
-use crate::draw::{self, seeded};
+use crate::draw::{self, KINDS, seeded};
 use crate::reference::{outline, whole};
 
 #[test]
 fn bounds_are_the_smallest_boxes_that_hold_their_shapes() {
     let mut rng = seeded(20);
-    for _ in 0..2000 {
+    for round in 0..2000 {
         let size = draw::any_scale(&mut rng, 1e-9, 1e6);
         let pose = Pose::new(draw::point_within(&mut rng, 1000.0), rng.random::<f32>());
-        let shape = draw::any_shape(&mut rng, size).placed(pose);
+        let shape = draw::shape(&mut rng, round % KINDS, size).placed(pose);
         let (Aabb { min, max }, (points, radius)) = (shape.bounds(), outline(&shape));
         for axis in 0..2 {
             let coordinates = points.iter().map(|point| whole(point.to_array()[axis]));
@@ -29,7 +29,7 @@ fn placing_a_shape_places_each_of_its_points() {
     for round in 0..500 {
         let pose =
             Pose::new(draw::point_within(&mut rng, 1e5), (round % 2) as f32 * rng.random::<f32>());
-        let shape = draw::any_shape(&mut rng, 10.0);
+        let shape = draw::shape(&mut rng, round % KINDS, 10.0);
         let (points, radius) = outline(&shape);
         let expected = (points.into_iter().map(|point| pose.apply(point)).collect(), radius);
         assert_eq!(outline(&shape.placed(pose)), expected);

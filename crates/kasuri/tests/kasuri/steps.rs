@@ -129,8 +129,12 @@ fn rounding_never_carries_a_swept_shape_over_a_thin_wall() {
         let mut world = World::new();
         let (start, wall) = (rng.random_range(1e6..2e6_f32), rng.random_range(3.0..9.0));
         world.insert(Segment::new([start + wall, -9.0], [start + wall, 9.0])).unwrap();
-        let tiny =
-            draw::any_shape(&mut rng, 0.01).placed(Pose::at(draw::point_within(&mut rng, 1.0)));
+        let tiny = match draw::any_shape(&mut rng, 0.01) {
+            // Rounded to one spot, it would be all harmless ends.
+            kasuri::Shape::Beam(beam) => beam.harmless_ends(0.0, 0.0).into(),
+            other => other,
+        };
+        let tiny = tiny.placed(Pose::at(draw::point_within(&mut rng, 1.0)));
         let shot = world.insert(Collider::new(tiny).position([start, 0.0]).swept(true)).unwrap();
         let mut hits = 0;
         while world.position(shot).unwrap().x < start + 12.0 {

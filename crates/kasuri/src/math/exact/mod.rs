@@ -40,6 +40,11 @@ pub(crate) trait Polynomial: Copy {
     fn value(self) -> f64 {
         self.evaluate::<Estimate>().value_within(1e-8).unwrap_or_else(|| near_zero(self))
     }
+
+    /// The value to the precision of `f64`, at many times the cost.
+    fn precise_value(self) -> f64 {
+        near_zero(self)
+    }
 }
 
 #[inline(never)]

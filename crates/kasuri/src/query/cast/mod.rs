@@ -11,7 +11,7 @@ use std::ops::{ControlFlow, Range};
 use flight::{Arrival, Flight};
 
 use super::runs::{Offsets, Search};
-use super::{Contact, any_contact, axis_preference, leads, positive, vertex_sides};
+use super::{Contact, any_contact, axis_preference, curved, leads, positive, vertex_sides};
 use crate::math::predicates::Reach;
 use crate::math::{DVec2, Motion, Vec2};
 use crate::shape::{Aabb, AsShape, Core, View};
@@ -84,9 +84,13 @@ fn in_general(a: View<'_>, b: View<'_>, motion: Motion) -> Option<Impact> {
     if !motion.is_finite() {
         return None;
     }
-    any_contact(a, b)
-        .map(|Contact { normal, point, .. }| Impact { time: 0.0, normal, point })
-        .or_else(|| cores(Core::of(a).as_ref()?, Core::of(b).as_ref()?, &motion))
+    if let Some(Contact { normal, point, .. }) = any_contact(a, b) {
+        return Some(Impact { time: 0.0, normal, point });
+    }
+    if a.is_curved() || b.is_curved() {
+        return curved::cast(a, b, &motion, 0.0);
+    }
+    cores(Core::of(a).as_ref()?, Core::of(b).as_ref()?, &motion)
 }
 
 /// `on_a` is where the ring of `a` is hit, before it moves.

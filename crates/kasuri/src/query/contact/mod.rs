@@ -5,7 +5,7 @@ mod convex;
 mod push;
 mod quick;
 
-use super::{any_overlap, exact, overlaps, positive};
+use super::{any_overlap, curved, exact, overlaps, positive};
 use crate::math::exact::Polynomial;
 use crate::math::predicates::{Edge, PointGap, Reach};
 use crate::math::{DVec2, Motion, Vec2};
@@ -73,6 +73,9 @@ fn in_general(a: View<'_>, b: View<'_>) -> Option<Contact> {
     }
     if let Some((a, b)) = a.as_circle().zip(b.as_circle()) {
         return Some(circles(a, b));
+    }
+    if a.is_curved() || b.is_curved() {
+        return curved::contact(a, b);
     }
     Some(cores(Core::of(a).as_ref()?, Core::of(b).as_ref()?))
 }

@@ -27,8 +27,7 @@ impl Placement {
     #[inline]
     pub(super) fn new(shape: Shape, pose: Pose, start: Option<Vec2>) -> Result<Self, Error> {
         shape.validate()?;
-        let shape =
-            if let Shape::Polygon(polygon) = &shape { polygon.baked().into() } else { shape };
+        let shape = shape.baked();
         let extent = extent_of(&shape, pose, start)?;
         Ok(Self { shape, pose, start, extent })
     }
@@ -164,10 +163,13 @@ fn extent_of(shape: &Shape, pose: Pose, start: Option<Vec2>) -> Result<Extent, E
         return Ok(Extent::of_circle(Circle { center, ..circle }));
     }
     let bounds = placed.bounds();
-    if !(check::in_range(bounds.min) & check::in_range(bounds.max)) {
+    // A beam's bounds leave out its harmless ends.
+    if !(check::in_range(bounds.min) & check::in_range(bounds.max))
+        || matches!(placed, View::Beam(_))
+    {
         check::shape(placed)?;
     }
     Ok(Extent::around(
-        start.map_or(bounds, |start| super::sweeps::bounds(shape, pose, start, bounds)),
+        start.map_or(bounds, |start| super::sweeps::sweep(shape, pose, start).bounds()),
     ))
 }

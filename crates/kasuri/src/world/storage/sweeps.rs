@@ -1,21 +1,18 @@
 //! Swept colliders, which meet whatever lies between their last position and their present one.
 
 use super::Storage;
-use super::placing::Placement;
+use super::placing::{Linked, Placement};
 use crate::error::Error;
 use crate::math::predicates::Edge;
-use crate::math::{Motion, Pose, Vec2};
-use crate::query::{Impact, any_contact, any_overlap, cast_by};
-use crate::shape::{Aabb, Shape, View};
+use crate::math::{Pose, Vec2};
+use crate::query::{Impact, Sweep, any_overlap};
+use crate::shape::{Shape, View};
 
-/// A box around a shape's sweep from `start` to `pose`, where it has the bounds `at_end`.
-pub(super) fn bounds(shape: &Shape, pose: Pose, start: Vec2, at_end: Aabb) -> Aabb {
-    let at_start = View::placed(shape, Pose { position: start, ..pose }).bounds();
-    let both = at_start.union(at_end);
-    // The shape is rounded at both places, so the sweep need not end exactly on `at_end`.
-    both.grown(
-        2.0 * f32::EPSILON * both.min.abs().max(both.max.abs()).greater() + f32::MIN_POSITIVE,
-    )
+/// A shape's way from `start` to `pose`.
+#[inline(always)]
+pub(super) fn sweep(shape: &Shape, pose: Pose, start: Vec2) -> Sweep<'_> {
+    let at_start = View::placed(shape, Pose { position: start, ..pose });
+    Sweep::new(at_start, View::placed(shape, pose), Edge::new(start, pose.position))
 }
 
 impl Storage {
@@ -73,28 +70,16 @@ impl Storage {
 
     #[inline(never)]
     pub(in crate::world) fn impact(&self, a: u32, b: u32) -> Option<Impact> {
-        let ((start_a, path_a), (start_b, path_b)) = (self.sweep(a), self.sweep(b));
-        cast_by(&start_a, &start_b, &Motion::along(path_a, path_b)).or_else(|| {
-            // Rounding can put a shape a step beyond the end of its sweep.
-            let contact = any_contact(self.view(a), self.view(b))?;
-            Some(Impact { time: 1.0, normal: contact.normal, point: contact.point })
-        })
+        self.sweep(a).impact(&self.sweep(b))
     }
 
-    /// The shape at the start of its sweep, and the way that it goes.
     #[inline(always)]
-    fn sweep(&self, id: u32) -> (View<'_>, Edge) {
-        let Some((linked, start)) =
-            self.linked(id).and_then(|linked| Some((linked, linked.start?)))
-        else {
-            return (self.view(id), Edge::new(Vec2::ZERO, Vec2::ZERO));
-        };
-        let pose = self.pose(id);
-        let at_start = View::placed(&linked.shape, Pose { position: start, ..pose });
-        // A point follows its placed positions, so that no rounding can carry it over a wall.
-        let centers = at_start
-            .as_circle()
-            .and_then(|from| Some(Edge::new(from.center, self.view(id).as_circle()?.center)));
-        (at_start, centers.unwrap_or(Edge::new(start, pose.position)))
+    fn sweep(&self, id: u32) -> Sweep<'_> {
+        match self.linked(id) {
+            Some(&Linked { ref shape, start: Some(start), .. }) => {
+                sweep(shape, self.pose(id), start)
+            }
+            _ => Sweep::still(self.view(id)),
+        }
     }
 }

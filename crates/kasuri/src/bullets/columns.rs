@@ -1,0 +1,95 @@
+use super::source::{Keyed, RUN, Run, Source, keyed_by_index};
+use super::{Bullets, Swept};
+use crate::error::Error;
+use crate::shape::Circle;
+
+/// Round bullets with a slice for each number. This is the quickest form: a scan reads it in place.
+#[derive(Clone, Copy, Debug)]
+pub struct Columns<'a> {
+    pub(super) at: [&'a [f32]; 2],
+    pub(super) radii: Radii<'a>,
+    pub(super) from: Option<[&'a [f32]; 2]>,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(super) enum Radii<'a> {
+    Each(&'a [f32]),
+    All(f32),
+}
+
+impl<'a> Columns<'a> {
+    /// Bullets with these centres and radii.
+    ///
+    /// # Errors
+    /// If the slices differ in length.
+    #[inline]
+    pub fn new(x: &'a [f32], y: &'a [f32], radius: &'a [f32]) -> Result<Self, Error> {
+        Error::unless_as_long(x.len(), [y.len(), radius.len()])?;
+        Ok(Self { at: [x, y], radii: Radii::Each(radius), from: None })
+    }
+
+    /// Bullets with these centres, which all have one radius.
+    ///
+    /// # Errors
+    /// If the slices differ in length.
+    #[inline]
+    pub fn with_radius(x: &'a [f32], y: &'a [f32], radius: f32) -> Result<Self, Error> {
+        Error::unless_as_long(x.len(), [y.len()])?;
+        Ok(Self { at: [x, y], radii: Radii::All(radius), from: None })
+    }
+
+    /// The same bullets, [swept](Swept) from where their centres were in the last frame.
+    ///
+    /// # Errors
+    /// If the slices differ in length from the others.
+    #[inline]
+    pub fn swept_from(self, x: &'a [f32], y: &'a [f32]) -> Result<Self, Error> {
+        Error::unless_as_long(self.len(), [x.len(), y.len()])?;
+        Ok(Self { from: Some([x, y]), ..self })
+    }
+}
+
+impl Source for Columns<'_> {
+    type Body = Swept<Circle>;
+    const IS_IN_COLUMNS: bool = true;
+
+    #[inline]
+    fn len(&self) -> usize {
+        self.at[0].len()
+    }
+
+    #[inline(always)]
+    fn body(&self, index: usize) -> Swept<Circle> {
+        let point = |[x, y]: [&[f32]; 2]| [x[index], y[index]];
+        let radius = match self.radii {
+            Radii::Each(radii) => radii[index],
+            Radii::All(radius) => radius,
+        };
+        Swept::circle(point(self.from.unwrap_or(self.at)), point(self.at), radius)
+    }
+
+    fn feed(&self, take: &mut dyn FnMut(Run<'_>)) {
+        let &Self { at, radii, from } = self;
+        match radii {
+            Radii::Each(radius) => take(Run { first: 0, at, radius, from }),
+            Radii::All(radius) => {
+                let radii = [radius; 4 * RUN];
+                for first in (0..self.len()).step_by(radii.len()) {
+                    let radius = &radii[..radii.len().min(self.len() - first)];
+                    take(Run {
+                        first,
+                        at: cut(at, first, radius.len()),
+                        radius,
+                        from: from.map(|from| cut(from, first, radius.len())),
+                    });
+                }
+            }
+        }
+    }
+}
+
+fn cut(columns: [&[f32]; 2], first: usize, count: usize) -> [&[f32]; 2] {
+    columns.map(|column| &column[first..][..count])
+}
+
+keyed_by_index!([] Columns<'_>);

@@ -1,0 +1,40 @@
+//! Bullets in plain arrays: hits and grazes with no handles and no tree.
+//!
+//! - [`scan`] tests any number of bullets against one target, such as a player or a bomb.
+//! - [`Crossfire`] tests many shots against many targets.
+//! - Both read the game's own data: [`Columns`], its [`structs`], or a slice of shapes. A game that
+//!   has no arrays yet can use a [`Pool`].
+//! - [`Repeat`] says how often the same bullet counts.
+//!
+//! ```
+//! use kasuri::Circle;
+//! use kasuri::bullets::{Columns, Touches, scan};
+//!
+//! let (x, y, radius) = ([3.0, 20.0, 400.0], [4.0, 0.0, 0.0], [3.0; 3]);
+//! let mut touches = Touches::default();
+//! scan(Circle::new([0.0, 0.0], 2.0), 24.0, Columns::new(&x, &y, &radius)?, &mut touches);
+//! assert_eq!((touches.hits[0].bullet, touches.grazes), (0, vec![1]));
+//! # Ok::<(), kasuri::Error>(())
+//! ```
+#![expect(private_bounds, reason = "private supertraits seal `Body` and `Bullets`")]
+
+mod body;
+mod columns;
+mod crossfire;
+mod gauge;
+mod ledger;
+mod pool;
+mod repeat;
+mod scan;
+mod sieve;
+mod source;
+mod verdict;
+
+pub use body::{Body, Swept};
+pub use columns::Columns;
+pub use crossfire::{Crossfire, ShotHit};
+pub use ledger::Ledger;
+pub use pool::{Bullet, BulletId, Pool};
+pub use repeat::{Repeat, Tally};
+pub use scan::{BulletHit, Touches, scan};
+pub use source::{Bullets, from_fn, shaped, structs};

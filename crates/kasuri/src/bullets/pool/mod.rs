@@ -1,0 +1,297 @@
+//! Ready-made arrays of round bullets.
+
+mod bullet;
+mod rows;
+#[cfg(feature = "serde")]
+mod stored;
+
+pub use bullet::{Bullet, BulletId};
+use rows::Rows;
+
+use super::scan::visit;
+use super::source::{Keyed, Run, Source};
+use super::{Bullets, Columns, Swept};
+use crate::error::Error;
+use crate::memory::push;
+use crate::query::{Sweep, overlaps};
+use crate::shape::{Aabb, AsShape, Circle, View, check};
+
+/// Culling passes over so many bullets at once if their centres are all inside.
+const CULL_BLOCK: usize = 32;
+
+/// Round bullets that fly straight, for games that have no arrays of their own yet. `T` is the
+/// game's value for each. All lists are in the order of spawning.
+///
+/// A clone is a snapshot for rollback, and goes on with the same ids.
+///
+/// ```
+/// use kasuri::Circle;
+/// use kasuri::bullets::{Bullet, Pool, Touches, scan};
+///
+/// let mut pool = Pool::new();
+/// let id = pool.spawn(Bullet::new([0.0, 0.0], 3.0).velocity([100.0, 0.0]).user("red"))?;
+/// pool.advance(1.0)?;
+///
+/// let mut touches = Touches::default();
+/// scan(Circle::new([55.0, 0.0], 2.0), 24.0, pool.swept(), &mut touches);
+/// assert_eq!((touches.hits[0].bullet, touches.hits[0].time), (id, 0.5));
+/// assert_eq!(pool.remove(id).unwrap().user, "red");
+/// # Ok::<(), kasuri::Error>(())
+/// ```
+#[derive(Debug)]
+pub struct Pool<T = ()> {
+    rows: Rows<T>,
+    spawned: u64,
+    /// Scratch space for the rows that a shape touches.
+    touched: Vec<usize>,
+}
+
+impl<T> Pool<T> {
+    /// An empty pool.
+    pub const fn new() -> Self {
+        Self { rows: Rows::new(), spawned: 0, touched: Vec::new() }
+    }
+
+    /// Adds a bullet.
+    ///
+    /// # Errors
+    /// If a number is NaN, infinite, a negative radius or beyond
+    /// [`MAX_COORDINATE`](crate::MAX_COORDINATE).
+    #[inline]
+    pub fn spawn(&mut self, bullet: Bullet<T>) -> Result<BulletId, Error> {
+        let bullet = Bullet { previous: bullet.position, ..bullet };
+        bullet.check()?;
+        self.spawned += 1;
+        self.rows.push(BulletId(self.spawned), bullet);
+        Ok(BulletId(self.spawned))
+    }
+
+    /// Starts a frame: moves every bullet by `velocity * time`, and counts harmless frames down.
+    /// With velocities for one frame, `time` is 1.
+    ///
+    /// # Errors
+    /// If `time` is NaN, infinite or beyond [`MAX_COORDINATE`](crate::MAX_COORDINATE).
+    pub fn advance(&mut self, time: f32) -> Result<(), Error> {
+        check::coordinate("time", time).map(|()| self.rows.advance(time))
+    }
+
+    /// The harmful bullets on their way through the last advance, for a [`scan`](super::scan) or a
+    /// [`Crossfire`](super::Crossfire).
+    #[inline]
+    pub fn swept(&self) -> impl Bullets<Key = BulletId> + Copy {
+        Harmful { columns: self.rows.harmful(true), ids: &self.rows.ids }
+    }
+
+    /// The harmful bullets where they now are. This is a little quicker than [`swept`](Self::swept),
+    /// but a fast bullet can pass through a target between two frames.
+    #[inline]
+    pub fn still(&self) -> impl Bullets<Key = BulletId> + Copy {
+        Harmful { columns: self.rows.harmful(false), ids: &self.rows.ids }
+    }
+
+    /// Removes the bullets that lie wholly outside a box, and replaces the contents of `removed` with
+    /// them. Call it after the frame's scans, since a bullet may hit something on its way out.
+    ///
+    /// # Errors
+    /// If a [`World`](crate::World) would refuse the box.
+    pub fn cull(
+        &mut self,
+        bounds: Aabb,
+        removed: &mut Vec<(BulletId, Bullet<T>)>,
+    ) -> Result<(), Error> {
+        check::shape(View::Aabb(bounds))?;
+        let Aabb { min, max } = bounds;
+        removed.clear();
+        for first in (0..self.rows.ids.len()).step_by(CULL_BLOCK) {
+            let block = first..self.rows.ids.len().min(first + CULL_BLOCK);
+            let [x, y] = self.rows.all().at.map(|column| &column[block.clone()]);
+            let is_outside =
+                |(&x, &y): (&f32, &f32)| (x < min.x) | (x > max.x) | (y < min.y) | (y > max.y);
+            if x.iter().zip(y).fold(false, |any, center| any | is_outside(center)) {
+                for row in block {
+                    let circle = self
+                        .rows
+                        .get(row)
+                        .map(|bullet| Circle::new(bullet.position, bullet.radius));
+                    if circle.is_some_and(|circle| !overlaps(circle, bounds)) {
+                        self.move_out(row, removed);
+                    }
+                }
+            }
+        }
+        Ok(())
+    }
+
+    /// Removes the bullets that touch a shape, harmless ones too, and replaces the contents of
+    /// `removed` with them. It spares the resistant.
+    pub fn cancel(&mut self, shape: impl AsShape, removed: &mut Vec<(BulletId, Bullet<T>)>) {
+        let mut touched = std::mem::take(&mut self.touched);
+        touched.clear();
+        visit(
+            &Sweep::still(View::of(&shape)),
+            0.0,
+            &self.rows.all(),
+            |row, _| push(&mut touched, row),
+            |_| {},
+        );
+        removed.clear();
+        for &row in &touched {
+            if self.rows.get(row).is_some_and(|bullet| !bullet.resistant) {
+                self.move_out(row, removed);
+            }
+        }
+        self.touched = touched;
+    }
+
+    fn move_out(&mut self, row: usize, removed: &mut Vec<(BulletId, Bullet<T>)>) {
+        removed.extend(self.rows.remove(row).map(|bullet| (self.rows.ids[row], bullet)));
+    }
+
+    /// Removes a bullet and returns it, unless the id is stale.
+    pub fn remove(&mut self, id: BulletId) -> Option<Bullet<T>> {
+        self.rows.remove(self.rows.find(id)?)
+    }
+
+    /// Removes all bullets. Their ids stay stale.
+    pub fn clear(&mut self) {
+        self.rows.clear();
+    }
+
+    /// The number of bullets.
+    pub fn len(&self) -> usize {
+        self.rows.count()
+    }
+
+    /// Whether there is no bullet.
+    pub fn is_empty(&self) -> bool {
+        self.len() == 0
+    }
+
+    /// A bullet, unless the id is stale.
+    #[inline]
+    pub fn get(&self, id: BulletId) -> Option<Bullet<&T>> {
+        self.rows.get(self.rows.find(id)?)
+    }
+
+    /// The game's value for a bullet, unless the id is stale.
+    #[inline]
+    pub fn user_mut(&mut self, id: BulletId) -> Option<&mut T> {
+        Some(self.rows.get_mut(self.rows.find(id)?)?.user)
+    }
+
+    /// All bullets, such as for drawing them.
+    #[inline]
+    pub fn iter(&self) -> impl Iterator<Item = (BulletId, Bullet<&T>)> {
+        self.rows.ids.iter().enumerate().filter_map(|(row, &id)| Some((id, self.rows.get(row)?)))
+    }
+
+    /// Changes a bullet: steers it, moves it, resizes it or lets it fade.
+    ///
+    /// # Errors
+    /// If the id is stale, or [`spawn`](Self::spawn) would refuse the result. All but the game's own
+    /// value is then unchanged.
+    #[inline]
+    pub fn edit(
+        &mut self,
+        id: BulletId,
+        change: impl FnOnce(&mut Bullet<&mut T>),
+    ) -> Result<(), Error> {
+        self.edit_row(self.rows.find(id).ok_or(Error::StaleBullet)?, change)
+    }
+
+    /// Changes every bullet, as [`edit`](Self::edit) does.
+    ///
+    /// # Errors
+    /// It names the first bullet whose change is refused, by the bits of its id. The others are
+    /// still changed.
+    #[inline]
+    pub fn edit_all(
+        &mut self,
+        mut change: impl FnMut(BulletId, &mut Bullet<&mut T>),
+    ) -> Result<(), Error> {
+        let mut outcome = Ok(());
+        for row in 0..self.rows.ids.len() {
+            let id = self.rows.ids[row];
+            if let Err(error) = self.edit_row(row, |bullet| change(id, bullet))
+                && outcome.is_ok()
+            {
+                outcome = Err(error.in_list("bullet", id.0 as usize));
+            }
+        }
+        outcome
+    }
+
+    #[inline(always)]
+    fn edit_row(
+        &mut self,
+        row: usize,
+        change: impl FnOnce(&mut Bullet<&mut T>),
+    ) -> Result<(), Error> {
+        let Some(mut bullet) = self.rows.get_mut(row) else { return Ok(()) };
+        change(&mut bullet);
+        let bullet = bullet.user(());
+        bullet.check().map(|()| self.rows.set(row, bullet))
+    }
+}
+
+impl<T> Default for Pool<T> {
+    fn default() -> Self {
+        Self::new()
+    }
+}
+
+impl<T: Clone> Clone for Pool<T> {
+    fn clone(&self) -> Self {
+        let mut clone = Self::new();
+        clone.clone_from(self);
+        clone
+    }
+
+    /// It keeps its own memory.
+    fn clone_from(&mut self, source: &Self) {
+        self.rows.copy_from(&source.rows);
+        self.spawned = source.spawned;
+    }
+}
+
+#[derive(Clone, Copy)]
+struct Harmful<'a> {
+    columns: Columns<'a>,
+    ids: &'a Vec<BulletId>,
+}
+
+impl Source for Harmful<'_> {
+    type Body = Swept<Circle>;
+    const IS_IN_COLUMNS: bool = true;
+
+    #[inline]
+    fn len(&self) -> usize {
+        self.ids.len()
+    }
+
+    #[inline]
+    fn room(&self) -> usize {
+        self.ids.capacity()
+    }
+
+    #[inline(always)]
+    fn body(&self, index: usize) -> Swept<Circle> {
+        self.columns.body(index)
+    }
+
+    #[inline]
+    fn feed(&self, take: &mut dyn FnMut(Run<'_>)) {
+        self.columns.feed(take);
+    }
+}
+
+impl Bullets for Harmful<'_> {
+    type Key = BulletId;
+}
+
+impl Keyed<BulletId> for Harmful<'_> {
+    #[inline]
+    fn key(&self, index: usize) -> BulletId {
+        self.ids[index]
+    }
+}

@@ -1,0 +1,100 @@
+use super::body::Trackable;
+use super::sieve::Sieve;
+use super::source::Source;
+use super::verdict::Verdicts;
+use super::{Body, Bullets};
+use crate::math::bits::ones;
+use crate::query::Sweep;
+
+/// A bullet that hits the target.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct BulletHit<K = usize> {
+    /// Its index, or in a pool its id.
+    pub bullet: K,
+    /// If either is swept, the share of the frame at which they first touched, from 0 to 1.
+    /// Otherwise 0.
+    pub time: f32,
+}
+
+/// What a [`scan`] finds. Keep one and pass it every frame, so that its memory is reused.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Touches<K = usize> {
+    /// The bullets that hit, in ascending order.
+    pub hits: Vec<BulletHit<K>>,
+    /// The bullets that come within the margin and do not hit, in ascending order.
+    pub grazes: Vec<K>,
+}
+
+impl<K> Default for Touches<K> {
+    fn default() -> Self {
+        Self { hits: Vec::new(), grazes: Vec::new() }
+    }
+}
+
+/// Replaces the contents of `touches` with the bullets that hit a target, and those that only graze
+/// it: they come within `margin` of it. A margin that is not above 0 finds no grazes.
+///
+/// Both answers are as exact as [`overlaps`](crate::overlaps). If the target or the bullets are
+/// [swept](super::Swept), they are about the whole frame, and a hit's time is that of a
+/// [`cast`](crate::cast) of the bullet. Whatever has a NaN, an infinity or a negative size touches
+/// nothing.
+///
+/// ```
+/// use kasuri::Circle;
+/// use kasuri::bullets::{Swept, Touches, scan};
+///
+/// let bullets = [Swept::circle([-100.0, 0.0], [100.0, 0.0], 7.0), Swept::circle([-100.0, 20.0], [100.0, 20.0], 7.0)];
+/// let mut touches = Touches::default();
+/// scan(Circle::new([10.0, 0.0], 3.0), 24.0, &bullets, &mut touches);
+/// assert_eq!((touches.hits[0].bullet, touches.hits[0].time), (0, 0.5));
+/// assert_eq!(touches.grazes, [1]);
+/// ```
+#[inline]
+pub fn scan<B: Bullets>(target: impl Body, margin: f32, bullets: B, touches: &mut Touches<B::Key>) {
+    let Touches { hits, grazes } = touches;
+    hits.clear();
+    grazes.clear();
+    target.with_sweep(|target| {
+        let on_hit =
+            |index: usize, time: f32| hits.push(BulletHit { bullet: bullets.key(index), time });
+        visit(target, margin, &bullets, on_hit, |index| grazes.push(bullets.key(index)))
+    });
+}
+
+/// Visits the indices of the hits in order, and so those of the grazes. It is `None` for a target
+/// that can touch nothing.
+#[inline]
+pub(super) fn visit<B: Source>(
+    target: &Sweep<'_>,
+    margin: f32,
+    bullets: &B,
+    mut on_hit: impl FnMut(usize, f32),
+    mut on_graze: impl FnMut(usize),
+) -> Option<()> {
+    let margin = if margin > 0.0 { margin.min(f32::MAX) } else { 0.0 };
+    let mut judge = |indices: &[usize], Verdicts { hits, mut grazes, unsure }| {
+        for place in ones(hits | unsure) {
+            let time = if hits >> place & 1 == 1 {
+                Some(0.0)
+            } else {
+                bullets.body(indices[place]).with_sweep(|bullet| {
+                    let time = bullet.hit_time(target);
+                    grazes |= u64::from(
+                        time.is_none() && margin > 0.0 && bullet.comes_within(target, margin),
+                    ) << place;
+                    time
+                })
+            };
+            if let Some(time) = time {
+                on_hit(indices[place], time);
+            }
+        }
+        ones(grazes).for_each(|place| on_graze(indices[place]));
+    };
+    let mut sieve = Sieve::new(target, margin, B::IS_ROUND, &mut judge)?;
+    bullets.feed(&mut |run| sieve.sift(run));
+    sieve.finish();
+    Some(())
+}

@@ -1,0 +1,310 @@
+//! The forms in which a game hands its bullets over.
+
+use fearless_simd::dispatch;
+
+use super::Body;
+use super::body::{Track, Trackable};
+use crate::math::simd;
+
+/// Bodies are copied into columns this many at a time, which stay in the first cache.
+pub(super) const RUN: usize = 256;
+
+/// A list of bullets or targets. It cannot be implemented elsewhere.
+///
+/// It is one of [`Columns`](super::Columns), [`structs`], [`from_fn`], [`shaped`], a view of a
+/// [`Pool`](super::Pool), or a borrowed slice, array or `Vec` of [bodies](Body).
+pub trait Bullets: Source + Keyed<<Self as Bullets>::Key> {
+    /// What results call a bullet: its index, or in a pool its id.
+    type Key: Copy + Ord;
+}
+
+pub(crate) trait Keyed<K> {
+    /// Keys rise with the indices.
+    fn key(&self, index: usize) -> K;
+}
+
+/// The tracks of consecutive bullets, in columns of one length.
+#[derive(Clone, Copy)]
+pub(crate) struct Run<'a> {
+    /// The index of the first.
+    pub(super) first: usize,
+    pub(super) at: [&'a [f32]; 2],
+    pub(super) radius: &'a [f32],
+    pub(super) from: Option<[&'a [f32]; 2]>,
+}
+
+pub(crate) trait Source {
+    type Body: Trackable;
+    /// Whether the tracks are the bullets themselves.
+    const IS_ROUND: bool = Self::Body::IS_ROUND;
+    /// Whether the tracks are read in place.
+    const IS_IN_COLUMNS: bool = false;
+
+    fn len(&self) -> usize;
+
+    /// What scratch space is sized by. A pool's length counts its gaps, which come and go.
+    #[inline]
+    fn room(&self) -> usize {
+        self.len()
+    }
+
+    fn body(&self, index: usize) -> Self::Body;
+
+    /// Hands over all tracks, in order.
+    #[inline]
+    fn feed(&self, take: &mut dyn FnMut(Run<'_>)) {
+        gather(self.len(), |first, _| move |place| self.body(first + place), take);
+    }
+}
+
+/// For a first index and a count, `bodies` gives each of those bodies by its place among them.
+#[inline(always)]
+fn gather<B: Trackable, F: Fn(usize) -> B>(
+    len: usize,
+    bodies: impl Fn(usize, usize) -> F,
+    take: &mut dyn FnMut(Run<'_>),
+) {
+    #[repr(align(64))]
+    struct Buffers([[f32; RUN]; 5]);
+
+    let Buffers([x, y, radius, from_x, from_y]) = &mut Buffers([[0.0; RUN]; 5]);
+    // The wider instructions let the compiler transpose several bodies at once.
+    dispatch!(simd::level(), _ => for first in (0..len).step_by(RUN) {
+            let count = RUN.min(len - first);
+            let body = bodies(first, count);
+    for place in 0..count { let Track { from, circle } = body(place).track();
+                (x[place], y[place], radius[place]) = (circle.center.x, circle.center.y, circle.radius);
+                if B::IS_SWEPT {
+                    (from_x[place], from_y[place]) = (from.x, from.y);
+                }
+            }
+            let from = B::IS_SWEPT.then(|| [&from_x[..count], &from_y[..count]]);
+            take(Run { first, at: [&x[..count], &y[..count]], radius: &radius[..count], from });
+        });
+}
+
+/// Bullets that are the game's own structs. `body` gives the [`Body`] of one. It may be called
+/// several times for a bullet, and must give the same each time.
+///
+/// ```
+/// use kasuri::Circle;
+/// use kasuri::bullets::{Touches, scan, structs};
+///
+/// struct Shot { position: [f32; 2], alive: bool }
+///
+/// let shots = [Shot { position: [1.0, 0.0], alive: false }, Shot { position: [0.0, 1.0], alive: true }];
+/// let bullets = structs(&shots, |shot| shot.alive.then(|| Circle::new(shot.position, 3.0)));
+/// let mut touches = Touches::default();
+/// scan(Circle::new([0.0, 0.0], 2.0), 0.0, bullets, &mut touches);
+/// assert_eq!(touches.hits[0].bullet, 1);
+/// ```
+#[inline]
+pub fn structs<'a, T, B: Body>(
+    items: &'a [T],
+    body: impl Fn(&'a T) -> B,
+) -> impl Bullets<Key = usize> {
+    Structs { items, body }
+}
+
+struct Structs<'a, T, F> {
+    items: &'a [T],
+    body: F,
+}
+
+impl<'a, T, B: Body, F: Fn(&'a T) -> B> Source for Structs<'a, T, F> {
+    type Body = B;
+
+    #[inline]
+    fn len(&self) -> usize {
+        self.items.len()
+    }
+
+    #[inline(always)]
+    fn body(&self, index: usize) -> B {
+        (self.body)(&self.items[index])
+    }
+
+    #[inline]
+    fn feed(&self, take: &mut dyn FnMut(Run<'_>)) {
+        let bodies = |first: usize, count: usize| {
+            let items = &self.items[first..][..count];
+            move |place: usize| (self.body)(&items[place])
+        };
+        gather(self.len(), bodies, take);
+    }
+}
+
+/// Bullets in any other layout. `body` gives the [`Body`] at each index below `len`, as it does
+/// for [`structs`].
+#[inline]
+pub fn from_fn<B: Body>(len: usize, body: impl Fn(usize) -> B) -> impl Bullets<Key = usize> {
+    FromFn { len, body }
+}
+
+struct FromFn<F> {
+    len: usize,
+    body: F,
+}
+
+impl<B: Body, F: Fn(usize) -> B> Source for FromFn<F> {
+    type Body = B;
+
+    #[inline]
+    fn len(&self) -> usize {
+        self.len
+    }
+
+    #[inline(always)]
+    fn body(&self, index: usize) -> B {
+        (self.body)(index)
+    }
+}
+
+/// Bullets that are not round, behind circles that the game already has.
+///
+/// A scan asks `body` only for the bullets whose circle is near the target, so it can afford
+/// trigonometry. Each body must lie within its circle, and be swept if its circle is.
+///
+/// ```
+/// use kasuri::bullets::{Columns, Touches, scan, shaped};
+/// use kasuri::{Ellipse, Point};
+///
+/// let (x, y, angle) = ([6.0, 6.0], [0.0, 0.0], [0.0, 1.5]);
+/// let circles = Columns::with_radius(&x, &y, 8.0)?;
+/// let rice = shaped(circles, |index| Ellipse::new([x[index], y[index]], [8.0, 3.0], angle[index]));
+/// let mut touches = Touches::default();
+/// scan(Point::new([0.0, 0.0]), 4.0, rice, &mut touches);
+/// assert_eq!((touches.hits[0].bullet, touches.grazes), (0, vec![1]));
+/// # Ok::<(), kasuri::Error>(())
+/// ```
+#[inline]
+pub fn shaped<C: Bullets, B: Body>(
+    circles: C,
+    body: impl Fn(C::Key) -> B,
+) -> impl Bullets<Key = C::Key> {
+    Shaped { circles, body }
+}
+
+struct Shaped<C, F> {
+    circles: C,
+    body: F,
+}
+
+impl<C: Bullets, B: Body, F: Fn(C::Key) -> B> Source for Shaped<C, F> {
+    type Body = Option<B>;
+    const IS_ROUND: bool = false;
+    const IS_IN_COLUMNS: bool = C::IS_IN_COLUMNS;
+
+    #[inline]
+    fn len(&self) -> usize {
+        self.circles.len()
+    }
+
+    #[inline]
+    fn room(&self) -> usize {
+        self.circles.room()
+    }
+
+    #[inline(always)]
+    fn body(&self, index: usize) -> Option<B> {
+        let is_there = self.circles.body(index).track().circle.radius >= 0.0;
+        is_there.then(|| (self.body)(self.circles.key(index)))
+    }
+
+    #[inline]
+    fn feed(&self, take: &mut dyn FnMut(Run<'_>)) {
+        self.circles.feed(take);
+    }
+}
+
+impl<C: Bullets, B: Body, F: Fn(C::Key) -> B> Bullets for Shaped<C, F> {
+    type Key = C::Key;
+}
+
+impl<C: Bullets, F> Keyed<C::Key> for Shaped<C, F> {
+    #[inline]
+    fn key(&self, index: usize) -> C::Key {
+        self.circles.key(index)
+    }
+}
+
+impl<C: Source + ?Sized> Source for &C {
+    type Body = C::Body;
+    const IS_ROUND: bool = C::IS_ROUND;
+    const IS_IN_COLUMNS: bool = C::IS_IN_COLUMNS;
+
+    #[inline]
+    fn len(&self) -> usize {
+        C::len(self)
+    }
+
+    #[inline]
+    fn room(&self) -> usize {
+        C::room(self)
+    }
+
+    #[inline(always)]
+    fn body(&self, index: usize) -> C::Body {
+        C::body(self, index)
+    }
+
+    #[inline]
+    fn feed(&self, take: &mut dyn FnMut(Run<'_>)) {
+        C::feed(self, take);
+    }
+}
+
+impl<C: Bullets + ?Sized> Bullets for &C {
+    type Key = C::Key;
+}
+
+impl<C: Bullets + ?Sized> Keyed<C::Key> for &C {
+    #[inline]
+    fn key(&self, index: usize) -> C::Key {
+        C::key(self, index)
+    }
+}
+
+/// Implements [`Bullets`] for a [`Source`] whose keys are its indices.
+macro_rules! keyed_by_index {
+    ($([$($generics:tt)*] $source:ty),* $(,)?) => {$(
+        impl<$($generics)*> Bullets for $source {
+            type Key = usize;
+        }
+
+        impl<$($generics)*> Keyed<usize> for $source {
+            #[inline(always)]
+            fn key(&self, index: usize) -> usize {
+                index
+            }
+        }
+    )*};
+}
+pub(super) use keyed_by_index;
+
+keyed_by_index! {
+    ['a, T, B: Body, F: Fn(&'a T) -> B] Structs<'a, T, F>,
+    [B: Body, F: Fn(usize) -> B] FromFn<F>,
+}
+
+macro_rules! list_of_bodies {
+    ($([$($generics:tt)*] $list:ty),*) => {$(
+        impl<B: Body + Clone, $($generics)*> Source for $list {
+            type Body = B;
+
+            #[inline]
+            fn len(&self) -> usize {
+                <[B]>::len(self)
+            }
+
+            #[inline(always)]
+            fn body(&self, index: usize) -> B {
+                self[index].clone()
+            }
+        }
+
+        keyed_by_index!([B: Body + Clone, $($generics)*] $list);
+    )*};
+}
+
+list_of_bodies!([] [B], [] Vec<B>, [const LEN: usize] [B; LEN]);

@@ -1,0 +1,208 @@
+//! Two convex sets: whether they touch, their gap, and where.
+
+use super::figure::Figure;
+use super::form::Form;
+use super::piece::Piece;
+use super::widest::{Way, exceeds, widest};
+use crate::math::exact::Polynomial;
+use crate::math::predicates::{Cross, Dot, Edge};
+use crate::math::{DVec2, Vec2};
+use crate::query::runs::Chain;
+use crate::shape::TOLERANCE;
+
+/// More than the rounding of a gap, as a share of the lengths that it comes from.
+const ROUNDING: f64 = 1e-14;
+/// An edge is cut down if it is this many times as long as the part of it that can matter.
+const OVERLONG: f64 = 1e5;
+/// Points within this angle of a normal are on its face. It is above the error of a normal.
+const FLAT: f64 = 1e-6;
+
+pub(super) trait Convex {
+    /// The point that lies furthest along a unit vector.
+    fn furthest(&self, direction: DVec2) -> DVec2;
+
+    /// The normal of the widest gap to another set at `offset`, if a closed form gives it.
+    fn normal_to(&self, _other: &Self, _offset: DVec2) -> Option<DVec2> {
+        None
+    }
+}
+
+impl Convex for Form {
+    #[inline(always)]
+    fn furthest(&self, direction: DVec2) -> DVec2 {
+        self.furthest(direction)
+    }
+
+    #[inline(always)]
+    fn normal_to(&self, other: &Self, offset: DVec2) -> Option<DVec2> {
+        let (form, sign) = match (self, other) {
+            (form, Self::Dot) => (form, 1.0),
+            (Self::Dot, form) => (form, -1.0),
+            _ => return None,
+        };
+        Some(form.normal_towards(offset * sign)? * sign)
+    }
+}
+
+/// The convex hull of a figure, around the anchor of its first piece.
+pub(super) struct Wrapping<'a> {
+    figure: &'a Figure<'a>,
+    anchor: Vec2,
+    /// The part of each piece's radius that is left out.
+    radius: f64,
+}
+
+impl<'a> Wrapping<'a> {
+    fn of(figure: &'a Figure<'a>) -> Self {
+        let Piece { anchor, radius, .. } = figure.piece(0);
+        Self { figure, anchor, radius: if figure.len() == 1 { radius } else { 0.0 } }
+    }
+}
+
+impl Convex for Wrapping<'_> {
+    fn furthest(&self, direction: DVec2) -> DVec2 {
+        let further = |best: DVec2, next: DVec2| {
+            if (next - best).dot(direction) > 0.0 { next } else { best }
+        };
+        let of_piece = |Piece { anchor, form, radius, .. }| {
+            DVec2::between(self.anchor, anchor)
+                + form.furthest(direction)
+                + direction * (radius - self.radius)
+        };
+        match self.figure.ring() {
+            Some(ring) => ring.fold(DVec2::ZERO, |best, vertex| {
+                further(best, DVec2::between(self.anchor, vertex))
+            }),
+            None => (0..self.figure.len())
+                .map(|index| of_piece(self.figure.piece(index)))
+                .fold(DVec2::ZERO, further),
+        }
+    }
+}
+
+/// Two sets, each with a radius. Methods take a shift, by which the second has moved.
+#[derive(Clone, Copy)]
+pub(super) struct Pair<C = Form> {
+    sets: [C; 2],
+    radii: [f64; 2],
+    /// Where the first set's origin is, and the way from there to the second's.
+    origin: DVec2,
+    offset: DVec2,
+    /// No length in the pair is above this.
+    pub(super) scale: f64,
+    /// What the tolerance is a share of.
+    pub(super) size: f64,
+}
+
+impl Pair {
+    /// `travel` is the most by which the second will be shifted.
+    #[inline(always)]
+    pub(super) fn new(a: &Piece, b: &Piece, travel: f64) -> Self {
+        let mut pair = Self {
+            sets: [a.form, b.form],
+            radii: [a.radius, b.radius],
+            origin: a.anchor.into(),
+            offset: DVec2::between(a.anchor, b.anchor),
+            scale: 0.0,
+            size: a.size + b.size,
+        };
+        if let Some((start, form)) = cut_down(a, b, travel) {
+            (pair.origin, pair.offset, pair.sets[0]) =
+                (DVec2::from(b.anchor) + start, -start, form);
+        } else if let Some((start, form)) = cut_down(b, a, travel) {
+            (pair.offset, pair.sets[1]) = (start, form);
+        }
+        let reaches = pair.sets[0].reach() + pair.sets[1].reach();
+        Self { scale: pair.offset.taxicab() + reaches + (a.radius + b.radius), ..pair }
+    }
+}
+
+impl<'a> Pair<Wrapping<'a>> {
+    pub(super) fn of_hulls(a: &'a Figure<'a>, b: &'a Figure<'a>) -> Self {
+        let sets = [Wrapping::of(a), Wrapping::of(b)];
+        let (radii, offset) =
+            ([sets[0].radius, sets[1].radius], DVec2::between(sets[0].anchor, sets[1].anchor));
+        let extent = |set: &Wrapping<'_>| {
+            let width = |way: DVec2| (set.furthest(way) - set.furthest(-way)).dot(way);
+            width(DVec2::X) + width(DVec2::X.left()) + set.radius
+        };
+        let scale = offset.taxicab() + extent(&sets[0]) + extent(&sets[1]);
+        Self { origin: sets[0].anchor.into(), sets, radii, offset, scale, size: 0.0 }
+    }
+}
+
+impl<C: Convex> Pair<C> {
+    #[inline(always)]
+    pub(super) fn rounding(&self) -> f64 {
+        ROUNDING * self.scale
+    }
+
+    /// A gap of up to this is a hit.
+    #[inline(always)]
+    pub(super) fn tolerance(&self) -> f64 {
+        TOLERANCE * self.size + self.rounding()
+    }
+
+    #[inline(always)]
+    fn span(&self, direction: DVec2, shift: DVec2) -> DVec2 {
+        self.offset + shift + self.sets[1].furthest(-direction) - self.sets[0].furthest(direction)
+    }
+
+    #[inline(always)]
+    fn closed_form(&self, shift: DVec2) -> Option<Way> {
+        let normal = self.sets[0].normal_to(&self.sets[1], self.offset + shift)?;
+        Some(Way { gap: self.span(normal, shift).dot(normal), normal })
+    }
+
+    /// The one decision between hit and miss for curved shapes.
+    #[inline(always)]
+    pub(super) fn touches(&self) -> bool {
+        let limit = self.radii[0] + self.radii[1] + self.tolerance();
+        match self.closed_form(DVec2::ZERO) {
+            Some(way) => way.gap <= limit,
+            None => !exceeds(|direction| self.span(direction, DVec2::ZERO), self.scale, limit),
+        }
+    }
+
+    /// The distance, or less than zero the shortest push.
+    pub(super) fn way(&self, shift: DVec2) -> Way {
+        let way = self
+            .closed_form(shift)
+            .unwrap_or_else(|| widest(|direction| self.span(direction, shift), self.scale));
+        Way { gap: way.gap - (self.radii[0] + self.radii[1]), ..way }
+    }
+
+    /// Where the first set faces the second along a normal from [`way`](Self::way). Of two flat
+    /// faces, it is the middle of what they share.
+    pub(super) fn point(&self, normal: DVec2, shift: DVec2) -> DVec2 {
+        let across = normal.left();
+        let tilted = [normal - across * FLAT, normal + across * FLAT];
+        let [low, high] = tilted.map(|direction| self.sets[0].furthest(direction));
+        let [other_high, other_low] = tilted
+            .map(|direction| (self.offset + shift + self.sets[1].furthest(-direction)).dot(across));
+        let (from, to) = (low.dot(across), high.dot(across));
+        let share = (f64::midpoint(from.max(other_low), to.min(other_high)) - from) / (to - from);
+        let on_set = if to > from { low + (high - low) * share.clamp(0.0, 1.0) } else { low };
+        self.origin + (on_set + normal * self.radii[0])
+    }
+}
+
+/// The part of a far longer edge that passes a piece: the way to it from that piece, and its form.
+/// Measured from its distant ends, the edge's rounding would swamp the piece's tolerance.
+#[inline(always)]
+fn cut_down(long: &Piece, short: &Piece, travel: f64) -> Option<(DVec2, Form)> {
+    #[cold]
+    fn cut(edge: Edge, center: Vec2, window: f64) -> (DVec2, Form) {
+        let (length, to) = (edge.along().length(), |end: Vec2| Edge::new(center, end));
+        let [first, last] =
+            [edge.start, edge.end].map(|end| Dot(edge, to(end)).precise_value() / length);
+        let aside = Cross(edge, to(edge.start)).precise_value() / length;
+        let [from, until] = [-window, window].map(|place| place.max(first).min(last));
+        let unit = edge.along() / length;
+        let form = Form::Cone { along: unit * (until - from), growth: 0.0 };
+        (unit * from + unit.left() * aside, if until > from { form } else { Form::Dot })
+    }
+    let (end, window) = (long.end?, short.form.reach() + travel);
+    (long.form.reach() > OVERLONG * (window + short.radius))
+        .then(|| cut(Edge::new(long.anchor, end), short.anchor, window))
+}
