@@ -1,5 +1,6 @@
 //! Kasuri measured side by side with its peers. The method is in docs/performance.md.
 
+mod bullets;
 mod indexes;
 mod narrow;
 mod pairs;
@@ -21,6 +22,8 @@ enum Suite {
     Narrow,
     /// Rays and regions in a large world
     Queries,
+    /// One player against many bullets, and other scans
+    Bullets,
 }
 
 /// Measures Kasuri and its peers in turn, on one thread.
@@ -64,6 +67,7 @@ fn main() -> ExitCode {
     let run = || match options.suite {
         Suite::Pairs => pairs::run(&options, &mut Report::new("pairs", options.json)),
         Suite::Narrow => narrow::run(&options, &mut Report::new("narrow", options.json)),
+        Suite::Bullets => bullets::run(&options, &mut Report::new("bullets", options.json)),
         Suite::Queries => queries::run(&options, &mut Report::new("queries", options.json)),
     };
     #[cfg(feature = "simd-levels")]

@@ -23,6 +23,7 @@ pub struct Entrant<Input> {
     pub contender: &'static str,
     pub usage: String,
     pub frame: Frame<Input>,
+    pub has_results: bool,
 }
 
 impl<Input> Entrant<Input> {
@@ -31,7 +32,20 @@ impl<Input> Entrant<Input> {
         usage: impl Into<String>,
         frame: impl FnMut(&Input) -> usize + 'static,
     ) -> Self {
-        Self { contender, usage: usage.into(), frame: Box::new(frame) }
+        Self { contender, usage: usage.into(), frame: Box::new(frame), has_results: true }
+    }
+
+    /// A reference for the time alone. It reports 0 results, which are not checked.
+    pub fn without_results(
+        contender: &'static str,
+        usage: &str,
+        mut frame: impl FnMut(&Input) + 'static,
+    ) -> Self {
+        let frame = move |input: &Input| {
+            frame(input);
+            0
+        };
+        Self { has_results: false, ..Self::new(contender, usage, frame) }
     }
 }
 
@@ -129,8 +143,10 @@ fn keep_best_uses<Input>(runners: &mut Vec<Runner<Input>>) {
 }
 
 fn check_results<Input>(runner: &Runner<Input>, expected: usize) -> Result<(), String> {
-    let Runner { entrant: Entrant { contender, usage, .. }, results, timed_out, .. } = runner;
-    if *timed_out || results.abs_diff(expected) <= 2 + expected / 5000 {
+    let Runner {
+        entrant: Entrant { contender, usage, has_results, .. }, results, timed_out, ..
+    } = runner;
+    if *timed_out || !has_results || results.abs_diff(expected) <= 2 + expected / 5000 {
         return Ok(());
     }
     Err(format!("{contender} ({usage}) found {results} results, and kasuri {expected}"))

@@ -105,6 +105,7 @@ impl Field<'_> {
             if self.known_best.iter().all(|best| best.contender != contender || best.usage == name)
             {
                 self.entrants.push(Entrant {
+                    has_results: true,
                     contender,
                     usage: name,
                     frame: usage.frame(self.scene, &new_index),
