@@ -23,6 +23,7 @@ mod columns;
 mod crossfire;
 mod gauge;
 mod ledger;
+mod pass;
 mod pool;
 mod repeat;
 mod scan;

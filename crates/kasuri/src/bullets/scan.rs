@@ -93,8 +93,5 @@ pub(super) fn visit<B: Source>(
         }
         ones(grazes).for_each(|place| on_graze(indices[place]));
     };
-    let mut sieve = Sieve::new(target, margin, B::IS_ROUND, &mut judge)?;
-    bullets.feed(&mut |run| sieve.sift(run));
-    sieve.finish();
-    Some(())
+    Sieve::run(target, margin, B::IS_ROUND, &|take| bullets.feed(take), &mut judge)
 }

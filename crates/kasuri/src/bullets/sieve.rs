@@ -1,12 +1,10 @@
-//! The pass over all bullets, which keeps those that meet a box around the target.
-//!
-//! It does as little as it can, so that it runs as fast as memory is read.
+//! Keeping the bullets that meet a box around the target, and having them judged in batches.
 
 use std::ops::Range;
 
-use fearless_simd::prelude::*;
 use fearless_simd::{Level, dispatch};
 
+use super::pass::Pass;
 use super::source::Run;
 use super::verdict::{BLOCK, Batch, Target, Verdicts};
 use crate::math::bits::ones;
@@ -31,131 +29,113 @@ pub(super) struct Sieve<'a> {
     /// Whether a bullet may touch a little beyond its circle.
     is_loose: bool,
     target: Target<'a>,
-    /// The numbers of blocks, and which of their bullets meet the region.
+    /// The starts of blocks, and which of their bullets meet the region.
     noted: [(usize, u64); MOST_NOTED],
     batch: Batch,
     judge: &'a mut dyn FnMut(&[usize], Verdicts),
 }
 
 impl<'a> Sieve<'a> {
-    /// `judge` gets the indices of the bullets that are kept, in order. It is `None` for a target
-    /// that can touch nothing.
-    #[inline]
-    pub(super) fn new(
-        target: &Sweep<'a>,
+    /// Sifts all that `feed` hands over. `judge` gets the indices of the bullets that are kept, in
+    /// order. It is `None` for a target that can touch nothing.
+    pub(super) fn run(
+        sweep: &Sweep<'a>,
         margin: f32,
         are_round: bool,
+        feed: &dyn Fn(&mut dyn FnMut(Run<'_>)),
         judge: &'a mut dyn FnMut(&[usize], Verdicts),
-    ) -> Option<Self> {
-        let (bounds, is_loose) = (target.bounds(), !are_round || target.envelope().0.is_curved());
-        let (region, parts) = (bounds.grown(margin), parts_of(target, bounds, margin));
-        let target = Target::new(target, bounds, margin, are_round)?;
-        Some(Self {
+    ) -> Option<()> {
+        let bounds = sweep.bounds();
+        let mut sieve = Self {
+            target: Target::new(sweep, bounds, margin, are_round)?,
             level: simd::level(),
-            region,
-            parts,
-            is_loose,
-            target,
+            region: bounds.grown(margin),
+            parts: parts_of(sweep, bounds, margin),
+            is_loose: !are_round || sweep.envelope().0.is_curved(),
             noted: [(0, 0); MOST_NOTED],
             batch: Batch::new(),
             judge,
-        })
+        };
+        feed(&mut |run| {
+            if run.radius.len() < BLOCK { sieve.sift_short(run) } else { sieve.sift(run) }
+        });
+        sieve.hand_on();
+        Some(())
     }
 
-    pub(super) fn sift(&mut self, run: Run<'_>) {
-        dispatch!(self.level, simd => match (run.from.is_some(), self.is_loose) {
-            (false, false) => self.sift_as::<_, false, false>(simd, run),
-            (false, true) => self.sift_as::<_, false, true>(simd, run),
-            (true, false) => self.sift_as::<_, true, false>(simd, run),
-            (true, true) => self.sift_as::<_, true, true>(simd, run),
+    /// Fills a run up to a block, with bullets that touch nothing.
+    #[inline(never)]
+    fn sift_short(&mut self, run: Run<'_>) {
+        let padded = |column: &[f32]| {
+            let mut block = [f32::NAN; BLOCK];
+            block[..column.len()].copy_from_slice(column);
+            block
+        };
+        let ([x, y], radius, from) =
+            (run.at.map(padded), &padded(run.radius), run.from.map(|from| from.map(padded)));
+        self.sift(Run {
+            at: [&x, &y],
+            radius,
+            from: from.as_ref().map(|[x, y]| [&x[..], y]),
+            ..run
         });
     }
 
-    #[inline(always)]
-    fn sift_as<S: Simd, const SWEPT: bool, const LOOSE: bool>(&mut self, simd: S, run: Run<'_>) {
-        let ([x, y], [from_x, from_y]) = (run.at, run.from.unwrap_or(run.at));
-        let (len, region) = (run.radius.len(), self.region);
+    /// For a run of at least a block.
+    fn sift(&mut self, run: Run<'_>) {
         // Columns usually lie alike in their cache lines, and a load that spans two is slower.
-        let head = x.as_ptr().align_offset(CACHE_LINE).min(BLOCK).min(len);
-        self.sift_few::<S, SWEPT, LOOSE>(simd, &run, 0..head);
+        let len = run.radius.len();
+        let head = run.at[0].as_ptr().align_offset(CACHE_LINE).min(BLOCK);
+        let whole = len - (len - head) % BLOCK;
+        // The blocks at the two ends overlap their neighbours.
+        if head > 0 {
+            self.sift_blocks(&run, 0..BLOCK, u64::MAX >> (BLOCK - head));
+        }
+        self.sift_blocks(&run, head..whole, u64::MAX);
+        if whole < len {
+            self.sift_blocks(&run, len - BLOCK..len, u64::MAX << (BLOCK - (len - whole)));
+        }
+    }
 
-        let count = (len - head) / BLOCK;
-        let blocks = |column| blocks_of(column, head, count);
-        let (x, y, radius, from_x, from_y) =
-            (blocks(x), blocks(y), blocks(run.radius), blocks(from_x), blocks(from_y));
-        let block = |number: usize| {
-            [&x[number], &y[number], &radius[number], &from_x[number], &from_y[number]]
-        };
-        // A branch on each block would be mispredicted, and stop the stream of loads.
-        let mut next = 0;
-        while next < count {
-            let mut notes = 0;
-            while next < count && notes < MOST_NOTED {
-                let near = meet::<S, SWEPT, LOOSE>(simd, block(next), &[region]);
-                self.noted[notes] = (next, near);
-                (notes, next) = (notes + usize::from(near != 0), next + 1);
+    /// Of each block, only the `wanted` bullets count.
+    #[inline(never)]
+    fn sift_blocks(&mut self, run: &Run<'_>, mut span: Range<usize>, wanted: u64) {
+        let pass = Pass { level: self.level, run, is_loose: self.is_loose };
+        while !span.is_empty() {
+            let notes = pass.note(&mut span, [self.region], &mut self.noted);
+            let ((parts, count), noted) = (&self.parts, &mut self.noted[..notes]);
+            for note in noted.iter_mut().filter(|_| *count > 0) {
+                pass.note(
+                    &mut (note.0..note.0 + BLOCK),
+                    &parts[..*count],
+                    std::slice::from_mut(note),
+                );
             }
-            for note in 0..notes {
-                let (number, near) = self.noted[note];
-                let near = near & self.meet_parts::<S, SWEPT, LOOSE>(simd, block(number));
-                self.keep(&run, head + number * BLOCK, near);
-            }
-        }
-        let whole = head + count * BLOCK;
-        self.sift_few::<S, SWEPT, LOOSE>(simd, &run, whole..len);
-    }
-
-    /// For at most a block of bullets.
-    #[inline(always)]
-    fn sift_few<S: Simd, const SWEPT: bool, const LOOSE: bool>(
-        &mut self,
-        simd: S,
-        run: &Run<'_>,
-        few: Range<usize>,
-    ) {
-        if few.is_empty() {
-            return;
-        }
-        let ([x, y], [from_x, from_y]) = (run.at, run.from.unwrap_or(run.at));
-        let mut block = [[0.0; BLOCK]; 5];
-        for (own, column) in
-            block.iter_mut().zip([x, y, run.radius, from_x, from_y]).take(if SWEPT { 5 } else { 3 })
-        {
-            own[..few.len()].copy_from_slice(&column[few.clone()]);
-        }
-        let [x, y, radius, from_x, from_y] = &block;
-        let near = meet::<S, SWEPT, LOOSE>(simd, [x, y, radius, from_x, from_y], &[self.region]);
-        self.keep(run, few.start, near & u64::MAX >> (BLOCK - few.len()));
-    }
-
-    #[inline(always)]
-    fn meet_parts<S: Simd, const SWEPT: bool, const LOOSE: bool>(
-        &self,
-        simd: S,
-        block: [&[f32; BLOCK]; 5],
-    ) -> u64 {
-        let (parts, count) = &self.parts;
-        if LOOSE && *count > 0 {
-            meet::<S, SWEPT, LOOSE>(simd, block, &parts[..*count])
-        } else {
-            u64::MAX
+            self.keep(run, notes, wanted);
         }
     }
 
+    /// Moves the noted bullets into batches.
     #[inline(always)]
-    fn keep(&mut self, run: &Run<'_>, start: usize, near: u64) {
-        for index in ones(near).map(|place| start + place) {
-            let point = |[x, y]: [&[f32]; 2]| Vec2::new(x[index], y[index]);
-            let (from, to) = (point(run.from.unwrap_or(run.at)), point(run.at));
-            if self.batch.push(run.first + index, from, to, run.radius[index]) {
-                self.finish();
+    fn keep(&mut self, run: &Run<'_>, notes: usize, wanted: u64) {
+        let ([x, y], [from_x, from_y], len) =
+            (run.at, run.from.unwrap_or(run.at), run.radius.len());
+        let (x, y, from_x, from_y) = (&x[..len], &y[..len], &from_x[..len], &from_y[..len]);
+        for note in 0..notes {
+            let (start, near) = self.noted[note];
+            for index in ones(near & wanted).map(|place| start + place) {
+                let (from, to) =
+                    (Vec2::new(from_x[index], from_y[index]), Vec2::new(x[index], y[index]));
+                if self.batch.push(run.first + index, from, to, run.radius[index]) {
+                    self.hand_on();
+                }
             }
         }
     }
 
     /// Hands on the bullets that have been kept.
     #[inline(never)]
-    pub(super) fn finish(&mut self) {
+    fn hand_on(&mut self) {
         if !self.batch.indices().is_empty() {
             let verdicts = dispatch!(self.level, simd => self.target.judge(simd, &self.batch));
             (self.judge)(self.batch.indices(), verdicts);
@@ -182,42 +162,4 @@ fn parts_of(target: &Sweep<'_>, bounds: Aabb, margin: f32) -> ([Aabb; MOST_PARTS
         *part = Aabb { min: min.min(min + motion), max: max.max(max + motion) }.grown(room);
     }
     (parts, links.len().div_ceil(step))
-}
-
-#[inline(always)]
-fn blocks_of(column: &[f32], first: usize, count: usize) -> &[[f32; BLOCK]] {
-    &column[first..].as_chunks().0[..count]
-}
-
-/// Which bullets' boxes meet one of the regions. Rounding never reverses an order, so none is lost.
-#[inline(always)]
-fn meet<S: Simd, const SWEPT: bool, const LOOSE: bool>(
-    simd: S,
-    block: [&[f32; BLOCK]; 5],
-    regions: &[Aabb],
-) -> u64 {
-    let mut near = 0;
-    for at in (0..BLOCK).step_by(S::f32s::LEN) {
-        let load = |column: usize| S::f32s::from_slice(simd, &block[column][at..][..S::f32s::LEN]);
-        let (x, y, mut radius) = (load(0), load(1), load(2));
-        let (mut low, mut high) = ([x, y], [x, y]);
-        if SWEPT {
-            let (from_x, from_y) = (load(3), load(4));
-            (low, high) = ([x.min(from_x), y.min(from_y)], [x.max(from_x), y.max(from_y)]);
-        }
-        if LOOSE {
-            let [of_radius, of_place, least] = SPARE;
-            let place = high[0].max(-low[0]) + high[1].max(-low[1]);
-            radius = radius * (1.0 + of_radius) + (place * of_place + least);
-        }
-        let mut is_near = S::mask32s::splat(simd, false);
-        for Aabb { min, max } in regions {
-            let (before_x, before_y) =
-                (S::f32s::splat(simd, min.x) - high[0], S::f32s::splat(simd, min.y) - high[1]);
-            is_near |=
-                before_x.max(low[0] - max.x).max(before_y.max(low[1] - max.y)).simd_le(radius);
-        }
-        near |= is_near.to_bitmask() << at;
-    }
-    near
 }
