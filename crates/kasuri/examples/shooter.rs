@@ -28,9 +28,6 @@ struct Game {
 
 impl Game {
     fn collide(&mut self) -> Result<(), Error> {
-        self.bullets.advance(1.0)?;
-        self.shots.advance(1.0)?;
-
         // Bullets against the player: each is grazed once, and a hit clears the bullets nearby.
         let [before, now] = self.player;
         scan(Swept::circle(before, now, 2.0), 20.0, self.bullets.swept(), &mut self.touches);
@@ -58,6 +55,8 @@ impl Game {
     /// The boss fires a spiral, and the player sways below it and fires back.
     fn act(&mut self) -> Result<(), Error> {
         self.frame += 1;
+        self.bullets.advance(1.0)?;
+        self.shots.advance(1.0)?;
         let way = |degrees: u32| Rotation::from_degrees(degrees as f32).direction();
         self.player = [self.player[1], Vec2::new(192.0 + 90.0 * way(self.frame).y, 380.0)];
         for arm in 0..4 {

@@ -204,6 +204,27 @@ fn a_shooters_warm_frame_allocates_nothing() {
 }
 
 #[test]
+fn a_bending_laser_allocates_nothing_with_a_ring_of_snapshots() {
+    let (mut laser, mut world) = (Beam::default(), World::new());
+    let handle = world.insert(&laser).unwrap();
+    let (mut ring, mut before) = (vec![(laser.clone(), world.clone()); 8], 0);
+    for frame in 0..200 {
+        laser.set_nodes((0..32_u8).map(|x| Circle::new([x.into(), frame as f32], 2.0))).unwrap();
+        laser.set_harmless_ends(0.0, frame as f32);
+        world.set_shape(handle, &laser).unwrap();
+        ring[frame % 8].0.clone_from(&laser);
+        ring[frame % 8].1.clone_from(&world);
+        if frame % 5 == 0 {
+            laser.clone_from(&ring[(frame + 5) % 8].0);
+        }
+        if frame < 30 {
+            before = ALLOCATIONS.get();
+        }
+    }
+    assert_eq!(ALLOCATIONS.get() - before, 0);
+}
+
+#[test]
 fn the_slowest_exact_test_allocates_nothing() {
     let (capsule, circle) =
         (Capsule::new([-1e30, 1e-30], [1e30, 1e-30], 0.5), Circle::new([0.1, -0.5], 0.0));

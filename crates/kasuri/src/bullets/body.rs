@@ -7,8 +7,13 @@ use crate::shape::{Aabb, AsShape, Circle, Shape, View};
 
 /// One bullet or target: any shape, a [`Swept`] shape, or an `Option` of those. `None` touches
 /// nothing, which suits unused slots and harmless bullets. It cannot be implemented elsewhere.
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` is not a shape, a `Swept` shape or an `Option` of one",
+    note = "for your own structs, pass `structs(&list, |item| shape)`"
+)]
 pub trait Body: Trackable {}
 
+#[diagnostic::do_not_recommend]
 impl<T: Trackable> Body for T {}
 
 /// A circle on its way from `from` to where it now is.
@@ -106,7 +111,8 @@ impl Swept<Circle> {
 }
 
 impl<S> Swept<S> {
-    /// A shape that is given around its own origin, which went from `from` to `to`.
+    /// A shape that is given around its own origin, which went from `from` to `to`. A polygon or a
+    /// beam should not have been placed, since placing it again allocates.
     #[inline]
     pub fn new(shape: S, from: impl Into<[f32; 2]>, to: impl Into<[f32; 2]>) -> Self {
         Self { shape, from: Vec2::of(from), to: Vec2::of(to), rotation: Rotation::IDENTITY }
@@ -149,5 +155,20 @@ impl<S: AsShape + Clone + Into<Shape>> Trackable for Swept<S> {
         }
         let (shape, [from, to]) = (self.shape.clone().into().baked(), self.poses());
         ask(&Sweep::new(View::placed(&shape, from), View::placed(&shape, to), path))
+    }
+}
+
+impl<S: AsShape + Clone + Into<Shape>> Trackable for &Swept<S> {
+    const IS_ROUND: bool = S::IS_ROUND;
+    const IS_SWEPT: bool = true;
+
+    #[inline(always)]
+    fn track(&self) -> Track {
+        Swept::track(self)
+    }
+
+    #[inline(always)]
+    fn with_sweep<R>(&self, ask: impl FnOnce(&Sweep<'_>) -> Option<R>) -> Option<R> {
+        Swept::with_sweep(self, ask)
     }
 }

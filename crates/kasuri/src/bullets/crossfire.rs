@@ -54,6 +54,15 @@ pub struct Crossfire {
     firsts: Vec<(f32, usize)>,
 }
 
+/// A clone starts with no scratch space.
+impl Clone for Crossfire {
+    fn clone(&self) -> Self {
+        Self::new()
+    }
+
+    fn clone_from(&mut self, _: &Self) {}
+}
+
 impl Crossfire {
     /// It allocates nothing until it is used.
     pub fn new() -> Self {

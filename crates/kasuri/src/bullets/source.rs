@@ -13,6 +13,11 @@ pub(super) const RUN: usize = 256;
 ///
 /// It is one of [`Columns`](super::Columns), [`structs`], [`from_fn`], [`shaped`], a view of a
 /// [`Pool`](super::Pool), or a borrowed slice, array or `Vec` of [bodies](Body).
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` is not a list of bullets",
+    note = "for your own structs, pass `structs(&list, |item| shape)`",
+    note = "for a pool, pass `pool.swept()`; for one shape, pass `&[shape]`"
+)]
 pub trait Bullets: Source + Keyed<<Self as Bullets>::Key> {
     /// What results call a bullet: its index, or in a pool its id.
     type Key: Copy + Ord;
@@ -254,6 +259,7 @@ impl<C: Source + ?Sized> Source for &C {
     }
 }
 
+#[diagnostic::do_not_recommend]
 impl<C: Bullets + ?Sized> Bullets for &C {
     type Key = C::Key;
 }

@@ -12,9 +12,8 @@ pub(super) fn come_within(a: View<'_>, b: View<'_>, motion: Option<&Motion>, mar
         return curved::touch(a, b, margin)
             || motion.is_some_and(|motion| curved::cast(a, b, motion, margin).is_some());
     }
-    let meet = |a: View<'_>, b: View<'_>| match motion {
-        Some(motion) => cast_by(&a, &b, motion).is_some(),
-        None => any_overlap(a, b),
+    let meet = |a: View<'_>, b: View<'_>| {
+        any_overlap(a, b) || motion.is_some_and(|motion| cast_by(&a, &b, motion).is_some())
     };
     let sure =
         by_growing(a, margin, |a| meet(a, b)).or_else(|| by_growing(b, margin, |b| meet(a, b)));

@@ -86,14 +86,16 @@ impl<'a> Sweep<'a> {
     /// The time of the [`impact`](Self::impact).
     #[inline(never)]
     pub(crate) fn hit_time(&self, other: &Self) -> Option<f32> {
-        if self.moves() || other.moves() {
-            return self.impact(other).map(|impact| impact.time);
-        }
-        let hit = match self.end.as_circle().zip(other.end.as_circle()) {
-            Some((own, other)) => overlaps(own, other),
-            None => any_overlap(self.end, other.end),
+        let moves = self.moves() || other.moves();
+        let touch_at_start = match self.start.as_circle().zip(other.start.as_circle()) {
+            Some((own, other)) => !moves && overlaps(own, other),
+            // A cast would go on to measure their contact.
+            None => any_overlap(self.start, other.start) && self.motion(other).is_some(),
         };
-        hit.then_some(0.0)
+        if touch_at_start || !moves {
+            return touch_at_start.then_some(0.0);
+        }
+        self.impact(other).map(|impact| impact.time)
     }
 
     /// Whether they are ever within `margin`, which is finite and not negative.

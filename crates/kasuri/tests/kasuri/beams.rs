@@ -72,6 +72,22 @@ fn a_place_is_measured_from_the_first_node() {
 }
 
 #[test]
+fn a_first_hit_within_the_tolerance_or_far_out_is_in_its_place() {
+    let laser = beam(&[(0.0, 0.0, 2.0), (400.0, 0.0, 2.0)]);
+    assert!((laser.first_hit(Circle::new([50.0, 5.0003], 3.0)).unwrap().along - 50.0).abs() < 0.1);
+    assert_eq!(laser.first_hit(Circle::new([-5.0001, 0.0], 3.0)).unwrap().along, 0.0);
+
+    let wire = beam(&[(3_657_644.3, 11_445_601.0, 0.0), (3_658_660.8, 11_444_484.0, 0.0)]);
+    let fan = Sector::new(
+        [3_658_466.5, 11_444_719.0],
+        16.0,
+        Rotation::towards([-0.309_901_12, 0.950_768_77]),
+        std::f32::consts::PI,
+    );
+    assert!(distance(wire.first_hit(fan).unwrap().node, fan).distance <= 1.0);
+}
+
+#[test]
 fn a_beam_cut_at_its_first_hit_just_touches() {
     let mut rng = seeded(81);
     let mut cut = 0;

@@ -329,6 +329,46 @@ fn a_concave_curved_shape_pushes_out_through_its_outline() {
 }
 
 #[test]
+fn a_shape_that_enters_where_it_has_no_width_is_pushed_all_the_way_out() {
+    let wall = Shape::from(Aabb::new([-40.0, -120.0], [40.0, 120.0]));
+    let beam = |nodes: [[f32; 3]; 3]| {
+        Shape::from(Beam::new(nodes.map(|[x, y, radius]| Circle::new([x, y], radius))).unwrap())
+    };
+    let nearly_full =
+        Sector::new([-60.0, 0.0], 1.0, Rotation::from_degrees(-90.0), TAU.next_down());
+    let kite =
+        Polygon::new([[1.0, 0.0], [2.0, 4.0], [-1.0, 2.0], [-2.0, 0.0], [-1.0, -2.0], [1.0, -2.0]])
+            .unwrap();
+    for (a, b, depth) in [
+        (wall.clone(), beam([[60.0, 0.0, 3.0], [40.0, 0.0, 0.0], [20.0, 0.0, 3.0]]), 23.0),
+        (wall.clone(), beam([[50.0, 0.0, 0.0], [40.0, 0.0, 0.0], [30.0, 0.0, 0.0]]), 10.0),
+        (beam([[-10.0, 0.0, 0.0], [0.0, 5.0, 0.0], [10.0, 0.0, 0.0]]), wall, 50.0),
+        (nearly_full.into(), Aabb::from_center([-60.0, 0.0], [100.0, 150.0]).into(), 101.0),
+        (kite.into(), Ellipse::new([-2.0, 0.0], [2.0, 0.0], 0.0).into(), 1.789),
+    ] {
+        let touch = contact(&a, &b).unwrap();
+        assert!((touch.depth - depth).abs() < 1e-3, "{a:?} and {b:?} gave {touch:?}");
+    }
+}
+
+#[test]
+fn sectors_with_one_tip_share_the_point_of_their_distance() {
+    let wide = Sector::new([0.0, 0.0], 16.0, Rotation::from_degrees(90.0), FRAC_PI_2);
+    for (eighths, spread) in
+        (0..8_u8).flat_map(|eighths| [PI, 3.142_592_7, 1.0, 5.0].map(|spread| (eighths, spread)))
+    {
+        let small = Sector::new(
+            [0.0, 0.0],
+            0.25,
+            Rotation::from_degrees(f32::from(eighths) * 45.0),
+            spread,
+        );
+        let point = Circle::new(distance(wide, small).point_a, 2e-4);
+        assert!(overlaps(point, wide) && overlaps(point, small), "{small:?} gave {point:?}");
+    }
+}
+
+#[test]
 fn a_bad_curved_shape_touches_nothing_and_is_refused_by_name() {
     let (origin, nan) = ([0.0, 0.0], f32::NAN);
     let beam = Beam::new([Circle::new(origin, 1.0), Circle::new([5.0, 0.0], 1.0)]).unwrap();

@@ -94,7 +94,12 @@ fn a_pool_does_what_a_plain_list_does() {
                 pool.edit_all(|_, bullet| bullet.velocity = bullet.velocity * -1.0).unwrap();
                 list.iter_mut().for_each(|(_, bullet)| bullet.velocity = bullet.velocity * -1.0);
             }
-            4..8 => assert_eq!(pool.remove(id), Some(list.remove(index).1)),
+            4 => {
+                pool.retain(|_, bullet| *bullet.user % 9 != 0);
+                list.retain(|(_, bullet)| bullet.user % 9 != 0);
+                assert!(pool.clone() == pool && pool != Pool::new());
+            }
+            5..8 => assert_eq!(pool.remove(id), Some(list.remove(index).1)),
             _ => {
                 pool.edit(id, |bullet| (bullet.harmless_frames, bullet.resistant) = (3, true))
                     .unwrap();

@@ -354,7 +354,8 @@ fn odd_margins_and_targets_have_plain_answers() {
     assert_eq!(scanned(player, 4.0_f32.next_down(), &bullets), (hit.clone(), vec![]));
     assert_eq!(scanned(player, f32::INFINITY, &bullets), (hit, vec![1, 2]));
 
-    let nothing = Found::default();
+    let (swept, nothing) = ([Swept::circle([9.0, 0.0], [-7.0, 0.0], 1.0)], Found::default());
+    assert_eq!(scanned(player, 0.0, structs(&swept, |bullet| bullet)).0, [(0, 0.5)]);
     assert_eq!(scanned(None::<Circle>, 9.0, &bullets), nothing);
     assert_eq!(scanned(Circle::new([0.0, 0.0], -1.0), 9.0, &bullets), nothing);
     assert_eq!(scanned(Aabb::new([1.0, 0.0], [0.0, 0.0]), 9.0, &bullets), nothing);

@@ -79,7 +79,8 @@ impl<T> Bullet<T> {
         Self { velocity: Vec2::of(velocity), ..self }
     }
 
-    /// Makes it harmless for so many advances, or with `u32::MAX` for good.
+    /// Makes it harmless until so many advances have been made, or with `u32::MAX` for good. Spawned
+    /// after an advance, it misses so many frames' scans.
     #[inline]
     #[must_use]
     pub fn harmless_frames(self, frames: u32) -> Self {

@@ -152,6 +152,16 @@ impl<T> Pool<T> {
         self.rows.remove(self.rows.find(id)?)
     }
 
+    /// Removes each bullet for which `keep` is false, such as those whose time is up.
+    pub fn retain(&mut self, mut keep: impl FnMut(BulletId, Bullet<&mut T>) -> bool) {
+        for row in 0..self.rows.ids.len() {
+            let id = self.rows.ids[row];
+            if self.rows.get_mut(row).is_some_and(|bullet| !keep(id, bullet)) {
+                self.rows.remove(row);
+            }
+        }
+    }
+
     /// Removes all bullets. Their ids stay stale.
     pub fn clear(&mut self) {
         self.rows.clear();
@@ -237,6 +247,12 @@ impl<T> Pool<T> {
 impl<T> Default for Pool<T> {
     fn default() -> Self {
         Self::new()
+    }
+}
+
+impl<T: PartialEq> PartialEq for Pool<T> {
+    fn eq(&self, other: &Self) -> bool {
+        self.spawned == other.spawned && self.iter().eq(other.iter())
     }
 }
 

@@ -1,14 +1,18 @@
 //! Where along a beam something lies.
 
+use std::ops::ControlFlow;
+
 use super::figure::Figure;
-use super::figures_touch;
+use super::pair::Pair;
+use super::pair_to_decide;
 use super::piece::Piece;
+use super::widest::Way;
 use crate::math::{DVec2, Vec2};
 use crate::query::overlaps;
 use crate::shape::{AsShape, Beam, Circle, Links, View};
 
-/// Halving a link so often leaves less than the precision of `f32`.
-const HALVINGS: usize = 26;
+/// A graze halves the way to it with each step. This many leave less than the precision of `f32`.
+const MOST_STEPS: usize = 40;
 
 /// A place on the line through a beam's nodes.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -37,19 +41,13 @@ impl Beam {
     pub fn first_hit(&self, shape: impl AsShape) -> Option<BeamPlace> {
         let links = Links::of(self.as_view()).filter(|_| overlaps(self, &shape))?;
         let other = Figure::of(View::of(&shape))?;
-        let touches = |from: Circle, to: Circle| {
-            figures_touch(&Figure::only(Piece::link(from, to)), &other, || true)
-        };
-        let index =
-            (0..links.len()).find(|&index| touches(links.node(index), links.node(index + 1)))?;
-        let (start, end) = (links.node(index), links.node(index + 1));
-        let (mut clear, mut hit) = (0.0, if touches(start, start) { 0.0 } else { 1.0 });
-        for _ in 0..HALVINGS {
-            let share = f64::midpoint(clear, hit);
-            *(if touches(start, start.towards(end, share)) { &mut hit } else { &mut clear }) =
-                share;
-        }
-        Some(place(&links, index, hit))
+        (0..links.len()).find_map(|index| {
+            Some(place(
+                &links,
+                index,
+                first_share(links.node(index), links.node(index + 1), &other)?,
+            ))
+        })
     }
 
     /// The place on the harmful part whose centre is nearest to a point, such as a player's position
@@ -69,6 +67,40 @@ impl Beam {
         let (_, index, share) = (0..links.len()).map(foot).min_by(|p, q| p.0.total_cmp(&q.0))?;
         Some(place(&links, index, share))
     }
+}
+
+/// The share of a link at which it first touches a figure.
+fn first_share(start: Circle, end: Circle, other: &Figure<'_>) -> Option<f64> {
+    let link = Piece::link(start, end);
+    // The link is this circle, moving and growing.
+    let node = Piece { size: link.size, ..Piece::link(start, start) };
+    let (along, growth) =
+        (DVec2::between(start.center, end.center), f64::from(end.radius) - f64::from(start.radius));
+    let share_of = |piece: &Piece| {
+        let (pair, mut share) = (Pair::new(&node, piece, along.length()), 0.0_f64);
+        for _ in 0..MOST_STEPS {
+            let Way { gap, normal } = pair.way(along * -share);
+            let (left, closing) =
+                (gap - growth * share - pair.tolerance(), along.dot(normal) + growth);
+            if left <= 1e-3 * pair.tolerance() || closing <= 0.0 {
+                break;
+            }
+            share = (share + left / closing).min(1.0);
+        }
+        share
+    };
+    let mut first = other.holds(&Figure::only(node)).then_some(0.0_f64);
+    Figure::only(link).search(
+        other,
+        |offsets, reach| offsets.come_within(reach).then_some(0.0),
+        |link, piece| {
+            if pair_to_decide(link, piece).touches() {
+                first = Some(share_of(piece).min(first.unwrap_or(1.0)));
+            }
+            ControlFlow::Continue(())
+        },
+    );
+    first
 }
 
 fn span(links: &Links<'_>, index: usize) -> DVec2 {

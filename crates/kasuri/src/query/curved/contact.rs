@@ -6,6 +6,7 @@ use std::ops::ControlFlow;
 use super::cast::{Arrival, Course};
 use super::figure::Figure;
 use super::pair::{Convex, Pair};
+use super::piece::Piece;
 use super::widest::Way;
 use crate::math::DVec2;
 use crate::query::runs::Chain;
@@ -15,6 +16,8 @@ use crate::query::{Contact, Gap, positive};
 const MOST_PIECES_PASSED: usize = 32;
 /// After a push, an overlap of less than this share of the pair's lengths is a touch.
 const CLEAR: f64 = 1e-9;
+/// A point beside a touch lies this share of the way into its piece.
+const BESIDE: f64 = 1e-4;
 
 /// The two pieces that are nearest, or that overlap most.
 struct Closest {
@@ -145,5 +148,33 @@ fn push_clear(
 /// For figures whose pieces touch at most.
 fn either_holds(a: &Figure<'_>, b: &Figure<'_>, shift: DVec2, closest: &Closest) -> bool {
     let doubt = 10.0 * CLEAR * closest.pair.scale;
-    a.holds_moved(b, shift, doubt) || b.holds_moved(a, -shift, doubt)
+    holds(a, b, shift, doubt) || holds(b, a, -shift, doubt)
+}
+
+/// A shape can pass into a ring where it has no width, or where two of its pieces meet. So besides
+/// one middle, it tries the points just beside each touch.
+fn holds(host: &Figure<'_>, guest: &Figure<'_>, shift: DVec2, doubt: f64) -> bool {
+    let holds =
+        |piece: &Piece, point: DVec2| host.holds_clearly(piece.anchor, point + shift, doubt);
+    let (first, [start, end]) = (guest.piece(0), guest.piece(0).form.spine());
+    let enters = |piece: &Piece, edge: &Piece| {
+        let pair = Pair::new(piece, edge, f64::INFINITY);
+        let Way { gap, normal } = pair.way(-shift);
+        let touch = pair.point(normal, -shift) - piece.anchor.into();
+        gap <= doubt
+            && piece.form.spine().iter().any(|&end| holds(piece, touch + (end - touch) * BESIDE))
+    };
+    host.ring().is_some()
+        && (holds(&first, (start + end) * 0.5)
+            || guest.search(
+                host,
+                |offsets, reach| offsets.shifted(-shift).come_within(reach + doubt).then_some(0.0),
+                |piece, edge| {
+                    if enters(piece, edge) {
+                        ControlFlow::Break(())
+                    } else {
+                        ControlFlow::Continue(())
+                    }
+                },
+            ))
 }

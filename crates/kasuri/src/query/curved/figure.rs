@@ -3,7 +3,7 @@
 use std::ops::{ControlFlow, Range};
 
 use super::piece::Piece;
-use crate::math::DVec2;
+use crate::math::{DVec2, Vec2};
 use crate::query::runs::{Chain, Offsets, Search};
 use crate::shape::{Aabb, Core, Links, TOLERANCE, View};
 
@@ -80,15 +80,14 @@ impl<'a> Figure<'a> {
         self.ring().is_some_and(|ring| ring.winds_around(other.piece(0).anchor))
     }
 
-    /// Whether the middle of a piece of `other`, moved by `shift`, is clearly inside the ring.
-    pub(super) fn holds_moved(&self, other: &Self, shift: DVec2, doubt: f64) -> bool {
-        let (Some(ring), Piece { anchor, form, .. }) = (self.ring(), other.piece(0)) else {
-            return false;
-        };
+    /// Whether the point at `offset` from `anchor` is inside the ring by more than about `doubt`.
+    pub(super) fn holds_clearly(&self, anchor: Vec2, offset: DVec2, doubt: f64) -> bool {
+        let Some(ring) = self.ring() else { return false };
         // On an edge, one of two opposite steps leads out. Edges seldom run this way.
         [doubt, -doubt].into_iter().all(|step| {
-            let offset = form.middle() + shift + DVec2 { x: 0.541, y: 0.841 } * step;
-            let from = |vertex| DVec2::between(vertex, anchor) + offset;
+            let from = |vertex| {
+                DVec2::between(vertex, anchor) + offset + DVec2 { x: 0.541, y: 0.841 } * step
+            };
             ring.winds(
                 |vertex| from(vertex).y >= 0.0,
                 |edge| edge.along().cross(from(edge.start)).total_cmp(&0.0),

@@ -122,12 +122,13 @@ impl Form {
         }
     }
 
-    /// A point well inside.
-    pub(super) fn middle(&self) -> DVec2 {
+    /// The ends of a line that runs through it from one side to the other.
+    pub(super) fn spine(&self) -> [DVec2; 2] {
         match *self {
-            Self::Dot | Self::Oval { .. } => DVec2::ZERO,
-            Self::Cone { along, .. } => along * 0.5,
-            Self::Wedge { middle, radius, .. } => middle * (0.5 * radius),
+            Self::Dot => [DVec2::ZERO; 2],
+            Self::Cone { along, .. } => [DVec2::ZERO, along],
+            Self::Oval { axis, major, .. } => [axis * -major, axis * major],
+            Self::Wedge { middle, radius, .. } => [DVec2::ZERO, middle * radius],
         }
     }
 }

@@ -37,24 +37,27 @@ pub(super) fn touch(a: View<'_>, b: View<'_>, margin: f32) -> bool {
 fn touch_if_near(a: View<'_>, b: View<'_>, margin: f32) -> bool {
     let (Some(own), Some(other)) = (&mut Figure::of(a), &Figure::of(b)) else { return false };
     own.grow(margin);
-    figures_touch(own, other, || a.bounds().grown(margin).meets(b.bounds()))
-}
-
-/// Bounds include the tolerance, but not the rounding of a far larger shape. So they have the last
-/// word where that counts.
-#[inline(always)]
-fn figures_touch(a: &Figure<'_>, b: &Figure<'_>, bounds_meet: impl FnOnce() -> bool) -> bool {
     let mut is_rough = false;
-    let pieces_touch = a.search(
-        b,
+    let pieces_touch = own.search(
+        other,
         |offsets, reach| offsets.come_within(reach).then_some(0.0),
         |a, b| {
-            let pair = if is_second(a, b) { Pair::new(b, a, 0.0) } else { Pair::new(a, b, 0.0) };
+            let pair = pair_to_decide(a, b);
             is_rough = pair.rounding() > 0.1 * TOLERANCE * pair.size;
             if pair.touches() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
         },
     );
-    if pieces_touch { !is_rough || bounds_meet() } else { a.holds(b) || b.holds(a) }
+    if pieces_touch {
+        // Bounds include the tolerance, but not the rounding of a far larger shape.
+        !is_rough || a.bounds().grown(margin).meets(b.bounds())
+    } else {
+        own.holds(other) || other.holds(own)
+    }
+}
+
+#[inline(always)]
+fn pair_to_decide(a: &Piece, b: &Piece) -> Pair {
+    if is_second(a, b) { Pair::new(b, a, 0.0) } else { Pair::new(a, b, 0.0) }
 }
 
 /// Puts two pieces in an order of their own, so that swapping the shapes changes no rounding.

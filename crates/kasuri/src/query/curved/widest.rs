@@ -13,6 +13,8 @@ const MOST_DEPTH: u32 = 64;
 /// The precision of the gap before and after that, as shares of the lengths in it.
 const FINE: f64 = 2e-15;
 const ROUGH: f64 = 5e-7;
+/// A rough direction is within this angle of the precise one.
+const NEIGHBOURHOOD: f64 = 0.05;
 
 /// A unit vector from the first set towards the second, and their gap along it. An overlap is a
 /// negative gap.
@@ -26,6 +28,13 @@ pub(super) struct Way {
 #[inline]
 pub(super) fn widest(span: impl Fn(DVec2) -> DVec2, scale: f64) -> Way {
     let mut hunt = Hunt::run(span, scale, f64::NEG_INFINITY, f64::INFINITY);
+    if hunt.probes >= PATIENT_PROBES {
+        // The best direction may lie outside the level ones, and then it can be made precise.
+        let (middle, aside) = (hunt.best.normal, hunt.best.normal.left() * NEIGHBOURHOOD);
+        hunt.probes = 0;
+        let [from, to] = [middle - aside, middle + aside].map(|end| hunt.probe(end / end.length()));
+        hunt.explore([Arc::new(from, to)], 0);
+    }
     let Way { gap, normal } = hunt.best;
     if (normal.x, normal.y) < (0.0, 0.0) {
         hunt.best.gap -= FINE * scale;

@@ -32,11 +32,17 @@ use crate::shape::{Aabb, Circle, check};
 )]
 pub struct Beam {
     chain: Arc<Chain>,
-    /// The chain before this one. By the next change, a world has usually let go of it.
-    spare: Option<Arc<Chain>>,
+    spares: Option<Box<Spares>>,
     pose: Pose,
     harmless: [f32; 2],
 }
+
+/// A beam's earlier chains. Each is used again when no clone holds it any more.
+#[derive(Default)]
+struct Spares(Vec<Arc<Chain>>);
+
+/// A beam keeps so many, which is more than the frames of any rollback.
+const MOST_SPARES: usize = 256;
 
 /// A beam's nodes before they are placed.
 #[derive(Debug, Default)]
@@ -87,41 +93,65 @@ impl Beam {
     fn unchecked(nodes: impl Iterator<Item = Circle>) -> Self {
         let mut chain = Chain::default();
         chain.refill(nodes);
-        Self { chain: Arc::new(chain), spare: None, pose: Pose::IDENTITY, harmless: [0.0; 2] }
+        Self { chain: Arc::new(chain), spares: None, pose: Pose::IDENTITY, harmless: [0.0; 2] }
     }
 
-    /// Replaces the nodes, for a laser that bends or grows. Once the beam has been as long before,
-    /// this allocates nothing, even if a [`World`](crate::World) holds the last frame's clone.
+    /// Replaces the nodes, for a laser that bends or grows. They are taken as they are, whatever
+    /// pose the beam was placed by, and the harmless ends stay.
+    ///
+    /// Once the beam has been as long before, this allocates nothing, even if worlds and snapshots
+    /// hold clones from the last frames.
     ///
     /// # Errors
     /// As for [`new`](Self::new). The beam is then unchanged.
     pub fn set_nodes(&mut self, nodes: impl IntoIterator<Item = Circle>) -> Result<(), Error> {
-        let spare = self.spare.get_or_insert_default();
-        let chain = loop {
-            match Arc::get_mut(spare) {
-                Some(chain) => break chain,
-                None => *spare = Arc::default(),
-            }
-        };
-        chain.refill(nodes.into_iter().take(Self::MAX_NODES + 1));
-        chain.check()?;
-        let room = chain.nodes.capacity();
-        std::mem::swap(spare, &mut self.chain);
-        self.pose = Pose::IDENTITY;
-        // The two take turns, so the other should not have to grow in a later frame.
-        if let Some(other) = Arc::get_mut(spare) {
-            other.nodes.clear();
-            other.nodes.reserve_exact(room);
+        let Spares(spares) = &mut **self.spares.get_or_insert_default();
+        let free = spares.iter_mut().position(|spare| Arc::get_mut(spare).is_some());
+        let mut next = free.map_or_else(Arc::default, |index| spares.swap_remove(index));
+        let mut outcome = Ok(());
+        if let Some(chain) = Arc::get_mut(&mut next) {
+            chain.refill(nodes.into_iter().take(Self::MAX_NODES + 1));
+            outcome = chain.check();
         }
-        Ok(())
+        if outcome.is_ok() {
+            std::mem::swap(&mut next, &mut self.chain);
+            self.pose = Pose::IDENTITY;
+        }
+        self.keep_spare(next);
+        outcome
     }
 
-    /// The beam with these lengths at its start and its end made harmless. It then ends at a round
-    /// node cut there, and touches nothing if the two lengths overlap.
+    fn keep_spare(&mut self, chain: Arc<Chain>) {
+        let Some(Spares(spares)) = self.spares.as_deref_mut() else { return };
+        // Two holds on one chain would keep it from ever being free.
+        spares.retain(|spare| !Arc::ptr_eq(spare, &chain));
+        spares.truncate(MOST_SPARES - 1);
+        spares.push(chain);
+        // They take turns, so none should have to grow in a later frame.
+        let room = spares
+            .iter()
+            .chain([&self.chain])
+            .map(|chain| chain.nodes.capacity())
+            .max()
+            .unwrap_or(0);
+        for free in spares.iter_mut().filter_map(Arc::get_mut) {
+            free.nodes.clear();
+            free.nodes.reserve_exact(room);
+        }
+    }
+
+    /// The beam with these lengths at its start and its end made harmless. It then ends at a node
+    /// that is cut there and rounded to `f32`. It touches nothing if the two lengths overlap, or if
+    /// one is negative or not finite.
     #[must_use]
     pub fn harmless_ends(mut self, start: f32, end: f32) -> Self {
-        self.harmless = [start, end];
+        self.set_harmless_ends(start, end);
         self
+    }
+
+    /// The same as [`harmless_ends`](Self::harmless_ends), in place.
+    pub fn set_harmless_ends(&mut self, start: f32, end: f32) {
+        self.harmless = [start, end];
     }
 
     /// All nodes, placed, in the order they were given.
@@ -173,7 +203,14 @@ impl Beam {
 
 impl Clone for Beam {
     fn clone(&self) -> Self {
-        Self { chain: self.chain.clone(), spare: None, ..*self }
+        Self { chain: self.chain.clone(), spares: None, ..*self }
+    }
+
+    /// It keeps its own memory.
+    fn clone_from(&mut self, source: &Self) {
+        let before = std::mem::replace(&mut self.chain, source.chain.clone());
+        (self.pose, self.harmless) = (source.pose, source.harmless);
+        self.keep_spare(before);
     }
 }
 
