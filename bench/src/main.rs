@@ -7,6 +7,7 @@ mod pairs;
 mod queries;
 mod race;
 mod report;
+mod tiles;
 
 use std::process::ExitCode;
 
@@ -24,6 +25,8 @@ enum Suite {
     Queries,
     /// One player against many bullets, and other scans
     Bullets,
+    /// Moving and looking through a dungeon
+    Tiles,
 }
 
 /// Measures Kasuri and its peers in turn, on one thread.
@@ -68,6 +71,7 @@ fn main() -> ExitCode {
         Suite::Pairs => pairs::run(&options, &mut Report::new("pairs", options.json)),
         Suite::Narrow => narrow::run(&options, &mut Report::new("narrow", options.json)),
         Suite::Bullets => bullets::run(&options, &mut Report::new("bullets", options.json)),
+        Suite::Tiles => tiles::run(&options, &mut Report::new("tiles", options.json)),
         Suite::Queries => queries::run(&options, &mut Report::new("queries", options.json)),
     };
     #[cfg(feature = "simd-levels")]

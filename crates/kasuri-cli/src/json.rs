@@ -4,6 +4,7 @@
 
 use std::borrow::Cow;
 use std::fmt;
+use std::ops::RangeInclusive;
 
 use anyhow::{Context, Result, anyhow, ensure};
 use serde::de::{Deserialize, Deserializer, MapAccess, Visitor};
@@ -45,6 +46,18 @@ impl<'a> Value<'a> {
         let number: f32 = self.0.get().parse().map_err(|_| self.unexpected("a number"))?;
         ensure!(number.is_finite(), "{} is too large for a 32-bit float", excerpt(self.0.get()));
         Ok(number)
+    }
+
+    /// A whole number in a range. It may be written with a fraction of zero.
+    pub fn whole(self, range: RangeInclusive<i32>) -> Result<i32> {
+        let is_whole = |number: &f64| {
+            number.fract() == 0.0
+                && (f64::from(*range.start())..=f64::from(*range.end())).contains(number)
+        };
+        let number = self.0.get().parse().ok().filter(is_whole);
+        number.map(|number| number as i32).ok_or_else(|| {
+            self.unexpected(&format!("a whole number from {} to {}", range.start(), range.end()))
+        })
     }
 
     pub fn vector(self) -> Result<[f32; 2]> {

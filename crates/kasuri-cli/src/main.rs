@@ -6,6 +6,7 @@ mod pairs;
 mod query;
 mod scene;
 mod shapes;
+mod slide;
 mod svg;
 
 use std::io::Write;

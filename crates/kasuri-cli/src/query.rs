@@ -8,19 +8,22 @@ use kasuri::{Contact, Gap, Impact};
 use serde::Serialize;
 
 use crate::json::{Value, syntax_error};
-use crate::{files, shapes};
+use crate::{files, shapes, slide};
 
 macro_rules! help {
     () => {
-        r#"Questions, where A and B are shapes:
+        r####"Questions, where A and B are shapes:
   {"query":"overlap","a":A,"b":B}     gives hit
   {"query":"distance","a":A,"b":B}    gives distance, point_a and point_b
   {"query":"contact","a":A,"b":B}     gives hit, and if so depth, normal and point
   {"query":"cast","a":A,"motion":[x,y],"b":B}
                                       gives hit, and if so time, normal and point;
                                       "motion_b" moves B too
+  {"query":"slide","map":["###","#.#"],"tile_size":16,"a":A,"motion":[x,y]}
+                                      gives offset, how far A has moved; it also takes
+                                      "frames", "origin" and "nudge"
 
-A bad line gets {"error":"..."}, the rest are still answered, and the exit status is 1."#
+A bad line gets {"error":"..."}, the rest are still answered, and the exit status is 1."####
     };
 }
 pub(crate) use help;
@@ -35,6 +38,7 @@ enum Answer {
     Gap { distance: f32, point_a: [f32; 2], point_b: [f32; 2] },
     Contact { hit: bool, depth: f32, normal: [f32; 2], point: [f32; 2] },
     Impact { hit: bool, time: f32, normal: [f32; 2], point: [f32; 2] },
+    Offset { offset: [f32; 2] },
     Error { error: String },
 }
 
@@ -125,6 +129,9 @@ fn answer(question: Value<'_>) -> Result<Answer> {
                 },
             )
         }
-        other => bail!("there is no query {other:?}: use overlap, distance, contact or cast"),
+        "slide" => Answer::Offset { offset: slide::offset(&question, shape("a")?)?.into() },
+        other => {
+            bail!("there is no query {other:?}: use overlap, distance, contact, cast or slide")
+        }
     })
 }

@@ -51,6 +51,20 @@ pub enum Error {
     StaleHandle,
     /// The id's bullet has been removed.
     StaleBullet,
+    /// A tile's number has not been defined in the map.
+    #[non_exhaustive]
+    NoSuchTile {
+        /// The number.
+        number: u16,
+    },
+    /// Something is valid in itself, but not for this use.
+    #[non_exhaustive]
+    Unsuitable {
+        /// What it is, such as "a mover's shape".
+        what: &'static str,
+        /// What it must be, such as "convex".
+        must_be: &'static str,
+    },
     /// Slices that belong together differ in length.
     #[non_exhaustive]
     UnequalLengths {
@@ -115,6 +129,8 @@ impl fmt::Display for Error {
             }
             Self::StaleHandle => f.write_str("the handle is stale: its collider has been removed"),
             Self::StaleBullet => f.write_str("the id is stale: its bullet has been removed"),
+            Self::NoSuchTile { number } => write!(f, "the map defines no tile {number}"),
+            Self::Unsuitable { what, must_be } => write!(f, "{what} must be {must_be}"),
             Self::UnequalLengths { expected, found } => {
                 write!(f, "the slices differ in length: {expected} and {found}")
             }

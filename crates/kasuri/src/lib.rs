@@ -35,22 +35,27 @@
 //! | `serde` | storing and restoring shapes, a [`World`], a bullet pool or a ledger |
 //! | `inspect` | a view of the insides, for tests and demos; it may change in any release |
 
+mod active;
 mod broad;
 pub mod bullets;
 mod error;
 mod layer;
 mod math;
 mod memory;
+mod mover;
 mod quadtree;
 mod query;
 mod shape;
+pub mod tiles;
 #[cfg(feature = "serde")]
 mod version;
 mod world;
 
+pub use active::{ActiveChunks, shift_origin};
 pub use error::{Error, MAX_COORDINATE};
 pub use layer::{Layer, Mask};
 pub use math::{Pose, Rotation, Vec2, morton};
+pub use mover::{Moved, Mover, Obstacle, Response, Touch};
 pub use quadtree::Quadtree;
 pub use query::{BeamPlace, Contact, Gap, Impact, cast, contact, distance, overlaps};
 pub use shape::{

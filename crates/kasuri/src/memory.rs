@@ -1,5 +1,9 @@
 //! How the library's buffers grow, and how they are brought into the cache.
 
+use std::collections::HashMap;
+use std::hash::Hash;
+use std::ops::{Deref, DerefMut};
+
 pub(crate) const CACHE_LINE: usize = 64;
 
 /// Makes room for `len` elements in all. It leaves a sixteenth to spare where `Vec` would double,
@@ -44,4 +48,36 @@ pub(crate) fn copy_into<T: Clone>(buffer: &mut Vec<T>, source: &[T]) {
     buffer.clear();
     make_room(buffer, source.len());
     buffer.extend_from_slice(source);
+}
+
+/// A hash table that grows only when it is told of more entries than ever before. One that is over
+/// half full would also grow to be rid of removed entries.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Roomy<T> {
+    table: T,
+    room: usize,
+}
+
+impl<K: Eq + Hash, V> Roomy<HashMap<K, V>> {
+    #[inline]
+    pub(crate) fn make_room(&mut self, len: usize) {
+        if len > self.room {
+            self.room = 2 * len + 2;
+            self.table.reserve(2 * self.room - self.table.len());
+        }
+    }
+}
+
+impl<T> Deref for Roomy<T> {
+    type Target = T;
+
+    fn deref(&self) -> &T {
+        &self.table
+    }
+}
+
+impl<T> DerefMut for Roomy<T> {
+    fn deref_mut(&mut self) -> &mut T {
+        &mut self.table
+    }
 }

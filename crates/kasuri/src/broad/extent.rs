@@ -1,6 +1,7 @@
 use fearless_simd::prelude::*;
 
 use super::unrolled;
+use crate::error::MAX_COORDINATE;
 use crate::math::Vec2;
 use crate::shape::{Aabb, Circle};
 
@@ -34,6 +35,15 @@ impl Extent {
         let x = f32::from_bits((half.x.to_bits() + 2) & !1);
         let y = f32::from_bits((half.y.to_bits() + 1) | 1);
         Self([center.x, center.y, x, y])
+    }
+
+    /// The same for bounds of any size. Boxes that meet still do when they are squeezed into range.
+    #[inline(always)]
+    pub(crate) fn squeezed(Aabb { min, max }: Aabb) -> Self {
+        let squeezed = |corner: Vec2| {
+            corner.max(Vec2::splat(-MAX_COORDINATE)).min(Vec2::splat(MAX_COORDINATE))
+        };
+        Self::around(Aabb { min: squeezed(min), max: squeezed(max) })
     }
 
     #[inline]
@@ -73,7 +83,7 @@ impl Extent {
 
     /// The corners, rounded to nearest. Rounding keeps order, so boxes that meet still do.
     #[inline]
-    pub(super) fn corners(self) -> (Vec2, Vec2) {
+    pub(crate) fn corners(self) -> (Vec2, Vec2) {
         (self.center() - self.half(), self.center() + self.half())
     }
 

@@ -47,7 +47,7 @@ pub(super) fn hit_time<B: Trackable, T: Trackable>(bullet: &B, target: &T) -> Op
 
 /// A box around all that a body can touch. If that is nothing, it may be inverted or NaN.
 #[inline(always)]
-pub(super) fn bounds<B: Trackable>(body: &B) -> Option<Aabb> {
+pub(crate) fn bounds<B: Trackable>(body: &B) -> Option<Aabb> {
     if !B::IS_ROUND {
         return body.with_sweep(|sweep| Some(sweep.bounds()));
     }

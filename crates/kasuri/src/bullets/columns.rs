@@ -1,4 +1,4 @@
-use super::source::{Keyed, RUN, Run, Source, keyed_by_index};
+use super::source::{Keyed, RUN, Run, Source, Take, keyed_by_index};
 use super::{Bullets, Swept};
 use crate::error::Error;
 use crate::shape::Circle;
@@ -68,7 +68,7 @@ impl Source for Columns<'_> {
         Swept::circle(point(self.from.unwrap_or(self.at)), point(self.at), radius)
     }
 
-    fn feed(&self, take: &mut dyn FnMut(Run<'_>)) {
+    fn feed(&self, take: Take<'_>) {
         let &Self { at, radii, from } = self;
         match radii {
             Radii::Each(radius) => take(Run { first: 0, at, radius, from }),

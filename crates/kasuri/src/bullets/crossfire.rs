@@ -5,10 +5,8 @@ use super::body::{Trackable, bounds, hit_time};
 use super::scan::visit;
 use super::source::Source;
 use crate::broad::{Extent, IdPair, Joiner, MAX_IDS, Search, split_pair};
-use crate::error::MAX_COORDINATE;
-use crate::math::{Vec2, simd};
+use crate::math::simd;
 use crate::memory::make_room;
-use crate::shape::Aabb;
 
 /// Up to so many targets, a scan for each is quicker than an index: of shots that are in columns,
 /// and of others. The number of shots has no say, so fewer of anything never need more memory.
@@ -152,7 +150,7 @@ impl Crossfire {
     fn enter(&mut self, bodies: &impl Source, first: usize) {
         for index in first..bodies.len().min(first + MOST_INDEXED) {
             let bounds = bounds(&bodies.body(index)).filter(|bounds| bounds.min.all_le(bounds.max));
-            let extent = bounds.map(extent_in_range);
+            let extent = bounds.map(Extent::squeezed);
             self.ids.extend(extent.map(|_| self.extents.len() as u32));
             self.extents.push(extent.unwrap_or_default());
         }
@@ -164,12 +162,4 @@ impl Crossfire {
         self.joiner.between(&mut search, shots, targets);
         search.finish();
     }
-}
-
-/// Boxes that meet still do when they are squeezed into the range of the index.
-#[inline(always)]
-fn extent_in_range(Aabb { min, max }: Aabb) -> Extent {
-    let squeezed =
-        |corner: Vec2| corner.max(Vec2::splat(-MAX_COORDINATE)).min(Vec2::splat(MAX_COORDINATE));
-    Extent::around(Aabb { min: squeezed(min), max: squeezed(max) })
 }

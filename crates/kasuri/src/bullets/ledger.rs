@@ -4,6 +4,7 @@ use std::collections::HashMap;
 use std::hash::Hash;
 
 use super::{Repeat, Tally};
+use crate::memory::Roomy;
 
 /// A [`Repeat`] with a [`Tally`] for each bullet and target that have met, by the game's own ids.
 /// It suits piercing shots, which may meet any number of enemies.
@@ -23,11 +24,9 @@ use super::{Repeat, Tally};
 #[derive(Debug)]
 pub struct Ledger<B, T> {
     rule: Repeat,
-    entries: HashMap<(B, T), Entry<T>>,
+    entries: Roomy<HashMap<(B, T), Entry<T>>>,
     /// For each bullet, the last target that it met. The others follow through its entries.
-    latest: HashMap<B, T>,
-    /// How many entries there may be before the tables must grow.
-    room: usize,
+    latest: Roomy<HashMap<B, T>>,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -39,7 +38,7 @@ struct Entry<T> {
 impl<B: Copy + Eq + Hash, T: Copy + Eq + Hash> Ledger<B, T> {
     /// A ledger in which nothing has counted yet.
     pub fn new(rule: Repeat) -> Self {
-        Self { rule, entries: HashMap::new(), latest: HashMap::new(), room: 0 }
+        Self { rule, entries: Roomy::default(), latest: Roomy::default() }
     }
 
     /// Whether a graze or a hit of this bullet on this target counts, as [`Repeat::counts`] says.
@@ -97,12 +96,9 @@ impl<B: Copy + Eq + Hash, T: Copy + Eq + Hash> Ledger<B, T> {
 
     /// For a bullet and a target that have no entry.
     fn insert(&mut self, bullet: B, target: T, tally: Tally) {
-        if self.len() == self.room {
-            // A table that is at most half full clears out removed entries in place, and never grows.
-            self.room = 2 * self.room + 4;
-            self.entries.reserve(2 * self.room - self.entries.len());
-            self.latest.reserve(2 * self.room - self.latest.len());
-        }
+        let len = self.len() + 1;
+        self.entries.make_room(len);
+        self.latest.make_room(len);
         let earlier = self.latest.insert(bullet, target);
         self.entries.insert((bullet, target), Entry { tally, earlier });
     }

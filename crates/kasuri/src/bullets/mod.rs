@@ -32,6 +32,7 @@ mod source;
 mod verdict;
 
 pub use body::{Body, Swept};
+pub(crate) use body::{Trackable, bounds};
 pub use columns::Columns;
 pub use crossfire::{Crossfire, ShotHit};
 pub use ledger::Ledger;

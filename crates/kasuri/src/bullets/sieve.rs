@@ -5,7 +5,7 @@ use std::ops::Range;
 use fearless_simd::{Level, dispatch};
 
 use super::pass::Pass;
-use super::source::Run;
+use super::source::{Run, Take};
 use super::verdict::{BLOCK, Batch, Target, Verdicts};
 use crate::math::bits::ones;
 use crate::math::{Vec2, simd};
@@ -42,7 +42,7 @@ impl<'a> Sieve<'a> {
         sweep: &Sweep<'a>,
         margin: f32,
         are_round: bool,
-        feed: &dyn Fn(&mut dyn FnMut(Run<'_>)),
+        feed: &dyn Fn(Take<'_>),
         judge: &'a mut dyn FnMut(&[usize], Verdicts),
     ) -> Option<()> {
         let bounds = sweep.bounds();

@@ -38,6 +38,9 @@ pub(crate) struct Run<'a> {
     pub(super) from: Option<[&'a [f32]; 2]>,
 }
 
+/// Is given each run in turn.
+pub(crate) type Take<'a> = &'a mut dyn FnMut(Run<'_>);
+
 pub(crate) trait Source {
     type Body: Trackable;
     /// Whether the tracks are the bullets themselves.
@@ -57,7 +60,7 @@ pub(crate) trait Source {
 
     /// Hands over all tracks, in order.
     #[inline]
-    fn feed(&self, take: &mut dyn FnMut(Run<'_>)) {
+    fn feed(&self, take: Take<'_>) {
         gather(self.len(), |first, _| move |place| self.body(first + place), take);
     }
 }
@@ -67,7 +70,7 @@ pub(crate) trait Source {
 fn gather<B: Trackable, F: Fn(usize) -> B>(
     len: usize,
     bodies: impl Fn(usize, usize) -> F,
-    take: &mut dyn FnMut(Run<'_>),
+    take: Take<'_>,
 ) {
     #[repr(align(64))]
     struct Buffers([[f32; RUN]; 5]);
@@ -130,7 +133,7 @@ impl<'a, T, B: Body, F: Fn(&'a T) -> B> Source for Structs<'a, T, F> {
     }
 
     #[inline]
-    fn feed(&self, take: &mut dyn FnMut(Run<'_>)) {
+    fn feed(&self, take: Take<'_>) {
         let bodies = |first: usize, count: usize| {
             let items = &self.items[first..][..count];
             move |place: usize| (self.body)(&items[place])
@@ -217,7 +220,7 @@ impl<C: Bullets, B: Body, F: Fn(C::Key) -> B> Source for Shaped<C, F> {
     }
 
     #[inline]
-    fn feed(&self, take: &mut dyn FnMut(Run<'_>)) {
+    fn feed(&self, take: Take<'_>) {
         self.circles.feed(take);
     }
 }
@@ -233,7 +236,7 @@ impl<C: Bullets, F> Keyed<C::Key> for Shaped<C, F> {
     }
 }
 
-impl<C: Source + ?Sized> Source for &C {
+impl<C: Source> Source for &C {
     type Body = C::Body;
     const IS_ROUND: bool = C::IS_ROUND;
     const IS_IN_COLUMNS: bool = C::IS_IN_COLUMNS;
@@ -254,17 +257,17 @@ impl<C: Source + ?Sized> Source for &C {
     }
 
     #[inline]
-    fn feed(&self, take: &mut dyn FnMut(Run<'_>)) {
+    fn feed(&self, take: Take<'_>) {
         C::feed(self, take);
     }
 }
 
 #[diagnostic::do_not_recommend]
-impl<C: Bullets + ?Sized> Bullets for &C {
+impl<C: Bullets> Bullets for &C {
     type Key = C::Key;
 }
 
-impl<C: Bullets + ?Sized> Keyed<C::Key> for &C {
+impl<C: Bullets> Keyed<C::Key> for &C {
     #[inline]
     fn key(&self, index: usize) -> C::Key {
         C::key(self, index)
@@ -300,7 +303,7 @@ macro_rules! list_of_bodies {
 
             #[inline]
             fn len(&self) -> usize {
-                <[B]>::len(self)
+                self[..].len()
             }
 
             #[inline(always)]
@@ -313,4 +316,4 @@ macro_rules! list_of_bodies {
     )*};
 }
 
-list_of_bodies!([] [B], [] Vec<B>, [const LEN: usize] [B; LEN]);
+list_of_bodies!([] &[B], [] &Vec<B>, [const LEN: usize] &[B; LEN]);

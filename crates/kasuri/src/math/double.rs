@@ -19,6 +19,18 @@ impl DVec2 {
         Self::from(to) - Self::from(from)
     }
 
+    /// The x (0) or the y (1).
+    #[inline(always)]
+    pub(crate) fn on(self, axis: usize) -> f64 {
+        if axis == 0 { self.x } else { self.y }
+    }
+
+    /// The vector with this length along x (0) or y (1).
+    #[inline(always)]
+    pub(crate) fn along(axis: usize, length: f64) -> Self {
+        if axis == 0 { Self { x: length, y: 0.0 } } else { Self { x: 0.0, y: length } }
+    }
+
     #[inline]
     pub(crate) fn dot(self, other: Self) -> f64 {
         self.x * other.x + self.y * other.y

@@ -3,6 +3,7 @@
 pub(crate) mod bits;
 mod double;
 pub(crate) mod exact;
+pub(crate) mod hash;
 pub mod morton;
 mod motion;
 mod pose;

@@ -44,6 +44,12 @@ impl Vec2 {
         (x * x + y * y).sqrt() as f32
     }
 
+    /// The x (0) or the y (1).
+    #[inline(always)]
+    pub(crate) fn on(self, axis: usize) -> f32 {
+        if axis == 0 { self.x } else { self.y }
+    }
+
     /// The length in plain `f32`, whose square may overflow or underflow.
     #[inline(always)]
     pub(crate) fn rough_length(self) -> f32 {

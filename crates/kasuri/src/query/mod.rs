@@ -16,9 +16,10 @@ mod sweep;
 
 pub(crate) use cast::cast_by;
 pub use cast::{Impact, cast};
-pub(crate) use contact::any_contact;
 pub use contact::{Contact, contact};
+pub(crate) use contact::{any_contact, penetrates};
 pub use curved::BeamPlace;
+pub(crate) use curved::{Couple, convex_thickness};
 pub(crate) use distance::any_distance;
 pub use distance::{Gap, distance};
 pub(crate) use filter::SQUARE_STEPS;
@@ -32,7 +33,7 @@ use crate::shape::Core;
 
 /// Rounds a measure that is known to be above zero, so that it stays there.
 #[inline(always)]
-fn positive(measure: f64) -> f32 {
+pub(crate) fn positive(measure: f64) -> f32 {
     (measure as f32).clamp(f32::from_bits(1), f32::MAX)
 }
 

@@ -69,6 +69,12 @@ impl<'a> Sweep<'a> {
         self.envelope().0.can_touch()
     }
 
+    /// The same way, seen from a shape that stands still.
+    #[inline(always)]
+    pub(crate) fn impact_on(&self, still: View<'_>) -> Option<Impact> {
+        self.impact(&Sweep::still(still))
+    }
+
     /// The first touch. Shapes that only touch as they are placed at the end do so at time 1.
     #[inline(always)]
     pub(crate) fn impact(&self, other: &Self) -> Option<Impact> {

@@ -162,6 +162,12 @@ impl Obb {
         Self::framed(Aabb { min: -half_size, max: half_size }, Pose::new(center, rotation))
     }
 
+    /// A triangle that needs no memory of its own. Queries take such corners as any ring.
+    #[inline]
+    pub(crate) fn triangle([a, b, c]: [Vec2; 3]) -> Self {
+        Self { form: ObbForm::Corners { corners: [a, b, c, c], half_size: Vec2::ZERO } }
+    }
+
     #[inline]
     pub(super) fn framed(upright: Aabb, pose: Pose) -> Self {
         Self { form: ObbForm::Framed(FramedBox { upright, pose }) }

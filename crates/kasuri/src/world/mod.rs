@@ -1,6 +1,7 @@
 //! Many colliders behind handles, and the pairs among them.
 
 mod collider;
+mod dormitory;
 mod groups;
 mod handle;
 mod id_set;
@@ -11,6 +12,7 @@ mod moves;
 mod narrow;
 mod pairs;
 mod questions;
+mod regions;
 mod resting;
 mod roster;
 #[cfg(feature = "serde")]

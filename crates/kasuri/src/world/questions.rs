@@ -233,9 +233,33 @@ impl World {
         filter: Filter,
         visit: &mut impl FnMut(&mut [Found], &mut f32),
     ) {
-        if !shape.can_touch() {
-            return;
+        if shape.can_touch() {
+            self.search(ruler(shape.bounds()), limit, filter, visit);
         }
+    }
+
+    /// Visits the colliders whose boxes the ruler puts within a limit. A visit returns the new limit.
+    pub(crate) fn visit_within(
+        &self,
+        ruler: Ruler,
+        limit: f32,
+        filter: Filter,
+        visit: &mut dyn FnMut(Handle, View<'_>) -> f32,
+    ) {
+        let visit = &mut one_by_one(|id, limit| {
+            *limit = visit(self.storage.handle(id), self.storage.view(id))
+        });
+        self.search(ruler, limit, filter, visit);
+    }
+
+    #[inline]
+    fn search(
+        &self,
+        ruler: Ruler,
+        limit: f32,
+        filter: Filter,
+        visit: &mut impl FnMut(&mut [Found], &mut f32),
+    ) {
         let except = filter.except.and_then(|handle| self.storage.find(handle));
         let visit = &mut |mut candidates: &mut [Found], limit: &mut f32| {
             if let Some(place) =
@@ -251,8 +275,7 @@ impl World {
             visit(candidates, limit);
         };
         let (level, layers) = (simd::level(), filter.layers.bits());
-        let mut question =
-            Question { level, ruler: ruler(shape.bounds()), layers, limit, visit, tests: 0 };
+        let mut question = Question { level, ruler, layers, limit, visit, tests: 0 };
         self.storage.index.search(&self.storage, &self.finder.joiner, &mut question);
         #[cfg(feature = "inspect")]
         super::inspect::count_tests(question.tests);

@@ -60,7 +60,7 @@ impl Resting {
 
     /// Whether searching idle colliders has by now cost as much as settling them would.
     pub(super) fn is_due(&mut self, storage: &Storage) -> bool {
-        let (active, all) = (storage.active.len(), storage.len());
+        let (active, all) = (storage.active.len(), storage.awake());
         let changes = storage.changes - std::mem::replace(&mut self.changes, storage.changes);
         // Counting the idle costs a little too, so it waits until enough of them could be.
         if all < LEAST_COLLIDERS || changes >= active.min(all / 3) as u64 {

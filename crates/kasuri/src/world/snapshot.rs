@@ -8,7 +8,7 @@ use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
 use super::{Collider, Handle, Pair, World};
 use crate::layer::{Layer, Mask};
 use crate::math::{Pose, Vec2};
-use crate::shape::Shape;
+use crate::shape::{Aabb, Shape};
 use crate::version::Version;
 
 #[derive(Serialize, Deserialize)]
@@ -20,6 +20,7 @@ struct Snapshot {
     vacant: Vec<u32>,
     /// The pairs of the last step, with their times.
     stepped: Vec<(Handle, Handle, f32)>,
+    awake_regions: Option<Vec<Aabb>>,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -57,6 +58,7 @@ impl Serialize for World {
             slots: (0..storage.slots.len() as u32).map(stored).collect(),
             vacant: storage.vacancies().collect(),
             stepped: self.stepped.iter().map(|pair| (pair.a, pair.b, pair.time)).collect(),
+            awake_regions: storage.sleep.regions().map(<[Aabb]>::to_vec),
         };
         snapshot.serialize(serializer)
     }
@@ -88,6 +90,9 @@ impl Snapshot {
         vacant.map_err(|id| {
             format!("slot {id} is listed as vacant, but is not, or is listed twice")
         })?;
+        world
+            .set_awake_regions(self.awake_regions.as_deref())
+            .map_err(|error| error.to_string())?;
         world.stepped = self.stepped.into_iter().map(|(a, b, time)| Pair { a, b, time }).collect();
         if !world.stepped.is_sorted_by(|p, q| p.key() < q.key()) {
             return Err("the pairs of the last step are out of order".into());

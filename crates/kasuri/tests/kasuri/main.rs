@@ -1,12 +1,15 @@
 //! Tests of the public API. They are one program, so that they link once.
 
+mod active;
 mod beams;
 mod casts;
 mod crossfire;
 mod curved;
 mod draw;
+mod mazes;
 mod measures;
 mod mirror;
+mod moves;
 mod outlines;
 mod overlaps;
 mod pairs;
@@ -21,4 +24,7 @@ mod scaling;
 mod scans;
 mod shapes;
 mod steps;
+mod tile_maps;
+mod tile_questions;
+mod walks;
 mod world;

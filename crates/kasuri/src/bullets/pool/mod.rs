@@ -9,7 +9,7 @@ pub use bullet::{Bullet, BulletId};
 use rows::Rows;
 
 use super::scan::visit;
-use super::source::{Keyed, Run, Source};
+use super::source::{Keyed, Source, Take};
 use super::{Bullets, Columns, Swept};
 use crate::error::Error;
 use crate::memory::push;
@@ -296,7 +296,7 @@ impl Source for Harmful<'_> {
     }
 
     #[inline]
-    fn feed(&self, take: &mut dyn FnMut(Run<'_>)) {
+    fn feed(&self, take: Take<'_>) {
         self.columns.feed(take);
     }
 }

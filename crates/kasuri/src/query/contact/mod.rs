@@ -80,6 +80,15 @@ fn in_general(a: View<'_>, b: View<'_>) -> Option<Contact> {
     Some(cores(Core::of(a).as_ref()?, Core::of(b).as_ref()?))
 }
 
+/// Whether the depth of the shapes' contact is above zero.
+pub(crate) fn penetrates(a: View<'_>, b: View<'_>) -> bool {
+    any_overlap(a, b)
+        && match (&Core::of(a), &Core::of(b)) {
+            (Some(a), Some(b)) => exact::penetrate(a, b, &Motion::NONE),
+            _ => curved::contact(a, b).is_some_and(|touch| touch.depth > 0.0),
+        }
+}
+
 /// A contact before it is rounded, and before the sign of its depth is sure.
 #[derive(Clone, Copy, Debug)]
 struct Measure {

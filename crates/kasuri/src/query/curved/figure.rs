@@ -2,6 +2,7 @@
 
 use std::ops::{ControlFlow, Range};
 
+use super::form::Form;
 use super::piece::Piece;
 use crate::math::{DVec2, Vec2};
 use crate::query::runs::{Chain, Offsets, Search};
@@ -44,6 +45,13 @@ impl<'a> Figure<'a> {
     pub(super) fn only(piece: Piece) -> Self {
         let reach = piece.form.reach() + piece.radius;
         Self { parts: Parts::Few(piece, None), reach, margin: 0.0 }
+    }
+
+    /// One circle around all of a figure.
+    pub(super) fn around(figure: &Self) -> Self {
+        let (first, bounds) = (figure.piece(0), figure.bounds_of(0..figure.len()));
+        let radius = figure.reach + DVec2::between(bounds.min, bounds.max).length();
+        Self::only(Piece { form: Form::Dot, radius, end: None, ..first })
     }
 
     #[inline(always)]

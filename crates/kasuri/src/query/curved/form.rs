@@ -122,6 +122,21 @@ impl Form {
         }
     }
 
+    /// About the radius of its curves, or 0 if it has none.
+    pub(super) fn roundness(&self) -> f64 {
+        match *self {
+            Self::Dot => 0.0,
+            Self::Cone { growth: radius, .. }
+            | Self::Oval { minor: radius, .. }
+            | Self::Wedge { radius, .. } => radius,
+        }
+    }
+
+    /// About its least width.
+    pub(super) fn thickness(&self) -> f64 {
+        if let Self::Wedge { half, radius, .. } = self { radius * half.y } else { self.roundness() }
+    }
+
     /// The ends of a line that runs through it from one side to the other.
     pub(super) fn spine(&self) -> [DVec2; 2] {
         match *self {

@@ -6,6 +6,7 @@
 mod along;
 mod cast;
 mod contact;
+mod couple;
 mod figure;
 mod form;
 mod pair;
@@ -16,6 +17,7 @@ use std::ops::ControlFlow;
 
 pub use along::BeamPlace;
 use cast::Course;
+pub(crate) use couple::{Couple, convex_thickness};
 use figure::Figure;
 use pair::Pair;
 use piece::Piece;

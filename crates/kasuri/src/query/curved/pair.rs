@@ -53,7 +53,15 @@ pub(super) struct Wrapping<'a> {
 }
 
 impl<'a> Wrapping<'a> {
-    fn of(figure: &'a Figure<'a>) -> Self {
+    /// A point inside, if it has an inside.
+    pub(super) fn middle(&self) -> DVec2 {
+        let ways = [DVec2 { x: 0.96, y: 0.28 }, DVec2 { x: -0.28, y: 0.96 }];
+        ways.into_iter()
+            .fold(DVec2::ZERO, |sum, way| sum + self.furthest(way) + self.furthest(-way))
+            * 0.25
+    }
+
+    pub(super) fn of(figure: &'a Figure<'a>) -> Self {
         let Piece { anchor, radius, .. } = figure.piece(0);
         Self { figure, anchor, radius: if figure.len() == 1 { radius } else { 0.0 } }
     }
@@ -172,14 +180,35 @@ impl<C: Convex> Pair<C> {
         Way { gap: way.gap - (self.radii[0] + self.radii[1]), ..way }
     }
 
+    pub(super) fn gap_along(&self, normal: DVec2) -> f64 {
+        self.span(normal, DVec2::ZERO).dot(normal) - (self.radii[0] + self.radii[1])
+    }
+
+    /// How far the first set can go to the left of a normal, and to the right, until the faces part.
+    pub(super) fn face(&self, normal: DVec2, shift: DVec2) -> [f64; 2] {
+        let (across, [low, high], [other_low, other_high]) = self.faces(normal, shift);
+        [other_high - low.dot(across), high.dot(across) - other_low]
+    }
+
+    /// The direction across a normal, the ends of the first set's face, and how far across those of
+    /// the second's lie.
+    fn faces(&self, normal: DVec2, shift: DVec2) -> (DVec2, [DVec2; 2], [f64; 2]) {
+        let across = normal.left();
+        let [right, left] = [normal - across * FLAT, normal + across * FLAT];
+        let other = |direction: DVec2| {
+            (self.offset + shift + self.sets[1].furthest(-direction)).dot(across)
+        };
+        (
+            across,
+            [self.sets[0].furthest(right), self.sets[0].furthest(left)],
+            [other(left), other(right)],
+        )
+    }
+
     /// Where the first set faces the second along a normal from [`way`](Self::way). Of two flat
     /// faces, it is the middle of what they share.
     pub(super) fn point(&self, normal: DVec2, shift: DVec2) -> DVec2 {
-        let across = normal.left();
-        let tilted = [normal - across * FLAT, normal + across * FLAT];
-        let [low, high] = tilted.map(|direction| self.sets[0].furthest(direction));
-        let [other_high, other_low] = tilted
-            .map(|direction| (self.offset + shift + self.sets[1].furthest(-direction)).dot(across));
+        let (across, [low, high], [other_low, other_high]) = self.faces(normal, shift);
         let (from, to) = (low.dot(across), high.dot(across));
         let share = (f64::midpoint(from.max(other_low), to.min(other_high)) - from) / (to - from);
         let on_set = if to > from { low + (high - low) * share.clamp(0.0, 1.0) } else { low };

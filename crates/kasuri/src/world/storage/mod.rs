@@ -4,11 +4,13 @@ mod placing;
 mod plain_moves;
 #[cfg(feature = "serde")]
 mod restoring;
+mod sleeping;
 mod sweeps;
 
 use std::num::NonZeroU32;
 
 use placing::{Linked, Placement};
+use sleeping::Sleep;
 
 use super::groups::{GroupId, Groups, Interest};
 use super::id_set::IdSet;
@@ -32,14 +34,23 @@ pub(super) enum Form {
     Linked,
 }
 
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Status {
+    Active,
+    /// Its pairs with the other resting ones are known already.
+    Resting,
+    /// It is in no pair.
+    Asleep,
+}
+
 /// What every move and every pair reads.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Slot {
     pub(super) generation: NonZeroU32,
     pub(super) form: Form,
     pub(super) group: GroupId,
-    /// The same as being in [`Storage::resting`], at hand for moves.
-    pub(super) resting: bool,
+    /// Which set it is in, at hand for moves.
+    pub(super) status: Status,
     /// The clock when the collider last changed.
     pub(super) changed: u8,
 }
@@ -67,9 +78,10 @@ pub(super) struct Storage {
     linked: Vec<Linked>,
     first_vacant: Option<u32>,
     pub(super) groups: Groups,
-    /// Every collider is in one of these two. Pairs among the resting are known already.
+    /// Every collider is in one of these two, or asleep.
     pub(super) active: IdSet,
     pub(super) resting: IdSet,
+    pub(super) sleep: Sleep,
     swept: IdSet,
     pub(super) index: Index,
     pub(super) news: News,
@@ -90,10 +102,14 @@ pub(super) struct News {
 
 impl Storage {
     pub(super) fn len(&self) -> usize {
+        self.awake() + self.sleep.asleep.len()
+    }
+
+    pub(super) fn awake(&self) -> usize {
         self.active.len() + self.resting.len()
     }
 
-    /// Takes on the colliders of `source`, all active, and keeps its own memory.
+    /// Takes on the colliders of `source`, with none resting, and keeps its own memory.
     pub(super) fn copy_from(&mut self, source: &Self) {
         copy_into(&mut self.slots, &source.slots);
         copy_into(&mut self.extents, &source.extents);
@@ -102,6 +118,7 @@ impl Storage {
         self.active.copy_from(&source.active);
         self.resting.copy_from(&source.resting);
         self.swept.copy_from(&source.swept);
+        self.sleep.copy_from(&source.sleep);
         (self.first_vacant, self.groups, self.clock) =
             (source.first_vacant, source.groups.clone(), source.clock);
         self.changes += source.len() as u64;
@@ -157,14 +174,14 @@ impl Storage {
         }
         push(
             &mut self.slots,
-            Slot { generation, form: Form::Vacant, group: 0, resting: false, changed: 0 },
+            Slot { generation, form: Form::Vacant, group: 0, status: Status::Active, changed: 0 },
         );
         push(&mut self.extents, Extent::default());
         push(
             &mut self.bodies,
             Body { pose: Pose::IDENTITY, detail: NO_SLOT, user: 0, mask: Mask::NONE },
         );
-        [&mut self.active, &mut self.resting, &mut self.swept]
+        [&mut self.active, &mut self.resting, &mut self.sleep.asleep, &mut self.swept]
             .into_iter()
             .for_each(|set| set.reserve(id + 1));
         Ok(id as u32)
@@ -204,7 +221,7 @@ impl Storage {
         let slot = &mut self.slots[id as usize];
         slot.changed = self.clock;
         self.changes += 1;
-        if slot.resting | self.index.follows() {
+        if (slot.status != Status::Active) | self.index.follows() {
             self.tell_indexes(id);
         }
     }
@@ -214,26 +231,35 @@ impl Storage {
         if self.index.follows() {
             self.index.note(id);
         }
-        if std::mem::take(&mut self.slots[id as usize].resting) {
-            self.resting.remove(id);
-            self.active.insert(id);
-            (self.news.regrouped, self.news.disturbed) = (true, true);
+        match std::mem::replace(&mut self.slots[id as usize].status, Status::Active) {
+            Status::Active => return,
+            Status::Resting => {
+                self.resting.remove(id);
+                self.news.disturbed = true;
+            }
+            Status::Asleep => {
+                self.sleep.asleep.remove(id);
+                self.sleep.dormitory.remove(id);
+            }
         }
+        self.active.insert(id);
+        self.news.regrouped = true;
     }
 
+    /// Makes the resting colliders active.
     pub(super) fn wake_all(&mut self) {
         // The clock may have come full circle since they last changed.
         let changed = self.clock.wrapping_sub(u8::MAX / 2);
         self.resting.for_each(|id| {
             let slot = &mut self.slots[id as usize];
-            *slot = Slot { resting: false, changed, ..*slot };
+            *slot = Slot { status: Status::Active, changed, ..*slot };
         });
         self.active.absorb(&mut self.resting);
         self.news.regrouped = true;
     }
 
     pub(super) fn put_to_rest(&mut self, id: u32) {
-        self.slots[id as usize].resting = true;
+        self.slots[id as usize].status = Status::Resting;
         self.active.remove(id);
         self.resting.insert(id);
         self.news.regrouped = true;

@@ -140,6 +140,28 @@ impl Storage {
         }
     }
 
+    /// Takes `origin` from every position and every sweep's start, or else changes nothing.
+    pub(in crate::world) fn shift(&mut self, origin: Vec2) -> Result<(), Error> {
+        check::finite("origin", origin.sum())?;
+        let shifted = |storage: &Self, id: u32| {
+            let pose = Pose { position: storage.pose(id).position - origin, ..storage.pose(id) };
+            let start = storage.sweep_start(id).map(|start| start - origin);
+            start
+                .map(|start| check::point(["sweep start x", "sweep start y"], start))
+                .transpose()?;
+            Placement::new(storage.unplaced_shape(id), pose, start)
+        };
+        for id in (0..self.slots.len() as u32).filter(|&id| self.item(id).is_some()) {
+            shifted(self, id).map_err(|error| error.in_list("collider", id as usize))?;
+        }
+        for id in 0..self.slots.len() as u32 {
+            if self.slots[id as usize].form != Form::Vacant {
+                self.store(id, shifted(self, id)?);
+            }
+        }
+        Ok(())
+    }
+
     /// `extent` comes from [`extent_at`](Self::extent_at).
     #[inline]
     pub(in crate::world) fn place(&mut self, id: u32, pose: Pose, extent: Extent) {

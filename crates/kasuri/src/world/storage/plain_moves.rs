@@ -44,7 +44,7 @@ impl Storage {
         }
 
         let mut done = 0;
-        while done < handles.len() && (self.resting.len() > 0 || self.index.follows()) {
+        while done < handles.len() && (self.active.len() < self.len() || self.index.follows()) {
             if is_run {
                 let extents = &self.extents[run.start + done..run.end];
                 let moves = |(extent, &position): (&Extent, &P)| {

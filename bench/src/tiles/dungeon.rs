@@ -1,0 +1,82 @@
+//! A dungeon of rooms and corridors, and who walks in it.
+
+use kasuri::{Rotation, Vec2};
+use rand::{Rng, SeedableRng};
+use rand_pcg::Pcg64;
+
+pub const TILE: f32 = 16.0;
+/// Each square of so many cells a side has one room, with corridors to the next two.
+const PLOT: i32 = 16;
+
+pub struct Dungeon {
+    pub side: i32,
+    is_floor: Vec<bool>,
+    rng: Pcg64,
+}
+
+impl Dungeon {
+    pub fn new(side: i32) -> Self {
+        let mut dungeon = Self {
+            side,
+            is_floor: vec![false; (side * side) as usize],
+            rng: Pcg64::seed_from_u64(side as u64),
+        };
+        let plots = side / PLOT;
+        let doors: Vec<[i32; 2]> =
+            (0..plots * plots).map(|plot| dungeon.dig_room([plot % plots, plot / plots])).collect();
+        for (plot, &[x, y]) in (0..).zip(&doors) {
+            let next =
+                [(plot % plots + 1 < plots, plot + 1), (plot / plots + 1 < plots, plot + plots)];
+            for [to_x, to_y] in
+                next.into_iter().filter(|next| next.0).map(|next| doors[next.1 as usize])
+            {
+                let wider = dungeon.rng.random_range(0..2);
+                dungeon.dig([x.min(to_x), y], [x.max(to_x), y + wider]);
+                dungeon.dig([to_x, y.min(to_y)], [to_x + wider, y.max(to_y)]);
+            }
+        }
+        dungeon
+    }
+
+    /// Returns a cell of the room.
+    fn dig_room(&mut self, plot: [i32; 2]) -> [i32; 2] {
+        let [[left, right], [top, bottom]] = plot.map(|at| {
+            let size = self.rng.random_range(5..PLOT - 2);
+            let first = at * PLOT + self.rng.random_range(1..PLOT - size);
+            [first, first + size - 1]
+        });
+        self.dig([left, top], [right, bottom]);
+        [self.rng.random_range(left..right), self.rng.random_range(top..bottom)]
+    }
+
+    fn dig(&mut self, [left, top]: [i32; 2], [right, bottom]: [i32; 2]) {
+        for y in top..=bottom {
+            self.is_floor[(y * self.side + left) as usize..=(y * self.side + right) as usize]
+                .fill(true);
+        }
+    }
+
+    pub fn walls(&self) -> impl Iterator<Item = [i32; 2]> {
+        (0..)
+            .zip(&self.is_floor)
+            .filter(|(_, is_floor)| !**is_floor)
+            .map(|(index, _)| [index % self.side, index / self.side])
+    }
+
+    /// A place in a floor cell where a body of this width touches no wall.
+    pub fn any_place(&mut self, width: f32) -> Vec2 {
+        loop {
+            let [x, y] = [(); 2].map(|()| self.rng.random_range(0..self.side));
+            if self.is_floor[(y * self.side + x) as usize] {
+                let room = 0.45 * (TILE - width);
+                return [x, y]
+                    .map(|at| (at as f32 + 0.5) * TILE + self.rng.random_range(-room..room))
+                    .into();
+            }
+        }
+    }
+
+    pub fn any_heading(&mut self) -> Vec2 {
+        Rotation::from_degrees(self.rng.random_range(0.0..360.0)).direction()
+    }
+}

@@ -1,0 +1,211 @@
+//! Where a moving body would first overlap something, and by which faces.
+
+use super::placed::Placed;
+use super::surroundings::Neighbourhood;
+use super::{Obstacle, boxes};
+use crate::math::DVec2;
+use crate::query::Couple;
+use crate::shape::View;
+use crate::tiles::{OneWay, Solid};
+
+const MOST_FACES: usize = 6;
+/// Faces that are met within this share of the slack are met at once.
+const AT_ONCE: f64 = 1e-3;
+/// A face that is met less squarely than this may be one that the body is sliding along.
+pub(super) const GLANCING: f64 = 0.01;
+/// Round a curve, the body goes straight for this share of the radius at a time.
+pub(super) const CURVE_STEP: f64 = 0.125;
+
+/// How a body lies against one convex obstacle.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Face {
+    /// From the body towards the obstacle.
+    pub(super) normal: DVec2,
+    /// How far the body can slide to the left of the normal, and to the right.
+    pub(super) ranges: [f64; 2],
+    /// How far it would have to go each of those ways to pass the whole obstacle.
+    pub(super) passes: [f64; 2],
+    /// Whether corner meets corner, so that the body may as well pass by another face.
+    pub(super) is_tied: bool,
+}
+
+/// The faces that block a motion first.
+pub(super) struct Faces {
+    /// As a share of the motion. It is infinite if there are none.
+    pub(super) time: f64,
+    count: usize,
+    all: [(Face, Obstacle); MOST_FACES],
+}
+
+/// A motion, and how much of it is made.
+#[derive(Clone, Copy)]
+pub(super) struct Leg {
+    pub(super) motion: DVec2,
+    pub(super) share: f64,
+    /// Walls that it only glances by up to this depth are left to the rounding at its end.
+    pub(super) lenience: f64,
+}
+
+impl Leg {
+    #[inline(always)]
+    pub(super) fn new(motion: DVec2, share: f64) -> Self {
+        Self { motion, share, lenience: 0.0 }
+    }
+}
+
+impl Faces {
+    const UNUSED: (Face, Obstacle) = (
+        Face { normal: DVec2::ZERO, ranges: [0.0; 2], passes: [0.0; 2], is_tied: false },
+        Obstacle::UNUSED,
+    );
+    pub(super) const NONE: Self =
+        Self { time: f64::INFINITY, count: 0, all: [Self::UNUSED; MOST_FACES] };
+
+    #[inline(always)]
+    pub(super) fn list(&self) -> &[(Face, Obstacle)] {
+        &self.all[..self.count.min(MOST_FACES)]
+    }
+
+    /// Adds a face. With no room, one that repeats a normal gives way, if it reaches less far.
+    #[inline(always)]
+    pub(super) fn add(&mut self, face: Face, obstacle: Obstacle) {
+        if self.count < MOST_FACES {
+            self.all[self.count] = (face, obstacle);
+            self.count += 1;
+        } else {
+            self.replace(face, obstacle);
+        }
+    }
+
+    #[cold]
+    fn replace(&mut self, face: Face, obstacle: Obstacle) {
+        let all = self.all;
+        let is_outdone = |&index: &usize| {
+            let (own, others) =
+                (all[index].0, all.iter().enumerate().filter(|other| other.0 != index));
+            let rivals = others
+                .map(|(_, other)| other.0)
+                .chain([face])
+                .filter(|other| other.normal == own.normal);
+            (0..2).all(|hand| rivals.clone().any(|other| other.ranges[hand] >= own.ranges[hand]))
+        };
+        if let Some(index) = (0..MOST_FACES).find(is_outdone) {
+            self.all[index] = (face, obstacle);
+        }
+    }
+
+    /// Finds the faces that block a leg. Returns whether there are any.
+    #[inline]
+    pub(super) fn find(&mut self, body: &Placed<'_>, leg: Leg, around: &Neighbourhood<'_>) -> bool {
+        (self.time, self.count) = (f64::INFINITY, 0);
+        let speed = leg.motion.taxicab();
+        let at_once = AT_ONCE * f64::from(body.slack) / speed;
+        around.visit(
+            body,
+            leg.motion * leg.share,
+            #[inline(always)]
+            |obstacle, solid, limit| {
+                let latest =
+                    if self.time + at_once < leg.share { self.time + at_once } else { leg.share };
+                entry(
+                    body,
+                    solid,
+                    leg.motion,
+                    latest,
+                    #[inline(always)]
+                    |time, face| {
+                        let closing = face.normal.dot(leg.motion);
+                        if (closing * leg.share <= leg.lenience && closing <= GLANCING * speed)
+                            || time > self.time + at_once
+                        {
+                            return;
+                        } else if time < self.time - at_once {
+                            self.count = 0;
+                        }
+                        self.time = if time < self.time { time } else { self.time };
+                        self.add(face, obstacle);
+                        limit.time = ((self.time + at_once) / leg.share).min(limit.time);
+                    },
+                );
+            },
+        );
+        self.count > 0
+    }
+}
+
+/// Reports when a body would come to overlap a solid before `latest`, and the one or two faces.
+#[inline(always)]
+pub(super) fn entry(
+    body: &Placed<'_>,
+    solid: &Solid<'_>,
+    motion: DVec2,
+    latest: f64,
+    mut report: impl FnMut(f64, Face),
+) {
+    match *solid {
+        Solid::Box(wall) if body.is_upright() => boxes::entry(body, wall, motion, latest, report),
+        Solid::OneWay(one_way) => enter_one_way(body, &one_way, motion, latest, &mut report),
+        _ => enter_any(body, solid.view(), (motion, latest), false, &mut report),
+    }
+}
+
+#[inline(never)]
+fn enter_one_way(
+    body: &Placed<'_>,
+    one_way: &OneWay,
+    motion: DVec2,
+    latest: f64,
+    report: &mut dyn FnMut(f64, Face),
+) {
+    let inward = DVec2::from(one_way.inward);
+    let mut report = |time: f64, face: Face| {
+        // At an end, the body lies beyond it. The ends within a row of faces do not exist.
+        let aside = face.normal - inward * face.normal.dot(inward);
+        let is_hidden =
+            aside.taxicab() > 1e-6 && one_way.is_joined[usize::from(aside.x + aside.y < 0.0)];
+        if face.normal.dot(inward) > 1e-6 && !is_hidden {
+            report(time, face);
+        }
+    };
+    if body.is_upright() {
+        boxes::entry(body, one_way.face, motion, latest, report);
+    } else {
+        enter_any(body, View::Aabb(one_way.face), (motion, latest), true, &mut report);
+    }
+}
+
+#[inline(never)]
+fn enter_any(
+    body: &Placed<'_>,
+    wall: View<'_>,
+    (motion, latest): (DVec2, f64),
+    may_be_in: bool,
+    report: &mut dyn FnMut(f64, Face),
+) {
+    Couple::for_each(body.view(), wall, (motion.taxicab() * latest, body.pad()), |couple| {
+        if may_be_in && couple.gap(DVec2::ZERO).0 < -couple.doubt() - couple.pad {
+            return;
+        }
+        let Some((time, normal)) = couple.entry(DVec2::ZERO, motion, latest) else { return };
+        let (step, near) = (CURVE_STEP * couple.roundness(), 64.0 * couple.doubt());
+        let face = |normal: DVec2, is_tied: bool| Face {
+            normal,
+            ranges: couple.face(normal, motion * time).map(|range| range.max(step)),
+            passes: [1.0, -1.0].map(|hand| {
+                -couple.gap_along(normal.left() * -hand) - (motion * time).dot(normal.left() * hand)
+            }),
+            is_tied,
+        };
+        // At the end of a face, a start a little beyond that end meets the other face.
+        let own = face(normal, false);
+        let end = (0..2)
+            .find(|&hand| own.ranges[hand] <= near)
+            .map(|hand| normal.left() * [4.0, -4.0][hand] * near);
+        let other = end
+            .and_then(|start| couple.entry(start, motion, f64::INFINITY))
+            .map(|(_, other)| other);
+        let other = other.filter(|other| other.cross(normal).abs() > GLANCING);
+        report(time, Face { is_tied: end.is_some(), ..own });
+        other.into_iter().for_each(|other| report(time, face(other, true)));
+    });
+}

@@ -1,0 +1,119 @@
+//! What a move reports.
+
+use std::fmt;
+
+use crate::math::Vec2;
+use crate::tiles::{Cell, Tile, Wall};
+use crate::world::Handle;
+
+const MOST_TOUCHES: usize = 8;
+
+/// What can block a [`Mover`](super::Mover). Walls come first in its order.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[non_exhaustive]
+pub enum Obstacle {
+    /// A wall of the map.
+    Wall(Wall),
+    /// A collider of the world.
+    Collider(Handle),
+}
+
+impl Obstacle {
+    /// What stands in the unused places of a list.
+    pub(super) const UNUSED: Self = Self::Wall(Self::UNUSED_WALL);
+    pub(super) const UNUSED_WALL: Wall = Wall::Cell(Cell::new(0, 0), Tile::EMPTY);
+}
+
+/// An obstacle that blocked a move.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Touch {
+    /// What it is.
+    pub obstacle: Obstacle,
+    /// A unit vector from the body towards it. Its surface faces the other way.
+    pub normal: Vec2,
+}
+
+/// How a move went.
+#[derive(Clone, Copy)]
+#[non_exhaustive]
+pub struct Moved {
+    /// Where the body now is.
+    pub position: Vec2,
+    /// The part of the motion that it could not make. It is zero if nothing blocked it.
+    pub left: Vec2,
+    /// The motion as it ended: along the wall, mirrored by a bounce, or zero at a stop. Keep it for
+    /// the next frame if the body has momentum.
+    pub onward: Vec2,
+    /// How far it was pushed out of a wall before it moved.
+    pub push: Vec2,
+    /// Whether it is in a wall and has no way out within its
+    /// [greatest push](super::Mover::set_max_push). It has then not moved.
+    pub crushed: bool,
+    count: u8,
+    touches: [Touch; MOST_TOUCHES],
+}
+
+impl Moved {
+    #[inline(always)]
+    pub(super) fn freely(position: Vec2, motion: Vec2) -> Self {
+        let touches = [Touch { obstacle: Obstacle::UNUSED, normal: Vec2::ZERO }; MOST_TOUCHES];
+        Self {
+            position,
+            left: Vec2::ZERO,
+            onward: motion,
+            push: Vec2::ZERO,
+            crushed: false,
+            count: 0,
+            touches,
+        }
+    }
+
+    /// What blocked the body, in the order in which it did. Of more than eight, those that repeat a
+    /// normal are left out first, and then the earliest.
+    #[inline]
+    pub fn touches(&self) -> &[Touch] {
+        &self.touches[..usize::from(self.count)]
+    }
+
+    #[inline]
+    pub(super) fn add(&mut self, touch: Touch) {
+        if self.touches().contains(&touch) {
+            return;
+        }
+        if self.touches().len() == MOST_TOUCHES {
+            let repeats = |&index: &usize| {
+                self.touches[index + 1..]
+                    .iter()
+                    .chain([&touch])
+                    .any(|later| later.normal == self.touches[index].normal)
+            };
+            let dropped = (0..MOST_TOUCHES).find(repeats).unwrap_or(0);
+            self.touches.copy_within(dropped + 1.., dropped);
+            self.count -= 1;
+        }
+        self.touches[usize::from(self.count)] = touch;
+        self.count += 1;
+    }
+}
+
+impl PartialEq for Moved {
+    fn eq(&self, other: &Self) -> bool {
+        let plain =
+            |moved: &Self| (moved.position, moved.left, moved.onward, moved.push, moved.crushed);
+        plain(self) == plain(other) && self.touches() == other.touches()
+    }
+}
+
+impl fmt::Debug for Moved {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Moved")
+            .field("position", &self.position)
+            .field("left", &self.left)
+            .field("onward", &self.onward)
+            .field("push", &self.push)
+            .field("crushed", &self.crushed)
+            .field("touches", &self.touches())
+            .finish()
+    }
+}

@@ -1,0 +1,120 @@
+//! The moves that most frames have: free, along a flat wall of full tiles, or into a corner of those.
+//!
+//! Each gives just what the general routine would, and answers only when the case is plain.
+
+use super::placed::Placed;
+use super::{Moved, Mover, Obstacle, Response, Touch};
+use crate::math::Vec2;
+use crate::shape::Aabb;
+use crate::tiles::{TileMap, Wall};
+
+/// The general routine looks so many slacks around a move.
+const MARGIN: f32 = 16.0;
+/// So many tiles may touch a body.
+const MOST_TOUCHING: usize = 4;
+
+/// The tiles that a body lies flat against, in the way of its motion.
+struct Contacts {
+    walls: [(Wall, usize); MOST_TOUCHING],
+    count: usize,
+    /// For each axis, whether one blocks it; and whether one stays beside the body for the whole move.
+    is_blocked: [bool; 2],
+    lasts: [bool; 2],
+    /// For each axis, whether anything else lies near a move along it alone.
+    is_cluttered: [bool; 2],
+    is_plain: bool,
+}
+
+#[inline(always)]
+pub(super) fn slide(mover: &mut Mover, map: &TileMap, motion: Vec2, moved: &mut Moved) -> bool {
+    let body = mover.outline.at(mover.position);
+    let margin = MARGIN * (body.slack + f32::EPSILON * motion.taxicab());
+    let Aabb { min, max } = body.reach(margin);
+    let way = Aabb { min: min.min(min + motion), max: max.max(max + motion) };
+    let mut contacts = Contacts::NONE;
+    let mut is_near = false;
+    let is_known = map.full_tiles_near(
+        way,
+        mover.settings.layers,
+        #[inline(always)]
+        |wall, bounds| {
+            if bounds.meets(way) {
+                is_near = true;
+                contacts.add(&body, motion, margin, wall, bounds);
+            }
+        },
+    );
+    if is_known && !is_near {
+        return true;
+    }
+    let is_simple = body.is_upright() && !body.is_thin() && motion.taxicab() > 4.0 * margin;
+    if !(is_known
+        && is_simple
+        && contacts.is_plain
+        && mover.settings.response == Response::Slide
+        && mover.settings.nudge == 0.0)
+    {
+        return false;
+    }
+    let Contacts { is_blocked, lasts, is_cluttered, .. } = contacts;
+    let onward = match is_blocked {
+        [true, true] => Vec2::ZERO,
+        [true, false] if lasts[0] && !is_cluttered[1] => Vec2::new(0.0, motion.y),
+        [false, true] if lasts[1] && !is_cluttered[0] => Vec2::new(motion.x, 0.0),
+        _ => return false,
+    };
+    let normal = |axis: usize| {
+        Vec2::new([1.0_f32.copysign(motion.x), 0.0][axis], [0.0, 1.0_f32.copysign(motion.y)][axis])
+    };
+    if is_blocked != [true; 2] {
+        mover.last_blocked = normal(usize::from(is_blocked[1]));
+    }
+    (moved.position, moved.left, moved.onward) = (mover.position + onward, motion - onward, onward);
+    for &(wall, axis) in contacts.walls.iter().take(contacts.count) {
+        moved.add(Touch { obstacle: Obstacle::Wall(wall), normal: normal(axis) });
+    }
+    true
+}
+
+impl Contacts {
+    const NONE: Self = Self {
+        walls: [(Obstacle::UNUSED_WALL, 0); MOST_TOUCHING],
+        count: 0,
+        is_blocked: [false; 2],
+        lasts: [false; 2],
+        is_cluttered: [false; 2],
+        is_plain: true,
+    };
+
+    /// Sorts a tile, in the frame in which the motion goes towards +x and +y.
+    #[inline(always)]
+    fn add(&mut self, body: &Placed<'_>, motion: Vec2, margin: f32, wall: Wall, bounds: Aabb) {
+        let (radius, margin) = (f64::from(body.radius), f64::from(margin));
+        // How far the core can go until it meets the tile, and until it has passed it.
+        let span = |axis: usize| {
+            let low = f64::from(bounds.min.on(axis)) - f64::from(body.core.max.on(axis));
+            let high = f64::from(bounds.max.on(axis)) - f64::from(body.core.min.on(axis));
+            let (near, far) = if motion.on(axis) < 0.0 { (-high, -low) } else { (low, high) };
+            (near, far, f64::from(motion.on(axis).abs()))
+        };
+        let spans = [span(0), span(1)];
+        let is_behind = spans.iter().any(|&(_, far, _)| far + radius <= 0.0);
+        for axis in 0..2 {
+            let ((near, _, speed), (aside, beyond, sideways)) = (spans[axis], spans[1 - axis]);
+            let is_flush = (near == radius) & (speed > margin) & !is_behind;
+            if is_flush & (aside < -margin) & (beyond > margin) {
+                self.is_plain &= self.count < MOST_TOUCHING;
+                self.walls[self.count % MOST_TOUCHING] = (wall, axis);
+                (self.count, self.is_blocked[axis]) = (self.count + 1, true);
+                self.lasts[axis] |= beyond > sideways + margin;
+            } else {
+                self.is_plain &=
+                    !(is_flush & (aside <= margin) & (aside != 0.0) & (beyond >= -margin));
+            }
+            self.is_cluttered[1 - axis] |=
+                (near < radius) & (aside - radius <= sideways + margin) & !is_behind;
+        }
+        // It may be in the tile already.
+        self.is_plain &= is_behind | (spans[0].0 >= radius) | (spans[1].0 >= radius);
+    }
+}

@@ -1,0 +1,64 @@
+//! The stored form of a mover. A change to it needs a new version, and the old one must still load.
+
+use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
+
+use super::{Mover, Response, Settings};
+use crate::error::Error;
+use crate::layer::Mask;
+use crate::math::{Pose, Vec2};
+use crate::shape::{Shape, check};
+use crate::version::Version;
+
+#[derive(Serialize, Deserialize)]
+#[serde(rename = "Mover")]
+struct StoredMover {
+    version: Version<1>,
+    shape: Shape,
+    pose: Pose,
+    last_blocked: Vec2,
+    layers: Mask,
+    response: Response,
+    nudge: f32,
+    max_push: Option<f32>,
+}
+
+impl Serialize for Mover {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let Settings { layers, response, nudge, most_push: max_push } = self.settings;
+        let (shape, pose) =
+            (self.outline.shape.clone(), Pose::new(self.position, self.outline.rotation));
+        StoredMover {
+            version: Version,
+            shape,
+            pose,
+            last_blocked: self.last_blocked,
+            layers,
+            response,
+            nudge,
+            max_push,
+        }
+        .serialize(serializer)
+    }
+}
+
+impl<'de> Deserialize<'de> for Mover {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        StoredMover::deserialize(deserializer)?.restore().map_err(de::Error::custom)
+    }
+}
+
+impl StoredMover {
+    fn restore(self) -> Result<Mover, Error> {
+        // A move may have taken it out of the range that it can be put in.
+        let (position, last_blocked) = (self.pose.position, self.last_blocked);
+        position.to_array().into_iter().try_for_each(|at| check::finite("position", at))?;
+        check::point(["last blocked x", "last blocked y"], last_blocked)?;
+        let mut mover = Mover { position, last_blocked, ..Mover::new(self.shape, Vec2::ZERO)? };
+        mover.set_rotation(self.pose.rotation)?;
+        mover.set_layers(self.layers);
+        mover.set_response(self.response);
+        mover.set_nudge(self.nudge)?;
+        self.max_push.map(|distance| mover.set_max_push(distance)).transpose()?;
+        Ok(mover)
+    }
+}

@@ -1,0 +1,106 @@
+//! Places on the grid.
+
+use std::cmp::Ordering;
+
+macro_rules! place {
+    ($(#[$doc:meta])* $name:ident) => {
+        $(#[$doc])*
+        ///
+        /// Wherever one is asked for, anything that converts to `[i32; 2]` will do. They are ordered
+        /// by y and then by x.
+        #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+        #[repr(C)]
+        #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+        pub struct $name {
+            /// The column.
+            pub x: i32,
+            /// The row.
+            pub y: i32,
+        }
+
+        impl $name {
+            /// The one at this column and row.
+            #[inline]
+            pub const fn new(x: i32, y: i32) -> Self {
+                Self { x, y }
+            }
+
+            #[inline]
+            pub(crate) fn of(place: impl Into<[i32; 2]>) -> Self {
+                place.into().into()
+            }
+        }
+
+        impl From<[i32; 2]> for $name {
+            #[inline]
+            fn from([x, y]: [i32; 2]) -> Self {
+                Self { x, y }
+            }
+        }
+
+        impl From<$name> for [i32; 2] {
+            #[inline]
+            fn from(place: $name) -> Self {
+                [place.x, place.y]
+            }
+        }
+
+        impl Ord for $name {
+            #[inline]
+            fn cmp(&self, other: &Self) -> Ordering {
+                (self.y, self.x).cmp(&(other.y, other.x))
+            }
+        }
+
+        impl PartialOrd for $name {
+            #[inline]
+            fn partial_cmp(&self, other: &Self) -> Option<Ordering> {
+                Some(self.cmp(other))
+            }
+        }
+    };
+}
+
+place! {
+    /// The place of one tile.
+    Cell
+}
+
+place! {
+    /// The place of a square of 16×16 cells. Chunk (0, 0) has the cells from (0, 0) to (15, 15).
+    Chunk
+}
+
+impl Cell {
+    /// The chunk that it lies in.
+    #[inline]
+    pub const fn chunk(self) -> Chunk {
+        Chunk::new(self.x >> Chunk::BITS, self.y >> Chunk::BITS)
+    }
+
+    /// Its place in its chunk's tiles, which go row by row.
+    #[inline]
+    pub const fn index_in_chunk(self) -> usize {
+        ((self.y & (Chunk::SIDE - 1)) * Chunk::SIDE + (self.x & (Chunk::SIDE - 1))) as usize
+    }
+}
+
+impl Chunk {
+    /// The cells along a side.
+    pub const SIDE: i32 = 1 << Self::BITS;
+    /// The cells in a chunk.
+    pub const AREA: usize = 1 << (2 * Self::BITS);
+    pub(crate) const BITS: u32 = 4;
+    /// The least and the greatest column or row whose cells have 32-bit coordinates.
+    pub(crate) const RANGE: [i32; 2] = [i32::MIN >> Self::BITS, i32::MAX >> Self::BITS];
+
+    /// The cell at an [index in the chunk](Cell::index_in_chunk). Index 0 is its least corner.
+    #[inline]
+    pub const fn cell(self, index: usize) -> Cell {
+        let index = (index % Self::AREA) as i32;
+        Cell::new(
+            self.x << Self::BITS | (index % Self::SIDE),
+            self.y << Self::BITS | (index / Self::SIDE),
+        )
+    }
+}

@@ -1,0 +1,350 @@
+//! Finding the walls that a box may meet on its way, roughly from the first to the last.
+//!
+//! A short way is walked row by row, on the chunks' bits. A long one is halved until its parts are
+//! short, and those that hold nothing are dropped.
+
+use super::kind::Form;
+use super::{Cell, Chunk, OneWay, Side, Solid, Tile, TileMap, Wall};
+use crate::broad::Ruler;
+use crate::layer::Mask;
+use crate::math::{DVec2, Motion, Pose, Vec2};
+use crate::query::{Sweep, any_overlap, cast_by};
+use crate::shape::{Aabb, Obb, View};
+
+/// A way of up to so many cells on each axis is walked.
+const SHORT: i32 = 64;
+/// More than the rounding of an edge, as a share of its distance from the origin.
+const EDGE_ERROR: f64 = 2.0 * f32::EPSILON as f64;
+/// More than the other roundings, in cells.
+const CELL_ERROR: f64 = 1.0 / 1024.0;
+
+/// A finite box and its motion, and the layers whose walls it looks for.
+#[derive(Clone, Copy)]
+pub(crate) struct Probe<'a> {
+    pub(crate) bounds: Aabb,
+    pub(crate) motion: DVec2,
+    pub(crate) layers: Mask,
+    /// The shape in the box. A vast one meets few of the cells in its bounds.
+    pub(crate) shape: Option<&'a View<'a>>,
+}
+
+impl Probe<'_> {
+    #[inline(always)]
+    pub(crate) fn new(bounds: Aabb, motion: DVec2, layers: Mask) -> Self {
+        let (min, max) =
+            (bounds.min.max(Vec2::splat(f32::MIN)), bounds.max.min(Vec2::splat(f32::MAX)));
+        Self { bounds: Aabb { min, max }, motion, layers, shape: None }
+    }
+
+    pub(crate) fn ruler(&self) -> Ruler {
+        let motion = self.motion.rounded().max(Vec2::splat(f32::MIN)).min(Vec2::splat(f32::MAX));
+        if motion == Vec2::ZERO {
+            return Ruler::region(self.bounds);
+        }
+        Ruler::flight(self.bounds.grown((self.motion - motion.into()).taxicab() as f32), motion)
+    }
+}
+
+/// What can still matter. A visit may lower it.
+pub(crate) struct Limit {
+    /// The latest share of the motion. Below zero, the search ends.
+    pub(crate) time: f64,
+    /// At time zero, the last cell.
+    pub(crate) cell: Cell,
+}
+
+impl Limit {
+    pub(crate) const WHOLE: Self = Self { time: 1.0, cell: Cell::new(i32::MAX, i32::MAX) };
+    pub(crate) const NOTHING: Self = Self { time: -1.0, ..Self::WHOLE };
+}
+
+/// One axis of a probe, in cells, with room for all rounding.
+#[derive(Clone, Copy)]
+struct Track {
+    /// Where its two sides start, and how far they go.
+    sides: [f64; 2],
+    rates: [f64; 2],
+    /// The reciprocal of the leading side's rate, and that of the trailing one's.
+    paces: [f64; 2],
+}
+
+impl Track {
+    #[inline(always)]
+    fn new(map: &TileMap, probe: &Probe<'_>, axis: usize) -> Self {
+        let (density, origin) = (map.grid.density.on(axis), map.grid.origin.on(axis));
+        let side = |at: f32, sign: f64| {
+            let cells = (f64::from(at) + sign * f64::from(map.overhang)) * density;
+            cells + sign * (cells.abs() * EDGE_ERROR + CELL_ERROR) + origin
+        };
+        let (rate, spread) =
+            (probe.motion.on(axis) * density, (probe.motion.on(axis) * density).abs() * EDGE_ERROR);
+        let pace = rate.recip();
+        Self {
+            sides: [side(probe.bounds.min.on(axis), -1.0), side(probe.bounds.max.on(axis), 1.0)],
+            rates: [rate - spread, rate + spread],
+            paces: [pace * (1.0 - 2.0 * EDGE_ERROR), pace * (1.0 + 2.0 * EDGE_ERROR)],
+        }
+    }
+
+    #[inline(always)]
+    fn is_backwards(&self) -> bool {
+        self.rates[1] < 0.0
+    }
+
+    /// The first and the last cell that it meets between two times.
+    #[inline(always)]
+    fn cells(&self, from: f64, until: f64) -> [i32; 2] {
+        let (low, high) = if self.is_backwards() { (until, from) } else { (from, until) };
+        [floor(self.sides[0] + self.rates[0] * low), floor(self.sides[1] + self.rates[1] * high)]
+    }
+
+    /// When it reaches these cells, and when it leaves them. At rest it is in them all the time.
+    #[inline(always)]
+    fn times(&self, first: i32, last: i32) -> (f64, f64) {
+        let (before, beyond) =
+            (f64::from(first) - self.sides[1], f64::from(last) + 1.0 - self.sides[0]);
+        let (reaches, leaves) =
+            if self.is_backwards() { (beyond, before) } else { (before, beyond) };
+        let (reaches, leaves) = (reaches * self.paces[0], leaves * self.paces[1]);
+        if self.rates[1] == 0.0 {
+            (0.0, 1.0)
+        } else {
+            (if reaches > 0.0 { reaches } else { 0.0 }, leaves)
+        }
+    }
+}
+
+/// Without SSE4.1, the standard `floor` is a call. It stops at the ends of the range.
+#[inline(always)]
+fn floor(number: f64) -> i32 {
+    let whole = number as i32;
+    whole.saturating_sub(i32::from(number < f64::from(whole)))
+}
+
+/// The first and the last column, and the same of the rows.
+type Span = [[i32; 2]; 2];
+
+fn is_short([x, y]: Span) -> bool {
+    x[1].abs_diff(x[0]).max(y[1].abs_diff(y[0])) <= SHORT as u32
+}
+
+struct Search<'a, V> {
+    map: &'a TileMap,
+    probe: &'a Probe<'a>,
+    tracks: [Track; 2],
+    limit: &'a mut Limit,
+    visit: V,
+}
+
+impl TileMap {
+    /// Visits the walls that the probe may meet within the limit. Those near the start of a long way
+    /// may be visited twice.
+    #[inline(always)]
+    pub(crate) fn search(
+        &self,
+        probe: &Probe<'_>,
+        limit: &mut Limit,
+        mut visit: impl FnMut(Wall, &Solid<'_>, &mut Limit),
+    ) {
+        let tracks = [Track::new(self, probe, 0), Track::new(self, probe, 1)];
+        let whole = [tracks[0].cells(0.0, limit.time), tracks[1].cells(0.0, limit.time)];
+        if is_short(whole) {
+            Search { map: self, probe, tracks, limit, visit: &mut visit }.walk(whole);
+        } else {
+            let visit: &mut dyn FnMut(Wall, &Solid<'_>, &mut Limit) = &mut visit;
+            Search { map: self, probe, tracks, limit, visit }.go_far();
+        }
+        if !self.free.is_empty() {
+            self.free.search(
+                probe,
+                &|tile| self.blocks(tile) & probe.layers != Mask::NONE,
+                limit,
+                &mut visit,
+            );
+        }
+    }
+
+    /// Visits the parts of a tile with this form.
+    #[inline(always)]
+    pub(super) fn solids(&self, cell: Cell, form: &Form, visit: &mut dyn FnMut(&Solid<'_>)) {
+        let bounds = self.grid.bounds(cell, cell);
+        match *form {
+            Form::Full => visit(&Solid::Box(bounds)),
+            Form::Half(corner) => {
+                let corners = [3, 0, 1].map(|turn| bounds.corners()[(corner as usize + turn) % 4]);
+                visit(&Solid::Shape(View::Obb(Obb::triangle(corners))));
+            }
+            Form::OneWay(side) => {
+                let (along, blocks) = (
+                    if matches!(side, Side::MinX | Side::MaxX) { [0, 1] } else { [1, 0] },
+                    self.blocks(self.get(cell)),
+                );
+                let is_joined = [-1, 1].map(|step: i32| {
+                    let next = self.get([
+                        cell.x.wrapping_add(step * along[0]),
+                        cell.y.wrapping_add(step * along[1]),
+                    ]);
+                    self.kinds[usize::from(next.number())].form == *form
+                        && self.blocks(next) & blocks == blocks
+                });
+                visit(&Solid::OneWay(OneWay::new(bounds, side, is_joined)));
+            }
+            Form::Shapes(ref shapes) => {
+                shapes
+                    .iter()
+                    .for_each(|shape| visit(&Solid::of(View::placed(shape, Pose::at(bounds.min)))));
+            }
+        }
+    }
+
+    /// Whether a cell is filled by a wall for some of these layers.
+    #[inline]
+    pub(super) fn is_filled(&self, cell: Cell, layers: Mask) -> bool {
+        let kind = &self.kinds[usize::from(self.get(cell).number())];
+        matches!(kind.form, Form::Full) && kind.blocks & layers != Mask::NONE
+    }
+}
+
+impl<V: FnMut(Wall, &Solid<'_>, &mut Limit)> Search<'_, V> {
+    #[inline(always)]
+    fn walk(&mut self, [columns, rows]: Span) {
+        let [across, along] = self.tracks;
+        let mut known = (Cell::new(columns[0], rows[0]).chunk(), None);
+        for step in 0..=rows[1].wrapping_sub(rows[0]) {
+            let y = if along.is_backwards() { rows[1] - step } else { rows[0] + step };
+            let (from, until) = along.times(y, y);
+            if from > self.limit.time {
+                return;
+            }
+            let [first, last] =
+                across.cells(from, if until < self.limit.time { until } else { self.limit.time });
+            let (first, last) = (first.max(columns[0]), last.min(columns[1]));
+            let chunks = [first >> Chunk::BITS, last >> Chunk::BITS];
+            for step in 0..chunks[1] - chunks[0] + i32::from(first <= last) {
+                let chunk = Chunk::new(
+                    if across.is_backwards() { chunks[1] - step } else { chunks[0] + step },
+                    y >> Chunk::BITS,
+                );
+                let block = match known {
+                    (place, Some(block)) if place == chunk => block,
+                    _ => self.map.chunks.block(chunk),
+                };
+                known = (chunk, Some(block));
+                let start = chunk.x << Chunk::BITS;
+                let wanted = (u32::MAX << (first.max(start) - start))
+                    & !(!1 << (last.min(start + (Chunk::SIDE - 1)) - start));
+                let mut bits = u32::from(block.rows[(y & (Chunk::SIDE - 1)) as usize]) & wanted;
+                while bits != 0 {
+                    let place =
+                        if across.is_backwards() { bits.ilog2() } else { bits.trailing_zeros() };
+                    let cell = Cell::new(start + place as i32, y);
+                    bits ^= 1 << place;
+                    if across.times(cell.x, cell.x).0 > self.limit.time {
+                        break;
+                    }
+                    self.enter(cell, block.tiles[cell.index_in_chunk()]);
+                }
+            }
+        }
+    }
+
+    #[inline(always)]
+    fn enter(&mut self, cell: Cell, tile: Tile) {
+        let (kind, wall) = (&self.map.kinds[usize::from(tile.number())], Wall::Cell(cell, tile));
+        if kind.blocks & self.probe.layers == Mask::NONE {
+            return;
+        }
+        match kind.form {
+            Form::Full => {
+                (self.visit)(wall, &Solid::Box(self.map.grid.bounds(cell, cell)), self.limit)
+            }
+            _ => self.enter_other(cell, wall, &kind.form),
+        }
+    }
+
+    #[inline(never)]
+    fn enter_other(&mut self, cell: Cell, wall: Wall, form: &Form) {
+        self.map.solids(cell, form, &mut |solid| (self.visit)(wall, solid, self.limit));
+    }
+
+    fn span_until(&self, time: f64) -> Span {
+        self.tracks.map(|track| track.cells(0.0, time))
+    }
+
+    /// The shape, if its bounds are too large to go by.
+    fn vast_shape(&self) -> Option<&View<'_>> {
+        self.probe.shape.filter(|_| !is_short(self.span_until(0.0)))
+    }
+
+    /// True only if a vast shape never comes near a box.
+    fn misses(&self, bounds: Aabb) -> bool {
+        let Some(shape) = self.vast_shape() else { return false };
+        let motion = (self.probe.motion * self.limit.time).rounded();
+        let rounding = 2.0 * (Sweep::drift(self.probe.bounds) + f32::EPSILON * motion.taxicab());
+        let bounds = View::Aabb(
+            bounds.grown(self.map.overhang + if motion == Vec2::ZERO { 0.0 } else { rounding }),
+        );
+        bounds.can_touch()
+            && motion.is_finite()
+            && !any_overlap(*shape, bounds)
+            && cast_by(shape, &bounds, &Motion::by(motion, Vec2::ZERO)).is_none()
+    }
+
+    #[inline(never)]
+    fn go_far(&mut self) {
+        // In solid rock, a vast shape would otherwise creep towards its first hit a cell at a time.
+        if self.vast_shape().is_some() && self.limit.time > 0.0 {
+            let whole = std::mem::replace(&mut self.limit.time, 0.0);
+            self.descend(self.span_until(0.0));
+            if self.limit.cell != Limit::WHOLE.cell || self.limit.time < 0.0 {
+                return;
+            }
+            self.limit.time = whole;
+        }
+        // Most long rays end soon.
+        let soon = 0.75 * f64::from(SHORT)
+            / self.tracks[0].rates[0].abs().max(self.tracks[1].rates[0].abs());
+        if soon < self.limit.time && is_short(self.span_until(soon)) {
+            self.walk(self.span_until(soon));
+            if self.limit.time <= soon {
+                return;
+            }
+        }
+        self.descend(self.span_until(self.limit.time));
+    }
+
+    fn descend(&mut self, span: Span) {
+        let [x, y] = span;
+        let (first, last) = (Cell::new(x[0], y[0]), Cell::new(x[1], y[1]));
+        let (map, (across, along)) =
+            (self.map, (self.tracks[0].times(x[0], x[1]), self.tracks[1].times(y[0], y[1])));
+        let is_open = map.blocks(map.absent()) & self.probe.layers == Mask::NONE;
+
+        if across.0.max(along.0) > across.1.min(along.1).min(self.limit.time)
+            || (self.limit.time == 0.0 && first > self.limit.cell)
+            || (is_open && map.chunks.are_absent(first.chunk(), last.chunk()))
+            || self.misses(map.grid.bounds(first, last))
+        {
+            return;
+        }
+        if is_short(span) {
+            return self.walk(span);
+        }
+        // Halves that end at powers of two fit the regions that know whether they hold anything.
+        let differing = span.map(|[first, last]| (first ^ last).cast_unsigned());
+        // In solid rock, going row by row finds the first cell first.
+        let is_in_order = self.limit.time == 0.0 && !is_open;
+        let axis = usize::from(differing[1] >= if is_in_order { 1 } else { differing[0] });
+        let middle = if differing[axis] >> 31 == 1 {
+            0
+        } else {
+            span[axis][1] & -1 << differing[axis].ilog2()
+        };
+        let mut halves = [span; 2];
+        (halves[0][axis][1], halves[1][axis][0]) = (middle - 1, middle);
+        if self.tracks[axis].is_backwards() && !is_in_order {
+            halves.reverse();
+        }
+        halves.into_iter().for_each(|half| self.descend(half));
+    }
+}

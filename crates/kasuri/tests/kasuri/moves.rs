@@ -1,0 +1,316 @@
+//! The mover's rules, case by case.
+
+use kasuri::tiles::{Cell, Tile, TileKind, TileMap, Wall};
+use kasuri::{
+    Aabb, Circle, Collider, Filter, Layer, Mask, Mover, Obb, Obstacle, Point, Polygon, Response,
+    Segment, Shape, Vec2, World,
+};
+
+use crate::mazes::{FLYING, rows};
+
+const ORIGIN: [f32; 2] = [0.0, 0.0];
+const SHAFT: [&str; 4] = ["........", "####.###", "####.###", "####.###"];
+
+fn square(half: f32) -> Shape {
+    Aabb::from_center(ORIGIN, [half; 2]).into()
+}
+
+fn ball(radius: f32) -> Shape {
+    Circle::new(ORIGIN, radius).into()
+}
+
+/// Where a body is after some frames.
+fn after(map: &TileMap, mut mover: Mover, motion: [f32; 2], frames: usize) -> [f32; 2] {
+    (0..frames).for_each(|_| _ = mover.slide(map, motion));
+    mover.position().into()
+}
+
+fn at(shape: impl Into<Shape>, position: [f32; 2]) -> Mover {
+    Mover::new(shape, position).unwrap()
+}
+
+#[test]
+fn a_move_reports_what_is_left_and_every_wall_that_blocked_it() {
+    let (map, mut hero) = (rows(16.0, &["....", "...."]), at(square(6.0), [14.0, 20.0]));
+    let moved = hero.slide(&map, [4.0, 12.0]);
+    assert_eq!(
+        [moved.position, moved.left, moved.onward].map(Vec2::to_array),
+        [[18.0, 26.0], [0.0, 6.0], [4.0, 0.0]]
+    );
+    let floor =
+        |x: i32| (Obstacle::Wall(Wall::Cell(Cell::new(x, 2), Tile::WALL)), Vec2::new(0.0, 1.0));
+    assert!(
+        moved.touches().iter().map(|touch| (touch.obstacle, touch.normal)).eq([floor(0), floor(1)])
+    );
+
+    let moved = hero.slide(&map, [1000.0, 1.0]);
+    assert_eq!(
+        (moved.position, moved.onward, moved.touches().len()),
+        (Vec2::new(58.0, 26.0), Vec2::ZERO, 5)
+    );
+    assert!(hero.slide(&map, [-3.0, 0.0]).touches().is_empty());
+}
+
+#[test]
+fn it_can_stop_or_bounce() {
+    let map = rows(16.0, &["....", "...."]);
+    let moved = |response: Response, motion: [f32; 2]| {
+        let mut hero = at(ball(4.0), [48.0, 16.0]);
+        hero.set_response(response);
+        let moved = hero.slide(&map, motion);
+        [moved.position, moved.left, moved.onward].map(Vec2::to_array)
+    };
+    assert_eq!(moved(Response::Stop, [-8.0, 16.0]), [[42.0, 28.0], [-2.0, 4.0], [0.0, 0.0]]);
+    assert_eq!(moved(Response::Bounce, [-8.0, 16.0]), [[40.0, 24.0], [0.0, 0.0], [-8.0, -16.0]]);
+    assert_eq!(moved(Response::Bounce, [20.0, 20.0]), [[52.0, 20.0], [0.0, 0.0], [-20.0, -20.0]]);
+    assert_eq!(moved(Response::Bounce, [0.0, 4800.0])[0], [48.0, 16.0]);
+}
+
+#[test]
+fn diagonal_input_enters_a_shaft_of_its_own_width_wherever_a_position_fits() {
+    let mut entered = 0;
+    for size in [16.0, 24.0, 1.0, 0.1, 0.3, 0.7, 1.1, 33.3] {
+        let (map, half) = (rows(size, &SHAFT), 0.5 * size);
+        let offset = Aabb::from_center([3.0 * size, 0.0], [half, 0.25 * size]);
+        let square = Aabb::from_center(ORIGIN, [half, 0.25 * size]);
+        let bodies = [
+            square.into(),
+            ball(half),
+            Polygon::new(square.corners()).unwrap().into(),
+            offset.into(),
+            Segment::new([-half, 0.0], [half, 0.0]).into(),
+        ];
+        for (shape, speed) in bodies
+            .iter()
+            .flat_map(|shape| [0.07, 0.25, 0.31, 50.0].map(|speed| (shape, speed * size)))
+        {
+            let (shaft, shift) = (map.cell_bounds([4, 1]), shape.bounds().center().x);
+            let first = (0..40).fold(shaft.center().x - shift, |x, _| x.next_down());
+            let fits =
+                std::iter::successors(Some(first), |x| Some(x.next_up())).take(80).any(|x| {
+                    let Aabb { min, max } = at(shape, [x, 0.0]).shape().bounds();
+                    shaft.min.x <= min.x && max.x <= shaft.max.x
+                });
+            for (start, way) in [(1.0, 1.0), (7.0, -1.0)] {
+                let [_, y] =
+                    after(&map, at(shape, [start * size - shift, half]), [way * speed, speed], 300);
+                assert_eq!(
+                    y > 3.0 * size,
+                    fits,
+                    "{shape:?} in {size} at {speed} from {start} ended at {y}"
+                );
+                entered += usize::from(fits);
+            }
+        }
+    }
+    assert!(entered > 150, "only {entered}");
+}
+
+#[test]
+fn a_body_one_step_too_wide_stays_out() {
+    let map = rows(16.0, &["........", "####.###", "........"]);
+    for shape in [Aabb::new([-8.0, -8.0], [8.0 + 1e-5, 8.0]).into(), ball(8.0_f32.next_up())] {
+        for motion in [[0.0, 3.0], [0.0, 500.0], [0.5, 500.0]] {
+            let mut hero = at(&shape, [72.0, 8.0]);
+            hero.set_max_push(0.0).unwrap();
+            hero.set_nudge(4.0).unwrap();
+            assert!(after(&map, hero, motion, 20)[1] < 16.0, "{shape:?} by {motion:?}");
+        }
+    }
+}
+
+#[test]
+fn at_an_exact_corner_the_direction_last_blocked_wins_and_otherwise_y() {
+    let map = rows(16.0, &["....", "....", "..#.", "...."]);
+    let mut hero = at(square(4.0), [28.0, 28.0]);
+    assert_eq!(after(&map, hero.clone(), [3.0, 3.0], 1), [28.0, 31.0]);
+    hero.set_position([28.0, 36.0]).unwrap();
+    hero.slide(&map, [1.0, -8.0]);
+    let hero: Mover = serde_json::from_str(&serde_json::to_string(&hero).unwrap()).unwrap();
+    assert_eq!(after(&map, hero, [3.0, 3.0], 1), [31.0, 28.0]);
+}
+
+#[test]
+fn a_nudge_takes_the_smaller_step_and_only_to_a_free_place() {
+    let nudged = |rows_of_map: &[&str], x: f32, nudge: f32| {
+        let mut hero = at(square(4.0), [x, 12.0]);
+        hero.set_nudge(nudge).unwrap();
+        after(&rows(16.0, rows_of_map), hero, [0.0, 4.0], 2)
+    };
+    let pillar = ["...", ".#.", "..."];
+    assert_eq!(
+        [23.0, 24.0, 25.0].map(|x| nudged(&pillar, x, 20.0)),
+        [[12.0, 20.0], [36.0, 20.0], [36.0, 20.0]]
+    );
+    assert_eq!([2.9, 3.0].map(|nudge| nudged(&pillar, 15.0, nudge)), [[15.0, 12.0], [12.0, 20.0]]);
+    assert_eq!(nudged(&["#..", ".#.", "..."], 20.0, 20.0), [36.0, 20.0]);
+    assert_eq!(nudged(&["...", "##.", "..."], 15.0, 20.0), [15.0, 12.0]);
+    assert_eq!(nudged(&["...", "##.", "..."], 15.0, 21.0), [36.0, 20.0]);
+}
+
+#[test]
+fn a_one_way_face_blocks_only_from_outside_and_never_ejects() {
+    let map = rows(16.0, &["....", "....", "^^^.", "...."]);
+    let diamond = Polygon::new([[5.0, 0.0], [0.0, 5.0], [-5.0, 0.0], [0.0, -5.0]]).unwrap();
+    for (shape, half) in [
+        (square(5.0), 5.0),
+        (ball(5.0), 5.0),
+        (diamond.into(), 5.0),
+        (Point::new(ORIGIN).into(), 0.0),
+    ] {
+        let rest = after(&map, at(&shape, [8.0, 10.0]), [1.0, 7.3], 30);
+        assert!(
+            rest[0] == 38.0 && (0.0..1e-5).contains(&(32.0 - half - rest[1])),
+            "{shape:?} at {rest:?}"
+        );
+        assert_eq!(
+            after(&map, at(&shape, [8.0, 50.0]), [1.0, -2.0], 20),
+            [28.0, 10.0],
+            "{shape:?}"
+        );
+        assert_eq!(after(&map, at(&shape, [8.0, 33.0]), [2.0, 0.0], 15), [38.0, 33.0], "{shape:?}");
+        assert_eq!(after(&map, at(&shape, [8.0, 33.0]), [0.0, 1.0], 15), [8.0, 48.0], "{shape:?}");
+        assert_eq!(
+            after(&map, at(&shape, [8.0, 32.0 - half]), [0.0, 1.0], 15)[1].round(),
+            32.0 - half,
+            "{shape:?}"
+        );
+    }
+    for (row, way) in [("<", [1.0, 0.0]), (">", [-1.0, 0.0]), ("^", [0.0, 1.0]), ("v", [0.0, -1.0])]
+    {
+        let (map, way) = (rows(16.0, &["...", &format!(".{row}."), "..."]), Vec2::from(way));
+        let from = |side: f32| {
+            after(
+                &map,
+                at(square(4.0), (way * (16.0 * side) + Vec2::new(24.0, 24.0)).into()),
+                (way * (-32.0 * side)).into(),
+                1,
+            )
+        };
+        assert_eq!(
+            [from(-1.0), from(1.0)],
+            [-12.0, -16.0].map(|to| (way * to + Vec2::new(24.0, 24.0)).to_array())
+        );
+    }
+}
+
+#[test]
+fn a_point_stops_flush_but_a_step_short_of_a_join_or_a_thin_wall() {
+    let (mut map, dot) = (rows(16.0, &["..#.", "...#", "...#"]), Point::new(ORIGIN));
+    assert_eq!(after(&map, at(dot, [8.0, 32.0]), [100.0, 0.0], 3), [48.0, 32.0]);
+    assert_eq!(after(&map, at(dot, [48.0, 32.0]), [0.0, 3.0], 2), [48.0, 38.0]);
+    assert_eq!(after(&map, at(dot, [48.0, 32.0]), [-5.0, 0.0], 1), [43.0, 32.0]);
+    assert_eq!(after(&map, at(dot, [40.0, 40.0]), [-70.0, 70.0], 3), [0.0, 48.0]);
+    let [x, y] = after(&map, at(dot, [40.0, 24.0]), [16.0, -16.0], 9);
+    assert!(
+        [[48.0, 16.0_f32.next_up()], [48.0_f32.next_down(), 16.0]].contains(&[x, y]),
+        "{x}, {y}"
+    );
+    map.add_wall(Segment::new([20.0, 0.0], [20.0, 48.0]), Tile::WALL).unwrap();
+    assert_eq!(after(&map, at(dot, [8.0, 8.0]), [7.0, 0.0], 9), [20.0_f32.next_down(), 8.0]);
+}
+
+#[test]
+fn a_body_leaves_the_whole_wall_and_not_just_one_tile() {
+    let map = rows(16.0, &["......", "######", "######", "######", "#####."]);
+    let mut hero = at(square(4.0), [47.0, 34.0]);
+    let moved = hero.slide(&map, [5.0, 0.0]);
+    assert_eq!(
+        (moved.crushed, moved.position, moved.left),
+        (true, Vec2::new(47.0, 34.0), Vec2::new(5.0, 0.0))
+    );
+    hero.set_max_push(22.0).unwrap();
+    let moved = hero.slide(&map, [5.0, 0.0]);
+    assert_eq!(
+        (moved.crushed, moved.push, moved.position),
+        (false, Vec2::new(0.0, -22.0), Vec2::new(52.0, 12.0))
+    );
+    assert_eq!(after(&map, at(square(8.0), [83.0, 66.0]), ORIGIN, 1), [88.0, 72.0]);
+
+    let mut open = TileMap::new([16.0; 2]).unwrap();
+    let corner =
+        [[0.0, 0.0], [200.0, 0.0], [200.0, 100.0], [100.0, 100.0], [100.0, 200.0], [0.0, 200.0]];
+    open.add_wall(Polygon::new(corner).unwrap(), Tile::WALL).unwrap();
+    assert_eq!(after(&open, at(square(1.0), [94.0, 95.0]), ORIGIN, 1), [101.0, 101.0]);
+}
+
+#[test]
+fn layers_and_colliders_choose_what_blocks() {
+    let (mut map, mut world, doors) = (rows(16.0, &["......"]), World::new(), Layer::new::<2>());
+    let pit = map.define(TileKind::full().blocks(Layer::default())).unwrap();
+    map.set([2, 0], pit).unwrap();
+    let door =
+        world.insert(Collider::new(Obb::new([70.0, 8.0], [2.0, 8.0], 0.0)).layer(doors)).unwrap();
+    let own = world.insert(Collider::new(ball(4.0)).position([8.0, 8.0])).unwrap();
+    let (mut hero, others) = (at(ball(4.0), [8.0, 8.0]), Filter::new(Mask::ALL).except(own));
+    assert_eq!(hero.slide_among(&map, &world, others, [99.0, 0.0]).position.x, 28.0);
+    hero.set_layers(FLYING);
+    let moved = hero.slide_among(&map, &world, others, [99.0, 0.0]);
+    assert_eq!((moved.position.x, moved.touches()[0].obstacle), (64.0, Obstacle::Collider(door)));
+    world.set_position(door, [-3.0, 0.0]).unwrap();
+    assert_eq!(hero.slide_among(&map, &world, doors, ORIGIN).push, Vec2::new(-3.0, 0.0));
+    assert_eq!(hero.slide(&map, [99.0, 0.0]).position.x, 92.0);
+}
+
+#[test]
+fn vast_and_odd_motions_end() {
+    let mut map = TileMap::new([1.0; 2]).unwrap();
+    [[-2_000_000_000, 5], [900_000_000, 900_000_000], [3_000_000, 0]]
+        .into_iter()
+        .for_each(|cell| map.set(cell, Tile::WALL).unwrap());
+    for shape in [
+        square(0.4),
+        ball(0.4),
+        Obb::new(ORIGIN, [0.2, 0.3], 1.0).into(),
+        Point::new(ORIGIN).into(),
+    ] {
+        assert_eq!(after(&map, at(&shape, [0.5, 0.5]), [-1e9, 1e9], 1), [-1e9, 1e9]);
+        assert!(
+            (2_999_999.0..=3e6).contains(&after(&map, at(&shape, [0.5, 0.5]), [1e9, 0.0], 1)[0]),
+            "{shape:?}"
+        );
+        for odd in [f32::NAN, f32::INFINITY, f32::MAX, 1e-45] {
+            assert_eq!(after(&map, at(&shape, [0.5, 0.5]), [odd, odd], 2), [0.5, 0.5]);
+        }
+        assert_eq!(
+            after(&rows(1.0, &["..", ".."]), at(&shape, [0.5, 0.5]), [1e30, 1e29], 1)
+                .map(f32::round),
+            [2.0; 2]
+        );
+    }
+    let mut giant = at(ball(1e9), ORIGIN);
+    giant.set_max_push(1e9).unwrap();
+    assert!(giant.slide(&rows(1.0, &["."]), [1.0, 0.0]).crushed);
+}
+
+#[test]
+fn bad_movers_are_refused_with_their_cause() {
+    let arrow = Polygon::new([[0.0, 0.0], [8.0, 4.0], [0.0, 8.0], [3.0, 4.0]]).unwrap();
+    let mut hero = at(ball(1.0), ORIGIN);
+    let errors = [
+        Mover::new(arrow, ORIGIN).map(drop),
+        hero.set_shape(ball(-1.0)),
+        hero.set_position([f32::NAN, 0.0]),
+        hero.set_rotation(f32::INFINITY),
+        hero.set_nudge(-1.0),
+    ];
+    let causes = [
+        "a mover's shape must be convex",
+        "radius is -1",
+        "position x is NaN",
+        "angle is NaN",
+        "nudge is -1",
+    ];
+    for (error, cause) in errors.into_iter().zip(causes) {
+        assert!(error.as_ref().unwrap_err().to_string().starts_with(cause), "{error:?}");
+    }
+    assert_eq!(hero, at(ball(1.0), ORIGIN));
+}
+
+#[test]
+fn a_mover_stored_in_version_1_opens_whole() {
+    const STORED: &str = include_str!("../stored/mover-1.json");
+    let hero: Mover = serde_json::from_str(STORED).unwrap();
+    assert_eq!(serde_json::to_string(&hero).unwrap(), STORED.trim_end());
+    assert_eq!(hero.shape(), Circle::new([10.0, 21.0], 4.0).into());
+}

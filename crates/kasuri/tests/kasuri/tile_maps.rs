@@ -1,0 +1,154 @@
+//! Storing tiles, and who is in which cell.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use kasuri::tiles::{Cell, Chunk, Corner, Occupants, Tile, TileKind, TileMap};
+use kasuri::{Aabb, Circle, Mask, Point};
+use rand::Rng;
+
+use crate::draw::{self, seeded};
+
+#[test]
+fn a_map_holds_what_was_set_and_stores_only_chunks_with_something() {
+    let mut rng = seeded(150);
+    for absent in [Tile::EMPTY, Tile::WALL] {
+        let (mut map, mut model) = (TileMap::new([1.0; 2]).unwrap(), BTreeMap::<Cell, Tile>::new());
+        let tiles =
+            [absent, absent, Tile::EMPTY, Tile::WALL, map.define(TileKind::floor()).unwrap()];
+        map.set_absent(absent).unwrap();
+        for _ in 0..5000 {
+            let cell =
+                Cell::from([(); 2].map(|()| {
+                    [i32::MIN, -17, -16, -1, 0, 15, 16, i32::MAX][rng.random_range(0..8)]
+                }));
+            let (chunk, tile) = (cell.chunk(), tiles[rng.random_range(0..5)]);
+            assert_eq!(chunk.cell(cell.index_in_chunk()), cell);
+            match rng.random_range(0..20) {
+                0 => assert_eq!(
+                    map.remove_chunk(chunk).is_some(),
+                    model.extract_if(.., |other, _| other.chunk() == chunk).count() > 0
+                ),
+                1 => map
+                    .remove_chunk(chunk)
+                    .into_iter()
+                    .for_each(|tiles| map.set_chunk(chunk, &tiles).unwrap()),
+                _ => {
+                    map.set(cell, tile).unwrap();
+                    model.insert(cell, tile);
+                    model.retain(|_, tile| *tile != absent);
+                }
+            }
+            let wanted = model.get(&cell).copied().unwrap_or(absent);
+            assert_eq!(map.get(cell), wanted);
+            assert!(
+                map.chunks()
+                    .into_iter()
+                    .eq(model.keys().map(|cell| cell.chunk()).collect::<BTreeSet<Chunk>>())
+            );
+            if cell.x.unsigned_abs().max(cell.y.unsigned_abs()) < 99 {
+                assert_eq!(
+                    map.overlap(Point::new(map.cell_bounds(cell).center()), Mask::ALL).is_some(),
+                    wanted == Tile::WALL
+                );
+            }
+        }
+    }
+}
+
+#[test]
+fn a_position_is_in_the_last_cell_that_starts_at_or_before_it() {
+    let mut rng = seeded(151);
+    for _ in 0..20_000 {
+        let size = [0.1, 1.0, 24.0, draw::any_scale(&mut rng, 1e-3, 1e3)][rng.random_range(0..4)];
+        let (map, index) = (
+            TileMap::new([size, 1.0]).unwrap(),
+            (draw::any_scale(&mut rng, 0.5, 2e9) as i32) * [1, -1][rng.random_range(0..2)],
+        );
+        let edge = map.cell_bounds([index, 0]).min.x;
+        assert_eq!(edge, (f64::from(index) * f64::from(size)) as f32);
+        for x in [edge.next_down(), edge, edge.next_up()] {
+            let Aabb { min, max } = map.cell_bounds(map.cell_at([x, 0.0]));
+            assert!(min.x <= x && x < max.x, "{x} in tiles of {size}");
+        }
+    }
+    assert_eq!(TileMap::new([1.0; 2]).unwrap().cell_at([f32::NAN, -1e30]), Cell::new(0, i32::MIN));
+}
+
+#[test]
+fn free_walls_come_and_go_and_stale_ids_find_nothing() {
+    let (mut rng, mut map) = (seeded(152), TileMap::new([16.0; 2]).unwrap());
+    let (mut live, mut found) = (Vec::new(), Vec::new());
+    for round in 0..3000 {
+        let pillar = Circle::new(draw::point_within(&mut rng, 500.0), 9.0);
+        live.push((map.add_wall(pillar, Tile::WALL).unwrap(), pillar));
+        if round % 3 == 0 {
+            let (id, _) = live.swap_remove(rng.random_range(0..live.len()));
+            assert!(map.remove_wall(id) && !map.remove_wall(id) && map.wall(id).is_none());
+        }
+        if round % 500 == 0 {
+            map = map.clone();
+        }
+        let probe = Circle::new(draw::point_within(&mut rng, 500.0), 30.0);
+        map.overlapping(probe, Mask::ALL, &mut found).unwrap();
+        assert_eq!(found.len(), live.iter().filter(|wall| kasuri::overlaps(wall.1, probe)).count());
+    }
+}
+
+#[test]
+fn bad_input_is_refused_with_its_cause_and_changes_nothing() {
+    let (mut map, unknown) = (TileMap::new([16.0; 2]).unwrap(), Tile::from_number(9));
+    let (half, mut tiles) =
+        (map.define(TileKind::half(Corner::MinXMinY)).unwrap(), [Tile::WALL; Chunk::AREA]);
+    tiles[200] = unknown;
+    for (error, cause) in [
+        (TileMap::new([0.0, 1.0]).map(drop), "a tile's width and height must be from 1e-6 to 1e6"),
+        (TileMap::new([1.0, f32::NAN]).map(drop), "tile height is NaN"),
+        (map.set([0, 0], unknown), "the map defines no tile 9"),
+        (map.set_chunk([0, 0], &tiles), "cell 200: the map defines no tile 9"),
+        (map.set_chunk([1 << 27, 0], &[half; Chunk::AREA]), "a chunk's coordinates must be"),
+        (map.set_absent(half), "the tile of absent chunks must be full or a floor"),
+        (
+            map.define(TileKind::shapes([Circle::new([0.0, 0.0], 257.0)])).map(drop),
+            "shape 0: a tile's shape must be within 16",
+        ),
+        (map.add_wall(Circle::new([0.0, 0.0], -1.0), half).map(drop), "radius is -1"),
+    ] {
+        assert!(error.as_ref().unwrap_err().to_string().starts_with(cause), "{error:?}");
+    }
+    assert!(
+        map.chunks().is_empty()
+            && map.walls().next().is_none()
+            && map.define(TileKind::full()).unwrap().number() == 3
+    );
+}
+
+#[test]
+fn occupants_equal_a_list_in_the_order_of_arriving() {
+    let (mut rng, mut occupants, mut model, mut shared) =
+        (seeded(153), Occupants::new(), Vec::<(u8, Cell)>::new(), Vec::new());
+    for _ in 0..5000 {
+        let (id, cell) =
+            (rng.random_range(0..12), Cell::new(rng.random_range(-2..2), rng.random_range(-1..1)));
+        if rng.random_ratio(1, 4) {
+            assert_eq!(
+                occupants.remove(id),
+                model.extract_if(.., |entry| entry.0 == id).next().map(|entry| entry.1)
+            );
+        } else if !model.contains(&(id, cell)) {
+            model.retain(|entry| entry.0 != id);
+            model.push((id, cell));
+            occupants.place(id, cell);
+        }
+        let at =
+            |cell: Cell| model.iter().filter(move |entry| entry.1 == cell).map(|entry| entry.0);
+        occupants.shared(&mut shared);
+        assert!(occupants.at(cell).eq(at(cell)) && occupants.len() == model.len());
+        assert!(
+            shared.iter().eq(model
+                .iter()
+                .map(|entry| &entry.1)
+                .filter(|&&cell| at(cell).count() > 1)
+                .collect::<BTreeSet<_>>())
+        );
+    }
+}

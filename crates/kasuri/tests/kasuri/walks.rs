@@ -1,0 +1,361 @@
+//! Random walks of every kind of body through random mazes.
+
+use std::collections::BTreeSet;
+
+use kasuri::tiles::{Cell, Tile, TileMap, Wall};
+use kasuri::{
+    Aabb, Beam, Capsule, Circle, Ellipse, Layer, Mask, Moved, Mover, Obb, Obstacle, Point, Polygon,
+    Pose, Response, Rotation, Sector, Segment, Shape, Vec2, World, cast, contact, distance,
+    overlaps,
+};
+use rand::Rng;
+use rand_pcg::Pcg64;
+
+use crate::draw::{self, seeded};
+use crate::mazes::{self, HALF, TILE_SIZES};
+
+const BODIES: usize = 14;
+
+/// A body that holds its own origin. `sign` mirrors it in x.
+fn body(kind: usize, [width, height]: [f32; 2], sign: f32) -> Shape {
+    let (size, origin) = (width.min(height), Vec2::ZERO);
+    let at = |x: f32, y: f32| Vec2::new(sign * x * size, y * size);
+    match kind {
+        0 => Aabb::from_center(origin, [0.375 * width, 0.3 * height]).into(),
+        1 => Aabb::from_center(origin, [0.5 * width, 0.5 * height]).into(),
+        2 => Circle::new(origin, 0.375 * size).into(),
+        3 => Circle::new(origin, 0.5 * size).into(),
+        4 => Point::new(origin).into(),
+        5 => Capsule::new(at(0.0, -0.2), at(0.0, 0.3), 0.25 * size).into(),
+        6 => {
+            Polygon::new([at(0.4, 0.0), at(0.0, 0.4), at(-0.4, 0.0), at(0.0, -0.4)]).unwrap().into()
+        }
+        7 => Obb::new(origin, [0.4 * size, 0.15 * size], sign * 0.4).into(),
+        8 => Segment::new(at(-0.3, 0.0), at(0.3, 0.0)).into(),
+        9 => Segment::new(at(-0.25, -0.25), at(0.25, 0.25)).into(),
+        10 => Capsule::new(at(-0.2, -0.1), at(0.2, 0.1), 0.2 * size).into(),
+        11 => Ellipse::new(origin, [0.4 * size, 0.2 * size], sign * 0.3).into(),
+        12 => Sector::new(at(0.0, -0.2), 0.6 * size, Rotation::from_degrees(90.0), 1.2).into(),
+        _ => Beam::new([
+            Circle::new(at(-0.2, 0.0), 0.1 * size),
+            Circle::new(at(0.1, 0.1), 0.3 * size),
+        ])
+        .unwrap()
+        .into(),
+    }
+}
+
+fn depth(a: &Shape, b: &Shape) -> f32 {
+    if overlaps(a.bounds(), b.bounds()) {
+        contact(a, b).map_or(0.0, |touch| touch.depth)
+    } else {
+        0.0
+    }
+}
+
+/// The cells that can be reached without crossing a full tile or a diagonal join.
+fn room_around(map: &TileMap, start: Cell) -> BTreeSet<Cell> {
+    let (mut room, mut open) = (BTreeSet::new(), vec![start]);
+    while let Some(Cell { x, y }) = open.pop() {
+        if map.get([x, y]) != Tile::WALL && room.insert(Cell::new(x, y)) {
+            open.extend([[x + 1, y], [x - 1, y], [x, y + 1], [x, y - 1]].map(Cell::from));
+        }
+    }
+    room
+}
+
+/// Along an axis or a diagonal or any way, and from a crawl to right across the maze.
+fn any_motion(rng: &mut Pcg64, size: [f32; 2]) -> Vec2 {
+    let way = if rng.random() { draw::lattice_point(rng, 1) } else { draw::point_within(rng, 1.0) };
+    way * (size[0] * [0.01, 0.125, 0.125, 0.25, 0.25, 0.7, 3.0, 100.0][rng.random_range(0..8)])
+}
+
+struct Walk {
+    maps: [TileMap; 2],
+    walls: Vec<(Wall, Shape)>,
+    shapes: [Shape; 2],
+    size: f32,
+}
+
+impl Walk {
+    fn solids(&self) -> impl Iterator<Item = &Shape> {
+        self.walls
+            .iter()
+            .filter(|(wall, _)| !mazes::is_one_way(wall.tile()))
+            .map(|(_, shape)| shape)
+    }
+
+    fn at(&self, position: Vec2) -> Shape {
+        self.shapes[0].placed(Pose::at(position))
+    }
+
+    #[track_caller]
+    fn check(&self, from: Vec2, motion: Vec2, response: Response, moved: &Moved, case: &str) {
+        let (start, end, near) = (self.at(from), self.at(moved.position), 1e-4 * self.size);
+        assert!(!moved.crushed && moved.push == Vec2::ZERO, "{case}");
+        assert!(self.solids().all(|wall| depth(&end, wall) == 0.0), "inside: {case}");
+        assert!((moved.position - from).length() <= motion.length() * 1.001 + near, "{case}");
+        let passes =
+            |(_, wall): &(Wall, Shape)| cast(&start, motion * 1.001, wall, Vec2::ZERO).is_none();
+        if self.walls.iter().all(passes) {
+            let is_close = |body: &Shape| {
+                self.walls.iter().any(|(_, wall)| distance(body, wall).distance <= near)
+            };
+            let error = (moved.position - (from + motion)).length() + moved.left.length();
+            assert!(
+                error == 0.0 || (error <= near && (is_close(&start) || is_close(&end))),
+                "{case}"
+            );
+        }
+        assert!(moved.left == Vec2::ZERO || !moved.touches().is_empty(), "{case}");
+        if response == Response::Stop {
+            let shares = (1..8_u8).map(|eighths| {
+                self.at(from + (moved.position - from) * (f32::from(eighths) / 8.0))
+            });
+            assert!(
+                shares.into_iter().all(|body| self.solids().all(|wall| depth(&body, wall) <= near)),
+                "through: {case}"
+            );
+            let is_flush = |touch: &kasuri::Touch| {
+                self.walls.iter().any(|(wall, shape)| {
+                    Obstacle::Wall(*wall) == touch.obstacle
+                        && distance(&end, shape).distance <= near
+                })
+            };
+            assert!(moved.touches().iter().all(is_flush), "not flush: {case}");
+        }
+        // A gap that is too narrow by rounding has room just beyond it.
+        let normals = || moved.touches().iter().map(|touch| touch.normal);
+        let is_pinched = normals().any(|own| normals().any(|other| own.dot(other) < -0.9999));
+        let is_head_on = normals().any(|normal| normal.dot(motion) > 0.99999 * motion.length());
+        if response == Response::Slide
+            && !is_pinched
+            && !is_head_on
+            && moved.onward == Vec2::ZERO
+            && motion != Vec2::ZERO
+        {
+            let close: Vec<&Shape> = self
+                .walls
+                .iter()
+                .map(|wall| &wall.1)
+                .filter(|wall| distance(&end, wall).distance < 20.0 * near)
+                .collect();
+            for way in
+                (0..48_u8).map(|step| Rotation::from_degrees(f32::from(step) * 7.5).direction())
+            {
+                let next = self.at(moved.position + way * (10.0 * near));
+                let is_free = |wall: &&Shape| {
+                    !overlaps(&next, wall) || (depth(&next, wall) == 0.0 && self.has_area())
+                };
+                let crosses = |wall: &&Shape| {
+                    cast(&end, way * (10.0 * near), wall, Vec2::ZERO).is_some() && !self.has_area()
+                };
+                let has_room = close.iter().all(is_free) && !close.iter().any(crosses);
+                assert!(
+                    way.dot(motion) <= 0.05 * motion.length() || !has_room,
+                    "stuck, with room to {way:?}: {case}"
+                );
+            }
+        }
+    }
+
+    fn has_area(&self) -> bool {
+        !matches!(self.shapes[0], Shape::Point(_) | Shape::Segment(_))
+    }
+}
+
+#[test]
+fn a_body_never_ends_in_a_wall_passes_through_one_or_sticks_and_a_mirror_agrees() {
+    let mut rng = seeded(130);
+    let (mut moves, mut blocked, mut unlike) = (0, 0, Vec::new());
+    for (round, size) in (0..2 * BODIES).flat_map(|round| TILE_SIZES.map(|size| (round, size))) {
+        let maps = mazes::maze(&mut rng, size, round >= BODIES && round % 3 != 0);
+        let shapes = [1.0, -1.0].map(|sign| body(round % BODIES, size, sign));
+        let walk =
+            Walk { walls: mazes::walls(&maps[0], Layer::default()), maps, shapes, size: size[0] };
+        let centers = mazes::cells(HALF).map(|cell| walk.maps[0].cell_bounds(cell).center());
+        let free: Vec<Vec2> = centers
+            .filter(|&at| {
+                walk.solids().all(|wall| {
+                    depth(&walk.at(at), wall) == 0.0
+                        && (walk.has_area() || !overlaps(walk.at(at), wall))
+                })
+            })
+            .collect();
+        let start = free[rng.random_range(0..free.len())];
+        let (room, mirror) =
+            (room_around(&walk.maps[0], walk.maps[0].cell_at(start)), |at: Vec2| {
+                Vec2::new(-at.x, at.y)
+            });
+        let [mut mover, mut twin] =
+            walk.shapes.clone().map(|shape| Mover::new(shape, start).unwrap());
+        let mut motion = Vec2::ZERO;
+        for _ in 0..120 {
+            let (from, response) = (
+                mover.position(),
+                [Response::Stop, Response::Bounce, Response::Slide][rng.random_range(0..12).min(2)],
+            );
+            motion = if rng.random_ratio(1, 5) { any_motion(&mut rng, size) } else { motion };
+            mover.set_response(response);
+            let moved = mover.slide(&walk.maps[0], motion);
+            let case = format!(
+                "{:?} on {size:?} in round {round} from {from:?} by {motion:?}, {response:?}, gave {moved:?}",
+                walk.shapes[0]
+            );
+            walk.check(from, motion, response, &moved, &case);
+            let is_in_room =
+                |&cell: &Cell| overlaps(walk.maps[0].cell_bounds(cell), Point::new(moved.position));
+            assert!(room.iter().any(is_in_room), "left its room: {case}");
+
+            twin.set_response(response);
+            twin.set_position(mirror(from)).unwrap();
+            let mirrored = mirror(twin.slide(&walk.maps[1], mirror(motion)).position);
+            // Many bounces magnify any rounding.
+            if (mirrored - moved.position).length() > 1e-3 * size[0]
+                && (response != Response::Bounce || motion.length() < size[0])
+            {
+                unlike.push(format!("{case} and {mirrored:?}"));
+            }
+            (moves, blocked) = (moves + 1, blocked + usize::from(!moved.touches().is_empty()));
+        }
+    }
+    assert!(
+        3 * blocked > moves && unlike.is_empty(),
+        "{blocked} of {moves} were blocked, and {} unlike: {:#?}",
+        unlike.len(),
+        &unlike[..unlike.len().min(5)]
+    );
+}
+
+#[test]
+fn the_quick_moves_are_just_those_of_the_general_routine() {
+    // With a world, even an empty one, every move takes the general routine.
+    let (mut rng, world) = (seeded(133), World::new());
+    for (round, size) in (0..24).flat_map(|round| TILE_SIZES.map(|size| (round, size))) {
+        let [map, _] = mazes::maze(&mut rng, size, round % 4 != 0);
+        let mut quick =
+            Mover::new(body(round % 6, size, 1.0), draw::lattice_point(&mut rng, 3) * size[0])
+                .unwrap();
+        let mut motion = Vec2::ZERO;
+        for _ in 0..600 {
+            motion = if rng.random_ratio(1, 12) { any_motion(&mut rng, size) } else { motion };
+            let (before, mut general) = (quick.clone(), quick.clone());
+            let moves =
+                (quick.slide(&map, motion), general.slide_among(&map, &world, Mask::ALL, motion));
+            assert!(
+                moves.0 == moves.1 && quick == general,
+                "{:?} by {motion:?} gave {moves:?}: {before:?}",
+                before.shape()
+            );
+        }
+    }
+}
+
+#[test]
+fn the_closed_forms_agree_with_the_general_routine() {
+    let mut rng = seeded(131);
+    for size in TILE_SIZES.into_iter().cycle().take(36) {
+        let ([map, _], half) = (
+            mazes::maze(&mut rng, size, true),
+            Vec2::new(size[0], size[1]) * [0.25, 0.5][rng.random_range(0..2)],
+        );
+        let (aabb, radius) = (Aabb::from_center(Vec2::ZERO, half), 0.4 * size[0].min(size[1]));
+        let twins: [Shape; 2] = match rng.random() {
+            true => [aabb.into(), Polygon::new(aabb.corners()).unwrap().into()],
+            false => [
+                Circle::new(Vec2::ZERO, radius).into(),
+                Ellipse::new(Vec2::ZERO, [radius; 2], 0.0).into(),
+            ],
+        };
+        let [mut quick, mut general] = twins.map(|shape| Mover::new(shape, Vec2::ZERO).unwrap());
+        for _ in 0..200 {
+            let (from, motion) = (quick.position(), any_motion(&mut rng, size));
+            general.set_position(from).unwrap();
+            let (own, other) = (quick.slide(&map, motion), general.slide(&map, motion));
+            assert!(
+                (own.position - other.position).length() <= 2e-3 * size[0],
+                "{:?} on {size:?} from {from:?} by {motion:?}: {own:?} and {other:?}",
+                quick.shape()
+            );
+        }
+    }
+}
+
+#[test]
+fn pushed_gently_into_a_corner_it_reports_both_walls_and_stays_still() {
+    let corners: [(&[&str], [f32; 2], [f32; 2]); 3] = [
+        (&["...", "...", "..."], [1.0, 1.0], [1.0, 0.7]),
+        (&["....", "...2", "..2#", ".2##"], [1.5, 1.5], [1.0, -0.4]),
+        (&["....", "....", "3..2", "#32#"], [1.7, 1.0], [0.2, 1.0]),
+    ];
+    for (rows, start, way) in corners {
+        for (kind, size) in
+            (0..BODIES).flat_map(|kind| [0.1, 1.0, 16.0, 24.0].map(|size| (kind, size)))
+        {
+            let (map, way) = (mazes::rows(size, rows), Vec2::from(way) * size);
+            let mut mover =
+                Mover::new(body(kind, [size; 2], 1.0), Vec2::from(start) * size).unwrap();
+            (0..200).for_each(|_| _ = mover.slide(&map, way * 0.1));
+            let rest = mover.position();
+            for strength in [0.1, 1e-3, 1e-5, 1e-9].into_iter().cycle().take(12) {
+                let moved = mover.slide(&map, way * strength);
+                let differ =
+                    |touch: &kasuri::Touch| touch.normal.dot(moved.touches()[0].normal) < 0.9;
+                assert!(
+                    moved.position == rest && moved.touches().iter().any(differ),
+                    "body {kind} in {rows:?} of {size} at {rest:?} by {strength} gave {moved:?}"
+                );
+            }
+        }
+    }
+}
+
+#[test]
+fn a_body_in_a_wall_leaves_by_the_shortest_way_or_is_crushed() {
+    let mut rng = seeded(132);
+    let mut counts = [0; 2];
+    for (round, size) in (0..BODIES).flat_map(|round| TILE_SIZES.map(|size| (round, size))) {
+        let maps = mazes::maze(&mut rng, size, false);
+        let shapes = [1.0; 2].map(|sign| body(round, size, sign));
+        let walk =
+            Walk { walls: mazes::walls(&maps[0], Layer::default()), maps, shapes, size: size[0] };
+        for _ in 0..4 {
+            let (start, most) = (
+                draw::point_within(&mut rng, HALF as f32 * size[0].min(size[1])),
+                size[1] * rng.random::<f32>(),
+            );
+            let mut mover = Mover::new(&walk.shapes[0], start).unwrap();
+            mover.set_max_push(most).unwrap();
+            let moved = mover.slide(&walk.maps[0], Vec2::ZERO);
+            let case = format!(
+                "{:?} on {size:?} at {start:?} within {most} gave {moved:?}",
+                walk.shapes[0]
+            );
+            let near: Vec<&Shape> = walk
+                .solids()
+                .filter(|wall| distance(walk.at(start), wall).distance <= 1.1 * most)
+                .collect();
+            assert!(
+                (moved.position - start - moved.push).length() <= 1e-5 * size[0]
+                    && moved.push.length() <= most * 1.001,
+                "{case}"
+            );
+            assert!(
+                moved.crushed
+                    || near.iter().all(|wall| depth(&walk.at(moved.position), wall) == 0.0),
+                "{case}"
+            );
+            let shorter = if moved.crushed { most } else { moved.push.length() } - 0.01 * size[0];
+            for _ in (0..150).take_while(|_| shorter > 0.0) {
+                let shift = Rotation::from_degrees(rng.random_range(0.0..360.0)).direction()
+                    * (shorter * rng.random_range(0.5..1.5_f32).min(1.0));
+                assert!(
+                    near.iter().any(|wall| overlaps(walk.at(start + shift), wall)),
+                    "{case}, but {shift:?} is free"
+                );
+            }
+            counts[usize::from(moved.crushed)] += usize::from(shorter > 0.0);
+        }
+    }
+    assert!(counts.iter().all(|&count| count > 30), "{counts:?}");
+}
