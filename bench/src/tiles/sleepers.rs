@@ -68,7 +68,7 @@ pub fn run(options: &Options, report: &mut Report) -> Result<(), String> {
                 .into();
         }
     };
-    let entrants = vec![entrant("kasuri", ASLEEP / AWAKE), entrant("baseline-no-sleepers", 0)];
+    let entrants = vec![entrant("kasuri", ASLEEP / AWAKE), entrant("baseline-awake", 0)];
     let rounds = Rounds { trial: 6, measured: 12 * options.frames };
     report.case(
         &case,

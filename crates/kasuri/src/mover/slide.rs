@@ -162,14 +162,6 @@ impl Slide<'_> {
         self.go(self.motion, if is_blocked { faces.time } else { self.share });
         self.has_stepped &=
             DVec2::between(before, self.body.position).taxicab() < IDLE * self.slack();
-        if cfg!(debug_assertions) && std::env::var_os("DBG").is_some() {
-            eprintln!(
-                "{before:?} -> {:?} share {} {:?}",
-                self.body.position,
-                self.share,
-                faces.list()
-            );
-        }
         if !is_blocked {
             return true;
         }
@@ -283,14 +275,6 @@ impl Slide<'_> {
             let lenience = if motion.x * motion.y == 0.0 { 0.0 } else { REACH * self.slack() };
             let is_blocked = self.look(ahead, Leg { motion, share, lenience });
             self.go(motion, if is_blocked { ahead.time } else { share });
-            if cfg!(debug_assertions) && std::env::var_os("DBG").is_some() {
-                eprintln!(
-                    "  leg {motion:?} {share} -> {:?} {} {:?}",
-                    self.body.position,
-                    ahead.time,
-                    ahead.list()
-                );
-            }
             let made = DVec2::between(before, self.body.position);
             if is_blocked && made.dot(self.motion) < 0.0 {
                 (self.body, self.ideal) = (self.body.outline.at(before), before.into());

@@ -276,14 +276,18 @@ impl<V: FnMut(Wall, &Solid<'_>, &mut Limit)> Search<'_, V> {
         self.probe.shape.filter(|_| !is_short(self.span_until(0.0)))
     }
 
-    /// True only if a vast shape never comes near a box.
-    fn misses(&self, bounds: Aabb) -> bool {
+    /// True only if a vast shape never comes near these cells.
+    fn misses(&self, first: Cell, last: Cell) -> bool {
         let Some(shape) = self.vast_shape() else { return false };
         let motion = (self.probe.motion * self.limit.time).rounded();
         let rounding = 2.0 * (Sweep::drift(self.probe.bounds) + f32::EPSILON * motion.taxicab());
-        let bounds = View::Aabb(
-            bounds.grown(self.map.overhang + if motion == Vec2::ZERO { 0.0 } else { rounding }),
-        );
+        let overhang = if self.map.chunks.are_absent(first.chunk(), last.chunk()) {
+            0.0
+        } else {
+            self.map.overhang
+        };
+        let margin = overhang + if motion == Vec2::ZERO { 0.0 } else { rounding };
+        let bounds = View::Aabb(self.map.grid.bounds(first, last).grown(margin));
         bounds.can_touch()
             && motion.is_finite()
             && !any_overlap(*shape, bounds)
@@ -323,7 +327,7 @@ impl<V: FnMut(Wall, &Solid<'_>, &mut Limit)> Search<'_, V> {
         if across.0.max(along.0) > across.1.min(along.1).min(self.limit.time)
             || (self.limit.time == 0.0 && first > self.limit.cell)
             || (is_open && map.chunks.are_absent(first.chunk(), last.chunk()))
-            || self.misses(map.grid.bounds(first, last))
+            || self.misses(first, last)
         {
             return;
         }

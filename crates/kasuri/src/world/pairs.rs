@@ -34,7 +34,7 @@ impl PairFinder {
         unlocked(&mut self.joiner).reserve(slots);
         make_room(&mut self.visitors, slots);
 
-        storage.sort_out_sleepers();
+        storage.sort_out_sleepers(&self.roster.ids);
         self.resting.catch_up(storage);
         if storage.news.regrouped {
             self.roster.fill(storage, |_| true);

@@ -2,7 +2,7 @@
 
 use fearless_simd::dispatch;
 
-use super::{Form, Slot, Storage};
+use super::{Form, Slot, Status, Storage};
 use crate::broad::{Extent, unrolled_with};
 use crate::math::{Vec2, simd};
 use crate::shape::check;
@@ -21,7 +21,7 @@ impl Storage {
 
     #[inline]
     pub(in crate::world) fn is_plain_move(&self, handle: Handle, position: Vec2) -> bool {
-        check::in_range(position) && is_centered(&self.slots, handle)
+        check::in_range(position) && is_awake_and_centered(&self.slots, handle)
     }
 
     /// Does the moves if all are plain, and returns whether they were.
@@ -44,7 +44,7 @@ impl Storage {
         }
 
         let mut done = 0;
-        while done < handles.len() && (self.active.len() < self.len() || self.index.follows()) {
+        while done < handles.len() && (self.resting.len() > 0 || self.index.follows()) {
             if is_run {
                 let extents = &self.extents[run.start + done..run.end];
                 let moves = |(extent, &position): (&Extent, &P)| {
@@ -91,9 +91,13 @@ impl Storage {
 }
 
 #[inline]
-fn is_centered(slots: &[Slot], handle: Handle) -> bool {
+fn is_awake_and_centered(slots: &[Slot], handle: Handle) -> bool {
     let slot = slots.get(handle.index());
-    slot.is_some_and(|slot| slot.generation == handle.generation && slot.form == Form::Centered)
+    slot.is_some_and(|slot| {
+        slot.generation == handle.generation
+            && slot.form == Form::Centered
+            && slot.status != Status::Asleep
+    })
 }
 
 #[inline]
@@ -104,8 +108,8 @@ fn are_plain<P: Copy + Into<[f32; 2]>>(
 ) -> bool {
     let (fours, rest) = handles.as_chunks::<4>();
     check::all_in_range(positions.iter().map(|&position| Vec2::of(position)))
-        && fours.iter().all(|four| four.iter().all(|&handle| is_centered(slots, handle)))
-        && rest.iter().all(|&handle| is_centered(slots, handle))
+        && fours.iter().all(|four| four.iter().all(|&handle| is_awake_and_centered(slots, handle)))
+        && rest.iter().all(|&handle| is_awake_and_centered(slots, handle))
 }
 
 /// Whether the moves are plain and the handles are those of `slots`, in order, as they are in a
@@ -120,7 +124,8 @@ fn is_plain_run<P: Copy + Into<[f32; 2]>>(
     for ((slot, handle), &position) in slots.iter().zip(handles).zip(positions) {
         let expected = u64::from(slot.generation.get()) << 32 | index;
         faults |= (u64::from(handle.generation.get()) << 32 | u64::from(handle.index)) ^ expected;
-        faults |= slot.form as u64 ^ Form::Centered as u64;
+        faults |=
+            (slot.form as u64 ^ Form::Centered as u64) | u64::from(slot.status == Status::Asleep);
         faults |= check::range_faults(Vec2::of(position));
         index += 1;
     }

@@ -1,7 +1,7 @@
 //! Colliders outside all awake regions, which are in no pair.
 
 use super::{Form, Status, Storage};
-use crate::broad::Extent;
+use crate::broad::{Extent, unrolled};
 use crate::error::Error;
 use crate::memory::{copy_into, make_room};
 use crate::shape::{Aabb, View, check};
@@ -64,10 +64,11 @@ impl Storage {
     }
 
     /// Wakes the sleepers that regions now meet, and puts to sleep the others that none meets.
+    /// Unless the colliders have been regrouped, `listed` starts with the active ones.
     #[inline]
-    pub(in crate::world) fn sort_out_sleepers(&mut self) {
+    pub(in crate::world) fn sort_out_sleepers(&mut self, listed: &[u32]) {
         if self.sleep.is_limited {
-            self.apply_regions();
+            self.apply_regions(listed);
         } else if self.sleep.asleep.len() > 0 {
             self.wake_sleepers();
         }
@@ -83,7 +84,7 @@ impl Storage {
         self.news.regrouped = true;
     }
 
-    fn apply_regions(&mut self) {
+    fn apply_regions(&mut self, listed: &[u32]) {
         if !self.sleep.dormitory.has_room(self.slots.len()) {
             self.wake_sleepers();
             // Squares somewhat smaller than the regions hold few that stay asleep when those move.
@@ -108,7 +109,11 @@ impl Storage {
                 drowsy.push(id);
             }
         };
-        active.for_each(&mut note_if_drowsy);
+        if news.regrouped {
+            active.for_each(&mut note_if_drowsy);
+        } else {
+            unrolled(&listed[..active.len()], |_, id| note_if_drowsy(id));
+        }
         if regions != applied || regions.is_empty() {
             resting.for_each(note_if_drowsy);
             for region in regions.iter().filter(|region| !applied.contains(region)) {
