@@ -4,6 +4,8 @@
 //! - A [`World`] holds many colliders on [layers](Layer). It finds all touching pairs, says which
 //!   began and ended, and answers questions about a place or a ray.
 //! - [`bullets`] finds hits and grazes among any number of bullets in plain arrays.
+//! - [`tiles`] are walls in an endless grid. A [`Mover`] slides along them, and [`ActiveChunks`] keeps
+//!   only the players' surroundings awake.
 //! - A [`Quadtree`] indexes plain boxes.
 //!
 //! Touching is a hit. Hit or miss is the answer of real arithmetic on the `f32` numbers given, and
@@ -32,7 +34,7 @@
 //! | Feature | Adds |
 //! |---|---|
 //! | `mint` | conversions between [`Vec2`] and mint's vectors and points |
-//! | `serde` | storing and restoring shapes, a [`World`], a bullet pool or a ledger |
+//! | `serde` | storing and restoring shapes, a [`World`], a [`Mover`], a bullet pool or a ledger |
 //! | `inspect` | a view of the insides, for tests and demos; it may change in any release |
 
 mod active;
@@ -73,5 +75,7 @@ pub use world::{Collider, Events, Filter, Handle, Hit, Nearest, Pair, World};
 #[doc = include_str!("../../../docs/world.md")]
 #[doc = include_str!("../../../docs/quadtree.md")]
 #[doc = include_str!("../../../docs/bullets.md")]
+#[doc = include_str!("../../../docs/tiles.md")]
+#[doc = include_str!("../../../docs/mover.md")]
 #[doc = concat!("```\n", include_str!("../examples/shooter.rs"), "```")]
 struct Manual;

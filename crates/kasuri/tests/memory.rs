@@ -6,9 +6,10 @@ use std::cell::Cell;
 use std::hint::black_box;
 
 use kasuri::bullets::{Bullet, Crossfire, Ledger, Pool, Repeat, Swept, Touches, scan, structs};
+use kasuri::tiles::{Corner, Tile, TileKind, TileMap};
 use kasuri::{
-    Aabb, Beam, Capsule, Circle, Collider, Ellipse, Events, Layer, Mask, Obb, Point, Polygon, Pose,
-    Sector, Shape, World, contact, inspect, overlaps,
+    Aabb, ActiveChunks, Beam, Capsule, Circle, Collider, Ellipse, Events, Layer, Mask, Mover, Obb,
+    Point, Polygon, Pose, Sector, Shape, World, contact, inspect, overlaps,
 };
 use rand::{Rng, SeedableRng};
 use rand_pcg::Pcg64;
@@ -222,6 +223,69 @@ fn a_bending_laser_allocates_nothing_with_a_ring_of_snapshots() {
         }
     }
     assert_eq!(ALLOCATIONS.get() - before, 0);
+}
+
+#[test]
+fn a_full_chunk_takes_at_most_3_bytes_a_tile() {
+    // Side by side, and each far from all others.
+    for (count, spacing) in [(2, 1), (15, 1), (900, 1), (57_345, 1), (449, 100), (3585, 100)] {
+        let mut map = TileMap::new([16.0; 2]).unwrap();
+        let before = BYTES.get();
+        (0..count).for_each(|index| {
+            map.set_chunk([index % 256 * spacing, index / 256 * spacing], &[Tile::WALL; 256])
+                .unwrap()
+        });
+        let each = BYTES.get().wrapping_sub(before) as f64 / f64::from(count * 256);
+        println!("{count} chunks {spacing} apart take {each:.2} bytes a tile");
+        assert!(each <= 3.0, "{each} bytes at {count}");
+    }
+}
+
+#[test]
+fn a_dungeons_warm_frame_allocates_nothing() {
+    let (mut rng, mut map, mut world) =
+        (Pcg64::seed_from_u64(5), TileMap::new([16.0; 2]).unwrap(), World::new());
+    let slope = map.define(TileKind::half(Corner::MinXMinY)).unwrap();
+    for index in 0..800 {
+        map.set(map.cell_at(anywhere(&mut rng, 900.0)), [Tile::WALL, slope][index % 2]).unwrap();
+        world.insert(Circle::new(anywhere(&mut rng, 900.0), 5.0)).unwrap();
+    }
+    map.add_wall(
+        Polygon::new([[0.0, 0.0], [800.0, 400.0], [0.0, 800.0], [700.0, 400.0]]).unwrap(),
+        Tile::WALL,
+    )
+    .unwrap();
+    let shapes: [Shape; 3] = [
+        Circle::new([0.0; 2], 6.0).into(),
+        Ellipse::new([0.0; 2], [6.0, 3.0], 1.0).into(),
+        Point::new([0.0; 2]).into(),
+    ];
+    let mut movers = shapes.map(|shape| Mover::new(shape, [450.0; 2]).unwrap());
+    let (mut active, mut pairs, mut hits) =
+        (ActiveChunks::new(100.0, 30.0).unwrap(), Vec::new(), Vec::with_capacity(1));
+    // Players all over the map set every peak.
+    let crowd =
+        (0..64_u8).map(|index| [index % 8, index / 8].map(|at| f32::from(at) * 270.0 - 400.0));
+    for players in [crowd.clone().step_by(1), crowd.clone().step_by(3), crowd.step_by(1)] {
+        active.update(&map, &mut world, players).unwrap();
+        world.pairs(&mut pairs);
+    }
+    (0..9).for_each(|_| _ = world.ray([0.0; 2], [9.0; 2], Mask::ALL));
+    let (before, mut blocked) = (ALLOCATIONS.get(), 0);
+    for frame in 0..300 {
+        for mover in &mut movers {
+            if frame % 20 == 0 {
+                mover.set_position(anywhere(&mut rng, 900.0)).unwrap();
+            }
+            blocked +=
+                mover.slide_among(&map, &world, Mask::ALL, anywhere(&mut rng, 9.0)).touches().len();
+            map.scan(&[Swept::circle(mover.position(), [450.0; 2], 1.0)], Mask::ALL, &mut hits);
+        }
+        active.update(&map, &mut world, movers.iter().map(Mover::position)).unwrap();
+        world.pairs(&mut pairs);
+    }
+    assert_eq!(ALLOCATIONS.get() - before, 0);
+    assert!(blocked > 100);
 }
 
 #[test]

@@ -44,6 +44,7 @@ fn agrees(case: &Value, key: &str, answer: &Value) -> bool {
     let tolerance = match key {
         "hit" => return answer == &case["expect"][key],
         "normal" => 2e-3,
+        "offset" => 1e-3,
         "time" => {
             10.0 * length_tolerance(case) / numbers(&case["motion"]).into_iter().fold(1e-30, hypot)
                 + 1e-6
@@ -65,6 +66,7 @@ fn every_known_answer_is_given() {
         "measures",
         "casts",
         "pitfalls-measures",
+        "slides",
     ] {
         let path = format!("{FOLDER}/{name}.jsonl");
         let cases = lines_of(&read_to_string(in_repository(&path)).unwrap());

@@ -13,6 +13,8 @@ use crate::tiles::{Limit, Solid};
 
 /// The search gives up after so many obstacles have been looked at, which takes some milliseconds.
 const PATIENCE: u32 = 100_000;
+/// A place with no room for rounding is tried again up to so many slacks further on.
+const MOST_RETREAT: f64 = 256.0;
 const MOST_REFINEMENTS: usize = 8;
 const REMEMBERED_LINES: usize = 64;
 
@@ -116,11 +118,20 @@ impl<'a> Escape<'a, '_> {
         self.tried[self.lines % REMEMBERED_LINES] = (normal, offset);
         self.lines += 1;
         for way in [normal.left(), -normal.left()] {
-            let mut shift = normal * offset;
+            let (mut shift, mut retreat) = (normal * offset, f64::from(self.body.slack));
             while shift.length() <= self.reach && self.patience > 0 {
-                let Some(length) = self.way_out(shift, way) else {
-                    self.consider(shift);
-                    break;
+                let length = match self.way_out(shift, way) {
+                    Some(length) => length,
+                    None if self.consider(shift)
+                        || retreat > MOST_RETREAT * f64::from(self.body.slack) =>
+                    {
+                        break;
+                    }
+                    // In the tip of a wedge there may be no `f32` position.
+                    None => {
+                        retreat *= 2.0;
+                        retreat
+                    }
                 };
                 shift = shift + way * length;
             }
@@ -155,17 +166,20 @@ impl<'a> Escape<'a, '_> {
         length.map(|length| length.max(allowed))
     }
 
-    fn consider(&mut self, shift: DVec2) {
+    /// Returns false if the body does not fit there once it is rounded.
+    fn consider(&mut self, shift: DVec2) -> bool {
         let (length, doubt) = (shift.length(), 1e-3 * f64::from(self.body.slack));
         let preference = |shift: DVec2| (shift.x.abs(), shift.x, shift.y);
         let is_better = self.best.is_none_or(|(best, _)| {
             length < best.length() - doubt || preference(shift) > preference(best)
         });
-        if is_better
-            && let Some(place) =
-                settle::near(self.body, DVec2::from(self.body.position) + shift, false, self.around)
-        {
+        if is_better {
+            let ideal = DVec2::from(self.body.position) + shift;
+            let Some(place) = settle::near(self.body, ideal, false, self.around) else {
+                return false;
+            };
             (self.best, self.reach) = (Some((shift, place)), self.reach.min(length + doubt));
         }
+        true
     }
 }

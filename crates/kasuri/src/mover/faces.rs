@@ -196,15 +196,19 @@ fn enter_any(
             }),
             is_tied,
         };
-        // At the end of a face, a start a little beyond that end meets the other face.
+        // At the end of a face, a place just inside and beyond that end is nearest to the other face.
         let own = face(normal, false);
+        let flat = if couple.has_corners() {
+            couple.face(normal, motion * time)
+        } else {
+            [f64::INFINITY; 2]
+        };
         let end = (0..2)
-            .find(|&hand| own.ranges[hand] <= near)
+            .find(|&hand| flat[hand] <= near)
             .map(|hand| normal.left() * [4.0, -4.0][hand] * near);
-        let other = end
-            .and_then(|start| couple.entry(start, motion, f64::INFINITY))
-            .map(|(_, other)| other);
-        let other = other.filter(|other| other.cross(normal).abs() > GLANCING);
+        let other = end.map(|aside| couple.gap(motion * time + aside + normal * (16.0 * near)).1);
+        let other =
+            other.filter(|other| other.cross(normal).abs() > GLANCING && other.dot(motion) > 0.0);
         report(time, Face { is_tied: end.is_some(), ..own });
         other.into_iter().for_each(|other| report(time, face(other, true)));
     });

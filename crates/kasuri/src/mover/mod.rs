@@ -7,6 +7,7 @@
 mod boxes;
 mod escape;
 mod faces;
+mod follow;
 mod outcome;
 mod placed;
 mod quick;

@@ -1,6 +1,6 @@
 //! The moves that most frames have: free, along a flat wall of full tiles, or into a corner of those.
 //!
-//! Each gives just what the general routine would, and answers only when the case is plain.
+//! Each ends just where the general routine would, and answers only when the case is plain.
 
 use super::placed::Placed;
 use super::{Moved, Mover, Obstacle, Response, Touch};
@@ -20,6 +20,9 @@ struct Contacts {
     /// For each axis, whether one blocks it; and whether one stays beside the body for the whole move.
     is_blocked: [bool; 2],
     lasts: [bool; 2],
+    /// How far along the wall those last, and a tile that takes over: where it starts, and its name.
+    ends: [f64; 2],
+    next: [Option<(f64, Wall)>; 2],
     /// For each axis, whether anything else lies near a move along it alone.
     is_cluttered: [bool; 2],
     is_plain: bool,
@@ -56,7 +59,11 @@ pub(super) fn slide(mover: &mut Mover, map: &TileMap, motion: Vec2, moved: &mut 
     {
         return false;
     }
-    let Contacts { is_blocked, lasts, is_cluttered, .. } = contacts;
+    let Contacts { is_blocked, mut lasts, is_cluttered, ends, next, .. } = contacts;
+    let axis = usize::from(is_blocked[1]);
+    let next = next[axis]
+        .filter(|&(start, _)| start <= ends[axis] && !lasts[axis] && is_blocked != [true; 2]);
+    lasts[axis] |= next.is_some();
     let onward = match is_blocked {
         [true, true] => Vec2::ZERO,
         [true, false] if lasts[0] && !is_cluttered[1] => Vec2::new(0.0, motion.y),
@@ -67,10 +74,16 @@ pub(super) fn slide(mover: &mut Mover, map: &TileMap, motion: Vec2, moved: &mut 
         Vec2::new([1.0_f32.copysign(motion.x), 0.0][axis], [0.0, 1.0_f32.copysign(motion.y)][axis])
     };
     if is_blocked != [true; 2] {
-        mover.last_blocked = normal(usize::from(is_blocked[1]));
+        mover.last_blocked = normal(axis);
     }
     (moved.position, moved.left, moved.onward) = (mover.position + onward, motion - onward, onward);
-    for &(wall, axis) in contacts.walls.iter().take(contacts.count) {
+    for (wall, axis) in contacts
+        .walls
+        .iter()
+        .copied()
+        .take(contacts.count)
+        .chain(next.map(|(_, wall)| (wall, axis)))
+    {
         moved.add(Touch { obstacle: Obstacle::Wall(wall), normal: normal(axis) });
     }
     true
@@ -82,6 +95,8 @@ impl Contacts {
         count: 0,
         is_blocked: [false; 2],
         lasts: [false; 2],
+        ends: [0.0; 2],
+        next: [None; 2],
         is_cluttered: [false; 2],
         is_plain: true,
     };
@@ -107,6 +122,13 @@ impl Contacts {
                 self.walls[self.count % MOST_TOUCHING] = (wall, axis);
                 (self.count, self.is_blocked[axis]) = (self.count + 1, true);
                 self.lasts[axis] |= beyond > sideways + margin;
+                self.ends[axis] = self.ends[axis].max(beyond);
+            } else if is_flush
+                & (aside > margin)
+                & (aside < sideways + margin)
+                & (beyond > sideways + margin)
+            {
+                self.next[axis] = Some((aside, wall));
             } else {
                 self.is_plain &=
                     !(is_flush & (aside <= margin) & (aside != 0.0) & (beyond >= -margin));

@@ -5,11 +5,15 @@ use super::surroundings::Neighbourhood;
 use super::{boxes, faces};
 use crate::math::{DVec2, Vec2};
 use crate::query::{Couple, any_overlap, penetrates};
-use crate::shape::View;
+use crate::shape::{Aabb, View};
 use crate::tiles::{Limit, OneWay, Solid};
 
 /// A position is pushed out of what rounding put it in at most so often.
 const MOST_PUSHES: u32 = 6;
+/// Near zero, a step is as long as at this many slacks from there: about 1/128 of a slack.
+const LEAST_PLACE: f32 = 65_536.0;
+/// A body that is up to this share of a tile inside a one-way face has come from outside.
+const HAIR: f32 = 5e-5;
 /// Rounding can put a body so many slacks deep into a wall.
 pub(super) const ROUNDING_DEPTH: f64 = 8.0;
 
@@ -37,6 +41,9 @@ pub(super) fn fault(
         |_, solid, limit| {
             let fault = match *solid {
                 Solid::Box(wall) if body.is_upright() => boxes::overlap(body, wall),
+                Solid::OneWay(ref one_way) if body.is_thin() && lies_on(body, from, one_way) => {
+                    Some((0.0, one_way.inward.into()))
+                }
                 Solid::OneWay(ref one_way) => {
                     from.and_then(|from| slip_through(from, body, one_way))
                 }
@@ -80,6 +87,15 @@ fn overlap_any(body: &Placed<'_>, wall: View<'_>) -> Option<Fault> {
     })
 }
 
+/// Whether a body touches a one-way face from outside.
+#[inline(never)]
+fn lies_on(body: &Placed<'_>, from: Option<&Placed<'_>>, one_way: &OneWay) -> bool {
+    let is_outside = |body: &Placed<'_>| one_way.is_before(body.view().bounds());
+    is_outside(body)
+        && from.is_none_or(is_outside)
+        && any_overlap(body.view(), View::Aabb(one_way.face))
+}
+
 /// A body that rounding puts into a one-way face would be let through by it.
 #[inline(never)]
 fn slip_through(from: &Placed<'_>, to: &Placed<'_>, one_way: &OneWay) -> Option<Fault> {
@@ -93,6 +109,31 @@ fn slip_through(from: &Placed<'_>, to: &Placed<'_>, one_way: &OneWay) -> Option<
             && normal.dot(one_way.inward.into()) > 0.0
     };
     overlap(to).filter(is_rounding).filter(|_| overlap(from).is_none_or(|(depth, _)| depth == 0.0))
+}
+
+/// A body that is a hair's breadth inside a one-way face, put back outside. Shifting the origin can
+/// round it that far.
+#[inline]
+pub(super) fn out_of_one_ways<'a>(
+    body: &Placed<'a>,
+    around: &Neighbourhood<'_>,
+) -> Option<Placed<'a>> {
+    let (hair, mut lift) = (HAIR * around.all.map.tile_size().greater() + body.slack, None);
+    let wider = Placed { slack: body.slack + hair, ..*body };
+    around.visit(&wider, DVec2::ZERO, |_, solid, _| {
+        let Solid::OneWay(OneWay { face, inward, .. }) = *solid else { return };
+        let Aabb { min, max } = body.view().bounds();
+        let depth = min.dot(inward).max(max.dot(inward)) - face.min.dot(inward);
+        let deeper = || {
+            View::Aabb(
+                face.union(Aabb { min: face.min + inward * hair, max: face.max + inward * hair }),
+            )
+        };
+        if depth > 0.0 && depth <= hair && penetrates(body.view(), deeper()) {
+            lift = Some(DVec2::from(inward) * -(f64::from(depth) + 0.5 * f64::from(body.slack)));
+        }
+    });
+    near(body, DVec2::from(body.position) + lift?, false, around)
 }
 
 /// The free place nearest to `ideal`, if there is one within rounding.
@@ -141,7 +182,20 @@ fn beside<'a>(
     };
     let backward_first =
         ways.into_iter().filter(|way| !is_onward(way)).chain(ways.into_iter().filter(is_onward));
-    backward_first.map(step).find(|place| fault(place, from, around).is_none())
+    backward_first.map(step).find(|place| {
+        fault(place, from, around).is_none()
+            && (from.is_some() || !crosses_a_one_way(body, place, around))
+    })
+}
+
+fn crosses_a_one_way(from: &Placed<'_>, to: &Placed<'_>, around: &Neighbourhood<'_>) -> bool {
+    let mut crosses = false;
+    around.visit(from, DVec2::ZERO, |_, solid, _| {
+        if let Solid::OneWay(one_way) = solid {
+            crosses |= lies_on(from, None, one_way) && !one_way.is_before(to.view().bounds());
+        }
+    });
+    crosses
 }
 
 /// Moves a body along a unit vector by a length, and by at least 2^`doublings` steps of `f32`.
@@ -158,7 +212,7 @@ pub(super) fn pushed<'a>(
         let largest = at
             .abs()
             .max(if doublings == 0 && length > 0.0 { 0.0 } else { own })
-            .max(body.slack * f32::EPSILON);
+            .max(LEAST_PLACE * body.slack);
         let step = f64::from(largest - largest.next_down()) * f64::from(1 << doublings);
         let least = if share.abs() > 0.25 { step } else { 0.0 };
         let ideal = f64::from(at) + (share.abs() * length).max(least).copysign(share);
@@ -189,6 +243,14 @@ pub(super) fn towards<'a>(
 /// In a narrow wedge, there may be no room for some way back.
 #[cold]
 fn short_of<'a>(body: &Placed<'a>, ideal: DVec2, around: &Neighbourhood<'_>) -> Placed<'a> {
+    // In a diagonal gap of just its width, x and y must be rounded alike.
+    let grain =
+        f64::from(f32::from_bits(body.outline.at(ideal.rounded()).slack.to_bits() >> 23 << 23));
+    let coarse =
+        DVec2 { x: (ideal.x / grain).round() * grain, y: (ideal.y / grain).round() * grain };
+    if let Some(place) = near(body, coarse, true, around) {
+        return place;
+    }
     let back = DVec2::from(body.position) - ideal;
     let least = (f64::from(body.slack) / back.taxicab()).max(1e-9);
     let shares = std::iter::successors(Some(least), |share| Some(4.0 * share))
@@ -199,7 +261,7 @@ fn short_of<'a>(body: &Placed<'a>, ideal: DVec2, around: &Neighbourhood<'_>) -> 
         .unwrap_or(*body)
 }
 
-/// A thin body that is a step short of a wall along an axis, put flush if the wall is thick. That
+/// A thin body that is a step short of a wall along an axis, put flush if the wall is a box. That
 /// leaves no doubt about the side that it is on.
 #[inline(never)]
 pub(super) fn flush<'a>(body: &Placed<'a>, lean: DVec2, around: &Neighbourhood<'_>) -> Placed<'a> {
@@ -209,13 +271,16 @@ pub(super) fn flush<'a>(body: &Placed<'a>, lean: DVec2, around: &Neighbourhood<'
             .find(body, faces::Leg::new(way, 2.0 * f64::from(body.slack)), around)
             .then_some(way * found.time)
     };
-    let is_in_a_wall = |shift: DVec2| {
-        let (place, mut is_in) =
-            (body.outline.at((DVec2::from(body.position) + shift).rounded()), false);
+    // Whether it would touch some box, and whether anything else.
+    let touched = |shift: DVec2| {
+        let (place, mut touched) =
+            (body.outline.at((DVec2::from(body.position) + shift).rounded()), [false; 2]);
         around.visit(&place, DVec2::ZERO, |_, solid, _| {
-            is_in |= !matches!(solid, Solid::OneWay(_)) && any_overlap(place.view(), solid.view());
+            let is_thick =
+                matches!(solid, Solid::Box(Aabb { min, max }) if min.x < max.x && min.y < max.y);
+            touched[usize::from(!is_thick)] |= any_overlap(place.view(), solid.view());
         });
-        is_in
+        touched
     };
     let (on_x, on_y) = (shift(0), shift(1));
     for shift in [on_x.zip(on_y).map(|(x, y)| x + y), on_x, on_y].into_iter().flatten() {
@@ -224,7 +289,11 @@ pub(super) fn flush<'a>(body: &Placed<'a>, lean: DVec2, around: &Neighbourhood<'
             DVec2::between(body.core.min, place.core.min),
             DVec2::between(body.core.max, place.core.max),
         ] == [shift; 2];
-        if is_exact && is_in_a_wall(shift * 3.0) {
+        let leads_back = || {
+            beside(&place, None, around)
+                .is_some_and(|back| fault(&back, Some(body), around).is_none())
+        };
+        if is_exact && !touched(shift)[1] && touched(shift * 3.0)[0] && leads_back() {
             return place;
         }
     }

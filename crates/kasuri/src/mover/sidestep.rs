@@ -50,7 +50,10 @@ fn to_one_hand<'a>(
         if !found.find(&place, Leg::new(face.normal, LOOKAHEAD * slack), around) {
             let leg = Leg { lenience: 4.0 * slack, ..Leg::new(aside, offset - slack) };
             let is_open = offset <= slack || !found.find(body, leg, around);
-            return settle::near(body, place.position.into(), true, around).filter(|_| is_open);
+            let place =
+                settle::near(body, place.position.into(), true, around).filter(|_| is_open)?;
+            return (!found.find(&place, Leg::new(face.normal, LOOKAHEAD * slack), around))
+                .then_some(place);
         }
         let furthest = |hand: usize| {
             let passes = |other: &Face| {

@@ -1,9 +1,9 @@
 //! The mover's rules, case by case.
 
-use kasuri::tiles::{Cell, Tile, TileKind, TileMap, Wall};
+use kasuri::tiles::{Cell, Side, Tile, TileKind, TileMap, Wall};
 use kasuri::{
     Aabb, Circle, Collider, Filter, Layer, Mask, Mover, Obb, Obstacle, Point, Polygon, Response,
-    Segment, Shape, Vec2, World,
+    Rotation, Segment, Shape, Vec2, World, shift_origin,
 };
 
 use crate::mazes::{FLYING, rows};
@@ -107,6 +107,85 @@ fn diagonal_input_enters_a_shaft_of_its_own_width_wherever_a_position_fits() {
 }
 
 #[test]
+fn the_seam_between_two_rotated_walls_stops_nothing() {
+    let diamond = Polygon::new([[6.0, 0.0], [0.0, 6.0], [-6.0, 0.0], [0.0, -6.0]]).unwrap();
+    for (degrees, hand) in
+        (1..90_u8).flat_map(|degrees| [1.0, -1.0].map(|hand| (f32::from(degrees), hand)))
+    {
+        let (turn, middle) = (Rotation::from_degrees(degrees), Vec2::new(0.0, 100.0));
+        let (along, down) =
+            (turn.direction() * hand, Rotation::from_degrees(degrees + 90.0).direction());
+        let mut map = TileMap::new([16.0; 2]).unwrap();
+        [-20.0, 20.0].into_iter().for_each(|by| {
+            _ = map.add_wall(Obb::new(middle + along * by, [20.0, 8.0], turn), Tile::WALL)
+        });
+        for shape in [square(6.0), diamond.clone().into()] {
+            let start = middle - along * 20.0 - down * 17.0;
+            let end =
+                Vec2::from(after(&map, at(&shape, start.into()), (along + down * 2.0).into(), 40));
+            assert!(
+                ((end - start).dot(along) - 40.0).abs() < 0.01,
+                "{shape:?} at {degrees} by {hand} ended at {end:?}"
+            );
+        }
+    }
+}
+
+#[test]
+fn a_diagonal_corridor_of_its_own_width_lets_a_body_through() {
+    let mut map = rows(16.0, &[]);
+    for at in -20..20 {
+        map.set([at, at], Tile::from_number(5))
+            .and(map.set([at, at - 1], Tile::from_number(3)))
+            .unwrap();
+    }
+    let diamond = Polygon::new([[8.0, 0.0], [0.0, 8.0], [-8.0, 0.0], [0.0, -8.0]]).unwrap();
+    for (motion, gain) in [([1.1, 1.1], 110.0), ([0.0, 1.1], 55.0), ([0.0, 2.0], 100.0)] {
+        let [x, y] = after(&map, at(&diamond, [0.0, -8.0]), motion, 100);
+        assert!(
+            (x - gain).abs() < 0.01 && (y + 8.0 - gain).abs() < 0.01,
+            "{motion:?} led to {x}, {y}"
+        );
+    }
+}
+
+#[test]
+fn an_acute_corner_reports_both_walls() {
+    let mut map = TileMap::new([16.0; 2]).unwrap();
+    map.add_wall(Obb::new([-1.794_152, -7.796_218_4], [200.0, 8.0], 2.915_399_8), Tile::WALL)
+        .unwrap();
+    map.add_wall(Obb::new([6.847_374_4, 4.136_842_7], [200.0, 8.0], 2.114_262), Tile::WALL)
+        .unwrap();
+    let (start, motion) = ([-12.462_321, 9.024_799], Vec2::new(2.015_543, -1.459_589_2));
+    let start = after(&map, at(ball(6.0), start), motion.into(), 3);
+    let moved = at(ball(6.0), start).slide(&map, motion);
+    assert!(moved.touches().len() == 2 && moved.position == start.into(), "{moved:?}");
+}
+
+#[test]
+fn a_body_stays_on_its_platform_when_the_origin_shifts() {
+    for (size, row) in [0.1, 0.3].into_iter().flat_map(|size| (17..60).map(move |row| (size, row)))
+    {
+        for shape in [square(0.375 * size), ball(0.375 * size), Point::new(ORIGIN).into()] {
+            let mut map = TileMap::new([size; 2]).unwrap();
+            let platform = map.define(TileKind::one_way(Side::MinY)).unwrap();
+            (13..19).for_each(|x| map.set([x, row], platform).unwrap());
+            let rest = after(
+                &map,
+                at(&shape, map.cell_bounds([16, row - 2]).center().into()),
+                [0.0, 9.0],
+                1,
+            );
+            let shifted = Vec2::from(rest) - shift_origin(&mut map, None, [1, row / 16]).unwrap();
+            assert!(
+                after(&map, at(&shape, shifted.into()), [0.0, 9.0], 1)[1] < shifted.y + 1e-4,
+                "{shape:?} on row {row}"
+            );
+        }
+    }
+}
+
+#[test]
 fn a_body_one_step_too_wide_stays_out() {
     let map = rows(16.0, &["........", "####.###", "........"]);
     for shape in [Aabb::new([-8.0, -8.0], [8.0 + 1e-5, 8.0]).into(), ball(8.0_f32.next_up())] {
@@ -201,6 +280,10 @@ fn a_point_stops_flush_but_a_step_short_of_a_join_or_a_thin_wall() {
     assert_eq!(after(&map, at(dot, [48.0, 32.0]), [0.0, 3.0], 2), [48.0, 38.0]);
     assert_eq!(after(&map, at(dot, [48.0, 32.0]), [-5.0, 0.0], 1), [43.0, 32.0]);
     assert_eq!(after(&map, at(dot, [40.0, 40.0]), [-70.0, 70.0], 3), [0.0, 48.0]);
+    // Along a full tile and on to the side of a half one, where `f32` has its finest steps.
+    let mut edge = rows(0.1, &["#", "0", "#"]);
+    (0..3).for_each(|y| edge.set([-1, y], Tile::EMPTY).unwrap());
+    assert_eq!(after(&edge, at(dot, [-0.01, 0.01]), [0.01, 0.05], 9)[1], 0.1 * 3.0);
     let [x, y] = after(&map, at(dot, [40.0, 24.0]), [16.0, -16.0], 9);
     assert!(
         [[48.0, 16.0_f32.next_up()], [48.0_f32.next_down(), 16.0]].contains(&[x, y]),

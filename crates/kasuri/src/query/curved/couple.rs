@@ -72,6 +72,11 @@ impl Couple<'_> {
             .sum()
     }
 
+    /// False if a radius rounds every corner at which the two could meet.
+    pub(crate) fn has_corners(&self) -> bool {
+        self.figures.iter().all(|figure| figure.piece(0).radius == 0.0)
+    }
+
     /// The gap, which is negative for an overlap, and its normal from the body.
     pub(crate) fn gap(&self, shift: DVec2) -> (f64, DVec2) {
         let Way { gap, normal } = self.pair.way(-shift);
