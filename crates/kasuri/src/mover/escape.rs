@@ -15,6 +15,8 @@ use crate::tiles::{Limit, Solid};
 const PATIENCE: u32 = 100_000;
 /// A place with no room for rounding is tried again up to so many slacks further on.
 const MOST_RETREAT: f64 = 256.0;
+/// A way out along a tangent can be this much longer than the one that it is refined to.
+const TANGENT_EXCESS: f64 = 1.25;
 const MOST_REFINEMENTS: usize = 8;
 const REMEMBERED_LINES: usize = 64;
 
@@ -44,7 +46,7 @@ pub(super) fn nearest_free<'a>(
         body,
         around,
         best: None,
-        reach: most + slack,
+        reach: TANGENT_EXCESS * most + slack,
         tried,
         lines: 0,
         patience: PATIENCE,
@@ -65,7 +67,7 @@ pub(super) fn nearest_free<'a>(
             break;
         }
     }
-    escape.best.map(|(_, place)| place)
+    escape.best.filter(|(shift, _)| shift.length() <= most + slack).map(|(_, place)| place)
 }
 
 impl<'a> Escape<'a, '_> {

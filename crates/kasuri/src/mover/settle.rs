@@ -133,7 +133,7 @@ pub(super) fn out_of_one_ways<'a>(
             lift = Some(DVec2::from(inward) * -(f64::from(depth) + 0.5 * f64::from(body.slack)));
         }
     });
-    near(body, DVec2::from(body.position) + lift?, false, around)
+    near(body, DVec2::from(body.position) + lift?, true, around)
 }
 
 /// The free place nearest to `ideal`, if there is one within rounding.

@@ -397,3 +397,16 @@ fn a_mover_stored_in_version_1_opens_whole() {
     assert_eq!(serde_json::to_string(&hero).unwrap(), STORED.trim_end());
     assert_eq!(hero.shape(), Circle::new([10.0, 21.0], 4.0).into());
 }
+
+#[test]
+fn a_point_just_inside_a_one_way_face_is_not_lifted_through_other_walls() {
+    let join = rows(1.0, &["v#", "#."]);
+    let mut point = Mover::new(Point::new(Vec2::ZERO), [1.0, 1.0_f32.next_down()]).unwrap();
+    let end = point.slide(&join, [0.0, 0.125]).position;
+    assert!(end.x <= 1.0 && end.y <= 1.0, "{end:?}");
+
+    let back_to_back = rows(1.0, &["><"]);
+    point.set_position([1.0_f32.next_up(), 0.5]).unwrap();
+    assert_eq!(point.slide(&back_to_back, [0.25, 0.0]).position.y, 0.5);
+    assert!(point.position().x > 1.0, "{:?}", point.position());
+}

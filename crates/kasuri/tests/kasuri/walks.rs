@@ -95,8 +95,11 @@ impl Walk {
         assert!(!moved.crushed && moved.push == Vec2::ZERO, "{case}");
         assert!(self.solids().all(|wall| depth(&end, wall) == 0.0), "inside: {case}");
         assert!((moved.position - from).length() <= motion.length() * 1.001 + near, "{case}");
-        let passes =
-            |(_, wall): &(Wall, Shape)| cast(&start, motion * 1.001, wall, Vec2::ZERO).is_none();
+        // A hair's breadth past a one-way face still counts as before it.
+        let passes = |(name, wall): &(Wall, Shape)| {
+            cast(&start, motion * 1.001, wall, Vec2::ZERO).is_none()
+                && !(mazes::is_one_way(name.tile()) && distance(&start, wall).distance <= near)
+        };
         if self.walls.iter().all(passes) {
             let is_close = |body: &Shape| {
                 self.walls.iter().any(|(_, wall)| distance(body, wall).distance <= near)
@@ -198,8 +201,11 @@ fn a_body_never_ends_in_a_wall_passes_through_one_or_sticks_and_a_mirror_agrees(
             motion = if rng.random_ratio(1, 5) { any_motion(&mut rng, size) } else { motion };
             mover.set_response(response);
             let moved = mover.slide(&walk.maps[0], motion);
+            let Cell { x, y } = walk.maps[0].cell_at(moved.position);
+            let around = [-1, 0, 1]
+                .map(|dy| [-1, 0, 1].map(|dx| walk.maps[0].get([x + dx, y + dy]).number()));
             let case = format!(
-                "{:?} on {size:?} in round {round} from {from:?} by {motion:?}, {response:?}, gave {moved:?}",
+                "{:?} on {size:?} in round {round} from {from:?} by {motion:?}, {response:?}, among {around:?} around {x}, {y}, gave {moved:?}",
                 walk.shapes[0]
             );
             walk.check(from, motion, response, &moved, &case);
