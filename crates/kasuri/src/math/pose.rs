@@ -47,6 +47,13 @@ impl Rotation {
         Self { cos: (x / length) as f32, sin: (y / length) as f32 }
     }
 
+    /// The turn with just this [`direction`](Self::direction), for reading back one that was stored.
+    /// There is none unless its length is 1 to within rounding.
+    pub fn from_cos_sin(cos: f32, sin: f32) -> Option<Self> {
+        // The fast paths' error bounds count on this.
+        ((Vec2::new(cos, sin).length() - 1.0).abs() <= f32::EPSILON).then_some(Self { cos, sin })
+    }
+
     /// The angle, from -π to π.
     pub fn radians(self) -> f32 {
         libm::atan2f(self.sin, self.cos)
@@ -163,11 +170,8 @@ mod stored {
     impl TryFrom<Direction> for Rotation {
         type Error = String;
 
-        /// The fast paths' error bounds count on a length within a few roundings of 1.
         fn try_from(Direction(Vec2 { x: cos, y: sin }): Direction) -> Result<Self, String> {
-            let is_unit = (Vec2::new(cos, sin).length() - 1.0).abs() <= f32::EPSILON;
-            is_unit
-                .then_some(Self { cos, sin })
+            Self::from_cos_sin(cos, sin)
                 .ok_or_else(|| format!("[{cos}, {sin}] is not the cosine and sine of an angle"))
         }
     }

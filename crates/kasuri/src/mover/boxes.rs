@@ -9,6 +9,8 @@ use crate::shape::Aabb;
 
 /// A curve that is entered by less than this share of its squared radius is only grazed.
 const GRAZE: f64 = 1e-12;
+/// For this share of its radius, a curve is as good as level.
+const LEVEL: f64 = 1e-3;
 
 /// The shifts at which the body's core meets the wall run from the first to the second.
 #[inline(always)]
@@ -69,8 +71,9 @@ pub(super) fn entry(
             is_tied,
         }
     };
-    let aside = at.on(1 - axis);
-    if radius == 0.0 || (aside >= low.on(1 - axis) && aside <= high.on(1 - axis)) {
+    // Rounding takes a round body a little past a seam, which must not tilt the normal there.
+    let (aside, past) = (at.on(1 - axis), f64::from(body.slack).min(LEVEL * radius));
+    if radius == 0.0 || (aside >= low.on(1 - axis) - past && aside <= high.on(1 - axis) + past) {
         let is_tied = radius == 0.0 && enters_x == enters_y;
         if enters >= 0.0 {
             report(enters, flat(axis, is_tied));

@@ -69,8 +69,9 @@ impl Moved {
         }
     }
 
-    /// What blocked the body, in the order in which it did. Of more than eight, those that repeat a
-    /// normal are left out first, and then the earliest.
+    /// What blocked the body, in the order in which it did. Those that follow each other with one
+    /// normal are in the obstacles' own order. Of more than eight, those that repeat a normal are left
+    /// out first, and then the earliest.
     #[inline]
     pub fn touches(&self) -> &[Touch] {
         &self.touches[..usize::from(self.count)]
@@ -92,7 +93,14 @@ impl Moved {
             self.touches.copy_within(dropped + 1.., dropped);
             self.count -= 1;
         }
-        self.touches[usize::from(self.count)] = touch;
+        let mut place = usize::from(self.count);
+        while let [.., last] = self.touches[..place]
+            && last.normal == touch.normal
+            && last.obstacle > touch.obstacle
+        {
+            (self.touches[place], place) = (last, place - 1);
+        }
+        self.touches[place] = touch;
         self.count += 1;
     }
 }

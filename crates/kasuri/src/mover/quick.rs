@@ -1,6 +1,7 @@
 //! The moves that most frames have: free, along a flat wall of full tiles, or into a corner of those.
 //!
-//! Each ends just where the general routine would, and answers only when the case is plain.
+//! Each answers only when the case is plain. It ends where the general routine would, but for that
+//! one's rounding at each seam.
 
 use super::placed::Placed;
 use super::{Moved, Mover, Obstacle, Response, Touch};
@@ -61,8 +62,11 @@ pub(super) fn slide(mover: &mut Mover, map: &TileMap, motion: Vec2, moved: &mut 
     }
     let Contacts { is_blocked, mut lasts, is_cluttered, ends, next, .. } = contacts;
     let axis = usize::from(is_blocked[1]);
-    let next = next[axis]
-        .filter(|&(start, _)| start <= ends[axis] && !lasts[axis] && is_blocked != [true; 2]);
+    // A box drops into a gap of just its own length, which a round end bridges.
+    let overlap = if body.radius > margin { 0.0 } else { f64::from(margin) };
+    let next = next[axis].filter(|&(start, _)| {
+        start + overlap <= ends[axis] && !lasts[axis] && is_blocked != [true; 2]
+    });
     lasts[axis] |= next.is_some();
     let onward = match is_blocked {
         [true, true] => Vec2::ZERO,

@@ -208,6 +208,17 @@ impl Obb {
         }
     }
 
+    /// How it is turned. For a box that was placed twice, this is only as near as its corners show.
+    pub fn rotation(&self) -> Rotation {
+        match self.form {
+            ObbForm::Framed(framed) => framed.pose.rotation,
+            ObbForm::Corners { corners: [_, b, c, _], half_size } if half_size.x < half_size.y => {
+                Rotation::towards([c.y - b.y, b.x - c.x])
+            }
+            ObbForm::Corners { corners: [a, b, ..], .. } => Rotation::towards(b - a),
+        }
+    }
+
     /// The smallest axis-aligned box that holds this one.
     #[inline]
     pub fn bounds(&self) -> Aabb {

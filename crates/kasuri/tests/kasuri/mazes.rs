@@ -21,7 +21,7 @@ const PIT: u16 = 12;
 
 /// Rows of `#` and `.` in solid rock.
 pub fn rows(tile_size: f32, rows: &[&str]) -> TileMap {
-    let mut map = with_kinds([tile_size; 2]);
+    let mut map = with_kinds([tile_size; 2], 0.0);
     for (row, y) in rows.iter().zip(0..) {
         for (symbol, x) in row.chars().zip(0..) {
             // The digits are the halves, and the arrows point the way that a face lets through.
@@ -32,7 +32,8 @@ pub fn rows(tile_size: f32, rows: &[&str]) -> TileMap {
     map
 }
 
-fn with_kinds(size: [f32; 2]) -> TileMap {
+/// A kind that reaches beyond its cell turns the short cuts off for the whole map.
+fn with_kinds(size: [f32; 2], overhang: f32) -> TileMap {
     let (mut map, [width, height]) = (TileMap::new(size).unwrap(), size);
     let halves = [Corner::MinXMinY, Corner::MaxXMinY, Corner::MaxXMaxY, Corner::MinXMaxY]
         .map(TileKind::half);
@@ -41,7 +42,7 @@ fn with_kinds(size: [f32; 2]) -> TileMap {
         TileKind::shapes([Circle::new([0.5 * width, 0.5 * height], 0.3 * width.min(height))]),
         TileKind::shapes([
             Aabb::new([0.0, 0.5 * height], size),
-            Aabb::new([0.25 * width, -0.25 * height], [0.75 * width, 0.5 * height]),
+            Aabb::new([0.25 * width, -overhang * height], [0.75 * width, 0.5 * height]),
         ]),
         TileKind::full().blocks(!Mask::from(FLYING)),
     ];
@@ -60,7 +61,8 @@ pub fn cells(half: i32) -> impl Iterator<Item = Cell> {
 
 /// A maze, and its mirror image in x. A plain one has only full tiles.
 pub fn maze(rng: &mut Pcg64, size: [f32; 2], is_plain: bool) -> [TileMap; 2] {
-    let mut maps = [with_kinds(size), with_kinds(size)];
+    let overhang = if is_plain || rng.random() { 0.0 } else { 0.25 };
+    let mut maps = [(); 2].map(|()| with_kinds(size, overhang));
     for Cell { x, y } in cells(HALF) {
         let number = match rng.random_range(0..100) {
             0..18 => 1,

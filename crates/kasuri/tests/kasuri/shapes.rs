@@ -84,3 +84,18 @@ fn points_come_as_arrays_tuples_or_vectors() {
     assert_eq!(Circle::new(mint::Point2::from(circle.center), 3.0), circle);
     assert_eq!(Vec2::from(mint::Vector2::from(circle.center)), circle.center);
 }
+
+#[test]
+fn a_rotation_is_read_back_from_a_box_and_from_its_cosine_and_sine() {
+    for turn in (0..720_u16).map(|step| Rotation::from_degrees(f32::from(step) * 0.5)) {
+        assert_eq!(Rotation::from_cos_sin(turn.direction().x, turn.direction().y), Some(turn));
+        for half_size in [[3.0, 0.0], [0.0, 3.0]] {
+            let obb = Obb::new([1.0, 2.0], half_size, turn);
+            let again = obb.placed(Pose::at([1.0, 1.0])).rotation();
+            assert!(
+                obb.rotation() == turn && (again.direction() - turn.direction()).length() < 1e-6
+            );
+        }
+    }
+    assert_eq!([1.0, f32::NAN].map(|sin| Rotation::from_cos_sin(1.0, sin)), [None; 2]);
+}

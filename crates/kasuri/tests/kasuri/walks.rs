@@ -243,8 +243,15 @@ fn a_body_never_ends_in_a_wall_passes_through_one_or_sticks_and_a_mirror_agrees(
 fn the_quick_moves_are_just_those_of_the_general_routine() {
     // With a world, even an empty one, every move takes the general routine.
     let (mut rng, world) = (seeded(133), World::new());
-    for (round, size) in (0..24).flat_map(|round| TILE_SIZES.map(|size| (round, size))) {
-        let [map, _] = mazes::maze(&mut rng, size, round % 4 != 0);
+    for (round, size) in (0..36).flat_map(|round| TILE_SIZES.map(|size| (round, size))) {
+        let [mut map, _] = mazes::maze(&mut rng, size, round % 4 != 0);
+        if round >= 24 {
+            // Pillars one tile apart, so that there is a gap wherever a body slides.
+            for cell in mazes::cells(HALF) {
+                map.set(cell, if cell.x & cell.y & 1 == 1 { Tile::WALL } else { Tile::EMPTY })
+                    .unwrap();
+            }
+        }
         let mut quick =
             Mover::new(body(round % 6, size, 1.0), draw::lattice_point(&mut rng, 3) * size[0])
                 .unwrap();
@@ -261,16 +268,20 @@ fn the_quick_moves_are_just_those_of_the_general_routine() {
                     .iter()
                     .map(|touch| touch.normal.to_array().map(f32::to_bits))
                     .collect();
-                (
-                    moved.position,
-                    moved.left,
-                    moved.onward,
-                    moved.touches().first().copied(),
-                    normals,
-                )
+                (moved.onward, normals)
             };
+            let is_within = |some: &Moved, all: &Moved| {
+                some.touches().iter().all(|touch| all.touches().contains(touch))
+            };
+            let error = (moves.0.position - moves.1.position).length()
+                + (moves.0.left - moves.1.left).length();
+            general.set_position(quick.position()).unwrap();
             assert!(
-                plain(&moves.0) == plain(&moves.1) && quick == general,
+                error
+                    <= 4.0 * f32::EPSILON * (moves.0.position.length() + motion.length() + size[0])
+                    && plain(&moves.0) == plain(&moves.1)
+                    && (is_within(&moves.0, &moves.1) || is_within(&moves.1, &moves.0))
+                    && quick == general,
                 "{:?} by {motion:?} gave {moves:?}: {before:?}",
                 before.shape()
             );

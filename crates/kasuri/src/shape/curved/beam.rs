@@ -154,6 +154,11 @@ impl Beam {
         self.harmless = [start, end];
     }
 
+    /// The lengths of its [harmless ends](Self::harmless_ends), at its start and at its end.
+    pub fn harmless_lengths(&self) -> [f32; 2] {
+        self.harmless
+    }
+
     /// All nodes, placed, in the order they were given.
     pub fn nodes(&self) -> impl ExactSizeIterator<Item = Circle> + Clone {
         self.as_view().nodes()
