@@ -2,7 +2,9 @@
 
 mod files;
 mod json;
+mod map;
 mod pairs;
+mod progress;
 mod query;
 mod scene;
 mod shapes;
@@ -47,12 +49,16 @@ enum Command {
         /// The file of questions, or - for standard input
         file: PathBuf,
     },
+    /// Generate, check, draw, convert and seal dungeons
+    #[command(subcommand)]
+    Map(map::Command),
 }
 
 fn main() -> ExitCode {
     let outcome = match Arguments::parse().command {
         Command::Pairs { scene, json, svg } => pairs::run(&scene, json, svg.as_deref()),
         Command::Query { file } => query::run(&file),
+        Command::Map(command) => map::run(command),
     };
     match outcome {
         Ok(()) => ExitCode::SUCCESS,

@@ -25,7 +25,7 @@ pub fn run(path: &Path, json: bool, picture: Option<&Path>) -> Result<()> {
     let positions = pairs.iter().map(|pair| (pair.a.index(), pair.b.index()));
     let summary = summary(pairs.len(), items.len());
     if let Some(picture) = picture {
-        files::save(picture, |out| svg::draw(out, &items, positions.clone(), &summary))?;
+        files::save(picture, |out| svg::draw_scene(out, &items, positions.clone(), &summary))?;
     }
     files::print(|out| {
         if json {
@@ -88,18 +88,7 @@ fn write_plain(
     pairs: impl Iterator<Item = (usize, usize)>,
     summary: &str,
 ) -> io::Result<()> {
-    // A name must not break its line or steer the terminal.
-    let printable = |index: usize| -> String {
-        let escape = |letter: char| {
-            if letter.is_control() { letter.escape_default().to_string() } else { letter.into() }
-        };
-        let name = &items[index].name;
-        if name.contains(char::is_control) {
-            name.chars().map(escape).collect()
-        } else {
-            name.clone()
-        }
-    };
+    let printable = |index: usize| files::printable(&items[index].name);
     writeln!(out, "{summary}")?;
     pairs
         .into_iter()

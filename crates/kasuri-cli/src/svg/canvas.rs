@@ -42,11 +42,16 @@ impl Canvas {
         let side = |(min, max): ([f64; 2], [f64; 2])| (max[0] - min[0]).max(max[1] - min[1]);
         let is_cropped = side(bulk) > 0.0 && side(whole) > MOST_SHRINKING * side(bulk);
         let (min, max) = if is_cropped { bulk } else { whole };
-        let longer = side((min, max));
-        let scale = if longer > 0.0 { SIDE / longer } else { 1.0 };
+        Self { is_cropped, ..Self::between(min, max, SIDE) }
+    }
+
+    /// It shows all between two corners, with so many pixels on the longer side.
+    pub fn between(min: [f64; 2], max: [f64; 2], side: f64) -> Self {
+        let longer = (max[0] - min[0]).max(max[1] - min[1]);
+        let scale = if longer > 0.0 { side / longer } else { 1.0 };
         let [width, height] = [0, 1].map(|axis| (max[axis] - min[axis]) * scale);
         let size = [width.max(LEAST_WIDTH) + 2.0 * MARGIN, height + 2.0 * MARGIN + HEADING];
-        Self { min, scale, left: (size[0] - width) / 2.0, size, is_cropped }
+        Self { min, scale, left: (size[0] - width) / 2.0, size, is_cropped: false }
     }
 
     pub fn place(&self, point: Vec2) -> [f64; 2] {

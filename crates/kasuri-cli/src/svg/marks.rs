@@ -9,6 +9,8 @@ use super::elements::circle;
 use super::{BACKGROUND, HIT, escape};
 use crate::scene::Item;
 
+/// More labels or rings than this would hide the picture.
+pub const MOST_MARKS: usize = 60;
 /// A hit shape smaller than this gets a ring of this radius.
 const RING_RADIUS: f64 = 9.0;
 const LABEL_HEIGHT: f64 = 15.0;
@@ -45,14 +47,14 @@ pub fn draw_rings<'a>(
 pub fn draw_labels<'a>(
     out: &mut dyn Write,
     canvas: &Canvas,
-    items: impl Iterator<Item = &'a Item>,
+    items: impl Iterator<Item = (Aabb, &'a str)>,
 ) -> io::Result<()> {
     let mut taken: Vec<([f64; 2], f64)> = Vec::new();
-    let mut items: Vec<(Aabb, &Item)> = items.map(|item| (item.shape.bounds(), item)).collect();
+    let mut items: Vec<(Aabb, &str)> = items.collect();
     items.sort_by(|a, b| canvas.reach(b.0).total_cmp(&canvas.reach(a.0)));
-    for (bounds, item) in items {
+    for (bounds, name) in items {
         let ([x, y], half_width) =
-            (canvas.place(bounds.center()), item.name.chars().count() as f64 * LETTER_WIDTH / 2.0);
+            (canvas.place(bounds.center()), name.chars().count() as f64 * LETTER_WIDTH / 2.0);
         let x = x.max(half_width).min(canvas.size[0] - half_width);
         let y = y + if canvas.reach(bounds) < half_width + 2.0 * LABEL_HEIGHT {
             canvas.reach(bounds).max(RING_RADIUS) + LABEL_HEIGHT
@@ -65,10 +67,8 @@ pub fn draw_labels<'a>(
             continue;
         }
         taken.extend([([x, y], half_width), (canvas.place(bounds.center()), 0.0)]);
-        let (place, name) = (
-            format!(r#"x="{x:.1}" y="{y:.1}" font-size="12" text-anchor="middle""#),
-            escape(&item.name),
-        );
+        let (place, name) =
+            (format!(r#"x="{x:.1}" y="{y:.1}" font-size="12" text-anchor="middle""#), escape(name));
         writeln!(
             out,
             r##"<text {place} stroke="{BACKGROUND}" stroke-width="3">{name}</text><text {place} fill="#fff">{name}</text>"##

@@ -2,6 +2,7 @@
 
 mod cases;
 mod docs;
+mod maps;
 mod pairs;
 mod query;
 

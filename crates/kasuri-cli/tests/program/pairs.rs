@@ -184,9 +184,7 @@ fn a_failed_run_leaves_files_as_they_were() {
     assert_eq!(redirected.output().unwrap().status.code(), Some(1));
     assert_eq!(kasuri(&["pairs", "-", "--svg", "-"], "[]").status, 2);
     let outcome = kasuri(&["pairs", "-", "--svg", &path("missing/new.svg")], "[]");
-    assert!(
-        outcome.errors.starts_with("error: cannot write ") && outcome.errors.lines().count() == 1
-    );
+    assert!(outcome.errors.contains(": cannot write it: ") && outcome.errors.lines().count() == 1);
     assert_eq!(
         (fs::read_to_string(path("old")).unwrap(), folder.path().read_dir().unwrap().count()),
         ("[]".into(), 1)

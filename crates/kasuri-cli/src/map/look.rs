@@ -1,0 +1,107 @@
+//! The commands that only look at a map: `info`, `show`, `check` and `render`.
+
+use std::path::Path;
+
+use anyhow::{Result, bail, ensure};
+use kasuri::Layer;
+use kasuri_maps::{Dungeon, Format, Role};
+use serde::Serialize;
+
+use crate::{files, progress, svg};
+
+#[derive(Serialize)]
+struct Counts {
+    width: u32,
+    height: u32,
+    wall_cells: u64,
+    shapes: usize,
+    origin: [i32; 2],
+    tile_size: [f32; 2],
+    rooms: usize,
+    objects: usize,
+}
+
+impl Counts {
+    fn of(dungeon: &Dungeon) -> Self {
+        let is_wall: Vec<bool> = dungeon.tiles().iter().map(|tile| tile.is_wall()).collect();
+        let walls = dungeon.runs().filter(|run| is_wall[usize::from(run.tile.number())]);
+        let shapes =
+            dungeon.objects.iter().filter(|object| matches!(object.role, Role::Wall(_))).count();
+        let area = dungeon.area();
+        Self {
+            width: area.width,
+            height: area.height,
+            wall_cells: walls.map(|run| u64::from(run.length)).sum(),
+            shapes,
+            origin: [area.x, area.y],
+            tile_size: dungeon.tile_size().into(),
+            rooms: dungeon.rooms.len(),
+            objects: dungeon.objects.len() - shapes,
+        }
+    }
+}
+
+fn counted(count: u64, noun: &str) -> String {
+    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
+}
+
+pub fn info(dungeon: &Dungeon, json: bool) -> Result<()> {
+    let counts = Counts::of(dungeon);
+    files::print(|out| {
+        if json {
+            return writeln!(out, "{}", serde_json::to_string(&counts)?);
+        }
+        let Counts { width, height, origin: [x, y], tile_size: [across, down], .. } = counts;
+        let from = if [x, y] == [0, 0] { String::new() } else { format!(", from cell ({x}, {y})") };
+        let chunks = dungeon
+            .is_chunked()
+            .then(|| format!(", in {}", counted(dungeon.chunks().len() as u64, "chunk")));
+        writeln!(out, "format      {}", dungeon.format().unwrap_or(Format::Xml))?;
+        writeln!(
+            out,
+            "size        {width}×{height} cells of {across}×{down}{from}{}",
+            chunks.unwrap_or_default()
+        )?;
+        writeln!(out, "wall cells  {}", counts.wall_cells)?;
+        writeln!(out, "wall shapes {}", counts.shapes)?;
+        writeln!(out, "rooms       {}", counts.rooms)?;
+        writeln!(out, "objects     {}", counts.objects)
+    })
+}
+
+pub fn show(dungeon: &Dungeon, symbols: bool) -> Result<()> {
+    let rows = if symbols { dungeon.to_symbols() } else { dungeon.to_rows() }?;
+    files::print(|out| out.write_all(rows.as_bytes()))
+}
+
+pub fn check(dungeon: &Dungeon, layer: Layer, name: &str) -> Result<()> {
+    let problems = progress::during(format!("checking {name}"), || dungeon.check_for(layer))?;
+    files::print(|out| match problems.is_empty() {
+        true => writeln!(out, "all floor can be reached, and no object is inside a wall"),
+        false => problems.iter().try_for_each(|problem| writeln!(out, "{problem}")),
+    })?;
+    ensure!(problems.is_empty(), "{name} has {}", counted(problems.len() as u64, "problem"));
+    Ok(())
+}
+
+pub fn render(dungeon: &Dungeon, output: &Path) -> Result<()> {
+    if output.extension().is_some_and(|end| end.eq_ignore_ascii_case("png"))
+        || Format::of_path(output).is_some()
+    {
+        bail!("{}: the picture is SVG, so call it .svg", output.display());
+    }
+    progress::during(format!("drawing {}", output.display()), || {
+        let (walls, counts) = (dungeon.to_tile_map()?, Counts::of(dungeon));
+        let title =
+            dungeon.properties.get("name").map(|name| format!("{name}: ")).unwrap_or_default();
+        let mut heading = format!("{title}{}×{} cells", counts.width, counts.height);
+        for (count, noun) in
+            [(counts.rooms, "room"), (counts.shapes, "wall shape"), (counts.objects, "object")]
+        {
+            if count > 0 {
+                heading += &format!(", {}", counted(count as u64, noun));
+            }
+        }
+        files::save(output, |out| svg::draw_map(out, dungeon, &walls, &heading))
+    })
+}

@@ -1,0 +1,132 @@
+//! `kasuri map`.
+
+mod generate;
+mod input;
+mod look;
+mod output;
+mod seal;
+
+use std::path::PathBuf;
+
+use anyhow::Result;
+use clap::Subcommand;
+use input::Reading;
+use kasuri::Layer;
+use kasuri_maps::Key;
+
+use crate::files;
+
+#[derive(Subcommand)]
+pub enum Command {
+    /// Generate a dungeon from a seed
+    Generate(generate::Settings),
+    /// Count a map's cells, walls and objects
+    Info {
+        /// The map, or - for standard input
+        file: PathBuf,
+        #[command(flatten)]
+        reading: Reading,
+        /// Print one JSON object
+        #[arg(long)]
+        json: bool,
+    },
+    /// Print a map's rows: # for a wall, . for room floor, + for corridor floor
+    Show {
+        /// The map, or - for standard input
+        file: PathBuf,
+        #[command(flatten)]
+        reading: Reading,
+        /// Print the tiles that the map adds as their own symbols
+        #[arg(long)]
+        symbols: bool,
+    },
+    /// Save a map in another format
+    Convert {
+        /// The map, or - for standard input
+        #[arg(value_name = "IN")]
+        file: PathBuf,
+        #[arg(value_name = "OUT", help = output::HELP)]
+        output: PathBuf,
+        #[command(flatten)]
+        reading: Reading,
+    },
+    /// Report unreachable floor and objects inside walls; the exit status is 1 if there are any
+    Check {
+        /// The map, or - for standard input
+        file: PathBuf,
+        #[command(flatten)]
+        reading: Reading,
+        /// The layer of the body that walks it
+        #[arg(long, value_name = "N", default_value = "0", value_parser = layer)]
+        layer: Layer,
+    },
+    /// Draw a map with its wall shapes and objects as SVG
+    Render {
+        /// The map, or - for standard input
+        file: PathBuf,
+        /// The picture, or - for standard output
+        #[arg(short, long, value_name = "OUT.svg")]
+        output: PathBuf,
+        #[command(flatten)]
+        reading: Reading,
+    },
+    /// Make a key for sealing maps; it never replaces a file
+    Keygen {
+        /// The new key file
+        #[arg(short, long, value_name = "KEY", value_parser = seal::key_path())]
+        output: PathBuf,
+    },
+    /// Compress and encrypt a map, so that players do not read it by accident
+    #[command(mut_arg("key_file", |key| key.required(true).help("The key to seal it with")))]
+    Seal {
+        /// The map, or - for standard input
+        #[arg(value_name = "IN")]
+        file: PathBuf,
+        /// The sealed map, usually NAME.kseal, or - for standard output
+        #[arg(short, long, value_name = "OUT")]
+        output: PathBuf,
+        #[command(flatten)]
+        reading: Reading,
+    },
+    /// Get a sealed map's XML back
+    Unseal {
+        /// The sealed map, or - for standard input
+        #[arg(value_name = "IN")]
+        file: PathBuf,
+        /// The XML, or - for standard output
+        #[arg(short, long, value_name = "OUT")]
+        output: PathBuf,
+        /// The key that it was sealed with
+        #[arg(long, value_name = "KEY")]
+        key_file: PathBuf,
+    },
+}
+
+fn layer(text: &str) -> Result<Layer> {
+    Ok(Layer::try_from(text.parse::<u32>()?)?)
+}
+
+pub fn run(command: Command) -> Result<()> {
+    match command {
+        Command::Generate(settings) => generate::run(&settings),
+        Command::Info { file, reading, json } => look::info(&reading.load(&file)?, json),
+        Command::Show { file, reading, symbols } => look::show(&reading.load(&file)?, symbols),
+        Command::Convert { file, output, reading } => {
+            let target = output::Target::new(&output, reading.key_file.as_deref())?;
+            let dungeon = reading.load(&file)?;
+            output::spare_source(&file, &dungeon, &output)?;
+            target.save(&dungeon)
+        }
+        Command::Check { file, reading, layer } => {
+            look::check(&reading.load(&file)?, layer, &files::name_of(&file))
+        }
+        Command::Render { file, output, reading } => {
+            output::spare(&file, "map", &output)?;
+            output::spare_key(reading.key_file.as_deref(), &output)?;
+            look::render(&reading.load(&file)?, &output)
+        }
+        Command::Keygen { output } => Ok(Key::generate()?.save_new(output)?),
+        Command::Seal { file, output, reading } => seal::seal(&file, &output, &reading),
+        Command::Unseal { file, output, key_file } => seal::unseal(&file, &output, &key_file),
+    }
+}

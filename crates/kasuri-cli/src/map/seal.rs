@@ -1,0 +1,47 @@
+//! `kasuri map seal` and `unseal`. Dungeon XML goes through byte for byte, comments and all.
+
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result};
+use clap::builder::{PathBufValueParser, TypedValueParser};
+use kasuri_maps::{Format, Key};
+
+use super::input::Reading;
+use super::output::{self, Target};
+use crate::{files, progress};
+
+pub fn key_path() -> impl TypedValueParser<Value = PathBuf> {
+    PathBufValueParser::new().try_map(|path| {
+        if files::is_standard_stream(&path) { Err("a key goes into a file") } else { Ok(path) }
+    })
+}
+
+pub fn seal(input: &Path, output: &Path, reading: &Reading) -> Result<()> {
+    let key_file = reading.key_file.as_deref().context("give --key-file KEY")?;
+    output::spare_key(Some(key_file), output)?;
+    let (key, bytes) = (Key::load(key_file)?, files::read_bytes(input)?);
+    let dungeon = reading.load_bytes(&bytes, input)?;
+    output::spare_source(input, &dungeon, output)?;
+    let sealed = progress::during(format!("sealing {}", files::name_of(input)), || match dungeon
+        .format()
+    {
+        Some(Format::Xml) => key.seal(bytes),
+        Some(Format::Sealed) => key.seal(key.unseal(bytes)?),
+        _ => key.seal(dungeon.to_xml()?),
+    })?;
+    files::save(output, |out| out.write_all(&sealed))
+}
+
+pub fn unseal(input: &Path, output: &Path, key_file: &Path) -> Result<()> {
+    let (target, name) = (Target::new(output, Some(key_file))?, files::name_of(input));
+    let (key, bytes) = (Key::load(key_file)?, files::read_bytes(input)?);
+    let xml = progress::during(format!("unsealing {name}"), || key.unseal(bytes))
+        .context(name.clone())?;
+    match Format::of_path(output) {
+        None | Some(Format::Xml | Format::Sealed) => files::save(output, |out| out.write_all(&xml)),
+        _ => {
+            output::spare(input, "map", output)?;
+            target.save(&Reading::default().load_bytes(&xml, Path::new("")).context(name)?)
+        }
+    }
+}

@@ -1,0 +1,222 @@
+//! A dungeon, with its walls as the library has them.
+
+use std::collections::BTreeMap;
+use std::fmt::Write as _;
+use std::io::{self, Write};
+
+use kasuri::tiles::{Cell, Tile, TileMap};
+use kasuri::{Aabb, Mask, Shape, Vec2};
+use kasuri_maps::{Area, Dungeon, Form, Object, Role, TileDef};
+
+use super::canvas::Canvas;
+use super::marks::{MOST_MARKS, draw_labels};
+use super::{close, draw_shape, elements, escape, open};
+
+const ROCK: &str = "#1e2233";
+const WALL: &str = "#4d5578";
+const FLOOR: &str = "#e3d8bc";
+const CORRIDOR: &str = "#b9a57e";
+/// The tiles that a game adds take these in turn.
+const FLOORS: [&str; 4] = ["#b5cf94", "#e0b98a", "#c9bfe0", "#a9d2cc"];
+const WALLS: [&str; 4] = ["#8a5a3c", "#6b4f8a", "#3f7a62", "#8a4558"];
+/// For those that block only some layers.
+const PITS: [&str; 3] = ["#4f94d4", "#e0703c", "#57b8b0"];
+const WALL_SHAPE: &str = "#d2453d";
+const SPAWN: &str = "#14a35a";
+const TRIGGER: &str = "#e39a00";
+const OTHER: &str = "#3d7fe0";
+
+/// A tile has so many pixels, unless the picture's longer side would then be outside this range.
+const TILE_PIXELS: f64 = 20.0;
+const SIDES: [f64; 2] = [640.0, 1600.0];
+/// Viewers refuse very long attributes.
+const MOST_PATH_BYTES: usize = 1 << 16;
+
+pub fn draw_map(
+    out: &mut dyn Write,
+    dungeon: &Dungeon,
+    walls: &TileMap,
+    heading: &str,
+) -> io::Result<()> {
+    let canvas = canvas_for(dungeon, walls);
+    open(out, &canvas)?;
+    draw_cells(out, &canvas, dungeon, walls)?;
+    draw_tile_shapes(out, &canvas, dungeon, walls)?;
+    draw_objects(out, &canvas, dungeon)?;
+    let rooms = dungeon.rooms.iter().map(|room| (bounds_of(room.area, walls), room.name.as_str()));
+    let objects =
+        dungeon.objects.iter().filter_map(|object| Some((around(object)?, object.name.as_str())));
+    let named = rooms.chain(objects).filter(|(_, name)| !name.is_empty());
+    if named.clone().count() <= MOST_MARKS {
+        draw_labels(out, &canvas, named)?;
+    }
+    close(out, heading)
+}
+
+fn bounds_of(area: Area, walls: &TileMap) -> Aabb {
+    let end =
+        [area.x.saturating_add_unsigned(area.width), area.y.saturating_add_unsigned(area.height)];
+    Aabb::new(walls.cell_bounds([area.x, area.y]).min, walls.cell_bounds(end).min)
+}
+
+fn union(a: Aabb, b: Aabb) -> Aabb {
+    Aabb::new(
+        [a.min.x.min(b.min.x), a.min.y.min(b.min.y)],
+        [a.max.x.max(b.max.x), a.max.y.max(b.max.y)],
+    )
+}
+
+fn around(object: &Object) -> Option<Aabb> {
+    object.shapes.iter().map(Shape::bounds).reduce(union)
+}
+
+fn canvas_for(dungeon: &Dungeon, walls: &TileMap) -> Canvas {
+    let all =
+        dungeon.objects.iter().filter_map(around).fold(bounds_of(dungeon.area(), walls), union);
+    let (size, tile) = (all.max - all.min, dungeon.tile_size());
+    let tiles = f64::from((size.x / tile.x).max(size.y / tile.y));
+    let [min, max] = [all.min, all.max].map(|corner| corner.to_array().map(f64::from));
+    Canvas::between(min, max, (tiles * TILE_PIXELS).clamp(SIDES[0], SIDES[1]))
+}
+
+/// The colour of a tile's own part of its cell.
+fn color(tile: Tile, def: &TileDef) -> &'static str {
+    let from = |colors: &[&'static str]| colors[usize::from(tile.number()) % colors.len()];
+    match tile {
+        Dungeon::WALL => WALL,
+        Dungeon::FLOOR => FLOOR,
+        Dungeon::CORRIDOR => CORRIDOR,
+        _ if !def.is_wall() => from(&FLOORS),
+        _ if def.blocks != Mask::ALL => from(&PITS),
+        _ if def.form == Form::Full => from(&WALLS),
+        _ => WALL,
+    }
+}
+
+fn is_shaped(def: &TileDef) -> bool {
+    def.is_wall() && def.form != Form::Full
+}
+
+/// Cells are drawn in whole numbers, run by run, over the outside tile.
+fn draw_cells(
+    out: &mut dyn Write,
+    canvas: &Canvas,
+    dungeon: &Dungeon,
+    walls: &TileMap,
+) -> io::Result<()> {
+    let (area, outside, mut paths) =
+        (dungeon.area(), dungeon.outside(), BTreeMap::<Tile, Vec<String>>::new());
+    for run in dungeon.runs().filter(|run| run.tile != outside) {
+        let pieces = paths.entry(run.tile).or_default();
+        if pieces.last().is_none_or(|path| path.len() > MOST_PATH_BYTES) {
+            pieces.push(String::new());
+        }
+        let (x, y, length) =
+            (run.start.x.abs_diff(area.x), run.start.y.abs_diff(area.y), run.length);
+        pieces.last_mut().map(|path| write!(path, "M{x} {y}h{length}v1h-{length}z"));
+    }
+    let def = |tile: Tile| &dungeon.tiles()[usize::from(tile.number())];
+    let fill = |tile: Tile| if is_shaped(def(tile)) { FLOOR } else { color(tile, def(tile)) };
+    let ([x, y], Vec2 { x: across, y: down }) =
+        (canvas.place(bounds_of(area, walls).min), dungeon.tile_size());
+    let (across, down, Area { width, height, .. }) =
+        (canvas.length(across), canvas.length(down), area);
+    // Sharp edges would drop whole rows of tiles that are smaller than a pixel.
+    let edges = if across.min(down) >= 2.0 { "crispEdges" } else { "auto" };
+    writeln!(
+        out,
+        r#"<g transform="translate({x} {y}) scale({across} {down})" shape-rendering="{edges}">"#
+    )?;
+    let (is_in_rock, whole) =
+        (outside == Dungeon::WALL, format!(r#"width="{width}" height="{height}""#));
+    writeln!(out, r#"<rect {whole} fill="{}"/>"#, if is_in_rock { ROCK } else { fill(outside) })?;
+    if is_in_rock {
+        // An outline a cell wide picks out the walls that face the floor.
+        writeln!(out, r#"<clipPath id="area"><rect {whole}/></clipPath>"#)?;
+        writeln!(
+            out,
+            r##"<use xmlns:xlink="http://www.w3.org/1999/xlink" xlink:href="#cells" stroke="{WALL}" stroke-width="2" stroke-linejoin="miter" clip-path="url(#area)"/>"##
+        )?;
+    }
+    writeln!(out, r#"<g id="cells">"#)?;
+    for (&tile, pieces) in &paths {
+        writeln!(out, r#"<g fill="{}"><title>{}</title>"#, fill(tile), escape(&title(def(tile))))?;
+        pieces.iter().try_for_each(|path| writeln!(out, r#"<path d="{path}"/>"#))?;
+        writeln!(out, "</g>")?;
+    }
+    writeln!(out, "</g></g>")
+}
+
+fn title(def: &TileDef) -> String {
+    format!("{} {}", def.symbol, def.name)
+}
+
+fn draw_tile_shapes(
+    out: &mut dyn Write,
+    canvas: &Canvas,
+    dungeon: &Dungeon,
+    walls: &TileMap,
+) -> io::Result<()> {
+    writeln!(out, r#"<g id="tile-shapes">"#)?;
+    for run in dungeon.runs() {
+        let def = &dungeon.tiles()[usize::from(run.tile.number())];
+        let cells =
+            (run.start.x..=i32::MAX).take(if is_shaped(def) { run.length as usize } else { 0 });
+        for shape in cells.flat_map(|x| walls.cell_shapes(Cell { x, ..run.start })) {
+            draw_solid(out, canvas, &shape, color(run.tile, def), &title(def))?;
+        }
+    }
+    writeln!(out, "</g>")
+}
+
+/// A wall with no thickness gets a bolder line.
+fn draw_solid(
+    out: &mut dyn Write,
+    canvas: &Canvas,
+    shape: &Shape,
+    color: &str,
+    name: &str,
+) -> io::Result<()> {
+    if !matches!(shape, Shape::Segment(_)) {
+        return draw_shape(out, canvas, shape, color, name);
+    }
+    writeln!(out, r#"<g stroke-width="3">"#)?;
+    draw_shape(out, canvas, shape, color, name)?;
+    writeln!(out, "</g>")
+}
+
+fn draw_objects(out: &mut dyn Write, canvas: &Canvas, dungeon: &Dungeon) -> io::Result<()> {
+    let dot =
+        (0.3 * canvas.length(dungeon.tile_size().x.min(dungeon.tile_size().y))).clamp(4.0, 8.0);
+    let color_of = |object: &Object| match object.role {
+        Role::Wall(_) => WALL_SHAPE,
+        Role::Spawn => SPAWN,
+        Role::Trigger => TRIGGER,
+        _ => OTHER,
+    };
+    for (id, color, style) in [
+        ("objects", OTHER, r#"fill-opacity="0.12""#),
+        ("triggers", TRIGGER, r#"fill-opacity="0.3" stroke-dasharray="4 3" stroke-width="1.5""#),
+        ("wall-shapes", WALL_SHAPE, r#"fill-opacity="0.65""#),
+        ("spawns", SPAWN, r#"fill-opacity="0.4""#),
+    ] {
+        writeln!(out, r#"<g id="{id}" {style}>"#)?;
+        for object in dungeon.objects.iter().filter(|object| color_of(object) == color) {
+            let name = format!("{} {}", object.name, object.class);
+            for shape in &object.shapes {
+                let Shape::Point(point) = shape else {
+                    draw_solid(out, canvas, shape, color, name.trim())?;
+                    continue;
+                };
+                let (place, name) =
+                    (elements::circle(canvas.place(point.at), dot).1, escape(name.trim()));
+                writeln!(
+                    out,
+                    r##"<circle {place} fill="{color}" fill-opacity="1" stroke="#fff"><title>{name}</title></circle>"##
+                )?;
+            }
+        }
+        writeln!(out, "</g>")?;
+    }
+    Ok(())
+}

@@ -1,0 +1,161 @@
+//! `kasuri map`.
+
+use std::fs;
+
+use tempfile::TempDir;
+
+use crate::{Outcome, as_people_save_it, in_repository, kasuri};
+
+const CRYPT: &str = "samples/crypt.xml";
+
+/// A folder for a test's files. In a command, `@` stands for it.
+pub struct Folder(TempDir);
+
+impl Folder {
+    pub fn new() -> Self {
+        Self(TempDir::new().unwrap())
+    }
+
+    pub fn run(&self, command: &str) -> Outcome {
+        let folder = format!("{}/", self.0.path().display());
+        let words: Vec<String> =
+            command.split(' ').map(|word| word.replace('@', &folder)).collect();
+        kasuri(&words.iter().map(String::as_str).collect::<Vec<_>>(), "")
+    }
+
+    #[track_caller]
+    pub fn output(&self, command: &str) -> String {
+        let outcome = self.run(command);
+        assert_eq!((outcome.status, outcome.errors.as_str()), (0, ""), "{command}");
+        outcome.out
+    }
+
+    #[track_caller]
+    pub fn refuses(&self, command: &str, status: i32, words: &str) {
+        let outcome = self.run(command);
+        assert!(
+            outcome.status == status && outcome.errors.contains(words),
+            "{command} gave {}",
+            outcome.errors
+        );
+        assert!(
+            outcome.out.is_empty() && (status == 2 || outcome.errors.lines().count() == 1),
+            "{command}"
+        );
+    }
+
+    pub fn read(&self, name: &str) -> Vec<u8> {
+        fs::read(self.0.path().join(name)).unwrap()
+    }
+
+    pub fn write(&self, name: &str, contents: impl AsRef<[u8]>) {
+        fs::write(self.0.path().join(name), contents).unwrap();
+    }
+}
+
+#[test]
+fn a_generated_map_is_shown_counted_checked_and_loaded_from_its_rows() {
+    let folder = Folder::new();
+    for style in ["rooms", "caves"] {
+        assert_eq!(
+            folder.output(&format!("map generate --seed 9 --size 61x33 --style {style} -o @A.XML")),
+            ""
+        );
+        let rows = folder.output("map show @A.XML");
+        assert!(rows.lines().count() == 33 && rows.lines().all(|row| row.len() == 61));
+        let info: serde_json::Value =
+            serde_json::from_str(&folder.output("map info @A.XML --json")).unwrap();
+        let counts = ["width", "height", "wall_cells", "shapes"]
+            .map(|key| info[key].as_u64().unwrap() as usize);
+        assert_eq!(counts, [61, 33, rows.matches('#').count(), 0]);
+        folder.output("map check @A.XML");
+        assert_eq!(kasuri(&["map", "show", "-"], rows.as_str()).out, rows);
+        assert!(folder.run("map convert @A.XML @a.txt").errors.starts_with("warning: "));
+        assert_eq!(folder.read("a.txt"), rows.as_bytes());
+        assert_eq!(folder.output("map convert @A.XML -").as_bytes(), folder.read("A.XML"));
+    }
+}
+
+#[test]
+fn a_map_reads_the_same_however_it_is_saved() {
+    let shown = kasuri(&["map", "convert", CRYPT, "-"], "").out;
+    for bytes in as_people_save_it(&fs::read_to_string(in_repository(CRYPT)).unwrap()) {
+        assert_eq!(kasuri(&["map", "convert", "-", "-"], bytes).out, shown);
+    }
+    assert!(kasuri(&["map", "show", CRYPT, "--symbols"], "").out.contains("◤..........◥"));
+}
+
+#[test]
+fn a_sealed_map_comes_back_byte_for_byte_and_only_with_its_key() {
+    let folder = Folder::new();
+    folder.output("map keygen -o @key");
+    folder.output("map keygen -o @other");
+    let key = folder.read("key");
+    folder.output(&format!("map seal {CRYPT} -o @a.kseal --key-file @key"));
+    folder.output("map unseal @a.kseal -o @a.xml --key-file @key");
+    assert_eq!(folder.read("a.xml"), fs::read(in_repository(CRYPT)).unwrap());
+    folder.output("map convert @a.xml @B.KSEAL --key-file @key");
+    assert_eq!(
+        folder.output("map show @B.KSEAL --key-file @key"),
+        folder.output("map show @a.xml")
+    );
+
+    folder.refuses("map keygen -o @key", 1, "key: it exists");
+    folder.refuses("map show @a.kseal", 1, "give --key-file");
+    folder.refuses("map convert @a.xml @c.kseal", 1, "give --key-file");
+    folder.refuses(
+        "map unseal @a.kseal -o @a.xml --key-file @other",
+        1,
+        "a.kseal: the key is wrong",
+    );
+    folder.refuses("map unseal @a.xml -o @c.xml --key-file @key", 1, "not a sealed file");
+    folder.refuses("map seal @a.xml -o @c.kseal --key-file @a.xml", 1, "a.xml: it is no key");
+    folder.refuses("map seal @a.xml -o @c.kseal", 2, "--key-file");
+    for command in ["seal @a.xml -o", "unseal @a.kseal -o", "convert @a.xml", "render @a.xml -o"] {
+        folder.refuses(&format!("map {command} @key --key-file @key"), 1, "overwrite the key");
+    }
+    assert_eq!(
+        (folder.read("key"), folder.read("a.xml")),
+        (key, fs::read(in_repository(CRYPT)).unwrap())
+    );
+}
+
+#[test]
+fn bad_input_and_bad_usage_are_told_apart() {
+    let (folder, generate) = (Folder::new(), "map generate --seed 1 -o @a.xml --size");
+    folder.write("ragged", "###\n##\n");
+    folder.write("map", "#.#");
+    folder.refuses("map show @ragged", 1, "ragged: line 2, column 3: this row is too short");
+    folder.refuses("map info @missing.xml", 1, "missing.xml: cannot read it");
+    folder.refuses("map convert @map @missing/a.xml", 1, "a.xml: cannot write it");
+    folder.refuses("map convert @map @a.svg", 1, "kasuri map render");
+    folder.refuses("map render @map -o @map", 1, "overwrite the map");
+    folder.refuses(&format!("{generate} 3x3"), 1, "needs 6×6");
+    folder.refuses(&format!("{generate} 99999x99999"), 1, "past the limit");
+    folder.refuses(&format!("{generate} 40x40 --loops -1"), 1, "loops is -1");
+    folder.refuses(&format!("{generate} 40"), 2, "such as 80x50");
+    folder.refuses(&format!("{generate} 40x40 --openness 1"), 2, "--style caves");
+
+    let outcome = kasuri(&["map", "check", "-"], "..#.");
+    assert_eq!((outcome.status, outcome.out.as_str()), (1, "unreachable floor: cell (3, 0)\n"));
+}
+
+#[test]
+fn a_picture_has_every_shape_and_keeps_names_as_text() {
+    let crypt = fs::read_to_string(in_repository(CRYPT)).unwrap();
+    let odd = ["The Sunken Crypt", "water", "Stairs", "start", "sarcophagus"];
+    let text = odd
+        .iter()
+        .fold(crypt, |text, name| text.replace(&format!("\"{name}\""), "'&lt;b>&amp;_x0001_'"));
+    let picture = kasuri(&["map", "render", "-", "-o", "-"], text).out;
+    let document = roxmltree::Document::parse(&picture).unwrap();
+    let count = |id: &str| {
+        let group = document.descendants().find(|node| node.attribute("id") == Some(id)).unwrap();
+        group.descendants().filter(|node| node.has_tag_name("title")).count()
+    };
+    assert_eq!(["tile-shapes", "wall-shapes", "spawns", "triggers"].map(count), [28, 2, 5, 1]);
+    let texts = document.descendants().filter(|node| node.is_text());
+    assert!(
+        texts.filter(|node| node.text().unwrap().contains("<b>&\u{fffd}")).count() >= odd.len()
+    );
+}

@@ -1,0 +1,237 @@
+//! Noise is smoothed into caverns. Then each cavern is joined to floor that comes before it.
+
+use kasuri::tiles::{Cell, Tile};
+
+use super::dice::Dice;
+use super::plan::Rect;
+use super::{add_start_and_exit, blank, check_corridor_width, check_size, require};
+use crate::error::Result;
+use crate::model::Dungeon;
+use crate::regions::Regions;
+use crate::rows::DEFAULT_TILE_SIZE;
+
+const SMOOTHINGS: usize = 5;
+/// The rock's density rises and falls over so many cells, by up to so many thousandths.
+const SWELL_LENGTH: usize = 14;
+const SWELL: i64 = 90;
+/// Smaller caverns are filled in.
+const LEAST_CAVERN: u64 = 20;
+
+/// Generates caves: caverns of room floor, and winding tunnels of corridor floor between them.
+///
+/// All floor is connected without diagonal steps.
+///
+/// ```
+/// use kasuri_maps::Caves;
+///
+/// let dungeon = Caves::new().openness(0.6).generate(42, [80, 50])?;
+/// assert!(dungeon.object("exit").is_some() && dungeon.check()?.is_empty());
+/// # Ok::<(), kasuri_maps::Error>(())
+/// ```
+#[derive(Clone, Debug, PartialEq)]
+#[must_use]
+pub struct Caves {
+    openness: f32,
+    corridor_width: u32,
+    tile_size: [f32; 2],
+}
+
+impl Caves {
+    /// The default settings.
+    pub fn new() -> Self {
+        Self { openness: 0.5, corridor_width: 2, tile_size: [DEFAULT_TILE_SIZE; 2] }
+    }
+
+    /// Sets how much is floor: from 0 for small caverns far apart, to 1 for one wide hall. The default
+    /// is 0.5.
+    pub fn openness(self, openness: f32) -> Self {
+        Self { openness, ..self }
+    }
+
+    /// Sets the width of tunnels in cells. The default is 2. Caverns may have narrower places.
+    pub fn corridor_width(self, corridor_width: u32) -> Self {
+        Self { corridor_width, ..self }
+    }
+
+    /// Sets a tile's width and height in world units. The default is 16.
+    pub fn tile_size(self, tile_size: impl Into<[f32; 2]>) -> Self {
+        Self { tile_size: tile_size.into(), ..self }
+    }
+
+    /// The caves of a seed, with this width and height in cells and a wall all around. They have the
+    /// spawn points "start" and "exit" near two opposite corners.
+    ///
+    /// # Errors
+    /// If the settings or the size are impossible, or past the [limits](crate::limits).
+    pub fn generate(&self, seed: u64, size: [u32; 2]) -> Result<Dungeon> {
+        let Self { openness, corridor_width, tile_size } = *self;
+        require((0.0..=1.0).contains(&openness), || {
+            format!("the openness is {openness}, but must be from 0 to 1")
+        })?;
+        check_corridor_width(corridor_width)?;
+        check_size(size, "a corridor width", corridor_width)?;
+        let (mut dungeon, mut dice) = (blank(tile_size)?, Dice::new([seed]));
+        let land = Rect::new([0, 0], size.map(i64::from));
+        let mut rock =
+            noise(size.map(|side| side as usize), 590 - (openness * 230.0) as i64, &mut dice);
+        (0..SMOOTHINGS).for_each(|_| smooth(&mut rock, size[0] as usize));
+        let tiles = rock
+            .into_iter()
+            .map(|is_rock| if is_rock == 1 { Dungeon::WALL } else { Dungeon::FLOOR });
+        dungeon.set_grid(land.area(), tiles.collect())?;
+
+        let mut digger = Digger { dungeon, land, width: corridor_width.into(), dice };
+        digger.connect()?;
+        let mut dungeon = digger.dungeon;
+        let ends = far_ends(&dungeon);
+        add_start_and_exit(&mut dungeon, ends);
+        Ok(dungeon)
+    }
+}
+
+impl Default for Caves {
+    fn default() -> Self {
+        Self::new()
+    }
+}
+
+/// 1 for rock, with a chance of about so many thousandths, and all along the border.
+fn noise([width, height]: [usize; 2], density: i64, dice: &mut Dice) -> Vec<u8> {
+    let swells = |dice: &mut Dice| -> Vec<i64> {
+        (0..width / SWELL_LENGTH + 2).map(|_| dice.roll(-SWELL, SWELL)).collect()
+    };
+    let blend =
+        |a: i64, b: i64, at: usize| a + (b - a) * (at % SWELL_LENGTH) as i64 / SWELL_LENGTH as i64;
+    let (mut rock, mut above, mut below) = (vec![1; width * height], swells(dice), swells(dice));
+    for (y, row) in rock.chunks_mut(width).enumerate().take(height - 1).skip(1) {
+        if y % SWELL_LENGTH == 0 {
+            above = std::mem::replace(&mut below, swells(dice));
+        }
+        let here: Vec<i64> = above.iter().zip(&below).map(|(&a, &b)| blend(a, b, y)).collect();
+        for (x, cell) in row.iter_mut().enumerate().take(width - 1).skip(1) {
+            let swell = blend(here[x / SWELL_LENGTH], here[x / SWELL_LENGTH + 1], x);
+            *cell = u8::from(dice.roll(0, 999) < density + swell);
+        }
+    }
+    rock
+}
+
+/// Each inner cell becomes what most of its nine are.
+fn smooth(rock: &mut [u8], width: usize) {
+    let (mut above, mut sums) = (rock[..width].to_vec(), vec![0; width]);
+    for y in 1..rock.len() / width - 1 {
+        let (row, below) = rock[y * width..][..2 * width].split_at_mut(width);
+        sums.iter_mut().enumerate().for_each(|(x, sum)| *sum = above[x] + row[x] + below[x]);
+        above.copy_from_slice(row);
+        for (cell, sums) in row[1..].iter_mut().zip(sums.windows(3)) {
+            *cell = u8::from(sums[0] + sums[1] + sums[2] >= 5);
+        }
+    }
+}
+
+struct Digger {
+    dungeon: Dungeon,
+    land: Rect,
+    width: i64,
+    dice: Dice,
+}
+
+impl Digger {
+    fn connect(&mut self) -> Result<()> {
+        let open = self.dungeon.runs().filter(|run| run.tile == Dungeon::FLOOR);
+        let regions = Regions::new(open, |_, _| true);
+        for (run, region) in regions.runs() {
+            let Cell { x, y } = run.start;
+            if regions.all[region].cells < LEAST_CAVERN {
+                (x..run.end() as i32).try_for_each(|x| self.dungeon.set([x, y], Dungeon::WALL))?;
+            }
+        }
+        let mut caverns =
+            regions.all.iter().enumerate().filter(|(_, region)| region.cells >= LEAST_CAVERN);
+        if caverns.next().is_none() {
+            let half = [0, 1].map(|axis| self.land.size(axis) / 4);
+            let (min, max) = (
+                half.map(|half| half.max(1)),
+                [0, 1].map(|axis| self.land.max[axis] - half[axis].max(1)),
+            );
+            return self.dig(Rect { min, max }, Dungeon::FLOOR);
+        }
+        for (own, cavern) in caverns {
+            let way = self.way(cavern.first, self.floor_before(cavern.first));
+            // A tunnel along the cavern's own edge would be no use.
+            let start = way.iter().rposition(|&cell| regions.of(cell) == Some(own)).unwrap_or(0);
+            for &Cell { x, y } in &way[start..] {
+                let corner = |at: i32, axis: usize| {
+                    (i64::from(at) - self.width / 2).clamp(1, self.land.max[axis] - 1 - self.width)
+                };
+                self.dig(
+                    Rect::new([corner(x, 0), corner(y, 1)], [self.width; 2]),
+                    Dungeon::CORRIDOR,
+                )?;
+            }
+        }
+        Ok(())
+    }
+
+    /// The nearest floor that comes before a cell, row by row. All of that is connected by now.
+    fn floor_before(&self, Cell { x, y }: Cell) -> Cell {
+        let (width, mut best) = (self.land.size(0) as i32, (i32::MAX, Cell { x, y }));
+        // Ever larger windows are searched, since the best in one may be beaten just outside it.
+        let mut reach = 4;
+        while best.0 > reach && reach < 2 * (width + y) {
+            reach *= 2;
+            for row in (y - reach).max(0)..=y {
+                let end = if row == y { x } else { (x + reach + 1).min(width) };
+                let floor = ((x - reach).max(0)..end)
+                    .filter(|&column| self.dungeon.get([column, row]) != Dungeon::WALL);
+                best = floor
+                    .map(|column| ((column - x).abs() + y - row, Cell::new(column, row)))
+                    .fold(best, Ord::min);
+            }
+        }
+        best.1
+    }
+
+    /// The cells of a winding way, with no diagonal step.
+    fn way(&mut self, from: Cell, to: Cell) -> Vec<Cell> {
+        let (mut way, [mut at, to]) =
+            (vec![from], [from, to].map(|cell| [cell.x, cell.y].map(i64::from)));
+        while at != to {
+            let left = [0, 1].map(|axis| to[axis] - at[axis]);
+            let axis =
+                usize::from(self.dice.roll(1, left[0].abs() + left[1].abs()) > left[0].abs());
+            if left[axis].abs() > 2 && self.dice.one_in(4) {
+                let aside = at[1 - axis] + 2 * self.dice.roll(0, 1) - 1;
+                at[1 - axis] = aside.clamp(1, self.land.max[1 - axis] - 2);
+            } else {
+                at[axis] += left[axis].signum();
+            }
+            way.push(at.map(|at| at as i32).into());
+        }
+        way
+    }
+
+    fn dig(&mut self, place: Rect, floor: Tile) -> Result<()> {
+        place.area().cells().try_for_each(|cell| match self.dungeon.get(cell) {
+            Dungeon::WALL => self.dungeon.set(cell, floor),
+            _ => Ok(()),
+        })
+    }
+}
+
+/// The floor nearest to the first corner and to the last, with floor all around it if any has.
+fn far_ends(dungeon: &Dungeon) -> [Cell; 2] {
+    let mut best = [(true, i32::MAX, Cell::default()); 2];
+    for run in dungeon.runs().filter(|run| run.tile != Dungeon::WALL) {
+        let (x, y) = (run.start.x + run.length as i32 / 2, run.start.y);
+        let is_cramped = || {
+            (0..9).any(|index| dungeon.get([x + index % 3 - 1, y + index / 3 - 1]) == Dungeon::WALL)
+        };
+        for (best, distance) in best.iter_mut().zip([x + y, -x - y]) {
+            if best.0 || distance < best.1 {
+                *best = (*best).min((is_cramped(), distance, Cell { x, y }));
+            }
+        }
+    }
+    best.map(|(_, _, cell)| cell)
+}

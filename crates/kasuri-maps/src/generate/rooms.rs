@@ -1,0 +1,118 @@
+use std::ops::RangeInclusive;
+
+use super::dice::Dice;
+use super::layout::{Layout, Measures};
+use super::plan::Rect;
+use super::{
+    Endless, MOST_WIDTH, add_start_and_exit, blank, check_corridor_width, check_size, require,
+};
+use crate::error::Result;
+use crate::model::{Dungeon, Room};
+use crate::rows::DEFAULT_TILE_SIZE;
+
+/// Generates rooms that are joined by corridors.
+///
+/// All floor is connected without diagonal steps, and wide enough for a body as wide as a corridor.
+///
+/// ```
+/// use kasuri_maps::Rooms;
+///
+/// let dungeon = Rooms::new().room_size(5..=9).corridor_width(2).generate(42, [80, 50])?;
+/// assert!(dungeon.rooms.len() > 10 && dungeon.check()?.is_empty());
+/// # Ok::<(), kasuri_maps::Error>(())
+/// ```
+#[derive(Clone, Debug, PartialEq)]
+#[must_use]
+pub struct Rooms {
+    room_size: RangeInclusive<u32>,
+    corridor_width: u32,
+    loops: f32,
+    tile_size: [f32; 2],
+}
+
+impl Rooms {
+    /// The default settings.
+    pub fn new() -> Self {
+        Self {
+            room_size: 4..=12,
+            corridor_width: 1,
+            loops: 0.25,
+            tile_size: [DEFAULT_TILE_SIZE; 2],
+        }
+    }
+
+    /// Sets the width and height of a room's floor, in cells. The default is `4..=12`.
+    pub fn room_size(self, room_size: RangeInclusive<u32>) -> Self {
+        Self { room_size, ..self }
+    }
+
+    /// Sets the width of corridors in cells, up to that of the least room. The default is 1.
+    pub fn corridor_width(self, corridor_width: u32) -> Self {
+        Self { corridor_width, ..self }
+    }
+
+    /// Sets the share of neighbouring rooms that are joined although they already have a way to each
+    /// other, from 0 to 1. The default is 0.25.
+    pub fn loops(self, loops: f32) -> Self {
+        Self { loops, ..self }
+    }
+
+    /// Sets a tile's width and height in world units. The default is 16.
+    pub fn tile_size(self, tile_size: impl Into<[f32; 2]>) -> Self {
+        Self { tile_size: tile_size.into(), ..self }
+    }
+
+    /// The dungeon of a seed, with this width and height in cells and a wall all around. It lists its
+    /// rooms, and has the spawn points "start" and "exit" in the rooms at two opposite corners.
+    ///
+    /// # Errors
+    /// If the settings or the size are impossible, or past the [limits](crate::limits).
+    pub fn generate(&self, seed: u64, size: [u32; 2]) -> Result<Dungeon> {
+        let (measures, mut dungeon) = (self.measures()?, blank(self.tile_size)?);
+        check_size(size, "a least room size", *self.room_size.start())?;
+        let land = Rect::new([0, 0], size.map(i64::from));
+        let layout = Layout::new(land, measures, &mut Dice::new([seed]));
+        let mut tiles = vec![Dungeon::WALL; size[0] as usize * size[1] as usize];
+        layout.carve(land, &mut tiles);
+        dungeon.set_grid(land.area(), tiles)?;
+        dungeon.rooms = layout.rooms().map(|room| Room::new(room.area())).collect();
+        let ends = [0, dungeon.rooms.len() - 1].map(|end| dungeon.rooms[end].area.center());
+        add_start_and_exit(&mut dungeon, ends);
+        Ok(dungeon)
+    }
+
+    /// The endless dungeon of a seed, which is made chunk by chunk.
+    ///
+    /// # Errors
+    /// If the settings are impossible.
+    pub fn endless(&self, seed: u64) -> Result<Endless> {
+        Ok(Endless::new(seed, self.measures()?))
+    }
+
+    fn measures(&self) -> Result<Measures> {
+        let (least, most) = self.room_size.clone().into_inner();
+        let Self { corridor_width, loops, .. } = *self;
+        require(1 <= least && least <= most && most <= MOST_WIDTH, || {
+            format!(
+                "the room size is {least} to {most}, but must rise from at least 1 to at most {MOST_WIDTH}"
+            )
+        })?;
+        check_corridor_width(corridor_width)?;
+        require(corridor_width <= least, || {
+            format!(
+                "the corridor width is {corridor_width}, which is more than the least room size of {least}"
+            )
+        })?;
+        require((0.0..=1.0).contains(&loops), || {
+            format!("the share of loops is {loops}, but must be from 0 to 1")
+        })?;
+        let [least_room, most_room, corridor] = [least, most, corridor_width].map(i64::from);
+        Ok(Measures { least_room, most_room, corridor, loops: (loops * 1000.0).ceil() as usize })
+    }
+}
+
+impl Default for Rooms {
+    fn default() -> Self {
+        Self::new()
+    }
+}

@@ -1,0 +1,50 @@
+//! Dungeons for [Kasuri](kasuri): generated or drawn by hand, saved as XML, and sealed.
+//!
+//! - A [`Dungeon`] has tiles, [rooms](Room), [objects](Object) and free properties. It becomes tile
+//!   walls in one call.
+//! - [`Rooms`], [`Caves`] and [`Endless`] generate dungeons from a seed.
+//! - A [`Key`] seals a dungeon, and a [`Loader`] opens it again.
+//!
+//! ```
+//! use kasuri::{Circle, Mover};
+//! use kasuri_maps::{Dungeon, Rooms};
+//!
+//! let xml = Rooms::new().generate(7, [48, 32])?.to_xml()?;
+//! let dungeon = Dungeon::from_bytes(xml)?;
+//!
+//! let walls = dungeon.to_tile_map()?;
+//! let start = dungeon.object("start").unwrap().position();
+//! let mut hero = Mover::new(Circle::new([0.0, 0.0], 6.0), start)?;
+//! assert!(hero.slide(&walls, [3.0, 0.0]).touches().is_empty());
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+
+mod check;
+mod error;
+pub mod files;
+mod format;
+mod generate;
+pub mod limits;
+mod load;
+mod model;
+mod regions;
+mod rows;
+mod save;
+mod seal;
+mod sets;
+mod text;
+mod xml;
+
+pub use check::Problem;
+pub use error::{Error, ErrorKind};
+pub use format::Format;
+pub use generate::{Caves, Endless, Rooms};
+pub use load::Loader;
+pub use model::{Area, Dungeon, Extras, Form, Object, Properties, Role, Room, Run, TileDef};
+pub use seal::Key;
+
+/// Compiles and runs the examples in the manual.
+#[cfg(doctest)]
+#[doc = include_str!("../../../docs/dungeons.md")]
+#[doc = include_str!("../../../docs/dungeon-files.md")]
+struct Manual;

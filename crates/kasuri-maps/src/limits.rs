@@ -1,0 +1,49 @@
+//! The most that a map may hold. Each is checked before memory is taken for it.
+
+use crate::error::{Error, ErrorKind, Result};
+
+/// The most cells in a map: 16,384 × 16,384. In a chunked map, only the stored chunks count.
+pub const MAX_CELLS: u64 = 1 << 28;
+/// The most cells along a side of a map that is not chunked.
+pub const MAX_SIDE: u32 = 1 << 20;
+/// The most bytes in a file, and in anything that is decompressed: 512 MiB.
+pub const MAX_FILE_BYTES: u64 = 512 << 20;
+/// How deep elements may lie within each other.
+pub const MAX_NESTING: usize = 100;
+/// The most elements in a file, apart from those that only hold cells.
+pub const MAX_ELEMENTS: usize = 1 << 23;
+
+pub(crate) fn too_large(message: String) -> Error {
+    Error::new(ErrorKind::TooLarge, message)
+}
+
+pub(crate) fn check_cells(cells: u64) -> Result<()> {
+    if cells > MAX_CELLS {
+        return Err(too_large(format!("{cells} cells are more than the limit of {MAX_CELLS}")));
+    }
+    Ok(())
+}
+
+pub(crate) fn check_size([width, height]: [u64; 2]) -> Result<()> {
+    if width.max(height) > MAX_SIDE.into() || width * height > MAX_CELLS {
+        return Err(too_large(format!(
+            "a size of {width}×{height} is past the limit of {MAX_CELLS} cells, and {MAX_SIDE} on a side"
+        )));
+    }
+    Ok(())
+}
+
+pub(crate) fn check_bytes(what: &str, bytes: u64) -> Result<()> {
+    if bytes > MAX_FILE_BYTES {
+        let most = MAX_FILE_BYTES >> 20;
+        return Err(too_large(format!("{what} is larger than the limit of {most} MiB")));
+    }
+    Ok(())
+}
+
+pub(crate) fn check_elements(count: usize) -> Result<()> {
+    if count > MAX_ELEMENTS {
+        return Err(too_large(format!("there are more elements than the limit of {MAX_ELEMENTS}")));
+    }
+    Ok(())
+}

@@ -1,0 +1,309 @@
+//! A dungeon's contents, and changing them.
+
+use std::collections::BTreeMap;
+use std::fmt;
+
+use kasuri::Vec2;
+use kasuri::tiles::{Cell, Chunk, Tile, TileMap};
+
+use super::{Area, Cells, Extras, Form, Legend, Object, Properties, Room, Run, TileDef};
+use crate::error::{Error, Result};
+use crate::format::Format;
+use crate::limits;
+
+/// A map: tiles in a grid or in any chunks, with rooms, objects and free properties.
+///
+/// Later rows have greater y, and cell (0, 0) starts at position (0, 0). Its [`Tile`]s have the same
+/// numbers as those of [its walls](Self::to_tile_map).
+///
+/// ```
+/// use kasuri::tiles::Tile;
+/// use kasuri_maps::{Area, Dungeon, Form, TileDef};
+///
+/// let mut dungeon = Dungeon::new(Area::new([0, 0], [4, 3]), [16.0, 16.0])?;
+/// let grass = dungeon.define(TileDef::new(',', Form::Floor).named("grass"))?;
+/// dungeon.set([1, 1], Dungeon::FLOOR)?;
+/// dungeon.set([2, 1], grass)?;
+/// assert!(dungeon.to_xml()?.contains("<row>#.,#</row>"));
+/// assert_eq!(dungeon.to_tile_map()?.get([2, 1]), grass);
+/// # Ok::<(), kasuri_maps::Error>(())
+/// ```
+#[derive(Clone)]
+pub struct Dungeon {
+    /// Its rooms.
+    pub rooms: Vec<Room>,
+    /// Its spawn points, triggers, wall shapes and other objects.
+    pub objects: Vec<Object>,
+    /// The game's own values.
+    pub properties: Properties,
+    /// What else its element had.
+    pub extras: Extras,
+    pub(crate) cells: Cells,
+    tiles: Vec<TileDef>,
+    pub(crate) legend: Legend,
+    /// Has the tile size, the kinds and the outside, but no cells.
+    pub(crate) blank: TileMap,
+    pub(crate) format: Option<Format>,
+}
+
+impl Dungeon {
+    /// The floor of a room, `.`.
+    pub const FLOOR: Tile = Tile::EMPTY;
+    /// A wall, `#`.
+    pub const WALL: Tile = Tile::WALL;
+    /// The floor of a corridor, `+`.
+    pub const CORRIDOR: Tile = Tile::from_number(2);
+    pub(crate) const BUILT_IN: usize = 3;
+
+    /// A grid of walls, to cut rooms out of.
+    ///
+    /// # Errors
+    /// If the area is empty or past the [limits], or a side of a tile is not from 1e-6 to 1e6.
+    pub fn new(area: Area, tile_size: impl Into<[f32; 2]>) -> Result<Self> {
+        let mut dungeon = Self::chunked(tile_size)?;
+        dungeon.cells = Cells::Grid(area, vec![Self::WALL; cells_in(area)?]);
+        Ok(dungeon)
+    }
+
+    /// A map with no bounds, which keeps and saves only the chunks that were set.
+    ///
+    /// # Errors
+    /// If a side of a tile is not from 1e-6 to 1e6.
+    pub fn chunked(tile_size: impl Into<[f32; 2]>) -> Result<Self> {
+        let (rooms, objects, properties, extras, format) = Default::default();
+        let (cells, mut legend) = (Cells::Chunks(BTreeMap::new()), Legend::new());
+        let tiles = vec![
+            TileDef::new('.', Form::Floor).named("floor"),
+            TileDef::new('#', Form::Full).named("wall"),
+        ];
+        legend.insert('.', Self::FLOOR);
+        legend.insert('#', Self::WALL);
+        let blank = TileMap::new(tile_size)?;
+        let mut dungeon =
+            Self { rooms, objects, properties, extras, cells, tiles, legend, blank, format };
+        dungeon.define(TileDef::new('+', Form::Floor).named("corridor"))?;
+        dungeon.set_outside(Self::WALL)?;
+        Ok(dungeon)
+    }
+
+    /// The width and height of a tile, in world units.
+    pub fn tile_size(&self) -> Vec2 {
+        self.blank.tile_size()
+    }
+
+    /// Whether it keeps chunks rather than one grid.
+    pub fn is_chunked(&self) -> bool {
+        matches!(self.cells, Cells::Chunks(_))
+    }
+
+    /// Its grid, or the least area that holds its chunks.
+    pub fn area(&self) -> Area {
+        self.cells.area()
+    }
+
+    /// The format that it was loaded from, if it was.
+    pub fn format(&self) -> Option<Format> {
+        self.format
+    }
+
+    /// The position of a cell's middle.
+    pub fn center_of(&self, cell: impl Into<[i32; 2]>) -> Vec2 {
+        self.blank.cell_bounds(cell).center()
+    }
+
+    /// Its kinds of tile, by [number](Tile::number). The first three are built in.
+    pub fn tiles(&self) -> &[TileDef] {
+        &self.tiles
+    }
+
+    /// The first kind of tile with this name.
+    pub fn tile(&self, name: &str) -> Option<Tile> {
+        let index = self.tiles.iter().position(|tile| tile.name == name)?;
+        Some(Tile::from_number(index as u16))
+    }
+
+    /// The first object with this name.
+    pub fn object(&self, name: &str) -> Option<&Object> {
+        self.objects.iter().find(|object| object.name == name)
+    }
+
+    /// Adds a kind of tile.
+    ///
+    /// # Errors
+    /// If its symbol is taken or is not fit for a row, or [`TileMap::define`] would refuse it.
+    pub fn define(&mut self, tile: TileDef) -> Result<Tile> {
+        let symbol = tile.symbol;
+        if symbol.is_whitespace()
+            || symbol.is_control()
+            || "\u{feff}\u{fffe}\u{ffff}".contains(symbol)
+        {
+            return Err(Error::invalid(format!("{symbol:?} cannot be a tile's symbol")));
+        } else if let Some(owner) = self.legend.get(symbol) {
+            let is_built_in = usize::from(owner.number()) < Self::BUILT_IN;
+            let how = if is_built_in { "built in" } else { "declared twice" };
+            return Err(Error::invalid(format!("the symbol {symbol:?} is {how}")));
+        }
+        let number = self.blank.define(tile.kind())?;
+        self.legend.insert(symbol, number);
+        self.tiles.push(tile);
+        Ok(number)
+    }
+
+    /// The tile beyond the grid, or in the chunks that are not kept.
+    pub fn outside(&self) -> Tile {
+        self.blank.absent()
+    }
+
+    /// Sets the tile beyond the grid, or in the chunks that are not kept. It starts as a wall.
+    ///
+    /// # Errors
+    /// If the tile is not defined, or is neither full nor a floor.
+    pub fn set_outside(&mut self, tile: Tile) -> Result<()> {
+        Ok(self.blank.set_absent(tile)?)
+    }
+
+    /// The tile in a cell.
+    #[inline]
+    pub fn get(&self, cell: impl Into<[i32; 2]>) -> Tile {
+        self.cells.get(cell.into().into()).unwrap_or_else(|| self.outside())
+    }
+
+    /// Puts a tile in a cell. A chunk that this adds has the outside tile in its other cells.
+    ///
+    /// # Errors
+    /// If the tile is not defined, the cell is beyond the grid, or there would be too many cells.
+    #[inline]
+    pub fn set(&mut self, cell: impl Into<[i32; 2]>, tile: Tile) -> Result<()> {
+        let cell = Cell::from(cell.into());
+        self.definition(tile)?;
+        match &mut self.cells {
+            Cells::Grid(area, tiles) => {
+                let beyond =
+                    || Error::invalid(format!("cell ({}, {}) is beyond the grid", cell.x, cell.y));
+                tiles[area.index_of(cell).ok_or_else(beyond)?] = tile;
+            }
+            Cells::Chunks(chunks) => match chunks.get_mut(&cell.chunk()) {
+                Some(tiles) => tiles[cell.index_in_chunk()] = tile,
+                None => {
+                    let mut tiles = [self.outside(); Chunk::AREA];
+                    tiles[cell.index_in_chunk()] = tile;
+                    self.set_chunk(cell.chunk(), &tiles)?;
+                }
+            },
+        }
+        Ok(())
+    }
+
+    /// All its cells, by y and then x, as the longest runs of one tile.
+    pub fn runs(&self) -> impl Iterator<Item = Run> {
+        self.cells.runs()
+    }
+
+    /// The chunks that it keeps, or that its grid reaches into, by y and then x.
+    pub fn chunks(&self) -> Vec<Chunk> {
+        self.cells.chunks()
+    }
+
+    /// The tiles of one of [its chunks](Self::chunks), row by row.
+    pub fn chunk(&self, chunk: impl Into<[i32; 2]>) -> Option<[Tile; Chunk::AREA]> {
+        self.cells.chunk(in_range(chunk.into().into()).ok()?, self.outside())
+    }
+
+    /// Keeps a chunk with these tiles, row by row, even if all are the outside tile. A grid takes
+    /// those that lie in it.
+    ///
+    /// # Errors
+    /// If a tile is not defined, the chunk's cells have no 32-bit coordinates or are all beyond the
+    /// grid, or there would be too many cells.
+    pub fn set_chunk(
+        &mut self,
+        chunk: impl Into<[i32; 2]>,
+        tiles: &[Tile; Chunk::AREA],
+    ) -> Result<()> {
+        let chunk = in_range(chunk.into().into())?;
+        tiles.iter().try_for_each(|&tile| self.definition(tile).map(drop))?;
+        match &mut self.cells {
+            Cells::Grid(area, own) => {
+                let places = (0..Chunk::AREA).map(|index| area.index_of(chunk.cell(index)));
+                if places.clone().flatten().next().is_none() {
+                    let Chunk { x, y } = chunk;
+                    return Err(Error::invalid(format!("chunk ({x}, {y}) is beyond the grid")));
+                }
+                let inside = places.zip(tiles).filter_map(|(place, &tile)| Some((place?, tile)));
+                inside.for_each(|(place, tile)| own[place] = tile);
+            }
+            Cells::Chunks(chunks) => {
+                let count = chunks.len() + usize::from(!chunks.contains_key(&chunk));
+                limits::check_cells((count * Chunk::AREA) as u64)?;
+                chunks.insert(chunk, Box::new(*tiles));
+            }
+        }
+        Ok(())
+    }
+
+    /// Stops keeping a chunk of a chunked map. Returns whether it did keep it.
+    pub fn remove_chunk(&mut self, chunk: impl Into<[i32; 2]>) -> bool {
+        match &mut self.cells {
+            Cells::Grid(..) => false,
+            Cells::Chunks(chunks) => chunks.remove(&chunk.into().into()).is_some(),
+        }
+    }
+
+    #[inline]
+    pub(crate) fn definition(&self, tile: Tile) -> Result<&TileDef> {
+        let missing = || Error::invalid(format!("the dungeon defines no tile {}", tile.number()));
+        self.tiles.get(usize::from(tile.number())).ok_or_else(missing)
+    }
+
+    /// For a tile that is in a cell.
+    #[inline]
+    pub(crate) fn def(&self, tile: Tile) -> &TileDef {
+        &self.tiles[usize::from(tile.number())]
+    }
+
+    /// Makes it a grid of tiles that it defines, one for each cell.
+    pub(crate) fn set_grid(&mut self, area: Area, tiles: Vec<Tile>) -> Result<()> {
+        debug_assert_eq!(area.size().iter().product::<u64>(), tiles.len() as u64);
+        cells_in(area)?;
+        self.cells = Cells::Grid(area, tiles);
+        Ok(())
+    }
+}
+
+fn cells_in(area: Area) -> Result<usize> {
+    let Area { x, y, width, height } = area;
+    limits::check_size(area.size())?;
+    if area.last().is_none() {
+        let fault = if width.min(height) == 0 { "has no cells" } else { "goes past 2^31" };
+        return Err(Error::invalid(format!("a grid of {width}×{height} from ({x}, {y}) {fault}")));
+    }
+    Ok(width as usize * height as usize)
+}
+
+fn in_range(chunk: Chunk) -> Result<Chunk> {
+    let Chunk { x, y } = chunk;
+    let beyond = || Error::invalid(format!("chunk ({x}, {y}) is not within -2^27 to 2^27 - 1"));
+    (chunk.cell(0).chunk() == chunk).then_some(chunk).ok_or_else(beyond)
+}
+
+/// Where it was loaded from does not count.
+impl PartialEq for Dungeon {
+    fn eq(&self, other: &Self) -> bool {
+        (self.tile_size(), self.outside(), &self.tiles, &self.cells)
+            == (other.tile_size(), other.outside(), &other.tiles, &other.cells)
+            && (&self.rooms, &self.objects, &self.properties, &self.extras)
+                == (&other.rooms, &other.objects, &other.properties, &other.extras)
+    }
+}
+
+impl fmt::Debug for Dungeon {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Dungeon")
+            .field("area", &self.area())
+            .field("tile_size", &self.tile_size())
+            .field("tiles", &self.tiles.len())
+            .field("rooms", &self.rooms.len())
+            .field("objects", &self.objects.len())
+            .finish_non_exhaustive()
+    }
+}

@@ -1,0 +1,95 @@
+//! What stands in a dungeon besides its tiles.
+
+use std::fmt;
+
+use kasuri::tiles::Tile;
+use kasuri::{Shape, Vec2};
+
+use super::{Area, Extras, Properties};
+use crate::error::Quoted;
+
+/// A named rectangle of cells. It only describes them: the tiles say where the walls are.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Room {
+    /// Its name, which may be empty.
+    pub name: String,
+    /// Its cells.
+    pub area: Area,
+    /// The game's own values.
+    pub properties: Properties,
+    /// What else its element had.
+    pub extras: Extras,
+}
+
+impl Room {
+    /// A room with no name.
+    pub fn new(area: Area) -> Self {
+        Self { name: String::new(), area, properties: Properties::new(), extras: Extras::default() }
+    }
+}
+
+/// What an [`Object`] is for.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Role {
+    /// Where a player, an enemy or an item appears.
+    Spawn,
+    /// A place that the game watches.
+    Trigger,
+    /// A wall that stands free of the grid. It blocks the layers that this tile does.
+    Wall(Tile),
+    /// Anything else.
+    Other,
+}
+
+/// A spawn point, a trigger, a wall shape or anything else that has a place.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Object {
+    /// What it is for.
+    pub role: Role,
+    /// Its name, which may be empty and need not be unique.
+    pub name: String,
+    /// What sort of thing it is to the game, such as "goblin". It may be empty.
+    pub class: String,
+    /// Its parts, in world units. A spawn point has one [`Point`](kasuri::Point).
+    pub shapes: Vec<Shape>,
+    /// The game's own values.
+    pub properties: Properties,
+    /// What else its element had.
+    pub extras: Extras,
+}
+
+impl Object {
+    /// An object of one shape.
+    pub fn new(role: Role, name: impl Into<String>, shape: impl Into<Shape>) -> Self {
+        Self { shapes: vec![shape.into()], ..Self::bare(role, name.into()) }
+    }
+
+    pub(crate) fn bare(role: Role, name: String) -> Self {
+        let (class, shapes, properties, extras) = Default::default();
+        Self { role, name, class, shapes, properties, extras }
+    }
+
+    /// The middle of the box around its shapes. With none, it is (0, 0).
+    pub fn position(&self) -> Vec2 {
+        let union = |[min, max]: [Vec2; 2], [low, high]: [Vec2; 2]| {
+            [
+                Vec2::new(min.x.min(low.x), min.y.min(low.y)),
+                Vec2::new(max.x.max(high.x), max.y.max(high.y)),
+            ]
+        };
+        let bounds = self.shapes.iter().map(Shape::bounds).map(|bounds| [bounds.min, bounds.max]);
+        bounds.reduce(union).map_or(Vec2::ZERO, |[min, max]| kasuri::Aabb::new(min, max).center())
+    }
+
+    /// What messages call the object at a place in the list.
+    pub(crate) fn label(&self, index: usize) -> impl fmt::Display {
+        fmt::from_fn(move |f| {
+            write!(f, "object {index}")?;
+            let name = [&self.name, &self.class].into_iter().find(|name| !name.is_empty());
+            name.map_or(Ok(()), |name| write!(f, " ({})", Quoted(name)))
+        })
+    }
+}

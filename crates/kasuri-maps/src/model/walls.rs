@@ -1,0 +1,29 @@
+//! From a dungeon to the library's tile walls.
+
+use kasuri::tiles::TileMap;
+
+use super::{Dungeon, Role};
+use crate::error::{Error, Result};
+
+impl Dungeon {
+    /// Its tiles and wall objects as walls. Tiles keep their numbers, and the outside is the absent
+    /// tile. The wall objects' shapes get their [ids](kasuri::tiles::WallId::index) in order, from 0.
+    ///
+    /// # Errors
+    /// If a wall object's tile is not defined, or one of its shapes is not
+    /// [valid](kasuri::Shape::validate). A dungeon that is as it was loaded or generated has neither.
+    pub fn to_tile_map(&self) -> Result<TileMap> {
+        let mut map = self.blank.clone();
+        for chunk in self.chunks() {
+            self.chunk(chunk).map_or(Ok(()), |tiles| map.set_chunk(chunk, &tiles))?;
+        }
+        for (index, object) in self.objects.iter().enumerate() {
+            let Role::Wall(tile) = object.role else { continue };
+            for shape in &object.shapes {
+                map.add_wall(shape, tile)
+                    .map_err(|error| Error::from(error).about(object.label(index)))?;
+            }
+        }
+        Ok(map)
+    }
+}

@@ -1,0 +1,76 @@
+//! Which open cells are connected, in time and memory that go by the runs and not by the cells.
+
+use kasuri::tiles::Cell;
+
+use crate::model::Run;
+use crate::sets::Sets;
+
+#[derive(Clone, Copy)]
+pub(crate) struct Region {
+    /// By y and then x.
+    pub(crate) first: Cell,
+    pub(crate) cells: u64,
+}
+
+pub(crate) struct Regions {
+    /// In the order of their first cells.
+    pub(crate) all: Vec<Region>,
+    runs: Vec<Run>,
+    labels: Vec<u32>,
+}
+
+impl Regions {
+    /// The runs come by y and then x. `passes` says whether there is a way from the last cell of a run,
+    /// or from any cell, to its open neighbour of greater x, or of greater y.
+    pub(crate) fn new(
+        open: impl Iterator<Item = Run>,
+        passes: impl Fn(Cell, usize) -> bool,
+    ) -> Self {
+        let (runs, mut sets, mut above) = (open.collect::<Vec<Run>>(), Sets::new(0), 0);
+        for (index, run) in runs.iter().enumerate() {
+            let (own, start, row) = (sets.add(), i64::from(run.start.x), i64::from(run.start.y));
+            let is_beside = |before: &Run| (before.start.y, before.end()) == (run.start.y, start);
+            if runs[..index].last().is_some_and(is_beside)
+                && passes(Cell { x: run.start.x - 1, ..run.start }, 0)
+            {
+                sets.join(own - 1, own);
+            }
+            while (runs[above].start.y.into(), runs[above].end()) <= (row - 1, start) {
+                above += 1;
+            }
+            let touches = |other: &&Run| {
+                i64::from(other.start.y) < row && i64::from(other.start.x) < run.end()
+            };
+            for (other, number) in runs[above..].iter().take_while(touches).zip(above as u32..) {
+                let mut shared = start.max(other.start.x.into())..run.end().min(other.end());
+                if sets.least(own) != sets.least(number)
+                    && shared.any(|x| passes(Cell { x: x as i32, ..other.start }, 1))
+                {
+                    sets.join(number, own);
+                }
+            }
+        }
+        let (mut all, mut labels) = (Vec::<Region>::new(), Vec::<u32>::with_capacity(runs.len()));
+        for (run, own) in runs.iter().zip(0..) {
+            let label = labels.get(sets.least(own) as usize).copied().unwrap_or_else(|| {
+                all.push(Region { first: run.start, cells: 0 });
+                all.len() as u32 - 1
+            });
+            all[label as usize].cells += u64::from(run.length);
+            labels.push(label);
+        }
+        Self { all, runs, labels }
+    }
+
+    /// Each run, and the place of its region in the list.
+    pub(crate) fn runs(&self) -> impl Iterator<Item = (Run, usize)> {
+        self.runs.iter().zip(&self.labels).map(|(&run, &label)| (run, label as usize))
+    }
+
+    pub(crate) fn of(&self, cell: Cell) -> Option<usize> {
+        let index = self.runs.partition_point(|run| run.start <= cell).checked_sub(1)?;
+        let run = self.runs[index];
+        (run.start.y == cell.y && i64::from(cell.x) < run.end())
+            .then_some(self.labels[index] as usize)
+    }
+}

@@ -1,0 +1,37 @@
+//! Saving a map in the format that its name asks for.
+
+use std::path::Path;
+
+use crate::error::{Error, ErrorKind, Result};
+use crate::files;
+use crate::format::Format;
+use crate::model::Dungeon;
+use crate::seal::Key;
+
+impl Dungeon {
+    /// Saves it in the format that the [extension](Format::of_path) stands for, and otherwise as XML.
+    /// The file is [replaced whole](files::write), or not at all.
+    ///
+    /// # Errors
+    /// If the file cannot be written, the format cannot be saved so, or it refuses the dungeon.
+    pub fn save(&self, path: impl AsRef<Path>) -> Result<()> {
+        let path = path.as_ref();
+        let text = match Format::of_path(path).unwrap_or(Format::Xml) {
+            Format::Xml => self.to_xml(),
+            Format::Rows => self.to_rows(),
+            Format::Sealed => Err(Error::new(ErrorKind::NeedsKey, "sealing a map needs a key")),
+        };
+        let text = text.map_err(|error| error.in_file(path))?;
+        files::write(path, |out| out.write_all(text.as_bytes()))
+    }
+
+    /// Saves its XML [sealed](Key::seal). The usual extension is `.kseal`.
+    ///
+    /// # Errors
+    /// As [`save`](Self::save).
+    pub fn save_sealed(&self, path: impl AsRef<Path>, key: &Key) -> Result<()> {
+        let sealed = self.to_xml().and_then(|xml| key.seal(xml));
+        let sealed = sealed.map_err(|error| error.in_file(path.as_ref()))?;
+        files::write(path, |out| out.write_all(&sealed))
+    }
+}

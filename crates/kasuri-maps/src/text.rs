@@ -1,0 +1,59 @@
+//! Bytes as text, however an editor saved them.
+
+use std::borrow::Cow;
+
+use encoding_rs::{DecoderResult, Encoding, UTF_8, UTF_16BE, UTF_16LE};
+use quick_xml::Reader;
+use quick_xml::events::Event;
+
+use crate::error::{Error, Quoted, Result};
+
+/// An XML declaration ends within so many bytes.
+const HEAD: usize = 1024;
+
+/// The text with no byte order mark, and with each line ended by `\n`.
+pub(crate) fn decode(bytes: &[u8]) -> Result<Cow<'_, str>> {
+    let (encoding, mark) = match (Encoding::for_bom(bytes), bytes) {
+        (Some(marked), _) => marked,
+        (None, [1..128, 0, ..]) => (UTF_16LE, 0),
+        (None, [0, 1..128, ..]) => (UTF_16BE, 0),
+        (None, _) => (declared(bytes)?.unwrap_or(UTF_8), 0),
+    };
+    let bytes = &bytes[mark..];
+    let text = encoding.decode_without_bom_handling_and_without_replacement(bytes);
+    text.map(with_plain_line_ends).ok_or_else(|| malformed(encoding, bytes))
+}
+
+fn with_plain_line_ends(text: Cow<'_, str>) -> Cow<'_, str> {
+    if text.contains('\r') { text.replace("\r\n", "\n").replace('\r', "\n").into() } else { text }
+}
+
+fn declared(bytes: &[u8]) -> Result<Option<&'static Encoding>> {
+    let bytes = bytes.trim_ascii_start();
+    let head = String::from_utf8_lossy(&bytes[..bytes.len().min(HEAD)]);
+    let Ok(Event::Decl(declaration)) = Reader::from_str(&head).read_event() else {
+        return Ok(None);
+    };
+    let Some(Ok(label)) = declaration.encoding() else { return Ok(None) };
+    let label = if label.eq_ignore_ascii_case("cp932") { "shift_jis" } else { &label };
+    let unknown =
+        || Error::invalid(format!("the encoding {} is not known; save it as UTF-8", Quoted(label)));
+    // What reads as ASCII is not UTF-16, whatever it says.
+    let encoding = Encoding::for_label_no_replacement(label.as_bytes()).ok_or_else(unknown)?;
+    Ok(Some(encoding.output_encoding()))
+}
+
+#[cold]
+fn malformed(encoding: &'static Encoding, mut bytes: &[u8]) -> Error {
+    let (mut decoder, mut good) = (encoding.new_decoder_without_bom_handling(), String::new());
+    loop {
+        good.reserve(1 << 16);
+        match decoder.decode_to_string_without_replacement(bytes, &mut good, true) {
+            (DecoderResult::OutputFull, read) => bytes = &bytes[read..],
+            _ => break,
+        }
+    }
+    let (name, good) = (encoding.name(), with_plain_line_ends(good.into()));
+    let advice = "save it as UTF-8, or name its encoding in the XML declaration";
+    Error::invalid(format!("the text is not {name}; {advice}")).at(&good, good.len())
+}

@@ -1,0 +1,125 @@
+//! The elements that hold a dungeon's cells: `<grid>` and `<chunks>`.
+
+use kasuri::tiles::{Cell, Chunk, Tile};
+
+use super::parser::{Parser, Piece};
+use super::read::{WHOLE, read_inside, take_tile};
+use super::tag::{Tag, parsed};
+use super::writer::Writer;
+use crate::error::Result;
+use crate::limits;
+use crate::model::{Area, Cells, Dungeon, Extras, Part};
+use crate::rows::Rows;
+
+const SIDE: usize = Chunk::SIDE as usize;
+
+pub(super) fn read(
+    parser: &mut Parser<'_>,
+    tag: &mut Tag<'_>,
+    dungeon: &mut Dungeon,
+) -> Result<()> {
+    let outside = take_tile(tag, "outside", dungeon)?;
+    dungeon.set_outside(outside).map_err(|error| tag.place(error))?;
+    let extras = if tag.name() == "grid" {
+        let least = [tag.optional("x", WHOLE, parsed)?, tag.optional("y", WHOLE, parsed)?];
+        let (area, tiles, extras) =
+            read_rows(parser, tag, dungeon, least.map(Option::unwrap_or_default), None)?;
+        dungeon.set_grid(area, tiles).map_err(|error| tag.place(error))?;
+        extras
+    } else {
+        let cells = count(parser, "chunk")? as u64 * Chunk::AREA as u64;
+        limits::check_cells(cells).map_err(|error| tag.place(error))?;
+        read_inside(parser, tag, |parser, child, _| match child.name() {
+            "chunk" => read_chunk(parser, child, dungeon).map(|()| true),
+            "row" => Err(child.error("in <chunks>, a <row> belongs in a <chunk>")),
+            _ => Ok(false),
+        })?
+    };
+    dungeon.extras.set_part(Part::Cells, extras);
+    Ok(())
+}
+
+/// How many elements of a name are in the one that was just entered.
+fn count(parser: &Parser<'_>, name: &str) -> Result<usize> {
+    let (mut ahead, mut count) = (parser.clone(), 0);
+    while let Some(child) = ahead.child()? {
+        count += usize::from(child.name() == name);
+        ahead.skip(&child)?;
+    }
+    Ok(count)
+}
+
+fn read_chunk(parser: &mut Parser<'_>, tag: &mut Tag<'_>, dungeon: &mut Dungeon) -> Result<()> {
+    let chunk = Chunk::new(tag.required("x", WHOLE, parsed)?, tag.required("y", WHOLE, parsed)?);
+    if dungeon.chunk(chunk).is_some() {
+        return Err(tag.error(format!("chunk ({}, {}) is given twice", chunk.x, chunk.y)));
+    }
+    let (area, tiles, extras) = read_rows(parser, tag, dungeon, chunk.cell(0).into(), Some(SIDE))?;
+    let fault = |_| tag.error(format!("this chunk has {} rows, but must have {SIDE}", area.height));
+    let tiles: [Tile; Chunk::AREA] = tiles.try_into().map_err(fault)?;
+    dungeon.extras.set_part(Part::Chunk(chunk), extras);
+    dungeon.set_chunk(chunk, &tiles).map_err(|error| tag.place(error))
+}
+
+fn read_rows(
+    parser: &mut Parser<'_>,
+    tag: &mut Tag<'_>,
+    dungeon: &mut Dungeon,
+    least: [i32; 2],
+    width: Option<usize>,
+) -> Result<(Area, Vec<Tile>, Extras)> {
+    let (mut rows, mut start) = match width {
+        Some(width) => (
+            Rows::new(parser.source, &dungeon.legend, width).of_width(width, "a chunk's have"),
+            least,
+        ),
+        None => (Rows::new(parser.source, &dungeon.legend, count(parser, "row")?), least),
+    };
+    let extras = read_inside(parser, tag, |parser, child, _| {
+        if child.name() != "row" {
+            return Ok(false);
+        }
+        let mut extras = child.rest();
+        loop {
+            match parser.next()? {
+                Piece::Text(text, offset) => rows.push(&text, offset)?,
+                Piece::Start(unknown) => extras.elements.push(parser.skip(&unknown)?.into()),
+                Piece::End => break,
+            }
+        }
+        rows.end_row(child.offset)?;
+        dungeon.extras.set_part(Part::Row(start.into()), extras);
+        start[1] = start[1].wrapping_add(1);
+        Ok(true)
+    })?;
+    let (area, tiles) = rows.finish(least);
+    Ok((area, tiles, extras))
+}
+
+pub(super) fn write(out: &mut Writer, dungeon: &Dungeon) -> Result<()> {
+    let symbols: Vec<char> = dungeon.tiles().iter().map(|tile| tile.symbol).collect();
+    let write_rows = |out: &mut Writer, least: Cell, tiles: &[Tile], width: usize| {
+        tiles.chunks(width).zip(least.y..=i32::MAX).try_for_each(|(row, y)| {
+            out.start("row").end_with(dungeon.extras.part(&Part::Row(Cell { y, ..least })), |out| {
+                out.text(row.iter().map(|tile| symbols[usize::from(tile.number())]));
+                Ok(())
+            })
+        })
+    };
+    match &dungeon.cells {
+        Cells::Grid(Area { x: 0, y: 0, .. }, _) => out.start("grid"),
+        Cells::Grid(area, _) => out.start("grid").attribute("x", area.x).attribute("y", area.y),
+        Cells::Chunks(_) => out.start("chunks"),
+    };
+    super::write::tile_attribute(out, "outside", dungeon.outside(), dungeon)?;
+    out.end_with(dungeon.extras.part(&Part::Cells), |out| match &dungeon.cells {
+        Cells::Grid(area, tiles) => {
+            write_rows(out, Cell::new(area.x, area.y), tiles, area.width as usize)
+        }
+        Cells::Chunks(chunks) => chunks.iter().try_for_each(|(&chunk, tiles)| {
+            out.start("chunk").attribute("x", chunk.x).attribute("y", chunk.y);
+            let extras = dungeon.extras.part(&Part::Chunk(chunk));
+            out.end_with(extras, |out| write_rows(out, chunk.cell(0), &tiles[..], SIDE))
+        }),
+    })
+}

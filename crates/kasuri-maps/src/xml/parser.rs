@@ -1,0 +1,178 @@
+//! Reading XML piece by piece, within the limits. Declared entities are never expanded.
+
+use std::borrow::Cow;
+
+use quick_xml::escape::resolve_xml_entity;
+use quick_xml::events::{BytesRef, BytesStart, Event};
+use quick_xml::{Reader, XmlVersion};
+
+use super::tag::Tag;
+use crate::error::{Error, Quoted, Result};
+use crate::limits::{self, MAX_NESTING};
+
+/// No real element has more, and looking for repeats takes their square.
+const MOST_ATTRIBUTES: usize = 1000;
+
+pub(crate) enum Piece<'a> {
+    Start(Tag<'a>),
+    /// With the byte at which it starts.
+    Text(Cow<'a, str>, usize),
+    End,
+}
+
+#[derive(Clone)]
+pub(crate) struct Parser<'a> {
+    pub(crate) source: &'a str,
+    reader: Reader<&'a [u8]>,
+    depth: usize,
+}
+
+impl<'a> Parser<'a> {
+    /// Checks that a whole document is well-formed and within the limits, and enters its root.
+    pub(crate) fn enter(source: &'a str) -> Result<(Self, Tag<'a>)> {
+        if let Some(offset) =
+            source.bytes().position(|byte| byte < b' ' && !b"\t\n".contains(&byte))
+        {
+            return Err(Error::invalid("XML cannot hold a control character").at(source, offset));
+        }
+        let mut reader = Reader::from_str(source);
+        reader.config_mut().expand_empty_elements = true;
+        let mut parser = Self { source, reader, depth: 0 };
+        let root = parser.child()?.ok_or_else(|| Error::invalid("the XML has no element"))?;
+        parser.clone().check_rest(&root)?;
+        Ok((parser, root))
+    }
+
+    fn check_rest(mut self, root: &Tag<'_>) -> Result<()> {
+        let (mut count, mut cells_from) = (1, usize::MAX);
+        while self.depth > 0 {
+            match self.next()? {
+                Piece::Start(tag) => {
+                    // The limit on cells covers our rows, and all that is in a Tiled layer's data.
+                    if tag.name() == "data" && root.name() == "map" {
+                        cells_from = cells_from.min(self.depth);
+                    }
+                    count += usize::from(tag.name() != "row" && self.depth <= cells_from);
+                    limits::check_elements(count).map_err(|error| tag.place(error))?;
+                }
+                Piece::End if self.depth < cells_from => cells_from = usize::MAX,
+                _ => {}
+            }
+        }
+        self.child()?
+            .map_or(Ok(()), |second| Err(second.error("XML has only one outermost element")))
+    }
+
+    fn offset(&self) -> usize {
+        self.reader.buffer_position() as usize
+    }
+
+    /// The end of the file counts as the end of an element around all.
+    pub(crate) fn next(&mut self) -> Result<Piece<'a>> {
+        loop {
+            let (source, offset) = (self.source, self.offset());
+            let fault = |message: String| Error::invalid(message).at(source, offset);
+            let event = self.reader.read_event().map_err(|error| {
+                Error::invalid(cause(&error)).at(source, self.reader.error_position() as usize)
+            })?;
+            return Ok(match event {
+                Event::Start(start) | Event::Empty(start) => Piece::Start(
+                    self.open(&start, offset).map_err(|error| error.at(source, offset))?,
+                ),
+                Event::End(_) => {
+                    self.depth -= 1;
+                    Piece::End
+                }
+                Event::Text(text) => Piece::Text(text.into_inner(), offset),
+                Event::CData(text) => Piece::Text(text.into_inner(), offset + "<![CDATA[".len()),
+                Event::GeneralRef(name) => Piece::Text(resolve(&name).map_err(fault)?, offset),
+                Event::DocType(text) if text.contains("<!ENTITY") => {
+                    return Err(fault("declared entities are not supported".into()));
+                }
+                Event::Eof if self.depth > 0 => {
+                    return Err(fault("the file ends before all its elements do".into()));
+                }
+                Event::Eof => Piece::End,
+                Event::Comment(_) | Event::Decl(_) | Event::PI(_) | Event::DocType(_) => continue,
+            });
+        }
+    }
+
+    fn open(&mut self, start: &BytesStart<'_>, offset: usize) -> Result<Tag<'a>> {
+        self.depth += 1;
+        if self.depth > MAX_NESTING {
+            return Err(limits::too_large(format!(
+                "elements nest deeper than the limit of {MAX_NESTING}"
+            )));
+        }
+        let name = checked_name(&self.source[offset + 1..][..start.name().as_ref().len()])?;
+        let mut attributes = Vec::new();
+        for attribute in start.attributes() {
+            let fault = |error: &dyn std::error::Error| {
+                Error::invalid(format!("in <{name}>: {}", cause(error)))
+            };
+            let attribute = attribute.map_err(|error| fault(&error))?;
+            let value = attribute
+                .normalized_value(XmlVersion::Implicit1_0)
+                .map_err(|error| fault(&error))?;
+            attributes.push((checked_name(attribute.key.as_ref())?.to_owned(), value.into_owned()));
+            if attributes.len() > MOST_ATTRIBUTES {
+                return Err(limits::too_large(format!(
+                    "<{name}> has more attributes than the limit of {MOST_ATTRIBUTES}"
+                )));
+            }
+        }
+        Ok(Tag::new(self.source, offset, name, attributes))
+    }
+
+    /// The next element in this one, which must hold no text.
+    pub(crate) fn child(&mut self) -> Result<Option<Tag<'a>>> {
+        loop {
+            match self.next()? {
+                Piece::Start(tag) => return Ok(Some(tag)),
+                Piece::End => return Ok(None),
+                Piece::Text(text, _) if text.trim().is_empty() => {}
+                Piece::Text(text, offset) => {
+                    let (stray, offset) = (text.trim_start(), offset + text.len());
+                    let line = Quoted(stray.lines().next().unwrap_or_default());
+                    let error = Error::invalid(format!(
+                        "the text {line} is outside any element that holds text"
+                    ));
+                    return Err(error.at(self.source, offset - stray.len()));
+                }
+            }
+        }
+    }
+
+    /// Passes the rest of the element that was just entered. Returns all of it as it is written.
+    pub(crate) fn skip(&mut self, tag: &Tag<'_>) -> Result<&'a str> {
+        let depth = self.depth;
+        while self.depth >= depth {
+            self.next()?;
+        }
+        Ok(&self.source[tag.offset..self.offset()])
+    }
+}
+
+/// Only the innermost error says what is wrong.
+fn cause(error: &dyn std::error::Error) -> String {
+    error.source().map_or_else(|| error.to_string(), cause)
+}
+
+fn resolve(name: &BytesRef<'_>) -> Result<Cow<'static, str>, String> {
+    match (name.resolve_char_ref().map_err(|error| cause(&error))?, resolve_xml_entity(name)) {
+        (Some(letter), _) => Ok(letter.to_string().into()),
+        (None, Some(text)) => Ok(text.into()),
+        (None, None) => Err(format!("the entity {} is unknown; write &amp; for &", Quoted(name))),
+    }
+}
+
+fn checked_name(name: &str) -> Result<&str> {
+    let starts =
+        |letter: char| letter.is_ascii_alphabetic() || "_:".contains(letter) || letter >= 'À';
+    let goes_on =
+        |letter: char| starts(letter) || letter.is_ascii_digit() || "-.·".contains(letter);
+    let is_name = name.starts_with(starts) && name.chars().all(goes_on);
+    let fault = || Error::invalid(format!("{} is no name in XML; write &lt; for <", Quoted(name)));
+    is_name.then_some(name).ok_or_else(fault)
+}

@@ -1,0 +1,191 @@
+//! Reading the dungeon format.
+
+use kasuri::tiles::Tile;
+use kasuri::{Mask, Point, Shape};
+
+use super::parser::{Parser, Piece};
+use super::tag::{Tag, pair, parsed};
+use super::{VERSION, cells, escape, shapes, words};
+use crate::error::{Error, Quoted, Result};
+use crate::model::{Area, Dungeon, Extras, Form, Object, Part, Properties, Role, Room, TileDef};
+use crate::rows::DEFAULT_TILE_SIZE;
+
+pub(super) const WHOLE: &str = "a whole number";
+const COUNT: &str = "a whole number from 0";
+
+pub(crate) fn read(text: &str) -> Result<Dungeon> {
+    let (mut parser, mut root) = Parser::enter(text)?;
+    if root.name() != "dungeon" {
+        return Err(root.error(format!(
+            "<{}> is no kind of map: a dungeon starts with <dungeon>",
+            root.name()
+        )));
+    }
+    let is_whole =
+        |text: &str| !text.is_empty() && text.bytes().all(|digit| digit.is_ascii_digit());
+    let number =
+        |text: &str| Some(text.trim_start_matches('0').to_owned()).filter(|text| is_whole(text));
+    let version = root.required("version", "a whole number from 1", number)?;
+    if version != VERSION.to_string() {
+        return Err(root.place(Error::newer(
+            "the dungeon format",
+            &version[..version.len().min(20)],
+            VERSION,
+        )));
+    }
+    let size = |text: &str| parsed(text).map(|side| [side; 2]).or_else(|| pair(text));
+    let size = root.optional("tile-size", "one number or two", size)?;
+    let mut dungeon = Dungeon::chunked(size.unwrap_or([DEFAULT_TILE_SIZE; 2]))
+        .map_err(|error| root.place(error))?;
+
+    // Tiles may be declared after they are used.
+    let mut ahead = parser.clone();
+    while let Some(mut tag) = ahead.child()? {
+        if tag.name() == "tile" {
+            dungeon.define(read_tile(&mut ahead, &mut tag)?).map_err(|error| tag.place(error))?;
+        } else {
+            ahead.skip(&tag)?;
+        }
+    }
+    let mut has_cells = false;
+    let unknown = read_inside(&mut parser, &mut root, |parser, tag, _| {
+        match tag.name() {
+            "tile" => _ = parser.skip(tag)?,
+            "grid" | "chunks" if std::mem::replace(&mut has_cells, true) => {
+                return Err(tag.error("a dungeon has only one <grid> or <chunks>"));
+            }
+            "grid" | "chunks" => cells::read(parser, tag, &mut dungeon)?,
+            "row" | "chunk" => {
+                return Err(tag.error("rows belong in a <grid>, and chunks in <chunks>"));
+            }
+            "property" => read_property(parser, tag, &mut dungeon.properties, &mut dungeon.extras)?,
+            "room" => dungeon.rooms.push(read_room(parser, tag)?),
+            "spawn" | "trigger" | "wall" | "object" => {
+                dungeon.objects.push(read_object(parser, tag, &dungeon)?)
+            }
+            _ => return Ok(false),
+        }
+        Ok(true)
+    })?;
+    (dungeon.extras.attributes, dungeon.extras.elements) = (unknown.attributes, unknown.elements);
+    has_cells.then_some(dungeon).ok_or_else(|| root.error("a dungeon needs a <grid> or <chunks>"))
+}
+
+/// Reads the rest of an element. `known` either reads a child to its end, or returns false.
+pub(super) fn read_inside<'a>(
+    parser: &mut Parser<'a>,
+    tag: &mut Tag<'_>,
+    mut known: impl FnMut(&mut Parser<'a>, &mut Tag<'a>, &mut Extras) -> Result<bool>,
+) -> Result<Extras> {
+    let mut extras = tag.rest();
+    while let Some(mut child) = parser.child()? {
+        if !known(parser, &mut child, &mut extras)? {
+            extras.elements.push(parser.skip(&child)?.into());
+        }
+    }
+    Ok(extras)
+}
+
+/// Reads the properties in an element, and its shapes if it can have any.
+fn read_contents(
+    parser: &mut Parser<'_>,
+    tag: &mut Tag<'_>,
+    mut shapes: Option<&mut Vec<Shape>>,
+) -> Result<(Properties, Extras)> {
+    let mut properties = Properties::new();
+    let extras = read_inside(parser, tag, |parser, child, extras| {
+        if child.name() == "property" {
+            return read_property(parser, child, &mut properties, extras).map(|()| true);
+        }
+        let Some(shapes) = &mut shapes else { return Ok(false) };
+        let Some(shape) = shapes::read(child)? else { return Ok(false) };
+        extras
+            .set_part(Part::Shape(shapes.len()), read_inside(parser, child, |_, _, _| Ok(false))?);
+        shapes.push(shape);
+        Ok(true)
+    })?;
+    Ok((properties, extras))
+}
+
+fn read_property(
+    parser: &mut Parser<'_>,
+    tag: &mut Tag<'_>,
+    properties: &mut Properties,
+    owner: &mut Extras,
+) -> Result<()> {
+    let name = tag.take("name").ok_or_else(|| tag.error("<property> needs the attribute name"))?;
+    let (name, value, mut extras, mut text) =
+        (escape::restore(name), tag.take("value"), tag.rest(), String::new());
+    loop {
+        match parser.next()? {
+            Piece::Text(piece, _) => text += &piece,
+            Piece::Start(unknown) => extras.elements.push(parser.skip(&unknown)?.into()),
+            Piece::End => break,
+        }
+    }
+    if value.is_some() && !text.trim().is_empty() {
+        return Err(tag.error(format!("the property {} has both a value and text", Quoted(&name))));
+    } else if properties.insert(name.clone(), escape::restore(value.unwrap_or(text))).is_some() {
+        return Err(tag.error(format!("the property {} is given twice", Quoted(&name))));
+    }
+    owner.set_part(Part::Property(name), extras);
+    Ok(())
+}
+
+fn read_tile(parser: &mut Parser<'_>, tag: &mut Tag<'_>) -> Result<TileDef> {
+    let symbol = tag.required("symbol", "one character", words::read_symbol)?;
+    let (name, form) =
+        (tag.text("name"), tag.optional("form", words::FORM_HELP, words::read_form)?);
+    let blocks = tag.optional("blocks", words::MASK_HELP, words::read_mask)?.unwrap_or(Mask::ALL);
+    let mut shapes = Vec::new();
+    let (properties, extras) = read_contents(parser, tag, Some(&mut shapes))?;
+    let form = match (form, shapes.is_empty()) {
+        (None, true) => {
+            return Err(tag.error(format!(
+                "<tile> needs shapes, or the attribute form: {}",
+                words::FORM_HELP
+            )));
+        }
+        (None | Some(Form::Shapes(_)), _) => Form::Shapes(shapes),
+        (Some(form), true) => form,
+        (Some(_), false) => return Err(tag.error("a tile with shapes can have no other form")),
+    };
+    Ok(TileDef { symbol, name, form, blocks, properties, extras })
+}
+
+fn read_room(parser: &mut Parser<'_>, tag: &mut Tag<'_>) -> Result<Room> {
+    let least = [tag.required("x", WHOLE, parsed)?, tag.required("y", WHOLE, parsed)?];
+    let size = [tag.required("width", COUNT, parsed)?, tag.required("height", COUNT, parsed)?];
+    let (name, (properties, extras)) = (tag.text("name"), read_contents(parser, tag, None)?);
+    Ok(Room { name, area: Area::new(least, size), properties, extras })
+}
+
+/// The tile whose symbol an attribute has, and without it a wall.
+pub(super) fn take_tile(tag: &mut Tag<'_>, name: &str, dungeon: &Dungeon) -> Result<Tile> {
+    let tile = |text: &str| dungeon.legend.get(words::read_symbol(text)?);
+    Ok(tag.optional(name, "the symbol of a tile", tile)?.unwrap_or(Dungeon::WALL))
+}
+
+fn read_object(parser: &mut Parser<'_>, tag: &mut Tag<'_>, dungeon: &Dungeon) -> Result<Object> {
+    let role = match tag.name() {
+        "spawn" => Role::Spawn,
+        "trigger" => Role::Trigger,
+        "wall" => Role::Wall(take_tile(tag, "tile", dungeon)?),
+        _ => Role::Other,
+    };
+    let (name, class) = (tag.text("name"), tag.text("class"));
+    let cell = tag.optional("cell", "two whole numbers", pair::<i32>)?;
+    let mut shapes: Vec<Shape> = match (cell, tag.optional("at", shapes::PAIR, pair::<f32>)?) {
+        (Some(_), Some(_)) => return Err(tag.error("give cell or at, but not both")),
+        (cell, at) => {
+            let at = at.or(cell.map(|cell| dungeon.center_of(cell).into()));
+            at.map(|at| Point::new(at).into()).into_iter().collect()
+        }
+    };
+    shapes.iter().try_for_each(Shape::validate).map_err(|error| tag.place(error))?;
+    let (properties, extras) = read_contents(parser, tag, Some(&mut shapes))?;
+    if shapes.is_empty() && role != Role::Other {
+        return Err(tag.error(format!("<{}> needs a place: cell, at or a shape", tag.name())));
+    }
+    Ok(Object { role, name, class, shapes, properties, extras })
+}

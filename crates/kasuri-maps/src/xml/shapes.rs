@@ -1,0 +1,151 @@
+//! Shapes as elements. Every bit of a shape is read back.
+
+use std::f32::consts::PI;
+
+use kasuri::{
+    Aabb, Beam, Capsule, Circle, Ellipse, Obb, Point, Polygon, Rotation, Sector, Segment, Shape,
+};
+
+use super::tag::{Tag, groups, pair, parsed};
+use super::words::{joined, numbers};
+use super::writer::Writer;
+use crate::error::{Error, Result};
+
+pub(super) const PAIR: &str = "two numbers";
+const NUMBER: &str = "a number";
+
+/// The shape that an element stands for, if its name is that of one.
+pub(super) fn read(tag: &mut Tag<'_>) -> Result<Option<Shape>> {
+    let vector = |tag: &mut Tag<'_>, name: &str| tag.required(name, PAIR, pair::<f32>);
+    let number = |tag: &mut Tag<'_>, name: &str| tag.required(name, NUMBER, parsed::<f32>);
+    let shape: Shape = match tag.name() {
+        "point" => Point::new(vector(tag, "at")?).into(),
+        "circle" => Circle::new(vector(tag, "center")?, number(tag, "radius")?).into(),
+        "aabb" => Aabb::new(vector(tag, "min")?, vector(tag, "max")?).into(),
+        "obb" => {
+            Obb::new(vector(tag, "center")?, vector(tag, "half-size")?, read_rotation(tag)?).into()
+        }
+        "segment" => Segment::new(vector(tag, "a")?, vector(tag, "b")?).into(),
+        "capsule" => {
+            Capsule::new(vector(tag, "a")?, vector(tag, "b")?, number(tag, "radius")?).into()
+        }
+        "polygon" => {
+            let points = tag.required("points", "pairs of numbers", groups::<f32, 2>)?;
+            Polygon::new(points).map_err(|error| tag.place(error))?.into()
+        }
+        "ellipse" => {
+            Ellipse::new(vector(tag, "center")?, vector(tag, "radii")?, read_rotation(tag)?).into()
+        }
+        "sector" => {
+            let (center, radius) = (vector(tag, "center")?, number(tag, "radius")?);
+            Sector::new(center, radius, read_rotation(tag)?, read_spread(tag)?).into()
+        }
+        "beam" => {
+            let nodes = tag.required("nodes", "triples of x, y and radius", groups::<f32, 3>)?;
+            let [start, end] = tag.optional("harmless-ends", PAIR, pair)?.unwrap_or_default();
+            let beam =
+                Beam::new(nodes.into_iter().map(|[x, y, radius]| Circle::new([x, y], radius)));
+            beam.map_err(|error| tag.place(error))?.harmless_ends(start, end).into()
+        }
+        _ => return Ok(None),
+    };
+    shape.validate().map_err(|error| tag.place(error))?;
+    Ok(Some(shape))
+}
+
+fn read_rotation(tag: &mut Tag<'_>) -> Result<Rotation> {
+    let direction = |text: &str| {
+        let [x, y] = pair(text)?;
+        Some(Rotation::from_cos_sin(x, y).unwrap_or_else(|| Rotation::towards([x, y])))
+    };
+    let degrees = tag.optional("degrees", NUMBER, parsed)?.map(Rotation::from_degrees);
+    match (degrees, tag.optional("direction", PAIR, direction)?) {
+        (Some(_), Some(_)) => Err(tag.error("give degrees or direction, but not both")),
+        (degrees, direction) => Ok(degrees.or(direction).unwrap_or_default()),
+    }
+}
+
+fn read_spread(tag: &mut Tag<'_>) -> Result<f32> {
+    match tag.optional("spread-radians", NUMBER, parsed)? {
+        Some(_) if tag.take("spread").is_some() => {
+            Err(tag.error("give spread or spread-radians, but not both"))
+        }
+        Some(radians) => Ok(radians),
+        None => tag.required("spread", "a number of degrees", parsed).map(to_radians),
+    }
+}
+
+fn to_radians(degrees: f32) -> f32 {
+    degrees * (PI / 180.0)
+}
+
+/// The plainest number of degrees near an angle that `gives` it.
+fn plain_degrees(radians: f32, gives: impl Fn(f32) -> bool) -> Option<f32> {
+    let degrees = f64::from(radians).to_degrees();
+    let rounded = [1.0, 1e1, 1e2, 1e3, 1e4, 1e5].map(|scale| (degrees * scale).round() / scale);
+    rounded
+        .into_iter()
+        .flat_map(|near| [near as f32, (near + 360.0) as f32])
+        .find(|&near| gives(near))
+}
+
+fn write_rotation(out: &mut Writer, rotation: Rotation) -> &mut Writer {
+    match plain_degrees(rotation.radians(), |degrees| Rotation::from_degrees(degrees) == rotation) {
+        Some(0.0) => out,
+        Some(degrees) => out.attribute("degrees", degrees),
+        None => out.attribute("direction", numbers(rotation.direction())),
+    }
+}
+
+/// Starts a shape's element.
+pub(super) fn start(out: &mut Writer, shape: &Shape) -> Result<()> {
+    shape.validate()?;
+    match shape {
+        Shape::Point(Point { at }) => out.start("point").attribute("at", numbers(*at)),
+        Shape::Circle(Circle { center, radius }) => {
+            out.start("circle").attribute("center", numbers(*center)).attribute("radius", radius)
+        }
+        Shape::Aabb(Aabb { min, max }) => {
+            out.start("aabb").attribute("min", numbers(*min)).attribute("max", numbers(*max))
+        }
+        Shape::Obb(obb) if Obb::new(obb.center(), obb.half_size(), obb.rotation()) == *obb => {
+            out.start("obb").attribute("center", numbers(obb.center()));
+            write_rotation(out.attribute("half-size", numbers(obb.half_size())), obb.rotation())
+        }
+        Shape::Obb(obb) => return start(out, &Polygon::new(obb.corners())?.into()),
+        Shape::Segment(Segment { a, b }) => {
+            out.start("segment").attribute("a", numbers(*a)).attribute("b", numbers(*b))
+        }
+        Shape::Capsule(Capsule { a, b, radius }) => {
+            out.start("capsule").attribute("a", numbers(*a)).attribute("b", numbers(*b));
+            out.attribute("radius", radius)
+        }
+        Shape::Polygon(polygon) => {
+            // Placing it may have rounded two edges across each other.
+            Polygon::new(polygon.points())?;
+            out.start("polygon").attribute("points", joined(polygon.points().map(numbers), ", "))
+        }
+        Shape::Ellipse(ellipse) => {
+            out.start("ellipse").attribute("center", numbers(ellipse.center));
+            write_rotation(out.attribute("radii", numbers(ellipse.radii)), ellipse.rotation)
+        }
+        Shape::Sector(Sector { center, radius, rotation, spread, .. }) => {
+            out.start("sector").attribute("center", numbers(*center)).attribute("radius", radius);
+            match plain_degrees(*spread, |degrees| to_radians(degrees) == *spread) {
+                Some(degrees) => write_rotation(out, *rotation).attribute("spread", degrees),
+                None => write_rotation(out, *rotation).attribute("spread-radians", spread),
+            }
+        }
+        Shape::Beam(beam) => {
+            let nodes =
+                beam.nodes().map(|node| numbers([node.center.x, node.center.y, node.radius]));
+            out.start("beam").attribute("nodes", joined(nodes, ", "));
+            match beam.harmless_lengths() {
+                [0.0, 0.0] => out,
+                ends => out.attribute("harmless-ends", numbers(ends)),
+            }
+        }
+        _ => return Err(Error::invalid("the format has no such kind of shape")),
+    };
+    Ok(())
+}

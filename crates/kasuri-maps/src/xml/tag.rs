@@ -1,0 +1,107 @@
+//! The start of an element, and reading its attributes.
+
+use std::str::FromStr;
+
+use super::escape;
+use crate::error::{Error, Quoted, Result};
+use crate::model::Extras;
+
+/// An attribute can be taken once. What is left in the end is unknown.
+pub(crate) struct Tag<'a> {
+    source: &'a str,
+    pub(crate) offset: usize,
+    name: &'a str,
+    attributes: Vec<(String, String)>,
+}
+
+impl<'a> Tag<'a> {
+    pub(super) fn new(
+        source: &'a str,
+        offset: usize,
+        name: &'a str,
+        attributes: Vec<(String, String)>,
+    ) -> Self {
+        Self { source, offset, name, attributes }
+    }
+
+    pub(crate) fn name(&self) -> &'a str {
+        self.name
+    }
+
+    /// Places an error here, unless it has a place.
+    pub(crate) fn place(&self, error: impl Into<Error>) -> Error {
+        error.into().at(self.source, self.offset)
+    }
+
+    pub(crate) fn error(&self, message: impl Into<String>) -> Error {
+        self.place(Error::invalid(message))
+    }
+
+    pub(crate) fn take(&mut self, name: &str) -> Option<String> {
+        let index = self.attributes.iter().position(|(own, _)| own == name)?;
+        Some(self.attributes.remove(index).1)
+    }
+
+    /// Users' text in our own format. Without the attribute, it is empty.
+    pub(super) fn text(&mut self, name: &str) -> String {
+        self.take(name).map(escape::restore).unwrap_or_default()
+    }
+
+    /// An attribute's value, if it is there. `read` gives nothing for one that is not `what`.
+    pub(crate) fn optional<T>(
+        &mut self,
+        name: &str,
+        what: &str,
+        read: impl FnOnce(&str) -> Option<T>,
+    ) -> Result<Option<T>> {
+        let Some(text) = self.take(name) else { return Ok(None) };
+        let fault = || {
+            self.error(format!(
+                "{name} of <{}> is {}, but must be {what}",
+                self.name,
+                Quoted(&text)
+            ))
+        };
+        read(text.trim()).ok_or_else(fault).map(Some)
+    }
+
+    pub(crate) fn required<T>(
+        &mut self,
+        name: &str,
+        what: &str,
+        read: impl FnOnce(&str) -> Option<T>,
+    ) -> Result<T> {
+        let value = self.optional(name, what, read)?;
+        value.ok_or_else(|| {
+            self.error(format!("<{}> needs the attribute {name}: {what}", self.name))
+        })
+    }
+
+    /// The attributes that were not taken.
+    pub(super) fn rest(&mut self) -> Extras {
+        let mut extras = Extras::default();
+        extras.attributes = std::mem::take(&mut self.attributes);
+        extras
+    }
+}
+
+pub(crate) fn parsed<T: FromStr>(text: &str) -> Option<T> {
+    text.parse().ok()
+}
+
+/// Words between spaces or commas.
+pub(crate) fn words(text: &str) -> impl Iterator<Item = &str> {
+    text.split(|letter: char| letter == ',' || letter.is_whitespace())
+        .filter(|word| !word.is_empty())
+}
+
+/// Numbers in groups of `COUNT`.
+pub(crate) fn groups<T: FromStr + Copy, const COUNT: usize>(text: &str) -> Option<Vec<[T; COUNT]>> {
+    let numbers: Vec<T> = words(text).map(parsed).collect::<Option<_>>()?;
+    let (groups, rest) = numbers.as_chunks();
+    rest.is_empty().then(|| groups.to_vec())
+}
+
+pub(crate) fn pair<T: FromStr + Copy>(text: &str) -> Option<[T; 2]> {
+    groups(text).filter(|pairs| pairs.len() == 1).map(|pairs| pairs[0])
+}

@@ -1,0 +1,122 @@
+//! Writing the dungeon format.
+
+use kasuri::tiles::Tile;
+use kasuri::{Mask, Point, Shape};
+
+use super::words::{self, joined, numbers};
+use super::writer::Writer;
+use super::{VERSION, cells, escape, shapes};
+use crate::error::{Error, Result};
+use crate::model::{Dungeon, Extras, Form, Object, Part, Properties, Role, Room, TileDef};
+
+impl Dungeon {
+    /// All of it as XML. Equal dungeons give the same text.
+    ///
+    /// A rotated box that no centre, size and rotation give exactly, such as one that was placed
+    /// twice, is written as the polygon of its corners.
+    ///
+    /// # Errors
+    /// If it could not be loaded again: an object has a shape that is not
+    /// [valid](Shape::validate), no shape, or a tile that is not defined; or the file would be past
+    /// the [limits](crate::limits).
+    pub fn to_xml(&self) -> Result<String> {
+        let (mut out, size) = (Writer::new(), self.tile_size());
+        let sides = &size.to_array()[..if size.x == size.y { 1 } else { 2 }];
+        out.start("dungeon")
+            .attribute("version", VERSION)
+            .attribute("tile-size", joined(sides, " "));
+        out.end_with(&self.extras, |out| {
+            write_properties(out, &self.properties, &self.extras)?;
+            self.tiles()[Self::BUILT_IN..].iter().try_for_each(|tile| write_tile(out, tile))?;
+            cells::write(out, self)?;
+            self.rooms.iter().try_for_each(|room| write_room(out, room))?;
+            self.objects.iter().enumerate().try_for_each(|(index, object)| {
+                write_object(out, object, self).map_err(|error| error.about(object.label(index)))
+            })
+        })?;
+        Ok(out.finish())
+    }
+}
+
+fn write_properties(out: &mut Writer, properties: &Properties, owner: &Extras) -> Result<()> {
+    properties.iter().try_for_each(|(name, value)| {
+        out.start("property")
+            .escaped("name", &escape::protect(name))
+            .escaped("value", &escape::protect(value));
+        out.end_with(owner.part(&Part::Property(name.clone())), |_| Ok(()))
+    })
+}
+
+fn write_contents(
+    out: &mut Writer,
+    shapes: &[Shape],
+    properties: &Properties,
+    extras: &Extras,
+) -> Result<()> {
+    out.end_with(extras, |out| {
+        for (index, shape) in shapes.iter().enumerate() {
+            shapes::start(out, shape)?;
+            out.end_with(extras.part(&Part::Shape(index)), |_| Ok(()))?;
+        }
+        write_properties(out, properties, extras)
+    })
+}
+
+fn write_tile(out: &mut Writer, tile: &TileDef) -> Result<()> {
+    let shapes = if let Form::Shapes(shapes) = &tile.form { &shapes[..] } else { &[] };
+    out.start("tile").escaped("symbol", &tile.symbol.to_string()).label("name", &tile.name);
+    if shapes.is_empty() {
+        out.attribute("form", words::form(&tile.form));
+    }
+    if tile.blocks != Mask::ALL {
+        out.attribute("blocks", words::mask(tile.blocks));
+    }
+    write_contents(out, shapes, &tile.properties, &tile.extras)
+}
+
+fn write_room(out: &mut Writer, Room { name, area, properties, extras }: &Room) -> Result<()> {
+    out.start("room").label("name", name).attribute("x", area.x).attribute("y", area.y);
+    out.attribute("width", area.width).attribute("height", area.height);
+    write_contents(out, &[], properties, extras)
+}
+
+/// Names a tile by its symbol, unless it is a wall.
+pub(super) fn tile_attribute(
+    out: &mut Writer,
+    name: &str,
+    tile: Tile,
+    dungeon: &Dungeon,
+) -> Result<()> {
+    if tile != Dungeon::WALL {
+        out.escaped(name, &dungeon.definition(tile)?.symbol.to_string());
+    }
+    Ok(())
+}
+
+fn write_object(out: &mut Writer, object: &Object, dungeon: &Dungeon) -> Result<()> {
+    out.start(match object.role {
+        Role::Other => "object",
+        _ if object.shapes.is_empty() => return Err(Error::invalid("it has no shape")),
+        Role::Spawn => "spawn",
+        Role::Trigger => "trigger",
+        Role::Wall(_) => "wall",
+    });
+    out.label("name", &object.name).label("class", &object.class);
+    if let Role::Wall(tile) = object.role {
+        tile_attribute(out, "tile", tile, dungeon)?;
+    }
+    let is_plain = *object.extras.part(&Part::Shape(0)) == Extras::default();
+    let mut shapes = &object.shapes[..];
+    if let [shape @ Shape::Point(Point { at })] = shapes
+        && is_plain
+    {
+        shape.validate()?;
+        let cell = dungeon.blank.cell_at(*at);
+        match dungeon.center_of(cell) == *at {
+            true => out.attribute("cell", joined([cell.x, cell.y], " ")),
+            false => out.attribute("at", numbers(*at)),
+        };
+        shapes = &[];
+    }
+    write_contents(out, shapes, &object.properties, &object.extras)
+}

@@ -1,0 +1,113 @@
+use std::collections::HashSet;
+
+use kasuri::Layer;
+use kasuri::tiles::Cell;
+use kasuri_maps::{Area, Dungeon, Problem};
+use rand::Rng;
+
+use crate::draw::seeded;
+use crate::generators::apart_from;
+use crate::{document, grid, in_crate, load};
+
+fn problems(elements: &str, rows: &[&str]) -> Vec<String> {
+    load(document(&(grid(rows) + elements)))
+        .check()
+        .unwrap()
+        .iter()
+        .map(Problem::to_string)
+        .collect()
+}
+
+#[test]
+fn unreachable_floor_is_what_a_plain_flood_fill_leaves() {
+    let mut rng = seeded(40);
+    for round in 0..200 {
+        let area = Area::new([-20, -9], [(); 2].map(|()| rng.random_range(1..40)));
+        let mut dungeon =
+            if round % 2 == 0 { Dungeon::new(area, [1.0; 2]) } else { Dungeon::chunked([1.0; 2]) }
+                .unwrap();
+        let mut floor: HashSet<Cell> = area.cells().filter(|_| rng.random_ratio(3, 5)).collect();
+        Area::new([-4, -2], [8; 2])
+            .cells()
+            .for_each(|chunk| _ = dungeon.set_chunk(chunk, &[Dungeon::WALL; 256]));
+        for &cell in &floor {
+            dungeon
+                .set(cell, [Dungeon::FLOOR, Dungeon::CORRIDOR][(cell.x * cell.y & 1) as usize])
+                .unwrap();
+        }
+        let mut expected = Vec::new();
+        while let Some(&first) = floor.iter().min() {
+            let before = floor.len();
+            floor = apart_from(first, floor);
+            expected.push((first, (before - floor.len()) as u64));
+        }
+        let largest = expected.iter().rev().max_by_key(|(_, cells)| cells).copied();
+        expected.retain(|&region| Some(region) != largest);
+        let found = dungeon.check().unwrap().into_iter().map(|problem| match problem {
+            Problem::Unreachable { first, cells, .. } => (first, cells),
+            other => panic!("{other}"),
+        });
+        assert_eq!(found.collect::<Vec<_>>(), expected);
+    }
+}
+
+#[test]
+fn the_way_starts_at_the_first_spawn_point_and_takes_no_diagonal() {
+    let rows = [".##", "#..", "#.."];
+    assert_eq!(problems("", &rows), ["unreachable floor: cell (0, 0)"]);
+    assert_eq!(
+        problems("<spawn cell='0 0'/>", &rows),
+        ["unreachable floor: 4 cells, from cell (1, 1)"]
+    );
+}
+
+#[test]
+fn shapes_and_layers_decide_what_is_open() {
+    let wall = |shape: &str| problems(&format!("<wall>{shape}</wall>"), &["....."]);
+    assert_eq!(
+        wall("<segment a='48 0' b='48 16'/>"),
+        ["unreachable floor: 2 cells, from cell (3, 0)"]
+    );
+    assert_eq!(wall("<aabb min='48 0' max='64 16'/>"), ["unreachable floor: cell (4, 0)"]);
+    assert_eq!(wall("<segment a='48 0' b='48 10'/>"), [""; 0]);
+    assert_eq!(wall("<aabb min='48 0' max='80 16'/>"), [""; 0]);
+    let slopes =
+        "<tile symbol='/' form='half min-x min-y'/><tile symbol='J' form='half max-x max-y'/>";
+    assert_eq!(problems(slopes, &["#/.", "/J#", ".##"]), [""; 0]);
+    assert_eq!(problems(slopes, &["../."]).len(), 1);
+
+    let moat = load(document(&(grid(&["..~."]) + "<tile symbol='~' form='full' blocks='0'/>")));
+    assert_eq!(
+        (moat.check().unwrap().len(), moat.check_for(Layer::new::<1>()).unwrap().len()),
+        (1, 0)
+    );
+}
+
+#[test]
+fn an_object_is_in_a_wall_only_if_it_does_more_than_touch() {
+    let count = |object: &str| problems(object, &["##..", "##.."]).len();
+    let inside = [
+        "<spawn cell='0 0'/>",
+        "<spawn at='16 16'/>",
+        "<spawn cell='9 9'/>",
+        "<spawn><circle center='36 16' radius='5'/></spawn>",
+        "<trigger><aabb min='0 0' max='32 32'/></trigger>",
+        "<object cell='2 1'/><wall><circle center='40 24' radius='3'/></wall>",
+    ];
+    let free = [
+        "<spawn at='32 0'/>",
+        "<spawn><circle center='37 16' radius='5'/></spawn>",
+        "<trigger><aabb min='0 0' max='33 32'/></trigger>",
+        "<wall cell='0 0'/><object/>",
+    ];
+    assert_eq!((inside.map(count), free.map(count)), ([1; 6], [0; 4]));
+    assert_eq!(
+        problems("<spawn name='hero' cell='0 0'/>", &["#."]),
+        ["inside a wall: object 0 (\"hero\"), at (8, 8)"]
+    );
+}
+
+#[test]
+fn the_sample_has_no_problem() {
+    assert_eq!(Dungeon::load(in_crate("../../samples/crypt.xml")).unwrap().check().unwrap(), []);
+}

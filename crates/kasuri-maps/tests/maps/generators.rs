@@ -1,0 +1,221 @@
+use std::collections::HashSet;
+
+use kasuri::tiles::{Cell, Chunk, Tile};
+use kasuri_maps::{Area, Caves, Dungeon, ErrorKind, Rooms};
+use rand::Rng;
+use rand::seq::SliceRandom;
+
+use crate::draw::seeded;
+
+/// The places at which a square of this side is all floor.
+fn places(dungeon: &Dungeon, side: u32) -> HashSet<Cell> {
+    let fits = |&cell: &Cell| {
+        Area::new(cell, [side; 2]).cells().all(|cell| dungeon.get(cell) != Dungeon::WALL)
+    };
+    dungeon.area().cells().filter(fits).collect()
+}
+
+/// What is left of the places once all that can be reached from one are taken out.
+pub fn apart_from(start: Cell, mut places: HashSet<Cell>) -> HashSet<Cell> {
+    let mut open = vec![start];
+    while let Some(cell @ Cell { x, y }) = open.pop() {
+        if places.remove(&cell) {
+            open.extend([[x + 1, y], [x - 1, y], [x, y + 1], [x, y - 1]].map(Cell::from));
+        }
+    }
+    places
+}
+
+#[track_caller]
+fn assert_playable(dungeon: &Dungeon, size: [u32; 2], body: u32, case: &str) {
+    assert_eq!(dungeon.area(), Area::new([0, 0], size), "{case}");
+    for places in [1, body].map(|side| places(dungeon, side)) {
+        assert!(apart_from(*places.iter().next().expect(case), places).is_empty(), "{case}");
+    }
+    let inner = Area::new([1, 1], size.map(|side| side - 2));
+    assert!(places(dungeon, 1).into_iter().all(|cell| inner.contains(cell)), "{case}");
+    assert!(["start", "exit"].iter().all(|name| dungeon.object(name).is_some()), "{case}");
+    assert_eq!(dungeon.check().unwrap(), [], "{case}");
+}
+
+#[test]
+fn rooms_keep_their_sizes_and_are_connected_for_a_body_as_wide_as_a_corridor() {
+    let mut rng = seeded(1);
+    for _ in 0..400 {
+        let least = rng.random_range(1..7);
+        let (most, width) = (least + rng.random_range(0..12), rng.random_range(1..=least));
+        let size = [(); 2].map(|()| least + 2 + rng.random_range(0..12) * rng.random_range(0..8));
+        let rooms = Rooms::new().room_size(least..=most).corridor_width(width).loops(rng.random());
+        let seed = rng.random();
+        let (dungeon, case) =
+            (rooms.generate(seed, size).unwrap(), format!("{rooms:?} of {size:?} from {seed}"));
+        assert_playable(&dungeon, size, width, &case);
+        let in_rooms: Vec<Cell> = dungeon.rooms.iter().flat_map(|room| room.area.cells()).collect();
+        let floor: HashSet<Cell> =
+            dungeon.area().cells().filter(|&cell| dungeon.get(cell) == Dungeon::FLOOR).collect();
+        assert!(
+            in_rooms.len() == floor.len() && in_rooms.iter().all(|cell| floor.contains(cell)),
+            "{case}"
+        );
+        let mut sides = dungeon.rooms.iter().flat_map(|room| [room.area.width, room.area.height]);
+        assert!(sides.all(|side| (least..=most).contains(&side)), "{case}");
+    }
+}
+
+#[test]
+fn more_loops_leave_more_islands_of_wall() {
+    let islands = |loops: f32| {
+        let dungeon = Rooms::new().loops(loops).generate(3, [150, 150]).unwrap();
+        let (floor, mut count) = (places(&dungeon, 1), 0);
+        let mut walls: HashSet<Cell> =
+            dungeon.area().cells().filter(|cell| !floor.contains(cell)).collect();
+        while let Some(&first) = walls.iter().next() {
+            (walls, count) = (apart_from(first, walls), count + 1);
+        }
+        count - 1
+    };
+    let [none, some, all] = [0.0, 0.25, 1.0].map(islands);
+    assert!(none < 10 && some > none + 20 && all > 2 * some, "{none}, {some} and {all}");
+}
+
+#[test]
+fn caves_are_connected() {
+    let mut rng = seeded(2);
+    for _ in 0..400 {
+        let width = rng.random_range(1..5);
+        let size = [(); 2].map(|()| width + 2 + rng.random_range(0..12) * rng.random_range(0..10));
+        let caves = Caves::new()
+            .corridor_width(width)
+            .openness(f32::from(rng.random_range(0..=4_u8)) / 4.0);
+        let seed = rng.random();
+        assert_playable(
+            &caves.generate(seed, size).unwrap(),
+            size,
+            1,
+            &format!("{caves:?} of {size:?} from {seed}"),
+        );
+    }
+}
+
+#[test]
+fn the_endless_dungeon_is_connected_and_the_same_in_any_order() {
+    let mut rng = seeded(3);
+    let corners = [[-4, -4], [-4, -4], [1000, -77], [(1 << 27) - 13, -(1 << 27) + 1]];
+    for (round, [left, top]) in corners.into_iter().cycle().take(8).enumerate() {
+        let width = 1 + round as u32 % 3;
+        let rooms = Rooms::new().room_size(3..=5 + round as u32 % 5).corridor_width(width);
+        let (endless, mut chunks) = (
+            rooms.endless(rng.random()).unwrap(),
+            Area::new([left, top], [12; 2]).cells().collect::<Vec<_>>(),
+        );
+        let [dungeon, again] = [(); 2].map(|()| {
+            let mut dungeon = Dungeon::chunked([16.0; 2]).unwrap();
+            chunks.shuffle(&mut rng);
+            chunks.iter().for_each(|&chunk| {
+                dungeon.set_chunk(chunk, &endless.clone().chunk(chunk)).unwrap()
+            });
+            dungeon
+        });
+        assert_eq!(dungeon, again);
+
+        // Near the rim, the way may lead through chunks that were not made.
+        let middle = Area::new([left + 4, top + 4], [4; 2]);
+        let rooms: Vec<Area> = middle.cells().flat_map(|chunk| endless.rooms(chunk)).collect();
+        assert!(
+            rooms.len() > 8
+                && rooms
+                    .iter()
+                    .flat_map(Area::cells)
+                    .all(|cell| dungeon.get(cell) == Dungeon::FLOOR)
+        );
+        for side in [1, width] {
+            let lost = apart_from(Cell::new(rooms[0].x, rooms[0].y), places(&dungeon, side));
+            assert!(
+                !lost.iter().any(|cell| middle.contains(cell.chunk())),
+                "{endless:?} at {left}, {top}"
+            );
+        }
+        assert_eq!(
+            endless.chunk(endless.start().chunk())[endless.start().index_in_chunk()],
+            Dungeon::FLOOR
+        );
+    }
+}
+
+#[test]
+fn a_seed_gives_the_same_map_everywhere() {
+    let hash = |bytes: &mut dyn Iterator<Item = u8>| {
+        bytes.fold(0xcbf2_9ce4_8422_2325_u64, |hash, byte| {
+            (hash ^ u64::from(byte)).wrapping_mul(0x100_0000_01b3)
+        })
+    };
+    let of_map = |dungeon: Dungeon| {
+        let places = dungeon
+            .objects
+            .iter()
+            .flat_map(|object| object.position().to_array())
+            .flat_map(f32::to_le_bytes);
+        hash(&mut dungeon.to_rows().unwrap().bytes().chain(places))
+    };
+    let endless = Rooms::new().endless(7).unwrap();
+    let chunks = Area::new([-5, -5], [10; 2]).cells().chain([Cell::new(-(1 << 27), (1 << 27) - 1)]);
+    let tiles = chunks.flat_map(|chunk| -> [Tile; Chunk::AREA] { endless.chunk(chunk) });
+    let hashes = [
+        of_map(Rooms::new().generate(7, [200, 120]).unwrap()),
+        of_map(
+            Rooms::new()
+                .room_size(3..=20)
+                .corridor_width(3)
+                .loops(0.6)
+                .generate(u64::MAX, [90, 300])
+                .unwrap(),
+        ),
+        of_map(Caves::new().generate(7, [200, 120]).unwrap()),
+        of_map(Caves::new().openness(0.1).corridor_width(1).generate(0, [90, 300]).unwrap()),
+        hash(&mut tiles.map(|tile| tile.number() as u8)),
+    ];
+    assert_eq!(
+        hashes,
+        [
+            0x0a3f_c757_3c4b_38ed,
+            0x1e54_b66f_003c_fc55,
+            0x524d_9bf5_5a42_90dc,
+            0x6d81_2aab_f003_15fa,
+            0x0263_d6f3_39f5_8ba1
+        ]
+    );
+    assert_ne!(hashes[0], of_map(Rooms::new().generate(8, [200, 120]).unwrap()));
+}
+
+#[test]
+fn impossible_settings_are_named() {
+    let (rooms, caves, size) = (Rooms::new, Caves::new, [40, 40]);
+    let cases = [
+        (rooms().generate(0, [5, 40]), "the size is 5×40, but a least room size of 4 needs 6×6"),
+        (rooms().generate(0, [0, 0]), "the size is 0×0"),
+        (
+            rooms().room_size(std::ops::RangeInclusive::new(9, 5)).generate(0, size),
+            "the room size is 9 to 5",
+        ),
+        (rooms().room_size(0..=5).generate(0, size), "the room size is 0 to 5"),
+        (rooms().room_size(4..=u32::MAX).generate(0, size), "at most 4096"),
+        (rooms().corridor_width(0).generate(0, size), "the corridor width is 0"),
+        (rooms().corridor_width(5).generate(0, size), "more than the least room size of 4"),
+        (rooms().loops(f32::NAN).generate(0, size), "the share of loops is NaN"),
+        (rooms().tile_size([0.0, 1.0]).generate(0, size), "tile"),
+        (caves().openness(1.5).generate(0, size), "the openness is 1.5"),
+        (caves().generate(0, [40, 3]), "a corridor width of 2 needs 4×4"),
+    ];
+    for (outcome, words) in cases {
+        let error = outcome.unwrap_err();
+        assert!(
+            error.kind() == ErrorKind::Settings && error.to_string().contains(words),
+            "{error}"
+        );
+    }
+    assert_eq!(rooms().loops(2.0).endless(0).unwrap_err().kind(), ErrorKind::Settings);
+    for size in [[100_000; 2], [u32::MAX; 2], [1 << 21, 8]] {
+        assert_eq!(rooms().generate(0, size).unwrap_err().kind(), ErrorKind::TooLarge);
+        assert_eq!(caves().generate(0, size).unwrap_err().kind(), ErrorKind::TooLarge);
+    }
+}

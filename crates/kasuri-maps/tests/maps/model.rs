@@ -1,0 +1,84 @@
+use kasuri::Mask;
+use kasuri::tiles::{Chunk, Tile};
+use kasuri_maps::{Area, Dungeon, ErrorKind, Form, Role, TileDef};
+
+use crate::draw::{self, seeded};
+use crate::load;
+
+#[test]
+fn the_walls_have_every_tile_and_every_wall_shape() {
+    let mut rng = seeded(50);
+    for dungeon in (0..200).map(|_| draw::dungeon(&mut rng)) {
+        let (walls, Area { x, y, width, height }) =
+            (dungeon.to_tile_map().unwrap(), dungeon.area());
+        assert!(
+            Area::new([x - 20, y - 20], [width + 40, height + 40])
+                .cells()
+                .all(|cell| walls.get(cell) == dungeon.get(cell))
+        );
+        for (tile, number) in dungeon.tiles().iter().zip(0..) {
+            let blocks = if tile.form == Form::Floor { Mask::NONE } else { tile.blocks };
+            assert_eq!(walls.blocks(Tile::from_number(number)), blocks);
+        }
+        let shapes = dungeon.objects.iter().flat_map(|object| {
+            let tile = if let Role::Wall(tile) = object.role { Some(tile) } else { None };
+            object.shapes.iter().filter_map(move |shape| Some((shape.clone(), tile?)))
+        });
+        assert!(walls.walls().map(|id| walls.wall(id).unwrap()).eq(shapes));
+
+        let runs: Vec<_> = dungeon.runs().collect();
+        let cells = runs.iter().flat_map(|run| {
+            Area::new(run.start, [run.length, 1]).cells().map(|cell| (cell, run.tile))
+        });
+        assert!(cells.eq(dungeon.area().cells().map(|cell| (cell, dungeon.get(cell)))));
+        assert!(
+            runs.windows(2)
+                .all(|two| two[0].tile != two[1].tile || two[0].start.y != two[1].start.y)
+        );
+    }
+}
+
+#[test]
+fn a_refused_change_changes_nothing() {
+    let (mut dungeon, unknown) = (load("#."), Tile::from_number(3));
+    let outcomes = [
+        dungeon.set([2, 0], Dungeon::FLOOR),
+        dungeon.set([0, 0], unknown),
+        dungeon.set_chunk([1, 0], &[Dungeon::FLOOR; Chunk::AREA]),
+        dungeon.set_chunk([1 << 28, 0], &[Dungeon::FLOOR; Chunk::AREA]),
+        dungeon.set_chunk([0, 0], &[unknown; Chunk::AREA]),
+        dungeon.set_outside(unknown),
+        dungeon.define(TileDef::new('+', Form::Full)).map(drop),
+        dungeon.define(TileDef::new(' ', Form::Full)).map(drop),
+        dungeon
+            .define(TileDef::new(
+                'o',
+                Form::Shapes(vec![kasuri::Circle::new([0.0; 2], -1.0).into()]),
+            ))
+            .map(drop),
+    ];
+    assert!(
+        outcomes.iter().all(Result::is_err)
+            && !dungeon.remove_chunk([0, 0])
+            && dungeon == load("#.")
+    );
+    assert_eq!(dungeon.chunk([1 << 28, 0]), None);
+    assert_eq!(dungeon.define(TileDef::new('o', Form::Full)), Ok(unknown));
+    assert_eq!(
+        Dungeon::new(Area::new([0, 0], [16_385; 2]), [1.0; 2]).unwrap_err().kind(),
+        ErrorKind::TooLarge
+    );
+}
+
+#[test]
+fn a_chunk_is_kept_until_it_is_removed() {
+    let mut edits = Dungeon::chunked([16.0; 2]).unwrap();
+    edits.set([-1, 16], Dungeon::FLOOR).unwrap();
+    assert_eq!((edits.area(), edits.chunk([0, 0])), (Area::new([-16, 16], [16, 16]), None));
+    assert_eq!(
+        edits.chunk([-1, 1]).unwrap()[14..17],
+        [Dungeon::WALL, Dungeon::FLOOR, Dungeon::WALL]
+    );
+    assert!(edits.remove_chunk([-1, 1]) && edits.chunks().is_empty());
+    assert_eq!(load(edits.to_xml().unwrap()), edits);
+}
