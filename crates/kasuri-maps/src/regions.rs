@@ -5,16 +5,9 @@ use kasuri::tiles::Cell;
 use crate::model::Run;
 use crate::sets::Sets;
 
-#[derive(Clone, Copy)]
-pub(crate) struct Region {
-    /// By y and then x.
-    pub(crate) first: Cell,
-    pub(crate) cells: u64,
-}
-
 pub(crate) struct Regions {
-    /// In the order of their first cells.
-    pub(crate) all: Vec<Region>,
+    /// How many cells each has, in the order of their first cells.
+    pub(crate) sizes: Vec<u64>,
     runs: Vec<Run>,
     labels: Vec<u32>,
 }
@@ -50,16 +43,16 @@ impl Regions {
                 }
             }
         }
-        let (mut all, mut labels) = (Vec::<Region>::new(), Vec::<u32>::with_capacity(runs.len()));
+        let (mut sizes, mut labels) = (Vec::new(), Vec::<u32>::with_capacity(runs.len()));
         for (run, own) in runs.iter().zip(0..) {
             let label = labels.get(sets.least(own) as usize).copied().unwrap_or_else(|| {
-                all.push(Region { first: run.start, cells: 0 });
-                all.len() as u32 - 1
+                sizes.push(0);
+                sizes.len() as u32 - 1
             });
-            all[label as usize].cells += u64::from(run.length);
+            sizes[label as usize] += u64::from(run.length);
             labels.push(label);
         }
-        Self { all, runs, labels }
+        Self { sizes, runs, labels }
     }
 
     /// Each run, and the place of its region in the list.

@@ -26,7 +26,7 @@ pub(super) fn unreachable(dungeon: &Dungeon, walls: &TileMap, layer: Layer) -> V
         !has_shapes || walls.overlap(Point::new(dungeon.center_of(cell)), layer).is_none()
     };
     let (mut floor, mut is_reached) =
-        (vec![(0, None); regions.all.len()], vec![false; regions.all.len()]);
+        (vec![(0, None); regions.sizes.len()], vec![false; regions.sizes.len()]);
     for (run, region) in regions.runs() {
         let (cells, first) = &mut floor[region];
         for cell in cells_of(run).filter(|&cell| is_free(cell)) {

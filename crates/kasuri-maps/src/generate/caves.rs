@@ -1,21 +1,18 @@
-//! Noise is smoothed into caverns. Then each cavern is joined to floor that comes before it.
+//! Noise is smoothed into caverns. Then tunnels join them.
 
-use kasuri::tiles::{Cell, Tile};
+use kasuri::tiles::Cell;
 
 use super::dice::Dice;
 use super::plan::Rect;
-use super::{add_start_and_exit, blank, check_corridor_width, check_size, require};
+use super::{add_start_and_exit, blank, check_corridor_width, check_size, require, tunnels};
 use crate::error::Result;
 use crate::model::Dungeon;
-use crate::regions::Regions;
 use crate::rows::DEFAULT_TILE_SIZE;
 
 const SMOOTHINGS: usize = 5;
 /// The rock's density rises and falls over so many cells, by up to so many thousandths.
 const SWELL_LENGTH: usize = 14;
 const SWELL: i64 = 90;
-/// Smaller caverns are filled in.
-const LEAST_CAVERN: u64 = 20;
 
 /// Generates caves: caverns of room floor, and winding tunnels of corridor floor between them.
 ///
@@ -73,16 +70,14 @@ impl Caves {
         let (mut dungeon, mut dice) = (blank(tile_size)?, Dice::new([seed]));
         let land = Rect::new([0, 0], size.map(i64::from));
         let mut rock =
-            noise(size.map(|side| side as usize), 590 - (openness * 230.0) as i64, &mut dice);
+            noise(size.map(|side| side as usize), 600 - (openness * 210.0) as i64, &mut dice);
         (0..SMOOTHINGS).for_each(|_| smooth(&mut rock, size[0] as usize));
         let tiles = rock
             .into_iter()
             .map(|is_rock| if is_rock == 1 { Dungeon::WALL } else { Dungeon::FLOOR });
         dungeon.set_grid(land.area(), tiles.collect())?;
 
-        let mut digger = Digger { dungeon, land, width: corridor_width.into(), dice };
-        digger.connect()?;
-        let mut dungeon = digger.dungeon;
+        tunnels::connect(&mut dungeon, corridor_width, &mut dice)?;
         let ends = far_ends(&dungeon);
         add_start_and_exit(&mut dungeon, ends);
         Ok(dungeon)
@@ -126,96 +121,6 @@ fn smooth(rock: &mut [u8], width: usize) {
         for (cell, sums) in row[1..].iter_mut().zip(sums.windows(3)) {
             *cell = u8::from(sums[0] + sums[1] + sums[2] >= 5);
         }
-    }
-}
-
-struct Digger {
-    dungeon: Dungeon,
-    land: Rect,
-    width: i64,
-    dice: Dice,
-}
-
-impl Digger {
-    fn connect(&mut self) -> Result<()> {
-        let open = self.dungeon.runs().filter(|run| run.tile == Dungeon::FLOOR);
-        let regions = Regions::new(open, |_, _| true);
-        for (run, region) in regions.runs() {
-            let Cell { x, y } = run.start;
-            if regions.all[region].cells < LEAST_CAVERN {
-                (x..run.end() as i32).try_for_each(|x| self.dungeon.set([x, y], Dungeon::WALL))?;
-            }
-        }
-        let mut caverns =
-            regions.all.iter().enumerate().filter(|(_, region)| region.cells >= LEAST_CAVERN);
-        if caverns.next().is_none() {
-            let half = [0, 1].map(|axis| self.land.size(axis) / 4);
-            let (min, max) = (
-                half.map(|half| half.max(1)),
-                [0, 1].map(|axis| self.land.max[axis] - half[axis].max(1)),
-            );
-            return self.dig(Rect { min, max }, Dungeon::FLOOR);
-        }
-        for (own, cavern) in caverns {
-            let way = self.way(cavern.first, self.floor_before(cavern.first));
-            // A tunnel along the cavern's own edge would be no use.
-            let start = way.iter().rposition(|&cell| regions.of(cell) == Some(own)).unwrap_or(0);
-            for &Cell { x, y } in &way[start..] {
-                let corner = |at: i32, axis: usize| {
-                    (i64::from(at) - self.width / 2).clamp(1, self.land.max[axis] - 1 - self.width)
-                };
-                self.dig(
-                    Rect::new([corner(x, 0), corner(y, 1)], [self.width; 2]),
-                    Dungeon::CORRIDOR,
-                )?;
-            }
-        }
-        Ok(())
-    }
-
-    /// The nearest floor that comes before a cell, row by row. All of that is connected by now.
-    fn floor_before(&self, Cell { x, y }: Cell) -> Cell {
-        let (width, mut best) = (self.land.size(0) as i32, (i32::MAX, Cell { x, y }));
-        // Ever larger windows are searched, since the best in one may be beaten just outside it.
-        let mut reach = 4;
-        while best.0 > reach && reach < 2 * (width + y) {
-            reach *= 2;
-            for row in (y - reach).max(0)..=y {
-                let end = if row == y { x } else { (x + reach + 1).min(width) };
-                let floor = ((x - reach).max(0)..end)
-                    .filter(|&column| self.dungeon.get([column, row]) != Dungeon::WALL);
-                best = floor
-                    .map(|column| ((column - x).abs() + y - row, Cell::new(column, row)))
-                    .fold(best, Ord::min);
-            }
-        }
-        best.1
-    }
-
-    /// The cells of a winding way, with no diagonal step.
-    fn way(&mut self, from: Cell, to: Cell) -> Vec<Cell> {
-        let (mut way, [mut at, to]) =
-            (vec![from], [from, to].map(|cell| [cell.x, cell.y].map(i64::from)));
-        while at != to {
-            let left = [0, 1].map(|axis| to[axis] - at[axis]);
-            let axis =
-                usize::from(self.dice.roll(1, left[0].abs() + left[1].abs()) > left[0].abs());
-            if left[axis].abs() > 2 && self.dice.one_in(4) {
-                let aside = at[1 - axis] + 2 * self.dice.roll(0, 1) - 1;
-                at[1 - axis] = aside.clamp(1, self.land.max[1 - axis] - 2);
-            } else {
-                at[axis] += left[axis].signum();
-            }
-            way.push(at.map(|at| at as i32).into());
-        }
-        way
-    }
-
-    fn dig(&mut self, place: Rect, floor: Tile) -> Result<()> {
-        place.area().cells().try_for_each(|cell| match self.dungeon.get(cell) {
-            Dungeon::WALL => self.dungeon.set(cell, floor),
-            _ => Ok(()),
-        })
     }
 }
 

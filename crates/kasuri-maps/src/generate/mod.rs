@@ -6,6 +6,7 @@ mod endless;
 mod layout;
 mod plan;
 mod rooms;
+mod tunnels;
 
 use kasuri::Point;
 use kasuri::tiles::Cell;

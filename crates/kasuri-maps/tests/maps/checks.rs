@@ -32,7 +32,7 @@ fn unreachable_floor_is_what_a_plain_flood_fill_leaves() {
             .for_each(|chunk| _ = dungeon.set_chunk(chunk, &[Dungeon::WALL; 256]));
         for &cell in &floor {
             dungeon
-                .set(cell, [Dungeon::FLOOR, Dungeon::CORRIDOR][(cell.x * cell.y & 1) as usize])
+                .set(cell, [Dungeon::FLOOR, Dungeon::CORRIDOR][((cell.x * cell.y) & 1) as usize])
                 .unwrap();
         }
         let mut expected = Vec::new();

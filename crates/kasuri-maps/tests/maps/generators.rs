@@ -179,8 +179,8 @@ fn a_seed_gives_the_same_map_everywhere() {
         [
             0x0a3f_c757_3c4b_38ed,
             0x1e54_b66f_003c_fc55,
-            0x524d_9bf5_5a42_90dc,
-            0x6d81_2aab_f003_15fa,
+            0xe855_965a_af21_d811,
+            0x1d49_7059_3415_7b18,
             0x0263_d6f3_39f5_8ba1
         ]
     );
