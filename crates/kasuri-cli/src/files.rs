@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 use std::fmt::Display;
-use std::fs::{self, File};
+use std::fs::File;
 use std::io::{self, BufReader, BufWriter, Read, Write};
 use std::path::{Path, PathBuf};
 
@@ -28,16 +28,18 @@ pub fn open(path: &Path) -> Result<BufReader<impl Read + use<>>> {
     } else {
         Box::new(File::open(path).with_context(|| cannot_read(path))?)
     };
-    Ok(BufReader::new(
-        DecodeReaderBytesBuilder::new().utf8_passthru(true).strip_bom(true).build(source),
-    ))
+    Ok(BufReader::new(as_utf8(source)))
+}
+
+fn as_utf8(source: impl Read) -> impl Read {
+    DecodeReaderBytesBuilder::new().utf8_passthru(true).strip_bom(true).build(source)
 }
 
 pub fn cannot_read(path: &Path) -> String {
     format!("cannot read {}", name_of(path))
 }
 
-/// Reads a file, or standard input for `-`. It stops just past the limit.
+/// Reads a file, or standard input for `-`.
 pub fn read_bytes(path: &Path) -> Result<Vec<u8>> {
     if !is_standard_stream(path) {
         return Ok(kasuri_maps::files::read(path)?);
@@ -47,27 +49,18 @@ pub fn read_bytes(path: &Path) -> Result<Vec<u8>> {
         .take(MAX_FILE_BYTES + 1)
         .read_to_end(&mut bytes)
         .with_context(|| cannot_read(path))?;
+    let most = MAX_FILE_BYTES >> 20;
+    ensure!(
+        bytes.len() as u64 <= MAX_FILE_BYTES,
+        "standard input is larger than the limit of {most} MiB"
+    );
     Ok(bytes)
 }
 
-pub fn read_text(path: &Path) -> Result<String> {
-    let within_limit = |bytes: u64| {
-        ensure!(
-            bytes <= MAX_FILE_BYTES,
-            "{} is larger than the limit of {} MiB",
-            name_of(path),
-            MAX_FILE_BYTES >> 20
-        );
-        Ok(())
-    };
-    within_limit(fs::metadata(path).map_or(0, |metadata| metadata.len()))?;
-    let mut bytes = Vec::new();
-    open(path)?
-        .take(MAX_FILE_BYTES + 1)
-        .read_to_end(&mut bytes)
-        .with_context(|| cannot_read(path))?;
-    within_limit(bytes.len() as u64)?;
-    String::from_utf8(bytes).map_err(|error| {
+pub fn decode(bytes: Vec<u8>, path: &Path) -> Result<String> {
+    let mut plain = Vec::with_capacity(bytes.len());
+    as_utf8(&bytes[..]).read_to_end(&mut plain).with_context(|| cannot_read(path))?;
+    String::from_utf8(plain).map_err(|error| {
         let valid = &error.as_bytes()[..error.utf8_error().valid_up_to()];
         let line = 1 + valid.iter().filter(|&&byte| byte == b'\n').count();
         anyhow!("{}: line {line}: {NOT_UTF8}", name_of(path))

@@ -27,14 +27,14 @@ struct Arguments {
 
 #[derive(Subcommand)]
 enum Command {
-    /// List every pair of touching shapes in a scene
+    /// List every pair of touching shapes in a scene, or the objects of a map that touch anything
     #[command(after_help = concat!(
         "A scene is a JSON array of shapes, or one shape a line. Each may also have a \"name\", a\n",
         "\"layer\" (0 to 31) and a \"mask\" (a list of layers).\n\n",
         shapes::help!(),
     ))]
     Pairs {
-        /// The scene file, or - for standard input
+        /// The scene or the map, or - for standard input
         scene: PathBuf,
         /// Print {"pairs":[[i,j],...]}, by position in the file from 0
         #[arg(long)]
@@ -42,6 +42,8 @@ enum Command {
         /// Also draw the scene to this file, with the hits marked
         #[arg(long, value_name = "OUT", value_parser = files::output_path())]
         svg: Option<PathBuf>,
+        #[command(flatten)]
+        reading: map::Reading,
     },
     /// Answer questions about two shapes: one JSON object a line in, one out
     #[command(after_help = concat!(query::help!(), "\n\n", shapes::help!()))]
@@ -56,7 +58,9 @@ enum Command {
 
 fn main() -> ExitCode {
     let outcome = match Arguments::parse().command {
-        Command::Pairs { scene, json, svg } => pairs::run(&scene, json, svg.as_deref()),
+        Command::Pairs { scene, json, svg, reading } => {
+            pairs::run(&scene, json, svg.as_deref(), &reading)
+        }
         Command::Query { file } => query::run(&file),
         Command::Map(command) => map::run(command),
     };

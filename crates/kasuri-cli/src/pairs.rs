@@ -4,23 +4,29 @@ use std::io::{self, Write};
 use std::path::Path;
 
 use anyhow::{Context, Result, ensure};
-use kasuri::{Pair, World};
+use kasuri::{Collider, Pair, World};
+use kasuri_maps::Format;
 
+use crate::map::{self, Reading};
 use crate::scene::{self, Item};
 use crate::{files, svg};
 
 /// This many pairs take about a gigabyte. 10,000 shapes on one spot stay just below it.
 const MOST_PAIRS: usize = 50_000_000;
+/// A file with one of these extensions is a map even if it is damaged.
+const NEVER_SCENES: [Format; 4] = [Format::Xml, Format::Sealed, Format::Tmx, Format::Ldtk];
 
-pub fn run(path: &Path, json: bool, picture: Option<&Path>) -> Result<()> {
+pub fn run(path: &Path, json: bool, picture: Option<&Path>, reading: &Reading) -> Result<()> {
     let overwrites = picture.is_some_and(|picture| files::would_overwrite(path, picture));
     ensure!(!overwrites, "--svg would overwrite the scene in {}", files::name_of(path));
-    let text = files::read_text(path)?;
-    let items = scene::parse(&text).with_context(|| files::name_of(path))?;
-    drop(text);
-
-    refuse_pile_up(&items).with_context(|| files::name_of(path))?;
-    let pairs = find(items.iter()).with_context(|| files::name_of(path))?;
+    let bytes = files::read_bytes(path)?;
+    if Format::of_bytes(&bytes).is_some()
+        || Format::of_path(path).is_some_and(|format| NEVER_SCENES.contains(&format))
+    {
+        return map::touches::list(&reading.load_bytes(&bytes, path)?, json, picture);
+    }
+    let items = scene::parse(&files::decode(bytes, path)?).with_context(|| files::name_of(path))?;
+    let pairs = among(&items, Item::collider).with_context(|| files::name_of(path))?;
     // Handles count up from 0, so they are the positions in the file.
     let positions = pairs.iter().map(|pair| (pair.a.index(), pair.b.index()));
     let summary = summary(pairs.len(), items.len());
@@ -36,10 +42,16 @@ pub fn run(path: &Path, json: bool, picture: Option<&Path>) -> Result<()> {
     })
 }
 
-fn find<'a>(items: impl Iterator<Item = &'a Item>) -> Result<Vec<Pair>> {
+/// The handles' indexes are the places in the list.
+pub fn among<T>(items: &[T], collider: impl Fn(&T) -> Collider) -> Result<Vec<Pair>> {
+    refuse_pile_up(items, &collider)?;
+    find(items.iter().map(collider))
+}
+
+fn find(colliders: impl Iterator<Item = Collider>) -> Result<Vec<Pair>> {
     let (mut world, mut pairs) = (World::new(), Vec::new());
-    for item in items {
-        world.insert(item.collider())?;
+    for collider in colliders {
+        world.insert(collider)?;
     }
     world.pairs(&mut pairs);
     ensure!(pairs.len() <= MOST_PAIRS, "more than {MOST_PAIRS} pairs touch, which is the limit");
@@ -48,7 +60,7 @@ fn find<'a>(items: impl Iterator<Item = &'a Item>) -> Result<Vec<Pair>> {
 
 /// Searches ever larger, evenly spread parts of a scene, each with about twice the pairs of the
 /// one before. So far too many pairs are refused before they have taken all memory.
-fn refuse_pile_up(items: &[Item]) -> Result<()> {
+fn refuse_pile_up<T>(items: &[T], collider: impl Fn(&T) -> Collider) -> Result<()> {
     let spread =
         |index: usize| (index as u64).wrapping_mul(0x9e37_79b9_7f4a_7c15) as f64 / u64::MAX as f64;
     let mut share = (2.1 * MOST_PAIRS as f64).sqrt() / items.len() as f64;
@@ -58,7 +70,7 @@ fn refuse_pile_up(items: &[Item]) -> Result<()> {
                 .iter()
                 .enumerate()
                 .filter(|&(index, _)| spread(index) < share)
-                .map(|(_, item)| item),
+                .map(|(_, item)| collider(item)),
         )?;
         share *= std::f64::consts::SQRT_2;
     }

@@ -31,6 +31,8 @@ pub enum ErrorKind {
     TooLarge,
     /// A generator's settings are impossible.
     Settings,
+    /// An editor's map does not say what its walls are. The message lists rules that could.
+    NeedsRule,
     /// A sealed map is to be read or written, but there is no key.
     NeedsKey,
     /// The key is not that of the sealed file, or the file has been changed.
@@ -86,6 +88,12 @@ impl Error {
         self
     }
 
+    /// For an error in a text within the file, whose lines are not the file's.
+    pub(crate) fn unplaced(mut self) -> Self {
+        self.0.place = None;
+        self
+    }
+
     /// Names its file, unless it has one.
     pub(crate) fn in_file(mut self, path: &Path) -> Self {
         if self.0.file.is_none() && path != Path::new("") {
@@ -94,9 +102,12 @@ impl Error {
         self
     }
 
-    /// Says what it is about.
+    /// Says what it is about, or what needed the other file that it is in.
     pub(crate) fn about(mut self, subject: impl fmt::Display) -> Self {
-        self.0.message = format!("{subject}: {}", self.0.message);
+        self.0.message = match self.0.file {
+            Some(_) => format!("{}; {subject} needs it", self.0.message),
+            None => format!("{subject}: {}", self.0.message),
+        };
         self
     }
 }
@@ -112,12 +123,12 @@ impl From<kasuri::Error> for Error {
 impl fmt::Display for Error {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         if let Some(file) = self.file() {
-            write!(f, "{}: ", Quoted(&file.to_string_lossy()).bare())?;
+            write!(f, "{}: ", one_line(&file.to_string_lossy()))?;
         }
         if let Some((line, column)) = self.place() {
             write!(f, "line {line}, column {column}: ")?;
         }
-        write!(f, "{}", Quoted(&self.0.message).bare())
+        write!(f, "{}", one_line(&self.0.message))
     }
 }
 
@@ -135,21 +146,29 @@ pub(crate) struct Quoted<'a>(pub(crate) &'a str);
 
 impl Quoted<'_> {
     const MOST_BYTES: usize = 80;
-
-    /// All of it, but unable to break the line or steer a terminal.
-    fn bare(self) -> impl fmt::Display {
-        fmt::from_fn(move |f| {
-            self.0.chars().try_for_each(|letter| match letter.is_control() {
-                true => write!(f, "{}", letter.escape_default()),
-                false => write!(f, "{letter}"),
-            })
-        })
-    }
 }
 
 impl fmt::Display for Quoted<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let (shown, rest) = self.0.split_at(self.0.floor_char_boundary(Self::MOST_BYTES));
-        write!(f, "\"{}{}\"", Quoted(shown).bare(), if rest.is_empty() { "" } else { "…" })
+        write!(f, "\"{}{}\"", one_line(shown), if rest.is_empty() { "" } else { "…" })
     }
+}
+
+/// Text that cannot break its line or steer a terminal.
+pub(crate) fn one_line(text: &str) -> impl fmt::Display {
+    fmt::from_fn(move |f| {
+        text.chars().try_for_each(|letter| match letter.is_control() {
+            true => write!(f, "{}", letter.escape_default()),
+            false => write!(f, "{letter}"),
+        })
+    })
+}
+
+/// The first of some choices, between commas.
+pub(crate) fn listed(choices: impl ExactSizeIterator<Item = String>) -> String {
+    const MOST: usize = 24;
+    let more =
+        choices.len().checked_sub(MOST).filter(|&more| more > 0).map(|more| format!("{more} more"));
+    choices.take(MOST).chain(more).collect::<Vec<_>>().join(", ")
 }

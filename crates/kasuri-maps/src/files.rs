@@ -54,7 +54,9 @@ fn replace(path: &Path, contents: impl FnOnce(&mut dyn Write) -> io::Result<()>)
     } else if existing.as_ref().is_some_and(|metadata| metadata.permissions().readonly()) {
         return Err(io::Error::new(io::ErrorKind::PermissionDenied, "it is read-only"));
     }
-    let path = path.canonicalize().unwrap_or_else(|_| path.to_owned());
+    let dangling =
+        || path.read_link().map_or_else(|_| path.to_owned(), |target| folder_of(path).join(target));
+    let path = path.canonicalize().unwrap_or_else(|_| dangling());
     // Made like any new file, so that it gets the usual permissions.
     let draft =
         tempfile::Builder::new().make_in(folder_of(&path), |path| File::create_new(path))?;

@@ -1,9 +1,9 @@
-//! Dungeons for [Kasuri](kasuri): generated or drawn by hand, saved as XML, and sealed.
+//! Dungeons for [Kasuri](kasuri): generated, drawn by hand or imported, saved as XML, and sealed.
 //!
 //! - A [`Dungeon`] has tiles, [rooms](Room), [objects](Object) and free properties. It becomes tile
 //!   walls in one call.
 //! - [`Rooms`], [`Caves`] and [`Endless`] generate dungeons from a seed.
-//! - A [`Key`] seals a dungeon, and a [`Loader`] opens it again.
+//! - A [`Loader`] opens Tiled and LDtk maps by [rules](Rule), and dungeons that a [`Key`] has sealed.
 //!
 //! ```
 //! use kasuri::{Circle, Mover};
@@ -21,9 +21,11 @@
 
 mod check;
 mod error;
+mod export;
 pub mod files;
 mod format;
 mod generate;
+mod import;
 pub mod limits;
 mod load;
 mod model;
@@ -39,6 +41,7 @@ pub use check::Problem;
 pub use error::{Error, ErrorKind};
 pub use format::Format;
 pub use generate::{Caves, Endless, Rooms};
+pub use import::{EditorTile, Rule};
 pub use load::Loader;
 pub use model::{Area, Dungeon, Extras, Form, Object, Properties, Role, Room, Run, TileDef};
 pub use seal::Key;
@@ -47,4 +50,5 @@ pub use seal::Key;
 #[cfg(doctest)]
 #[doc = include_str!("../../../docs/dungeons.md")]
 #[doc = include_str!("../../../docs/dungeon-files.md")]
+#[doc = include_str!("../../../docs/importing.md")]
 struct Manual;

@@ -17,6 +17,10 @@ pub(crate) fn too_large(message: String) -> Error {
     Error::new(ErrorKind::TooLarge, message)
 }
 
+pub(crate) fn too_deep() -> Error {
+    too_large(format!("elements nest deeper than the limit of {MAX_NESTING}"))
+}
+
 pub(crate) fn check_cells(cells: u64) -> Result<()> {
     if cells > MAX_CELLS {
         return Err(too_large(format!("{cells} cells are more than the limit of {MAX_CELLS}")));

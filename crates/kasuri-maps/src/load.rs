@@ -1,73 +1,165 @@
 //! Loading a map of any format.
 
 use std::path::Path;
+use std::{fmt, io};
 
 use crate::error::{Error, ErrorKind, Result};
 use crate::format::Format;
-use crate::model::Dungeon;
+use crate::import::{self, Choices, EditorTile, Rule, TileMapper};
+use crate::model::{Dungeon, TileDef};
 use crate::seal::{self, Key};
 use crate::{files, limits, rows, text, xml};
 
-/// Loads maps that need more than [`Dungeon::load`] knows, such as a key.
-#[derive(Debug, Default)]
+type Reader<'a> = dyn Fn(&Path) -> io::Result<Vec<u8>> + 'a;
+
+/// Loads maps that need more than [`Dungeon::load`] knows: a key, rules for an editor's walls, or the
+/// game's own way to read files. A setting that a format has no use for is ignored.
+///
+/// ```no_run
+/// use kasuri_maps::{Loader, Rule};
+///
+/// let loader = Loader::new().walls(Rule::Layer("Walls".into())).walls(Rule::TileShapes);
+/// let walls = loader.load("maps/village.tmx")?.to_tile_map()?;
+/// # Ok::<(), kasuri_maps::Error>(())
+/// ```
+#[derive(Default)]
 #[must_use]
-pub struct Loader {
+pub struct Loader<'a> {
     key: Option<Key>,
+    rules: Vec<Rule>,
+    level: Option<String>,
+    mapper: Option<Box<TileMapper<'a>>>,
+    reader: Option<Box<Reader<'a>>>,
 }
 
-impl Loader {
-    /// A loader with no key.
+impl<'a> Loader<'a> {
+    /// A loader with no settings.
     pub fn new() -> Self {
         Self::default()
     }
 
     /// Sets the key for sealed maps. Others still load.
     pub fn key(self, key: &Key) -> Self {
-        Self { key: Some(key.clone()) }
+        Self { key: Some(key.clone()), ..self }
+    }
+
+    /// Adds a rule for the walls of Tiled and LDtk maps: all that any rule chooses is a wall. With
+    /// none, the layers called "collision" or "collisions", in any case, are the walls.
+    pub fn walls(mut self, rule: Rule) -> Self {
+        self.rules.push(rule);
+        self
+    }
+
+    /// Chooses the level of an LDtk project by its name, its iid or its number from 0. The default is
+    /// the first.
+    pub fn level(self, level: impl ToString) -> Self {
+        Self { level: Some(level.to_string()), ..self }
+    }
+
+    /// Gives the tiles that the rules choose kinds of their own, such as a pit or plain floor. For
+    /// `None`, a tile stays what the rules made it.
+    ///
+    /// A kind is flipped with its tile, and then gets another symbol. A tile object keeps its own
+    /// shapes, and only takes the layers that the kind blocks.
+    pub fn tiles(self, kind_of: impl Fn(&EditorTile<'_>) -> Option<TileDef> + 'a) -> Self {
+        Self { mapper: Some(Box::new(kind_of)), ..self }
+    }
+
+    /// Reads all files through the game's own function, as from an archive. It is given the map's
+    /// path, and those of tilesets, templates and levels as they lie from there, with no needless `..`.
+    pub fn reader(self, read: impl Fn(&Path) -> io::Result<Vec<u8>> + 'a) -> Self {
+        Self { reader: Some(Box::new(read)), ..self }
     }
 
     /// Loads a file of any [`Format`], whatever its name.
     ///
     /// # Errors
-    /// If it cannot be read, is not a valid map or is past the [limits].
+    /// If it or a file that the rules need cannot be read, is not valid or is past the [limits].
     pub fn load(&self, path: impl AsRef<Path>) -> Result<Dungeon> {
-        self.load_bytes(files::read(&path)?, path)
+        self.load_bytes(self.read(path.as_ref())?, path)
     }
 
-    /// Loads the bytes of a file. Errors call it by `path`, which may be empty.
+    /// Loads the bytes of the file at `path`. Errors call it so, and the files that it refers to are
+    /// looked for from there. With an empty path, the disk is never read.
     ///
     /// # Errors
-    /// If it is not a valid map or is past the [limits].
+    /// As [`load`](Self::load).
     pub fn load_bytes(&self, bytes: impl AsRef<[u8]>, path: impl AsRef<Path>) -> Result<Dungeon> {
         let (bytes, path) = (bytes.as_ref(), path.as_ref());
-        self.any(bytes, path).map_err(|error| error.in_file(path))
-    }
-
-    fn any(&self, bytes: &[u8], path: &Path) -> Result<Dungeon> {
-        limits::check_bytes("the file", bytes.len() as u64)?;
-        let (format, mut dungeon) = if seal::is_sealed(bytes) {
-            let no_key = || Error::new(ErrorKind::NeedsKey, "the map is sealed, and needs its key");
-            (Format::Sealed, self.plain(&self.key.as_ref().ok_or_else(no_key)?.unseal(bytes)?)?.1)
-        } else if Format::of_path(path) == Some(Format::Sealed) {
-            return Err(Error::invalid("it is not a sealed file, or its start is damaged"));
+        let is_sealed = seal::is_sealed(bytes);
+        let dungeon = if !is_sealed && Format::of_path(path) == Some(Format::Sealed) {
+            Err(Error::invalid("it is not a sealed file, or its start is damaged"))
         } else {
-            self.plain(bytes)?
+            self.with_text(bytes, |text| self.parse(text, path))
         };
-        dungeon.format = Some(format);
-        Ok(dungeon)
+        let dungeon = dungeon.map_err(|error| error.in_file(path))?;
+        Ok(Dungeon {
+            format: if is_sealed { Some(Format::Sealed) } else { dungeon.format },
+            ..dungeon
+        })
     }
 
-    fn plain(&self, bytes: &[u8]) -> Result<(Format, Dungeon)> {
-        let text = text::decode(bytes)?;
-        Ok(match text.trim_start().chars().next() {
-            Some('<') => (Format::Xml, xml::read(&text)?),
-            _ => (Format::Rows, rows::read(&text)?),
-        })
+    fn read(&self, path: &Path) -> Result<Vec<u8>> {
+        match &self.reader {
+            Some(read) => read(path).map_err(|error| Error::io("read", path, &error)),
+            None => files::read(path),
+        }
+    }
+
+    fn with_text<T>(&self, bytes: &[u8], then: impl FnOnce(&str) -> Result<T>) -> Result<T> {
+        limits::check_bytes("the file", bytes.len() as u64)?;
+        if !seal::is_sealed(bytes) {
+            return then(&text::decode(bytes)?);
+        }
+        let no_key = || Error::new(ErrorKind::NeedsKey, "the map is sealed, and needs its key");
+        then(&text::decode(&self.key.as_ref().ok_or_else(no_key)?.unseal(bytes)?)?)
+    }
+
+    fn parse(&self, text: &str, path: &Path) -> Result<Dungeon> {
+        let read = |other: &Path| {
+            let refused =
+                |why: &str| Error::io("read", other, &io::Error::new(io::ErrorKind::NotFound, why));
+            if self.reader.is_none() && path == Path::new("") {
+                return Err(refused("the map was given as bytes, with no path or reader"));
+            } else if self.reader.is_none()
+                && other.metadata().is_ok_and(|metadata| !metadata.is_file())
+            {
+                // A pipe or a device could keep the game waiting for ever.
+                return Err(refused("it is not a plain file"));
+            }
+            self.with_text(&self.read(other)?, |text| Ok(text.to_owned()))
+        };
+        let format = Format::of_text(text)?;
+        let dungeon = match format {
+            Format::Xml => xml::read(text),
+            Format::MovingAi => import::moving_ai::read(text),
+            Format::Tmx | Format::TiledJson | Format::Ldtk => {
+                let (level, mapper) = (self.level.as_deref(), self.mapper.as_deref());
+                import::read(
+                    format,
+                    text,
+                    path,
+                    &Choices { rules: &self.rules, level, mapper, read: &read },
+                )
+            }
+            Format::Rows | Format::Sealed => rows::read(text),
+        }?;
+        Ok(Dungeon { format: Some(format), ..dungeon })
+    }
+}
+
+impl fmt::Debug for Loader<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Loader")
+            .field("rules", &self.rules)
+            .field("level", &self.level)
+            .finish_non_exhaustive()
     }
 }
 
 impl Dungeon {
-    /// Loads a file of any [`Format`], whatever its name. A sealed one needs a [`Loader`].
+    /// Loads a file of any [`Format`], whatever its name. A sealed one needs a [`Loader`], and so does
+    /// an editor's map with no layer called "collision".
     ///
     /// # Errors
     /// If it cannot be read, is not a valid map or is past the [limits].
@@ -75,7 +167,7 @@ impl Dungeon {
         Loader::new().load(path)
     }
 
-    /// Loads the bytes of such a file, as from `include_bytes!`.
+    /// Loads the bytes of such a file, as from `include_bytes!`. It reads no other file.
     ///
     /// # Errors
     /// If it is not a valid map or is past the [limits].

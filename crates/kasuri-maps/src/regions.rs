@@ -13,18 +13,15 @@ pub(crate) struct Regions {
 }
 
 impl Regions {
-    /// The runs come by y and then x. `passes` says whether there is a way from the last cell of a run,
-    /// or from any cell, to its open neighbour of greater x, or of greater y.
-    pub(crate) fn new(
-        open: impl Iterator<Item = Run>,
-        passes: impl Fn(Cell, usize) -> bool,
-    ) -> Self {
-        let (runs, mut sets, mut above) = (open.collect::<Vec<Run>>(), Sets::new(0), 0);
+    /// The runs come by y and then x. `passes` says whether there is a way between two open neighbours
+    /// in different runs.
+    pub(crate) fn new(runs: Vec<Run>, passes: impl Fn(Cell, Cell) -> bool) -> Self {
+        let (mut sets, mut above) = (Sets::new(0), 0);
         for (index, run) in runs.iter().enumerate() {
             let (own, start, row) = (sets.add(), i64::from(run.start.x), i64::from(run.start.y));
             let is_beside = |before: &Run| (before.start.y, before.end()) == (run.start.y, start);
             if runs[..index].last().is_some_and(is_beside)
-                && passes(Cell { x: run.start.x - 1, ..run.start }, 0)
+                && passes(Cell { x: run.start.x - 1, ..run.start }, run.start)
             {
                 sets.join(own - 1, own);
             }
@@ -37,7 +34,12 @@ impl Regions {
             for (other, number) in runs[above..].iter().take_while(touches).zip(above as u32..) {
                 let mut shared = start.max(other.start.x.into())..run.end().min(other.end());
                 if sets.least(own) != sets.least(number)
-                    && shared.any(|x| passes(Cell { x: x as i32, ..other.start }, 1))
+                    && shared.any(|x| {
+                        passes(
+                            Cell { x: x as i32, ..other.start },
+                            Cell { x: x as i32, ..run.start },
+                        )
+                    })
                 {
                     sets.join(number, own);
                 }

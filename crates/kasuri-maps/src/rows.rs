@@ -18,6 +18,8 @@ pub(crate) struct Rows<'a> {
     width: Option<usize>,
     /// Why a row should have that width.
     reason: &'static str,
+    /// What to say of the symbols that there are.
+    known: &'static str,
     tiles: Vec<Tile>,
     /// The symbols of this row so far, where the last one ends, and white space that followed it.
     column: usize,
@@ -28,11 +30,27 @@ pub(crate) struct Rows<'a> {
 impl<'a> Rows<'a> {
     pub(crate) fn new(source: &'a str, legend: &'a Legend, height: usize) -> Self {
         let (width, tiles, column, end, gap) = Default::default();
-        Self { source, legend, height, width, reason: "the first has", tiles, column, end, gap }
+        let known = "'#', '.' and '+' are built in, and XML declares others with <tile>";
+        Self {
+            source,
+            legend,
+            height,
+            width,
+            reason: "the first has",
+            known,
+            tiles,
+            column,
+            end,
+            gap,
+        }
     }
 
     pub(crate) fn of_width(self, width: usize, reason: &'static str) -> Self {
         Self { width: Some(width), reason, ..self }
+    }
+
+    pub(crate) fn knowing(self, known: &'static str) -> Self {
+        Self { known, ..self }
     }
 
     /// Takes a piece of a row, which starts at a byte of the source.
@@ -62,10 +80,10 @@ impl<'a> Rows<'a> {
             }
             _ if !is_known => {
                 let code = u32::from(symbol);
-                let known = "'#', '.' and '+' are built in, and XML declares others with <tile>";
                 (
                     Error::invalid(format!(
-                        "the symbol {symbol:?} (U+{code:04X}) is unknown: {known}"
+                        "the symbol {symbol:?} (U+{code:04X}) is unknown: {}",
+                        self.known
                     )),
                     offset,
                 )

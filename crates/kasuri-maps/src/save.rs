@@ -10,7 +10,8 @@ use crate::seal::Key;
 
 impl Dungeon {
     /// Saves it in the format that the [extension](Format::of_path) stands for, and otherwise as XML.
-    /// The file is [replaced whole](files::write), or not at all.
+    /// The file is [replaced whole](files::write), or not at all. [Plain rows](Self::to_rows) hold
+    /// only where the walls are.
     ///
     /// # Errors
     /// If the file cannot be written, the format cannot be saved so, or it refuses the dungeon.
@@ -18,7 +19,14 @@ impl Dungeon {
         let path = path.as_ref();
         let text = match Format::of_path(path).unwrap_or(Format::Xml) {
             Format::Xml => self.to_xml(),
+            Format::Rows if self.area().last().is_none() => {
+                Err(Error::invalid("it has no cells, and so no rows"))
+            }
             Format::Rows => self.to_rows(),
+            Format::Tmx => self.to_tmx(),
+            other @ (Format::TiledJson | Format::Ldtk | Format::MovingAi) => Err(Error::invalid(
+                format!("{other} is only read; save it as .xml, or as .tmx for Tiled"),
+            )),
             Format::Sealed => Err(Error::new(ErrorKind::NeedsKey, "sealing a map needs a key")),
         };
         let text = text.map_err(|error| error.in_file(path))?;

@@ -54,6 +54,9 @@ fn malformed(encoding: &'static Encoding, mut bytes: &[u8]) -> Error {
         }
     }
     let (name, good) = (encoding.name(), with_plain_line_ends(good.into()));
-    let advice = "save it as UTF-8, or name its encoding in the XML declaration";
+    let advice = match encoding == UTF_8 {
+        true => "save it as UTF-8, or name its encoding in the XML declaration",
+        false => "save it as UTF-8, with no other encoding in the XML declaration",
+    };
     Error::invalid(format!("the text is not {name}; {advice}")).at(&good, good.len())
 }

@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use anyhow::Result;
+use anyhow::{Result, ensure};
 use clap::error::ErrorKind;
 use clap::{Args, ValueEnum};
 use kasuri_maps::{Caves, Dungeon, Rooms};
@@ -102,6 +102,12 @@ pub fn run(settings: &Settings) -> Result<()> {
     }
     let (target, [width, height]) =
         (Target::new(&settings.output, settings.key_file.as_deref())?, settings.size);
+    let is_key_used = settings.key_file.is_none() || target.is_sealed();
+    ensure!(
+        is_key_used,
+        "{}: only a file that ends in .kseal is sealed",
+        settings.output.display()
+    );
     target.save(&progress::during(format!("generating {width}×{height} cells"), || {
         settings.generate()
     })?)

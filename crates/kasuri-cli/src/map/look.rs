@@ -1,5 +1,6 @@
 //! The commands that only look at a map: `info`, `show`, `check` and `render`.
 
+use std::collections::BTreeSet;
 use std::path::Path;
 
 use anyhow::{Result, bail, ensure};
@@ -41,7 +42,7 @@ impl Counts {
     }
 }
 
-fn counted(count: u64, noun: &str) -> String {
+pub fn counted(count: u64, noun: &str) -> String {
     format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
 }
 
@@ -102,6 +103,6 @@ pub fn render(dungeon: &Dungeon, output: &Path) -> Result<()> {
                 heading += &format!(", {}", counted(count as u64, noun));
             }
         }
-        files::save(output, |out| svg::draw_map(out, dungeon, &walls, &heading))
+        files::save(output, |out| svg::draw_map(out, dungeon, &walls, &BTreeSet::new(), &heading))
     })
 }

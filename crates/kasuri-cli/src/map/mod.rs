@@ -5,12 +5,13 @@ mod input;
 mod look;
 mod output;
 mod seal;
+pub mod touches;
 
 use std::path::PathBuf;
 
 use anyhow::Result;
 use clap::Subcommand;
-use input::Reading;
+pub use input::Reading;
 use kasuri::Layer;
 use kasuri_maps::Key;
 
@@ -112,17 +113,14 @@ pub fn run(command: Command) -> Result<()> {
         Command::Info { file, reading, json } => look::info(&reading.load(&file)?, json),
         Command::Show { file, reading, symbols } => look::show(&reading.load(&file)?, symbols),
         Command::Convert { file, output, reading } => {
-            let target = output::Target::new(&output, reading.key_file.as_deref())?;
-            let dungeon = reading.load(&file)?;
-            output::spare_source(&file, &dungeon, &output)?;
-            target.save(&dungeon)
+            output::spare_source(&file, &output)?;
+            output::Target::new(&output, reading.key_file.as_deref())?.save(&reading.load(&file)?)
         }
         Command::Check { file, reading, layer } => {
             look::check(&reading.load(&file)?, layer, &files::name_of(&file))
         }
         Command::Render { file, output, reading } => {
-            output::spare(&file, "map", &output)?;
-            output::spare_key(reading.key_file.as_deref(), &output)?;
+            output::spare_source(&file, &output).and(output::spare_keys(&output))?;
             look::render(&reading.load(&file)?, &output)
         }
         Command::Keygen { output } => Ok(Key::generate()?.save_new(output)?),

@@ -8,8 +8,11 @@ use kasuri_maps::{Dungeon, Format, Key};
 use super::input::with_advice;
 use crate::{files, progress};
 
-pub const HELP: &str = "The file to write: .txt is plain rows, .kseal is sealed with --key-file, \
-    any other is dungeon XML, and - prints that";
+pub const HELP: &str = "The file to write: .tmx is for Tiled, .txt is plain rows, .kseal is sealed with \
+    --key-file, any other is dungeon XML, and - prints that";
+
+/// A key file is never longer, however it is saved.
+const MOST_KEY_BYTES: u64 = 1024;
 
 /// A file to save to, which is checked before the work for it is done.
 pub struct Target<'a> {
@@ -19,7 +22,7 @@ pub struct Target<'a> {
 
 impl<'a> Target<'a> {
     pub fn new(path: &'a Path, key_file: Option<&Path>) -> Result<Self> {
-        spare_key(key_file, path)?;
+        spare_keys(path)?;
         let is_picture =
             |end: &str| path.extension().is_some_and(|own| own.eq_ignore_ascii_case(end));
         if ["svg", "png"].into_iter().any(is_picture) {
@@ -35,6 +38,10 @@ impl<'a> Target<'a> {
         Ok(Self { path, key })
     }
 
+    pub fn is_sealed(&self) -> bool {
+        self.key.is_some()
+    }
+
     pub fn save(&self, dungeon: &Dungeon) -> Result<()> {
         let path = self.path;
         if files::is_standard_stream(path) {
@@ -45,39 +52,49 @@ impl<'a> Target<'a> {
             Some(key) => dungeon.save_sealed(path, key),
             None => dungeon.save(path),
         };
-        progress::during(format!("saving {}", path.display()), save).map_err(with_advice)?;
-        let has_more =
-            || dungeon.to_rows().and_then(Dungeon::from_bytes).is_ok_and(|rows| rows != *dungeon);
-        if Format::of_path(path) == Some(Format::Rows) && has_more() {
-            files::warn(format_args!(
-                "{} has only the rows; XML would keep the rest of the map",
-                path.display()
-            ));
+        let (text, loss): (fn(&Dungeon) -> _, _) = match Format::of_path(path) {
+            Some(Format::Rows) => {
+                (Dungeon::to_rows, "has only the rows; XML would keep the rest of the map")
+            }
+            Some(Format::Tmx) => (
+                Dungeon::to_tmx,
+                "does not hold all of the map, such as unknown elements; XML would",
+            ),
+            _ => {
+                return progress::during(format!("saving {}", path.display()), save)
+                    .map_err(with_advice);
+            }
+        };
+        let is_whole = progress::during(format!("saving {}", path.display()), || {
+            save().map(|()| {
+                text(dungeon).and_then(Dungeon::from_bytes).is_ok_and(|again| again == *dungeon)
+            })
+        })?;
+        if !is_whole {
+            files::warn(format_args!("{} {loss}", path.display()));
         }
         Ok(())
     }
 }
 
-pub fn spare(input: &Path, what: &str, output: &Path) -> Result<()> {
+/// An input is never replaced by something else, since even its comments would be lost.
+pub fn spare_source(input: &Path, output: &Path) -> Result<()> {
     ensure!(
         !files::would_overwrite(input, output),
-        "this would overwrite the {what} in {}",
+        "this would overwrite the map in {}",
         files::name_of(input)
     );
     Ok(())
 }
 
-pub fn spare_key(key_file: Option<&Path>, output: &Path) -> Result<()> {
-    key_file.map_or(Ok(()), |key_file| spare(key_file, "key", output))
-}
-
-/// A map may replace its own file only if that loses nothing.
-pub fn spare_source(input: &Path, dungeon: &Dungeon, output: &Path) -> Result<()> {
-    let is_own =
-        |format: Option<Format>| matches!(format, None | Some(Format::Xml | Format::Sealed));
-    if is_own(dungeon.format()) && is_own(Format::of_path(output)) {
-        Ok(())
-    } else {
-        spare(input, "map", output)
-    }
+/// The maps under a key would be lost with it.
+pub fn spare_keys(output: &Path) -> Result<()> {
+    let is_small =
+        output.metadata().is_ok_and(|file| file.is_file() && file.len() <= MOST_KEY_BYTES);
+    ensure!(
+        !(is_small && Key::load(output).is_ok()),
+        "this would overwrite the key in {}",
+        output.display()
+    );
+    Ok(())
 }

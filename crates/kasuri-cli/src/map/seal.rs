@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
 use clap::builder::{PathBufValueParser, TypedValueParser};
 use kasuri_maps::{Format, Key};
 
@@ -18,10 +18,9 @@ pub fn key_path() -> impl TypedValueParser<Value = PathBuf> {
 
 pub fn seal(input: &Path, output: &Path, reading: &Reading) -> Result<()> {
     let key_file = reading.key_file.as_deref().context("give --key-file KEY")?;
-    output::spare_key(Some(key_file), output)?;
+    output::spare_source(input, output).and(output::spare_keys(output))?;
     let (key, bytes) = (Key::load(key_file)?, files::read_bytes(input)?);
     let dungeon = reading.load_bytes(&bytes, input)?;
-    output::spare_source(input, &dungeon, output)?;
     let sealed = progress::during(format!("sealing {}", files::name_of(input)), || match dungeon
         .format()
     {
@@ -33,15 +32,15 @@ pub fn seal(input: &Path, output: &Path, reading: &Reading) -> Result<()> {
 }
 
 pub fn unseal(input: &Path, output: &Path, key_file: &Path) -> Result<()> {
+    output::spare_source(input, output)?;
+    let is_sealed = Format::of_path(output) == Some(Format::Sealed);
+    ensure!(!is_sealed, "{}: that is the name of a sealed map, so call it .xml", output.display());
     let (target, name) = (Target::new(output, Some(key_file))?, files::name_of(input));
     let (key, bytes) = (Key::load(key_file)?, files::read_bytes(input)?);
     let xml = progress::during(format!("unsealing {name}"), || key.unseal(bytes))
         .context(name.clone())?;
     match Format::of_path(output) {
-        None | Some(Format::Xml | Format::Sealed) => files::save(output, |out| out.write_all(&xml)),
-        _ => {
-            output::spare(input, "map", output)?;
-            target.save(&Reading::default().load_bytes(&xml, Path::new("")).context(name)?)
-        }
+        None | Some(Format::Xml) => files::save(output, |out| out.write_all(&xml)),
+        _ => target.save(&Reading::default().load_bytes(&xml, Path::new("")).context(name)?),
     }
 }

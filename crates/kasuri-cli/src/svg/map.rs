@@ -1,6 +1,6 @@
 //! A dungeon, with its walls as the library has them.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::fmt::Write as _;
 use std::io::{self, Write};
 
@@ -10,7 +10,7 @@ use kasuri_maps::{Area, Dungeon, Form, Object, Role, TileDef};
 
 use super::canvas::Canvas;
 use super::marks::{MOST_MARKS, draw_labels};
-use super::{close, draw_shape, elements, escape, open};
+use super::{close, cut, draw_shape, elements, escape, open};
 
 const ROCK: &str = "#1e2233";
 const WALL: &str = "#4d5578";
@@ -24,6 +24,7 @@ const PITS: [&str; 3] = ["#4f94d4", "#e0703c", "#57b8b0"];
 const WALL_SHAPE: &str = "#d2453d";
 const SPAWN: &str = "#14a35a";
 const TRIGGER: &str = "#e39a00";
+const TOUCHING: &str = "#e020c8";
 const OTHER: &str = "#3d7fe0";
 
 /// A tile has so many pixels, unless the picture's longer side would then be outside this range.
@@ -36,13 +37,14 @@ pub fn draw_map(
     out: &mut dyn Write,
     dungeon: &Dungeon,
     walls: &TileMap,
+    hits: &BTreeSet<usize>,
     heading: &str,
 ) -> io::Result<()> {
     let canvas = canvas_for(dungeon, walls);
     open(out, &canvas)?;
     draw_cells(out, &canvas, dungeon, walls)?;
     draw_tile_shapes(out, &canvas, dungeon, walls)?;
-    draw_objects(out, &canvas, dungeon)?;
+    draw_objects(out, &canvas, dungeon, hits)?;
     let rooms = dungeon.rooms.iter().map(|room| (bounds_of(room.area, walls), room.name.as_str()));
     let objects =
         dungeon.objects.iter().filter_map(|object| Some((around(object)?, object.name.as_str())));
@@ -148,7 +150,7 @@ fn draw_cells(
 }
 
 fn title(def: &TileDef) -> String {
-    format!("{} {}", def.symbol, def.name)
+    format!("{} {}", def.symbol, cut(&def.name))
 }
 
 fn draw_tile_shapes(
@@ -185,10 +187,16 @@ fn draw_solid(
     writeln!(out, "</g>")
 }
 
-fn draw_objects(out: &mut dyn Write, canvas: &Canvas, dungeon: &Dungeon) -> io::Result<()> {
+fn draw_objects(
+    out: &mut dyn Write,
+    canvas: &Canvas,
+    dungeon: &Dungeon,
+    hits: &BTreeSet<usize>,
+) -> io::Result<()> {
     let dot =
         (0.3 * canvas.length(dungeon.tile_size().x.min(dungeon.tile_size().y))).clamp(4.0, 8.0);
-    let color_of = |object: &Object| match object.role {
+    let color_of = |index: usize, object: &Object| match object.role {
+        _ if hits.contains(&index) => TOUCHING,
         Role::Wall(_) => WALL_SHAPE,
         Role::Spawn => SPAWN,
         Role::Trigger => TRIGGER,
@@ -199,9 +207,15 @@ fn draw_objects(out: &mut dyn Write, canvas: &Canvas, dungeon: &Dungeon) -> io::
         ("triggers", TRIGGER, r#"fill-opacity="0.3" stroke-dasharray="4 3" stroke-width="1.5""#),
         ("wall-shapes", WALL_SHAPE, r#"fill-opacity="0.65""#),
         ("spawns", SPAWN, r#"fill-opacity="0.4""#),
+        ("hits", TOUCHING, r#"fill-opacity="0.4" stroke-width="1.6""#),
     ] {
         writeln!(out, r#"<g id="{id}" {style}>"#)?;
-        for object in dungeon.objects.iter().filter(|object| color_of(object) == color) {
+        for (_, object) in dungeon
+            .objects
+            .iter()
+            .enumerate()
+            .filter(|&(index, object)| color_of(index, object) == color)
+        {
             let name = format!("{} {}", object.name, object.class);
             for shape in &object.shapes {
                 let Shape::Point(point) = shape else {
@@ -209,7 +223,7 @@ fn draw_objects(out: &mut dyn Write, canvas: &Canvas, dungeon: &Dungeon) -> io::
                     continue;
                 };
                 let (place, name) =
-                    (elements::circle(canvas.place(point.at), dot).1, escape(name.trim()));
+                    (elements::circle(canvas.place(point.at), dot).1, escape(cut(name.trim())));
                 writeln!(
                     out,
                     r##"<circle {place} fill="{color}" fill-opacity="1" stroke="#fff"><title>{name}</title></circle>"##

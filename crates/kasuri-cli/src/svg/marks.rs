@@ -61,6 +61,7 @@ pub fn draw_labels<'a>(
         } else {
             LABEL_HEIGHT / 3.0
         };
+        let y = y.min(canvas.size[1] - LABEL_HEIGHT / 2.0);
         if taken.iter().any(|&([left, top], half)| {
             (left - x).abs() < half + half_width && (top - y).abs() < 2.0 * LABEL_HEIGHT
         }) {

@@ -27,6 +27,12 @@ fn escape(text: &str) -> String {
         .replace(forbidden, "\u{fffd}")
 }
 
+/// A name is repeated for each of its shapes, so a very long one is cut short.
+fn cut(name: &str) -> &str {
+    const MOST_BYTES: usize = 200;
+    &name[..name.floor_char_boundary(MOST_BYTES)]
+}
+
 fn open(out: &mut dyn Write, canvas: &Canvas) -> io::Result<()> {
     let [width, height] = canvas.size.map(f64::ceil);
     writeln!(
@@ -44,7 +50,7 @@ fn draw_shape(
     color: &str,
     name: &str,
 ) -> io::Result<()> {
-    let name = escape(name);
+    let name = escape(cut(name));
     elements::of(canvas, shape).try_for_each(|(element, attributes)| {
         writeln!(
             out,

@@ -9,14 +9,14 @@ use crate::{Outcome, as_people_save_it, in_repository, kasuri};
 const CRYPT: &str = "samples/crypt.xml";
 
 /// A folder for a test's files. In a command, `@` stands for it.
-pub struct Folder(TempDir);
+struct Folder(TempDir);
 
 impl Folder {
-    pub fn new() -> Self {
+    fn new() -> Self {
         Self(TempDir::new().unwrap())
     }
 
-    pub fn run(&self, command: &str) -> Outcome {
+    fn run(&self, command: &str) -> Outcome {
         let folder = format!("{}/", self.0.path().display());
         let words: Vec<String> =
             command.split(' ').map(|word| word.replace('@', &folder)).collect();
@@ -24,14 +24,14 @@ impl Folder {
     }
 
     #[track_caller]
-    pub fn output(&self, command: &str) -> String {
+    fn output(&self, command: &str) -> String {
         let outcome = self.run(command);
         assert_eq!((outcome.status, outcome.errors.as_str()), (0, ""), "{command}");
         outcome.out
     }
 
     #[track_caller]
-    pub fn refuses(&self, command: &str, status: i32, words: &str) {
+    fn refuses(&self, command: &str, status: i32, words: &str) {
         let outcome = self.run(command);
         assert!(
             outcome.status == status && outcome.errors.contains(words),
@@ -44,11 +44,11 @@ impl Folder {
         );
     }
 
-    pub fn read(&self, name: &str) -> Vec<u8> {
+    fn read(&self, name: &str) -> Vec<u8> {
         fs::read(self.0.path().join(name)).unwrap()
     }
 
-    pub fn write(&self, name: &str, contents: impl AsRef<[u8]>) {
+    fn write(&self, name: &str, contents: impl AsRef<[u8]>) {
         fs::write(self.0.path().join(name), contents).unwrap();
     }
 }
@@ -112,8 +112,16 @@ fn a_sealed_map_comes_back_byte_for_byte_and_only_with_its_key() {
     folder.refuses("map seal @a.xml -o @c.kseal --key-file @a.xml", 1, "a.xml: it is no key");
     folder.refuses("map seal @a.xml -o @c.kseal", 2, "--key-file");
     for command in ["seal @a.xml -o", "unseal @a.kseal -o", "convert @a.xml", "render @a.xml -o"] {
-        folder.refuses(&format!("map {command} @key --key-file @key"), 1, "overwrite the key");
+        folder.refuses(&format!("map {command} @other --key-file @key"), 1, "overwrite the key");
+        let own = command.split(' ').nth(1).unwrap();
+        folder.refuses(&format!("map {command} {own} --key-file @key"), 1, "overwrite the map");
     }
+    folder.refuses("map unseal @a.kseal -o @c.kseal --key-file @key", 1, "call it .xml");
+    folder.refuses(
+        "map generate --seed 1 --size 9x9 -o @c.dat --key-file @key",
+        1,
+        "ends in .kseal",
+    );
     assert_eq!(
         (folder.read("key"), folder.read("a.xml")),
         (key, fs::read(in_repository(CRYPT)).unwrap())
@@ -158,4 +166,57 @@ fn a_picture_has_every_shape_and_keeps_names_as_text() {
     assert!(
         texts.filter(|node| node.text().unwrap().contains("<b>&\u{fffd}")).count() >= odd.len()
     );
+}
+
+const GARDEN: &str = "samples/garden.tmx";
+
+#[test]
+fn every_command_takes_an_editors_map_with_rules() {
+    let (folder, map) =
+        (Folder::new(), format!("{GARDEN} --walls class:hedge --walls tile-shapes"));
+    let rows = folder.output(&format!("map show {map}"));
+    assert!(
+        rows.starts_with("############\n#.#.#......#\n") && rows.ends_with("\n####.#######\n"),
+        "{rows}"
+    );
+    assert!(
+        folder.output(&format!("map info {map} --json")).contains(r#""wall_cells":38,"shapes":0"#)
+    );
+    assert!(folder.output(&format!("map render {map} -o -")).contains("gardener"));
+    folder.output(&format!("map check {map}"));
+    folder.output("map keygen -o @key");
+    folder.output(&format!("map seal {map} -o @a.kseal --key-file @key"));
+    folder.output("map unseal @a.kseal -o @A.TMX --key-file @key");
+    assert_eq!(
+        folder.output("map convert @A.TMX -"),
+        folder.output(&format!("map convert {map} -"))
+    );
+
+    folder.refuses(
+        &format!("map info {GARDEN} --walls layer:Walls"),
+        1,
+        r#"offers "layer:Furniture", "layer:Collision""#,
+    );
+    folder.refuses(&format!("map info {GARDEN} --walls Walls"), 2, "is no rule");
+    folder.refuses(&format!("map convert {GARDEN} @a.json"), 1, "is only read");
+    let outcome = folder.run(&format!("map show {GARDEN} --walls class:typo"));
+    assert_eq!(
+        (outcome.status, outcome.errors),
+        (0, format!("warning: {GARDEN}: nothing matches the rule class:typo\n"))
+    );
+}
+
+#[test]
+fn pairs_lists_the_objects_of_a_map_that_touch_each_other_or_a_wall() {
+    let (folder, grid) = (Folder::new(), "<grid><row>....#</row></grid>");
+    let objects = "<wall name='post'><circle center='8 8' radius='2'/></wall><spawn name='a&#10;' at='10 8'/>
+        <trigger><aabb min='10 4' max='30 9'/><aabb min='10 6' max='64 9'/></trigger><object/><spawn at='40 2'/>";
+    folder.write("a", format!("<dungeon version='1'>{grid}{objects}</dungeon>"));
+    let json = r#"{"pairs":[[1,2]],"walls":[{"object":1,"wall":0},{"object":2,"cell":[4,0]}],"names":["post","a\n","","",""]}"#;
+    assert_eq!(folder.output("pairs @a --json --svg @a.svg").trim_end(), json);
+    assert!(folder.output("pairs @a").contains("\n  a\\n #1 touches the wall post #0\n"));
+    assert!(
+        roxmltree::Document::parse(std::str::from_utf8(&folder.read("a.svg")).unwrap()).is_ok()
+    );
+    assert!(kasuri(&["pairs", "-"], "#.#").out.starts_with("not HIT"));
 }

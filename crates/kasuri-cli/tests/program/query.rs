@@ -61,3 +61,20 @@ fn each_answer_comes_before_the_next_question_is_asked() {
     drop(input);
     assert!(child.wait().unwrap().success());
 }
+
+#[test]
+fn a_slide_with_a_bad_map_or_body_is_answered_with_the_cause() {
+    let good = r#"{"query":"slide","map":["..",".."],"tile_size":8,"a":{"shape":"point","at":[1,1]},"motion":[1,0]}"#;
+    let concave = r#""polygon","points":[[0,0],[4,0],[1,1],[0,4]]"#;
+    let cases = [
+        (good.replace("\"..\"]", "\".\"]"), "row 1 has 1 cells"),
+        (good.replace("\"..\"]", "\".?\"]"), "row 1, column 1"),
+        (good.replace(":8", ":0"), "tile"),
+        (good.replace("\"point\"", concave), "convex"),
+        (good.replace("\"motion\"", "\"frames\":-1,\"motion\""), "frames"),
+    ];
+    for (line, words) in cases {
+        let outcome = kasuri(&["query", "-"], line);
+        assert!(outcome.status == 1 && outcome.out.contains(words), "{}", outcome.out);
+    }
+}

@@ -20,7 +20,7 @@ pub enum Problem {
     Unreachable {
         /// Its first cell, by y and then x.
         first: Cell,
-        /// How many cells it has.
+        /// How many cells it has. Among shapes, that is rounded.
         cells: u64,
     },
     /// An object is inside walls.
@@ -57,11 +57,8 @@ impl Dungeon {
     pub fn check_for(&self, layer: Layer) -> Result<Vec<Problem>> {
         let walls = self.to_tile_map()?;
         let mut problems = reach::unreachable(self, &walls, layer);
-        let buried = self
-            .objects
-            .iter()
-            .enumerate()
-            .filter(|(_, object)| buried::is_in_wall(object, &walls, layer));
+        let solid = buried::Walls { dungeon: self, map: &walls, layer };
+        let buried = self.objects.iter().enumerate().filter(|(_, object)| solid.hold(object));
         problems.extend(buried.map(|(index, object)| Problem::InWall {
             object: index,
             label: object.label(index).to_string(),

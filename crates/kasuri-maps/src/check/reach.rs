@@ -1,85 +1,132 @@
-//! Floor that cannot be reached.
+//! Floor that cannot be reached. Among shapes, the way goes from spot to spot within the cells.
 
 use kasuri::tiles::{Cell, TileMap};
-use kasuri::{Aabb, Layer, Point, Segment, Vec2};
+use kasuri::{Layer, Segment, Vec2};
 
 use super::Problem;
 use crate::model::{Dungeon, Form, Role, Run};
 use crate::regions::Regions;
 
-/// A side of a cell is tried at these shares of its length, by a step of this share of a cell.
-const PLACES: [f32; 7] = [0.5, 0.35, 0.65, 0.2, 0.8, 0.05, 0.95];
-const STEP: f32 = 1.0 / 32.0;
+/// Where there are shapes, a cell has 2^this spots along a side.
+const FINE_BITS: u32 = 2;
+
+/// Spots are numbered like cells.
+struct Spots<'a> {
+    walls: &'a TileMap,
+    layer: Layer,
+    bits: u32,
+}
+
+impl Spots<'_> {
+    fn cell(&self, spot: Cell) -> Cell {
+        Cell::new(spot.x >> self.bits, spot.y >> self.bits)
+    }
+
+    fn position(&self, spot: Cell) -> Vec2 {
+        let (corner, size, side) =
+            (self.walls.cell_bounds(self.cell(spot)).min, self.walls.tile_size(), 1 << self.bits);
+        let share = |at: i32| ((at & (side - 1)) as f32 + 0.5) / side as f32;
+        corner + Vec2::new(share(spot.x) * size.x, share(spot.y) * size.y)
+    }
+
+    /// For two spots in a line of open cells.
+    fn are_joined(&self, a: Cell, b: Cell) -> bool {
+        self.bits == 0
+            || self
+                .walls
+                .overlap(Segment::new(self.position(a), self.position(b)), self.layer)
+                .is_none()
+    }
+
+    /// The free stretches of spots in some open cells, by y and then x.
+    fn in_runs(&self, open: &[Run]) -> Vec<Run> {
+        let mut free = Vec::new();
+        for row in open.chunk_by(|a, b| a.start.y == b.start.y) {
+            for (line, run) in
+                (0..1 << self.bits).flat_map(|line| row.iter().map(move |run| (line, run)))
+            {
+                let start = Cell::new(run.start.x << self.bits, (run.start.y << self.bits) + line);
+                self.keep_free(Run { start, length: run.length << self.bits, ..*run }, &mut free);
+            }
+        }
+        free
+    }
+
+    fn keep_free(&self, run: Run, free: &mut Vec<Run>) {
+        if self.are_joined(run.start, Cell { x: (run.end() - 1) as i32, ..run.start }) {
+            free.push(run);
+        } else if run.length > 1 {
+            let first = Run { length: run.length / 2, ..run };
+            self.keep_free(first, free);
+            self.keep_free(
+                Run {
+                    start: Cell { x: first.end() as i32, ..run.start },
+                    length: run.length - first.length,
+                    ..run
+                },
+                free,
+            );
+        }
+    }
+
+    /// The spots of the cell at a position, the nearest first.
+    fn around(&self, position: Vec2) -> Vec<Cell> {
+        let (Cell { x, y }, side) = (self.walls.cell_at(position), 1 << self.bits);
+        let spot = |index: i32| {
+            Cell::new((x << self.bits) + index % side, (y << self.bits) + index / side)
+        };
+        let mut spots: Vec<Cell> =
+            (0..side * side).map(spot).filter(|&spot| self.cell(spot) == Cell { x, y }).collect();
+        let distance = |spot: &Cell| (self.position(*spot) - position).length();
+        spots.sort_by(|a, b| distance(a).total_cmp(&distance(b)));
+        spots
+    }
+}
 
 pub(super) fn unreachable(dungeon: &Dungeon, walls: &TileMap, layer: Layer) -> Vec<Problem> {
     let blocking =
         |run: &Run| walls.blocks(run.tile).contains(layer).then_some(&dungeon.def(run.tile).form);
-    let is_shaped = |form: &Form| matches!(form, Form::Half(_) | Form::Shapes(_));
-    let has_shapes =
-        walls.walls().next().is_some() || dungeon.tiles().iter().any(|tile| is_shaped(&tile.form));
-    let passes = |cell: Cell, axis: usize| !has_shapes || is_open(walls, layer, cell, axis);
-    let open = dungeon.runs().filter(|run| blocking(run) != Some(&Form::Full));
-    let regions = Regions::new(open.flat_map(|run| pieces(run, &passes)), passes);
+    let open: Vec<Run> = dungeon.runs().filter(|run| blocking(run) != Some(&Form::Full)).collect();
+    let is_shaped = |run: &Run| matches!(blocking(run), Some(Form::Half(_) | Form::Shapes(_)));
+    let has_shapes = walls.walls().next().is_some() || open.iter().any(is_shaped);
+    // Further out, positions are too coarse to tell spots apart.
+    let is_near = |run: &Run| {
+        [run.start.x.into(), run.start.y.into(), run.end()]
+            .iter()
+            .all(|at: &i64| at.abs() < 1 << 24)
+    };
+    let spots = Spots {
+        walls,
+        layer,
+        bits: if has_shapes && open.iter().all(is_near) { FINE_BITS } else { 0 },
+    };
+    let free = if spots.bits == 0 { open } else { spots.in_runs(&open) };
+    let regions = Regions::new(free, |a, b| spots.are_joined(a, b));
 
-    // What shapes cover is no floor.
-    let is_free = |cell: Cell| {
-        !has_shapes || walls.overlap(Point::new(dungeon.center_of(cell)), layer).is_none()
-    };
-    let (mut floor, mut is_reached) =
-        (vec![(0, None); regions.sizes.len()], vec![false; regions.sizes.len()]);
+    let (mut firsts, mut is_reached) = (Vec::new(), vec![false; regions.sizes.len()]);
     for (run, region) in regions.runs() {
-        let (cells, first) = &mut floor[region];
-        for cell in cells_of(run).filter(|&cell| is_free(cell)) {
-            (*cells, *first) = (*cells + 1, first.or(Some(cell)));
-            is_reached[region] =
-                is_reached[region] || (dungeon.is_chunked() && is_at_edge(dungeon, cell));
-        }
+        let [first, last] =
+            [run.start.x, (run.end() - 1) as i32].map(|x| spots.cell(Cell { x, ..run.start }));
+        firsts.extend((region == firsts.len()).then_some(first));
+        let is_open_ended = || (first.x..=last.x).any(|x| is_at_edge(dungeon, Cell { x, ..first }));
+        is_reached[region] = is_reached[region] || (dungeon.is_chunked() && is_open_ended());
     }
+    // What shapes cut off of a cell's corner is no floor.
+    let cells =
+        |region: usize| (regions.sizes[region] + (1 << (2 * spots.bits)) / 2) >> (2 * spots.bits);
     let spawns = dungeon.objects.iter().filter(|object| object.role == Role::Spawn);
-    let spawned = spawns
-        .filter_map(|spawn| regions.of(walls.cell_at(spawn.position())))
-        .find(|&region| floor[region].0 > 0);
-    let largest = || {
-        (0..floor.len())
-            .rev()
-            .max_by_key(|&region| floor[region].0)
-            .filter(|_| !is_reached.contains(&true))
-    };
-    if let Some(start) = spawned.or_else(largest) {
+    let mut starts =
+        spawns.flat_map(|spawn| spots.around(spawn.position())).filter_map(|spot| regions.of(spot));
+    let largest = (0..firsts.len())
+        .rev()
+        .max_by_key(|&region| regions.sizes[region])
+        .filter(|_| !is_reached.contains(&true));
+    if let Some(start) = starts.find(|&region| cells(region) > 0).or(largest) {
         is_reached[start] = true;
     }
-    let lost = floor.into_iter().zip(is_reached).filter(|&(_, is_reached)| !is_reached);
-    lost.filter_map(|((cells, first), _)| Some(Problem::Unreachable { first: first?, cells }))
+    let lost = (0..firsts.len()).filter(|&region| !is_reached[region] && cells(region) > 0);
+    lost.map(|region| Problem::Unreachable { first: firsts[region], cells: cells(region) })
         .collect()
-}
-
-fn cells_of(run: Run) -> impl Iterator<Item = Cell> {
-    (run.start.x..=i32::MAX).take(run.length as usize).map(move |x| Cell { x, ..run.start })
-}
-
-/// Cuts a run wherever there is no way on.
-fn pieces(mut rest: Run, passes: impl Fn(Cell, usize) -> bool) -> impl Iterator<Item = Run> {
-    std::iter::from_fn(move || {
-        let inner = Run { length: rest.length.checked_sub(1)?, ..rest };
-        let piece = Run {
-            length: 1 + cells_of(inner).take_while(|&cell| passes(cell, 0)).count() as u32,
-            ..rest
-        };
-        (rest.start.x, rest.length) = (piece.end() as i32, rest.length - piece.length);
-        Some(piece)
-    })
-}
-
-/// Whether a cell's side of greater x or y can be crossed anywhere.
-fn is_open(walls: &TileMap, layer: Layer, cell: Cell, axis: usize) -> bool {
-    let (Aabb { min, max }, size) = (walls.cell_bounds(cell), walls.tile_size());
-    PLACES.into_iter().any(|share| {
-        let (at, step) = match axis {
-            0 => (Vec2::new(max.x, min.y + share * size.y), Vec2::new(STEP * size.x, 0.0)),
-            _ => (Vec2::new(min.x + share * size.x, max.y), Vec2::new(0.0, STEP * size.y)),
-        };
-        walls.overlap(Segment::new(at - step, at + step), layer).is_none()
-    })
 }
 
 fn is_at_edge(dungeon: &Dungeon, Cell { x, y }: Cell) -> bool {

@@ -138,5 +138,11 @@ fn far_ends(dungeon: &Dungeon) -> [Cell; 2] {
             }
         }
     }
-    best.map(|(_, _, cell)| cell)
+    let floor = || dungeon.area().cells().filter(|&cell| dungeon.get(cell) != Dungeon::WALL);
+    match best.map(|(_, _, cell)| cell) {
+        [first, last] if first == last => {
+            [floor().min(), floor().max()].map(|end| end.unwrap_or(first))
+        }
+        ends => ends,
+    }
 }

@@ -1,5 +1,7 @@
 use std::ops::RangeInclusive;
 
+use kasuri::tiles::Cell;
+
 use super::dice::Dice;
 use super::layout::{Layout, Measures};
 use super::plan::Rect;
@@ -76,7 +78,10 @@ impl Rooms {
         layout.carve(land, &mut tiles);
         dungeon.set_grid(land.area(), tiles)?;
         dungeon.rooms = layout.rooms().map(|room| Room::new(room.area())).collect();
-        let ends = [0, dungeon.rooms.len() - 1].map(|end| dungeon.rooms[end].area.center());
+        let ends = match &dungeon.rooms[..] {
+            [Room { area, .. }] => [Cell::new(area.x, area.y), area.last().unwrap_or_default()],
+            rooms => [0, rooms.len() - 1].map(|end| rooms[end].area.center()),
+        };
         add_start_and_exit(&mut dungeon, ends);
         Ok(dungeon)
     }

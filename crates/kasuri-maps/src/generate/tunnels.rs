@@ -19,7 +19,9 @@ const LONGEST_LOOP: u32 = 16;
 /// For a grid from cell (0, 0) with a wall around it.
 pub(super) fn connect(dungeon: &mut Dungeon, width: u32, dice: &mut Dice) -> Result<()> {
     let regions =
-        Regions::new(dungeon.runs().filter(|run| run.tile == Dungeon::FLOOR), |_, _| true);
+        Regions::new(dungeon.runs().filter(|run| run.tile == Dungeon::FLOOR).collect(), |_, _| {
+            true
+        });
     let (floor, pockets): (Vec<_>, Vec<_>) =
         regions.runs().partition(|&(_, region)| regions.sizes[region] >= LEAST_CAVERN);
     for (run, _) in pockets {
@@ -37,11 +39,21 @@ pub(super) fn connect(dungeon: &mut Dungeon, width: u32, dice: &mut Dice) -> Res
     let mut joined = Sets::new(regions.sizes.len());
     for (length, ends, [a, b]) in gaps(&floor, dungeon.area()) {
         if joined.join(a as u32, b as u32) || (length <= LONGEST_LOOP && dice.one_in(LOOP_ODDS)) {
-            for at in way(ends, size, dice) {
-                let corner = [0, 1].map(|axis| {
+            for (step, at) in way(ends, size, dice).into_iter().enumerate() {
+                let [x, y] = [0, 1].map(|axis| {
                     (at[axis] - width as i32 / 2).clamp(1, (size[axis] - 1 - width) as i32)
                 });
-                dig(dungeon, Area::new(corner, [width; 2]), Dungeon::CORRIDOR)?;
+                // After the first step, only the rim of the square can be new.
+                let (far, rim) = (width as i32 - 1, if step == 0 { width } else { 1 });
+                let sides = [
+                    ([x, y], [width, rim]),
+                    ([x, y + far], [width, 1]),
+                    ([x, y], [1, width]),
+                    ([x + far, y], [1, width]),
+                ];
+                sides.into_iter().try_for_each(|(least, size)| {
+                    dig(dungeon, Area::new(least, size), Dungeon::CORRIDOR)
+                })?;
             }
         }
     }

@@ -39,11 +39,12 @@ pub struct Dungeon {
     /// What else its element had.
     pub extras: Extras,
     pub(crate) cells: Cells,
-    tiles: Vec<TileDef>,
+    pub(crate) tiles: Vec<TileDef>,
     pub(crate) legend: Legend,
     /// Has the tile size, the kinds and the outside, but no cells.
     pub(crate) blank: TileMap,
     pub(crate) format: Option<Format>,
+    pub(crate) warnings: Vec<String>,
 }
 
 impl Dungeon {
@@ -70,7 +71,7 @@ impl Dungeon {
     /// # Errors
     /// If a side of a tile is not from 1e-6 to 1e6.
     pub fn chunked(tile_size: impl Into<[f32; 2]>) -> Result<Self> {
-        let (rooms, objects, properties, extras, format) = Default::default();
+        let (rooms, objects, properties, extras, format, warnings) = Default::default();
         let (cells, mut legend) = (Cells::Chunks(BTreeMap::new()), Legend::new());
         let tiles = vec![
             TileDef::new('.', Form::Floor).named("floor"),
@@ -79,8 +80,18 @@ impl Dungeon {
         legend.insert('.', Self::FLOOR);
         legend.insert('#', Self::WALL);
         let blank = TileMap::new(tile_size)?;
-        let mut dungeon =
-            Self { rooms, objects, properties, extras, cells, tiles, legend, blank, format };
+        let mut dungeon = Self {
+            rooms,
+            objects,
+            properties,
+            extras,
+            cells,
+            tiles,
+            legend,
+            blank,
+            format,
+            warnings,
+        };
         dungeon.define(TileDef::new('+', Form::Floor).named("corridor"))?;
         dungeon.set_outside(Self::WALL)?;
         Ok(dungeon)
@@ -104,6 +115,11 @@ impl Dungeon {
     /// The format that it was loaded from, if it was.
     pub fn format(&self) -> Option<Format> {
         self.format
+    }
+
+    /// What could not be used of the file that it was loaded from, a line each. Log these.
+    pub fn warnings(&self) -> &[String] {
+        &self.warnings
     }
 
     /// The position of a cell's middle.

@@ -3,6 +3,9 @@ use std::collections::BTreeMap;
 use kasuri::tiles::{Cell, Chunk};
 
 /// The attributes and elements of a file that Kasuri does not know. They are saved again.
+///
+/// Those of rows, chunks, properties and shapes are kept too, but are not shown. A shape keeps them
+/// for as long as it is not changed.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Extras {
     pub(crate) attributes: Vec<(String, String)>,
@@ -14,7 +17,8 @@ pub struct Extras {
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) enum Part {
     Property(String),
-    Shape(usize),
+    /// By its XML, and by how many equal ones with extras come before it. The list can change.
+    Shape(String, usize),
     Cells,
     Chunk(Chunk),
     /// By its first cell.
@@ -39,8 +43,16 @@ impl Extras {
         self.parts.get(part).unwrap_or(&NONE)
     }
 
+    pub(crate) fn is_empty(&self) -> bool {
+        *self == NONE
+    }
+
+    pub(crate) fn has_shapes(&self) -> bool {
+        self.parts.keys().any(|part| matches!(part, Part::Shape(..)))
+    }
+
     pub(crate) fn set_part(&mut self, part: Part, extras: Self) {
-        if extras == NONE {
+        if extras.is_empty() {
             self.parts.remove(&part);
         } else {
             self.parts.insert(part, extras);

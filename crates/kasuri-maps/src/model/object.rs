@@ -6,7 +6,7 @@ use kasuri::tiles::Tile;
 use kasuri::{Shape, Vec2};
 
 use super::{Area, Extras, Properties};
-use crate::error::Quoted;
+use crate::error::{Error, Quoted, Result};
 
 /// A named rectangle of cells. It only describes them: the tiles say where the walls are.
 #[derive(Clone, Debug, PartialEq)]
@@ -53,6 +53,10 @@ pub struct Object {
     pub name: String,
     /// What sort of thing it is to the game, such as "goblin". It may be empty.
     pub class: String,
+    /// What other objects' properties call it, such as its id in Tiled. It may be empty.
+    pub id: String,
+    /// What it belongs to, such as its layer in an editor. It may be empty.
+    pub group: String,
     /// Its parts, in world units. A spawn point has one [`Point`](kasuri::Point).
     pub shapes: Vec<Shape>,
     /// The game's own values.
@@ -68,8 +72,8 @@ impl Object {
     }
 
     pub(crate) fn bare(role: Role, name: String) -> Self {
-        let (class, shapes, properties, extras) = Default::default();
-        Self { role, name, class, shapes, properties, extras }
+        let (class, id, group, shapes, properties, extras) = Default::default();
+        Self { role, name, class, id, group, shapes, properties, extras }
     }
 
     /// The middle of the box around its shapes. With none, it is (0, 0).
@@ -82,6 +86,12 @@ impl Object {
         };
         let bounds = self.shapes.iter().map(Shape::bounds).map(|bounds| [bounds.min, bounds.max]);
         bounds.reduce(union).map_or(Vec2::ZERO, |[min, max]| kasuri::Aabb::new(min, max).center())
+    }
+
+    /// Only an object with no role may have no shape.
+    pub(crate) fn check_place(&self) -> Result<()> {
+        let has_place = self.role == Role::Other || !self.shapes.is_empty();
+        has_place.then_some(()).ok_or_else(|| Error::invalid("it has no shape"))
     }
 
     /// What messages call the object at a place in the list.

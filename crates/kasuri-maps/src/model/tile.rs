@@ -86,7 +86,7 @@ pub(crate) struct Legend {
 }
 
 impl Legend {
-    pub(super) fn new() -> Self {
+    pub(crate) fn new() -> Self {
         Self { ascii: [None; 128], others: HashMap::new() }
     }
 
@@ -97,7 +97,7 @@ impl Legend {
             .map_or_else(|| self.others.get(&symbol).copied(), |&tile| tile)
     }
 
-    pub(super) fn insert(&mut self, symbol: char, tile: Tile) {
+    pub(crate) fn insert(&mut self, symbol: char, tile: Tile) {
         match self.ascii.get_mut(symbol as usize) {
             Some(slot) => *slot = Some(tile),
             None => _ = self.others.insert(symbol, tile),

@@ -2,15 +2,17 @@
 
 const SPELLED_BYTES: usize = "_x0000_".len();
 
-fn is_forbidden(letter: char) -> bool {
-    (letter < ' ' && !"\t\n\r".contains(letter)) || matches!(letter, '\u{fffe}' | '\u{ffff}')
+#[inline]
+pub(super) fn is_forbidden(letter: char) -> bool {
+    (letter < ' ' && !matches!(letter, '\t' | '\n' | '\r'))
+        || matches!(letter, '\u{fffe}' | '\u{ffff}')
 }
 
 /// The character that is spelled at the start of a text.
 fn spelled(text: &str) -> Option<char> {
     let digits = text.get(..SPELLED_BYTES)?.strip_prefix("_x")?.strip_suffix('_')?;
     let code = u32::from_str_radix(digits, 16).ok().filter(|_| !digits.starts_with('+'))?;
-    char::from_u32(code).filter(|&letter| is_forbidden(letter) || letter == '_')
+    char::from_u32(code).filter(|&letter| is_forbidden(letter) || matches!(letter, '_' | '\r'))
 }
 
 /// Writes one character of an attribute or a row.
@@ -23,7 +25,6 @@ pub(super) fn push(out: &mut String, letter: char) {
         '\t' => out.push_str("&#9;"),
         '\n' => out.push_str("&#10;"),
         '\r' => out.push_str("&#13;"),
-        _ if is_forbidden(letter) => out.push(char::REPLACEMENT_CHARACTER),
         _ => out.push(letter),
     }
 }

@@ -1,7 +1,7 @@
 //! XML in general, and the dungeon format.
 
 mod cells;
-mod escape;
+pub(crate) mod escape;
 mod parser;
 mod read;
 mod shapes;
@@ -10,6 +10,11 @@ mod words;
 mod write;
 mod writer;
 
+pub(crate) use parser::{Parser, Piece, root_name};
 pub(crate) use read::read;
+pub(crate) use shapes::{shape_from_text, shape_to_text};
+pub(crate) use tag::{Tag, groups, parsed};
+pub(crate) use words::joined;
+pub(crate) use writer::Writer;
 
 const VERSION: u32 = 1;

@@ -6,12 +6,17 @@ use quick_xml::escape::resolve_xml_entity;
 use quick_xml::events::{BytesRef, BytesStart, Event};
 use quick_xml::{Reader, XmlVersion};
 
+use super::escape::is_forbidden;
 use super::tag::Tag;
 use crate::error::{Error, Quoted, Result};
 use crate::limits::{self, MAX_NESTING};
 
 /// No real element has more, and looking for repeats takes their square.
-const MOST_ATTRIBUTES: usize = 1000;
+pub(super) const MOST_ATTRIBUTES: usize = 1000;
+/// Finding the line of each takes a pass over the file.
+const MOST_WARNINGS: usize = 20;
+
+const FORBIDDEN: &str = "XML cannot hold this control character";
 
 pub(crate) enum Piece<'a> {
     Start(Tag<'a>),
@@ -25,42 +30,57 @@ pub(crate) struct Parser<'a> {
     pub(crate) source: &'a str,
     reader: Reader<&'a [u8]>,
     depth: usize,
+    pub(super) warnings: Vec<String>,
 }
 
 impl<'a> Parser<'a> {
     /// Checks that a whole document is well-formed and within the limits, and enters its root.
     pub(crate) fn enter(source: &'a str) -> Result<(Self, Tag<'a>)> {
-        if let Some(offset) =
-            source.bytes().position(|byte| byte < b' ' && !b"\t\n".contains(&byte))
-        {
-            return Err(Error::invalid("XML cannot hold a control character").at(source, offset));
+        if let Some(offset) = source.find(is_forbidden) {
+            return Err(Error::invalid(FORBIDDEN).at(source, offset));
         }
         let mut reader = Reader::from_str(source);
         reader.config_mut().expand_empty_elements = true;
-        let mut parser = Self { source, reader, depth: 0 };
+        let mut parser = Self { source, reader, depth: 0, warnings: Vec::new() };
         let root = parser.child()?.ok_or_else(|| Error::invalid("the XML has no element"))?;
         parser.clone().check_rest(&root)?;
         Ok((parser, root))
     }
 
-    fn check_rest(mut self, root: &Tag<'_>) -> Result<()> {
-        let (mut count, mut cells_from) = (1, usize::MAX);
+    fn check_rest(mut self, root: &Tag<'a>) -> Result<()> {
+        let (mut count, mut open) = (1, vec![root.name()]);
         while self.depth > 0 {
             match self.next()? {
                 Piece::Start(tag) => {
-                    // The limit on cells covers our rows, and all that is in a Tiled layer's data.
-                    if tag.name() == "data" && root.name() == "map" {
-                        cells_from = cells_from.min(self.depth);
-                    }
-                    count += usize::from(tag.name() != "row" && self.depth <= cells_from);
+                    open.push(tag.name());
+                    // The limit on cells covers these.
+                    let holds_cells = matches!(
+                        open[..],
+                        ["dungeon", "grid", "row"]
+                            | ["dungeon", "chunks", "chunk", "row"]
+                            | ["map", .., "data", "tile"]
+                            | ["map", .., "data", "chunk", "tile"]
+                    );
+                    count += usize::from(!holds_cells);
                     limits::check_elements(count).map_err(|error| tag.place(error))?;
                 }
-                Piece::End if self.depth < cells_from => cells_from = usize::MAX,
-                _ => {}
+                Piece::End => _ = open.pop(),
+                Piece::Text(..) => {}
             }
         }
         self.child()?
             .map_or(Ok(()), |second| Err(second.error("XML has only one outermost element")))
+    }
+
+    pub(super) fn warn(&mut self, tag: &Tag<'_>, message: std::fmt::Arguments<'_>) {
+        if self.warnings.len() < MOST_WARNINGS {
+            self.warnings.push(tag.error(message.to_string()).to_string());
+        }
+    }
+
+    /// How many elements are open.
+    pub(crate) fn depth(&self) -> usize {
+        self.depth
     }
 
     fn offset(&self) -> usize {
@@ -83,6 +103,9 @@ impl<'a> Parser<'a> {
                     self.depth -= 1;
                     Piece::End
                 }
+                Event::Text(text) if text.contains("]]>") => {
+                    return Err(fault("write ]]&gt; for ]]> in text".into()));
+                }
                 Event::Text(text) => Piece::Text(text.into_inner(), offset),
                 Event::CData(text) => Piece::Text(text.into_inner(), offset + "<![CDATA[".len()),
                 Event::GeneralRef(name) => Piece::Text(resolve(&name).map_err(fault)?, offset),
@@ -101,9 +124,7 @@ impl<'a> Parser<'a> {
     fn open(&mut self, start: &BytesStart<'_>, offset: usize) -> Result<Tag<'a>> {
         self.depth += 1;
         if self.depth > MAX_NESTING {
-            return Err(limits::too_large(format!(
-                "elements nest deeper than the limit of {MAX_NESTING}"
-            )));
+            return Err(limits::too_deep());
         }
         let name = checked_name(&self.source[offset + 1..][..start.name().as_ref().len()])?;
         let mut attributes = Vec::new();
@@ -115,6 +136,11 @@ impl<'a> Parser<'a> {
             let value = attribute
                 .normalized_value(XmlVersion::Implicit1_0)
                 .map_err(|error| fault(&error))?;
+            if attribute.value.contains('<') {
+                return Err(Error::invalid(format!("in <{name}>: write &lt; for < in a value")));
+            } else if value.contains(is_forbidden) {
+                return Err(Error::invalid(format!("in <{name}>: {FORBIDDEN}")));
+            }
             attributes.push((checked_name(attribute.key.as_ref())?.to_owned(), value.into_owned()));
             if attributes.len() > MOST_ATTRIBUTES {
                 return Err(limits::too_large(format!(
@@ -154,6 +180,20 @@ impl<'a> Parser<'a> {
     }
 }
 
+/// The name of the first element, if it comes before any fault.
+pub(crate) fn root_name(text: &str) -> Option<String> {
+    let mut reader = Reader::from_str(text);
+    loop {
+        match reader.read_event().ok()? {
+            Event::Start(start) | Event::Empty(start) => {
+                return Some(start.name().as_ref().to_owned());
+            }
+            Event::Eof => return None,
+            _ => {}
+        }
+    }
+}
+
 /// Only the innermost error says what is wrong.
 fn cause(error: &dyn std::error::Error) -> String {
     error.source().map_or_else(|| error.to_string(), cause)
@@ -161,6 +201,7 @@ fn cause(error: &dyn std::error::Error) -> String {
 
 fn resolve(name: &BytesRef<'_>) -> Result<Cow<'static, str>, String> {
     match (name.resolve_char_ref().map_err(|error| cause(&error))?, resolve_xml_entity(name)) {
+        (Some(letter), _) if is_forbidden(letter) => Err(FORBIDDEN.into()),
         (Some(letter), _) => Ok(letter.to_string().into()),
         (None, Some(text)) => Ok(text.into()),
         (None, None) => Err(format!("the entity {} is unknown; write &amp; for &", Quoted(name))),

@@ -13,6 +13,13 @@ use crate::rows::DEFAULT_TILE_SIZE;
 pub(super) const WHOLE: &str = "a whole number";
 const COUNT: &str = "a whole number from 0";
 
+/// In the wrong place, these are probably mistakes rather than the game's own elements.
+const OWN_NAMES: [&str; 22] = [
+    "dungeon", "property", "tile", "grid", "chunks", "chunk", "row", "room", "spawn", "trigger",
+    "wall", "object", "point", "circle", "aabb", "obb", "segment", "capsule", "polygon", "ellipse",
+    "sector", "beam",
+];
+
 pub(crate) fn read(text: &str) -> Result<Dungeon> {
     let (mut parser, mut root) = Parser::enter(text)?;
     if root.name() != "dungeon" {
@@ -21,15 +28,13 @@ pub(crate) fn read(text: &str) -> Result<Dungeon> {
             root.name()
         )));
     }
-    let is_whole =
-        |text: &str| !text.is_empty() && text.bytes().all(|digit| digit.is_ascii_digit());
     let number =
-        |text: &str| Some(text.trim_start_matches('0').to_owned()).filter(|text| is_whole(text));
-    let version = root.required("version", "a whole number from 1", number)?;
-    if version != VERSION.to_string() {
+        |text: &str| Some((parsed::<f64>(text).filter(|&number| number >= 1.0)?, text.to_owned()));
+    let (version, written) = root.required("version", "a whole number from 1", number)?;
+    if version > VERSION.into() {
         return Err(root.place(Error::newer(
             "the dungeon format",
-            &version[..version.len().min(20)],
+            &written[..written.len().min(20)],
             VERSION,
         )));
     }
@@ -47,6 +52,7 @@ pub(crate) fn read(text: &str) -> Result<Dungeon> {
             ahead.skip(&tag)?;
         }
     }
+    parser.warnings = ahead.warnings;
     let mut has_cells = false;
     let unknown = read_inside(&mut parser, &mut root, |parser, tag, _| {
         match tag.name() {
@@ -68,6 +74,7 @@ pub(crate) fn read(text: &str) -> Result<Dungeon> {
         Ok(true)
     })?;
     (dungeon.extras.attributes, dungeon.extras.elements) = (unknown.attributes, unknown.elements);
+    dungeon.warnings = parser.warnings;
     has_cells.then_some(dungeon).ok_or_else(|| root.error("a dungeon needs a <grid> or <chunks>"))
 }
 
@@ -80,6 +87,16 @@ pub(super) fn read_inside<'a>(
     let mut extras = tag.rest();
     while let Some(mut child) = parser.child()? {
         if !known(parser, &mut child, &mut extras)? {
+            if OWN_NAMES.contains(&child.name()) {
+                parser.warn(
+                    &child,
+                    format_args!(
+                        "<{}> means nothing in <{}>, and is only kept",
+                        child.name(),
+                        tag.name()
+                    ),
+                );
+            }
             extras.elements.push(parser.skip(&child)?.into());
         }
     }
@@ -92,15 +109,17 @@ fn read_contents(
     tag: &mut Tag<'_>,
     mut shapes: Option<&mut Vec<Shape>>,
 ) -> Result<(Properties, Extras)> {
-    let mut properties = Properties::new();
+    let (mut properties, mut parts) = (Properties::new(), shapes::ShapeParts::default());
     let extras = read_inside(parser, tag, |parser, child, extras| {
         if child.name() == "property" {
             return read_property(parser, child, &mut properties, extras).map(|()| true);
         }
         let Some(shapes) = &mut shapes else { return Ok(false) };
         let Some(shape) = shapes::read(child)? else { return Ok(false) };
-        extras
-            .set_part(Part::Shape(shapes.len()), read_inside(parser, child, |_, _, _| Ok(false))?);
+        let own = read_inside(parser, child, |_, _, _| Ok(false))?;
+        if !own.is_empty() {
+            extras.set_part(parts.next(&shape)?, own);
+        }
         shapes.push(shape);
         Ok(true)
     })?;
@@ -173,7 +192,7 @@ fn read_object(parser: &mut Parser<'_>, tag: &mut Tag<'_>, dungeon: &Dungeon) ->
         "wall" => Role::Wall(take_tile(tag, "tile", dungeon)?),
         _ => Role::Other,
     };
-    let (name, class) = (tag.text("name"), tag.text("class"));
+    let [name, class, id, group] = ["name", "class", "id", "group"].map(|key| tag.text(key));
     let cell = tag.optional("cell", "two whole numbers", pair::<i32>)?;
     let mut shapes: Vec<Shape> = match (cell, tag.optional("at", shapes::PAIR, pair::<f32>)?) {
         (Some(_), Some(_)) => return Err(tag.error("give cell or at, but not both")),
@@ -183,9 +202,12 @@ fn read_object(parser: &mut Parser<'_>, tag: &mut Tag<'_>, dungeon: &Dungeon) ->
         }
     };
     shapes.iter().try_for_each(Shape::validate).map_err(|error| tag.place(error))?;
+    let has_point = !shapes.is_empty();
     let (properties, extras) = read_contents(parser, tag, Some(&mut shapes))?;
-    if shapes.is_empty() && role != Role::Other {
+    if has_point && shapes.len() > 1 {
+        return Err(tag.error("give cell, at or shapes, but only one of them: shapes lie in the world, not in the cell"));
+    } else if shapes.is_empty() && role != Role::Other {
         return Err(tag.error(format!("<{}> needs a place: cell, at or a shape", tag.name())));
     }
-    Ok(Object { role, name, class, shapes, properties, extras })
+    Ok(Object { role, name, class, id, group, shapes, properties, extras })
 }

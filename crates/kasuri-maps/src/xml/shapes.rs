@@ -1,15 +1,18 @@
 //! Shapes as elements. Every bit of a shape is read back.
 
+use std::collections::HashMap;
 use std::f32::consts::PI;
 
 use kasuri::{
     Aabb, Beam, Capsule, Circle, Ellipse, Obb, Point, Polygon, Rotation, Sector, Segment, Shape,
 };
 
+use super::parser::Parser;
 use super::tag::{Tag, groups, pair, parsed};
 use super::words::{joined, numbers};
 use super::writer::Writer;
 use crate::error::{Error, Result};
+use crate::model::Part;
 
 pub(super) const PAIR: &str = "two numbers";
 const NUMBER: &str = "a number";
@@ -148,4 +151,29 @@ pub(super) fn start(out: &mut Writer, shape: &Shape) -> Result<()> {
         _ => return Err(Error::invalid("the format has no such kind of shape")),
     };
     Ok(())
+}
+
+/// One shape's element by itself.
+pub(crate) fn shape_to_text(shape: &Shape) -> Result<String> {
+    let mut out = Writer::fragment();
+    start(&mut out, shape)?;
+    out.end();
+    Ok(out.finish().trim().into())
+}
+
+pub(crate) fn shape_from_text(text: &str) -> Option<Shape> {
+    read(&mut Parser::enter(text).ok()?.1).ok()?
+}
+
+/// Names the extras of an owner's shapes in turn.
+#[derive(Default)]
+pub(super) struct ShapeParts(HashMap<String, usize>);
+
+impl ShapeParts {
+    pub(super) fn next(&mut self, shape: &Shape) -> Result<Part> {
+        let text = shape_to_text(shape)?;
+        let count = self.0.entry(text.clone()).or_default();
+        *count += 1;
+        Ok(Part::Shape(text, *count - 1))
+    }
 }

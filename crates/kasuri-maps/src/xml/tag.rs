@@ -15,7 +15,7 @@ pub(crate) struct Tag<'a> {
 }
 
 impl<'a> Tag<'a> {
-    pub(super) fn new(
+    pub(crate) fn new(
         source: &'a str,
         offset: usize,
         name: &'a str,
@@ -35,6 +35,10 @@ impl<'a> Tag<'a> {
 
     pub(crate) fn error(&self, message: impl Into<String>) -> Error {
         self.place(Error::invalid(message))
+    }
+
+    pub(crate) fn has(&self, name: &str) -> bool {
+        self.attributes.iter().any(|(own, _)| own == name)
     }
 
     pub(crate) fn take(&mut self, name: &str) -> Option<String> {

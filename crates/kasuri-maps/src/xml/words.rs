@@ -63,7 +63,7 @@ where
     })
 }
 
-/// The shortest decimals that read back as the same numbers.
+/// The shortest decimals that read back as the same numbers. Zero has no sign.
 pub(super) fn numbers<const COUNT: usize>(numbers: impl Into<[f32; COUNT]>) -> impl Display {
-    joined(numbers.into(), " ")
+    joined(numbers.into().map(|number| number + 0.0), " ")
 }

@@ -54,9 +54,12 @@ fn write_contents(
     extras: &Extras,
 ) -> Result<()> {
     out.end_with(extras, |out| {
-        for (index, shape) in shapes.iter().enumerate() {
+        let (mut parts, none) =
+            (extras.has_shapes().then(shapes::ShapeParts::default), Extras::default());
+        for shape in shapes {
             shapes::start(out, shape)?;
-            out.end_with(extras.part(&Part::Shape(index)), |_| Ok(()))?;
+            let part = parts.as_mut().map(|parts| parts.next(shape)).transpose()?;
+            out.end_with(part.map_or(&none, |part| extras.part(&part)), |_| Ok(()))?;
         }
         write_properties(out, properties, extras)
     })
@@ -94,18 +97,24 @@ pub(super) fn tile_attribute(
 }
 
 fn write_object(out: &mut Writer, object: &Object, dungeon: &Dungeon) -> Result<()> {
+    object.check_place()?;
     out.start(match object.role {
         Role::Other => "object",
-        _ if object.shapes.is_empty() => return Err(Error::invalid("it has no shape")),
         Role::Spawn => "spawn",
         Role::Trigger => "trigger",
         Role::Wall(_) => "wall",
     });
     out.label("name", &object.name).label("class", &object.class);
+    out.label("id", &object.id).label("group", &object.group);
     if let Role::Wall(tile) = object.role {
+        if object.extras.attributes().any(|(name, _)| name == "tile") {
+            return Err(Error::invalid(
+                "it has an attribute \"tile\" of the game's own, so it cannot be a wall",
+            ));
+        }
         tile_attribute(out, "tile", tile, dungeon)?;
     }
-    let is_plain = *object.extras.part(&Part::Shape(0)) == Extras::default();
+    let is_plain = !object.extras.has_shapes();
     let mut shapes = &object.shapes[..];
     if let [shape @ Shape::Point(Point { at })] = shapes
         && is_plain

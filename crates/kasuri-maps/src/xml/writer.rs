@@ -3,6 +3,7 @@
 use std::fmt::{Display, Write};
 
 use super::escape;
+use super::parser::MOST_ATTRIBUTES;
 use crate::error::Result;
 use crate::limits;
 use crate::model::Extras;
@@ -18,8 +19,18 @@ pub(crate) struct Writer {
 
 impl Writer {
     pub(crate) fn new() -> Self {
-        let out = r#"<?xml version="1.0" encoding="UTF-8"?>"#.into();
-        Self { out, open: Vec::new(), is_starting: false, has_text: false, elements: 0 }
+        Self { out: r#"<?xml version="1.0" encoding="UTF-8"?>"#.into(), ..Self::fragment() }
+    }
+
+    /// With no declaration.
+    pub(super) fn fragment() -> Self {
+        Self {
+            out: String::new(),
+            open: Vec::new(),
+            is_starting: false,
+            has_text: false,
+            elements: 0,
+        }
     }
 
     fn end_start(&mut self) {
@@ -77,6 +88,13 @@ impl Writer {
         self
     }
 
+    /// For text that needs no escapes.
+    pub(crate) fn plain_line(&mut self, text: &str) -> &mut Self {
+        self.end_start();
+        self.out.extend(["\n", text]);
+        self
+    }
+
     pub(crate) fn end(&mut self) {
         let name = self.open.pop().unwrap_or_default();
         if std::mem::take(&mut self.is_starting) {
@@ -94,6 +112,12 @@ impl Writer {
         extras: &Extras,
         inside: impl FnOnce(&mut Self) -> Result<()>,
     ) -> Result<()> {
+        // None of our elements has more than eight attributes of its own.
+        if extras.attributes.len() + 8 > MOST_ATTRIBUTES {
+            return Err(limits::too_large(format!(
+                "an element could have more attributes than the limit of {MOST_ATTRIBUTES}"
+            )));
+        }
         extras.attributes().for_each(|(name, value)| _ = self.escaped(name, value));
         inside(self)?;
         for element in extras.elements() {

@@ -69,6 +69,11 @@ fn shapes_and_layers_decide_what_is_open() {
         ["unreachable floor: 2 cells, from cell (3, 0)"]
     );
     assert_eq!(wall("<aabb min='48 0' max='64 16'/>"), ["unreachable floor: cell (4, 0)"]);
+    assert_eq!(wall("<aabb min='49 0' max='63 16'/>"), ["unreachable floor: cell (4, 0)"]);
+    assert_eq!(
+        wall("<segment a='45 -1' b='54 17'/>"),
+        ["unreachable floor: 2 cells, from cell (3, 0)"]
+    );
     assert_eq!(wall("<segment a='48 0' b='48 10'/>"), [""; 0]);
     assert_eq!(wall("<aabb min='48 0' max='80 16'/>"), [""; 0]);
     let slopes =
@@ -104,6 +109,19 @@ fn an_object_is_in_a_wall_only_if_it_does_more_than_touch() {
     assert_eq!(
         problems("<spawn name='hero' cell='0 0'/>", &["#."]),
         ["inside a wall: object 0 (\"hero\"), at (8, 8)"]
+    );
+}
+
+#[test]
+fn neither_length_nor_rounding_puts_an_object_in_a_wall() {
+    let row = "#".repeat(101) + "." + &"#".repeat(98);
+    assert_eq!(problems("<trigger><aabb min='0 0' max='3200 16'/></trigger>", &[&row]), [""; 0]);
+    let spawn = "<spawn><circle center='0.35 0.05' radius='0.05'/></spawn>";
+    assert_eq!(
+        load(format!("<dungeon version='1' tile-size='0.1'>{}{spawn}</dungeon>", grid(&["###.#"])))
+            .check()
+            .unwrap(),
+        []
     );
 }
 

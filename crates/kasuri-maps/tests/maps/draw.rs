@@ -132,6 +132,7 @@ pub fn dungeon(rng: &mut Pcg64) -> Dungeon {
         object.shapes.extend((0..rng.random_range(0..3)).map(|_| shape(rng, 20.0 * size[0])));
         object.shapes.drain(..usize::from(object.shapes.len() > 1));
         (object.class, object.properties) = (odd_text(rng), properties(rng));
+        (object.id, object.group) = (odd_text(rng), odd_text(rng));
         dungeon.objects.push(object);
     }
     dungeon

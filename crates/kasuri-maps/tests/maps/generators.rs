@@ -34,7 +34,8 @@ fn assert_playable(dungeon: &Dungeon, size: [u32; 2], body: u32, case: &str) {
     }
     let inner = Area::new([1, 1], size.map(|side| side - 2));
     assert!(places(dungeon, 1).into_iter().all(|cell| inner.contains(cell)), "{case}");
-    assert!(["start", "exit"].iter().all(|name| dungeon.object(name).is_some()), "{case}");
+    let [start, exit] = ["start", "exit"].map(|name| dungeon.object(name).expect(case).position());
+    assert!(start != exit || places(dungeon, 1).len() == 1, "{case}");
     assert_eq!(dungeon.check().unwrap(), [], "{case}");
 }
 

@@ -2,15 +2,21 @@
 
 mod checks;
 mod draw;
+mod exports;
 mod generators;
+mod importers;
 mod model;
 mod reading;
+mod real_maps;
 mod round_trips;
 mod sealing;
+mod tiled_files;
+mod tiled_places;
+mod tiled_rules;
 
 use std::path::{Path, PathBuf};
 
-use kasuri_maps::{Dungeon, Error};
+use kasuri_maps::{Dungeon, Error, Loader};
 
 fn in_crate(path: &str) -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join(path)
@@ -34,4 +40,33 @@ fn load(bytes: impl AsRef<[u8]>) -> Dungeon {
 #[track_caller]
 fn refusal(bytes: impl AsRef<[u8]>) -> Error {
     Dungeon::from_bytes(bytes).unwrap_err()
+}
+
+/// A Tiled map of 4×4 cells of 16 pixels, with these elements.
+fn tmx(elements: &str) -> String {
+    format!(
+        "<map orientation='orthogonal' width='4' height='4' tilewidth='16' tileheight='16'>{elements}</map>"
+    )
+}
+
+/// A tile layer that starts with these gids.
+fn layer(attributes: &str, gids: &[u32]) -> String {
+    let all: Vec<String> = (0..16).map(|index| gids.get(index).unwrap_or(&0).to_string()).collect();
+    format!(
+        "<layer {attributes} width='4' height='4'><data encoding='csv'>{}</data></layer>",
+        all.join(",")
+    )
+}
+
+/// A loader with rules, which reads only the given files.
+fn loader<'a>(rules: &[&str], files: &'a [(&'a str, &'a str)]) -> Loader<'a> {
+    let read = |path: &Path| {
+        let file = files.iter().find(|(name, _)| Path::new(name) == path);
+        file.map(|(_, text)| text.as_bytes().to_vec()).ok_or(std::io::ErrorKind::NotFound.into())
+    };
+    rules.iter().map(|rule| rule.parse().unwrap()).fold(Loader::new(), Loader::walls).reader(read)
+}
+
+fn import(text: &str, rules: &[&str], files: &[(&str, &str)]) -> Result<Dungeon, Error> {
+    loader(rules, files).load_bytes(text, "maps/map.tmx")
 }

@@ -109,6 +109,11 @@ fn a_fault_is_named_with_its_line_and_column() {
         (with("<tile symbol='a' form='full' blocks='32'/>"), (2, 1), "layers from 0 to 31"),
         (with("<wall><circle center='0 0' radius='-1'/></wall>"), (2, 7), "radius is -1"),
         (with("<wall><polygon points='0 0, 1 1, 1 0, 0 1'/></wall>"), (2, 7), "crosses"),
+        (with("<x a='&#1;'/>"), (2, 1), "control character"),
+        (with("<x>&#1;</x>"), (2, 4), "control character"),
+        (with("<x a='<'/>"), (2, 1), "write &lt;"),
+        (with("<x>]]></x>"), (2, 4), "]]&gt;"),
+        (with("<trigger cell='1 1'><point at='0 0'/></trigger>"), (2, 1), "only one of them"),
         (with("<wall tile='?' at='0 0'/>"), (2, 1), "the symbol of a tile"),
         (with("<room x='1' x='2'/>"), (2, 1), "duplicated attribute"),
         (with("<property name='a'/>\n<property name='a'/>"), (3, 1), "\"a\" is given twice"),
@@ -134,6 +139,20 @@ fn a_fault_is_named_with_its_line_and_column() {
 }
 
 #[test]
+fn one_of_our_elements_in_the_wrong_place_is_kept_with_a_warning() {
+    let dungeon = load(document(
+        &(grid(&["."]) + "\n<room x='0' y='0' width='1' height='1'><spawn cell='0 0'/></room>"),
+    ));
+    assert_eq!(
+        dungeon.warnings(),
+        ["line 5, column 40: <spawn> means nothing in <room>, and is only kept"]
+    );
+    assert!(
+        dungeon.objects.is_empty() && dungeon.to_xml().unwrap().contains("<spawn cell='0 0'/>")
+    );
+}
+
+#[test]
 fn the_manuals_example_loads() {
     let manual = std::fs::read_to_string(crate::in_crate("../../docs/dungeon-files.md")).unwrap();
     let dungeon = load(manual.split("```xml").nth(1).unwrap().split("```").next().unwrap());
@@ -145,7 +164,7 @@ fn the_manuals_example_loads() {
 
 #[test]
 fn a_newer_version_is_refused_by_its_number() {
-    for version in ["2", "10", "99999999999999999999"] {
+    for version in ["2", "1.1", "10", "99999999999999999999"] {
         let error =
             refusal(format!("<dungeon version='{version}' tile-size='huge'><hexes/></dungeon>"));
         assert!(

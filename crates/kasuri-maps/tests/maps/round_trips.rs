@@ -177,3 +177,21 @@ fn a_save_that_fails_leaves_the_old_file_and_no_other() {
     load("#.+").save(folder.path().join("ROWS.TXT")).unwrap();
     assert_eq!(fs::read_to_string(folder.path().join("ROWS.TXT")).unwrap(), "#.+\n");
 }
+
+#[test]
+fn extras_stay_with_their_shape_and_never_spoil_a_file() {
+    let shapes =
+        "<circle center='0 0' radius='1' key='A'/><circle center='0 0' radius='2' key='B'/>";
+    let mut dungeon = load(crate::document(&format!(
+        "<grid><row>.</row></grid><object tile='door'>{shapes}</object>"
+    )));
+    dungeon.objects[0].shapes.remove(0);
+    assert!(dungeon.to_xml().unwrap().contains(r#"radius="2" key="B"/>"#));
+    dungeon.objects[0].role = Role::Wall(Dungeon::WALL);
+    assert!(dungeon.to_xml().unwrap_err().to_string().contains("\"tile\""));
+
+    let attributes: String = (0..999).map(|index| format!(" a{index}=''")).collect();
+    let crowded =
+        load(format!("<dungeon version='1'{attributes}><grid><row>.</row></grid></dungeon>"));
+    assert_eq!(crowded.to_xml().unwrap_err().kind(), ErrorKind::TooLarge);
+}

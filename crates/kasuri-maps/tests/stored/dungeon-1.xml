@@ -16,7 +16,7 @@
   <room name="hall" x="-1" y="3" width="2" height="1">
     <property name="light" value="dim"/>
   </room>
-  <spawn name="start" class="hero" cell="-1 3"/>
+  <spawn name="start" class="hero" id="7" group="actors" cell="-1 3"/>
   <trigger at="0.1 -2.5"/>
   <wall tile="~">
     <aabb min="0 0" max="4 2"/>

@@ -1,0 +1,120 @@
+//! `kasuri pairs` on a map: which of its objects touch each other or a wall.
+
+use std::collections::BTreeSet;
+use std::io::{self, Write};
+use std::path::Path;
+
+use anyhow::Result;
+use kasuri::tiles::{Cell, TileMap, Wall};
+use kasuri::{Collider, Mask, Shape};
+use kasuri_maps::{Dungeon, Object, Role};
+use serde::Serialize;
+
+use super::look::counted;
+use crate::{files, pairs, svg};
+
+/// Objects go by their places in the map's list.
+#[derive(Serialize)]
+struct Touches {
+    pairs: Vec<[usize; 2]>,
+    walls: Vec<WallTouch>,
+    names: Vec<String>,
+}
+
+/// The first wall that an object touches: a cell, or a wall object.
+#[derive(Serialize)]
+struct WallTouch {
+    object: usize,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    cell: Option<[i32; 2]>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    wall: Option<usize>,
+}
+
+fn is_wall(object: &Object) -> bool {
+    matches!(object.role, Role::Wall(_))
+}
+
+/// The shapes of the wall objects or of the others, each with its object's place.
+fn parts(dungeon: &Dungeon, of_walls: bool) -> Vec<(usize, &Shape)> {
+    let objects =
+        dungeon.objects.iter().enumerate().filter(|(_, object)| is_wall(object) == of_walls);
+    objects
+        .flat_map(|(index, object)| object.shapes.iter().map(move |shape| (index, shape)))
+        .collect()
+}
+
+fn find(dungeon: &Dungeon, map: &TileMap) -> Result<Touches> {
+    let (own, of_walls) = (parts(dungeon, false), parts(dungeon, true));
+    let found = pairs::among(&own, |(_, shape)| Collider::new(*shape))?;
+    let mut pairs: Vec<[usize; 2]> =
+        found.iter().map(|pair| [pair.a, pair.b].map(|part| own[part.index()].0)).collect();
+    pairs.retain(|[a, b]| a != b);
+    pairs.sort_unstable();
+    pairs.dedup();
+    let first_wall = |parts: &[(usize, &Shape)]| {
+        let (wall, object) = (
+            parts.iter().filter_map(|(_, shape)| map.overlap(*shape, Mask::ALL)).min()?,
+            parts[0].0,
+        );
+        let owner = if let Wall::Shape(id, _) = wall { Some(of_walls[id.index()].0) } else { None };
+        Some(WallTouch { object, cell: wall.cell().map(Cell::into), wall: owner })
+    };
+    let name = |object: &Object| {
+        [&object.name, &object.class].into_iter().find(|name| !name.is_empty()).cloned()
+    };
+    Ok(Touches {
+        pairs,
+        walls: own.chunk_by(|a, b| a.0 == b.0).filter_map(first_wall).collect(),
+        names: dungeon.objects.iter().map(|object| name(object).unwrap_or_default()).collect(),
+    })
+}
+
+pub fn list(dungeon: &Dungeon, json: bool, picture: Option<&Path>) -> Result<()> {
+    let map = dungeon.to_tile_map()?;
+    let touches = find(dungeon, &map)?;
+    let objects =
+        counted(dungeon.objects.iter().filter(|object| !is_wall(object)).count() as u64, "object");
+    let touch = |count: usize| if count == 1 { "touches" } else { "touch" };
+    let summary = match [touches.pairs.len(), touches.walls.len()] {
+        [0, 0] => format!("not HIT: among {objects}, none touches another or a wall"),
+        [pairs, walls] => {
+            format!(
+                "HIT!! among {objects}, {} {} and {walls} {} a wall",
+                counted(pairs as u64, "pair"),
+                touch(pairs),
+                touch(walls)
+            )
+        }
+    };
+    if let Some(picture) = picture {
+        let hits: BTreeSet<usize> = touches
+            .pairs
+            .iter()
+            .flatten()
+            .copied()
+            .chain(touches.walls.iter().map(|touch| touch.object))
+            .collect();
+        files::save(picture, |out| svg::draw_map(out, dungeon, &map, &hits, &summary))?;
+    }
+    files::print(|out| match json {
+        true => writeln!(out, "{}", serde_json::to_string(&touches)?),
+        false => write_plain(out, &touches, &summary),
+    })
+}
+
+fn write_plain(out: &mut dyn Write, touches: &Touches, summary: &str) -> io::Result<()> {
+    let label = |index: usize| match touches.names[index].as_str() {
+        "" => format!("object #{index}"),
+        name => format!("{} #{index}", files::printable(name)),
+    };
+    writeln!(out, "{summary}")?;
+    touches
+        .pairs
+        .iter()
+        .try_for_each(|&[a, b]| writeln!(out, "  {} touches {}", label(a), label(b)))?;
+    touches.walls.iter().try_for_each(|touch| {
+        let wall = touch.cell.map(|[x, y]| format!("in cell ({x}, {y})")).or(touch.wall.map(label));
+        writeln!(out, "  {} touches the wall {}", label(touch.object), wall.unwrap_or_default())
+    })
+}

@@ -1,0 +1,126 @@
+//! Export to Tiled's TMX.
+
+mod figures;
+pub(crate) mod names;
+mod objects;
+mod tileset;
+
+use std::fmt::Write;
+
+pub(crate) use figures::{Drawn, figure_of};
+use kasuri::tiles::{Cell, Chunk};
+
+use crate::error::Result;
+use crate::import::outline::Xy;
+use crate::model::{Area, Cells, Dungeon};
+use crate::xml::{Writer, escape};
+
+/// Tiles that are a whole number of units in this range keep their size. Others get the default width.
+const PIXELS: [f32; 2] = [4.0, 256.0];
+const DEFAULT_PIXELS: f32 = 16.0;
+
+impl Dungeon {
+    /// All of it as one Tiled map, with its own tileset and pictures. It loads again as it was, or
+    /// with the changes made in Tiled. Only the [extras](crate::Extras) of rooms, objects and cells
+    /// are left out.
+    ///
+    /// # Errors
+    /// As [`to_xml`](Self::to_xml).
+    pub fn to_tmx(&self) -> Result<String> {
+        let (area, size, mut out) = (self.area(), self.tile_size(), Writer::new());
+        let is_fit = size
+            .to_array()
+            .iter()
+            .all(|side| side.fract() == 0.0 && (PIXELS[0]..=PIXELS[1]).contains(side));
+        let height = (DEFAULT_PIXELS * size.y / size.x).round().clamp(1.0, PIXELS[1]);
+        let pixels =
+            if is_fit { size.to_array() } else { [DEFAULT_PIXELS, height] }.map(|side| side as u32);
+        let scale: Xy =
+            [0, 1].map(|axis| f64::from(size.to_array()[axis]) / f64::from(pixels[axis]));
+        let is_endless = self.is_chunked() || (area.x, area.y) != (0, 0);
+        let shown = if is_endless { [Chunk::SIDE as u32; 2] } else { [area.width, area.height] };
+
+        out.start("map").attribute("version", "1.8").attribute("orientation", "orthogonal");
+        out.attribute("renderorder", "right-down")
+            .attribute("width", shown[0])
+            .attribute("height", shown[1]);
+        out.attribute("tilewidth", pixels[0])
+            .attribute("tileheight", pixels[1])
+            .attribute("infinite", u8::from(is_endless));
+        out.attribute("nextlayerid", 2 + objects::LAYERS.len())
+            .attribute("nextobjectid", 1 + objects::count(self));
+        let skeleton = self.skeleton()?;
+        let own = self.properties.iter().map(|(name, value)| (name.as_str(), value.as_str()));
+        write_properties(&mut out, own.chain([(names::SKELETON, skeleton.as_str())]));
+        tileset::write(&mut out, self, pixels)?;
+        out.start("layer").attribute("id", 1).attribute("name", names::TILES);
+        out.attribute("width", shown[0])
+            .attribute("height", shown[1])
+            .start("data")
+            .attribute("encoding", "csv");
+        if is_endless {
+            for Cell { x, y } in self.chunks().into_iter().map(|chunk| chunk.cell(0)) {
+                out.start("chunk")
+                    .attribute("x", x)
+                    .attribute("y", y)
+                    .attribute("width", shown[0])
+                    .attribute("height", shown[1]);
+                self.write_csv(&mut out, Area::new([x, y], shown))?;
+                out.end();
+            }
+        } else {
+            self.write_csv(&mut out, area)?;
+        }
+        out.end();
+        out.end();
+        objects::write(&mut out, self, scale)?;
+        out.end();
+        out.check().map(|()| out.finish())
+    }
+
+    /// Its XML without what the Tiled map holds.
+    fn skeleton(&self) -> Result<String> {
+        let mut skeleton = Self::chunked(self.tile_size())?;
+        self.tiles()[Self::BUILT_IN..]
+            .iter()
+            .try_for_each(|tile| skeleton.define(tile.clone()).map(drop))?;
+        skeleton.set_outside(self.outside())?;
+        (skeleton.extras.attributes, skeleton.extras.elements) =
+            (self.extras.attributes.clone(), self.extras.elements.clone());
+        if !self.is_chunked() {
+            skeleton.cells = Cells::Grid(Area::new([0, 0], [1, 1]), vec![Self::WALL]);
+        }
+        skeleton.to_xml()
+    }
+
+    fn write_csv(&self, out: &mut Writer, area: Area) -> Result<()> {
+        let mut cells = area.cells().peekable();
+        let mut row = String::new();
+        while let Some(cell) = cells.next() {
+            let gid = self.cells.get(cell).map_or(0, |tile| u32::from(tile.number()) + 1);
+            // A string takes all that is written.
+            let _ = write!(row, "{gid}{}", if cells.peek().is_some() { "," } else { "" });
+            if cells.peek().is_none_or(|next| next.y != cell.y) {
+                out.plain_line(&row).check()?;
+                row.clear();
+            }
+        }
+        Ok(())
+    }
+}
+
+fn write_properties<'a>(out: &mut Writer, properties: impl Iterator<Item = (&'a str, &'a str)>) {
+    let mut properties = properties.peekable();
+    if properties.peek().is_some() {
+        out.start("properties");
+        for (name, value) in properties {
+            // Tiled would drop a carriage return.
+            let value = escape::protect(value).replace('\r', "_x000D_");
+            out.start("property")
+                .escaped("name", &escape::protect(name))
+                .escaped("value", &value)
+                .end();
+        }
+        out.end();
+    }
+}

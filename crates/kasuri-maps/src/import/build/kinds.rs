@@ -1,0 +1,175 @@
+//! The kinds of tile that an imported map turns out to need.
+
+use std::collections::HashMap;
+
+use kasuri::tiles::{Corner, Side, Tile};
+use kasuri::{Aabb, Mask, Polygon, Segment, Shape, Vec2};
+
+use crate::error::Result;
+use crate::export::figure_of;
+use crate::import::outline::{Affine, Xy};
+use crate::model::{Dungeon, Form, TileDef};
+
+const CORNERS: [Corner; 4] =
+    [Corner::MinXMinY, Corner::MaxXMinY, Corner::MaxXMaxY, Corner::MinXMaxY];
+const SIDES: [(Side, Xy); 4] = [
+    (Side::MinY, [0.0, -1.0]),
+    (Side::MaxX, [1.0, 0.0]),
+    (Side::MaxY, [0.0, 1.0]),
+    (Side::MinX, [-1.0, 0.0]),
+];
+
+pub(super) struct Kinds {
+    pub(super) dungeon: Dungeon,
+    /// By all of a definition but its symbol.
+    known: HashMap<String, Tile>,
+    merged: HashMap<[Tile; 2], Option<Tile>>,
+    spare_symbols: Box<dyn Iterator<Item = char>>,
+}
+
+/// What a form fills of a cell of this size, as shapes. A one-way face is its line.
+pub(super) fn shapes_of(form: &Form, size: Vec2) -> Vec<Shape> {
+    let cell = Aabb::new(Vec2::ZERO, size);
+    let from =
+        |first: Option<usize>| cell.corners().into_iter().cycle().skip(first.unwrap_or_default());
+    match form {
+        Form::Floor => Vec::new(),
+        Form::Full => vec![cell.into()],
+        Form::Half(solid) => {
+            let corners = from(CORNERS.iter().position(|corner| corner == solid)).skip(3).take(3);
+            Polygon::new(corners).into_iter().map(Shape::from).collect()
+        }
+        Form::OneWay(face) => {
+            let ends: Vec<Vec2> =
+                from(SIDES.iter().position(|(side, _)| side == face)).take(2).collect();
+            vec![Segment::new(ends[0], ends[1]).into()]
+        }
+        Form::Shapes(shapes) => shapes.clone(),
+    }
+}
+
+/// The plainest form of some shapes, since full tiles and halves are the quickest.
+pub(super) fn form_of(shapes: Vec<Shape>, size: Vec2) -> Form {
+    let corners = Aabb::new(Vec2::ZERO, size).corners();
+    let covered = |shape: &Shape| match shape {
+        Shape::Aabb(aabb) => {
+            corners.map(|corner| aabb.corners() == corners && corners.contains(&corner))
+        }
+        Shape::Polygon(polygon)
+            if polygon.points().all(|point| corners.contains(&point))
+                && polygon.triangles().len() == 1 =>
+        {
+            corners.map(|corner| polygon.points().any(|point| point == corner))
+        }
+        _ => [false; 4],
+    };
+    let [shape] = &shapes[..] else { return Form::Shapes(shapes) };
+    let missing: Vec<usize> = (0..4).filter(|&corner| !covered(shape)[corner]).collect();
+    match missing[..] {
+        [] => Form::Full,
+        [corner] => Form::Half(CORNERS[(corner + 2) % 4]),
+        _ => Form::Shapes(shapes),
+    }
+}
+
+/// A form in a cell that is flipped within itself.
+pub(super) fn flipped(form: &Form, flips: Affine, size: Vec2) -> Result<Form> {
+    Ok(match form {
+        Form::Floor | Form::Full => form.clone(),
+        Form::OneWay(face) => {
+            let outward =
+                SIDES.iter().find(|(side, _)| side == face).map(|&(_, way)| flips.vector(way));
+            let is_along = |way: Xy| {
+                outward.is_some_and(|outward| way[0] * outward[0] + way[1] * outward[1] > 0.0)
+            };
+            Form::OneWay(
+                SIDES.iter().find(|&&(_, way)| is_along(way)).map_or(*face, |&(side, _)| side),
+            )
+        }
+        _ => {
+            let mut shapes = Vec::new();
+            for drawn in shapes_of(form, size).iter().map(figure_of) {
+                shapes.extend(drawn.shapes(flips)?);
+            }
+            form_of(shapes, size)
+        }
+    })
+}
+
+impl Kinds {
+    pub(super) fn new(dungeon: Dungeon) -> Self {
+        let letters = ('a'..='z').chain('A'..='Z').chain('0'..='9');
+        let spare_symbols =
+            Box::new(letters.chain('\u{4e00}'..='\u{9fff}').chain('\u{20000}'..='\u{2ffff}'));
+        let known = dungeon
+            .tiles()
+            .iter()
+            .zip(0..)
+            .map(|(def, number)| (key(def), Tile::from_number(number)))
+            .collect();
+        Self { dungeon, known, merged: HashMap::new(), spare_symbols }
+    }
+
+    /// The tile of a definition. It keeps its symbol if that is free, and a space asks for any.
+    pub(super) fn tile(&mut self, mut def: TileDef) -> Result<Tile> {
+        let owner = self.dungeon.legend.get(def.symbol);
+        let is_plain = def.name.is_empty() && def.properties.is_empty() && def.blocks == Mask::ALL;
+        let plain = owner.or((def.symbol == ' ').then_some(Dungeon::WALL));
+        if let Some(tile) = plain.filter(|&tile| {
+            is_plain
+                && self.dungeon.def(tile).form == def.form
+                && self.dungeon.def(tile).blocks == def.blocks
+        }) {
+            return Ok(tile);
+        }
+        let key = key(&def);
+        if let Some(&tile) = self.known.get(&key).filter(|_| owner.is_some() || def.symbol == ' ') {
+            return Ok(tile);
+        } else if owner.is_some() || def.symbol == ' ' {
+            let legend = &self.dungeon.legend;
+            def.symbol =
+                self.spare_symbols.find(|&symbol| legend.get(symbol).is_none()).unwrap_or(' ');
+        }
+        let tile = self.dungeon.define(def)?;
+        self.known.insert(key, tile);
+        Ok(tile)
+    }
+
+    /// One tile that blocks all that two do, if there can be one. `spend` is told the shapes that it adds.
+    pub(super) fn merged(
+        &mut self,
+        [below, above]: [Tile; 2],
+        spend: impl FnOnce(usize) -> Result<()>,
+    ) -> Result<Option<Tile>> {
+        let [low, high] = [below, above].map(|tile| self.dungeon.def(tile));
+        let covers =
+            |a: &TileDef, b: &TileDef| a.form == Form::Full && a.blocks & b.blocks == b.blocks;
+        if below == above || !low.is_wall() || covers(high, low) {
+            return Ok(Some(above));
+        } else if !high.is_wall() || covers(low, high) {
+            return Ok(Some(below));
+        } else if let Some(&known) = self.merged.get(&[below, above]) {
+            return Ok(known);
+        }
+        let def = match [&low.form, &high.form] {
+            [Form::Full, Form::Full] => {
+                Some(TileDef::new(' ', Form::Full).blocking(low.blocks | high.blocks))
+            }
+            [Form::OneWay(_), _] | [_, Form::OneWay(_)] => None,
+            forms => {
+                let shapes = forms.map(|form| shapes_of(form, self.dungeon.tile_size())).concat();
+                spend(shapes.len())?;
+                (low.blocks == high.blocks)
+                    .then(|| TileDef::new(' ', Form::Shapes(shapes)).blocking(low.blocks))
+            }
+        };
+        let tile = def.map(|def| self.tile(def)).transpose()?;
+        self.merged.insert([below, above], tile);
+        Ok(tile)
+    }
+}
+
+/// Floats cannot be hashed, but their shortest decimals tell them apart.
+fn key(def: &TileDef) -> String {
+    format!("{:?}", (&def.name, &def.form, def.blocks, &def.properties))
+}

@@ -1,0 +1,108 @@
+//! The tiles of a layer. They stay packed until a rule needs them, and are then read as a stream.
+
+use std::io::{self, BufReader, Read};
+
+use base64::Engine;
+use base64::engine::general_purpose::STANDARD_PAD_INDIFFERENT as BASE64;
+use flate2::bufread::{GzDecoder, ZlibDecoder};
+use kasuri::tiles::Cell;
+use ruzstd::decoding::StreamingDecoder;
+
+use crate::error::{Error, Quoted, Result};
+use crate::model::Area;
+
+pub(super) const FLIPPED_X: u32 = 1 << 31;
+pub(super) const FLIPPED_Y: u32 = 1 << 30;
+pub(super) const SWAPPED: u32 = 1 << 29;
+/// The fourth flag only turns hexagons.
+pub(super) const FLAGS: u32 = 0b1111 << 28;
+
+pub(super) struct Block {
+    pub(super) area: Area,
+    pub(super) data: Data,
+}
+
+pub(super) enum Data {
+    Csv(String),
+    Base64 {
+        text: String,
+        compression: String,
+    },
+    List(Vec<u32>),
+    /// Only the cells that have a tile, perhaps several.
+    Sparse(Vec<(Cell, u32)>),
+}
+
+impl Block {
+    /// How many gids there are to read.
+    pub(super) fn count(&self) -> u64 {
+        match &self.data {
+            Data::Sparse(tiles) => tiles.len() as u64,
+            _ => self.area.size().iter().product(),
+        }
+    }
+
+    /// Visits the cells that are not empty.
+    pub(super) fn visit(&self, mut visit: impl FnMut(Cell, u32) -> Result<()>) -> Result<()> {
+        let (Area { width, height, .. }, mut cells, mut count) =
+            (self.area, self.area.cells(), 0_u64);
+        let misfit = |count: &str| {
+            Error::invalid(format!("its data has {count} tiles, but it is {width}×{height}"))
+        };
+        let mut take = |gid: u32| {
+            let cell = cells.next().ok_or_else(|| misfit("too many"))?;
+            count += 1;
+            if gid & !FLAGS == 0 { Ok(()) } else { visit(cell, gid) }
+        };
+        match &self.data {
+            Data::Sparse(tiles) => {
+                return tiles.iter().try_for_each(|&(cell, gid)| visit(cell, gid));
+            }
+            Data::List(gids) => gids.iter().try_for_each(|&gid| take(gid))?,
+            Data::Csv(text) => {
+                let words = text.split([',', ' ', '\n', '\t']).filter(|word| !word.is_empty());
+                words.into_iter().try_for_each(|word| take(gid(word)?))?;
+            }
+            Data::Base64 { text, compression } => unpack(text, compression, take)?,
+        }
+        if count < self.count() { Err(misfit(&count.to_string())) } else { Ok(()) }
+    }
+}
+
+/// Some programs write a flipped gid as a negative number.
+pub(super) fn gid(word: &str) -> Result<u32> {
+    let signed = |_| word.parse().map(i32::cast_unsigned);
+    word.parse()
+        .or_else(signed)
+        .map_err(|_| Error::invalid(format!("{} is not the number of a tile", Quoted(word))))
+}
+
+fn unpack(text: &str, compression: &str, mut take: impl FnMut(u32) -> Result<()>) -> Result<()> {
+    let broken = |what: &str, cause: &dyn std::fmt::Display| {
+        Error::invalid(format!("its data is not valid {what}: {cause}"))
+    };
+    let letters: Vec<u8> = text.bytes().filter(|letter| !letter.is_ascii_whitespace()).collect();
+    let packed = BASE64.decode(letters).map_err(|error| broken("base64", &error))?;
+    let packed = &packed[..];
+    let source: Box<dyn Read> = match compression {
+        "" => Box::new(packed),
+        "zlib" => Box::new(ZlibDecoder::new(packed)),
+        "gzip" => Box::new(GzDecoder::new(packed)),
+        "zstd" => Box::new(StreamingDecoder::new(packed).map_err(|error| broken("zstd", &error))?),
+        other => {
+            return Err(Error::invalid(format!(
+                "the compression {} is not zlib, gzip or zstd",
+                Quoted(other)
+            )));
+        }
+    };
+    let (mut source, mut bytes) = (BufReader::new(source), [0; 4]);
+    let failed = |error: io::Error| {
+        broken(if compression.is_empty() { "base64" } else { compression }, &error)
+    };
+    while source.read(&mut bytes[..1]).map_err(failed)? == 1 {
+        source.read_exact(&mut bytes[1..]).map_err(failed)?;
+        take(u32::from_le_bytes(bytes))?;
+    }
+    Ok(())
+}

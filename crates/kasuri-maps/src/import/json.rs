@@ -1,0 +1,189 @@
+//! Reading JSON value by value, so that errors have a place and a layer's data stays text.
+
+use std::collections::BTreeMap;
+use std::fmt;
+
+use serde::de::{Deserializer, Error as _, SeqAccess, Visitor};
+use serde_json::value::RawValue;
+
+use crate::error::{Error, Quoted, Result};
+use crate::limits::{self, MAX_NESTING};
+use crate::xml::Tag;
+
+/// A value that is known to be valid, in its file.
+#[derive(Clone, Copy)]
+pub(crate) struct Json<'a> {
+    source: &'a str,
+    text: &'a str,
+}
+
+/// The members of an object. One that is `null` is not there.
+pub(crate) struct Members<'a> {
+    whole: Json<'a>,
+    all: BTreeMap<String, &'a RawValue>,
+}
+
+impl<'a> Json<'a> {
+    pub(crate) fn parse(source: &'a str) -> Result<Self> {
+        let value: &RawValue = serde_json::from_str(source).map_err(|error| {
+            let message = error.to_string();
+            let cause = message.rsplit_once(" at line ").map_or(&message[..], |(cause, _)| cause);
+            let line: usize = source
+                .split_inclusive('\n')
+                .take(error.line().saturating_sub(1))
+                .map(str::len)
+                .sum();
+            Error::invalid(format!("not valid JSON: {cause}"))
+                .at(source, line + error.column().saturating_sub(1))
+        })?;
+        check_limits(source)?;
+        Ok(Self { source, text: value.get() })
+    }
+
+    fn offset(self) -> usize {
+        self.text.as_ptr().addr() - self.source.as_ptr().addr()
+    }
+
+    pub(super) fn error(self, message: impl Into<String>) -> Error {
+        Error::invalid(message).at(self.source, self.offset())
+    }
+
+    fn unexpected(self, expected: &str) -> Error {
+        self.error(format!("expected {expected}, but found {}", Quoted(self.text)))
+    }
+
+    pub(super) fn is_object(self) -> bool {
+        self.text.starts_with('{')
+    }
+
+    /// What stands between an array's brackets.
+    pub(super) fn inside_array(self) -> Option<&'a str> {
+        self.text.strip_prefix('[')?.strip_suffix(']')
+    }
+
+    /// A string's text, or any other value as it is written.
+    pub(super) fn text(self) -> String {
+        serde_json::from_str(self.text).unwrap_or_else(|_| self.text.to_owned())
+    }
+
+    /// The same, but on one line.
+    pub(super) fn brief(self) -> String {
+        let value = self
+            .text
+            .starts_with(['{', '['])
+            .then(|| serde_json::from_str(self.text).ok())
+            .flatten();
+        value.map_or_else(|| self.text(), |value: serde_json::Value| value.to_string())
+    }
+
+    pub(super) fn read<T: serde::de::DeserializeOwned>(self, expected: &str) -> Result<T> {
+        serde_json::from_str(self.text).map_err(|_| self.unexpected(expected))
+    }
+
+    pub(crate) fn members(self) -> Result<Members<'a>> {
+        let all = serde_json::from_str(self.text).map_err(|_| self.unexpected("an object"))?;
+        Ok(Members { whole: self, all })
+    }
+
+    pub(super) fn each(self, mut visit: impl FnMut(Self) -> Result<()>) -> Result<()> {
+        let mut outcome = Ok(());
+        let each = Each(|value: &'a RawValue| {
+            outcome = visit(Self { text: value.get(), ..self });
+            outcome.is_ok()
+        });
+        let is_array = serde_json::Deserializer::from_str(self.text).deserialize_seq(each).is_ok();
+        outcome?;
+        is_array.then_some(()).ok_or_else(|| self.unexpected("an array"))
+    }
+}
+
+impl<'a> Members<'a> {
+    pub(crate) fn get(&self, key: &str) -> Option<Json<'a>> {
+        self.all
+            .get(key)
+            .map(|value| Json { text: value.get(), ..self.whole })
+            .filter(|value| value.text != "null")
+    }
+
+    pub(crate) fn has(&self, key: &str) -> bool {
+        self.all.contains_key(key)
+    }
+
+    pub(super) fn all(&self) -> impl Iterator<Item = (&str, Json<'a>)> {
+        self.all.keys().filter_map(|key| Some((key.as_str(), self.get(key)?)))
+    }
+
+    /// Without the key, it is empty.
+    pub(super) fn text(&self, key: &str) -> String {
+        self.get(key).map(Json::text).unwrap_or_default()
+    }
+
+    pub(super) fn required(&self, key: &str) -> Result<Json<'a>> {
+        self.get(key).ok_or_else(|| self.whole.error(format!("\"{key}\" is missing")))
+    }
+
+    /// Visits the objects in an array, if it is there.
+    pub(super) fn each(&self, key: &str, mut visit: impl FnMut(Self) -> Result<()>) -> Result<()> {
+        self.get(key).map_or(Ok(()), |array| array.each(|value| visit(value.members()?)))
+    }
+
+    pub(super) fn list<T>(
+        &self,
+        key: &str,
+        mut read: impl FnMut(Self) -> Result<T>,
+    ) -> Result<Vec<T>> {
+        let mut list = Vec::new();
+        self.each(key, |members| read(members).map(|value| list.push(value)))?;
+        Ok(list)
+    }
+
+    /// Its plain members as the attributes of an element, since Tiled names both alike.
+    pub(super) fn tag(&self, name: &'static str) -> Tag<'a> {
+        let plain =
+            self.all().filter(|(key, value)| *key != "data" && !value.text.starts_with(['{', '[']));
+        let attributes = plain.map(|(key, value)| (key.to_owned(), value.text())).collect();
+        Tag::new(self.whole.source, self.whole.offset(), name, attributes)
+    }
+}
+
+/// Goes through an array for as long as its function returns true.
+struct Each<F>(F);
+
+impl<'a, F: FnMut(&'a RawValue) -> bool> Visitor<'a> for Each<F> {
+    type Value = ();
+
+    fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str("an array")
+    }
+
+    fn visit_seq<A: SeqAccess<'a>>(mut self, mut values: A) -> Result<(), A::Error> {
+        while let Some(value) = values.next_element()? {
+            if !self.0(value) {
+                return Err(A::Error::custom("stopped"));
+            }
+        }
+        Ok(())
+    }
+}
+
+/// For valid JSON. An object or an array counts as an element, and so do a few members.
+fn check_limits(source: &str) -> Result<()> {
+    const MEMBERS_PER_ELEMENT: usize = 8;
+    let (mut depth, mut weight, mut is_in_string, mut is_escaped) = (0, 0, false, false);
+    for (offset, byte) in source.bytes().enumerate() {
+        match byte {
+            _ if std::mem::take(&mut is_escaped) => {}
+            b'\\' => is_escaped = true,
+            b'"' => is_in_string = !is_in_string,
+            _ if is_in_string => {}
+            b':' => weight += 1,
+            b'}' | b']' => depth -= 1,
+            b'{' | b'[' if depth == MAX_NESTING => {
+                return Err(limits::too_deep().at(source, offset));
+            }
+            b'{' | b'[' => (depth, weight) = (depth + 1, weight + MEMBERS_PER_ELEMENT),
+            _ => {}
+        }
+    }
+    limits::check_elements(weight / MEMBERS_PER_ELEMENT)
+}

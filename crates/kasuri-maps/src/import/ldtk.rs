@@ -1,0 +1,227 @@
+//! LDtk's projects and levels.
+
+use std::collections::{HashMap, HashSet};
+use std::path::Path;
+use std::rc::Rc;
+
+use kasuri::tiles::Cell;
+
+use super::data::{Block, Data, FLAGS, FLIPPED_X, FLIPPED_Y};
+use super::json::{Json, Members};
+use super::level::{Extent, Item, Layer, Level, Marks, Tileset, TilesetSource, TilesetUse};
+use super::library::{Library, beside};
+use super::outline::{Figure, Xy};
+use crate::error::{Error, Quoted, Result, listed};
+use crate::limits;
+use crate::model::{Area, Properties};
+
+const DEFAULT_GRID: u32 = 16;
+const COUNT: &str = "a whole number from 0";
+const PAIR: &str = "two numbers";
+
+/// What a project says about all its levels, by the uids as they are written.
+#[derive(Default)]
+struct Definitions {
+    grid: Option<u32>,
+    /// An IntGrid layer's values count as a tileset.
+    tilesets: HashMap<String, Rc<Tileset>>,
+    round_entities: HashSet<String>,
+}
+
+pub(super) fn read(
+    text: &str,
+    path: &Path,
+    wanted: Option<&str>,
+    library: &mut Library<'_>,
+) -> Result<Level> {
+    let root = Json::parse(text)?.members()?;
+    let definitions = definitions(&root)?;
+    let mut levels = root.list("levels", Ok)?;
+    root.each("worlds", |world| world.list("levels", Ok).map(|more| levels.extend(more)))?;
+    if root.has("layerInstances") {
+        levels.push(root);
+    }
+    let chosen = choose(&levels, wanted)?;
+    match (chosen.get("layerInstances"), chosen.get("externalRelPath")) {
+        (None, Some(file)) => library.parse(&beside(path, &file.text()), |text| {
+            level(&Json::parse(text)?.members()?, &definitions)
+        }),
+        _ => level(chosen, &definitions),
+    }
+}
+
+fn choose<'a, 'b>(levels: &'b [Members<'a>], wanted: Option<&str>) -> Result<&'b Members<'a>> {
+    let Some(wanted) = wanted else {
+        return levels.first().ok_or_else(|| Error::invalid("the project has no level"));
+    };
+    let named = levels.iter().find(|level| {
+        [level.text("identifier"), level.text("iid")].iter().any(|own| own == wanted)
+    });
+    named.or_else(|| levels.get(wanted.parse::<usize>().ok()?)).ok_or_else(|| {
+        let names = levels
+            .iter()
+            .enumerate()
+            .map(|(number, level)| format!("{number} {}", Quoted(&level.text("identifier"))));
+        Error::invalid(format!("there is no level {}, but only {}", Quoted(wanted), listed(names)))
+    })
+}
+
+fn definitions(root: &Members<'_>) -> Result<Definitions> {
+    let grid = root.get("defaultGridSize").map(grid_size).transpose()?;
+    let mut all = Definitions { grid, ..Definitions::default() };
+    let Some(defs) = root.get("defs").map(Json::members).transpose()? else { return Ok(all) };
+    let mut add = |def: &Members<'_>, fill: &dyn Fn(&mut Tileset) -> Result<()>| {
+        let mut tileset = Tileset { name: def.text("identifier"), ..Tileset::default() };
+        fill(&mut tileset).map(|()| _ = all.tilesets.insert(def.text("uid"), Rc::new(tileset)))
+    };
+    defs.each("layers", |def| add(&def, &|values| int_grid_values(&def, values)))?;
+    defs.each("tilesets", |def| add(&def, &|tiles| tile_tags(&def, tiles)))?;
+    defs.each("entities", |def| {
+        all.round_entities.extend((def.text("renderMode") == "Ellipse").then(|| def.text("uid")));
+        Ok(())
+    })?;
+    Ok(all)
+}
+
+fn grid_size(value: Json<'_>) -> Result<u32> {
+    value.read::<std::num::NonZeroU32>("a whole number from 1").map(Into::into)
+}
+
+fn int_grid_values(def: &Members<'_>, values: &mut Tileset) -> Result<()> {
+    let groups =
+        def.list("intGridValuesGroups", |group| Ok((group.text("uid"), group.text("identifier"))))?;
+    let (groups, mut number): (HashMap<String, String>, u32) = (groups.into_iter().collect(), 0);
+    def.each("intGridValues", |value| {
+        number = value.get("value").map_or(Ok(number.saturating_add(1)), |own| own.read(COUNT))?;
+        let group = groups.get(&value.text("groupUid")).cloned();
+        values.tiles.entry(number).or_default().marks.classes =
+            [value.text("identifier")].into_iter().chain(group).collect();
+        Ok(())
+    })
+}
+
+fn tile_tags(def: &Members<'_>, tiles: &mut Tileset) -> Result<()> {
+    def.each("enumTags", |tag| {
+        let name = tag.text("enumValueId");
+        tag.required("tileIds")?.each(|id| {
+            tiles.tiles.entry(id.read(COUNT)?).or_default().marks.classes.push(name.clone());
+            limits::check_elements(tiles.tiles.len())
+        })
+    })?;
+    def.each("customData", |data| {
+        let tile = tiles.tiles.entry(data.required("tileId")?.read(COUNT)?).or_default();
+        tile.marks.properties.insert("data".into(), data.text("data"));
+        Ok(())
+    })
+}
+
+/// Points, lists and references stay JSON.
+fn fields(owner: &Members<'_>) -> Result<Properties> {
+    let all = owner.list("fieldInstances", |field| {
+        Ok(field.get("__value").map(|value| (field.text("__identifier"), value.brief())))
+    })?;
+    Ok(all.into_iter().flatten().collect())
+}
+
+fn level(members: &Members<'_>, definitions: &Definitions) -> Result<Level> {
+    let size = [members.required("pxWid")?.read(COUNT)?, members.required("pxHei")?.read(COUNT)?];
+    let mut properties = fields(members)?;
+    for (name, key) in [("name", "identifier"), ("world-x", "worldX"), ("world-y", "worldY")] {
+        members.get(key).map(|value| properties.entry(name.into()).or_insert(value.text()));
+    }
+    members.required("layerInstances")?;
+    let mut layers = members.list("layerInstances", |own| layer(&own, definitions))?;
+    // The file has the topmost first.
+    layers.reverse();
+    let grid = definitions.grid.unwrap_or(DEFAULT_GRID).into();
+    Ok(Level {
+        grid: [grid; 2],
+        extent: Extent::Pixels(size),
+        properties,
+        tilesets: Vec::new(),
+        layers,
+    })
+}
+
+fn layer(members: &Members<'_>, definitions: &Definitions) -> Result<Layer> {
+    let (name, grid) = (members.text("__identifier"), grid_size(members.required("__gridSize")?)?);
+    let [x, y] = ["__pxTotalOffsetX", "__pxTotalOffsetY"]
+        .map(|key| members.get(key).map_or(Ok(0.0), |at| at.read("a number")));
+    let [width, height] = ["__cWid", "__cHei"].map(|key| members.required(key)?.read(COUNT));
+    let area = Area::new([0, 0], [width?, height?]);
+    limits::check_size(area.size())
+        .map_err(|error| error.about(format_args!("layer {}", Quoted(&name))))?;
+
+    let is_int_grid = members.text("__type") == "IntGrid";
+    let data = if is_int_grid { int_grid(members, area)? } else { tiles(members, grid)? };
+    let tileset = definitions.tilesets.get(&members.text(if is_int_grid {
+        "layerDefUid"
+    } else {
+        "__tilesetDefUid"
+    }));
+    let tileset = tileset
+        .cloned()
+        .unwrap_or_else(|| Rc::new(Tileset { name: name.clone(), ..Tileset::default() }));
+    let used =
+        TilesetUse { first_gid: (!is_int_grid).into(), source: TilesetSource::Embedded(tileset) };
+    let blocks =
+        if members.text("__type") == "Entities" { Vec::new() } else { vec![Block { area, data }] };
+    let items = members.list("entityInstances", |own| entity(&own, definitions))?;
+    Ok(Layer { name, offset: [x?, y?], blocks, items, own: Some((grid, used)), ..Layer::default() })
+}
+
+fn int_grid(layer: &Members<'_>, area: Area) -> Result<Data> {
+    if let Some(values) = layer.get("intGridCsv").and_then(Json::inside_array) {
+        return Ok(Data::Csv(values.into()));
+    }
+    // Before LDtk 0.8, values were listed by their places and counted from 0.
+    layer.required("intGrid")?;
+    let cells = layer.list("intGrid", |value| {
+        let (place, number): (u32, u16) =
+            (value.required("coordId")?.read(COUNT)?, value.required("v")?.read(COUNT)?);
+        let width = area.width.max(1);
+        Ok((Cell::new((place % width) as i32, (place / width) as i32), u32::from(number) + 1))
+    });
+    cells.map(Data::Sparse)
+}
+
+fn tiles(layer: &Members<'_>, grid: u32) -> Result<Data> {
+    let tile = |tile: Members<'_>| {
+        let (at, id): (Xy, u32) =
+            (tile.required("px")?.read(PAIR)?, tile.get("t").map_or(Ok(0), |id| id.read(COUNT))?);
+        let flips: u32 = tile.get("f").map_or(Ok(0), |flips| flips.read(COUNT))?;
+        // A rule can nudge its tiles off the grid.
+        let cell = at.map(|at| (at / f64::from(grid)).round() as i32);
+        Ok((
+            cell.into(),
+            (id.saturating_add(1) & !FLAGS)
+                | ((flips & 1) * FLIPPED_X)
+                | (((flips >> 1) & 1) * FLIPPED_Y),
+        ))
+    };
+    Ok(Data::Sparse([layer.list("gridTiles", tile)?, layer.list("autoLayerTiles", tile)?].concat()))
+}
+
+fn entity(members: &Members<'_>, definitions: &Definitions) -> Result<Item> {
+    let (at, name): (Xy, String) =
+        (members.required("px")?.read(PAIR)?, members.text("__identifier"));
+    let pivot: Xy = members.get("__pivot").map_or(Ok([0.0; 2]), |pivot| pivot.read(PAIR))?;
+    let [width, height] = ["width", "height"]
+        .map(|key| members.get(key).map_or(Ok(0.0), |side| side.read("a number")));
+    let size: Xy = [width?, height?];
+    let tags: Vec<String> =
+        members.get("__tags").map_or(Ok(Vec::new()), |tags| tags.read("a list of names"))?;
+    let is_round = definitions.round_entities.contains(&members.text("defUid"));
+    Ok(Item {
+        id: members.text("iid"),
+        marks: Marks {
+            classes: [name.clone()].into_iter().chain(tags).collect(),
+            properties: fields(members)?,
+        },
+        name,
+        position: [0, 1].map(|axis| at[axis] - pivot[axis] * size[axis]),
+        size,
+        figure: is_round.then(|| Rc::new(Figure::Ellipse)),
+        ..Item::default()
+    })
+}

@@ -1,0 +1,103 @@
+//! Dungeons that go to Tiled and come back.
+
+use std::path::Path;
+use std::process::Command;
+
+use kasuri::{Aabb, Point, Shape};
+use kasuri_maps::{Area, Caves, Dungeon, Role, Rooms};
+
+use crate::draw::{self, seeded};
+use crate::{import, in_crate, load};
+
+#[track_caller]
+fn assert_same(again: &Dungeon, dungeon: &Dungeon) {
+    let [own, known] = [again, dungeon].map(|dungeon| dungeon.to_xml().unwrap());
+    own.lines().zip(known.lines()).for_each(|(own, known)| assert_eq!(own, known));
+    assert!(again == dungeon);
+}
+
+#[test]
+fn any_dungeon_comes_back_from_its_tmx() {
+    let mut rng = seeded(70);
+    for dungeon in (0..300).map(|_| draw::dungeon(&mut rng)) {
+        let text = dungeon.to_tmx().unwrap();
+        roxmltree::Document::parse(&text).expect(&text);
+        assert_same(&load(&text), &dungeon);
+        assert_eq!(load(&text).warnings(), [""; 0]);
+    }
+}
+
+#[test]
+fn changes_made_in_tiled_come_back() {
+    let elements =
+        "<room name='den' x='0' y='0' width='2' height='1'/><spawn name='start' cell='0 0'/>
+        <trigger><capsule a='0 0' b='8 0' radius='2'/></trigger>";
+    let text =
+        load(crate::document(&format!("<grid><row>.+#.</row></grid>{elements}"))).to_tmx().unwrap();
+    let added = "<object id='9' x='1' y='2' width='3' height='4'/></objectgroup>";
+    let collision = "<layer name='Collision' width='4' height='1'><data encoding='csv'>0,0,0,77</data></layer></map>";
+    let changes = [
+        ("1,3,2,1", "2,3,1,1"),
+        ("name=\"start\" x=\"8\"", "name=\"door\" x=\"24\""),
+        ("width=\"32\"", "width=\"47.5\""),
+        ("<object id=\"3\" x=\"", "<object id=\"3\" rotation=\"180\" x=\""),
+        ("color=\"#d2453d\"/>", &format!(">{added}")),
+        ("</map>", collision),
+    ];
+    let dungeon = load(changes.iter().fold(text.clone(), |text, (old, new)| {
+        assert!(text.contains(old), "{old} is not in {text}");
+        text.replace(old, new)
+    }));
+    assert_eq!(
+        (dungeon.to_rows().unwrap(), dungeon.rooms[0].area),
+        ("#+.#\n".into(), Area::new([0, 0], [3, 1]))
+    );
+    let [door, turned, wall] = &dungeon.objects[..] else { panic!("three objects") };
+    assert_eq!(
+        (&door.name[..], door.role, &door.shapes[0]),
+        ("door", Role::Spawn, &Point::new([24.0, 8.0]).into())
+    );
+    assert!(
+        matches!(turned.shapes[0], Shape::Polygon(_))
+            && turned.properties.is_empty()
+            && turned.position().x < 0.0
+    );
+    assert_eq!(
+        (wall.role, &wall.shapes[0]),
+        (Role::Wall(Dungeon::WALL), &Aabb::new([1.0, 2.0], [4.0, 6.0]).into())
+    );
+    assert_eq!(import(&text, &["property:collides"], &[]).unwrap().to_rows().unwrap(), "..#.\n");
+}
+
+#[test]
+#[ignore = "needs Tiled"]
+fn what_tiled_saves_again_is_unchanged() {
+    let (folder, mut rng) = (tempfile::tempdir().unwrap(), seeded(71));
+    let mut dungeons = vec![
+        Rooms::new().generate(1, [60, 40]).unwrap(),
+        Caves::new().generate(1, [60, 40]).unwrap(),
+    ];
+    dungeons.extend(
+        ["../../samples/crypt.xml", "tests/stored/dungeon-1.xml", "tests/stored/chunks-1.xml"]
+            .map(|path| Dungeon::load(in_crate(path)).unwrap()),
+    );
+    dungeons.extend((0..20).map(|_| draw::dungeon(&mut rng)));
+    for dungeon in dungeons {
+        let exported = folder.path().join("exported.tmx");
+        dungeon.save(&exported).unwrap();
+        for format in ["tmx", "json"] {
+            let again = folder.path().join("again").with_extension(format);
+            let mut tiled = Command::new("tiled");
+            tiled
+                .env("QT_QPA_PLATFORM", "offscreen")
+                .env("XDG_CONFIG_HOME", folder.path())
+                .env("XDG_DATA_HOME", folder.path());
+            let output = tiled
+                .args([Path::new("--export-map"), format.as_ref(), &exported, &again])
+                .output()
+                .unwrap();
+            assert!(output.status.success(), "{output:?}");
+            assert_same(&Dungeon::load(again).unwrap(), &dungeon);
+        }
+    }
+}

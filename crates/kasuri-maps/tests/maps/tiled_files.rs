@@ -1,0 +1,238 @@
+//! The ways in which Tiled writes one map, and what is refused.
+
+use std::io::Write;
+
+use base64::Engine;
+use base64::engine::general_purpose::STANDARD as BASE64;
+use flate2::Compression;
+use flate2::write::{GzEncoder, ZlibEncoder};
+use kasuri::tiles::Chunk;
+use kasuri_maps::{Dungeon, ErrorKind, Format, Role};
+use rand::Rng;
+use ruzstd::encoding::{CompressionLevel, compress_to_vec};
+
+use crate::draw::seeded;
+use crate::{import, layer, load, refusal, tmx};
+
+const GIDS: [u32; 16] = [1, 0, 0, 0, 0, 0x8000_0002, 0, 0, 0, 0, 300, 0xf000_0000, 0, 0, 0, 1];
+const DIAGONAL: &str = "#...\n.#..\n..#.\n...#\n";
+
+fn packed(gids: &[u32], compression: &str) -> String {
+    let bytes: Vec<u8> = gids.iter().flat_map(|gid| gid.to_le_bytes()).collect();
+    let (mut zlib, mut gzip) = (
+        ZlibEncoder::new(Vec::new(), Compression::fast()),
+        GzEncoder::new(Vec::new(), Compression::fast()),
+    );
+    BASE64.encode(match compression {
+        "zlib" => zlib.write_all(&bytes).and(zlib.finish()).unwrap(),
+        "gzip" => gzip.write_all(&bytes).and(gzip.finish()).unwrap(),
+        "zstd" => compress_to_vec(&bytes[..], CompressionLevel::Fastest),
+        _ => bytes,
+    })
+}
+
+fn with_data(data: &str) -> String {
+    tmx(&format!("<layer name='collision' width='4' height='4'>{data}</layer>"))
+}
+
+fn json_with(members: &str) -> String {
+    format!(
+        r#"{{"width":4,"height":4,"tilewidth":16,"tileheight":16,"layers":[{{"name":"collision","width":4,"height":4,{members}}}]}}"#
+    )
+}
+
+#[test]
+fn every_encoding_of_a_layer_gives_the_same_cells() {
+    let tiles: String = GIDS
+        .iter()
+        .map(|&gid| if gid == 0 { "<tile/>".into() } else { format!("<tile gid='{gid}'/>") })
+        .collect();
+    let mut texts = vec![
+        tmx(&layer("name='collision'", &GIDS)),
+        format!(
+            "\u{feff}<?xml version='1.0'?>\r\n<!DOCTYPE map SYSTEM 'map.dtd'>\r\n{}",
+            with_data(&format!("<data>{tiles}</data>"))
+        ),
+        json_with(&format!(r#""data":{GIDS:?}"#).replace(", ", ",\r\n\t")),
+        json_with(&format!(r#""data":{:?}"#, GIDS.map(u32::cast_signed))),
+    ];
+    for compression in ["", "zlib", "gzip", "zstd"] {
+        let text = packed(&GIDS, compression);
+        texts.push(with_data(&format!(
+            "<data encoding='base64' compression='{compression}'>\n  {}\n  {}\n</data>",
+            &text[..8],
+            &text[8..]
+        )));
+        texts.push(json_with(&format!(
+            r#""data":"{}","encoding":"base64","compression":"{compression}""#,
+            text.replace('/', "\\/")
+        )));
+    }
+    texts.iter().for_each(|text| assert_eq!(load(text).to_rows().unwrap(), DIAGONAL, "{text}"));
+}
+
+#[test]
+fn an_infinite_map_becomes_chunks() {
+    let text = packed(&[1, 0, 0, 1], "zlib");
+    let xml = with_data(&format!(
+        "<data encoding='base64' compression='zlib'><chunk x='-1' y='-1' width='2' height='2'>{text}</chunk></data>"
+    ));
+    let json = json_with(r#""chunks":[{"x":-1,"y":-1,"width":2,"height":2,"data":[1,0,0,1]}]"#);
+    for dungeon in
+        [xml.replace("<map", "<map infinite='1'"), json.replacen('{', r#"{"infinite":true,"#, 1)]
+            .map(load)
+    {
+        assert_eq!(dungeon.chunks(), [Chunk::new(-1, -1), Chunk::new(0, 0)]);
+        assert_eq!(
+            [[-1, -1], [0, -1], [0, 0]].map(|cell| dungeon.get(cell)),
+            [Dungeon::WALL, Dungeon::FLOOR, Dungeon::WALL]
+        );
+    }
+}
+
+const RICH_XML: &str = "<properties><property name='story'>two\nlines</property></properties>
+<tileset firstgid='9' tilewidth='16' tileheight='16' objectalignment='top'><tileoffset x='1' y='2'/>
+  <tile id='1' type='npc'><image width='8' height='4'/><properties><property name='stats' type='class'>
+    <properties><property name='speed' type='float' value='1.5'/></properties></property></properties>
+    <objectgroup><object x='1' width='2' height='4'><ellipse/></object></objectgroup></tile></tileset>
+<tileset firstgid='1' source='gone.tsx'/><imagelayer name='sky'><image source='gone.png'/></imagelayer>
+<group offsetx='5'><objectgroup name='actors'>
+  <object id='1' name='Ann' gid='10' x='20' y='30'><properties><property name='friend' type='object' value='2'/></properties></object>
+  <object id='2' type='Spawn' x='1' y='2'><point/></object>
+  <object id='3' type='trigger' rotation='10'><polygon points='0,0 5,0 0,5'/></object>
+  <object id='4' width='9' height='9'><text>a &lt; b</text></object>
+</objectgroup></group>";
+
+const RICH_JSON: &str = r#"{"width":4,"height":4,"tilewidth":16,"tileheight":16,"orientation":"orthogonal","type":"map",
+"properties":[{"name":"story","type":"string","value":"two\nlines"}],
+"tilesets":[{"firstgid":9,"tilewidth":16,"tileheight":16,"objectalignment":"top","tileoffset":{"x":1,"y":2},
+  "tiles":[{"id":1,"type":"npc","imagewidth":8,"imageheight":4,"properties":[{"name":"stats","type":"class","value":{"speed":1.5}}],
+    "objectgroup":{"objects":[{"x":1,"width":2,"height":4,"ellipse":true}]}}]},{"firstgid":1,"source":"gone.tsx"}],
+"layers":[{"type":"imagelayer","name":"sky"},{"type":"group","offsetx":5,"layers":[{"type":"objectgroup","name":"actors","objects":[
+  {"id":1,"name":"Ann","type":"","gid":10,"x":20,"y":30,"properties":{"friend":2}},
+  {"id":2,"class":"Spawn","x":1,"y":2,"point":true},
+  {"id":3,"type":"trigger","rotation":10,"polygon":[{"x":0,"y":0},{"x":5,"y":0},{"x":0,"y":5}]},
+  {"id":4,"width":9,"height":9,"ellipse":false,"text":{"text":"a < b"}}]}]}]}"#;
+
+#[test]
+fn objects_arrive_with_their_names_and_properties_from_xml_and_json_alike() {
+    let [xml, json] =
+        [&tmx(RICH_XML)[..], RICH_JSON].map(|text| import(text, &["tile-shapes"], &[]).unwrap());
+    assert!(xml == json, "{}{}", xml.to_xml().unwrap(), json.to_xml().unwrap());
+    assert_eq!(
+        (xml.format(), json.format(), xml.warnings()),
+        (Some(Format::Tmx), Some(Format::TiledJson), &[][..])
+    );
+    assert!(xml.objects.iter().map(|object| object.role).eq([
+        Role::Wall(Dungeon::WALL),
+        Role::Spawn,
+        Role::Trigger,
+        Role::Other
+    ]));
+    let ann = xml.object("Ann").unwrap();
+    assert_eq!(
+        [
+            &ann.id,
+            &ann.class,
+            &ann.group,
+            &ann.properties["friend"],
+            &ann.properties["stats.speed"]
+        ],
+        ["1", "npc", "actors", "2", "1.5"]
+    );
+    assert_eq!(ann.position().to_array(), [24.0, 34.0]);
+    assert_eq!(
+        [&xml.properties["story"], &xml.objects[3].properties["text"]],
+        ["two\nlines", "a < b"]
+    );
+}
+
+#[test]
+fn a_fault_is_named_with_its_place() {
+    let base64 = |compression: &str, text: &str| {
+        with_data(&format!("<data encoding='base64' compression='{compression}'>{text}</data>"))
+    };
+    let cases = [
+        (
+            tmx("").replace("orthogonal", "isometric"),
+            "line 1, column 1: the map is \"isometric\", but only orthogonal",
+        ),
+        (RICH_JSON.replace("orthogonal", "hexagonal"), "the map is \"hexagonal\""),
+        (tmx("").replace("tilewidth='16'", "tilewidth='0'"), "tilewidth of <map> is \"0\""),
+        (
+            with_data("<data encoding='csv'>1,2,3</data>"),
+            "layer \"collision\": its data has 3 tiles, but it is 4×4",
+        ),
+        (with_data("<data encoding='csv'>1,x</data>"), "\"x\" is not the number of a tile"),
+        (with_data("<data encoding='hex'>1</data>"), "must be base64 or csv"),
+        (base64("", "!"), "not valid base64"),
+        (base64("zlib", &packed(&GIDS, "gzip")), "not valid zlib"),
+        (base64("gzip", &packed(&GIDS, "gzip")[..24]), "not valid gzip"),
+        (base64("lzma", "AAAA"), "the compression \"lzma\""),
+        (base64("zstd", &packed(&vec![0; 1 << 20], "zstd")), "too many tiles"),
+        (
+            tmx("<objectgroup>\n <object x='left'/></objectgroup>"),
+            "line 2, column 2: x of <object> is \"left\"",
+        ),
+        (
+            RICH_JSON.replace("\"x\":20", "\"x\":\"far\""),
+            "line 7, column 3: x of <object> is \"far\"",
+        ),
+        (RICH_JSON.replace("\"x\":20,", "\"x\":20,,"), "line 7, column 50: not valid JSON"),
+        (json_with("\"objects\":7"), "expected an array"),
+        (r#"{"type":"tileset"}"#.into(), "neither a Tiled map nor an LDtk project"),
+    ];
+    for (text, words) in cases {
+        assert!(refusal(&text).to_string().contains(words), "{text} gave {}", refusal(&text));
+    }
+}
+
+#[test]
+fn a_small_file_cannot_ask_for_more_than_the_limits() {
+    let vast = "<layer name='collision' width='16384' height='16384'><data encoding='base64' compression='zlib'>AAAA</data></layer>";
+    let texts = [
+        tmx("").replace("'4'", "'99999'"),
+        tmx(&vast.repeat(2)),
+        tmx(&("<group>".repeat(100) + &"</group>".repeat(100))),
+        json_with(&format!("\"layers\":{}{}", "[".repeat(100_000), "]".repeat(100_000))),
+        tmx(&layer("name='collision' offsetx='1e8'", &[1])),
+    ];
+    assert_eq!(texts.map(|text| refusal(text).kind()), [ErrorKind::TooLarge; 5]);
+
+    let template = format!("<template><object name='{}'/></template>", "n".repeat(1 << 20));
+    let copies =
+        tmx(&format!("<objectgroup>{}</objectgroup>", "<object template='a.tx'/>".repeat(100_000)));
+    assert_eq!(
+        import(&copies, &["none"], &[("maps/a.tx", &template)]).unwrap_err().kind(),
+        ErrorKind::TooLarge
+    );
+}
+
+#[test]
+fn a_damaged_map_is_refused_or_can_be_saved() {
+    let (mut rng, mut loaded) = (seeded(60), 0);
+    let numbers =
+        ["0", "-1", "1e9", "1e-40", "4294967295", "2147483647", "NaN", "inf", "0.5", "70000"];
+    let xml = tmx(&format!("{RICH_XML}{}", layer("offsetx='1'", &[10, 10 | (1 << 29), 9])));
+    for text in [&xml, RICH_JSON, crate::importers::LDTK].into_iter().cycle().take(6000) {
+        let mut text = text.to_owned();
+        for _ in 0..rng.random_range(1..4) {
+            let digits: Vec<usize> = text
+                .match_indices(|letter: char| letter.is_ascii_digit())
+                .map(|(at, _)| at)
+                .collect();
+            let at = digits[rng.random_range(0..digits.len())];
+            text.replace_range(at..=at, numbers[rng.random_range(0..numbers.len())]);
+        }
+        if let Ok(dungeon) = import(&text, &["tile-shapes", "class:stone"], &[])
+            && dungeon.area().width.max(dungeon.area().height) < 100
+        {
+            assert!(
+                load(dungeon.to_xml().unwrap()) == dungeon && dungeon.to_tile_map().is_ok(),
+                "{text}"
+            );
+            loaded += 1;
+        }
+    }
+    assert!(loaded > 1000, "only {loaded}");
+}
