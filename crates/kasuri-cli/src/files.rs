@@ -36,7 +36,7 @@ fn as_utf8(source: impl Read) -> impl Read {
 }
 
 pub fn cannot_read(path: &Path) -> String {
-    format!("cannot read {}", name_of(path))
+    format!("{}: cannot read it", name_of(path))
 }
 
 /// Reads a file, or standard input for `-`.

@@ -47,7 +47,7 @@ pub fn draw_map(
     draw_objects(out, &canvas, dungeon, hits)?;
     let rooms = dungeon.rooms.iter().map(|room| (bounds_of(room.area, walls), room.name.as_str()));
     let objects =
-        dungeon.objects.iter().filter_map(|object| Some((around(object)?, object.name.as_str())));
+        dungeon.objects.iter().filter_map(|object| Some((object.bounds()?, object.name.as_str())));
     let named = rooms.chain(objects).filter(|(_, name)| !name.is_empty());
     if named.clone().count() <= MOST_MARKS {
         draw_labels(out, &canvas, named)?;
@@ -61,21 +61,13 @@ fn bounds_of(area: Area, walls: &TileMap) -> Aabb {
     Aabb::new(walls.cell_bounds([area.x, area.y]).min, walls.cell_bounds(end).min)
 }
 
-fn union(a: Aabb, b: Aabb) -> Aabb {
-    Aabb::new(
-        [a.min.x.min(b.min.x), a.min.y.min(b.min.y)],
-        [a.max.x.max(b.max.x), a.max.y.max(b.max.y)],
-    )
-}
-
-fn around(object: &Object) -> Option<Aabb> {
-    object.shapes.iter().map(Shape::bounds).reduce(union)
-}
-
 fn canvas_for(dungeon: &Dungeon, walls: &TileMap) -> Canvas {
-    let all =
-        dungeon.objects.iter().filter_map(around).fold(bounds_of(dungeon.area(), walls), union);
-    let (size, tile) = (all.max - all.min, dungeon.tile_size());
+    let all = dungeon
+        .objects
+        .iter()
+        .filter_map(Object::bounds)
+        .fold(bounds_of(dungeon.area(), walls), Aabb::union);
+    let (size, tile) = (all.size(), dungeon.tile_size());
     let tiles = f64::from((size.x / tile.x).max(size.y / tile.y));
     let [min, max] = [all.min, all.max].map(|corner| corner.to_array().map(f64::from));
     Canvas::between(min, max, (tiles * TILE_PIXELS).clamp(SIDES[0], SIDES[1]))

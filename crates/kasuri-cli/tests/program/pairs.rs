@@ -113,7 +113,7 @@ fn bad_scenes_get_one_line_with_the_cause_and_the_place() {
     assert!(
         kasuri(&["pairs", "no-such.json"], "")
             .errors
-            .starts_with("error: cannot read no-such.json: ")
+            .starts_with("error: no-such.json: cannot read it: ")
     );
     assert_eq!(kasuri(&["pairs"], "").status, 2);
 }

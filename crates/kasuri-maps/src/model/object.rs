@@ -3,7 +3,7 @@
 use std::fmt;
 
 use kasuri::tiles::Tile;
-use kasuri::{Shape, Vec2};
+use kasuri::{Aabb, Shape, Vec2};
 
 use super::{Area, Extras, Properties};
 use crate::error::{Error, Quoted, Result};
@@ -78,14 +78,12 @@ impl Object {
 
     /// The middle of the box around its shapes. With none, it is (0, 0).
     pub fn position(&self) -> Vec2 {
-        let union = |[min, max]: [Vec2; 2], [low, high]: [Vec2; 2]| {
-            [
-                Vec2::new(min.x.min(low.x), min.y.min(low.y)),
-                Vec2::new(max.x.max(high.x), max.y.max(high.y)),
-            ]
-        };
-        let bounds = self.shapes.iter().map(Shape::bounds).map(|bounds| [bounds.min, bounds.max]);
-        bounds.reduce(union).map_or(Vec2::ZERO, |[min, max]| kasuri::Aabb::new(min, max).center())
+        self.bounds().map_or(Vec2::ZERO, |bounds| bounds.center())
+    }
+
+    /// The box around its shapes, if it has any.
+    pub fn bounds(&self) -> Option<Aabb> {
+        self.shapes.iter().map(Shape::bounds).reduce(Aabb::union)
     }
 
     /// Only an object with no role may have no shape.

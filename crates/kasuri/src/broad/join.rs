@@ -62,6 +62,7 @@ impl Joiner {
                 self.between(search, members, std::mem::take(&mut visitors));
             }
             let cell = self.chooser.choose(search.extents, members, Vec2::ZERO);
+            search.cell.get_or_insert(cell);
             let grid = self.build(search, members, cell, members.len());
             lookup::within(search, &self.store, &grid, &mut self.builder.keys);
             let (filed, larger) = members.split_at_mut(grid.len);

@@ -1,6 +1,7 @@
 use fearless_simd::Level;
 
 use super::{Block, Extent, IdPair};
+use crate::math::Vec2;
 
 /// Candidates are handed on when there are this many, so they never take more memory.
 pub(super) const BATCH: usize = 384;
@@ -18,6 +19,8 @@ pub(crate) struct Search<'a> {
     pub(super) len: usize,
     /// Pairs of boxes compared so far. It is complete only with the `inspect` feature.
     pub(super) tests: u64,
+    /// The cell of the first grid in which objects met each other.
+    pub(crate) cell: Option<Vec2>,
     receiver: &'a mut dyn FnMut(&mut [IdPair]),
 }
 
@@ -27,7 +30,7 @@ impl<'a> Search<'a> {
         extents: &'a [Extent],
         receiver: &'a mut dyn FnMut(&mut [IdPair]),
     ) -> Self {
-        Self { level, extents, batch: [0; BATCH_ROOM], len: 0, tests: 0, receiver }
+        Self { level, extents, batch: [0; BATCH_ROOM], len: 0, tests: 0, cell: None, receiver }
     }
 
     #[cold]

@@ -1,4 +1,4 @@
-use std::ops::{Add, AddAssign, Div, Mul, Neg, Sub, SubAssign};
+use std::ops::{Add, AddAssign, Div, Mul, MulAssign, Neg, Sub, SubAssign};
 
 /// A point or a direction.
 ///
@@ -42,6 +42,26 @@ impl Vec2 {
     pub fn length(self) -> f32 {
         let (x, y) = (f64::from(self.x), f64::from(self.y));
         (x * x + y * y).sqrt() as f32
+    }
+
+    /// The vector of length 1 in its direction, or zero if it has none.
+    #[inline]
+    #[must_use]
+    pub fn normalize_or_zero(self) -> Self {
+        let [x, y] = self.to_array().map(f64::from);
+        let length = (x * x + y * y).sqrt();
+        if length > 0.0 && length.is_finite() {
+            Self::new((x / length) as f32, (y / length) as f32)
+        } else {
+            Self::ZERO
+        }
+    }
+
+    /// The vector turned by a quarter, from +x towards +y.
+    #[inline]
+    #[must_use]
+    pub const fn perp(self) -> Self {
+        Self::new(0.0 - self.y, self.x)
     }
 
     /// The x (0) or the y (1).
@@ -237,5 +257,12 @@ impl SubAssign for Vec2 {
     #[inline]
     fn sub_assign(&mut self, other: Self) {
         *self = *self - other;
+    }
+}
+
+impl MulAssign<f32> for Vec2 {
+    #[inline]
+    fn mul_assign(&mut self, factor: f32) {
+        *self = *self * factor;
     }
 }

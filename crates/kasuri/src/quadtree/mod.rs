@@ -154,10 +154,7 @@ impl Quadtree {
     /// Adds the node for the smallest cell that has all these entries, and those below it.
     fn add_node(&mut self, first: usize, end: usize) -> Aabb {
         let entries = &self.entries[first..end];
-        let (top, last) = (entries[0].cell, entries[entries.len() - 1].cell);
-        let shared_levels =
-            ((top.code ^ last.code).leading_zeros() - (u32::BITS - 2 * Self::MAX_LEVELS)) / 2;
-        let level = top.level.min(shared_levels);
+        let (top, level) = (entries[0].cell, shared_level(entries));
         let own = if entries.len() <= Self::FEW_ENTRIES {
             entries.len()
         } else {
@@ -190,4 +187,25 @@ impl Quadtree {
 /// The bits in which the codes within one cell of this level differ.
 fn codes_within(level: u32) -> u32 {
     (1 << (2 * (Quadtree::MAX_LEVELS - level))) - 1
+}
+
+/// The level of the smallest cell that holds all of some sorted entries.
+fn shared_level(entries: &[Entry]) -> u32 {
+    let (top, last) = (entries[0].cell, entries[entries.len() - 1].cell);
+    top.level
+        .min(((top.code ^ last.code).leading_zeros() - (u32::BITS - 2 * Quadtree::MAX_LEVELS)) / 2)
+}
+
+#[cfg(feature = "inspect")]
+impl Quadtree {
+    pub(crate) fn cells(&self) -> impl Iterator<Item = Aabb> {
+        let finest = self.area.size() / (1_u32 << Self::MAX_LEVELS) as f32;
+        self.nodes.iter().map(move |node| {
+            let entries = &self.entries[node.first as usize..node.end as usize];
+            let level = shared_level(entries);
+            let (x, y) = morton::decode(entries[0].cell.code & !codes_within(level));
+            let min = self.area.min + [f32::from(x) * finest.x, f32::from(y) * finest.y].into();
+            Aabb::new(min, min + finest * (1_u32 << (Self::MAX_LEVELS - level)) as f32)
+        })
+    }
 }

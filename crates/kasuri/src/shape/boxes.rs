@@ -44,6 +44,19 @@ impl Aabb {
         self.min * 0.5 + self.max * 0.5
     }
 
+    /// The width and the height.
+    #[inline]
+    pub fn size(&self) -> Vec2 {
+        self.max - self.min
+    }
+
+    /// The smallest box that holds both.
+    #[inline]
+    #[must_use]
+    pub fn union(self, other: Self) -> Self {
+        Self { min: self.min.min(other.min), max: self.max.max(other.max) }
+    }
+
     /// The box itself.
     #[inline]
     pub fn bounds(&self) -> Self {
@@ -75,11 +88,6 @@ impl Aabb {
     #[inline]
     pub(crate) fn including(self, point: Vec2) -> Self {
         Self { min: self.min.min(point), max: self.max.max(point) }
-    }
-
-    #[inline]
-    pub(crate) fn union(self, other: Self) -> Self {
-        Self { min: self.min.min(other.min), max: self.max.max(other.max) }
     }
 
     /// The box with a margin on every side, rounded outward.

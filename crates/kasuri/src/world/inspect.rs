@@ -8,7 +8,8 @@ use fearless_simd::Level;
 use fearless_simd::prelude::*;
 
 use super::World;
-use crate::math::simd;
+use crate::math::{Vec2, simd};
+use crate::{Aabb, Quadtree};
 
 /// A set of vector instructions that this machine can run.
 #[derive(Clone, Copy, Debug)]
@@ -44,6 +45,16 @@ pub fn at_simd_level<T>(level: SimdLevel, work: impl FnOnce() -> T) -> T {
 /// How many pairs of bounding boxes the last call of [`World::pairs`] compared.
 pub fn tests_made(world: &World) -> u64 {
     world.finder.tests
+}
+
+/// The cell size of the first grid that the last call of [`World::pairs`] made, if it made any.
+pub fn grid_cell(world: &World) -> Option<Vec2> {
+    world.finder.cell
+}
+
+/// The squares of a quadtree's nodes. What is in each may reach half its side beyond it.
+pub fn quadtree_cells(tree: &Quadtree) -> impl Iterator<Item = Aabb> {
+    tree.cells()
 }
 
 /// How many colliders are at rest, and so keep their pairs from one call to the next.

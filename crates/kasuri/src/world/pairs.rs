@@ -9,7 +9,7 @@ use super::roster::Roster;
 use super::storage::{News, Storage};
 use super::{Handle, Pair};
 use crate::broad::{IdPair, Joiner, Search, split_pair};
-use crate::math::simd;
+use crate::math::{Vec2, simd};
 use crate::memory::make_room;
 
 /// Everything that a search keeps for the next. None of it changes a result.
@@ -17,6 +17,7 @@ use crate::memory::make_room;
 pub(super) struct PairFinder {
     /// How many pairs of boxes the last search compared.
     pub(super) tests: u64,
+    pub(super) cell: Option<Vec2>,
     roster: Roster,
     /// Questions borrow its memory to build their tree.
     pub(super) joiner: Mutex<Joiner>,
@@ -91,6 +92,7 @@ impl PairFinder {
                 unlocked(&mut self.joiner).between(&mut search, members, &mut self.visitors);
             }
         }
+        self.cell = search.cell;
         search.finish()
     }
 

@@ -91,8 +91,8 @@ fn a_pool_does_what_a_plain_list_does() {
             }
             2 => pool = postcard::from_bytes(&postcard::to_allocvec(&pool).unwrap()).unwrap(),
             3 => {
-                pool.edit_all(|_, bullet| bullet.velocity = bullet.velocity * -1.0).unwrap();
-                list.iter_mut().for_each(|(_, bullet)| bullet.velocity = bullet.velocity * -1.0);
+                pool.edit_all(|_, bullet| bullet.velocity *= -1.0).unwrap();
+                list.iter_mut().for_each(|(_, bullet)| bullet.velocity *= -1.0);
             }
             4 => {
                 pool.retain(|_, bullet| *bullet.user % 9 != 0);

@@ -99,3 +99,19 @@ fn a_rotation_is_read_back_from_a_box_and_from_its_cosine_and_sine() {
     }
     assert_eq!([1.0, f32::NAN].map(|sin| Rotation::from_cos_sin(1.0, sin)), [None; 2]);
 }
+
+#[test]
+fn vectors_and_boxes_do_a_games_plain_arithmetic() {
+    let mut way = Vec2::new(3.0, -4.0);
+    way *= 1e30;
+    assert_eq!(
+        (way.normalize_or_zero(), Vec2::new(1.0, 2.0).perp()),
+        (Vec2::new(0.6, -0.8), Vec2::new(-2.0, 1.0))
+    );
+    assert_eq!(
+        [0.0, f32::NAN, f32::INFINITY].map(|x| Vec2::new(x, 0.0).normalize_or_zero()),
+        [Vec2::ZERO; 3]
+    );
+    let both = Aabb::new([0.0, 1.0], [2.0, 3.0]).union(Aabb::new([-1.0, 2.0], [1.0, 7.0]));
+    assert_eq!((both.min, both.size()), (Vec2::new(-1.0, 1.0), Vec2::new(3.0, 6.0)));
+}
