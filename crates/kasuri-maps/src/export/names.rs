@@ -12,8 +12,8 @@ pub(crate) const SPAWNS: &str = "spawns";
 pub(crate) const SKELETON: &str = "kasuri.dungeon";
 /// Of a tile or a wall object: the symbol of its kind.
 pub(crate) const SYMBOL: &str = "kasuri.tile";
-/// Of an object: its exact shape as XML, its own id and group, and the object that it is a part of.
+/// Of an object: its exact shape as XML, its own id and group, and which of several shapes it is.
 pub(crate) const SHAPE: &str = "kasuri.shape";
 pub(crate) const ID: &str = "kasuri.id";
 pub(crate) const GROUP: &str = "kasuri.group";
-pub(crate) const PART_OF: &str = "kasuri.part-of";
+pub(crate) const PART: &str = "kasuri.part";

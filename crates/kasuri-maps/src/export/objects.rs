@@ -97,7 +97,7 @@ fn write_object(
         Role::Wall(tile) if tile != Dungeon::WALL => dungeon.definition(tile)?.symbol.to_string(),
         _ => String::new(),
     };
-    let (nowhere, owner) = (|| figure_of(&Point::new([0.0; 2]).into()), first_id.to_string());
+    let nowhere = || figure_of(&Point::new([0.0; 2]).into());
     for part in 0..parts(object) {
         let shape = object.shapes.get(part);
         let (drawn, hint) =
@@ -108,22 +108,20 @@ fn write_object(
             .label("type", &object.class);
         let mut properties: Vec<(&str, &str)> =
             hint.iter().map(|hint| (names::SHAPE, hint.as_str())).collect();
-        if part == 0 {
-            let notes = [
-                (names::SYMBOL, symbol.as_str()),
-                (names::ID, &object.id),
-                (names::GROUP, &object.group),
-            ];
-            properties.extend(notes.into_iter().filter(|(_, value)| !value.is_empty()));
-            properties.extend(
-                object.properties.iter().map(|(name, value)| (name.as_str(), value.as_str())),
-            );
-        } else {
-            properties.push((names::PART_OF, &owner));
-        }
+        let number = if parts(object) > 1 { part.to_string() } else { String::new() };
+        let notes = [
+            (names::SYMBOL, symbol.as_str()),
+            (names::ID, &object.id),
+            (names::GROUP, &object.group),
+            (names::PART, &number),
+        ];
+        properties.extend(notes.into_iter().filter(|(_, value)| !value.is_empty()));
+        properties
+            .extend(object.properties.iter().map(|(name, value)| (name.as_str(), value.as_str())));
         finish_object(out, &drawn, properties.into_iter());
+        out.check()?;
     }
-    out.check()
+    Ok(())
 }
 
 fn finish_object<'a>(

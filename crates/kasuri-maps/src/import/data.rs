@@ -44,10 +44,12 @@ impl Block {
 
     /// Visits the cells that are not empty.
     pub(super) fn visit(&self, mut visit: impl FnMut(Cell, u32) -> Result<()>) -> Result<()> {
-        let (Area { width, height, .. }, mut cells, mut count) =
+        let (Area { x, y, width, height }, mut cells, mut count) =
             (self.area, self.area.cells(), 0_u64);
         let misfit = |count: &str| {
-            Error::invalid(format!("its data has {count} tiles, but it is {width}×{height}"))
+            Error::invalid(format!(
+                "its data has {count} tiles for the {width}×{height} cells from ({x}, {y})"
+            ))
         };
         let mut take = |gid: u32| {
             let cell = cells.next().ok_or_else(|| misfit("too many"))?;
@@ -61,7 +63,17 @@ impl Block {
             Data::List(gids) => gids.iter().try_for_each(|&gid| take(gid))?,
             Data::Csv(text) => {
                 let words = text.split([',', ' ', '\n', '\t']).filter(|word| !word.is_empty());
-                words.into_iter().try_for_each(|word| take(gid(word)?))?;
+                for (word, index) in words.zip(0_i64..) {
+                    let place = |error: Error| {
+                        let width = i64::from(width.max(1));
+                        error.about(format_args!(
+                            "cell ({}, {})",
+                            i64::from(x) + index % width,
+                            i64::from(y) + index / width
+                        ))
+                    };
+                    take(gid(word).map_err(place)?)?;
+                }
             }
             Data::Base64 { text, compression } => unpack(text, compression, take)?,
         }

@@ -8,7 +8,9 @@ use kasuri::tiles::Cell;
 
 use super::data::{Block, Data, FLAGS, FLIPPED_X, FLIPPED_Y};
 use super::json::{Json, Members};
-use super::level::{Extent, Item, Layer, Level, Marks, Tileset, TilesetSource, TilesetUse};
+use super::level::{
+    Extent, Item, Layer, Level, Marks, TileData, Tileset, TilesetSource, TilesetUse,
+};
 use super::library::{Library, beside};
 use super::outline::{Figure, Xy};
 use crate::error::{Error, Quoted, Result, listed};
@@ -18,6 +20,9 @@ use crate::model::{Area, Properties};
 const DEFAULT_GRID: u32 = 16;
 const COUNT: &str = "a whole number from 0";
 const PAIR: &str = "two numbers";
+
+type CopyName<'a> = &'a mut dyn FnMut(&str) -> Result<String>;
+type Fill = fn(&Members<'_>, &mut Tileset, CopyName<'_>) -> Result<()>;
 
 /// What a project says about all its levels, by the uids as they are written.
 #[derive(Default)]
@@ -70,12 +75,19 @@ fn definitions(root: &Members<'_>) -> Result<Definitions> {
     let grid = root.get("defaultGridSize").map(grid_size).transpose()?;
     let mut all = Definitions { grid, ..Definitions::default() };
     let Some(defs) = root.get("defs").map(Json::members).transpose()? else { return Ok(all) };
-    let mut add = |def: &Members<'_>, fill: &dyn Fn(&mut Tileset) -> Result<()>| {
-        let mut tileset = Tileset { name: def.text("identifier"), ..Tileset::default() };
-        fill(&mut tileset).map(|()| _ = all.tilesets.insert(def.text("uid"), Rc::new(tileset)))
-    };
-    defs.each("layers", |def| add(&def, &|values| int_grid_values(&def, values)))?;
-    defs.each("tilesets", |def| add(&def, &|tiles| tile_tags(&def, tiles)))?;
+    let mut bytes = 0;
+    for (list, fill) in [("layers", int_grid_values as Fill), ("tilesets", tile_tags)] {
+        defs.each(list, |def| {
+            let mut tileset = Tileset { name: def.text("identifier"), ..Tileset::default() };
+            // A name is copied for each tile that has it.
+            fill(&def, &mut tileset, &mut |name| {
+                bytes += (size_of::<TileData>() + name.len()) as u64;
+                limits::check_bytes("the text of its tags", bytes).map(|()| name.to_owned())
+            })?;
+            all.tilesets.insert(def.text("uid"), Rc::new(tileset));
+            Ok(())
+        })?;
+    }
     defs.each("entities", |def| {
         all.round_entities.extend((def.text("renderMode") == "Ellipse").then(|| def.text("uid")));
         Ok(())
@@ -87,25 +99,25 @@ fn grid_size(value: Json<'_>) -> Result<u32> {
     value.read::<std::num::NonZeroU32>("a whole number from 1").map(Into::into)
 }
 
-fn int_grid_values(def: &Members<'_>, values: &mut Tileset) -> Result<()> {
+fn int_grid_values(def: &Members<'_>, values: &mut Tileset, copy: CopyName<'_>) -> Result<()> {
     let groups =
         def.list("intGridValuesGroups", |group| Ok((group.text("uid"), group.text("identifier"))))?;
     let (groups, mut number): (HashMap<String, String>, u32) = (groups.into_iter().collect(), 0);
     def.each("intGridValues", |value| {
         number = value.get("value").map_or(Ok(number.saturating_add(1)), |own| own.read(COUNT))?;
-        let group = groups.get(&value.text("groupUid")).cloned();
+        let group = groups.get(&value.text("groupUid")).map(|name| copy(name)).transpose()?;
         values.tiles.entry(number).or_default().marks.classes =
             [value.text("identifier")].into_iter().chain(group).collect();
         Ok(())
     })
 }
 
-fn tile_tags(def: &Members<'_>, tiles: &mut Tileset) -> Result<()> {
+fn tile_tags(def: &Members<'_>, tiles: &mut Tileset, copy: CopyName<'_>) -> Result<()> {
     def.each("enumTags", |tag| {
         let name = tag.text("enumValueId");
         tag.required("tileIds")?.each(|id| {
-            tiles.tiles.entry(id.read(COUNT)?).or_default().marks.classes.push(name.clone());
-            limits::check_elements(tiles.tiles.len())
+            tiles.tiles.entry(id.read(COUNT)?).or_default().marks.classes.push(copy(&name)?);
+            Ok(())
         })
     })?;
     def.each("customData", |data| {
@@ -130,7 +142,15 @@ fn level(members: &Members<'_>, definitions: &Definitions) -> Result<Level> {
         members.get(key).map(|value| properties.entry(name.into()).or_insert(value.text()));
     }
     members.required("layerInstances")?;
-    let mut layers = members.list("layerInstances", |own| layer(&own, definitions))?;
+    let mut layers = Vec::new();
+    members.each("layerInstances", |own| {
+        let is_int_grid = own.text("__type") == "IntGrid";
+        if is_int_grid && own.get("__tilesetDefUid").is_some() {
+            let tiles = layer(&own, false, definitions)?;
+            layers.push(Layer { name: format!("{}/tiles", tiles.name), ..tiles });
+        }
+        layer(&own, is_int_grid, definitions).map(|layer| layers.push(layer))
+    })?;
     // The file has the topmost first.
     layers.reverse();
     let grid = definitions.grid.unwrap_or(DEFAULT_GRID).into();
@@ -143,7 +163,7 @@ fn level(members: &Members<'_>, definitions: &Definitions) -> Result<Level> {
     })
 }
 
-fn layer(members: &Members<'_>, definitions: &Definitions) -> Result<Layer> {
+fn layer(members: &Members<'_>, is_int_grid: bool, definitions: &Definitions) -> Result<Layer> {
     let (name, grid) = (members.text("__identifier"), grid_size(members.required("__gridSize")?)?);
     let [x, y] = ["__pxTotalOffsetX", "__pxTotalOffsetY"]
         .map(|key| members.get(key).map_or(Ok(0.0), |at| at.read("a number")));
@@ -152,7 +172,6 @@ fn layer(members: &Members<'_>, definitions: &Definitions) -> Result<Layer> {
     limits::check_size(area.size())
         .map_err(|error| error.about(format_args!("layer {}", Quoted(&name))))?;
 
-    let is_int_grid = members.text("__type") == "IntGrid";
     let data = if is_int_grid { int_grid(members, area)? } else { tiles(members, grid)? };
     let tileset = definitions.tilesets.get(&members.text(if is_int_grid {
         "layerDefUid"

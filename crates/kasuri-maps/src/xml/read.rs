@@ -24,7 +24,7 @@ pub(crate) fn read(text: &str) -> Result<Dungeon> {
     let (mut parser, mut root) = Parser::enter(text)?;
     if root.name() != "dungeon" {
         return Err(root.error(format!(
-            "<{}> is no kind of map: a dungeon starts with <dungeon>",
+            "<{}> is no kind of map: a dungeon starts with <dungeon>, and a Tiled map with <map>",
             root.name()
         )));
     }

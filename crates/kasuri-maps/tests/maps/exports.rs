@@ -66,7 +66,43 @@ fn changes_made_in_tiled_come_back() {
         (wall.role, &wall.shapes[0]),
         (Role::Wall(Dungeon::WALL), &Aabb::new([1.0, 2.0], [4.0, 6.0]).into())
     );
-    assert_eq!(import(&text, &["property:collides"], &[]).unwrap().to_rows().unwrap(), "..#.\n");
+}
+
+#[test]
+fn only_the_exported_layers_count_and_rules_add_to_them() {
+    let tiles =
+        "<tile symbol='a' form='full' blocks='0'/><tile symbol='b' form='full' blocks='0'/>";
+    let dungeon =
+        load(crate::document(&format!("{tiles}<grid><row>ab..</row></grid><wall at='1 1'/>")));
+    let art =
+        "<layer name='art' width='4' height='1'><data encoding='csv'>0,0,0,2</data></layer></map>";
+    let text = dungeon.to_tmx().unwrap().replace("</map>", art);
+    assert_same(&load(text.replace("\"walls\"", "\"Walls\"")), &dungeon);
+    assert_eq!(import(&text, &["layer:art"], &[]).unwrap().to_symbols().unwrap(), "ab.#\n");
+    assert!(
+        load(text.replace("\"walls\"", "\"fences\"")).warnings()[0].contains("\"walls\" is gone")
+    );
+    let moved_out = text.replace("<tileset ", "<tileset source='gone.tsx' ");
+    assert_eq!(import(&moved_out, &[], &[]).unwrap_err().file(), Some(Path::new("maps/gone.tsx")));
+}
+
+#[test]
+fn the_parts_of_an_object_can_be_copied_deleted_and_changed() {
+    let elements = "<grid><row>.</row></grid><wall name='w' tile='.'><point at='1 1'/><point at='2 2'/><point at='3 3'/></wall>";
+    let text = load(crate::document(elements)).to_tmx().unwrap();
+    let parts: Vec<&str> = text
+        .split_inclusive("</object>")
+        .filter_map(|piece| Some(&piece[piece.find("<object ")?..]))
+        .collect();
+    let counts = |text: String| -> Vec<usize> {
+        let objects = load(text).objects;
+        assert!(objects.iter().all(|object| object.role == Role::Wall(Dungeon::FLOOR)));
+        objects.iter().map(|object| object.shapes.len()).collect()
+    };
+    let copies = parts.concat().replace("id=\"", "id=\"1");
+    assert_eq!(counts(text.replace(parts[2], &format!("{}{copies}", parts[2]))), [3, 3]);
+    assert_eq!(counts(text.replace(parts[0], "")), [2]);
+    assert_eq!(counts(text.replace(parts[2], &parts[2].replace("\"w\"", "\"other\""))), [2, 1]);
 }
 
 #[test]

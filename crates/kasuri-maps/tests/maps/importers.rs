@@ -20,7 +20,8 @@ pub const LDTK: &str = r#"{"defaultGridSize":16,
     {"__identifier":"Fine","__type":"IntGrid","__gridSize":8,"__cWid":5,"__cHei":4,"intGrid":[{"coordId":19,"v":0}]},
     {"__identifier":"Trees","__type":"Tiles","__tilesetDefUid":2,"__gridSize":16,"__cWid":3,"__cHei":2,
       "gridTiles":[{"px":[0,16],"t":0,"f":1},{"px":[16,16],"t":5,"f":0}]},
-    {"__identifier":"Collisions","__type":"IntGrid","layerDefUid":1,"__gridSize":16,"__cWid":3,"__cHei":2,"intGridCsv":[1,2,0,0,0,0]}]}],
+    {"__identifier":"Collisions","__type":"IntGrid","layerDefUid":1,"__gridSize":16,"__cWid":3,"__cHei":2,"intGridCsv":[1,2,0,0,0,0],
+      "__tilesetDefUid":2,"autoLayerTiles":[{"px":[32,0],"t":0}]}]}],
 "worlds":[{"levels":[{"identifier":"Cellar","layerInstances":null,"externalRelPath":"map/Cellar.ldtkl"}]}]}"#;
 
 const CELLAR: &str = r#"{"identifier":"Cellar","pxWid":16,"pxHei":16,"layerInstances":[
@@ -32,7 +33,7 @@ fn ldtk_walls_come_from_layers_values_tags_and_entities() {
         (&[], "##.\n...\n"),
         (&["class:water"], ".#.\n...\n"),
         (&["class:hard"], "#..\n...\n"),
-        (&["class:Tree"], "...\n#..\n"),
+        (&["class:Tree"], "..#\n#..\n"),
         (&["layer:Trees"], "...\n##.\n"),
         (&["layer:Fine"], ".....\n.....\n.....\n....#\n"),
         (&["layer:Fine", "class:stone"], "##...\n##...\n.....\n....#\n"),

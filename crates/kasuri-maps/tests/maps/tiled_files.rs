@@ -161,9 +161,14 @@ fn a_fault_is_named_with_its_place() {
         (tmx("").replace("tilewidth='16'", "tilewidth='0'"), "tilewidth of <map> is \"0\""),
         (
             with_data("<data encoding='csv'>1,2,3</data>"),
-            "layer \"collision\": its data has 3 tiles, but it is 4×4",
+            "layer \"collision\": its data has 3 tiles for the 4×4 cells",
         ),
-        (with_data("<data encoding='csv'>1,x</data>"), "\"x\" is not the number of a tile"),
+        (
+            with_data("<data encoding='csv'>1,x</data>"),
+            "cell (1, 0): \"x\" is not the number of a tile",
+        ),
+        (with_data("<data encoding='csv'/>"), "its data has 0 tiles"),
+        (with_data("<data><chunk x='2147483647' y='0' width='2' height='2'/></data>"), "past 2^31"),
         (with_data("<data encoding='hex'>1</data>"), "must be base64 or csv"),
         (base64("", "!"), "not valid base64"),
         (base64("zlib", &packed(&GIDS, "gzip")), "not valid zlib"),
@@ -198,6 +203,18 @@ fn a_small_file_cannot_ask_for_more_than_the_limits() {
         tmx(&layer("name='collision' offsetx='1e8'", &[1])),
     ];
     assert_eq!(texts.map(|text| refusal(text).kind()), [ErrorKind::TooLarge; 5]);
+
+    let points: String = (0..20_000).map(|x| format!("{x},{} ", x % 2)).collect();
+    let tiles = format!(
+        "<tileset><tile id='0'><objectgroup><object><polygon points='{points} 19999,9 0,9'/></object></objectgroup></tile></tileset>"
+    );
+    let painted = tmx(&(tiles + &layer("", &[1; 16]).repeat(30)));
+    assert_eq!(import(&painted, &["tile-shapes"], &[]).unwrap_err().kind(), ErrorKind::TooLarge);
+    let ids = format!("\"{}\",\"tileIds\":{:?}", "n".repeat(1 << 20), [0; 600]);
+    assert_eq!(
+        refusal(crate::importers::LDTK.replace("\"Tree\",\"tileIds\":[0]", &ids)).kind(),
+        ErrorKind::TooLarge
+    );
 
     let template = format!("<template><object name='{}'/></template>", "n".repeat(1 << 20));
     let copies =

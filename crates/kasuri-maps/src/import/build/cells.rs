@@ -6,11 +6,12 @@ use std::collections::hash_map::Entry;
 use kasuri::tiles::{Cell, Side, Tile};
 use kasuri::{Pose, Shape, Vec2};
 
-use super::kinds::{flipped, form_of, shapes_of};
+use super::kinds::{flipped, form_of, shapes_of, weight};
 use super::paint::Painting;
 use super::sprite::flips;
 use super::{Builder, exported, label};
 use crate::error::{Error, ErrorKind, Result};
+use crate::export::names;
 use crate::import::data::{FLAGS, SWAPPED};
 use crate::import::level::Layer;
 use crate::import::outline::{Affine, Xy};
@@ -40,8 +41,14 @@ fn common_divisor(a: u32, b: u32) -> u32 {
 }
 
 impl Builder<'_> {
+    fn has_own_tiles(&self, layer: &Layer) -> bool {
+        self.is_exported && layer.name.eq_ignore_ascii_case(names::TILES)
+    }
+
     fn needs(&self, layer: &Layer) -> bool {
-        self.is_exported || self.chooser.looks_inside() || self.chooser.names(self.level, layer)
+        self.has_own_tiles(layer)
+            || self.chooser.looks_inside()
+            || self.chooser.names(self.level, layer)
     }
 
     /// The largest cell that fits into those of all the layers with walls, if they have their own.
@@ -176,12 +183,11 @@ impl Builder<'_> {
             };
             Ok(Some(TileDef { form, ..def }))
         };
-        let is_named = self.chooser.names(self.level, layer);
-        if self.is_exported {
-            let sprite = self.sprite(gid, None).ok();
-            let own = exported::tile(sprite.as_ref(), layer, &self.kinds.dungeon, &mut self.report);
-            return own.map_or(Ok(is_named.then_some(full)), turned);
-        } else if is_named && self.mapper.is_none() {
+        if self.has_own_tiles(layer) {
+            let sprite = self.sprite(gid, None)?;
+            return exported::tile(&sprite, layer, &self.kinds.dungeon, &mut self.report)
+                .map_or(Ok(None), turned);
+        } else if self.chooser.names(self.level, layer) && self.mapper.is_none() {
             return Ok(Some(full));
         }
         let sprite = self.sprite(gid, layer.own.as_ref().map(|own| &own.1))?;
@@ -189,8 +195,10 @@ impl Builder<'_> {
             full
         } else {
             let drawing =
-                sprite.drawing(if sprite.tileset.fits_grid { cell } else { sprite.size() });
-            let shapes = self.tile_shapes(&sprite, drawing.then(Affine::shift([0.0, cell[1]])))?;
+                sprite.drawing(if sprite.tileset.fits_grid { self.grid } else { sprite.size() });
+            let place =
+                drawing.then(Affine::shift([0.0, self.grid[1]])).then(Affine::scale(self.scale));
+            let shapes = self.tile_shapes(&sprite, place)?;
             if shapes.is_empty() {
                 return Ok(None);
             }
@@ -242,7 +250,7 @@ impl Builder<'_> {
     }
 
     fn add_free(&mut self, shapes: &[Shape], cell: Cell, tile: Tile) -> Result<()> {
-        self.report.spend(1 + shapes.len(), 0)?;
+        self.report.spend(1 + weight(shapes), 0)?;
         let corner = Pose::at(self.kinds.dungeon.blank.cell_bounds(cell).min);
         let shapes: Vec<Shape> = shapes.iter().map(|shape| shape.placed(corner)).collect();
         shapes.iter().try_for_each(Shape::validate)?;

@@ -112,6 +112,7 @@ fn candidates(level: &Level, library: &mut Library<'_>) -> String {
     let mut tilesets: Vec<_> = used.filter_map(|used| library.tileset(used).ok()).collect();
     tilesets.sort_by_key(std::rc::Rc::as_ptr);
     tilesets.dedup_by_key(|tileset| std::rc::Rc::as_ptr(tileset));
+    tilesets.iter().for_each(|tileset| note(&tileset.marks));
     for tile in tilesets.iter().flat_map(|tileset| tileset.tiles.values()) {
         note(&tile.marks);
         has_shapes |= !tile.shapes.is_empty();

@@ -1,7 +1,5 @@
 //! Getting a dungeon back from a map that Kasuri exported, and that may have been changed since.
 
-use std::collections::HashMap;
-
 use kasuri::tiles::Tile;
 use kasuri::{Aabb, Shape};
 
@@ -26,16 +24,15 @@ pub(super) fn skeleton(level: &Level) -> Result<Option<Dungeon>> {
 
 /// What a gid stands for, if it is of Kasuri's own tileset.
 pub(super) fn tile(
-    sprite: Option<&Sprite>,
+    sprite: &Sprite,
     layer: &Layer,
     dungeon: &Dungeon,
     report: &mut Report,
 ) -> Option<TileDef> {
-    let symbol =
-        sprite.and_then(|sprite| sprite.marks()?.properties.get(names::SYMBOL)?.parse().ok());
+    let symbol = sprite.marks().and_then(|marks| marks.properties.get(names::SYMBOL)?.parse().ok());
     let def =
         symbol.and_then(|symbol| dungeon.legend.get(symbol)).map(|tile| dungeon.def(tile).clone());
-    if def.is_none() && layer.name == names::TILES {
+    if def.is_none() {
         report.warn(format!(
             "{}: tiles of other tilesets count as empty there; put art in a layer of its own",
             label(layer)
@@ -67,51 +64,69 @@ fn restored(properties: Properties) -> Properties {
         .collect()
 }
 
-/// Sorts the objects back into rooms and roles, and joins those that have several shapes.
-pub(super) fn restore(dungeon: &mut Dungeon, report: &mut Report) {
+/// Sorts the objects back into rooms and roles, and joins the parts that still agree.
+pub(super) fn restore(level: &Level, dungeon: &mut Dungeon, report: &mut Report) {
+    for name in [names::TILES, names::ROOMS, names::WALLS, names::SPAWNS, names::TRIGGERS] {
+        if !level.layers.iter().any(|layer| layer.name.eq_ignore_ascii_case(name)) {
+            report.warn(format!(
+                "the layer \"{name}\" is gone; under another name, it is not read as that"
+            ));
+        }
+    }
     dungeon.properties.remove(names::SKELETON);
     dungeon.properties = restored(std::mem::take(&mut dungeon.properties));
-    let (mut objects, mut places) =
-        (std::mem::take(&mut dungeon.objects), HashMap::<String, usize>::new());
+    let (mut objects, mut last_part) = (std::mem::take(&mut dungeon.objects), usize::MAX);
     objects.sort_by_key(|object| object.id.parse().unwrap_or(u64::MAX));
     for mut object in objects {
-        let mut take = |name: &str| object.properties.remove(name).map(escape::restore);
-        let [owner, tile, id, group] =
-            [names::PART_OF, names::SYMBOL, names::ID, names::GROUP].map(&mut take);
-        if let Some(&place) = owner.and_then(|owner| places.get(&owner)) {
-            dungeon.objects[place].shapes.append(&mut object.shapes);
-            continue;
-        }
-        let (name, properties) = (escape::restore(object.name), restored(object.properties));
-        if object.group == names::ROOMS {
-            match object.shapes.first() {
-                Some(shape) => dungeon.rooms.push(Room {
-                    name,
-                    properties,
-                    ..Room::new(cells_under(shape.bounds(), dungeon))
+        let part = object.properties.remove(names::PART).and_then(|part| part.parse().ok());
+        let follows = part.is_some_and(|part| part > last_part);
+        last_part = part.unwrap_or(usize::MAX);
+        if object.group.eq_ignore_ascii_case(names::ROOMS) {
+            match object.bounds().map(|bounds| Room::new(cells_under(bounds, dungeon))) {
+                Some(room) => dungeon.rooms.push(Room {
+                    name: escape::restore(object.name),
+                    properties: restored(object.properties),
+                    ..room
                 }),
                 None => report.warn(format!("room {} has no shape, and is left out", object.id)),
             }
             continue;
         }
-        let tile: Option<Tile> = tile.and_then(|symbol| dungeon.legend.get(symbol.parse().ok()?));
-        let (role, own_group) = match object.group.as_str() {
-            names::WALLS => (Role::Wall(tile.unwrap_or(Dungeon::WALL)), String::new()),
-            names::SPAWNS => (Role::Spawn, String::new()),
-            names::TRIGGERS => (Role::Trigger, String::new()),
-            names::OTHERS => (Role::Other, String::new()),
-            _ => (object.role, object.group),
-        };
-        places.insert(object.id, dungeon.objects.len());
-        dungeon.objects.push(Object {
-            role: if object.shapes.is_empty() { Role::Other } else { role },
-            id: id.unwrap_or_default(),
-            name,
-            class: escape::restore(object.class),
-            group: group.unwrap_or(own_group),
-            properties,
-            ..object
-        });
+        let mut object = with_own_role(object, dungeon);
+        match dungeon.objects.last_mut().filter(|whole| follows && agree(whole, &object)) {
+            Some(whole) => whole.shapes.append(&mut object.shapes),
+            None => dungeon.objects.push(object),
+        }
+    }
+}
+
+fn agree(a: &Object, b: &Object) -> bool {
+    (a.role, &a.name, &a.class, &a.id, &a.group, &a.properties)
+        == (b.role, &b.name, &b.class, &b.id, &b.group, &b.properties)
+}
+
+fn with_own_role(mut object: Object, dungeon: &Dungeon) -> Object {
+    let [tile, id, group] = [names::SYMBOL, names::ID, names::GROUP]
+        .map(|name| object.properties.remove(name).map(escape::restore));
+    let tile: Option<Tile> = tile.and_then(|symbol| dungeon.legend.get(symbol.parse().ok()?));
+    let (role, own_group) = match (object.group.to_ascii_lowercase().as_str(), object.role) {
+        (names::WALLS, _) => (Role::Wall(tile.unwrap_or(Dungeon::WALL)), String::new()),
+        (names::SPAWNS | names::TRIGGERS | names::OTHERS, chosen @ Role::Wall(_)) => {
+            (chosen, String::new())
+        }
+        (names::SPAWNS, _) => (Role::Spawn, String::new()),
+        (names::TRIGGERS, _) => (Role::Trigger, String::new()),
+        (names::OTHERS, _) => (Role::Other, String::new()),
+        _ => (object.role, object.group),
+    };
+    Object {
+        role: if object.shapes.is_empty() { Role::Other } else { role },
+        id: id.unwrap_or_default(),
+        name: escape::restore(object.name),
+        class: escape::restore(object.class),
+        group: group.unwrap_or(own_group),
+        properties: restored(object.properties),
+        ..object
     }
 }
 

@@ -48,6 +48,16 @@ pub(super) fn shapes_of(form: &Form, size: Vec2) -> Vec<Shape> {
     }
 }
 
+/// How many elements some shapes count as.
+pub(super) fn weight(shapes: &[Shape]) -> usize {
+    let points = |shape: &Shape| match shape {
+        Shape::Polygon(polygon) => polygon.points().len(),
+        Shape::Beam(beam) => beam.nodes().len(),
+        _ => 1,
+    };
+    shapes.iter().map(points).sum()
+}
+
 /// The plainest form of some shapes, since full tiles and halves are the quickest.
 pub(super) fn form_of(shapes: Vec<Shape>, size: Vec2) -> Form {
     let corners = Aabb::new(Vec2::ZERO, size).corners();
@@ -114,12 +124,11 @@ impl Kinds {
     pub(super) fn tile(&mut self, mut def: TileDef) -> Result<Tile> {
         let owner = self.dungeon.legend.get(def.symbol);
         let is_plain = def.name.is_empty() && def.properties.is_empty() && def.blocks == Mask::ALL;
-        let plain = owner.or((def.symbol == ' ').then_some(Dungeon::WALL));
-        if let Some(tile) = plain.filter(|&tile| {
-            is_plain
-                && self.dungeon.def(tile).form == def.form
-                && self.dungeon.def(tile).blocks == def.blocks
-        }) {
+        let is_same = |tile: &Tile| {
+            let known = self.dungeon.def(*tile);
+            *known == def || (is_plain && (&known.form, known.blocks) == (&def.form, def.blocks))
+        };
+        if let Some(tile) = owner.or((def.symbol == ' ').then_some(Dungeon::WALL)).filter(is_same) {
             return Ok(tile);
         }
         let key = key(&def);
@@ -135,7 +144,7 @@ impl Kinds {
         Ok(tile)
     }
 
-    /// One tile that blocks all that two do, if there can be one. `spend` is told the shapes that it adds.
+    /// One tile that blocks all that two do, if there can be one. `spend` is told the weight that it adds.
     pub(super) fn merged(
         &mut self,
         [below, above]: [Tile; 2],
@@ -158,7 +167,7 @@ impl Kinds {
             [Form::OneWay(_), _] | [_, Form::OneWay(_)] => None,
             forms => {
                 let shapes = forms.map(|form| shapes_of(form, self.dungeon.tile_size())).concat();
-                spend(shapes.len())?;
+                spend(weight(&shapes))?;
                 (low.blocks == high.blocks)
                     .then(|| TileDef::new(' ', Form::Shapes(shapes)).blocking(low.blocks))
             }

@@ -25,7 +25,7 @@ struct Builder<'a> {
     library: Library<'a>,
     chooser: Chooser,
     mapper: Option<&'a TileMapper<'a>>,
-    /// Whether Kasuri wrote the map, and the caller wants the dungeon back.
+    /// Whether Kasuri wrote the map. Rules then only add to its own walls.
     is_exported: bool,
     /// The size of the dungeon's cells in the map's pixels, and of a pixel in world units.
     grid: Xy,
@@ -39,7 +39,7 @@ pub(super) fn dungeon<'a>(
     library: Library<'a>,
     choices: &Choices<'a>,
 ) -> Result<Dungeon> {
-    let skeleton = if choices.rules.is_empty() { exported::skeleton(level)? } else { None };
+    let skeleton = exported::skeleton(level)?;
     let (is_exported, grid) = (skeleton.is_some(), level.grid);
     let base = skeleton.map_or_else(|| blank(grid), Ok)?;
     let scale = if is_exported {
@@ -87,7 +87,7 @@ impl Builder<'_> {
         dungeon.objects = objects.into_iter().chain(std::mem::take(&mut dungeon.objects)).collect();
         dungeon.properties.clone_from(&self.level.properties);
         if self.is_exported {
-            exported::restore(&mut dungeon, &mut self.report);
+            exported::restore(self.level, &mut dungeon, &mut self.report);
         }
         self.chooser
             .unmet()

@@ -94,10 +94,11 @@ pub(super) fn layer_area(tag: &mut Tag<'_>, level: &Level) -> Result<Area> {
 }
 
 pub(super) fn chunk_area(tag: &mut Tag<'_>) -> Result<Area> {
-    Ok(Area::new(
+    let area = Area::new(
         [tag.required("x", WHOLE, parsed)?, tag.required("y", WHOLE, parsed)?],
         cells(tag)?,
-    ))
+    );
+    area.last().map(|_| area).ok_or_else(|| tag.error("this chunk is empty, or goes past 2^31"))
 }
 
 /// Makes data of the text that a layer or one of its chunks holds.

@@ -6,7 +6,7 @@ use std::rc::Rc;
 use super::heads;
 use crate::error::Result;
 use crate::import::data::{Block, Data};
-use crate::import::level::{Item, Level, TileData, Tileset};
+use crate::import::level::{Extent, Item, Level, TileData, Tileset};
 use crate::import::outline::Figure;
 use crate::model::{Area, Properties};
 use crate::xml::{Parser, Piece, Tag, groups};
@@ -85,7 +85,9 @@ fn layer(
             "properties" => _ = properties(parser, "", &mut level.layers[own].marks.properties)?,
             "object" => level.layers[own].items.push(item(parser, child, path)?),
             "data" => {
-                level.layers[own].blocks = blocks(parser, child, heads::layer_area(tag, level)?)?
+                let is_endless = matches!(level.extent, Extent::Endless);
+                level.layers[own].blocks =
+                    blocks(parser, child, heads::layer_area(tag, level)?, is_endless)?;
             }
             _ => layer(parser, child, Some(own), level, path)?,
         }
@@ -94,7 +96,12 @@ fn layer(
     .map(drop)
 }
 
-fn blocks(parser: &mut Parser<'_>, tag: &mut Tag<'_>, area: Area) -> Result<Vec<Block>> {
+fn blocks(
+    parser: &mut Parser<'_>,
+    tag: &mut Tag<'_>,
+    area: Area,
+    is_endless: bool,
+) -> Result<Vec<Block>> {
     let (decoder, mut chunks, mut gids) = (heads::decoder(tag)?, Vec::new(), Vec::new());
     let data = |text: String, gids: Vec<u32>| {
         if gids.is_empty() { decoder(text) } else { Data::List(gids) }
@@ -115,7 +122,7 @@ fn blocks(parser: &mut Parser<'_>, tag: &mut Tag<'_>, area: Area) -> Result<Vec<
         }
         tile(child, &mut gids)
     })?;
-    let is_whole = chunks.is_empty() && !(gids.is_empty() && text.trim().is_empty());
+    let is_whole = chunks.is_empty() && !(is_endless && gids.is_empty() && text.trim().is_empty());
     Ok(if is_whole { vec![Block { area, data: data(text, gids) }] } else { chunks })
 }
 
