@@ -1,0 +1,156 @@
+//! The command line, and the session that it asks for.
+
+use std::io::Write;
+use std::path::{Path, PathBuf};
+use std::sync::{Arc, LazyLock};
+use std::time::Instant;
+
+use anyhow::{Context, Result, bail, ensure};
+use clap::builder::{PossibleValuesParser, TypedValueParser};
+use clap::{ArgGroup, Parser, value_parser};
+use kasuri_maps::{Dungeon, ErrorKind, Key, Loader, Rule, files};
+
+use super::replay::{MAX_FRAMES, Replay};
+use super::session::Session;
+use crate::sim::{Game, Hash, SceneName};
+
+/// A playable demo of Kasuri. The keys are shown on the screen; Escape quits.
+#[derive(Parser)]
+#[command(name = "kasuri-demo", version, group(ArgGroup::new("end").args(["frames", "replay"]).multiple(true)))]
+pub struct Options {
+    /// A map for the dungeon scene, in place of the endless one: XML, sealed, Tiled or LDtk
+    map: Option<PathBuf>,
+    /// The scene to start in [default: danmaku, or dungeon with a map]
+    #[arg(long, value_name = "NAME", conflicts_with = "replay", value_parser = scene_name())]
+    scene: Option<SceneName>,
+    /// Exit after so many frames
+    #[arg(long, value_name = "N", value_parser = value_parser!(u64).range(..=MAX_FRAMES))]
+    frames: Option<u64>,
+    /// Draw only the last frame, into this PNG file
+    #[arg(long, value_name = "OUT.png", requires = "end", conflicts_with = "headless")]
+    pub screenshot: Option<PathBuf>,
+    /// Save the inputs to this file on exit
+    #[arg(long, value_name = "FILE")]
+    pub record: Option<PathBuf>,
+    /// Play the inputs in this file, and then exit
+    #[arg(long, value_name = "FILE")]
+    replay: Option<PathBuf>,
+    /// Open no window; just print the hash of all collision results
+    #[arg(long, requires = "end")]
+    pub headless: bool,
+    /// Run the simulation on the main thread, as a browser does
+    #[arg(long)]
+    pub inline: bool,
+    /// Print what happens, a line an event
+    #[arg(long)]
+    events: bool,
+    /// The key of a sealed map
+    #[arg(long, value_name = "KEY", requires = "map")]
+    key_file: Option<PathBuf>,
+    /// The walls of a Tiled or LDtk map, as for `kasuri map`
+    #[arg(long, value_name = "RULE", requires = "map")]
+    walls: Vec<Rule>,
+    /// The level of an LDtk project
+    #[arg(long, requires = "map")]
+    level: Option<String>,
+}
+
+fn scene_name() -> impl TypedValueParser<Value = SceneName> {
+    PossibleValuesParser::new(SceneName::ALL.map(SceneName::name))
+        .try_map(|name| name.parse::<SceneName>())
+}
+
+fn seconds() -> f64 {
+    static START: LazyLock<Instant> = LazyLock::new(Instant::now);
+    START.elapsed().as_secs_f64()
+}
+
+impl Options {
+    /// Also gives the hash that the session should end with, if its replay has one.
+    pub fn session(&self) -> Result<(Session, Option<u64>)> {
+        [&self.record, &self.screenshot]
+            .into_iter()
+            .flatten()
+            .try_for_each(|output| self.check_output(output))?;
+        let read = |path: &Path| {
+            Replay::parse(&files::read(path)?).with_context(|| path.display().to_string())
+        };
+        let (replay, map) = (self.replay.as_deref().map(read).transpose()?, self.load_map()?);
+        let map_hash =
+            map.as_ref().map(Dungeon::to_xml).transpose()?.map(|xml| Hash::of(xml.as_bytes()));
+        match (replay.as_ref().map(|replay| replay.map), map_hash) {
+            (Some(Some(_)), None) => bail!("the replay was recorded on a map; give that too"),
+            (Some(Some(own)), Some(given)) if own != given => {
+                bail!("the replay was recorded on another map")
+            }
+            _ => {}
+        }
+        let usual = if map.is_some() { SceneName::Dungeon } else { SceneName::Danmaku };
+        let scene = replay.as_ref().map(|replay| replay.scene).or(self.scene).unwrap_or(usual);
+        // With nobody left to read the events, the game can still go on.
+        let report: fn(&str) =
+            if self.events { |event| _ = writeln!(std::io::stdout(), "{event}") } else { |_| {} };
+        let last_frame = self.frames.or(replay.as_ref().map(Replay::frames));
+        let expected = replay
+            .as_ref()
+            .filter(|replay| last_frame == Some(replay.frames()))
+            .and_then(|replay| replay.hash);
+        let runs = replay.into_iter().flat_map(|replay| replay.runs);
+        let session = Session {
+            game: Game::new(scene, map.map(Arc::new), seconds, report)?,
+            recording: self.record.is_some().then(|| Replay {
+                scene,
+                map: map_hash,
+                hash: None,
+                runs: Vec::new(),
+            }),
+            script: Box::new(runs.flat_map(|(frames, input)| (0..frames).map(move |_| input))),
+            last_frame,
+        };
+        Ok((session, expected))
+    }
+
+    /// A game that was played for nothing would be a poor way to learn of a bad path.
+    fn check_output(&self, output: &Path) -> Result<()> {
+        let is_same = |input: &PathBuf| {
+            output.is_file() && same_file::is_same_file(input, output).unwrap_or(false)
+        };
+        let is_input = [&self.map, &self.replay, &self.key_file].into_iter().flatten().any(is_same);
+        ensure!(
+            !is_input && self.record != self.screenshot,
+            "{}: the demo needs this file for something else",
+            output.display()
+        );
+        let has_folder =
+            output.parent().is_some_and(|folder| folder == Path::new("") || folder.is_dir());
+        ensure!(
+            has_folder && !output.is_dir(),
+            "{}: this is no file in a folder that exists",
+            output.display()
+        );
+        Ok(())
+    }
+
+    fn load_map(&self) -> Result<Option<Dungeon>> {
+        let Some(path) = &self.map else { return Ok(None) };
+        let mut loader = self.walls.iter().cloned().fold(Loader::new(), Loader::walls);
+        if let Some(key_file) = &self.key_file {
+            loader = loader.key(&Key::load(key_file)?);
+        }
+        match self.level.iter().fold(loader, Loader::level).load(path) {
+            Err(error) if error.kind() == ErrorKind::NeedsKey => {
+                bail!("{error}; give --key-file KEY")
+            }
+            Err(error) if error.kind() == ErrorKind::NeedsRule => {
+                bail!("{error}; give one with --walls")
+            }
+            Err(error) => Err(error.into()),
+            Ok(map) => {
+                map.warnings().iter().for_each(|warning| {
+                    super::tell("warning", format_args!("{}: {warning}", path.display()))
+                });
+                Ok(Some(map))
+            }
+        }
+    }
+}

@@ -1,0 +1,114 @@
+//! The inputs of a game, as a text file.
+
+use std::fmt;
+
+use anyhow::{Context, Result, bail, ensure};
+
+use crate::sim::{Button, Input, SceneName};
+
+const HEADING: &str = "kasuri-replay";
+const VERSION: u32 = 1;
+/// Over 46 hours.
+pub const MAX_FRAMES: u64 = 10_000_000;
+
+pub struct Replay {
+    pub scene: SceneName,
+    /// The hash of the map that was played, and that of the results in the end.
+    pub map: Option<u64>,
+    pub hash: Option<u64>,
+    /// How many frames each input lasts.
+    pub runs: Vec<(u64, Input)>,
+}
+
+impl Replay {
+    pub fn push(&mut self, input: Input) {
+        match self.runs.last_mut() {
+            Some((frames, last)) if *last == input => *frames += 1,
+            _ => self.runs.push((1, input)),
+        }
+    }
+
+    pub fn frames(&self) -> u64 {
+        self.runs.iter().map(|(frames, _)| frames).sum()
+    }
+
+    pub fn parse(bytes: &[u8]) -> Result<Self> {
+        let text = String::from_utf8_lossy(bytes);
+        let lines = text
+            .trim_start_matches('\u{feff}')
+            .lines()
+            .map(|line| line.split('#').next().unwrap_or_default().trim());
+        let mut lines = lines.zip(1..).filter(|(line, _)| !line.is_empty());
+        let version = lines
+            .next()
+            .and_then(|(line, _)| line.strip_prefix(HEADING)?.trim().parse::<u32>().ok());
+        let version = version.with_context(|| {
+            format!("it is no replay, which is UTF-8 and starts with \"{HEADING} {VERSION}\"")
+        })?;
+        ensure!(
+            version == VERSION,
+            "this is version {version} of the replay format, but this demo reads {VERSION}"
+        );
+        let (mut replay, mut frames) =
+            (Self { scene: SceneName::Danmaku, map: None, hash: None, runs: Vec::new() }, 0);
+        for (line, number) in lines {
+            replay.read_line(line, &mut frames).with_context(|| format!("line {number}"))?;
+        }
+        Ok(replay)
+    }
+
+    fn read_line(&mut self, line: &str, all_frames: &mut u64) -> Result<()> {
+        let hash = |text: &str| {
+            u64::from_str_radix(text, 16).ok().context("a hash has up to 16 hexadecimal digits")
+        };
+        let mut words = line.split_whitespace();
+        match [(); 3].map(|()| words.next()) {
+            [Some("scene"), Some(name), None] => self.scene = name.parse()?,
+            [Some("map"), Some(text), None] => self.map = Some(hash(text)?),
+            [Some("hash"), Some(text), None] => self.hash = Some(hash(text)?),
+            [Some(frames), Some(x), Some(y)] => {
+                let frames: u32 = frames
+                    .parse()
+                    .ok()
+                    .filter(|&frames| frames > 0)
+                    .context("the frames must be a whole number from 1")?;
+                let mouse = x
+                    .parse()
+                    .ok()
+                    .zip(y.parse().ok())
+                    .context("the mouse's x and y must be whole numbers within ±32767")?;
+                let buttons: Vec<Button> =
+                    words.take(Button::ALL.len() + 1).map(str::parse).collect::<Result<_>>()?;
+                ensure!(
+                    buttons.len() <= Button::ALL.len(),
+                    "there are more buttons than the demo has"
+                );
+                *all_frames += u64::from(frames);
+                ensure!(
+                    *all_frames <= MAX_FRAMES,
+                    "there are more frames than the limit of {MAX_FRAMES}"
+                );
+                self.runs.push((frames.into(), Input::new(buttons, mouse.into())));
+            }
+            _ => bail!("expected \"FRAMES X Y BUTTONS...\", or scene, map or hash and its value"),
+        }
+        Ok(())
+    }
+}
+
+impl fmt::Display for Replay {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        writeln!(f, "{HEADING} {VERSION}\nscene {}", self.scene.name())?;
+        for (name, hash) in [("map", self.map), ("hash", self.hash)] {
+            hash.map_or(Ok(()), |hash| writeln!(f, "{name} {hash:016x}"))?;
+        }
+        self.runs.iter().try_for_each(|(frames, input)| {
+            write!(f, "{frames} {} {}", input.mouse[0], input.mouse[1])?;
+            Button::ALL
+                .into_iter()
+                .filter(|&button| input.has(button))
+                .try_for_each(|button| write!(f, " {}", button.name()))?;
+            writeln!(f)
+        })
+    }
+}

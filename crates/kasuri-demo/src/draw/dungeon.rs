@@ -1,0 +1,141 @@
+use kasuri::{Aabb, Shape, Vec2};
+
+use super::ink::{BLUE, GOLD, GREEN, Ink, NIGHT, RED, VIOLET, WHITE};
+use super::outline::Outline;
+use super::painter::Painter;
+use super::panel::Notes;
+use super::{draw_ending, draw_sparks};
+use crate::sim::FIELD;
+use crate::sim::dungeon::{Ground, HEARTS, ShownEnemy, View};
+
+const KEYS: &[(&str, &str)] = &[
+    ("arrows, WASD", "walk"),
+    ("mouse", "aim"),
+    ("Space, right click", "sword"),
+    ("Z, click", "shoot"),
+    ("X", "break the wall ahead"),
+    ("C", "show awake chunks"),
+];
+const WALL: Ink = Ink::hex(0x4a5275);
+const WALL_TOP: Ink = Ink::hex(0x616b96);
+const TORCH: Ink = Ink::hex(0xffb45e);
+
+pub fn draw(painter: &mut Painter, view: &View) -> Notes {
+    // Whole screen units keep the tiles' edges from shimmering.
+    let center = (view.hero.center * view.zoom).to_array().map(|at| at.round() / view.zoom);
+    painter.look(center.into(), FIELD / 2.0, view.zoom);
+    view.cells
+        .iter()
+        .filter(|cell| cell.1 != Ground::Wall)
+        .for_each(|&(bounds, ground)| draw_cell(painter, bounds, ground));
+    let (ends, range) = &view.light;
+    draw_rays(
+        painter,
+        view.hero.center,
+        &[ends, &ends[..ends.len().min(1)]].concat(),
+        *range,
+        TORCH.glowing(0.42),
+    );
+    for ShownEnemy { sight, seen, is_chasing, .. } in &view.enemies {
+        draw_rays(
+            painter,
+            sight.center,
+            seen,
+            sight.radius,
+            if *is_chasing { RED.glowing(0.35) } else { VIOLET.glowing(0.28) },
+        );
+    }
+    view.cells
+        .iter()
+        .filter(|cell| cell.1 == Ground::Wall)
+        .for_each(|&(bounds, ground)| draw_cell(painter, bounds, ground));
+    view.wall_shapes.iter().for_each(|shape| painter.shape(shape, WALL, WALL_TOP));
+    draw_actors(painter, view);
+    draw_sparks(painter, &view.sparks);
+    for chunk in view.awake.iter().filter(|_| view.shows_chunks) {
+        painter.shape(&Shape::from(*chunk), GREEN.faded(0.08), GREEN.faded(0.8));
+    }
+
+    painter.look_plainly();
+    for heart in 0..HEARTS {
+        let at = Vec2::new(30.0 + 26.0 * heart as f32, 30.0);
+        painter.dot(at, 11.0, NIGHT);
+        painter.dot(at, 8.5, if heart < view.hearts { RED } else { WALL });
+    }
+    if view.hearts == 0 {
+        draw_ending(painter, "YOU FELL", RED);
+    }
+    let chasing = view.enemies.iter().filter(|enemy| enemy.is_chasing).count();
+    let figures = [
+        ("awake chunks", view.awake.len()),
+        ("enemies awake", view.enemies.len()),
+        ("chasing you", chasing),
+    ];
+    let figures = figures
+        .into_iter()
+        .chain([("slain", view.slain as usize), ("rays of light", view.light.0.len())]);
+    Notes { figures: figures.map(|(name, count)| (name, count.to_string())).collect(), keys: KEYS }
+}
+
+fn draw_cell(painter: &mut Painter, bounds: Aabb, ground: Ground) {
+    let ink = match ground {
+        Ground::Room => Ink::hex(0x2b2a3a),
+        Ground::Corridor => Ink::hex(0x23212d),
+        Ground::Other(number) => NIGHT.mixed(Ink::hue(f32::from(number) * 33.0), 0.2),
+        Ground::Pit => Ink::hex(0x14386b),
+        Ground::Wall => WALL,
+    };
+    let (joint, size) = (Vec2::new(1.0, 1.0) / painter.zoom, bounds.size());
+    painter.rectangle(bounds, if ground == Ground::Pit { ink } else { ink.mixed(NIGHT, 0.4) });
+    painter.rectangle(Aabb::new(bounds.min + joint, bounds.max), ink);
+    if ground == Ground::Wall {
+        painter.rectangle(
+            Aabb::new(bounds.min + joint, bounds.max - Vec2::new(0.0, 0.8 * size.y)),
+            WALL_TOP,
+        );
+    }
+}
+
+/// Each two rays span a triangle, which fades towards their range.
+fn draw_rays(painter: &mut Painter, center: Vec2, ends: &[Vec2], range: f32, ink: Ink) {
+    let lit = |&at: &Vec2| (at, ink.faded((1.0 - (at - center).length() / range).max(0.0)));
+    painter.shade([&[center], ends].concat().iter().map(lit));
+}
+
+fn draw_actors(painter: &mut Painter, view: &View) {
+    let eyes = |painter: &mut Painter, center: Vec2, facing: Vec2, ink: Ink| {
+        for side in [-2.1, 2.1] {
+            painter.dot(
+                center + (facing * 2.6 + facing.perp() * side) * view.unit,
+                1.3 * view.unit,
+                ink,
+            );
+        }
+    };
+    for ShownEnemy { body, sight, is_chasing, .. } in &view.enemies {
+        let ink = if *is_chasing { RED } else { VIOLET };
+        painter.shape(&body.into(), NIGHT.mixed(ink, 0.55), ink);
+        eyes(painter, body.center, sight.rotation.direction(), WHITE);
+    }
+    for &[tail, tip] in &view.arrows {
+        painter.glow(tip, 9.0 * view.unit, GOLD.glowing(0.7));
+        painter.line(tail, tip, 3.0, WHITE);
+    }
+    if let Some((sword, left)) = &view.sword {
+        let ink = |index: usize| {
+            if index == 0 {
+                BLUE.glowing(0.1 * left)
+            } else {
+                WHITE.mixed(BLUE, 0.4).glowing(0.9 * left)
+            }
+        };
+        let rim = Outline::of(&sword.into(), painter.zoom).rim;
+        painter.shade(rim.into_iter().enumerate().map(|(index, point)| (point, ink(index))));
+    }
+    painter.shape(
+        &view.hero.into(),
+        if view.is_hurt { RED.mixed(WHITE, 0.4) } else { BLUE },
+        WHITE,
+    );
+    eyes(painter, view.hero.center, view.facing, NIGHT);
+}

@@ -1,0 +1,84 @@
+//! The column beside the scene: its name, its times, its figures and its keys.
+
+use kasuri::{Aabb, Vec2};
+
+use super::ink::{BLUE, GOLD, GREEN, GREY, Ink, PANEL, RED, WHITE};
+use super::painter::Painter;
+use super::text::duration;
+use crate::sim::{FIELD, Frame, SCREEN, STEP_SECONDS, SceneName};
+
+const LEFT: f32 = FIELD.x + 22.0;
+const RIGHT: f32 = SCREEN.x - 22.0;
+const LINE: f32 = 22.0;
+
+/// What a scene adds to the panel.
+pub struct Notes {
+    pub figures: Vec<(&'static str, String)>,
+    pub keys: &'static [(&'static str, &'static str)],
+}
+
+struct Column<'a> {
+    painter: &'a mut Painter,
+    y: f32,
+}
+
+impl Column<'_> {
+    fn rule(&mut self) {
+        self.painter
+            .rectangle(Aabb::new([LEFT, self.y - 2.0], [RIGHT, self.y - 1.0]), GREY.faded(0.3));
+        self.y += LINE + 4.0;
+    }
+
+    fn row(&mut self, (name, name_ink): (&str, Ink), (value, ink): (&str, Ink)) {
+        self.painter.text(name, Vec2::new(LEFT, self.y), 0.0, 16, name_ink);
+        self.painter.text(value, Vec2::new(RIGHT, self.y), 1.0, 16, ink);
+        self.y += LINE;
+    }
+
+    /// The bar shows the share of a frame.
+    fn time(&mut self, name: &str, seconds: f64, ink: Ink) {
+        let (top, share) = (self.y + 6.0, (seconds / STEP_SECONDS).min(1.0) as f32);
+        self.painter.rectangle(Aabb::new([LEFT, top], [RIGHT, top + 4.0]), GREY.faded(0.2));
+        self.painter.rectangle(
+            Aabb::new([LEFT, top], [LEFT + ((RIGHT - LEFT) * share).max(2.0), top + 4.0]),
+            ink,
+        );
+        self.row((name, GREY), (&duration(seconds), ink));
+        self.y += 10.0;
+    }
+}
+
+pub fn draw(painter: &mut Painter, frame: &Frame, notes: &Notes, drawing_seconds: f64) {
+    painter.rectangle(Aabb::new([FIELD.x, 0.0], SCREEN), PANEL);
+    painter.text("KASURI", Vec2::new(LEFT, 56.0), 0.0, 64, WHITE);
+    painter.text("exact 2D collision detection", Vec2::new(LEFT, 82.0), 0.0, 16, RED);
+    let mut x = LEFT;
+    for (scene, key) in SceneName::ALL.into_iter().zip(1..) {
+        let (label, is_shown) = (format!("{key} {}", scene.name()), scene == frame.scene);
+        let end = x + 7.0 * label.len() as f32 + 12.0;
+        painter.rectangle(
+            Aabb::new([x, 102.0], [end, 126.0]),
+            if is_shown { BLUE } else { GREY.faded(0.16) },
+        );
+        painter.text(
+            &label,
+            Vec2::new(x + 6.0, 118.0),
+            0.0,
+            16,
+            if is_shown { PANEL } else { GREY },
+        );
+        x = end + 4.0;
+    }
+
+    let mut column = Column { painter, y: 160.0 };
+    column.time("collision", frame.collision_seconds, GREEN);
+    column.time("rest of the step", frame.step_seconds - frame.collision_seconds, BLUE);
+    column.time("drawing", drawing_seconds, GOLD);
+    column.rule();
+    notes.figures.iter().for_each(|(name, value)| column.row((name, GREY), (value, WHITE)));
+    column.y = SCREEN.y - LINE * (notes.keys.len() + 2) as f32 - 6.0;
+    column.rule();
+    for (keys, deed) in notes.keys.iter().chain(&[("R", "start again")]) {
+        column.row((keys, GOLD), (deed, GREY));
+    }
+}

@@ -1,0 +1,95 @@
+//! Recording, replaying, and bad input.
+
+use std::fs;
+
+use crate::{demo, in_repository, play, run};
+
+const STORED: &str = "crates/kasuri-demo/tests/stored/tour-1.replay";
+
+#[test]
+fn the_stored_replay_has_its_hash_on_the_worker_thread_and_in_line() {
+    let text = fs::read_to_string(in_repository(STORED)).unwrap().replace("\r\n", "\n");
+    let hash = text.lines().find(|line| line.starts_with("hash ")).unwrap();
+    let folder = tempfile::tempdir().unwrap();
+    for mode in [&[][..], &["--inline"]] {
+        let again = folder.path().join("again");
+        let (status, out, errors) =
+            run(demo(&["--headless", "--replay", STORED, "--record"]).arg(&again).args(mode));
+        assert!(
+            status == 0 && errors.is_empty() && out.trim_end().ends_with(hash),
+            "{out}{errors}"
+        );
+        assert_eq!(fs::read_to_string(again).unwrap(), text);
+    }
+}
+
+#[test]
+fn the_hash_follows_the_inputs_and_not_how_they_are_written() {
+    let plain = play("danmaku", &["200 0 0 left z"], &[]);
+    assert_eq!(
+        play("danmaku", &["\r", "  150 0 0\tz left # why\r", "50 0 0 left z\r"], &[]),
+        plain
+    );
+    assert_ne!(
+        play("danmaku", &["20 0 0 left z", "180 0 0 z"], &[]).lines().last(),
+        plain.lines().last()
+    );
+}
+
+#[test]
+fn bad_input_gets_one_line() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("a.replay");
+    let cases: [(&str, &[&str], &str); 9] = [
+        ("", &[], "a.replay: it is no replay"),
+        ("kasuri-replay 2", &[], "version 2"),
+        ("kasuri-replay 1\nscene moon", &[], "line 2: the scenes are"),
+        ("kasuri-replay 1\n\n1 0 0 jump", &[], "line 3: the buttons are"),
+        ("kasuri-replay 1\n0 0 0", &[], "line 2: the frames"),
+        (
+            "kasuri-replay 1\n9000000 0 0\n9000000 0 0",
+            &[],
+            "line 3: there are more frames than the limit",
+        ),
+        ("kasuri-replay 1\nmap 1", &[], "recorded on a map"),
+        ("kasuri-replay 1\nmap 1", &["samples/crypt.xml"], "another map"),
+        ("kasuri-replay 1", &["--record", "no/such/folder"], "a folder that exists"),
+    ];
+    for (text, more, words) in cases {
+        fs::write(&path, text).unwrap();
+        let (status, out, errors) = run(demo(&["--headless", "--replay"]).arg(&path).args(more));
+        assert!(
+            status == 1 && out.is_empty() && errors.contains(words) && errors.lines().count() == 1,
+            "{text} gave {errors}"
+        );
+    }
+    assert!(
+        run(demo(&["--headless", "--replay"]).arg(&path).arg("--record").arg(&path))
+            .2
+            .contains("needs this file")
+    );
+    fs::write(&path, "kasuri-replay 1\nhash 1\n5 0 0").unwrap();
+    assert!(
+        run(demo(&["--headless", "--replay"]).arg(&path))
+            .2
+            .starts_with("warning: the recorded game ended with")
+    );
+    assert_eq!(
+        [&["--headless"][..], &["--scene", "moon"], &["--screenshot", "a.png"]]
+            .map(|usage| run(&mut demo(usage)).0),
+        [2; 3]
+    );
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn with_no_display_it_says_so_in_one_line() {
+    let (status, _, errors) =
+        run(demo(&["--frames", "1"]).env_remove("DISPLAY").env_remove("WAYLAND_DISPLAY"));
+    assert!(
+        status == 1
+            && errors.starts_with("error: there is no display")
+            && errors.lines().count() == 1,
+        "{errors}"
+    );
+}
