@@ -33,7 +33,10 @@ fn exit(outcome: Result<()>) -> ! {
 
 pub fn main() -> ExitCode {
     let options = Options::parse();
-    let (session, expected) = options.session().unwrap_or_else(|error| exit(Err(error)));
+    let (session, expected) = options
+        .session()
+        .and_then(|started| session::end_on_interrupt().map(|()| started))
+        .unwrap_or_else(|error| exit(Err(error)));
     if options.headless {
         exit(
             run_unseen(session, options.inline)
@@ -48,7 +51,7 @@ pub fn main() -> ExitCode {
         tell(
             "error",
             format_args!(
-                "there is no display to open a window on ({cause}); --headless needs none"
+                "there is no display to open a window on ({cause}); try xvfb-run, or --headless"
             ),
         );
         process::exit(1);
@@ -79,8 +82,9 @@ async fn run_seen(session: Session, options: &Options) -> Result<Session> {
     prevent_quit();
     let is_closed = || is_quit_requested() || is_key_pressed(KeyCode::Escape);
     if let Some(path) = &options.screenshot {
-        let session = run_unseen(session, options.inline)?;
-        screenshot::save(&session.game.frame(), path).await?;
+        let mut session = run_unseen(session, options.inline)?;
+        session.failure =
+            session.failure.or(screenshot::save(&session.game.frame(), path).await.err());
         Ok(session)
     } else if options.inline {
         let mut driver = InLine::new(session);
@@ -99,7 +103,9 @@ fn finish(session: Session, expected: Option<u64>, options: &Options) -> Result<
         recording.hash = Some(hash);
         kasuri_maps::files::write(path, |out| write!(out, "{recording}"))?;
     }
-    if let Some(expected) = expected.filter(|&expected| expected != hash) {
+    session.failure.map_or(Ok(()), Err)?;
+    let is_complete = Some(session.game.frames()) == session.last_frame;
+    if let Some(expected) = expected.filter(|&expected| is_complete && expected != hash) {
         tell(
             "warning",
             format_args!(

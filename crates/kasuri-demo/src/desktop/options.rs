@@ -1,7 +1,7 @@
 //! The command line, and the session that it asks for.
 
 use std::io::Write;
-use std::path::{Path, PathBuf};
+use std::path::{Path, PathBuf, absolute, is_separator};
 use std::sync::{Arc, LazyLock};
 use std::time::Instant;
 
@@ -83,6 +83,11 @@ impl Options {
             (Some(Some(own)), Some(given)) if own != given => {
                 bail!("the replay was recorded on another map")
             }
+            (Some(None), Some(_))
+                if replay.as_ref().is_some_and(|replay| replay.hash.is_some()) =>
+            {
+                bail!("the replay was recorded without a map")
+            }
             _ => {}
         }
         let usual = if map.is_some() { SceneName::Dungeon } else { SceneName::Danmaku };
@@ -106,6 +111,7 @@ impl Options {
             }),
             script: Box::new(runs.flat_map(|(frames, input)| (0..frames).map(move |_| input))),
             last_frame,
+            failure: None,
         };
         Ok((session, expected))
     }
@@ -116,16 +122,21 @@ impl Options {
             output.is_file() && same_file::is_same_file(input, output).unwrap_or(false)
         };
         let is_input = [&self.map, &self.replay, &self.key_file].into_iter().flatten().any(is_same);
+        let [record, screenshot] = [&self.record, &self.screenshot]
+            .map(|path| path.as_ref().and_then(|path| absolute(path).ok()));
         ensure!(
-            !is_input && self.record != self.screenshot,
+            !is_input && record != screenshot,
             "{}: the demo needs this file for something else",
             output.display()
         );
-        let has_folder =
-            output.parent().is_some_and(|folder| folder == Path::new("") || folder.is_dir());
+        let is_folder =
+            output.is_dir() || output.as_os_str().to_string_lossy().ends_with(is_separator);
+        let folder = absolute(output).ok().and_then(|path| Some(path.parent()?.to_owned()));
+        let is_fit = (output.exists() && !output.is_file())
+            || folder.is_some_and(|folder| tempfile::tempfile_in(folder).is_ok());
         ensure!(
-            has_folder && !output.is_dir(),
-            "{}: this is no file in a folder that exists",
+            is_fit && !is_folder,
+            "{}: this is no file in a folder that exists and can be written to",
             output.display()
         );
         Ok(())

@@ -1,23 +1,35 @@
 //! A game whose inputs are replayed or recorded, or that has a last frame.
 
-use anyhow::Result;
+use std::sync::atomic::{AtomicBool, Ordering};
+
+use anyhow::{Error, Result};
 
 use super::replay::{MAX_FRAMES, Replay};
 use crate::driver::Steps;
 use crate::sim::{Game, Input};
+
+static IS_INTERRUPTED: AtomicBool = AtomicBool::new(false);
+
+/// Makes Ctrl-C end the session as Escape does, so that its recording is saved.
+pub fn end_on_interrupt() -> Result<()> {
+    Ok(ctrlc::set_handler(|| IS_INTERRUPTED.store(true, Ordering::Relaxed))?)
+}
 
 pub struct Session {
     pub game: Game,
     pub recording: Option<Replay>,
     pub script: Box<dyn Iterator<Item = Input> + Send>,
     pub last_frame: Option<u64>,
+    /// What ended it early. It is kept here, so that the inputs that led to it are still saved.
+    pub failure: Option<Error>,
 }
 
 impl Steps for Session {
     fn step(&mut self, live: Input) -> Result<()> {
         let input = self.script.next().unwrap_or(live);
         self.recording.iter_mut().for_each(|recording| recording.push(input));
-        self.game.step(input)
+        self.failure = self.game.step(input).err();
+        Ok(())
     }
 
     fn game(&self) -> &Game {
@@ -27,5 +39,7 @@ impl Steps for Session {
     fn has_ended(&self) -> bool {
         let last = self.last_frame.or(self.recording.is_some().then_some(MAX_FRAMES));
         last.is_some_and(|last| self.game.frames() >= last)
+            || self.failure.is_some()
+            || IS_INTERRUPTED.load(Ordering::Relaxed)
     }
 }

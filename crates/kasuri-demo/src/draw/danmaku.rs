@@ -20,6 +20,10 @@ const KEYS: &[(&str, &str)] = &[
 pub fn draw(painter: &mut Painter, view: &View) -> Notes {
     let player = view.player;
     draw_sky(painter, view.frame);
+    for Shown { circle, hue, .. } in view.bullets.iter().filter(|bullet| bullet.kind == Kind::Dust)
+    {
+        painter.dot(circle.center, circle.radius, Ink::hue(*hue).glowing(0.42));
+    }
     if view.health > 0.0 {
         draw_boss(painter, view);
     }
@@ -124,6 +128,7 @@ fn draw_ship(painter: &mut Painter, player: Player) {
         [-17.0, 12.0],
         [-6.0, -4.0],
     ];
+    painter.dot(player.position, 34.0, NIGHT.faded(0.6));
     painter.glow(player.position, 50.0, BLUE.glowing(0.4 * opacity));
     painter.stretched(
         Sprite::Glow,
@@ -142,13 +147,11 @@ fn draw_ship(painter: &mut Painter, player: Player) {
 
 /// All the glows go first, so that none washes out a bullet.
 fn draw_bullets(painter: &mut Painter, bullets: &[Shown]) {
-    for &Shown { circle: Circle { center, radius }, kind, hue, .. } in bullets {
-        match kind {
-            Kind::Dust => painter.dot(center, radius, Ink::hue(hue).glowing(0.5)),
-            _ => painter.glow(center, 3.4 * radius, Ink::hue(hue).glowing(0.6)),
-        }
-    }
-    for bullet in bullets.iter().filter(|bullet| bullet.kind != Kind::Dust) {
+    let large = || bullets.iter().filter(|bullet| bullet.kind != Kind::Dust);
+    large().for_each(|Shown { circle, hue, .. }| {
+        painter.glow(circle.center, 3.4 * circle.radius, Ink::hue(*hue).glowing(0.6))
+    });
+    for bullet in large() {
         let (Circle { center, radius }, way) = (bullet.circle, bullet.velocity.normalize_or_zero());
         let length = match bullet.kind {
             Kind::Needle => 6.0,

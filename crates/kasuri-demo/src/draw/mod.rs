@@ -50,6 +50,7 @@ impl Screen {
         let (start, painter, (corner, scale)) = (get_time(), &mut self.painter, fit());
         let [[left, top], [width, height]] = [corner, SCREEN * scale]
             .map(|size| size.to_array().map(|side| (side * screen_dpi_scale()) as i32));
+        painter.window_scale = scale;
         clear_background(BLACK);
         set_camera(&Camera2D {
             target: vec2(SCREEN.x / 2.0, SCREEN.y / 2.0),

@@ -41,6 +41,8 @@ pub struct Painter {
     /// A place in the scene is drawn at `place * zoom + shift`. Widths are in the screen's units.
     pub zoom: f32,
     shift: Vec2,
+    /// How large the screen is in the window.
+    pub window_scale: f32,
 }
 
 fn sprites() -> Texture2D {
@@ -76,6 +78,7 @@ impl Painter {
             material: material.map_err(|error| anyhow!("the shaders failed: {error}"))?,
             zoom: 1.0,
             shift: Vec2::ZERO,
+            window_scale: 1.0,
         })
     }
 

@@ -1,7 +1,7 @@
 //! Words, in macroquad's own letters. These are sharp at sizes that are multiples of 16.
 
 use kasuri::Vec2;
-use macroquad::prelude::{Color, draw_text, measure_text};
+use macroquad::prelude::{Color, TextParams, draw_text_ex, measure_text};
 
 use super::ink::{Ink, NIGHT};
 use super::painter::Painter;
@@ -17,14 +17,18 @@ impl Painter {
         Ink([r, g, b, a]): Ink,
     ) {
         self.flush();
+        // The letters are made at the size that they have in the window.
+        let font_size = (f32::from(size) * self.window_scale).round().max(1.0) as u16;
+        let font_scale = self.window_scale.recip();
         let at = self.on_screen(place)
-            - Vec2::new(across * measure_text(text, None, size, 1.0).width, 0.0);
-        draw_text(
+            - Vec2::new(across * measure_text(text, None, font_size, font_scale).width, 0.0);
+        let [x, y] = at.to_array().map(|at| (at * self.window_scale).round() * font_scale);
+        let color = Color::new(r / a, g / a, b / a, a);
+        draw_text_ex(
             text,
-            at.x.round(),
-            at.y.round(),
-            size.into(),
-            Color::new(r / a, g / a, b / a, a),
+            x,
+            y,
+            TextParams { font_size, font_scale, color, ..TextParams::default() },
         );
     }
 

@@ -173,9 +173,11 @@ impl Scene for Lab {
                 .chain(contact.map(|touch| touch.depth))
                 .chain(impact.map(|hit| hit.time)),
         );
-        meter.note_points(
-            [gap.point_a, gap.point_b].into_iter().chain(contact.map(|touch| touch.normal)),
-        );
+        let of_contact = contact.into_iter().flat_map(|touch| [touch.normal, touch.point]);
+        let of_impact = impact.into_iter().flat_map(|hit| [hit.normal, hit.point]);
+        meter
+            .note_points([gap.point_a, gap.point_b].into_iter().chain(of_contact).chain(of_impact));
+        meter.note([is_hit.into()]);
         if self.was_hit.replace(is_hit) != Some(is_hit) {
             meter.event(format_args!("{}: {a} and {b}", if is_hit { "HIT!!" } else { "not HIT" }));
         }

@@ -40,7 +40,7 @@ fn the_hash_follows_the_inputs_and_not_how_they_are_written() {
 fn bad_input_gets_one_line() {
     let folder = tempfile::tempdir().unwrap();
     let path = folder.path().join("a.replay");
-    let cases: [(&str, &[&str], &str); 9] = [
+    let cases: [(&str, &[&str], &str); 11] = [
         ("", &[], "a.replay: it is no replay"),
         ("kasuri-replay 2", &[], "version 2"),
         ("kasuri-replay 1\nscene moon", &[], "line 2: the scenes are"),
@@ -54,6 +54,8 @@ fn bad_input_gets_one_line() {
         ("kasuri-replay 1\nmap 1", &[], "recorded on a map"),
         ("kasuri-replay 1\nmap 1", &["samples/crypt.xml"], "another map"),
         ("kasuri-replay 1", &["--record", "no/such/folder"], "a folder that exists"),
+        ("kasuri-replay 1", &["--record", "folder/"], "a folder that exists"),
+        ("kasuri-replay 1\nhash 1", &["samples/crypt.xml"], "without a map"),
     ];
     for (text, more, words) in cases {
         fs::write(&path, text).unwrap();
@@ -79,6 +81,30 @@ fn bad_input_gets_one_line() {
             .map(|usage| run(&mut demo(usage)).0),
         [2; 3]
     );
+}
+
+#[test]
+#[cfg(unix)]
+fn an_interrupted_game_keeps_its_recording() {
+    use std::io::{BufRead, BufReader};
+    use std::process::{Command, Stdio};
+
+    let file = tempfile::NamedTempFile::new().unwrap();
+    let mut endless =
+        demo(&["--headless", "--frames", "10000000", "--scene", "swarm", "--events", "--record"]);
+    let mut child = endless.arg(file.path()).stdout(Stdio::piped()).spawn().unwrap();
+    let mut lines = BufReader::new(child.stdout.take().unwrap()).lines().map(Result::unwrap);
+    lines.next();
+    assert!(
+        Command::new("sh")
+            .args(["-c", &format!("kill {}", child.id())])
+            .status()
+            .unwrap()
+            .success()
+    );
+    let ending = lines.last().unwrap() + "\n";
+    assert!(child.wait().unwrap().success());
+    assert_eq!(run(demo(&["--headless", "--replay"]).arg(file.path())), (0, ending, String::new()));
 }
 
 #[test]

@@ -111,13 +111,34 @@ fn enemies_chase_a_hero_that_they_see_and_fall_to_sword_and_arrows() {
 }
 
 #[test]
+fn a_maps_enemies_appear_beside_the_hero_and_far_from_the_origin() {
+    let file = tempfile::NamedTempFile::new().unwrap();
+    // The first pair shares a chunk. The second's enemy wakes after the origin has moved.
+    for (start, enemy) in [(0, 3), (320, 356)] {
+        let (row, spawns) = (
+            ".".repeat(enemy - start + 1),
+            format!("<spawn cell='{start} 0'/><spawn cell='{enemy} 0'/>"),
+        );
+        std::fs::write(
+            &file,
+            format!(
+                "<dungeon version='1'><grid x='{start}'><row>{row}</row></grid>{spawns}</dungeon>"
+            ),
+        )
+        .unwrap();
+        let events = play("dungeon", &["900 0 0 right space"], &[file.path().to_str().unwrap()]);
+        assert_eq!(events.matches("slain").count(), 1, "{events}");
+    }
+}
+
+#[test]
 fn the_hero_can_go_further_than_the_origin_stays() {
     let (folder, mut map) =
         (tempfile::tempdir().unwrap(), Dungeon::from_bytes(".".repeat(300)).unwrap());
     let spawn = |name: &str| {
         kasuri_maps::Object::new(kasuri_maps::Role::Spawn, name, kasuri::Point::new([8.0, 8.0]))
     };
-    map.objects = vec![spawn("start"), spawn("too near to appear")];
+    map.objects = vec![spawn("start"), spawn("too near to the hero to appear")];
     map.save(folder.path().join("long.xml")).unwrap();
     // The row ends at 4800, and the origin has moved to 4096.
     let events =
@@ -137,8 +158,8 @@ fn a_sealed_map_or_an_editors_is_played_like_any_other() {
     assert_in_order(&events, &["stops at a wall, at (22, 72)"]);
     assert_eq!(play("dungeon", &["60 0 0 left"], &[&sealed, "--key-file", &key_file]), events);
     assert_in_order(
-        &play("dungeon", &["90 0 0 up"], &["samples/garden.tmx", "--walls", "class:hedge"]),
-        &["at (72, 22)"],
+        &play("dungeon", &["5 0 0 down"], &["samples/garden.tmx", "--walls", "class:hedge"]),
+        &["at (72, 122)"],
     );
 
     let (status, _, errors) = run(&mut demo(&[&sealed, "--headless", "--frames", "1"]));

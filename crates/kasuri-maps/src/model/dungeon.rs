@@ -122,6 +122,11 @@ impl Dungeon {
         &self.warnings
     }
 
+    /// The cell that holds a position, as it is before any [shift](kasuri::shift_origin).
+    pub fn cell_at(&self, position: impl Into<[f32; 2]>) -> Cell {
+        self.blank.cell_at(position)
+    }
+
     /// The position of a cell's middle.
     pub fn center_of(&self, cell: impl Into<[i32; 2]>) -> Vec2 {
         self.blank.cell_bounds(cell).center()

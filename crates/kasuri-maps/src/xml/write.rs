@@ -120,7 +120,7 @@ fn write_object(out: &mut Writer, object: &Object, dungeon: &Dungeon) -> Result<
         && is_plain
     {
         shape.validate()?;
-        let cell = dungeon.blank.cell_at(*at);
+        let cell = dungeon.cell_at(*at);
         match dungeon.center_of(cell) == *at {
             true => out.attribute("cell", joined([cell.x, cell.y], " ")),
             false => out.attribute("at", numbers(*at)),

@@ -10,7 +10,7 @@ use kasuri_maps::{Area, Dungeon, Endless, Form, Object, Role, Rooms};
 use crate::sim::dice::Dice;
 
 /// A tile that blocks only the first is a pit, which arrows and sight cross.
-pub(super) const WALKING: Layer = Layer::new::<0>();
+const WALKING: Layer = Layer::new::<0>();
 pub(super) const FLYING: Layer = Layer::new::<1>();
 /// Lengths in the game are in sixteenths of a tile.
 const UNITS_PER_TILE: f32 = 16.0;
@@ -43,6 +43,12 @@ pub(super) struct Land {
 
 fn is_hero(object: &Object) -> bool {
     HERO_NAMES.iter().any(|name| object.name.eq_ignore_ascii_case(name))
+}
+
+/// With no object named as the hero's, the first spawn point is.
+fn enemy_spawns(map: &Dungeon) -> impl Iterator<Item = &Object> {
+    let spawns = map.objects.iter().filter(|object| object.role == Role::Spawn && !is_hero(object));
+    spawns.skip(usize::from(!map.objects.iter().any(is_hero)))
 }
 
 impl Land {
@@ -103,7 +109,8 @@ impl Land {
         };
         marked
             .or_else(|| cells.map(|cell| self.center_of(cell)).fold(None, nearer))
-            .context("the map has no free cell to start in")
+            .or(Some(middle).filter(|&at| self.has_room(at)))
+            .context("the map has no free cell to start in, or lies too far from cell (0, 0)")
     }
 
     /// Wakes the chunks around the hero, and puts the others and their colliders to sleep.
@@ -121,39 +128,28 @@ impl Land {
         Ok(())
     }
 
-    /// Where enemies live in a chunk that is awake.
-    pub(super) fn lairs(&self, chunk: Chunk) -> Vec<Vec2> {
-        let places: Vec<Vec2> = match &self.source {
+    /// Where enemies live in a chunk that is awake. Only a map's own can be close to the hero.
+    pub(super) fn lairs(&self, chunk: Chunk, hero: Vec2) -> Vec<Vec2> {
+        let (cells, least_gap, most): (Vec<Cell>, f32, usize) = match &self.source {
             Source::Endless(endless, _) => {
                 let corners = |room: &Area| [room.center(), Cell::new(room.x + 1, room.y + 1)];
-                endless
-                    .rooms(chunk)
-                    .iter()
-                    .flat_map(corners)
-                    .map(|cell| self.center_of(cell))
-                    .collect()
+                (endless.rooms(chunk).iter().flat_map(corners).collect(), 110.0, usize::MAX)
+            }
+            Source::File(map) if enemy_spawns(map).next().is_some() => {
+                let cells = enemy_spawns(map).map(|spawn| map.cell_at(spawn.position()));
+                (cells.filter(|cell| cell.chunk() == chunk).collect(), 14.0, usize::MAX)
             }
             Source::File(map) => {
-                let spawns = || {
-                    map.objects
-                        .iter()
-                        .filter(|object| object.role == Role::Spawn && !is_hero(object))
-                };
-                let own = spawns()
-                    .map(|spawn| self.walls.cell_at(spawn.position()))
-                    .filter(|cell| cell.chunk() == chunk);
                 let mut dice = Dice::new(
                     (u64::from(chunk.x.cast_unsigned()) << 32) | u64::from(chunk.y.cast_unsigned()),
                 );
-                let any = (0..if spawns().count() > 1 { 0 } else { 3 })
-                    .map(|_| chunk.cell(dice.below(Chunk::AREA)));
-                own.chain(any)
-                    .filter(|&cell| map.area().contains(cell))
-                    .map(|cell| self.center_of(cell))
-                    .collect()
+                let (tries, area) =
+                    ((0..32).map(|_| chunk.cell(dice.below(Chunk::AREA))), map.area());
+                (tries.filter(|&cell| area.contains(cell)).collect(), 64.0, 2)
             }
         };
-        places.into_iter().filter(|&at| self.has_room(at)).collect()
+        let is_fit = |&at: &Vec2| (at - hero).length() > least_gap * self.unit && self.has_room(at);
+        cells.into_iter().map(|cell| self.center_of(cell)).filter(is_fit).take(most).collect()
     }
 
     /// Returns whether the wall could be broken: the rim of a map cannot.

@@ -2,6 +2,7 @@
 
 mod enemy;
 mod land;
+mod view;
 
 use std::sync::Arc;
 
@@ -10,15 +11,15 @@ use enemy::{ENEMIES, Enemy, HEROES};
 use kasuri::bullets::{Bullet, BulletId, Crossfire, Pool, ShotHit, structs};
 use kasuri::tiles::WallHit;
 use kasuri::{
-    Aabb, Circle, Collider, Handle, Mover, Obstacle, Rotation, Sector, Shape, Vec2, World,
-    shift_origin,
+    Aabb, Circle, Collider, Handle, Mover, Obstacle, Rotation, Sector, Vec2, World, shift_origin,
 };
 use kasuri_maps::Dungeon;
 pub use land::Ground;
-use land::{FLYING, Land, WALKING};
+use land::{FLYING, Land};
+pub use view::{ShownEnemy, View};
 
 use super::dice::{Dice, heading};
-use super::sparks::{Cause, Spark, Sparks};
+use super::sparks::{Cause, Sparks};
 use super::{Button, Controls, FIELD, Meter, Scene};
 
 const RADIUS: f32 = 6.0;
@@ -27,40 +28,8 @@ pub const HEARTS: u32 = 5;
 const SWING_FRAMES: u32 = 14;
 const LIGHT: f32 = 170.0;
 const LIGHT_RAYS: u16 = 360;
-/// Screen units to a game unit: for playing, and for seeing the chunks.
-const ZOOMS: [f32; 2] = [2.25, 0.75];
 /// Further out than this, the origin is brought to the hero.
 const FAR: f32 = 4096.0;
-
-pub struct View {
-    pub hero: Circle,
-    pub facing: Vec2,
-    pub hearts: u32,
-    pub is_hurt: bool,
-    pub slain: u32,
-    /// The game's unit of length, and screen units to one of the map's.
-    pub unit: f32,
-    pub zoom: f32,
-    pub cells: Vec<(Aabb, Ground)>,
-    pub wall_shapes: Vec<Shape>,
-    /// Where each ray of the hero's light ends, and how far they can go.
-    pub light: (Vec<Vec2>, f32),
-    /// With how much of the swing is left, from 1 to 0.
-    pub sword: Option<(Sector, f32)>,
-    pub arrows: Vec<[Vec2; 2]>,
-    pub enemies: Vec<ShownEnemy>,
-    pub awake: Vec<Aabb>,
-    pub shows_chunks: bool,
-    pub sparks: Vec<Spark>,
-}
-
-pub struct ShownEnemy {
-    pub body: Circle,
-    pub sight: Sector,
-    /// Where its sight ends, from one side to the other.
-    pub seen: Vec<Vec2>,
-    pub is_chasing: bool,
-}
 
 pub(super) struct Crawl {
     land: Land,
@@ -156,8 +125,8 @@ impl Crawl {
     fn stream(&mut self) -> Result<()> {
         let (at, unit) = (self.hero.position(), self.land.unit);
         self.land.follow(at, &mut self.world)?;
-        let lairs = self.land.active.woke().iter().flat_map(|&chunk| self.land.lairs(chunk));
-        for lair in lairs.filter(|&lair| (lair - at).length() > 110.0 * unit) {
+        let lairs = self.land.active.woke().iter().flat_map(|&chunk| self.land.lairs(chunk, at));
+        for lair in lairs {
             self.enemies.push(Enemy::new(lair, self.dice.direction(), unit, &mut self.world)?);
         }
         let is_gone = |enemy: &mut Enemy| {
@@ -232,7 +201,7 @@ impl Crawl {
             self.arrows.spawn(Bullet::new(at, 1.5 * unit).velocity(self.facing * (7.0 * unit)))?;
             self.reload = 11;
         }
-        let ahead = || self.land.walls.ray(at, self.facing * (24.0 * unit), WALKING);
+        let ahead = || self.land.walls.ray(at, self.facing * (24.0 * unit), FLYING);
         if let Some(hit) = controls.pressed(Button::X).then(|| meter.time(ahead)).flatten()
             && self.land.break_wall(hit.wall)?
         {
@@ -339,38 +308,6 @@ impl Scene for Crawl {
     }
 
     fn view(&self) -> super::View {
-        let (unit, hero) = (self.land.unit, self.body());
-        let zoom = ZOOMS[usize::from(self.shows_chunks)] / unit;
-        let (cells, wall_shapes) =
-            self.land.visible(Aabb::from_center(hero.center, FIELD / (2.0 * zoom)));
-        super::View::Dungeon(Box::new(View {
-            hero,
-            facing: self.facing,
-            hearts: self.hearts,
-            is_hurt: self.shield > 0,
-            slain: self.slain,
-            unit,
-            zoom,
-            cells,
-            wall_shapes,
-            light: (self.light.clone(), LIGHT * unit),
-            sword: (self.swing > 0)
-                .then(|| (self.sword(), self.swing as f32 / SWING_FRAMES as f32)),
-            arrows: self
-                .arrows
-                .iter()
-                .map(|(_, arrow)| [arrow.position - arrow.velocity, arrow.position])
-                .collect(),
-            enemies: self.enemies.iter().map(|enemy| enemy.shown(&self.land.walls)).collect(),
-            awake: self
-                .land
-                .active
-                .awake()
-                .iter()
-                .map(|&chunk| self.land.walls.chunk_bounds(chunk))
-                .collect(),
-            shows_chunks: self.shows_chunks,
-            sparks: self.sparks.all.clone(),
-        }))
+        super::View::Dungeon(Box::new(View::of(self)))
     }
 }
