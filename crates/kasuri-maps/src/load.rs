@@ -142,7 +142,13 @@ impl<'a> Loader<'a> {
                     &Choices { rules: &self.rules, level, mapper, read: &read },
                 )
             }
-            Format::Rows | Format::Sealed => rows::read(text),
+            Format::Rows | Format::Sealed => match Format::of_path(path) {
+                Some(named @ (Format::Tmx | Format::TiledJson | Format::Ldtk)) => {
+                    Err(Error::invalid(format!("it does not start as {named} does"))
+                        .at(text, text.len() - text.trim_start().len()))
+                }
+                _ => rows::read(text),
+            },
         }?;
         Ok(Dungeon { format: Some(format), ..dungeon })
     }

@@ -10,6 +10,7 @@ use ruzstd::decoding::StreamingDecoder;
 
 use crate::error::{Error, Quoted, Result};
 use crate::model::Area;
+use crate::xml::whole;
 
 pub(super) const FLIPPED_X: u32 = 1 << 31;
 pub(super) const FLIPPED_Y: u32 = 1 << 30;
@@ -83,10 +84,9 @@ impl Block {
 
 /// Some programs write a flipped gid as a negative number.
 pub(super) fn gid(word: &str) -> Result<u32> {
-    let signed = |_| word.parse().map(i32::cast_unsigned);
-    word.parse()
-        .or_else(signed)
-        .map_err(|_| Error::invalid(format!("{} is not the number of a tile", Quoted(word))))
+    let number =
+        word.parse().ok().or_else(|| whole(word)).or_else(|| whole(word).map(i32::cast_unsigned));
+    number.ok_or_else(|| Error::invalid(format!("{} is not the number of a tile", Quoted(word))))
 }
 
 fn unpack(text: &str, compression: &str, mut take: impl FnMut(u32) -> Result<()>) -> Result<()> {

@@ -13,7 +13,7 @@ mod writer;
 pub(crate) use parser::{Parser, Piece, root_name};
 pub(crate) use read::read;
 pub(crate) use shapes::{shape_from_text, shape_to_text};
-pub(crate) use tag::{Tag, groups, parsed};
+pub(crate) use tag::{Tag, groups, parsed, whole};
 pub(crate) use words::joined;
 pub(crate) use writer::Writer;
 

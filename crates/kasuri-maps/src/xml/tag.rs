@@ -93,6 +93,12 @@ pub(crate) fn parsed<T: FromStr>(text: &str) -> Option<T> {
     text.parse().ok()
 }
 
+/// Scripts write a whole number as `12.0` too.
+pub(crate) fn whole<T: FromStr>(text: &str) -> Option<T> {
+    let (digits, fraction) = text.split_once('.').unwrap_or((text, ""));
+    parsed(digits).filter(|_| fraction.bytes().all(|digit| digit == b'0'))
+}
+
 /// Words between spaces or commas.
 pub(crate) fn words(text: &str) -> impl Iterator<Item = &str> {
     text.split(|letter: char| letter == ',' || letter.is_whitespace())

@@ -55,6 +55,7 @@ fn every_encoding_of_a_layer_gives_the_same_cells() {
         ),
         json_with(&format!(r#""data":{GIDS:?}"#).replace(", ", ",\r\n\t")),
         json_with(&format!(r#""data":{:?}"#, GIDS.map(u32::cast_signed))),
+        json_with(&format!(r#""data":{:?}"#, GIDS.map(f64::from))).replace(":4,", ":4.0,"),
     ];
     for compression in ["", "zlib", "gzip", "zstd"] {
         let text = packed(&GIDS, compression);
@@ -190,6 +191,12 @@ fn a_fault_is_named_with_its_place() {
     for (text, words) in cases {
         assert!(refusal(&text).to_string().contains(words), "{text} gave {}", refusal(&text));
     }
+}
+
+#[test]
+fn a_file_with_an_editors_extension_is_never_taken_for_rows() {
+    let error = import("// exported\n<map/>", &[], &[]).unwrap_err().to_string();
+    assert!(error.ends_with("line 1, column 1: it does not start as Tiled TMX does"), "{error}");
 }
 
 #[test]

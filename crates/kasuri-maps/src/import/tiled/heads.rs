@@ -12,7 +12,7 @@ use crate::import::library::beside;
 use crate::import::outline::Xy;
 use crate::limits;
 use crate::model::Area;
-use crate::xml::{Tag, parsed};
+use crate::xml::{Tag, parsed, whole};
 
 const NUMBER: &str = "a number";
 const WHOLE: &str = "a whole number";
@@ -49,7 +49,7 @@ fn marks(tag: &mut Tag<'_>, names: &[&str]) -> Marks {
 
 fn cells(tag: &mut Tag<'_>) -> Result<[u32; 2]> {
     let size: [u64; 2] =
-        [tag.required("width", COUNT, parsed)?, tag.required("height", COUNT, parsed)?];
+        [tag.required("width", COUNT, whole)?, tag.required("height", COUNT, whole)?];
     limits::check_size(size).map_err(|error| tag.place(error))?;
     Ok(size.map(|side| side as u32))
 }
@@ -95,7 +95,7 @@ pub(super) fn layer_area(tag: &mut Tag<'_>, level: &Level) -> Result<Area> {
 
 pub(super) fn chunk_area(tag: &mut Tag<'_>) -> Result<Area> {
     let area = Area::new(
-        [tag.required("x", WHOLE, parsed)?, tag.required("y", WHOLE, parsed)?],
+        [tag.required("x", WHOLE, whole)?, tag.required("y", WHOLE, whole)?],
         cells(tag)?,
     );
     area.last().map(|_| area).ok_or_else(|| tag.error("this chunk is empty, or goes past 2^31"))
@@ -141,7 +141,7 @@ pub(super) fn tileset_use(
     path: &Path,
     embedded: impl FnOnce(&mut Tag<'_>) -> Result<Tileset>,
 ) -> Result<TilesetUse> {
-    let first_gid = tag.optional("firstgid", COUNT, parsed)?.unwrap_or(1);
+    let first_gid = tag.optional("firstgid", COUNT, whole)?.unwrap_or(1);
     let (file, own) = (tag.take("source"), embedded(tag)?);
     let source = file.map_or_else(
         || TilesetSource::Embedded(Rc::new(own)),
@@ -176,7 +176,7 @@ pub(super) fn tile(tag: &mut Tag<'_>) -> Result<TileData> {
 }
 
 pub(super) fn tile_id(tag: &mut Tag<'_>) -> Result<u32> {
-    tag.required("id", COUNT, parsed)
+    tag.required("id", COUNT, whole)
 }
 
 /// The shapes on a tile lie in an object layer of their own, which can have an offset.
