@@ -65,7 +65,7 @@ impl Canvas {
 
     /// Half the longer side of a box.
     pub fn reach(&self, bounds: Aabb) -> f64 {
-        let size = bounds.max - bounds.min;
+        let size = bounds.size();
         self.length(size.x.max(size.y)) / 2.0
     }
 }

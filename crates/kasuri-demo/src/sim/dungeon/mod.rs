@@ -70,39 +70,25 @@ impl Crawl {
             Mover::new(body, start)?,
             world.insert(Collider::new(body).position(start).layer(HEROES))?,
         );
-        let (
-            slain,
-            shield,
-            swing,
-            reload,
-            is_stopped,
-            shows_chunks,
-            enemies,
-            arrows,
-            light,
-            results,
-        ) = Default::default();
-        let (facing, hearts, sparks, dice) =
-            (Vec2::new(1.0, 0.0), HEARTS, Sparks::new(), Dice::new(3));
         let mut crawl = Self {
             land,
             world,
             hero,
             handle,
-            facing,
-            hearts,
-            slain,
-            shield,
-            swing,
-            reload,
-            is_stopped,
-            shows_chunks,
-            enemies,
-            arrows,
-            light,
-            sparks,
-            dice,
-            results,
+            facing: Vec2::new(1.0, 0.0),
+            hearts: HEARTS,
+            slain: 0,
+            shield: 0,
+            swing: 0,
+            reload: 0,
+            is_stopped: false,
+            shows_chunks: false,
+            enemies: Vec::new(),
+            arrows: Pool::default(),
+            light: Vec::new(),
+            sparks: Sparks::new(),
+            dice: Dice::new(3),
+            results: Results::default(),
         };
         crawl.stream()?;
         Ok(crawl)

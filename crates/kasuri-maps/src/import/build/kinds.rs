@@ -61,20 +61,17 @@ pub(super) fn weight(shapes: &[Shape]) -> usize {
 /// The plainest form of some shapes, since full tiles and halves are the quickest.
 pub(super) fn form_of(shapes: Vec<Shape>, size: Vec2) -> Form {
     let corners = Aabb::new(Vec2::ZERO, size).corners();
-    let covered = |shape: &Shape| match shape {
-        Shape::Aabb(aabb) => {
-            corners.map(|corner| aabb.corners() == corners && corners.contains(&corner))
-        }
-        Shape::Polygon(polygon)
+    let covered = match &shapes[..] {
+        [Shape::Aabb(aabb)] => [aabb.corners() == corners; 4],
+        [Shape::Polygon(polygon)]
             if polygon.points().all(|point| corners.contains(&point))
                 && polygon.triangles().len() == 1 =>
         {
             corners.map(|corner| polygon.points().any(|point| point == corner))
         }
-        _ => [false; 4],
+        _ => return Form::Shapes(shapes),
     };
-    let [shape] = &shapes[..] else { return Form::Shapes(shapes) };
-    let missing: Vec<usize> = (0..4).filter(|&corner| !covered(shape)[corner]).collect();
+    let missing: Vec<usize> = (0..4).filter(|&corner| !covered[corner]).collect();
     match missing[..] {
         [] => Form::Full,
         [corner] => Form::Half(CORNERS[(corner + 2) % 4]),
