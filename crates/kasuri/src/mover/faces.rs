@@ -13,6 +13,8 @@ const MOST_FACES: usize = 6;
 const AT_ONCE: f64 = 1e-3;
 /// A face that is met less squarely than this may be one that the body is sliding along.
 pub(super) const GLANCING: f64 = 0.01;
+/// A motion that closes on a face by less than this share of itself runs along it.
+const PARALLEL: f64 = 1e-9;
 /// Round a curve, the body goes straight for this share of the radius at a time.
 pub(super) const CURVE_STEP: f64 = 0.125;
 
@@ -27,6 +29,13 @@ pub(super) struct Face {
     pub(super) passes: [f64; 2],
     /// Whether corner meets corner, so that the body may as well pass by another face.
     pub(super) is_tied: bool,
+}
+
+impl Face {
+    #[inline(always)]
+    pub(super) fn is_slanted(&self) -> bool {
+        self.normal.x * self.normal.y != 0.0
+    }
 }
 
 /// The faces that block a motion first.
@@ -196,20 +205,17 @@ fn enter_any(
             }),
             is_tied,
         };
-        // At the end of a face, a place just inside and beyond that end is nearest to the other face.
-        let own = face(normal, false);
-        let flat = if couple.has_corners() {
-            couple.face(normal, motion * time)
-        } else {
-            [f64::INFINITY; 2]
-        };
-        let end = (0..2)
-            .find(|&hand| flat[hand] <= near)
-            .map(|hand| normal.left() * [4.0, -4.0][hand] * near);
-        let other = end.map(|aside| couple.gap(motion * time + aside + normal * (16.0 * near)).1);
-        let other =
-            other.filter(|other| other.cross(normal).abs() > GLANCING && other.dot(motion) > 0.0);
-        report(time, Face { is_tied: end.is_some(), ..own });
-        other.into_iter().for_each(|other| report(time, face(other, true)));
+        let is_at_end = |range: &f64| *range <= near + couple.pad;
+        let corner = (couple.has_corners()
+            && couple.face(normal, motion * time).iter().any(is_at_end))
+        .then(|| couple.sides_of_corner(normal, motion * time))
+        .flatten();
+        let is_met = |side: &DVec2| side.dot(motion) > PARALLEL * motion.taxicab();
+        match corner {
+            Some(sides) if sides.iter().any(is_met) => {
+                sides.into_iter().filter(is_met).for_each(|side| report(time, face(side, true)));
+            }
+            _ => report(time, face(normal, corner.is_some())),
+        }
     });
 }

@@ -12,7 +12,7 @@ const HEAD_ON: f64 = 2.0;
 impl Slide<'_> {
     /// The motion without its part into a face.
     #[inline(always)]
-    fn along(&self, face: &Face) -> DVec2 {
+    pub(super) fn along(&self, face: &Face) -> DVec2 {
         face.normal.left() * face.normal.cross(self.motion)
     }
 
@@ -107,7 +107,7 @@ impl Slide<'_> {
         self.go(motion, if is_blocked { ahead.time } else { share });
         let made = DVec2::between(before, self.body.position);
         if is_blocked && made.dot(self.motion) < 0.0 {
-            (self.body, self.ideal) = (self.body.outline.at(before), before.into());
+            (self.body, self.ideal) = (self.body.at(before), before.into());
             return false;
         } else if is_blocked && made.taxicab() <= self.slack() {
             return false;
@@ -158,7 +158,7 @@ impl Slide<'_> {
     /// is no room to slide along that face, yet the gap is open.
     #[inline]
     pub(super) fn squeeze(&mut self, faces: &Faces) -> bool {
-        let is_slanted = faces.list().iter().any(|(face, _)| face.normal.x * face.normal.y != 0.0);
+        let is_slanted = faces.list().iter().any(|(face, _)| face.is_slanted());
         (0..2).rev().take_while(|_| is_slanted).any(|axis| {
             let motion = DVec2::along(axis, self.motion.on(axis));
             let leg = Leg::new(motion, IDLE * self.slack() / motion.taxicab());

@@ -8,6 +8,7 @@ mod boxes;
 mod escape;
 mod faces;
 mod follow;
+mod hop;
 mod outcome;
 mod placed;
 mod quick;

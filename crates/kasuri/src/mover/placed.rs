@@ -9,6 +9,9 @@ use crate::shape::{Aabb, Shape, View, check};
 const ROUNDING: f32 = 2.0 * f32::EPSILON;
 /// Nothing is smaller than this, which keeps steps away from underflow.
 const LEAST_SLACK: f32 = 1e-30;
+/// A body with no area counts as at least this share of a tile from the origin. Nearer, its steps would
+/// be finer than the rounding of its gap to a wall.
+const LEAST_SHARE: f32 = 1.0 / 16.0;
 
 /// A valid, convex shape.
 #[derive(Clone, Debug, PartialEq)]
@@ -50,7 +53,14 @@ impl Outline {
     }
 
     #[inline(always)]
-    pub(super) fn at(&self, position: Vec2) -> Placed<'_> {
+    pub(super) fn at(&self, position: Vec2, tile_size: Vec2) -> Placed<'_> {
+        let is_thin = self.thickness == 0.0;
+        let side = if is_thin { tile_size.x.min(tile_size.y) } else { 0.0 };
+        self.place(position, LEAST_SLACK + ROUNDING * LEAST_SHARE * side)
+    }
+
+    #[inline(always)]
+    fn place(&self, position: Vec2, least_slack: f32) -> Placed<'_> {
         let (core, radius) = match self.upright {
             Some((Aabb { min, max }, radius)) => {
                 (Aabb { min: min + position, max: max + position }, radius)
@@ -59,8 +69,8 @@ impl Outline {
         };
         let slack = ROUNDING
             * (core.min.abs().max(core.max.abs()).max(position.abs()).greater() + radius)
-            + LEAST_SLACK;
-        Placed { outline: self, position, core, radius, slack }
+            + least_slack;
+        Placed { outline: self, position, core, radius, slack, least_slack }
     }
 
     #[inline(never)]
@@ -71,16 +81,29 @@ impl Outline {
 
 #[derive(Clone, Copy)]
 pub(super) struct Placed<'a> {
-    pub(super) outline: &'a Outline,
+    outline: &'a Outline,
     pub(super) position: Vec2,
     /// With the radius around it, this holds the shape. For an upright one, it is the shape.
     pub(super) core: Aabb,
     pub(super) radius: f32,
     /// More than rounding can move it: a few `f32` steps.
     pub(super) slack: f32,
+    least_slack: f32,
 }
 
 impl<'a> Placed<'a> {
+    /// The same body at another position.
+    #[inline(always)]
+    pub(super) fn at(&self, position: Vec2) -> Self {
+        self.outline.place(position, self.least_slack)
+    }
+
+    /// The same, but counting as further out by a margin.
+    #[inline(always)]
+    pub(super) fn widened(&self, margin: f32) -> Self {
+        Self { slack: self.slack + margin, ..*self }
+    }
+
     #[inline(always)]
     pub(super) fn is_upright(&self) -> bool {
         self.outline.upright.is_some()
@@ -102,6 +125,12 @@ impl<'a> Placed<'a> {
     #[inline(always)]
     pub(super) fn is_thin(&self) -> bool {
         self.outline.thickness <= self.slack
+    }
+
+    /// Whether a step of so many slacks is far too short to take it through a wall.
+    #[inline]
+    pub(super) fn is_thicker_than(&self, slacks: f64) -> bool {
+        f64::from(self.outline.thickness) > slacks * f64::from(self.slack)
     }
 
     /// For an upright body, only its thin sides are kept from touching.

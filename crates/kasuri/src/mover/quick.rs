@@ -31,7 +31,7 @@ struct Contacts {
 
 #[inline(always)]
 pub(super) fn slide(mover: &mut Mover, map: &TileMap, motion: Vec2, moved: &mut Moved) -> bool {
-    let body = mover.outline.at(mover.position);
+    let body = mover.outline.at(mover.position, map.tile_size());
     let margin = MARGIN * (body.slack + f32::EPSILON * motion.taxicab());
     let Aabb { min, max } = body.reach(margin);
     let way = Aabb { min: min.min(min + motion), max: max.max(max + motion) };

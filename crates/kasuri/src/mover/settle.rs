@@ -1,8 +1,9 @@
 //! Rounding a position to the free side.
 
+use super::faces::{Face, GLANCING};
 use super::placed::Placed;
 use super::surroundings::Neighbourhood;
-use super::{boxes, faces};
+use super::{Obstacle, Touch, boxes, faces};
 use crate::math::{DVec2, Vec2};
 use crate::query::{Couple, any_overlap, penetrates};
 use crate::shape::{Aabb, View};
@@ -29,28 +30,50 @@ pub(super) fn fault(
     around: &Neighbourhood<'_>,
 ) -> Option<Fault> {
     if let Some(from) = from.filter(|from| from.is_thin() || body.is_thin())
-        && let Some(fault) = crossing(from, body, around)
+        && let Some((_, fault)) = crossing(from, body, around)
     {
         return Some(fault);
     }
+    overlapped(body, from, around).map(|(_, fault)| fault)
+}
+
+/// The obstacle that keeps a body from a place to which the way is open, and the normal towards it.
+#[cold]
+pub(super) fn culprit(
+    from: &Placed<'_>,
+    to: &Placed<'_>,
+    around: &Neighbourhood<'_>,
+) -> Option<Touch> {
+    let crossed = || crossing(from, to, around);
+    let (obstacle, (_, normal)) = overlapped(to, Some(from), around).or_else(crossed)?;
+    Some(Touch { obstacle, normal: normal.rounded() })
+}
+
+#[inline]
+fn overlapped(
+    body: &Placed<'_>,
+    from: Option<&Placed<'_>>,
+    around: &Neighbourhood<'_>,
+) -> Option<(Obstacle, Fault)> {
     let mut found = None;
     around.visit(
         body,
         DVec2::ZERO,
         #[inline(always)]
-        |_, solid, limit| {
+        |obstacle, solid, limit| {
             let fault = match *solid {
                 Solid::Box(wall) if body.is_upright() => boxes::overlap(body, wall),
                 Solid::OneWay(ref one_way) if body.is_thin() && lies_on(body, from, one_way) => {
                     Some((0.0, one_way.inward.into()))
                 }
-                Solid::OneWay(ref one_way) => {
-                    from.and_then(|from| slip_through(from, body, one_way))
-                }
+                // Deeper than rounding, it has come in from behind.
+                Solid::OneWay(ref one_way) => from
+                    .and_then(|from| slip_through(from, body, one_way, around.heading))
+                    .filter(|&(depth, _)| depth <= ROUNDING_DEPTH * f64::from(body.slack)),
                 _ => overlap_any(body, solid.view()),
             };
-            if fault.is_some() && found.is_none() {
-                (found, *limit) = (fault, Limit::NOTHING);
+            if let (Some(fault), None) = (fault, found) {
+                (found, *limit) = (Some((obstacle, fault)), Limit::NOTHING);
             }
         },
     );
@@ -59,17 +82,26 @@ pub(super) fn fault(
 
 /// A thin body can be rounded to the far side of a wall.
 #[inline(never)]
-fn crossing(from: &Placed<'_>, to: &Placed<'_>, around: &Neighbourhood<'_>) -> Option<Fault> {
-    let motion = if from.is_upright() {
-        DVec2::between(from.core.min, to.core.min)
-    } else {
-        DVec2::between(from.position, to.position)
-    };
+fn crossing(
+    from: &Placed<'_>,
+    to: &Placed<'_>,
+    around: &Neighbourhood<'_>,
+) -> Option<(Obstacle, Fault)> {
+    let mut motion = DVec2::between(from.position, to.position);
+    if from.is_upright() {
+        // Its ends are rounded apart, and the leading one counts.
+        let (low, high) = (
+            DVec2::between(from.core.min, to.core.min),
+            DVec2::between(from.core.max, to.core.max),
+        );
+        let leading = |axis: usize| if motion.on(axis) > 0.0 { high } else { low }.on(axis);
+        motion = DVec2 { x: leading(0), y: leading(1) };
+    }
     let mut found = faces::Faces::NONE;
     let is_blocked =
         motion != DVec2::ZERO && found.find(from, faces::Leg::new(motion, 1.0), around);
-    let normal = found.list().first().filter(|_| is_blocked)?.0.normal;
-    Some((motion.dot(normal) * (1.0 - found.time), normal))
+    let &(Face { normal, .. }, obstacle) = found.list().first().filter(|_| is_blocked)?;
+    Some((obstacle, (motion.dot(normal) * (1.0 - found.time), normal)))
 }
 
 #[inline(never)]
@@ -96,19 +128,43 @@ fn lies_on(body: &Placed<'_>, from: Option<&Placed<'_>>, one_way: &OneWay) -> bo
         && any_overlap(body.view(), View::Aabb(one_way.face))
 }
 
-/// A body that rounding puts into a one-way face would be let through by it.
+/// How deep a body has gone into a one-way face from outside. Once in, it would be let through.
 #[inline(never)]
-fn slip_through(from: &Placed<'_>, to: &Placed<'_>, one_way: &OneWay) -> Option<Fault> {
+fn slip_through(
+    from: &Placed<'_>,
+    to: &Placed<'_>,
+    one_way: &OneWay,
+    heading: DVec2,
+) -> Option<Fault> {
     let overlap = |body: &Placed<'_>| match body.is_upright() {
         true => boxes::overlap(body, one_way.face),
         false => overlap_any(body, View::Aabb(one_way.face)),
     };
-    let is_rounding = |&(depth, normal): &Fault| {
-        depth > 0.0
-            && depth <= ROUNDING_DEPTH * f64::from(to.slack)
-            && normal.dot(one_way.inward.into()) > 0.0
-    };
-    overlap(to).filter(is_rounding).filter(|_| overlap(from).is_none_or(|(depth, _)| depth == 0.0))
+    let ((depth, normal), inward) = (overlap(to)?, DVec2::from(one_way.inward));
+    // Near the face's end, the shortest way out may lead along it.
+    let past_the_line = f64::from(one_way.depth_of(to.view().bounds()));
+    let is_from_outside = one_way.is_before(from.view().bounds());
+    if is_from_outside && past_the_line <= ROUNDING_DEPTH * f64::from(to.slack) {
+        return Some((past_the_line, inward));
+    }
+    let was_out = || overlap(from).is_none_or(|(depth, _)| depth == 0.0);
+    // A thin body that grazes the end on its way out may have no room beside it.
+    let is_leaving = to.is_thin()
+        && heading.dot(inward) < 0.0
+        && heading.dot(normal) <= GLANCING * heading.taxicab();
+    (depth > 0.0 && normal.dot(inward) > GLANCING && !is_leaving && was_out())
+        .then_some((depth, normal))
+}
+
+/// Whether a short step takes a body into a one-way face from outside.
+pub(super) fn slips(from: &Placed<'_>, to: &Placed<'_>, around: &Neighbourhood<'_>) -> bool {
+    let mut slips = false;
+    around.visit(to, DVec2::ZERO, |_, solid, _| {
+        if let Solid::OneWay(one_way) = solid {
+            slips |= slip_through(from, to, one_way, around.heading).is_some();
+        }
+    });
+    slips
 }
 
 /// A body that is a hair's breadth inside a one-way face, put back outside. Shifting the origin can
@@ -119,11 +175,10 @@ pub(super) fn out_of_one_ways<'a>(
     around: &Neighbourhood<'_>,
 ) -> Option<Placed<'a>> {
     let (hair, mut lift) = (HAIR * around.all.map.tile_size().greater() + body.slack, None);
-    let wider = Placed { slack: body.slack + hair, ..*body };
+    let wider = body.widened(hair);
     around.visit(&wider, DVec2::ZERO, |_, solid, _| {
-        let Solid::OneWay(OneWay { face, inward, .. }) = *solid else { return };
-        let Aabb { min, max } = body.view().bounds();
-        let depth = min.dot(inward).max(max.dot(inward)) - face.min.dot(inward);
+        let Solid::OneWay(one_way @ OneWay { face, inward, .. }) = solid else { return };
+        let (face, inward, depth) = (*face, *inward, one_way.depth_of(body.view().bounds()));
         let deeper = || {
             View::Aabb(
                 face.union(Aabb { min: face.min + inward * hair, max: face.max + inward * hair }),
@@ -144,7 +199,7 @@ pub(super) fn near<'a>(
     is_coming: bool,
     around: &Neighbourhood<'_>,
 ) -> Option<Placed<'a>> {
-    let mut place = body.outline.at(ideal.rounded());
+    let mut place = body.at(ideal.rounded());
     for pushes in 0..MOST_PUSHES {
         if !place.slack.is_finite() {
             return None;
@@ -152,14 +207,16 @@ pub(super) fn near<'a>(
         let Some((depth, normal)) = fault(&place, is_coming.then_some(body), around) else {
             return Some(place);
         };
-        if depth > ROUNDING_DEPTH * f64::from(place.slack.max(body.slack)) {
-            return None;
-        }
+        let is_deep = depth > ROUNDING_DEPTH * f64::from(place.slack.max(body.slack));
+        // A step at the end of a long way can decide on which side it passes a corner.
         if pushes == 0
             && place.is_thin()
+            && (is_coming || !is_deep)
             && let Some(beside) = beside(&place, is_coming.then_some(body), around)
         {
             return Some(beside);
+        } else if is_deep {
+            return None;
         }
         place = pushed(&place, -normal, depth * f64::from(1 + pushes / 2), pushes / 2);
     }
@@ -173,19 +230,24 @@ fn beside<'a>(
     from: Option<&Placed<'_>>,
     around: &Neighbourhood<'_>,
 ) -> Option<Placed<'a>> {
-    let ways = [[1, 0], [-1, 0], [0, 1], [0, -1], [1, 1], [1, -1], [-1, 1], [-1, -1]];
-    let step = |[x, y]: [i8; 2]| pushed(body, DVec2 { x: x.into(), y: y.into() }, 0.0, 0);
-    let is_onward = |&[x, y]: &[i8; 2]| {
-        from.is_some_and(|from| {
-            (body.position - from.position).dot(Vec2::new(x.into(), y.into())) >= 0.0
-        })
+    // Backwards first, so that a mirrored move takes the mirrored step.
+    let ways = [[-1, 0], [0, -1], [-1, -1], [1, 0], [0, 1], [1, -1], [-1, 1], [1, 1]];
+    let come = from.map_or(DVec2::ZERO, |from| DVec2::between(from.position, body.position));
+    let sign = |axis: usize| {
+        let way = if come.on(axis) == 0.0 { around.heading } else { come };
+        if way.on(axis) < 0.0 { -1.0 } else { 1.0 }
     };
-    let backward_first =
-        ways.into_iter().filter(|way| !is_onward(way)).chain(ways.into_iter().filter(is_onward));
-    backward_first.map(step).find(|place| {
+    let step = |[x, y]: [i8; 2]| {
+        pushed(body, DVec2 { x: f64::from(x) * sign(0), y: f64::from(y) * sign(1) }, 0.0, 0)
+    };
+    let free = ways.into_iter().map(step).filter(|place| {
         fault(place, from, around).is_none()
             && (from.is_some() || !crosses_a_one_way(body, place, around))
-    })
+    });
+    // Right beside a join, a step off a wall could cut its corner.
+    let keeps_its_side =
+        |place: &Placed<'_>| from.is_some() || crossing(body, place, around).is_none();
+    free.clone().find(keeps_its_side).or_else(|| { free }.next())
 }
 
 fn crosses_a_one_way(from: &Placed<'_>, to: &Placed<'_>, around: &Neighbourhood<'_>) -> bool {
@@ -227,7 +289,7 @@ pub(super) fn pushed<'a>(
             other => other + 0.0,
         }
     };
-    body.outline.at(Vec2::new(moved(0), moved(1)))
+    body.at(Vec2::new(moved(0), moved(1)))
 }
 
 /// The last free place on the straight way to `ideal`.
@@ -244,8 +306,7 @@ pub(super) fn towards<'a>(
 #[cold]
 fn short_of<'a>(body: &Placed<'a>, ideal: DVec2, around: &Neighbourhood<'_>) -> Placed<'a> {
     // In a diagonal gap of just its width, x and y must be rounded alike.
-    let grain =
-        f64::from(f32::from_bits(body.outline.at(ideal.rounded()).slack.to_bits() >> 23 << 23));
+    let grain = f64::from(f32::from_bits(body.at(ideal.rounded()).slack.to_bits() >> 23 << 23));
     let coarse =
         DVec2 { x: (ideal.x / grain).round() * grain, y: (ideal.y / grain).round() * grain };
     if let Some(place) = near(body, coarse, true, around) {
@@ -254,7 +315,8 @@ fn short_of<'a>(body: &Placed<'a>, ideal: DVec2, around: &Neighbourhood<'_>) -> 
     let back = DVec2::from(body.position) - ideal;
     let least = (f64::from(body.slack) / back.taxicab()).max(1e-9);
     let shares = std::iter::successors(Some(least), |share| Some(4.0 * share))
-        .take_while(|&share| share < 1.0);
+        .take_while(|&share| share < 0.5)
+        .chain([0.5, 0.75, 0.9375]);
     shares
         .filter_map(|share| near(body, ideal + back * share, true, around))
         .next()
@@ -274,7 +336,7 @@ pub(super) fn flush<'a>(body: &Placed<'a>, lean: DVec2, around: &Neighbourhood<'
     // Whether it would touch some box, and whether anything else.
     let touched = |shift: DVec2| {
         let (place, mut touched) =
-            (body.outline.at((DVec2::from(body.position) + shift).rounded()), [false; 2]);
+            (body.at((DVec2::from(body.position) + shift).rounded()), [false; 2]);
         around.visit(&place, DVec2::ZERO, |_, solid, _| {
             let is_thick =
                 matches!(solid, Solid::Box(Aabb { min, max }) if min.x < max.x && min.y < max.y);
@@ -284,7 +346,7 @@ pub(super) fn flush<'a>(body: &Placed<'a>, lean: DVec2, around: &Neighbourhood<'
     };
     let (on_x, on_y) = (shift(0), shift(1));
     for shift in [on_x.zip(on_y).map(|(x, y)| x + y), on_x, on_y].into_iter().flatten() {
-        let place = body.outline.at((DVec2::from(body.position) + shift).rounded());
+        let place = body.at((DVec2::from(body.position) + shift).rounded());
         let is_exact = [
             DVec2::between(body.core.min, place.core.min),
             DVec2::between(body.core.max, place.core.max),

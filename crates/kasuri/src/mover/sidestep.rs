@@ -46,7 +46,7 @@ fn to_one_hand<'a>(
         if offset > most {
             return None;
         }
-        let place = body.outline.at((DVec2::from(body.position) + aside * offset).rounded());
+        let place = body.at((DVec2::from(body.position) + aside * offset).rounded());
         if !found.find(&place, Leg::new(face.normal, LOOKAHEAD * slack), around) {
             let leg = Leg { lenience: 4.0 * slack, ..Leg::new(aside, offset - slack) };
             let is_open = offset <= slack || !found.find(body, leg, around);

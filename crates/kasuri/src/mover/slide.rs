@@ -32,8 +32,8 @@ pub(super) fn run(mover: &mut Mover, all: &Surroundings<'_>, motion: Vec2) -> Mo
 /// `moved` starts as the free move.
 #[inline(never)]
 fn in_general(mover: &mut Mover, all: &Surroundings<'_>, motion: Vec2, moved: &mut Moved) {
-    let body = mover.outline.at(mover.position);
-    let mut around = Neighbourhood::new(*all, body.core);
+    let body = mover.outline.at(mover.position, all.map.tile_size());
+    let mut around = Neighbourhood::new(*all, motion.into(), body.core);
     around.gather(body.reach(motion.taxicab() + 8.0 * body.slack));
     let Aabb { min, max } = body.reach(REACH as f32 * body.slack + f32::EPSILON * motion.taxicab());
     if around.is_clear(Aabb { min: min.min(min + motion), max: max.max(max + motion) }) {
@@ -119,6 +119,13 @@ impl Slide<'_> {
                 self.body = start;
             }
         }
+        if self.lost != DVec2::ZERO && self.moved.touches().is_empty() {
+            // Only rounding has closed the way.
+            let goal = self.body.at((DVec2::from(self.body.position) + self.lost).rounded());
+            if let Some(touch) = settle::culprit(&self.body, &goal, self.around) {
+                self.moved.add(touch);
+            }
+        }
         if self.body.is_thin() && self.body.is_upright() {
             self.body = settle::flush(&self.body, self.lean, self.around);
         }
@@ -181,7 +188,7 @@ impl Slide<'_> {
             Response::Slide => {
                 // Two slivers could send it to and fro for ever.
                 self.has_stepped = !self.has_stepped && self.sidestep(faces);
-                self.has_stepped || self.follow(faces) || self.squeeze(faces)
+                self.has_stepped || self.follow(faces) || self.squeeze(faces) || self.hop(faces)
             }
             Response::Bounce => self.bounce(faces),
             Response::Stop => false,
@@ -221,7 +228,10 @@ impl Slide<'_> {
                 if self.ideal.rounded() != self.body.position {
                     let short = self.ideal - self.body.position.into();
                     if short.taxicab() > 2.0 * settle::ROUNDING_DEPTH * self.slack() {
-                        self.lost = self.lost + short;
+                        // The next leg tries the rest again, from where it has got to.
+                        let rest = (short.dot(motion) / motion.dot(motion)).clamp(0.0, share);
+                        self.lost = self.lost + short - self.motion * rest;
+                        self.share += rest;
                     }
                     self.ideal = self.body.position.into();
                 }

@@ -59,6 +59,8 @@ impl Surroundings<'_> {
 /// The surroundings, with the obstacles of a region at hand if they are a few boxes.
 pub(super) struct Neighbourhood<'a> {
     pub(super) all: Surroundings<'a>,
+    /// The motion that was asked for, which settles ties.
+    pub(super) heading: DVec2,
     region: Option<Aabb>,
     count: usize,
     boxes: [(Aabb, Obstacle); MOST_NEAR],
@@ -66,8 +68,14 @@ pub(super) struct Neighbourhood<'a> {
 
 impl<'a> Neighbourhood<'a> {
     #[inline(always)]
-    pub(super) fn new(all: Surroundings<'a>, unused: Aabb) -> Self {
-        Self { all, region: None, count: 0, boxes: [(unused, Obstacle::UNUSED); MOST_NEAR] }
+    pub(super) fn new(all: Surroundings<'a>, heading: DVec2, unused: Aabb) -> Self {
+        Self {
+            all,
+            heading,
+            region: None,
+            count: 0,
+            boxes: [(unused, Obstacle::UNUSED); MOST_NEAR],
+        }
     }
 
     #[inline(always)]

@@ -91,9 +91,14 @@ impl OneWay {
         Self { face, inward: inward.into(), is_joined }
     }
 
+    /// How far a box reaches past the face's line.
+    pub(crate) fn depth_of(&self, bounds: Aabb) -> f32 {
+        bounds.min.dot(self.inward).max(bounds.max.dot(self.inward))
+            - self.face.min.dot(self.inward)
+    }
+
     /// Whether a box lies wholly on the outer side of the face's line.
     pub(crate) fn is_before(&self, bounds: Aabb) -> bool {
-        bounds.min.dot(self.inward).max(bounds.max.dot(self.inward))
-            <= self.face.min.dot(self.inward)
+        self.depth_of(bounds) <= 0.0
     }
 }

@@ -97,7 +97,9 @@ impl Walk {
         assert!((moved.position - from).length() <= motion.length() * 1.001 + near, "{case}");
         // A hair's breadth past a one-way face still counts as before it.
         let passes = |(name, wall): &(Wall, Shape)| {
-            cast(&start, motion * 1.001, wall, Vec2::ZERO).is_none()
+            [motion * 1.001, (from + motion) - from]
+                .iter()
+                .all(|&way| cast(&start, way, wall, Vec2::ZERO).is_none())
                 && !(mazes::is_one_way(name.tile()) && distance(&start, wall).distance <= near)
         };
         if self.walls.iter().all(passes) {

@@ -35,7 +35,10 @@ impl Couple<'_> {
     ) {
         let (Some(body), Some(wall)) = (&Figure::of(body), &Figure::of(wall)) else { return };
         let mut visit = |part: &Figure<'_>| {
-            visit(&Couple { pair: Pair::of_hulls(body, part), figures: [body, part], pad })
+            let couple = Couple { pair: Pair::of_hulls(body, part), figures: [body, part], pad };
+            // A pad within the doubt would keep nothing from touching.
+            let least = if pad > 0.0 { 4.0 * couple.doubt() } else { pad };
+            visit(&Couple { pad: pad.max(least), ..couple })
         };
         if wall.is_convex() {
             return visit(wall);
@@ -91,6 +94,12 @@ impl Couple<'_> {
     /// How far the body can go to the left of a normal, and to the right, until the faces part.
     pub(crate) fn face(&self, normal: DVec2, shift: DVec2) -> [f64; 2] {
         self.pair.face(normal, -shift)
+    }
+
+    /// Where corner meets corner along a normal, the normals of the faces on either side. There are none
+    /// on a smooth curve.
+    pub(crate) fn sides_of_corner(&self, normal: DVec2, shift: DVec2) -> Option<[DVec2; 2]> {
+        self.pair.sides_of_corner(normal, -shift)
     }
 
     /// When a body that moves from `start` comes to touch, if it then overlaps by `latest`.

@@ -16,6 +16,10 @@ const ROUNDING: f64 = 1e-14;
 const OVERLONG: f64 = 1e5;
 /// Points within this angle of a normal are on its face. It is above the error of a normal.
 const FLAT: f64 = 1e-6;
+/// Each chord halves the angle to a curved side.
+const MOST_CHORDS: usize = 24;
+/// Sides whose normals are nearer than this make no corner.
+const LEAST_CORNER: f64 = 0.01;
 
 pub(super) trait Convex {
     /// The point that lies furthest along a unit vector.
@@ -188,6 +192,31 @@ impl<C: Convex> Pair<C> {
     pub(super) fn face(&self, normal: DVec2, shift: DVec2) -> [f64; 2] {
         let (across, [low, high], [other_low, other_high]) = self.faces(normal, shift);
         [other_high - low.dot(across), high.dot(across) - other_low]
+    }
+
+    /// The normals on either side of the corner at which the sets meet along `normal`, if they are apart.
+    pub(super) fn sides_of_corner(&self, normal: DVec2, shift: DVec2) -> Option<[DVec2; 2]> {
+        let span = |direction: DVec2| self.span(direction, shift);
+        let [first, second] = [1.0, -1.0].map(|hand| span(normal + normal.left() * (hand * FLAT)));
+        let corner = if first.taxicab() < second.taxicab() { first } else { second };
+        let least = FLAT * self.scale;
+        let side = |hand: f64| {
+            // Chords from the corner close in on the side. Round an acute tip, the first leads back.
+            let is_apart = |chord: &DVec2| chord.taxicab() > least;
+            let mut turned =
+                [normal.left() * hand, -normal].into_iter().map(|way| span(way) - corner);
+            let mut side = turned.find(is_apart)?.unit()?.left() * hand;
+            for _ in 0..MOST_CHORDS {
+                let chord = span(side) - corner;
+                if !is_apart(&chord) || chord.dot(side) >= -self.rounding() {
+                    break;
+                }
+                side = chord.unit()?.left() * hand;
+            }
+            Some(side)
+        };
+        let sides = [side(1.0)?, side(-1.0)?];
+        ((sides[0] - sides[1]).taxicab() > LEAST_CORNER).then_some(sides)
     }
 
     /// The direction across a normal, the ends of the first set's face, and how far across those of
