@@ -66,7 +66,8 @@ impl TileDef {
         self.blocks != Mask::NONE && self.form != Form::Floor && !is_bare
     }
 
-    pub(crate) fn kind(&self) -> TileKind {
+    /// Its form and layers, for [`TileMap::define`](kasuri::tiles::TileMap::define).
+    pub fn kind(&self) -> TileKind {
         match &self.form {
             Form::Floor => return TileKind::floor(),
             Form::Full => TileKind::full(),

@@ -45,7 +45,7 @@ impl FreeWalls {
         if index as usize == MAX_IDS - 1 {
             return Err(Error::TooMany { what: "free-standing walls", limit: MAX_IDS - 1 });
         } else if index as usize == self.slots.len() {
-            self.slots.push((0, None));
+            self.slots.push((1, None));
             self.extents.push(Extent::default());
         }
         self.extents[index as usize] = Extent::squeezed(shape.bounds());
@@ -59,7 +59,7 @@ impl FreeWalls {
     pub(super) fn remove(&mut self, id: WallId) -> bool {
         let is_there = self.get(id).is_some();
         if is_there {
-            self.slots[id.index()] = (id.generation.wrapping_add(1), None);
+            self.slots[id.index()] = (id.generation.checked_add(1).unwrap_or(1), None);
             self.vacant.push(id.index);
             self.refresh(Some(id.index));
         }

@@ -20,6 +20,19 @@ impl WallId {
     pub const fn index(self) -> usize {
         self.index as usize
     }
+
+    /// The id as one number, which is never 0.
+    #[inline]
+    pub const fn to_bits(self) -> u64 {
+        (self.index as u64) << 32 | self.generation as u64
+    }
+
+    /// The id that [`to_bits`](Self::to_bits) gave, or `None` if no id gives that number.
+    #[inline]
+    pub fn from_bits(bits: u64) -> Option<Self> {
+        let id = Self { index: (bits >> 32) as u32, generation: bits as u32 };
+        (id.generation != 0).then_some(id)
+    }
 }
 
 /// What a question to a map has found. Cells come first in its order, and then shapes.
