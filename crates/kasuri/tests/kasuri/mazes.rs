@@ -59,6 +59,22 @@ pub fn cells(half: i32) -> impl Iterator<Item = Cell> {
     (-half..half).flat_map(move |y| (-half..half).map(move |x| Cell::new(x, y)))
 }
 
+fn set_in_both(maps: &mut [TileMap; 2], [x, y]: [i32; 2], number: u16) {
+    let mirrored = if (HALVES..ONE_WAYS + 2).contains(&number) { number ^ 1 } else { number };
+    maps[0].set([x, y], Tile::from_number(number)).unwrap();
+    maps[1].set([-1 - x, y], Tile::from_number(mirrored)).unwrap();
+}
+
+/// An empty maze with these tiles around a cell, and its mirror image.
+pub fn patch(size: [f32; 2], [x, y]: [i32; 2], numbers: [[u16; 3]; 3]) -> [TileMap; 2] {
+    let mut maps = [(); 2].map(|()| with_kinds(size, 0.0));
+    cells(HALF).for_each(|cell| set_in_both(&mut maps, [cell.x, cell.y], 0));
+    for (&number, index) in numbers.as_flattened().iter().zip(0..) {
+        set_in_both(&mut maps, [x + index % 3 - 1, y + index / 3 - 1], number);
+    }
+    maps
+}
+
 /// A maze, and its mirror image in x. A plain one has only full tiles.
 pub fn maze(rng: &mut Pcg64, size: [f32; 2], is_plain: bool) -> [TileMap; 2] {
     let overhang = if is_plain || rng.random() { 0.0 } else { 0.25 };
@@ -69,9 +85,7 @@ pub fn maze(rng: &mut Pcg64, size: [f32; 2], is_plain: bool) -> [TileMap; 2] {
             18..42 if !is_plain => rng.random_range(HALVES..=PIT),
             _ => 0,
         };
-        let mirrored = if (HALVES..ONE_WAYS + 2).contains(&number) { number ^ 1 } else { number };
-        maps[0].set([x, y], Tile::from_number(number)).unwrap();
-        maps[1].set([-1 - x, y], Tile::from_number(mirrored)).unwrap();
+        set_in_both(&mut maps, [x, y], number);
     }
     for kind in (0..6).filter(|_| !is_plain) {
         let (at, [a, b]) = (

@@ -242,6 +242,39 @@ fn a_body_never_ends_in_a_wall_passes_through_one_or_sticks_and_a_mirror_agrees(
 }
 
 #[test]
+fn rounding_at_a_corner_neither_holds_a_body_nor_changes_its_side() {
+    #[rustfmt::skip]
+    let cases = [
+        // A box of just a tile's size, whose gap is open or closed by one step.
+        (1, [0.1; 2], [3, 2], [[0, 0, 0], [12, 0, 0], [1, 0, 6]], [0.35000002, 0.25], [0.0, 0.0125]),
+        (1, [0.1; 2], [3, -4], [[0, 3, 7], [0, 0, 3], [1, 0, 0]], [0.2856266, -0.35000002], [0.11467295, 0.15404435]),
+        (1, [0.1; 2], [-2, 3], [[0, 3, 12], [0, 0, 12], [3, 0, 0]], [-0.15, 0.35000002], [-0.00036527813, -0.011887426]),
+        // A segment that lies along a face, or between a corner and the end of a one-way face.
+        (8, [0.1; 2], [5, -3], [[0, 1, 1], [7, 0, 1], [4, 0, 1]], [0.5300001, -0.3], [-0.0077990713, -0.024875373]),
+        (8, [0.1; 2], [5, 4], [[7, 0, 1], [8, 1, 1], [0, 0, 1]], [0.53973496, 0.4], [-0.015132523, 0.29075018]),
+        (8, [1.0; 2], [4, 1], [[0, 0, 1], [0, 0, 0], [0, 0, 0]], [5.7, 1.0], [-3.0, -3.0]),
+        (9, [0.3, 0.7], [0, -1], [[0, 7, 0], [0, 0, 9], [0, 1, 0]], [-0.10718465, -0.21375063], [30.000002; 2]),
+        // A point right beside a diagonal join.
+        (4, [16.0, 8.0], [3, 0], [[0, 1, 0], [0, 0, 1], [0, 0, 0]], [64.0, 1.3e-23], [-48.0, 48.0]),
+        (4, [24.0; 2], [0, 0], [[1, 0, 0], [0, 1, 0], [0, 0, 0]], [0.0, -3.8e-10], [0.0, -6.0]),
+    ];
+    let mirror = |at: Vec2| Vec2::new(-at.x, at.y);
+    for (kind, size, cell, tiles, from, motion) in cases {
+        let (maps, from, motion) = (mazes::patch(size, cell, tiles), from.into(), motion.into());
+        let shapes = [1.0, -1.0].map(|sign| body(kind, size, sign));
+        let walk =
+            Walk { walls: mazes::walls(&maps[0], Layer::default()), maps, shapes, size: size[0] };
+        let moved = Mover::new(&walk.shapes[0], from).unwrap().slide(&walk.maps[0], motion);
+        let twin =
+            Mover::new(&walk.shapes[1], mirror(from)).unwrap().slide(&walk.maps[1], mirror(motion));
+        let case = format!("from {from:?} gave {moved:?} and {twin:?}");
+        walk.check(from, motion, Response::Slide, &moved, &case);
+        assert!((mirror(twin.position) - moved.position).length() <= 1e-3 * size[0], "{case}");
+        assert!(kind != 4 || moved.left.length() < 1e-3, "{case}");
+    }
+}
+
+#[test]
 fn the_quick_moves_are_just_those_of_the_general_routine() {
     // With a world, even an empty one, every move takes the general routine.
     let (mut rng, world) = (seeded(133), World::new());
