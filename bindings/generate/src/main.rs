@@ -1,0 +1,122 @@
+//! Writes `kasuri.h`, `kasuri_c.def` and the C# imports from the source of `kasuri-c`. With `--check`, it
+//! only says whether they are current.
+
+use std::error::Error;
+use std::path::{Path, PathBuf};
+use std::process::ExitCode;
+use std::{env, fs};
+
+use cbindgen::{Config, DocumentationStyle, Language, Layout, RenameRule, SortKey, Style};
+
+type Outcome<T> = Result<T, Box<dyn Error>>;
+
+/// Each uses only the types of those before it.
+const SECTIONS: [(&str, &str); 9] = [
+    ("status.rs", "Versions, statuses and errors"),
+    ("field.rs", "The game's own arrays"),
+    ("shapes/mod.rs", "Shapes"),
+    ("query.rs", "Questions about two shapes"),
+    ("world/mod.rs", "Worlds"),
+    ("bullets/mod.rs", "Bullets"),
+    ("tiles/mod.rs", "Tile walls"),
+    ("mover.rs", "The mover"),
+    ("maps/mod.rs", "Dungeons"),
+];
+
+fn section(source: &Path, is_first: bool) -> Outcome<String> {
+    let mut config = Config::default();
+    (config.language, config.style, config.sort_by) = (Language::C, Style::Type, SortKey::None);
+    (config.no_includes, config.usize_is_size_t, config.line_length) = (true, true, 110);
+    (config.tab_width, config.documentation_style) = (4, DocumentationStyle::C99);
+    // Only the enum of statuses needs another form in C++.
+    config.cpp_compat = is_first;
+    config.function.args = Layout::Auto;
+    config.enumeration.rename_variants = RenameRule::QualifiedScreamingSnakeCase;
+    // These are in no function of their own section.
+    config.export.include = ["KasuriError", "KasuriField"].map(String::from).into();
+    let mut text = Vec::new();
+    cbindgen::Builder::new().with_config(config).with_src(source).generate()?.write(&mut text);
+    Ok(String::from_utf8(text)?.trim().to_owned())
+}
+
+fn header(source: &Path) -> Outcome<String> {
+    let mut text = include_str!("../opening.h").to_owned();
+    for (index, (file, title)) in SECTIONS.iter().enumerate() {
+        text +=
+            &format!("\n// ==== {title} ====\n\n{}\n", section(&source.join(file), index == 0)?);
+    }
+    Ok(text + "\n" + include_str!("../closing.h"))
+}
+
+fn rust_files(folder: &Path) -> Outcome<Vec<PathBuf>> {
+    let mut files = Vec::new();
+    for entry in fs::read_dir(folder)? {
+        let path = entry?.path();
+        files.extend(if path.is_dir() { rust_files(&path)? } else { vec![path] });
+    }
+    files.sort();
+    Ok(files)
+}
+
+fn imports(source: &Path) -> Outcome<String> {
+    let builder = csbindgen::Builder::default()
+        .csharp_dll_name("kasuri_c")
+        .csharp_namespace("Kasuri.Native")
+        .csharp_class_name("Imports")
+        .csharp_generate_const_filter(|name| name.starts_with("KASURI_"));
+    let builder = rust_files(source)?.iter().fold(builder, csbindgen::Builder::input_extern_file);
+    // It writes only to files.
+    let scratch = env::current_exe()?.with_file_name("Imports.cs");
+    builder.generate_csharp_file(&scratch)?;
+    // The header has the comments.
+    let text = fs::read_to_string(scratch)?.replace("r#as", "@as");
+    text.lines().filter(|line| !line.trim_start().starts_with("///")).map(mended).collect()
+}
+
+/// csbindgen gives an array of structs the size of as many bytes, so that becomes a field for each.
+fn mended(line: &str) -> Outcome<String> {
+    let Some((start, rest)) = line.split_once("fixed byte/* ") else {
+        return Ok(line.trim_end().to_owned() + "\n");
+    };
+    let parts = || {
+        let (item, field) = (rest.split_once(',')?.0, rest.split_once("*/ ")?.1);
+        let (name, count) = field.strip_suffix("];")?.split_once('[')?;
+        Some((item, name, count.parse::<usize>().ok()?))
+    };
+    let (item, name, count) = parts().ok_or_else(|| format!("an unknown form of array: {line}"))?;
+    Ok((0..count).map(|index| format!("{start}{item} {name}{index};\n")).collect())
+}
+
+fn exports(imports: &str) -> String {
+    let names = imports.split("EntryPoint = \"").skip(1).filter_map(|rest| rest.split('"').next());
+    names.fold("LIBRARY kasuri_c.dll\nEXPORTS\n".into(), |text, name| text + "    " + name + "\n")
+}
+
+fn run(only_checks: bool) -> Outcome<()> {
+    let root = Path::new(env!("CARGO_MANIFEST_DIR")).join("../..");
+    let source = root.join("crates/kasuri-c/src");
+    let imports = imports(&source)?;
+    for (file, text) in [
+        ("crates/kasuri-c/include/kasuri.h", header(&source)?),
+        ("crates/kasuri-c/package/kasuri_c.def", exports(&imports)),
+        ("bindings/csharp/Kasuri/Native/Imports.g.cs", imports),
+    ] {
+        if !only_checks {
+            fs::write(root.join(file), text)?;
+        } else if fs::read_to_string(root.join(file))?.replace("\r\n", "\n") != text {
+            return Err(format!("{file} is out of date: run this program without --check").into());
+        }
+    }
+    Ok(())
+}
+
+fn main() -> ExitCode {
+    let outcome = match env::args().nth(1).as_deref() {
+        None => run(false),
+        Some("--check") => run(true),
+        Some(other) => Err(format!("{other} is not an option; the only one is --check").into()),
+    };
+    outcome
+        .inspect_err(|error| eprintln!("error: {error}"))
+        .map_or(ExitCode::FAILURE, |()| ExitCode::SUCCESS)
+}

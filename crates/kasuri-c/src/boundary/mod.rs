@@ -1,0 +1,29 @@
+//! What all functions share: failures, the panic guard, and the caller's memory.
+
+mod failure;
+mod lists;
+mod objects;
+mod options;
+mod scratch;
+
+pub(crate) use failure::{Failure, Outcome, guard};
+pub(crate) use lists::{Buffer, list, optional_text, text};
+pub(crate) use objects::{copy, hand_over, load, save};
+pub(crate) use options::Options;
+pub(crate) use scratch::{Scratch, SharedScratch};
+
+/// Writes whether there is an answer, and the answer if there is.
+pub(crate) fn answer<T>(value: Option<impl Into<T>>, found: &mut bool, place: &mut T) -> Outcome {
+    *found = value.is_some();
+    if let Some(value) = value {
+        *place = value.into();
+    }
+    Ok(())
+}
+
+/// Writes a result, unless the caller does not want it.
+pub(crate) fn offer<T>(place: Option<&mut T>, value: T) {
+    if let Some(place) = place {
+        *place = value;
+    }
+}

@@ -1,0 +1,261 @@
+//! Choosing the library's quickest form for a list of bullets.
+
+use std::cell::Cell;
+
+use kasuri::bullets::{BulletId, Bullets, Columns, Swept, from_fn, shaped};
+use kasuri::{Circle, Pose, Rotation, Shape};
+
+use super::{KasuriBullets, KasuriPool};
+use crate::KasuriShape;
+use crate::boundary::{Failure, Options, Outcome};
+use crate::field::Strided;
+
+/// What results call a bullet.
+pub(crate) trait Key: Copy + Send + 'static {
+    fn bits(self) -> u64;
+}
+
+impl Key for usize {
+    fn bits(self) -> u64 {
+        self as u64
+    }
+}
+
+impl Key for BulletId {
+    fn bits(self) -> u64 {
+        self.to_bits()
+    }
+}
+
+/// Work on a list in any form. It is compiled once for each.
+pub(crate) trait Task {
+    fn run<B: Bullets<Key: Key>>(self, bullets: B) -> Outcome;
+}
+
+type Floats<'a> = Strided<'a, f32>;
+
+/// A list that has been checked.
+#[allow(clippy::large_enum_variant, reason = "a frame must not allocate")]
+pub(crate) enum Form<'a> {
+    Pool { pool: &'a KasuriPool, is_still: bool },
+    Round(Round<'a>),
+    Shapes(Shapes<'a>),
+}
+
+#[derive(Clone, Copy)]
+pub(crate) struct Round<'a> {
+    count: usize,
+    at: [Floats<'a>; 2],
+    radius: Floats<'a>,
+    from: Option<[Floats<'a>; 2]>,
+    alive: Option<Strided<'a, u8>>,
+}
+
+pub(crate) struct Shapes<'a> {
+    count: usize,
+    shapes: Strided<'a, KasuriShape>,
+    indices: Option<Strided<'a, u32>>,
+    at: Option<[Floats<'a>; 2]>,
+    angle: Option<Floats<'a>>,
+    from: Option<[Floats<'a>; 2]>,
+    alive: Option<Strided<'a, u8>>,
+    circles: Option<Round<'a>>,
+    /// Shapes are read while the task runs, so a bad one is reported after it.
+    failure: Cell<Option<Failure>>,
+}
+
+impl<'a> Form<'a> {
+    /// # Safety
+    /// The header's contract, for the list and all that it points to.
+    pub(crate) unsafe fn of(list: *const KasuriBullets, name: &'static str) -> Outcome<Self> {
+        // SAFETY: the contract is the same.
+        unsafe {
+            Self::read(&KasuriBullets::read(list, name)?).map_err(|failure| failure.within(name))
+        }
+    }
+
+    unsafe fn read(list: &KasuriBullets) -> Outcome<Self> {
+        let &KasuriBullets {
+            count,
+            x,
+            y,
+            radius,
+            from_x,
+            from_y,
+            alive,
+            shape,
+            angle,
+            shape_index,
+            ..
+        } = list;
+        let has = |field: crate::KasuriField| !field.first.is_null();
+        // SAFETY: the caller vouches for the pool, and that each field has `count` values of its type, or
+        // for a table `shape_count`.
+        unsafe {
+            if let Some(pool) = list.pool.as_ref() {
+                if [x, y, radius, from_x, from_y, alive, shape, angle, shape_index]
+                    .into_iter()
+                    .any(has)
+                {
+                    return Err(Failure::invalid("a pool goes with no fields"));
+                }
+                return Ok(Self::Pool { pool, is_still: list.pool_is_still != 0 });
+            }
+            let (is_swept, is_round) = (has(from_x) || has(from_y), !has(shape));
+            let at = || -> Outcome<_> { Ok([x.required(count, "x")?, y.required(count, "y")?]) };
+            let from = || -> Outcome<_> {
+                Ok([from_x.required(count, "from_x")?, from_y.required(count, "from_y")?])
+            };
+            let (from, alive) = (is_swept.then(from).transpose()?, alive.optional(count, "alive")?);
+            let round = || -> Outcome<_> {
+                Ok(Round {
+                    count,
+                    at: at()?,
+                    radius: radius.required(count, "radius")?,
+                    from,
+                    alive,
+                })
+            };
+            if is_round && count > 0 && (has(angle) || has(shape_index)) {
+                return Err(Failure::Null("shape"));
+            } else if is_round {
+                return round().map(Self::Round);
+            }
+            Ok(Self::Shapes(Shapes {
+                count,
+                shapes: shape
+                    .required(if has(shape_index) { list.shape_count } else { count }, "shape")?,
+                indices: shape_index.optional(count, "shape_index")?,
+                at: (has(x) || has(y) || is_swept).then(at).transpose()?,
+                angle: angle.optional(count, "angle")?,
+                from,
+                alive,
+                circles: has(radius).then(round).transpose()?,
+                failure: Cell::new(None),
+            }))
+        }
+    }
+
+    pub(crate) fn run(&self, task: impl Task) -> Outcome {
+        match self {
+            Self::Round(round) => match round.columns() {
+                Some(columns) => task.run(columns),
+                None if round.from.is_none() => task.run(round.still()),
+                None => task.run(round.swept()),
+            },
+            Self::Shapes(shapes @ Shapes { circles: Some(circles), .. }) => {
+                let done = task.run(shaped(circles.swept(), |index| shapes.swept(index)));
+                shapes.failure.take().map_or(done, Err)
+            }
+            _ => self.run_plainly(task),
+        }
+    }
+
+    /// The same results from fewer forms, for the second list of a task that has two.
+    pub(crate) fn run_plainly(&self, task: impl Task) -> Outcome {
+        match self {
+            Self::Pool { pool, is_still: true } => task.run(pool.inner.still()),
+            Self::Pool { pool, is_still: false } => task.run(pool.inner.swept()),
+            Self::Round(round) => task.run(round.swept()),
+            Self::Shapes(shapes) => {
+                let done = match shapes.from {
+                    Some(_) => task.run(shapes.all_swept()),
+                    None => task.run(shapes.all_still()),
+                };
+                shapes.failure.take().map_or(done, Err)
+            }
+        }
+    }
+}
+
+impl<'a> Round<'a> {
+    fn columns(&self) -> Option<Columns<'a>> {
+        let ([x, y], None) = (self.at.map(Strided::as_slice), self.alive) else { return None };
+        let columns = match self.radius.shared() {
+            Some(radius) => Columns::with_radius(x?, y?, radius),
+            None => Columns::new(x?, y?, self.radius.as_slice()?),
+        };
+        let Some([x, y]) = self.from else { return columns.ok() };
+        columns.ok()?.swept_from(x.as_slice()?, y.as_slice()?).ok()
+    }
+
+    /// # Safety
+    /// The index is below the count.
+    #[inline(always)]
+    unsafe fn circle(&self, index: usize) -> Circle {
+        // SAFETY: every field has that many values.
+        unsafe {
+            let is_alive = self.alive.is_none_or(|alive| alive.at(index) != 0);
+            let radius = if is_alive { self.radius.at(index) } else { f32::NAN };
+            Circle::new([self.at[0].at(index), self.at[1].at(index)], radius)
+        }
+    }
+
+    fn still(self) -> impl Bullets<Key = usize> {
+        // SAFETY: it is asked only for indices below the count.
+        from_fn(
+            self.count,
+            #[inline(always)]
+            move |index| unsafe { self.circle(index) },
+        )
+    }
+
+    fn swept(self) -> impl Bullets<Key = usize> {
+        let [x, y] = self.from.unwrap_or(self.at);
+        from_fn(
+            self.count,
+            #[inline(always)]
+            move |index| {
+                // SAFETY: it is asked only for indices below the count.
+                let (from, circle) = unsafe { ([x.at(index), y.at(index)], self.circle(index)) };
+                Swept::circle(from, circle.center, circle.radius)
+            },
+        )
+    }
+}
+
+impl Shapes<'_> {
+    /// The shape before it is moved, unless the bullet is dead or has none.
+    fn own(&self, index: usize) -> Option<Shape> {
+        if self.alive.is_some_and(|alive| alive.get(index) == Some(0)) {
+            return None;
+        }
+        let place =
+            self.indices.map_or(Some(index), |indices| Some(indices.get(index)? as usize))?;
+        let shape = self
+            .shapes
+            .get(place)
+            .ok_or_else(|| Failure::invalid(format!("the table has no shape {place}")));
+        let report = |failure: Failure| {
+            let first = self.failure.take();
+            self.failure.set(first.or_else(|| Some(failure.within(format!("bullet {index}")))));
+        };
+        shape.and_then(|shape| shape.get()).map_err(report).ok()
+    }
+
+    fn pose(&self, position: Option<[Floats<'_>; 2]>, index: usize) -> Option<Pose> {
+        let position =
+            position.map_or(Some([0.0; 2]), |[x, y]| Some([x.get(index)?, y.get(index)?]))?;
+        let rotation = self
+            .angle
+            .map_or(Some(Rotation::IDENTITY), |angle| angle.get(index).map(Rotation::from))?;
+        Some(Pose::new(position, rotation))
+    }
+
+    fn swept(&self, index: usize) -> Option<Swept<Shape>> {
+        let ([x, y], pose) = (self.from.or(self.at)?, self.pose(self.at, index)?);
+        let from = [x.get(index)?, y.get(index)?];
+        Some(Swept::new(self.own(index)?, from, pose.position).rotation(pose.rotation))
+    }
+
+    fn all_swept(&self) -> impl Bullets<Key = usize> {
+        from_fn(self.count, |index| self.swept(index))
+    }
+
+    fn all_still(&self) -> impl Bullets<Key = usize> {
+        from_fn(self.count, |index| {
+            let (shape, pose) = (self.own(index)?, self.pose(self.at, index)?);
+            Some(if pose == Pose::IDENTITY { shape } else { shape.placed(pose) })
+        })
+    }
+}

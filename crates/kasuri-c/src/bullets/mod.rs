@@ -1,0 +1,17 @@
+//! Bullets: lists of them, scans, graze rules and the pool.
+
+mod list;
+
+mod forms;
+
+mod scan;
+
+mod repeat;
+
+mod pool;
+
+pub(crate) use forms::{Form, Key, Task};
+pub use list::*;
+pub use pool::*;
+pub use repeat::*;
+pub use scan::*;

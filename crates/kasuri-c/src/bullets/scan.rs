@@ -1,0 +1,220 @@
+//! One target against many bullets, and many shots against many targets.
+
+use kasuri::Shape;
+use kasuri::bullets::{Bullets, Crossfire, ShotHit, Swept, Touches, scan};
+
+use super::{Form, KasuriBullets, Key, Task};
+use crate::boundary::{Buffer, Outcome, Scratch, guard, hand_over};
+use crate::{KasuriError, KasuriShape, KasuriStatus, KasuriVec2};
+
+/// Scratch space for scans, and nothing else. Keep one for each thread that scans.
+#[derive(Debug, Default)]
+pub struct KasuriScanner {
+    crossfire: Crossfire,
+    scratch: Scratch,
+}
+
+/// The straight way that a target's origin went in this frame.
+#[repr(C)]
+#[derive(Clone, Copy, Debug)]
+pub struct KasuriWay {
+    /// Where it was in the last frame.
+    pub from: KasuriVec2,
+    /// Where it is now.
+    pub to: KasuriVec2,
+}
+
+/// A bullet that hits the target.
+#[repr(C)]
+#[derive(Clone, Copy, Debug)]
+pub struct KasuriBulletHit {
+    /// Its index, or in a pool its id.
+    pub bullet: u64,
+    /// If either is swept, the share of the frame at which they first touched. Otherwise 0.
+    pub time: f32,
+}
+
+/// Where a scan puts its two lists, each in ascending order. The counts are written, as for any list.
+#[repr(C)]
+#[derive(Clone, Copy, Debug)]
+pub struct KasuriTouches {
+    /// Room for the bullets that hit.
+    pub hits: *mut KasuriBulletHit,
+    /// How many fit there.
+    pub hit_capacity: usize,
+    /// Room for the indices or ids of those that only come within the margin.
+    pub grazes: *mut u64,
+    /// How many fit there.
+    pub graze_capacity: usize,
+    /// How many hit.
+    pub hit_count: usize,
+    /// How many graze.
+    pub graze_count: usize,
+}
+
+/// A shot that hits a target.
+#[repr(C)]
+#[derive(Clone, Copy, Debug)]
+pub struct KasuriShotHit {
+    /// The shot's index, or in a pool its id.
+    pub shot: u64,
+    /// The target's index, or in a pool its id.
+    pub target: u64,
+    /// If either is swept, the share of the frame at which they first touched. Otherwise 0.
+    pub time: f32,
+}
+
+struct Scan<'a> {
+    target: Shape,
+    way: Option<&'a KasuriWay>,
+    margin: f32,
+    scratch: &'a mut Scratch,
+    hits: Buffer<'a, KasuriBulletHit>,
+    grazes: Buffer<'a, u64>,
+}
+
+impl Task for Scan<'_> {
+    fn run<B: Bullets<Key: Key>>(self, bullets: B) -> Outcome {
+        let touches: &mut Touches<B::Key> = self.scratch.get();
+        match self.way {
+            Some(way) => {
+                scan(Swept::new(self.target, way.from, way.to), self.margin, bullets, touches)
+            }
+            None => scan(self.target, self.margin, bullets, touches),
+        }
+        let hits = touches
+            .hits
+            .iter()
+            .map(|hit| KasuriBulletHit { bullet: hit.bullet.bits(), time: hit.time });
+        self.hits.fill(hits).and(self.grazes.fill(touches.grazes.iter().map(|key| key.bits())))
+    }
+}
+
+/// Is run on the shots, and then runs [`Aimed`] on the targets.
+struct Shooting<'a> {
+    scanner: &'a mut KasuriScanner,
+    targets: &'a Form<'a>,
+    wants_all: bool,
+    hits: Buffer<'a, KasuriShotHit>,
+}
+
+struct Aimed<'a, S>(Shooting<'a>, S);
+
+impl Task for Shooting<'_> {
+    fn run<S: Bullets<Key: Key>>(self, shots: S) -> Outcome {
+        self.targets.run_plainly(Aimed(self, shots))
+    }
+}
+
+impl<S: Bullets<Key: Key>> Task for Aimed<'_, S> {
+    fn run<T: Bullets<Key: Key>>(self, targets: T) -> Outcome {
+        let Self(Shooting { scanner, wants_all, hits, .. }, shots) = self;
+        let found: &mut Vec<ShotHit<S::Key, T::Key>> = scanner.scratch.get();
+        if wants_all {
+            scanner.crossfire.all_hits(shots, targets, found);
+        } else {
+            scanner.crossfire.first_hits(shots, targets, found);
+        }
+        hits.fill(found.iter().map(|hit| KasuriShotHit {
+            shot: hit.shot.bits(),
+            target: hit.target.bits(),
+            time: hit.time,
+        }))
+    }
+}
+
+/// Makes a scanner.
+#[unsafe(no_mangle)]
+pub extern "C" fn kasuri_scanner_new(
+    scanner: Option<&mut *mut KasuriScanner>,
+    error: Option<&mut KasuriError>,
+) -> KasuriStatus {
+    guard(error, || hand_over(need!(scanner), || Ok(KasuriScanner::default())))
+}
+
+/// Frees a scanner.
+#[unsafe(no_mangle)]
+pub extern "C" fn kasuri_scanner_free(scanner: Option<Box<KasuriScanner>>) {
+    drop(scanner);
+}
+
+/// Finds the bullets that hit a target, and those that only graze it: they come within `margin` of its
+/// outline. Both answers are exact.
+///
+/// `way` may be null. If it is not, the target is given around its own origin, and is swept along it.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn kasuri_scan(
+    scanner: Option<&mut KasuriScanner>,
+    target: Option<&KasuriShape>,
+    way: Option<&KasuriWay>,
+    margin: f32,
+    bullets: *const KasuriBullets,
+    touches: Option<&mut KasuriTouches>,
+    error: Option<&mut KasuriError>,
+) -> KasuriStatus {
+    guard(error, || {
+        let (scratch, target, touches) =
+            (&mut need!(scanner).scratch, need!(target).get()?, need!(touches));
+        // SAFETY: the header's contract.
+        let (bullets, hits, grazes) = unsafe {
+            (
+                Form::of(bullets, "bullets")?,
+                Buffer::new(
+                    touches.hits,
+                    touches.hit_capacity,
+                    Some(&mut touches.hit_count),
+                    "hits",
+                )?,
+                Buffer::new(
+                    touches.grazes,
+                    touches.graze_capacity,
+                    Some(&mut touches.graze_count),
+                    "grazes",
+                )?,
+            )
+        };
+        bullets.run(Scan { target, way, margin, scratch, hits, grazes })
+    })
+}
+
+/// The first target that each shot hits, ordered by shot. Of several at one time, it is the lowest.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn kasuri_first_hits(
+    scanner: Option<&mut KasuriScanner>,
+    shots: *const KasuriBullets,
+    targets: *const KasuriBullets,
+    hits: *mut KasuriShotHit,
+    capacity: usize,
+    count: Option<&mut usize>,
+    error: Option<&mut KasuriError>,
+) -> KasuriStatus {
+    guard(error, || {
+        // SAFETY: the header's contract.
+        let hits = unsafe { Buffer::new(hits, capacity, count, "hits") }?;
+        // SAFETY: the header's contract.
+        let (shots, targets) =
+            unsafe { (Form::of(shots, "shots")?, &Form::of(targets, "targets")?) };
+        shots.run(Shooting { scanner: need!(scanner), targets, wants_all: false, hits })
+    })
+}
+
+/// Every target that each shot hits, for piercing shots, ordered by shot, time and target.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn kasuri_all_hits(
+    scanner: Option<&mut KasuriScanner>,
+    shots: *const KasuriBullets,
+    targets: *const KasuriBullets,
+    hits: *mut KasuriShotHit,
+    capacity: usize,
+    count: Option<&mut usize>,
+    error: Option<&mut KasuriError>,
+) -> KasuriStatus {
+    guard(error, || {
+        // SAFETY: the header's contract.
+        let hits = unsafe { Buffer::new(hits, capacity, count, "hits") }?;
+        // SAFETY: the header's contract.
+        let (shots, targets) =
+            unsafe { (Form::of(shots, "shots")?, &Form::of(targets, "targets")?) };
+        shots.run(Shooting { scanner: need!(scanner), targets, wants_all: true, hits })
+    })
+}

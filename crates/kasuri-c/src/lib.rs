@@ -1,0 +1,51 @@
+//! Kasuri's C interface. `include/kasuri.h` is generated from it, and the comments here become that
+//! header's, so they speak of C. Only the C interface is stable.
+//!
+//! # Safety
+//!
+//! Every function has the one contract at the top of the header: a pointer is null, or points to as
+//! many items as its count says, and nothing that a call writes is in use elsewhere. A single item
+//! arrives as an `Option` of a reference. So only the functions that take a list, a text or an option
+//! struct are `unsafe`, and their "the header's contract" refers to this.
+
+#![allow(unsafe_code, reason = "this is the C boundary")]
+#![allow(clippy::missing_safety_doc, reason = "one contract covers all")]
+#![allow(clippy::too_many_arguments, reason = "a list of results takes three")]
+
+/// The reference in an argument, or else a return with the failure that names it.
+macro_rules! need {
+    ($argument:ident) => {
+        $argument.ok_or($crate::boundary::Failure::Null(stringify!($argument)))?
+    };
+}
+
+mod boundary;
+
+// The header has this order.
+mod status;
+
+mod field;
+
+mod shapes;
+
+mod query;
+
+mod world;
+
+mod bullets;
+
+mod tiles;
+
+mod mover;
+
+mod maps;
+
+pub use bullets::*;
+pub use field::*;
+pub use maps::*;
+pub use mover::*;
+pub use query::*;
+pub use shapes::*;
+pub use status::*;
+pub use tiles::*;
+pub use world::*;

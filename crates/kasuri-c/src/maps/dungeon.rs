@@ -1,0 +1,234 @@
+//! A dungeon and its cells.
+
+use kasuri::tiles::Tile;
+use kasuri_maps::{Area, Dungeon};
+
+use crate::boundary::{Buffer, copy, guard, hand_over};
+use crate::tiles::{read_tiles, write_tiles};
+use crate::{
+    KasuriCell, KasuriChunk, KasuriError, KasuriStatus, KasuriTile, KasuriTileMap, KasuriVec2,
+};
+
+/// A map as it is generated, edited and saved: tiles, rooms, objects and free properties. Later rows have
+/// greater y, and cell (0, 0) starts at position (0, 0). To play in it, make its tile map.
+#[derive(Debug)]
+pub struct KasuriDungeon {
+    pub(super) inner: Dungeon,
+}
+
+/// A rectangle of cells.
+#[repr(C)]
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct KasuriArea {
+    /// The least column.
+    pub x: i32,
+    /// The least row.
+    pub y: i32,
+    /// How many columns it has.
+    pub width: u32,
+    /// How many rows it has.
+    pub height: u32,
+}
+
+impl From<Dungeon> for KasuriDungeon {
+    fn from(inner: Dungeon) -> Self {
+        Self { inner }
+    }
+}
+
+impl From<Area> for KasuriArea {
+    fn from(Area { x, y, width, height }: Area) -> Self {
+        Self { x, y, width, height }
+    }
+}
+
+impl From<KasuriArea> for Area {
+    fn from(KasuriArea { x, y, width, height }: KasuriArea) -> Self {
+        Self { x, y, width, height }
+    }
+}
+
+/// Makes a grid of walls, to cut rooms out of.
+#[unsafe(no_mangle)]
+pub extern "C" fn kasuri_dungeon_new(
+    area: KasuriArea,
+    tile_size: KasuriVec2,
+    dungeon: Option<&mut *mut KasuriDungeon>,
+    error: Option<&mut KasuriError>,
+) -> KasuriStatus {
+    guard(error, || hand_over(need!(dungeon), || Ok(Dungeon::new(area.into(), tile_size)?.into())))
+}
+
+/// Makes a map with no bounds, which keeps and saves only the chunks that are set.
+#[unsafe(no_mangle)]
+pub extern "C" fn kasuri_dungeon_new_chunked(
+    tile_size: KasuriVec2,
+    dungeon: Option<&mut *mut KasuriDungeon>,
+    error: Option<&mut KasuriError>,
+) -> KasuriStatus {
+    guard(error, || hand_over(need!(dungeon), || Ok(Dungeon::chunked(tile_size)?.into())))
+}
+
+/// Frees a dungeon.
+#[unsafe(no_mangle)]
+pub extern "C" fn kasuri_dungeon_free(dungeon: Option<Box<KasuriDungeon>>) {
+    drop(dungeon);
+}
+
+/// Makes one dungeon a copy of another.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn kasuri_dungeon_copy(
+    target: *mut KasuriDungeon,
+    source: *const KasuriDungeon,
+    error: Option<&mut KasuriError>,
+) -> KasuriStatus {
+    guard(error, || {
+        // SAFETY: the header's contract.
+        unsafe { copy(target, source, |target, source| target.inner.clone_from(&source.inner)) }
+    })
+}
+
+/// Makes a new tile map of its tiles and wall objects. Tiles keep their numbers, and the outside is the
+/// absent tile.
+#[unsafe(no_mangle)]
+pub extern "C" fn kasuri_dungeon_to_tile_map(
+    dungeon: Option<&KasuriDungeon>,
+    map: Option<&mut *mut KasuriTileMap>,
+    error: Option<&mut KasuriError>,
+) -> KasuriStatus {
+    guard(error, || hand_over(need!(map), || Ok(need!(dungeon).inner.to_tile_map()?.into())))
+}
+
+/// Its grid, or the least area that holds its chunks.
+#[unsafe(no_mangle)]
+pub extern "C" fn kasuri_dungeon_area(
+    dungeon: Option<&KasuriDungeon>,
+    area: Option<&mut KasuriArea>,
+    error: Option<&mut KasuriError>,
+) -> KasuriStatus {
+    guard(error, || {
+        *need!(area) = need!(dungeon).inner.area().into();
+        Ok(())
+    })
+}
+
+/// The width and height of a tile, in world units.
+#[unsafe(no_mangle)]
+pub extern "C" fn kasuri_dungeon_tile_size(
+    dungeon: Option<&KasuriDungeon>,
+    tile_size: Option<&mut KasuriVec2>,
+    error: Option<&mut KasuriError>,
+) -> KasuriStatus {
+    guard(error, || {
+        *need!(tile_size) = need!(dungeon).inner.tile_size().into();
+        Ok(())
+    })
+}
+
+/// The tile beyond the grid, or in the chunks that are not kept.
+#[unsafe(no_mangle)]
+pub extern "C" fn kasuri_dungeon_outside(
+    dungeon: Option<&KasuriDungeon>,
+    tile: Option<&mut KasuriTile>,
+    error: Option<&mut KasuriError>,
+) -> KasuriStatus {
+    guard(error, || {
+        *need!(tile) = need!(dungeon).inner.outside().number();
+        Ok(())
+    })
+}
+
+/// Sets that tile, which must be full or a floor. It starts as a wall.
+#[unsafe(no_mangle)]
+pub extern "C" fn kasuri_dungeon_set_outside(
+    dungeon: Option<&mut KasuriDungeon>,
+    tile: KasuriTile,
+    error: Option<&mut KasuriError>,
+) -> KasuriStatus {
+    guard(error, || Ok(need!(dungeon).inner.set_outside(Tile::from_number(tile))?))
+}
+
+/// The tile in a cell.
+#[unsafe(no_mangle)]
+pub extern "C" fn kasuri_dungeon_get(
+    dungeon: Option<&KasuriDungeon>,
+    cell: KasuriCell,
+    tile: Option<&mut KasuriTile>,
+    error: Option<&mut KasuriError>,
+) -> KasuriStatus {
+    guard(error, || {
+        *need!(tile) = need!(dungeon).inner.get(cell).number();
+        Ok(())
+    })
+}
+
+/// Puts a tile in a cell.
+#[unsafe(no_mangle)]
+pub extern "C" fn kasuri_dungeon_set(
+    dungeon: Option<&mut KasuriDungeon>,
+    cell: KasuriCell,
+    tile: KasuriTile,
+    error: Option<&mut KasuriError>,
+) -> KasuriStatus {
+    guard(error, || Ok(need!(dungeon).inner.set(cell, Tile::from_number(tile))?))
+}
+
+/// The chunks that it keeps, or that its grid reaches into, by y and then x.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn kasuri_dungeon_chunks(
+    dungeon: Option<&KasuriDungeon>,
+    chunks: *mut KasuriChunk,
+    capacity: usize,
+    count: Option<&mut usize>,
+    error: Option<&mut KasuriError>,
+) -> KasuriStatus {
+    guard(error, || {
+        // SAFETY: the header's contract.
+        let chunks = unsafe { Buffer::new(chunks, capacity, count, "chunks") }?;
+        chunks.fill(need!(dungeon).inner.chunks())
+    })
+}
+
+/// The tiles of a chunk, if it is one of those.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn kasuri_dungeon_chunk(
+    dungeon: Option<&KasuriDungeon>,
+    chunk: KasuriChunk,
+    found: Option<&mut bool>,
+    tiles: *mut KasuriTile,
+    error: Option<&mut KasuriError>,
+) -> KasuriStatus {
+    guard(error, || {
+        let kept = need!(dungeon).inner.chunk(chunk);
+        *need!(found) = kept.is_some();
+        // SAFETY: the header's contract.
+        kept.map_or(Ok(()), |kept| unsafe { write_tiles(tiles, &kept) })
+    })
+}
+
+/// Keeps a chunk with these tiles. A grid takes those that lie in it.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn kasuri_dungeon_set_chunk(
+    dungeon: Option<&mut KasuriDungeon>,
+    chunk: KasuriChunk,
+    tiles: *const KasuriTile,
+    error: Option<&mut KasuriError>,
+) -> KasuriStatus {
+    guard(error, || {
+        // SAFETY: the header's contract.
+        Ok(need!(dungeon).inner.set_chunk(chunk, &unsafe { read_tiles(tiles) }?)?)
+    })
+}
+
+/// Stops keeping a chunk of a chunked map, whether or not it did keep it.
+#[unsafe(no_mangle)]
+pub extern "C" fn kasuri_dungeon_remove_chunk(
+    dungeon: Option<&mut KasuriDungeon>,
+    chunk: KasuriChunk,
+    error: Option<&mut KasuriError>,
+) -> KasuriStatus {
+    guard(error, || {
+        need!(dungeon).inner.remove_chunk(chunk);
+        Ok(())
+    })
+}

@@ -1,0 +1,132 @@
+use kasuri::{Beam, BeamPlace, Circle, Shape};
+
+use super::{KasuriCircle, KasuriShape, KasuriVec2};
+use crate::boundary::{Buffer, Failure, Outcome, answer, guard, hand_over, list};
+use crate::{KasuriError, KasuriStatus};
+
+/// A straight or curved laser: round nodes, joined by links that taper from one radius to the next. It
+/// may err towards a hit by 1e-5 of a link's size. `kasuri_beam` makes a shape of it.
+#[derive(Debug)]
+pub struct KasuriBeam(pub(super) Beam);
+
+/// A place on the line through a beam's nodes.
+#[repr(C)]
+#[derive(Clone, Copy, Debug)]
+pub struct KasuriBeamPlace {
+    /// The length of the line from the first node to here.
+    pub along: f32,
+    /// It lies between the node with this index and the next.
+    pub link: u32,
+    /// The place itself, and the beam's radius there.
+    pub node: KasuriCircle,
+}
+
+impl From<BeamPlace> for KasuriBeamPlace {
+    fn from(place: BeamPlace) -> Self {
+        Self { along: place.along, link: place.link as u32, node: place.node.into() }
+    }
+}
+
+fn beam_of(shape: &KasuriShape) -> Outcome<Beam> {
+    match shape.get()? {
+        Shape::Beam(beam) => Ok(beam),
+        _ => Err(Failure::invalid("the shape is not a beam")),
+    }
+}
+
+/// Makes the beam through up to 100,000 nodes. With none, it touches nothing.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn kasuri_beam_new(
+    nodes: *const KasuriCircle,
+    count: usize,
+    beam: Option<&mut *mut KasuriBeam>,
+    error: Option<&mut KasuriError>,
+) -> KasuriStatus {
+    guard(error, || {
+        hand_over(need!(beam), || {
+            // SAFETY: the header's contract.
+            let nodes = unsafe { list(nodes, count, "nodes") }?;
+            Ok(KasuriBeam(Beam::new(nodes.iter().copied().map(Circle::from))?))
+        })
+    })
+}
+
+/// Frees a beam.
+#[unsafe(no_mangle)]
+pub extern "C" fn kasuri_beam_free(beam: Option<Box<KasuriBeam>>) {
+    drop(beam);
+}
+
+/// Replaces the nodes, for a laser that bends or grows. A world keeps the beam as it was given, so give
+/// it again with `kasuri_world_set_shape`.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn kasuri_beam_set_nodes(
+    beam: Option<&mut KasuriBeam>,
+    nodes: *const KasuriCircle,
+    count: usize,
+    error: Option<&mut KasuriError>,
+) -> KasuriStatus {
+    guard(error, || {
+        // SAFETY: the header's contract.
+        let nodes = unsafe { list(nodes, count, "nodes") }?;
+        Ok(need!(beam).0.set_nodes(nodes.iter().copied().map(Circle::from))?)
+    })
+}
+
+/// Makes these lengths at its start and its end harmless. It touches nothing if they overlap, or if one
+/// is negative or not finite.
+#[unsafe(no_mangle)]
+pub extern "C" fn kasuri_beam_set_harmless_ends(
+    beam: Option<&mut KasuriBeam>,
+    start: f32,
+    end: f32,
+    error: Option<&mut KasuriError>,
+) -> KasuriStatus {
+    guard(error, || {
+        need!(beam).0.set_harmless_ends(start, end);
+        Ok(())
+    })
+}
+
+/// The placed nodes of a beam's harmful part. `beam` is a shape of that kind.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn kasuri_beam_harmful_nodes(
+    beam: Option<&KasuriShape>,
+    nodes: *mut KasuriCircle,
+    capacity: usize,
+    count: Option<&mut usize>,
+    error: Option<&mut KasuriError>,
+) -> KasuriStatus {
+    guard(error, || {
+        // SAFETY: the header's contract.
+        let nodes = unsafe { Buffer::new(nodes, capacity, count, "nodes") }?;
+        nodes.fill(beam_of(need!(beam))?.harmful_nodes())
+    })
+}
+
+/// The first place from its start where a beam touches a shape. A laser that the shape stops would end
+/// there. `beam` is a shape of that kind.
+#[unsafe(no_mangle)]
+pub extern "C" fn kasuri_beam_first_hit(
+    beam: Option<&KasuriShape>,
+    shape: Option<&KasuriShape>,
+    found: Option<&mut bool>,
+    place: Option<&mut KasuriBeamPlace>,
+    error: Option<&mut KasuriError>,
+) -> KasuriStatus {
+    guard(error, || {
+        answer(beam_of(need!(beam))?.first_hit(need!(shape).get()?), need!(found), need!(place))
+    })
+}
+
+/// The place on a beam's harmful part whose centre is nearest to a point. `beam` is a shape of that kind.
+#[unsafe(no_mangle)]
+pub extern "C" fn kasuri_beam_nearest(
+    beam: Option<&KasuriShape>,
+    point: KasuriVec2,
+    found: Option<&mut bool>,
+    place: Option<&mut KasuriBeamPlace>,
+    error: Option<&mut KasuriError>,
+) -> KasuriStatus {
+    guard(error, || answer(beam_of(need!(beam))?.nearest(point), need!(found), need!(place)))
+}

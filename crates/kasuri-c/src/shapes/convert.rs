@@ -1,0 +1,162 @@
+//! Shapes to and from the library's.
+
+use kasuri::{Aabb, Capsule, Circle, Ellipse, Obb, Point, Polygon, Pose, Sector, Segment, Shape};
+
+use super::*;
+use crate::boundary::{Failure, Outcome, list};
+
+impl KasuriShape {
+    /// It is of no kind.
+    pub(crate) const NOTHING: Self = {
+        let (zero, rotation) =
+            (KasuriVec2 { x: 0.0, y: 0.0 }, KasuriRotation { cos: 0.0, sin: 0.0 });
+        let obb = KasuriObb { center: zero, half_size: zero, rotation };
+        Self {
+            kind: 0,
+            pose: KasuriPose { position: zero, rotation },
+            r#as: KasuriGeometry { obb },
+        }
+    };
+
+    /// The shape, placed. It allocates nothing.
+    #[inline]
+    pub(crate) fn get(&self) -> Outcome<Shape> {
+        let (shape, pose) = (self.unplaced()?, Pose::from(self.pose));
+        Ok(if pose == Pose::IDENTITY { shape } else { shape.placed(pose) })
+    }
+
+    #[inline]
+    fn unplaced(&self) -> Outcome<Shape> {
+        // SAFETY: by the header's contract, the kind names the member, and a pointer there is live or null.
+        Ok(unsafe {
+            match (self.kind, self.r#as) {
+                (KASURI_SHAPE_POINT, KasuriGeometry { point }) => Point::new(point).into(),
+                (KASURI_SHAPE_CIRCLE, KasuriGeometry { circle }) => Circle::from(circle).into(),
+                (KASURI_SHAPE_AABB, KasuriGeometry { aabb }) => Aabb::from(aabb).into(),
+                (KASURI_SHAPE_OBB, KasuriGeometry { obb }) => {
+                    Obb::new(obb.center, obb.half_size, obb.rotation).into()
+                }
+                (KASURI_SHAPE_SEGMENT, KasuriGeometry { segment }) => {
+                    Segment::new(segment.a, segment.b).into()
+                }
+                (KASURI_SHAPE_CAPSULE, KasuriGeometry { capsule }) => {
+                    Capsule::new(capsule.a, capsule.b, capsule.radius).into()
+                }
+                (KASURI_SHAPE_POLYGON, KasuriGeometry { polygon }) => {
+                    polygon.as_ref().ok_or(Failure::Null("as.polygon"))?.0.clone().into()
+                }
+                (KASURI_SHAPE_ELLIPSE, KasuriGeometry { ellipse }) => {
+                    Ellipse::new(ellipse.center, ellipse.radii, ellipse.rotation).into()
+                }
+                (KASURI_SHAPE_SECTOR, KasuriGeometry { sector }) => {
+                    Sector::new(sector.center, sector.radius, sector.rotation, sector.spread).into()
+                }
+                (KASURI_SHAPE_BEAM, KasuriGeometry { beam }) => {
+                    beam.as_ref().ok_or(Failure::Null("as.beam"))?.0.clone().into()
+                }
+                (kind, _) => return Err(Failure::unknown("KasuriShapeKind", kind)),
+            }
+        })
+    }
+
+    /// # Safety
+    /// As for [`list`].
+    pub(crate) unsafe fn get_all(shapes: *const Self, count: usize) -> Outcome<Vec<Shape>> {
+        // SAFETY: the contract is the same.
+        let shapes = unsafe { list(shapes, count, "shapes") }?.iter().enumerate();
+        shapes
+            .map(|(index, shape)| {
+                shape.get().map_err(|failure| failure.within(format!("shape {index}")))
+            })
+            .collect()
+    }
+
+    /// A shape for the caller, who has to free it.
+    pub(crate) fn owning(shape: &Shape) -> Self {
+        let (kind, geometry) = match shape {
+            Shape::Point(point) => (KASURI_SHAPE_POINT, KasuriGeometry { point: point.at.into() }),
+            &Shape::Circle(circle) => {
+                (KASURI_SHAPE_CIRCLE, KasuriGeometry { circle: circle.into() })
+            }
+            &Shape::Aabb(aabb) => (KASURI_SHAPE_AABB, KasuriGeometry { aabb: aabb.into() }),
+            Shape::Obb(obb) => return Self::of_obb(obb),
+            Shape::Segment(Segment { a, b }) => {
+                let segment = KasuriSegment { a: (*a).into(), b: (*b).into() };
+                (KASURI_SHAPE_SEGMENT, KasuriGeometry { segment })
+            }
+            &Shape::Capsule(Capsule { a, b, radius }) => {
+                let capsule = KasuriCapsule { a: a.into(), b: b.into(), radius };
+                (KASURI_SHAPE_CAPSULE, KasuriGeometry { capsule })
+            }
+            Shape::Polygon(polygon) => (
+                KASURI_SHAPE_POLYGON,
+                KasuriGeometry { polygon: Box::into_raw(Box::new(KasuriPolygon(polygon.clone()))) },
+            ),
+            &Shape::Ellipse(Ellipse { center, radii, rotation, .. }) => {
+                let ellipse = KasuriEllipse {
+                    center: center.into(),
+                    radii: radii.into(),
+                    rotation: rotation.into(),
+                };
+                (KASURI_SHAPE_ELLIPSE, KasuriGeometry { ellipse })
+            }
+            &Shape::Sector(Sector { center, radius, rotation, spread, .. }) => {
+                let sector = KasuriSector {
+                    center: center.into(),
+                    radius,
+                    rotation: rotation.into(),
+                    spread,
+                };
+                (KASURI_SHAPE_SECTOR, KasuriGeometry { sector })
+            }
+            Shape::Beam(beam) => (
+                KASURI_SHAPE_BEAM,
+                KasuriGeometry { beam: Box::into_raw(Box::new(KasuriBeam(beam.clone()))) },
+            ),
+            other => unreachable!("the C interface lacks {other:?}"),
+        };
+        Self { kind, r#as: geometry, ..Self::NOTHING }
+    }
+
+    /// A box that was turned about another point than its centre is exact only as its corners.
+    fn of_obb(obb: &Obb) -> Self {
+        let (center, half_size, rotation) = (obb.center(), obb.half_size(), obb.rotation());
+        if Obb::new(center, half_size, rotation).corners() != obb.corners()
+            && let Ok(polygon) = Polygon::new(obb.corners())
+        {
+            return Self::owning(&polygon.into());
+        }
+        let obb = KasuriObb {
+            center: center.into(),
+            half_size: half_size.into(),
+            rotation: rotation.into(),
+        };
+        Self { kind: KASURI_SHAPE_OBB, r#as: KasuriGeometry { obb }, ..Self::NOTHING }
+    }
+}
+
+impl From<KasuriCircle> for Circle {
+    #[inline]
+    fn from(circle: KasuriCircle) -> Self {
+        Self::new(circle.center, circle.radius)
+    }
+}
+
+impl From<Circle> for KasuriCircle {
+    fn from(circle: Circle) -> Self {
+        Self { center: circle.center.into(), radius: circle.radius }
+    }
+}
+
+impl From<KasuriAabb> for Aabb {
+    #[inline]
+    fn from(aabb: KasuriAabb) -> Self {
+        Self::new(aabb.min, aabb.max)
+    }
+}
+
+impl From<Aabb> for KasuriAabb {
+    fn from(aabb: Aabb) -> Self {
+        Self { min: aabb.min.into(), max: aabb.max.into() }
+    }
+}

@@ -1,0 +1,16 @@
+//! Vectors, rotations and shapes.
+
+mod plane;
+
+mod shape;
+
+mod convert;
+
+mod polygon;
+
+mod beam;
+
+pub use beam::*;
+pub use plane::*;
+pub use polygon::*;
+pub use shape::*;

@@ -1,0 +1,139 @@
+//! Moving and turning colliders.
+
+use kasuri::{Handle, Pose};
+
+use super::{KasuriHandle, KasuriWorld, STALE, handle_of};
+use crate::boundary::{Outcome, guard};
+use crate::field::Strided;
+use crate::{KasuriError, KasuriField, KasuriPose, KasuriRotation, KasuriStatus, KasuriVec2};
+
+/// Replaces the contents of `handles` with those that the bits stand for.
+fn gather(bits: Strided<'_, KasuriHandle>, handles: &mut Vec<Handle>) -> Outcome {
+    // Checking first leaves two loops with no early exit, which compile to vector code.
+    if bits.iter().fold(false, |any, bits| any | Handle::from_bits(bits).is_none()) {
+        for (index, bits) in bits.iter().enumerate() {
+            handle_of(bits).map_err(|failure| failure.within(format!("move {index}")))?;
+        }
+    }
+    let unused = handle_of(1)?;
+    handles.clear();
+    handles.extend(bits.iter().map(|bits| Handle::from_bits(bits).unwrap_or(unused)));
+    Ok(())
+}
+
+/// A collider's position and rotation.
+#[unsafe(no_mangle)]
+pub extern "C" fn kasuri_world_pose(
+    world: Option<&KasuriWorld>,
+    handle: KasuriHandle,
+    pose: Option<&mut KasuriPose>,
+    error: Option<&mut KasuriError>,
+) -> KasuriStatus {
+    guard(error, || {
+        *need!(pose) = need!(world).inner.pose(handle_of(handle)?).ok_or(STALE)?.into();
+        Ok(())
+    })
+}
+
+/// Moves a collider's origin.
+#[unsafe(no_mangle)]
+pub extern "C" fn kasuri_world_set_position(
+    world: Option<&mut KasuriWorld>,
+    handle: KasuriHandle,
+    position: KasuriVec2,
+    error: Option<&mut KasuriError>,
+) -> KasuriStatus {
+    guard(error, || Ok(need!(world).inner.set_position(handle_of(handle)?, position)?))
+}
+
+/// Turns a collider about its own origin.
+#[unsafe(no_mangle)]
+pub extern "C" fn kasuri_world_set_rotation(
+    world: Option<&mut KasuriWorld>,
+    handle: KasuriHandle,
+    rotation: KasuriRotation,
+    error: Option<&mut KasuriError>,
+) -> KasuriStatus {
+    guard(error, || Ok(need!(world).inner.set_rotation(handle_of(handle)?, rotation)?))
+}
+
+/// Moves and turns a collider.
+#[unsafe(no_mangle)]
+pub extern "C" fn kasuri_world_set_pose(
+    world: Option<&mut KasuriWorld>,
+    handle: KasuriHandle,
+    pose: KasuriPose,
+    error: Option<&mut KasuriError>,
+) -> KasuriStatus {
+    guard(error, || Ok(need!(world).inner.set_pose(handle_of(handle)?, pose.into())?))
+}
+
+/// Moves a collider without a sweep, so that it meets nothing on the way.
+#[unsafe(no_mangle)]
+pub extern "C" fn kasuri_world_teleport(
+    world: Option<&mut KasuriWorld>,
+    handle: KasuriHandle,
+    position: KasuriVec2,
+    error: Option<&mut KasuriError>,
+) -> KasuriStatus {
+    guard(error, || Ok(need!(world).inner.teleport(handle_of(handle)?, position)?))
+}
+
+/// Moves many colliders: all of them, or on a failure none. `handles` has a `KasuriHandle` for each,
+/// and `x` and `y` a `float`.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn kasuri_world_set_positions(
+    world: Option<&mut KasuriWorld>,
+    count: usize,
+    handles: KasuriField,
+    x: KasuriField,
+    y: KasuriField,
+    error: Option<&mut KasuriError>,
+) -> KasuriStatus {
+    guard(error, || {
+        let KasuriWorld { inner, scratch, .. } = need!(world);
+        // SAFETY: the header's contract.
+        let (bits, x, y) = unsafe {
+            (handles.required(count, "handles")?, x.required(count, "x")?, y.required(count, "y")?)
+        };
+        let (handles, positions): &mut (_, Vec<[f32; 2]>) = scratch.get();
+        gather(bits, handles)?;
+        positions.clear();
+        positions.extend(x.iter().zip(y.iter()).map(<[f32; 2]>::from));
+        Ok(inner.set_positions(handles, positions)?)
+    })
+}
+
+/// The same, and turns each to the `float` in `angle`, in radians.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn kasuri_world_set_poses(
+    world: Option<&mut KasuriWorld>,
+    count: usize,
+    handles: KasuriField,
+    x: KasuriField,
+    y: KasuriField,
+    angle: KasuriField,
+    error: Option<&mut KasuriError>,
+) -> KasuriStatus {
+    guard(error, || {
+        let KasuriWorld { inner, scratch, .. } = need!(world);
+        // SAFETY: the header's contract.
+        let (bits, [x, y, angle]) = unsafe {
+            (
+                handles.required(count, "handles")?,
+                [
+                    x.required::<f32>(count, "x")?,
+                    y.required(count, "y")?,
+                    angle.required(count, "angle")?,
+                ],
+            )
+        };
+        let (handles, poses): &mut (_, Vec<Pose>) = scratch.get();
+        gather(bits, handles)?;
+        poses.clear();
+        poses.extend(
+            x.iter().zip(y.iter()).zip(angle.iter()).map(|(at, angle)| Pose::new(at, angle)),
+        );
+        Ok(inner.set_poses(handles, poses)?)
+    })
+}
