@@ -199,6 +199,8 @@ pub unsafe extern "C" fn kasuri_dungeon_property_names(
         // SAFETY: the header's contract.
         let names = unsafe { Buffer::new(names, capacity, count, "names") }?;
         let own = properties(&need!(dungeon).inner, part, index)?.keys();
+        // A zero within a name would make it two.
+        let own = own.filter(|name| !name.contains('\0'));
         let bytes: Vec<u8> = own.flat_map(|name| name.bytes().chain([0])).collect();
         names.fill_whole(bytes.into_iter().map(|byte| byte as c_char))
     })

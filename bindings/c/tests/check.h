@@ -1,0 +1,26 @@
+// What the tests share. A test that fails ends the program.
+
+#ifndef CHECK_H
+#define CHECK_H
+
+#include <kasuri.h>
+
+extern KasuriError error;
+
+void expect(bool holds, const char *what, const char *file, int line);
+bool failed_with(KasuriStatus status, KasuriStatus expected, const char *words);
+bool is_at(KasuriVec2 point, float x, float y);
+
+#define EXPECT(condition) expect((condition), #condition, __FILE__, __LINE__)
+#define DO(name, ...) EXPECT(kasuri_##name(__VA_ARGS__, &error) == KASURI_STATUS_OK)
+// The message must hold the words.
+#define REFUSE(status, words, name, ...)                                                                               \
+    EXPECT(failed_with(kasuri_##name(__VA_ARGS__, &error), KASURI_STATUS_##status, words))
+
+void test_shapes(void);
+void test_world(void);
+void test_bullets(void);
+void test_tiles(void);
+void test_maps(void);
+
+#endif

@@ -1,0 +1,37 @@
+// Calls every function of the library. It writes its files into the current folder.
+
+#include "check.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+
+KasuriError error;
+
+void expect(bool holds, const char *what, const char *file, int line) {
+    if (!holds) {
+        fprintf(stderr, "%s:%d: %s\nThe last error: %s\n", file, line, what, error.message);
+        exit(1);
+    }
+}
+
+bool failed_with(KasuriStatus status, KasuriStatus expected, const char *words) {
+    return status == expected && error.status == expected && strstr(error.message, words) != NULL;
+}
+
+bool is_at(KasuriVec2 point, float x, float y) {
+    return point.x == x && point.y == y;
+}
+
+int main(void) {
+    EXPECT(kasuri_abi_version() == KASURI_ABI_VERSION && strchr(kasuri_version(), '.') != NULL);
+    for (int32_t status = KASURI_STATUS_OK; status <= KASURI_STATUS_INTERNAL; status++) {
+        EXPECT(strcmp(kasuri_status_message(status), kasuri_status_message(-1)) != 0);
+    }
+    test_shapes();
+    test_world();
+    test_bullets();
+    test_tiles();
+    test_maps();
+    puts("The C tests have passed.");
+    return 0;
+}

@@ -1,0 +1,208 @@
+#include "check.h"
+
+// "Dungeon" in Japanese, which no single-byte code page has.
+#define MAZE "\xe8\xbf\xb7\xe5\xae\xae"
+
+static char text[2][40000];
+
+static bool are_equal(const KasuriDungeon *a, const KasuriDungeon *b) {
+    size_t count;
+    DO(dungeon_to_text, a, KASURI_FORMAT_XML, text[0], sizeof text[0], &count);
+    DO(dungeon_to_text, b, KASURI_FORMAT_XML, text[1], sizeof text[1], &count);
+    return strcmp(text[0], text[1]) == 0 && strlen(text[0]) + 1 == count;
+}
+
+static KasuriStatus kasuri_load_text(const char *map, const char *path, const KasuriLoader *loader,
+                                     KasuriDungeon **dungeon, KasuriError *out) {
+    return kasuri_dungeon_load_bytes((const uint8_t *)map, strlen(map), path, loader, dungeon, out);
+}
+
+static void cells_are_drawn_and_checked(KasuriDungeon *dungeon) {
+    KasuriTileKind kind;
+    KasuriTileInfo info;
+    KasuriTile moss, tile;
+    KasuriProblem problems[2];
+    size_t count;
+    DO(tile_kind_init, &kind, sizeof kind);
+    kind.form = KASURI_FORM_FLOOR;
+    DO(dungeon_define, dungeon, &kind, ',', "moss", &moss);
+    REFUSE(INVALID, "Unicode", dungeon_define, dungeon, &kind, 0xD800, NULL, &tile);
+    DO(dungeon_find, dungeon, KASURI_PART_TILE, "moss", &count);
+    DO(dungeon_tile, dungeon, moss, &info);
+    EXPECT(count == moss && info.symbol == ',' && info.form == KASURI_FORM_FLOOR);
+    DO(dungeon_set, dungeon, kasuri_cell(1, 1), KASURI_TILE_CORRIDOR);
+    DO(dungeon_set, dungeon, kasuri_cell(3, 1), moss);
+    DO(dungeon_get, dungeon, kasuri_cell(3, 1), &tile);
+    DO(dungeon_to_text, dungeon, KASURI_FORMAT_ROWS, text[0], 19, &count);
+    EXPECT(tile == moss && strcmp(text[0], "#####\n#+#.#\n#####\n") == 0);
+    REFUSE(BUFFER_TOO_SMALL, "19", dungeon_to_text, dungeon, KASURI_FORMAT_ROWS, text[0], 18, &count);
+    EXPECT(text[0][0] == 0);
+    REFUSE(INVALID, "KasuriFormat", dungeon_to_text, dungeon, 9, text[0], 18, &count);
+    DO(dungeon_check, dungeon, 0, problems, 2, &count);
+    EXPECT(count == 1 && problems[0].kind == KASURI_PROBLEM_UNREACHABLE && problems[0].cells == 1);
+}
+
+static void parts_have_labels_and_properties(KasuriDungeon *dungeon) {
+    KasuriShape shapes[] = {kasuri_circle(8, 8, 2), kasuri_point(20, 8)};
+    KasuriArea area = {1, 1, 3, 1};
+    KasuriObjectInfo info;
+    size_t index, count;
+    DO(dungeon_add_room, dungeon, area, NULL);
+    DO(dungeon_add_room, dungeon, area, &index);
+    DO(dungeon_set_label, dungeon, KASURI_PART_ROOM, index, KASURI_LABEL_NAME, "<hall>");
+    DO(dungeon_remove, dungeon, KASURI_PART_ROOM, 0);
+    DO(dungeon_find, dungeon, KASURI_PART_ROOM, "<hall>", &index);
+    DO(dungeon_room, dungeon, index, &area);
+    EXPECT(index == 0 && area.width == 3);
+    REFUSE(NOT_FOUND, "no room 1", dungeon_room, dungeon, 1, &area);
+    REFUSE(NOT_FOUND, "\"exit\"", dungeon_find, dungeon, KASURI_PART_OBJECT, "exit", &index);
+    REFUSE(INVALID, "KasuriPart", dungeon_count, dungeon, 5, &count);
+
+    REFUSE(INVALID, "KasuriRole", dungeon_add_object, dungeon, 4, 0, shapes, 2, NULL);
+    REFUSE(NOT_FOUND, "no tile 9", dungeon_add_object, dungeon, KASURI_ROLE_WALL, 9, shapes, 2, NULL);
+    DO(dungeon_add_object, dungeon, KASURI_ROLE_WALL, KASURI_TILE_WALL, shapes, 2, &index);
+    DO(dungeon_object, dungeon, index, &info);
+    DO(dungeon_object_shapes, dungeon, index, shapes, 2, &count);
+    EXPECT(info.role == KASURI_ROLE_WALL && info.tile == 1 && is_at(info.position, 13, 8) && count == 2);
+    DO(dungeon_set_label, dungeon, KASURI_PART_OBJECT, index, KASURI_LABEL_CLASS, MAZE);
+    DO(dungeon_label, dungeon, KASURI_PART_OBJECT, index, KASURI_LABEL_CLASS, text[0], 7, &count);
+    EXPECT(strcmp(text[0], MAZE) == 0);
+    REFUSE(INVALID, "no such label", dungeon_label, dungeon, KASURI_PART_ROOM, 0, KASURI_LABEL_ID, text[0], 7, &count);
+    REFUSE(INVALID, "not UTF-8, from byte 1", dungeon_set_label, dungeon, KASURI_PART_ROOM, 0, KASURI_LABEL_NAME,
+           "a\x96");
+
+    DO(dungeon_set_property, dungeon, KASURI_PART_OBJECT, index, "hp", "3");
+    DO(dungeon_set_property, dungeon, KASURI_PART_OBJECT, index, "at", "x");
+    DO(dungeon_property_names, dungeon, KASURI_PART_OBJECT, index, text[0], 6, &count);
+    EXPECT(count == 6 && memcmp(text[0], "at\0hp", 6) == 0);
+    DO(dungeon_set_property, dungeon, KASURI_PART_OBJECT, index, "at", NULL);
+    REFUSE(NOT_FOUND, "\"at\"", dungeon_property, dungeon, KASURI_PART_OBJECT, index, "at", text[0], 9, &count);
+    DO(dungeon_property, dungeon, KASURI_PART_OBJECT, index, "hp", text[0], 9, &count);
+    EXPECT(strcmp(text[0], "3") == 0);
+}
+
+static void files_are_saved_and_sealed(const KasuriDungeon *dungeon) {
+    KasuriDungeon *loaded;
+    KasuriLoader loader;
+    KasuriKey key, other;
+    uint8_t sealed[100], plain[100];
+    size_t count;
+    DO(dungeon_save, dungeon, MAZE ".xml");
+    DO(dungeon_load, MAZE ".xml", NULL, &loaded);
+    EXPECT(are_equal(dungeon, loaded));
+    kasuri_dungeon_free(loaded);
+    REFUSE(IO, MAZE "/a.xml", dungeon_load, MAZE "/a.xml", NULL, &loaded);
+    REFUSE(INVALID, "line 2, column 2", load_text, "##\n#?\n", NULL, NULL, &loaded);
+    EXPECT(error.line == 2 && error.column == 2 && loaded == NULL);
+
+    DO(key_generate, &other);
+    DO(key_save_new, &other, MAZE ".key");
+    DO(key_load, MAZE ".key", &key);
+    DO(dungeon_save_sealed, dungeon, MAZE ".kseal", &other);
+    DO(loader_init, &loader, sizeof loader);
+    REFUSE(NEEDS_KEY, "sealed", dungeon_load, MAZE ".kseal", &loader, &loaded);
+    DO(key_parse, "ab00000000000000000000000000000000000000000000000000000000000000", &other);
+    EXPECT(other.bytes[0] == 0xab);
+    loader.key = &other;
+    REFUSE(WRONG_KEY, "key", dungeon_load, MAZE ".kseal", &loader, &loaded);
+    loader.key = &key;
+    DO(dungeon_load, MAZE ".kseal", &loader, &loaded);
+    EXPECT(are_equal(dungeon, loaded));
+    kasuri_dungeon_free(loaded);
+    DO(key_seal, &key, (const uint8_t *)"abc", 4, sealed, sizeof sealed, &count);
+    DO(key_unseal, &key, sealed, count, plain, count, &count);
+    EXPECT(count == 4 && memcmp(plain, "abc", 4) == 0);
+}
+
+static void an_editors_map_takes_rules_and_files(void) {
+    const char *map = "<map orientation='orthogonal' width='2' height='1' tilewidth='8' tileheight='8'>"
+                      "<tileset firstgid='1' source='../sets/a.tsx'/>"
+                      "<layer name='a' width='2' height='1'><data encoding='csv'>2,1</data></layer></map>";
+    const char *set = "<tileset name='a' tilewidth='8' tileheight='8'><tile id='0' class='rock'/></tileset>";
+    const char *rules[] = {"class:rock"};
+    KasuriFile file = {"./sets/a.tsx", (const uint8_t *)set, strlen(set)};
+    KasuriDungeon *dungeon;
+    KasuriLoader loader;
+    size_t count;
+    DO(loader_init, &loader, sizeof loader);
+    loader.files = &file;
+    loader.file_count = 1;
+    REFUSE(NEEDS_RULE, "layer:a", load_text, map, "maps/a.tmx", &loader, &dungeon);
+    loader.walls = rules;
+    loader.wall_count = 1;
+    REFUSE(IO, "not among", load_text, map, "a.tmx", &loader, &dungeon);
+    DO(load_text, map, "maps/a.tmx", &loader, &dungeon);
+    DO(dungeon_to_text, dungeon, KASURI_FORMAT_ROWS, text[0], 9, &count);
+    EXPECT(strcmp(text[0], ".#\n") == 0);
+    kasuri_dungeon_free(dungeon);
+}
+
+static void a_seed_gives_one_dungeon(void) {
+    KasuriDungeon *first, *second;
+    KasuriRooms rooms;
+    KasuriCaves caves;
+    KasuriArea area;
+    KasuriVec2 size;
+    DO(rooms_init, &rooms, sizeof rooms);
+    DO(rooms_generate, NULL, 7, 48, 32, &first);
+    DO(rooms_generate, &rooms, 7, 48, 32, &second);
+    EXPECT(are_equal(first, second));
+    kasuri_dungeon_free(second);
+    rooms.min_room_size = 13;
+    REFUSE(INVALID, "room", rooms_generate, &rooms, 7, 48, 32, &second);
+    DO(caves_init, &caves, sizeof caves);
+    REFUSE(TOO_LARGE, "", caves_generate, &caves, 7, 100000, 100000, &second);
+    caves.tile_size.y = 8;
+    DO(caves_generate, &caves, 7, 40, 30, &second);
+    DO(dungeon_copy, first, second);
+    DO(dungeon_area, first, &area);
+    DO(dungeon_tile_size, first, &size);
+    EXPECT(area.width == 40 && area.height == 30 && is_at(size, 16, 8));
+    kasuri_dungeon_free(first);
+    kasuri_dungeon_free(second);
+}
+
+static void endless_chunks_are_kept(void) {
+    KasuriTile tiles[KASURI_CHUNK_AREA], kept[KASURI_CHUNK_AREA], tile;
+    KasuriEndless *endless;
+    KasuriDungeon *dungeon;
+    KasuriTileMap *map;
+    KasuriArea rooms[16];
+    KasuriCell start;
+    KasuriChunk chunk;
+    bool found;
+    size_t count;
+    DO(endless_new, NULL, 3, &endless);
+    DO(endless_start, endless, &start);
+    DO(endless_chunk, endless, kasuri_cell_chunk(start), tiles);
+    DO(endless_rooms, endless, kasuri_cell_chunk(start), rooms, 16, &count);
+    EXPECT(count > 0);
+    DO(dungeon_new_chunked, kasuri_vec2(16, 16), &dungeon);
+    DO(dungeon_set_chunk, dungeon, kasuri_cell_chunk(start), tiles);
+    DO(dungeon_chunks, dungeon, &chunk, 1, &count);
+    DO(dungeon_chunk, dungeon, chunk, &found, kept);
+    DO(dungeon_to_tile_map, dungeon, &map);
+    DO(tile_map_get, map, start, &tile);
+    EXPECT(found && memcmp(tiles, kept, sizeof tiles) == 0 && tile == KASURI_TILE_EMPTY);
+    DO(dungeon_remove_chunk, dungeon, chunk);
+    DO(dungeon_chunk, dungeon, chunk, &found, kept);
+    DO(dungeon_set_outside, dungeon, KASURI_TILE_CORRIDOR);
+    DO(dungeon_outside, dungeon, &tile);
+    EXPECT(!found && tile == KASURI_TILE_CORRIDOR);
+    kasuri_tile_map_free(map);
+    kasuri_dungeon_free(dungeon);
+    kasuri_endless_free(endless);
+}
+
+void test_maps(void) {
+    KasuriArea area = {0, 0, 5, 3};
+    KasuriDungeon *dungeon;
+    DO(dungeon_new, area, kasuri_vec2(16, 16), &dungeon);
+    cells_are_drawn_and_checked(dungeon);
+    parts_have_labels_and_properties(dungeon);
+    files_are_saved_and_sealed(dungeon);
+    kasuri_dungeon_free(dungeon);
+    an_editors_map_takes_rules_and_files();
+    a_seed_gives_one_dungeon();
+    endless_chunks_are_kept();
+}

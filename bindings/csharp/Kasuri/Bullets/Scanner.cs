@@ -1,0 +1,94 @@
+namespace Kasuri;
+
+/// <summary>
+/// A bullet that hits the target: its index, or in a pool its id. If either is swept, <c>Time</c> is the share of
+/// the frame at which they first touched.
+/// </summary>
+public readonly record struct BulletHit(long Bullet, float Time);
+
+/// <summary>
+/// A shot that hits a target: their indices, or in a pool their ids, and the time as in a <see cref="BulletHit"/>.
+/// </summary>
+public readonly record struct ShotHit(long Shot, long Target, float Time);
+
+/// <summary>What a scan finds, in ascending order. Keep one and pass it every frame.</summary>
+public sealed class Touches
+{
+    /// <summary>The bullets that hit.</summary>
+    public Results<BulletHit> Hits { get; } = new();
+
+    /// <summary>The indices or ids of those that only come within the margin.</summary>
+    public Results<long> Grazes { get; } = new();
+}
+
+/// <summary>
+/// Finds hits and grazes among bullets. It holds only scratch space. Keep one for each thread that scans.
+/// </summary>
+public sealed unsafe class Scanner : NativeObject
+{
+    /// <summary>A new scanner.</summary>
+    public Scanner()
+        : base(Free)
+    {
+        KasuriScanner* made;
+        Own(kasuri_scanner_new(&made, Error), &made);
+    }
+
+    internal KasuriScanner* Raw => (KasuriScanner*)Pointer;
+
+    /// <summary>
+    /// Finds the bullets that hit a target, and those that only come within a margin of its outline.
+    /// </summary>
+    public void Scan(in Shape target, float margin, Bullets bullets, Touches touches) => Scan(target, null, margin, bullets, touches);
+
+    /// <summary>
+    /// The same for a target that is given around its own origin, and went from one position to another in this
+    /// frame.
+    /// </summary>
+    public void Scan(in Shape target, Vector2 from, Vector2 to, float margin, Bullets bullets, Touches touches)
+    {
+        var way = new KasuriWay { from = from, to = to };
+        Scan(target, &way, margin, bullets, touches);
+    }
+
+    /// <summary>The first target that each shot hits, by shot. Of several at one time, it is the lowest.</summary>
+    public void FirstHits(Bullets shots, Bullets targets, Results<ShotHit> hits) => Given(hits, nameof(hits)).Fill(
+        shots,
+        targets,
+        this,
+        static (state, first, second) =>
+            kasuri_first_hits(state.Given.Raw, first, second, (KasuriShotHit*)state.Room.Items, state.Room.Capacity, state.Room.Count, Error));
+
+    /// <summary>Every target that each shot hits, for piercing shots, by shot, time and target.</summary>
+    public void AllHits(Bullets shots, Bullets targets, Results<ShotHit> hits) => Given(hits, nameof(hits)).Fill(
+        shots,
+        targets,
+        this,
+        static (state, first, second) =>
+            kasuri_all_hits(state.Given.Raw, first, second, (KasuriShotHit*)state.Room.Items, state.Room.Capacity, state.Room.Count, Error));
+
+    private void Scan(in Shape target, KasuriWay* way, float margin, Bullets bullets, Touches touches)
+    {
+        (Results<BulletHit> hits, Results<long> grazes) = (Given(touches, nameof(touches)).Hits, touches.Grazes);
+        KasuriStatus status;
+        KasuriTouches room;
+        do
+        {
+            fixed (void* hitRoom = hits.Room, grazeRoom = grazes.Room)
+            {
+                room = new() { hits = (KasuriBulletHit*)hitRoom, grazes = (ulong*)grazeRoom };
+                (room.hit_capacity, room.graze_capacity) = ((nuint)hits.Room.Length, (nuint)grazes.Room.Length);
+                status = Bullets.Use(
+                    bullets,
+                    default,
+                    (scanner: this, raw: target.Raw, way: (IntPtr)way, margin, room: (IntPtr)(&room)),
+                    static (state, list, _) =>
+                        kasuri_scan(state.scanner.Raw, &state.raw, (KasuriWay*)state.way, state.margin, list, (KasuriTouches*)state.room, Error));
+            }
+        }
+        while (!(hits.Accept(status, room.hit_count) & grazes.Accept(status, room.graze_count)));
+        GC.KeepAlive(target.Owner);
+    }
+
+    private static void Free(IntPtr pointer) => kasuri_scanner_free((KasuriScanner*)pointer);
+}

@@ -1,0 +1,142 @@
+namespace Kasuri;
+
+/// <summary>What a <see cref="Mover"/> does when a wall blocks it.</summary>
+public enum Response
+{
+    /// <summary>It goes on along the wall.</summary>
+    Slide = (int)KASURI_RESPONSE_SLIDE,
+
+    /// <summary>It stays there.</summary>
+    Stop = (int)KASURI_RESPONSE_STOP,
+
+    /// <summary>It goes on in the mirrored direction.</summary>
+    Bounce = (int)KASURI_RESPONSE_BOUNCE,
+}
+
+/// <summary>An obstacle that blocked a move, and a unit vector from the body towards it.</summary>
+public readonly record struct Touch(Obstacle Obstacle, Vector2 Normal);
+
+/// <summary>How a move went.</summary>
+/// <param name="Position">Where the body now is.</param>
+/// <param name="Left">The part of the motion that it could not make.</param>
+/// <param name="Onward">The motion as it ended: along the wall, mirrored, or zero. Keep it for momentum.</param>
+/// <param name="Push">How far it was pushed out of a wall before it moved.</param>
+/// <param name="Crushed">Whether it is in a wall with no way out. It has then not moved.</param>
+public readonly record struct Moved(Vector2 Position, Vector2 Left, Vector2 Onward, Vector2 Push, bool Crushed);
+
+/// <summary>
+/// A convex body that moves among walls. It stops flush, with no skin, and never snags on a seam or passes through
+/// a wall.
+/// </summary>
+public sealed unsafe class Mover : NativeObject
+{
+    private readonly Touch[] touches = new Touch[8];
+    private int touchCount;
+
+    /// <summary>A body on layer 0 that slides. Its shape is given around its own origin.</summary>
+    public Mover(in Shape shape, Vector2 position)
+        : base(Free)
+    {
+        KasuriShape raw = shape.Raw;
+        KasuriMover* made;
+        Own(kasuri_mover_new(&raw, position, &made, Error), &made, shape.Owner);
+    }
+
+    private Mover(ReadOnlySpan<byte> snapshot)
+        : base(Free)
+    {
+        KasuriMover* made;
+        fixed (byte* bytes = snapshot)
+        {
+            Own(kasuri_mover_load(bytes, (nuint)snapshot.Length, &made, Error), &made);
+        }
+    }
+
+    /// <summary>Where it is. Setting it puts the body there, whatever lies between.</summary>
+    public Vector2 Position
+    {
+        get
+        {
+            Vector2 position;
+            Check(kasuri_mover_position(Raw, (KasuriVec2*)&position, Error), this);
+            return position;
+        }
+
+        set => Check(kasuri_mover_set_position(Raw, value, Error), this);
+    }
+
+    /// <summary>What blocked its last move, in the order in which it did.</summary>
+    public ReadOnlySpan<Touch> Touches => new(touches, 0, touchCount);
+
+    internal KasuriMover* Raw => (KasuriMover*)Pointer;
+
+    /// <summary>Makes one from its snapshot. It goes on with the same results.</summary>
+    public static Mover Load(ReadOnlySpan<byte> snapshot) => new(snapshot);
+
+    /// <summary>A snapshot, which every later version can load.</summary>
+    public byte[] Save() => Results<byte>.Collect(this, static (own, room, capacity, count) => kasuri_mover_save(own.Raw, (byte*)room, capacity, count, Error));
+
+    /// <summary>Makes this a copy of another, for rollback.</summary>
+    public void CopyFrom(Mover source) => Check(kasuri_mover_copy(Raw, Given(source, nameof(source)).Raw, Error), this, source);
+
+    /// <summary>
+    /// Moves by as much of a motion as the walls allow. A body that starts in a wall first leaves it.
+    /// </summary>
+    public Moved Slide(TileMap map, Vector2 motion)
+    {
+        KasuriMoved moved;
+        Check(kasuri_mover_slide(Raw, Given(map, nameof(map)).Raw, motion, &moved, Error), map);
+        return Take(&moved);
+    }
+
+    /// <summary>
+    /// The same, with a world's colliders on some layers as walls too. If the body has a collider there, leave that
+    /// out and move it afterwards.
+    /// </summary>
+    public Moved SlideAmong(TileMap map, World world, Mask layers, Vector2 motion, Handle except = default)
+    {
+        KasuriMoved moved;
+        KasuriWorld* colliders = Given(world, nameof(world)).Raw;
+        Check(kasuri_mover_slide_among(Raw, Given(map, nameof(map)).Raw, colliders, layers.Bits, except.Bits, motion, &moved, Error), map, world);
+        return Take(&moved);
+    }
+
+    /// <summary>Its shape where it now is.</summary>
+    public Shape GetShape()
+    {
+        KasuriShape value;
+        Check(kasuri_mover_shape(Raw, &value, Error), this);
+        return Shape.Adopt(value);
+    }
+
+    /// <summary>Replaces its shape. If that is in a wall, the next move leaves it.</summary>
+    public void SetShape(in Shape shape)
+    {
+        KasuriShape raw = shape.Raw;
+        Check(kasuri_mover_set_shape(Raw, &raw, Error), this, shape.Owner);
+    }
+
+    /// <summary>Turns its shape about its origin.</summary>
+    public void SetRotation(Rotation rotation) => Check(kasuri_mover_set_rotation(Raw, rotation, Error), this);
+
+    /// <summary>Sets its layers. The walls that block any of them block it.</summary>
+    public void SetLayers(Mask layers) => Check(kasuri_mover_set_layers(Raw, layers.Bits, Error), this);
+
+    /// <summary>Sets what it does when a wall blocks it.</summary>
+    public void SetResponse(Response response) => Check(kasuri_mover_set_response(Raw, (uint)response, Error), this);
+
+    /// <summary>Lets it sidestep by up to this distance round a corner that it meets nearly head-on.</summary>
+    public void SetNudge(float distance) => Check(kasuri_mover_set_nudge(Raw, distance, Error), this);
+
+    /// <summary>Sets how far it may be pushed out of a wall before it is crushed.</summary>
+    public void SetMaxPush(float distance) => Check(kasuri_mover_set_max_push(Raw, distance, Error), this);
+
+    private Moved Take(KasuriMoved* moved)
+    {
+        touchCount = (int)moved->touch_count;
+        new ReadOnlySpan<Touch>(&moved->touches0, touchCount).CopyTo(touches);
+        return new(*(Vector2*)&moved->position, *(Vector2*)&moved->left, *(Vector2*)&moved->onward, *(Vector2*)&moved->push, moved->crushed);
+    }
+
+    private static void Free(IntPtr pointer) => kasuri_mover_free((KasuriMover*)pointer);
+}

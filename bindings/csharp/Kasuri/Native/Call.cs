@@ -1,0 +1,82 @@
+using System.Runtime.CompilerServices;
+using System.Runtime.InteropServices;
+using System.Text;
+
+namespace Kasuri.Native;
+
+/// <summary>
+/// What every call into the library shares. A public struct has the layout of the imported one of its name, so
+/// pointers to it are only cast.
+/// </summary>
+internal static unsafe class Call
+{
+    private static readonly UTF8Encoding Strict = new(false, true);
+
+    [ThreadStatic]
+    private static ErrorMemory? errorMemory;
+
+    /// <summary>Where this thread's calls put their errors.</summary>
+    public static KasuriError* Error => (KasuriError*)(errorMemory ??= new ErrorMemory()).DangerousGetHandle();
+
+    /// <summary>
+    /// Throws unless the call succeeded. The objects that it used are kept from the collector until then.
+    /// </summary>
+    [MethodImpl(MethodImplOptions.AggressiveInlining)]
+    public static void Check(KasuriStatus status, object? used = null, object? alsoUsed = null)
+    {
+        GC.KeepAlive(used);
+        GC.KeepAlive(alsoUsed);
+        if (status != KasuriStatus.Ok)
+        {
+            throw Failure();
+        }
+    }
+
+    /// <summary>The same, but false for a status that is no fault of the caller's.</summary>
+    public static bool Unless(KasuriStatus expected, KasuriStatus status, object used)
+    {
+        Check(status == expected ? KasuriStatus.Ok : status, used);
+        return status != expected;
+    }
+
+    public static uint Unsigned(int value, string name) =>
+        value >= 0 ? (uint)value : throw new ArgumentOutOfRangeException(name, value, "It cannot be negative.");
+
+    public static T Given<T>(T? argument, string name)
+        where T : class => argument ?? throw new ArgumentNullException(name);
+
+    /// <summary>UTF-8 with a final zero. Null stays null.</summary>
+    public static byte[]? Utf8(string? text) =>
+        text is null ? null
+        : text.Contains('\0') ? throw new ArgumentException("A name, a path or a value cannot hold U+0000.")
+        : Strict.GetBytes(text + '\0');
+
+    public static string Text(byte* start) => Marshal.PtrToStringUTF8((IntPtr)start);
+
+    public static string Text(byte[] terminated) => Strict.GetString(terminated, 0, terminated.Length - 1);
+
+    private static KasuriException Failure() =>
+        new((Status)Error->status, Text(Error->message), (int)Error->line, (int)Error->column);
+
+    private sealed class ErrorMemory : SafeHandle
+    {
+        public ErrorMemory()
+            : base(IntPtr.Zero, true)
+        {
+            if (kasuri_abi_version() < KASURI_ABI_VERSION)
+            {
+                string message = $"kasuri_c {Text(kasuri_version())} is older than this Kasuri.dll";
+                throw new KasuriException(Status.NewerVersion, message, 0, 0);
+            }
+            SetHandle(Marshal.AllocHGlobal(sizeof(KasuriError)));
+        }
+
+        public override bool IsInvalid => handle == IntPtr.Zero;
+
+        protected override bool ReleaseHandle()
+        {
+            Marshal.FreeHGlobal(handle);
+            return true;
+        }
+    }
+}

@@ -1,0 +1,120 @@
+namespace Kasuri.Tests;
+
+internal static class GarbageTests
+{
+    public static void AThousandWarmFramesAllocateNothing()
+    {
+        using var game = new Game();
+        // Its lists have their sizes after one turn of all that goes round.
+        for (int frame = 0; frame < 720; frame++)
+        {
+            game.Play(frame);
+        }
+        long before = GC.GetAllocatedBytesForCurrentThread();
+        for (int frame = 720; frame < 1720; frame++)
+        {
+            game.Play(frame);
+        }
+        Equal(GC.GetAllocatedBytesForCurrentThread() - before, 0L);
+        That(game.Found.All(count => count > 0), string.Join(' ', game.Found));
+    }
+
+    private struct Actor
+    {
+        public Handle Handle;
+        public Vector2 At, From;
+    }
+
+    private sealed class Game : IDisposable
+    {
+        private readonly World world = new(), saved = new();
+        private readonly TileMap map = new(At(16, 16));
+        private readonly Mover hero = new(new Circle(default, 6), At(100, 100));
+        private readonly Scanner scanner = new();
+        private readonly Pool pool = new();
+        private readonly Ledger ledger = new(new Repeat(5));
+        private readonly ActiveChunks active = new(300, 0);
+        private readonly Beam beam = new([]);
+        private readonly Polygon blade = new([At(0, 0), At(60, -9), At(60, 9)]);
+        private readonly Actor[] actors = new Actor[300];
+        private readonly Shape[] enemies = new Shape[2];
+        private readonly Events events = new();
+        private readonly Touches touches = new();
+        private readonly Results<Pair> pairs = new();
+        private readonly Results<Handle> handles = new();
+        private readonly Results<Hit> hits = new();
+        private readonly Results<ShotHit> shotHits = new();
+        private readonly Results<Bullet> bullets = new();
+        private readonly Results<Obstacle> walls = new();
+        private readonly Results<BulletWallHit> wallHits = new();
+
+        public Game()
+        {
+            map.Absent = Tile.Wall;
+            map.SetChunk(default, new Tile[Chunk.Area]);
+            for (int index = 0; index < actors.Length; index++)
+            {
+                actors[index].Handle = world.Insert(new Circle(default, 4), new Collider { Swept = index == 0 });
+            }
+        }
+
+        public int[] Found { get; } = new int[12];
+
+        public void Play(int frame)
+        {
+            for (int index = 0; index < actors.Length; index++)
+            {
+                actors[index].From = actors[index].At;
+                actors[index].At = At(128, 128) + (Rotation.FromDegrees((frame * (1 + (index % 3))) + (index * 7)).Direction * (index * 0.4f));
+            }
+            Rotation way = Rotation.FromDegrees(frame * 2);
+            Collide(frame, way);
+            Shoot(frame, way);
+            active.Update(map, world, [hero.SlideAmong(map, world, Mask.Of(1), way.Direction * 9).Position]);
+            map.Overlapping(new Circle(hero.Slide(map, way.Direction).Position, 20), Mask.All, walls);
+            Found[10] += hero.Touches.Length + active.Woke.Length;
+            Found[11] += walls.Count + (map.Ray(hero.Position, At(300, 0), Mask.All, out WallHit hit) ? map[hit.Wall.Cell].Number : 0);
+        }
+
+        public void Dispose() => Array.ForEach<IDisposable>([world, saved, map, hero, scanner, pool, ledger, active, beam, blade], own => own.Dispose());
+
+        private void Collide(int frame, Rotation way)
+        {
+            ref Actor reborn = ref actors[1 + (frame % 90)];
+            That(world.Remove(reborn.Handle) && !world.Remove(reborn.Handle));
+            reborn.Handle = world.Insert(new Circle(default, 4), new Collider { User = frame });
+            world.SetPositions(actors.Field((ref Actor actor) => ref actor.Handle), actors.Field((ref Actor actor) => ref actor.At));
+            world.SetPosition(reborn.Handle, reborn.At);
+            world.Pairs(pairs);
+            world.Step(events);
+            foreach (Pair pair in events.Began)
+            {
+                Found[0] += world.Contact(pair.A, pair.B, out _) && world.GetUser(pair.B) >= 0 && pair.A != pair.B ? 1 : 0;
+            }
+            enemies[0] = ((Shape)blade).Placed(hero.Position, way);
+            world.Overlapping(enemies[0], Mask.All, handles);
+            world.RayAll(hero.Position, At(90, 0), Mask.All, hits);
+            saved.CopyFrom(world);
+            (Found[1], Found[2], Found[3]) = (Found[1] + pairs.Count, Found[2] + handles.Count, Found[3] + hits.Count);
+        }
+
+        private void Shoot(int frame, Rotation way)
+        {
+            beam.SetNodes([new(At(0, 100), 2), new(At(128, 128) + (way.Direction * 50), 4)]);
+            enemies[1] = beam;
+            pool.Advance();
+            pool.Spawn(new Bullet { Position = At(128, 128), Velocity = way.Direction * -3, Radius = 2 });
+            Bullets own = Bullets.Round(actors.Field((ref Actor actor) => ref actor.At), 4).SweptFrom(actors.Field((ref Actor actor) => ref actor.From));
+            scanner.Scan(new Circle(default, 2), hero.Position, hero.Position + way.Direction, 20, own, touches);
+            foreach (long index in touches.Grazes)
+            {
+                Found[4] += ledger.Counts(index, 0, frame) ? 1 : 0;
+            }
+            scanner.FirstHits(pool.Swept, Bullets.Shapes(enemies), shotHits);
+            map.Scan(pool.Still, Mask.All, wallHits);
+            pool.Cull(new Aabb(default, At(256, 256)), bullets);
+            (Found[5], Found[6], Found[7]) = (Found[5] + touches.Hits.Count, Found[6] + shotHits.Count, Found[7] + wallHits.Count);
+            (Found[8], Found[9]) = (Found[8] + bullets.Count, Found[9] + (Query.Overlaps(enemies[0], enemies[1]) ? 1 : 0));
+        }
+    }
+}

@@ -1,0 +1,46 @@
+using System.Reflection;
+using System.Runtime.InteropServices;
+
+namespace Kasuri.Tests;
+
+internal static unsafe class ImportTests
+{
+    private const BindingFlags Any = BindingFlags.Public | BindingFlags.NonPublic;
+    private static readonly Assembly Library = typeof(World).Assembly;
+
+    public static void EachPublicStructHasTheLayoutOfItsImport()
+    {
+        // These are copied, and not cast.
+        Type[] others = [typeof(Shape), typeof(Collider), typeof(Moved), typeof(Bullets)];
+        int count = 0;
+        foreach (Type own in Library.GetExportedTypes().Where(type => type.IsValueType).Except(others))
+        {
+            if (Library.GetType($"Kasuri.Native.Kasuri{own.Name}") is Type imported && !own.IsEnum)
+            {
+                Equal($"{own.Name}: {string.Join(' ', Numbers(own))}", $"{own.Name}: {string.Join(' ', Numbers(imported))}");
+                count++;
+            }
+        }
+        That(count >= 25, $"only {count} were compared");
+    }
+
+    public static void EveryCallRefusesNull()
+    {
+        MethodInfo[] calls = [.. Library.GetType("Kasuri.Native.Imports")!.GetMethods(Any | BindingFlags.Static)];
+        That(calls.Length > 200);
+        foreach (MethodInfo call in calls)
+        {
+            object? Zero(ParameterInfo parameter) =>
+                parameter.ParameterType.IsPointer ? Pointer.Box(null, parameter.ParameterType) : Activator.CreateInstance(parameter.ParameterType);
+            object? result = call.Invoke(null, [.. call.GetParameters().Select(Zero)]);
+            That(result is not Enum status || status.ToString() is "NullPointer" or "Stale", $"{call.Name} gave {result}");
+        }
+    }
+
+    /// <summary>The size of each number in a struct, in order, with an `f` for a float.</summary>
+    private static IEnumerable<string> Numbers(Type type) =>
+        type == typeof(float) ? ["f"]
+        : type == typeof(bool) ? ["1"]
+        : type.IsPrimitive ? [$"{Marshal.SizeOf(type)}"]
+        : type.GetFields(Any | BindingFlags.Instance).OrderBy(field => field.MetadataToken).SelectMany(field => Numbers(field.FieldType));
+}

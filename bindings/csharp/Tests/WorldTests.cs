@@ -1,0 +1,98 @@
+namespace Kasuri.Tests;
+
+internal static class WorldTests
+{
+    private static readonly Shape Ball = new Circle(default, 1);
+
+    public static void EachPartOfAColliderIsKept()
+    {
+        using var world = new World();
+        Handle plain = world.Insert(Ball);
+        Handle own = world.Insert(Ball, new Collider { Position = At(1, 2), Rotation = 1, Layer = 31, Mask = Mask.None, User = -7, Swept = true });
+        Equal((world.GetLayer(plain), world.GetMask(plain), world.IsSwept(plain)), (0, Mask.Of(0), false));
+        Equal((world.GetLayer(own), world.GetMask(own), world.GetUser(own), world.IsSwept(own)), (31, Mask.None, -7L, true));
+        Equal((world.GetPose(own), own.Index), (new Pose(At(1, 2), 1), 1));
+
+        world.SetLayer(own, 3);
+        world.SetMask(own, ~Mask.Of(2));
+        world.SetUser(own, 5);
+        world.SetSwept(own, false);
+        world.SetShape(own, Shape.Point(At(1, 0)));
+        world.SetPose(own, new Pose(At(5, 5)));
+        world.SetRotation(own, Rotation.FromDegrees(90));
+        world.ShiftOrigin(At(1, 1));
+        Equal((world.GetLayer(own), world.GetMask(own).Contains(2), world.GetUser(own), world.IsSwept(own)), (3, false, 5L, false));
+        Equal(world.GetShape(own).Bounds.Min, At(4, 5));
+        world.SetAwakeRegions([new Aabb(At(-1, -1), At(1, 1))]);
+        That(world.IsAsleep(own) && !world.IsAsleep(plain));
+        world.WakeAll();
+        That(!world.IsAsleep(own) && world.Remove(own) && !world.Remove(own) && !world.Contains(own) && !world.Remove(default));
+        Refused(Status.Stale, "stale", () => world.GetUser(own));
+        Throws<ArgumentOutOfRangeException>(() => world.SetLayer(plain, -1));
+        world.Dispose();
+        Throws<ObjectDisposedException>(world.Clear);
+    }
+
+    public static void StructsWithReferencesMoveInPlace()
+    {
+        using var world = new World();
+        Actor[] actors = [.. Enumerable.Range(0, 40).Select(index => new Actor { Name = "a", Handle = world.Insert(Ball), At = At(9, index / 20 * 9) })];
+        world.SetPositions(actors.Field((ref Actor actor) => ref actor.Handle), actors.Field((ref Actor actor) => ref actor.At));
+        var pairs = new Results<Pair>(1);
+        world.Pairs(pairs);
+        Equal((pairs.Count, pairs[^1]), (380, new Pair(actors[38].Handle, actors[39].Handle, 0)));
+        world.SetPoses(new[] { actors[3].Handle }, new Positions(new[] { 1f }, 2f), 0.5f);
+        Equal(world.GetPose(actors[3].Handle), new Pose(At(1, 2), 0.5f));
+        world.SetPositions(Array.Empty<Handle>(), Array.Empty<Vector2>());
+        Throws<ArgumentException>(() => world.SetPositions(new Handle[2], new Vector2[3]));
+        Throws<ArgumentException>(() => actors.Field((ref Actor actor) => ref actors[1].At));
+    }
+
+    public static void StepsAndSnapshotsGiveEvents()
+    {
+        using World world = new(), other = new();
+        Handle shot = world.Insert(Ball, new Collider { Swept = true }), post = world.Insert(Ball, new Collider { Position = At(10, 0) });
+        world.SetPosition(shot, At(32, 0));
+        using World loaded = World.Load(world.Save());
+        other.CopyFrom(loaded);
+        var events = new Events();
+        other.Step(events);
+        Same(events.Began.Span, new Pair(shot, post, 0.25f));
+        Equal((events.Pairs.Count, events.Impacts[0].Impact.Point), (1, At(9, 0)));
+        other.Teleport(shot, At(0, 0));
+        other.Step(events);
+        var handles = new Results<Handle>();
+        other.Handles(handles);
+        Same(handles.Span, shot, post);
+        other.Clear();
+        Equal((events.Pairs.Count, events.Ended.Count, other.Count), (0, 1, 0));
+    }
+
+    public static void ManyThreadsAskAtOnce()
+    {
+        using var world = new World();
+        Handle[] row = [.. Enumerable.Range(0, 500).Select(index => world.Insert(Ball, new Collider { Position = At(10 * index, 0) }))];
+        Parallel.For(0, 498, index =>
+        {
+            (Vector2 at, Handle own, Handle next) = (At(10 * index, 0), row[index], row[index + 1]);
+            (Results<Handle> found, Results<Hit> hits) = (new(), new());
+            world.Overlapping(Shape.Segment(at, at + At(9, 0)), Mask.All, found);
+            Same(found.Span, own, next);
+            That(world.Ray(at, At(18, 0), Mask.All, out Hit hit, own) && hit == new Hit(next, 0.5f, At(1, 0), at + At(9, 0)));
+            That(world.Cast(Ball.Placed(at), At(16, 0), Mask.All, out hit, own) && hit.Time == 0.5f);
+            world.RayAll(at, At(19, 0), Mask.All, hits, own);
+            Equal(hits.Count, 2);
+            world.CastAll(Ball.Placed(at), At(8, 0), Mask.All, hits);
+            That(hits.Count == 2 && !world.Contact(own, next, out _));
+            That(world.Nearest(Shape.Point(at + At(0, 3)), 9, Mask.All, out Nearest nearest) && nearest == new Nearest(own, 2, at + At(0, 1)));
+            Refused(Status.Invalid, $"{100 + index} is not", () => new Mover(Ball, at).SetResponse((Response)(100 + index)));
+        });
+    }
+
+    private struct Actor
+    {
+        public string Name;
+        public Vector2 At;
+        public Handle Handle;
+    }
+}

@@ -1,0 +1,60 @@
+#!/usr/bin/env bash
+# Builds the C libraries, and lays them out under PREFIX with the header, a pkg-config file and a CMake package.
+set -euo pipefail
+
+if [ $# = 0 ] || [[ $1 = -* ]]; then
+    echo "usage: $0 PREFIX [RUST-TARGET [CARGO-OPTION...]]" >&2
+    exit 2
+fi
+here=$(cd "$(dirname "$0")" && pwd)
+prefix=$1
+host=$(rustc -vV | sed -n 's/^host: //p')
+target=${2:-$host}
+options=(--locked --release --lib --manifest-path "$here/Cargo.toml" "${@:3}")
+built=${CARGO_TARGET_DIR:-$here/../../target}
+if [ "$target" != "$host" ]; then
+    options+=(--target "$target")
+    built+=/$target
+fi
+built+=/release
+
+# The import library, the static one and its name once it is installed, and the shared one.
+case $target in
+*-windows-msvc) files=(kasuri_c.lib kasuri_c.lib kasuri_c_static.lib bin/kasuri_c.dll) ;;
+*-windows-gnu*) files=(libkasuri_c.dll.a libkasuri_c.a libkasuri_c.a bin/kasuri_c.dll) ;;
+*-apple-*) files=("" libkasuri_c.a libkasuri_c.a lib/libkasuri_c.dylib) ;;
+*) files=("" libkasuri_c.a libkasuri_c.a lib/libkasuri_c.so) ;;
+esac
+import=${files[0]} static=${files[2]} shared=${files[3]}
+
+if [[ $target = *-windows-gnu* ]]; then
+    # MinGW's own import library is not in the form that Visual Studio's linker expects.
+    dlltool=$(compgen -c llvm-dlltool | sort | head -n 1) || true
+    [ -n "$dlltool" ] || { echo "error: llvm-dlltool is needed, for Visual Studio's import library" >&2 && exit 1; }
+fi
+
+log=$(mktemp)
+trap 'rm -f "$log"' EXIT
+cargo rustc "${options[@]}" --color never -- --print native-static-libs 2>&1 | tee "$log" | sed -e '/^note: /d' -e '/^$/d' >&2
+system_libraries=$(sed -n 's/^note: native-static-libs: //p' "$log" | tr -d '\r')
+version=$(cargo pkgid --manifest-path "$here/Cargo.toml" | sed 's/.*[#@]//')
+
+mkdir -p "$prefix"/{include,"$(dirname "$shared")",lib/pkgconfig,lib/cmake/Kasuri}
+install -m 644 "$here/include/kasuri.h" "$prefix/include/"
+install -m 644 "$built/${files[1]}" "$prefix/lib/$static"
+install -m 755 "$built/$(basename "$shared")" "$prefix/$shared"
+case $target in
+*-windows-msvc) install -m 644 "$built/kasuri_c.dll.lib" "$prefix/lib/kasuri_c.lib" ;;
+*-windows-gnu*)
+    case $target in i?86-*) machine=i386 ;; aarch64-*) machine=arm64 ;; *) machine=i386:x86-64 ;; esac
+    install -m 644 "$built/$import" "$prefix/lib/"
+    "$dlltool" -m $machine -d "$here/package/kasuri_c.def" -l "$prefix/lib/kasuri_c.lib"
+    ;;
+esac
+[ -z "$import" ] || install -m 644 "$here/package/kasuri_c.def" "$prefix/lib/"
+
+for file in pkgconfig/kasuri.pc cmake/Kasuri/KasuriConfig.cmake cmake/Kasuri/KasuriConfigVersion.cmake; do
+    sed -e "s|@VERSION@|$version|; s|@SHARED@|$shared|; s|@STATIC@|$static|; s|@IMPORT@|$import|" \
+        -e "s|@SYSTEM_LIBRARIES@|$system_libraries|" "$here/package/$(basename $file).in" >"$prefix/lib/$file"
+done
+echo "Kasuri $version is installed in $prefix"
