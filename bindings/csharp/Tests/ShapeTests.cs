@@ -21,9 +21,16 @@ internal static class ShapeTests
         using var world = new World();
         Shape[] shapes =
         [
-            Shape.Point(At(1, 2)), Shape.Circle(At(1, 2), 3), Shape.Aabb(At(1, 2), At(3, 4)), Shape.Obb(At(1, 2), At(3, 4), 0.5f),
-            Shape.Segment(At(1, 2), At(3, 4)), Shape.Capsule(At(1, 2), At(3, 4), 5), polygon,
-            Shape.Ellipse(At(1, 2), At(3, 4), 0.5f), Shape.Sector(At(1, 2), 3, 0.5f, 2), beam,
+            Shape.Point(At(1, 2)),
+            Shape.Circle(At(1, 2), 3),
+            Shape.Aabb(At(1, 2), At(3, 4)),
+            Shape.Obb(At(1, 2), At(3, 4), 0.5f),
+            Shape.Segment(At(1, 2), At(3, 4)),
+            Shape.Capsule(At(1, 2), At(3, 4), 5),
+            polygon,
+            Shape.Ellipse(At(1, 2), At(3, 4), 0.5f),
+            Shape.Sector(At(1, 2), 3, 0.5f, 2),
+            beam,
         ];
         Results<Vector2> points = new(0), pointsBack = new(0);
         foreach ((Shape shape, int index) in shapes.Select((shape, index) => (shape, index)))

@@ -32,7 +32,7 @@ internal static class Walk
         using (TileMap walls = dungeon.ToTileMap())
         using (var hero = new Mover(new Aabb(new Vector2(-8), new Vector2(8)), dungeon.FindObject("start").Position))
         {
-            foreach (Vector2 stick in new[] { new Vector2(2, -1), new Vector2(-1, 2) })
+            foreach (Vector2 stick in new[] { new Vector2(2, -0.25f), new Vector2(2, 0.25f) })
             {
                 for (int frame = 0; frame < 180; frame++)
                 {

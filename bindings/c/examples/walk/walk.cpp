@@ -41,7 +41,7 @@ void walk(const char *map_path, const char *key_path) {
     // The hero is just as wide as a corridor, and finds each door by sliding along the wall.
     const KasuriShape body = kasuri_aabb(-8, -8, 8, 8);
     auto hero = make(kasuri_mover_free, kasuri_mover_new, &body, start.position);
-    for (const KasuriVec2 stick : {KasuriVec2{2, -1}, KasuriVec2{-1, 2}}) {
+    for (const KasuriVec2 stick : {KasuriVec2{2, -0.25F}, KasuriVec2{2, 0.25F}}) {
         KasuriMoved moved;
         for (int frame = 0; frame < 180; frame++) {
             call(kasuri_mover_slide, hero.get(), walls.get(), stick, &moved);

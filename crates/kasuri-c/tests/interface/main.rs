@@ -1,0 +1,50 @@
+//! The C interface against the library itself. `bindings/c/tests` calls every function from C.
+#![allow(unsafe_code, reason = "this is the C boundary")]
+
+mod lists;
+mod memory;
+mod stored;
+
+use std::mem::MaybeUninit;
+
+use kasuri_c::{KasuriError, KasuriField, KasuriStatus};
+
+#[track_caller]
+fn done(status: KasuriStatus) {
+    assert_eq!(status, KasuriStatus::Ok);
+}
+
+fn made<T>(make: impl FnOnce(Option<&mut *mut T>) -> KasuriStatus) -> Box<T> {
+    let mut object = std::ptr::null_mut();
+    done(make(Some(&mut object)));
+    // SAFETY: objects are boxes.
+    unsafe { Box::from_raw(object) }
+}
+
+fn defaults<T>(
+    init: unsafe extern "C" fn(*mut T, usize, Option<&mut KasuriError>) -> KasuriStatus,
+) -> T {
+    let mut options = MaybeUninit::uninit();
+    // SAFETY: it has that size, and `init` writes all of it.
+    unsafe {
+        done(init(options.as_mut_ptr(), size_of::<T>(), None));
+        options.assume_init()
+    }
+}
+
+/// Asks for the count, and then for the list.
+fn listed<T>(mut call: impl FnMut(*mut T, usize, Option<&mut usize>) -> KasuriStatus) -> Vec<T> {
+    let mut count = 0;
+    let status = call(std::ptr::null_mut(), 0, Some(&mut count));
+    assert_eq!(status, if count == 0 { KasuriStatus::Ok } else { KasuriStatus::BufferTooSmall });
+    let mut items = Vec::with_capacity(count);
+    done(call(items.as_mut_ptr(), count, Some(&mut count)));
+    // SAFETY: it has written so many.
+    unsafe { items.set_len(count) };
+    items
+}
+
+/// The values that lie `offset` bytes into each item.
+fn field<T>(items: &[T], offset: usize) -> KasuriField {
+    KasuriField { first: items.as_ptr().wrapping_byte_add(offset).cast(), stride: size_of::<T>() }
+}

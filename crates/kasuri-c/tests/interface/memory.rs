@@ -1,0 +1,105 @@
+//! What a frame allocates, seen through a counting allocator.
+
+use std::alloc::{GlobalAlloc, Layout, System};
+use std::cell::Cell;
+use std::mem::MaybeUninit;
+use std::ptr::null;
+
+use kasuri_c::*;
+
+use crate::lists::ball;
+use crate::{defaults, done, field, made};
+
+thread_local! {
+    static ALLOCATIONS: Cell<usize> = const { Cell::new(0) };
+}
+
+struct Counting;
+
+// SAFETY: every call goes on to the system's allocator unchanged.
+unsafe impl GlobalAlloc for Counting {
+    unsafe fn alloc(&self, layout: Layout) -> *mut u8 {
+        ALLOCATIONS.set(ALLOCATIONS.get() + 1);
+        // SAFETY: the caller's promises are the same.
+        unsafe { System.alloc(layout) }
+    }
+
+    unsafe fn dealloc(&self, pointer: *mut u8, layout: Layout) {
+        // SAFETY: the caller's promises are the same.
+        unsafe { System.dealloc(pointer, layout) }
+    }
+}
+
+#[global_allocator]
+static ALLOCATOR: Counting = Counting;
+
+#[test]
+fn a_warm_frame_allocates_nothing_even_for_a_small_buffer_or_a_stale_handle() {
+    let mut world = made(|place| kasuri_world_new(place, None));
+    let mut scanner = made(|place| kasuri_scanner_new(place, None));
+    let mut map = made(|place| kasuri_tile_map_new(KasuriVec2 { x: 8.0, y: 8.0 }, place, None));
+    done(kasuri_tile_map_set_absent(Some(&mut map), KASURI_TILE_WALL, None));
+    let (shapes, mut handles) = ([ball(0.0, 0.0, 3.0); 50], [0; 50]);
+    for handle in &mut handles {
+        // SAFETY: the options may be null.
+        done(unsafe {
+            kasuri_world_insert(Some(&mut world), Some(&shapes[0]), null(), Some(handle), None)
+        });
+    }
+    let mut error = KasuriError { status: KasuriStatus::Ok, line: 0, column: 0, message: [0; _] };
+    let mut room = MaybeUninit::<KasuriBulletWallHit>::uninit();
+    let mut frame = |number: u16| {
+        let x: [f32; 50] = std::array::from_fn(|index| ((index + usize::from(number)) % 50) as f32);
+        let (x, room, mut count) = (field(&x, 0), room.as_mut_ptr(), 0);
+        let list = KasuriBullets {
+            count: 50,
+            x,
+            y: x,
+            shape: field(&shapes, 0),
+            ..defaults(kasuri_bullets_init)
+        };
+        // SAFETY: the lists are as they are described, and there is room for one result of any type.
+        let statuses = unsafe {
+            done(kasuri_world_set_positions(Some(&mut world), 50, field(&handles, 0), x, x, None));
+            done(kasuri_world_step(Some(&mut world), None));
+            [
+                kasuri_world_pairs(
+                    Some(&mut world),
+                    room.cast(),
+                    1,
+                    Some(&mut count),
+                    Some(&mut error),
+                ),
+                kasuri_world_overlapping(
+                    Some(&world),
+                    Some(&shapes[0]),
+                    !0,
+                    0,
+                    room.cast(),
+                    1,
+                    Some(&mut count),
+                    None,
+                ),
+                kasuri_all_hits(
+                    Some(&mut scanner),
+                    &list,
+                    &list,
+                    room.cast(),
+                    1,
+                    Some(&mut count),
+                    None,
+                ),
+                kasuri_tile_map_scan(Some(&map), &list, !0, room, 1, Some(&mut count), None),
+            ]
+        };
+        assert_eq!(statuses, [KasuriStatus::BufferTooSmall; 4]);
+        assert_eq!(
+            kasuri_world_remove(Some(&mut world), handles[0] + 1, Some(&mut error)),
+            KasuriStatus::Stale
+        );
+    };
+    (0..10).for_each(&mut frame);
+    let before = ALLOCATIONS.get();
+    (10..100).for_each(frame);
+    assert_eq!(ALLOCATIONS.get(), before);
+}

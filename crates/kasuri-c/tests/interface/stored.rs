@@ -1,0 +1,58 @@
+//! What must not change: snapshots, defaults and the sizes of structs.
+
+use kasuri_c::*;
+use kasuri_maps::{Caves, Rooms};
+
+use crate::{defaults, listed, made};
+
+#[test]
+fn a_pool_of_version_1_loads_whole_and_is_saved_alike() {
+    let stored = include_bytes!("../stored/pool-1.json");
+    // SAFETY: each list has the length that is given.
+    let (bullets, saved) = unsafe {
+        let pool = made(|place| kasuri_pool_load(stored.as_ptr(), stored.len(), place, None));
+        (
+            listed(|bullets, capacity, count| {
+                kasuri_pool_bullets(Some(&pool), bullets, capacity, count, None)
+            }),
+            listed(|bytes, capacity, count| {
+                kasuri_pool_save(Some(&pool), bytes, capacity, count, None)
+            }),
+        )
+    };
+    let [position, previous, velocity] = [10.0, -10.0, 20.0].map(|x| KasuriVec2 { x, y: 0.0 });
+    let tally = KasuriTally { count: 1, frame: 100 };
+    let expected = KasuriBullet {
+        id: 2,
+        user: u64::MAX,
+        position,
+        previous,
+        velocity,
+        tally,
+        radius: 3.0,
+        harmless_frames: 4,
+        resistant: 1,
+    };
+    assert_eq!((bullets, &saved[..]), (vec![expected], &stored[..]));
+}
+
+#[test]
+fn the_defaults_are_those_of_the_library() {
+    assert_eq!(Rooms::from(defaults(kasuri_rooms_init)), Rooms::new());
+    assert_eq!(Caves::from(defaults(kasuri_caves_init)), Caves::new());
+}
+
+/// Games have these sizes compiled in. An option struct may grow, once its `FIRST_SIZE` is pinned.
+#[test]
+#[cfg(target_pointer_width = "64")]
+fn structs_keep_their_sizes() {
+    macro_rules! pin {
+        ($($name:ident $size:literal),*) => { $(assert_eq!(size_of::<$name>(), $size, stringify!($name));)* };
+    }
+    pin!(KasuriError 2048, KasuriField 16, KasuriShape 48, KasuriBeamPlace 20, KasuriGap 20, KasuriContact 20);
+    pin!(KasuriPair 24, KasuriPairImpact 48, KasuriHit 32, KasuriNearest 24, KasuriImpact 20, KasuriWay 16);
+    pin!(KasuriBulletHit 16, KasuriTouches 48, KasuriShotHit 24, KasuriBullet 64, KasuriObstacle 24);
+    pin!(KasuriWallHit 48, KasuriBulletWallHit 56, KasuriMoved 296, KasuriFile 24, KasuriProblem 40);
+    pin!(KasuriTileInfo 12, KasuriObjectInfo 32, KasuriKey 32);
+    pin!(KasuriCollider 48, KasuriBullets 184, KasuriTileKind 32, KasuriRooms 32, KasuriCaves 24, KasuriLoader 56);
+}
