@@ -5,6 +5,9 @@ use std::marker::PhantomData;
 
 use crate::boundary::{Failure, Outcome};
 
+/// In bytes: two pages, since the processor does not fetch across the end of one by itself.
+const FETCH_AHEAD: usize = 8192;
+
 /// One value of each item in the game's own array, which is read in place. `KASURI_FIELD` makes one
 /// for a member of an array of structs, and `KASURI_ARRAY` for a plain array.
 #[repr(C)]
@@ -94,6 +97,31 @@ impl<'a, T: Copy> Strided<'a, T> {
         let is_plain = self.stride == size_of::<T>() && self.first.is_aligned();
         // SAFETY: the values are aligned and side by side.
         is_plain.then(|| unsafe { std::slice::from_raw_parts(self.first, self.count) })
+    }
+
+    /// These values and the `next` ones as one array, if they take turns with nothing between them.
+    pub(crate) fn paired_with(self, next: Self) -> Option<&'a [[T; 2]]> {
+        let are_paired = [self.stride, next.stride] == [size_of::<[T; 2]>(); 2]
+            && next.first == self.first.wrapping_add(1);
+        let pairs = Strided {
+            first: self.first.cast(),
+            stride: self.stride,
+            count: self.count.min(next.count),
+            items: PhantomData,
+        };
+        pairs.as_slice().filter(|_| are_paired)
+    }
+
+    /// Asks for the memory of a later item, so that waiting for it overlaps with the work on these.
+    #[inline(always)]
+    pub(crate) fn fetch_ahead(self, index: usize) {
+        let later = self.first.wrapping_byte_add(index * self.stride + FETCH_AHEAD);
+        #[cfg(target_arch = "x86_64")]
+        // SAFETY: it is only a hint, which any address will do for.
+        unsafe {
+            std::arch::x86_64::_mm_prefetch::<{ std::arch::x86_64::_MM_HINT_T1 }>(later.cast())
+        };
+        _ = later;
     }
 
     /// The value that all items share, if they do.

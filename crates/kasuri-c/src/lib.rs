@@ -15,7 +15,10 @@
 /// The reference in an argument, or else a return with the failure that names it.
 macro_rules! need {
     ($argument:ident) => {
-        $argument.ok_or($crate::boundary::Failure::Null(stringify!($argument)))?
+        match $argument {
+            Some(reference) => reference,
+            None => return Err($crate::boundary::Failure::Null(stringify!($argument))),
+        }
     };
 }
 

@@ -183,6 +183,7 @@ impl<'a> Round<'a> {
     /// The index is below the count.
     #[inline(always)]
     unsafe fn circle(&self, index: usize) -> Circle {
+        self.at[0].fetch_ahead(index);
         // SAFETY: every field has that many values.
         unsafe {
             let is_alive = self.alive.is_none_or(|alive| alive.at(index) != 0);

@@ -98,6 +98,9 @@ pub unsafe extern "C" fn kasuri_world_set_positions(
         };
         let (handles, positions): &mut (_, Vec<[f32; 2]>) = scratch.get();
         gather(bits, handles)?;
+        if let Some(positions) = x.paired_with(y) {
+            return Ok(inner.set_positions(handles, positions)?);
+        }
         positions.clear();
         positions.extend(x.iter().zip(y.iter()).map(<[f32; 2]>::from));
         Ok(inner.set_positions(handles, positions)?)

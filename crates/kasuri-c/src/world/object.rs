@@ -25,7 +25,10 @@ pub(super) const STALE: Failure = Failure::Core(kasuri::Error::StaleHandle);
 
 #[inline]
 pub(super) fn handle_of(bits: KasuriHandle) -> Outcome<Handle> {
-    Handle::from_bits(bits).ok_or(Failure::Stale("the handle is not one that a world has given"))
+    match Handle::from_bits(bits) {
+        Some(handle) => Ok(handle),
+        None => Err(Failure::Stale("the handle is not one that a world has given")),
+    }
 }
 
 /// Makes an empty world.

@@ -61,34 +61,49 @@ pub(crate) trait Source {
     /// Hands over all tracks, in order.
     #[inline]
     fn feed(&self, take: Take<'_>) {
-        gather(self.len(), |first, _| move |place| self.body(first + place), take);
+        let mut buffers = Buffers::new();
+        for first in (0..self.len()).step_by(RUN) {
+            let count = RUN.min(self.len() - first);
+            buffers.fill_apart(count, |place| self.body(first + place));
+            take(buffers.run(first, count, Self::Body::IS_SWEPT));
+        }
     }
 }
 
-/// For a first index and a count, `bodies` gives each of those bodies by its place among them.
-#[inline(always)]
-fn gather<B: Trackable, F: Fn(usize) -> B>(
-    len: usize,
-    bodies: impl Fn(usize, usize) -> F,
-    take: Take<'_>,
-) {
-    #[repr(align(64))]
-    struct Buffers([[f32; RUN]; 5]);
+/// The x, y and radius of a run of bodies, and the x and y from which they came.
+#[repr(align(64))]
+struct Buffers([[f32; RUN]; 5]);
 
-    let Buffers([x, y, radius, from_x, from_y]) = &mut Buffers([[0.0; RUN]; 5]);
-    // The wider instructions let the compiler transpose several bodies at once.
-    dispatch!(simd::level(), _ => for first in (0..len).step_by(RUN) {
-            let count = RUN.min(len - first);
-            let body = bodies(first, count);
-    for place in 0..count { let Track { from, circle } = body(place).track();
-                (x[place], y[place], radius[place]) = (circle.center.x, circle.center.y, circle.radius);
-                if B::IS_SWEPT {
-                    (from_x[place], from_y[place]) = (from.x, from.y);
-                }
+impl Buffers {
+    #[inline(always)]
+    fn new() -> Self {
+        Self([[0.0; RUN]; 5])
+    }
+
+    #[inline(always)]
+    fn fill<B: Trackable>(&mut self, count: usize, body: impl Fn(usize) -> B) {
+        let [x, y, radius, from_x, from_y] = &mut self.0;
+        for place in 0..count.min(RUN) {
+            let Track { from, circle } = body(place).track();
+            (x[place], y[place], radius[place]) = (circle.center.x, circle.center.y, circle.radius);
+            if B::IS_SWEPT {
+                (from_x[place], from_y[place]) = (from.x, from.y);
             }
-            let from = B::IS_SWEPT.then(|| [&from_x[..count], &from_y[..count]]);
-            take(Run { first, at: [&x[..count], &y[..count]], radius: &radius[..count], from });
-        });
+        }
+    }
+
+    /// Only in a function of its own does the compiler know that the writes leave what `body` has
+    /// captured as it is, and keep that in registers.
+    #[inline(never)]
+    fn fill_apart<B: Trackable>(&mut self, count: usize, body: impl Fn(usize) -> B) {
+        self.fill(count, body);
+    }
+
+    #[inline(always)]
+    fn run(&self, first: usize, count: usize, is_swept: bool) -> Run<'_> {
+        let [x, y, radius, from_x, from_y] = self.0.each_ref().map(|column| &column[..count]);
+        Run { first, at: [x, y], radius, from: is_swept.then_some([from_x, from_y]) }
+    }
 }
 
 /// Bullets that are the game's own structs. `body` gives the [`Body`] of one. It may be called
@@ -134,11 +149,12 @@ impl<'a, T, B: Body, F: Fn(&'a T) -> B> Source for Structs<'a, T, F> {
 
     #[inline]
     fn feed(&self, take: Take<'_>) {
-        let bodies = |first: usize, count: usize| {
-            let items = &self.items[first..][..count];
-            move |place: usize| (self.body)(&items[place])
-        };
-        gather(self.len(), bodies, take);
+        let mut buffers = Buffers::new();
+        // The wider instructions let the compiler transpose several bodies at once.
+        dispatch!(simd::level(), _ => for (number, items) in self.items.chunks(RUN).enumerate() {
+            buffers.fill(items.len(), |place| (self.body)(&items[place]));
+            take(buffers.run(number * RUN, items.len(), B::IS_SWEPT));
+        });
     }
 }
 
