@@ -5,8 +5,8 @@ use std::marker::PhantomData;
 
 use crate::boundary::{Failure, Outcome};
 
-/// In bytes: two pages, since the processor does not fetch across the end of one by itself.
-const FETCH_AHEAD: usize = 8192;
+/// In bytes. The processor does not fetch across the end of a page by itself.
+const FETCH_AHEAD: usize = 2048;
 
 /// One value of each item in the game's own array, which is read in place. `KASURI_FIELD` makes one
 /// for a member of an array of structs, and `KASURI_ARRAY` for a plain array.
@@ -99,17 +99,12 @@ impl<'a, T: Copy> Strided<'a, T> {
         is_plain.then(|| unsafe { std::slice::from_raw_parts(self.first, self.count) })
     }
 
-    /// These values and the `next` ones as one array, if they take turns with nothing between them.
-    pub(crate) fn paired_with(self, next: Self) -> Option<&'a [[T; 2]]> {
-        let are_paired = [self.stride, next.stride] == [size_of::<[T; 2]>(); 2]
-            && next.first == self.first.wrapping_add(1);
-        let pairs = Strided {
-            first: self.first.cast(),
-            stride: self.stride,
-            count: self.count.min(next.count),
-            items: PhantomData,
-        };
-        pairs.as_slice().filter(|_| are_paired)
+    /// These values and the `next` ones as one field, if each item has them side by side.
+    pub(crate) fn paired_with(self, next: Self) -> Option<Strided<'a, [T; 2]>> {
+        let Self { first, stride, count, .. } = self;
+        let are_paired =
+            (next.first, next.stride, next.count) == (first.wrapping_add(1), stride, count);
+        are_paired.then_some(Strided { first: first.cast(), stride, count, items: PhantomData })
     }
 
     /// Asks for the memory of a later item, so that waiting for it overlaps with the work on these.
@@ -119,7 +114,7 @@ impl<'a, T: Copy> Strided<'a, T> {
         #[cfg(target_arch = "x86_64")]
         // SAFETY: it is only a hint, which any address will do for.
         unsafe {
-            std::arch::x86_64::_mm_prefetch::<{ std::arch::x86_64::_MM_HINT_T1 }>(later.cast())
+            std::arch::x86_64::_mm_prefetch::<{ std::arch::x86_64::_MM_HINT_T0 }>(later.cast())
         };
         _ = later;
     }

@@ -97,6 +97,16 @@ impl<'a, T> Buffer<'a, T> {
         self.announce(written + items.count())
     }
 
+    /// The same, and quicker, for a slice.
+    #[inline]
+    pub(crate) fn fill_from<'b, U>(mut self, items: &'b [U]) -> Outcome
+    where
+        T: From<&'b U>,
+    {
+        self.room.iter_mut().zip(items).for_each(|(place, item)| _ = place.write(item.into()));
+        self.announce(items.len())
+    }
+
     /// Writes all or none, for items that own something or are of no use in part.
     pub(crate) fn fill_whole(mut self, items: impl ExactSizeIterator<Item = T>) -> Outcome {
         self.announce(items.len())?;

@@ -2,9 +2,10 @@
 
 use std::cell::Cell;
 
-use kasuri::bullets::{BulletId, Bullets, Columns, Swept, from_fn, shaped};
-use kasuri::{Circle, Pose, Rotation, Shape};
+use kasuri::bullets::{BulletId, Bullets, Swept, from_fn, shaped};
+use kasuri::{Pose, Rotation, Shape};
 
+use super::round::{Floats, Round};
 use super::{KasuriBullets, KasuriPool};
 use crate::KasuriShape;
 use crate::boundary::{Failure, Options, Outcome};
@@ -32,23 +33,12 @@ pub(crate) trait Task {
     fn run<B: Bullets<Key: Key>>(self, bullets: B) -> Outcome;
 }
 
-type Floats<'a> = Strided<'a, f32>;
-
 /// A list that has been checked.
 #[allow(clippy::large_enum_variant, reason = "a frame must not allocate")]
 pub(crate) enum Form<'a> {
     Pool { pool: &'a KasuriPool, is_still: bool },
     Round(Round<'a>),
     Shapes(Shapes<'a>),
-}
-
-#[derive(Clone, Copy)]
-pub(crate) struct Round<'a> {
-    count: usize,
-    at: [Floats<'a>; 2],
-    radius: Floats<'a>,
-    from: Option<[Floats<'a>; 2]>,
-    alive: Option<Strided<'a, u8>>,
 }
 
 pub(crate) struct Shapes<'a> {
@@ -138,10 +128,12 @@ impl<'a> Form<'a> {
 
     pub(crate) fn run(&self, task: impl Task) -> Outcome {
         match self {
-            Self::Round(round) => match round.columns() {
-                Some(columns) => task.run(columns),
-                None if round.from.is_none() => task.run(round.still()),
-                None => task.run(round.swept()),
+            Self::Round(round) => match (round.columns(), round.paired()) {
+                (Some(columns), _) => task.run(columns),
+                (_, Some(paired)) if round.from.is_none() => task.run(paired.still()),
+                (_, Some(paired)) => task.run(paired.swept()),
+                _ if round.from.is_none() => task.run(round.still()),
+                _ => task.run(round.swept()),
             },
             Self::Shapes(shapes @ Shapes { circles: Some(circles), .. }) => {
                 let done = task.run(shaped(circles.swept(), |index| shapes.swept(index)));
@@ -165,53 +157,6 @@ impl<'a> Form<'a> {
                 shapes.failure.take().map_or(done, Err)
             }
         }
-    }
-}
-
-impl<'a> Round<'a> {
-    fn columns(&self) -> Option<Columns<'a>> {
-        let ([x, y], None) = (self.at.map(Strided::as_slice), self.alive) else { return None };
-        let columns = match self.radius.shared() {
-            Some(radius) => Columns::with_radius(x?, y?, radius),
-            None => Columns::new(x?, y?, self.radius.as_slice()?),
-        };
-        let Some([x, y]) = self.from else { return columns.ok() };
-        columns.ok()?.swept_from(x.as_slice()?, y.as_slice()?).ok()
-    }
-
-    /// # Safety
-    /// The index is below the count.
-    #[inline(always)]
-    unsafe fn circle(&self, index: usize) -> Circle {
-        self.at[0].fetch_ahead(index);
-        // SAFETY: every field has that many values.
-        unsafe {
-            let is_alive = self.alive.is_none_or(|alive| alive.at(index) != 0);
-            let radius = if is_alive { self.radius.at(index) } else { f32::NAN };
-            Circle::new([self.at[0].at(index), self.at[1].at(index)], radius)
-        }
-    }
-
-    fn still(self) -> impl Bullets<Key = usize> {
-        // SAFETY: it is asked only for indices below the count.
-        from_fn(
-            self.count,
-            #[inline(always)]
-            move |index| unsafe { self.circle(index) },
-        )
-    }
-
-    fn swept(self) -> impl Bullets<Key = usize> {
-        let [x, y] = self.from.unwrap_or(self.at);
-        from_fn(
-            self.count,
-            #[inline(always)]
-            move |index| {
-                // SAFETY: it is asked only for indices below the count.
-                let (from, circle) = unsafe { ([x.at(index), y.at(index)], self.circle(index)) };
-                Swept::circle(from, circle.center, circle.radius)
-            },
-        )
     }
 }
 

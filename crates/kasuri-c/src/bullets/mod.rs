@@ -4,6 +4,8 @@ mod list;
 
 mod forms;
 
+mod round;
+
 mod scan;
 
 mod repeat;

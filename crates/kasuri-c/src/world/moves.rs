@@ -9,15 +9,20 @@ use crate::{KasuriError, KasuriField, KasuriPose, KasuriRotation, KasuriStatus, 
 
 /// Replaces the contents of `handles` with those that the bits stand for.
 fn gather(bits: Strided<'_, KasuriHandle>, handles: &mut Vec<Handle>) -> Outcome {
-    // Checking first leaves two loops with no early exit, which compile to vector code.
-    if bits.iter().fold(false, |any, bits| any | Handle::from_bits(bits).is_none()) {
-        for (index, bits) in bits.iter().enumerate() {
-            handle_of(bits).map_err(|failure| failure.within(format!("move {index}")))?;
-        }
-    }
-    let unused = handle_of(1)?;
+    let (unused, mut are_all_handles) = (handle_of(1)?, true);
+    // With no early exit, the loop compiles to vector code.
+    let convert = |bits: KasuriHandle| {
+        are_all_handles &= Handle::from_bits(bits).is_some();
+        Handle::from_bits(bits).unwrap_or(unused)
+    };
     handles.clear();
-    handles.extend(bits.iter().map(|bits| Handle::from_bits(bits).unwrap_or(unused)));
+    match bits.as_slice() {
+        Some(plain) => handles.extend(plain.iter().copied().map(convert)),
+        None => handles.extend(bits.iter().map(convert)),
+    }
+    for (index, bits) in bits.iter().enumerate().take_while(|_| !are_all_handles) {
+        handle_of(bits).map_err(|failure| failure.within(format!("move {index}")))?;
+    }
     Ok(())
 }
 
@@ -98,7 +103,7 @@ pub unsafe extern "C" fn kasuri_world_set_positions(
         };
         let (handles, positions): &mut (_, Vec<[f32; 2]>) = scratch.get();
         gather(bits, handles)?;
-        if let Some(positions) = x.paired_with(y) {
+        if let Some(positions) = x.paired_with(y).and_then(Strided::as_slice) {
             return Ok(inner.set_positions(handles, positions)?);
         }
         positions.clear();

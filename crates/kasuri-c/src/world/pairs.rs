@@ -62,7 +62,7 @@ pub unsafe extern "C" fn kasuri_world_pairs(
         let KasuriWorld { inner, scratch, .. } = need!(world);
         let found: &mut Vec<Pair> = scratch.get();
         inner.pairs(found);
-        pairs.fill(&*found)
+        pairs.fill_from(found)
     })
 }
 
@@ -94,7 +94,7 @@ pub unsafe extern "C" fn kasuri_world_events(
         // SAFETY: the header's contract.
         let pairs = unsafe { Buffer::new(pairs, capacity, count, "pairs") }?;
         let events = &need!(world).events;
-        pairs.fill(match which {
+        pairs.fill_from(match which {
             KASURI_EVENTS_PAIRS => &events.pairs,
             KASURI_EVENTS_BEGAN => &events.began,
             KASURI_EVENTS_ENDED => &events.ended,

@@ -138,6 +138,10 @@ impl<S: AsShape + Clone + Into<Shape>> Trackable for Swept<S> {
     #[inline(always)]
     fn track(&self) -> Track {
         let (circle, [from, to]) = (self.shape.track().circle, self.poses());
+        // The compiler knows this of `Swept::circle`, and is left with a plain copy.
+        if Self::IS_ROUND && circle.center == Vec2::ZERO && self.rotation == Rotation::IDENTITY {
+            return Track { from: self.from, circle: Circle { center: self.to, ..circle } };
+        }
         let circle = if Self::IS_ROUND { circle } else { circle.with_room() };
         Track { from: from.apply(circle.center), circle: circle.placed(to) }
     }

@@ -1,10 +1,11 @@
 //! The forms in which a game hands its bullets over.
 
-use fearless_simd::dispatch;
+use fearless_simd::prelude::*;
+use fearless_simd::{Level, dispatch, f32x4};
 
 use super::Body;
 use super::body::{Track, Trackable};
-use crate::math::simd;
+use crate::math::{Vec2, simd};
 
 /// Bodies are copied into columns this many at a time, which stay in the first cache.
 pub(super) const RUN: usize = 256;
@@ -92,11 +93,37 @@ impl Buffers {
         }
     }
 
-    /// Only in a function of its own does the compiler know that the writes leave what `body` has
-    /// captured as it is, and keep that in registers.
+    /// For bodies whose places the compiler cannot work out. Only in a function of its own does it know
+    /// that the writes leave what `body` has captured as it is, and keep that in registers.
     #[inline(never)]
     fn fill_apart<B: Trackable>(&mut self, count: usize, body: impl Fn(usize) -> B) {
-        self.fill(count, body);
+        if !B::IS_ROUND || count < RUN {
+            return self.fill(count, body);
+        }
+        dispatch!(Level::baseline(), simd => for first in (0..RUN).step_by(4) {
+            let four = [body(first).track(), body(first + 1).track(), body(first + 2).track(), body(first + 3).track()];
+            self.write_points(simd, 0, first, four.map(|track| track.circle.center));
+            let radii: f32x4<_> = four.map(|track| track.circle.radius).simd_into(simd);
+            radii.store_slice(&mut self.0[2][first..first + 4]);
+            if B::IS_SWEPT {
+                self.write_points(simd, 3, first, four.map(|track| track.from));
+            }
+        });
+    }
+
+    /// An x and its y usually lie side by side, and are then read as one.
+    #[inline(always)]
+    fn write_points<S: Simd>(
+        &mut self,
+        simd: S,
+        column: usize,
+        first: usize,
+        [a, b, c, d]: [Vec2; 4],
+    ) {
+        let early: f32x4<S> = [a.x, a.y, b.x, b.y].simd_into(simd);
+        let (x, y) = early.deinterleave(f32x4::simd_from(simd, [c.x, c.y, d.x, d.y]));
+        x.store_slice(&mut self.0[column][first..first + 4]);
+        y.store_slice(&mut self.0[column + 1][first..first + 4]);
     }
 
     #[inline(always)]

@@ -1,0 +1,100 @@
+//! Reading round bullets from their fields.
+
+use kasuri::Circle;
+use kasuri::bullets::{Bullets, Columns, Swept, from_fn};
+
+use crate::field::Strided;
+
+pub(super) type Floats<'a> = Strided<'a, f32>;
+type Pairs<'a> = Strided<'a, [f32; 2]>;
+
+/// Each field has `count` values.
+#[derive(Clone, Copy)]
+pub(crate) struct Round<'a, P = [Floats<'a>; 2]> {
+    pub(super) count: usize,
+    pub(super) at: P,
+    pub(super) radius: Floats<'a>,
+    pub(super) from: Option<P>,
+    pub(super) alive: Option<Strided<'a, u8>>,
+}
+
+pub(crate) trait Points: Copy {
+    /// # Safety
+    /// The index is below the count.
+    unsafe fn point(self, index: usize) -> [f32; 2];
+}
+
+impl Points for [Floats<'_>; 2] {
+    #[inline(always)]
+    unsafe fn point(self, index: usize) -> [f32; 2] {
+        // SAFETY: the contract is the same.
+        unsafe { [self[0].at(index), self[1].at(index)] }
+    }
+}
+
+impl Points for Pairs<'_> {
+    #[inline(always)]
+    unsafe fn point(self, index: usize) -> [f32; 2] {
+        // SAFETY: the contract is the same.
+        unsafe { self.at(index) }
+    }
+}
+
+impl<'a> Round<'a> {
+    pub(super) fn columns(&self) -> Option<Columns<'a>> {
+        let ([x, y], None) = (self.at.map(Strided::as_slice), self.alive) else { return None };
+        let columns = match self.radius.shared() {
+            Some(radius) => Columns::with_radius(x?, y?, radius),
+            None => Columns::new(x?, y?, self.radius.as_slice()?),
+        };
+        let Some([x, y]) = self.from else { return columns.ok() };
+        columns.ok()?.swept_from(x.as_slice()?, y.as_slice()?).ok()
+    }
+
+    /// The same bullets, if each x has its y beside it. Reading both at once is half again as quick.
+    pub(super) fn paired(&self) -> Option<Round<'a, Pairs<'a>>> {
+        let (&Self { count, at, radius, from, alive }, pair) =
+            (self, |[x, y]: [Floats<'a>; 2]| x.paired_with(y));
+        let from = if let Some(from) = from { Some(pair(from)?) } else { None };
+        Some(Round { count, at: pair(at)?, radius, from, alive })
+    }
+}
+
+impl<P: Points> Round<'_, P> {
+    /// # Safety
+    /// The index is below the count.
+    #[inline(always)]
+    unsafe fn circle(&self, index: usize) -> Circle {
+        self.radius.fetch_ahead(index);
+        // SAFETY: every field has that many values.
+        unsafe {
+            let is_alive = self.alive.is_none_or(|alive| alive.at(index) != 0);
+            let radius = std::hint::select_unpredictable(is_alive, self.radius.at(index), f32::NAN);
+            Circle::new(self.at.point(index), radius)
+        }
+    }
+
+    pub(super) fn still(self) -> impl Bullets<Key = usize> {
+        from_fn(
+            self.count,
+            #[inline(always)]
+            move |index| {
+                // SAFETY: it is asked only for indices below the count.
+                unsafe { self.circle(index) }
+            },
+        )
+    }
+
+    pub(super) fn swept(self) -> impl Bullets<Key = usize> {
+        let from = self.from.unwrap_or(self.at);
+        from_fn(
+            self.count,
+            #[inline(always)]
+            move |index| {
+                // SAFETY: it is asked only for indices below the count.
+                let (from, circle) = unsafe { (from.point(index), self.circle(index)) };
+                Swept::circle(from, circle.center, circle.radius)
+            },
+        )
+    }
+}
