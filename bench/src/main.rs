@@ -19,6 +19,8 @@ use crate::report::Report;
 enum Suite {
     /// From a frame's positions to the list of touching pairs
     Pairs,
+    /// The same in scenes that no tuning has aimed at
+    Awkward,
     /// One pair of shapes
     Narrow,
     /// Rays and regions in a large world
@@ -29,7 +31,7 @@ enum Suite {
     Tiles,
 }
 
-/// Measures Kasuri and its peers in turn, on one thread.
+/// Measures Kasuri and its peers in turn.
 #[derive(Parser)]
 struct Options {
     suite: Suite,
@@ -69,6 +71,7 @@ fn main() -> ExitCode {
     let options = Options::parse();
     let run = || match options.suite {
         Suite::Pairs => pairs::run(&options, &mut Report::new("pairs", options.json)),
+        Suite::Awkward => pairs::run_awkward(&options, &mut Report::new("awkward", options.json)),
         Suite::Narrow => narrow::run(&options, &mut Report::new("narrow", options.json)),
         Suite::Bullets => bullets::run(&options, &mut Report::new("bullets", options.json)),
         Suite::Tiles => tiles::run(&options, &mut Report::new("tiles", options.json)),

@@ -4,16 +4,21 @@ use parry2d::math::{Pose, Rot2};
 use parry2d::query::intersection_test;
 use parry2d::shape::SharedShape;
 
-use super::scene::{Figure, Kind, Scene, hexagon};
+use super::scene::{Figure, Scene, hexagon};
 use crate::indexes::Bounds;
 
-pub struct Bodies {
-    /// `None` when all are circles.
-    figures: Option<[SharedShape; 4]>,
+pub enum Bodies {
+    Circles,
+    /// They are just their boxes.
+    Tiles,
+    /// They are parallel, which parry's general test decides slowly and often wrongly.
+    Diagonals,
+    /// The bodies have these in turn. Their number is a power of two.
+    Figures(Vec<SharedShape>),
 }
 
 fn pose(scene: &Scene, id: usize) -> Pose {
-    let turn = scene.rotations[id].direction();
+    let turn = scene.rotations.get(id).copied().unwrap_or_default().direction();
     Pose::from_parts(scene.positions[id].into(), Rot2::from_cos_sin_unchecked(turn.x, turn.y))
 }
 
@@ -26,21 +31,31 @@ fn shape(figure: Figure) -> SharedShape {
         Figure::Box => SharedShape::cuboid(Figure::BOX_HALF_SIZE[0], Figure::BOX_HALF_SIZE[1]),
         Figure::Hexagon => SharedShape::convex_hull(&hexagon(Figure::RADIUS).map(Into::into))
             .expect("a hexagon has an area"),
+        Figure::Diagonal | Figure::Tile => unreachable!("they have tests of their own"),
     }
 }
 
 impl Bodies {
     pub fn new(scene: &Scene) -> Self {
-        Self { figures: (scene.kind == Kind::Shapes).then(|| Figure::ALL.map(shape)) }
+        match scene.kind.figures() {
+            None => Self::Circles,
+            Some([Figure::Diagonal]) => Self::Diagonals,
+            Some([Figure::Tile]) => Self::Tiles,
+            Some(figures) => Self::Figures(figures.iter().copied().map(shape).collect()),
+        }
     }
 
     #[inline(always)]
     pub fn bounds(&self, scene: &Scene, id: u32) -> Bounds {
         let id = id as usize;
-        match &self.figures {
-            None => Bounds::around(scene.positions[id], scene.radii[id]),
-            Some(figures) => {
-                let aabb = figures[Figure::of(id) as usize].compute_aabb(&pose(scene, id));
+        match self {
+            Self::Circles | Self::Tiles => Bounds::around(scene.positions[id], scene.radii[id]),
+            Self::Diagonals => Bounds::around(
+                scene.positions[id],
+                Figure::DIAGONAL_END[0] + Figure::DIAGONAL_RADIUS,
+            ),
+            Self::Figures(figures) => {
+                let aabb = figures[id & (figures.len() - 1)].compute_aabb(&pose(scene, id));
                 Bounds { min: aabb.mins.into(), max: aabb.maxs.into() }
             }
         }
@@ -48,13 +63,22 @@ impl Bodies {
 
     #[inline(always)]
     pub fn touch(&self, scene: &Scene, a: u32, b: u32) -> bool {
+        if let Self::Tiles = self {
+            return self.bounds(scene, a).meets(self.bounds(scene, b));
+        }
         let (a, b) = (a as usize, b as usize);
-        let Some(figures) = &self.figures else {
+        let Self::Figures(figures) = self else {
             let [dx, dy] = [0, 1].map(|axis| scene.positions[a][axis] - scene.positions[b][axis]);
+            if let Self::Diagonals = self {
+                let most = 2.0 * Figure::DIAGONAL_END[0];
+                let (along, reach) =
+                    (f32::midpoint(dx, dy).clamp(-most, most), 2.0 * Figure::DIAGONAL_RADIUS);
+                return (dx - along) * (dx - along) + (dy - along) * (dy - along) <= reach * reach;
+            }
             let reach = scene.radii[a] + scene.radii[b];
             return dx * dx + dy * dy <= reach * reach;
         };
-        let [first, second] = [a, b].map(|id| &*figures[Figure::of(id) as usize]);
+        let [first, second] = [a, b].map(|id| &*figures[id & (figures.len() - 1)]);
         intersection_test(&pose(scene, a), first, &pose(scene, b), second)
             .is_ok_and(|found| found.intersecting)
     }

@@ -1,10 +1,14 @@
 //! The `pairs` suite: from this frame's positions to the list of touching pairs.
 
+mod awkward;
 mod bodies;
 mod ours;
 pub mod scene;
 mod usage;
 
+use std::time::Instant;
+
+use awkward::Awkward;
 use scene::{Kind, Scene};
 use usage::Usage;
 
@@ -26,24 +30,78 @@ pub fn run(options: &Options, report: &mut Report) -> Result<(), String> {
             if !options.wants(&case) {
                 continue;
             }
-            let mut scene = Scene::new(kind, count);
             // At a million there is only time for each peer's best use at the size before.
             let known_best = if count == LARGEST { &winners[..] } else { &[] };
-            let mut field = Field { scene: &scene, known_best, entrants: Vec::new() };
-            for (usage, batched) in [("set_position", false), ("set_positions", true)] {
-                field.entrants.push(Entrant::new("kasuri", usage, ours::frame(&scene, batched)));
-            }
-            if !options.alone {
-                field.enter_rivals();
-            }
-            let rounds =
-                Rounds { trial: (800_000 / count).clamp(2, 20) as u32, measured: options.frames };
-            winners = race(field.entrants, &mut scene, Scene::advance, rounds)
-                .map_err(|message| format!("{case}: {message}"))?;
+            winners = measure(options, &case, Scene::new(kind, count), known_best)?;
             report.case(&case, &winners, 1)?;
         }
     }
     Ok(())
+}
+
+/// The `awkward` suite: the same frames in other scenes, and then the slowest frames of `churn`.
+pub fn run_awkward(options: &Options, report: &mut Report) -> Result<(), String> {
+    for (awkward, count) in Awkward::ALL {
+        let case = format!("{awkward:?}/{count}").to_lowercase();
+        if options.wants(&case) {
+            report.case(
+                &case,
+                &measure(options, &case, Scene::new(Kind::Awkward(awkward), count), &[])?,
+                1,
+            )?;
+        }
+    }
+    for count in [10_000, 100_000] {
+        let case = format!("spikes/{count}");
+        if options.wants(&case) {
+            report.case(&case, &spikes(Scene::new(Kind::Churn, count)), 1)?;
+        }
+    }
+    Ok(())
+}
+
+fn measure(
+    options: &Options,
+    case: &str,
+    mut scene: Scene,
+    known_best: &[Finish],
+) -> Result<Vec<Finish>, String> {
+    let mut field = Field { scene: &scene, known_best, entrants: Vec::new() };
+    for (contender, threads) in [("kasuri", false), ("kasuri-threads", true)] {
+        for (usage, batched) in [("set_position", false), ("set_positions", true)] {
+            field.entrants.push(Entrant::new(
+                contender,
+                usage,
+                ours::frame(&scene, batched, threads),
+            ));
+        }
+    }
+    if !options.alone {
+        field.enter_rivals();
+    }
+    let most_trials = if matches!(scene.kind, Kind::Awkward(_)) { 4 } else { 20 };
+    let trial = (800_000 / scene.len()).clamp(2, most_trials) as u32;
+    race(field.entrants, &mut scene, Scene::advance, Rounds { trial, measured: options.frames })
+        .map_err(|message| format!("{case}: {message}"))
+}
+
+/// The median of a thousand frames, and the one that only a hundredth are slower than.
+fn spikes(mut scene: Scene) -> [Finish; 2] {
+    let (mut frame, mut results) = (ours::frame(&scene, true, false), 0);
+    let mut times = [(); 1000].map(|()| {
+        scene.advance();
+        let start = Instant::now();
+        results = frame(&scene);
+        start.elapsed()
+    });
+    times.sort();
+    [("kasuri", 500), ("kasuri-99th", 990)].map(|(contender, rank)| Finish {
+        contender,
+        usage: "set_positions".into(),
+        median: times[rank],
+        results,
+        timed_out: false,
+    })
 }
 
 struct Field<'a> {
@@ -81,7 +139,13 @@ impl Field<'_> {
             (Box2dUpdate::EnlargeAndRebuild, keeping),
             (Box2dUpdate::Move, keeping),
         ] {
-            self.enter("box2d", format!("{update:?}"), usages, || Box2dTree::new(update));
+            // On one spot, its tree gets so deep that it aborts.
+            if self.scene.kind != Kind::Awkward(Awkward::Spot) {
+                self.enter("box2d", format!("{update:?}"), usages, || Box2dTree::new(update));
+            }
+        }
+        if let Kind::Awkward(_) = self.scene.kind {
+            return;
         }
         // The baselines stand for what games write by hand, which starts afresh each frame.
         let afresh = if self.scene.kind == Kind::Resting { &[Usage::AllPairs] } else { whole };

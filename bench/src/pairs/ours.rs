@@ -1,6 +1,8 @@
 //! Kasuri, through its public API.
 
-use kasuri::{Capsule, Circle, Collider, Handle, Layer, Mask, Obb, Polygon, Pose, Shape, World};
+use kasuri::{
+    Aabb, Capsule, Circle, Collider, Handle, Layer, Mask, Obb, Polygon, Pose, Shape, Vec2, World,
+};
 
 use super::scene::{Figure, Kind, Scene, hexagon};
 
@@ -15,6 +17,11 @@ fn shape(figure: Figure) -> Shape {
         Figure::Capsule => Capsule::new([-reach, 0.0], [reach, 0.0], Figure::CAPSULE_RADIUS).into(),
         Figure::Box => Obb::new([0.0, 0.0], Figure::BOX_HALF_SIZE, 0.0).into(),
         Figure::Hexagon => Polygon::new(hexagon(Figure::RADIUS)).expect(VALID).into(),
+        Figure::Diagonal => {
+            let end = Vec2::from(Figure::DIAGONAL_END);
+            Capsule::new(-end, end, Figure::DIAGONAL_RADIUS).into()
+        }
+        Figure::Tile => Aabb::from_center([0.0, 0.0], [Figure::RADIUS; 2]).into(),
     }
 }
 
@@ -22,12 +29,14 @@ fn circle(scene: &Scene, id: usize) -> Collider {
     Collider::new(Circle::new([0.0, 0.0], scene.radii[id])).position(scene.positions[id])
 }
 
-/// With `batched`, the positions are handed over in one call.
-pub fn frame(scene: &Scene, batched: bool) -> impl FnMut(&Scene) -> usize + use<> {
-    let (mut world, shapes) = (World::new(), Figure::ALL.map(shape));
+/// With `batched`, the positions are handed over in one call. With `threads`, it uses all cores.
+pub fn frame(scene: &Scene, batched: bool, threads: bool) -> impl FnMut(&Scene) -> usize + use<> {
+    let shapes: Vec<Shape> =
+        scene.kind.figures().unwrap_or_default().iter().copied().map(shape).collect();
+    let mut world = World::new();
     let collider = |id: usize| match scene.kind {
-        Kind::Shapes => {
-            Collider::new(&shapes[Figure::of(id) as usize]).position(scene.positions[id])
+        _ if !shapes.is_empty() => {
+            Collider::new(&shapes[id % shapes.len()]).position(scene.positions[id])
         }
         Kind::Layers if id < scene.enemies => circle(scene, id).layer(ENEMY).mask(BULLET),
         Kind::Layers => circle(scene, id).layer(BULLET).mask(Mask::NONE),
@@ -49,12 +58,18 @@ pub fn frame(scene: &Scene, batched: bool) -> impl FnMut(&Scene) -> usize + use<
                     .set_pose(handles[id], Pose::new(scene.positions[id], scene.rotations[id]))
                     .expect(VALID);
             }
+        } else if batched && threads {
+            world.par_set_positions(&handles, &scene.positions).expect(VALID);
         } else if batched {
             world.set_positions(&handles, &scene.positions).expect(VALID);
         } else {
             moved.for_each(|id| world.set_position(handles[id], scene.positions[id]).expect(VALID));
         }
-        world.pairs(&mut pairs);
+        if threads {
+            world.par_pairs(&mut pairs)
+        } else {
+            world.pairs(&mut pairs)
+        };
         pairs.len()
     }
 }

@@ -7,6 +7,8 @@ use rand::seq::index::sample;
 use rand::{Rng, SeedableRng};
 use rand_pcg::Pcg64;
 
+use super::awkward::Awkward;
+
 const ENEMIES: usize = 200;
 const HEAPS: usize = 32;
 /// The most that a body moves in a frame, on each axis.
@@ -23,6 +25,7 @@ pub enum Kind {
     Shapes,
     Layers,
     Churn,
+    Awkward(Awkward),
 }
 
 impl Kind {
@@ -36,27 +39,37 @@ impl Kind {
         Self::Layers,
         Self::Churn,
     ];
+
+    /// The shapes that its bodies have in turn, unless all are circles.
+    pub fn figures(self) -> Option<&'static [Figure]> {
+        match self {
+            Self::Shapes => Some(&[Figure::Circle, Figure::Capsule, Figure::Box, Figure::Hexagon]),
+            Self::Awkward(Awkward::Diagonals) => Some(&[Figure::Diagonal]),
+            Self::Awkward(Awkward::Tiles) => Some(&[Figure::Tile]),
+            _ => None,
+        }
+    }
 }
 
-/// The shapes of the `shapes` scene, which its bodies have in turn.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Figure {
     Circle,
     Capsule,
     Box,
     Hexagon,
+    /// A long, thin capsule at 45°.
+    Diagonal,
+    /// An upright square of the body's radius.
+    Tile,
 }
 
 impl Figure {
-    pub const ALL: [Self; 4] = [Self::Circle, Self::Capsule, Self::Box, Self::Hexagon];
     pub const RADIUS: f32 = 4.0;
     pub const CAPSULE_HALF_LENGTH: f32 = 3.0;
     pub const CAPSULE_RADIUS: f32 = 2.5;
     pub const BOX_HALF_SIZE: [f32; 2] = [4.0, 3.0];
-
-    pub fn of(body: usize) -> Self {
-        Self::ALL[body % Self::ALL.len()]
-    }
+    pub const DIAGONAL_END: [f32; 2] = [150.0, 150.0];
+    pub const DIAGONAL_RADIUS: f32 = 0.5;
 }
 
 pub fn hexagon(radius: f32) -> [[f32; 2]; 6] {
@@ -79,11 +92,13 @@ pub struct Scene {
     angles: Vec<f32>,
     pub side: f32,
     rng: Pcg64,
+    frame: usize,
 }
 
 impl Scene {
     pub fn new(kind: Kind, count: usize) -> Self {
-        let mut rng = Pcg64::seed_from_u64(count as u64 * 16 + kind as u64);
+        let seed = Kind::ALL.iter().position(|&own| own == kind).unwrap_or(Kind::ALL.len());
+        let mut rng = Pcg64::seed_from_u64(count as u64 * 16 + seed as u64);
         let n = count as f32;
         let side = (n * if kind == Kind::Mixed { 4000.0 } else { 200.0 }).sqrt();
         let enemies = if kind == Kind::Layers { ENEMIES } else { 0 };
@@ -92,6 +107,9 @@ impl Scene {
         let heap_reach = (200.0 * n / HEAPS as f32).sqrt() / 2.0;
 
         let body = |index: usize| {
+            if let Kind::Awkward(awkward) = kind {
+                return awkward.body(index, count, &mut rng);
+            }
             let radius = match kind {
                 Kind::Mixed => match rng.random_range(0..100) {
                     0 => rng.random_range(64.0..256.0),
@@ -133,6 +151,7 @@ impl Scene {
             angles,
             side,
             rng,
+            frame: 0,
         }
     }
 
@@ -141,6 +160,10 @@ impl Scene {
     }
 
     pub fn advance(&mut self) {
+        self.frame += 1;
+        if let Kind::Awkward(awkward) = self.kind {
+            return awkward.advance(&mut self.positions, self.frame, &mut self.rng);
+        }
         if self.kind == Kind::Churn {
             self.replaced = one_in_twenty(&mut self.rng, self.positions.len());
             self.moved = (0..self.len() as u32)

@@ -22,5 +22,6 @@ void test_world(void);
 void test_bullets(void);
 void test_tiles(void);
 void test_maps(void);
+void test_threads(void);
 
 #endif

@@ -32,6 +32,7 @@ int main(void) {
     test_bullets();
     test_tiles();
     test_maps();
+    test_threads();
     puts("The C tests have passed.");
     return 0;
 }

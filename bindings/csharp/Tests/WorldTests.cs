@@ -68,6 +68,30 @@ internal static class WorldTests
         Equal((events.Pairs.Count, events.Ended.Count, other.Count), (0, 1, 0));
     }
 
+    public static void ThreadsChangeNoResult()
+    {
+        using var world = new World();
+        using var scanner = new Scanner();
+        Vector2[] row = [.. Enumerable.Range(0, 70_000).Select(index => At(2 * index, 0))];
+        Handle[] handles = [.. row.Select(_ => world.Insert(Ball))];
+        (Results<Pair> pairs, Touches touches) = (new(), new());
+        foreach (int count in new[] { 3, 0, 1 })
+        {
+            using (var threads = new Threads(count))
+            {
+                world.SetThreads(threads);
+                scanner.SetThreads(threads);
+            }
+            Array.Reverse(row);
+            world.SetPositions(handles, row);
+            world.Pairs(pairs);
+            Same(pairs.Span, [.. handles.Zip(handles[1..], (a, b) => new Pair(a, b, 0))]);
+            scanner.Scan(Shape.Segment(At(0, 2), At(1e6f, 2)), 1, Bullets.Round(row, 1), touches);
+            Same(touches.Grazes.Span, [.. handles.Select(handle => (long)handle.Index)]);
+        }
+        Refused(Status.TooLarge, "limit", () => _ = new Threads(5000));
+    }
+
     public static void ManyThreadsAskAtOnce()
     {
         using var world = new World();

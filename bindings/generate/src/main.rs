@@ -11,9 +11,10 @@ use cbindgen::{Config, DocumentationStyle, Language, Layout, RenameRule, SortKey
 type Outcome<T> = Result<T, Box<dyn Error>>;
 
 /// Each uses only the types of those before it.
-const SECTIONS: [(&str, &str); 9] = [
+const SECTIONS: [(&str, &str); 10] = [
     ("status.rs", "Versions, statuses and errors"),
     ("field.rs", "The game's own arrays"),
+    ("threads.rs", "Threads"),
     ("shapes/mod.rs", "Shapes"),
     ("query.rs", "Questions about two shapes"),
     ("world/mod.rs", "Worlds"),

@@ -131,6 +131,18 @@ typedef struct {
     size_t stride;
 } KasuriField;
 
+// ==== Threads ====
+
+// Threads for large worlds and scans. Results are the same with any number, or none. Kasuri starts no
+// other thread.
+typedef struct KasuriThreads KasuriThreads;
+
+// Starts so many threads, or with 0 one for each core. They sleep while there is no work.
+KasuriStatus kasuri_threads_new(uint32_t count, KasuriThreads **threads, KasuriError *error);
+
+// Frees threads. They end once no world or scanner has them either.
+void kasuri_threads_free(KasuriThreads *threads);
+
 // ==== Shapes ====
 
 // A straight or curved laser: round nodes, joined by links that taper from one radius to the next. It
@@ -558,6 +570,11 @@ KasuriStatus kasuri_world_save(const KasuriWorld *world,
 // Makes a world from its snapshot. It goes on with the same results.
 KasuriStatus kasuri_world_load(const uint8_t *bytes, size_t count, KasuriWorld **world, KasuriError *error);
 
+// Lets a world of 16,000 colliders or more use threads for its pairs, its steps and
+// `kasuri_world_set_positions`. With null, which is the default, it stays on the calling thread.
+// Copies and snapshots leave this out.
+KasuriStatus kasuri_world_set_threads(KasuriWorld *world, const KasuriThreads *threads, KasuriError *error);
+
 // Removes every collider, and keeps the memory.
 KasuriStatus kasuri_world_clear(KasuriWorld *world, KasuriError *error);
 
@@ -826,7 +843,7 @@ typedef struct KasuriLedger KasuriLedger;
 // spawn, scan, cull. All lists are in the order of spawning.
 typedef struct KasuriPool KasuriPool;
 
-// Scratch space for scans, and nothing else. Keep one for each thread that scans.
+// Scratch space for scans. Keep one for each thread that scans.
 typedef struct KasuriScanner KasuriScanner;
 
 // A list of bullets or targets in the game's own arrays. It is an option struct, whose fields start
@@ -960,6 +977,12 @@ KasuriStatus kasuri_scanner_new(KasuriScanner **scanner, KasuriError *error);
 
 // Frees a scanner.
 void kasuri_scanner_free(KasuriScanner *scanner);
+
+// Lets `kasuri_scan` use threads for tens of thousands of bullets and more. With null, which is the
+// default, it stays on the calling thread.
+KasuriStatus kasuri_scanner_set_threads(KasuriScanner *scanner,
+                                        const KasuriThreads *threads,
+                                        KasuriError *error);
 
 // Finds the bullets that hit a target, and those that only graze it: they come within `margin` of its
 // outline. Both answers are exact.

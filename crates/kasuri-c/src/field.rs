@@ -68,6 +68,11 @@ pub(crate) struct Strided<'a, T> {
     items: PhantomData<&'a T>,
 }
 
+// SAFETY: it only reads, and by the header's contract nothing changes the values, or what they point to.
+unsafe impl<T> Send for Strided<'_, T> {}
+// SAFETY: as above.
+unsafe impl<T> Sync for Strided<'_, T> {}
+
 impl<'a, T: Copy> Strided<'a, T> {
     const EMPTY: Self =
         Self { first: std::ptr::dangling(), stride: size_of::<T>(), count: 0, items: PhantomData };

@@ -29,6 +29,8 @@ mod status;
 
 mod field;
 
+mod threads;
+
 mod shapes;
 
 mod query;
@@ -50,5 +52,6 @@ pub use mover::*;
 pub use query::*;
 pub use shapes::*;
 pub use status::*;
+pub use threads::*;
 pub use tiles::*;
 pub use world::*;

@@ -34,6 +34,7 @@
 //! | Feature | Adds |
 //! |---|---|
 //! | `mint` | conversions between [`Vec2`] and mint's vectors and points |
+//! | `parallel` | the `par_` calls, which give the same results on all threads of the current rayon pool |
 //! | `serde` | storing and restoring shapes, a [`World`], a [`Mover`], a bullet pool or a ledger |
 //! | `inspect` | a view of the insides, for tests and demos; it may change in any release |
 
@@ -45,9 +46,13 @@ mod layer;
 mod math;
 mod memory;
 mod mover;
+#[cfg(feature = "parallel")]
+mod parallel;
 mod quadtree;
 mod query;
 mod shape;
+#[cfg(feature = "parallel")]
+mod threads;
 pub mod tiles;
 #[cfg(feature = "serde")]
 mod version;
@@ -58,6 +63,8 @@ pub use error::{Error, MAX_COORDINATE};
 pub use layer::{Layer, Mask};
 pub use math::{Pose, Rotation, Vec2, morton};
 pub use mover::{Moved, Mover, Obstacle, Response, Touch};
+#[cfg(feature = "parallel")]
+pub use parallel::{par_ask, par_slide};
 pub use quadtree::Quadtree;
 pub use query::{BeamPlace, Contact, Gap, Impact, cast, contact, distance, overlaps};
 pub use shape::{
@@ -77,5 +84,6 @@ pub use world::{Collider, Events, Filter, Handle, Hit, Nearest, Pair, World};
 #[doc = include_str!("../../../docs/bullets.md")]
 #[doc = include_str!("../../../docs/tiles.md")]
 #[doc = include_str!("../../../docs/mover.md")]
+#[doc = include_str!("../../../docs/threads.md")]
 #[doc = concat!("```\n", include_str!("../examples/shooter.rs"), "```")]
 struct Manual;

@@ -18,7 +18,11 @@ pub(crate) fn make_room<T>(buffer: &mut Vec<T>, len: usize) {
 /// Lengthens a scratch buffer, whose contents do not matter, to at least `len`.
 #[inline]
 pub(crate) fn lengthen<T: Clone + Default>(buffer: &mut Vec<T>, len: usize) {
-    if len > buffer.len() {
+    if buffer.capacity() == 0 && len > 0 {
+        // The system hands out zeros without touching them, so what is never used takes no memory.
+        *buffer = vec![T::default(); len + len / 16 + 8];
+        buffer.truncate(len);
+    } else if len > buffer.len() {
         make_room(buffer, len);
         buffer.resize(len, T::default());
     }

@@ -323,3 +323,34 @@ fn a_circle_takes_at_most_160_bytes_with_all_scratch_space() {
         assert!(each <= 160.0 || count < 10_000, "{each} bytes each at {count}");
     }
 }
+
+#[test]
+fn a_warm_frame_on_several_threads_allocates_nothing_wherever_its_pairs_are() {
+    let (mut world, mut pairs, mut touches) = (World::new(), Vec::new(), Touches::default());
+    let ball = Circle::new([0.0, 0.0], 1.0);
+    let handles: Vec<_> = (0..90_000).map(|_| world.insert(ball).unwrap()).collect();
+    // In each third in turn, the colliders touch.
+    let rows = [0, 1, 2].map(|third| {
+        let x = |index: u32| 8 * index - if index / 30_000 == third { 6 * (index % 2) } else { 0 };
+        (0..90_000).map(|index| [x(index) as f32, third as f32]).collect::<Vec<_>>()
+    });
+    let pool = rayon::ThreadPoolBuilder::new().num_threads(3).build().unwrap();
+    let mut frames = |thirds: &[usize]| {
+        pool.install(|| {
+            for &third in thirds {
+                world.par_set_positions(&handles, &rows[third]).unwrap();
+                world.par_pairs(&mut pairs);
+                let bullets = structs(&rows[third], |&at| Circle::new(at, 1.0));
+                kasuri::bullets::par_scan(
+                    Point::new(rows[third][30_000 * third]),
+                    3.0,
+                    bullets,
+                    &mut touches,
+                );
+                assert_eq!((pairs.len(), touches.hits.len(), touches.grazes.len()), (15_000, 1, 1));
+            }
+        });
+        pool.broadcast(|_| ALLOCATIONS.get())
+    };
+    assert_eq!(frames(&[0, 0]), frames(&[1, 2, 0, 1]));
+}

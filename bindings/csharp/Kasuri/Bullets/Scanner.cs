@@ -67,6 +67,9 @@ public sealed unsafe class Scanner : NativeObject
         static (state, first, second) =>
             kasuri_all_hits(state.Given.Raw, first, second, (KasuriShotHit*)state.Room.Items, state.Room.Capacity, state.Room.Count, Error));
 
+    /// <summary>Lets a large scan use threads. With null, it stays on the calling thread.</summary>
+    public void SetThreads(Threads? threads) => Check(kasuri_scanner_set_threads(Raw, Threads.RawOf(threads), Error), this, threads);
+
     private void Scan(in Shape target, KasuriWay* way, float margin, Bullets bullets, Touches touches)
     {
         (Results<BulletHit> hits, Results<long> grazes) = (Given(touches, nameof(touches)).Hits, touches.Grazes);

@@ -172,6 +172,9 @@ namespace Kasuri.Native
         [DllImport(__DllName, EntryPoint = "kasuri_scanner_free", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         internal static extern void kasuri_scanner_free(KasuriScanner* scanner);
 
+        [DllImport(__DllName, EntryPoint = "kasuri_scanner_set_threads", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern KasuriStatus kasuri_scanner_set_threads(KasuriScanner* scanner, KasuriThreads* threads, KasuriError* error);
+
         [DllImport(__DllName, EntryPoint = "kasuri_scan", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         internal static extern KasuriStatus kasuri_scan(KasuriScanner* scanner, KasuriShape* target, KasuriWay* way, float margin, KasuriBullets* bullets, KasuriTouches* touches, KasuriError* error);
 
@@ -457,6 +460,12 @@ namespace Kasuri.Native
         [DllImport(__DllName, EntryPoint = "kasuri_status_message", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         internal static extern byte* kasuri_status_message(int status);
 
+        [DllImport(__DllName, EntryPoint = "kasuri_threads_new", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern KasuriStatus kasuri_threads_new(uint count, KasuriThreads** threads, KasuriError* error);
+
+        [DllImport(__DllName, EntryPoint = "kasuri_threads_free", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern void kasuri_threads_free(KasuriThreads* threads);
+
         [DllImport(__DllName, EntryPoint = "kasuri_active_chunks_new", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         internal static extern KasuriStatus kasuri_active_chunks_new(float range, float slack, KasuriActiveChunks** active, KasuriError* error);
 
@@ -678,6 +687,9 @@ namespace Kasuri.Native
 
         [DllImport(__DllName, EntryPoint = "kasuri_world_load", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         internal static extern KasuriStatus kasuri_world_load(byte* bytes, nuint count, KasuriWorld** world, KasuriError* error);
+
+        [DllImport(__DllName, EntryPoint = "kasuri_world_set_threads", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern KasuriStatus kasuri_world_set_threads(KasuriWorld* world, KasuriThreads* threads, KasuriError* error);
 
         [DllImport(__DllName, EntryPoint = "kasuri_world_clear", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         internal static extern KasuriStatus kasuri_world_clear(KasuriWorld* world, KasuriError* error);
@@ -1115,6 +1127,11 @@ namespace Kasuri.Native
         public uint line;
         public uint column;
         public fixed byte message[2036];
+    }
+
+    [StructLayout(LayoutKind.Sequential)]
+    internal unsafe partial struct KasuriThreads
+    {
     }
 
     [StructLayout(LayoutKind.Sequential)]

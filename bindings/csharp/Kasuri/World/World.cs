@@ -65,6 +65,9 @@ public sealed unsafe partial class World : NativeObject
     /// <summary>Removes a collider, and says whether it was still there.</summary>
     public bool Remove(Handle handle) => Unless(KasuriStatus.Stale, kasuri_world_remove(Raw, handle.Bits, Error), this);
 
+    /// <summary>Lets a large world use threads for pairs and moves. With null, it stays on the calling thread.</summary>
+    public void SetThreads(Threads? threads) => Check(kasuri_world_set_threads(Raw, Threads.RawOf(threads), Error), this, threads);
+
     /// <summary>Removes every collider.</summary>
     public void Clear() => Check(kasuri_world_clear(Raw, Error), this);
 

@@ -1,6 +1,6 @@
 //! Choosing the library's quickest form for a list of bullets.
 
-use std::cell::Cell;
+use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use kasuri::bullets::{BulletId, Bullets, Swept, from_fn, shaped};
 use kasuri::{Pose, Rotation, Shape};
@@ -30,7 +30,7 @@ impl Key for BulletId {
 
 /// Work on a list in any form. It is compiled once for each.
 pub(crate) trait Task {
-    fn run<B: Bullets<Key: Key>>(self, bullets: B) -> Outcome;
+    fn run<B: Bullets<Key: Key> + Sync>(self, bullets: B) -> Outcome;
 }
 
 /// A list that has been checked.
@@ -50,8 +50,8 @@ pub(crate) struct Shapes<'a> {
     from: Option<[Floats<'a>; 2]>,
     alive: Option<Strided<'a, u8>>,
     circles: Option<Round<'a>>,
-    /// Shapes are read while the task runs, so a bad one is reported after it.
-    failure: Cell<Option<Failure>>,
+    /// Shapes are read while the task runs, so the first bad one is reported after it.
+    failure: Mutex<Option<(usize, Failure)>>,
 }
 
 impl<'a> Form<'a> {
@@ -121,9 +121,22 @@ impl<'a> Form<'a> {
                 from,
                 alive,
                 circles: has(radius).then(round).transpose()?,
-                failure: Cell::new(None),
+                failure: Mutex::new(None),
             }))
         }
+    }
+
+    pub(crate) fn len(&self) -> usize {
+        match self {
+            Self::Pool { pool, .. } => pool.inner.len(),
+            Self::Round(Round { count, .. }) | Self::Shapes(Shapes { count, .. }) => *count,
+        }
+    }
+
+    /// Whether the library reads it in place.
+    pub(crate) fn is_in_columns(&self) -> bool {
+        matches!(self, Self::Pool { .. })
+            || matches!(self, Self::Round(round) if round.columns().is_some())
     }
 
     pub(crate) fn run(&self, task: impl Task) -> Outcome {
@@ -137,7 +150,7 @@ impl<'a> Form<'a> {
             },
             Self::Shapes(shapes @ Shapes { circles: Some(circles), .. }) => {
                 let done = task.run(shaped(circles.swept(), |index| shapes.swept(index)));
-                shapes.failure.take().map_or(done, Err)
+                shapes.outcome().and(done)
             }
             _ => self.run_plainly(task),
         }
@@ -154,13 +167,23 @@ impl<'a> Form<'a> {
                     Some(_) => task.run(shapes.all_swept()),
                     None => task.run(shapes.all_still()),
                 };
-                shapes.failure.take().map_or(done, Err)
+                shapes.outcome().and(done)
             }
         }
     }
 }
 
 impl Shapes<'_> {
+    fn failure(&self) -> MutexGuard<'_, Option<(usize, Failure)>> {
+        self.failure.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    fn outcome(&self) -> Outcome {
+        self.failure()
+            .take()
+            .map_or(Ok(()), |(index, failure)| Err(failure.within(format!("bullet {index}"))))
+    }
+
     /// The shape before it is moved, unless the bullet is dead or has none.
     fn own(&self, index: usize) -> Option<Shape> {
         if self.alive.is_some_and(|alive| alive.get(index) == Some(0)) {
@@ -173,8 +196,10 @@ impl Shapes<'_> {
             .get(place)
             .ok_or_else(|| Failure::invalid(format!("the table has no shape {place}")));
         let report = |failure: Failure| {
-            let first = self.failure.take();
-            self.failure.set(first.or_else(|| Some(failure.within(format!("bullet {index}")))));
+            let mut first = self.failure();
+            if first.as_ref().is_none_or(|(earlier, _)| index < *earlier) {
+                *first = Some((index, failure));
+            }
         };
         shape.and_then(|shape| shape.get()).map_err(report).ok()
     }

@@ -18,7 +18,7 @@ pub(crate) struct Round<'a, P = [Floats<'a>; 2]> {
     pub(super) alive: Option<Strided<'a, u8>>,
 }
 
-pub(crate) trait Points: Copy {
+pub(crate) trait Points: Copy + Sync {
     /// # Safety
     /// The index is below the count.
     unsafe fn point(self, index: usize) -> [f32; 2];
@@ -74,7 +74,7 @@ impl<P: Points> Round<'_, P> {
         }
     }
 
-    pub(super) fn still(self) -> impl Bullets<Key = usize> {
+    pub(super) fn still(self) -> impl Bullets<Key = usize> + Sync {
         from_fn(
             self.count,
             #[inline(always)]
@@ -85,7 +85,7 @@ impl<P: Points> Round<'_, P> {
         )
     }
 
-    pub(super) fn swept(self) -> impl Bullets<Key = usize> {
+    pub(super) fn swept(self) -> impl Bullets<Key = usize> + Sync {
         let from = self.from.unwrap_or(self.at);
         from_fn(
             self.count,

@@ -1,18 +1,23 @@
 //! One target against many bullets, and many shots against many targets.
 
 use kasuri::Shape;
-use kasuri::bullets::{Bullets, Crossfire, ShotHit, Swept, Touches, scan};
+use kasuri::bullets::{Body, Bullets, Crossfire, ShotHit, Swept, Touches, par_scan, scan};
+use rayon::ThreadPool;
 
 use super::{Form, KasuriBullets, Key, Task};
 use crate::boundary::{Buffer, Outcome, Scratch, guard, hand_over};
-use crate::{KasuriError, KasuriShape, KasuriStatus, KasuriVec2};
+use crate::{KasuriError, KasuriShape, KasuriStatus, KasuriThreads, KasuriVec2};
 
-/// Scratch space for scans, and nothing else. Keep one for each thread that scans.
+/// Scratch space for scans. Keep one for each thread that scans.
 #[derive(Debug, Default)]
 pub struct KasuriScanner {
     crossfire: Crossfire,
     scratch: Scratch,
+    threads: Option<KasuriThreads>,
 }
+
+/// Below these counts, in another form and in columns, the library would keep a scan on one thread.
+const LEAST_FOR_THREADS: [usize; 2] = [60_000, 300_000];
 
 /// The straight way that a target's origin went in this frame.
 #[repr(C)]
@@ -68,19 +73,34 @@ struct Scan<'a> {
     target: Shape,
     way: Option<&'a KasuriWay>,
     margin: f32,
+    pool: Option<&'a ThreadPool>,
     scratch: &'a mut Scratch,
     hits: Buffer<'a, KasuriBulletHit>,
     grazes: Buffer<'a, u64>,
 }
 
+fn scan_in<B: Bullets<Key: Key> + Sync>(
+    pool: Option<&ThreadPool>,
+    target: impl Body + Send + Sync,
+    margin: f32,
+    bullets: &B,
+    touches: &mut Touches<B::Key>,
+) {
+    match pool {
+        Some(pool) => pool.install(|| par_scan(target, margin, bullets, touches)),
+        None => scan(target, margin, bullets, touches),
+    }
+}
+
 impl Task for Scan<'_> {
-    fn run<B: Bullets<Key: Key>>(self, bullets: B) -> Outcome {
+    fn run<B: Bullets<Key: Key> + Sync>(self, bullets: B) -> Outcome {
         let touches: &mut Touches<B::Key> = self.scratch.get();
+        let (pool, margin) = (self.pool, self.margin);
         match self.way {
             Some(way) => {
-                scan(Swept::new(self.target, way.from, way.to), self.margin, bullets, touches)
+                scan_in(pool, Swept::new(self.target, way.from, way.to), margin, &bullets, touches)
             }
-            None => scan(self.target, self.margin, bullets, touches),
+            None => scan_in(pool, self.target, margin, &bullets, touches),
         }
         let hits = touches
             .hits
@@ -101,13 +121,13 @@ struct Shooting<'a> {
 struct Aimed<'a, S>(Shooting<'a>, S);
 
 impl Task for Shooting<'_> {
-    fn run<S: Bullets<Key: Key>>(self, shots: S) -> Outcome {
+    fn run<S: Bullets<Key: Key> + Sync>(self, shots: S) -> Outcome {
         self.targets.run_plainly(Aimed(self, shots))
     }
 }
 
 impl<S: Bullets<Key: Key>> Task for Aimed<'_, S> {
-    fn run<T: Bullets<Key: Key>>(self, targets: T) -> Outcome {
+    fn run<T: Bullets<Key: Key> + Sync>(self, targets: T) -> Outcome {
         let Self(Shooting { scanner, wants_all, hits, .. }, shots) = self;
         let found: &mut Vec<ShotHit<S::Key, T::Key>> = scanner.scratch.get();
         if wants_all {
@@ -138,6 +158,20 @@ pub extern "C" fn kasuri_scanner_free(scanner: Option<Box<KasuriScanner>>) {
     drop(scanner);
 }
 
+/// Lets `kasuri_scan` use threads for tens of thousands of bullets and more. With null, which is the
+/// default, it stays on the calling thread.
+#[unsafe(no_mangle)]
+pub extern "C" fn kasuri_scanner_set_threads(
+    scanner: Option<&mut KasuriScanner>,
+    threads: Option<&KasuriThreads>,
+    error: Option<&mut KasuriError>,
+) -> KasuriStatus {
+    guard(error, || {
+        need!(scanner).threads = threads.cloned();
+        Ok(())
+    })
+}
+
 /// Finds the bullets that hit a target, and those that only graze it: they come within `margin` of its
 /// outline. Both answers are exact.
 ///
@@ -153,8 +187,8 @@ pub unsafe extern "C" fn kasuri_scan(
     error: Option<&mut KasuriError>,
 ) -> KasuriStatus {
     guard(error, || {
-        let (scratch, target, touches) =
-            (&mut need!(scanner).scratch, need!(target).get()?, need!(touches));
+        let KasuriScanner { scratch, threads, .. } = need!(scanner);
+        let (target, touches) = (need!(target).get()?, need!(touches));
         // SAFETY: the header's contract.
         let (bullets, hits, grazes) = unsafe {
             (
@@ -173,7 +207,9 @@ pub unsafe extern "C" fn kasuri_scan(
                 )?,
             )
         };
-        bullets.run(Scan { target, way, margin, scratch, hits, grazes })
+        let least = LEAST_FOR_THREADS[usize::from(bullets.is_in_columns())];
+        let pool = KasuriThreads::pool_for(threads.as_ref(), bullets.len(), least);
+        bullets.run(Scan { target, way, margin, pool, scratch, hits, grazes })
     })
 }
 

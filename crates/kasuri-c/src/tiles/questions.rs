@@ -93,7 +93,7 @@ struct WallScan<'a> {
 }
 
 impl Task for WallScan<'_> {
-    fn run<B: Bullets<Key: Key>>(self, bullets: B) -> Outcome {
+    fn run<B: Bullets<Key: Key> + Sync>(self, bullets: B) -> Outcome {
         self.map.shared.with(|found: &mut Vec<(B::Key, WallHit)>| {
             self.map.inner.scan(bullets, self.layers, found);
             self.hits.fill(

@@ -2,10 +2,12 @@
 
 use kasuri::{Handle, Pose};
 
-use super::{KasuriHandle, KasuriWorld, STALE, handle_of};
+use super::{KasuriHandle, KasuriWorld, LEAST_FOR_MOVES, STALE, handle_of};
 use crate::boundary::{Outcome, guard};
 use crate::field::Strided;
-use crate::{KasuriError, KasuriField, KasuriPose, KasuriRotation, KasuriStatus, KasuriVec2};
+use crate::{
+    KasuriError, KasuriField, KasuriPose, KasuriRotation, KasuriStatus, KasuriThreads, KasuriVec2,
+};
 
 /// Replaces the contents of `handles` with those that the bits stand for.
 fn gather(bits: Strided<'_, KasuriHandle>, handles: &mut Vec<Handle>) -> Outcome {
@@ -96,19 +98,22 @@ pub unsafe extern "C" fn kasuri_world_set_positions(
     error: Option<&mut KasuriError>,
 ) -> KasuriStatus {
     guard(error, || {
-        let KasuriWorld { inner, scratch, .. } = need!(world);
+        let KasuriWorld { inner, scratch, threads, .. } = need!(world);
         // SAFETY: the header's contract.
         let (bits, x, y) = unsafe {
             (handles.required(count, "handles")?, x.required(count, "x")?, y.required(count, "y")?)
         };
         let (handles, positions): &mut (_, Vec<[f32; 2]>) = scratch.get();
         gather(bits, handles)?;
-        if let Some(positions) = x.paired_with(y).and_then(Strided::as_slice) {
-            return Ok(inner.set_positions(handles, positions)?);
-        }
-        positions.clear();
-        positions.extend(x.iter().zip(y.iter()).map(<[f32; 2]>::from));
-        Ok(inner.set_positions(handles, positions)?)
+        let positions = x.paired_with(y).and_then(Strided::as_slice).unwrap_or_else(|| {
+            positions.clear();
+            positions.extend(x.iter().zip(y.iter()).map(<[f32; 2]>::from));
+            positions
+        });
+        Ok(match KasuriThreads::pool_for(threads.as_ref(), count, LEAST_FOR_MOVES) {
+            Some(pool) => pool.install(|| inner.par_set_positions(handles, positions)),
+            None => inner.set_positions(handles, positions),
+        }?)
     })
 }
 

@@ -5,7 +5,7 @@ use kasuri::{Aabb, Events, Handle, World};
 use crate::boundary::{
     Buffer, Failure, Outcome, Scratch, SharedScratch, copy, guard, hand_over, list, load, save,
 };
-use crate::{KasuriAabb, KasuriError, KasuriStatus, KasuriVec2};
+use crate::{KasuriAabb, KasuriError, KasuriStatus, KasuriThreads, KasuriVec2};
 
 /// A set of colliders that finds every touching pair among them. It needs no bounds, cell size or depth.
 #[derive(Debug, Default)]
@@ -15,7 +15,12 @@ pub struct KasuriWorld {
     pub(super) events: Events,
     pub(super) scratch: Scratch,
     pub(super) shared: SharedScratch,
+    pub(super) threads: Option<KasuriThreads>,
 }
+
+/// Below these counts, the library would keep the work on one thread.
+pub(super) const LEAST_FOR_PAIRS: usize = 16_000;
+pub(super) const LEAST_FOR_MOVES: usize = 40_000;
 
 /// Names a collider in a world and its copies. It is never 0, and is stale for good once the collider
 /// is removed. `kasuri_handle_index` gives a small number for the game's own arrays.
@@ -91,6 +96,21 @@ pub unsafe extern "C" fn kasuri_world_load(
             let bytes = unsafe { list(bytes, count, "bytes") }?;
             Ok(KasuriWorld { inner: load(bytes)?, ..KasuriWorld::default() })
         })
+    })
+}
+
+/// Lets a world of 16,000 colliders or more use threads for its pairs, its steps and
+/// `kasuri_world_set_positions`. With null, which is the default, it stays on the calling thread.
+/// Copies and snapshots leave this out.
+#[unsafe(no_mangle)]
+pub extern "C" fn kasuri_world_set_threads(
+    world: Option<&mut KasuriWorld>,
+    threads: Option<&KasuriThreads>,
+    error: Option<&mut KasuriError>,
+) -> KasuriStatus {
+    guard(error, || {
+        need!(world).threads = threads.cloned();
+        Ok(())
     })
 }
 

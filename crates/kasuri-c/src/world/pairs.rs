@@ -2,9 +2,9 @@
 
 use kasuri::Pair;
 
-use super::{KasuriHandle, KasuriWorld};
+use super::{KasuriHandle, KasuriWorld, LEAST_FOR_PAIRS};
 use crate::boundary::{Buffer, Failure, guard};
-use crate::{KasuriError, KasuriImpact, KasuriStatus};
+use crate::{KasuriError, KasuriImpact, KasuriStatus, KasuriThreads};
 
 /// Two colliders that touch.
 #[repr(C)]
@@ -59,9 +59,12 @@ pub unsafe extern "C" fn kasuri_world_pairs(
     guard(error, || {
         // SAFETY: the header's contract.
         let pairs = unsafe { Buffer::new(pairs, capacity, count, "pairs") }?;
-        let KasuriWorld { inner, scratch, .. } = need!(world);
+        let KasuriWorld { inner, scratch, threads, .. } = need!(world);
         let found: &mut Vec<Pair> = scratch.get();
-        inner.pairs(found);
+        match KasuriThreads::pool_for(threads.as_ref(), inner.len(), LEAST_FOR_PAIRS) {
+            Some(pool) => pool.install(|| inner.par_pairs(found)),
+            None => inner.pairs(found),
+        }
         pairs.fill_from(found)
     })
 }
@@ -74,8 +77,11 @@ pub extern "C" fn kasuri_world_step(
     error: Option<&mut KasuriError>,
 ) -> KasuriStatus {
     guard(error, || {
-        let KasuriWorld { inner, events, .. } = need!(world);
-        inner.step(events);
+        let KasuriWorld { inner, events, threads, .. } = need!(world);
+        match KasuriThreads::pool_for(threads.as_ref(), inner.len(), LEAST_FOR_PAIRS) {
+            Some(pool) => pool.install(|| inner.par_step(events)),
+            None => inner.step(events),
+        }
         Ok(())
     })
 }

@@ -48,6 +48,25 @@ impl Endless {
         tiles
     }
 
+    /// Replaces the contents of `tiles` with those of each [chunk](Self::chunk), in order, on the threads
+    /// of the current rayon pool. A few chunks stay on this thread.
+    #[cfg(feature = "parallel")]
+    pub fn par_chunks(&self, chunks: &[Chunk], tiles: &mut Vec<[Tile; Chunk::AREA]>) {
+        use rayon::prelude::*;
+
+        /// A chunk takes some tens of microseconds.
+        const LEAST_EACH: usize = 2;
+        if chunks.len() < 2 * LEAST_EACH {
+            tiles.clear();
+            return tiles.extend(chunks.iter().map(|&chunk| self.chunk(chunk)));
+        }
+        chunks
+            .par_iter()
+            .with_min_len(LEAST_EACH)
+            .map(|&chunk| self.chunk(chunk))
+            .collect_into_vec(tiles);
+    }
+
     /// The rooms whose [middle](Area::center) is in a chunk, so that each is met once.
     pub fn rooms(&self, chunk: impl Into<[i32; 2]>) -> Vec<Area> {
         let chunk = chunk.into();

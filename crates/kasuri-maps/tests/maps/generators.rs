@@ -220,3 +220,14 @@ fn impossible_settings_are_named() {
         assert_eq!(caves().generate(0, size).unwrap_err().kind(), ErrorKind::TooLarge);
     }
 }
+
+#[test]
+fn chunks_from_several_threads_are_the_same_and_in_order() {
+    let (endless, mut tiles) = (Rooms::new().endless(5).unwrap(), Vec::new());
+    for count in [40, 3, 0] {
+        let chunks: Vec<_> =
+            (0..count).map(|step| kasuri::tiles::Chunk::new(step % 7 - 3, step / 7)).collect();
+        endless.par_chunks(&chunks, &mut tiles);
+        assert!(tiles.iter().copied().eq(chunks.iter().map(|&chunk| endless.chunk(chunk))));
+    }
+}

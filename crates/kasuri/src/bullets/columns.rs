@@ -1,3 +1,5 @@
+use std::ops::Range;
+
 use super::source::{Keyed, RUN, Run, Source, Take, keyed_by_index};
 use super::{Bullets, Swept};
 use crate::error::Error;
@@ -68,20 +70,17 @@ impl Source for Columns<'_> {
         Swept::circle(point(self.from.unwrap_or(self.at)), point(self.at), radius)
     }
 
-    fn feed(&self, take: Take<'_>) {
-        let &Self { at, radii, from } = self;
-        match radii {
-            Radii::Each(radius) => take(Run { first: 0, at, radius, from }),
+    fn feed(&self, span: Range<usize>, take: Take<'_>) {
+        let mut hand_over = |first: usize, radius: &[f32]| {
+            let from = self.from.map(|from| cut(from, first, radius.len()));
+            take(Run { first, at: cut(self.at, first, radius.len()), radius, from });
+        };
+        match self.radii {
+            Radii::Each(radii) => hand_over(span.start, &radii[span]),
             Radii::All(radius) => {
                 let radii = [radius; 4 * RUN];
-                for first in (0..self.len()).step_by(radii.len()) {
-                    let radius = &radii[..radii.len().min(self.len() - first)];
-                    take(Run {
-                        first,
-                        at: cut(at, first, radius.len()),
-                        radius,
-                        from: from.map(|from| cut(from, first, radius.len())),
-                    });
+                for first in span.clone().step_by(radii.len()) {
+                    hand_over(first, &radii[..radii.len().min(span.end - first)]);
                 }
             }
         }

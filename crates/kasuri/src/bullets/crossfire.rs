@@ -117,7 +117,13 @@ impl Crossfire {
         if targets.len() <= FEW_TARGETS[usize::from(!S::IS_IN_COLUMNS)] {
             for target in 0..targets.len() {
                 targets.body(target).with_sweep(|sweep| {
-                    visit(sweep, 0.0, shots, |shot, time| on_hit(shot, target, time), |_| {})
+                    visit(
+                        sweep,
+                        0.0,
+                        (shots, 0..shots.len()),
+                        |shot, time| on_hit(shot, target, time),
+                        |_| {},
+                    )
                 });
             }
             return;

@@ -1,3 +1,5 @@
+use std::ops::Range;
+
 use super::body::Trackable;
 use super::sieve::Sieve;
 use super::source::Source;
@@ -25,11 +27,29 @@ pub struct Touches<K = usize> {
     pub hits: Vec<BulletHit<K>>,
     /// The bullets that come within the margin and do not hit, in ascending order.
     pub grazes: Vec<K>,
+    parts: Parts<K>,
 }
 
 impl<K> Default for Touches<K> {
     fn default() -> Self {
-        Self { hits: Vec::new(), grazes: Vec::new() }
+        Self { hits: Vec::new(), grazes: Vec::new(), parts: Parts(Vec::new()) }
+    }
+}
+
+/// What each thread has found. It is scratch space, and no part of the value.
+#[derive(Clone)]
+#[cfg_attr(not(feature = "parallel"), allow(dead_code, reason = "only threads use it"))]
+struct Parts<K>(Vec<(Vec<BulletHit<K>>, Vec<K>)>);
+
+impl<K> PartialEq for Parts<K> {
+    fn eq(&self, _: &Self) -> bool {
+        true
+    }
+}
+
+impl<K> std::fmt::Debug for Parts<K> {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.write_str("..")
     }
 }
 
@@ -53,13 +73,65 @@ impl<K> Default for Touches<K> {
 /// ```
 #[inline]
 pub fn scan<B: Bullets>(target: impl Body, margin: f32, bullets: B, touches: &mut Touches<B::Key>) {
-    let Touches { hits, grazes } = touches;
+    scan_span(
+        &target,
+        margin,
+        (&bullets, 0..bullets.len()),
+        (&mut touches.hits, &mut touches.grazes),
+    );
+}
+
+/// The same as [`scan`], on the threads of the current rayon pool. It stays on this thread below some
+/// hundred thousand bullets in columns, or some ten thousand in another form.
+#[cfg(feature = "parallel")]
+pub fn par_scan<B>(target: impl Body + Sync, margin: f32, bullets: B, touches: &mut Touches<B::Key>)
+where
+    B: Bullets<Key: Send> + Sync,
+{
+    use rayon::prelude::*;
+
+    use crate::memory::make_room;
+
+    let (count, least) = (bullets.len(), if B::IS_IN_COLUMNS { 150_000 } else { 30_000 });
+    let (Touches { hits, grazes, parts: Parts(parts) }, threads) =
+        (&mut *touches, crate::threads::parts_for(count, least));
+    if threads == 1 {
+        return scan(target, margin, bullets, touches);
+    }
+    parts.resize_with(threads.max(parts.len()), Default::default);
+    parts[..threads].par_iter_mut().enumerate().for_each(|(part, (hits, grazes))| {
+        let [start, end] = [part, part + 1].map(|part| count.min(part * count.div_ceil(threads)));
+        // The lists of two threads must not grow in one cache line.
+        let mut own = (std::mem::take(hits), std::mem::take(grazes));
+        scan_span(&target, margin, (&bullets, start..end), (&mut own.0, &mut own.1));
+        (*hits, *grazes) = own;
+    });
+    hits.clear();
+    grazes.clear();
+    for (own_hits, own_grazes) in &parts[..threads] {
+        hits.extend_from_slice(own_hits);
+        grazes.extend_from_slice(own_grazes);
+    }
+    // In a later frame, any one thread may find them all.
+    for (own_hits, own_grazes) in parts {
+        make_room(own_hits, hits.capacity());
+        make_room(own_grazes, grazes.capacity());
+    }
+}
+
+#[inline]
+fn scan_span<B: Bullets>(
+    target: &impl Body,
+    margin: f32,
+    (bullets, span): (&B, Range<usize>),
+    (hits, grazes): (&mut Vec<BulletHit<B::Key>>, &mut Vec<B::Key>),
+) {
     hits.clear();
     grazes.clear();
     target.with_sweep(|target| {
         let on_hit =
             |index: usize, time: f32| hits.push(BulletHit { bullet: bullets.key(index), time });
-        visit(target, margin, &bullets, on_hit, |index| grazes.push(bullets.key(index)))
+        visit(target, margin, (bullets, span), on_hit, |index| grazes.push(bullets.key(index)))
     });
 }
 
@@ -69,7 +141,7 @@ pub fn scan<B: Bullets>(target: impl Body, margin: f32, bullets: B, touches: &mu
 pub(super) fn visit<B: Source>(
     target: &Sweep<'_>,
     margin: f32,
-    bullets: &B,
+    (bullets, span): (&B, Range<usize>),
     mut on_hit: impl FnMut(usize, f32),
     mut on_graze: impl FnMut(usize),
 ) -> Option<()> {
@@ -93,5 +165,5 @@ pub(super) fn visit<B: Source>(
         }
         ones(grazes).for_each(|place| on_graze(indices[place]));
     };
-    Sieve::run(target, margin, B::IS_ROUND, &|take| bullets.feed(take), &mut judge)
+    Sieve::run(target, margin, B::IS_ROUND, &|take| bullets.feed(span.clone(), take), &mut judge)
 }

@@ -1,5 +1,7 @@
 //! The forms in which a game hands its bullets over.
 
+use std::ops::Range;
+
 use fearless_simd::prelude::*;
 use fearless_simd::{Level, dispatch, f32x4};
 
@@ -59,12 +61,12 @@ pub(crate) trait Source {
 
     fn body(&self, index: usize) -> Self::Body;
 
-    /// Hands over all tracks, in order.
+    /// Hands over the tracks at some indices, in order.
     #[inline]
-    fn feed(&self, take: Take<'_>) {
+    fn feed(&self, span: Range<usize>, take: Take<'_>) {
         let mut buffers = Buffers::new();
-        for first in (0..self.len()).step_by(RUN) {
-            let count = RUN.min(self.len() - first);
+        for first in span.clone().step_by(RUN) {
+            let count = RUN.min(span.end - first);
             buffers.fill_apart(count, |place| self.body(first + place));
             take(buffers.run(first, count, Self::Body::IS_SWEPT));
         }
@@ -175,12 +177,12 @@ impl<'a, T, B: Body, F: Fn(&'a T) -> B> Source for Structs<'a, T, F> {
     }
 
     #[inline]
-    fn feed(&self, take: Take<'_>) {
+    fn feed(&self, span: Range<usize>, take: Take<'_>) {
         let mut buffers = Buffers::new();
         // The wider instructions let the compiler transpose several bodies at once.
-        dispatch!(simd::level(), _ => for (number, items) in self.items.chunks(RUN).enumerate() {
+        dispatch!(simd::level(), _ => for (number, items) in self.items[span.clone()].chunks(RUN).enumerate() {
             buffers.fill(items.len(), |place| (self.body)(&items[place]));
-            take(buffers.run(number * RUN, items.len(), B::IS_SWEPT));
+            take(buffers.run(span.start + number * RUN, items.len(), B::IS_SWEPT));
         });
     }
 }
@@ -263,8 +265,8 @@ impl<C: Bullets, B: Body, F: Fn(C::Key) -> B> Source for Shaped<C, F> {
     }
 
     #[inline]
-    fn feed(&self, take: Take<'_>) {
-        self.circles.feed(take);
+    fn feed(&self, span: Range<usize>, take: Take<'_>) {
+        self.circles.feed(span, take);
     }
 }
 
@@ -300,8 +302,8 @@ impl<C: Source> Source for &C {
     }
 
     #[inline]
-    fn feed(&self, take: Take<'_>) {
-        C::feed(self, take);
+    fn feed(&self, span: Range<usize>, take: Take<'_>) {
+        C::feed(self, span, take);
     }
 }
 

@@ -62,6 +62,12 @@ pub struct Pair {
 }
 
 impl Pair {
+    /// It holds a place until that is written.
+    pub(super) const BLANK: Self = {
+        let handle = Handle { index: 0, generation: NonZeroU32::MIN };
+        Self { a: handle, b: handle, time: 0.0 }
+    };
+
     /// What pairs are ordered by.
     #[inline]
     pub(super) fn key(self) -> IdPair {

@@ -49,6 +49,14 @@ impl IdSet {
         self.summary[word / 64] &= !(u64::from(self.words[word] == 0) << (word % 64));
     }
 
+    #[cfg(feature = "parallel")]
+    pub(super) fn clear(&mut self) {
+        for (group, summary) in self.summary.iter_mut().enumerate() {
+            ones(std::mem::take(summary)).for_each(|place| self.words[64 * group + place] = 0);
+        }
+        self.len = 0;
+    }
+
     /// Moves all ids over from a set that shares none with this one.
     pub(super) fn absorb(&mut self, other: &mut Self) {
         for (group, (summary, others)) in

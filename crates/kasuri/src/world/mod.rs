@@ -4,6 +4,7 @@ mod collider;
 mod dormitory;
 mod groups;
 mod handle;
+mod hunt;
 mod id_set;
 mod index;
 #[cfg(feature = "inspect")]
@@ -19,6 +20,8 @@ mod roster;
 mod snapshot;
 mod step;
 mod storage;
+#[cfg(feature = "parallel")]
+mod team;
 
 use std::fmt;
 

@@ -2,13 +2,15 @@
 
 use std::sync::Mutex;
 
+use super::hunt::Hunt;
 use super::index::unlocked;
-use super::narrow::{Judge, keep};
 use super::resting::Resting;
 use super::roster::Roster;
 use super::storage::{News, Storage};
+#[cfg(feature = "parallel")]
+use super::team::Team;
 use super::{Handle, Pair};
-use crate::broad::{IdPair, Joiner, Search, split_pair};
+use crate::broad::{IdPair, Joiner, split_pair};
 use crate::math::{Vec2, simd};
 use crate::memory::make_room;
 
@@ -25,10 +27,31 @@ pub(super) struct PairFinder {
     visitors: Vec<u32>,
     /// The touching pairs with an active collider.
     found: Vec<IdPair>,
+    #[cfg(feature = "parallel")]
+    team: Team,
 }
 
 impl PairFinder {
     pub(super) fn find(&mut self, storage: &mut Storage, pairs: &mut Vec<Pair>) {
+        self.prepare(storage);
+        self.search(storage, pairs);
+        self.conclude(storage, pairs);
+    }
+
+    #[cfg(feature = "parallel")]
+    pub(super) fn par_find(&mut self, storage: &mut Storage, pairs: &mut Vec<Pair>) {
+        self.prepare(storage);
+        match self.team.search(storage, &self.roster, &self.resting, pairs) {
+            Some(tests) => (self.tests, self.cell) = (tests, None),
+            None => self.search(storage, pairs),
+        }
+        // Either way may be the next frame's.
+        self.reserve_pairs(storage, pairs.len());
+        self.team.reserve(storage.slots.len(), pairs.len());
+        self.conclude(storage, pairs);
+    }
+
+    fn prepare(&mut self, storage: &mut Storage) {
         // Buffers are sized by the counts alone, so no new arrangement makes a frame allocate.
         let slots = storage.slots.len();
         self.roster.reserve(slots);
@@ -40,19 +63,31 @@ impl PairFinder {
         if storage.news.regrouped {
             self.roster.fill(storage, |_| true);
         }
-        self.found.clear();
-        self.tests = self.search_active(storage) + self.search_resting(storage);
+    }
+
+    fn search(&mut self, storage: &Storage, pairs: &mut Vec<Pair>) {
+        let Self { joiner, visitors, found, .. } = self;
+        found.clear();
+        let (level, joiner) = (simd::level(), unlocked(joiner));
+        let mut hunt = Hunt { level, storage, joiner, visitors, found, tests: 0 };
+        self.cell = hunt.among(&mut self.roster);
+        hunt.against(&mut self.roster, &self.resting.index);
+        self.tests = hunt.tests;
 
         let count = self.found.len() + self.resting.pairs.len();
+        self.reserve_pairs(storage, count);
+        unlocked(&mut self.joiner).sort(level, &mut self.found, storage.slots.len());
+        pairs.resize(count, Pair::BLANK);
+        write_pairs(storage, &self.found, &self.resting.pairs, pairs);
+    }
+
+    fn reserve_pairs(&mut self, storage: &Storage, count: usize) {
         make_room(&mut self.found, count);
         unlocked(&mut self.joiner).reserve_pairs(count);
-        self.resting.reserve(slots, count);
-        unlocked(&mut self.joiner).sort(simd::level(), &mut self.found, slots);
-        pairs.clear();
-        pairs.reserve(count);
-        write_pairs(storage, &self.found, pairs);
-        merge_into(pairs, &self.resting.pairs);
+        self.resting.reserve(storage.slots.len(), count);
+    }
 
+    fn conclude(&mut self, storage: &mut Storage, pairs: &[Pair]) {
         let is_due = self.resting.is_due(storage);
         storage.news = News::default();
         if is_due {
@@ -66,75 +101,32 @@ impl PairFinder {
         }
         storage.clock = storage.clock.wrapping_add(1);
     }
-
-    fn search_active(&mut self, storage: &Storage) -> u64 {
-        let mut judge = Judge::new(simd::level(), storage, &mut self.found);
-        let mut receive = |mut candidates: &mut [IdPair]| {
-            if storage.groups.any_mixed() {
-                candidates =
-                    keep(candidates, |a, b| storage.interest(a).meets(storage.interest(b)));
-            }
-            judge.keep_touching(candidates);
-        };
-        let mut search = Search::new(simd::level(), &storage.extents, &mut receive);
-        let Roster { ids, classes } = &mut self.roster;
-        for (index, class) in classes.iter().enumerate() {
-            self.visitors.clear();
-            for other in
-                classes[index + 1..].iter().filter(|other| other.interest.meets(class.interest))
-            {
-                self.visitors.extend_from_slice(&ids[other.places.clone()]);
-            }
-            let members = &mut ids[class.places.clone()];
-            if class.interest.meets(class.interest) {
-                unlocked(&mut self.joiner).within(&mut search, members, &mut self.visitors);
-            } else {
-                unlocked(&mut self.joiner).between(&mut search, members, &mut self.visitors);
-            }
-        }
-        self.cell = search.cell;
-        search.finish()
-    }
-
-    fn search_resting(&mut self, storage: &Storage) -> u64 {
-        if storage.resting.len() == 0 {
-            return 0;
-        }
-        let mut judge = Judge::new(simd::level(), storage, &mut self.found);
-        let mut receive = |candidates: &mut [IdPair]| {
-            // The index still has colliders that woke, and its classes may be out of date.
-            let candidates =
-                keep(candidates, |a, b| storage.resting.contains(a) | storage.resting.contains(b));
-            let candidates =
-                keep(candidates, |a, b| storage.interest(a).meets(storage.interest(b)));
-            judge.keep_touching(candidates);
-        };
-        let mut search = Search::new(simd::level(), &storage.extents, &mut receive);
-        for class in &self.roster.classes {
-            let members = &mut self.roster.ids[class.places.clone()];
-            let wanted = |interest| class.interest.meets(interest);
-            self.resting.index.visit(
-                &mut search,
-                unlocked(&mut self.joiner),
-                members,
-                &mut self.visitors,
-                wanted,
-            );
-        }
-        search.finish()
-    }
 }
 
-/// Merges two sorted lists from the back. It is quickest when `kept` is much the longer.
-fn merge_into(pairs: &mut Vec<Pair>, kept: &[Pair]) {
-    if kept.is_empty() {
-        return;
+/// Fills `pairs` with the `fresh` and the `kept` ones, which are both sorted.
+pub(super) fn write_pairs(storage: &Storage, fresh: &[IdPair], kept: &[Pair], pairs: &mut [Pair]) {
+    let (slots, written) = (&storage.slots[..], &mut pairs[..fresh.len()]);
+    let handle = move |index: u32| Handle { index, generation: slots[index as usize].generation };
+    for (pair, &ids) in written.iter_mut().zip(fresh) {
+        let (lower, higher) = split_pair(ids);
+        *pair = Pair { a: handle(lower), b: handle(higher), time: 0.0 };
     }
-    let mut fresh = pairs.len();
-    pairs.extend_from_slice(kept);
-    // The kept pairs now stand where the last of them belong. The fresh ones stand in the way.
-    let mut left = kept.len();
-    while fresh > 0 {
+    if !storage.groups.all_mutual() {
+        for pair in written {
+            let lower_asks =
+                storage.interest(pair.a.index).asks_for(storage.interest(pair.b.index));
+            (pair.a, pair.b) =
+                std::hint::select_unpredictable(lower_asks, (pair.a, pair.b), (pair.b, pair.a));
+        }
+    }
+    merge_into(pairs, kept);
+}
+
+/// `pairs` starts with fresh ones, and has room for the kept ones after them. Merging from the back is
+/// quickest when `kept` is much the longer.
+fn merge_into(pairs: &mut [Pair], kept: &[Pair]) {
+    let (mut fresh, mut left) = (pairs.len() - kept.len(), kept.len());
+    while fresh > 0 && left > 0 {
         let pair = pairs[fresh - 1];
         while left > 0 && kept[left - 1].key() > pair.key() {
             pairs[fresh + left - 1] = kept[left - 1];
@@ -144,21 +136,4 @@ fn merge_into(pairs: &mut Vec<Pair>, kept: &[Pair]) {
         pairs[fresh + left] = pair;
     }
     pairs[..left].copy_from_slice(&kept[..left]);
-}
-
-fn write_pairs(storage: &Storage, sorted: &[IdPair], pairs: &mut Vec<Pair>) {
-    let slots = &storage.slots[..];
-    let handle = move |index: u32| Handle { index, generation: slots[index as usize].generation };
-    pairs.extend(sorted.iter().map(move |&pair| {
-        let (lower, higher) = split_pair(pair);
-        Pair { a: handle(lower), b: handle(higher), time: 0.0 }
-    }));
-    if !storage.groups.all_mutual() {
-        for pair in pairs.iter_mut() {
-            let lower_asks =
-                storage.interest(pair.a.index).asks_for(storage.interest(pair.b.index));
-            (pair.a, pair.b) =
-                std::hint::select_unpredictable(lower_asks, (pair.a, pair.b), (pair.b, pair.a));
-        }
-    }
 }

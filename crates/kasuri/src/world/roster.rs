@@ -6,7 +6,7 @@ use super::groups::{GROUPS, Interest, members_of};
 use super::storage::{Slot, Storage};
 use crate::memory::{lengthen, make_room};
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub(super) struct Class {
     pub(super) interest: Interest,
     /// Its members' places in [`Roster::ids`].

@@ -43,8 +43,12 @@ impl World {
     /// # Ok::<(), kasuri::Error>(())
     /// ```
     pub fn step(&mut self, events: &mut Events) {
-        let Events { pairs, began, ended, impacts } = events;
-        self.finder.find(&mut self.storage, pairs);
+        self.finder.find(&mut self.storage, &mut events.pairs);
+        self.close_frame(events);
+    }
+
+    /// `events` has this frame's pairs.
+    pub(super) fn close_frame(&mut self, Events { pairs, began, ended, impacts }: &mut Events) {
         // Room for all means that only a new peak of pairs allocates.
         for list in [&mut *began, &mut *ended] {
             list.clear();

@@ -24,6 +24,7 @@ mod scaling;
 mod scans;
 mod shapes;
 mod steps;
+mod threads;
 mod tile_maps;
 mod tile_questions;
 mod walks;

@@ -127,10 +127,11 @@ impl<T> Pool<T> {
     pub fn cancel(&mut self, shape: impl AsShape, removed: &mut Vec<(BulletId, Bullet<T>)>) {
         let mut touched = std::mem::take(&mut self.touched);
         touched.clear();
+        let all = self.rows.all();
         visit(
             &Sweep::still(View::of(&shape)),
             0.0,
-            &self.rows.all(),
+            (&all, 0..all.len()),
             |row, _| push(&mut touched, row),
             |_| {},
         );
@@ -296,8 +297,8 @@ impl Source for Harmful<'_> {
     }
 
     #[inline]
-    fn feed(&self, take: Take<'_>) {
-        self.columns.feed(take);
+    fn feed(&self, span: std::ops::Range<usize>, take: Take<'_>) {
+        self.columns.feed(span, take);
     }
 }
 

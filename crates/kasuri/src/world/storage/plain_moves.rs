@@ -61,11 +61,7 @@ impl Storage {
         let (slots, clock, mut unchanged) = (&mut self.slots[..], self.clock, 0);
         let extents = &mut self.extents[..slots.len()];
         let mut apply = |slot: &mut Slot, extent: &mut Extent, position: P| {
-            if extent.set_center(Vec2::of(position)) {
-                slot.changed = clock;
-            } else {
-                unchanged += 1;
-            }
+            unchanged += usize::from(!move_slot(slot, extent, Vec2::of(position), clock));
         };
         if is_run {
             let rest = run.start + done..run.end;
@@ -82,12 +78,73 @@ impl Storage {
         true
     }
 
+    /// Does the moves on several threads if they are many and a plain run, and nothing else has to be
+    /// told of them. Returns whether it did.
+    #[cfg(feature = "parallel")]
+    pub(in crate::world) fn par_move_all_plainly<P: Copy + Into<[f32; 2]> + Sync>(
+        &mut self,
+        handles: &[Handle],
+        positions: &[P],
+    ) -> bool {
+        use rayon::prelude::*;
+
+        /// The fewest moves that are worth a thread.
+        const LEAST_EACH: usize = 20_000;
+        let parts = crate::threads::parts_for(handles.len(), LEAST_EACH);
+        if parts == 1
+            || handles.len() != positions.len()
+            || self.resting.len() > 0
+            || self.index.follows()
+        {
+            return false;
+        }
+        let run = handles[0].index()..handles[0].index() + handles.len();
+        let (Some(slots), Some(extents)) =
+            (self.slots.get_mut(run.clone()), self.extents.get_mut(run.clone()))
+        else {
+            return false;
+        };
+        let (share, level, clock) = (handles.len().div_ceil(parts), simd::level(), self.clock);
+        let is_plain = |part: usize| {
+            let own = (part * share).min(handles.len() - 1)..handles.len().min((part + 1) * share);
+            handles[own.start].index() == run.start + own.start
+                && dispatch!(level, _ => is_plain_run(&slots[own.clone()], &handles[own.clone()], &positions[own]))
+        };
+        let apply = |((slots, extents), positions): ((&mut [Slot], &mut [Extent]), &[P])| {
+            let moves = slots.iter_mut().zip(extents).zip(positions);
+            moves
+                .map(|((slot, extent), &to)| {
+                    u64::from(move_slot(slot, extent, Vec2::of(to), clock))
+                })
+                .sum::<u64>()
+        };
+        if !(0..parts).into_par_iter().all(is_plain) {
+            return false;
+        }
+        let shares = slots
+            .par_chunks_mut(share)
+            .zip(extents.par_chunks_mut(share))
+            .zip(positions.par_chunks(share));
+        self.changes += shares.map(apply).sum::<u64>();
+        true
+    }
+
     #[inline]
     fn move_centered(&mut self, id: u32, position: Vec2) {
         if self.extents[id as usize].set_center(position) {
             self.note_change(id);
         }
     }
+}
+
+/// Returns whether that is a change.
+#[inline(always)]
+fn move_slot(slot: &mut Slot, extent: &mut Extent, to: Vec2, clock: u8) -> bool {
+    let is_change = extent.set_center(to);
+    if is_change {
+        slot.changed = clock;
+    }
+    is_change
 }
 
 #[inline]
