@@ -65,7 +65,7 @@ public sealed unsafe class Mover : NativeObject
         set => Check(kasuri_mover_set_position(Raw, value, Error), this);
     }
 
-    /// <summary>What blocked its last move, in the order in which it did.</summary>
+    /// <summary>What blocked its last move, in the order in which it did. A snapshot leaves this out.</summary>
     public ReadOnlySpan<Touch> Touches => new(touches, 0, touchCount);
 
     internal KasuriMover* Raw => (KasuriMover*)Pointer;
@@ -77,7 +77,12 @@ public sealed unsafe class Mover : NativeObject
     public byte[] Save() => Results<byte>.Collect(this, static (own, room, capacity, count) => kasuri_mover_save(own.Raw, (byte*)room, capacity, count, Error));
 
     /// <summary>Makes this a copy of another, for rollback.</summary>
-    public void CopyFrom(Mover source) => Check(kasuri_mover_copy(Raw, Given(source, nameof(source)).Raw, Error), this, source);
+    public void CopyFrom(Mover source)
+    {
+        Check(kasuri_mover_copy(Raw, Given(source, nameof(source)).Raw, Error), this, source);
+        source.Touches.CopyTo(touches);
+        touchCount = source.touchCount;
+    }
 
     /// <summary>
     /// Moves by as much of a motion as the walls allow. A body that starts in a wall first leaves it.

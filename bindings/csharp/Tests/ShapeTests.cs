@@ -72,6 +72,12 @@ internal static class ShapeTests
         using var scanner = new Scanner();
         Throws<ObjectDisposedException>(() => Query.Overlaps(shapes[0], shapes[1]));
         Throws<ObjectDisposedException>(() => scanner.Scan(shapes[0], 0, Bullets.Shapes(shapes), new Touches()));
+
+        var touches = new Touches();
+        scanner.Scan(Shape.Point(At(1, 0)), 2, Bullets.Shapes(shapes).Where(new[] { true, false }), touches);
+        Same(touches.Grazes.Span, 0);
+        Refused(Status.Invalid, "bullet 1", () => scanner.Scan(shapes[0], 2, Bullets.Shapes(new[] { shapes[0], default }), touches));
+        Equal((touches.Hits.Count, touches.Grazes.Count), (0, 0));
     }
 
     public static void AShapeKeepsItsPolygonAlive()

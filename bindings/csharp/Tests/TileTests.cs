@@ -44,6 +44,7 @@ internal static class TileTests
 
         Handle crate = world.Insert(new Aabb(At(0, 0), At(8, 32)));
         mover.CopyFrom(saved);
+        That(mover.Touches.IsEmpty);
         mover.SetRotation(Rotation.FromDegrees(90));
         mover.SetResponse(Response.Bounce);
         mover.SlideAmong(map, world, Mask.All, At(-40, 0));

@@ -334,8 +334,9 @@ KasuriRotation kasuri_rotation_from_degrees(float angle);
 // A turn's angle in radians, from -pi to pi.
 float kasuri_rotation_radians(KasuriRotation rotation);
 
-// Frees the polygon or the beam of a shape that Kasuri has given you, and clears the shape. Call it for
-// each such shape, whatever its kind. Null is ignored.
+// Frees the polygon or the beam of a shape that a call has written through a pointer, and clears the
+// shape. Call it once for each such shape, whatever its kind. Those from `kasuri_polygon`, `kasuri_beam`
+// and `kasuri_placed` only borrow, so do not free them. Null is ignored.
 void kasuri_shape_free(KasuriShape *shape);
 
 // Checks a shape as a world does before it stores one.
@@ -570,9 +571,9 @@ KasuriStatus kasuri_world_save(const KasuriWorld *world,
 // Makes a world from its snapshot. It goes on with the same results.
 KasuriStatus kasuri_world_load(const uint8_t *bytes, size_t count, KasuriWorld **world, KasuriError *error);
 
-// Lets a world of 16,000 colliders or more use threads for its pairs, its steps and
-// `kasuri_world_set_positions`. With null, which is the default, it stays on the calling thread.
-// Copies and snapshots leave this out.
+// Lets a world use threads: for pairs and steps from 16,000 moving colliders, and for
+// `kasuri_world_set_positions` from 40,000 circles in the order of their indices. With null, which is the
+// default, it stays on the calling thread. Copies and snapshots leave this out.
 KasuriStatus kasuri_world_set_threads(KasuriWorld *world, const KasuriThreads *threads, KasuriError *error);
 
 // Removes every collider, and keeps the memory.
@@ -2321,7 +2322,8 @@ static inline KasuriShape kasuri_beam(const KasuriBeam *beam) {
     return shape;
 }
 
-// A shape turned about the origin by an angle in radians, and then moved. This replaces any earlier pose.
+// A shape turned about the origin by an angle in radians, and then moved. This replaces its `pose`. A
+// shape from a world, a mover or a map has none, and moves on from where it is.
 static inline KasuriShape kasuri_placed(KasuriShape shape, float x, float y, float angle) {
     shape.pose.position = kasuri_vec2(x, y);
     shape.pose.rotation = kasuri_rotation_from_radians(angle);

@@ -79,9 +79,14 @@ public ref struct Bullets
             raw.pool_is_still = list.poolIsStill ? (byte)1 : (byte)0;
 
             list.shape.Shared.ThrowIfDisposed();
+            // The library never reads a dead bullet's own shape.
+            byte* isAlive = list.shapeIndex.IsGiven ? null : (byte*)raw.alive.first;
             for (long place = 0; place < list.shape.Count; place++)
             {
-                ((Shape*)((byte*)shape + (place * list.shape.Stride)))->ThrowIfDisposed();
+                if (isAlive is null || isAlive[place * list.alive.Stride] != 0)
+                {
+                    ((Shape*)((byte*)shape + (place * list.shape.Stride)))->ThrowIfDisposed();
+                }
             }
             KasuriStatus status = hasNext ? Pin(next, default, false, &raw, state, call)
                 : earlier is null ? call(state, &raw, null)

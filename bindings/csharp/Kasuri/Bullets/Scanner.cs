@@ -73,6 +73,8 @@ public sealed unsafe class Scanner : NativeObject
     private void Scan(in Shape target, KasuriWay* way, float margin, Bullets bullets, Touches touches)
     {
         (Results<BulletHit> hits, Results<long> grazes) = (Given(touches, nameof(touches)).Hits, touches.Grazes);
+        // If the hits are refused, no graze may be left either.
+        grazes.Accept(KasuriStatus.Ok, 0);
         KasuriStatus status;
         KasuriTouches room;
         do

@@ -99,9 +99,9 @@ pub unsafe extern "C" fn kasuri_world_load(
     })
 }
 
-/// Lets a world of 16,000 colliders or more use threads for its pairs, its steps and
-/// `kasuri_world_set_positions`. With null, which is the default, it stays on the calling thread.
-/// Copies and snapshots leave this out.
+/// Lets a world use threads: for pairs and steps from 16,000 moving colliders, and for
+/// `kasuri_world_set_positions` from 40,000 circles in the order of their indices. With null, which is the
+/// default, it stays on the calling thread. Copies and snapshots leave this out.
 #[unsafe(no_mangle)]
 pub extern "C" fn kasuri_world_set_threads(
     world: Option<&mut KasuriWorld>,
