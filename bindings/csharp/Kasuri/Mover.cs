@@ -46,7 +46,7 @@ public sealed unsafe class Mover : NativeObject
         : base(Free)
     {
         KasuriMover* made;
-        fixed (byte* bytes = snapshot)
+        fixed (byte* bytes = &Start(snapshot))
         {
             Own(kasuri_mover_load(bytes, (nuint)snapshot.Length, &made, Error), &made);
         }

@@ -32,10 +32,10 @@ public sealed unsafe class Results<T>
     internal T[] Room { get; private set; }
 
     /// <summary>One result.</summary>
-    public ref readonly T this[int index] => ref Span[index];
+    public ref readonly T this[int index] => ref Room.AsSpan(0, Count)[index];
 
     /// <summary>Lets <c>foreach</c> go through the results.</summary>
-    public ReadOnlySpan<T>.Enumerator GetEnumerator() => Span.GetEnumerator();
+    public ArraySegment<T>.Enumerator GetEnumerator() => new ArraySegment<T>(Room, 0, Count).GetEnumerator();
 
     internal static T[] Collect<TState>(TState state, ListCall<TState> call)
     {

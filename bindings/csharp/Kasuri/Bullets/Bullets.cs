@@ -56,9 +56,9 @@ public ref struct Bullets
 
     private static unsafe KasuriStatus Pin<TState>(Bullets list, Bullets next, bool hasNext, KasuriBullets* earlier, TState state, BulletCall<TState> call)
     {
-        fixed (void* x = list.at.X.First, y = list.at.Y.First, fromX = list.from.X.First, fromY = list.from.Y.First)
-        fixed (void* radius = list.radius.First, angle = list.angle.First, alive = list.alive.First, index = list.shapeIndex.First)
-        fixed (Shape* shape = list.shape.First)
+        fixed (void* x = &Start(list.at.X.First), y = &Start(list.at.Y.First), fromX = &Start(list.from.X.First), fromY = &Start(list.from.Y.First))
+        fixed (void* radius = &Start(list.radius.First), angle = &Start(list.angle.First), alive = &Start(list.alive.First), index = &Start(list.shapeIndex.First))
+        fixed (Shape* shape = &Start(list.shape.First))
         {
             KasuriBullets raw;
             Check(kasuri_bullets_init(&raw, (nuint)sizeof(KasuriBullets), Error));

@@ -49,7 +49,7 @@ public sealed unsafe class Pool : NativeObject
         : base(Free)
     {
         KasuriPool* made;
-        fixed (byte* bytes = snapshot)
+        fixed (byte* bytes = &Start(snapshot))
         {
             Own(kasuri_pool_load(bytes, (nuint)snapshot.Length, &made, Error), &made);
         }

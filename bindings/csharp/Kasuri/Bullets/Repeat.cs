@@ -44,7 +44,7 @@ public sealed unsafe class Ledger : NativeObject
         : base(Free)
     {
         KasuriLedger* made;
-        fixed (byte* bytes = snapshot)
+        fixed (byte* bytes = &Start(snapshot))
         {
             Own(kasuri_ledger_load(bytes, (nuint)snapshot.Length, &made, Error), &made);
         }

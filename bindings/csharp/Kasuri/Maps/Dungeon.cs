@@ -91,7 +91,7 @@ public sealed unsafe partial class Dungeon : NativeObject
     {
         Chunk.CheckLength(tiles);
         bool found;
-        fixed (Tile* first = tiles)
+        fixed (Tile* first = &Start<Tile>(tiles))
         {
             Check(kasuri_dungeon_chunk(Raw, chunk, &found, (ushort*)first, Error), this);
         }
@@ -102,7 +102,7 @@ public sealed unsafe partial class Dungeon : NativeObject
     public void SetChunk(Chunk chunk, ReadOnlySpan<Tile> tiles)
     {
         Chunk.CheckLength(tiles);
-        fixed (Tile* first = tiles)
+        fixed (Tile* first = &Start<Tile>(tiles))
         {
             Check(kasuri_dungeon_set_chunk(Raw, chunk, (ushort*)first, Error), this);
         }

@@ -99,7 +99,7 @@ public sealed unsafe class Endless : NativeObject
     public void GetChunk(Chunk chunk, Span<Tile> tiles)
     {
         Chunk.CheckLength(tiles);
-        fixed (Tile* first = tiles)
+        fixed (Tile* first = &Start<Tile>(tiles))
         {
             Check(kasuri_endless_chunk(Raw, chunk, (ushort*)first, Error), this);
         }

@@ -69,7 +69,7 @@ public sealed unsafe class Key
     /// <summary>Seals the bytes of a file. They come out differently each time.</summary>
     public byte[] Seal(ReadOnlySpan<byte> contents)
     {
-        fixed (byte* first = contents)
+        fixed (byte* first = &Start(contents))
         {
             return Results<byte>.Collect(
                 (key: Raw, first: (IntPtr)first, length: (nuint)contents.Length),
@@ -80,7 +80,7 @@ public sealed unsafe class Key
     /// <summary>The bytes that were sealed.</summary>
     public byte[] Unseal(ReadOnlySpan<byte> sealedBytes)
     {
-        fixed (byte* first = sealedBytes)
+        fixed (byte* first = &Start(sealedBytes))
         {
             return Results<byte>.Collect(
                 (key: Raw, first: (IntPtr)first, length: (nuint)sealedBytes.Length),

@@ -43,7 +43,7 @@ public sealed unsafe class Loader
     /// </summary>
     public Dungeon LoadBytes(ReadOnlySpan<byte> bytes, string? path = null)
     {
-        fixed (byte* first = bytes)
+        fixed (byte* first = &Start(bytes))
         {
             (IntPtr start, nuint count) = ((IntPtr)first, (nuint)bytes.Length);
             return new Dungeon(made =>

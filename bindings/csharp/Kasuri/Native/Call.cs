@@ -39,6 +39,9 @@ internal static unsafe class Call
         return status != expected;
     }
 
+    /// <summary>What <c>fixed</c> takes for a span. Some builds of Mono cannot pin or index a read-only one.</summary>
+    public static ref T Start<T>(ReadOnlySpan<T> items) => ref MemoryMarshal.GetReference(items);
+
     public static uint Unsigned(int value, string name) =>
         value >= 0 ? (uint)value : throw new ArgumentOutOfRangeException(name, value, "It cannot be negative.");
 

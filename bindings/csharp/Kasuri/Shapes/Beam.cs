@@ -16,7 +16,7 @@ public sealed unsafe class Beam : NativeObject
         : base(Free)
     {
         KasuriBeam* made;
-        fixed (Circle* first = nodes)
+        fixed (Circle* first = &Start(nodes))
         {
             Own(kasuri_beam_new((KasuriCircle*)first, (nuint)nodes.Length, &made, Error), &made);
         }
@@ -60,7 +60,7 @@ public sealed unsafe class Beam : NativeObject
     /// <summary>Replaces the nodes, for a laser that bends or grows. A world keeps the beam as it was given.</summary>
     public void SetNodes(ReadOnlySpan<Circle> nodes)
     {
-        fixed (Circle* first = nodes)
+        fixed (Circle* first = &Start(nodes))
         {
             Check(kasuri_beam_set_nodes(Raw, (KasuriCircle*)first, (nuint)nodes.Length, Error), this);
         }

@@ -8,7 +8,7 @@ public sealed unsafe class Polygon : NativeObject
         : base(Free)
     {
         KasuriPolygon* made;
-        fixed (Vector2* first = points)
+        fixed (Vector2* first = &Start(points))
         {
             Own(kasuri_polygon_new((KasuriVec2*)first, (nuint)points.Length, &made, Error), &made);
         }

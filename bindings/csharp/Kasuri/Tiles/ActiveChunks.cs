@@ -40,7 +40,7 @@ public sealed unsafe class ActiveChunks : NativeObject
     public void Update(TileMap map, World? world, ReadOnlySpan<Vector2> players)
     {
         KasuriTileMap* walls = Given(map, nameof(map)).Raw;
-        fixed (Vector2* first = players)
+        fixed (Vector2* first = &Start(players))
         {
             Check(kasuri_active_chunks_update(Raw, walls, world is null ? null : world.Raw, (KasuriVec2*)first, (nuint)players.Length, Error), map, world);
         }

@@ -102,7 +102,7 @@ public sealed unsafe partial class TileMap : NativeObject
     {
         Chunk.CheckLength(tiles);
         bool found;
-        fixed (Tile* first = tiles)
+        fixed (Tile* first = &Start<Tile>(tiles))
         {
             Check(kasuri_tile_map_chunk(Raw, chunk, &found, (ushort*)first, Error), this);
         }
@@ -113,7 +113,7 @@ public sealed unsafe partial class TileMap : NativeObject
     public void SetChunk(Chunk chunk, ReadOnlySpan<Tile> tiles)
     {
         Chunk.CheckLength(tiles);
-        fixed (Tile* first = tiles)
+        fixed (Tile* first = &Start<Tile>(tiles))
         {
             Check(kasuri_tile_map_set_chunk(Raw, chunk, (ushort*)first, Error), this);
         }

@@ -38,7 +38,7 @@ public sealed unsafe partial class World
 
     private void Move(Field<Handle> handles, Positions positions, Field<float> angles)
     {
-        fixed (void* firstHandle = handles.First, firstX = positions.X.First, firstY = positions.Y.First, firstAngle = angles.First)
+        fixed (void* firstHandle = &Start(handles.First), firstX = &Start(positions.X.First), firstY = &Start(positions.Y.First), firstAngle = &Start(angles.First))
         {
             int length = -1;
             KasuriField ids = handles.Pinned(firstHandle, &handles.Shared, ref length);

@@ -18,7 +18,7 @@ public sealed unsafe partial class World : NativeObject
         : base(Free)
     {
         KasuriWorld* made;
-        fixed (byte* bytes = snapshot)
+        fixed (byte* bytes = &Start(snapshot))
         {
             Own(kasuri_world_load(bytes, (nuint)snapshot.Length, &made, Error), &made);
         }
@@ -158,7 +158,7 @@ public sealed unsafe partial class World : NativeObject
     /// </summary>
     public void SetAwakeRegions(ReadOnlySpan<Aabb> regions)
     {
-        fixed (Aabb* first = regions)
+        fixed (Aabb* first = &Start(regions))
         {
             Check(kasuri_world_set_awake_regions(Raw, (KasuriAabb*)first, (nuint)regions.Length, Error), this);
         }
