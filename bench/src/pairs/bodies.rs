@@ -63,23 +63,24 @@ impl Bodies {
 
     #[inline(always)]
     pub fn touch(&self, scene: &Scene, a: u32, b: u32) -> bool {
-        if let Self::Tiles = self {
-            return self.bounds(scene, a).meets(self.bounds(scene, b));
-        }
-        let (a, b) = (a as usize, b as usize);
-        let Self::Figures(figures) = self else {
-            let [dx, dy] = [0, 1].map(|axis| scene.positions[a][axis] - scene.positions[b][axis]);
-            if let Self::Diagonals = self {
-                let most = 2.0 * Figure::DIAGONAL_END[0];
-                let (along, reach) =
-                    (f32::midpoint(dx, dy).clamp(-most, most), 2.0 * Figure::DIAGONAL_RADIUS);
-                return (dx - along) * (dx - along) + (dy - along) * (dy - along) <= reach * reach;
-            }
-            let reach = scene.radii[a] + scene.radii[b];
-            return dx * dx + dy * dy <= reach * reach;
+        let offset = || {
+            [0, 1].map(|axis| scene.positions[a as usize][axis] - scene.positions[b as usize][axis])
         };
-        let [first, second] = [a, b].map(|id| &*figures[id & (figures.len() - 1)]);
-        intersection_test(&pose(scene, a), first, &pose(scene, b), second)
-            .is_ok_and(|found| found.intersecting)
+        let is_within = |[dx, dy]: [f32; 2], reach: f32| dx * dx + dy * dy <= reach * reach;
+        match self {
+            Self::Circles => is_within(offset(), scene.radii[a as usize] + scene.radii[b as usize]),
+            Self::Tiles => self.bounds(scene, a).meets(self.bounds(scene, b)),
+            Self::Diagonals => {
+                let ([dx, dy], most) = (offset(), 2.0 * Figure::DIAGONAL_END[0]);
+                let along = f32::midpoint(dx, dy).clamp(-most, most);
+                is_within([dx - along, dy - along], 2.0 * Figure::DIAGONAL_RADIUS)
+            }
+            Self::Figures(figures) => {
+                let (a, b) = (a as usize, b as usize);
+                let [first, second] = [a, b].map(|id| &*figures[id & (figures.len() - 1)]);
+                intersection_test(&pose(scene, a), first, &pose(scene, b), second)
+                    .is_ok_and(|found| found.intersecting)
+            }
+        }
     }
 }

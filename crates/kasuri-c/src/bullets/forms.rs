@@ -10,6 +10,7 @@ use super::{KasuriBullets, KasuriPool};
 use crate::KasuriShape;
 use crate::boundary::{Failure, Options, Outcome};
 use crate::field::Strided;
+use crate::shapes::placed;
 
 /// What results call a bullet.
 pub(crate) trait Key: Copy + Send + 'static {
@@ -204,9 +205,9 @@ impl Shapes<'_> {
         shape.and_then(|shape| shape.get()).map_err(report).ok()
     }
 
-    fn pose(&self, position: Option<[Floats<'_>; 2]>, index: usize) -> Option<Pose> {
+    fn pose(&self, index: usize) -> Option<Pose> {
         let position =
-            position.map_or(Some([0.0; 2]), |[x, y]| Some([x.get(index)?, y.get(index)?]))?;
+            self.at.map_or(Some([0.0; 2]), |[x, y]| Some([x.get(index)?, y.get(index)?]))?;
         let rotation = self
             .angle
             .map_or(Some(Rotation::IDENTITY), |angle| angle.get(index).map(Rotation::from))?;
@@ -214,7 +215,7 @@ impl Shapes<'_> {
     }
 
     fn swept(&self, index: usize) -> Option<Swept<Shape>> {
-        let ([x, y], pose) = (self.from.or(self.at)?, self.pose(self.at, index)?);
+        let ([x, y], pose) = (self.from.or(self.at)?, self.pose(index)?);
         let from = [x.get(index)?, y.get(index)?];
         Some(Swept::new(self.own(index)?, from, pose.position).rotation(pose.rotation))
     }
@@ -224,9 +225,6 @@ impl Shapes<'_> {
     }
 
     fn all_still(&self) -> impl Bullets<Key = usize> {
-        from_fn(self.count, |index| {
-            let (shape, pose) = (self.own(index)?, self.pose(self.at, index)?);
-            Some(if pose == Pose::IDENTITY { shape } else { shape.placed(pose) })
-        })
+        from_fn(self.count, |index| Some(placed(self.own(index)?, self.pose(index)?)))
     }
 }

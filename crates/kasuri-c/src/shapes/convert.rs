@@ -5,6 +5,12 @@ use kasuri::{Aabb, Capsule, Circle, Ellipse, Obb, Point, Polygon, Pose, Sector, 
 use super::*;
 use crate::boundary::{Failure, Outcome, list};
 
+/// With no pose, a polygon stays unplaced and a rotated box keeps its frame.
+#[inline]
+pub(crate) fn placed(shape: Shape, pose: Pose) -> Shape {
+    if pose == Pose::IDENTITY { shape } else { shape.placed(pose) }
+}
+
 impl KasuriShape {
     /// It is of no kind.
     pub(crate) const NOTHING: Self = {
@@ -21,8 +27,7 @@ impl KasuriShape {
     /// The shape, placed. It allocates nothing.
     #[inline]
     pub(crate) fn get(&self) -> Outcome<Shape> {
-        let (shape, pose) = (self.unplaced()?, Pose::from(self.pose));
-        Ok(if pose == Pose::IDENTITY { shape } else { shape.placed(pose) })
+        Ok(placed(self.unplaced()?, self.pose.into()))
     }
 
     #[inline]

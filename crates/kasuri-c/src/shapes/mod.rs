@@ -11,6 +11,7 @@ mod polygon;
 mod beam;
 
 pub use beam::*;
+pub(crate) use convert::placed;
 pub use plane::*;
 pub use polygon::*;
 pub use shape::*;
