@@ -112,6 +112,20 @@ impl<'a, T: Copy> Strided<'a, T> {
         are_paired.then_some(Strided { first: first.cast(), stride, count, items: PhantomData })
     }
 
+    pub(crate) fn has_stride_of<U>(self, other: Strided<'_, U>) -> bool {
+        self.stride == other.stride
+    }
+
+    /// The same as [`at`](Self::at). The compiler then keeps one stride for both fields.
+    ///
+    /// # Safety
+    /// As for that, and it [has the other's stride](Self::has_stride_of).
+    #[inline(always)]
+    pub(crate) unsafe fn at_stride_of<U>(self, other: Strided<'_, U>, index: usize) -> T {
+        // SAFETY: the stride is its own.
+        unsafe { Self { stride: other.stride, ..self }.at(index) }
+    }
+
     /// Asks for the memory of a later item, so that waiting for it overlaps with the work on these.
     #[inline(always)]
     pub(crate) fn fetch_ahead(self, index: usize) {

@@ -5,7 +5,7 @@ use std::sync::{Mutex, MutexGuard, PoisonError};
 use kasuri::bullets::{BulletId, Bullets, Swept, from_fn, shaped};
 use kasuri::{Pose, Rotation, Shape};
 
-use super::round::{Floats, Round};
+use super::round::{Floats, Packed, Round};
 use super::{KasuriBullets, KasuriPool};
 use crate::KasuriShape;
 use crate::boundary::{Failure, Options, Outcome};
@@ -144,8 +144,12 @@ impl<'a> Form<'a> {
         match self {
             Self::Round(round) => match (round.columns(), round.paired()) {
                 (Some(columns), _) => task.run(columns),
-                (_, Some(paired)) if round.from.is_none() => task.run(paired.still()),
-                (_, Some(paired)) => task.run(paired.swept()),
+                (_, Some(paired)) => match (Packed::of(paired), round.from) {
+                    (Some(packed), None) => task.run(packed.still()),
+                    (Some(packed), Some(_)) => task.run(packed.swept()),
+                    (None, None) => task.run(paired.still()),
+                    (None, Some(_)) => task.run(paired.swept()),
+                },
                 _ if round.from.is_none() => task.run(round.still()),
                 _ => task.run(round.swept()),
             },

@@ -98,3 +98,52 @@ impl<P: Points> Round<'_, P> {
         )
     }
 }
+
+/// Bullets that are all alive, with every number in one array of structs. Their loop has no branch, and
+/// needs few enough registers.
+#[derive(Clone, Copy)]
+pub(super) struct Packed<'a>(Round<'a, Pairs<'a>>);
+
+impl<'a> Packed<'a> {
+    pub(super) fn of(round: Round<'a, Pairs<'a>>) -> Option<Self> {
+        let Round { at, radius, from, alive, .. } = round;
+        let has_one_stride =
+            radius.has_stride_of(at) && from.is_none_or(|from| from.has_stride_of(at));
+        (alive.is_none() && has_one_stride).then_some(Self(round))
+    }
+
+    /// # Safety
+    /// The index is below the count.
+    #[inline(always)]
+    unsafe fn circle(&self, index: usize) -> Circle {
+        let Round { at, radius, .. } = self.0;
+        at.fetch_ahead(index);
+        // SAFETY: every field has that many values, and one stride.
+        unsafe { Circle::new(at.at(index), radius.at_stride_of(at, index)) }
+    }
+
+    pub(super) fn still(self) -> impl Bullets<Key = usize> + Sync {
+        from_fn(
+            self.0.count,
+            #[inline(always)]
+            move |index| {
+                // SAFETY: it is asked only for indices below the count.
+                unsafe { self.circle(index) }
+            },
+        )
+    }
+
+    pub(super) fn swept(self) -> impl Bullets<Key = usize> + Sync {
+        let from = self.0.from.unwrap_or(self.0.at);
+        from_fn(
+            self.0.count,
+            #[inline(always)]
+            move |index| {
+                // SAFETY: it is asked only for indices below the count, and there is one stride.
+                let (from, circle) =
+                    unsafe { (from.at_stride_of(self.0.at, index), self.circle(index)) };
+                Swept::circle(from, circle.center, circle.radius)
+            },
+        )
+    }
+}
