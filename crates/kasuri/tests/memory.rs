@@ -228,7 +228,9 @@ fn a_bending_laser_allocates_nothing_with_a_ring_of_snapshots() {
 #[test]
 fn a_full_chunk_takes_at_most_3_bytes_a_tile() {
     // Side by side, and each far from all others.
-    for (count, spacing) in [(2, 1), (15, 1), (900, 1), (57_345, 1), (449, 100), (3585, 100)] {
+    let many = [(900, 1), (57_345, 1), (449, 100), (3585, 100)];
+    let few = (1..30).flat_map(|count| [(count, 1), (count, 1 << 21)]);
+    for (count, spacing) in few.chain(many) {
         let mut map = TileMap::new([16.0; 2]).unwrap();
         let before = BYTES.get();
         (0..count).for_each(|index| {

@@ -25,16 +25,21 @@ pub(super) struct Chunks {
     /// What every other chunk is.
     absent: Box<Block>,
     /// The number of chunks in each region that has any.
-    regions: HashMap<u64, u32, QuickHash>,
+    regions: HashMap<RegionKey, u32, QuickHash>,
 }
+
+/// It is packed, as a lone chunk has a region of each size to itself.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[repr(Rust, packed(4))]
+struct RegionKey(u64);
 
 #[inline(always)]
 fn key(Chunk { x, y }: Chunk) -> u64 {
     u64::from(x.cast_unsigned()) << 32 | u64::from(y.cast_unsigned())
 }
 
-fn region_key(Chunk { x, y }: Chunk, bits: u32) -> u64 {
-    key(Chunk::new((x >> bits) + (bits << 24) as i32, y >> bits))
+fn region_key(Chunk { x, y }: Chunk, bits: u32) -> RegionKey {
+    RegionKey(key(Chunk::new((x >> bits) + (bits << 24) as i32, y >> bits)))
 }
 
 impl Block {
