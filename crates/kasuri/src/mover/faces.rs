@@ -197,9 +197,13 @@ fn enter_any(
         }
         let Some((time, normal)) = couple.entry(DVec2::ZERO, motion, latest) else { return };
         let (step, near) = (CURVE_STEP * couple.roundness(), 64.0 * couple.doubt());
+        let ranges = |normal: DVec2| {
+            let (flat, curves_on) = (couple.face(normal, motion * time), couple.curves_on(normal));
+            [0, 1].map(|hand| flat[hand].max(if curves_on[hand] { step } else { 0.0 }))
+        };
         let face = |normal: DVec2, is_tied: bool| Face {
             normal,
-            ranges: couple.face(normal, motion * time).map(|range| range.max(step)),
+            ranges: ranges(normal),
             passes: [1.0, -1.0].map(|hand| {
                 -couple.gap_along(normal.left() * -hand) - (motion * time).dot(normal.left() * hand)
             }),

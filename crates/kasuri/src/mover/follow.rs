@@ -98,7 +98,9 @@ impl Slide<'_> {
         let (motion, before, aside) =
             (self.along(face), self.body.position, face.normal.cross(self.motion));
         let (hand, speed) = (usize::from(aside < 0.0), aside.abs());
-        let share = match face.ranges[hand] {
+        // Right at a slanted face's tip, rounding would choose a thin body's side of the next face.
+        let beyond = if self.body.is_thin() && face.is_slanted() { 2.0 * SLIVER } else { 0.0 };
+        let share = match face.ranges[hand] + beyond * self.slack() {
             range if range >= speed * self.share => self.share,
             range => self.share.min(range.max(self.slack()) / speed),
         };

@@ -108,15 +108,17 @@ fn crossing(
 fn overlap_any(body: &Placed<'_>, wall: View<'_>) -> Option<Fault> {
     let is_in =
         if body.is_thin() { any_overlap(body.view(), wall) } else { penetrates(body.view(), wall) };
-    is_in.then(|| {
-        // Inside a concave polygon, the depth does not matter.
-        let mut deepest = (f64::NEG_INFINITY, DVec2::X);
-        Couple::for_each(body.view(), wall, (f64::from(body.slack), 0.0), |couple| {
-            let (gap, normal) = couple.gap(DVec2::ZERO);
-            deepest = if -gap > deepest.0 { (-gap, normal) } else { deepest };
-        });
-        (deepest.0.max(0.0), deepest.1)
-    })
+    is_in.then(|| nearest(body, wall)).map(|(depth, normal)| (depth.max(0.0), normal))
+}
+
+/// The depth is negative for a gap. Inside a concave polygon, it does not matter.
+fn nearest(body: &Placed<'_>, wall: View<'_>) -> Fault {
+    let mut deepest = (f64::NEG_INFINITY, DVec2::X);
+    Couple::for_each(body.view(), wall, (f64::from(body.slack), 0.0), |couple| {
+        let (gap, normal) = couple.gap(DVec2::ZERO);
+        deepest = if -gap > deepest.0 { (-gap, normal) } else { deepest };
+    });
+    deepest
 }
 
 /// Whether a body touches a one-way face from outside.
@@ -140,7 +142,12 @@ fn slip_through(
         true => boxes::overlap(body, one_way.face),
         false => overlap_any(body, View::Aabb(one_way.face)),
     };
-    let ((depth, normal), inward) = (overlap(to)?, DVec2::from(one_way.inward));
+    // Right at the face's end, a slanted thin body would lose its side.
+    let (face, pad) = (View::Aabb(one_way.face), to.pad());
+    let is_at_end = to.is_thin() && !to.is_upright() && nearest(to, face).0.abs() <= pad;
+    let arrival = is_at_end.then(|| nearest(from, face)).filter(|&(depth, _)| depth < -pad);
+    let (depth, normal) = arrival.map(|(_, normal)| (pad, normal)).or_else(|| overlap(to))?;
+    let inward = DVec2::from(one_way.inward);
     // Near the face's end, the shortest way out may lead along it.
     let past_the_line = f64::from(one_way.depth_of(to.view().bounds()));
     let is_from_outside = one_way.is_before(from.view().bounds());
@@ -212,7 +219,7 @@ pub(super) fn near<'a>(
         if pushes == 0
             && place.is_thin()
             && (is_coming || !is_deep)
-            && let Some(beside) = beside(&place, is_coming.then_some(body), around)
+            && let Some(beside) = beside(&place, is_coming.then_some(body), normal, around)
         {
             return Some(beside);
         } else if is_deep {
@@ -228,14 +235,15 @@ pub(super) fn near<'a>(
 fn beside<'a>(
     body: &Placed<'a>,
     from: Option<&Placed<'_>>,
+    normal: DVec2,
     around: &Neighbourhood<'_>,
 ) -> Option<Placed<'a>> {
     // Backwards first, so that a mirrored move takes the mirrored step.
     let ways = [[-1, 0], [0, -1], [-1, -1], [1, 0], [0, 1], [1, -1], [-1, 1], [1, 1]];
     let come = from.map_or(DVec2::ZERO, |from| DVec2::between(from.position, body.position));
     let sign = |axis: usize| {
-        let way = if come.on(axis) == 0.0 { around.heading } else { come };
-        if way.on(axis) < 0.0 { -1.0 } else { 1.0 }
+        let mut ways = [come, around.heading, normal].into_iter().map(|way| way.on(axis));
+        ways.find(|&way| way != 0.0).map_or(1.0, f64::signum)
     };
     let step = |[x, y]: [i8; 2]| {
         pushed(body, DVec2 { x: f64::from(x) * sign(0), y: f64::from(y) * sign(1) }, 0.0, 0)
@@ -352,7 +360,7 @@ pub(super) fn flush<'a>(body: &Placed<'a>, lean: DVec2, around: &Neighbourhood<'
             DVec2::between(body.core.max, place.core.max),
         ] == [shift; 2];
         let leads_back = || {
-            beside(&place, None, around)
+            beside(&place, None, DVec2::ZERO, around)
                 .is_some_and(|back| fault(&back, Some(body), around).is_none())
         };
         if is_exact && !touched(shift)[1] && touched(shift * 3.0)[0] && leads_back() {

@@ -63,6 +63,18 @@ fn set_in_both(maps: &mut [TileMap; 2], [x, y]: [i32; 2], number: u16) {
     let mirrored = if (HALVES..ONE_WAYS + 2).contains(&number) { number ^ 1 } else { number };
     maps[0].set([x, y], Tile::from_number(number)).unwrap();
     maps[1].set([-1 - x, y], Tile::from_number(mirrored)).unwrap();
+    // A tile's own shapes are rounded from its least corner, which a mirror does not keep.
+    let flip = |at: Vec2| Vec2::new(-at.x, at.y);
+    let flipped = maps[0].cell_shapes([x, y]).into_iter().filter_map(|shape| match shape {
+        Shape::Circle(circle) => Some(Circle::new(flip(circle.center), circle.radius).into()),
+        Shape::Aabb(Aabb { min, max }) => Some(Aabb::new([-max.x, min.y], [-min.x, max.y]).into()),
+        _ => None,
+    });
+    let flipped: Vec<Shape> = flipped.collect();
+    if (PILLAR..PIT).contains(&number) && maps[1].cell_shapes([-1 - x, y]) != flipped {
+        maps[1].set([-1 - x, y], Tile::EMPTY).unwrap();
+        flipped.into_iter().for_each(|shape| _ = maps[1].add_wall(shape, Tile::WALL).unwrap());
+    }
 }
 
 /// An empty maze with these tiles around a cell, and its mirror image.

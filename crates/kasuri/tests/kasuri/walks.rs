@@ -155,10 +155,18 @@ impl Walk {
                 let crosses = |wall: &&Shape| {
                     cast(&end, way * (10.0 * near), wall, Vec2::ZERO).is_some() && !self.has_area()
                 };
-                let has_room = close.iter().all(is_free) && !close.iter().any(crosses);
+                // Room beyond a tip that sticks out by more than rounding cannot be reached.
+                let rounding = 8.0 * f32::EPSILON * (moved.position.length() + self.size);
+                let is_in_the_way = |wall: &&Shape| {
+                    let halved = (1..8).map(|halvings| 10.0 * near / (1 << halvings) as f32);
+                    let mut between = halved.map(|length| self.at(moved.position + way * length));
+                    between.any(|body| depth(&body, wall) > rounding)
+                };
+                let has_room = close.iter().all(is_free)
+                    && !close.iter().any(|wall| crosses(wall) || is_in_the_way(wall));
                 assert!(
                     way.dot(motion) <= 0.05 * motion.length() || !has_room,
-                    "stuck, with room to {way:?}: {case}"
+                    "stuck, with room to {way:?} beside {close:?}: {case}"
                 );
             }
         }
@@ -254,6 +262,8 @@ fn rounding_at_a_corner_neither_holds_a_body_nor_changes_its_side() {
         (8, [0.1; 2], [5, 4], [[7, 0, 1], [8, 1, 1], [0, 0, 1]], [0.53973496, 0.4], [-0.015132523, 0.29075018]),
         (8, [1.0; 2], [4, 1], [[0, 0, 1], [0, 0, 0], [0, 0, 0]], [5.7, 1.0], [-3.0, -3.0]),
         (9, [0.3, 0.7], [0, -1], [[0, 7, 0], [0, 0, 9], [0, 1, 0]], [-0.10718465, -0.21375063], [30.000002; 2]),
+        // One that threads the join of two one-way faces.
+        (9, [1.0; 2], [-5, -2], [[0, 9, 0], [8, 4, 1], [1, 0, 10]], [-4.750001, -1.7500005], [0.03197062, -0.15052307]),
         // A point right beside a diagonal join.
         (4, [16.0, 8.0], [3, 0], [[0, 1, 0], [0, 0, 1], [0, 0, 0]], [64.0, 1.3e-23], [-48.0, 48.0]),
         (4, [24.0; 2], [0, 0], [[1, 0, 0], [0, 1, 0], [0, 0, 0]], [0.0, -3.8e-10], [0.0, -6.0]),
@@ -272,6 +282,28 @@ fn rounding_at_a_corner_neither_holds_a_body_nor_changes_its_side() {
         assert!((mirror(twin.position) - moved.position).length() <= 1e-3 * size[0], "{case}");
         assert!(kind != 4 || moved.left.length() < 1e-3, "{case}");
     }
+}
+
+#[test]
+fn where_a_face_ends_in_a_corner_the_blocked_direction_resumes_at_once() {
+    // The sector's tip slides along the ceiling, which ends 0.25 further on.
+    let map = mazes::rows(16.0, &["#...", "....", "...."]);
+    let mut sector = Mover::new(body(12, [16.0; 2], 1.0), [15.75, 19.2]).unwrap();
+    let moved = sector.slide(&map, [1.0, -0.5]);
+    assert!((moved.position - Vec2::new(16.75, 18.825)).length() < 1e-4, "{moved:?}");
+
+    // A point slides to one step before a tip.
+    let mut map = TileMap::new([1.0; 2]).unwrap();
+    let corners = [
+        [-3.4205017, -0.71258324],
+        [-1.8802395, -0.50974566],
+        [-2.0544405, 0.81306237],
+        [-3.5947027, 0.6102248],
+    ];
+    map.add_wall(Polygon::new(corners).unwrap(), Tile::WALL).unwrap();
+    let mut point = Mover::new(Point::new(Vec2::ZERO), [-4.2535033, 4.0729213]).unwrap();
+    let moved = point.slide(&map, [21.913147, -87.94844]);
+    assert!(moved.position.y < -70.0, "{moved:?}");
 }
 
 #[test]

@@ -96,6 +96,14 @@ impl Couple<'_> {
         self.pair.face(normal, -shift)
     }
 
+    /// Whether a curve comes after the faces to the left of a normal, and to the right.
+    pub(crate) fn curves_on(&self, normal: DVec2) -> [bool; 2] {
+        match self.has_corners() {
+            true if self.roundness() > 0.0 => self.pair.curves_on(normal),
+            has_corners => [!has_corners; 2],
+        }
+    }
+
     /// Where corner meets corner along a normal, the normals of the faces on either side. There are none
     /// on a smooth curve.
     pub(crate) fn sides_of_corner(&self, normal: DVec2, shift: DVec2) -> Option<[DVec2; 2]> {

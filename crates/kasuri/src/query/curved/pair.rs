@@ -194,6 +194,17 @@ impl<C: Convex> Pair<C> {
         [other_high - low.dot(across), high.dot(across) - other_low]
     }
 
+    /// Whether the faces go on as a curve at their left end, and at their right.
+    pub(super) fn curves_on(&self, normal: DVec2) -> [bool; 2] {
+        [-1.0, 1.0].map(|hand| {
+            let span = |angle: f64| {
+                let turned = normal + normal.left() * (hand * angle);
+                self.span(turned / turned.length(), DVec2::ZERO)
+            };
+            (span(0.5 * LEAST_CORNER) - span(FLAT)).taxicab() > self.rounding()
+        })
+    }
+
     /// The normals on either side of the corner at which the sets meet along `normal`, if they are apart.
     pub(super) fn sides_of_corner(&self, normal: DVec2, shift: DVec2) -> Option<[DVec2; 2]> {
         let span = |direction: DVec2| self.span(direction, shift);
