@@ -6,12 +6,17 @@ use std::ops::{Deref, DerefMut};
 
 pub(crate) const CACHE_LINE: usize = 64;
 
-/// Makes room for `len` elements in all. It leaves a sixteenth to spare where `Vec` would double,
-/// since a world's memory is a sum of such buffers.
+/// It leaves a sixteenth to spare where `Vec` would double, since a world's memory is a sum of buffers.
+#[inline]
+fn capacity_for(len: usize) -> usize {
+    len + len / 16 + 8
+}
+
+/// Makes room for `len` elements in all.
 #[inline]
 pub(crate) fn make_room<T>(buffer: &mut Vec<T>, len: usize) {
     if len > buffer.capacity() {
-        buffer.reserve_exact(len + len / 16 + 8 - buffer.len());
+        buffer.reserve_exact(capacity_for(len) - buffer.len());
     }
 }
 
@@ -20,7 +25,7 @@ pub(crate) fn make_room<T>(buffer: &mut Vec<T>, len: usize) {
 pub(crate) fn lengthen<T: Clone + Default>(buffer: &mut Vec<T>, len: usize) {
     if buffer.capacity() == 0 && len > 0 {
         // The system hands out zeros without touching them, so what is never used takes no memory.
-        *buffer = vec![T::default(); len + len / 16 + 8];
+        *buffer = vec![T::default(); capacity_for(len)];
         buffer.truncate(len);
     } else if len > buffer.len() {
         make_room(buffer, len);

@@ -22,7 +22,7 @@ mod sort;
 mod tree;
 
 pub(crate) use entry::MAX_IDS;
-pub(crate) use extent::{Block, Extent};
+pub(crate) use extent::{Block, Extent, Extents};
 pub(crate) use id_pair::{IdPair, pair_of, split_pair};
 pub(crate) use join::Joiner;
 pub(crate) use kernels::{unrolled, unrolled_with};

@@ -1,4 +1,4 @@
-//! Sorting pairs of ids by counting, which takes the same time however they are spread.
+//! Sorting pairs of ids: by counting on their leading bits, and then by comparing the few that share those.
 
 use fearless_simd::prelude::*;
 use fearless_simd::{Level, dispatch};
@@ -8,10 +8,12 @@ use super::{IdPair, split_pair};
 
 /// Below this many pairs, comparing beats counting.
 const FEW_PAIRS: usize = 48;
-/// More counters than 2^this make a pass slower than two with fewer.
-const MOST_DIGIT_BITS: u32 = 14;
-/// A pass takes as long for a pair as for this many counters.
-const COUNTERS_PER_PAIR: usize = 8;
+/// With more counters or pairs than this, one pass is slower than two that stay in the cache.
+const MOST_IN_ONE_PASS: usize = 1 << 17;
+/// Each of two passes sorts by so many bits.
+const DIGIT_BITS: u32 = 11;
+/// More counters than this for each pair spare less comparing than they cost.
+const COUNTERS_PER_PAIR: usize = 4;
 
 /// Sorts pairs of ids. `spare` is as long as `pairs`, and there is a counter for every id.
 pub(super) fn sort_pairs(
@@ -29,29 +31,59 @@ pub(super) fn sort_pairs(
 #[inline(always)]
 fn sort<S: Simd>(simd: S, pairs: &mut [IdPair], spare: &mut [IdPair], counters: &mut [u32]) {
     let id_bits = counters.len().next_power_of_two().ilog2();
-    let widest = MOST_DIGIT_BITS.min(id_bits).min((COUNTERS_PER_PAIR * pairs.len()).ilog2()).max(1);
-    let passes = (2 * id_bits).div_ceil(widest);
+    let firsts = pairs.iter().map(|&pair| split_pair(pair).0);
+    let (least, most) = firsts.fold((u32::MAX, 0), |(low, high), id| (low.min(id), high.max(id)));
+    let key = |pair: IdPair| {
+        let (first, second) = split_pair(pair);
+        u64::from(first - least) << id_bits | u64::from(second)
+    };
+    let last_key = (u64::from(most - least + 1) << id_bits) - 1;
+    // So many bits of a key are left to comparing if there are up to `leads` values of the others.
+    let shift_for = |leads: usize| u64::BITS - (last_key / leads as u64).leading_zeros();
+
     // Writing in order fetches memory far quicker than the scattered writes would.
     spare.fill(0);
-    if passes == 2 {
-        sort_by_digit(simd, pairs, spare, counters, |pair| split_pair(pair).1 as usize);
-        sort_by_digit(simd, spare, pairs, counters, |pair| split_pair(pair).0 as usize);
-        return;
-    }
-
-    let digit_bits = (2 * id_bits).div_ceil(passes.max(1));
-    let counters = &mut counters[..1 << digit_bits];
-    let (mask, mut from, mut to) = (counters.len() - 1, &mut *pairs, &mut *spare);
-    for pass in 0..passes {
-        sort_by_digit(simd, from, to, counters, |pair| {
-            let (first, second) = split_pair(pair);
-            ((u64::from(first) << id_bits | u64::from(second)) >> (pass * digit_bits)) as usize
-                & mask
-        });
-        (from, to) = (to, from);
-    }
-    if passes % 2 == 1 {
+    let shift;
+    if pairs.len() <= MOST_IN_ONE_PASS {
+        shift =
+            shift_for(counters.len().min(COUNTERS_PER_PAIR * pairs.len()).min(MOST_IN_ONE_PASS));
+        let counters = &mut counters[..=(last_key >> shift) as usize];
+        sort_by_digit(simd, pairs, spare, counters, |pair| (key(pair) >> shift) as usize);
         pairs.copy_from_slice(spare);
+    } else {
+        let bits = DIGIT_BITS.min(counters.len().ilog2());
+        shift = shift_for(1 << (2 * bits));
+        let (counters, mask) = (&mut counters[..1 << bits], (1 << bits) - 1);
+        sort_by_digit(simd, pairs, spare, counters, |pair| (key(pair) >> shift) as usize & mask);
+        sort_by_digit(simd, spare, pairs, counters, |pair| (key(pair) >> (shift + bits)) as usize);
+    }
+    sort_threes(pairs);
+    sort_runs(pairs, |pair| key(pair) >> shift);
+}
+
+/// Sorts, with no branch, whatever lies at most two places too late.
+#[inline(always)]
+fn sort_threes(pairs: &mut [IdPair]) {
+    let (mut middle, mut high) = (pairs[0].min(pairs[1]), pairs[0].max(pairs[1]));
+    for index in 2..pairs.len() {
+        let (lower, higher) = (pairs[index].min(high), pairs[index].max(high));
+        (pairs[index - 2], middle, high) = (lower.min(middle), lower.max(middle), higher);
+    }
+    let len = pairs.len();
+    pairs[len - 2..].copy_from_slice(&[middle, high]);
+}
+
+/// Sorts pairs that are in the order of their `lead`.
+#[inline(always)]
+fn sort_runs(mut pairs: &mut [IdPair], lead: impl Fn(IdPair) -> u64) {
+    while let Some(fault) = pairs.windows(2).position(|two| two[0] > two[1]) {
+        let own = lead(pairs[fault]);
+        let in_run = |&&pair: &&IdPair| lead(pair) == own;
+        let start = fault - pairs[..fault].iter().rev().take_while(in_run).count();
+        let len = pairs[start..].iter().take_while(in_run).count();
+        let (run, rest) = pairs[start..].split_at_mut(len);
+        run.sort_unstable();
+        pairs = rest;
     }
 }
 
@@ -84,12 +116,13 @@ mod tests {
     #[test]
     fn it_sorts_like_the_standard_sort() {
         let mut rng = Pcg64::seed_from_u64(1);
-        for _ in 0..300 {
+        for round in 0..300 {
             let id_count = rng.random_range(1..200_000_u32).div_ceil(1 << rng.random_range(0..18));
-            let len = rng.random_range(0..4000) >> rng.random_range(0..6);
-            let mut pairs: Vec<IdPair> = (0..len)
-                .map(|_| pair_of(rng.random_range(0..id_count), rng.random_range(0..id_count)))
-                .collect();
+            let few = rng.random_range(0..4000) >> rng.random_range(0..6);
+            let len = if round % 30 == 0 { MOST_IN_ONE_PASS + few } else { few };
+            // The ids of some lie close together, as those of a few large colliders do.
+            let mut id = || id_count - 1 - (rng.random_range(0..id_count) >> (round % 4 * 4));
+            let mut pairs: Vec<IdPair> = (0..len).map(|_| pair_of(id(), id())).collect();
             let mut expected = pairs.clone();
             expected.sort_unstable();
             let mut counters = vec![0; id_count as usize];

@@ -1,6 +1,7 @@
-//! Choosing the vector instructions.
+//! Choosing the vector instructions, and loading vectors.
 
 use fearless_simd::Level;
+use fearless_simd::prelude::*;
 
 #[cfg(feature = "inspect")]
 thread_local! {
@@ -16,4 +17,17 @@ pub(crate) fn level() -> Level {
         return level;
     }
     Level::new()
+}
+
+/// The four columns of as many rows as a vector has lanes.
+#[inline(always)]
+pub(crate) fn columns<S: Simd>(simd: S, rows: &[[f32; 4]]) -> [S::f32s; 4] {
+    let lanes = S::f32s::LEN;
+    let floats = rows[..lanes].as_flattened();
+    let load = |part: usize| S::f32s::from_slice(simd, &floats[part * lanes..][..lanes]);
+    let (early_even, early_odd) = load(0).deinterleave(load(1));
+    let (late_even, late_odd) = load(2).deinterleave(load(3));
+    let ((first, third), (second, fourth)) =
+        (early_even.deinterleave(late_even), early_odd.deinterleave(late_odd));
+    [first, second, third, fourth]
 }

@@ -12,6 +12,7 @@ mod margin;
 mod nearest;
 mod overlaps;
 mod runs;
+mod stand_in;
 mod sweep;
 
 pub(crate) use cast::cast_by;
@@ -26,6 +27,7 @@ pub(crate) use filter::SQUARE_STEPS;
 pub(crate) use overlaps::any_overlap;
 pub use overlaps::overlaps;
 pub(crate) use runs::Offsets;
+pub(crate) use stand_in::{StandIn, StandIns};
 pub(crate) use sweep::Sweep;
 
 use crate::math::DVec2;

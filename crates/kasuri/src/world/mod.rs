@@ -12,10 +12,12 @@ pub mod inspect;
 mod moves;
 mod narrow;
 mod pairs;
+mod pile;
 mod questions;
 mod regions;
 mod resting;
 mod roster;
+mod sieve;
 #[cfg(feature = "serde")]
 mod snapshot;
 mod step;

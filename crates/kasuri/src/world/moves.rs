@@ -1,7 +1,6 @@
 //! Moving and turning colliders, one at a time or many at once.
 
 use super::{Handle, World};
-use crate::broad::Extent;
 use crate::error::Error;
 use crate::math::{Pose, Rotation, Vec2};
 
@@ -55,10 +54,9 @@ impl World {
     ///
     /// # Errors
     /// As for [`set_position`](Self::set_position), or if the angle is not finite.
+    #[inline]
     pub fn set_pose(&mut self, handle: Handle, pose: Pose) -> Result<(), Error> {
-        let extent = self.extent_at(handle, pose)?;
-        self.storage.place(handle.index, pose, extent);
-        Ok(())
+        self.storage.place(self.live(handle)?, pose.position, pose.rotation)
     }
 
     /// Moves each collider to the position at the same place in `positions`.
@@ -89,7 +87,9 @@ impl World {
     /// If the slices differ in length, or [`set_pose`](Self::set_pose) would refuse one pose.
     /// Then no collider has moved.
     pub fn set_poses(&mut self, handles: &[Handle], poses: &[Pose]) -> Result<(), Error> {
-        check_all(handles, poses, |handle, pose| self.extent_at(handle, pose).map(drop))?;
+        check_all(handles, poses, |handle, pose| {
+            self.storage.check_pose(self.live(handle)?, pose)
+        })?;
         handles.iter().zip(poses).try_for_each(|(&handle, &pose)| self.set_pose(handle, pose))
     }
 
@@ -97,17 +97,12 @@ impl World {
         if self.storage.is_plain_move(handle, position) {
             return Ok(());
         }
-        self.extent_at(handle, self.moved_pose(handle, position)?).map(drop)
+        self.storage.check_pose(handle.index, self.moved_pose(handle, position)?)
     }
 
     #[inline]
     fn moved_pose(&self, handle: Handle, position: Vec2) -> Result<Pose, Error> {
         Ok(Pose { position, ..self.storage.pose(self.live(handle)?) })
-    }
-
-    #[inline]
-    fn extent_at(&self, handle: Handle, pose: Pose) -> Result<Extent, Error> {
-        self.storage.extent_at(self.live(handle)?, pose)
     }
 }
 

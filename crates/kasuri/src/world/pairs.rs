@@ -9,7 +9,7 @@ use super::roster::Roster;
 use super::storage::{News, Storage};
 #[cfg(feature = "parallel")]
 use super::team::Team;
-use super::{Handle, Pair};
+use super::{Handle, Pair, pile};
 use crate::broad::{IdPair, Joiner, split_pair};
 use crate::math::{Vec2, simd};
 use crate::memory::make_room;
@@ -27,6 +27,8 @@ pub(super) struct PairFinder {
     visitors: Vec<u32>,
     /// The touching pairs with an active collider.
     found: Vec<IdPair>,
+    /// How many pairs the last search found.
+    count: usize,
     #[cfg(feature = "parallel")]
     team: Team,
 }
@@ -66,6 +68,26 @@ impl PairFinder {
     }
 
     fn search(&mut self, storage: &Storage, pairs: &mut Vec<Pair>) {
+        let all_meet = matches!(&self.roster.classes[..], [only] if only.interest.meets(only.interest))
+            && !storage.groups.any_mixed();
+        if all_meet && storage.resting.len() == 0 && pile::is_one(storage.active.len(), self.count)
+        {
+            self.search_pile(storage, pairs);
+        } else {
+            self.search_grids(storage, pairs);
+        }
+    }
+
+    fn search_pile(&mut self, storage: &Storage, pairs: &mut Vec<Pair>) {
+        // The grids leave the roster in any order.
+        self.roster.fill(storage, |_| true);
+        pile::search(simd::level(), storage, &self.roster.ids[..storage.active.len()], pairs);
+        put_askers_first(storage, pairs);
+        (self.tests, self.cell) = (pile::tries(storage.active.len()), None);
+        self.reserve_pairs(storage, pairs.len());
+    }
+
+    fn search_grids(&mut self, storage: &Storage, pairs: &mut Vec<Pair>) {
         let Self { joiner, visitors, found, .. } = self;
         found.clear();
         let (level, joiner) = (simd::level(), unlocked(joiner));
@@ -89,7 +111,7 @@ impl PairFinder {
 
     fn conclude(&mut self, storage: &mut Storage, pairs: &[Pair]) {
         let is_due = self.resting.is_due(storage);
-        storage.news = News::default();
+        (storage.news, self.count) = (News::default(), pairs.len());
         if is_due {
             self.resting.settle(
                 simd::level(),
@@ -105,21 +127,33 @@ impl PairFinder {
 
 /// Fills `pairs` with the `fresh` and the `kept` ones, which are both sorted.
 pub(super) fn write_pairs(storage: &Storage, fresh: &[IdPair], kept: &[Pair], pairs: &mut [Pair]) {
-    let (slots, written) = (&storage.slots[..], &mut pairs[..fresh.len()]);
-    let handle = move |index: u32| Handle { index, generation: slots[index as usize].generation };
-    for (pair, &ids) in written.iter_mut().zip(fresh) {
-        let (lower, higher) = split_pair(ids);
-        *pair = Pair { a: handle(lower), b: handle(higher), time: 0.0 };
+    #[inline(always)]
+    fn write(pairs: &mut [Pair], fresh: &[IdPair], handle: impl Fn(u32) -> Handle) {
+        for (pair, &ids) in pairs.iter_mut().zip(fresh) {
+            let (lower, higher) = split_pair(ids);
+            *pair = Pair { a: handle(lower), b: handle(higher), time: 0.0 };
+        }
     }
+    // Where few move, their slots lie far apart and are not in the cache.
+    if storage.has_only_circles() && storage.active.len() < storage.len() / 2 {
+        write(pairs, fresh, |id| storage.handle_at_hand(id));
+    } else {
+        write(pairs, fresh, |id| storage.handle(id));
+    }
+    put_askers_first(storage, &mut pairs[..fresh.len()]);
+    merge_into(pairs, kept);
+}
+
+/// For pairs with the lower handle first.
+fn put_askers_first(storage: &Storage, pairs: &mut [Pair]) {
     if !storage.groups.all_mutual() {
-        for pair in written {
+        for pair in pairs {
             let lower_asks =
                 storage.interest(pair.a.index).asks_for(storage.interest(pair.b.index));
             (pair.a, pair.b) =
                 std::hint::select_unpredictable(lower_asks, (pair.a, pair.b), (pair.b, pair.a));
         }
     }
-    merge_into(pairs, kept);
 }
 
 /// `pairs` starts with fresh ones, and has room for the kept ones after them. Merging from the back is

@@ -100,7 +100,7 @@ impl World {
                 candidates[hits].0 = id;
                 hits += usize::from(touches);
             }
-            found.extend(candidates[..hits].iter().map(|&(id, _)| self.storage.handle(id)));
+            found.extend(candidates[..hits].iter().map(|&(id, _)| self.storage.handle_at_hand(id)));
         });
         found.sort_unstable_by_key(|handle| handle.index);
     }
@@ -188,7 +188,7 @@ impl World {
         let mut nearest: Option<Nearest> = None;
         let mut visit = one_by_one(|id, furthest| {
             let Gap { distance, point_b, .. } = any_distance(shape, self.storage.view(id));
-            let handle = self.storage.handle(id);
+            let handle = self.storage.handle_at_hand(id);
             if distance <= range
                 && nearest.is_none_or(|best| (distance, handle) < (best.distance, best.handle))
             {
@@ -215,7 +215,10 @@ impl World {
                 _ => cast_by(&shape, &self.storage.view(id), exact),
             };
             if let Some(Impact { time, normal, point, .. }) = impact {
-                report(Hit { handle: self.storage.handle(id), time, normal, point }, latest);
+                report(
+                    Hit { handle: self.storage.handle_at_hand(id), time, normal, point },
+                    latest,
+                );
             }
         });
         if motion.is_finite() {
@@ -247,7 +250,7 @@ impl World {
         visit: &mut dyn FnMut(Handle, View<'_>) -> f32,
     ) {
         let visit = &mut one_by_one(|id, limit| {
-            *limit = visit(self.storage.handle(id), self.storage.view(id))
+            *limit = visit(self.storage.handle_at_hand(id), self.storage.view(id))
         });
         self.search(ruler, limit, filter, visit);
     }
@@ -268,10 +271,7 @@ impl World {
                 candidates.swap(0, place);
                 candidates = &mut candidates[1..];
             }
-            fetch(candidates.iter().map(|&(id, _)| {
-                self.storage.extents[id as usize].center().to_bits()
-                    ^ self.storage.handle(id).to_bits()
-            }));
+            fetch(candidates.iter().map(|&(id, _)| self.storage.handle_at_hand(id).to_bits()));
             visit(candidates, limit);
         };
         let (level, layers) = (simd::level(), filter.layers.bits());

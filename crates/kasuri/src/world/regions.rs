@@ -6,8 +6,8 @@ use crate::math::Vec2;
 use crate::shape::Aabb;
 
 impl World {
-    /// Keeps only the colliders whose bounds touch one of these boxes awake; or with `None`, which is
-    /// the default, all. [`ActiveChunks`](crate::ActiveChunks) calls this for a tile map.
+    /// Keeps only the colliders whose bounds touch one of these boxes, to within rounding, awake; or with
+    /// `None`, which is the default, all. [`ActiveChunks`](crate::ActiveChunks) calls this for a tile map.
     ///
     /// A sleeping collider is in no pair, and costs nothing in [`pairs`](Self::pairs) until it
     /// changes. Questions still find it. A move into a box or out of one counts at once.

@@ -7,7 +7,7 @@ use fearless_simd::Level;
 use super::Pair;
 use super::groups::Interest;
 use super::roster::Roster;
-use super::storage::{Slot, Storage};
+use super::storage::Storage;
 use crate::broad::{Joiner, Settled};
 use crate::memory::make_room;
 
@@ -67,9 +67,7 @@ impl Resting {
             return false;
         }
         let mut idle = 0;
-        storage
-            .active
-            .for_each(|id| idle += usize::from(is_idle(storage.slots[id as usize], storage.clock)));
+        storage.active.for_each(|id| idle += usize::from(storage.age(id) >= IDLE_SEARCHES));
         if active - idle > all / 3 {
             return false;
         }
@@ -89,7 +87,7 @@ impl Resting {
         (self.waste, self.left_over) = (0, 0);
         self.index.clear();
         storage.wake_all();
-        roster.fill(storage, |slot| is_idle(slot, storage.clock));
+        roster.fill(storage, |id| storage.age(id) >= IDLE_SEARCHES);
         for class in &roster.classes {
             let members = &mut roster.ids[class.places.clone()];
             let added = self.index.add(level, &storage.extents, joiner, members, class.interest);
@@ -100,8 +98,4 @@ impl Resting {
         self.pairs.extend_from_slice(pairs);
         self.keep_resting_pairs(storage);
     }
-}
-
-fn is_idle(slot: Slot, clock: u8) -> bool {
-    clock.wrapping_sub(slot.changed) >= IDLE_SEARCHES
 }

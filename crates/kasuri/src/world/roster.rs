@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use super::groups::{GROUPS, Interest, members_of};
-use super::storage::{Slot, Storage};
+use super::storage::Storage;
 use crate::memory::{lengthen, make_room};
 
 #[derive(Clone, Debug)]
@@ -28,7 +28,7 @@ impl Roster {
     }
 
     /// Lists the active colliders that are `wanted`.
-    pub(super) fn fill(&mut self, storage: &Storage, wanted: impl Fn(Slot) -> bool) {
+    pub(super) fn fill(&mut self, storage: &Storage, wanted: impl Fn(u32) -> bool) {
         self.classes.clear();
         storage.groups.for_each_class(|groups| {
             let interests = members_of(groups).map(|group| storage.groups.interest(group as u8));
@@ -42,16 +42,16 @@ impl Roster {
             let mut len = 0;
             storage.active.for_each(|id| {
                 self.ids[len] = id;
-                len += usize::from(wanted(storage.slots[id as usize]));
+                len += usize::from(wanted(id));
             });
             only.places = 0..len;
             return;
         }
 
+        let group_of = |id: u32| usize::from(storage.slots[id as usize].group) % GROUPS;
         let mut sizes = [0; GROUPS];
         storage.active.for_each(|id| {
-            let slot = storage.slots[id as usize];
-            sizes[usize::from(slot.group) % GROUPS] += usize::from(wanted(slot));
+            sizes[group_of(id)] += usize::from(wanted(id));
         });
         let size =
             |class: &Class| members_of(class.groups).map(|group| sizes[group]).sum::<usize>();
@@ -66,9 +66,8 @@ impl Roster {
             end = class.places.end;
         }
         storage.active.for_each(|id| {
-            let slot = storage.slots[id as usize];
-            if wanted(slot) {
-                let place = &mut next[class_of[usize::from(slot.group) % GROUPS] % GROUPS];
+            if wanted(id) {
+                let place = &mut next[class_of[group_of(id)] % GROUPS];
                 self.ids[*place] = id;
                 *place += 1;
             }

@@ -1,6 +1,8 @@
 //! `World::pairs` against a test of all pairs, at every SIMD level, under random edits.
 
-use kasuri::{Aabb, Circle, Collider, Handle, Layer, Mask, Pose, World, inspect, overlaps};
+use kasuri::{
+    Aabb, Circle, Collider, Handle, Layer, Mask, Pose, Rotation, World, inspect, overlaps,
+};
 use rand::Rng;
 use rand_pcg::Pcg64;
 
@@ -94,6 +96,79 @@ fn large_worlds_give_the_same_pairs_at_every_level() {
         mirrored.insert(Record { shape, pose, layer: Layer::default(), mask: Mask::ALL });
     }
     assert!(mirrored.check("a large world") > 100_000);
+}
+
+#[test]
+fn pairs_of_every_kind_begin_just_where_the_shapes_touch() {
+    let mut rng = seeded(32);
+    let kinds = (0..draw::ALL_KINDS).flat_map(|a| (0..draw::ALL_KINDS).map(move |b| [a, b]));
+    let mut borders = 0;
+    for kinds in kinds.cycle().take(3000) {
+        let size = if rng.random() { 10.0 } else { draw::any_scale(&mut rng, 1e-22, 1e4) };
+        let distance = size * draw::any_scale(&mut rng, 0.1, 1e4);
+        let at = point_within(&mut rng, distance);
+        let [mut still, moving] = kinds.map(|kind| {
+            let own = size * if rng.random() { 1.0 } else { draw::any_scale(&mut rng, 1e-3, 1.0) };
+            // Quarter turns make sides that lie flat on each other.
+            let degrees = [0.0, 90.0, rng.random_range(0.0..360.0)][rng.random_range(0..3)];
+            let pose = Pose::new(at, Rotation::from_degrees(degrees));
+            let shape = draw::shape(&mut rng, kind, own);
+            Record { shape, pose, layer: Layer::default(), mask: Mask::ALL }
+        });
+        still.pose.position += point_within(&mut rng, 0.2 * size);
+        let way = Rotation::from_degrees(rng.random_range(0.0..360.0)).direction() * (8.0 * size);
+        let moved = |share: f32| Pose { position: at + way * share, ..moving.pose };
+        let fixed = still.shape.placed(still.pose);
+        let touches = |share: f32| overlaps(&fixed, moving.shape.placed(moved(share)));
+        let Some(mut near) = (0..30_u8).map(|step| f32::from(step) / 100.0).find(|&at| touches(at))
+        else {
+            continue;
+        };
+        let mut far = 1.0;
+        for _ in 0..26 {
+            let middle = f32::midpoint(near, far);
+            *if touches(middle) { &mut near } else { &mut far } = middle;
+        }
+
+        let mut mirrored = Mirrored::new();
+        [still, moving.clone()].into_iter().for_each(|record| mirrored.insert(record));
+        let handle = *mirrored.records.keys().last().unwrap();
+        for step in [0.0, 1e-7, 1e-6, 3e-6, 1e-5, 1e-4, 1e-3, 1e-2] {
+            for share in [near - step, far + step] {
+                mirrored.edit(handle, 3, &Record { pose: moved(share), ..moving.clone() });
+                mirrored.check(&format!("{kinds:?} of {size} at {at:?}"));
+            }
+        }
+        borders += 1;
+    }
+    assert!(borders > 1000, "only {borders} touched");
+}
+
+#[test]
+fn a_pile_has_the_pairs_of_a_test_of_all_while_it_gathers_and_scatters() {
+    let mut rng = seeded(33);
+    let (hunter, prey) = (Layer::new::<1>(), Layer::new::<2>());
+    for (name, layout) in LAYOUTS.into_iter().take(3) {
+        let mut mirrored = Mirrored::new();
+        for (inserts, edits, closeness) in
+            [(200, 0, 0.02), (0, 0, 0.02), (30, 60, 0.02), (0, 4000, 1.0), (0, 9, 1.0)]
+        {
+            mirrored.stir(&mut rng, (inserts, 0), |rng| {
+                let (shape, at) = layout(rng);
+                let (layer, mask) =
+                    if rng.random() { (hunter, Mask::ALL) } else { (prey, prey.into()) };
+                Record { shape, pose: Pose::at(at * closeness), layer, mask }
+            });
+            let records: Vec<_> = mirrored.records.clone().into_iter().collect();
+            for _ in 0..edits {
+                let (handle, record) = &records[rng.random_range(0..records.len())];
+                let pose = Pose::new(layout(&mut rng).1 * closeness, rng.random::<f32>());
+                mirrored.edit(*handle, 3, &Record { pose, ..record.clone() });
+            }
+            let pairs = mirrored.check(name);
+            assert_eq!(pairs > 3500, closeness < 1.0, "{name} has {pairs}");
+        }
+    }
 }
 
 #[test]

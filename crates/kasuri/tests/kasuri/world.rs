@@ -163,6 +163,22 @@ fn a_stale_handle_cannot_touch_its_slots_new_owner() {
 }
 
 #[test]
+fn a_slot_that_has_been_used_millions_of_times_still_moves_only_its_owner() {
+    let mut world = World::new();
+    let first = world.insert(ball()).unwrap();
+    let mut last = first;
+    for _ in 0..1 << 22 {
+        world.remove(last);
+        last = world.insert(ball()).unwrap();
+    }
+    assert_eq!(world.set_position(first, [1.0, 2.0]), Err(Error::StaleHandle));
+    world.set_position(last, [3.0, 4.0]).unwrap();
+    let mut found = Vec::new();
+    world.overlapping(Circle::new([3.0, 4.0], 0.0), Mask::ALL, &mut found);
+    assert_eq!((world.position(last), found), (Some([3.0, 4.0].into()), vec![last]));
+}
+
+#[test]
 fn a_world_works_empty_and_shrunk_from_100_to_1_to_0() {
     assert_eq!(pairs(&mut World::new()), []);
     let (mut world, handles) = world_of([Circle::new([0.0, 0.0], 1.0); 100]);

@@ -154,7 +154,7 @@ impl Polygon {
     }
 
     #[inline]
-    pub(super) fn view_at(&self, pose: Pose) -> PolygonView<'_> {
+    pub(crate) fn view_at(&self, pose: Pose) -> PolygonView<'_> {
         debug_assert_eq!(self.pose, Pose::IDENTITY);
         PolygonView { outline: &self.outline, pose }
     }
@@ -201,6 +201,24 @@ impl<'a> PolygonView<'a> {
         Aabb::around(self.point(0), self.points().skip(1))
     }
 
+    /// The bounds of its points as plain `f32` places them, four at a time.
+    #[inline]
+    pub(crate) fn rough_bounds(&self) -> Aabb {
+        let ((xs, ys, _), turn) = (self.columns(), self.pose.rotation.direction());
+        let mut highest = [[f32::MIN; 4]; 4];
+        for (xs, ys) in xs.as_chunks::<4>().0.iter().zip(ys.as_chunks::<4>().0) {
+            let x: [f32; 4] = std::array::from_fn(|lane| xs[lane] * turn.x - ys[lane] * turn.y);
+            let y: [f32; 4] = std::array::from_fn(|lane| ys[lane] * turn.x + xs[lane] * turn.y);
+            for (highest, next) in highest.iter_mut().zip([x.map(|x| -x), y.map(|y| -y), x, y]) {
+                *highest = std::array::from_fn(|lane| greater(highest[lane], next[lane]));
+            }
+        }
+        let [left, low, right, high] =
+            highest.map(|[a, b, c, d]| greater(greater(a, c), greater(b, d)));
+        let at = self.pose.position;
+        Aabb { min: at - Vec2::new(left, low), max: at + Vec2::new(right, high) }
+    }
+
     /// The unplaced x and y columns, and how many of their edges are not padding.
     #[inline]
     pub(crate) fn columns(&self) -> (&'a [f32], &'a [f32], usize) {
@@ -220,4 +238,10 @@ impl<'a> PolygonView<'a> {
     pub(crate) fn unplaced_enclosure(&self) -> Circle {
         self.outline.enclosure
     }
+}
+
+/// Unlike [`f32::max`], it is one instruction.
+#[inline(always)]
+fn greater(a: f32, b: f32) -> f32 {
+    if a > b { a } else { b }
 }

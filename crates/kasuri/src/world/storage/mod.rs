@@ -20,13 +20,15 @@ use crate::broad::{Extent, Item};
 use crate::error::Error;
 use crate::layer::{Layer, Mask};
 use crate::math::Pose;
-use crate::memory::{copy_into, push};
+use crate::memory::{copy_into, lengthen, push};
+use crate::query::StandIn;
 
 /// Where a collider's shape is kept.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Form {
     Vacant,
-    /// A circle around its own origin. Its extent holds its position and radius.
+    /// A circle around its own origin. Its extent holds its position and radius, and has its generation
+    /// as a ticket, so that a move reads and writes nothing else.
     Centered,
     /// Any other circle. Its body holds its unplaced centre.
     OffCenter,
@@ -34,25 +36,14 @@ pub(super) enum Form {
     Linked,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Status {
-    Active,
-    /// Its pairs with the other resting ones are known already.
-    Resting,
-    /// It is in no pair.
-    Asleep,
-}
-
-/// What every move and every pair reads.
+/// Who a collider is.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Slot {
     pub(super) generation: NonZeroU32,
     pub(super) form: Form,
     pub(super) group: GroupId,
-    /// Which set it is in, at hand for moves.
-    pub(super) status: Status,
-    /// The clock when the collider last changed.
-    pub(super) changed: u8,
+    /// The clock when the collider last changed. A circle has that as its extent's stamp instead.
+    changed: u8,
 }
 
 /// What a moving circle never reads. It is packed, as it is the largest part of one.
@@ -74,11 +65,13 @@ const NO_SLOT: u64 = u64::MAX;
 pub(super) struct Storage {
     pub(super) slots: Vec<Slot>,
     pub(super) extents: Vec<Extent>,
+    /// Of the linked colliders, by id. It is empty until there has been one.
+    pub(super) stand_ins: Vec<StandIn>,
     bodies: Vec<Body>,
     linked: Vec<Linked>,
     first_vacant: Option<u32>,
     pub(super) groups: Groups,
-    /// Every collider is in one of these two, or asleep.
+    /// Every collider is in one of these two, or asleep. The pairs among the resting are known already.
     pub(super) active: IdSet,
     pub(super) resting: IdSet,
     pub(super) sleep: Sleep,
@@ -113,6 +106,7 @@ impl Storage {
     pub(super) fn copy_from(&mut self, source: &Self) {
         copy_into(&mut self.slots, &source.slots);
         copy_into(&mut self.extents, &source.extents);
+        copy_into(&mut self.stand_ins, &source.stand_ins);
         copy_into(&mut self.bodies, &source.bodies);
         copy_into(&mut self.linked, &source.linked);
         self.active.copy_from(&source.active);
@@ -136,6 +130,20 @@ impl Storage {
     #[inline]
     pub(super) fn handle(&self, id: u32) -> Handle {
         Handle { index: id, generation: self.slots[id as usize].generation }
+    }
+
+    /// The same, for a caller that has just read the extent.
+    #[inline(always)]
+    pub(super) fn handle_at_hand(&self, id: u32) -> Handle {
+        match NonZeroU32::new(self.extents[id as usize].ticket()) {
+            Some(generation) => Handle { index: id, generation },
+            None => self.handle(id),
+        }
+    }
+
+    /// Whether all colliders are circles that are not swept.
+    pub(super) fn has_only_circles(&self) -> bool {
+        self.linked.is_empty()
     }
 
     /// A collider as the tree holds it, unless its slot is vacant.
@@ -172,11 +180,11 @@ impl Storage {
         if id == World::MAX_COLLIDERS {
             return Err(Error::TooMany { what: "colliders", limit: World::MAX_COLLIDERS });
         }
-        push(
-            &mut self.slots,
-            Slot { generation, form: Form::Vacant, group: 0, status: Status::Active, changed: 0 },
-        );
+        push(&mut self.slots, Slot { generation, form: Form::Vacant, group: 0, changed: 0 });
         push(&mut self.extents, Extent::default());
+        if !self.stand_ins.is_empty() {
+            lengthen(&mut self.stand_ins, id + 1);
+        }
         push(
             &mut self.bodies,
             Body { pose: Pose::IDENTITY, detail: NO_SLOT, user: 0, mask: Mask::NONE },
@@ -191,14 +199,15 @@ impl Storage {
         let body = &mut self.bodies[id as usize];
         (body.user, body.mask) = (user, mask);
         self.slots[id as usize].group = self.groups.enter(layer, mask);
-        self.store(id, placement);
         self.active.insert(id);
+        self.store(id, placement);
         self.news.regrouped = true;
     }
 
     pub(super) fn remove(&mut self, id: u32) {
-        self.note_change(id);
+        self.count_change(id);
         self.unlink(id);
+        self.extents[id as usize].set_note(0, 0);
         self.active.remove(id);
         self.news.regrouped = true;
         let slot = &mut self.slots[id as usize];
@@ -218,10 +227,32 @@ impl Storage {
 
     #[inline]
     fn note_change(&mut self, id: u32) {
-        let slot = &mut self.slots[id as usize];
-        slot.changed = self.clock;
+        self.stamp(id, self.clock);
+        self.count_change(id);
+    }
+
+    /// Sets when a collider last changed, and renews its ticket.
+    #[inline]
+    fn stamp(&mut self, id: u32, changed: u8) {
+        let (slot, extent) = (&mut self.slots[id as usize], &mut self.extents[id as usize]);
+        match slot.form {
+            Form::Centered => extent.set_note(slot.generation.get(), changed),
+            Form::OffCenter => extent.set_note(0, changed),
+            Form::Linked | Form::Vacant => slot.changed = changed,
+        }
+    }
+
+    /// How many searches have seen a collider unchanged. The count wraps.
+    #[inline]
+    pub(super) fn age(&self, id: u32) -> u8 {
+        let stamp = self.extents[id as usize].stamp();
+        self.clock.wrapping_sub(stamp.unwrap_or_else(|| self.slots[id as usize].changed))
+    }
+
+    #[inline]
+    fn count_change(&mut self, id: u32) {
         self.changes += 1;
-        if (slot.status != Status::Active) | self.index.follows() {
+        if !self.active.contains(id) | self.index.follows() {
             self.tell_indexes(id);
         }
     }
@@ -231,16 +262,14 @@ impl Storage {
         if self.index.follows() {
             self.index.note(id);
         }
-        match std::mem::replace(&mut self.slots[id as usize].status, Status::Active) {
-            Status::Active => return,
-            Status::Resting => {
-                self.resting.remove(id);
-                self.news.disturbed = true;
-            }
-            Status::Asleep => {
-                self.sleep.asleep.remove(id);
-                self.sleep.dormitory.remove(id);
-            }
+        if self.resting.contains(id) {
+            self.resting.remove(id);
+            self.news.disturbed = true;
+        } else if self.sleep.asleep.contains(id) {
+            self.sleep.asleep.remove(id);
+            self.sleep.dormitory.remove(id);
+        } else {
+            return;
         }
         self.active.insert(id);
         self.news.regrouped = true;
@@ -249,17 +278,14 @@ impl Storage {
     /// Makes the resting colliders active.
     pub(super) fn wake_all(&mut self) {
         // The clock may have come full circle since they last changed.
-        let changed = self.clock.wrapping_sub(u8::MAX / 2);
-        self.resting.for_each(|id| {
-            let slot = &mut self.slots[id as usize];
-            *slot = Slot { status: Status::Active, changed, ..*slot };
-        });
+        let resting = std::mem::take(&mut self.resting);
+        resting.for_each(|id| self.stamp(id, self.clock.wrapping_sub(u8::MAX / 2)));
+        self.resting = resting;
         self.active.absorb(&mut self.resting);
         self.news.regrouped = true;
     }
 
     pub(super) fn put_to_rest(&mut self, id: u32) {
-        self.slots[id as usize].status = Status::Resting;
         self.active.remove(id);
         self.resting.insert(id);
         self.news.regrouped = true;

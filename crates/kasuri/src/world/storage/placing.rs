@@ -1,26 +1,37 @@
-//! The colliders' shapes and poses, and the extents that follow from them.
+//! The colliders' shapes and poses, and the outlines that follow from them.
 
 use super::{Form, Storage};
 use crate::broad::Extent;
-use crate::error::Error;
-use crate::math::{Pose, Vec2};
-use crate::memory::{fetch, push};
-use crate::shape::{Circle, Shape, View, check};
+use crate::error::{Error, MAX_COORDINATE};
+use crate::math::{Pose, Rotation, Vec2};
+use crate::memory::{fetch, lengthen, push};
+use crate::query::StandIn;
+use crate::shape::{Aabb, Circle, Shape, View, check};
 
 #[derive(Clone, Debug)]
 pub(super) struct Linked {
     pub(super) shape: Shape,
+    /// Of the unplaced shape.
+    stand_in: Option<StandIn>,
     /// The position that a swept collider comes from.
     pub(super) start: Option<Vec2>,
     owner: u32,
 }
 
+/// What a search reads in place of a placed shape.
+#[derive(Clone, Copy)]
+pub(super) struct Outline {
+    extent: Extent,
+    stand_in: StandIn,
+}
+
 /// A shape, a pose and a sweep that have been checked.
 pub(super) struct Placement {
     shape: Shape,
+    stand_in: Option<StandIn>,
     pose: Pose,
     start: Option<Vec2>,
-    extent: Extent,
+    outline: Outline,
 }
 
 impl Placement {
@@ -28,13 +39,20 @@ impl Placement {
     pub(super) fn new(shape: Shape, pose: Pose, start: Option<Vec2>) -> Result<Self, Error> {
         shape.validate()?;
         let shape = shape.baked();
-        let extent = extent_of(&shape, pose, start)?;
-        Ok(Self { shape, pose, start, extent })
+        let (stand_in, outline) = match (&shape, start) {
+            (&Shape::Circle(circle), None) => (None, Outline::of_circle(circle, pose)?),
+            _ => {
+                let stand_in = StandIn::of(View::of(&shape));
+                (stand_in, Outline::of(&shape, stand_in.as_ref(), pose, start)?)
+            }
+        };
+        Ok(Self { shape, stand_in, pose, start, outline })
     }
 }
 
 impl Storage {
-    pub(super) fn store(&mut self, id: u32, Placement { shape, pose, start, extent }: Placement) {
+    pub(super) fn store(&mut self, id: u32, placement: Placement) {
+        let Placement { shape, stand_in, pose, start, outline } = placement;
         self.unlink(id);
         let (form, detail) = match (shape, start) {
             (Shape::Circle(Circle { center, .. }), None) => (
@@ -42,7 +60,8 @@ impl Storage {
                 center.to_bits(),
             ),
             (shape, start) => {
-                push(&mut self.linked, Linked { shape, start, owner: id });
+                push(&mut self.linked, Linked { shape, stand_in, start, owner: id });
+                lengthen(&mut self.stand_ins, self.slots.len());
                 (Form::Linked, self.linked.len() as u64 - 1)
             }
         };
@@ -51,7 +70,16 @@ impl Storage {
         }
         let body = &mut self.bodies[id as usize];
         (body.pose, body.detail) = (pose, detail);
-        (self.slots[id as usize].form, self.extents[id as usize]) = (form, extent);
+        self.slots[id as usize].form = form;
+        self.set_outline(id, outline);
+    }
+
+    #[inline(always)]
+    pub(super) fn set_outline(&mut self, id: u32, Outline { extent, stand_in }: Outline) {
+        self.extents[id as usize] = extent;
+        if !extent.is_circle() {
+            self.stand_ins[id as usize] = stand_in;
+        }
         self.note_change(id);
     }
 
@@ -74,13 +102,14 @@ impl Storage {
 
     /// For a collider that is not linked.
     #[inline]
-    fn unplaced_circle(&self, id: u32) -> Shape {
+    fn unplaced_circle(&self, id: u32) -> Circle {
         let center = Vec2::from_bits(self.bodies[id as usize].detail);
-        Circle { center, ..self.extents[id as usize].circle() }.into()
+        Circle { center, ..self.extents[id as usize].circle() }
     }
 
     pub(in crate::world) fn unplaced_shape(&self, id: u32) -> Shape {
-        self.linked(id).map_or_else(|| self.unplaced_circle(id), |linked| linked.shape.clone())
+        self.linked(id)
+            .map_or_else(|| self.unplaced_circle(id).into(), |linked| linked.shape.clone())
     }
 
     pub(in crate::world) fn set_shape(&mut self, id: u32, shape: Shape) -> Result<(), Error> {
@@ -132,11 +161,23 @@ impl Storage {
         }
     }
 
-    /// The extent that the collider would have in this pose.
-    pub(in crate::world) fn extent_at(&self, id: u32, pose: Pose) -> Result<Extent, Error> {
+    /// The outline that the collider would have in this pose.
+    #[inline(never)]
+    pub(super) fn outline_at(&self, id: u32, pose: Pose) -> Result<Outline, Error> {
         match self.linked(id) {
-            Some(linked) => extent_of(&linked.shape, pose, linked.start),
-            None => extent_of(&self.unplaced_circle(id), pose, None),
+            Some(Linked { shape, stand_in, start, .. }) => {
+                Outline::of(shape, stand_in.as_ref(), pose, *start)
+            }
+            None => Outline::of_circle(self.unplaced_circle(id), pose),
+        }
+    }
+
+    /// Whether [`place`](Self::place) would accept a pose.
+    #[inline]
+    pub(in crate::world) fn check_pose(&self, id: u32, pose: Pose) -> Result<(), Error> {
+        match self.linked(id).and_then(|linked| linked.stand_in.as_ref()) {
+            Some(stand_in) if is_well_in_range(stand_in, pose) => Ok(()),
+            _ => self.outline_at(id, pose).map(drop),
         }
     }
 
@@ -162,36 +203,100 @@ impl Storage {
         Ok(())
     }
 
-    /// `extent` comes from [`extent_at`](Self::extent_at).
-    #[inline]
-    pub(in crate::world) fn place(&mut self, id: u32, pose: Pose, extent: Extent) {
+    /// The pose comes in parts, which stay in the caller's registers.
+    pub(in crate::world) fn place(
+        &mut self,
+        id: u32,
+        position: Vec2,
+        rotation: Rotation,
+    ) -> Result<(), Error> {
+        let pose = Pose { position, rotation };
+        // An outline that came by way of a `Result` would go through memory, at twice the cost.
+        match self.linked(id) {
+            Some(Linked { shape, stand_in: Some(own), start: None, .. })
+                if is_well_in_range(own, pose) =>
+            {
+                self.take_pose(id, pose, Outline::by_stand_in(shape, own, pose));
+            }
+            None if self.slots[id as usize].form == Form::Centered && check::pose(pose).is_ok() => {
+                let circle = Circle { center: position, ..self.unplaced_circle(id) };
+                self.take_pose(id, pose, circle.into());
+            }
+            _ => self.take_pose(id, pose, self.outline_at(id, pose)?),
+        }
+        Ok(())
+    }
+
+    #[inline(always)]
+    fn take_pose(&mut self, id: u32, pose: Pose, outline: Outline) {
         if self.pose(id) != pose {
             self.bodies[id as usize].pose = pose;
-            self.extents[id as usize] = extent;
-            self.note_change(id);
+            self.set_outline(id, outline);
         }
     }
 }
 
-/// Checks a pose for a valid shape, and returns the extent that it gives, with any sweep.
+/// False with a NaN.
 #[inline(always)]
-fn extent_of(shape: &Shape, pose: Pose, start: Option<Vec2>) -> Result<Extent, Error> {
-    check::pose(pose)?;
-    let placed = View::placed(shape, pose);
-    if let (Shape::Circle(own), View::Circle(circle), None) = (shape, placed, start) {
-        check::point(["center x", "center y"], circle.center)?;
+fn is_well_in_range(stand_in: &StandIn, pose: Pose) -> bool {
+    let furthest = stand_in.reach() * pose.rotation.direction().taxicab() + pose.position.taxicab();
+    furthest <= 0.5 * MAX_COORDINATE
+}
+
+impl From<Circle> for Outline {
+    #[inline(always)]
+    fn from(circle: Circle) -> Self {
+        Self { extent: Extent::of_circle(circle), stand_in: StandIn::default() }
+    }
+}
+
+/// These are for a valid shape. Those that return a `Result` check the pose.
+impl Outline {
+    #[inline(always)]
+    fn of_circle(own: Circle, pose: Pose) -> Result<Self, Error> {
+        check::pose(pose)?;
         // A centred circle's position is read back from here, down to the sign of a zero.
-        let center = if own.center == Vec2::ZERO { pose.position } else { circle.center };
-        return Ok(Extent::of_circle(Circle { center, ..circle }));
+        let center = if own.center == Vec2::ZERO { pose.position } else { pose.apply(own.center) };
+        check::point(["center x", "center y"], center).map(|()| Circle { center, ..own }.into())
     }
-    let bounds = placed.bounds();
-    // A beam's bounds leave out its harmless ends.
-    if !(check::in_range(bounds.min) & check::in_range(bounds.max))
-        || matches!(placed, View::Beam(_))
-    {
-        check::shape(placed)?;
+
+    #[inline(always)]
+    fn by_stand_in(shape: &Shape, own: &StandIn, pose: Pose) -> Self {
+        let stand_in = own.placed(pose);
+        let extent = match shape {
+            Shape::Aabb(Aabb { min, max }) if pose.rotation == Rotation::IDENTITY => {
+                Extent::of_box(Aabb { min: *min + pose.position, max: *max + pose.position })
+            }
+            Shape::Polygon(polygon) => {
+                Extent::around(polygon.view_at(pose).rough_bounds().grown_roughly(own.play(pose)))
+            }
+            _ => {
+                let (center, half) = stand_in.bounds();
+                Extent::new(center, half)
+            }
+        };
+        Self { extent, stand_in }
     }
-    Ok(Extent::around(
-        start.map_or(bounds, |start| super::sweeps::sweep(shape, pose, start).bounds()),
-    ))
+
+    fn of(
+        shape: &Shape,
+        stand_in: Option<&StandIn>,
+        pose: Pose,
+        start: Option<Vec2>,
+    ) -> Result<Self, Error> {
+        if let Some(own) = stand_in.filter(|own| start.is_none() && is_well_in_range(own, pose)) {
+            return Ok(Self::by_stand_in(shape, own, pose));
+        }
+        check::pose(pose)?;
+        let placed = View::placed(shape, pose);
+        let bounds = placed.bounds();
+        // A beam's bounds leave out its harmless ends.
+        if !(check::in_range(bounds.min) & check::in_range(bounds.max))
+            || matches!(placed, View::Beam(_))
+        {
+            check::shape(placed)?;
+        }
+        let way = start.map_or(bounds, |start| super::sweeps::sweep(shape, pose, start).bounds());
+        Ok(Self { extent: Extent::around(way), stand_in: StandIn::around(way) })
+    }
 }

@@ -1,8 +1,10 @@
 //! Moving circles that lie around their own origin, which only writes a centre.
 
-use fearless_simd::dispatch;
+use std::ops::Range;
 
-use super::{Form, Slot, Status, Storage};
+use fearless_simd::{Level, dispatch};
+
+use super::{Form, Slot, Storage};
 use crate::broad::{Extent, unrolled_with};
 use crate::math::{Vec2, simd};
 use crate::shape::check;
@@ -21,7 +23,7 @@ impl Storage {
 
     #[inline]
     pub(in crate::world) fn is_plain_move(&self, handle: Handle, position: Vec2) -> bool {
-        check::in_range(position) && is_awake_and_centered(&self.slots, handle)
+        check::in_range(position) && has_ticket(&self.extents, handle)
     }
 
     /// Does the moves if all are plain, and returns whether they were.
@@ -31,55 +33,32 @@ impl Storage {
         handles: &[Handle],
         positions: &[P],
     ) -> bool {
-        let Some(first) = handles.first().filter(|_| handles.len() == positions.len()) else {
-            return false;
-        };
-        let run = first.index()..first.index() + handles.len();
-        let is_run = handles[handles.len() - 1].index() + 1 == run.end
-            && self.slots.get(run.clone()).is_some_and(
-                |slots| dispatch!(simd::level(), _ => is_plain_run(slots, handles, positions)),
-            );
-        if !is_run && !are_plain(&self.slots, handles, positions) {
+        if handles.len() != positions.len() {
             return false;
         }
-
-        let mut done = 0;
-        while done < handles.len() && (self.resting.len() > 0 || self.index.follows()) {
-            if is_run {
-                let extents = &self.extents[run.start + done..run.end];
-                let moves = |(extent, &position): (&Extent, &P)| {
-                    extent.center().to_bits() != Vec2::of(position).to_bits()
-                };
-                let next = extents.iter().zip(&positions[done..]).position(moves);
-                let Some(skipped) = next else { return true };
-                done += skipped;
-            }
-            self.move_centered(handles[done].index, Vec2::of(positions[done]));
-            done += 1;
-        }
-        // With no index to tell, the loops call nothing and keep their state in registers.
-        let (slots, clock, mut unchanged) = (&mut self.slots[..], self.clock, 0);
-        let extents = &mut self.extents[..slots.len()];
-        let mut apply = |slot: &mut Slot, extent: &mut Extent, position: P| {
-            unchanged += usize::from(!move_slot(slot, extent, Vec2::of(position), clock));
+        let is_plain = |run: &Range<usize>| {
+            is_plain_run(simd::level(), &self.slots[run.clone()], run.start, handles, positions)
         };
-        if is_run {
-            let rest = run.start + done..run.end;
-            let places = slots[rest.clone()].iter_mut().zip(&mut extents[rest]);
-            places
-                .zip(&positions[done..])
-                .for_each(|((slot, extent), &to)| apply(slot, extent, to));
-        } else {
-            unrolled_with(&handles[done..], &positions[done..], |handle, to| {
-                apply(&mut slots[handle.index()], &mut extents[handle.index()], to);
+        if let Some(run) = self.run_of(handles).filter(is_plain) {
+            self.move_run(run, positions);
+        } else if !are_plain(&self.extents, handles, positions) {
+            return false;
+        } else if self.moves_go_unheard() || self.are_unheard(handles) {
+            let (extents, clock, mut changes) = (&mut self.extents[..], self.clock, 0);
+            unrolled_with(handles, positions, |handle, to| {
+                changes += u64::from(extents[handle.index()].move_circle(Vec2::of(to), clock));
             });
+            self.changes += changes;
+        } else {
+            for (handle, &to) in handles.iter().zip(positions) {
+                self.move_centered(handle.index, Vec2::of(to));
+            }
         }
-        self.changes += (handles.len() - done - unchanged) as u64;
         true
     }
 
-    /// Does the moves on several threads if they are many and a plain run, and nothing else has to be
-    /// told of them. Returns whether it did.
+    /// Does the moves on several threads if they are many and a plain run, and go unheard. Returns
+    /// whether it did.
     #[cfg(feature = "parallel")]
     pub(in crate::world) fn par_move_all_plainly<P: Copy + Into<[f32; 2]> + Sync>(
         &mut self,
@@ -91,100 +70,108 @@ impl Storage {
         /// The fewest moves that are worth a thread.
         const LEAST_EACH: usize = 20_000;
         let parts = crate::threads::parts_for(handles.len(), LEAST_EACH);
-        if parts == 1
-            || handles.len() != positions.len()
-            || self.resting.len() > 0
-            || self.index.follows()
-        {
-            return false;
-        }
-        let run = handles[0].index()..handles[0].index() + handles.len();
-        let (Some(slots), Some(extents)) =
-            (self.slots.get_mut(run.clone()), self.extents.get_mut(run.clone()))
-        else {
-            return false;
-        };
+        let is_worth_it = parts > 1 && handles.len() == positions.len() && self.moves_go_unheard();
+        let Some(run) = self.run_of(handles).filter(|_| is_worth_it) else { return false };
         let (share, level, clock) = (handles.len().div_ceil(parts), simd::level(), self.clock);
-        let is_plain = |part: usize| {
-            let own = (part * share).min(handles.len() - 1)..handles.len().min((part + 1) * share);
-            handles[own.start].index() == run.start + own.start
-                && dispatch!(level, _ => is_plain_run(&slots[own.clone()], &handles[own.clone()], &positions[own]))
-        };
-        let apply = |((slots, extents), positions): ((&mut [Slot], &mut [Extent]), &[P])| {
-            let moves = slots.iter_mut().zip(extents).zip(positions);
-            moves
-                .map(|((slot, extent), &to)| {
-                    u64::from(move_slot(slot, extent, Vec2::of(to), clock))
-                })
-                .sum::<u64>()
-        };
-        if !(0..parts).into_par_iter().all(is_plain) {
-            return false;
+        let moves = handles.par_chunks(share).zip(positions.par_chunks(share));
+        let all_plain = self.slots[run.clone()].par_chunks(share).zip(moves).enumerate().all(
+            |(part, (slots, (handles, positions)))| {
+                is_plain_run(level, slots, run.start + part * share, handles, positions)
+            },
+        );
+        if all_plain {
+            let shares = self.extents[run].par_chunks_mut(share).zip(positions.par_chunks(share));
+            self.changes += shares.map(|(extents, to)| move_each(extents, to, clock)).sum::<u64>();
         }
-        let shares = slots
-            .par_chunks_mut(share)
-            .zip(extents.par_chunks_mut(share))
-            .zip(positions.par_chunks(share));
-        self.changes += shares.map(apply).sum::<u64>();
-        true
+        all_plain
+    }
+
+    /// The ids from the first handle's to the last one's, if they are as many as the handles.
+    #[inline]
+    fn run_of(&self, handles: &[Handle]) -> Option<Range<usize>> {
+        let run = handles.first()?.index()..handles.last()?.index() + 1;
+        (run.len() == handles.len() && run.end <= self.slots.len()).then_some(run)
+    }
+
+    /// Whether no index has to be told of a move. A loop then calls nothing, and keeps its state in
+    /// registers.
+    #[inline]
+    fn moves_go_unheard(&mut self) -> bool {
+        self.active.len() == self.len() && !self.index.follows()
+    }
+
+    /// The same for the moves of some colliders, in a world where others rest or sleep.
+    #[inline]
+    fn are_unheard(&mut self, handles: &[Handle]) -> bool {
+        !self.index.follows() && handles.iter().all(|handle| self.active.contains(handle.index))
+    }
+
+    #[inline]
+    fn move_run<P: Copy + Into<[f32; 2]>>(&mut self, mut run: Range<usize>, mut positions: &[P]) {
+        while !self.moves_go_unheard() {
+            let moves = |(extent, &position): (&Extent, &P)| {
+                extent.center().to_bits() != Vec2::of(position).to_bits()
+            };
+            let next = self.extents[run.clone()].iter().zip(positions).position(moves);
+            let Some(skipped) = next else { return };
+            self.move_centered((run.start + skipped) as u32, Vec2::of(positions[skipped]));
+            (run.start, positions) = (run.start + skipped + 1, &positions[skipped + 1..]);
+        }
+        self.changes += move_each(&mut self.extents[run], positions, self.clock);
     }
 
     #[inline]
     fn move_centered(&mut self, id: u32, position: Vec2) {
-        if self.extents[id as usize].set_center(position) {
-            self.note_change(id);
+        if self.extents[id as usize].move_circle(position, self.clock) {
+            self.count_change(id);
         }
     }
 }
 
-/// Returns whether that is a change.
-#[inline(always)]
-fn move_slot(slot: &mut Slot, extent: &mut Extent, to: Vec2, clock: u8) -> bool {
-    let is_change = extent.set_center(to);
-    if is_change {
-        slot.changed = clock;
-    }
-    is_change
+/// Returns how many have changed.
+#[inline]
+fn move_each<P: Copy + Into<[f32; 2]>>(extents: &mut [Extent], positions: &[P], clock: u8) -> u64 {
+    let moves = extents.iter_mut().zip(positions);
+    moves.map(|(extent, &to)| u64::from(extent.move_circle(Vec2::of(to), clock))).sum()
 }
 
 #[inline]
-fn is_awake_and_centered(slots: &[Slot], handle: Handle) -> bool {
-    let slot = slots.get(handle.index());
-    slot.is_some_and(|slot| {
-        slot.generation == handle.generation
-            && slot.form == Form::Centered
-            && slot.status != Status::Asleep
-    })
+fn has_ticket(extents: &[Extent], handle: Handle) -> bool {
+    extents.get(handle.index()).is_some_and(|extent| extent.ticket() == handle.generation.get())
 }
 
 #[inline]
 fn are_plain<P: Copy + Into<[f32; 2]>>(
-    slots: &[Slot],
+    extents: &[Extent],
     handles: &[Handle],
     positions: &[P],
 ) -> bool {
     let (fours, rest) = handles.as_chunks::<4>();
     check::all_in_range(positions.iter().map(|&position| Vec2::of(position)))
-        && fours.iter().all(|four| four.iter().all(|&handle| is_awake_and_centered(slots, handle)))
-        && rest.iter().all(|&handle| is_awake_and_centered(slots, handle))
+        && fours.iter().all(|four| four.iter().all(|&handle| has_ticket(extents, handle)))
+        && rest.iter().all(|&handle| has_ticket(extents, handle))
 }
 
-/// Whether the moves are plain and the handles are those of `slots`, in order, as they are in a
-/// game that keeps its arrays by [`Handle::index`]. This form compiles to vector code.
-#[inline(always)]
+/// Whether the moves are plain and the handles are those of `slots`, which start at the id `first`, in
+/// order, as they are in a game that keeps its arrays by [`Handle::index`]. This form compiles to vector
+/// code.
+#[inline]
 fn is_plain_run<P: Copy + Into<[f32; 2]>>(
+    level: Level,
     slots: &[Slot],
+    first: usize,
     handles: &[Handle],
     positions: &[P],
 ) -> bool {
-    let (mut index, mut faults) = (u64::from(handles[0].index), 0);
-    for ((slot, handle), &position) in slots.iter().zip(handles).zip(positions) {
-        let expected = u64::from(slot.generation.get()) << 32 | index;
-        faults |= (u64::from(handle.generation.get()) << 32 | u64::from(handle.index)) ^ expected;
-        faults |=
-            (slot.form as u64 ^ Form::Centered as u64) | u64::from(slot.status == Status::Asleep);
-        faults |= check::range_faults(Vec2::of(position));
-        index += 1;
-    }
-    faults == 0
+    dispatch!(level, _ => {
+        let (mut index, mut faults) = (first as u64, 0);
+        for ((slot, handle), &position) in slots.iter().zip(handles).zip(positions) {
+            let expected = u64::from(slot.generation.get()) << 32 | index;
+            faults |= (u64::from(handle.generation.get()) << 32 | u64::from(handle.index)) ^ expected;
+            faults |= slot.form as u64 ^ Form::Centered as u64;
+            faults |= check::range_faults(Vec2::of(position));
+            index += 1;
+        }
+        faults == 0
+    })
 }

@@ -1,8 +1,13 @@
 //! Colliders outside all awake regions, which are in no pair.
 
-use super::{Form, Status, Storage};
-use crate::broad::{Extent, unrolled};
+use fearless_simd::dispatch;
+use fearless_simd::prelude::*;
+
+use super::{Form, Storage};
+use crate::broad::{Block, Extent};
 use crate::error::Error;
+use crate::math::bits::ones;
+use crate::math::simd;
 use crate::memory::{copy_into, make_room};
 use crate::shape::{Aabb, View, check};
 use crate::world::dormitory::Dormitory;
@@ -46,6 +51,34 @@ fn meets_any(regions: &[Aabb], extent: Extent) -> bool {
     regions.iter().any(|region| region.meets(Aabb { min, max }))
 }
 
+/// Appends the ids whose extents meet no region.
+#[inline(always)]
+fn list_outside<S: Simd>(
+    simd: S,
+    regions: &[Aabb],
+    extents: &[Extent],
+    ids: &[u32],
+    outside: &mut Vec<u32>,
+) {
+    let mut block = Block::new();
+    for ids in ids.chunks(Block::LEN) {
+        block.fetch(extents, ids);
+        let mut left = u64::MAX >> (Block::LEN - ids.len());
+        for &Aabb { min, max } in regions {
+            for at in (0..Block::LEN).step_by(S::f32s::LEN) {
+                let [x, y] = block.spans(simd, at);
+                let meet = x.min().simd_le(max.x) & x.max().simd_ge(min.x);
+                left &=
+                    !((meet & y.min().simd_le(max.y) & y.max().simd_ge(min.y)).to_bitmask() << at);
+            }
+            if left == 0 {
+                break;
+            }
+        }
+        outside.extend(ones(left).map(|place| ids[place]));
+    }
+}
+
 impl Storage {
     pub(in crate::world) fn set_awake_regions(
         &mut self,
@@ -75,10 +108,7 @@ impl Storage {
     }
 
     fn wake_sleepers(&mut self) {
-        self.sleep.asleep.for_each(|id| {
-            self.slots[id as usize].status = Status::Active;
-            self.sleep.dormitory.remove(id);
-        });
+        self.sleep.asleep.for_each(|id| self.sleep.dormitory.remove(id));
         self.active.absorb(&mut self.sleep.asleep);
         self.sleep.applied.clear();
         self.news.regrouped = true;
@@ -104,6 +134,10 @@ impl Storage {
         } = self;
         drowsy.clear();
         make_room(drowsy, slots.len());
+        if !news.regrouped {
+            let ids = &listed[..active.len()];
+            dispatch!(simd::level(), simd => list_outside(simd, regions, extents, ids, drowsy));
+        }
         let mut note_if_drowsy = |id: u32| {
             if !meets_any(regions, extents[id as usize]) {
                 drowsy.push(id);
@@ -111,8 +145,6 @@ impl Storage {
         };
         if news.regrouped {
             active.for_each(&mut note_if_drowsy);
-        } else {
-            unrolled(&listed[..active.len()], |_, id| note_if_drowsy(id));
         }
         if regions != applied || regions.is_empty() {
             resting.for_each(note_if_drowsy);
@@ -122,7 +154,7 @@ impl Storage {
                     if wakes {
                         asleep.remove(id);
                         active.insert(id);
-                        (slots[id as usize].status, news.regrouped) = (Status::Active, true);
+                        news.regrouped = true;
                     }
                     wakes
                 });
@@ -131,8 +163,7 @@ impl Storage {
         }
         for &id in &*drowsy {
             debug_assert_ne!(slots[id as usize].form, Form::Vacant);
-            news.disturbed |= std::mem::replace(&mut slots[id as usize].status, Status::Asleep)
-                == Status::Resting;
+            news.disturbed |= resting.contains(id);
             news.regrouped = true;
             active.remove(id);
             resting.remove(id);

@@ -44,9 +44,9 @@ impl Storage {
         if self.sweep_start(id).is_some_and(|start| start != pose.position) {
             self.linked[self.bodies[id as usize].detail as usize].start = Some(pose.position);
             // The pose has been accepted before.
-            self.extents[id as usize] =
-                self.extent_at(id, pose).unwrap_or(self.extents[id as usize]);
-            self.note_change(id);
+            if let Ok(outline) = self.outline_at(id, pose) {
+                self.set_outline(id, outline);
+            }
         }
     }
 

@@ -86,8 +86,10 @@ impl Team {
             self.hunters.resize_with(parts, Hunter::default);
             self.mergers.resize_with(parts, Merger::default);
         }
-        for (hunter, merger) in self.hunters.iter_mut().zip(&mut self.mergers) {
+        if parts > 1 {
             self.strips.reserve(slots);
+        }
+        for (hunter, merger) in self.hunters.iter_mut().zip(&mut self.mergers) {
             hunter.roster.reserve(slots);
             hunter.guests.reserve(slots);
             hunter.joiner.reserve(slots);

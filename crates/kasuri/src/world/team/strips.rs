@@ -115,10 +115,8 @@ fn assign<S: Simd>(simd: S, cuts: &[f32], extents: &[Extent], ids: &[u32], spans
         block.fetch(extents, ids);
         for at in (0..Block::LEN).step_by(S::f32s::LEN) {
             let [x, y] = block.spans(simd, at);
-            (x.center - x.half + (y.center - y.half) * SLANT)
-                .store_slice(&mut ends[0][at..][..S::f32s::LEN]);
-            (x.center + x.half + (y.center + y.half) * SLANT)
-                .store_slice(&mut ends[1][at..][..S::f32s::LEN]);
+            (x.min() + y.min() * SLANT).store_slice(&mut ends[0][at..][..S::f32s::LEN]);
+            (x.max() + y.max() * SLANT).store_slice(&mut ends[1][at..][..S::f32s::LEN]);
         }
         for (strips, ends) in spans.iter_mut().zip(&ends) {
             let mut counts = [0_u32; Block::LEN];
