@@ -1,6 +1,7 @@
 //! Kasuri measured side by side with its peers. The method is in docs/performance.md.
 
 mod bullets;
+mod chart;
 mod indexes;
 mod narrow;
 mod pairs;
@@ -9,13 +10,14 @@ mod race;
 mod report;
 mod tiles;
 
+use std::path::PathBuf;
 use std::process::ExitCode;
 
 use clap::{Parser, ValueEnum};
 
 use crate::report::Report;
 
-#[derive(Clone, Copy, ValueEnum)]
+#[derive(Clone, Copy, Debug, ValueEnum)]
 enum Suite {
     /// From a frame's positions to the list of touching pairs
     Pairs,
@@ -38,6 +40,9 @@ struct Options {
     /// Print a JSON line for each measurement, in place of the table
     #[arg(long)]
     json: bool,
+    /// Also draw the leads over the peers, as SVG
+    #[arg(long, value_name = "FILE")]
+    chart: Option<PathBuf>,
     /// Run only the cases whose name has this text
     #[arg(long, value_name = "TEXT")]
     case: Option<String>,
@@ -67,16 +72,24 @@ fn simd_level(name: &str) -> Result<kasuri::inspect::SimdLevel, String> {
     found.copied().ok_or_else(|| format!("this machine has {}", names.join(", ")))
 }
 
+fn run_suite(options: &Options) -> Result<(), String> {
+    let report = &mut Report::new(&format!("{:?}", options.suite).to_lowercase(), options.json);
+    match options.suite {
+        Suite::Pairs => pairs::run(options, report),
+        Suite::Awkward => pairs::run_awkward(options, report),
+        Suite::Narrow => narrow::run(options, report),
+        Suite::Bullets => bullets::run(options, report),
+        Suite::Tiles => tiles::run(options, report),
+        Suite::Queries => queries::run(options, report),
+    }?;
+    options.chart.iter().try_for_each(|path| {
+        std::fs::write(path, report.chart()).map_err(|error| format!("{}: {error}", path.display()))
+    })
+}
+
 fn main() -> ExitCode {
     let options = Options::parse();
-    let run = || match options.suite {
-        Suite::Pairs => pairs::run(&options, &mut Report::new("pairs", options.json)),
-        Suite::Awkward => pairs::run_awkward(&options, &mut Report::new("awkward", options.json)),
-        Suite::Narrow => narrow::run(&options, &mut Report::new("narrow", options.json)),
-        Suite::Bullets => bullets::run(&options, &mut Report::new("bullets", options.json)),
-        Suite::Tiles => tiles::run(&options, &mut Report::new("tiles", options.json)),
-        Suite::Queries => queries::run(&options, &mut Report::new("queries", options.json)),
-    };
+    let run = || run_suite(&options);
     #[cfg(feature = "simd-levels")]
     let run = || options.simd.map_or_else(run, |level| kasuri::inspect::at_simd_level(level, run));
     match run() {

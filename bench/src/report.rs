@@ -1,9 +1,10 @@
-//! Printing results, as a table or as JSON lines.
+//! Printing results, as a table or as JSON lines, and keeping the leads for a chart.
 
 use std::io::Write;
 
 use serde::Serialize;
 
+use crate::chart::Lead;
 use crate::race::Finish;
 
 #[derive(Serialize)]
@@ -19,20 +20,27 @@ struct Line<'a> {
 }
 
 pub struct Report {
-    suite: &'static str,
+    suite: String,
     json: bool,
+    leads: Vec<Lead>,
     /// The contenders in the last heading.
     heading: String,
 }
 
 impl Report {
-    pub fn new(suite: &'static str, json: bool) -> Self {
-        Self { suite, json, heading: String::new() }
+    pub fn new(suite: &str, json: bool) -> Self {
+        Self { suite: suite.into(), json, leads: Vec::new(), heading: String::new() }
+    }
+
+    /// The cases so far that had a peer, as SVG.
+    pub fn chart(&self) -> String {
+        crate::chart::draw(&self.suite, &self.leads)
     }
 
     /// Prints one case, whose first finish is Kasuri's. A frame is `calls` of what is reported.
     pub fn case(&mut self, case: &str, finishes: &[Finish], calls: usize) -> Result<(), String> {
         let nanoseconds = |finish: &Finish| finish.median.as_nanos() as f64 / calls as f64;
+        self.leads.extend(lead(case, finishes));
         let text = if self.json {
             finishes
                 .iter()
@@ -52,7 +60,7 @@ impl Report {
         };
         let Finish { contender, results, timed_out, ref usage, .. } = *finish;
         let line =
-            Line { suite: self.suite, case, contender, median_ns, results, timed_out, usage };
+            Line { suite: &self.suite, case, contender, median_ns, results, timed_out, usage };
         serde_json::to_string(&line).expect("a line is plain data") + "\n"
     }
 
@@ -80,14 +88,20 @@ impl Report {
             let cell = if index == 0 { time } else { format!("{time} {:>6.1}×", ratio(finish)) };
             text += &format!("{cell:>19}");
         }
-        let is_peer = |finish: &&Finish| {
-            !["kasuri", "baseline"].iter().any(|own| finish.contender.starts_with(own))
-        };
-        if let Some(lead) = finishes.iter().filter(is_peer).map(ratio).min_by(f64::total_cmp) {
-            text += &format!("{lead:>16.2}×");
+        if let Some(Lead { ratio, .. }) = lead(case, finishes) {
+            text += &format!("{ratio:>16.2}×");
         }
         text + "\n"
     }
+}
+
+fn lead(case: &str, finishes: &[Finish]) -> Option<Lead> {
+    let is_peer = |finish: &&Finish| {
+        !["kasuri", "baseline"].iter().any(|own| finish.contender.starts_with(own))
+    };
+    let peer = finishes.iter().filter(is_peer).min_by_key(|finish| finish.median)?;
+    let ratio = peer.median.div_duration_f64(finishes[0].median);
+    Some(Lead { case: case.into(), peer: peer.contender, ratio })
 }
 
 fn duration(nanoseconds: f64) -> String {

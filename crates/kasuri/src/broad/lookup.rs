@@ -15,6 +15,10 @@ use crate::memory::fetch;
 const FURTHEST_STEP: f32 = (1 << 25) as f32;
 /// Starting on a row takes about as long as passing this many cells.
 const ROW_COST: u64 = 16;
+/// Most visitors cover no more rows and columns than this. That is within every budget, and within the
+/// distinct cells of every grid.
+const FEW_ROWS: usize = 3;
+const FEW_COLUMNS: u64 = 8;
 /// Far above every bucket's number.
 const NO_KEY: u32 = 1 << 30;
 
@@ -92,6 +96,27 @@ fn probe<S: Simd>(
             let first_row = (low - grid.reach[1]) >> STEP_BITS;
             let width = ((right >> STEP_BITS) - first_column + 1) as u64;
             let height = ((high >> STEP_BITS) - first_row + 1) as u64;
+            let bucket = |row: i32| {
+                let key =
+                    (row as u32).wrapping_mul(layout.stride).wrapping_add(first_column as u32);
+                key as usize & (layout.buckets - 1)
+            };
+            let owner = pair_of(visitors[index], 0);
+            let few: [usize; FEW_ROWS] =
+                std::array::from_fn(|step| bucket(first_row + step as i32));
+            let wraps = few.into_iter().fold(0, usize::max) + width as usize > layout.buckets;
+            if (height <= FEW_ROWS as u64) & (width <= FEW_COLUMNS) & !wraps {
+                if row_count > Block::LEN - FEW_ROWS {
+                    read_rows(&mut reader, &mut rows, std::mem::take(&mut row_count));
+                }
+                // Writing rows that may not count saves a wrong guess.
+                let probe = entry::probe([left, low], [right, high]);
+                for (start, place) in few.into_iter().zip(row_count..) {
+                    rows.set(place, [probe, owner], start..start + width as usize);
+                }
+                row_count += height as usize;
+                continue;
+            }
             if height * (width + ROW_COST) > budget
                 || height * width > layout.distinct_cells() as u64
             {
@@ -99,17 +124,14 @@ fn probe<S: Simd>(
                 put_off += 1;
                 continue;
             }
-            let (owner, too_wide) = (pair_of(visitors[index], 0), right - left > WIDEST_PROBE);
+            let too_wide = right - left > WIDEST_PROBE;
             for row in first_row..first_row + height as i32 {
                 // Cutting the visitor down to the row keeps the sums small however tall it is.
                 let probe = entry::probe(
                     [left, low.max(row * STEPS)],
                     [right, high.min(row * STEPS + STEPS - 1)],
                 );
-                let key =
-                    (row as u32).wrapping_mul(layout.stride).wrapping_add(first_column as u32);
-                let start = key as usize & (layout.buckets - 1);
-                let end = start + width as usize;
+                let (start, end) = (bucket(row), bucket(row) + width as usize);
                 if too_wide || end > layout.buckets {
                     let asker = [probe, owner, if too_wide { Y_SIGNS } else { ALL_SIGNS }];
                     for (start, end) in
@@ -123,8 +145,7 @@ fn probe<S: Simd>(
                     read_rows(&mut reader, &mut rows, Block::LEN);
                     row_count = 0;
                 }
-                (rows.probes[row_count], rows.owners[row_count]) = (probe, owner);
-                (rows.starts[row_count], rows.ends[row_count]) = (start as u32, end as u32);
+                rows.set(row_count, [probe, owner], start..end);
                 row_count += 1;
             }
         }
@@ -155,6 +176,7 @@ fn corners_in_steps<S: Simd>(
 /// its own, in which the cache misses overlap.
 #[inline(always)]
 fn read_rows<S: Simd>(reader: &mut Reader<'_, '_, S>, rows: &mut Runs, len: usize) {
+    rows.starts[len..].fill(0);
     for (start, end) in rows.starts.iter_mut().zip(&mut rows.ends).take(len) {
         (*start, *end) = (reader.starts[*start as usize], reader.starts[*end as usize]);
     }

@@ -34,6 +34,12 @@ impl Runs {
         let zeros = [0; Block::LEN];
         Self { probes: zeros, owners: zeros, starts: [0; Block::LEN], ends: [0; Block::LEN] }
     }
+
+    #[inline(always)]
+    pub(super) fn set(&mut self, place: usize, [probe, owner]: [u64; 2], run: Range<usize>) {
+        (self.probes[place], self.owners[place]) = (probe, owner);
+        (self.starts[place], self.ends[place]) = (run.start as u32, run.end as u32);
+    }
 }
 
 /// Reads a grid's entries into a search's batch.

@@ -11,8 +11,6 @@ use super::{Extent, Joiner, Search, lookup};
 const MOST_GRIDS: usize = 128;
 /// A grid has a least size, so there is room for only one for each this many objects.
 const OBJECTS_PER_GRID: usize = 512;
-/// These grids are only visited, which fuller buckets hardly slow.
-const OBJECTS_PER_BUCKET: usize = 2;
 
 /// Objects as they lay when they were added. Each grid has a tag of the caller's.
 #[derive(Debug)]
@@ -31,7 +29,7 @@ impl<Tag> Default for Settled<Tag> {
 impl<Tag: Copy> Settled<Tag> {
     pub(crate) fn reserve(&mut self, objects: usize) {
         self.most_grids = (2 + objects / OBJECTS_PER_GRID).clamp(self.most_grids, MOST_GRIDS);
-        self.store.reserve(objects, objects / OBJECTS_PER_BUCKET * 3 / 2, self.most_grids);
+        self.store.reserve(objects, objects * 3 / 2, self.most_grids);
         self.grids.reserve_exact(self.most_grids - self.grids.len());
     }
 
@@ -54,7 +52,7 @@ impl<Tag: Copy> Settled<Tag> {
             let cell = joiner.chooser.choose_coarse(extents, rest);
             let fitting =
                 rest.iter().filter(|&&id| extents[id as usize].size().all_le(cell)).count();
-            let layout = Layout::new(cell, buckets_for(fitting / OBJECTS_PER_BUCKET));
+            let layout = Layout::new(cell, buckets_for(fitting));
             let place = (&mut self.store, self.grids.last().map(|(grid, _)| grid));
             let grid = joiner.builder.build(level, extents, rest, layout, place);
             added += grid.len;

@@ -20,8 +20,7 @@ pub enum Obstacle {
 
 impl Obstacle {
     /// What stands in the unused places of a list.
-    pub(super) const UNUSED: Self = Self::Wall(Self::UNUSED_WALL);
-    pub(super) const UNUSED_WALL: Wall = Wall::Cell(Cell::new(0, 0), Tile::EMPTY);
+    pub(super) const UNUSED: Self = Self::Wall(Wall::Cell(Cell::new(0, 0), Tile::EMPTY));
 }
 
 /// An obstacle that blocked a move.
@@ -75,6 +74,13 @@ impl Moved {
     #[inline]
     pub fn touches(&self) -> &[Touch] {
         &self.touches[..usize::from(self.count)]
+    }
+
+    /// The same as [`add`](Self::add), for one of a few obstacles that come in their own order.
+    #[inline(always)]
+    pub(super) fn push_in_order(&mut self, touch: Touch) {
+        self.touches[usize::from(self.count)] = touch;
+        self.count += 1;
     }
 
     #[inline]

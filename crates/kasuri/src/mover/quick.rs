@@ -3,11 +3,13 @@
 //! Each answers only when the case is plain. It ends where the general routine would, but for that
 //! one's rounding at each seam.
 
+use std::hint::select_unpredictable;
+
 use super::placed::Placed;
 use super::{Moved, Mover, Obstacle, Response, Touch};
 use crate::math::Vec2;
 use crate::shape::Aabb;
-use crate::tiles::{TileMap, Wall};
+use crate::tiles::{Cell, Tile, TileMap, Wall};
 
 /// The general routine looks so many slacks around a move.
 const MARGIN: f32 = 16.0;
@@ -16,14 +18,15 @@ const MOST_TOUCHING: usize = 4;
 
 /// The tiles that a body lies flat against, in the way of its motion.
 struct Contacts {
-    walls: [(Wall, usize); MOST_TOUCHING],
+    /// Each with its axis. The last place takes those that do not count.
+    walls: [(Cell, Tile, bool); MOST_TOUCHING + 1],
     count: usize,
     /// For each axis, whether one blocks it; and whether one stays beside the body for the whole move.
     is_blocked: [bool; 2],
     lasts: [bool; 2],
     /// How far along the wall those last, and a tile that takes over: where it starts, and its name.
     ends: [f64; 2],
-    next: [Option<(f64, Wall)>; 2],
+    next: [(f64, Cell, Tile); 2],
     /// For each axis, whether anything else lies near a move along it alone.
     is_cluttered: [bool; 2],
     is_plain: bool,
@@ -41,10 +44,10 @@ pub(super) fn slide(mover: &mut Mover, map: &TileMap, motion: Vec2, moved: &mut 
         way,
         mover.settings.layers,
         #[inline(always)]
-        |wall, bounds| {
+        |cell, tile, bounds| {
             if bounds.meets(way) {
                 is_near = true;
-                contacts.add(&body, motion, margin, wall, bounds);
+                contacts.add(&body, motion, margin, (cell, tile), bounds);
             }
         },
     );
@@ -55,6 +58,7 @@ pub(super) fn slide(mover: &mut Mover, map: &TileMap, motion: Vec2, moved: &mut 
     if !(is_known
         && is_simple
         && contacts.is_plain
+        && contacts.count <= MOST_TOUCHING
         && mover.settings.response == Response::Slide
         && mover.settings.nudge == 0.0)
     {
@@ -64,79 +68,81 @@ pub(super) fn slide(mover: &mut Mover, map: &TileMap, motion: Vec2, moved: &mut 
     let axis = usize::from(is_blocked[1]);
     // A box drops into a gap of just its own length, which a round end bridges.
     let overlap = if body.radius > margin { 0.0 } else { f64::from(margin) };
-    let next = next[axis].filter(|&(start, _)| {
-        start + overlap <= ends[axis] && !lasts[axis] && is_blocked != [true; 2]
+    let next = Some(next[axis]).filter(|&(start, ..)| {
+        (start + overlap <= ends[axis]) & !lasts[axis] & (is_blocked != [true; 2])
     });
     lasts[axis] |= next.is_some();
-    let onward = match is_blocked {
-        [true, true] => Vec2::ZERO,
-        [true, false] if lasts[0] && !is_cluttered[1] => Vec2::new(0.0, motion.y),
-        [false, true] if lasts[1] && !is_cluttered[0] => Vec2::new(motion.x, 0.0),
-        _ => return false,
-    };
-    let normal = |axis: usize| {
-        Vec2::new([1.0_f32.copysign(motion.x), 0.0][axis], [0.0, 1.0_f32.copysign(motion.y)][axis])
-    };
-    if is_blocked != [true; 2] {
-        mover.last_blocked = normal(axis);
+    let is_cornered = is_blocked == [true; 2];
+    if !(is_cornered | (is_blocked[axis] & lasts[axis] & !is_cluttered[1 - axis])) {
+        return false;
     }
+    let unless = |is_blocked: bool, rate: f32| select_unpredictable(is_blocked, 0.0, rate);
+    let onward = Vec2::new(unless(is_blocked[0], motion.x), unless(is_blocked[1], motion.y));
+    let normals =
+        [Vec2::new(1.0_f32.copysign(motion.x), 0.0), Vec2::new(0.0, 1.0_f32.copysign(motion.y))];
+    mover.last_blocked = select_unpredictable(is_cornered, mover.last_blocked, normals[axis]);
     (moved.position, moved.left, moved.onward) = (mover.position + onward, motion - onward, onward);
-    for (wall, axis) in contacts
-        .walls
-        .iter()
-        .copied()
-        .take(contacts.count)
-        .chain(next.map(|(_, wall)| (wall, axis)))
-    {
-        moved.add(Touch { obstacle: Obstacle::Wall(wall), normal: normal(axis) });
+    let touch = |cell: Cell, tile: Tile, axis: usize| Touch {
+        obstacle: Obstacle::Wall(Wall::Cell(cell, tile)),
+        normal: normals[axis],
+    };
+    for &(cell, tile, is_on_y) in &contacts.walls[..contacts.count] {
+        moved.push_in_order(touch(cell, tile, is_on_y.into()));
+    }
+    if let Some((_, cell, tile)) = next {
+        moved.add(touch(cell, tile, axis));
     }
     true
 }
 
 impl Contacts {
     const NONE: Self = Self {
-        walls: [(Obstacle::UNUSED_WALL, 0); MOST_TOUCHING],
+        walls: [(Cell::new(0, 0), Tile::EMPTY, false); _],
         count: 0,
         is_blocked: [false; 2],
         lasts: [false; 2],
         ends: [0.0; 2],
-        next: [None; 2],
+        next: [(f64::INFINITY, Cell::new(0, 0), Tile::EMPTY); 2],
         is_cluttered: [false; 2],
         is_plain: true,
     };
 
-    /// Sorts a tile, in the frame in which the motion goes towards +x and +y.
+    /// Sorts a tile, in the frame in which the motion goes towards +x and +y. No branch could be guessed.
     #[inline(always)]
-    fn add(&mut self, body: &Placed<'_>, motion: Vec2, margin: f32, wall: Wall, bounds: Aabb) {
+    fn add(
+        &mut self,
+        body: &Placed<'_>,
+        motion: Vec2,
+        margin: f32,
+        (cell, tile): (Cell, Tile),
+        bounds: Aabb,
+    ) {
         let (radius, margin) = (f64::from(body.radius), f64::from(margin));
         // How far the core can go until it meets the tile, and until it has passed it.
         let span = |axis: usize| {
             let low = f64::from(bounds.min.on(axis)) - f64::from(body.core.max.on(axis));
             let high = f64::from(bounds.max.on(axis)) - f64::from(body.core.min.on(axis));
-            let (near, far) = if motion.on(axis) < 0.0 { (-high, -low) } else { (low, high) };
+            let (near, far) =
+                select_unpredictable(motion.on(axis) < 0.0, (-high, -low), (low, high));
             (near, far, f64::from(motion.on(axis).abs()))
         };
         let spans = [span(0), span(1)];
-        let is_behind = spans.iter().any(|&(_, far, _)| far + radius <= 0.0);
+        let is_behind = (spans[0].1 + radius <= 0.0) | (spans[1].1 + radius <= 0.0);
         for axis in 0..2 {
             let ((near, _, speed), (aside, beyond, sideways)) = (spans[axis], spans[1 - axis]);
             let is_flush = (near == radius) & (speed > margin) & !is_behind;
-            if is_flush & (aside < -margin) & (beyond > margin) {
-                self.is_plain &= self.count < MOST_TOUCHING;
-                self.walls[self.count % MOST_TOUCHING] = (wall, axis);
-                (self.count, self.is_blocked[axis]) = (self.count + 1, true);
-                self.lasts[axis] |= beyond > sideways + margin;
-                self.ends[axis] = self.ends[axis].max(beyond);
-            } else if is_flush
-                & (aside > margin)
-                & (aside < sideways + margin)
-                & (beyond > sideways + margin)
-            {
-                self.next[axis] = Some((aside, wall));
-            } else {
-                self.is_plain &=
-                    !(is_flush & (aside <= margin) & (aside != 0.0) & (beyond >= -margin));
-            }
+            let (is_beside, outlasts) =
+                (is_flush & (aside < -margin) & (beyond > margin), beyond > sideways + margin);
+            self.walls[self.count.min(MOST_TOUCHING)] = (cell, tile, axis == 1);
+            self.count += usize::from(is_beside);
+            self.is_blocked[axis] |= is_beside;
+            self.lasts[axis] |= is_beside & outlasts;
+            let is_further = is_beside & (beyond > self.ends[axis]);
+            self.ends[axis] = select_unpredictable(is_further, beyond, self.ends[axis]);
+            let is_next = is_flush & (aside > margin) & (aside < sideways + margin) & outlasts;
+            self.next[axis] = select_unpredictable(is_next, (aside, cell, tile), self.next[axis]);
+            self.is_plain &=
+                is_beside | !(is_flush & (aside <= margin) & (aside != 0.0) & (beyond >= -margin));
             self.is_cluttered[1 - axis] |=
                 (near < radius) & (aside - radius <= sideways + margin) & !is_behind;
         }

@@ -19,17 +19,23 @@ pub(super) const REACH: f64 = 4.0;
 /// An overlap of up to so many slacks may come from rounding alone.
 pub(super) const SLIVER: f64 = 3.0;
 
+/// It is inlined so that the outcome is written where the caller keeps it.
+#[inline]
 pub(super) fn run(mover: &mut Mover, all: &Surroundings<'_>, motion: Vec2) -> Moved {
     let motion = if (mover.position + motion * 2.0).is_finite() { motion } else { Vec2::ZERO };
     let mut moved = Moved::freely(mover.position + motion, motion);
-    if !(all.world.is_none() && quick::slide(mover, all.map, motion, &mut moved)) {
-        in_general(mover, all, motion, &mut moved);
-    }
-    mover.position = moved.position;
+    correct(mover, all, motion, &mut moved);
     moved
 }
 
 /// `moved` starts as the free move.
+fn correct(mover: &mut Mover, all: &Surroundings<'_>, motion: Vec2, moved: &mut Moved) {
+    if !(all.world.is_none() && quick::slide(mover, all.map, motion, moved)) {
+        in_general(mover, all, motion, moved);
+    }
+    mover.position = moved.position;
+}
+
 #[inline(never)]
 fn in_general(mover: &mut Mover, all: &Surroundings<'_>, motion: Vec2, moved: &mut Moved) {
     let body = mover.outline.at(mover.position, all.map.tile_size());

@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use super::{Cell, Chunk, Tile};
 use crate::math::hash::QuickHash;
 
-const SIDE: usize = Chunk::SIDE as usize;
+pub(super) const SIDE: usize = Chunk::SIDE as usize;
 /// Squares of 2^this chunks a side know whether they hold any, so that searches can skip them.
 const REGION_BITS: [u32; 5] = [5, 10, 15, 20, 25];
 

@@ -1,14 +1,16 @@
 //! The quick way to the few cells around a small box, for movers and bullets.
 
+use super::chunks::{Block, SIDE};
 use super::kind::Form;
-use super::{Cell, Chunk, Limit, Probe, TileKind, TileMap, Wall};
+use super::{Cell, Chunk, Limit, Probe, Tile, TileKind, TileMap};
 use crate::layer::Mask;
 use crate::math::bits::ones;
 use crate::math::{DVec2, Vec2};
 use crate::shape::Aabb;
 
-/// A box is small if it is less than so many cells across, and so lies in two chunks each way at most.
-const FEW: f64 = 8.0;
+/// A box is small if it is less than so many cells across. It then meets eight each way at most, in two
+/// chunks.
+const FEW: f64 = 7.0;
 
 impl TileMap {
     /// The first and the last cell that a box may meet, if they are a few and not far out.
@@ -41,40 +43,44 @@ impl TileMap {
         &self,
         bounds: Aabb,
         layers: Mask,
-        mut visit: impl FnMut(Wall, Aabb),
+        mut visit: impl FnMut(Cell, Tile, Aabb),
     ) -> bool {
         let Some([first, last]) = self.few_cells(bounds).filter(|_| self.overhang <= 0.0) else {
             return false;
         };
         let (corner, far) = (first.chunk(), last.chunk());
-        let pair = |y: i32| {
-            let left = self.chunks.block(Chunk::new(corner.x, y));
-            [left, if far.x == corner.x { left } else { self.chunks.block(Chunk::new(far.x, y)) }]
+        let mut blocks = [[self.chunks.block(corner); 2]; 2];
+        if far != corner {
+            blocks = self.blocks_between(corner, far);
+        }
+        // A byte for each row. Four rows are read whether they count or not, which saves wrong guesses.
+        let [skipped, below] = [first.x, first.y].map(|at| (at & (Chunk::SIDE - 1)) as usize);
+        let (width, height) = (last.x - first.x + 1, last.y - first.y + 1);
+        let row = |step: usize| {
+            let ([left, right], row) = (blocks[(below + step) / SIDE % 2], (below + step) % SIDE);
+            let bits = (u32::from(left.rows[row]) | u32::from(right.rows[row]) << SIDE) >> skipped;
+            u64::from(bits as u8) << (8 * step)
         };
-        let (skipped, wanted) = (first.x & (Chunk::SIDE - 1), !(!1_u32 << (last.x - first.x)));
-        let mut blocks = pair(corner.y);
-        for y in (0..last.y - first.y + 1).map(|step| first.y + step) {
-            let row = (y & (Chunk::SIDE - 1)) as usize;
-            if row == 0 && y != first.y {
-                blocks = pair(far.y);
-            }
-            let bits = (u32::from(blocks[0].rows[row])
-                | u32::from(blocks[1].rows[row]) << Chunk::SIDE)
-                >> skipped;
-            for place in ones((bits & wanted).into()) {
-                let cell = Cell::new(first.x + place as i32, y);
-                let tile =
-                    blocks[usize::from(cell.chunk().x != corner.x)].tiles[cell.index_in_chunk()];
-                match &self.kinds[usize::from(tile.number())] {
-                    kind if kind.blocks & layers == Mask::NONE => {}
-                    TileKind { form: Form::Full, .. } => {
-                        visit(Wall::Cell(cell, tile), self.grid.bounds(cell, cell))
-                    }
-                    _ => return false,
+        let four = |first: usize| row(first) | row(first + 1) | row(first + 2) | row(first + 3);
+        let wanted = (u64::MAX / 0xff * ((1 << width) - 1)) >> (64 - 8 * height);
+        for place in ones((four(0) | if height > 4 { four(4) } else { 0 }) & wanted) {
+            let (x, y) = (skipped + place % 8, below + place / 8);
+            let cell = Cell::new(first.x + (place % 8) as i32, first.y + (place / 8) as i32);
+            let tile = blocks[y / SIDE % 2][x / SIDE % 2].tiles[y % SIDE * SIDE + x % SIDE];
+            match &self.kinds[usize::from(tile.number())] {
+                kind if kind.blocks & layers == Mask::NONE => {}
+                TileKind { form: Form::Full, .. } => {
+                    visit(cell, tile, self.grid.bounds(cell, cell))
                 }
+                _ => return false,
             }
         }
         self.free.is_empty() || !self.has_free_wall_in(bounds, layers)
+    }
+
+    #[inline(never)]
+    fn blocks_between(&self, corner: Chunk, far: Chunk) -> [[&Block; 2]; 2] {
+        [corner.y, far.y].map(|y| [corner.x, far.x].map(|x| self.chunks.block(Chunk::new(x, y))))
     }
 
     #[inline(never)]

@@ -118,7 +118,7 @@ impl TileMap {
     #[inline(always)]
     fn is_surely_clear(&self, bounds: Aabb, layers: Mask) -> bool {
         let mut meets = false;
-        self.full_tiles_near(bounds, layers, |_, wall| meets |= wall.meets(bounds)) && !meets
+        self.full_tiles_near(bounds, layers, |_, _, wall| meets |= wall.meets(bounds)) && !meets
     }
 
     fn first_on(&self, sweep: &Sweep<'_>, layers: Mask) -> Option<WallHit> {

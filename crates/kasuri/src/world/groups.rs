@@ -98,11 +98,19 @@ impl Groups {
         self.in_use >> FIRST_MIXED != 0
     }
 
+    /// Whether any two colliders can make a pair.
+    pub(super) fn all_meet(&self) -> bool {
+        self.holds_for_all(Interest::meets)
+    }
+
     /// Whether every collider that is asked for also asks in return.
     pub(super) fn all_mutual(&self) -> bool {
+        self.holds_for_all(|a, b| a.asks_for(b) == b.asks_for(a))
+    }
+
+    fn holds_for_all(&self, holds: impl Fn(Interest, Interest) -> bool) -> bool {
         let interests = || members_of(self.in_use).map(|group| self.interests[group]);
-        !self.any_mixed()
-            && interests().all(|a| interests().all(|b| a.asks_for(b) == b.asks_for(a)))
+        !self.any_mixed() && interests().all(|a| interests().all(|b| holds(a, b)))
     }
 
     /// Calls `class` with each set of groups that meet the same groups.

@@ -59,12 +59,15 @@ impl Hunt<'_> {
             return;
         }
         let mut judge = Judge::new(self.level, storage, self.found);
+        let all_meet = storage.groups.all_meet();
         let mut receive = |candidates: &mut [IdPair]| {
             // The index still has colliders that woke, and its classes may be out of date.
-            let candidates =
+            let mut candidates =
                 keep(candidates, |a, b| storage.resting.contains(a) | storage.resting.contains(b));
-            let candidates =
-                keep(candidates, |a, b| storage.interest(a).meets(storage.interest(b)));
+            if !all_meet {
+                candidates =
+                    keep(candidates, |a, b| storage.interest(a).meets(storage.interest(b)));
+            }
             judge.keep_touching(candidates);
         };
         let mut search = Search::new(self.level, &storage.extents, &mut receive);

@@ -26,6 +26,8 @@ pub(super) struct Index {
 #[derive(Debug, Default)]
 struct Upkeep {
     tree: Tree,
+    /// For how many slots there is room.
+    reserved: usize,
     changed: Vec<u32>,
     /// The scans made since the storage's count of changes was about this.
     scans: (u32, u64),
@@ -128,6 +130,10 @@ impl Upkeep {
     /// Returns whether that emptied the tree.
     fn reserve(&mut self, storage: &Storage, joiner: &mut Joiner) -> bool {
         let slots = storage.slots.len();
+        if slots == self.reserved && slots > 0 {
+            return false;
+        }
+        self.reserved = slots;
         joiner.reserve(slots);
         let emptied = self.tree.reserve(slots);
         if emptied {

@@ -9,6 +9,7 @@ mod id_set;
 mod index;
 #[cfg(feature = "inspect")]
 pub mod inspect;
+mod listing;
 mod moves;
 mod narrow;
 mod pairs;

@@ -4,13 +4,14 @@ use std::sync::Mutex;
 
 use super::hunt::Hunt;
 use super::index::unlocked;
+use super::listing::{put_askers_first, write_pairs};
 use super::resting::Resting;
 use super::roster::Roster;
 use super::storage::{News, Storage};
 #[cfg(feature = "parallel")]
 use super::team::Team;
-use super::{Handle, Pair, pile};
-use crate::broad::{IdPair, Joiner, split_pair};
+use super::{Pair, pile};
+use crate::broad::{IdPair, Joiner};
 use crate::math::{Vec2, simd};
 use crate::memory::make_room;
 
@@ -68,10 +69,8 @@ impl PairFinder {
     }
 
     fn search(&mut self, storage: &Storage, pairs: &mut Vec<Pair>) {
-        let all_meet = matches!(&self.roster.classes[..], [only] if only.interest.meets(only.interest))
-            && !storage.groups.any_mixed();
-        if all_meet && storage.resting.len() == 0 && pile::is_one(storage.active.len(), self.count)
-        {
+        let is_pile = storage.resting.len() == 0 && pile::is_one(storage.active.len(), self.count);
+        if is_pile && storage.groups.all_meet() {
             self.search_pile(storage, pairs);
         } else {
             self.search_grids(storage, pairs);
@@ -96,11 +95,11 @@ impl PairFinder {
         hunt.against(&mut self.roster, &self.resting.index);
         self.tests = hunt.tests;
 
-        let count = self.found.len() + self.resting.pairs.len();
+        let count = self.found.len() + self.resting.kept().keys.len();
         self.reserve_pairs(storage, count);
         unlocked(&mut self.joiner).sort(level, &mut self.found, storage.slots.len());
         pairs.resize(count, Pair::BLANK);
-        write_pairs(storage, &self.found, &self.resting.pairs, pairs);
+        write_pairs(level, storage, &self.found, self.resting.kept(), pairs);
     }
 
     fn reserve_pairs(&mut self, storage: &Storage, count: usize) {
@@ -123,51 +122,4 @@ impl PairFinder {
         }
         storage.clock = storage.clock.wrapping_add(1);
     }
-}
-
-/// Fills `pairs` with the `fresh` and the `kept` ones, which are both sorted.
-pub(super) fn write_pairs(storage: &Storage, fresh: &[IdPair], kept: &[Pair], pairs: &mut [Pair]) {
-    #[inline(always)]
-    fn write(pairs: &mut [Pair], fresh: &[IdPair], handle: impl Fn(u32) -> Handle) {
-        for (pair, &ids) in pairs.iter_mut().zip(fresh) {
-            let (lower, higher) = split_pair(ids);
-            *pair = Pair { a: handle(lower), b: handle(higher), time: 0.0 };
-        }
-    }
-    // Where few move, their slots lie far apart and are not in the cache.
-    if storage.has_only_circles() && storage.active.len() < storage.len() / 2 {
-        write(pairs, fresh, |id| storage.handle_at_hand(id));
-    } else {
-        write(pairs, fresh, |id| storage.handle(id));
-    }
-    put_askers_first(storage, &mut pairs[..fresh.len()]);
-    merge_into(pairs, kept);
-}
-
-/// For pairs with the lower handle first.
-fn put_askers_first(storage: &Storage, pairs: &mut [Pair]) {
-    if !storage.groups.all_mutual() {
-        for pair in pairs {
-            let lower_asks =
-                storage.interest(pair.a.index).asks_for(storage.interest(pair.b.index));
-            (pair.a, pair.b) =
-                std::hint::select_unpredictable(lower_asks, (pair.a, pair.b), (pair.b, pair.a));
-        }
-    }
-}
-
-/// `pairs` starts with fresh ones, and has room for the kept ones after them. Merging from the back is
-/// quickest when `kept` is much the longer.
-fn merge_into(pairs: &mut [Pair], kept: &[Pair]) {
-    let (mut fresh, mut left) = (pairs.len() - kept.len(), kept.len());
-    while fresh > 0 && left > 0 {
-        let pair = pairs[fresh - 1];
-        while left > 0 && kept[left - 1].key() > pair.key() {
-            pairs[fresh + left - 1] = kept[left - 1];
-            left -= 1;
-        }
-        fresh -= 1;
-        pairs[fresh + left] = pair;
-    }
-    pairs[..left].copy_from_slice(&kept[..left]);
 }

@@ -6,9 +6,10 @@ use fearless_simd::Level;
 
 use super::Pair;
 use super::groups::Interest;
+use super::listing::Kept;
 use super::roster::Roster;
 use super::storage::Storage;
-use crate::broad::{Joiner, Settled};
+use crate::broad::{IdPair, Joiner, Settled};
 use crate::memory::make_room;
 
 /// A smaller world is searched afresh in a few microseconds.
@@ -20,7 +21,8 @@ const IDLE_SEARCHES: u8 = 2;
 pub(super) struct Resting {
     pub(super) index: Settled<Interest>,
     /// The touching pairs of resting colliders, in order.
-    pub(super) pairs: Vec<Pair>,
+    pairs: Vec<Pair>,
+    keys: Vec<IdPair>,
     /// How many times an idle collider has been searched since the last settling.
     waste: usize,
     /// The idle colliders that the last settling had no room for. Another would do no better.
@@ -31,10 +33,15 @@ pub(super) struct Resting {
 
 impl Resting {
     pub(super) fn reserve(&mut self, colliders: usize, pairs: usize) {
-        make_room(&mut self.pairs, pairs);
         if colliders >= LEAST_COLLIDERS {
+            make_room(&mut self.pairs, pairs);
+            make_room(&mut self.keys, pairs);
             self.index.reserve(colliders);
         }
+    }
+
+    pub(super) fn kept(&self) -> Kept<'_> {
+        Kept { pairs: &self.pairs, keys: &self.keys }
     }
 
     /// Forgets what the changes since the last search have made untrue.
@@ -46,6 +53,7 @@ impl Resting {
         if storage.resting.len() == 0 {
             self.index.clear();
             self.pairs.clear();
+            self.keys.clear();
             self.left_over = 0;
         } else if storage.news.disturbed {
             self.keep_resting_pairs(storage);
@@ -56,6 +64,8 @@ impl Resting {
         self.pairs.retain(|pair| {
             storage.resting.contains(pair.a.index) & storage.resting.contains(pair.b.index)
         });
+        self.keys.clear();
+        self.keys.extend(self.pairs.iter().map(|pair| pair.key()));
     }
 
     /// Whether searching idle colliders has by now cost as much as settling them would.

@@ -90,7 +90,12 @@ impl Tree {
                 && extent.center().all_le(self.homes[leaf].max);
             if let Some(item) = item.filter(|_| is_home || place as usize >= self.unsorted) {
                 self.nodes[leaf].hold(lane, item, extent);
-                self.refit_above(leaf);
+                // A leaf that is left too large does little harm, since its objects stay at home.
+                let (bounds, layers) = self.nodes[self.levels[1] + leaf / LANES].get(leaf % LANES);
+                let is_covered = bounds.union(self.nodes[leaf].get(lane).0) == bounds;
+                if !(is_home && is_covered && layers & item.layer_bit() != 0) {
+                    self.refit_above(leaf);
+                }
                 return true;
             }
             self.nodes[leaf].set(lane, (NOWHERE, Item::NONE.0));

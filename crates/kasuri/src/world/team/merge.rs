@@ -1,16 +1,17 @@
 //! Merging the threads' sorted runs of pairs, on all threads.
 
+use fearless_simd::Level;
 use rayon::prelude::*;
 
 use crate::broad::{IdPair, pair_of};
 use crate::memory::lengthen;
 use crate::threads::MOST_PARTS;
 use crate::world::Pair;
-use crate::world::pairs::write_pairs;
+use crate::world::listing::{Kept, write_pairs};
 use crate::world::storage::Storage;
 
 /// The fresh runs, and the pairs that were kept. Each is sorted, and no pair is there twice.
-type Lists<'a> = (&'a [&'a [IdPair]], &'a [Pair]);
+type Lists<'a> = (&'a [&'a [IdPair]], Kept<'a>);
 
 /// One thread's scratch space.
 #[derive(Debug, Default)]
@@ -24,13 +25,14 @@ impl Merger {
 
 /// For two or more mergers.
 pub(super) fn write_all(
+    level: Level,
     storage: &Storage,
     lists: Lists<'_>,
     mergers: &mut [Merger],
     pairs: &mut Vec<Pair>,
 ) {
     let (runs, kept) = lists;
-    let count = runs.iter().map(|run| run.len()).sum::<usize>() + kept.len();
+    let count = runs.iter().map(|run| run.len()).sum::<usize>() + kept.keys.len();
     pairs.resize(count, Pair::BLANK);
     let (share, end) =
         (count.div_ceil(mergers.len()).max(1), pair_of(storage.slots.len() as u32, 0));
@@ -41,12 +43,13 @@ pub(super) fn write_all(
             let [start, end] = keys.map(|key| run.partition_point(|&pair| pair < key));
             *own = &run[start..end];
         }
-        let [start, end] = keys.map(|key| kept.partition_point(|pair| pair.key() < key));
+        let [start, end] = keys.map(|key| kept.keys.partition_point(|&pair| pair < key));
         merger.reserve(count);
         let [fresh, spare] =
             merger.0.each_mut().map(|buffer| &mut buffer[..pairs.len() - (end - start)]);
         merge(&own[..runs.len()], fresh, spare);
-        write_pairs(storage, fresh, &kept[start..end], pairs);
+        let kept = Kept { pairs: &kept.pairs[start..end], keys: &kept.keys[start..end] };
+        write_pairs(level, storage, fresh, kept, pairs);
     });
 }
 
@@ -56,7 +59,7 @@ fn key_of_rank((runs, kept): Lists<'_>, rank: usize, end: IdPair) -> IdPair {
     while low < high {
         let key = low.midpoint(high);
         let fresh: usize = runs.iter().map(|run| run.partition_point(|&pair| pair < key)).sum();
-        match (fresh + kept.partition_point(|pair| pair.key() < key)).cmp(&rank) {
+        match (fresh + kept.keys.partition_point(|&pair| pair < key)).cmp(&rank) {
             std::cmp::Ordering::Less => low = key + 1,
             std::cmp::Ordering::Equal => return key,
             std::cmp::Ordering::Greater => high = key,

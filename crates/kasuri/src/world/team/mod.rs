@@ -17,7 +17,7 @@ use super::resting::Resting;
 use super::roster::Roster;
 use super::storage::Storage;
 use super::{Events, Handle, Pair, World};
-use crate::broad::{IdPair, Joiner};
+use crate::broad::{IdPair, Joiner, split_pair};
 use crate::error::Error;
 use crate::math::simd;
 use crate::memory::make_room;
@@ -126,8 +126,9 @@ impl Team {
             let mut runs: [&[IdPair]; MOST_PARTS] = [&[]; _];
             runs.iter_mut().zip(&*hunters).for_each(|(run, hunter)| *run = &hunter.found);
             merge::write_all(
+                level,
                 storage,
-                (&runs[..parts], &resting.pairs),
+                (&runs[..parts], resting.kept()),
                 &mut mergers[..parts],
                 pairs,
             );
@@ -143,8 +144,11 @@ impl Hunter {
         let mut hunt = Hunt { level, storage, joiner, visitors, found, tests: 0 };
         // A pair belongs to the strip in which the later of its moving colliders starts.
         hunt.among(roster);
-        let own = keep(hunt.found, |a, b| !(guests.contains(a) & guests.contains(b))).len();
-        hunt.found.truncate(own);
+        hunt.found.retain(|&pair| {
+            let (a, b) = split_pair(pair);
+            !(guests.contains(a) && guests.contains(b))
+        });
+        let own = hunt.found.len();
         hunt.against(roster, &resting.index);
         let more =
             keep(&mut hunt.found[own..], |a, b| !(guests.contains(a) | guests.contains(b))).len();
