@@ -4,8 +4,15 @@ use std::time::{Duration, Instant};
 
 /// A contender that needs longer than this for one frame is stopped.
 pub const TIME_LIMIT: Duration = Duration::from_secs(2);
-/// A baseline stops early when it has run this long on one case, to keep a suite short.
-const BASELINE_ALLOWANCE: Duration = Duration::from_secs(6);
+/// To keep a suite short, a baseline stops when it has run this long on one case. So does a peer that takes
+/// so many times as long as another.
+const ALLOWANCE: Duration = Duration::from_secs(3);
+const FAR_BEHIND: f64 = 1.4;
+
+/// Whether a contender is another library.
+pub fn is_peer(contender: &str) -> bool {
+    !["kasuri", "baseline"].iter().any(|own| contender.starts_with(own))
+}
 
 /// How many frames a race has.
 #[derive(Clone, Copy)]
@@ -63,6 +70,7 @@ struct Runner<Input> {
     times: Vec<Duration>,
     results: usize,
     timed_out: bool,
+    is_excused: bool,
 }
 
 impl<Input> Runner<Input> {
@@ -78,9 +86,7 @@ impl<Input> Runner<Input> {
     }
 
     fn is_running(&self) -> bool {
-        let spent: Duration = self.times.iter().sum();
-        !self.timed_out
-            && (spent < BASELINE_ALLOWANCE || !self.entrant.contender.starts_with("baseline"))
+        !self.timed_out && !self.is_excused
     }
 
     fn median(&self) -> Duration {
@@ -98,7 +104,13 @@ pub fn race<Input>(
     mut advance: impl FnMut(&mut Input),
     Rounds { trial, measured }: Rounds,
 ) -> Result<Vec<Finish>, String> {
-    let start = |entrant| Runner { entrant, times: Vec::new(), results: 0, timed_out: false };
+    let start = |entrant| Runner {
+        entrant,
+        times: Vec::new(),
+        results: 0,
+        timed_out: false,
+        is_excused: false,
+    };
     let mut runners: Vec<Runner<Input>> = entrants.into_iter().map(start).collect();
     for frame in 0..trial + measured {
         if frame == trial {
@@ -123,6 +135,7 @@ pub fn race<Input>(
         running
             .into_iter()
             .try_for_each(|index| check_results(&runners[index], runners[0].results))?;
+        excuse_the_slow(&mut runners, frame >= trial);
     }
 
     let finish = |runner: Runner<Input>| {
@@ -130,6 +143,18 @@ pub fn race<Input>(
         Finish { contender: entrant.contender, usage: entrant.usage, median, results, timed_out }
     };
     Ok(runners.into_iter().map(finish).collect())
+}
+
+fn excuse_the_slow<Input>(runners: &mut [Runner<Input>], peers_too: bool) {
+    let peers = runners.iter().filter(|runner| is_peer(runner.entrant.contender));
+    let behind = peers.map(Runner::median).min().map(|best| best.mul_f64(FAR_BEHIND));
+    for runner in
+        runners.iter_mut().filter(|runner| runner.times.iter().sum::<Duration>() > ALLOWANCE)
+    {
+        let contender = runner.entrant.contender;
+        runner.is_excused |= contender.starts_with("baseline")
+            || (peers_too && is_peer(contender) && Some(runner.median()) > behind);
+    }
 }
 
 fn keep_best_uses<Input>(runners: &mut Vec<Runner<Input>>) {

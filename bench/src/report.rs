@@ -5,7 +5,7 @@ use std::io::Write;
 use serde::Serialize;
 
 use crate::chart::Lead;
-use crate::race::Finish;
+use crate::race::{Finish, is_peer};
 
 #[derive(Serialize)]
 struct Line<'a> {
@@ -96,10 +96,8 @@ impl Report {
 }
 
 fn lead(case: &str, finishes: &[Finish]) -> Option<Lead> {
-    let is_peer = |finish: &&Finish| {
-        !["kasuri", "baseline"].iter().any(|own| finish.contender.starts_with(own))
-    };
-    let peer = finishes.iter().filter(is_peer).min_by_key(|finish| finish.median)?;
+    let peers = finishes.iter().filter(|finish| is_peer(finish.contender));
+    let peer = peers.min_by_key(|finish| finish.median)?;
     let ratio = peer.median.div_duration_f64(finishes[0].median);
     Some(Lead { case: case.into(), peer: peer.contender, ratio })
 }

@@ -9,7 +9,7 @@ use fearless_simd::{Level, dispatch};
 
 use super::entry::{self, Entry, STEP_BITS, STEPS};
 use super::extent::{Block, Extent};
-use super::kernels::{counts_to_starts, drop_by_key, unrolled, unrolled_with};
+use super::kernels::{counts_to_starts, drop_by_key, scatter, unrolled};
 use super::reader::KEYS_PAST_END;
 use crate::math::Vec2;
 use crate::memory::{fetch_all, lengthen};
@@ -140,10 +140,7 @@ impl Builder {
         let len = counters[layout.buckets] as usize;
         // Writing in order fetches memory far quicker than the scattered writes would.
         entries.fill(0);
-        unrolled_with(keys, &self.staged[..keys.len()], |key, entry| {
-            let counter = &mut counters[key as usize];
-            entries[std::mem::replace(counter, *counter + 1) as usize] = entry;
-        });
+        scatter((&self.staged[..keys.len()], keys), |key| key as usize, counters, entries);
         counters[layout.buckets..].fill(len as u32);
 
         if len < members.len() {

@@ -3,30 +3,44 @@
 use fearless_simd::prelude::*;
 use fearless_simd::u32x8;
 
-/// Calls `step` with each item and its place, four to a turn of the loop. The compiler unrolls no
-/// loop that has a bounds check, and in the shortest ones a third of the time is the loop's own.
+/// How many items a turn of these loops takes.
+const TURN: usize = 8;
+
+/// Calls `step` with each item and its place, several to a turn of the loop. The compiler unrolls no loop
+/// that has a bounds check, and in the shortest ones a third of the time is the loop's own.
+///
+/// A turn's items are all read first. Many virtual machines let no load pass a store whose address is
+/// unknown, so there each item would wait for the one before it.
 #[inline(always)]
 pub(crate) fn unrolled<T: Copy>(items: &[T], mut step: impl FnMut(usize, T)) {
-    let (fours, rest) = items.as_chunks::<4>();
-    for (turn, four) in fours.iter().enumerate() {
-        (0..4).for_each(|place| step(4 * turn + place, four[place]));
+    let (turns, rest) = items.as_chunks::<TURN>();
+    for (turn, &items) in turns.iter().enumerate() {
+        (0..TURN).for_each(|place| step(TURN * turn + place, items[place]));
     }
-    rest.iter().zip(4 * fours.len()..).for_each(|(&item, place)| step(place, item));
+    rest.iter().zip(TURN * turns.len()..).for_each(|(&item, place)| step(place, item));
 }
 
-/// The same for each item and its match in `others`, which is as long.
+/// The last step of a counting sort: puts each item at the place that the counter of its key gives, and
+/// counts that up. A turn's places are all found before any is written, for the same reason.
 #[inline(always)]
-pub(crate) fn unrolled_with<T: Copy, U: Copy>(
-    items: &[T],
-    others: &[U],
-    mut step: impl FnMut(T, U),
+pub(super) fn scatter<K: Copy>(
+    (items, keys): (&[u64], &[K]),
+    counter_of: impl Fn(K) -> usize,
+    counters: &mut [u32],
+    sorted: &mut [u64],
 ) {
-    let ((fours, rest), (other_fours, other_rest)) =
-        (items.as_chunks::<4>(), others.as_chunks::<4>());
-    for (four, others) in fours.iter().zip(other_fours) {
-        (0..4).for_each(|place| step(four[place], others[place]));
+    let mut next_place = |key: K| {
+        let counter = &mut counters[counter_of(key)];
+        std::mem::replace(counter, *counter + 1) as usize
+    };
+    let ((turns, rest), (key_turns, last_keys)) =
+        (items.as_chunks::<TURN>(), keys.as_chunks::<TURN>());
+    for (items, &keys) in turns.iter().zip(key_turns) {
+        let mut places = [0; TURN];
+        (0..TURN).for_each(|step| places[step] = next_place(keys[step]));
+        (0..TURN).for_each(|step| sorted[places[step]] = items[step]);
     }
-    rest.iter().zip(other_rest).for_each(|(&item, &other)| step(item, other));
+    rest.iter().zip(last_keys).for_each(|(&item, &key)| sorted[next_place(key)] = item);
 }
 
 /// Defines a function that replaces each number by `$finish` of itself and of all those up to it

@@ -25,7 +25,7 @@ pub(crate) use entry::MAX_IDS;
 pub(crate) use extent::{Block, Extent, Extents};
 pub(crate) use id_pair::{IdPair, pair_of, split_pair};
 pub(crate) use join::Joiner;
-pub(crate) use kernels::{unrolled, unrolled_with};
+pub(crate) use kernels::unrolled;
 pub(crate) use ruler::Ruler;
 pub(crate) use search::{BATCH_ROOM, Search};
 pub(crate) use settled::Settled;

@@ -29,7 +29,7 @@ impl<Tag> Default for Settled<Tag> {
 impl<Tag: Copy> Settled<Tag> {
     pub(crate) fn reserve(&mut self, objects: usize) {
         self.most_grids = (2 + objects / OBJECTS_PER_GRID).clamp(self.most_grids, MOST_GRIDS);
-        self.store.reserve(objects, objects * 3 / 2, self.most_grids);
+        self.store.reserve(objects, objects, self.most_grids);
         self.grids.reserve_exact(self.most_grids - self.grids.len());
     }
 
@@ -52,7 +52,8 @@ impl<Tag: Copy> Settled<Tag> {
             let cell = joiner.chooser.choose_coarse(extents, rest);
             let fitting =
                 rest.iter().filter(|&&id| extents[id as usize].size().all_le(cell)).count();
-            let layout = Layout::new(cell, buckets_for(fitting));
+            // This keeps the buckets fewer than the objects.
+            let layout = Layout::new(cell, buckets_for(fitting * 2 / 3));
             let place = (&mut self.store, self.grids.last().map(|(grid, _)| grid));
             let grid = joiner.builder.build(level, extents, rest, layout, place);
             added += grid.len;

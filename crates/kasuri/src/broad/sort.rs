@@ -3,7 +3,7 @@
 use fearless_simd::prelude::*;
 use fearless_simd::{Level, dispatch};
 
-use super::kernels::{counts_to_starts, unrolled};
+use super::kernels::{counts_to_starts, scatter, unrolled};
 use super::{IdPair, split_pair};
 
 /// Below this many pairs, comparing beats counting.
@@ -98,11 +98,7 @@ pub(super) fn sort_by_digit<S: Simd>(
     counters.fill(0);
     unrolled(from, |_, pair| counters[digit(pair)] += 1);
     counts_to_starts(simd, counters);
-    unrolled(from, |_, pair| {
-        let place = &mut counters[digit(pair)];
-        to[*place as usize] = pair;
-        *place += 1;
-    });
+    scatter((from, from), digit, counters, to);
 }
 
 #[cfg(test)]

@@ -1,5 +1,6 @@
 //! Moving and turning colliders, one at a time or many at once.
 
+use super::storage::Storage;
 use super::{Handle, World};
 use crate::error::Error;
 use crate::math::{Pose, Rotation, Vec2};
@@ -34,7 +35,7 @@ impl World {
     }
 
     fn move_any(&mut self, handle: Handle, position: Vec2) -> Result<(), Error> {
-        self.set_pose(handle, self.moved_pose(handle, position)?)
+        self.set_pose(handle, Pose { position, ..self.storage.pose(self.live(handle)?) })
     }
 
     /// Turns a collider about its own origin, to a [`Rotation`] or an angle in radians.
@@ -72,13 +73,11 @@ impl World {
         if self.storage.move_all_plainly(handles, positions) {
             return Ok(());
         }
-        check_all(handles, positions, |handle, position| {
-            self.check_move(handle, Vec2::of(position))
-        })?;
-        handles
-            .iter()
-            .zip(positions)
-            .try_for_each(|(&handle, &position)| self.set_position(handle, position))
+        let pose = |storage: &Storage, id: u32, position: P| Pose {
+            position: Vec2::of(position),
+            ..storage.pose(id)
+        };
+        self.place_all(handles, positions, Pose::at, pose)
     }
 
     /// Gives each collider the pose at the same place in `poses`.
@@ -87,34 +86,29 @@ impl World {
     /// If the slices differ in length, or [`set_pose`](Self::set_pose) would refuse one pose.
     /// Then no collider has moved.
     pub fn set_poses(&mut self, handles: &[Handle], poses: &[Pose]) -> Result<(), Error> {
-        check_all(handles, poses, |handle, pose| {
-            self.storage.check_pose(self.live(handle)?, pose)
-        })?;
-        handles.iter().zip(poses).try_for_each(|(&handle, &pose)| self.set_pose(handle, pose))
+        self.place_all(handles, poses, |pose| pose, |_, _, pose| pose)
     }
 
-    fn check_move(&self, handle: Handle, position: Vec2) -> Result<(), Error> {
-        if self.storage.is_plain_move(handle, position) {
-            return Ok(());
-        }
-        self.storage.check_pose(handle.index, self.moved_pose(handle, position)?)
-    }
-
+    /// A collider's new pose is `own` of its value. `any` gives that but for a valid rotation.
     #[inline]
-    fn moved_pose(&self, handle: Handle, position: Vec2) -> Result<Pose, Error> {
-        Ok(Pose { position, ..self.storage.pose(self.live(handle)?) })
+    fn place_all<T: Copy>(
+        &mut self,
+        handles: &[Handle],
+        values: &[T],
+        any: impl Fn(T) -> Pose,
+        own: impl Fn(&Storage, u32, T) -> Pose,
+    ) -> Result<(), Error> {
+        Error::unless_as_long(handles.len(), [values.len()])?;
+        let moves = || handles.iter().copied().zip(values.iter().copied());
+        for (index, (handle, value)) in moves().enumerate() {
+            if !(self.contains(handle) && self.storage.suits_all(any(value))) {
+                let check = |id| self.storage.check_pose(id, own(&self.storage, id, value));
+                self.live(handle).and_then(check).map_err(|error| error.in_list("move", index))?;
+            }
+        }
+        moves().try_for_each(|(Handle { index, .. }, value)| {
+            let Pose { position, rotation } = own(&self.storage, index, value);
+            self.storage.place(index, position, rotation)
+        })
     }
-}
-
-#[inline]
-fn check_all<T: Copy>(
-    handles: &[Handle],
-    values: &[T],
-    check: impl Fn(Handle, T) -> Result<(), Error>,
-) -> Result<(), Error> {
-    Error::unless_as_long(handles.len(), [values.len()])?;
-    for (index, (&handle, &value)) in handles.iter().zip(values).enumerate() {
-        check(handle, value).map_err(|error| error.in_list("move", index))?;
-    }
-    Ok(())
 }

@@ -11,7 +11,7 @@ use super::storage::{News, Storage};
 #[cfg(feature = "parallel")]
 use super::team::Team;
 use super::{Pair, pile};
-use crate::broad::{IdPair, Joiner};
+use crate::broad::Joiner;
 use crate::math::{Vec2, simd};
 use crate::memory::make_room;
 
@@ -26,8 +26,6 @@ pub(super) struct PairFinder {
     pub(super) joiner: Mutex<Joiner>,
     resting: Resting,
     visitors: Vec<u32>,
-    /// The touching pairs with an active collider.
-    found: Vec<IdPair>,
     /// How many pairs the last search found.
     count: usize,
     #[cfg(feature = "parallel")]
@@ -87,23 +85,22 @@ impl PairFinder {
     }
 
     fn search_grids(&mut self, storage: &Storage, pairs: &mut Vec<Pair>) {
-        let Self { joiner, visitors, found, .. } = self;
-        found.clear();
+        let Self { joiner, visitors, resting: Resting { keys: found, index, .. }, .. } = self;
+        let kept = found.len();
         let (level, joiner) = (simd::level(), unlocked(joiner));
         let mut hunt = Hunt { level, storage, joiner, visitors, found, tests: 0 };
         self.cell = hunt.among(&mut self.roster);
-        hunt.against(&mut self.roster, &self.resting.index);
+        hunt.against(&mut self.roster, index);
         self.tests = hunt.tests;
 
-        let count = self.found.len() + self.resting.kept().keys.len();
+        let count = found.len();
         self.reserve_pairs(storage, count);
-        unlocked(&mut self.joiner).sort(level, &mut self.found, storage.slots.len());
+        unlocked(&mut self.joiner).sort(level, &mut self.resting.keys[kept..], storage.slots.len());
         pairs.resize(count, Pair::BLANK);
-        write_pairs(level, storage, &self.found, self.resting.kept(), pairs);
+        write_pairs(level, storage, &self.resting.keys[kept..], self.resting.kept(), pairs);
     }
 
     fn reserve_pairs(&mut self, storage: &Storage, count: usize) {
-        make_room(&mut self.found, count);
         unlocked(&mut self.joiner).reserve_pairs(count);
         self.resting.reserve(storage.slots.len(), count);
     }

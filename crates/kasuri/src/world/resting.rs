@@ -22,7 +22,8 @@ pub(super) struct Resting {
     pub(super) index: Settled<Interest>,
     /// The touching pairs of resting colliders, in order.
     pairs: Vec<Pair>,
-    keys: Vec<IdPair>,
+    /// Their keys. The room after those takes the pairs that a search finds, as there is room for all.
+    pub(super) keys: Vec<IdPair>,
     /// How many times an idle collider has been searched since the last settling.
     waste: usize,
     /// The idle colliders that the last settling had no room for. Another would do no better.
@@ -33,15 +34,15 @@ pub(super) struct Resting {
 
 impl Resting {
     pub(super) fn reserve(&mut self, colliders: usize, pairs: usize) {
+        make_room(&mut self.keys, pairs);
         if colliders >= LEAST_COLLIDERS {
             make_room(&mut self.pairs, pairs);
-            make_room(&mut self.keys, pairs);
             self.index.reserve(colliders);
         }
     }
 
     pub(super) fn kept(&self) -> Kept<'_> {
-        Kept { pairs: &self.pairs, keys: &self.keys }
+        Kept { pairs: &self.pairs, keys: &self.keys[..self.pairs.len()] }
     }
 
     /// Forgets what the changes since the last search have made untrue.
@@ -53,11 +54,11 @@ impl Resting {
         if storage.resting.len() == 0 {
             self.index.clear();
             self.pairs.clear();
-            self.keys.clear();
             self.left_over = 0;
         } else if storage.news.disturbed {
             self.keep_resting_pairs(storage);
         }
+        self.keys.truncate(self.pairs.len());
     }
 
     fn keep_resting_pairs(&mut self, storage: &Storage) {

@@ -70,6 +70,8 @@ pub(super) struct Storage {
     bodies: Vec<Body>,
     linked: Vec<Linked>,
     first_vacant: Option<u32>,
+    /// How far any shape that it has held reaches from its own origin.
+    greatest_reach: f32,
     pub(super) groups: Groups,
     /// Every collider is in one of these two, or asleep. The pairs among the resting are known already.
     pub(super) active: IdSet,
@@ -115,6 +117,7 @@ impl Storage {
         self.sleep.copy_from(&source.sleep);
         (self.first_vacant, self.groups, self.clock) =
             (source.first_vacant, source.groups.clone(), source.clock);
+        self.greatest_reach = source.greatest_reach;
         self.changes += source.len() as u64;
         self.index.give_up();
         self.wake_all();

@@ -54,6 +54,7 @@ impl Storage {
     pub(super) fn store(&mut self, id: u32, placement: Placement) {
         let Placement { shape, stand_in, pose, start, outline } = placement;
         self.unlink(id);
+        self.greatest_reach = self.greatest_reach.max(reach_of(&shape));
         let (form, detail) = match (shape, start) {
             (Shape::Circle(Circle { center, .. }), None) => (
                 if center == Vec2::ZERO { Form::Centered } else { Form::OffCenter },
@@ -173,12 +174,14 @@ impl Storage {
     }
 
     /// Whether [`place`](Self::place) would accept a pose.
-    #[inline]
     pub(in crate::world) fn check_pose(&self, id: u32, pose: Pose) -> Result<(), Error> {
-        match self.linked(id).and_then(|linked| linked.stand_in.as_ref()) {
-            Some(stand_in) if is_well_in_range(stand_in, pose) => Ok(()),
-            _ => self.outline_at(id, pose).map(drop),
-        }
+        self.outline_at(id, pose).map(drop)
+    }
+
+    /// True only if it would for every collider. That takes no look at any.
+    #[inline]
+    pub(in crate::world) fn suits_all(&self, pose: Pose) -> bool {
+        is_well_in_range(self.greatest_reach, pose)
     }
 
     /// Takes `origin` from every position and every sweep's start, or else changes nothing.
@@ -214,7 +217,7 @@ impl Storage {
         // An outline that came by way of a `Result` would go through memory, at twice the cost.
         match self.linked(id) {
             Some(Linked { shape, stand_in: Some(own), start: None, .. })
-                if is_well_in_range(own, pose) =>
+                if is_well_in_range(own.reach(), pose) =>
             {
                 self.take_pose(id, pose, Outline::by_stand_in(shape, own, pose));
             }
@@ -238,9 +241,18 @@ impl Storage {
 
 /// False with a NaN.
 #[inline(always)]
-fn is_well_in_range(stand_in: &StandIn, pose: Pose) -> bool {
-    let furthest = stand_in.reach() * pose.rotation.direction().taxicab() + pose.position.taxicab();
-    furthest <= 0.5 * MAX_COORDINATE
+fn is_well_in_range(reach: f32, pose: Pose) -> bool {
+    reach * pose.rotation.direction().taxicab() + pose.position.taxicab() <= 0.5 * MAX_COORDINATE
+}
+
+/// No point that is checked when the shape is placed lies further from its origin.
+#[inline]
+fn reach_of(shape: &Shape) -> f32 {
+    let reach = |Circle { center, radius }: Circle| center.taxicab() + radius;
+    match View::of(shape) {
+        View::Beam(beam) => beam.nodes().map(reach).fold(0.0, f32::max),
+        other => reach(other.enclosure()),
+    }
 }
 
 impl From<Circle> for Outline {
@@ -284,7 +296,9 @@ impl Outline {
         pose: Pose,
         start: Option<Vec2>,
     ) -> Result<Self, Error> {
-        if let Some(own) = stand_in.filter(|own| start.is_none() && is_well_in_range(own, pose)) {
+        if let Some(own) =
+            stand_in.filter(|own| start.is_none() && is_well_in_range(own.reach(), pose))
+        {
             return Ok(Self::by_stand_in(shape, own, pose));
         }
         check::pose(pose)?;

@@ -5,7 +5,7 @@ use std::ops::Range;
 use fearless_simd::{Level, dispatch};
 
 use super::{Form, Slot, Storage};
-use crate::broad::{Extent, unrolled_with};
+use crate::broad::{Extent, unrolled};
 use crate::math::{Vec2, simd};
 use crate::shape::check;
 use crate::world::Handle;
@@ -14,16 +14,11 @@ impl Storage {
     /// Does the move if it is a plain one, and returns whether it was.
     #[inline]
     pub(in crate::world) fn move_plainly(&mut self, handle: Handle, position: Vec2) -> bool {
-        let is_plain = self.is_plain_move(handle, position);
+        let is_plain = check::in_range(position) && has_ticket(&self.extents, handle);
         if is_plain {
             self.move_centered(handle.index, position);
         }
         is_plain
-    }
-
-    #[inline]
-    pub(in crate::world) fn is_plain_move(&self, handle: Handle, position: Vec2) -> bool {
-        check::in_range(position) && has_ticket(&self.extents, handle)
     }
 
     /// Does the moves if all are plain, and returns whether they were.
@@ -45,8 +40,9 @@ impl Storage {
             return false;
         } else if self.moves_go_unheard() || self.are_unheard(handles) {
             let (extents, clock, mut changes) = (&mut self.extents[..], self.clock, 0);
-            unrolled_with(handles, positions, |handle, to| {
-                changes += u64::from(extents[handle.index()].move_circle(Vec2::of(to), clock));
+            unrolled(handles, |place, handle| {
+                let to = Vec2::of(positions[place]);
+                changes += u64::from(extents[handle.index()].move_circle(to, clock));
             });
             self.changes += changes;
         } else {
