@@ -12,6 +12,11 @@ const MOST_GRIDS: usize = 128;
 /// A grid has a least size, so there is room for only one for each this many objects.
 const OBJECTS_PER_GRID: usize = 512;
 
+/// These grids are only visited, which fuller buckets slow little. So they are sized for fewer objects.
+fn share_of(objects: usize) -> usize {
+    objects * 3 / 5
+}
+
 /// Objects as they lay when they were added. Each grid has a tag of the caller's.
 #[derive(Debug)]
 pub(crate) struct Settled<Tag> {
@@ -29,7 +34,7 @@ impl<Tag> Default for Settled<Tag> {
 impl<Tag: Copy> Settled<Tag> {
     pub(crate) fn reserve(&mut self, objects: usize) {
         self.most_grids = (2 + objects / OBJECTS_PER_GRID).clamp(self.most_grids, MOST_GRIDS);
-        self.store.reserve(objects, objects, self.most_grids);
+        self.store.reserve(objects, share_of(objects) * 3 / 2, self.most_grids);
         self.grids.reserve_exact(self.most_grids - self.grids.len());
     }
 
@@ -52,8 +57,7 @@ impl<Tag: Copy> Settled<Tag> {
             let cell = joiner.chooser.choose_coarse(extents, rest);
             let fitting =
                 rest.iter().filter(|&&id| extents[id as usize].size().all_le(cell)).count();
-            // This keeps the buckets fewer than the objects.
-            let layout = Layout::new(cell, buckets_for(fitting * 2 / 3));
+            let layout = Layout::new(cell, buckets_for(share_of(fitting)));
             let place = (&mut self.store, self.grids.last().map(|(grid, _)| grid));
             let grid = joiner.builder.build(level, extents, rest, layout, place);
             added += grid.len;

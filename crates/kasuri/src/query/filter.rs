@@ -55,6 +55,13 @@ impl Slack {
         (self.holds & (hit | miss)).then_some(hit)
     }
 
+    /// A squared distance below the first is surely within `reach`, and one above the second surely beyond.
+    #[inline(always)]
+    fn squares_around(self, reach: f32) -> [f32; 2] {
+        let (least, most) = (reach - self.distance, reach + self.distance);
+        [least * least.abs(), most * most]
+    }
+
     /// The verdict from a distance that is negative for a hit.
     #[inline(always)]
     fn sign_of(self, gap: f32) -> Option<bool> {
@@ -123,11 +130,11 @@ impl BoxOffset {
 
     #[inline(always)]
     pub(super) fn touches(&self) -> Option<bool> {
-        let (outside, doubt) = (self.beyond.max(Vec2::ZERO), self.slack.distance);
-        let (squared, least, most) =
-            (outside.dot(outside), self.radius - doubt, self.radius + doubt);
-        let hit = (squared < least * least.abs()) | (self.beyond.greater() < -doubt);
-        self.slack.verdict(hit, squared > most * most).map(|hit| hit & self.valid)
+        let outside = self.beyond.max(Vec2::ZERO);
+        let (squared, [least, most]) =
+            (outside.dot(outside), self.slack.squares_around(self.radius));
+        let hit = (squared < least) | (self.beyond.greater() < -self.slack.distance);
+        self.slack.verdict(hit, squared > most).map(|hit| hit & self.valid)
     }
 
     /// The true side that is nearest to the circle's centre, and whether that is inside the box.
@@ -175,8 +182,9 @@ pub(super) fn circle_capsule<S: Simd>(simd: S, a: Circle, b: Capsule) -> Option<
     let reach = a.radius + b.radius;
     let slack = Slack::new((a.center - b.a).taxicab() + (b.b - b.a).taxicab() + reach, 0.0);
     let squared = Edges::splat(simd, b.a, b.b).distance_squared(Points::splat(simd, a.center));
-    let gap = squared[0].sqrt() - reach;
-    slack.sign_of(gap).map(|hit| hit & (a.radius >= 0.0) & (b.radius >= 0.0))
+    let [least, most] = slack.squares_around(reach);
+    let sure = slack.verdict(squared[0] < least, squared[0] > most);
+    sure.map(|hit| hit & (a.radius >= 0.0) & (b.radius >= 0.0))
 }
 
 #[inline(always)]
@@ -188,10 +196,11 @@ pub(super) fn capsules<S: Simd>(simd: S, a: Capsule, b: Capsule) -> Option<bool>
         start: Points::new(simd, [a.a, a.a, b.a, b.a]),
         end: Points::new(simd, [a.b, a.b, b.b, b.b]),
     };
-    let gap = axes.distance_squared(Points::new(simd, [b.a, b.b, a.a, a.b])).sqrt() - reach;
+    let squared = axes.distance_squared(Points::new(simd, [b.a, b.b, a.a, a.b]));
+    let [least, most] = slack.squares_around(reach);
     let separation = Edges::splat(simd, a.a, a.b).separation(Edges::splat(simd, b.a, b.b))[0];
-    let hit = gap.simd_lt(-slack.distance).any_true() | (separation < -slack.separation);
-    let miss = gap.simd_gt(slack.distance).all_true() & (separation > slack.separation);
+    let hit = squared.simd_lt(least).any_true() | (separation < -slack.separation);
+    let miss = squared.simd_gt(most).all_true() & (separation > slack.separation);
     slack.verdict(hit & (a.radius >= 0.0) & (b.radius >= 0.0), miss)
 }
 

@@ -1,5 +1,6 @@
 //! The colliders themselves, in columns by how often a frame reads them.
 
+mod outline;
 mod placing;
 mod plain_moves;
 #[cfg(feature = "serde")]

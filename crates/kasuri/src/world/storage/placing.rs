@@ -1,12 +1,12 @@
-//! The colliders' shapes and poses, and the outlines that follow from them.
+//! The colliders' shapes and poses.
 
+use super::outline::{Outline, is_well_in_range, reach_of};
 use super::{Form, Storage};
-use crate::broad::Extent;
-use crate::error::{Error, MAX_COORDINATE};
+use crate::error::Error;
 use crate::math::{Pose, Rotation, Vec2};
 use crate::memory::{fetch, lengthen, push};
 use crate::query::StandIn;
-use crate::shape::{Aabb, Circle, Shape, View, check};
+use crate::shape::{Circle, Shape, View, check};
 
 #[derive(Clone, Debug)]
 pub(super) struct Linked {
@@ -16,13 +16,6 @@ pub(super) struct Linked {
     /// The position that a swept collider comes from.
     pub(super) start: Option<Vec2>,
     owner: u32,
-}
-
-/// What a search reads in place of a placed shape.
-#[derive(Clone, Copy)]
-pub(super) struct Outline {
-    extent: Extent,
-    stand_in: StandIn,
 }
 
 /// A shape, a pose and a sweep that have been checked.
@@ -236,81 +229,5 @@ impl Storage {
             self.bodies[id as usize].pose = pose;
             self.set_outline(id, outline);
         }
-    }
-}
-
-/// False with a NaN.
-#[inline(always)]
-fn is_well_in_range(reach: f32, pose: Pose) -> bool {
-    reach * pose.rotation.direction().taxicab() + pose.position.taxicab() <= 0.5 * MAX_COORDINATE
-}
-
-/// No point that is checked when the shape is placed lies further from its origin.
-#[inline]
-fn reach_of(shape: &Shape) -> f32 {
-    let reach = |Circle { center, radius }: Circle| center.taxicab() + radius;
-    match View::of(shape) {
-        View::Beam(beam) => beam.nodes().map(reach).fold(0.0, f32::max),
-        other => reach(other.enclosure()),
-    }
-}
-
-impl From<Circle> for Outline {
-    #[inline(always)]
-    fn from(circle: Circle) -> Self {
-        Self { extent: Extent::of_circle(circle), stand_in: StandIn::default() }
-    }
-}
-
-/// These are for a valid shape. Those that return a `Result` check the pose.
-impl Outline {
-    #[inline(always)]
-    fn of_circle(own: Circle, pose: Pose) -> Result<Self, Error> {
-        check::pose(pose)?;
-        // A centred circle's position is read back from here, down to the sign of a zero.
-        let center = if own.center == Vec2::ZERO { pose.position } else { pose.apply(own.center) };
-        check::point(["center x", "center y"], center).map(|()| Circle { center, ..own }.into())
-    }
-
-    #[inline(always)]
-    fn by_stand_in(shape: &Shape, own: &StandIn, pose: Pose) -> Self {
-        let stand_in = own.placed(pose);
-        let extent = match shape {
-            Shape::Aabb(Aabb { min, max }) if pose.rotation == Rotation::IDENTITY => {
-                Extent::of_box(Aabb { min: *min + pose.position, max: *max + pose.position })
-            }
-            Shape::Polygon(polygon) => {
-                Extent::around(polygon.view_at(pose).rough_bounds().grown_roughly(own.play(pose)))
-            }
-            _ => {
-                let (center, half) = stand_in.bounds();
-                Extent::new(center, half)
-            }
-        };
-        Self { extent, stand_in }
-    }
-
-    fn of(
-        shape: &Shape,
-        stand_in: Option<&StandIn>,
-        pose: Pose,
-        start: Option<Vec2>,
-    ) -> Result<Self, Error> {
-        if let Some(own) =
-            stand_in.filter(|own| start.is_none() && is_well_in_range(own.reach(), pose))
-        {
-            return Ok(Self::by_stand_in(shape, own, pose));
-        }
-        check::pose(pose)?;
-        let placed = View::placed(shape, pose);
-        let bounds = placed.bounds();
-        // A beam's bounds leave out its harmless ends.
-        if !(check::in_range(bounds.min) & check::in_range(bounds.max))
-            || matches!(placed, View::Beam(_))
-        {
-            check::shape(placed)?;
-        }
-        let way = start.map_or(bounds, |start| super::sweeps::sweep(shape, pose, start).bounds());
-        Ok(Self { extent: Extent::around(way), stand_in: StandIn::around(way) })
     }
 }
