@@ -21,7 +21,7 @@ use crate::report::Report;
 enum Suite {
     /// From a frame's positions to the list of touching pairs
     Pairs,
-    /// The same in scenes that no tuning has aimed at
+    /// The same in scenes that are hard on an index
     Awkward,
     /// One pair of shapes
     Narrow,

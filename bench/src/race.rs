@@ -4,10 +4,11 @@ use std::time::{Duration, Instant};
 
 /// A contender that needs longer than this for one frame is stopped.
 pub const TIME_LIMIT: Duration = Duration::from_secs(2);
-/// To keep a suite short, a baseline stops when it has run this long on one case. So does a peer that takes
-/// so many times as long as another.
-const ALLOWANCE: Duration = Duration::from_secs(3);
-const FAR_BEHIND: f64 = 1.4;
+/// To keep a suite short, a baseline stops when it has run this long on one case. So does a peer that is
+/// far behind another.
+const ALLOWANCE: Duration = Duration::from_secs(1);
+/// That is, it takes so many times as long.
+const FAR_BEHIND: f64 = 1.5;
 
 /// Whether a contender is another library.
 pub fn is_peer(contender: &str) -> bool {
@@ -60,6 +61,8 @@ impl<Input> Entrant<Input> {
 pub struct Finish {
     pub contender: &'static str,
     pub usage: String,
+    /// The uses that were not far behind it in the trial, and itself.
+    pub good_usages: Vec<String>,
     pub median: Duration,
     pub results: usize,
     pub timed_out: bool,
@@ -71,6 +74,7 @@ struct Runner<Input> {
     results: usize,
     timed_out: bool,
     is_excused: bool,
+    good_usages: Vec<String>,
 }
 
 impl<Input> Runner<Input> {
@@ -110,6 +114,7 @@ pub fn race<Input>(
         results: 0,
         timed_out: false,
         is_excused: false,
+        good_usages: Vec::new(),
     };
     let mut runners: Vec<Runner<Input>> = entrants.into_iter().map(start).collect();
     for frame in 0..trial + measured {
@@ -139,8 +144,15 @@ pub fn race<Input>(
     }
 
     let finish = |runner: Runner<Input>| {
-        let (median, Runner { entrant, results, timed_out, .. }) = (runner.median(), runner);
-        Finish { contender: entrant.contender, usage: entrant.usage, median, results, timed_out }
+        let median = runner.median();
+        let Runner {
+            entrant: Entrant { contender, usage, .. },
+            results,
+            timed_out,
+            good_usages,
+            ..
+        } = runner;
+        Finish { contender, usage, good_usages, median, results, timed_out }
     };
     Ok(runners.into_iter().map(finish).collect())
 }
@@ -158,6 +170,12 @@ fn excuse_the_slow<Input>(runners: &mut [Runner<Input>], peers_too: bool) {
 }
 
 fn keep_best_uses<Input>(runners: &mut Vec<Runner<Input>>) {
+    for uses in runners.chunk_by_mut(|a, b| a.entrant.contender == b.entrant.contender) {
+        let behind = uses.iter().map(Runner::median).min().map(|best| best.mul_f64(FAR_BEHIND));
+        let good = uses.iter().filter(|runner| Some(runner.median()) <= behind);
+        let good: Vec<String> = good.map(|runner| runner.entrant.usage.clone()).collect();
+        uses.iter_mut().for_each(|runner| runner.good_usages.clone_from(&good));
+    }
     runners.dedup_by(|next, best| {
         let same = next.entrant.contender == best.entrant.contender;
         if same && next.median() < best.median() {

@@ -1,4 +1,4 @@
-//! The scenes of the `awkward` suite, which games bring and no tuning has aimed at.
+//! The scenes of the `awkward` suite, which games bring and which are hard on an index.
 
 use kasuri::Rotation;
 use rand::Rng;

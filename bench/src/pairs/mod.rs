@@ -30,9 +30,9 @@ pub fn run(options: &Options, report: &mut Report) -> Result<(), String> {
             if !options.wants(&case) {
                 continue;
             }
-            // At a million there is only time for each peer's best use at the size before.
-            let known_best = if count == LARGEST { &winners[..] } else { &[] };
-            winners = measure(options, &case, Scene::new(kind, count), known_best)?;
+            // The largest cases only have time for the uses that did well at the size before.
+            let earlier = if count > COUNTS[1] { &winners[..] } else { &[] };
+            winners = measure(options, &case, Scene::new(kind, count), earlier)?;
             report.case(&case, &winners, 1)?;
         }
     }
@@ -64,9 +64,9 @@ fn measure(
     options: &Options,
     case: &str,
     mut scene: Scene,
-    known_best: &[Finish],
+    earlier: &[Finish],
 ) -> Result<Vec<Finish>, String> {
-    let mut field = Field { scene: &scene, known_best, entrants: Vec::new() };
+    let mut field = Field { scene: &scene, earlier, entrants: Vec::new() };
     for (contender, threads) in [("kasuri", false), ("kasuri-threads", true)] {
         for (usage, batched) in [("set_position", false), ("set_positions", true)] {
             field.entrants.push(Entrant::new(
@@ -98,6 +98,7 @@ fn spikes(mut scene: Scene) -> [Finish; 2] {
     [("kasuri", 500), ("kasuri-99th", 990)].map(|(contender, rank)| Finish {
         contender,
         usage: "set_positions".into(),
+        good_usages: Vec::new(),
         median: times[rank],
         results,
         timed_out: false,
@@ -106,7 +107,7 @@ fn spikes(mut scene: Scene) -> [Finish; 2] {
 
 struct Field<'a> {
     scene: &'a Scene,
-    known_best: &'a [Finish],
+    earlier: &'a [Finish],
     entrants: Vec<Entrant<Scene>>,
 }
 
@@ -166,8 +167,8 @@ impl Field<'_> {
     ) {
         for usage in usages {
             let name = format!("{usage:?}, {setting}");
-            if self.known_best.iter().all(|best| best.contender != contender || best.usage == name)
-            {
+            let mut own = self.earlier.iter().filter(|finish| finish.contender == contender);
+            if own.all(|finish| finish.good_usages.contains(&name)) {
                 self.entrants.push(Entrant {
                     has_results: true,
                     contender,

@@ -38,6 +38,7 @@ pub(super) fn slide(mover: &mut Mover, map: &TileMap, motion: Vec2, moved: &mut 
     let margin = MARGIN * (body.slack + f32::EPSILON * motion.taxicab());
     let Aabb { min, max } = body.reach(margin);
     let way = Aabb { min: min.min(min + motion), max: max.max(max + motion) };
+    let way_of_core = way.grown_roughly(-body.radius);
     let mut contacts = Contacts::NONE;
     let mut is_near = false;
     let is_known = map.full_tiles_near(
@@ -45,7 +46,9 @@ pub(super) fn slide(mover: &mut Mover, map: &TileMap, motion: Vec2, moved: &mut 
         mover.settings.layers,
         #[inline(always)]
         |cell, tile, bounds| {
-            if bounds.meets(way) {
+            let gap =
+                (bounds.min - way_of_core.max).max(way_of_core.min - bounds.max).max(Vec2::ZERO);
+            if gap.dot(gap) <= body.radius * body.radius {
                 is_near = true;
                 contacts.add(&body, motion, margin, (cell, tile), bounds);
             }
