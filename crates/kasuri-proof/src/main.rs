@@ -24,7 +24,7 @@ const ACTS: [(&str, Act, u64); 4] = [
     ("pairs of shapes", pairs::play, 0xf09c_4529_265b_550a),
     ("a crowd", crowd::play, 0xb116_5b57_c072_c908),
     ("bullets", bullets::play, 0x938e_be53_d735_8f3c),
-    ("walks in dungeons", walks::play, 0xea3c_dd93_183e_ded5),
+    ("walks in dungeons", walks::play, 0xed95_76f7_cfd6_e212),
 ];
 
 /// The hash after each act.
