@@ -108,10 +108,12 @@ impl Slide<'_> {
         let is_blocked = self.look(ahead, Leg { motion, share, lenience });
         self.go(motion, if is_blocked { ahead.time } else { share });
         let made = DVec2::between(before, self.body.position);
+        // Once rounding has sent it back, making up that way is no headway.
+        let least_headway = if self.vain_legs > 0 { IDLE } else { 1.0 } * self.slack();
         if is_blocked && made.dot(self.motion) < 0.0 {
             (self.body, self.ideal) = (self.body.at(before), before.into());
             return false;
-        } else if is_blocked && made.taxicab() <= self.slack() {
+        } else if is_blocked && made.taxicab() <= least_headway {
             return false;
         }
         self.report(faces, face.normal);

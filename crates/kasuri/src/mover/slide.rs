@@ -18,24 +18,20 @@ pub(super) const IDLE: f64 = 64.0;
 pub(super) const REACH: f64 = 4.0;
 /// An overlap of up to so many slacks may come from rounding alone.
 pub(super) const SLIVER: f64 = 3.0;
+/// A bounce that is off an axis by less than this share of itself runs along it.
+const ALONG_AXIS: f64 = 1e-12;
 
-/// It is inlined so that the outcome is written where the caller keeps it.
-#[inline]
 pub(super) fn run(mover: &mut Mover, all: &Surroundings<'_>, motion: Vec2) -> Moved {
     let motion = if (mover.position + motion * 2.0).is_finite() { motion } else { Vec2::ZERO };
     let mut moved = Moved::freely(mover.position + motion, motion);
-    correct(mover, all, motion, &mut moved);
+    if !(all.world.is_none() && quick::slide(mover, all.map, motion, &mut moved)) {
+        in_general(mover, all, motion, &mut moved);
+    }
+    mover.position = moved.position;
     moved
 }
 
 /// `moved` starts as the free move.
-fn correct(mover: &mut Mover, all: &Surroundings<'_>, motion: Vec2, moved: &mut Moved) {
-    if !(all.world.is_none() && quick::slide(mover, all.map, motion, moved)) {
-        in_general(mover, all, motion, moved);
-    }
-    mover.position = moved.position;
-}
-
 #[inline(never)]
 fn in_general(mover: &mut Mover, all: &Surroundings<'_>, motion: Vec2, moved: &mut Moved) {
     let body = mover.outline.at(mover.position, all.map.tile_size());
@@ -56,6 +52,7 @@ fn in_general(mover: &mut Mover, all: &Surroundings<'_>, motion: Vec2, moved: &m
         last_blocked: mover.last_blocked.into(),
         lean: DVec2::ZERO,
         has_stepped: false,
+        vain_legs: 0,
         moved,
     };
     slide.run();
@@ -77,6 +74,8 @@ pub(super) struct Slide<'a> {
     lean: DVec2,
     /// Whether the last thing that it did at a wall was a sidestep.
     has_stepped: bool,
+    /// How many legs in a row have got it no further than it has been.
+    pub(super) vain_legs: u32,
     pub(super) moved: &'a mut Moved,
 }
 
@@ -91,20 +90,20 @@ impl Slide<'_> {
             (self.body, self.ideal) = (lifted, lifted.position.into());
         }
         let (start, mut faces, mut idle_legs) = (self.body, Faces::NONE, 0);
-        let (mut furthest, mut vain_legs) = (0.0, 0);
+        let mut furthest = 0.0;
         for _ in 0..MOST_LEGS {
             let before = self.body.position;
             if self.share <= 0.0
                 || self.motion == DVec2::ZERO
                 || idle_legs == MOST_IDLE_LEGS
-                || vain_legs == MOST_VAIN_LEGS
+                || self.vain_legs == MOST_VAIN_LEGS
                 || !self.go_on(&mut faces)
             {
                 break;
             }
             let gain = DVec2::between(start.position, self.body.position).dot(self.motion);
             let is_vain = gain <= furthest && self.settings.response == Response::Slide;
-            (furthest, vain_legs) = if is_vain { (furthest, vain_legs + 1) } else { (gain, 0) };
+            (furthest, self.vain_legs) = if is_vain { (furthest, self.vain_legs + 1) } else { (gain, 0) };
             idle_legs =
                 if DVec2::between(before, self.body.position).taxicab() < IDLE * self.slack() {
                     idle_legs + 1
@@ -114,6 +113,9 @@ impl Slide<'_> {
         }
         if self.share > 0.0 && self.motion != DVec2::ZERO {
             (self.lost, self.moved.onward) = (self.lost + self.motion * self.share, Vec2::ZERO);
+            if self.vain_legs == MOST_VAIN_LEGS {
+                self.report_pinch();
+            }
             // Between slanted walls, every try is rounded anew.
             let made = DVec2::between(start.position, self.body.position);
             let is_slanted =
@@ -153,18 +155,18 @@ impl Slide<'_> {
             .most_push
             .unwrap_or((max - min).max(self.around.all.map.tile_size()).greater());
         // A thin body that only touches steps off, and is as good as where it was.
-        let stepped_off =
-            settle::near(&self.body, self.ideal, false, self.around).filter(|place| {
-                place.is_thin()
-                    && DVec2::between(start, place.position).taxicab() <= 2.0 * self.slack()
-            });
+        let slack = self.slack();
+        let is_a_step = |place: &Placed<'_>| {
+            place.is_thin() && DVec2::between(start, place.position).taxicab() <= 2.0 * slack
+        };
+        let stepped_off = settle::near(&self.body, self.ideal, false, self.around).filter(is_a_step);
         let Some(free) =
             stepped_off.or_else(|| escape::nearest_free(&self.body, most.into(), self.around))
         else {
             return false;
         };
         (self.body, self.lean) = (free, DVec2::between(free.position, start));
-        if stepped_off.is_none() {
+        if !is_a_step(&free) {
             (self.ideal, self.moved.push) = (free.position.into(), free.position - start);
         }
         true
@@ -256,6 +258,10 @@ impl Slide<'_> {
         {
             self.motion = self.motion - *normal * (2.0 * normal.dot(self.motion).max(0.0));
         }
+        // Off a face at 45°, a motion along one axis must come out exactly along the other.
+        let noise = ALONG_AXIS * self.motion.taxicab();
+        let clean = |rate: f64| if rate.abs() < noise { 0.0 } else { rate };
+        self.motion = DVec2 { x: clean(self.motion.x), y: clean(self.motion.y) };
         self.moved.onward = self.motion.rounded();
         self.motion != before
     }
@@ -273,6 +279,16 @@ impl Slide<'_> {
             x: if normal.x == 0.0 { self.lean.x } else { normal.x },
             y: if normal.y == 0.0 { self.lean.y } else { normal.y },
         };
+    }
+
+    /// Reports the far side of a gap that is too narrow by rounding, which no leg runs into.
+    #[cold]
+    fn report_pinch(&mut self) {
+        let Some(last) = self.moved.touches().last() else { return };
+        let back = settle::pushed(&self.body, -DVec2::from(last.normal), self.slack(), 0);
+        if let Some(touch) = settle::culprit(&self.body, &back, self.around) {
+            self.moved.add(touch);
+        }
     }
 
     /// Reports all faces, but where corner meets corner only if there is no other.

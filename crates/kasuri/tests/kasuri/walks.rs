@@ -264,6 +264,10 @@ fn rounding_at_a_corner_neither_holds_a_body_nor_changes_its_side() {
         (9, [0.3, 0.7], [0, -1], [[0, 7, 0], [0, 0, 9], [0, 1, 0]], [-0.10718465, -0.21375063], [30.000002; 2]),
         // One that threads the join of two one-way faces.
         (9, [1.0; 2], [-5, -2], [[0, 9, 0], [8, 4, 1], [1, 0, 10]], [-4.750001, -1.7500005], [0.03197062, -0.15052307]),
+        // One that just fits between a wall and a one-way face.
+        (9, [16.0, 8.0], [0, 1], [[0, 0, 9], [1, 11, 6], [0, 5, 0]], [14.000001, 8.460643], [-1600.0, 0.0]),
+        // A circle between a wall and a tip, which are a step too close.
+        (3, [0.1; 2], [3, -6], [[1, 1, 1], [1, 0, 0], [12, 0, 3]], [0.35000002, -0.51250005], [0.0, 0.0125]),
         // A point right beside a diagonal join.
         (4, [16.0, 8.0], [3, 0], [[0, 1, 0], [0, 0, 1], [0, 0, 0]], [64.0, 1.3e-23], [-48.0, 48.0]),
         (4, [24.0; 2], [0, 0], [[1, 0, 0], [0, 1, 0], [0, 0, 0]], [0.0, -3.8e-10], [0.0, -6.0]),
@@ -281,6 +285,31 @@ fn rounding_at_a_corner_neither_holds_a_body_nor_changes_its_side() {
         walk.check(from, motion, Response::Slide, &moved, &case);
         assert!((mirror(twin.position) - moved.position).length() <= 1e-3 * size[0], "{case}");
         assert!(kind != 4 || moved.left.length() < 1e-3, "{case}");
+    }
+}
+
+#[test]
+fn a_point_slides_on_where_a_curve_crosses_a_thin_wall() {
+    let mut map = TileMap::new([0.1; 2]).unwrap();
+    let mut ellipse = Ellipse::new([0.13199931, 0.29929364], [0.054404832, 0.09169612], 0.0);
+    ellipse.rotation = Rotation::from_cos_sin(0.7058977, 0.7083138).unwrap();
+    map.add_wall(ellipse, Tile::WALL).unwrap();
+    let line = Segment::new([0.070962384, 0.30145213], [0.070962384, 0.23481637]);
+    map.add_wall(line, Tile::WALL).unwrap();
+    let mut point = Mover::new(Point::new(Vec2::ZERO), [0.011128998, 0.20919596]).unwrap();
+    let moved = point.slide(&map, [10.0, 10.0]);
+    assert!(moved.position.y > 9.0, "{moved:?}");
+}
+
+#[test]
+fn a_bounce_off_a_half_runs_exactly_along_an_axis() {
+    let maps = mazes::patch([16.0; 2], [0, -1], [[3, 1, 0], [0, 9, 3], [0, 0, 1]]);
+    for (map, sign) in maps.iter().zip([1.0, -1.0]) {
+        let start = [sign * 8.719999, -11.199999];
+        let mut mover = Mover::new(body(0, [16.0; 2], sign), start).unwrap();
+        mover.set_response(Response::Bounce);
+        let moved = mover.slide(map, [sign * 11.2, 0.0]);
+        assert_eq!(moved.onward, Vec2::new(0.0, 11.2), "{moved:?}");
     }
 }
 
