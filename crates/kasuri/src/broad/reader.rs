@@ -8,7 +8,7 @@ use super::entry::{ALL_SIGNS, Entry, ID};
 use super::grid::{Grid, Store};
 use super::search::BATCH;
 use super::{Block, IdPair, Search};
-use crate::math::bits::ones;
+use crate::math::bits::{lowest, ones};
 
 /// Nearly every run of three cells has no more entries than this.
 const WINDOW: usize = 8;
@@ -107,7 +107,7 @@ impl<'a, 'b, S: Simd> Reader<'a, 'b, S> {
     pub(super) fn read_followers(&mut self, runs: &Runs, first: usize, len: usize, keys: &[u32]) {
         let (simd, lanes) = (self.simd, S::u64s::LEN);
         let followers = &self.entries[first + 1..][..Block::LEN + FOLLOWERS];
-        let real = u64::MAX >> (Block::LEN - len);
+        let real = lowest(len);
         let mut meetings = [[0_u8; Block::LEN / 8]; FOLLOWERS];
         for (step, met) in meetings.iter_mut().enumerate() {
             for at in (0..Block::LEN).step_by(lanes) {

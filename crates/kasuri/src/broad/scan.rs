@@ -6,7 +6,7 @@ use fearless_simd::prelude::*;
 use super::extent::Block;
 use super::search::BATCH;
 use super::{Search, pair_of};
-use crate::math::bits::ones;
+use crate::math::bits::{lowest, ones};
 
 /// Finds the candidates with one of `many` and one of `few`.
 pub(super) fn between(search: &mut Search<'_>, many: &[u32], few: &[u32]) {
@@ -53,7 +53,7 @@ fn scan<S: Simd>(simd: S, search: &mut Search<'_>, members: &[u32], others: Opti
             if search.len >= BATCH {
                 search.hand_on();
             }
-            for place in ones(hits & u64::MAX >> (Block::LEN - count)) {
+            for place in ones(hits & lowest(count)) {
                 search.batch[search.len] = pair_of(other, ids[place]);
                 search.len += 1;
             }

@@ -4,6 +4,7 @@
 
 use super::verdict::BLOCK;
 use crate::math::Vec2;
+use crate::math::order::{greater, lesser};
 
 use crate::shape::{Circle, Core, Ellipse, Links, View};
 
@@ -105,16 +106,6 @@ impl<'a> Gauge<'a> {
         }
         readings
     }
-}
-
-#[inline(always)]
-fn lesser(a: f32, b: f32) -> f32 {
-    if a < b { a } else { b }
-}
-
-#[inline(always)]
-fn greater(a: f32, b: f32) -> f32 {
-    if a > b { a } else { b }
 }
 
 /// An offset in the frame of an axis, mirrored to the side of positive angles.

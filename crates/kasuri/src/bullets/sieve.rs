@@ -7,7 +7,7 @@ use fearless_simd::{Level, dispatch};
 use super::pass::Pass;
 use super::source::{Run, Take};
 use super::verdict::{BLOCK, Batch, Target, Verdicts};
-use crate::math::bits::ones;
+use crate::math::bits::{lowest, ones};
 use crate::math::{Vec2, simd};
 use crate::memory::CACHE_LINE;
 use crate::query::Sweep;
@@ -89,7 +89,7 @@ impl<'a> Sieve<'a> {
         let whole = len - (len - head) % BLOCK;
         // The blocks at the two ends overlap their neighbours.
         if head > 0 {
-            self.sift_blocks(&run, 0..BLOCK, u64::MAX >> (BLOCK - head));
+            self.sift_blocks(&run, 0..BLOCK, lowest(head));
         }
         self.sift_blocks(&run, head..whole, u64::MAX);
         if whole < len {

@@ -4,6 +4,7 @@ use fearless_simd::prelude::*;
 
 use super::gauge::{Column, Gauge, LEAST_SQUARE, Readings};
 use crate::math::Vec2;
+use crate::math::bits::lowest;
 use crate::query::Sweep;
 use crate::shape::{Aabb, SPARE};
 
@@ -141,7 +142,7 @@ impl<'a> Target<'a> {
             grazes |= (holds & is_clear & is_close).to_bitmask() << at;
             misses |= (holds & (nearest - radius - error).simd_gt(self.margin)).to_bitmask() << at;
         }
-        let real = u64::MAX >> (BLOCK - batch.len);
+        let real = lowest(batch.len);
         let sure = if self.bullets_are_round && self.is_tight { real } else { 0 };
         let (hits, grazes) = (hits & sure, grazes & sure);
         Verdicts { hits, grazes, unsure: real & !(hits | grazes | misses) }

@@ -1,4 +1,10 @@
-//! Walking the bits of a word.
+//! The bits of a word as a set.
+
+/// The lowest `count` bits, for a count from 1 to 64.
+#[inline(always)]
+pub(crate) fn lowest(count: usize) -> u64 {
+    u64::MAX >> (64 - count)
+}
 
 /// The places of the set bits, from the lowest.
 #[inline(always)]

@@ -6,6 +6,7 @@ pub(crate) mod exact;
 pub(crate) mod hash;
 pub mod morton;
 mod motion;
+pub(crate) mod order;
 mod pose;
 pub(crate) mod predicates;
 pub(crate) mod rounding;

@@ -136,8 +136,12 @@ impl Pose {
     /// Compares bits, which is quicker than comparing floats.
     #[inline]
     pub(crate) fn is_identity(self) -> bool {
-        let bits = |pose: Self| [pose.position.to_bits(), pose.rotation.direction().to_bits()];
-        bits(self) == bits(Self::IDENTITY)
+        self.to_bits() == Self::IDENTITY.to_bits()
+    }
+
+    #[inline]
+    pub(crate) fn to_bits(self) -> [u64; 2] {
+        [self.position.to_bits(), self.rotation.direction().to_bits()]
     }
 
     /// Places a point. The work is done in `f64` and rounded once to `f32`.

@@ -1,5 +1,7 @@
 use std::ops::{Add, AddAssign, Div, Mul, MulAssign, Neg, Sub, SubAssign};
 
+use super::order::{greater, lesser};
+
 /// A point or a direction.
 ///
 /// Functions take anything that converts to `[f32; 2]`: arrays, tuples, this type, and the vectors
@@ -89,15 +91,13 @@ impl Vec2 {
     /// The smaller of each coordinate. With a NaN the result is unspecified.
     #[inline]
     pub(crate) fn min(self, other: Self) -> Self {
-        let smaller = |a: f32, b: f32| if a < b { a } else { b };
-        Self::new(smaller(self.x, other.x), smaller(self.y, other.y))
+        Self::new(lesser(self.x, other.x), lesser(self.y, other.y))
     }
 
     /// The larger of each coordinate. With a NaN the result is unspecified.
     #[inline]
     pub(crate) fn max(self, other: Self) -> Self {
-        let larger = |a: f32, b: f32| if a > b { a } else { b };
-        Self::new(larger(self.x, other.x), larger(self.y, other.y))
+        Self::new(greater(self.x, other.x), greater(self.y, other.y))
     }
 
     #[inline]
@@ -113,7 +113,7 @@ impl Vec2 {
     /// The greater of the two coordinates. With a NaN the result is unspecified.
     #[inline]
     pub(crate) fn greater(self) -> f32 {
-        if self.x > self.y { self.x } else { self.y }
+        greater(self.x, self.y)
     }
 
     /// `|x| + |y|`: a cheap upper bound of the length, which keeps a NaN.

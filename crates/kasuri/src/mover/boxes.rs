@@ -4,6 +4,7 @@ use super::faces::{CURVE_STEP, Face};
 use super::placed::Placed;
 use crate::math::DVec2;
 use crate::math::exact::Polynomial;
+use crate::math::order::lesser;
 use crate::math::predicates::{Edge, PointGap, Reach};
 use crate::shape::Aabb;
 
@@ -51,7 +52,7 @@ pub(super) fn entry(
     };
     let ((enters_x, leaves_x), (enters_y, leaves_y)) = (times(0), times(1));
     let (axis, enters) = if enters_x > enters_y { (0, enters_x) } else { (1, enters_y) };
-    let leaves = if leaves_x < leaves_y { leaves_x } else { leaves_y };
+    let leaves = lesser(leaves_x, leaves_y);
     if enters >= latest || leaves < 0.0 || enters > leaves || (enters == leaves && !body.is_thin())
     {
         return;

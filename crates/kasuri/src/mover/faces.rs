@@ -4,6 +4,7 @@ use super::placed::Placed;
 use super::surroundings::Neighbourhood;
 use super::{Obstacle, boxes};
 use crate::math::DVec2;
+use crate::math::order::lesser;
 use crate::query::Couple;
 use crate::shape::View;
 use crate::tiles::{OneWay, Solid};
@@ -131,7 +132,7 @@ impl Faces {
                         } else if time < self.time - at_once {
                             self.count = 0;
                         }
-                        self.time = if time < self.time { time } else { self.time };
+                        self.time = lesser(time, self.time);
                         self.add(face, obstacle);
                         limit.time = ((self.time + at_once) / leg.share).min(limit.time);
                     },

@@ -8,6 +8,8 @@ use crate::math::bits::ones;
 
 /// A face is met nearly head-on if the motion into it is this many times that along it.
 const HEAD_ON: f64 = 2.0;
+/// A motion with less than this share along a slanted face has that from the rounding of its corners.
+const SQUARELY: f64 = 1e-5;
 
 impl Slide<'_> {
     /// The motion without its part into a face.
@@ -198,7 +200,8 @@ impl Slide<'_> {
             // At a corner the direction last blocked wins, and otherwise y.
             let favour = |way: DVec2| way.dot(self.last_blocked).abs() + 1e-3 * way.y.abs();
             let worth = if face.is_tied {
-                f64::from(range > self.slack()) * (1.0 + favour(face.normal.left()))
+                let leads_on = !face.is_slanted() || speed > SQUARELY * self.motion.taxicab();
+                f64::from(range > self.slack() && leads_on) * (1.0 + favour(face.normal.left()))
             } else {
                 speed
             };

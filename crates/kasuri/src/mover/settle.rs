@@ -323,12 +323,26 @@ fn short_of<'a>(body: &Placed<'a>, ideal: DVec2, around: &Neighbourhood<'_>) -> 
     let back = DVec2::from(body.position) - ideal;
     let least = (f64::from(body.slack) / back.taxicab()).max(1e-9);
     let shares = std::iter::successors(Some(least), |share| Some(4.0 * share))
-        .take_while(|&share| share < 0.5)
-        .chain([0.5, 0.75, 0.9375]);
-    shares
-        .filter_map(|share| near(body, ideal + back * share, true, around))
-        .next()
-        .unwrap_or(*body)
+        .take_while(|&share| share < 1.0);
+    let at = |share: f64| near(body, ideal + back * share, true, around);
+    let (mut blocked, mut free) = (0.0, (1.0, *body));
+    for share in shares {
+        match at(share) {
+            Some(place) => {
+                free = (share, place);
+                break;
+            }
+            None => blocked = share,
+        }
+    }
+    while free.0 - blocked > ROUNDING_DEPTH * least {
+        let share = f64::midpoint(blocked, free.0);
+        match at(share) {
+            Some(place) => free = (share, place),
+            None => blocked = share,
+        }
+    }
+    free.1
 }
 
 /// A thin body that is a step short of a wall along an axis, put flush if the wall is a box. That

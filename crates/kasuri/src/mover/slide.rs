@@ -103,7 +103,8 @@ impl Slide<'_> {
             }
             let gain = DVec2::between(start.position, self.body.position).dot(self.motion);
             let is_vain = gain <= furthest && self.settings.response == Response::Slide;
-            (furthest, self.vain_legs) = if is_vain { (furthest, self.vain_legs + 1) } else { (gain, 0) };
+            (furthest, self.vain_legs) =
+                if is_vain { (furthest, self.vain_legs + 1) } else { (gain, 0) };
             idle_legs =
                 if DVec2::between(before, self.body.position).taxicab() < IDLE * self.slack() {
                     idle_legs + 1
@@ -159,7 +160,8 @@ impl Slide<'_> {
         let is_a_step = |place: &Placed<'_>| {
             place.is_thin() && DVec2::between(start, place.position).taxicab() <= 2.0 * slack
         };
-        let stepped_off = settle::near(&self.body, self.ideal, false, self.around).filter(is_a_step);
+        let stepped_off =
+            settle::near(&self.body, self.ideal, false, self.around).filter(is_a_step);
         let Some(free) =
             stepped_off.or_else(|| escape::nearest_free(&self.body, most.into(), self.around))
         else {
@@ -285,10 +287,13 @@ impl Slide<'_> {
     #[cold]
     fn report_pinch(&mut self) {
         let Some(last) = self.moved.touches().last() else { return };
-        let back = settle::pushed(&self.body, -DVec2::from(last.normal), self.slack(), 0);
-        if let Some(touch) = settle::culprit(&self.body, &back, self.around) {
-            self.moved.add(touch);
-        }
+        let normal = DVec2::from(last.normal);
+        let along = normal.left() * normal.cross(self.motion).signum();
+        let touch = [(-normal, 1.0), (along, IDLE)].into_iter().find_map(|(way, slacks)| {
+            let place = settle::pushed(&self.body, way, slacks * self.slack(), 0);
+            settle::culprit(&self.body, &place, self.around)
+        });
+        touch.into_iter().for_each(|touch| self.moved.add(touch));
     }
 
     /// Reports all faces, but where corner meets corner only if there is no other.

@@ -20,7 +20,7 @@ pub(crate) const SQUARE_STEPS: u32 = 16;
 /// a vertex in `f32` at most 6 of its magnitude.
 const DISTANCE_ERROR: f32 = 16.0 * f32::EPSILON;
 /// Lengths below this underflow when they are squared.
-const LEAST_LENGTH: f32 = 1e-18;
+pub(super) const LEAST_LENGTH: f32 = 1e-18;
 /// Lengths above this may overflow when they are multiplied.
 const GREATEST_LENGTH: f32 = 1e18;
 /// Two rings that both have more edges are left to the exact routine, which skips distant edges.

@@ -2,6 +2,7 @@
 
 use fearless_simd::prelude::*;
 
+use super::filter::LEAST_LENGTH;
 use crate::math::{DVec2, Pose, Vec2};
 use crate::shape::{Aabb, Capsule, Circle, FramedBox, ObbForm, PolygonView, View};
 
@@ -10,8 +11,6 @@ use crate::shape::{Aabb, Capsule, Circle, FramedBox, ObbForm, PolygonView, View}
 const PLACE_ERROR: f32 = 4.0 * f32::EPSILON;
 /// An axis is off by under five epsilons, and a gap gathers two such errors and a dozen roundings.
 const LENGTH_ERROR: f32 = 32.0 * f32::EPSILON;
-/// Lengths below this underflow when they are squared.
-const LEAST_LENGTH: f32 = 1e-18;
 /// The inner radius of a shape that fills no known part of its stand-in.
 const HOLLOW: f32 = f32::NEG_INFINITY;
 

@@ -3,6 +3,7 @@
 use super::{Cell, Limit, Probe, Solid, TileMap, Wall};
 use crate::bullets::{Bullets, Trackable, bounds};
 use crate::layer::Mask;
+use crate::math::order::lesser;
 use crate::math::predicates::Edge;
 use crate::math::{DVec2, Motion, Vec2};
 use crate::query::{Impact, Sweep, cast_by, positive};
@@ -239,7 +240,7 @@ fn ray_to_box(from: Vec2, motion: DVec2, Aabb { min, max }: Aabb) -> Option<Opti
     }
     let (axis, enters, other) =
         if enters_x > enters_y { (0, enters_x, enters_y) } else { (1, enters_y, enters_x) };
-    let leaves = if leaves_x < leaves_y { leaves_x } else { leaves_y };
+    let leaves = lesser(leaves_x, leaves_y);
     let ends = if leaves < 1.0 { leaves } else { 1.0 };
     if (ends < 0.0) | (enters > ends * (1.0 + CLEAR)) {
         return Some(None);

@@ -7,6 +7,7 @@ use super::kind::Form;
 use super::{Cell, Chunk, OneWay, Side, Solid, Tile, TileMap, Wall};
 use crate::broad::Ruler;
 use crate::layer::Mask;
+use crate::math::order::lesser;
 use crate::math::{DVec2, Motion, Pose, Vec2};
 use crate::query::{Sweep, any_overlap, cast_by};
 use crate::shape::{Aabb, Obb, View};
@@ -216,8 +217,7 @@ impl<V: FnMut(Wall, &Solid<'_>, &mut Limit)> Search<'_, V> {
             if from > self.limit.time {
                 return;
             }
-            let [first, last] =
-                across.cells(from, if until < self.limit.time { until } else { self.limit.time });
+            let [first, last] = across.cells(from, lesser(until, self.limit.time));
             let (first, last) = (first.max(columns[0]), last.min(columns[1]));
             let chunks = [first >> Chunk::BITS, last >> Chunk::BITS];
             for step in 0..chunks[1] - chunks[0] + i32::from(first <= last) {

@@ -4,7 +4,7 @@ use fearless_simd::prelude::*;
 
 use super::storage::Storage;
 use crate::broad::{Block, Extents, IdPair, split_pair};
-use crate::math::bits::ones;
+use crate::math::bits::{lowest, ones};
 use crate::math::simd::columns;
 use crate::query::{SQUARE_STEPS, StandIns};
 
@@ -45,7 +45,7 @@ impl Sieve {
                 with_circle |= (a.are_circles | b.are_circles).to_bitmask() << at;
             }
         }
-        let real = u64::MAX >> (Block::LEN - len);
+        let real = lowest(len);
         (hits, open) = (hits & real, open & real);
         if only_circles || open == 0 {
             return [hits, open];

@@ -229,6 +229,14 @@ fn a_circle_keeps_its_pose_when_it_is_reshaped() {
 }
 
 #[test]
+fn a_position_is_kept_down_to_the_sign_of_a_zero_however_it_is_set() {
+    let (mut world, handles) =
+        world_of([Shape::from(Circle::new(Vec2::ZERO, 1.0)), Aabb::new([0.0; 2], [1.0; 2]).into()]);
+    world.set_positions(&handles, &[[-0.0, 0.0]; 2]).unwrap();
+    assert!(handles.iter().all(|&handle| world.position(handle).unwrap().x.is_sign_negative()));
+}
+
+#[test]
 fn worlds_and_shapes_can_go_to_other_threads() {
     let (mut world, _) = world_of([Point::new([0.0, 0.0]); 2]);
     let shared = &world;

@@ -2,6 +2,7 @@ use fearless_simd::prelude::*;
 
 use crate::broad::{Extent, Ruler};
 use crate::math::Vec2;
+use crate::math::order::{greater, lesser};
 use crate::memory::fetch;
 use crate::shape::Aabb;
 
@@ -88,14 +89,12 @@ impl Node {
             });
             pick(pick(four[0], four[2]), pick(four[1], four[3]))
         };
-        let (least, greatest) =
-            (|a, b| if a < b { a } else { b }, |a, b| if a > b { a } else { b });
         let layers = self
             .tags
             .iter()
             .fold(0, |all, &tag| all | if is_leaf { Item(tag).layer_bit() } else { tag });
         (
-            Aabb::new([fold(0, least), fold(1, least)], [fold(2, greatest), fold(3, greatest)]),
+            Aabb::new([fold(0, lesser), fold(1, lesser)], [fold(2, greater), fold(3, greater)]),
             layers,
         )
     }

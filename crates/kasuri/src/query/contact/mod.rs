@@ -7,6 +7,7 @@ mod quick;
 
 use super::{any_overlap, curved, exact, overlaps, positive};
 use crate::math::exact::Polynomial;
+use crate::math::order::greater;
 use crate::math::predicates::{Edge, PointGap, Reach};
 use crate::math::{DVec2, Motion, Vec2};
 use crate::shape::{Aabb, AsShape, Circle, Core, View};
@@ -164,8 +165,7 @@ impl Way {
     fn past(edge: Edge, turn: f64, b: &Core<'_>) -> Self {
         let Some(normal) = (edge.along().left() * -turn).unit() else { return Self::NONE };
         let behind = |deepest: f64, vertex: Vec2| {
-            let depth = DVec2::between(vertex, edge.start).dot(normal);
-            if depth > deepest { depth } else { deepest }
+            greater(DVec2::between(vertex, edge.start).dot(normal), deepest)
         };
         Self { depth: b.fold(f64::NEG_INFINITY, behind), normal }
     }

@@ -8,6 +8,7 @@ use std::sync::Arc;
 
 use super::{Aabb, Circle, check};
 use crate::error::Error;
+use crate::math::order::greater;
 use crate::math::{DVec2, Pose, Vec2};
 
 /// A solid polygon: convex or concave, in either winding.
@@ -238,10 +239,4 @@ impl<'a> PolygonView<'a> {
     pub(crate) fn unplaced_enclosure(&self) -> Circle {
         self.outline.enclosure
     }
-}
-
-/// Unlike [`f32::max`], it is one instruction.
-#[inline(always)]
-fn greater(a: f32, b: f32) -> f32 {
-    if a > b { a } else { b }
 }

@@ -225,7 +225,7 @@ impl Storage {
 
     #[inline(always)]
     fn take_pose(&mut self, id: u32, pose: Pose, outline: Outline) {
-        if self.pose(id) != pose {
+        if self.pose(id).to_bits() != pose.to_bits() {
             self.bodies[id as usize].pose = pose;
             self.set_outline(id, outline);
         }

@@ -6,7 +6,7 @@ use fearless_simd::prelude::*;
 use super::{Form, Storage};
 use crate::broad::{Block, Extent};
 use crate::error::Error;
-use crate::math::bits::ones;
+use crate::math::bits::{lowest, ones};
 use crate::math::simd;
 use crate::memory::{copy_into, make_room};
 use crate::shape::{Aabb, View, check};
@@ -63,7 +63,7 @@ fn list_outside<S: Simd>(
     let mut block = Block::new();
     for ids in ids.chunks(Block::LEN) {
         block.fetch(extents, ids);
-        let mut left = u64::MAX >> (Block::LEN - ids.len());
+        let mut left = lowest(ids.len());
         for &Aabb { min, max } in regions {
             for at in (0..Block::LEN).step_by(S::f32s::LEN) {
                 let [x, y] = block.spans(simd, at);
