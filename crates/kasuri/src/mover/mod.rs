@@ -27,7 +27,7 @@ use crate::error::Error;
 use crate::layer::{Layer, Mask};
 use crate::math::{Pose, Rotation, Vec2};
 use crate::shape::{Shape, check};
-use crate::tiles::TileMap;
+use crate::tiles::{Bookmark, TileMap};
 use crate::world::{Filter, World};
 
 /// What a [`Mover`] does when a wall blocks it.
@@ -68,6 +68,7 @@ pub struct Mover {
     /// The normal of the wall that blocked it last, or zero.
     last_blocked: Vec2,
     settings: Settings,
+    bookmark: Bookmark,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -92,7 +93,13 @@ impl Mover {
             most_push: None,
         };
         let outline = Outline::new(shape.into(), Rotation::IDENTITY)?;
-        let mut mover = Self { outline, position: Vec2::ZERO, last_blocked: Vec2::ZERO, settings };
+        let mut mover = Self {
+            outline,
+            position: Vec2::ZERO,
+            last_blocked: Vec2::ZERO,
+            settings,
+            bookmark: Bookmark::NONE,
+        };
         mover.set_position(position).map(|()| mover)
     }
 

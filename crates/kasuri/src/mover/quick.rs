@@ -44,6 +44,7 @@ pub(super) fn slide(mover: &mut Mover, map: &TileMap, motion: Vec2, moved: &mut 
     let is_known = map.full_tiles_near(
         way,
         mover.settings.layers,
+        &mut mover.bookmark,
         #[inline(always)]
         |cell, tile, bounds| {
             let gap =
@@ -71,11 +72,9 @@ pub(super) fn slide(mover: &mut Mover, map: &TileMap, motion: Vec2, moved: &mut 
     let axis = usize::from(is_blocked[1]);
     // A box drops into a gap of just its own length, which a round end bridges.
     let overlap = if body.radius > margin { 0.0 } else { f64::from(margin) };
-    let next = Some(next[axis]).filter(|&(start, ..)| {
-        (start + overlap <= ends[axis]) & !lasts[axis] & (is_blocked != [true; 2])
-    });
-    lasts[axis] |= next.is_some();
-    let is_cornered = is_blocked == [true; 2];
+    let (is_cornered, (next_start, next_cell, next_tile)) = (is_blocked == [true; 2], next[axis]);
+    let reaches_next = (next_start + overlap <= ends[axis]) & !lasts[axis] & !is_cornered;
+    lasts[axis] |= reaches_next;
     if !(is_cornered | (is_blocked[axis] & lasts[axis] & !is_cluttered[1 - axis])) {
         return false;
     }
@@ -92,8 +91,8 @@ pub(super) fn slide(mover: &mut Mover, map: &TileMap, motion: Vec2, moved: &mut 
     for &(cell, tile, is_on_y) in &contacts.walls[..contacts.count] {
         moved.push_in_order(touch(cell, tile, is_on_y.into()));
     }
-    if let Some((_, cell, tile)) = next {
-        moved.add(touch(cell, tile, axis));
+    if reaches_next {
+        moved.add(touch(next_cell, next_tile, axis));
     }
     true
 }

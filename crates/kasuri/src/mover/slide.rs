@@ -21,17 +21,24 @@ pub(super) const SLIVER: f64 = 3.0;
 /// A bounce that is off an axis by less than this share of itself runs along it.
 const ALONG_AXIS: f64 = 1e-12;
 
+/// Inlined, as the outcome is large, and each return of it would be a copy.
+#[inline(always)]
 pub(super) fn run(mover: &mut Mover, all: &Surroundings<'_>, motion: Vec2) -> Moved {
     let motion = if (mover.position + motion * 2.0).is_finite() { motion } else { Vec2::ZERO };
     let mut moved = Moved::freely(mover.position + motion, motion);
-    if !(all.world.is_none() && quick::slide(mover, all.map, motion, &mut moved)) {
-        in_general(mover, all, motion, &mut moved);
-    }
-    mover.position = moved.position;
+    heed_walls(mover, all, motion, &mut moved);
     moved
 }
 
 /// `moved` starts as the free move.
+#[inline(never)]
+fn heed_walls(mover: &mut Mover, all: &Surroundings<'_>, motion: Vec2, moved: &mut Moved) {
+    if !(all.world.is_none() && quick::slide(mover, all.map, motion, moved)) {
+        in_general(mover, all, motion, moved);
+    }
+    mover.position = moved.position;
+}
+
 #[inline(never)]
 fn in_general(mover: &mut Mover, all: &Surroundings<'_>, motion: Vec2, moved: &mut Moved) {
     let body = mover.outline.at(mover.position, all.map.tile_size());

@@ -1,71 +1,78 @@
-//! The tiles of the chunks that hold something.
+//! Finding the chunks that hold something.
 
 use std::collections::HashMap;
 
+use super::block::Block;
 use super::{Cell, Chunk, Tile};
 use crate::math::hash::QuickHash;
 
-pub(super) const SIDE: usize = Chunk::SIDE as usize;
 /// Squares of 2^this chunks a side know whether they hold any, so that searches can skip them.
 const REGION_BITS: [u32; 5] = [5, 10, 15, 20, 25];
 
 #[derive(Clone, Debug)]
-#[repr(C)]
-pub(super) struct Block {
-    /// A bit for each tile that blocks some layer.
-    pub(super) rows: [u16; SIDE],
-    pub(super) tiles: [Tile; Chunk::AREA],
-    /// How many tiles are not the absent one.
-    unusual: u16,
-}
-
-#[derive(Clone, Debug)]
 pub(super) struct Chunks {
-    blocks: HashMap<u64, Box<Block>, QuickHash>,
+    /// In no order.
+    blocks: Vec<Block>,
+    indices: HashMap<Key, u32, QuickHash>,
     /// What every other chunk is.
-    absent: Box<Block>,
+    absent: Block,
     /// The number of chunks in each region that has any.
-    regions: HashMap<RegionKey, u32, QuickHash>,
+    regions: HashMap<Key, u32, QuickHash>,
 }
 
 /// It is packed, as a lone chunk has a region of each size to itself.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[repr(Rust, packed(4))]
-struct RegionKey(u64);
+struct Key(u64);
 
-#[inline(always)]
-fn key(Chunk { x, y }: Chunk) -> u64 {
-    u64::from(x.cast_unsigned()) << 32 | u64::from(y.cast_unsigned())
+impl Key {
+    #[inline(always)]
+    fn of(Chunk { x, y }: Chunk) -> Self {
+        Self(u64::from(x.cast_unsigned()) << 32 | u64::from(y.cast_unsigned()))
+    }
+
+    fn of_region(Chunk { x, y }: Chunk, bits: u32) -> Self {
+        Self::of(Chunk::new((x >> bits) + (bits << 24) as i32, y >> bits))
+    }
 }
 
-fn region_key(Chunk { x, y }: Chunk, bits: u32) -> RegionKey {
-    RegionKey(key(Chunk::new((x >> bits) + (bits << 24) as i32, y >> bits)))
+/// Where a chunk was last found. It is only a guess, which changes no result, so all are equal.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Bookmark(u32);
+
+impl Bookmark {
+    pub(crate) const NONE: Self = Self(u32::MAX);
 }
 
-impl Block {
-    fn new(tiles: [Tile; Chunk::AREA], absent: Tile, blocks: impl Fn(Tile) -> bool) -> Self {
-        let row = |y: usize| {
-            (0..SIDE).fold(0, |bits, x| bits | u16::from(blocks(tiles[y * SIDE + x])) << x)
-        };
-        let unusual = tiles.iter().filter(|&&tile| tile != absent).count() as u16;
-        Self { rows: std::array::from_fn(row), tiles, unusual }
+impl PartialEq for Bookmark {
+    fn eq(&self, _: &Self) -> bool {
+        true
     }
 }
 
 impl Chunks {
     pub(super) fn new(absent: Tile, blocks: impl Fn(Tile) -> bool) -> Self {
-        let absent = Box::new(Block::new([absent; Chunk::AREA], absent, blocks));
-        Self { blocks: HashMap::default(), absent, regions: HashMap::default() }
+        Self {
+            blocks: Vec::new(),
+            indices: HashMap::default(),
+            absent: Block::new(Chunk::new(0, 0), &[absent; _], absent, blocks),
+            regions: HashMap::default(),
+        }
     }
 
     #[inline]
     pub(super) fn absent(&self) -> Tile {
-        self.absent.tiles[0]
+        self.absent.tiles()[0]
+    }
+
+    #[inline(always)]
+    fn index_of(&self, chunk: Chunk) -> Option<usize> {
+        self.indices.get(&Key::of(chunk)).map(|&index| index as usize)
     }
 
     #[inline(always)]
     pub(super) fn stored(&self, chunk: Chunk) -> Option<&Block> {
-        self.blocks.get(&key(chunk)).map(Box::as_ref)
+        self.blocks.get(self.index_of(chunk)?)
     }
 
     #[inline(always)]
@@ -73,36 +80,46 @@ impl Chunks {
         self.stored(chunk).unwrap_or(&self.absent)
     }
 
+    /// The same as [`block`](Self::block), and quicker if the bookmark was last used for this chunk.
+    #[inline(always)]
+    pub(super) fn block_by(&self, bookmark: &mut Bookmark, chunk: Chunk) -> &Block {
+        match self.blocks.get(bookmark.0 as usize) {
+            Some(block) if block.place == chunk => block,
+            _ => {
+                *bookmark = self.index_of(chunk).map_or(Bookmark::NONE, |at| Bookmark(at as u32));
+                self.blocks.get(bookmark.0 as usize).unwrap_or(&self.absent)
+            }
+        }
+    }
+
     #[inline]
     pub(super) fn get(&self, cell: Cell) -> Tile {
-        self.block(cell.chunk()).tiles[cell.index_in_chunk()]
+        self.block(cell.chunk()).tiles()[cell.index_in_chunk()]
     }
 
     /// In no order.
     pub(super) fn places(&self) -> impl ExactSizeIterator<Item = Chunk> {
-        self.blocks.keys().map(|&key| Chunk::new((key >> 32) as i32, key as i32))
+        self.blocks.iter().map(|block| block.place)
     }
 
     /// True only if no chunk from `first` to `last` is stored.
     pub(super) fn are_absent(&self, first: Chunk, last: Chunk) -> bool {
         let differing = ((first.x ^ last.x) | (first.y ^ last.y)).cast_unsigned();
         match REGION_BITS.into_iter().find(|&bits| differing >> bits == 0) {
-            Some(bits) => !self.regions.contains_key(&region_key(first, bits)),
+            Some(bits) => !self.regions.contains_key(&Key::of_region(first, bits)),
             None => self.blocks.is_empty(),
         }
     }
 
     pub(super) fn set(&mut self, cell: Cell, tile: Tile, blocks: bool) {
-        let (chunk, index, absent) = (cell.chunk(), cell.index_in_chunk(), self.absent());
-        if tile != absent && self.stored(chunk).is_none() {
-            self.store(chunk, Block::clone(&self.absent));
-        }
-        let Some(block) = self.blocks.get_mut(&key(chunk)) else { return };
-        let before = std::mem::replace(&mut block.tiles[index], tile);
-        block.unusual = block.unusual + u16::from(tile != absent) - u16::from(before != absent);
-        let (row, column) = (&mut block.rows[index / SIDE], index % SIDE);
-        *row = *row & !(1 << column) | u16::from(blocks) << column;
-        if block.unusual == 0 {
+        let (chunk, absent) = (cell.chunk(), self.absent());
+        let index = match self.index_of(chunk) {
+            Some(index) => index,
+            None if tile == absent => return,
+            None => self.add(self.absent.copied_to(chunk)),
+        };
+        self.blocks[index].set(cell.index_in_chunk(), tile, absent, blocks);
+        if self.blocks[index].is_blank() {
             self.remove(chunk);
         }
     }
@@ -110,32 +127,43 @@ impl Chunks {
     pub(super) fn set_all(
         &mut self,
         chunk: Chunk,
-        tiles: [Tile; Chunk::AREA],
+        tiles: &[Tile; Chunk::AREA],
         blocks: impl Fn(Tile) -> bool,
     ) {
-        match Block::new(tiles, self.absent(), blocks) {
-            Block { unusual: 0, .. } => _ = self.remove(chunk),
-            block => self.store(chunk, block),
+        let absent = self.absent();
+        match self.index_of(chunk) {
+            _ if tiles == self.absent.tiles() => _ = self.remove(chunk),
+            Some(index) => self.blocks[index].set_all(tiles, absent, blocks),
+            None => _ = self.add(Block::new(chunk, tiles, absent, blocks)),
         }
     }
 
-    fn store(&mut self, chunk: Chunk, block: Block) {
-        if let Some(stored) = self.blocks.get_mut(&key(chunk)) {
-            return **stored = block;
+    /// Returns its index.
+    fn add(&mut self, block: Block) -> usize {
+        let index = self.blocks.len();
+        for bits in REGION_BITS {
+            *self.regions.entry(Key::of_region(block.place, bits)).or_default() += 1;
         }
-        self.blocks.insert(key(chunk), Box::new(block));
-        REGION_BITS
-            .into_iter()
-            .for_each(|bits| *self.regions.entry(region_key(chunk, bits)).or_default() += 1);
+        self.indices.insert(Key::of(block.place), index as u32);
+        if index == self.blocks.capacity() {
+            // Doubling would take a chunk past three bytes a tile.
+            self.blocks.reserve_exact(1 + index / 4);
+        }
+        self.blocks.push(block);
+        index
     }
 
     pub(super) fn remove(&mut self, chunk: Chunk) -> Option<[Tile; Chunk::AREA]> {
-        let block = self.blocks.remove(&key(chunk))?;
-        for key in REGION_BITS.map(|bits| region_key(chunk, bits)) {
+        let index = self.indices.remove(&Key::of(chunk))?;
+        let block = self.blocks.swap_remove(index as usize);
+        if let Some(moved) = self.blocks.get(index as usize) {
+            self.indices.entry(Key::of(moved.place)).and_modify(|own| *own = index);
+        }
+        for key in REGION_BITS.map(|bits| Key::of_region(chunk, bits)) {
             if *self.regions.entry(key).and_modify(|count| *count -= 1).or_default() == 0 {
                 self.regions.remove(&key);
             }
         }
-        Some(block.tiles)
+        Some(*block.tiles())
     }
 }

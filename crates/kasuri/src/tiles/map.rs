@@ -2,6 +2,7 @@
 
 use std::fmt;
 
+use super::block::Block;
 use super::chunks::Chunks;
 use super::free::FreeWalls;
 use super::grid::Grid;
@@ -131,7 +132,7 @@ impl TileMap {
         let mut chunks = Chunks::new(tile, blocks);
         self.chunks
             .places()
-            .for_each(|chunk| chunks.set_all(chunk, self.chunks.block(chunk).tiles, blocks));
+            .for_each(|chunk| chunks.set_all(chunk, self.chunks.block(chunk).tiles(), blocks));
         self.chunks = chunks;
         Ok(())
     }
@@ -156,7 +157,7 @@ impl TileMap {
     /// The tiles of a chunk, row by row, if it is stored.
     #[inline]
     pub fn chunk(&self, chunk: impl Into<[i32; 2]>) -> Option<&[Tile; Chunk::AREA]> {
-        self.chunks.stored(Chunk::of(chunk)).map(|block| &block.tiles)
+        self.chunks.stored(Chunk::of(chunk)).map(Block::tiles)
     }
 
     /// Replaces all tiles of a chunk, row by row.
@@ -174,7 +175,7 @@ impl TileMap {
         }
         let kinds = &self.kinds;
         self.chunks
-            .set_all(chunk, *tiles, |tile| kinds[usize::from(tile.number())].blocks != Mask::NONE);
+            .set_all(chunk, tiles, |tile| kinds[usize::from(tile.number())].blocks != Mask::NONE);
         Ok(())
     }
 

@@ -15,6 +15,7 @@
 //! # Ok::<(), kasuri::Error>(())
 //! ```
 
+mod block;
 mod cell;
 mod chunks;
 mod free;
@@ -29,6 +30,7 @@ mod search;
 mod wall;
 
 pub use cell::{Cell, Chunk};
+pub(crate) use chunks::Bookmark;
 pub use kind::{Corner, Side, Tile, TileKind};
 pub use map::TileMap;
 pub use occupants::Occupants;

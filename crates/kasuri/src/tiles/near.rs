@@ -1,8 +1,8 @@
 //! The quick way to the few cells around a small box, for movers and bullets.
 
-use super::chunks::{Block, SIDE};
+use super::block::{Block, SIDE};
 use super::kind::Form;
-use super::{Cell, Chunk, Limit, Probe, Tile, TileKind, TileMap};
+use super::{Bookmark, Cell, Chunk, Limit, Probe, Tile, TileKind, TileMap};
 use crate::layer::Mask;
 use crate::math::bits::ones;
 use crate::math::{DVec2, Vec2};
@@ -43,15 +43,16 @@ impl TileMap {
         &self,
         bounds: Aabb,
         layers: Mask,
+        bookmark: &mut Bookmark,
         mut visit: impl FnMut(Cell, Tile, Aabb),
     ) -> bool {
         let Some([first, last]) = self.few_cells(bounds).filter(|_| self.overhang <= 0.0) else {
             return false;
         };
         let (corner, far) = (first.chunk(), last.chunk());
-        let mut blocks = [[self.chunks.block(corner); 2]; 2];
+        let mut blocks = [[self.chunks.block_by(bookmark, corner); 2]; 2];
         if far != corner {
-            blocks = self.blocks_between(corner, far);
+            blocks = self.blocks_between(blocks[0][0], corner, far);
         }
         // A byte for each row. Four rows are read whether they count or not, which saves wrong guesses.
         let [skipped, below] = [first.x, first.y].map(|at| (at & (Chunk::SIDE - 1)) as usize);
@@ -66,7 +67,7 @@ impl TileMap {
         for place in ones((four(0) | if height > 4 { four(4) } else { 0 }) & wanted) {
             let (x, y) = (skipped + place % 8, below + place / 8);
             let cell = Cell::new(first.x + (place % 8) as i32, first.y + (place / 8) as i32);
-            let tile = blocks[y / SIDE % 2][x / SIDE % 2].tiles[y % SIDE * SIDE + x % SIDE];
+            let tile = blocks[y / SIDE % 2][x / SIDE % 2].wall(y % SIDE * SIDE + x % SIDE);
             match &self.kinds[usize::from(tile.number())] {
                 kind if kind.blocks & layers == Mask::NONE => {}
                 TileKind { form: Form::Full, .. } => {
@@ -78,9 +79,24 @@ impl TileMap {
         self.free.is_empty() || !self.has_free_wall_in(bounds, layers)
     }
 
+    /// `first` is the block of `corner`.
     #[inline(never)]
-    fn blocks_between(&self, corner: Chunk, far: Chunk) -> [[&Block; 2]; 2] {
-        [corner.y, far.y].map(|y| [corner.x, far.x].map(|x| self.chunks.block(Chunk::new(x, y))))
+    fn blocks_between<'a>(
+        &'a self,
+        first: &'a Block,
+        corner: Chunk,
+        far: Chunk,
+    ) -> [[&'a Block; 2]; 2] {
+        let last = self.chunks.block(far);
+        let (beside, below) = match [far.x == corner.x, far.y == corner.y] {
+            [true, _] => (first, last),
+            [_, true] => (last, first),
+            _ => (
+                self.chunks.block(Chunk::new(far.x, corner.y)),
+                self.chunks.block(Chunk::new(corner.x, far.y)),
+            ),
+        };
+        [[first, beside], [below, last]]
     }
 
     #[inline(never)]

@@ -1,6 +1,6 @@
 //! The first wall on the way of a ray, a shape or a bullet.
 
-use super::{Cell, Limit, Probe, Solid, TileMap, Wall};
+use super::{Bookmark, Cell, Limit, Probe, Solid, TileMap, Wall};
 use crate::bullets::{Bullets, Trackable, bounds};
 use crate::layer::Mask;
 use crate::math::order::lesser;
@@ -119,7 +119,8 @@ impl TileMap {
     #[inline(always)]
     fn is_surely_clear(&self, bounds: Aabb, layers: Mask) -> bool {
         let mut meets = false;
-        self.full_tiles_near(bounds, layers, |_, _, wall| meets |= wall.meets(bounds)) && !meets
+        let visit = |_, _, wall: Aabb| meets |= wall.meets(bounds);
+        self.full_tiles_near(bounds, layers, &mut { Bookmark::NONE }, visit) && !meets
     }
 
     fn first_on(&self, sweep: &Sweep<'_>, layers: Mask) -> Option<WallHit> {

@@ -242,7 +242,7 @@ impl<V: FnMut(Wall, &Solid<'_>, &mut Limit)> Search<'_, V> {
                     if across.times(cell.x, cell.x).0 > self.limit.time {
                         break;
                     }
-                    self.enter(cell, block.tiles[cell.index_in_chunk()]);
+                    self.enter(cell, block.wall(cell.index_in_chunk()));
                 }
             }
         }

@@ -2,9 +2,10 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use kasuri::tiles::{Cell, Chunk, Corner, Occupants, Tile, TileKind, TileMap};
-use kasuri::{Aabb, Circle, Mask, Point};
+use kasuri::tiles::{Cell, Chunk, Corner, Occupants, Tile, TileKind, TileMap, Wall};
+use kasuri::{Aabb, Circle, Mask, Mover, Obstacle, Point, Vec2};
 use rand::Rng;
+use rand_pcg::Pcg64;
 
 use crate::draw::{self, seeded};
 
@@ -52,6 +53,31 @@ fn a_map_holds_what_was_set_and_stores_only_chunks_with_something() {
                 );
             }
         }
+    }
+}
+
+#[test]
+fn one_mover_meets_the_tile_that_is_there_now_in_either_of_two_changing_maps() {
+    let (mut rng, mut maps) = (seeded(157), [(); 2].map(|()| TileMap::new([16.0; 2]).unwrap()));
+    let [other_wall, _] = maps.each_mut().map(|map| map.define(TileKind::full()).unwrap());
+    let mut mover = Mover::new(Aabb::from_center([0.0; 2], [6.0; 2]), [0.0; 2]).unwrap();
+    let any_cell =
+        |rng: &mut Pcg64| Cell::from([(); 2].map(|()| [-9, 0, 15][rng.random_range(0..3)]));
+    for _ in 0..20_000 {
+        let (map, cell) = (&mut maps[rng.random_range(0..2)], any_cell(&mut rng));
+        match (rng.random_range(0..9), map.chunk(cell.chunk()).copied()) {
+            (0, _) => _ = map.remove_chunk(cell.chunk()),
+            (1, Some(tiles)) => map.set_chunk(cell.chunk(), &tiles).unwrap(),
+            (pick, _) => map.set(cell, [Tile::EMPTY, Tile::WALL, other_wall][pick % 3]).unwrap(),
+        }
+        let ahead = any_cell(&mut rng);
+        let start = map.cell_bounds(ahead).center() - Vec2::new(14.0, 0.0);
+        mover.set_position(start).unwrap();
+        let moved = mover.slide(map, [3.0, 0.0]);
+        let wanted = Some(map.get(ahead)).filter(|&tile| tile != Tile::EMPTY);
+        let wanted = wanted.map(|tile| Wall::Cell(ahead, tile));
+        assert_eq!(moved.touches().first().map(|touch| touch.obstacle), wanted.map(Obstacle::Wall));
+        assert_eq!(map.ray(start, [14.0, 0.0], Mask::ALL).map(|hit| hit.wall), wanted);
     }
 }
 
