@@ -176,7 +176,11 @@ impl<S: Simd> StandIns<S> {
         let (least, most) = (inner + to_inner - slack, outer + to_outer + slack);
 
         // The widest gap along a side's normal is the depth of an overlap, and otherwise at most the distance.
-        let gap = seen[0].gap().max(seen[1].gap());
+        let first_gap = seen[0].gap();
+        if wanted & !first_gap.simd_gt(most).to_bitmask() == 0 {
+            return [0, wanted];
+        }
+        let gap = first_gap.max(seen[1].gap());
         if wanted & !gap.simd_gt(most).to_bitmask() == 0 {
             return [0, wanted];
         }

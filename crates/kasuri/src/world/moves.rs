@@ -107,8 +107,7 @@ impl World {
             }
         }
         moves().try_for_each(|(Handle { index, .. }, value)| {
-            let Pose { position, rotation } = own(&self.storage, index, value);
-            self.storage.place(index, position, rotation)
+            self.storage.place_inline(index, own(&self.storage, index, value))
         })
     }
 }

@@ -206,7 +206,12 @@ impl Storage {
         position: Vec2,
         rotation: Rotation,
     ) -> Result<(), Error> {
-        let pose = Pose { position, rotation };
+        self.place_inline(id, Pose { position, rotation })
+    }
+
+    /// [`place`](Self::place), for a loop over many.
+    #[inline(always)]
+    pub(in crate::world) fn place_inline(&mut self, id: u32, pose: Pose) -> Result<(), Error> {
         // An outline that came by way of a `Result` would go through memory, at twice the cost.
         match self.linked(id) {
             Some(Linked { shape, stand_in: Some(own), start: None, .. })
@@ -215,7 +220,7 @@ impl Storage {
                 self.take_pose(id, pose, Outline::by_stand_in(shape, own, pose));
             }
             None if self.slots[id as usize].form == Form::Centered && check::pose(pose).is_ok() => {
-                let circle = Circle { center: position, ..self.unplaced_circle(id) };
+                let circle = Circle { center: pose.position, ..self.unplaced_circle(id) };
                 self.take_pose(id, pose, circle.into());
             }
             _ => self.take_pose(id, pose, self.outline_at(id, pose)?),
