@@ -11,7 +11,7 @@ use crate::tiles::{OneWay, Solid};
 
 const MOST_FACES: usize = 6;
 /// Faces that are met within this share of the slack are met at once.
-const AT_ONCE: f64 = 1e-3;
+pub(super) const AT_ONCE: f64 = 1e-3;
 /// A face that is met less squarely than this may be one that the body is sliding along.
 pub(super) const GLANCING: f64 = 0.01;
 /// A motion that closes on a face by less than this share of itself runs along it.

@@ -339,6 +339,19 @@ fn where_a_face_ends_in_a_corner_the_blocked_direction_resumes_at_once() {
 }
 
 #[test]
+fn a_seam_tilts_no_normal_however_near_it_a_round_body_is() {
+    let (mut map, world) = (TileMap::new([16.0; 2]).unwrap(), World::new());
+    (-2..2).for_each(|x| map.set([x, 6], Tile::WALL).unwrap());
+    for step in -400..=400 {
+        let x = step as f32 * 5e-6;
+        let mut ball = Mover::new(Circle::new(Vec2::ZERO, 8.0), [x, 88.0]).unwrap();
+        let moved = ball.slide_among(&map, &world, Mask::ALL, [3.0, 23.0]);
+        assert!(moved.touches().iter().all(|touch| touch.normal.x == 0.0), "{x}: {moved:?}");
+        assert_eq!(moved.left, Vec2::new(0.0, 23.0), "{x}");
+    }
+}
+
+#[test]
 fn the_quick_moves_are_just_those_of_the_general_routine() {
     // With a world, even an empty one, every move takes the general routine.
     let (mut rng, world) = (seeded(133), World::new());
