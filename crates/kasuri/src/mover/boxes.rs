@@ -1,6 +1,6 @@
 //! An upright body against a box, in closed form. Along an axis, every comparison is exact.
 
-use super::faces::{AT_ONCE, CURVE_STEP, Face};
+use super::faces::{CURVE_STEP, Face, LEVEL};
 use super::placed::Placed;
 use crate::math::DVec2;
 use crate::math::exact::Polynomial;
@@ -10,8 +10,6 @@ use crate::shape::Aabb;
 
 /// A curve that is entered by less than this share of its squared radius is only grazed.
 const GRAZE: f64 = 1e-12;
-/// For this share of its radius, a curve is as good as level.
-const LEVEL: f64 = 1e-3;
 
 /// The shifts at which the body's core meets the wall run from the first to the second.
 #[inline(always)]
@@ -72,9 +70,8 @@ pub(super) fn entry(
             is_tied,
         }
     };
-    // So far past a seam, a round body meets both tiles at once, which must not tilt the normal.
-    let past = lesser((2.0 * radius * AT_ONCE * f64::from(body.slack)).sqrt(), LEVEL * radius);
-    let aside = at.on(1 - axis);
+    // Rounding takes a round body a little past a seam, which must not tilt the normal there.
+    let (aside, past) = (at.on(1 - axis), f64::from(body.slack).min(LEVEL * radius));
     if radius == 0.0 || (aside >= low.on(1 - axis) - past && aside <= high.on(1 - axis) + past) {
         let is_tied = radius == 0.0 && enters_x == enters_y;
         if enters >= 0.0 {

@@ -11,11 +11,13 @@ use crate::tiles::{OneWay, Solid};
 
 const MOST_FACES: usize = 6;
 /// Faces that are met within this share of the slack are met at once.
-pub(super) const AT_ONCE: f64 = 1e-3;
+const AT_ONCE: f64 = 1e-3;
 /// A face that is met less squarely than this may be one that the body is sliding along.
 pub(super) const GLANCING: f64 = 0.01;
 /// A motion that closes on a face by less than this share of itself runs along it.
 const PARALLEL: f64 = 1e-9;
+/// For this share of its radius, a curve is as good as level.
+pub(super) const LEVEL: f64 = 1e-3;
 /// Round a curve, the body goes straight for this share of the radius at a time.
 pub(super) const CURVE_STEP: f64 = 0.125;
 
@@ -36,6 +38,13 @@ impl Face {
     #[inline(always)]
     pub(super) fn is_slanted(&self) -> bool {
         self.normal.x * self.normal.y != 0.0
+    }
+
+    /// Whether their normals are all but the same, as are a face's and that of the corner at a seam.
+    #[inline(always)]
+    fn is_tilted_from(&self, other: &Self) -> bool {
+        let tilt = (self.normal - other.normal).taxicab();
+        tilt > 0.0 && tilt < LEVEL
     }
 }
 
@@ -104,6 +113,14 @@ impl Faces {
         }
     }
 
+    #[cold]
+    fn drop_tilted_from(&mut self, face: &Face) {
+        let (all, count) = (self.all, std::mem::take(&mut self.count));
+        for &(other, obstacle) in all[..count].iter().filter(|met| !met.0.is_tilted_from(face)) {
+            self.add(other, obstacle);
+        }
+    }
+
     /// Finds the faces that block a leg. Returns whether there are any.
     #[inline]
     pub(super) fn find(&mut self, body: &Placed<'_>, leg: Leg, around: &Neighbourhood<'_>) -> bool {
@@ -131,6 +148,13 @@ impl Faces {
                             return;
                         } else if time < self.time - at_once {
                             self.count = 0;
+                        } else if self.list().iter().any(|(met, _)| met.is_tilted_from(&face)) {
+                            // Just past a seam, a round body must heed only what it meets first.
+                            if time > self.time {
+                                return;
+                            } else if time < self.time {
+                                self.drop_tilted_from(&face);
+                            }
                         }
                         self.time = lesser(time, self.time);
                         self.add(face, obstacle);

@@ -340,14 +340,30 @@ fn where_a_face_ends_in_a_corner_the_blocked_direction_resumes_at_once() {
 
 #[test]
 fn a_seam_tilts_no_normal_however_near_it_a_round_body_is() {
-    let (mut map, world) = (TileMap::new([16.0; 2]).unwrap(), World::new());
-    (-2..2).for_each(|x| map.set([x, 6], Tile::WALL).unwrap());
-    for step in -400..=400 {
-        let x = step as f32 * 5e-6;
-        let mut ball = Mover::new(Circle::new(Vec2::ZERO, 8.0), [x, 88.0]).unwrap();
-        let moved = ball.slide_among(&map, &world, Mask::ALL, [3.0, 23.0]);
-        assert!(moved.touches().iter().all(|touch| touch.normal.x == 0.0), "{x}: {moved:?}");
-        assert_eq!(moved.left, Vec2::new(0.0, 23.0), "{x}");
+    let ([mut tiled, mut free], world) =
+        ([(); 2].map(|()| TileMap::new([16.0; 2]).unwrap()), World::new());
+    for cell in [[-1, 6], [0, 6]] {
+        tiled.set(cell, Tile::WALL).unwrap();
+        let corners = tiled.cell_bounds(cell).corners();
+        free.add_wall(Polygon::new(corners).unwrap(), Tile::WALL).unwrap();
+    }
+    let shapes: [Shape; 3] = [
+        Circle::new(Vec2::ZERO, 8.0).into(),
+        Capsule::new(Vec2::ZERO, [3.0, -5.0], 8.0).into(),
+        Ellipse::new(Vec2::ZERO, [6.0, 8.0], 0.0).into(),
+    ];
+    for (map, shape) in
+        [&tiled, &free].into_iter().flat_map(|map| shapes.iter().map(move |shape| (map, shape)))
+    {
+        for (step, speed) in (-400..=400).flat_map(|step| [(step, 3.0), (step, -3.0)]) {
+            let x = step as f32 * 5e-6;
+            let mut mover = Mover::new(shape, [x, 87.9]).unwrap();
+            let flush = mover.slide(map, [0.0, 0.2]).position.y;
+            mover.set_position([x, flush]).unwrap();
+            let moved = mover.slide_among(map, &world, Mask::ALL, [speed, 23.0]);
+            let is_level = moved.touches().iter().all(|touch| touch.normal.x == 0.0);
+            assert!(is_level && moved.left.x == 0.0, "{shape:?} at {x}: {moved:?}");
+        }
     }
 }
 
