@@ -24,7 +24,7 @@ const ACTS: [(&str, Act, u64); 4] = [
     ("pairs of shapes", pairs::play, 0xf09c_4529_265b_550a),
     ("a crowd", crowd::play, 0xb116_5b57_c072_c908),
     ("bullets", bullets::play, 0x938e_be53_d735_8f3c),
-    ("walks in dungeons", walks::play, 0xed95_76f7_cfd6_e212),
+    ("walks in dungeons", walks::play, 0x31e5_4e8c_06f9_963d),
 ];
 
 /// The hash after each act.
