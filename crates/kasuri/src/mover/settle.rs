@@ -165,13 +165,33 @@ fn slip_through(
 
 /// Whether a short step takes a body into a one-way face from outside.
 pub(super) fn slips(from: &Placed<'_>, to: &Placed<'_>, around: &Neighbourhood<'_>) -> bool {
-    let mut slips = false;
+    slip_depth(from, to, around).is_some()
+}
+
+/// The deepest that it is then in one.
+fn slip_depth(from: &Placed<'_>, to: &Placed<'_>, around: &Neighbourhood<'_>) -> Option<f64> {
+    let mut deepest = None;
     around.visit(to, DVec2::ZERO, |_, solid, _| {
         if let Solid::OneWay(one_way) = solid {
-            slips |= slip_through(from, to, one_way, around.heading).is_some();
+            let depth = slip_through(from, to, one_way, around.heading).map(|(depth, _)| depth);
+            deepest = if depth > deepest { depth } else { deepest };
         }
     });
-    slips
+    deepest
+}
+
+/// Whether pushes out of other walls have taken a body from `ideal` so deep into a one-way face that it
+/// seems to have come from behind.
+#[inline(never)]
+fn is_pushed_through(
+    from: &Placed<'_>,
+    ideal: DVec2,
+    to: &Placed<'_>,
+    around: &Neighbourhood<'_>,
+) -> bool {
+    let is_shallow = |depth: f64| depth <= ROUNDING_DEPTH * f64::from(to.slack);
+    slips(from, to, around)
+        && slip_depth(from, &from.at(ideal.rounded()), around).is_none_or(is_shallow)
 }
 
 /// A body that is a hair's breadth inside a one-way face, put back outside. Shifting the origin can
@@ -212,7 +232,9 @@ pub(super) fn near<'a>(
             return None;
         }
         let Some((depth, normal)) = fault(&place, is_coming.then_some(body), around) else {
-            return Some(place);
+            let is_through =
+                pushes > 0 && is_coming && is_pushed_through(body, ideal, &place, around);
+            return (!is_through).then_some(place);
         };
         let is_deep = depth > ROUNDING_DEPTH * f64::from(place.slack.max(body.slack));
         // A step at the end of a long way can decide on which side it passes a corner.

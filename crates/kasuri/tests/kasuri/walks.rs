@@ -305,6 +305,26 @@ fn a_point_slides_on_where_a_curve_crosses_a_thin_wall() {
 }
 
 #[test]
+fn rounding_in_a_wedge_pushes_no_body_through_a_one_way_face() {
+    let maps = mazes::patch([0.3, 0.7], [4, -3], [[6, 0, 4], [7, 3, 1], [0, 0, 7]]);
+    for (map, sign) in maps.iter().zip([1.0, -1.0]) {
+        for (kind, step) in (0..BODIES).flat_map(|kind| (0..50).map(move |step| (kind, step))) {
+            let start = [sign * (1.3656645 - step as f32 * 1e-6), -1.4449761];
+            let mut mover = Mover::new(body(kind, [0.3, 0.7], sign), start).unwrap();
+            let outside = |mover: &Mover| {
+                let Aabb { min, max } = mover.shape().bounds();
+                (sign * min.x).min(sign * max.x) > 1.1999
+            };
+            mover.slide(map, Vec2::ZERO);
+            let was_outside = outside(&mover) && mover.position() == start.into();
+            let moved = mover.slide(map, [sign * -0.28528383, -0.77059287]);
+            assert!(was_outside || kind != 13, "the beam starts free");
+            assert!(!was_outside || outside(&mover), "{kind} from {start:?}: {moved:?}");
+        }
+    }
+}
+
+#[test]
 fn a_bounce_off_a_half_runs_exactly_along_an_axis() {
     let maps = mazes::patch([16.0; 2], [0, -1], [[3, 1, 0], [0, 9, 3], [0, 0, 1]]);
     for (map, sign) in maps.iter().zip([1.0, -1.0]) {
