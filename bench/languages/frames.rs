@@ -3,7 +3,7 @@
 
 use std::time::Instant;
 
-use kasuri::bullets::{Columns, Swept, Touches, scan, structs};
+use kasuri::bullets::{Columns, Swept, Scanned, scan, structs};
 use kasuri::{Circle, Error, Vec2, World};
 
 const BULLETS: usize = 100_000;
@@ -56,29 +56,29 @@ fn main() -> Result<(), Error> {
     let bullets: Vec<Bullet> = (0..BULLETS).map(bullet).collect();
     let column = |part: fn(&Bullet) -> f32| bullets.iter().map(part).collect::<Vec<f32>>();
     let (x, y, radius) = (column(|b| b.position.x), column(|b| b.position.y), column(|b| b.radius));
-    let (mut touches, player) =
-        (Touches::default(), |frame: usize| Circle::new([800.0 + frame as f32, 540.0], 2.0));
+    let (mut scanned, player) =
+        (Scanned::default(), |frame: usize| Circle::new([800.0 + frame as f32, 540.0], 2.0));
     report("scan/columns", |frame, _| {
-        scan(player(frame), 22.0, Columns::new(&x, &y, &radius)?, &mut touches);
-        Ok(touches.hits.len() + touches.grazes.len())
+        scan(player(frame), 22.0, Columns::new(&x, &y, &radius)?, &mut scanned);
+        Ok(scanned.hits.len() + scanned.grazes.len())
     })?;
     report("scan/structs", |frame, _| {
         scan(
             player(frame),
             22.0,
             structs(&bullets, |b| Circle::new(b.position, b.radius)),
-            &mut touches,
+            &mut scanned,
         );
-        Ok(touches.hits.len() + touches.grazes.len())
+        Ok(scanned.hits.len() + scanned.grazes.len())
     })?;
     report("scan/swept-structs", |frame, _| {
         scan(
             player(frame),
             22.0,
             structs(&bullets, |b| Swept::circle(b.previous, b.position, b.radius)),
-            &mut touches,
+            &mut scanned,
         );
-        Ok(touches.hits.len() + touches.grazes.len())
+        Ok(scanned.hits.len() + scanned.grazes.len())
     })?;
 
     let (mut world, mut pairs) = (World::new(), Vec::new());

@@ -1,7 +1,7 @@
 //! Kasuri on columns, and on the structs that the plain loop reads.
 
 use kasuri::bullets::{
-    Body, Bullets, Columns, Crossfire, Swept, Touches, from_fn, scan, shaped, structs,
+    Body, Bullets, Columns, Crossfire, Swept, Scanned, from_fn, scan, shaped, structs,
 };
 use kasuri::{Beam, Capsule, Circle, Sector};
 
@@ -35,7 +35,7 @@ fn needle(bullet: &Bullet) -> Capsule {
 /// What a game keeps from frame to frame.
 #[derive(Default)]
 struct Kept {
-    touches: Touches,
+    scanned: Scanned,
     laser: Beam,
     crossfire: Crossfire,
     hits: Vec<kasuri::bullets::ShotHit>,
@@ -45,29 +45,29 @@ fn count(
     target: impl Body,
     margin: f32,
     bullets: impl Bullets<Key = usize>,
-    touches: &mut Touches,
+    scanned: &mut Scanned,
 ) -> usize {
-    scan(target, margin, bullets, touches);
-    touches.hits.len() + touches.grazes.len()
+    scan(target, margin, bullets, scanned);
+    scanned.hits.len() + scanned.grazes.len()
 }
 
 impl Kept {
     fn frame(&mut self, case: Case, screen: &Screen, bullets: impl Bullets<Key = usize>) -> usize {
-        let ([before, now], touches) = (screen.player, &mut self.touches);
+        let ([before, now], scanned) = (screen.player, &mut self.scanned);
         match case {
             Case::Still | Case::Needles => {
-                count(Circle::new(now, PLAYER_RADIUS), MARGIN, bullets, touches)
+                count(Circle::new(now, PLAYER_RADIUS), MARGIN, bullets, scanned)
             }
             Case::Swept => {
-                count(Swept::circle(before, now, PLAYER_RADIUS), MARGIN, bullets, touches)
+                count(Swept::circle(before, now, PLAYER_RADIUS), MARGIN, bullets, scanned)
             }
-            Case::Bomb => count(Circle::new(now, BOMB_RADIUS), 0.0, bullets, touches),
-            Case::Sword => count(sword(screen), 0.0, bullets, touches),
+            Case::Bomb => count(Circle::new(now, BOMB_RADIUS), 0.0, bullets, scanned),
+            Case::Sword => count(sword(screen), 0.0, bullets, scanned),
             Case::Laser => {
                 let nodes =
                     screen.laser.iter().map(|&(center, radius)| Circle::new(center, radius));
                 self.laser.set_nodes(nodes).expect("the nodes are valid");
-                count(&self.laser, 0.0, bullets, touches)
+                count(&self.laser, 0.0, bullets, scanned)
             }
             Case::Shots(enemies) => {
                 let enemies = from_fn(enemies, |index| {

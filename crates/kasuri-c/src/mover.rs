@@ -168,7 +168,7 @@ pub extern "C" fn kasuri_mover_slide_among(
 ) -> KasuriStatus {
     guard(error, || {
         let (map, world, moved) = (&need!(map).inner, &need!(world).inner, need!(moved));
-        *moved = need!(mover).inner.slide_among(map, world, filter(layers, except), motion).into();
+        *moved = need!(mover).inner.slide_among(map, world, motion, filter(layers, except)).into();
         Ok(())
     })
 }

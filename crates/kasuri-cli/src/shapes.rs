@@ -58,5 +58,5 @@ fn read_beam(object: &Object<'_>) -> Result<Beam> {
     let beam = Beam::new(object.required("nodes", |nodes| nodes.list(node))?)?;
     let [start, end] =
         object.optional("harmless_ends", |ends| ends.numbers("[start, end]"))?.unwrap_or_default();
-    Ok(beam.harmless_ends(start, end))
+    Ok(beam.with_harmless_ends(start, end))
 }

@@ -1,4 +1,6 @@
 //! Reading a file within the limit, and writing one whole or not at all.
+//!
+//! It is public only for Kasuri's own programs, and may change in any release.
 
 use std::fs::{self, File};
 use std::io::{self, BufWriter, Read, Write};

@@ -13,7 +13,7 @@
 //! let dungeon = Dungeon::from_bytes(xml)?;
 //!
 //! let walls = dungeon.to_tile_map()?;
-//! let start = dungeon.object("start").unwrap().position();
+//! let start = dungeon.find_object("start").unwrap().position();
 //! let mut hero = Mover::new(Circle::new([0.0, 0.0], 6.0), start)?;
 //! assert!(hero.slide(&walls, [3.0, 0.0]).touches().is_empty());
 //! # Ok::<(), Box<dyn std::error::Error>>(())
@@ -22,6 +22,7 @@
 mod check;
 mod error;
 mod export;
+#[doc(hidden)]
 pub mod files;
 mod format;
 mod generate;

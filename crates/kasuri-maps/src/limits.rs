@@ -1,4 +1,5 @@
-//! The most that a map may hold. Each is checked before memory is taken for it.
+//! The most that a map may hold. Each is checked before memory is taken for it. A later release may
+//! raise them.
 
 use crate::error::{Error, ErrorKind, Result};
 

@@ -10,7 +10,7 @@ use crate::model::{Dungeon, TileDef};
 use crate::seal::{self, Key};
 use crate::{files, limits, rows, text, xml};
 
-type Reader<'a> = dyn Fn(&Path) -> io::Result<Vec<u8>> + 'a;
+type Reader<'a> = dyn Fn(&Path) -> io::Result<Vec<u8>> + Send + Sync + 'a;
 
 /// Loads maps that need more than [`Dungeon::load`] knows: a key, rules for an editor's walls, or the
 /// game's own way to read files. A setting that a format has no use for is ignored.
@@ -61,13 +61,16 @@ impl<'a> Loader<'a> {
     ///
     /// A kind is flipped with its tile, and then gets another symbol. A tile object keeps its own
     /// shapes, and only takes the layers that the kind blocks.
-    pub fn tiles(self, kind_of: impl Fn(&EditorTile<'_>) -> Option<TileDef> + 'a) -> Self {
+    pub fn tiles(
+        self,
+        kind_of: impl Fn(&EditorTile<'_>) -> Option<TileDef> + Send + Sync + 'a,
+    ) -> Self {
         Self { mapper: Some(Box::new(kind_of)), ..self }
     }
 
     /// Reads all files through the game's own function, as from an archive. It is given the map's
     /// path, and those of tilesets, templates and levels as they lie from there, with no needless `..`.
-    pub fn reader(self, read: impl Fn(&Path) -> io::Result<Vec<u8>> + 'a) -> Self {
+    pub fn reader(self, read: impl Fn(&Path) -> io::Result<Vec<u8>> + Send + Sync + 'a) -> Self {
         Self { reader: Some(Box::new(read)), ..self }
     }
 

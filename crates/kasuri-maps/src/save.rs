@@ -10,7 +10,7 @@ use crate::seal::Key;
 
 impl Dungeon {
     /// Saves it in the format that the [extension](Format::of_path) stands for, and otherwise as XML.
-    /// The file is [replaced whole](files::write), or not at all. [Plain rows](Self::to_rows) hold
+    /// The file is replaced whole, or not at all. [Plain rows](Self::to_rows) hold
     /// only where the walls are.
     ///
     /// # Errors

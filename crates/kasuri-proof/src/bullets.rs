@@ -1,6 +1,6 @@
 //! A pool of bullets against targets of every kind, still and swept.
 
-use kasuri::bullets::{Bullet, BulletId, Crossfire, Pool, Swept, Touches, scan};
+use kasuri::bullets::{Bullet, BulletId, Crossfire, Pool, Scanned, Swept, scan};
 use kasuri::{Aabb, Pose, Vec2};
 
 use crate::dice::KINDS;
@@ -9,14 +9,14 @@ use crate::{Dice, Hash, Outcome};
 const FRAMES: usize = 10 * KINDS;
 const REACH: f32 = 300.0;
 
-fn add_touches<K: Copy>(hash: &mut Hash, touches: &Touches<K>, number: fn(K) -> u64) {
-    hash.add_all(touches.hits.iter().map(|hit| (number(hit.bullet), hit.time)));
-    hash.add_all(touches.grazes.iter().copied().map(number));
+fn add_touches<K: Copy>(hash: &mut Hash, scanned: &Scanned<K>, number: fn(K) -> u64) {
+    hash.add_all(scanned.hits.iter().map(|hit| (number(hit.bullet), hit.time)));
+    hash.add_all(scanned.grazes.iter().copied().map(number));
 }
 
 pub fn play(dice: &mut Dice, hash: &mut Hash) -> Outcome {
     let (mut pool, mut crossfire) = (Pool::new(), Crossfire::new());
-    let (mut touches, mut of_shapes, mut hits, mut removed) = Default::default();
+    let (mut scanned, mut of_shapes, mut hits, mut removed) = Default::default();
     for frame in 0..FRAMES {
         pool.advance(if frame.is_multiple_of(2) { 1.0 } else { 0.3 })?;
         for _ in 0..211 {
@@ -30,10 +30,10 @@ pub fn play(dice: &mut Dice, hash: &mut Hash) -> Outcome {
             shape.placed(Pose::at(from)),
             Swept::new(shape, from, from + dice.point(8.0)).rotation(dice.rotation()),
         );
-        scan(&still, margin, pool.still(), &mut touches);
-        add_touches(hash, &touches, BulletId::to_bits);
-        scan(&swept, margin, pool.swept(), &mut touches);
-        add_touches(hash, &touches, BulletId::to_bits);
+        scan(&still, margin, pool.still(), &mut scanned);
+        add_touches(hash, &scanned, BulletId::to_bits);
+        scan(&swept, margin, pool.swept(), &mut scanned);
+        add_touches(hash, &scanned, BulletId::to_bits);
 
         let enemy = |_| {
             Ok(dice.any_shape(16.0)?.placed(Pose::new(from + dice.point(80.0), dice.rotation())))

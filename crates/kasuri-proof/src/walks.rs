@@ -1,6 +1,6 @@
 //! Generated dungeons, and bodies of every kind that walk, bounce and look around in them.
 
-use kasuri::tiles::{Corner, Side, TileMap};
+use kasuri::tiles::{Chunk, Corner, Side, TileMap};
 use kasuri::{Circle, Mask, Mover, Pose, Response};
 use kasuri_maps::{Area, Caves, Dungeon, Form, Object, Role, Rooms, TileDef};
 
@@ -14,6 +14,7 @@ pub fn play(dice: &mut Dice, hash: &mut Hash) -> Outcome {
         (Rooms::new().corridor_width(2).endless(3)?, Dungeon::chunked([24.0, 16.0])?);
     Area::new([-2, -2], [4, 4])
         .cells()
+        .map(Chunk::of)
         .try_for_each(|chunk| piece.set_chunk(chunk, &endless.chunk(chunk)))?;
     let (rooms, caves) = (
         Rooms::new().generate(1, [70, 50])?,

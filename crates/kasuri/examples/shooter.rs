@@ -1,7 +1,7 @@
 //! A shooter's whole collision step. Run it with `cargo run --example shooter`.
 
 use kasuri::bullets::{
-    Bullet, BulletId, Crossfire, Pool, Repeat, ShotHit, Swept, Tally, Touches, scan,
+    Bullet, BulletId, Crossfire, Pool, Repeat, Scanned, ShotHit, Swept, Tally, scan,
 };
 use kasuri::{Aabb, Circle, Error, Rotation, Vec2};
 
@@ -19,7 +19,7 @@ struct Game {
     deaths: u32,
     damage: u32,
     // These are kept only so that a frame allocates nothing.
-    touches: Touches<BulletId>,
+    scanned: Scanned<BulletId>,
     crossfire: Crossfire,
     hits: Vec<ShotHit<BulletId>>,
     gone_bullets: Vec<(BulletId, Bullet<Tally>)>,
@@ -30,13 +30,13 @@ impl Game {
     fn collide(&mut self) -> Result<(), Error> {
         // Bullets against the player: each is grazed once, and a hit clears the bullets nearby.
         let [before, now] = self.player;
-        scan(Swept::circle(before, now, 2.0), 20.0, self.bullets.swept(), &mut self.touches);
-        for &id in &self.touches.grazes {
+        scan(Swept::circle(before, now, 2.0), 20.0, self.bullets.swept(), &mut self.scanned);
+        for &id in &self.scanned.grazes {
             if let Some(tally) = self.bullets.user_mut(id) {
                 self.grazes += u32::from(Repeat::ONCE.counts(tally, self.frame));
             }
         }
-        if !self.touches.hits.is_empty() {
+        if !self.scanned.hits.is_empty() {
             self.deaths += 1;
             self.bullets.cancel(Circle::new(now, 120.0), &mut self.gone_bullets);
         }

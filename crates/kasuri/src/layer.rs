@@ -76,12 +76,13 @@ impl Mask {
 
     /// `1 << n` for each layer `n` in the mask.
     #[inline]
-    pub const fn bits(self) -> u32 {
+    pub const fn to_bits(self) -> u32 {
         self.0
     }
 
     /// This mask and one more layer. Unlike `|`, it can define a constant.
     #[inline]
+    #[must_use]
     pub const fn with(self, layer: Layer) -> Self {
         Self(self.0 | 1 << layer.0)
     }

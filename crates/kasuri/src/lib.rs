@@ -46,6 +46,7 @@ mod layer;
 mod math;
 mod memory;
 mod mover;
+mod origin;
 #[cfg(feature = "parallel")]
 mod parallel;
 mod quadtree;
@@ -58,11 +59,12 @@ pub mod tiles;
 mod version;
 mod world;
 
-pub use active::{ActiveChunks, shift_origin};
+pub use active::ActiveChunks;
 pub use error::{Error, MAX_COORDINATE};
 pub use layer::{Layer, Mask};
 pub use math::{Pose, Rotation, Vec2, morton};
 pub use mover::{Moved, Mover, Obstacle, Response, Touch};
+pub use origin::shift_origin;
 #[cfg(feature = "parallel")]
 pub use parallel::{par_ask, par_slide};
 pub use quadtree::Quadtree;

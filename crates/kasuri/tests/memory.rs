@@ -3,13 +3,14 @@
 
 use std::alloc::{GlobalAlloc, Layout, System};
 use std::cell::Cell;
+use std::collections::VecDeque;
 use std::hint::black_box;
 
-use kasuri::bullets::{Bullet, Crossfire, Ledger, Pool, Repeat, Swept, Touches, scan, structs};
-use kasuri::tiles::{Corner, Tile, TileKind, TileMap};
+use kasuri::bullets::{Bullet, Crossfire, Ledger, Pool, Repeat, Scanned, Swept, scan, structs};
+use kasuri::tiles::{Corner, Occupants, Tile, TileKind, TileMap};
 use kasuri::{
     Aabb, ActiveChunks, Beam, Capsule, Circle, Collider, Ellipse, Events, Layer, Mask, Mover, Obb,
-    Point, Polygon, Pose, Sector, Shape, World, contact, inspect, overlaps,
+    Point, Polygon, Pose, Sector, Shape, Vec2, World, contact, inspect, overlaps, shift_origin,
 };
 use rand::{Rng, SeedableRng};
 use rand_pcg::Pcg64;
@@ -147,8 +148,8 @@ fn a_shooters_warm_frame_allocates_nothing() {
     let (mut rng, screen) = (Pcg64::seed_from_u64(4), Aabb::new([0.0, 0.0], [500.0, 500.0]));
     let (mut pool, mut saved, mut crossfire) = (Pool::new(), Pool::new(), Crossfire::new());
     let (mut ledger, mut saved_ledger) = (Ledger::new(Repeat::ONCE), Ledger::new(Repeat::ONCE));
-    let (mut touches, mut indexed, mut removed, mut hits) =
-        (Touches::default(), Touches::default(), Vec::new(), Vec::new());
+    let (mut scanned, mut indexed, mut removed, mut hits) =
+        (Scanned::default(), Scanned::default(), Vec::new(), Vec::new());
     let (mut laser, mut world, mut pairs) = (Beam::default(), World::new(), Vec::new());
     let handle = world.insert(&laser).and(world.insert(screen)).and(world.insert(&laser)).unwrap();
     let (mut before, mut results) = (0, 0);
@@ -173,8 +174,8 @@ fn a_shooters_warm_frame_allocates_nothing() {
         world.set_shape(handle, &laser).unwrap();
         world.pairs(&mut pairs);
 
-        scan(Swept::new(&laser, [0.0, 0.0], [1.0, 1.0]), 0.0, pool.still(), &mut touches);
-        scan(Circle::new([-9.0, -9.0], 2.0), 90.0, pool.swept(), &mut touches);
+        scan(Swept::new(&laser, [0.0, 0.0], [1.0, 1.0]), 0.0, pool.still(), &mut scanned);
+        scan(Circle::new([-9.0, -9.0], 2.0), 90.0, pool.swept(), &mut scanned);
         scan(Point::new([0.0, 0.0]), 50.0, structs(&enemies, |enemy| enemy), &mut indexed);
         crossfire.first_hits(pool.swept(), &enemies[..frame % 3], &mut hits);
         crossfire.all_hits(pool.swept(), &enemies, &mut hits);
@@ -280,7 +281,7 @@ fn a_dungeons_warm_frame_allocates_nothing() {
                 mover.set_position(anywhere(&mut rng, 900.0)).unwrap();
             }
             blocked +=
-                mover.slide_among(&map, &world, Mask::ALL, anywhere(&mut rng, 9.0)).touches().len();
+                mover.slide_among(&map, &world, anywhere(&mut rng, 9.0), Mask::ALL).touches().len();
             map.scan(&[Swept::circle(mover.position(), [450.0; 2], 1.0)], Mask::ALL, &mut hits);
         }
         active.update(&map, &mut world, movers.iter().map(Mover::position)).unwrap();
@@ -288,6 +289,92 @@ fn a_dungeons_warm_frame_allocates_nothing() {
     }
     assert_eq!(ALLOCATIONS.get() - before, 0);
     assert!(blocked > 100);
+}
+
+/// A game that travels on for ever, in which everything comes and goes. Gives the most memory that it
+/// held in each tenth of its frames.
+fn churn(frames: u32) -> Vec<usize> {
+    let (mut rng, mut peaks, before) = (Pcg64::seed_from_u64(6), vec![0; 10], BYTES.get());
+    let (mut map, mut world, mut saved) =
+        (TileMap::new([16.0; 2]).unwrap(), World::new(), World::new());
+    let (mut active, mut occupants) = (ActiveChunks::new(200.0, 50.0).unwrap(), Occupants::new());
+    let (mut pool, mut ledger, mut laser) =
+        (Pool::new(), Ledger::new(Repeat::ONCE), Beam::default());
+    let (mut events, mut scanned, mut removed) =
+        (Events::default(), Scanned::default(), Vec::new());
+    let (mut handles, mut walls, mut results) = (Vec::new(), VecDeque::new(), [0; 3]);
+    let ball = Circle::new([0.0; 2], 6.0);
+    let mut camera = Vec2::ZERO;
+    for frame in 0..frames {
+        camera += Vec2::new(3.0, 1.0);
+        if camera.x > 2000.0 {
+            let chunk = map.cell_at(camera).chunk();
+            camera -= shift_origin(&mut map, &mut world, chunk).unwrap();
+        }
+        active.update(&map, &mut world, [camera + Vec2::new(300.0, 300.0)]).unwrap();
+        active.woke().iter().for_each(|chunk| map.set(chunk.cell(9), Tile::WALL).unwrap());
+        active.slept().iter().for_each(|&chunk| _ = map.remove_chunk(chunk));
+        let nearby = |rng: &mut Pcg64| camera + anywhere(rng, 700.0).into();
+        walls.push_back(map.add_wall(ball.placed(Pose::at(nearby(&mut rng))), Tile::WALL).unwrap());
+        assert!(walls.len() <= 20 || map.remove_wall(walls.pop_front().unwrap()));
+
+        laser.set_nodes([(); 4].map(|()| Circle::new(anywhere(&mut rng, 40.0), 2.0))).unwrap();
+        let triangle = Polygon::new([(); 3].map(|()| anywhere(&mut rng, 20.0))).unwrap();
+        let plank = Obb::new([0.0; 2], [9.0, 3.0], rng.random::<f32>());
+        for shape in [ball.into(), ball.into(), plank.into(), triangle.into(), Shape::from(&laser)]
+        {
+            let layer = Layer::try_from(rng.random_range(0..32)).unwrap();
+            let collider = Collider::new(shape).layer(layer).mask(Mask::from_bits(rng.random()));
+            let at = nearby(&mut rng);
+            let handle = world.insert(collider.position(at).swept(frame % 9 == 0)).unwrap();
+            occupants.place(handle, map.cell_at(at));
+            handles.push(handle);
+        }
+        while handles.len() > 200 {
+            let handle = handles.swap_remove(rng.random_range(0..handles.len()));
+            assert!(world.remove(handle) && occupants.remove(handle).is_some());
+        }
+        for &handle in handles.iter().step_by(10) {
+            world.set_position(handle, nearby(&mut rng)).unwrap();
+        }
+        world.step(&mut events);
+        if frame % 16 == 0 {
+            saved.clone_from(&world);
+            world.clone_from(&saved);
+        }
+        let mut mover = Mover::new(ball, nearby(&mut rng)).unwrap();
+        results[0] += mover.slide_among(&map, &world, [9.0, 4.0], Mask::ALL).touches().len();
+
+        pool.spawn(Bullet::new(anywhere(&mut rng, 200.0), 3.0).velocity([1.0, 2.0])).unwrap();
+        pool.advance(1.0).unwrap();
+        scan(Circle::new([150.0; 2], 2.0), 30.0, pool.swept(), &mut scanned);
+        results[1] += scanned.grazes.iter().filter(|&&id| ledger.counts(id, (), frame)).count();
+        pool.cull(Aabb::new([0.0; 2], [300.0; 2]), &mut removed).unwrap();
+        removed.iter().for_each(|&(id, _)| ledger.forget(id));
+
+        results[2] += events.began.len();
+        let peak = &mut peaks[(frame / (frames / 10)) as usize];
+        *peak = BYTES.get().wrapping_sub(before).max(*peak);
+    }
+    assert!(results.iter().all(|&count| count > frames as usize / 100), "{results:?}");
+    peaks
+}
+
+/// A rare frame with a new peak of pairs may still add a little.
+fn assert_flat(peaks: &[usize]) {
+    println!("bytes at most, in each tenth: {peaks:?}");
+    assert!(peaks[9] <= peaks[1] + peaks[1] / 20, "{peaks:?}");
+}
+
+#[test]
+fn churn_keeps_memory_flat() {
+    assert_flat(&churn(10_000));
+}
+
+#[test]
+#[ignore = "it takes minutes"]
+fn stress_a_million_frames_of_churn_keep_memory_flat() {
+    assert_flat(&churn(1_000_000));
 }
 
 #[test]
@@ -328,7 +415,7 @@ fn a_circle_takes_at_most_160_bytes_with_all_scratch_space() {
 
 #[test]
 fn a_warm_frame_on_several_threads_allocates_nothing_wherever_its_pairs_are() {
-    let (mut world, mut pairs, mut touches) = (World::new(), Vec::new(), Touches::default());
+    let (mut world, mut pairs, mut scanned) = (World::new(), Vec::new(), Scanned::default());
     let ball = Circle::new([0.0, 0.0], 1.0);
     let handles: Vec<_> = (0..90_000).map(|_| world.insert(ball).unwrap()).collect();
     // In each third in turn, the colliders touch.
@@ -347,9 +434,9 @@ fn a_warm_frame_on_several_threads_allocates_nothing_wherever_its_pairs_are() {
                     Point::new(rows[third][30_000 * third]),
                     3.0,
                     bullets,
-                    &mut touches,
+                    &mut scanned,
                 );
-                assert_eq!((pairs.len(), touches.hits.len(), touches.grazes.len()), (15_000, 1, 1));
+                assert_eq!((pairs.len(), scanned.hits.len(), scanned.grazes.len()), (15_000, 1, 1));
             }
         });
         pool.broadcast(|_| ALLOCATIONS.get())

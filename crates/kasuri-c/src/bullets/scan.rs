@@ -1,7 +1,7 @@
 //! One target against many bullets, and many shots against many targets.
 
 use kasuri::Shape;
-use kasuri::bullets::{Body, Bullets, Crossfire, ShotHit, Swept, Touches, par_scan, scan};
+use kasuri::bullets::{Body, Bullets, Crossfire, Scanned, ShotHit, Swept, par_scan, scan};
 use rayon::ThreadPool;
 
 use super::{Form, KasuriBullets, Key, Task};
@@ -84,7 +84,7 @@ fn scan_in<B: Bullets<Key: Key> + Sync>(
     target: impl Body + Send + Sync,
     margin: f32,
     bullets: &B,
-    touches: &mut Touches<B::Key>,
+    touches: &mut Scanned<B::Key>,
 ) {
     match pool {
         Some(pool) => pool.install(|| par_scan(target, margin, bullets, touches)),
@@ -94,7 +94,7 @@ fn scan_in<B: Bullets<Key: Key> + Sync>(
 
 impl Task for Scan<'_> {
     fn run<B: Bullets<Key: Key> + Sync>(self, bullets: B) -> Outcome {
-        let touches: &mut Touches<B::Key> = self.scratch.get();
+        let touches: &mut Scanned<B::Key> = self.scratch.get();
         let (pool, margin) = (self.pool, self.margin);
         match self.way {
             Some(way) => {

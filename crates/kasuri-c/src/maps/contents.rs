@@ -113,7 +113,7 @@ pub extern "C" fn kasuri_dungeon_tile(
         *need!(info) = KasuriTileInfo {
             symbol: own.symbol.into(),
             form: number_of(&own.form),
-            blocks: own.blocks.bits(),
+            blocks: own.blocks.to_bits(),
         };
         Ok(())
     })
@@ -137,7 +137,7 @@ pub unsafe extern "C" fn kasuri_dungeon_define(
         // SAFETY: the header's contract.
         let own = unsafe {
             KasuriTileKind::get(kind, symbol)?
-                .named(optional_text(name, "name")?.unwrap_or_default())
+                .name(optional_text(name, "name")?.unwrap_or_default())
         };
         *tile = dungeon.define(own)?.number();
         Ok(())

@@ -70,9 +70,9 @@ impl From<Cell> for KasuriCell {
     }
 }
 
-impl From<KasuriChunk> for [i32; 2] {
+impl From<KasuriChunk> for Chunk {
     fn from(KasuriChunk { x, y }: KasuriChunk) -> Self {
-        [x, y]
+        Self { x, y }
     }
 }
 

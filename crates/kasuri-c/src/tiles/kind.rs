@@ -88,7 +88,7 @@ impl KasuriTileKind {
             }
             None => return Err(Failure::unknown("KasuriForm", form)),
         };
-        Ok(TileDef::new(symbol, form).blocking(Mask::from_bits(blocks)))
+        Ok(TileDef::new(symbol, form).blocks(Mask::from_bits(blocks)))
     }
 }
 

@@ -92,7 +92,7 @@ pub extern "C" fn kasuri_tile_map_blocks(
     error: Option<&mut KasuriError>,
 ) -> KasuriStatus {
     guard(error, || {
-        *need!(layers) = need!(map).inner.blocks(Tile::from_number(tile)).bits();
+        *need!(layers) = need!(map).inner.blocks(Tile::from_number(tile)).to_bits();
         Ok(())
     })
 }

@@ -119,7 +119,8 @@ pub extern "C" fn kasuri_tile_map_overlap(
     error: Option<&mut KasuriError>,
 ) -> KasuriStatus {
     guard(error, || {
-        let first = need!(map).inner.overlap(need!(shape).get()?, Mask::from_bits(layers));
+        let first =
+            need!(map).inner.first_overlapping(need!(shape).get()?, Mask::from_bits(layers));
         answer(first, need!(found), need!(wall))
     })
 }

@@ -167,7 +167,7 @@ pub extern "C" fn kasuri_world_mask(
     error: Option<&mut KasuriError>,
 ) -> KasuriStatus {
     guard(error, || {
-        *need!(mask) = need!(world).inner.mask(handle_of(handle)?).ok_or(STALE)?.bits();
+        *need!(mask) = need!(world).inner.mask(handle_of(handle)?).ok_or(STALE)?.to_bits();
         Ok(())
     })
 }

@@ -54,7 +54,7 @@ fn find(dungeon: &Dungeon, map: &TileMap) -> Result<Touches> {
     pairs.dedup();
     let first_wall = |parts: &[(usize, &Shape)]| {
         let (wall, object) = (
-            parts.iter().filter_map(|(_, shape)| map.overlap(*shape, Mask::ALL)).min()?,
+            parts.iter().filter_map(|(_, shape)| map.first_overlapping(*shape, Mask::ALL)).min()?,
             parts[0].0,
         );
         let owner = if let Wall::Shape(id, _) = wall { Some(of_walls[id.index()].0) } else { None };

@@ -73,7 +73,7 @@ impl Canvas {
 /// A beam's harmless ends are drawn too.
 fn drawn_bounds(shape: &Shape) -> Aabb {
     match shape {
-        Shape::Beam(beam) => beam.clone().harmless_ends(0.0, 0.0).bounds(),
+        Shape::Beam(beam) => beam.clone().with_harmless_ends(0.0, 0.0).bounds(),
         _ => shape.bounds(),
     }
 }

@@ -47,7 +47,7 @@ impl Walls<'_> {
         around
             .into_iter()
             .chain([at])
-            .any(|near| self.map.overlap(Point::new(near), self.layer).is_none())
+            .any(|near| self.map.first_overlapping(Point::new(near), self.layer).is_none())
     }
 
     fn cut_into(&self, shape: &Shape) -> bool {

@@ -34,7 +34,7 @@ impl Spots<'_> {
         self.bits == 0
             || self
                 .walls
-                .overlap(Segment::new(self.position(a), self.position(b)), self.layer)
+                .first_overlapping(Segment::new(self.position(a), self.position(b)), self.layer)
                 .is_none()
     }
 

@@ -22,7 +22,7 @@ const SWELL: i64 = 90;
 /// use kasuri_maps::Caves;
 ///
 /// let dungeon = Caves::new().openness(0.6).generate(42, [80, 50])?;
-/// assert!(dungeon.object("exit").is_some() && dungeon.check()?.is_empty());
+/// assert!(dungeon.find_object("exit").is_some() && dungeon.check()?.is_empty());
 /// # Ok::<(), kasuri_maps::Error>(())
 /// ```
 #[derive(Clone, Debug, PartialEq)]
@@ -60,7 +60,8 @@ impl Caves {
     ///
     /// # Errors
     /// If the settings or the size are impossible, or past the [limits](crate::limits).
-    pub fn generate(&self, seed: u64, size: [u32; 2]) -> Result<Dungeon> {
+    pub fn generate(&self, seed: u64, size: impl Into<[u32; 2]>) -> Result<Dungeon> {
+        let size = size.into();
         let Self { openness, corridor_width, tile_size } = *self;
         require((0.0..=1.0).contains(&openness), || {
             format!("the openness is {openness}, but must be from 0 to 1")

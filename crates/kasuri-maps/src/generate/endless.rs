@@ -35,7 +35,7 @@ impl Endless {
     }
 
     /// The tiles of a chunk, row by row: the three that are built into a [`Dungeon`].
-    pub fn chunk(&self, chunk: impl Into<[i32; 2]>) -> [Tile; Chunk::AREA] {
+    pub fn chunk(&self, chunk: impl Into<Chunk>) -> [Tile; Chunk::AREA] {
         let (window, block) = self.locate(chunk.into());
         let (own, mut tiles) = (self.layout(block), [Dungeon::WALL; Chunk::AREA]);
         own.carve(window, &mut tiles);
@@ -68,19 +68,19 @@ impl Endless {
     }
 
     /// The rooms whose [middle](Area::center) is in a chunk, so that each is met once.
-    pub fn rooms(&self, chunk: impl Into<[i32; 2]>) -> Vec<Area> {
+    pub fn rooms(&self, chunk: impl Into<Chunk>) -> Vec<Area> {
         let chunk = chunk.into();
         let layout = self.layout(self.locate(chunk).1);
         layout
             .rooms()
             .map(|room| room.area())
-            .filter(|room| room.center().chunk() == chunk.into())
+            .filter(|room| room.center().chunk() == chunk)
             .collect()
     }
 
-    fn locate(&self, chunk: [i32; 2]) -> (Rect, [i64; 2]) {
+    fn locate(&self, chunk: Chunk) -> (Rect, [i64; 2]) {
         let side = i64::from(Chunk::SIDE);
-        let window = Rect::new(chunk.map(|at| i64::from(at) * side), [side; 2]);
+        let window = Rect::new(chunk.to_array().map(|at| i64::from(at) * side), [side; 2]);
         (window, window.min.map(|at| at.div_euclid(self.block_side)))
     }
 

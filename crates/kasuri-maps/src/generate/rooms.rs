@@ -69,7 +69,8 @@ impl Rooms {
     ///
     /// # Errors
     /// If the settings or the size are impossible, or past the [limits](crate::limits).
-    pub fn generate(&self, seed: u64, size: [u32; 2]) -> Result<Dungeon> {
+    pub fn generate(&self, seed: u64, size: impl Into<[u32; 2]>) -> Result<Dungeon> {
+        let size = size.into();
         let (measures, mut dungeon) = (self.measures()?, blank(self.tile_size)?);
         check_size(size, "a least room size", *self.room_size.start())?;
         let land = Rect::new([0, 0], size.map(i64::from));

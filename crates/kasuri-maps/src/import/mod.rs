@@ -21,7 +21,7 @@ use crate::error::Result;
 use crate::format::Format;
 use crate::model::{Dungeon, TileDef};
 
-pub(crate) type TileMapper<'a> = dyn Fn(&EditorTile<'_>) -> Option<TileDef> + 'a;
+pub(crate) type TileMapper<'a> = dyn Fn(&EditorTile<'_>) -> Option<TileDef> + Send + Sync + 'a;
 
 /// What the caller has chosen.
 pub(crate) struct Choices<'a> {

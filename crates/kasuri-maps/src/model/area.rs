@@ -16,8 +16,8 @@ pub struct Area {
 
 impl Area {
     /// The area of this width and height, from its least cell.
-    pub fn new(least: impl Into<[i32; 2]>, [width, height]: [u32; 2]) -> Self {
-        let [x, y] = least.into();
+    pub fn new(least: impl Into<[i32; 2]>, size: impl Into<[u32; 2]>) -> Self {
+        let ([x, y], [width, height]) = (least.into(), size.into());
         Self { x, y, width, height }
     }
 

@@ -21,7 +21,7 @@ use crate::limits;
 /// use kasuri_maps::{Area, Dungeon, Form, TileDef};
 ///
 /// let mut dungeon = Dungeon::new(Area::new([0, 0], [4, 3]), [16.0, 16.0])?;
-/// let grass = dungeon.define(TileDef::new(',', Form::Floor).named("grass"))?;
+/// let grass = dungeon.define(TileDef::new(',', Form::Floor).name("grass"))?;
 /// dungeon.set([1, 1], Dungeon::FLOOR)?;
 /// dungeon.set([2, 1], grass)?;
 /// assert!(dungeon.to_xml()?.contains("<row>#.,#</row>"));
@@ -74,8 +74,8 @@ impl Dungeon {
         let (rooms, objects, properties, extras, format, warnings) = Default::default();
         let (cells, mut legend) = (Cells::Chunks(BTreeMap::new()), Legend::new());
         let tiles = vec![
-            TileDef::new('.', Form::Floor).named("floor"),
-            TileDef::new('#', Form::Full).named("wall"),
+            TileDef::new('.', Form::Floor).name("floor"),
+            TileDef::new('#', Form::Full).name("wall"),
         ];
         legend.insert('.', Self::FLOOR);
         legend.insert('#', Self::WALL);
@@ -92,7 +92,7 @@ impl Dungeon {
             format,
             warnings,
         };
-        dungeon.define(TileDef::new('+', Form::Floor).named("corridor"))?;
+        dungeon.define(TileDef::new('+', Form::Floor).name("corridor"))?;
         dungeon.set_outside(Self::WALL)?;
         Ok(dungeon)
     }
@@ -129,7 +129,7 @@ impl Dungeon {
 
     /// The position of a cell's middle.
     pub fn center_of(&self, cell: impl Into<[i32; 2]>) -> Vec2 {
-        self.blank.cell_bounds(cell).center()
+        self.blank.center_of(cell)
     }
 
     /// Its kinds of tile, by [number](Tile::number). The first three are built in.
@@ -138,13 +138,13 @@ impl Dungeon {
     }
 
     /// The first kind of tile with this name.
-    pub fn tile(&self, name: &str) -> Option<Tile> {
+    pub fn find_tile(&self, name: &str) -> Option<Tile> {
         let index = self.tiles.iter().position(|tile| tile.name == name)?;
         Some(Tile::from_number(index as u16))
     }
 
     /// The first object with this name.
-    pub fn object(&self, name: &str) -> Option<&Object> {
+    pub fn find_object(&self, name: &str) -> Option<&Object> {
         self.objects.iter().find(|object| object.name == name)
     }
 
@@ -226,8 +226,8 @@ impl Dungeon {
     }
 
     /// The tiles of one of [its chunks](Self::chunks), row by row.
-    pub fn chunk(&self, chunk: impl Into<[i32; 2]>) -> Option<[Tile; Chunk::AREA]> {
-        self.cells.chunk(in_range(chunk.into().into()).ok()?, self.outside())
+    pub fn chunk(&self, chunk: impl Into<Chunk>) -> Option<[Tile; Chunk::AREA]> {
+        self.cells.chunk(in_range(chunk.into()).ok()?, self.outside())
     }
 
     /// Keeps a chunk with these tiles, row by row, even if all are the outside tile. A grid takes
@@ -238,10 +238,10 @@ impl Dungeon {
     /// grid, or there would be too many cells.
     pub fn set_chunk(
         &mut self,
-        chunk: impl Into<[i32; 2]>,
+        chunk: impl Into<Chunk>,
         tiles: &[Tile; Chunk::AREA],
     ) -> Result<()> {
-        let chunk = in_range(chunk.into().into())?;
+        let chunk = in_range(chunk.into())?;
         tiles.iter().try_for_each(|&tile| self.definition(tile).map(drop))?;
         match &mut self.cells {
             Cells::Grid(area, own) => {
@@ -263,10 +263,10 @@ impl Dungeon {
     }
 
     /// Stops keeping a chunk of a chunked map. Returns whether it did keep it.
-    pub fn remove_chunk(&mut self, chunk: impl Into<[i32; 2]>) -> bool {
+    pub fn remove_chunk(&mut self, chunk: impl Into<Chunk>) -> bool {
         match &mut self.cells {
             Cells::Grid(..) => false,
-            Cells::Chunks(chunks) => chunks.remove(&chunk.into().into()).is_some(),
+            Cells::Chunks(chunks) => chunks.remove(&chunk.into()).is_some(),
         }
     }
 

@@ -50,13 +50,13 @@ impl TileDef {
 
     /// Sets its name.
     #[must_use]
-    pub fn named(self, name: impl Into<String>) -> Self {
+    pub fn name(self, name: impl Into<String>) -> Self {
         Self { name: name.into(), ..self }
     }
 
     /// Sets the layers that it blocks.
     #[must_use]
-    pub fn blocking(self, layers: impl Into<Mask>) -> Self {
+    pub fn blocks(self, layers: impl Into<Mask>) -> Self {
         Self { blocks: layers.into(), ..self }
     }
 

@@ -48,7 +48,7 @@ pub(super) fn read(tag: &mut Tag<'_>) -> Result<Option<Shape>> {
             let [start, end] = tag.optional("harmless-ends", PAIR, pair)?.unwrap_or_default();
             let beam =
                 Beam::new(nodes.into_iter().map(|[x, y, radius]| Circle::new([x, y], radius)));
-            beam.map_err(|error| tag.place(error))?.harmless_ends(start, end).into()
+            beam.map_err(|error| tag.place(error))?.with_harmless_ends(start, end).into()
         }
         _ => return Ok(None),
     };
@@ -143,7 +143,7 @@ pub(super) fn start(out: &mut Writer, shape: &Shape) -> Result<()> {
             let nodes =
                 beam.nodes().map(|node| numbers([node.center.x, node.center.y, node.radius]));
             out.start("beam").attribute("nodes", joined(nodes, ", "));
-            match beam.harmless_lengths() {
+            match beam.harmless_ends() {
                 [0.0, 0.0] => out,
                 ends => out.attribute("harmless-ends", numbers(ends)),
             }

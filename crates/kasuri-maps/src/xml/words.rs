@@ -43,7 +43,7 @@ pub(super) fn read_mask(text: &str) -> Option<Mask> {
 }
 
 pub(super) fn mask(mask: Mask) -> String {
-    let layers = (0..u32::BITS).filter(|layer| mask.bits() >> layer & 1 == 1);
+    let layers = (0..u32::BITS).filter(|layer| mask.to_bits() >> layer & 1 == 1);
     if mask == Mask::NONE { "none".into() } else { joined(layers, " ").to_string() }
 }
 

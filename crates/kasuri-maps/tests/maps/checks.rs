@@ -29,7 +29,7 @@ fn unreachable_floor_is_what_a_plain_flood_fill_leaves() {
         let mut floor: HashSet<Cell> = area.cells().filter(|_| rng.random_ratio(3, 5)).collect();
         Area::new([-4, -2], [8; 2])
             .cells()
-            .for_each(|chunk| _ = dungeon.set_chunk(chunk, &[Dungeon::WALL; 256]));
+            .for_each(|chunk| _ = dungeon.set_chunk(chunk.to_array(), &[Dungeon::WALL; 256]));
         for &cell in &floor {
             dungeon
                 .set(cell, [Dungeon::FLOOR, Dungeon::CORRIDOR][((cell.x * cell.y) & 1) as usize])

@@ -81,7 +81,7 @@ pub fn shape(rng: &mut Pcg64, reach: f32) -> Shape {
         8 => Sector::new(a, radius, turn, rng.random_range(0.0..7.0)).into(),
         _ => Beam::new([a, b, c].map(|at| Circle::new(at, radius)))
             .unwrap()
-            .harmless_ends(0.0, c.x * 0.25)
+            .with_harmless_ends(0.0, c.x * 0.25)
             .into(),
     }
 }
@@ -97,7 +97,7 @@ fn tile_def(rng: &mut Pcg64, symbol: char, size: f32) -> TileDef {
     };
     let blocks =
         *[Mask::ALL, Mask::ALL, Mask::NONE, Mask::from_bits(rng.random())].choose(rng).unwrap();
-    let mut tile = TileDef::new(symbol, form).named(odd_text(rng)).blocking(blocks);
+    let mut tile = TileDef::new(symbol, form).name(odd_text(rng)).blocks(blocks);
     tile.properties = properties(rng);
     tile
 }

@@ -34,7 +34,8 @@ fn assert_playable(dungeon: &Dungeon, size: [u32; 2], body: u32, case: &str) {
     }
     let inner = Area::new([1, 1], size.map(|side| side - 2));
     assert!(places(dungeon, 1).into_iter().all(|cell| inner.contains(cell)), "{case}");
-    let [start, exit] = ["start", "exit"].map(|name| dungeon.object(name).expect(case).position());
+    let [start, exit] =
+        ["start", "exit"].map(|name| dungeon.find_object(name).expect(case).position());
     assert!(start != exit || places(dungeon, 1).len() == 1, "{case}");
     assert_eq!(dungeon.check().unwrap(), [], "{case}");
 }
@@ -109,19 +110,21 @@ fn the_endless_dungeon_is_connected_and_the_same_in_any_order() {
             rooms.endless(rng.random()).unwrap(),
             Area::new([left, top], [12; 2]).cells().collect::<Vec<_>>(),
         );
-        let [dungeon, again] = [(); 2].map(|()| {
-            let mut dungeon = Dungeon::chunked([16.0; 2]).unwrap();
-            chunks.shuffle(&mut rng);
-            chunks.iter().for_each(|&chunk| {
-                dungeon.set_chunk(chunk, &endless.clone().chunk(chunk)).unwrap()
+        let [dungeon, again] =
+            [(); 2].map(|()| {
+                let mut dungeon = Dungeon::chunked([16.0; 2]).unwrap();
+                chunks.shuffle(&mut rng);
+                chunks.iter().copied().map(Chunk::of).for_each(|chunk| {
+                    dungeon.set_chunk(chunk, &endless.clone().chunk(chunk)).unwrap()
+                });
+                dungeon
             });
-            dungeon
-        });
         assert_eq!(dungeon, again);
 
         // Near the rim, the way may lead through chunks that were not made.
         let middle = Area::new([left + 4, top + 4], [4; 2]);
-        let rooms: Vec<Area> = middle.cells().flat_map(|chunk| endless.rooms(chunk)).collect();
+        let rooms: Vec<Area> =
+            middle.cells().map(Chunk::of).flat_map(|chunk| endless.rooms(chunk)).collect();
         assert!(
             rooms.len() > 8
                 && rooms
@@ -132,7 +135,7 @@ fn the_endless_dungeon_is_connected_and_the_same_in_any_order() {
         for side in [1, width] {
             let lost = apart_from(Cell::new(rooms[0].x, rooms[0].y), places(&dungeon, side));
             assert!(
-                !lost.iter().any(|cell| middle.contains(cell.chunk())),
+                !lost.iter().any(|cell| middle.contains(cell.chunk().to_array())),
                 "{endless:?} at {left}, {top}"
             );
         }
@@ -160,7 +163,8 @@ fn a_seed_gives_the_same_map_everywhere() {
     };
     let endless = Rooms::new().endless(7).unwrap();
     let chunks = Area::new([-5, -5], [10; 2]).cells().chain([Cell::new(-(1 << 27), (1 << 27) - 1)]);
-    let tiles = chunks.flat_map(|chunk| -> [Tile; Chunk::AREA] { endless.chunk(chunk) });
+    let tiles =
+        chunks.map(Chunk::of).flat_map(|chunk| -> [Tile; Chunk::AREA] { endless.chunk(chunk) });
     let hashes = [
         of_map(Rooms::new().generate(7, [200, 120]).unwrap()),
         of_map(

@@ -5,6 +5,13 @@ use kasuri_maps::{Area, Dungeon, ErrorKind, Form, Role, TileDef};
 use crate::draw::{self, seeded};
 use crate::load;
 
+// A game loads its maps on another thread.
+const _: () = {
+    const fn is_shared<T: Send + Sync + 'static>() {}
+    is_shared::<(Dungeon, kasuri_maps::Loader<'static>, kasuri_maps::Endless, kasuri_maps::Error)>(
+    );
+};
+
 #[test]
 fn the_walls_have_every_tile_and_every_wall_shape() {
     let mut rng = seeded(50);

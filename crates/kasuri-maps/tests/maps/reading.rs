@@ -157,7 +157,7 @@ fn the_manuals_example_loads() {
     let manual = std::fs::read_to_string(crate::in_crate("../../docs/dungeon-files.md")).unwrap();
     let dungeon = load(manual.split("```xml").nth(1).unwrap().split("```").next().unwrap());
     assert!(
-        dungeon.object("exit").unwrap().properties["to"] == "level-2"
+        dungeon.find_object("exit").unwrap().properties["to"] == "level-2"
             && dungeon.check().unwrap().is_empty()
     );
 }

@@ -50,7 +50,7 @@ fn walk(dungeon: &Dungeon, steps: usize, rng: &mut Pcg64) -> usize {
         });
         let mut mover = starts
             .take(1000)
-            .find(|mover| walls.overlap(mover.shape(), Mask::ALL).is_none())
+            .find(|mover| walls.first_overlapping(mover.shape(), Mask::ALL).is_none())
             .unwrap();
         let mut motion = Vec2::ZERO;
         for _ in 0..250 {

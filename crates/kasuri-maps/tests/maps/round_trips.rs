@@ -64,11 +64,11 @@ fn the_stored_files_of_version_1_open_whole() {
     assert!(forms.eq(expected));
     assert_eq!(
         (dungeon.get([-1, 4]), dungeon.outside()),
-        (dungeon.tile("water").unwrap(), Dungeon::FLOOR)
+        (dungeon.find_tile("water").unwrap(), Dungeon::FLOOR)
     );
     assert_eq!(dungeon.properties["odd"], "a\u{1}\n<b> _x0001_");
-    assert_eq!(dungeon.object("start").unwrap().position(), Vec2::new(-8.0, 28.0));
-    assert_eq!(dungeon.object("all").unwrap().shapes.len(), 11);
+    assert_eq!(dungeon.find_object("start").unwrap().position(), Vec2::new(-8.0, 28.0));
+    assert_eq!(dungeon.find_object("all").unwrap().shapes.len(), 11);
 
     let sealed = Loader::new()
         .key(&Key::load(path("key-1.txt")).unwrap())

@@ -130,7 +130,7 @@ fn objects_arrive_with_their_names_and_properties_from_xml_and_json_alike() {
         Role::Trigger,
         Role::Other
     ]));
-    let ann = xml.object("Ann").unwrap();
+    let ann = xml.find_object("Ann").unwrap();
     assert_eq!(
         [
             &ann.id,

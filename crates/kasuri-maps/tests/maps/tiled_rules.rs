@@ -108,9 +108,7 @@ fn the_caller_maps_tiles_to_kinds_which_flip_with_them() {
         assert_eq!((tile.layer, tile.tileset), ("collision", "art"));
         match (tile.id, tile.class) {
             (0, _) => Some(TileDef::new('.', Form::Floor)),
-            (_, "pit") => {
-                Some(TileDef::new('~', Form::Full).named("pit").blocking(Layer::default()))
-            }
+            (_, "pit") => Some(TileDef::new('~', Form::Full).name("pit").blocks(Layer::default())),
             (4, _) => Some(TileDef::new('/', Form::Half(Corner::MaxXMaxY))),
             (5, _) => Some(TileDef::new('-', Form::OneWay(Side::MinY))),
             _ => None,
@@ -131,14 +129,14 @@ fn the_caller_maps_tiles_to_kinds_which_flip_with_them() {
             .objects
             .iter()
             .map(|object| object.role)
-            .eq([Role::Other, Role::Wall(dungeon.tile("pit").unwrap())])
+            .eq([Role::Other, Role::Wall(dungeon.find_tile("pit").unwrap())])
     );
 }
 
 #[test]
 fn all_that_layers_put_in_one_cell_blocks() {
     let kind_of = |tile: &EditorTile<'_>| match tile.id {
-        0 | 1 => Some(TileDef::new('~', Form::Full).blocking(Mask::from_bits(1 << tile.id))),
+        0 | 1 => Some(TileDef::new('~', Form::Full).blocks(Mask::from_bits(1 << tile.id))),
         _ => None,
     };
     let map =
@@ -148,7 +146,9 @@ fn all_that_layers_put_in_one_cell_blocks() {
         loader(&rules, &[]).tiles(kind_of).load_bytes(map, "").unwrap().to_tile_map().unwrap();
     let blocked = |at: [f32; 2]| {
         (0..3)
-            .map(|layer| walls.overlap(Point::new(at), Mask::from_bits(1 << layer)).is_some())
+            .map(|layer| {
+                walls.first_overlapping(Point::new(at), Mask::from_bits(1 << layer)).is_some()
+            })
             .collect::<Vec<_>>()
     };
     let expected = [

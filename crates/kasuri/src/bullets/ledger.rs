@@ -65,9 +65,13 @@ impl<B: Copy + Eq + Hash, T: Copy + Eq + Hash> Ledger<B, T> {
         }
     }
 
-    /// Forgets each bullet and target for which `keep` is false, such as all that have to do with a
-    /// dead enemy. It asks in no fixed order.
-    pub fn retain(&mut self, keep: impl Fn(B, T) -> bool) {
+    /// Forgets a target, such as a dead enemy, in a time that goes with the number of all tallies.
+    pub fn forget_target(&mut self, target: T) {
+        self.retain(|_, own| own != target);
+    }
+
+    /// Forgets each bullet and target for which `keep` is false. It asks in no fixed order.
+    pub fn retain(&mut self, mut keep: impl FnMut(B, T) -> bool) {
         self.latest.clear();
         self.entries.retain(|&(bullet, target), entry| {
             let is_kept = keep(bullet, target);

@@ -8,12 +8,12 @@
 //!
 //! ```
 //! use kasuri::Circle;
-//! use kasuri::bullets::{Columns, Touches, scan};
+//! use kasuri::bullets::{Columns, Scanned, scan};
 //!
 //! let (x, y, radius) = ([3.0, 20.0, 400.0], [4.0, 0.0, 0.0], [3.0; 3]);
-//! let mut touches = Touches::default();
-//! scan(Circle::new([0.0, 0.0], 2.0), 24.0, Columns::new(&x, &y, &radius)?, &mut touches);
-//! assert_eq!((touches.hits[0].bullet, touches.grazes), (0, vec![1]));
+//! let mut scanned = Scanned::default();
+//! scan(Circle::new([0.0, 0.0], 2.0), 24.0, Columns::new(&x, &y, &radius)?, &mut scanned);
+//! assert_eq!((scanned.hits[0].bullet, scanned.grazes), (0, vec![1]));
 //! # Ok::<(), kasuri::Error>(())
 //! ```
 #![expect(private_bounds, reason = "private supertraits seal `Body` and `Bullets`")]
@@ -40,5 +40,5 @@ pub use pool::{Bullet, BulletId, Pool};
 pub use repeat::{Repeat, Tally};
 #[cfg(feature = "parallel")]
 pub use scan::par_scan;
-pub use scan::{BulletHit, Touches, scan};
+pub use scan::{BulletHit, Scanned, scan};
 pub use source::{Bullets, from_fn, shaped, structs};

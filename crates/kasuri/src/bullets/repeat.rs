@@ -15,8 +15,8 @@
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct Repeat {
-    cooldown: u32,
-    most: Option<u32>,
+    every: u32,
+    at_most: Option<u32>,
 }
 
 /// What a [`Repeat`] has counted of one bullet against one target. A new bullet starts with the
@@ -45,14 +45,14 @@ impl Repeat {
     /// The first time counts, and then each that comes at least `frames` after the last that did.
     #[inline]
     pub const fn every(frames: u32) -> Self {
-        Self { cooldown: frames, most: None }
+        Self { every: frames, at_most: None }
     }
 
-    /// The same rule, up to `count` times.
+    /// The same rule, up to `count` times. With 0, nothing counts.
     #[inline]
     #[must_use]
     pub const fn at_most(self, count: u32) -> Self {
-        Self { most: Some(count), ..self }
+        Self { at_most: Some(count), ..self }
     }
 
     /// Whether a graze or a hit in this frame counts. If so, it is noted in the tally.
@@ -60,8 +60,8 @@ impl Repeat {
     /// `frame` is the game's own frame counter, which may wrap.
     #[inline]
     pub fn counts(self, tally: &mut Tally, frame: u32) -> bool {
-        let is_due = tally.count == 0 || frame.wrapping_sub(tally.frame) >= self.cooldown;
-        let counts = is_due && self.most.is_none_or(|most| tally.count < most);
+        let is_due = tally.count == 0 || frame.wrapping_sub(tally.frame) >= self.every;
+        let counts = is_due && self.at_most.is_none_or(|most| tally.count < most);
         if counts {
             *tally = Tally { count: tally.count.saturating_add(1), frame };
         }

@@ -22,7 +22,7 @@ pub struct BulletHit<K = usize> {
 /// What a [`scan`] finds. Keep one and pass it every frame, so that its memory is reused.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
-pub struct Touches<K = usize> {
+pub struct Scanned<K = usize> {
     /// The bullets that hit, in ascending order.
     pub hits: Vec<BulletHit<K>>,
     /// The bullets that come within the margin and do not hit, in ascending order.
@@ -30,7 +30,7 @@ pub struct Touches<K = usize> {
     parts: Parts<K>,
 }
 
-impl<K> Default for Touches<K> {
+impl<K> Default for Scanned<K> {
     fn default() -> Self {
         Self { hits: Vec::new(), grazes: Vec::new(), parts: Parts(Vec::new()) }
     }
@@ -53,7 +53,7 @@ impl<K> std::fmt::Debug for Parts<K> {
     }
 }
 
-/// Replaces the contents of `touches` with the bullets that hit a target, and those that only graze
+/// Replaces the contents of `scanned` with the bullets that hit a target, and those that only graze
 /// it: they come within `margin` of it. A margin that is not above 0 finds no grazes.
 ///
 /// Both answers are as exact as [`overlaps`](crate::overlaps). If the target or the bullets are
@@ -63,28 +63,28 @@ impl<K> std::fmt::Debug for Parts<K> {
 ///
 /// ```
 /// use kasuri::Circle;
-/// use kasuri::bullets::{Swept, Touches, scan};
+/// use kasuri::bullets::{Swept, Scanned, scan};
 ///
 /// let bullets = [Swept::circle([-100.0, 0.0], [100.0, 0.0], 7.0), Swept::circle([-100.0, 20.0], [100.0, 20.0], 7.0)];
-/// let mut touches = Touches::default();
-/// scan(Circle::new([10.0, 0.0], 3.0), 24.0, &bullets, &mut touches);
-/// assert_eq!((touches.hits[0].bullet, touches.hits[0].time), (0, 0.5));
-/// assert_eq!(touches.grazes, [1]);
+/// let mut scanned = Scanned::default();
+/// scan(Circle::new([10.0, 0.0], 3.0), 24.0, &bullets, &mut scanned);
+/// assert_eq!((scanned.hits[0].bullet, scanned.hits[0].time), (0, 0.5));
+/// assert_eq!(scanned.grazes, [1]);
 /// ```
 #[inline]
-pub fn scan<B: Bullets>(target: impl Body, margin: f32, bullets: B, touches: &mut Touches<B::Key>) {
+pub fn scan<B: Bullets>(target: impl Body, margin: f32, bullets: B, scanned: &mut Scanned<B::Key>) {
     scan_span(
         &target,
         margin,
         (&bullets, 0..bullets.len()),
-        (&mut touches.hits, &mut touches.grazes),
+        (&mut scanned.hits, &mut scanned.grazes),
     );
 }
 
 /// The same as [`scan`], on the threads of the current rayon pool. It stays on this thread below some
 /// hundred thousand bullets in columns, or some ten thousand in another form.
 #[cfg(feature = "parallel")]
-pub fn par_scan<B>(target: impl Body + Sync, margin: f32, bullets: B, touches: &mut Touches<B::Key>)
+pub fn par_scan<B>(target: impl Body + Sync, margin: f32, bullets: B, scanned: &mut Scanned<B::Key>)
 where
     B: Bullets<Key: Send> + Sync,
 {
@@ -93,10 +93,10 @@ where
     use crate::memory::make_room;
 
     let (count, least) = (bullets.len(), if B::IS_IN_COLUMNS { 150_000 } else { 30_000 });
-    let (Touches { hits, grazes, parts: Parts(parts) }, threads) =
-        (&mut *touches, crate::threads::parts_for(count, least));
+    let (Scanned { hits, grazes, parts: Parts(parts) }, threads) =
+        (&mut *scanned, crate::threads::parts_for(count, least));
     if threads == 1 {
-        return scan(target, margin, bullets, touches);
+        return scan(target, margin, bullets, scanned);
     }
     parts.resize_with(threads.max(parts.len()), Default::default);
     parts[..threads].par_iter_mut().enumerate().for_each(|(part, (hits, grazes))| {

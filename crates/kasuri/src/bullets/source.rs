@@ -140,15 +140,15 @@ impl Buffers {
 ///
 /// ```
 /// use kasuri::Circle;
-/// use kasuri::bullets::{Touches, scan, structs};
+/// use kasuri::bullets::{Scanned, scan, structs};
 ///
 /// struct Shot { position: [f32; 2], alive: bool }
 ///
 /// let shots = [Shot { position: [1.0, 0.0], alive: false }, Shot { position: [0.0, 1.0], alive: true }];
 /// let bullets = structs(&shots, |shot| shot.alive.then(|| Circle::new(shot.position, 3.0)));
-/// let mut touches = Touches::default();
-/// scan(Circle::new([0.0, 0.0], 2.0), 0.0, bullets, &mut touches);
-/// assert_eq!(touches.hits[0].bullet, 1);
+/// let mut scanned = Scanned::default();
+/// scan(Circle::new([0.0, 0.0], 2.0), 0.0, bullets, &mut scanned);
+/// assert_eq!(scanned.hits[0].bullet, 1);
 /// ```
 #[inline]
 pub fn structs<'a, T, B: Body>(
@@ -219,15 +219,15 @@ impl<B: Body, F: Fn(usize) -> B> Source for FromFn<F> {
 /// trigonometry. Each body must lie within its circle, and be swept if its circle is.
 ///
 /// ```
-/// use kasuri::bullets::{Columns, Touches, scan, shaped};
+/// use kasuri::bullets::{Columns, Scanned, scan, shaped};
 /// use kasuri::{Ellipse, Point};
 ///
 /// let (x, y, angle) = ([6.0, 6.0], [0.0, 0.0], [0.0, 1.5]);
 /// let circles = Columns::with_radius(&x, &y, 8.0)?;
 /// let rice = shaped(circles, |index| Ellipse::new([x[index], y[index]], [8.0, 3.0], angle[index]));
-/// let mut touches = Touches::default();
-/// scan(Point::new([0.0, 0.0]), 4.0, rice, &mut touches);
-/// assert_eq!((touches.hits[0].bullet, touches.grazes), (0, vec![1]));
+/// let mut scanned = Scanned::default();
+/// scan(Point::new([0.0, 0.0]), 4.0, rice, &mut scanned);
+/// assert_eq!((scanned.hits[0].bullet, scanned.grazes), (0, vec![1]));
 /// # Ok::<(), kasuri::Error>(())
 /// ```
 #[inline]

@@ -5,7 +5,17 @@ use super::order::{greater, lesser};
 /// A point or a direction.
 ///
 /// Functions take anything that converts to `[f32; 2]`: arrays, tuples, this type, and the vectors
-/// of `glam`, `nalgebra` or `mint`. [`Vec2::to_array`] leads back to those.
+/// of `glam`, `nalgebra` or `mint`. [`to`](Self::to) leads back to those, and [`of`](Self::of) from them
+/// to a field.
+///
+/// ```
+/// use kasuri::Circle;
+///
+/// let mut ball = Circle::new(glam::vec2(1.0, 2.0), 4.0);
+/// let center: glam::Vec2 = ball.center.to();
+/// ball.center = kasuri::Vec2::of(center * 2.0);
+/// assert_eq!(ball.center.to_array(), [2.0, 4.0]);
+/// ```
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 #[repr(C)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
@@ -25,6 +35,18 @@ impl Vec2 {
     #[inline]
     pub const fn new(x: f32, y: f32) -> Self {
         Self { x, y }
+    }
+
+    /// The vector of any type that converts to `[f32; 2]`.
+    #[inline]
+    pub fn of(vector: impl Into<[f32; 2]>) -> Self {
+        vector.into().into()
+    }
+
+    /// The vector as any type that converts from `[f32; 2]`.
+    #[inline]
+    pub fn to<T: From<[f32; 2]>>(self) -> T {
+        self.to_array().into()
     }
 
     /// `[x, y]`.
@@ -76,11 +98,6 @@ impl Vec2 {
     #[inline(always)]
     pub(crate) fn rough_length(self) -> f32 {
         self.dot(self).sqrt()
-    }
-
-    #[inline]
-    pub(crate) fn of(vector: impl Into<[f32; 2]>) -> Self {
-        vector.into().into()
     }
 
     #[inline]
@@ -225,6 +242,15 @@ impl Mul<f32> for Vec2 {
     #[inline]
     fn mul(self, factor: f32) -> Self {
         Self::new(self.x * factor, self.y * factor)
+    }
+}
+
+impl Mul<Vec2> for f32 {
+    type Output = Vec2;
+
+    #[inline]
+    fn mul(self, vector: Vec2) -> Vec2 {
+        vector * self
     }
 }
 

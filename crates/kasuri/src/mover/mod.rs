@@ -76,7 +76,7 @@ struct Settings {
     layers: Mask,
     response: Response,
     nudge: f32,
-    most_push: Option<f32>,
+    max_push: Option<f32>,
 }
 
 impl Mover {
@@ -90,7 +90,7 @@ impl Mover {
             layers: Layer::default().into(),
             response: Response::Slide,
             nudge: 0.0,
-            most_push: None,
+            max_push: None,
         };
         let outline = Outline::new(shape.into(), Rotation::IDENTITY)?;
         let mut mover = Self {
@@ -121,8 +121,8 @@ impl Mover {
         &mut self,
         map: &TileMap,
         world: &World,
-        filter: impl Into<Filter>,
         motion: impl Into<[f32; 2]>,
+        filter: impl Into<Filter>,
     ) -> Moved {
         let around =
             Surroundings { map, world: Some((world, filter.into())), layers: self.settings.layers };
@@ -150,12 +150,23 @@ impl Mover {
         self.outline.shape.placed(Pose::new(self.position, self.outline.rotation))
     }
 
+    /// Its shape around its own origin, as it was given.
+    pub fn local_shape(&self) -> Shape {
+        self.outline.shape.clone()
+    }
+
     /// Replaces its shape. If that is in a wall, the next move leaves it.
     ///
     /// # Errors
     /// As for [`new`](Self::new).
     pub fn set_shape(&mut self, shape: impl Into<Shape>) -> Result<(), Error> {
         Outline::new(shape.into(), self.outline.rotation).map(|outline| self.outline = outline)
+    }
+
+    /// How its shape is turned.
+    #[inline]
+    pub fn rotation(&self) -> Rotation {
+        self.outline.rotation
     }
 
     /// Turns its shape about its origin, by a [`Rotation`] or an angle in radians. If that is into a
@@ -167,16 +178,34 @@ impl Mover {
         self.outline.turn(rotation.into())
     }
 
+    /// Its [layers](Self::set_layers).
+    #[inline]
+    pub fn layers(&self) -> Mask {
+        self.settings.layers
+    }
+
     /// Sets its layers. The walls that block any of them block it.
     #[inline]
     pub fn set_layers(&mut self, layers: impl Into<Mask>) {
         self.settings.layers = layers.into();
     }
 
+    /// What it does when a wall blocks it.
+    #[inline]
+    pub fn response(&self) -> Response {
+        self.settings.response
+    }
+
     /// Sets what it does when a wall blocks it.
     #[inline]
     pub fn set_response(&mut self, response: Response) {
         self.settings.response = response;
+    }
+
+    /// How far it may [sidestep](Self::set_nudge).
+    #[inline]
+    pub fn nudge(&self) -> f32 {
+        self.settings.nudge
     }
 
     /// Lets it sidestep by up to this distance round a corner that it slides into nearly head-on. It
@@ -188,12 +217,18 @@ impl Mover {
         check::size("nudge", distance).map(|()| self.settings.nudge = distance)
     }
 
+    /// Its [greatest push](Self::set_max_push), if one has been set.
+    #[inline]
+    pub fn max_push(&self) -> Option<f32> {
+        self.settings.max_push
+    }
+
     /// Sets how far it may be pushed to get out of a wall, before it is [crushed](Moved::crushed). The
     /// default is the longest side of its bounds or of a tile.
     ///
     /// # Errors
     /// If the distance is negative or not finite.
     pub fn set_max_push(&mut self, distance: f32) -> Result<(), Error> {
-        check::size("greatest push", distance).map(|()| self.settings.most_push = Some(distance))
+        check::size("greatest push", distance).map(|()| self.settings.max_push = Some(distance))
     }
 }

@@ -160,7 +160,7 @@ impl Slide<'_> {
             (self.body.position, self.body.core.grown_roughly(self.body.radius));
         let most = self
             .settings
-            .most_push
+            .max_push
             .unwrap_or((max - min).max(self.around.all.map.tile_size()).greater());
         // A thin body that only touches steps off, and is as good as where it was.
         let slack = self.slack();

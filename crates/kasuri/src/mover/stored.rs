@@ -24,7 +24,7 @@ struct StoredMover {
 
 impl Serialize for Mover {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        let Settings { layers, response, nudge, most_push: max_push } = self.settings;
+        let Settings { layers, response, nudge, max_push } = self.settings;
         let (shape, pose) =
             (self.outline.shape.clone(), Pose::new(self.position, self.outline.rotation));
         StoredMover {

@@ -66,6 +66,7 @@ impl Aabb {
     /// The box turned about the origin and then moved: an [`Aabb`] if the pose does not turn, and
     /// otherwise an [`Obb`].
     #[inline]
+    #[must_use]
     pub fn placed(&self, pose: Pose) -> Shape {
         match self.moved_without_turning(pose) {
             Some(aabb) => aabb.into(),
@@ -236,6 +237,7 @@ impl Obb {
 
     /// The box turned about the origin and then moved.
     #[inline(always)]
+    #[must_use]
     pub fn placed(&self, pose: Pose) -> Self {
         match self.form {
             ObbForm::Framed(framed) if framed.pose.is_identity() => {

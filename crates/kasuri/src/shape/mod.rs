@@ -64,6 +64,7 @@ impl Shape {
     }
 
     /// The shape turned about the origin and then moved.
+    #[must_use]
     pub fn placed(&self, pose: Pose) -> Self {
         match self {
             Self::Point(point) => point.placed(pose).into(),

@@ -27,6 +27,7 @@ impl Point {
 
     /// The point turned about the origin and then moved.
     #[inline]
+    #[must_use]
     pub fn placed(&self, pose: Pose) -> Self {
         Self { at: pose.apply(self.at) }
     }
@@ -58,6 +59,7 @@ impl Circle {
 
     /// The circle turned about the origin and then moved.
     #[inline]
+    #[must_use]
     pub fn placed(&self, pose: Pose) -> Self {
         Self { center: pose.apply(self.center), radius: self.radius }
     }
@@ -105,6 +107,7 @@ impl Segment {
 
     /// The segment turned about the origin and then moved.
     #[inline]
+    #[must_use]
     pub fn placed(&self, pose: Pose) -> Self {
         Self { a: pose.apply(self.a), b: pose.apply(self.b) }
     }
@@ -138,6 +141,7 @@ impl Capsule {
 
     /// The capsule turned about the origin and then moved.
     #[inline]
+    #[must_use]
     pub fn placed(&self, pose: Pose) -> Self {
         Self { a: pose.apply(self.a), b: pose.apply(self.b), radius: self.radius }
     }

@@ -82,6 +82,6 @@ impl TryFrom<StoredBeam> for Beam {
     fn try_from(
         StoredBeam { nodes, harmless_ends: [start, end] }: StoredBeam,
     ) -> Result<Self, Error> {
-        Ok(Self::new(nodes)?.harmless_ends(start, end))
+        Ok(Self::new(nodes)?.with_harmless_ends(start, end))
     }
 }

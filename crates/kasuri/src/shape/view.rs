@@ -8,20 +8,21 @@ use crate::math::Pose;
 
 /// Any of Kasuri's shapes, or a reference to one. Queries take this; it cannot be implemented
 /// elsewhere.
-pub trait AsShape: sealed::Viewable {}
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` is not one of Kasuri's shapes",
+    note = "for a position, pass `Point::new(position)`"
+)]
+#[expect(private_bounds, reason = "a private supertrait seals it")]
+pub trait AsShape: Viewable {}
 
-impl<T: sealed::Viewable> AsShape for T {}
+#[diagnostic::do_not_recommend]
+impl<T: Viewable> AsShape for T {}
 
-mod sealed {
-    pub trait Viewable {
-        const HAS_ONE_KIND: bool = true;
-        const IS_CIRCLE: bool = false;
+pub(crate) trait Viewable {
+    const HAS_ONE_KIND: bool = true;
+    const IS_CIRCLE: bool = false;
 
-        fn view(&self) -> Opaque<'_>;
-    }
-
-    #[derive(Debug)]
-    pub struct Opaque<'a>(pub(super) super::View<'a>);
+    fn view(&self) -> View<'_>;
 }
 
 /// A shape that is cheap to copy.
@@ -45,7 +46,7 @@ pub(crate) enum View<'a> {
 impl<'a> View<'a> {
     #[inline(always)]
     pub(crate) fn of(shape: &'a impl AsShape) -> Self {
-        shape.view().0
+        shape.view()
     }
 
     /// Whether both kinds are known when compiling. If not, inlining a query saves nothing.
@@ -124,12 +125,12 @@ impl<'a> View<'a> {
 
 macro_rules! view_by_copy {
     ($($kind:ident: $is_circle:literal),*) => {$(
-        impl sealed::Viewable for $kind {
+        impl Viewable for $kind {
             const IS_CIRCLE: bool = $is_circle;
 
             #[inline(always)]
-            fn view(&self) -> sealed::Opaque<'_> {
-                sealed::Opaque(View::$kind(*self))
+            fn view(&self) -> View<'_> {
+                View::$kind(*self)
             }
         }
     )*};
@@ -138,25 +139,25 @@ macro_rules! view_by_copy {
 view_by_copy!(Point: true, Circle: true, Aabb: false, Obb: false, Segment: false, Capsule: false);
 view_by_copy!(Ellipse: false, Sector: false);
 
-impl sealed::Viewable for Polygon {
+impl Viewable for Polygon {
     #[inline(always)]
-    fn view(&self) -> sealed::Opaque<'_> {
-        sealed::Opaque(View::Polygon(self.as_view()))
+    fn view(&self) -> View<'_> {
+        View::Polygon(self.as_view())
     }
 }
 
-impl sealed::Viewable for Beam {
+impl Viewable for Beam {
     #[inline(always)]
-    fn view(&self) -> sealed::Opaque<'_> {
-        sealed::Opaque(View::Beam(self.as_view()))
+    fn view(&self) -> View<'_> {
+        View::Beam(self.as_view())
     }
 }
 
-impl sealed::Viewable for Shape {
+impl Viewable for Shape {
     const HAS_ONE_KIND: bool = false;
 
     #[inline(always)]
-    fn view(&self) -> sealed::Opaque<'_> {
+    fn view(&self) -> View<'_> {
         match self {
             Self::Point(point) => point.view(),
             Self::Circle(circle) => circle.view(),
@@ -172,21 +173,21 @@ impl sealed::Viewable for Shape {
     }
 }
 
-impl sealed::Viewable for View<'_> {
+impl Viewable for View<'_> {
     const HAS_ONE_KIND: bool = false;
 
     #[inline(always)]
-    fn view(&self) -> sealed::Opaque<'_> {
-        sealed::Opaque(*self)
+    fn view(&self) -> View<'_> {
+        *self
     }
 }
 
-impl<T: sealed::Viewable> sealed::Viewable for &T {
+impl<T: Viewable> Viewable for &T {
     const HAS_ONE_KIND: bool = T::HAS_ONE_KIND;
     const IS_CIRCLE: bool = T::IS_CIRCLE;
 
     #[inline(always)]
-    fn view(&self) -> sealed::Opaque<'_> {
+    fn view(&self) -> View<'_> {
         T::view(self)
     }
 }

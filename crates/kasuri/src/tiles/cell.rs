@@ -2,12 +2,13 @@
 
 use std::cmp::Ordering;
 
+use crate::error::Error;
+
 macro_rules! place {
     ($(#[$doc:meta])* $name:ident) => {
         $(#[$doc])*
         ///
-        /// Wherever one is asked for, anything that converts to `[i32; 2]` will do. They are ordered
-        /// by y and then by x.
+        /// They are ordered by y and then by x.
         #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
         #[repr(C)]
         #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
@@ -25,9 +26,22 @@ macro_rules! place {
                 Self { x, y }
             }
 
+            /// The one at a column and row of any type that converts to `[i32; 2]`.
             #[inline]
-            pub(crate) fn of(place: impl Into<[i32; 2]>) -> Self {
+            pub fn of(place: impl Into<[i32; 2]>) -> Self {
                 place.into().into()
+            }
+
+            /// Its column and row as any type that converts from `[i32; 2]`.
+            #[inline]
+            pub fn to<T: From<[i32; 2]>>(self) -> T {
+                self.to_array().into()
+            }
+
+            /// `[x, y]`.
+            #[inline]
+            pub const fn to_array(self) -> [i32; 2] {
+                [self.x, self.y]
             }
         }
 
@@ -35,13 +49,6 @@ macro_rules! place {
             #[inline]
             fn from([x, y]: [i32; 2]) -> Self {
                 Self { x, y }
-            }
-        }
-
-        impl From<$name> for [i32; 2] {
-            #[inline]
-            fn from(place: $name) -> Self {
-                [place.x, place.y]
             }
         }
 
@@ -62,13 +69,27 @@ macro_rules! place {
 }
 
 place! {
-    /// The place of one tile.
+    /// The place of one tile. Wherever one is asked for, anything that converts to `[i32; 2]` will do.
     Cell
 }
 
 place! {
     /// The place of a square of 16×16 cells. Chunk (0, 0) has the cells from (0, 0) to (15, 15).
+    ///
+    /// Wherever one is asked for, an `[i32; 2]` will do. A chunk never passes for a cell, nor a cell for a chunk:
+    ///
+    /// ```compile_fail,E0277
+    /// # let map = kasuri::tiles::TileMap::new([16.0, 16.0]).unwrap();
+    /// map.chunk(map.cell_at([40.0, 40.0])); // it needs `.chunk()`
+    /// ```
     Chunk
+}
+
+impl From<Cell> for [i32; 2] {
+    #[inline]
+    fn from(cell: Cell) -> Self {
+        cell.to_array()
+    }
 }
 
 impl Cell {
@@ -93,6 +114,15 @@ impl Chunk {
     pub(crate) const BITS: u32 = 4;
     /// The least and the greatest column or row whose cells have 32-bit coordinates.
     pub(crate) const RANGE: [i32; 2] = [i32::MIN >> Self::BITS, i32::MAX >> Self::BITS];
+
+    pub(crate) fn checked(self) -> Result<Self, Error> {
+        let in_range =
+            self.to_array().iter().all(|at| (Self::RANGE[0]..=Self::RANGE[1]).contains(at));
+        in_range.then_some(self).ok_or(Error::Unsuitable {
+            what: "a chunk's coordinates",
+            must_be: "from -2^27 to 2^27 - 1",
+        })
+    }
 
     /// The cell at an [index in the chunk](Cell::index_in_chunk). Index 0 is its least corner.
     #[inline]

@@ -9,11 +9,13 @@ use crate::math::{Pose, simd};
 use crate::shape::{Shape, View};
 
 #[derive(Clone, Debug)]
-struct FreeWall {
-    shape: Shape,
-    tile: Tile,
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+pub(super) struct FreeWall {
+    pub(super) shape: Shape,
+    pub(super) tile: Tile,
     /// The map's origin when the shape was given, and where that now is. So shifts lose nothing.
-    origin: Chunk,
+    pub(super) origin: Chunk,
+    #[cfg_attr(feature = "serde", serde(skip))]
     pose: Pose,
 }
 
@@ -26,11 +28,17 @@ impl FreeWall {
 #[derive(Debug, Default)]
 pub(super) struct FreeWalls {
     /// Each with its generation.
-    slots: Vec<(u32, Option<FreeWall>)>,
-    vacant: Vec<u32>,
+    pub(super) slots: Vec<(u32, Option<FreeWall>)>,
+    /// The last is used first.
+    pub(super) vacant: Vec<u32>,
     extents: Vec<Extent>,
     tree: Tree,
     joiner: Joiner,
+}
+
+pub(super) fn check_count(count: usize) -> Result<(), Error> {
+    let too_many = Error::TooMany { what: "free-standing walls", limit: MAX_IDS - 1 };
+    (count < MAX_IDS).then_some(()).ok_or(too_many)
 }
 
 impl FreeWalls {
@@ -42,9 +50,8 @@ impl FreeWalls {
     /// For a valid shape.
     pub(super) fn add(&mut self, shape: Shape, tile: Tile, origin: Chunk) -> Result<WallId, Error> {
         let index = self.vacant.pop().unwrap_or(self.slots.len() as u32);
-        if index as usize == MAX_IDS - 1 {
-            return Err(Error::TooMany { what: "free-standing walls", limit: MAX_IDS - 1 });
-        } else if index as usize == self.slots.len() {
+        check_count(index as usize + 1)?;
+        if index as usize == self.slots.len() {
             self.slots.push((1, None));
             self.extents.push(Extent::default());
         }
@@ -80,6 +87,7 @@ impl FreeWalls {
     }
 
     pub(super) fn follow_origin(&mut self, grid: &Grid) {
+        self.extents.resize(self.slots.len(), Extent::default());
         for ((_, wall), extent) in self.slots.iter_mut().zip(&mut self.extents) {
             if let Some(wall) = wall {
                 wall.pose = Pose::at(grid.bounds(wall.origin.cell(0), wall.origin.cell(0)).min);

@@ -30,6 +30,8 @@ impl Tile {
 
 /// A side of a cell. Where y points down, `MinY` is the top.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[cfg_attr(feature = "serde", serde(rename_all = "snake_case"))]
 pub enum Side {
     /// The side with the least x.
     MinX,
@@ -43,6 +45,8 @@ pub enum Side {
 
 /// A corner of a cell, by the two sides that meet there.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[cfg_attr(feature = "serde", serde(rename_all = "snake_case"))]
 pub enum Corner {
     /// The least x and the least y.
     MinXMinY,
@@ -74,7 +78,10 @@ pub struct TileKind {
     pub(super) blocks: Mask,
 }
 
+// Binary formats store a form by its place in this list, so new forms go at the end.
 #[derive(Clone, Debug, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[cfg_attr(feature = "serde", serde(rename_all = "snake_case"))]
 pub(super) enum Form {
     Full,
     Half(Corner),

@@ -97,7 +97,7 @@ impl TileMap {
     }
 
     #[inline]
-    fn kind(&self, tile: Tile) -> Result<&TileKind, Error> {
+    pub(super) fn kind(&self, tile: Tile) -> Result<&TileKind, Error> {
         self.kinds
             .get(usize::from(tile.number()))
             .ok_or(Error::NoSuchTile { number: tile.number() })
@@ -156,8 +156,8 @@ impl TileMap {
 
     /// The tiles of a chunk, row by row, if it is stored.
     #[inline]
-    pub fn chunk(&self, chunk: impl Into<[i32; 2]>) -> Option<&[Tile; Chunk::AREA]> {
-        self.chunks.stored(Chunk::of(chunk)).map(Block::tiles)
+    pub fn chunk(&self, chunk: impl Into<Chunk>) -> Option<&[Tile; Chunk::AREA]> {
+        self.chunks.stored(chunk.into()).map(Block::tiles)
     }
 
     /// Replaces all tiles of a chunk, row by row.
@@ -166,10 +166,10 @@ impl TileMap {
     /// If a tile is not defined, or the chunk's cells have no 32-bit coordinates.
     pub fn set_chunk(
         &mut self,
-        chunk: impl Into<[i32; 2]>,
+        chunk: impl Into<Chunk>,
         tiles: &[Tile; Chunk::AREA],
     ) -> Result<(), Error> {
-        let chunk = checked(Chunk::of(chunk))?;
+        let chunk = chunk.into().checked()?;
         for (index, &tile) in tiles.iter().enumerate() {
             self.kind(tile).map_err(|error| error.in_list("cell", index))?;
         }
@@ -180,8 +180,8 @@ impl TileMap {
     }
 
     /// Makes a chunk absent, and returns its tiles if it was stored.
-    pub fn remove_chunk(&mut self, chunk: impl Into<[i32; 2]>) -> Option<[Tile; Chunk::AREA]> {
-        self.chunks.remove(Chunk::of(chunk))
+    pub fn remove_chunk(&mut self, chunk: impl Into<Chunk>) -> Option<[Tile; Chunk::AREA]> {
+        self.chunks.remove(chunk.into())
     }
 
     /// The chunks that are stored, in order. This allocates.
@@ -205,10 +205,16 @@ impl TileMap {
         self.grid.bounds(cell, cell)
     }
 
+    /// The position of a cell's middle.
+    #[inline]
+    pub fn center_of(&self, cell: impl Into<[i32; 2]>) -> Vec2 {
+        self.cell_bounds(cell).center()
+    }
+
     /// Where a chunk is.
     #[inline]
-    pub fn chunk_bounds(&self, chunk: impl Into<[i32; 2]>) -> Aabb {
-        let chunk = Chunk::of(chunk);
+    pub fn chunk_bounds(&self, chunk: impl Into<Chunk>) -> Aabb {
+        let chunk = chunk.into();
         self.grid.bounds(chunk.cell(0), chunk.cell(Chunk::AREA - 1))
     }
 
@@ -272,7 +278,7 @@ impl TileMap {
 
     /// Where a chunk's least corner now is, unless it cannot be the origin.
     pub(crate) fn corner_of(&self, chunk: Chunk) -> Result<Vec2, Error> {
-        Ok(self.chunk_bounds(checked(chunk)?).min)
+        Ok(self.chunk_bounds(chunk.checked()?).min)
     }
 
     /// For a chunk that has a [corner](Self::corner_of).
@@ -280,15 +286,6 @@ impl TileMap {
         self.grid = self.grid.with_origin(chunk);
         self.free.follow_origin(&self.grid);
     }
-}
-
-fn checked(chunk: Chunk) -> Result<Chunk, Error> {
-    let in_range =
-        [chunk.x, chunk.y].iter().all(|at| (Chunk::RANGE[0]..=Chunk::RANGE[1]).contains(at));
-    in_range.then_some(chunk).ok_or(Error::Unsuitable {
-        what: "a chunk's coordinates",
-        must_be: "from -2^27 to 2^27 - 1",
-    })
 }
 
 impl fmt::Debug for TileMap {

@@ -27,6 +27,8 @@ mod occupants;
 mod overlap;
 mod rays;
 mod search;
+#[cfg(feature = "serde")]
+mod stored;
 mod wall;
 
 pub use cell::{Cell, Chunk};

@@ -98,8 +98,13 @@ impl<T: Copy + Eq + Hash> Occupants<T> {
     /// Replaces the contents of `cells` with those that have two or more occupants, in order.
     pub fn shared(&self, cells: &mut Vec<Cell>) {
         cells.clear();
-        cells.extend(self.firsts.keys().filter(|&&cell| self.at(cell).nth(1).is_some()));
+        cells.extend(self.cells().filter(|&cell| self.at(cell).nth(1).is_some()));
         cells.sort_unstable();
+    }
+
+    /// The cells that have an occupant, in no order.
+    pub(super) fn cells(&self) -> impl Iterator<Item = Cell> {
+        self.firsts.keys().copied()
     }
 
     /// The number of occupants.

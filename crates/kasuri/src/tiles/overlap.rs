@@ -15,7 +15,7 @@ impl TileMap {
 
     /// The first wall, in [their order](Wall), that touches a shape. One-way faces do not count.
     #[inline]
-    pub fn overlap(&self, shape: impl AsShape, layers: impl Into<Mask>) -> Option<Wall> {
+    pub fn first_overlapping(&self, shape: impl AsShape, layers: impl Into<Mask>) -> Option<Wall> {
         let mut first: Option<Wall> = None;
         self.touching(&shape, layers.into(), |wall, limit| {
             first = Some(first.map_or(wall, |first| first.min(wall)));

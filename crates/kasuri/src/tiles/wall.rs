@@ -7,7 +7,6 @@ use crate::shape::{Aabb, View};
 /// Names a free-standing wall in a [`TileMap`](super::TileMap). Once that is removed, its id finds
 /// nothing.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-#[repr(C)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct WallId {
     pub(super) index: u32,

@@ -12,7 +12,6 @@ use crate::broad::{IdPair, pair_of};
 ///
 /// A handle belongs to one world and its clones. In another, it may name any collider.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
-#[repr(C)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct Handle {
     pub(super) index: u32,
@@ -62,6 +61,12 @@ pub struct Pair {
 }
 
 impl Pair {
+    /// The collider that `handle` touches, if it is one of the two.
+    #[inline]
+    pub fn other(self, handle: Handle) -> Option<Handle> {
+        (self.a == handle).then_some(self.b).or((self.b == handle).then_some(self.a))
+    }
+
     /// It holds a place until that is written.
     pub(super) const BLANK: Self = {
         let handle = Handle { index: 0, generation: NonZeroU32::MIN };

@@ -145,6 +145,11 @@ impl World {
         self.storage.find(handle).map(|id| self.storage.shape(id))
     }
 
+    /// A collider's shape around its own origin, as it was given.
+    pub fn local_shape(&self, handle: Handle) -> Option<Shape> {
+        self.storage.find(handle).map(|id| self.storage.unplaced_shape(id))
+    }
+
     /// Gives a collider another shape, around its own origin. Its pose stays.
     ///
     /// # Errors

@@ -274,7 +274,7 @@ impl World {
             fetch(candidates.iter().map(|&(id, _)| self.storage.handle_at_hand(id).to_bits()));
             visit(candidates, limit);
         };
-        let (level, layers) = (simd::level(), filter.layers.bits());
+        let (level, layers) = (simd::level(), filter.layers.to_bits());
         let mut question = Question { level, ruler, layers, limit, visit, tests: 0 };
         self.storage.index.search(&self.storage, &self.finder.joiner, &mut question);
         #[cfg(feature = "inspect")]

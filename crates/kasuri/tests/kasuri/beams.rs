@@ -16,7 +16,7 @@ fn beam(nodes: &[(f32, f32, f32)]) -> Beam {
 fn a_beam_has_no_hole_between_any_two_nodes() {
     let mut rng = seeded(80);
     for _ in 0..300 {
-        let beam = draw::beam(&mut rng, 100.0).harmless_ends(0.0, 0.0);
+        let beam = draw::beam(&mut rng, 100.0).with_harmless_ends(0.0, 0.0);
         for (a, b) in beam.nodes().zip(beam.nodes().skip(1)) {
             let (share, way) = (rng.random::<f32>(), draw::point_within(&mut rng, 0.7));
             let radius = a.radius + (b.radius - a.radius) * share;
@@ -30,7 +30,7 @@ fn a_beam_has_no_hole_between_any_two_nodes() {
 fn harmless_ends_are_cut_off_along_the_links() {
     let bent = beam(&[(0.0, 0.0, 2.0), (10.0, 0.0, 4.0), (10.0, 10.0, 4.0), (10.0, 30.0, 0.0)]);
     let harmful = |start, end| {
-        let nodes = bent.clone().harmless_ends(start, end).harmful_nodes().collect::<Vec<_>>();
+        let nodes = bent.clone().with_harmless_ends(start, end).harmful_nodes().collect::<Vec<_>>();
         nodes.iter().map(|node| (node.center.x, node.center.y, node.radius)).collect::<Vec<_>>()
     };
     assert_eq!(
@@ -42,7 +42,7 @@ fn harmless_ends_are_cut_off_along_the_links() {
     assert_eq!([harmful(15.0, 26.0), harmful(41.0, 0.0), harmful(25.0, 35.0)], [[]; 3]);
 
     let all = Aabb::new([-99.0, -99.0], [99.0, 99.0]);
-    for spent in [bent.clone().harmless_ends(30.0, 30.0), Beam::default()] {
+    for spent in [bent.clone().with_harmless_ends(30.0, 30.0), Beam::default()] {
         assert!(!overlaps(&spent, all) && spent.first_hit(all).is_none());
         let mut world = World::new();
         world.insert(all).and(world.insert(spent)).unwrap();
@@ -55,7 +55,7 @@ fn harmless_ends_are_cut_off_along_the_links() {
 #[test]
 fn a_place_is_measured_from_the_first_node() {
     let bent =
-        beam(&[(0.0, 0.0, 1.0), (10.0, 0.0, 1.0), (10.0, 20.0, 1.0)]).harmless_ends(12.0, 0.0);
+        beam(&[(0.0, 0.0, 1.0), (10.0, 0.0, 1.0), (10.0, 20.0, 1.0)]).with_harmless_ends(12.0, 0.0);
     let player = Circle::new([13.0, 15.0], 4.0);
     let (first, nearest) = (bent.first_hit(player).unwrap(), bent.nearest(player.center).unwrap());
     assert!((first.along - 21.0).abs() < 1e-3 && first.link == 1, "{first:?}");
@@ -101,7 +101,7 @@ fn a_beam_cut_at_its_first_hit_just_touches() {
         if place.node != start {
             let before = beam.nodes().take(place.link + 1).chain([place.node]);
             let skipped = beam.nearest(start.center).unwrap().along;
-            let before = Beam::new(before).unwrap().harmless_ends(skipped + 1e-3, 0.01);
+            let before = Beam::new(before).unwrap().with_harmless_ends(skipped + 1e-3, 0.01);
             assert!(!overlaps(before, &other), "{case}");
             cut += 1;
         }
@@ -158,7 +158,7 @@ fn curved_shapes_stored_in_version_1_open_whole() {
     let shapes: [Shape; 3] = [
         Ellipse::new([1.0, 2.0], [4.0, 2.0], Rotation::from_degrees(90.0)).into(),
         Sector::new([1.0, 2.0], 5.0, Rotation::from_degrees(180.0), 1.5).into(),
-        beam(&[(0.0, 0.0, 1.0), (9.0, 0.0, 2.0)]).harmless_ends(1.0, 2.0).into(),
+        beam(&[(0.0, 0.0, 1.0), (9.0, 0.0, 2.0)]).with_harmless_ends(1.0, 2.0).into(),
     ];
     assert_eq!(
         serde_json::from_str::<[Shape; 3]>(include_str!("../stored/curved-1.json")).unwrap(),

@@ -379,7 +379,7 @@ fn a_bad_curved_shape_touches_nothing_and_is_refused_by_name() {
         (Sector::new(origin, 1.0, 0.0, -0.5).into(), "spread is -0.5"),
         (Sector::new(origin, 1.0, 0.0, f32::INFINITY).into(), "spread is inf"),
         (Sector::new([nan, 0.0], 1.0, 0.0, 1.0).into(), "center x is NaN"),
-        (beam.clone().harmless_ends(0.0, -2.0).into(), "harmless end is -2"),
+        (beam.clone().with_harmless_ends(0.0, -2.0).into(), "harmless end is -2"),
         (beam.placed(Pose::at([0.0, nan])).into(), "node 0: center y is NaN"),
     ];
     let all = Aabb::new([-9.0, -9.0], [9.0, 9.0]);

@@ -99,7 +99,7 @@ pub fn beam(rng: &mut Pcg64, size: f32) -> Beam {
         .map(|(a, b)| ((b.center - a.center) * size.recip()).length());
     let length = length.sum::<f32>() * size;
     let [start, end] = [(); 2].map(|()| rng.random_range(-0.6..0.4_f32).max(0.0) * length);
-    beam.harmless_ends(start, end)
+    beam.with_harmless_ends(start, end)
 }
 
 /// A polygon that is often concave, in either winding.

@@ -1,6 +1,7 @@
 //! Tests of the public API. They are one program, so that they link once.
 
 mod active;
+mod api;
 mod beams;
 mod casts;
 mod crossfire;
@@ -20,6 +21,7 @@ mod questions;
 mod reference;
 mod repeats;
 mod rollback;
+mod saves;
 mod scaling;
 mod scans;
 mod shapes;

@@ -326,12 +326,12 @@ fn layers_and_colliders_choose_what_blocks() {
         world.insert(Collider::new(Obb::new([70.0, 8.0], [2.0, 8.0], 0.0)).layer(doors)).unwrap();
     let own = world.insert(Collider::new(ball(4.0)).position([8.0, 8.0])).unwrap();
     let (mut hero, others) = (at(ball(4.0), [8.0, 8.0]), Filter::new(Mask::ALL).except(own));
-    assert_eq!(hero.slide_among(&map, &world, others, [99.0, 0.0]).position.x, 28.0);
+    assert_eq!(hero.slide_among(&map, &world, [99.0, 0.0], others).position.x, 28.0);
     hero.set_layers(FLYING);
-    let moved = hero.slide_among(&map, &world, others, [99.0, 0.0]);
+    let moved = hero.slide_among(&map, &world, [99.0, 0.0], others);
     assert_eq!((moved.position.x, moved.touches()[0].obstacle), (64.0, Obstacle::Collider(door)));
     world.set_position(door, [-3.0, 0.0]).unwrap();
-    assert_eq!(hero.slide_among(&map, &world, doors, ORIGIN).push, Vec2::new(-3.0, 0.0));
+    assert_eq!(hero.slide_among(&map, &world, ORIGIN, doors).push, Vec2::new(-3.0, 0.0));
     assert_eq!(hero.slide(&map, [99.0, 0.0]).position.x, 92.0);
 }
 

@@ -1,9 +1,10 @@
 use kasuri::{
-    Aabb, Capsule, Circle, Obb, Point, Polygon, Pose, Segment, Shape, Vec2, cast, contact,
-    distance, overlaps,
+    Aabb, Capsule, Circle, Obb, Point, Polygon, Pose, Rotation, Segment, Shape, Vec2, World, cast,
+    contact, distance, overlaps,
 };
 use rand::Rng;
 use rand_pcg::Pcg64;
+use rayon::prelude::*;
 
 use crate::draw::{self, KINDS, every_pair_of_kinds, seeded};
 use crate::reference;
@@ -74,6 +75,60 @@ fn shapes_one_float_step_apart_agree_with_rationals() {
         }
     }
     assert!(borders > 500, "only {borders} borders were found");
+}
+
+/// Two shapes of any size and place that touch, and the same a few `f32` steps to each side of parting.
+fn near_touching(rng: &mut Pcg64, kinds: (usize, usize)) -> Option<(Shape, [Shape; 4])> {
+    let (a, b, size) = match rng.random_ratio(1, 4) {
+        true => (draw::lattice_shape(rng, kinds.0), draw::lattice_shape(rng, kinds.1), 10.0),
+        false => draw::couple(rng, kinds, 0.3),
+    };
+    let way = Rotation::from_degrees(15.0 * rng.random_range(0..24) as f32).direction();
+    let b_at = |length: f32| b.placed(Pose::at(way * length));
+    let (mut hit, mut miss) = (0.0_f32, 20.0 * size);
+    overlaps(&a, &b).then_some(())?;
+    for _ in 0..40 {
+        let middle = hit.midpoint(miss);
+        *(if overlaps(&a, b_at(middle)) { &mut hit } else { &mut miss }) = middle;
+    }
+    // Further out, the fast paths take over from the exact routine.
+    let step = (size + b.bounds().max.length()) * f32::EPSILON * draw::any_scale(rng, 1.0, 100.0);
+    let placed = [hit - step, hit, miss, miss + step].map(b_at);
+    Some((a, placed))
+}
+
+#[test]
+#[ignore = "it takes minutes"]
+fn stress_ten_million_near_touching_pairs_agree_with_rationals() {
+    const BATCHES: u64 = 1000;
+    const PAIRS_EACH: usize = 10_000;
+    let batch = |seed: u64| {
+        let (mut rng, mut world, mut pairs) = (seeded(1000 + seed), World::new(), Vec::new());
+        let kinds: Vec<_> = every_pair_of_kinds().collect();
+        let mut counts = [0_usize; 2];
+        while counts[0] + counts[1] < PAIRS_EACH {
+            let kinds = kinds[(counts[0] + counts[1]) / 4 % kinds.len()];
+            let Some((a, others)) = near_touching(&mut rng, kinds) else { continue };
+            for b in &others {
+                let truth = check(&a, b);
+                let is_cast_at_once = cast(&a, [0.0; 2], b, [0.0; 2]).is_some();
+                let others =
+                    [contact(&a, b).is_some(), distance(&a, b).distance == 0.0, is_cast_at_once];
+                assert_eq!(others, [truth; 3], "{a:?} and {b:?}");
+                world.clear();
+                if world.insert(&a).and(world.insert(b)).is_ok() {
+                    world.pairs(&mut pairs);
+                    assert_eq!(pairs.len(), usize::from(truth), "{a:?} and {b:?}");
+                }
+                counts[usize::from(truth)] += 1;
+            }
+        }
+        counts[1]
+    };
+    let (hits, all) =
+        ((0..BATCHES).into_par_iter().map(batch).sum::<usize>(), BATCHES as usize * PAIRS_EACH);
+    println!("{hits} of {all} pairs touch");
+    assert!(hits.abs_diff(all / 2) < all / 10);
 }
 
 #[test]

@@ -1,6 +1,6 @@
 //! `Pool`, against a plain list of bullets.
 
-use kasuri::bullets::{Bullet, BulletId, Crossfire, Pool, Swept, Touches, scan};
+use kasuri::bullets::{Bullet, BulletId, Crossfire, Pool, Scanned, Swept, scan};
 use kasuri::{Aabb, Circle, Error, Point, Pose, Vec2, overlaps};
 use rand::Rng;
 use rand::seq::IndexedRandom;
@@ -28,20 +28,20 @@ fn assert_same(pool: &Pool<u32>, list: &List, player: Circle) {
                 .then(|| Swept::circle(from, bullet.position, bullet.radius))
         };
         let (hits, grazes) = scanned(player, 20.0, &list.iter().map(body).collect::<Vec<_>>());
-        let mut touches = Touches::default();
+        let mut scanned = Scanned::default();
         if is_swept {
-            scan(player, 20.0, pool.swept(), &mut touches)
+            scan(player, 20.0, pool.swept(), &mut scanned)
         } else {
-            scan(player, 20.0, pool.still(), &mut touches)
+            scan(player, 20.0, pool.still(), &mut scanned)
         }
         assert!(
-            touches
+            scanned
                 .hits
                 .iter()
                 .map(|hit| (hit.bullet, hit.time))
                 .eq(hits.iter().map(|&(index, time)| (list[index].0, time)))
         );
-        assert!(touches.grazes.into_iter().eq(grazes.into_iter().map(|index| list[index].0)));
+        assert!(scanned.grazes.into_iter().eq(grazes.into_iter().map(|index| list[index].0)));
     }
 }
 
@@ -165,9 +165,9 @@ fn a_pool_stored_in_version_1_opens_whole() {
     let mut pool: Pool<String> = serde_json::from_str(VERSION_1_JSON).unwrap();
     assert_eq!(serde_json::to_string(&pool).unwrap(), VERSION_1_JSON.trim_end());
     let hits = |pool: &Pool<String>| {
-        let mut touches = Touches::default();
-        scan(Point::new([0.0, 0.0]), 0.0, pool.swept(), &mut touches);
-        touches.hits.iter().map(|hit| (hit.bullet.to_bits(), hit.time)).collect::<Vec<_>>()
+        let mut scanned = Scanned::default();
+        scan(Point::new([0.0, 0.0]), 0.0, pool.swept(), &mut scanned);
+        scanned.hits.iter().map(|hit| (hit.bullet.to_bits(), hit.time)).collect::<Vec<_>>()
     };
     assert_eq!(hits(&pool), [(2, 0.35)]);
     pool.advance(1.0).unwrap();

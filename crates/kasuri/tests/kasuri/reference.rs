@@ -3,11 +3,14 @@
 use kasuri::{Shape, Vec2};
 use num_bigint::BigInt;
 use num_rational::BigRational;
+use num_traits::float::FloatCore;
 use num_traits::{One, Signed, ToPrimitive, Zero};
 
 /// Every `f32` is a whole number of 2^-149.
 pub fn whole(number: f32) -> BigInt {
-    (BigRational::from_float(number).unwrap() * (BigInt::one() << 149_u32)).to_integer()
+    assert!(number.is_finite());
+    let (digits, exponent, sign) = number.integer_decode();
+    (BigInt::from(digits) * sign) << (exponent + 150) >> 1
 }
 
 #[derive(Clone, PartialEq)]
@@ -116,11 +119,12 @@ impl Figure {
 
     pub fn touches(&self, other: &Self) -> bool {
         let (a, b) = (&self.ring, &other.ring);
-        let reach = BigRational::from_integer((&self.radius + &other.radius).pow(2));
+        let reach = (&self.radius + &other.radius).pow(2);
+        let is_in_reach = |squared: BigRational| *squared.numer() <= &reach * squared.denom();
         let reaches = |points: &[Exact], ring: &[Exact]| {
             points.iter().any(|point| {
                 winding(ring, point) != 0
-                    || edges(ring).any(|edge| distance_squared(point, edge) <= reach)
+                    || edges(ring).any(|edge| is_in_reach(distance_squared(point, edge)))
             })
         };
         reaches(a, b)

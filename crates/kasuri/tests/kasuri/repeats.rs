@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use kasuri::Circle;
-use kasuri::bullets::{Ledger, Repeat, Tally, Touches, scan, structs};
+use kasuri::bullets::{Ledger, Repeat, Scanned, Tally, scan, structs};
 use rand::Rng;
 
 use crate::draw::seeded;
@@ -31,7 +31,7 @@ fn each_rule_counts_its_own_frames() {
 #[test]
 fn two_players_graze_each_bullet_once_through_swap_remove() {
     let players = [-10.0, 10.0].map(|y| Circle::new([50.0, y], 2.0));
-    let (mut bullets, mut touches, mut scores) = (Vec::new(), Touches::default(), [0; 2]);
+    let (mut bullets, mut scanned, mut scores) = (Vec::new(), Scanned::default(), [0; 2]);
     for frame in 0..200 {
         if frame < 60 {
             bullets.push((0.0, 1.0 + (frame % 7) as f32, [Tally::default(); 2]));
@@ -41,9 +41,9 @@ fn two_players_graze_each_bullet_once_through_swap_remove() {
                 target,
                 20.0,
                 structs(&bullets, |bullet| Circle::new([bullet.0, 0.0], 1.0)),
-                &mut touches,
+                &mut scanned,
             );
-            for &index in &touches.grazes {
+            for &index in &scanned.grazes {
                 scores[player] +=
                     u32::from(Repeat::ONCE.counts(&mut bullets[index].2[player], frame));
             }

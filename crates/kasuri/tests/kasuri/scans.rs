@@ -1,6 +1,6 @@
 //! `scan`, against a loop over `overlaps` or `cast`, and its grazes against rationals.
 
-use kasuri::bullets::{Body, Bullets, Columns, Swept, Touches, from_fn, scan, shaped, structs};
+use kasuri::bullets::{Body, Bullets, Columns, Scanned, Swept, from_fn, scan, shaped, structs};
 use kasuri::{
     Aabb, Beam, Capsule, Circle, Ellipse, Obb, Point, Pose, Rotation, Shape, Vec2, cast, distance,
     overlaps,
@@ -23,10 +23,10 @@ pub fn scanned(
     margin: f32,
     bullets: impl Bullets<Key = usize>,
 ) -> Found {
-    let mut touches = Touches::default();
+    let mut scanned = Scanned::default();
     draw::at_every_level(|| {
-        scan(target.clone(), margin, &bullets, &mut touches);
-        (touches.hits.iter().map(|hit| (hit.bullet, hit.time)).collect(), touches.grazes.clone())
+        scan(target.clone(), margin, &bullets, &mut scanned);
+        (scanned.hits.iter().map(|hit| (hit.bullet, hit.time)).collect(), scanned.grazes.clone())
     })
 }
 
@@ -283,9 +283,9 @@ fn a_graze_turns_to_a_miss_exactly_at_the_margin() {
         let (to, bullet) = (if round % 2 == 0 { from } else { to }, bullet.placed(Pose::at(from)));
         let grazes = |margin: f32| {
             // The target goes the other way, so that the bullet stays as it is placed.
-            let mut touches = Touches::default();
-            scan(Swept::new(&target, Vec2::ZERO, from - to), margin, &[&bullet], &mut touches);
-            touches.grazes.len() + touches.hits.len() == 1
+            let mut scanned = Scanned::default();
+            scan(Swept::new(&target, Vec2::ZERO, from - to), margin, &[&bullet], &mut scanned);
+            scanned.grazes.len() + scanned.hits.len() == 1
         };
         let (mut short, mut long) = (0.0, 100.0);
         for _ in 0..40 {
@@ -330,7 +330,7 @@ fn a_long_beam_finds_the_same_as_a_loop_on_a_full_screen() {
         (0.0, Vec2::new(40.0, -9.0)),
         (90.0, Vec2::new(-3.0, 50.0)),
     ] {
-        let spiral = Beam::new((0..100).map(node)).unwrap().harmless_ends(harmless, harmless);
+        let spiral = Beam::new((0..100).map(node)).unwrap().with_harmless_ends(harmless, harmless);
         let wanted = looped(circles.clone(), 4.0, |_, circle| {
             Some(cast(circle, Vec2::ZERO, &spiral, by)?.time)
         });

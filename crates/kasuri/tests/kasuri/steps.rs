@@ -131,7 +131,7 @@ fn rounding_never_carries_a_swept_shape_over_a_thin_wall() {
         world.insert(Segment::new([start + wall, -9.0], [start + wall, 9.0])).unwrap();
         let tiny = match draw::any_shape(&mut rng, 0.01) {
             // Rounded to one spot, it would be all harmless ends.
-            kasuri::Shape::Beam(beam) => beam.harmless_ends(0.0, 0.0).into(),
+            kasuri::Shape::Beam(beam) => beam.with_harmless_ends(0.0, 0.0).into(),
             other => other,
         };
         let tiny = tiny.placed(Pose::at(draw::point_within(&mut rng, 1.0)));

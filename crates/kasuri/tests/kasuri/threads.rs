@@ -1,6 +1,6 @@
 //! The `par_` calls against their twins, on 1, 2, 3 and 16 threads.
 
-use kasuri::bullets::{Bullets, Columns, Swept, Touches, from_fn, par_scan, scan, structs};
+use kasuri::bullets::{Bullets, Columns, Scanned, Swept, from_fn, par_scan, scan, structs};
 use kasuri::{
     Circle, Collider, Events, Handle, Mask, Mover, Pair, Vec2, World, inspect, par_ask, par_slide,
 };
@@ -143,12 +143,12 @@ fn a_refused_batch_of_moves_changes_nothing() {
 #[test]
 fn a_scan_is_the_same_on_any_number_of_threads() {
     fn check(pools: &[ThreadPool], bullets: impl Bullets<Key = usize> + Sync) {
-        let (target, mut expected, mut touches) =
-            (Swept::circle([0.0, 0.0], [30.0, 9.0], 40.0), Touches::default(), Touches::default());
+        let (target, mut expected, mut scanned) =
+            (Swept::circle([0.0, 0.0], [30.0, 9.0], 40.0), Scanned::default(), Scanned::default());
         scan(target, 20.0, &bullets, &mut expected);
         for pool in pools.iter().rev() {
-            pool.install(|| par_scan(target, 20.0, &bullets, &mut touches));
-            assert!(touches == expected && expected.hits.len().min(expected.grazes.len()) > 100);
+            pool.install(|| par_scan(target, 20.0, &bullets, &mut scanned));
+            assert!(scanned == expected && expected.hits.len().min(expected.grazes.len()) > 100);
         }
     }
     let (mut rng, pools) = (seeded(151), pools());

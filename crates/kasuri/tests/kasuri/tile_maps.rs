@@ -48,7 +48,8 @@ fn a_map_holds_what_was_set_and_stores_only_chunks_with_something() {
             );
             if cell.x.unsigned_abs().max(cell.y.unsigned_abs()) < 99 {
                 assert_eq!(
-                    map.overlap(Point::new(map.cell_bounds(cell).center()), Mask::ALL).is_some(),
+                    map.first_overlapping(Point::new(map.cell_bounds(cell).center()), Mask::ALL)
+                        .is_some(),
                     wanted == Tile::WALL
                 );
             }

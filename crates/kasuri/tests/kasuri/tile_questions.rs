@@ -44,7 +44,7 @@ fn overlaps_and_lines_of_sight_equal_a_loop() {
             let shape = draw::any_shape(rng, size).placed(Pose::at(a));
             map.overlapping(&shape, layer, &mut found).unwrap();
             assert_eq!(
-                (&found, map.overlap(&shape, layer)),
+                (&found, map.first_overlapping(&shape, layer)),
                 (&touching(&shape), found.first().copied()),
                 "{shape:?}"
             );
@@ -156,7 +156,7 @@ fn bullets_at_rest_hit_the_walls_that_they_overlap() {
         let wanted = bullets
             .iter()
             .enumerate()
-            .filter_map(|(index, bullet)| Some((index, map.overlap(bullet, Mask::ALL)?)));
+            .filter_map(|(index, bullet)| Some((index, map.first_overlapping(bullet, Mask::ALL)?)));
         assert!(hits.iter().map(|(index, hit)| (*index, hit.wall)).eq(wanted) && hits.len() > 300);
     }
 }
@@ -212,7 +212,10 @@ fn vast_questions_pass_over_empty_chunks() {
     }
 
     let (rock, slash) = (mazes::rows(16.0, &["."]), Segment::new([-1e6, 1e6], [1e6, -1e6]));
-    assert_eq!(rock.overlap(slash, Mask::ALL).unwrap().cell(), Some(Cell::new(62_499, -62_501)));
+    assert_eq!(
+        rock.first_overlapping(slash, Mask::ALL).unwrap().cell(),
+        Some(Cell::new(62_499, -62_501))
+    );
     assert_eq!(rock.cast(Circle::new(Vec2::ZERO, 1e9), [1e9, 0.0], Mask::ALL).unwrap().time, 0.0);
     assert!(
         rock.ray([f32::NAN, 0.0], [1.0, 0.0], Mask::ALL).is_none()

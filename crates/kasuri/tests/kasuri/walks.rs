@@ -380,7 +380,7 @@ fn a_seam_tilts_no_normal_however_near_it_a_round_body_is() {
             let mut mover = Mover::new(shape, [x, 87.9]).unwrap();
             let flush = mover.slide(map, [0.0, 0.2]).position.y;
             mover.set_position([x, flush]).unwrap();
-            let moved = mover.slide_among(map, &world, Mask::ALL, [speed, 23.0]);
+            let moved = mover.slide_among(map, &world, [speed, 23.0], Mask::ALL);
             let is_level = moved.touches().iter().all(|touch| touch.normal.x == 0.0);
             assert!(is_level && moved.left.x == 0.0, "{shape:?} at {x}: {moved:?}");
         }
@@ -408,7 +408,7 @@ fn the_quick_moves_are_just_those_of_the_general_routine() {
             motion = if rng.random_ratio(1, 12) { any_motion(&mut rng, size) } else { motion };
             let (before, mut general) = (quick.clone(), quick.clone());
             let moves =
-                (quick.slide(&map, motion), general.slide_among(&map, &world, Mask::ALL, motion));
+                (quick.slide(&map, motion), general.slide_among(&map, &world, motion, Mask::ALL));
             // A tile that is reached only as the move ends may or may not be listed.
             let plain = |moved: &Moved| {
                 let normals: BTreeSet<_> = moved

@@ -6,7 +6,7 @@ mod lasers;
 use anyhow::Result;
 use boss::{Boss, FULL_HEALTH, STORM_BULLETS};
 use kasuri::bullets::{
-    Bullet, BulletId, Crossfire, Pool, Repeat, ShotHit, Swept, Tally, Touches, scan, structs,
+    Bullet, BulletId, Crossfire, Pool, Repeat, Scanned, ShotHit, Swept, Tally, scan, structs,
 };
 use kasuri::{Aabb, Beam, Circle, Shape, Vec2};
 use lasers::Laser;
@@ -91,8 +91,8 @@ pub(super) struct Danmaku {
 /// Kept from frame to frame, so that the collisions allocate nothing.
 #[derive(Default)]
 struct Results {
-    bullets: Touches<BulletId>,
-    lasers: Touches,
+    bullets: Scanned<BulletId>,
+    lasers: Scanned,
     crossfire: Crossfire,
     shots: Vec<ShotHit<BulletId>>,
     cancelled: Vec<(BulletId, Bullet<Mark>)>,

@@ -91,8 +91,8 @@ impl Enemy {
         let moved = self.mover.slide_among(
             walls,
             world,
-            Filter::new(HEROES | ENEMIES).except(self.handle),
             walk + self.knock,
+            Filter::new(HEROES | ENEMIES).except(self.handle),
         );
         self.knock *= 0.8;
         Deeds {

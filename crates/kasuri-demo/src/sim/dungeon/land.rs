@@ -80,7 +80,7 @@ impl Land {
     }
 
     fn has_room(&self, at: Vec2) -> bool {
-        self.walls.overlap(Circle::new(at, 7.0 * self.unit), WALKING).is_none()
+        self.walls.first_overlapping(Circle::new(at, 7.0 * self.unit), WALKING).is_none()
     }
 
     /// A map's own start, or else the free cell that is nearest to its middle.

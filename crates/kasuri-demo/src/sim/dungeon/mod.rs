@@ -153,8 +153,8 @@ impl Crawl {
             self.hero.slide_among(
                 &self.land.walls,
                 &self.world,
-                ENEMIES,
                 way * (SPEED * self.land.unit),
+                ENEMIES,
             )
         });
         self.world.set_position(self.handle, moved.position)?;

@@ -159,14 +159,14 @@ impl Kinds {
         }
         let def = match [&low.form, &high.form] {
             [Form::Full, Form::Full] => {
-                Some(TileDef::new(' ', Form::Full).blocking(low.blocks | high.blocks))
+                Some(TileDef::new(' ', Form::Full).blocks(low.blocks | high.blocks))
             }
             [Form::OneWay(_), _] | [_, Form::OneWay(_)] => None,
             forms => {
                 let shapes = forms.map(|form| shapes_of(form, self.dungeon.tile_size())).concat();
                 spend(weight(&shapes))?;
                 (low.blocks == high.blocks)
-                    .then(|| TileDef::new(' ', Form::Shapes(shapes)).blocking(low.blocks))
+                    .then(|| TileDef::new(' ', Form::Shapes(shapes)).blocks(low.blocks))
             }
         };
         let tile = def.map(|def| self.tile(def)).transpose()?;

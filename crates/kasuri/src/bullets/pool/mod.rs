@@ -10,11 +10,11 @@ use rows::Rows;
 
 use super::scan::visit;
 use super::source::{Keyed, Source, Take};
-use super::{Bullets, Columns, Swept};
+use super::{Bullets, Columns, Swept, shaped};
 use crate::error::Error;
 use crate::memory::push;
 use crate::query::{Sweep, overlaps};
-use crate::shape::{Aabb, AsShape, Circle, View, check};
+use crate::shape::{Aabb, AsShape, Circle, Shape, View, check};
 
 /// Culling passes over so many bullets at once if their centres are all inside.
 const CULL_BLOCK: usize = 32;
@@ -26,15 +26,15 @@ const CULL_BLOCK: usize = 32;
 ///
 /// ```
 /// use kasuri::Circle;
-/// use kasuri::bullets::{Bullet, Pool, Touches, scan};
+/// use kasuri::bullets::{Bullet, Pool, Scanned, scan};
 ///
 /// let mut pool = Pool::new();
 /// let id = pool.spawn(Bullet::new([0.0, 0.0], 3.0).velocity([100.0, 0.0]).user("red"))?;
 /// pool.advance(1.0)?;
 ///
-/// let mut touches = Touches::default();
-/// scan(Circle::new([55.0, 0.0], 2.0), 24.0, pool.swept(), &mut touches);
-/// assert_eq!((touches.hits[0].bullet, touches.hits[0].time), (id, 0.5));
+/// let mut scanned = Scanned::default();
+/// scan(Circle::new([55.0, 0.0], 2.0), 24.0, pool.swept(), &mut scanned);
+/// assert_eq!((scanned.hits[0].bullet, scanned.hits[0].time), (id, 0.5));
 /// assert_eq!(pool.remove(id).unwrap().user, "red");
 /// # Ok::<(), kasuri::Error>(())
 /// ```
@@ -89,6 +89,35 @@ impl<T> Pool<T> {
         Harmful { columns: self.rows.harmful(false), ids: &self.rows.ids }
     }
 
+    /// The same as [`swept`](Self::swept), for bullets that are not round. `shape` gives a bullet's shape
+    /// around (0, 0), within its radius. It is asked only for those that come near a target.
+    ///
+    /// ```
+    /// use kasuri::bullets::{Bullet, Pool, Scanned, scan};
+    /// use kasuri::{Ellipse, Point, Rotation};
+    ///
+    /// let mut pool = Pool::new();
+    /// pool.spawn(Bullet::new([0.0, 0.0], 10.0).velocity([0.0, 100.0]))?;
+    /// pool.advance(1.0)?;
+    ///
+    /// let needles = pool.swept_shapes(|bullet| Ellipse::new([0.0, 0.0], [10.0, 1.0], Rotation::towards(bullet.velocity)));
+    /// let mut scanned = Scanned::default();
+    /// scan(Point::new([0.0, 60.0]), 0.0, &needles, &mut scanned);
+    /// assert_eq!(scanned.hits[0].time, 0.5);
+    /// scan(Point::new([5.0, 60.0]), 0.0, &needles, &mut scanned);
+    /// assert!(scanned.hits.is_empty());
+    /// # Ok::<(), kasuri::Error>(())
+    /// ```
+    #[inline]
+    pub fn swept_shapes<S: AsShape + Clone + Into<Shape>>(
+        &self,
+        shape: impl Fn(Bullet<&T>) -> S,
+    ) -> impl Bullets<Key = BulletId> {
+        shaped(self.swept(), move |id| {
+            self.get(id).map(|bullet| Swept::new(shape(bullet), bullet.previous, bullet.position))
+        })
+    }
+
     /// Removes the bullets that lie wholly outside a box, and replaces the contents of `removed` with
     /// them. Call it after the frame's scans, since a bullet may hit something on its way out.
     ///
@@ -122,7 +151,7 @@ impl<T> Pool<T> {
         Ok(())
     }
 
-    /// Removes the bullets that touch a shape, harmless ones too, and replaces the contents of
+    /// Removes the bullets whose circles touch a shape, harmless ones too, and replaces the contents of
     /// `removed` with them. It spares the resistant.
     pub fn cancel(&mut self, shape: impl AsShape, removed: &mut Vec<(BulletId, Bullet<T>)>) {
         let mut touched = std::mem::take(&mut self.touched);
@@ -196,7 +225,8 @@ impl<T> Pool<T> {
         self.rows.ids.iter().enumerate().filter_map(|(row, &id)| Some((id, self.rows.get(row)?)))
     }
 
-    /// Changes a bullet: steers it, moves it, resizes it or lets it fade.
+    /// Changes a bullet: steers it, moves it, resizes it or lets it fade. It is swept to a new position, unless
+    /// its [`previous`](Bullet::previous) one is set to that too.
     ///
     /// # Errors
     /// If the id is stale, or [`spawn`](Self::spawn) would refuse the result. All but the game's own

@@ -18,7 +18,7 @@ use crate::shape::{Aabb, Circle, check};
 /// let laser = Beam::new([Circle::new([0.0, 0.0], 2.0), Circle::new([300.0, 0.0], 8.0)])?;
 /// let player = Circle::new([290.0, 5.0], 1.0);
 /// assert!(overlaps(&laser, player));
-/// assert!(!overlaps(laser.harmless_ends(0.0, 30.0), player));
+/// assert!(!overlaps(laser.with_harmless_ends(0.0, 30.0), player));
 /// # Ok::<(), kasuri::Error>(())
 /// ```
 #[derive(Default)]
@@ -144,18 +144,18 @@ impl Beam {
     /// that is cut there and rounded to `f32`. It touches nothing if the two lengths overlap, or if
     /// one is negative or not finite.
     #[must_use]
-    pub fn harmless_ends(mut self, start: f32, end: f32) -> Self {
+    pub fn with_harmless_ends(mut self, start: f32, end: f32) -> Self {
         self.set_harmless_ends(start, end);
         self
     }
 
-    /// The same as [`harmless_ends`](Self::harmless_ends), in place.
+    /// The same as [`with_harmless_ends`](Self::with_harmless_ends), in place.
     pub fn set_harmless_ends(&mut self, start: f32, end: f32) {
         self.harmless = [start, end];
     }
 
-    /// The lengths of its [harmless ends](Self::harmless_ends), at its start and at its end.
-    pub fn harmless_lengths(&self) -> [f32; 2] {
+    /// The lengths of its [harmless ends](Self::with_harmless_ends), at its start and at its end.
+    pub fn harmless_ends(&self) -> [f32; 2] {
         self.harmless
     }
 
@@ -181,6 +181,7 @@ impl Beam {
     /// This allocates only if the beam is itself the result of placing, so keep the original and
     /// place that each frame.
     #[inline]
+    #[must_use]
     pub fn placed(&self, pose: Pose) -> Self {
         Self { pose, ..self.baked() }
     }

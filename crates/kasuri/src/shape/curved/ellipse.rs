@@ -45,6 +45,7 @@ impl Ellipse {
 
     /// The ellipse turned about the origin and then moved.
     #[inline]
+    #[must_use]
     pub fn placed(&self, pose: Pose) -> Self {
         Self {
             center: pose.apply(self.center),

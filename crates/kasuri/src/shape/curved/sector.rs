@@ -55,6 +55,7 @@ impl Sector {
 
     /// The sector turned about the origin and then moved.
     #[inline]
+    #[must_use]
     pub fn placed(&self, pose: Pose) -> Self {
         Self {
             center: pose.apply(self.center),

@@ -134,6 +134,7 @@ impl Polygon {
     /// This allocates only if the polygon is itself the result of placing, so keep the original
     /// and place that each frame.
     #[inline]
+    #[must_use]
     pub fn placed(&self, pose: Pose) -> Self {
         Self { pose, ..self.baked() }
     }

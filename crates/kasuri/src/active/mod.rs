@@ -1,4 +1,7 @@
-//! The chunks around the players, and the origin that follows them.
+//! The chunks around the players.
+
+#[cfg(feature = "serde")]
+mod stored;
 
 use crate::error::{Error, MAX_COORDINATE};
 use crate::math::Vec2;
@@ -80,7 +83,8 @@ impl ActiveChunks {
         self.measure(map, players.into_iter().map(Vec2::of))?;
         self.woke.clear();
         self.slept.clear();
-        if self.reaches[0] != self.reaches[1] {
+        // One that has been restored has no last reaches, and may still have awake chunks.
+        if self.reaches[0] != self.reaches[1] || self.reaches[1].is_empty() {
             self.find_changes();
             self.join_blocks();
             self.reaches.reverse();
@@ -114,8 +118,8 @@ impl ActiveChunks {
     }
 
     /// Whether a chunk is awake.
-    pub fn is_awake(&self, chunk: impl Into<[i32; 2]>) -> bool {
-        self.awake.binary_search(&Chunk::of(chunk)).is_ok()
+    pub fn is_awake(&self, chunk: impl Into<Chunk>) -> bool {
+        self.awake.binary_search(&chunk.into()).is_ok()
     }
 
     fn measure(&mut self, map: &TileMap, players: impl Iterator<Item = Vec2>) -> Result<(), Error> {
@@ -175,25 +179,4 @@ impl ActiveChunks {
 
 fn chunks_in([first, last]: Block) -> impl Iterator<Item = Chunk> {
     (first.y..=last.y).flat_map(move |y| (first.x..=last.x).map(move |x| Chunk::new(x, y)))
-}
-
-/// Makes the least corner of a chunk the new position (0, 0), for a map and a world together, so that
-/// play there is as precise as it was at the start. Pass `None` if there is no world.
-///
-/// Cells and chunks keep their coordinates. It returns where that corner was: take this from the
-/// positions that the game keeps itself, such as those of movers, bullets and the camera.
-///
-/// # Errors
-/// If the chunk's cells have no 32-bit coordinates, or a collider would end up beyond
-/// [`MAX_COORDINATE`]. Nothing has then moved.
-pub fn shift_origin<'a>(
-    map: &mut TileMap,
-    world: impl Into<Option<&'a mut World>>,
-    chunk: impl Into<[i32; 2]>,
-) -> Result<Vec2, Error> {
-    let chunk = Chunk::of(chunk);
-    let corner = map.corner_of(chunk)?;
-    world.into().map(|world| world.shift_origin(corner)).transpose()?;
-    map.set_origin(chunk);
-    Ok(corner)
 }

@@ -1,0 +1,51 @@
+//! The stored form of active chunks. A change to it needs a new version, and the old one must still load.
+
+use std::borrow::Cow;
+
+use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
+
+use super::ActiveChunks;
+use crate::error::Error;
+use crate::tiles::Chunk;
+use crate::version::Version;
+
+#[derive(Serialize, Deserialize)]
+#[serde(rename = "ActiveChunks")]
+struct StoredChunks<'a> {
+    version: Version<1>,
+    range: f32,
+    slack: f32,
+    awake: Cow<'a, [Chunk]>,
+    woke: Cow<'a, [Chunk]>,
+    slept: Cow<'a, [Chunk]>,
+}
+
+impl Serialize for ActiveChunks {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let (range, slack) = (self.range, self.slack);
+        let [awake, woke, slept] = [self.awake(), self.woke(), self.slept()].map(Cow::from);
+        StoredChunks { version: Version, range, slack, awake, woke, slept }.serialize(serializer)
+    }
+}
+
+impl<'de> Deserialize<'de> for ActiveChunks {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        StoredChunks::deserialize(deserializer)?.restore().map_err(de::Error::custom)
+    }
+}
+
+impl StoredChunks<'_> {
+    fn restore(self) -> Result<ActiveChunks, Error> {
+        let [awake, woke, slept] = [self.awake, self.woke, self.slept].map(Cow::into_owned);
+        for chunks in [&awake, &woke, &slept] {
+            chunks.iter().try_for_each(|chunk| chunk.checked().map(drop))?;
+            if !chunks.is_sorted_by(|own, next| own < next) {
+                return Err(Error::Unsuitable {
+                    what: "the chunks",
+                    must_be: "in order, once each",
+                });
+            }
+        }
+        Ok(ActiveChunks { awake, woke, slept, ..ActiveChunks::new(self.range, self.slack)? })
+    }
+}
