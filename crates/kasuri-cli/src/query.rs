@@ -33,7 +33,7 @@ const MOST_LINE_BYTES: usize = 16 << 20;
 
 #[derive(Serialize)]
 #[serde(untagged)]
-enum Answer {
+pub enum Answer {
     Verdict { hit: bool },
     Gap { distance: f32, point_a: [f32; 2], point_b: [f32; 2] },
     Contact { hit: bool, depth: f32, normal: [f32; 2], point: [f32; 2] },
@@ -85,7 +85,7 @@ fn read_line(input: &mut impl BufRead, line: &mut Vec<u8>) -> io::Result<bool> {
     Ok(!line.is_empty())
 }
 
-fn answer_line(line: &[u8], number: usize) -> Result<Answer> {
+pub fn answer_line(line: &[u8], number: usize) -> Result<Answer> {
     ensure!(
         line.len() <= MOST_LINE_BYTES,
         "line {number}: longer than the limit of {} MiB",

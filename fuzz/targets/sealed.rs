@@ -1,0 +1,35 @@
+//! Sealed files and keys.
+#![no_main]
+
+use chacha20poly1305::aead::{Aead, KeyInit, Payload};
+use chacha20poly1305::{XChaCha20Poly1305, XNonce};
+use kasuri_fuzz::{check_message, maps};
+use kasuri_maps::{Key, Loader};
+
+const KEY: &str = include_str!("../../crates/kasuri-maps/tests/stored/key-1.txt");
+const HEADER_BYTES: usize = 44;
+
+/// No mutated file has the right tag. So the body is also taken as plain text and given one, as anybody
+/// can who has found a game's key.
+fn forged(bytes: &[u8], key: &Key) -> Option<Vec<u8>> {
+    let (header, body) = bytes.split_at_checked(HEADER_BYTES)?;
+    let nonce = XNonce::from(*header.last_chunk::<24>()?);
+    let cipher = XChaCha20Poly1305::new(&key.to_bytes().into());
+    Some([header, &cipher.encrypt(&nonce, Payload { msg: body, aad: header }).ok()?].concat())
+}
+
+libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
+    let key: Key = KEY.parse().unwrap();
+    String::from_utf8_lossy(bytes).parse::<Key>().err().map(check_message);
+    key.unseal(bytes).err().map(check_message);
+    if let Some(file) = forged(bytes, &key) {
+        maps::check(Loader::new().key(&key).load_bytes(file, "map.kseal"));
+    }
+    if bytes.len() % 16 == 0 {
+        let mut sealed = key.seal(bytes).unwrap();
+        assert_eq!(key.unseal(&sealed).unwrap(), bytes);
+        let place = bytes.iter().map(|&byte| usize::from(byte)).sum::<usize>() % sealed.len();
+        sealed[place] ^= 1;
+        key.unseal(sealed).unwrap_err();
+    }
+});
