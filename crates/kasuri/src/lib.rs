@@ -35,7 +35,7 @@
 //! |---|---|
 //! | `mint` | conversions between [`Vec2`] and mint's vectors and points |
 //! | `parallel` | the `par_` calls, which give the same results on all threads of the current rayon pool |
-//! | `serde` | storing and restoring shapes, a [`World`], a [`Mover`], a bullet pool or a ledger |
+//! | `serde` | storing and restoring a [`World`], a [tile map](tiles::TileMap), a [`Mover`] and all else that has state, and shapes, vectors and ids |
 //! | `inspect` | a view of the insides, for tests and demos; it may change in any release |
 
 mod active;
@@ -86,6 +86,7 @@ pub use world::{Collider, Events, Filter, Handle, Hit, Nearest, Pair, World};
 #[doc = include_str!("../../../docs/bullets.md")]
 #[doc = include_str!("../../../docs/tiles.md")]
 #[doc = include_str!("../../../docs/mover.md")]
+#[doc = include_str!("../../../docs/saving.md")]
 #[doc = include_str!("../../../docs/threads.md")]
 #[doc = concat!("```\n", include_str!("../examples/shooter.rs"), "```")]
 struct Manual;

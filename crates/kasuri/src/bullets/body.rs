@@ -94,6 +94,16 @@ impl<B: Trackable> Trackable for Option<B> {
 
 /// A shape that went in a straight line from its position in the last frame to that in this one.
 /// It meets all that lies on the way, at any speed. Turning is not swept.
+///
+/// ```
+/// use kasuri::bullets::{Scanned, Swept, scan};
+/// use kasuri::{Point, Rotation, Segment};
+///
+/// let arrow = Swept::new(Segment::new([-9.0, 0.0], [0.0, 0.0]), [0.0, 0.0], [0.0, 400.0]);
+/// let mut scanned = Scanned::default();
+/// scan(Point::new([0.0, 100.0]), 0.0, &[arrow.rotation(Rotation::from_degrees(90.0))], &mut scanned);
+/// assert_eq!(scanned.hits[0].time, 0.25);
+/// ```
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Swept<S> {
     shape: S,

@@ -108,6 +108,13 @@ impl From<f32> for Rotation {
 }
 
 /// Where a shape is put: turned about the origin, and then moved by `position`.
+///
+/// ```
+/// use kasuri::{Pose, Rotation, Vec2};
+///
+/// let ship = Pose::new([100.0, 50.0], Rotation::towards([0.0, 3.0]));
+/// assert_eq!(ship.apply([8.0, 0.0]), Vec2::new(100.0, 58.0)); // its muzzle
+/// ```
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct Pose {

@@ -116,6 +116,18 @@ impl Mover {
 
     /// The same as [`slide`](Self::slide), with a world's colliders as walls too. If the body has a
     /// collider of its own there, leave that out with [`Filter::except`], and move it afterwards.
+    ///
+    /// ```
+    /// use kasuri::tiles::TileMap;
+    /// use kasuri::{Aabb, Circle, Mask, Mover, Obstacle, World};
+    ///
+    /// let (map, mut world) = (TileMap::new([16.0, 16.0])?, World::new());
+    /// let door = world.insert(Aabb::new([32.0, -8.0], [36.0, 8.0]))?;
+    /// let mut hero = Mover::new(Circle::new([0.0, 0.0], 6.0), [0.0, 0.0])?;
+    /// let moved = hero.slide_among(&map, &world, [50.0, 0.0], Mask::ALL);
+    /// assert_eq!((moved.position.x, moved.touches()[0].obstacle), (26.0, Obstacle::Collider(door)));
+    /// # Ok::<(), kasuri::Error>(())
+    /// ```
     #[inline]
     pub fn slide_among(
         &mut self,

@@ -7,6 +7,13 @@ use crate::math::rounding::{sum_down, sum_up};
 use crate::math::{Pose, Rotation, Vec2};
 
 /// An axis-aligned box, edges included.
+///
+/// ```
+/// use kasuri::{Aabb, overlaps};
+///
+/// let tile = Aabb::new([0.0, 0.0], [16.0, 16.0]);
+/// assert!(overlaps(tile, Aabb::from_center([24.0, 8.0], [8.0, 8.0]))); // they share a side
+/// ```
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[repr(C)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
@@ -121,6 +128,13 @@ impl Aabb {
 }
 
 /// A rotated box. It is its four corners, each rounded to `f32`.
+///
+/// ```
+/// use kasuri::{Obb, Point, Rotation, overlaps};
+///
+/// let plank = Obb::new([0.0, 0.0], [20.0, 2.0], Rotation::from_degrees(45.0));
+/// assert!(overlaps(plank, Point::new([10.0, 10.0])) && !overlaps(plank, Point::new([10.0, 0.0])));
+/// ```
 #[derive(Clone, Copy)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[cfg_attr(

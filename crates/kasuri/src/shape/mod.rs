@@ -29,6 +29,14 @@ use crate::math::Pose;
 /// A shape of any kind. Every kind converts to it with `into()`.
 ///
 /// Shapes are closed and solid: touching is a hit, and so is lying wholly inside.
+///
+/// ```
+/// use kasuri::{Circle, Point, Pose, Segment, Shape, overlaps};
+///
+/// let parts: [Shape; 2] = [Circle::new([0.0, 0.0], 4.0).into(), Segment::new([0.0, 0.0], [9.0, 0.0]).into()];
+/// let pose = Pose::at([100.0, 0.0]);
+/// assert!(parts.iter().any(|part| overlaps(part.placed(pose), Point::new([109.0, 0.0]))));
+/// ```
 // Binary formats store a kind by its place in this list, so new kinds go at the end.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]

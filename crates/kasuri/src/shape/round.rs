@@ -34,6 +34,12 @@ impl Point {
 }
 
 /// Everything within `radius` of a centre.
+///
+/// ```
+/// use kasuri::{Circle, Point, overlaps};
+///
+/// assert!(overlaps(Circle::new([0.0, 0.0], 5.0), Point::new([3.0, 4.0]))); // on the rim
+/// ```
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[repr(C)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
@@ -114,6 +120,13 @@ impl Segment {
 }
 
 /// Everything within `radius` of a segment.
+///
+/// ```
+/// use kasuri::{Capsule, Segment, overlaps};
+///
+/// let needle = Capsule::new([0.0, 0.0], [20.0, 0.0], 2.0);
+/// assert!(overlaps(needle, Segment::new([22.0, -5.0], [22.0, 5.0])));
+/// ```
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[repr(C)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]

@@ -25,6 +25,16 @@ const MOST_OVERHANG: f32 = 16.0;
 ///
 /// The edge at which column or row `i` starts is `i * tile_size`, rounded once to `f32`. A position
 /// on an edge is in the later cell, but touches both.
+///
+/// ```
+/// use kasuri::Mask;
+/// use kasuri::tiles::{Tile, TileMap};
+///
+/// let mut map = TileMap::new([16.0, 16.0])?;
+/// map.set(map.cell_at([40.0, 8.0]), Tile::WALL)?;
+/// assert!(!map.line_of_sight([8.0, 8.0], [90.0, 8.0], Mask::ALL));
+/// # Ok::<(), kasuri::Error>(())
+/// ```
 #[derive(Clone)]
 pub struct TileMap {
     pub(super) grid: Grid,

@@ -81,6 +81,17 @@ pub struct Nearest {
 impl World {
     /// Replaces the contents of `found` with the colliders that touch `shape`, in the order of
     /// their handles. To ask about a point, pass a [`Point`].
+    ///
+    /// ```
+    /// use kasuri::{Circle, Mask, World};
+    ///
+    /// let mut world = World::new();
+    /// let bat = world.insert(Circle::new([60.0, 0.0], 10.0))?;
+    /// let mut blasted = Vec::new();
+    /// world.overlapping(Circle::new([0.0, 0.0], 50.0), Mask::ALL, &mut blasted);
+    /// assert_eq!(blasted, [bat]);
+    /// # Ok::<(), kasuri::Error>(())
+    /// ```
     #[inline]
     pub fn overlapping(
         &self,
@@ -107,6 +118,17 @@ impl World {
 
     /// The first collider on the way from `from` to `from + motion`: a [`cast`](Self::cast) of a
     /// point. A ray that starts inside a collider hits it at time 0.
+    ///
+    /// ```
+    /// use kasuri::{Circle, Filter, Mask, World};
+    ///
+    /// let mut world = World::new();
+    /// let bat = world.insert(Circle::new([60.0, 0.0], 10.0))?;
+    /// let hero = world.insert(Circle::new([0.0, 0.0], 6.0))?;
+    /// let hit = world.ray([0.0, 0.0], [100.0, 0.0], Filter::new(Mask::ALL).except(hero)).unwrap();
+    /// assert_eq!((hit.handle, hit.time), (bat, 0.5));
+    /// # Ok::<(), kasuri::Error>(())
+    /// ```
     #[inline]
     pub fn ray(
         &self,
@@ -165,6 +187,16 @@ impl World {
 
     /// The collider with the least [`distance`](crate::distance) from `shape`, if that is at most
     /// `range`, which may be infinite. Of equally near ones, it is the one with the lowest handle.
+    ///
+    /// ```
+    /// use kasuri::{Circle, Mask, Point, World};
+    ///
+    /// let mut world = World::new();
+    /// let bat = world.insert(Circle::new([60.0, 0.0], 10.0))?;
+    /// let prey = world.nearest(Point::new([60.0, 40.0]), 200.0, Mask::ALL).unwrap();
+    /// assert_eq!((prey.handle, prey.distance), (bat, 30.0));
+    /// # Ok::<(), kasuri::Error>(())
+    /// ```
     #[inline]
     pub fn nearest(
         &self,
