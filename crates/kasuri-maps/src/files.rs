@@ -2,7 +2,7 @@
 
 use std::fs::{self, File};
 use std::io::{self, BufWriter, Read, Write};
-use std::path::Path;
+use std::path::{Component, Path, PathBuf};
 
 use tempfile::NamedTempFile;
 
@@ -74,6 +74,19 @@ pub(crate) fn write_secret(path: &Path, contents: &[u8]) -> io::Result<()> {
     draft.write_all(contents)?;
     draft.as_file().sync_all()?;
     draft.persist_noclobber(path).map(drop).map_err(|failure| failure.error)
+}
+
+/// The path of a file that another names. As in Tiled, `..` is taken out without looking at the disk.
+pub(crate) fn beside(file: &Path, reference: &str) -> PathBuf {
+    let mut clean = PathBuf::new();
+    for part in file.with_file_name("").join(reference.replace('\\', "/")).components() {
+        match (part, clean.components().next_back()) {
+            (Component::CurDir, _) => {}
+            (Component::ParentDir, Some(Component::Normal(_))) => _ = clean.pop(),
+            _ => clean.push(part),
+        }
+    }
+    clean
 }
 
 fn folder_of(path: &Path) -> &Path {

@@ -1,10 +1,6 @@
 use std::fmt;
 use std::path::Path;
 
-use crate::error::{Error, Result};
-use crate::import::Json;
-use crate::{seal, text, xml};
-
 /// A kind of map file. Loading goes by a file's contents, and saving by its name.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
@@ -37,45 +33,6 @@ impl Format {
             "ldtk" | "ldtkl" => Some(Self::Ldtk),
             _ => None,
         }
-    }
-
-    /// The format that a file would be loaded as, if it looks like a map at all.
-    pub fn of_bytes(bytes: impl AsRef<[u8]>) -> Option<Self> {
-        if seal::is_sealed(bytes.as_ref()) {
-            return Some(Self::Sealed);
-        }
-        let text = text::decode(bytes.as_ref()).ok()?;
-        let format = Self::of_text(&text).ok()?;
-        (format != Self::Rows || text.trim_start().starts_with(['#', '.', '+'])).then_some(format)
-    }
-
-    pub(crate) fn of_text(text: &str) -> Result<Self> {
-        let start = text.trim_start();
-        Ok(if start.starts_with('<') {
-            if xml::root_name(text).is_some_and(|name| name == "map") {
-                Self::Tmx
-            } else {
-                Self::Xml
-            }
-        } else if start.starts_with('{') {
-            let root = Json::parse(text)?.members()?;
-            match (
-                root.has("layers") && root.has("tilewidth"),
-                root.has("defs") || root.has("layerInstances"),
-            ) {
-                (true, _) => Self::TiledJson,
-                (_, true) => Self::Ldtk,
-                _ => {
-                    return Err(Error::invalid(
-                        "this JSON is neither a Tiled map nor an LDtk project",
-                    ));
-                }
-            }
-        } else if start.starts_with("type ") {
-            Self::MovingAi
-        } else {
-            Self::Rows
-        })
     }
 }
 

@@ -20,8 +20,10 @@
 //! ```
 
 mod check;
+mod detect;
 mod error;
 mod export;
+mod figures;
 pub mod files;
 mod format;
 mod generate;
@@ -35,6 +37,7 @@ mod save;
 mod seal;
 mod sets;
 mod text;
+mod values;
 mod xml;
 
 pub use check::Problem;

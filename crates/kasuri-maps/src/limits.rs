@@ -12,6 +12,8 @@ pub const MAX_FILE_BYTES: u64 = 512 << 20;
 pub const MAX_NESTING: usize = 100;
 /// The most elements in a file, apart from those that only hold cells.
 pub const MAX_ELEMENTS: usize = 1 << 23;
+/// The most attributes of one element in XML.
+pub(crate) const MAX_ATTRIBUTES: usize = 1000;
 
 pub(crate) fn too_large(message: String) -> Error {
     Error::new(ErrorKind::TooLarge, message)

@@ -3,6 +3,7 @@
 use std::path::Path;
 use std::{fmt, io};
 
+use crate::detect::Contents;
 use crate::error::{Error, ErrorKind, Result};
 use crate::format::Format;
 use crate::import::{self, Choices, EditorTile, Rule, TileMapper};
@@ -129,20 +130,16 @@ impl<'a> Loader<'a> {
             }
             self.with_text(&self.read(other)?, |text| Ok(text.to_owned()))
         };
-        let format = Format::of_text(text)?;
-        let dungeon = match format {
-            Format::Xml => xml::read(text),
-            Format::MovingAi => import::moving_ai::read(text),
-            Format::Tmx | Format::TiledJson | Format::Ldtk => {
+        let contents = Contents::of(text)?;
+        let format = contents.format();
+        let dungeon = match contents {
+            Contents::Xml => xml::read(text),
+            Contents::MovingAi => import::moving_ai::read(text),
+            Contents::Editor(map) => {
                 let (level, mapper) = (self.level.as_deref(), self.mapper.as_deref());
-                import::read(
-                    format,
-                    text,
-                    path,
-                    &Choices { rules: &self.rules, level, mapper, read: &read },
-                )
+                import::read(map, path, &Choices { rules: &self.rules, level, mapper, read: &read })
             }
-            Format::Rows | Format::Sealed => match Format::of_path(path) {
+            Contents::Rows => match Format::of_path(path) {
                 Some(named @ (Format::Tmx | Format::TiledJson | Format::Ldtk)) => {
                     Err(Error::invalid(format!("it does not start as {named} does"))
                         .at(text, text.len() - text.trim_start().len()))

@@ -4,10 +4,7 @@ use kasuri::tiles::{Cell, Tile};
 
 use crate::error::{Error, Result};
 use crate::limits::{self, MAX_SIDE};
-use crate::model::{Area, Dungeon, Legend};
-
-/// The side of a tile where a file gives none.
-pub(crate) const DEFAULT_TILE_SIZE: f32 = 16.0;
+use crate::model::{Area, DEFAULT_TILE_SIZE, Dungeon, Legend};
 
 /// Reads rows of one length. White space around a row does not count.
 pub(crate) struct Rows<'a> {

@@ -1,19 +1,19 @@
 //! Export to Tiled's TMX.
 
-mod figures;
 pub(crate) mod names;
 mod objects;
+mod properties;
 mod tileset;
 
 use std::fmt::Write;
 
-pub(crate) use figures::{Drawn, figure_of};
 use kasuri::tiles::{Cell, Chunk};
+use properties::{pairs, write_properties};
 
 use crate::error::Result;
-use crate::import::outline::Xy;
+use crate::figures::Xy;
 use crate::model::{Area, Cells, Dungeon};
-use crate::xml::{Writer, escape};
+use crate::xml::Writer;
 
 /// Tiles that are a whole number of units in this range keep their size. Others get the default width.
 const PIXELS: [f32; 2] = [4.0, 256.0];
@@ -50,7 +50,7 @@ impl Dungeon {
         out.attribute("nextlayerid", 2 + objects::LAYERS.len())
             .attribute("nextobjectid", 1 + objects::count(self));
         let skeleton = self.skeleton()?;
-        let own = self.properties.iter().map(|(name, value)| (name.as_str(), value.as_str()));
+        let own = pairs(&self.properties);
         write_properties(&mut out, own.chain([(names::SKELETON, skeleton.as_str())]));
         tileset::write(&mut out, self, pixels)?;
         out.start("layer").attribute("id", 1).attribute("name", names::TILES);
@@ -106,21 +106,5 @@ impl Dungeon {
             }
         }
         Ok(())
-    }
-}
-
-fn write_properties<'a>(out: &mut Writer, properties: impl Iterator<Item = (&'a str, &'a str)>) {
-    let mut properties = properties.peekable();
-    if properties.peek().is_some() {
-        out.start("properties");
-        for (name, value) in properties {
-            // Tiled would drop a carriage return.
-            let value = escape::protect(value).replace('\r', "_x000D_");
-            out.start("property")
-                .escaped("name", &escape::protect(name))
-                .escaped("value", &value)
-                .end();
-        }
-        out.end();
     }
 }

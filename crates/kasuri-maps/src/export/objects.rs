@@ -1,11 +1,12 @@
 //! Rooms and objects as object layers, one for each role.
 
-use kasuri::{Aabb, Point, Shape};
+use kasuri::{Point, Shape};
 
-use super::{Drawn, figure_of, names, write_properties};
+use super::names;
+use super::properties::{pairs, write_properties};
 use crate::error::Result;
-use crate::import::outline::{Affine, Figure, Xy};
-use crate::model::{Area, Dungeon, Object, Role, Room};
+use crate::figures::{Affine, Drawn, Figure, Xy, figure_of};
+use crate::model::{Dungeon, Object, Role, Room};
 use crate::xml::{self, Writer, joined};
 
 /// Their names and colours.
@@ -75,12 +76,9 @@ fn write_room(
     dungeon: &Dungeon,
     scale: Xy,
 ) -> Result<()> {
-    let Area { x, y, width, height } = room.area;
-    let corners = [[x, y], [x.saturating_add_unsigned(width), y.saturating_add_unsigned(height)]];
-    let [min, max] = corners.map(|cell| dungeon.blank.cell_bounds(cell).min);
-    let (drawn, hint) = drawn(&Aabb::new(min, max).into(), scale)?;
+    let (drawn, hint) = drawn(&dungeon.bounds_of(room.area).into(), scale)?;
     out.start("object").attribute("id", id).label("name", &room.name);
-    let own = room.properties.iter().map(|(name, value)| (name.as_str(), value.as_str()));
+    let own = pairs(&room.properties);
     finish_object(out, &drawn, own.chain(hint.as_deref().map(|hint| (names::SHAPE, hint))));
     Ok(())
 }
@@ -116,8 +114,7 @@ fn write_object(
             (names::PART, &number),
         ];
         properties.extend(notes.into_iter().filter(|(_, value)| !value.is_empty()));
-        properties
-            .extend(object.properties.iter().map(|(name, value)| (name.as_str(), value.as_str())));
+        properties.extend(pairs(&object.properties));
         finish_object(out, &drawn, properties.into_iter());
         out.check()?;
     }

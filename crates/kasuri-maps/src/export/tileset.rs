@@ -5,7 +5,8 @@ use base64::engine::general_purpose::STANDARD as BASE64;
 use kasuri::tiles::{Tile, TileMap};
 use kasuri::{Aabb, Mask, overlaps};
 
-use super::{names, write_properties};
+use super::names;
+use super::properties::write_properties;
 use crate::error::{Error, Result};
 use crate::model::{Dungeon, Form, TileDef};
 use crate::xml::Writer;

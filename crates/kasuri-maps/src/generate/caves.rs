@@ -6,8 +6,7 @@ use super::dice::Dice;
 use super::plan::Rect;
 use super::{add_start_and_exit, blank, check_corridor_width, check_size, require, tunnels};
 use crate::error::Result;
-use crate::model::Dungeon;
-use crate::rows::DEFAULT_TILE_SIZE;
+use crate::model::{DEFAULT_TILE_SIZE, Dungeon};
 
 const SMOOTHINGS: usize = 5;
 /// The rock's density rises and falls over so many cells, by up to so many thousandths.

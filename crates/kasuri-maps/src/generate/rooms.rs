@@ -9,8 +9,7 @@ use super::{
     Endless, MOST_WIDTH, add_start_and_exit, blank, check_corridor_width, check_size, require,
 };
 use crate::error::Result;
-use crate::model::{Dungeon, Room};
-use crate::rows::DEFAULT_TILE_SIZE;
+use crate::model::{DEFAULT_TILE_SIZE, Dungeon, Room};
 
 /// Generates rooms that are joined by corridors.
 ///

@@ -10,7 +10,7 @@ use ruzstd::decoding::StreamingDecoder;
 
 use crate::error::{Error, Quoted, Result};
 use crate::model::Area;
-use crate::xml::whole;
+use crate::values::whole;
 
 pub(super) const FLIPPED_X: u32 = 1 << 31;
 pub(super) const FLIPPED_Y: u32 = 1 << 30;

@@ -12,7 +12,7 @@ use crate::xml::Tag;
 
 /// A value that is known to be valid, in its file.
 #[derive(Clone, Copy)]
-pub(crate) struct Json<'a> {
+pub(super) struct Json<'a> {
     source: &'a str,
     text: &'a str,
 }
@@ -24,22 +24,6 @@ pub(crate) struct Members<'a> {
 }
 
 impl<'a> Json<'a> {
-    pub(crate) fn parse(source: &'a str) -> Result<Self> {
-        let value: &RawValue = serde_json::from_str(source).map_err(|error| {
-            let message = error.to_string();
-            let cause = message.rsplit_once(" at line ").map_or(&message[..], |(cause, _)| cause);
-            let line: usize = source
-                .split_inclusive('\n')
-                .take(error.line().saturating_sub(1))
-                .map(str::len)
-                .sum();
-            Error::invalid(format!("not valid JSON: {cause}"))
-                .at(source, line + error.column().saturating_sub(1))
-        })?;
-        check_limits(source)?;
-        Ok(Self { source, text: value.get() })
-    }
-
     fn offset(self) -> usize {
         self.text.as_ptr().addr() - self.source.as_ptr().addr()
     }
@@ -80,7 +64,7 @@ impl<'a> Json<'a> {
         serde_json::from_str(self.text).map_err(|_| self.unexpected(expected))
     }
 
-    pub(crate) fn members(self) -> Result<Members<'a>> {
+    pub(super) fn members(self) -> Result<Members<'a>> {
         let all = serde_json::from_str(self.text).map_err(|_| self.unexpected("an object"))?;
         Ok(Members { whole: self, all })
     }
@@ -98,7 +82,17 @@ impl<'a> Json<'a> {
 }
 
 impl<'a> Members<'a> {
-    pub(crate) fn get(&self, key: &str) -> Option<Json<'a>> {
+    /// Those of a whole file, which must be valid and within the limits.
+    pub(crate) fn parse(source: &'a str) -> Result<Self> {
+        let whole = Json { source, text: source.trim() };
+        let all = serde_json::from_str(source).map_err(|error| {
+            if error.is_data() { whole.unexpected("an object") } else { malformed(source, &error) }
+        })?;
+        check_limits(source)?;
+        Ok(Self { whole, all })
+    }
+
+    pub(super) fn get(&self, key: &str) -> Option<Json<'a>> {
         self.all
             .get(key)
             .map(|value| Json { text: value.get(), ..self.whole })
@@ -164,6 +158,15 @@ impl<'a, F: FnMut(&'a RawValue) -> bool> Visitor<'a> for Each<F> {
         }
         Ok(())
     }
+}
+
+fn malformed(source: &str, error: &serde_json::Error) -> Error {
+    let message = error.to_string();
+    let cause = message.rsplit_once(" at line ").map_or(&message[..], |(cause, _)| cause);
+    // Its columns count bytes, and ours characters.
+    let lines_before = source.split_inclusive('\n').take(error.line().saturating_sub(1));
+    let offset = lines_before.map(str::len).sum::<usize>() + error.column().saturating_sub(1);
+    Error::invalid(format!("not valid JSON: {cause}")).at(source, offset)
 }
 
 /// For valid JSON. An object or an array counts as an element, and so do a few members.

@@ -11,15 +11,15 @@ use super::json::{Json, Members};
 use super::level::{
     Extent, Item, Layer, Level, Marks, TileData, Tileset, TilesetSource, TilesetUse,
 };
-use super::library::{Library, beside};
-use super::outline::{Figure, Xy};
+use super::library::Library;
 use crate::error::{Error, Quoted, Result, listed};
+use crate::figures::{Figure, Xy};
+use crate::files::beside;
 use crate::limits;
 use crate::model::{Area, Properties};
+use crate::values::{COUNT, NUMBER, PAIR, POSITIVE_COUNT};
 
 const DEFAULT_GRID: u32 = 16;
-const COUNT: &str = "a whole number from 0";
-const PAIR: &str = "two numbers";
 
 type CopyName<'a> = &'a mut dyn FnMut(&str) -> Result<String>;
 type Fill = fn(&Members<'_>, &mut Tileset, CopyName<'_>) -> Result<()>;
@@ -34,12 +34,11 @@ struct Definitions {
 }
 
 pub(super) fn read(
-    text: &str,
+    root: Members<'_>,
     path: &Path,
     wanted: Option<&str>,
     library: &mut Library<'_>,
 ) -> Result<Level> {
-    let root = Json::parse(text)?.members()?;
     let definitions = definitions(&root)?;
     let mut levels = root.list("levels", Ok)?;
     root.each("worlds", |world| world.list("levels", Ok).map(|more| levels.extend(more)))?;
@@ -48,9 +47,8 @@ pub(super) fn read(
     }
     let chosen = choose(&levels, wanted)?;
     match (chosen.get("layerInstances"), chosen.get("externalRelPath")) {
-        (None, Some(file)) => library.parse(&beside(path, &file.text()), |text| {
-            level(&Json::parse(text)?.members()?, &definitions)
-        }),
+        (None, Some(file)) => library
+            .parse(&beside(path, &file.text()), |text| level(&Members::parse(text)?, &definitions)),
         _ => level(chosen, &definitions),
     }
 }
@@ -96,7 +94,7 @@ fn definitions(root: &Members<'_>) -> Result<Definitions> {
 }
 
 fn grid_size(value: Json<'_>) -> Result<u32> {
-    value.read::<std::num::NonZeroU32>("a whole number from 1").map(Into::into)
+    value.read::<std::num::NonZeroU32>(POSITIVE_COUNT).map(Into::into)
 }
 
 fn int_grid_values(def: &Members<'_>, values: &mut Tileset, copy: CopyName<'_>) -> Result<()> {
@@ -166,7 +164,7 @@ fn level(members: &Members<'_>, definitions: &Definitions) -> Result<Level> {
 fn layer(members: &Members<'_>, is_int_grid: bool, definitions: &Definitions) -> Result<Layer> {
     let (name, grid) = (members.text("__identifier"), grid_size(members.required("__gridSize")?)?);
     let [x, y] = ["__pxTotalOffsetX", "__pxTotalOffsetY"]
-        .map(|key| members.get(key).map_or(Ok(0.0), |at| at.read("a number")));
+        .map(|key| members.get(key).map_or(Ok(0.0), |at| at.read(NUMBER)));
     let [width, height] = ["__cWid", "__cHei"].map(|key| members.required(key)?.read(COUNT));
     let area = Area::new([0, 0], [width?, height?]);
     limits::check_size(area.size())
@@ -225,8 +223,8 @@ fn entity(members: &Members<'_>, definitions: &Definitions) -> Result<Item> {
     let (at, name): (Xy, String) =
         (members.required("px")?.read(PAIR)?, members.text("__identifier"));
     let pivot: Xy = members.get("__pivot").map_or(Ok([0.0; 2]), |pivot| pivot.read(PAIR))?;
-    let [width, height] = ["width", "height"]
-        .map(|key| members.get(key).map_or(Ok(0.0), |side| side.read("a number")));
+    let [width, height] =
+        ["width", "height"].map(|key| members.get(key).map_or(Ok(0.0), |side| side.read(NUMBER)));
     let size: Xy = [width?, height?];
     let tags: Vec<String> =
         members.get("__tags").map_or(Ok(Vec::new()), |tags| tags.read("a list of names"))?;

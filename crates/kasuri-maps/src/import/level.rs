@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use std::rc::Rc;
 
 use super::data::Block;
-use super::outline::Figure;
+use crate::figures::Figure;
 use crate::model::Properties;
 
 pub(super) struct Level {

@@ -1,7 +1,7 @@
 //! The files that a map refers to. Each is read once, and only when it is asked for.
 
 use std::collections::HashMap;
-use std::path::{Component, Path, PathBuf};
+use std::path::{Path, PathBuf};
 use std::rc::Rc;
 
 use super::level::{Item, Tileset, TilesetSource, TilesetUse};
@@ -14,19 +14,6 @@ pub(super) struct Library<'a> {
     bytes: u64,
     tilesets: HashMap<PathBuf, Result<Rc<Tileset>>>,
     templates: HashMap<PathBuf, Result<Rc<Item>>>,
-}
-
-/// The path of a file that another names. As in Tiled, `..` is taken out without looking at the disk.
-pub(super) fn beside(file: &Path, reference: &str) -> PathBuf {
-    let mut clean = PathBuf::new();
-    for part in file.with_file_name("").join(reference.replace('\\', "/")).components() {
-        match (part, clean.components().next_back()) {
-            (Component::CurDir, _) => {}
-            (Component::ParentDir, Some(Component::Normal(_))) => _ = clean.pop(),
-            _ => clean.push(part),
-        }
-    }
-    clean
 }
 
 impl<'a> Library<'a> {

@@ -7,21 +7,25 @@ mod ldtk;
 mod level;
 mod library;
 pub(crate) mod moving_ai;
-pub(crate) mod outline;
 mod rule;
 mod tiled;
 
 use std::path::Path;
 
-pub(crate) use json::Json;
+pub(crate) use json::Members;
 use library::Library;
 pub use rule::{EditorTile, Rule};
 
 use crate::error::Result;
-use crate::format::Format;
 use crate::model::{Dungeon, TileDef};
 
 pub(crate) type TileMapper<'a> = dyn Fn(&EditorTile<'_>) -> Option<TileDef> + 'a;
+
+pub(crate) enum EditorMap<'a> {
+    Tmx(&'a str),
+    TiledJson(Members<'a>),
+    Ldtk(Members<'a>),
+}
 
 /// What the caller has chosen.
 pub(crate) struct Choices<'a> {
@@ -32,16 +36,13 @@ pub(crate) struct Choices<'a> {
     pub(crate) read: &'a dyn Fn(&Path) -> Result<String>,
 }
 
-pub(crate) fn read(
-    format: Format,
-    text: &str,
-    path: &Path,
-    choices: &Choices<'_>,
-) -> Result<Dungeon> {
+pub(crate) fn read(map: EditorMap<'_>, path: &Path, choices: &Choices<'_>) -> Result<Dungeon> {
     let mut library = Library::new(choices.read);
-    let level = match format {
-        Format::Ldtk => ldtk::read(text, path, choices.level, &mut library)?,
-        _ => tiled::map(text, path)?,
-    };
+    let mut level = match map {
+        EditorMap::Tmx(text) => tiled::tmx::map(text, path),
+        EditorMap::TiledJson(root) => tiled::json::map(&root, path),
+        EditorMap::Ldtk(root) => ldtk::read(root, path, choices.level, &mut library),
+    }?;
+    level.tilesets.sort_by_key(|tileset| tileset.first_gid);
     build::dungeon(&level, library, choices)
 }

@@ -2,8 +2,8 @@
 
 use crate::error::{Error, Quoted, Result};
 use crate::limits;
-use crate::model::{Dungeon, Legend};
-use crate::rows::{DEFAULT_TILE_SIZE, Rows};
+use crate::model::{DEFAULT_TILE_SIZE, Dungeon, Legend};
+use crate::rows::Rows;
 
 const FREE: &str = ".GS";
 const BLOCKED: &str = "@OTW";

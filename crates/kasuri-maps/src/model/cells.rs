@@ -6,7 +6,7 @@ use kasuri::tiles::{Cell, Chunk, Tile};
 
 use super::Area;
 
-const SIDE: usize = Chunk::SIDE as usize;
+pub(crate) const CHUNK_SIDE: usize = Chunk::SIDE as usize;
 
 type Tiles = [Tile; Chunk::AREA];
 
@@ -44,7 +44,7 @@ impl Cells {
                 let span = |of: fn(Cell) -> i32| {
                     let starts = || chunks.keys().map(|chunk| of(chunk.cell(0)));
                     starts().min().zip(starts().max()).map_or((0, 0), |(min, max)| {
-                        (min, max.abs_diff(min).saturating_add(SIDE as u32))
+                        (min, max.abs_diff(min).saturating_add(CHUNK_SIDE as u32))
                     })
                 };
                 let ((x, width), (y, height)) = (span(|cell| cell.x), span(|cell| cell.y));
@@ -93,11 +93,14 @@ impl Cells {
             Self::Chunks(chunks) => {
                 let mut bands: Vec<i32> = chunks.keys().map(|chunk| chunk.y).collect();
                 bands.dedup();
-                let rows =
-                    bands.into_iter().flat_map(|y| (0..SIDE).map(move |row| (y, row * SIDE)));
+                let rows = bands
+                    .into_iter()
+                    .flat_map(|y| (0..CHUNK_SIDE).map(move |row| (y, row * CHUNK_SIDE)));
                 Box::new(rows.flat_map(|(y, first)| {
                     let band = chunks.range(Chunk::new(i32::MIN, y)..=Chunk::new(i32::MAX, y));
-                    band.map(move |(chunk, tiles)| (chunk.cell(first), &tiles[first..first + SIDE]))
+                    band.map(move |(chunk, tiles)| {
+                        (chunk.cell(first), &tiles[first..first + CHUNK_SIDE])
+                    })
                 }))
             }
         }

@@ -3,8 +3,8 @@
 use std::collections::BTreeMap;
 use std::fmt;
 
-use kasuri::Vec2;
 use kasuri::tiles::{Cell, Chunk, Tile, TileMap};
+use kasuri::{Aabb, Vec2};
 
 use super::{Area, Cells, Extras, Form, Legend, Object, Properties, Room, Run, TileDef};
 use crate::error::{Error, Result};
@@ -130,6 +130,12 @@ impl Dungeon {
     /// The position of a cell's middle.
     pub fn center_of(&self, cell: impl Into<[i32; 2]>) -> Vec2 {
         self.blank.cell_bounds(cell).center()
+    }
+
+    /// The box that an area's cells fill, such as those of a room.
+    pub fn bounds_of(&self, Area { x, y, width, height }: Area) -> Aabb {
+        let end = [x.saturating_add_unsigned(width), y.saturating_add_unsigned(height)];
+        Aabb::new(self.blank.cell_bounds([x, y]).min, self.blank.cell_bounds(end).min)
     }
 
     /// Its kinds of tile, by [number](Tile::number). The first three are built in.

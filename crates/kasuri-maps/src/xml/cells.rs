@@ -2,16 +2,34 @@
 
 use kasuri::tiles::{Cell, Chunk, Tile};
 
+use super::extras::read_inside;
 use super::parser::{Parser, Piece};
-use super::read::{WHOLE, read_inside, take_tile};
-use super::tag::{Tag, parsed};
+use super::tag::Tag;
 use super::writer::Writer;
 use crate::error::Result;
 use crate::limits;
-use crate::model::{Area, Cells, Dungeon, Extras, Part};
+use crate::model::{Area, CHUNK_SIDE, Cells, Dungeon, Extras, Part};
 use crate::rows::Rows;
+use crate::values::{WHOLE, parsed};
 
-const SIDE: usize = Chunk::SIDE as usize;
+/// The tile whose symbol an attribute has, and without it a wall.
+pub(super) fn take_tile(tag: &mut Tag<'_>, name: &str, dungeon: &Dungeon) -> Result<Tile> {
+    let tile = |text: &str| dungeon.legend.get(parsed(text)?);
+    Ok(tag.optional(name, "the symbol of a tile", tile)?.unwrap_or(Dungeon::WALL))
+}
+
+/// Names a tile by its symbol, unless it is a wall.
+pub(super) fn tile_attribute(
+    out: &mut Writer,
+    name: &str,
+    tile: Tile,
+    dungeon: &Dungeon,
+) -> Result<()> {
+    if tile != Dungeon::WALL {
+        out.escaped(name, &dungeon.definition(tile)?.symbol.to_string());
+    }
+    Ok(())
+}
 
 pub(super) fn read(
     parser: &mut Parser<'_>,
@@ -54,8 +72,10 @@ fn read_chunk(parser: &mut Parser<'_>, tag: &mut Tag<'_>, dungeon: &mut Dungeon)
     if dungeon.chunk(chunk).is_some() {
         return Err(tag.error(format!("chunk ({}, {}) is given twice", chunk.x, chunk.y)));
     }
-    let (area, tiles, extras) = read_rows(parser, tag, dungeon, chunk.cell(0).into(), Some(SIDE))?;
-    let fault = |_| tag.error(format!("this chunk has {} rows, but must have {SIDE}", area.height));
+    let (area, tiles, extras) =
+        read_rows(parser, tag, dungeon, chunk.cell(0).into(), Some(CHUNK_SIDE))?;
+    let fault =
+        |_| tag.error(format!("this chunk has {} rows, but must have {CHUNK_SIDE}", area.height));
     let tiles: [Tile; Chunk::AREA] = tiles.try_into().map_err(fault)?;
     dungeon.extras.set_part(Part::Chunk(chunk), extras);
     dungeon.set_chunk(chunk, &tiles).map_err(|error| tag.place(error))
@@ -111,7 +131,7 @@ pub(super) fn write(out: &mut Writer, dungeon: &Dungeon) -> Result<()> {
         Cells::Grid(area, _) => out.start("grid").attribute("x", area.x).attribute("y", area.y),
         Cells::Chunks(_) => out.start("chunks"),
     };
-    super::write::tile_attribute(out, "outside", dungeon.outside(), dungeon)?;
+    tile_attribute(out, "outside", dungeon.outside(), dungeon)?;
     out.end_with(dungeon.extras.part(&Part::Cells), |out| match &dungeon.cells {
         Cells::Grid(area, tiles) => {
             write_rows(out, Cell::new(area.x, area.y), tiles, area.width as usize)
@@ -119,7 +139,7 @@ pub(super) fn write(out: &mut Writer, dungeon: &Dungeon) -> Result<()> {
         Cells::Chunks(chunks) => chunks.iter().try_for_each(|(&chunk, tiles)| {
             out.start("chunk").attribute("x", chunk.x).attribute("y", chunk.y);
             let extras = dungeon.extras.part(&Part::Chunk(chunk));
-            out.end_with(extras, |out| write_rows(out, chunk.cell(0), &tiles[..], SIDE))
+            out.end_with(extras, |out| write_rows(out, chunk.cell(0), &tiles[..], CHUNK_SIDE))
         }),
     })
 }

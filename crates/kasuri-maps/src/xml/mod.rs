@@ -2,6 +2,7 @@
 
 mod cells;
 pub(crate) mod escape;
+mod extras;
 mod parser;
 mod read;
 mod shapes;
@@ -10,10 +11,10 @@ mod words;
 mod write;
 mod writer;
 
-pub(crate) use parser::{Parser, Piece, root_name};
+pub(crate) use parser::{Parser, Piece, is_xml, root_name};
 pub(crate) use read::read;
 pub(crate) use shapes::{shape_from_text, shape_to_text};
-pub(crate) use tag::{Tag, groups, parsed, whole};
+pub(crate) use tag::Tag;
 pub(crate) use words::joined;
 pub(crate) use writer::Writer;
 

@@ -9,10 +9,8 @@ use quick_xml::{Reader, XmlVersion};
 use super::escape::is_forbidden;
 use super::tag::Tag;
 use crate::error::{Error, Quoted, Result};
-use crate::limits::{self, MAX_NESTING};
+use crate::limits::{self, MAX_ATTRIBUTES, MAX_NESTING};
 
-/// No real element has more, and looking for repeats takes their square.
-pub(super) const MOST_ATTRIBUTES: usize = 1000;
 /// Finding the line of each takes a pass over the file.
 const MOST_WARNINGS: usize = 20;
 
@@ -142,9 +140,9 @@ impl<'a> Parser<'a> {
                 return Err(Error::invalid(format!("in <{name}>: {FORBIDDEN}")));
             }
             attributes.push((checked_name(attribute.key.as_ref())?.to_owned(), value.into_owned()));
-            if attributes.len() > MOST_ATTRIBUTES {
+            if attributes.len() > MAX_ATTRIBUTES {
                 return Err(limits::too_large(format!(
-                    "<{name}> has more attributes than the limit of {MOST_ATTRIBUTES}"
+                    "<{name}> has more attributes than the limit of {MAX_ATTRIBUTES}"
                 )));
             }
         }
@@ -178,6 +176,10 @@ impl<'a> Parser<'a> {
         }
         Ok(&self.source[tag.offset..self.offset()])
     }
+}
+
+pub(crate) fn is_xml(text: &str) -> bool {
+    text.trim_start().starts_with('<')
 }
 
 /// The name of the first element, if it comes before any fault.

@@ -1,24 +1,16 @@
 //! Reading the dungeon format.
 
-use kasuri::tiles::Tile;
 use kasuri::{Mask, Point, Shape};
 
+use super::extras::read_inside;
 use super::parser::{Parser, Piece};
-use super::tag::{Tag, pair, parsed};
+use super::tag::Tag;
 use super::{VERSION, cells, escape, shapes, words};
 use crate::error::{Error, Quoted, Result};
-use crate::model::{Area, Dungeon, Extras, Form, Object, Part, Properties, Role, Room, TileDef};
-use crate::rows::DEFAULT_TILE_SIZE;
-
-pub(super) const WHOLE: &str = "a whole number";
-const COUNT: &str = "a whole number from 0";
-
-/// In the wrong place, these are probably mistakes rather than the game's own elements.
-const OWN_NAMES: [&str; 22] = [
-    "dungeon", "property", "tile", "grid", "chunks", "chunk", "row", "room", "spawn", "trigger",
-    "wall", "object", "point", "circle", "aabb", "obb", "segment", "capsule", "polygon", "ellipse",
-    "sector", "beam",
-];
+use crate::model::{
+    Area, DEFAULT_TILE_SIZE, Dungeon, Extras, Form, Object, Part, Properties, Role, Room, TileDef,
+};
+use crate::values::{COUNT, PAIR, POSITIVE_COUNT, WHOLE, pair, parsed};
 
 pub(crate) fn read(text: &str) -> Result<Dungeon> {
     let (mut parser, mut root) = Parser::enter(text)?;
@@ -30,7 +22,7 @@ pub(crate) fn read(text: &str) -> Result<Dungeon> {
     }
     let number =
         |text: &str| Some((parsed::<f64>(text).filter(|&number| number >= 1.0)?, text.to_owned()));
-    let (version, written) = root.required("version", "a whole number from 1", number)?;
+    let (version, written) = root.required("version", POSITIVE_COUNT, number)?;
     if version > VERSION.into() {
         return Err(root.place(Error::newer(
             "the dungeon format",
@@ -76,31 +68,6 @@ pub(crate) fn read(text: &str) -> Result<Dungeon> {
     (dungeon.extras.attributes, dungeon.extras.elements) = (unknown.attributes, unknown.elements);
     dungeon.warnings = parser.warnings;
     has_cells.then_some(dungeon).ok_or_else(|| root.error("a dungeon needs a <grid> or <chunks>"))
-}
-
-/// Reads the rest of an element. `known` either reads a child to its end, or returns false.
-pub(super) fn read_inside<'a>(
-    parser: &mut Parser<'a>,
-    tag: &mut Tag<'_>,
-    mut known: impl FnMut(&mut Parser<'a>, &mut Tag<'a>, &mut Extras) -> Result<bool>,
-) -> Result<Extras> {
-    let mut extras = tag.rest();
-    while let Some(mut child) = parser.child()? {
-        if !known(parser, &mut child, &mut extras)? {
-            if OWN_NAMES.contains(&child.name()) {
-                parser.warn(
-                    &child,
-                    format_args!(
-                        "<{}> means nothing in <{}>, and is only kept",
-                        child.name(),
-                        tag.name()
-                    ),
-                );
-            }
-            extras.elements.push(parser.skip(&child)?.into());
-        }
-    }
-    Ok(extras)
 }
 
 /// Reads the properties in an element, and its shapes if it can have any.
@@ -152,7 +119,7 @@ fn read_property(
 }
 
 fn read_tile(parser: &mut Parser<'_>, tag: &mut Tag<'_>) -> Result<TileDef> {
-    let symbol = tag.required("symbol", "one character", words::read_symbol)?;
+    let symbol = tag.required("symbol", "one character", parsed)?;
     let (name, form) =
         (tag.text("name"), tag.optional("form", words::FORM_HELP, words::read_form)?);
     let blocks = tag.optional("blocks", words::MASK_HELP, words::read_mask)?.unwrap_or(Mask::ALL);
@@ -179,22 +146,16 @@ fn read_room(parser: &mut Parser<'_>, tag: &mut Tag<'_>) -> Result<Room> {
     Ok(Room { name, area: Area::new(least, size), properties, extras })
 }
 
-/// The tile whose symbol an attribute has, and without it a wall.
-pub(super) fn take_tile(tag: &mut Tag<'_>, name: &str, dungeon: &Dungeon) -> Result<Tile> {
-    let tile = |text: &str| dungeon.legend.get(words::read_symbol(text)?);
-    Ok(tag.optional(name, "the symbol of a tile", tile)?.unwrap_or(Dungeon::WALL))
-}
-
 fn read_object(parser: &mut Parser<'_>, tag: &mut Tag<'_>, dungeon: &Dungeon) -> Result<Object> {
     let role = match tag.name() {
         "spawn" => Role::Spawn,
         "trigger" => Role::Trigger,
-        "wall" => Role::Wall(take_tile(tag, "tile", dungeon)?),
+        "wall" => Role::Wall(cells::take_tile(tag, "tile", dungeon)?),
         _ => Role::Other,
     };
     let [name, class, id, group] = ["name", "class", "id", "group"].map(|key| tag.text(key));
     let cell = tag.optional("cell", "two whole numbers", pair::<i32>)?;
-    let mut shapes: Vec<Shape> = match (cell, tag.optional("at", shapes::PAIR, pair::<f32>)?) {
+    let mut shapes: Vec<Shape> = match (cell, tag.optional("at", PAIR, pair::<f32>)?) {
         (Some(_), Some(_)) => return Err(tag.error("give cell or at, but not both")),
         (cell, at) => {
             let at = at.or(cell.map(|cell| dungeon.center_of(cell).into()));

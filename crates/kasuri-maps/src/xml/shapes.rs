@@ -8,14 +8,12 @@ use kasuri::{
 };
 
 use super::parser::Parser;
-use super::tag::{Tag, groups, pair, parsed};
+use super::tag::Tag;
 use super::words::{joined, numbers};
 use super::writer::Writer;
 use crate::error::{Error, Result};
 use crate::model::Part;
-
-pub(super) const PAIR: &str = "two numbers";
-const NUMBER: &str = "a number";
+use crate::values::{NUMBER, PAIR, POINTS, groups, pair, parsed};
 
 /// The shape that an element stands for, if its name is that of one.
 pub(super) fn read(tag: &mut Tag<'_>) -> Result<Option<Shape>> {
@@ -33,7 +31,7 @@ pub(super) fn read(tag: &mut Tag<'_>) -> Result<Option<Shape>> {
             Capsule::new(vector(tag, "a")?, vector(tag, "b")?, number(tag, "radius")?).into()
         }
         "polygon" => {
-            let points = tag.required("points", "pairs of numbers", groups::<f32, 2>)?;
+            let points = tag.required("points", POINTS, groups::<f32, 2>)?;
             Polygon::new(points).map_err(|error| tag.place(error))?.into()
         }
         "ellipse" => {

@@ -1,7 +1,5 @@
 //! The start of an element, and reading its attributes.
 
-use std::str::FromStr;
-
 use super::escape;
 use crate::error::{Error, Quoted, Result};
 use crate::model::Extras;
@@ -87,31 +85,4 @@ impl<'a> Tag<'a> {
         extras.attributes = std::mem::take(&mut self.attributes);
         extras
     }
-}
-
-pub(crate) fn parsed<T: FromStr>(text: &str) -> Option<T> {
-    text.parse().ok()
-}
-
-/// Scripts write a whole number as `12.0` too.
-pub(crate) fn whole<T: FromStr>(text: &str) -> Option<T> {
-    let (digits, fraction) = text.split_once('.').unwrap_or((text, ""));
-    parsed(digits).filter(|_| fraction.bytes().all(|digit| digit == b'0'))
-}
-
-/// Words between spaces or commas.
-pub(crate) fn words(text: &str) -> impl Iterator<Item = &str> {
-    text.split(|letter: char| letter == ',' || letter.is_whitespace())
-        .filter(|word| !word.is_empty())
-}
-
-/// Numbers in groups of `COUNT`.
-pub(crate) fn groups<T: FromStr + Copy, const COUNT: usize>(text: &str) -> Option<Vec<[T; COUNT]>> {
-    let numbers: Vec<T> = words(text).map(parsed).collect::<Option<_>>()?;
-    let (groups, rest) = numbers.as_chunks();
-    rest.is_empty().then(|| groups.to_vec())
-}
-
-pub(crate) fn pair<T: FromStr + Copy>(text: &str) -> Option<[T; 2]> {
-    groups(text).filter(|pairs| pairs.len() == 1).map(|pairs| pairs[0])
 }

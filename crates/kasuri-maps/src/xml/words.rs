@@ -5,8 +5,8 @@ use std::fmt::{self, Display};
 use kasuri::tiles::{Corner, Side};
 use kasuri::{Layer, Mask};
 
-use super::tag::{parsed, words};
 use crate::model::Form;
+use crate::values::{parsed, words};
 
 pub(super) const FORM_HELP: &str = "floor, full, shapes, \"half min-x max-y\" or the like for any corner, \
     or \"one-way min-y\" or the like for any side";
@@ -45,10 +45,6 @@ pub(super) fn read_mask(text: &str) -> Option<Mask> {
 pub(super) fn mask(mask: Mask) -> String {
     let layers = (0..u32::BITS).filter(|layer| mask.bits() >> layer & 1 == 1);
     if mask == Mask::NONE { "none".into() } else { joined(layers, " ").to_string() }
-}
-
-pub(super) fn read_symbol(text: &str) -> Option<char> {
-    parsed(text)
 }
 
 pub(crate) fn joined<I>(items: I, separator: &str) -> impl Display

@@ -1,6 +1,5 @@
 //! Writing the dungeon format.
 
-use kasuri::tiles::Tile;
 use kasuri::{Mask, Point, Shape};
 
 use super::words::{self, joined, numbers};
@@ -83,19 +82,6 @@ fn write_room(out: &mut Writer, Room { name, area, properties, extras }: &Room) 
     write_contents(out, &[], properties, extras)
 }
 
-/// Names a tile by its symbol, unless it is a wall.
-pub(super) fn tile_attribute(
-    out: &mut Writer,
-    name: &str,
-    tile: Tile,
-    dungeon: &Dungeon,
-) -> Result<()> {
-    if tile != Dungeon::WALL {
-        out.escaped(name, &dungeon.definition(tile)?.symbol.to_string());
-    }
-    Ok(())
-}
-
 fn write_object(out: &mut Writer, object: &Object, dungeon: &Dungeon) -> Result<()> {
     object.check_place()?;
     out.start(match object.role {
@@ -112,7 +98,7 @@ fn write_object(out: &mut Writer, object: &Object, dungeon: &Dungeon) -> Result<
                 "it has an attribute \"tile\" of the game's own, so it cannot be a wall",
             ));
         }
-        tile_attribute(out, "tile", tile, dungeon)?;
+        cells::tile_attribute(out, "tile", tile, dungeon)?;
     }
     let is_plain = !object.extras.has_shapes();
     let mut shapes = &object.shapes[..];

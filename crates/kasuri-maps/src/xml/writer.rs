@@ -3,9 +3,8 @@
 use std::fmt::{Display, Write};
 
 use super::escape;
-use super::parser::MOST_ATTRIBUTES;
 use crate::error::Result;
-use crate::limits;
+use crate::limits::{self, MAX_ATTRIBUTES};
 use crate::model::Extras;
 
 pub(crate) struct Writer {
@@ -113,9 +112,9 @@ impl Writer {
         inside: impl FnOnce(&mut Self) -> Result<()>,
     ) -> Result<()> {
         // None of our elements has more than eight attributes of its own.
-        if extras.attributes.len() + 8 > MOST_ATTRIBUTES {
+        if extras.attributes.len() + 8 > MAX_ATTRIBUTES {
             return Err(limits::too_large(format!(
-                "an element could have more attributes than the limit of {MOST_ATTRIBUTES}"
+                "an element could have more attributes than the limit of {MAX_ATTRIBUTES}"
             )));
         }
         extras.attributes().for_each(|(name, value)| _ = self.escaped(name, value));

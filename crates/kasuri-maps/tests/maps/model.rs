@@ -82,3 +82,9 @@ fn a_chunk_is_kept_until_it_is_removed() {
     assert!(edits.remove_chunk([-1, 1]) && edits.chunks().is_empty());
     assert_eq!(load(edits.to_xml().unwrap()), edits);
 }
+
+#[test]
+fn an_areas_bounds_run_from_its_first_corner_to_its_last() {
+    let bounds = Dungeon::chunked([8.0, 4.0]).unwrap().bounds_of(Area::new([-2, 1], [3, 2]));
+    assert_eq!([bounds.min, bounds.max].map(|at| at.to_array()), [[-16.0, 4.0], [8.0, 12.0]]);
+}

@@ -12,9 +12,9 @@ use super::sprite::flips;
 use super::{Builder, exported, label};
 use crate::error::{Error, ErrorKind, Result};
 use crate::export::names;
+use crate::figures::{Affine, Xy};
 use crate::import::data::{FLAGS, SWAPPED};
 use crate::import::level::Layer;
-use crate::import::outline::{Affine, Xy};
 use crate::model::{Area, Form, Object, Role, TileDef};
 
 /// What a gid leaves in the dungeon.

@@ -7,9 +7,9 @@ use super::label;
 use super::report::Report;
 use super::sprite::Sprite;
 use crate::error::Result;
-use crate::export::{Drawn, figure_of, names};
+use crate::export::names;
+use crate::figures::{Drawn, Figure, Xy, figure_of};
 use crate::import::level::{Item, Layer, Level};
-use crate::import::outline::{Figure, Xy};
 use crate::model::{Area, Dungeon, Object, Properties, Role, Room, TileDef};
 use crate::xml::{self, escape};
 

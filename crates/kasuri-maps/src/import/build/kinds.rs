@@ -6,8 +6,7 @@ use kasuri::tiles::{Corner, Side, Tile};
 use kasuri::{Aabb, Mask, Polygon, Segment, Shape, Vec2};
 
 use crate::error::Result;
-use crate::export::figure_of;
-use crate::import::outline::{Affine, Xy};
+use crate::figures::{Affine, Xy, figure_of};
 use crate::model::{Dungeon, Form, TileDef};
 
 const CORNERS: [Corner; 4] =

@@ -15,9 +15,9 @@ use report::Report;
 
 use super::level::{Extent, Layer, Level};
 use super::library::Library;
-use super::outline::Xy;
 use super::{Choices, TileMapper};
 use crate::error::{Quoted, Result};
+use crate::figures::Xy;
 use crate::model::{Area, Dungeon};
 
 struct Builder<'a> {

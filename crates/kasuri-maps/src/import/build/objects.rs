@@ -5,8 +5,8 @@ use kasuri::Shape;
 use super::sprite::Sprite;
 use super::{Builder, exported, label};
 use crate::error::{Error, ErrorKind, Quoted, Result};
+use crate::figures::{Affine, Figure};
 use crate::import::level::{Item, Layer};
-use crate::import::outline::{Affine, Figure};
 use crate::model::{Dungeon, Object, Role};
 
 impl Builder<'_> {

@@ -6,10 +6,10 @@ use kasuri::Shape;
 
 use super::Builder;
 use crate::error::{Error, Quoted, Result};
+use crate::figures::{Affine, Figure, Xy};
 use crate::import::EditorTile;
 use crate::import::data::{FLAGS, FLIPPED_X, FLIPPED_Y, SWAPPED};
 use crate::import::level::{Item, Layer, Marks, TileData, Tileset, TilesetUse};
-use crate::import::outline::{Affine, Figure, Xy};
 use crate::model::TileDef;
 
 pub(super) struct Sprite {
@@ -44,10 +44,15 @@ impl Sprite {
         self.data().and_then(|data| data.size).unwrap_or(self.tileset.tile_size)
     }
 
+    /// How many times its own size a box is.
+    fn stretch(&self, size: Xy) -> Xy {
+        let own = self.size();
+        [0, 1].map(|axis| if own[axis] > 0.0 { size[axis] / own[axis] } else { 1.0 })
+    }
+
     /// From the tile's own pixels to a box of this size, whose bottom left corner is the origin.
     pub(super) fn drawing(&self, size: Xy) -> Affine {
-        let (own, offset) = (self.size(), self.tileset.offset);
-        let stretch = [0, 1].map(|axis| if own[axis] > 0.0 { size[axis] / own[axis] } else { 1.0 });
+        let (own, offset, stretch) = (self.size(), self.tileset.offset, self.stretch(size));
         let scale =
             if self.tileset.keeps_aspect { [stretch[0].min(stretch[1]); 2] } else { stretch };
         let margin = [0, 1].map(|axis| 0.5 * (size[axis] - scale[axis] * own[axis]));
@@ -58,11 +63,8 @@ impl Sprite {
 
     /// The box that it is drawn in, in the same terms.
     pub(super) fn frame(&self, size: Xy) -> Affine {
-        let own = self.size();
-        let offset = [0, 1].map(|axis| {
-            self.tileset.offset[axis] * if own[axis] > 0.0 { size[axis] / own[axis] } else { 1.0 }
-        });
-        Affine::shift([offset[0], offset[1] - size[1]])
+        let (offset, stretch) = (self.tileset.offset, self.stretch(size));
+        Affine::shift([offset[0] * stretch[0], offset[1] * stretch[1] - size[1]])
     }
 }
 

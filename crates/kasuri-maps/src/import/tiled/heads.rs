@@ -3,20 +3,17 @@
 use std::path::Path;
 use std::rc::Rc;
 
-use crate::error::{Error, ErrorKind, Quoted, Result};
+use crate::error::{Quoted, Result};
+use crate::figures::Xy;
+use crate::files::beside;
 use crate::import::data::{self, Data};
 use crate::import::level::{
     Extent, Item, Layer, Level, Marks, TileData, Tileset, TilesetSource, TilesetUse,
 };
-use crate::import::library::beside;
-use crate::import::outline::Xy;
 use crate::limits;
 use crate::model::Area;
-use crate::xml::{Tag, parsed, whole};
-
-const NUMBER: &str = "a number";
-const WHOLE: &str = "a whole number";
-const COUNT: &str = "a whole number from 0";
+use crate::values::{COUNT, NUMBER, WHOLE, parsed, whole};
+use crate::xml::Tag;
 
 const ANCHORS: [(&str, Xy); 10] = [
     ("unspecified", [0.0, 1.0]),
@@ -58,7 +55,7 @@ pub(super) fn map(tag: &mut Tag<'_>) -> Result<Level> {
     if let Some(other) = tag.take("orientation").filter(|orientation| orientation != "orthogonal") {
         let message =
             format!("the map is {}, but only orthogonal maps are supported", Quoted(&other));
-        return Err(tag.place(Error::new(ErrorKind::Invalid, message)));
+        return Err(tag.error(message));
     }
     let positive = |text: &str| parsed(text).filter(|&side: &f64| side > 0.0);
     let [width, height] =

@@ -5,10 +5,10 @@ use std::rc::Rc;
 
 use super::heads;
 use crate::error::Result;
+use crate::figures::{Figure, Xy};
 use crate::import::data::{Block, Data};
 use crate::import::json::{Json, Members};
 use crate::import::level::{Item, Level, TileData, Tileset, TilesetUse};
-use crate::import::outline::{Figure, Xy};
 use crate::model::{Area, Properties};
 use crate::xml::Tag;
 
@@ -59,7 +59,7 @@ fn property(name: String, value: Json<'_>, owner: &Tag<'_>, all: &mut Properties
     }
 }
 
-pub(super) fn map(root: &Members<'_>, path: &Path) -> Result<Level> {
+pub(in crate::import) fn map(root: &Members<'_>, path: &Path) -> Result<Level> {
     let mut level = heads::map(&mut root.tag("map"))?;
     level.properties = properties(root)?;
     level.tilesets = root.list("tilesets", |used| tileset_use(&used, path))?;

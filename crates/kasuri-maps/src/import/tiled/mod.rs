@@ -1,34 +1,21 @@
 //! Tiled's maps, tilesets and templates. A file in XML may refer to one in JSON, and the other way.
 
 mod heads;
-mod json;
-mod tmx;
+pub(super) mod json;
+pub(super) mod tmx;
 
 use std::path::Path;
 
-use super::Json;
-use super::level::{Item, Level, Tileset};
+use super::json::Members;
+use super::level::{Item, Tileset};
 use crate::error::Result;
-
-fn is_xml(text: &str) -> bool {
-    text.trim_start().starts_with('<')
-}
-
-pub(super) fn map(text: &str, path: &Path) -> Result<Level> {
-    let mut level = if is_xml(text) {
-        tmx::map(text, path)
-    } else {
-        json::map(&Json::parse(text)?.members()?, path)
-    }?;
-    level.tilesets.sort_by_key(|tileset| tileset.first_gid);
-    Ok(level)
-}
+use crate::xml::is_xml;
 
 pub(super) fn tileset(text: &str, path: &Path) -> Result<Tileset> {
     if is_xml(text) {
         tmx::tileset_file(text, path)
     } else {
-        json::tileset(&Json::parse(text)?.members()?, path)
+        json::tileset(&Members::parse(text)?, path)
     }
 }
 
@@ -36,6 +23,6 @@ pub(super) fn template(text: &str, path: &Path) -> Result<Item> {
     if is_xml(text) {
         tmx::template(text, path)
     } else {
-        json::template(&Json::parse(text)?.members()?, path)
+        json::template(&Members::parse(text)?, path)
     }
 }

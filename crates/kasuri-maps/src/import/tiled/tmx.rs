@@ -5,11 +5,12 @@ use std::rc::Rc;
 
 use super::heads;
 use crate::error::Result;
+use crate::figures::Figure;
 use crate::import::data::{Block, Data};
 use crate::import::level::{Extent, Item, Level, TileData, Tileset};
-use crate::import::outline::Figure;
 use crate::model::{Area, Properties};
-use crate::xml::{Parser, Piece, Tag, groups};
+use crate::values::{POINTS, groups};
+use crate::xml::{Parser, Piece, Tag};
 
 fn enter<'a>(text: &'a str, name: &str) -> Result<(Parser<'a>, Tag<'a>)> {
     let (parser, root) = Parser::enter(text)?;
@@ -57,7 +58,7 @@ fn properties(parser: &mut Parser<'_>, prefix: &str, all: &mut Properties) -> Re
     })
 }
 
-pub(super) fn map(text: &str, path: &Path) -> Result<Level> {
+pub(in crate::import) fn map(text: &str, path: &Path) -> Result<Level> {
     let (mut parser, mut root) = enter(text, "map")?;
     let mut level = heads::map(&mut root)?;
     inside(&mut parser, |parser, tag| match tag.name() {
@@ -130,7 +131,7 @@ fn item(parser: &mut Parser<'_>, tag: &mut Tag<'_>, path: &Path) -> Result<Item>
     let mut item = heads::item(tag, path)?;
     inside(parser, |parser, child| {
         let points = |child: &mut Tag<'_>| {
-            child.optional("points", "pairs of numbers", groups).map(Option::unwrap_or_default)
+            child.optional("points", POINTS, groups).map(Option::unwrap_or_default)
         };
         let figure = match child.name() {
             "properties" => return properties(parser, "", &mut item.marks.properties).map(drop),

@@ -2,7 +2,7 @@
 
 use kasuri::{Aabb, Circle, Pose, Rotation, Segment, Shape, Vec2};
 
-use crate::import::outline::{Affine, Figure, Xy};
+use super::outline::{Affine, Figure, Xy};
 
 /// A half circle becomes so many edges.
 const ARC_STEPS: u8 = 12;
