@@ -131,12 +131,17 @@ impl<'a> Members<'a> {
         Ok(list)
     }
 
-    /// Its plain members as the attributes of an element, since Tiled names both alike.
+    /// Its members as the attributes of an element, since Tiled names both alike.
     pub(super) fn tag(&self, name: &'static str) -> Tag<'a> {
-        let plain =
-            self.all().filter(|(key, value)| *key != "data" && !value.text.starts_with(['{', '[']));
-        let attributes = plain.map(|(key, value)| (key.to_owned(), value.text())).collect();
-        Tag::new(self.whole.source, self.whole.offset(), name, attributes)
+        // Only an error shows what can be long.
+        let short = |value: Json<'_>| match value.text.chars().next() {
+            Some('{') => "{…}".into(),
+            Some('[') => "[…]".into(),
+            _ => value.text(),
+        };
+        let members = self.all().filter(|(key, _)| *key != "data");
+        let attributes = members.map(|(key, value)| (key.to_owned(), short(value))).collect();
+        Tag::new(self.whole.source, self.whole.offset(), name, attributes).in_json()
     }
 }
 

@@ -1,4 +1,4 @@
-//! The start of an element, and reading its attributes.
+//! The start of an element, and reading its attributes. A JSON object can stand for one.
 
 use super::escape;
 use crate::error::{Error, Quoted, Result};
@@ -10,6 +10,8 @@ pub(crate) struct Tag<'a> {
     pub(crate) offset: usize,
     name: &'a str,
     attributes: Vec<(String, String)>,
+    /// Errors use the file's own notation.
+    is_json: bool,
 }
 
 impl<'a> Tag<'a> {
@@ -19,7 +21,11 @@ impl<'a> Tag<'a> {
         name: &'a str,
         attributes: Vec<(String, String)>,
     ) -> Self {
-        Self { source, offset, name, attributes }
+        Self { source, offset, name, attributes, is_json: false }
+    }
+
+    pub(crate) fn in_json(self) -> Self {
+        Self { is_json: true, ..self }
     }
 
     pub(crate) fn name(&self) -> &'a str {
@@ -58,11 +64,11 @@ impl<'a> Tag<'a> {
     ) -> Result<Option<T>> {
         let Some(text) = self.take(name) else { return Ok(None) };
         let fault = || {
-            self.error(format!(
-                "{name} of <{}> is {}, but must be {what}",
-                self.name,
-                Quoted(&text)
-            ))
+            let subject = match self.is_json {
+                true => format!("\"{name}\" of the {}", self.name),
+                false => format!("{name} of <{}>", self.name),
+            };
+            self.error(format!("{subject} is {}, but must be {what}", Quoted(&text)))
         };
         read(text.trim()).ok_or_else(fault).map(Some)
     }
@@ -75,7 +81,10 @@ impl<'a> Tag<'a> {
     ) -> Result<T> {
         let value = self.optional(name, what, read)?;
         value.ok_or_else(|| {
-            self.error(format!("<{}> needs the attribute {name}: {what}", self.name))
+            self.error(match self.is_json {
+                true => format!("the {} needs \"{name}\": {what}", self.name),
+                false => format!("<{}> needs the attribute {name}: {what}", self.name),
+            })
         })
     }
 

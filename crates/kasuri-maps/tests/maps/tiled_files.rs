@@ -182,7 +182,12 @@ fn a_fault_is_named_with_its_place() {
         ),
         (
             RICH_JSON.replace("\"x\":20", "\"x\":\"far\""),
-            "line 7, column 3: x of <object> is \"far\"",
+            "line 7, column 3: \"x\" of the object is \"far\", but must be a number",
+        ),
+        (RICH_JSON.replace("\"x\":20", "\"x\":[20]"), "\"x\" of the object is \"[…]\""),
+        (
+            RICH_JSON.replacen("\"tileheight\":16,", "", 1),
+            "line 1, column 1: the map needs \"tileheight\": a number above 0",
         ),
         (RICH_JSON.replace("\"x\":20,", "\"x\":20,,"), "line 7, column 50: not valid JSON"),
         (json_with("\"objects\":7"), "expected an array"),

@@ -4,7 +4,7 @@ use std::path::Path;
 use std::rc::Rc;
 
 use super::heads;
-use crate::error::Result;
+use crate::error::{Quoted, Result};
 use crate::figures::{Figure, Xy};
 use crate::import::data::{Block, Data};
 use crate::import::json::{Json, Members};
@@ -124,12 +124,12 @@ fn tileset_use(members: &Members<'_>, path: &Path) -> Result<TilesetUse> {
 pub(super) fn tileset(members: &Members<'_>, path: &Path) -> Result<Tileset> {
     let mut tag = members.tag("tileset");
     if let Some(other) = tag.take("type").filter(|kind| kind != "tileset") {
-        return Err(tag.error(format!("expected a tileset, but found a {other}")));
+        return Err(tag.error(format!("expected a tileset, but found {}", Quoted(&other))));
     }
     let mut tileset = heads::tileset(&mut tag)?;
     tileset.marks.properties = properties(members)?;
     if let Some(offset) = members.get("tileoffset") {
-        tileset.offset = heads::pair(&mut offset.members()?.tag("tileoffset"), ["x", "y"])?;
+        tileset.offset = heads::pair(&mut offset.members()?.tag("tile offset"), ["x", "y"])?;
     }
     let number = |id: &str, value: Json<'_>| {
         id.parse::<u32>().map_err(|_| value.error("this tile's key is not its number"))
@@ -164,7 +164,7 @@ fn tile(members: &Members<'_>, path: &Path) -> Result<TileData> {
         tile.shapes = group.list("objects", |shape| item(&shape, path))?;
         heads::shift(
             &mut tile.shapes,
-            heads::pair(&mut group.tag("objectgroup"), ["offsetx", "offsety"])?,
+            heads::pair(&mut group.tag("object layer"), ["offsetx", "offsety"])?,
         );
     }
     Ok(tile)
