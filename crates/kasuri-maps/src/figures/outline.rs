@@ -43,14 +43,21 @@ fn rounded(point: Xy) -> [f32; 2] {
 }
 
 impl Affine {
+    pub(crate) const IDENTITY: Self = Self { x: [1.0, 0.0], y: [0.0, 1.0], origin: [0.0; 2] };
     pub(crate) const SWAP: Self = Self { x: [0.0, 1.0], y: [1.0, 0.0], origin: [0.0; 2] };
 
     pub(crate) fn shift(origin: Xy) -> Self {
-        Self { origin, ..Self::scale([1.0; 2]) }
+        Self { origin, ..Self::IDENTITY }
     }
 
     pub(crate) fn scale([x, y]: Xy) -> Self {
         Self { x: [x, 0.0], y: [0.0, y], origin: [0.0; 2] }
+    }
+
+    /// Makes a diamond of this size, which hangs from the origin, of a square of its height.
+    pub(crate) fn isometric([width, height]: Xy) -> Self {
+        let across = 0.5 * width / height;
+        Self { x: [across, 0.5], y: [-across, 0.5], origin: [0.0; 2] }
     }
 
     /// Turns about the origin, and then moves.

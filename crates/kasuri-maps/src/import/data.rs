@@ -10,7 +10,7 @@ use ruzstd::decoding::StreamingDecoder;
 
 use crate::error::{Error, Quoted, Result};
 use crate::model::Area;
-use crate::values::whole;
+use crate::values::{whole, words};
 
 pub(super) const FLIPPED_X: u32 = 1 << 31;
 pub(super) const FLIPPED_Y: u32 = 1 << 30;
@@ -63,8 +63,7 @@ impl Block {
             }
             Data::List(gids) => gids.iter().try_for_each(|&gid| take(gid))?,
             Data::Csv(text) => {
-                let words = text.split([',', ' ', '\n', '\t']).filter(|word| !word.is_empty());
-                for (word, index) in words.zip(0_i64..) {
+                for (word, index) in words(text).zip(0_i64..) {
                     let place = |error: Error| {
                         let width = i64::from(width.max(1));
                         error.about(format_args!(

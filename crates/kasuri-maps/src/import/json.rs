@@ -28,8 +28,13 @@ impl<'a> Json<'a> {
         self.text.as_ptr().addr() - self.source.as_ptr().addr()
     }
 
+    /// Places an error here, unless it has a place.
+    pub(super) fn place(self, error: Error) -> Error {
+        error.at(self.source, self.offset())
+    }
+
     pub(super) fn error(self, message: impl Into<String>) -> Error {
-        Error::invalid(message).at(self.source, self.offset())
+        self.place(Error::invalid(message))
     }
 
     fn unexpected(self, expected: &str) -> Error {

@@ -1,6 +1,6 @@
 //! LDtk's projects and levels.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::HashMap;
 use std::path::Path;
 use std::rc::Rc;
 
@@ -20,9 +20,9 @@ use crate::model::{Area, Properties};
 use crate::values::{COUNT, NUMBER, PAIR, POSITIVE_COUNT};
 
 const DEFAULT_GRID: u32 = 16;
+const NAMES: &str = "a list of names";
 
-type CopyName<'a> = &'a mut dyn FnMut(&str) -> Result<String>;
-type Fill = fn(&Members<'_>, &mut Tileset, CopyName<'_>) -> Result<()>;
+type Fill = fn(&Members<'_>, &mut Tileset, &Copier) -> Result<()>;
 
 /// What a project says about all its levels, by the uids as they are written.
 #[derive(Default)]
@@ -30,7 +30,35 @@ struct Definitions {
     grid: Option<u32>,
     /// An IntGrid layer's values count as a tileset.
     tilesets: HashMap<String, Rc<Tileset>>,
-    round_entities: HashSet<String>,
+    entities: HashMap<String, EntityKind>,
+    copier: Copier,
+}
+
+/// Before LDtk 1.0, an entity did not repeat all of this itself.
+#[derive(Default)]
+struct EntityKind {
+    is_round: bool,
+    size: Xy,
+    pivot: Xy,
+    tags: Vec<String>,
+}
+
+/// Counts the bytes of names that are written once, and copied for all that have them.
+#[derive(Default)]
+struct Copier(std::cell::Cell<u64>);
+
+impl Copier {
+    fn copy(&self, name: &str) -> Result<String> {
+        self.0.set(self.0.get() + (size_of::<TileData>() + name.len()) as u64);
+        limits::check_bytes("the text of its tags", self.0.get()).map(|()| name.to_owned())
+    }
+}
+
+/// A level as its world lists it.
+struct Listed<'a> {
+    members: Members<'a>,
+    /// A linear world has only an order, and writes -1 for every position.
+    has_position: bool,
 }
 
 pub(super) fn read(
@@ -40,31 +68,45 @@ pub(super) fn read(
     library: &mut Library<'_>,
 ) -> Result<Level> {
     let definitions = definitions(&root)?;
-    let mut levels = root.list("levels", Ok)?;
-    root.each("worlds", |world| world.list("levels", Ok).map(|more| levels.extend(more)))?;
+    let mut levels = levels_of(&root)?;
+    root.each("worlds", |world| levels_of(&world).map(|more| levels.extend(more)))?;
     if root.has("layerInstances") {
-        levels.push(root);
+        levels.push(Listed { members: root, has_position: true });
     }
-    let chosen = choose(&levels, wanted)?;
-    match (chosen.get("layerInstances"), chosen.get("externalRelPath")) {
-        (None, Some(file)) => library
-            .parse(&beside(path, &file.text()), |text| level(&Members::parse(text)?, &definitions)),
-        _ => level(chosen, &definitions),
+    let Listed { members, has_position } = choose(&levels, wanted)?;
+    match (members.get("layerInstances"), members.get("externalRelPath")) {
+        (None, Some(file)) => library.parse(&beside(path, &file.text()), |text| {
+            level(&Members::parse(text)?, *has_position, &definitions)
+        }),
+        _ => level(members, *has_position, &definitions),
     }
 }
 
-fn choose<'a, 'b>(levels: &'b [Members<'a>], wanted: Option<&str>) -> Result<&'b Members<'a>> {
+fn levels_of<'a>(world: &Members<'a>) -> Result<Vec<Listed<'a>>> {
+    let has_position = !world.text("worldLayout").starts_with("Linear");
+    world.list("levels", |members| Ok(Listed { members, has_position }))
+}
+
+/// Two numbers under keys of their own.
+fn pair(members: &Members<'_>, keys: [&str; 2], default: Xy) -> Result<Xy> {
+    let [x, y] = [0, 1]
+        .map(|axis| members.get(keys[axis]).map_or(Ok(default[axis]), |own| own.read(NUMBER)));
+    Ok([x?, y?])
+}
+
+fn choose<'a, 'b>(levels: &'b [Listed<'a>], wanted: Option<&str>) -> Result<&'b Listed<'a>> {
     let Some(wanted) = wanted else {
         return levels.first().ok_or_else(|| Error::invalid("the project has no level"));
     };
     let named = levels.iter().find(|level| {
-        [level.text("identifier"), level.text("iid")].iter().any(|own| own == wanted)
+        [level.members.text("identifier"), level.members.text("iid")]
+            .iter()
+            .any(|own| own == wanted)
     });
     named.or_else(|| levels.get(wanted.parse::<usize>().ok()?)).ok_or_else(|| {
-        let names = levels
-            .iter()
-            .enumerate()
-            .map(|(number, level)| format!("{number} {}", Quoted(&level.text("identifier"))));
+        let names = levels.iter().enumerate().map(|(number, level)| {
+            format!("{number} {}", Quoted(&level.members.text("identifier")))
+        });
         Error::invalid(format!("there is no level {}, but only {}", Quoted(wanted), listed(names)))
     })
 }
@@ -73,21 +115,22 @@ fn definitions(root: &Members<'_>) -> Result<Definitions> {
     let grid = root.get("defaultGridSize").map(grid_size).transpose()?;
     let mut all = Definitions { grid, ..Definitions::default() };
     let Some(defs) = root.get("defs").map(Json::members).transpose()? else { return Ok(all) };
-    let mut bytes = 0;
     for (list, fill) in [("layers", int_grid_values as Fill), ("tilesets", tile_tags)] {
         defs.each(list, |def| {
             let mut tileset = Tileset { name: def.text("identifier"), ..Tileset::default() };
-            // A name is copied for each tile that has it.
-            fill(&def, &mut tileset, &mut |name| {
-                bytes += (size_of::<TileData>() + name.len()) as u64;
-                limits::check_bytes("the text of its tags", bytes).map(|()| name.to_owned())
-            })?;
+            fill(&def, &mut tileset, &all.copier)?;
             all.tilesets.insert(def.text("uid"), Rc::new(tileset));
             Ok(())
         })?;
     }
     defs.each("entities", |def| {
-        all.round_entities.extend((def.text("renderMode") == "Ellipse").then(|| def.text("uid")));
+        let kind = EntityKind {
+            is_round: def.text("renderMode") == "Ellipse",
+            size: pair(&def, ["width", "height"], [0.0; 2])?,
+            pivot: pair(&def, ["pivotX", "pivotY"], [0.0; 2])?,
+            tags: def.get("tags").map_or(Ok(Vec::new()), |tags| tags.read(NAMES))?,
+        };
+        all.entities.insert(def.text("uid"), kind);
         Ok(())
     })?;
     Ok(all)
@@ -97,24 +140,25 @@ fn grid_size(value: Json<'_>) -> Result<u32> {
     value.read::<std::num::NonZeroU32>(POSITIVE_COUNT).map(Into::into)
 }
 
-fn int_grid_values(def: &Members<'_>, values: &mut Tileset, copy: CopyName<'_>) -> Result<()> {
+fn int_grid_values(def: &Members<'_>, values: &mut Tileset, copier: &Copier) -> Result<()> {
     let groups =
         def.list("intGridValuesGroups", |group| Ok((group.text("uid"), group.text("identifier"))))?;
     let (groups, mut number): (HashMap<String, String>, u32) = (groups.into_iter().collect(), 0);
     def.each("intGridValues", |value| {
         number = value.get("value").map_or(Ok(number.saturating_add(1)), |own| own.read(COUNT))?;
-        let group = groups.get(&value.text("groupUid")).map(|name| copy(name)).transpose()?;
+        let group =
+            groups.get(&value.text("groupUid")).map(|name| copier.copy(name)).transpose()?;
         values.tiles.entry(number).or_default().marks.classes =
             [value.text("identifier")].into_iter().chain(group).collect();
         Ok(())
     })
 }
 
-fn tile_tags(def: &Members<'_>, tiles: &mut Tileset, copy: CopyName<'_>) -> Result<()> {
+fn tile_tags(def: &Members<'_>, tiles: &mut Tileset, copier: &Copier) -> Result<()> {
     def.each("enumTags", |tag| {
         let name = tag.text("enumValueId");
         tag.required("tileIds")?.each(|id| {
-            tiles.tiles.entry(id.read(COUNT)?).or_default().marks.classes.push(copy(&name)?);
+            tiles.tiles.entry(id.read(COUNT)?).or_default().marks.classes.push(copier.copy(&name)?);
             Ok(())
         })
     })?;
@@ -133,10 +177,12 @@ fn fields(owner: &Members<'_>) -> Result<Properties> {
     Ok(all.into_iter().flatten().collect())
 }
 
-fn level(members: &Members<'_>, definitions: &Definitions) -> Result<Level> {
+fn level(members: &Members<'_>, has_position: bool, definitions: &Definitions) -> Result<Level> {
     let size = [members.required("pxWid")?.read(COUNT)?, members.required("pxHei")?.read(COUNT)?];
     let mut properties = fields(members)?;
-    for (name, key) in [("name", "identifier"), ("world-x", "worldX"), ("world-y", "worldY")] {
+    let position =
+        [("world-x", "worldX"), ("world-y", "worldY")].into_iter().filter(|_| has_position);
+    for (name, key) in position.chain([("name", "identifier")]) {
         members.get(key).map(|value| properties.entry(name.into()).or_insert(value.text()));
     }
     members.required("layerInstances")?;
@@ -163,8 +209,7 @@ fn level(members: &Members<'_>, definitions: &Definitions) -> Result<Level> {
 
 fn layer(members: &Members<'_>, is_int_grid: bool, definitions: &Definitions) -> Result<Layer> {
     let (name, grid) = (members.text("__identifier"), grid_size(members.required("__gridSize")?)?);
-    let [x, y] = ["__pxTotalOffsetX", "__pxTotalOffsetY"]
-        .map(|key| members.get(key).map_or(Ok(0.0), |at| at.read(NUMBER)));
+    let offset = pair(members, ["__pxTotalOffsetX", "__pxTotalOffsetY"], [0.0; 2])?;
     let [width, height] = ["__cWid", "__cHei"].map(|key| members.required(key)?.read(COUNT));
     let area = Area::new([0, 0], [width?, height?]);
     limits::check_size(area.size())
@@ -184,7 +229,7 @@ fn layer(members: &Members<'_>, is_int_grid: bool, definitions: &Definitions) ->
     let blocks =
         if members.text("__type") == "Entities" { Vec::new() } else { vec![Block { area, data }] };
     let items = members.list("entityInstances", |own| entity(&own, definitions))?;
-    Ok(Layer { name, offset: [x?, y?], blocks, items, own: Some((grid, used)), ..Layer::default() })
+    Ok(Layer { name, offset, blocks, items, own: Some((grid, used)), ..Layer::default() })
 }
 
 fn int_grid(layer: &Members<'_>, area: Area) -> Result<Data> {
@@ -222,23 +267,25 @@ fn tiles(layer: &Members<'_>, grid: u32) -> Result<Data> {
 fn entity(members: &Members<'_>, definitions: &Definitions) -> Result<Item> {
     let (at, name): (Xy, String) =
         (members.required("px")?.read(PAIR)?, members.text("__identifier"));
-    let pivot: Xy = members.get("__pivot").map_or(Ok([0.0; 2]), |pivot| pivot.read(PAIR))?;
-    let [width, height] =
-        ["width", "height"].map(|key| members.get(key).map_or(Ok(0.0), |side| side.read(NUMBER)));
-    let size: Xy = [width?, height?];
-    let tags: Vec<String> =
-        members.get("__tags").map_or(Ok(Vec::new()), |tags| tags.read("a list of names"))?;
-    let is_round = definitions.round_entities.contains(&members.text("defUid"));
+    let unknown = EntityKind::default();
+    let kind = definitions.entities.get(&members.text("defUid")).unwrap_or(&unknown);
+    let pivot = members.get("__pivot").map_or(Ok(kind.pivot), |pivot| pivot.read(PAIR))?;
+    let size = pair(members, ["width", "height"], kind.size)?;
+    let tags: Vec<String> = match members.get("__tags") {
+        Some(own) => own.read(NAMES),
+        None => kind.tags.iter().map(|tag| definitions.copier.copy(tag)).collect(),
+    }?;
     Ok(Item {
         id: members.text("iid"),
         marks: Marks {
             classes: [name.clone()].into_iter().chain(tags).collect(),
             properties: fields(members)?,
+            ..Marks::default()
         },
         name,
         position: [0, 1].map(|axis| at[axis] - pivot[axis] * size[axis]),
         size,
-        figure: is_round.then(|| Rc::new(Figure::Ellipse)),
+        figure: kind.is_round.then(|| Rc::new(Figure::Ellipse)),
         ..Item::default()
     })
 }

@@ -121,3 +121,31 @@ fn a_moving_ai_map_gives_its_height_first_and_has_three_free_symbols() {
         assert!(refusal(text).to_string().contains(words), "{}", refusal(text))
     });
 }
+
+#[test]
+fn an_old_ldtk_entity_has_the_size_pivot_and_tags_of_its_definition() {
+    let old = LDTK
+        .replace(
+            r#""__tags":["round"],"px":[20,20],"__pivot":[0,0],"width":8,"height":8"#,
+            r#""px":[20,20]"#,
+        )
+        .replace(
+            r#""renderMode":"Ellipse""#,
+            r#""width":8,"height":4,"pivotX":0.5,"pivotY":1,"tags":["deep"]"#,
+        );
+    let well = &import(&old, &["class:deep"], &[]).unwrap().objects[1];
+    assert_eq!(
+        (well.role, &well.shapes[..]),
+        (Role::Wall(Dungeon::WALL), &[Shape::from(Aabb::new([17.0, 16.0], [25.0, 20.0]))][..])
+    );
+}
+
+#[test]
+fn a_level_of_a_linear_ldtk_world_has_no_position() {
+    let names = |layout: &str| {
+        let text = LDTK.replacen('{', &format!(r#"{{"worldLayout":"{layout}","#), 1);
+        load(text).properties.into_keys().collect::<Vec<_>>()
+    };
+    assert_eq!(names("LinearVertical"), ["dark", "name"]);
+    assert_eq!(names("GridVania"), ["dark", "name", "world-x", "world-y"]);
+}

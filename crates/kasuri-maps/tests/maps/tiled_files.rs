@@ -53,6 +53,7 @@ fn every_encoding_of_a_layer_gives_the_same_cells() {
             "\u{feff}<?xml version='1.0'?>\r\n<!DOCTYPE map SYSTEM 'map.dtd'>\r\n{}",
             with_data(&format!("<data>{tiles}</data>"))
         ),
+        tmx(&layer("name='collision'", &GIDS)).replace(",", ",&#13;\n"),
         json_with(&format!(r#""data":{GIDS:?}"#).replace(", ", ",\r\n\t")),
         json_with(&format!(r#""data":{:?}"#, GIDS.map(u32::cast_signed))),
         json_with(&format!(r#""data":{:?}"#, GIDS.map(f64::from))).replace(":4,", ":4.0,"),
@@ -264,4 +265,73 @@ fn a_damaged_map_is_refused_or_can_be_saved() {
         }
     }
     assert!(loaded > 1000, "only {loaded}");
+}
+
+#[test]
+fn an_infinite_json_layer_in_one_piece_lies_at_its_start() {
+    let text = json_with(&format!(r#""startx":-16,"starty":32,"data":{GIDS:?}"#));
+    let dungeon = load(text.replacen('{', r#"{"infinite":true,"#, 1));
+    assert_eq!(dungeon.chunks(), [Chunk::new(-1, 2)]);
+    assert_eq!([[-16, 32], [-13, 35]].map(|cell| dungeon.get(cell)), [Dungeon::WALL; 2]);
+}
+
+#[test]
+fn a_property_with_no_value_has_that_of_its_type() {
+    let xml = tmx("<objectgroup><object><properties><property name='a' type='bool'/>
+        <property name='b' type='float' value=''/><property name='c'/><property name='d' value=''>text</property>
+        </properties></object></objectgroup>");
+    let json = json_with(
+        r#""objects":[{"properties":[{"name":"a","type":"bool"},{"name":"b","type":"float","value":""},
+        {"name":"c"},{"name":"d","value":"text"}]}]"#,
+    );
+    for text in [xml, json] {
+        let object = &import(&text, &["property:a", "property:b"], &[]).unwrap().objects[0];
+        assert_eq!(object.properties.values().collect::<Vec<_>>(), ["false", "0", "", "text"]);
+        assert_eq!(object.role, Role::Other);
+    }
+}
+
+#[test]
+fn a_list_or_class_of_an_objects_own_replaces_the_whole_of_its_templates() {
+    let template = "<template><object><properties><property name='plain.name' value='kept'/>
+        <property name='loot' type='list'><item value='gem'/><item value='key'/></property>
+        <property name='stats' type='class'><properties><property name='speed' value='1'/></properties></property>
+        </properties></object></template>";
+    let xml =
+        tmx("<objectgroup><object template='a.tx'><properties><property name='plain' value='own'/>
+        <property name='loot' type='list'><item type='list'><item value='axe'/></item></property>
+        <property name='stats' type='class'/></properties></object></objectgroup>");
+    let json = json_with(
+        r#""objects":[{"template":"a.tx","properties":[{"name":"plain","value":"own"},
+        {"name":"loot","type":"list","value":[{"type":"list","value":[{"value":"axe"}]}]},
+        {"name":"stats","type":"class","value":{}}]}]"#,
+    );
+    for text in [xml, json] {
+        let dungeon = import(&text, &["none"], &[("maps/a.tx", template)]).unwrap();
+        let properties = dungeon.objects[0].properties.iter();
+        assert_eq!(
+            properties.map(|(name, value)| format!("{name}={value}")).collect::<Vec<_>>(),
+            ["loot.0.0=axe", "plain=own", "plain.name=kept"]
+        );
+    }
+}
+
+#[test]
+fn an_empty_reference_names_no_file_and_a_class_overrules_a_type() {
+    let text = tmx("<tileset source='' tilewidth='16' tileheight='16'><tile id='0' type='old' class='rock'/></tileset>
+        <objectgroup><object template='' gid='1'/><object type='old' class='bush'/></objectgroup>");
+    let objects = import(&text, &["class:rock"], &[]).unwrap().objects;
+    assert_eq!([&objects[0].class, &objects[1].class], ["rock", "bush"]);
+}
+
+#[test]
+fn the_properties_of_a_tiles_shape_layer_are_the_tiles() {
+    let xml = "<tileset><tile id='0'><objectgroup><properties><property name='a' value='1'/><property name='b' value='1'/>
+        </properties></objectgroup><properties><property name='b' value='2'/></properties></tile></tileset>";
+    let json = r#"{"tiles":{"0":{"objectgroup":{"properties":{"a":1,"b":1}}}},"tileproperties":{"0":{"b":2}}}"#;
+    let map = tmx("<tileset source='art'/><objectgroup><object gid='1'/></objectgroup>");
+    for tileset in [xml, json] {
+        let dungeon = import(&map, &["none"], &[("maps/art", tileset)]).unwrap();
+        assert_eq!(dungeon.objects[0].properties.values().collect::<Vec<_>>(), ["1", "2"]);
+    }
 }

@@ -276,3 +276,33 @@ fn a_template_gives_what_an_object_leaves_out_with_its_own_tileset_and_paths() {
     );
     assert!(first.properties.values().eq(["1", "3"]) && second.properties.values().eq(["1", "2"]));
 }
+
+#[test]
+fn a_size_comes_whole_from_the_object_or_from_its_template() {
+    let files = [("maps/a.tx", "<template><object width='8' height='6'/></template>")];
+    let map = tmx("<objectgroup><object template='a.tx' width='3'/></objectgroup>");
+    assert_eq!(import(&map, &["none"], &files).unwrap().objects[0].shapes, [aabb([0, 0, 8, 6])]);
+}
+
+#[test]
+fn a_position_in_cells_moves_only_a_layer_of_tiles() {
+    let objects = "<objectgroup x='1'><object width='2' height='2'/></objectgroup>";
+    let group = format!("<group name='collision' y='2'>{}{objects}</group>", layer("x='1'", &[1]));
+    let dungeon = import(&tmx(&group), &[], &[]).unwrap();
+    assert_eq!(dungeon.to_rows().unwrap(), ".#..\n....\n....\n....\n");
+    assert_eq!(dungeon.objects[0].shapes, [aabb([0, 0, 2, 2])]);
+}
+
+#[test]
+fn the_shapes_of_an_isometric_tileset_lie_in_the_diamond_at_a_tiles_foot() {
+    let isometric = |shape: &str| {
+        let grid = "<grid orientation='isometric' width='32' height='16'/>";
+        in_cell(&tileset("tilewidth='32' tileheight='48'", grid, shape), 1)
+    };
+    let diamond = Polygon::new([[16.0, 0.0], [32.0, 8.0], [16.0, 16.0], [0.0, 8.0]]).unwrap();
+    assert_eq!(isometric("<object width='16' height='16'/>"), [diamond.into()]);
+    assert_eq!(
+        isometric("<object x='8' rotation='90'><polyline points='0,0 4,0'/></object>"),
+        [Segment::new([24.0, 4.0], [22.0, 8.0]).into()]
+    );
+}

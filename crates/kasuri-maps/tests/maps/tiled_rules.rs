@@ -1,7 +1,7 @@
 //! What counts as a wall, and what becomes of the rest.
 
 use kasuri::tiles::{Corner, Side};
-use kasuri::{Layer, Mask, Point};
+use kasuri::{Aabb, Layer, Mask, Point};
 use kasuri_maps::{Dungeon, EditorTile, ErrorKind, Form, Role, Rule, TileDef};
 
 use crate::{import, layer, loader, tmx};
@@ -234,4 +234,19 @@ fn an_object_that_cannot_be_used_is_reported_and_kept() {
         assert!(warning.starts_with(&format!("layer \"collision\": {words}")), "{warning}");
     }
     assert_eq!(Dungeon::from_bytes(dungeon.to_xml().unwrap()).unwrap(), dungeon);
+}
+
+#[test]
+fn a_class_or_a_property_on_a_tiles_solid_shapes_leaves_out_its_sensors() {
+    let tiles = format!(
+        "<tileset tilewidth='16' tileheight='16'><tile id='0'><objectgroup>
+        <object type='post' width='4' height='4'>{SOLID}</object><object type='sensor' width='12' height='12'/>
+        </objectgroup></tile></tileset>"
+    );
+    let map = tmx(&(tiles + &layer("", &[1])));
+    for rule in ["class:post", "property:solid"] {
+        let walls = import(&map, &[rule], &[]).unwrap().to_tile_map().unwrap();
+        assert_eq!(walls.cell_shapes([0, 0]), [Aabb::new([0.0; 2], [4.0; 2]).into()]);
+        assert!(import(&map, &[], &[]).unwrap_err().to_string().contains(rule));
+    }
 }

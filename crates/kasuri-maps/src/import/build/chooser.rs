@@ -115,6 +115,7 @@ fn candidates(level: &Level, library: &mut Library<'_>) -> String {
     tilesets.iter().for_each(|tileset| note(&tileset.marks));
     for tile in tilesets.iter().flat_map(|tileset| tileset.tiles.values()) {
         note(&tile.marks);
+        tile.shapes.iter().for_each(|shape| note(&shape.marks));
         has_shapes |= !tile.shapes.is_empty();
     }
     let mut known = BTreeSet::new();

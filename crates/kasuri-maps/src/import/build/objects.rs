@@ -79,7 +79,7 @@ impl Builder<'_> {
             (None, Some(_)) => {
                 self.tile_object(&item, sprite.as_ref(), place, &mut is_wall, label)?
             }
-            (None, None) => self.shapes_of(&item, place, label)?,
+            (None, None) => self.shapes_of(&item, Affine::IDENTITY, place, label)?,
         };
         let role = match sprite.filter(|_| is_wall).and_then(|sprite| self.mapped(layer, &sprite)) {
             _ if shapes.is_empty() => Role::Other,

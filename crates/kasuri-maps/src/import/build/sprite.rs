@@ -21,7 +21,7 @@ pub(super) struct Sprite {
 /// Flips a box of this size within itself, or into the box with its sides swapped.
 pub(super) fn flips(gid: u32, [width, height]: Xy) -> Affine {
     let (swap, size) = if gid & SWAPPED == 0 {
-        (Affine::shift([0.0; 2]), [width, height])
+        (Affine::IDENTITY, [width, height])
     } else {
         (Affine::SWAP, [height, width])
     };
@@ -59,6 +59,13 @@ impl Sprite {
         let height = size[usize::from(self.gid & SWAPPED == 0)];
         let shift = Affine::shift([offset[0] * scale[0], offset[1] * scale[1] - height]);
         Affine::scale(scale).then(Affine::shift(margin)).then(flips(self.gid, size)).then(shift)
+    }
+
+    /// How the shapes on it are slanted, and where their origin then lies in its own pixels.
+    fn projection(&self) -> (Affine, Affine) {
+        self.tileset.isometric_grid.map_or((Affine::IDENTITY, Affine::IDENTITY), |grid| {
+            (Affine::isometric(grid), Affine::shift([0.5 * grid[0], self.size()[1] - grid[1]]))
+        })
     }
 
     /// The box that it is drawn in, in the same terms.
@@ -101,7 +108,7 @@ impl Builder<'_> {
 
     /// The shapes on a tile that the rules choose.
     pub(super) fn tile_shapes(&mut self, sprite: &Sprite, place: Affine) -> Result<Vec<Shape>> {
-        let mut shapes = Vec::new();
+        let (mut shapes, (slant, origin)) = (Vec::new(), sprite.projection());
         for own in sprite
             .data()
             .filter(|_| self.chooser.looks_inside())
@@ -118,7 +125,7 @@ impl Builder<'_> {
                         item.id
                     )
                 };
-                shapes.extend(self.shapes_of(&item, place, &label)?);
+                shapes.extend(self.shapes_of(&item, slant, origin.then(place), &label)?);
             }
         }
         Ok(shapes)
@@ -130,17 +137,19 @@ impl Builder<'_> {
         Ok(item)
     }
 
-    /// An object's own figure. One that cannot be used is reported, and has no shapes.
+    /// An object's own figure, which is slanted before it is turned. One that cannot be used is
+    /// reported, and has no shapes.
     pub(super) fn shapes_of(
         &mut self,
         item: &Item,
+        slant: Affine,
         place: Affine,
         label: &dyn Fn() -> String,
     ) -> Result<Vec<Shape>> {
         let figure = item.figure.as_deref().unwrap_or(&Figure::Rectangle);
-        let place = Affine::pose(item.position, item.degrees.unwrap_or_default()).then(place);
+        let pose = Affine::pose(slant.point(item.position), item.degrees.unwrap_or_default());
         self.report.spend(figure.points().len(), 0)?;
-        self.usable(figure, item.size, place, label)
+        self.usable(figure, item.size, slant.then(pose).then(place), label)
     }
 
     pub(super) fn usable(

@@ -1,6 +1,6 @@
 //! The plain values of each element, which have the same names in XML and in JSON.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::rc::Rc;
 
 use crate::error::{Quoted, Result};
@@ -34,6 +34,10 @@ pub(super) fn pair(tag: &mut Tag<'_>, names: [&str; 2]) -> Result<Xy> {
     Ok([x?, y?].map(Option::unwrap_or_default))
 }
 
+pub(super) fn offset(tag: &mut Tag<'_>) -> Result<Xy> {
+    pair(tag, ["offsetx", "offsety"])
+}
+
 /// A size, if it is given.
 pub(super) fn size(tag: &mut Tag<'_>, names: [&str; 2]) -> Result<Option<Xy>> {
     Ok(Some(pair(tag, names)?).filter(|size| size.iter().all(|&side| side > 0.0)))
@@ -42,6 +46,11 @@ pub(super) fn size(tag: &mut Tag<'_>, names: [&str; 2]) -> Result<Option<Xy>> {
 fn marks(tag: &mut Tag<'_>, names: &[&str]) -> Marks {
     let class = names.iter().filter_map(|name| tag.take(name)).find(|class| !class.is_empty());
     Marks { classes: class.into_iter().collect(), ..Marks::default() }
+}
+
+/// The file that an attribute names, unless that is empty.
+fn reference(tag: &mut Tag<'_>, name: &str, path: &Path) -> Option<PathBuf> {
+    tag.take(name).filter(|file| !file.is_empty()).map(|file| beside(path, &file))
 }
 
 fn cells(tag: &mut Tag<'_>) -> Result<[u32; 2]> {
@@ -68,13 +77,16 @@ pub(super) fn map(tag: &mut Tag<'_>) -> Result<Level> {
 }
 
 /// Adds a layer with nothing in it yet, and returns its place.
-pub(super) fn layer(tag: &mut Tag<'_>, parent: Option<usize>, level: &mut Level) -> Result<usize> {
-    let (own, outer) = (
-        pair(tag, ["offsetx", "offsety"])?,
-        parent.map_or([0.0; 2], |parent| level.layers[parent].offset),
-    );
-    // Very old maps place a layer in cells.
-    let cells = pair(tag, ["x", "y"])?;
+pub(super) fn layer(
+    tag: &mut Tag<'_>,
+    has_tiles: bool,
+    parent: Option<usize>,
+    level: &mut Level,
+) -> Result<usize> {
+    let (own, outer) =
+        (offset(tag)?, parent.map_or([0.0; 2], |parent| level.layers[parent].offset));
+    // Very old maps place a layer in cells. Tiled heeds that only for tiles.
+    let cells = if has_tiles { pair(tag, ["x", "y"])? } else { [0.0; 2] };
     let offset = [0, 1].map(|axis| outer[axis] + own[axis] + cells[axis] * level.grid[axis]);
     let (name, marks) = (tag.take("name").unwrap_or_default(), marks(tag, &["class"]));
     level.layers.push(Layer { name, marks, parent, offset, ..Layer::default() });
@@ -122,12 +134,12 @@ pub(super) fn item(tag: &mut Tag<'_>, path: &Path) -> Result<Item> {
     Ok(Item {
         id: tag.take("id").unwrap_or_default(),
         name: tag.take("name").unwrap_or_default(),
-        marks: marks(tag, &["type", "class"]),
+        marks: marks(tag, &["class", "type"]),
         position: pair(tag, ["x", "y"])?,
         size: pair(tag, ["width", "height"])?,
         degrees: tag.optional("rotation", NUMBER, parsed)?,
         gid: gid(tag)?,
-        template: tag.take("template").map(|template| beside(path, &template)),
+        template: reference(tag, "template", path),
         ..Item::default()
     })
 }
@@ -139,11 +151,8 @@ pub(super) fn tileset_use(
     embedded: impl FnOnce(&mut Tag<'_>) -> Result<Tileset>,
 ) -> Result<TilesetUse> {
     let first_gid = tag.optional("firstgid", COUNT, whole)?.unwrap_or(1);
-    let (file, own) = (tag.take("source"), embedded(tag)?);
-    let source = file.map_or_else(
-        || TilesetSource::Embedded(Rc::new(own)),
-        |file| TilesetSource::File(beside(path, &file)),
-    );
+    let (file, own) = (reference(tag, "source", path), embedded(tag)?);
+    let source = file.map_or_else(|| TilesetSource::Embedded(Rc::new(own)), TilesetSource::File);
     Ok(TilesetUse { first_gid, source })
 }
 
@@ -163,10 +172,17 @@ pub(super) fn tileset(tag: &mut Tag<'_>) -> Result<Tileset> {
     })
 }
 
+/// The size of a tileset's grid, if that is isometric.
+pub(super) fn isometric_grid(tag: &mut Tag<'_>, tileset: &Tileset) -> Result<Option<Xy>> {
+    let is_isometric = tag.take("orientation").is_some_and(|name| name == "isometric");
+    let size = size(tag, ["width", "height"])?.unwrap_or(tileset.tile_size);
+    Ok(is_isometric.then_some(size))
+}
+
 /// A tile's size is that of the part of its image that it uses, if that is given.
 pub(super) fn tile(tag: &mut Tag<'_>) -> Result<TileData> {
     Ok(TileData {
-        marks: marks(tag, &["type", "class"]),
+        marks: marks(tag, &["class", "type"]),
         size: size(tag, ["width", "height"])?,
         shapes: Vec::new(),
     })
@@ -176,19 +192,35 @@ pub(super) fn tile_id(tag: &mut Tag<'_>) -> Result<u32> {
     tag.required("id", COUNT, whole)
 }
 
-/// The shapes on a tile lie in an object layer of their own, which can have an offset.
-pub(super) fn shift(items: &mut [Item], offset: Xy) {
-    items
-        .iter_mut()
-        .for_each(|item| item.position = [0, 1].map(|axis| item.position[axis] + offset[axis]));
+/// The shapes on a tile lie in an object layer of their own, whose properties count as the tile's.
+pub(super) fn add_shapes(tile: &mut TileData, layer: Layer) {
+    let shifted = |item: Item| Item {
+        position: [0, 1].map(|axis| item.position[axis] + layer.offset[axis]),
+        ..item
+    };
+    tile.shapes.extend(layer.items.into_iter().map(shifted));
+    tile.marks.inherit(&layer.marks);
+}
+
+pub(super) fn is_compound(kind: &str) -> bool {
+    matches!(kind, "class" | "list")
+}
+
+/// An empty flag or number must not count as true in a rule, as empty text does.
+pub(super) fn value_or_default(kind: &str, value: String) -> String {
+    match kind {
+        "bool" if value.trim().is_empty() => "false".into(),
+        "int" | "float" | "object" if value.trim().is_empty() => "0".into(),
+        _ => value,
+    }
 }
 
 /// What the names of a property's members start with. It is copied for each, so it must be short.
-pub(super) fn member_prefix(name: &str, tag: &Tag<'_>) -> Result<String> {
+pub(super) fn member_prefix(name: &str) -> Result<String> {
     const MOST_BYTES: usize = 1024;
     if name.len() > MOST_BYTES {
         let message = format!("a property's name is longer than the limit of {MOST_BYTES} bytes");
-        return Err(tag.place(limits::too_large(message)));
+        return Err(limits::too_large(message));
     }
     Ok(format!("{name}."))
 }

@@ -8,60 +8,49 @@ use crate::error::{Quoted, Result};
 use crate::figures::{Figure, Xy};
 use crate::import::data::{Block, Data};
 use crate::import::json::{Json, Members};
-use crate::import::level::{Item, Level, TileData, Tileset, TilesetUse};
-use crate::model::{Area, Properties};
-use crate::xml::Tag;
+use crate::import::level::{Item, Layer, Level, Marks, TileData, Tileset, TilesetUse};
+use crate::model::Area;
+use crate::values::{WHOLE, whole};
 
-fn properties(owner: &Members<'_>) -> Result<Properties> {
-    properties_in(owner.get("properties"), &owner.tag("properties"))
+fn properties(owner: &Members<'_>, marks: &mut Marks) -> Result<()> {
+    owner.get("properties").map_or(Ok(()), |all| properties_in("", all, marks))
 }
 
-fn properties_in(list: Option<Json<'_>>, owner: &Tag<'_>) -> Result<Properties> {
-    let mut all = Properties::new();
-    match list {
-        Some(old) if old.is_object() => {
-            old.members()?
-                .all()
-                .try_for_each(|(name, value)| property(name.into(), value, owner, &mut all))?;
-        }
-        Some(list) => list.each(|entry| {
-            let entry = entry.members()?;
-            entry
-                .get("value")
-                .map_or(Ok(()), |value| property(entry.text("name"), value, owner, &mut all))
-        })?,
-        None => {}
+/// Reads an object of values by name, or an array of entries that have a name or else a number.
+fn properties_in(prefix: &str, all: Json<'_>, marks: &mut Marks) -> Result<()> {
+    if all.is_object() {
+        return all.members()?.all().try_for_each(|(name, value)| {
+            property(format!("{prefix}{name}"), "", Some(value), marks)
+                .map_err(|error| value.place(error))
+        });
     }
-    Ok(all)
+    let mut count = 0;
+    all.each(|written| {
+        let entry = written.members()?;
+        let name = entry.get("name").map_or_else(|| count.to_string(), Json::text);
+        count += 1;
+        property(format!("{prefix}{name}"), &entry.text("type"), entry.get("value"), marks)
+            .map_err(|error| written.place(error))
+    })
 }
 
 /// A member of a class or a list is named after its owner, as in `stats.speed`.
-fn property(name: String, value: Json<'_>, owner: &Tag<'_>, all: &mut Properties) -> Result<()> {
-    let (prefix, mut count) = (heads::member_prefix(&name, owner)?, 0);
-    if value.is_object() {
-        value
-            .members()?
-            .all()
-            .try_for_each(|(member, value)| property(prefix.clone() + member, value, owner, all))
-    } else if value.inside_array().is_some() {
-        value.each(|item| {
-            count += 1;
-            property(
-                format!("{prefix}{}", count - 1),
-                item.members()?.required("value")?,
-                owner,
-                all,
-            )
-        })
+fn property(name: String, kind: &str, value: Option<Json<'_>>, marks: &mut Marks) -> Result<()> {
+    let prefix = heads::member_prefix(&name)?;
+    let inner = value.filter(|value| value.is_object() || value.inside_array().is_some());
+    if inner.is_some() || heads::is_compound(kind) {
+        marks.compounds.insert(name);
     } else {
-        all.insert(name, value.text());
-        Ok(())
+        let text = value.map(Json::text).unwrap_or_default();
+        marks.properties.insert(name, heads::value_or_default(kind, text));
     }
+    inner.map_or(Ok(()), |inner| properties_in(&prefix, inner, marks))
 }
 
 pub(in crate::import) fn map(root: &Members<'_>, path: &Path) -> Result<Level> {
-    let mut level = heads::map(&mut root.tag("map"))?;
-    level.properties = properties(root)?;
+    let (mut level, mut marks) = (heads::map(&mut root.tag("map"))?, Marks::default());
+    properties(root, &mut marks)?;
+    level.properties = marks.properties;
     level.tilesets = root.list("tilesets", |used| tileset_use(&used, path))?;
     root.each("layers", |own| layer(&own, None, &mut level, path))?;
     Ok(level)
@@ -76,8 +65,9 @@ fn layer(
     if members.text("type") == "imagelayer" {
         return Ok(());
     }
-    let mut tag = members.tag("layer");
-    let (own, decoder) = (heads::layer(&mut tag, parent, level)?, heads::decoder(&mut tag)?);
+    let (mut tag, has_tiles) = (members.tag("layer"), members.has("data") || members.has("chunks"));
+    let (own, decoder) =
+        (heads::layer(&mut tag, has_tiles, parent, level)?, heads::decoder(&mut tag)?);
     let block = |data: Json<'_>, area: Area| Block {
         area,
         data: data
@@ -88,10 +78,14 @@ fn layer(
         Ok(block(chunk.required("data")?, heads::chunk_area(&mut chunk.tag("chunk"))?))
     })?;
     if let Some(data) = members.get("data") {
-        blocks.push(block(data, heads::layer_area(&mut tag, level)?));
+        // An infinite map may have its tiles in one piece.
+        let [x, y] = ["startx", "starty"].map(|name| tag.optional(name, WHOLE, whole));
+        let [x, y] = [x?, y?].map(Option::unwrap_or_default);
+        blocks.push(block(data, Area { x, y, ..heads::layer_area(&mut tag, level)? }));
     }
     let layer_itself = &mut level.layers[own];
-    (layer_itself.blocks, layer_itself.marks.properties) = (blocks, properties(members)?);
+    layer_itself.blocks = blocks;
+    properties(members, &mut layer_itself.marks)?;
     layer_itself.items = members.list("objects", |object| item(&object, path))?;
     members.each("layers", |inner| layer(&inner, Some(own), level, path))
 }
@@ -103,7 +97,7 @@ fn item(members: &Members<'_>, path: &Path) -> Result<Item> {
     };
     let flagged =
         [("ellipse", Figure::Ellipse), ("capsule", Figure::Capsule), ("point", Figure::Point)];
-    item.marks.properties = properties(members)?;
+    properties(members, &mut item.marks)?;
     let figure = if members.get("polygon").is_some() {
         Some(Figure::Polygon(points("polygon")?))
     } else if members.get("polyline").is_some() {
@@ -127,9 +121,12 @@ pub(super) fn tileset(members: &Members<'_>, path: &Path) -> Result<Tileset> {
         return Err(tag.error(format!("expected a tileset, but found {}", Quoted(&other))));
     }
     let mut tileset = heads::tileset(&mut tag)?;
-    tileset.marks.properties = properties(members)?;
+    properties(members, &mut tileset.marks)?;
     if let Some(offset) = members.get("tileoffset") {
         tileset.offset = heads::pair(&mut offset.members()?.tag("tile offset"), ["x", "y"])?;
+    }
+    if let Some(grid) = members.get("grid") {
+        tileset.isometric_grid = heads::isometric_grid(&mut grid.members()?.tag("grid"), &tileset)?;
     }
     let number = |id: &str, value: Json<'_>| {
         id.parse::<u32>().map_err(|_| value.error("this tile's key is not its number"))
@@ -148,8 +145,7 @@ pub(super) fn tileset(members: &Members<'_>, path: &Path) -> Result<Tileset> {
     }
     if let Some(by_id) = members.get("tileproperties") {
         for (id, own) in by_id.members()?.all() {
-            tileset.tiles.entry(number(id, own)?).or_default().marks.properties =
-                properties_in(Some(own), &tag)?;
+            properties_in("", own, &mut tileset.tiles.entry(number(id, own)?).or_default().marks)?;
         }
     }
     Ok(tileset)
@@ -159,13 +155,13 @@ fn tile(members: &Members<'_>, path: &Path) -> Result<TileData> {
     let mut tag = members.tag("tile");
     let mut tile = heads::tile(&mut tag)?;
     tile.size = tile.size.or(heads::size(&mut tag, ["imagewidth", "imageheight"])?);
-    tile.marks.properties = properties(members)?;
+    properties(members, &mut tile.marks)?;
     if let Some(group) = members.get("objectgroup").map(Json::members).transpose()? {
-        tile.shapes = group.list("objects", |shape| item(&shape, path))?;
-        heads::shift(
-            &mut tile.shapes,
-            heads::pair(&mut group.tag("object layer"), ["offsetx", "offsety"])?,
-        );
+        let offset = heads::offset(&mut group.tag("object layer"))?;
+        let items = group.list("objects", |shape| item(&shape, path))?;
+        let mut layer = Layer { offset, items, ..Layer::default() };
+        properties(&group, &mut layer.marks)?;
+        heads::add_shapes(&mut tile, layer);
     }
     Ok(tile)
 }

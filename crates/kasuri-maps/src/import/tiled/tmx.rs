@@ -7,8 +7,8 @@ use super::heads;
 use crate::error::Result;
 use crate::figures::Figure;
 use crate::import::data::{Block, Data};
-use crate::import::level::{Extent, Item, Level, TileData, Tileset};
-use crate::model::{Area, Properties};
+use crate::import::level::{Extent, Item, Layer, Level, Marks, TileData, Tileset};
+use crate::model::Area;
 use crate::values::{POINTS, groups};
 use crate::xml::{Parser, Piece, Tag};
 
@@ -40,34 +40,46 @@ fn inside<'a>(
     }
 }
 
-/// A member of a class or a list is named after its owner, as in `stats.speed`.
-fn properties(parser: &mut Parser<'_>, prefix: &str, all: &mut Properties) -> Result<String> {
+fn properties(parser: &mut Parser<'_>, marks: &mut Marks) -> Result<()> {
+    members(parser, "", marks).map(drop)
+}
+
+/// A member of a class or a list is named after its owner, as in `stats.speed`. Returns the text
+/// that stands beside them.
+fn members(parser: &mut Parser<'_>, prefix: &str, marks: &mut Marks) -> Result<String> {
     let mut count = 0;
     inside(parser, |parser, tag| {
         let name = match tag.name() {
-            "properties" => return properties(parser, prefix, all).map(drop),
+            "properties" => return members(parser, prefix, marks).map(drop),
             "property" => prefix.to_owned() + &tag.take("name").unwrap_or_default(),
             "item" => format!("{prefix}{count}"),
             _ => return Ok(()),
         };
-        let is_plain = !matches!(tag.take("type").as_deref(), Some("class" | "list"));
-        let text = properties(parser, &heads::member_prefix(&name, tag)?, all)?;
-        all.extend(is_plain.then(|| (name, tag.take("value").unwrap_or(text))));
         count += 1;
+        let own_prefix = heads::member_prefix(&name).map_err(|error| tag.place(error))?;
+        let (kind, text) =
+            (tag.take("type").unwrap_or_default(), members(parser, &own_prefix, marks)?);
+        if heads::is_compound(&kind) {
+            marks.compounds.insert(name);
+        } else {
+            let value =
+                tag.take("value").filter(|value| !value.is_empty() || text.trim().is_empty());
+            marks.properties.insert(name, heads::value_or_default(&kind, value.unwrap_or(text)));
+        }
         Ok(())
     })
 }
 
 pub(in crate::import) fn map(text: &str, path: &Path) -> Result<Level> {
     let (mut parser, mut root) = enter(text, "map")?;
-    let mut level = heads::map(&mut root)?;
+    let (mut level, mut marks) = (heads::map(&mut root)?, Marks::default());
     inside(&mut parser, |parser, tag| match tag.name() {
-        "properties" => properties(parser, "", &mut level.properties).map(drop),
+        "properties" => properties(parser, &mut marks),
         "tileset" => heads::tileset_use(tag, path, |tag| tileset(parser, tag, path))
             .map(|used| level.tilesets.push(used)),
         _ => layer(parser, tag, None, &mut level, path),
     })?;
-    Ok(level)
+    Ok(Level { properties: marks.properties, ..level })
 }
 
 fn layer(
@@ -80,10 +92,10 @@ fn layer(
     if !["layer", "objectgroup", "group"].contains(&tag.name()) {
         return Ok(());
     }
-    let own = heads::layer(tag, parent, level)?;
+    let own = heads::layer(tag, tag.name() == "layer", parent, level)?;
     inside(parser, |parser, child| {
         match child.name() {
-            "properties" => _ = properties(parser, "", &mut level.layers[own].marks.properties)?,
+            "properties" => properties(parser, &mut level.layers[own].marks)?,
             "object" => level.layers[own].items.push(item(parser, child, path)?),
             "data" => {
                 let is_endless = matches!(level.extent, Extent::Endless);
@@ -134,7 +146,7 @@ fn item(parser: &mut Parser<'_>, tag: &mut Tag<'_>, path: &Path) -> Result<Item>
             child.optional("points", POINTS, groups).map(Option::unwrap_or_default)
         };
         let figure = match child.name() {
-            "properties" => return properties(parser, "", &mut item.marks.properties).map(drop),
+            "properties" => return properties(parser, &mut item.marks),
             "ellipse" => Figure::Ellipse,
             "capsule" => Figure::Capsule,
             "point" => Figure::Point,
@@ -164,7 +176,8 @@ fn tileset(parser: &mut Parser<'_>, tag: &mut Tag<'_>, path: &Path) -> Result<Ti
     let mut tileset = heads::tileset(tag)?;
     inside(parser, |parser, child| {
         match child.name() {
-            "properties" => _ = properties(parser, "", &mut tileset.marks.properties)?,
+            "properties" => properties(parser, &mut tileset.marks)?,
+            "grid" => tileset.isometric_grid = heads::isometric_grid(child, &tileset)?,
             "tileoffset" => tileset.offset = heads::pair(child, ["x", "y"])?,
             "tile" => _ = tileset.tiles.insert(heads::tile_id(child)?, tile(parser, child, path)?),
             _ => {}
@@ -178,20 +191,24 @@ fn tile(parser: &mut Parser<'_>, tag: &mut Tag<'_>, path: &Path) -> Result<TileD
     let mut tile = heads::tile(tag)?;
     inside(parser, |parser, child| {
         match child.name() {
-            "properties" => _ = properties(parser, "", &mut tile.marks.properties)?,
+            "properties" => properties(parser, &mut tile.marks)?,
             "image" => tile.size = tile.size.or(heads::size(child, ["width", "height"])?),
-            "objectgroup" => {
-                inside(parser, |parser, shape| match shape.name() {
-                    "object" => item(parser, shape, path).map(|shape| tile.shapes.push(shape)),
-                    _ => Ok(()),
-                })?;
-                heads::shift(&mut tile.shapes, heads::pair(child, ["offsetx", "offsety"])?);
-            }
+            "objectgroup" => heads::add_shapes(&mut tile, shape_layer(parser, child, path)?),
             _ => {}
         }
         Ok(())
     })?;
     Ok(tile)
+}
+
+fn shape_layer(parser: &mut Parser<'_>, tag: &mut Tag<'_>, path: &Path) -> Result<Layer> {
+    let mut layer = Layer { offset: heads::offset(tag)?, ..Layer::default() };
+    inside(parser, |parser, child| match child.name() {
+        "properties" => properties(parser, &mut layer.marks),
+        "object" => item(parser, child, path).map(|shape| layer.items.push(shape)),
+        _ => Ok(()),
+    })?;
+    Ok(layer)
 }
 
 pub(super) fn template(text: &str, path: &Path) -> Result<Item> {
