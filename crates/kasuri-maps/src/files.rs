@@ -54,26 +54,51 @@ fn replace(path: &Path, contents: impl FnOnce(&mut dyn Write) -> io::Result<()>)
     } else if existing.as_ref().is_some_and(|metadata| metadata.permissions().readonly()) {
         return Err(io::Error::new(io::ErrorKind::PermissionDenied, "it is read-only"));
     }
-    let dangling =
-        || path.read_link().map_or_else(|_| path.to_owned(), |target| folder_of(path).join(target));
-    let path = path.canonicalize().unwrap_or_else(|_| dangling());
-    // Made like any new file, so that it gets the usual permissions.
-    let draft =
-        tempfile::Builder::new().make_in(folder_of(&path), |path| File::create_new(path))?;
+    let path = target_of(path)?;
+    // A new file gets the usual permissions, which those of a temporary one are not.
+    let mut options = File::options();
+    options.write(true).create_new(true);
+    // Whoever opened the draft before it had the old file's permissions could read all that follows.
+    #[cfg(unix)]
+    if existing.is_some() {
+        std::os::unix::fs::OpenOptionsExt::mode(&mut options, 0o600);
+    }
+    let draft = tempfile::Builder::new().make_in(folder_of(&path), |draft| options.open(draft))?;
     if let Some(metadata) = existing {
         draft.as_file().set_permissions(metadata.permissions())?;
     }
     write_to(draft.as_file())?;
     draft.as_file().sync_all()?;
-    draft.persist(path).map(drop).map_err(|failure| failure.error)
+    draft.persist(&path)?;
+    sync_folder_of(&path);
+    Ok(())
 }
 
-/// Writes a file that only its owner can read, unless there is one.
+/// Where links lead, even if no file is there yet.
+fn target_of(path: &Path) -> io::Result<PathBuf> {
+    const MOST_LINKS: usize = 40;
+    let mut path = path.to_owned();
+    for _ in 0..=MOST_LINKS {
+        let Ok(target) = path.read_link() else { return Ok(path) };
+        path = folder_of(&path).join(target);
+    }
+    Err(io::Error::other("its links go in a circle"))
+}
+
+/// A new name is on the disk only once its folder is. Not every system can sync one, and the file
+/// is in place by now, so a failure is no error.
+fn sync_folder_of(path: &Path) {
+    let _ = File::open(folder_of(path)).and_then(|folder| folder.sync_all());
+}
+
+/// Writes a file, unless there is one. On Unix, only its owner can read it.
 pub(crate) fn write_secret(path: &Path, contents: &[u8]) -> io::Result<()> {
     let mut draft = NamedTempFile::new_in(folder_of(path))?;
     draft.write_all(contents)?;
     draft.as_file().sync_all()?;
-    draft.persist_noclobber(path).map(drop).map_err(|failure| failure.error)
+    draft.persist_noclobber(path)?;
+    sync_folder_of(path);
+    Ok(())
 }
 
 /// The path of a file that another names. As in Tiled, `..` is taken out without looking at the disk.

@@ -58,7 +58,7 @@ impl Key {
             .map_err(|error: Error| error.in_file(path.as_ref()))
     }
 
-    /// Writes a key file that only its owner can read.
+    /// Writes a key file. On Unix only its owner can read it; on Windows it has its folder's rights.
     ///
     /// # Errors
     /// If the file exists, since the maps under the old key would be lost, or cannot be written.

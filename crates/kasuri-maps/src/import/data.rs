@@ -6,7 +6,7 @@ use base64::Engine;
 use base64::engine::general_purpose::STANDARD_PAD_INDIFFERENT as BASE64;
 use flate2::bufread::{GzDecoder, ZlibDecoder};
 use kasuri::tiles::Cell;
-use ruzstd::decoding::StreamingDecoder;
+use ruzstd::decoding::{FrameDecoder, StreamingDecoder};
 
 use crate::error::{Error, Quoted, Result};
 use crate::model::Area;
@@ -88,6 +88,21 @@ pub(super) fn gid(word: &str) -> Result<u32> {
     number.ok_or_else(|| Error::invalid(format!("{} is not the number of a tile", Quoted(word))))
 }
 
+/// The decoder reads a frame's checksum, but leaves it to us to compare. It refuses a window of
+/// over 128 MiB, which bounds its memory.
+struct Zstd<'a>(StreamingDecoder<&'a [u8], FrameDecoder>);
+
+impl Read for Zstd<'_> {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        let count = self.0.read(buffer)?;
+        let written = self.0.decoder.get_checksum_from_data();
+        if count == 0 && written.is_some() && written != self.0.decoder.get_calculated_checksum() {
+            return Err(io::Error::other("its checksum is wrong"));
+        }
+        Ok(count)
+    }
+}
+
 fn unpack(text: &str, compression: &str, mut take: impl FnMut(u32) -> Result<()>) -> Result<()> {
     let broken = |what: &str, cause: &dyn std::fmt::Display| {
         Error::invalid(format!("its data is not valid {what}: {cause}"))
@@ -99,7 +114,9 @@ fn unpack(text: &str, compression: &str, mut take: impl FnMut(u32) -> Result<()>
         "" => Box::new(packed),
         "zlib" => Box::new(ZlibDecoder::new(packed)),
         "gzip" => Box::new(GzDecoder::new(packed)),
-        "zstd" => Box::new(StreamingDecoder::new(packed).map_err(|error| broken("zstd", &error))?),
+        "zstd" => {
+            Box::new(Zstd(StreamingDecoder::new(packed).map_err(|error| broken("zstd", &error))?))
+        }
         other => {
             return Err(Error::invalid(format!(
                 "the compression {} is not zlib, gzip or zstd",

@@ -55,14 +55,15 @@ impl<'a> Json<'a> {
         serde_json::from_str(self.text).unwrap_or_else(|_| self.text.to_owned())
     }
 
-    /// The same, but on one line.
+    /// The same with no white space between values. Parsing it instead would let features of
+    /// `serde_json`, which any crate of the game can turn on, change the order and the digits.
     pub(super) fn brief(self) -> String {
-        let value = self
-            .text
-            .starts_with(['{', '['])
-            .then(|| serde_json::from_str(self.text).ok())
-            .flatten();
-        value.map_or_else(|| self.text(), |value: serde_json::Value| value.to_string())
+        if self.text.starts_with('"') {
+            return self.text();
+        }
+        let kept = letters(self.text)
+            .filter(|&(_, letter, is_quoted)| is_quoted || !letter.is_whitespace());
+        kept.map(|(_, letter, _)| letter).collect()
     }
 
     pub(super) fn read<T: serde::de::DeserializeOwned>(self, expected: &str) -> Result<T> {
@@ -179,22 +180,26 @@ fn malformed(source: &str, error: &serde_json::Error) -> Error {
     Error::invalid(format!("not valid JSON: {cause}")).at(source, offset)
 }
 
+/// The characters of valid JSON, each with its offset and with whether a string is open after it.
+fn letters(text: &str) -> impl Iterator<Item = (usize, char, bool)> {
+    let (mut is_quoted, mut is_escaped) = (false, false);
+    text.char_indices().map(move |(offset, letter)| {
+        is_quoted ^= letter == '"' && !is_escaped;
+        is_escaped = letter == '\\' && !is_escaped;
+        (offset, letter, is_quoted)
+    })
+}
+
 /// For valid JSON. An object or an array counts as an element, and so do a few members.
 fn check_limits(source: &str) -> Result<()> {
     const MEMBERS_PER_ELEMENT: usize = 8;
-    let (mut depth, mut weight, mut is_in_string, mut is_escaped) = (0, 0, false, false);
-    for (offset, byte) in source.bytes().enumerate() {
-        match byte {
-            _ if std::mem::take(&mut is_escaped) => {}
-            b'\\' => is_escaped = true,
-            b'"' => is_in_string = !is_in_string,
-            _ if is_in_string => {}
-            b':' => weight += 1,
-            b'}' | b']' => depth -= 1,
-            b'{' | b'[' if depth == MAX_NESTING => {
-                return Err(limits::too_deep().at(source, offset));
-            }
-            b'{' | b'[' => (depth, weight) = (depth + 1, weight + MEMBERS_PER_ELEMENT),
+    let (mut depth, mut weight) = (0, 0);
+    for (offset, letter, _) in letters(source).filter(|&(_, _, is_quoted)| !is_quoted) {
+        match letter {
+            ':' => weight += 1,
+            '}' | ']' => depth -= 1,
+            '{' | '[' if depth == MAX_NESTING => return Err(limits::too_deep().at(source, offset)),
+            '{' | '[' => (depth, weight) = (depth + 1, weight + MEMBERS_PER_ELEMENT),
             _ => {}
         }
     }

@@ -34,6 +34,8 @@ pub(crate) struct Parser<'a> {
 impl<'a> Parser<'a> {
     /// Checks that a whole document is well-formed and within the limits, and enters its root.
     pub(crate) fn enter(source: &'a str) -> Result<(Self, Tag<'a>)> {
+        // The reader skips a byte order mark without counting it, which would shift every offset.
+        let source = source.trim_start_matches('\u{feff}');
         if let Some(offset) = source.find(is_forbidden) {
             return Err(Error::invalid(FORBIDDEN).at(source, offset));
         }

@@ -137,3 +137,13 @@ fn what_tiled_saves_again_is_unchanged() {
         }
     }
 }
+
+#[test]
+fn a_byte_order_mark_before_the_xml_in_a_property_does_not_matter() {
+    let elements =
+        "<grid><row>.</row></grid><trigger><capsule a='0 0' b='8 0' radius='2'/></trigger>";
+    let dungeon = load(crate::document(elements));
+    let text = dungeon.to_tmx().unwrap().replace("value=\"&lt;", "value=\"\u{feff}&lt;");
+    assert_eq!(text.matches('\u{feff}').count(), 2);
+    assert_same(&load(text), &dungeon);
+}

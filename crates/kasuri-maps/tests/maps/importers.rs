@@ -149,3 +149,9 @@ fn a_level_of_a_linear_ldtk_world_has_no_position() {
     assert_eq!(names("LinearVertical"), ["dark", "name"]);
     assert_eq!(names("GridVania"), ["dark", "name", "world-x", "world-y"]);
 }
+
+#[test]
+fn an_ldtk_list_keeps_its_order_digits_and_strings() {
+    let text = LDTK.replace(r#"{"cx":1, "cy":2}"#, r#"{ "y": 1.50, "x": "a \" \\" } , 1e2"#);
+    assert_eq!(load(text).objects[0].properties["path"], r#"[{"y":1.50,"x":"a \" \\"},1e2]"#);
+}

@@ -195,3 +195,22 @@ fn extras_stay_with_their_shape_and_never_spoil_a_file() {
         load(format!("<dungeon version='1'{attributes}><grid><row>.</row></grid></dungeon>"));
     assert_eq!(crowded.to_xml().unwrap_err().kind(), ErrorKind::TooLarge);
 }
+
+#[test]
+#[cfg(unix)]
+fn a_save_follows_links_and_keeps_permissions() {
+    use std::fs::{self, Permissions};
+    use std::os::unix::fs::{PermissionsExt, symlink};
+
+    let folder = tempfile::tempdir().unwrap();
+    let [first, second, map, circle] =
+        ["first", "second", "map", "circle"].map(|name| folder.path().join(name));
+    symlink("second", &first).and(symlink("map", &second)).and(symlink("circle", &circle)).unwrap();
+    load("#").save(&first).unwrap();
+    fs::set_permissions(&map, Permissions::from_mode(0o664)).unwrap();
+    load("#.").save(&first).unwrap();
+    assert!(first.is_symlink() && second.is_symlink());
+    assert_eq!(Dungeon::load(&map).unwrap(), load("#."));
+    assert_eq!(map.metadata().unwrap().permissions().mode() & 0o777, 0o664);
+    assert!(load("#").save(&circle).unwrap_err().to_string().ends_with("go in a circle"));
+}

@@ -335,3 +335,25 @@ fn the_properties_of_a_tiles_shape_layer_are_the_tiles() {
         assert_eq!(dungeon.objects[0].properties.values().collect::<Vec<_>>(), ["1", "2"]);
     }
 }
+
+#[test]
+fn packed_data_with_a_wrong_or_missing_end_is_refused() {
+    for compression in ["zlib", "gzip", "zstd"] {
+        let mut changed = BASE64.decode(packed(&GIDS, compression)).unwrap();
+        let cut = changed[..changed.len() - 2].to_vec();
+        *changed.last_mut().unwrap() ^= 1;
+        for text in [changed, cut].map(|bytes| BASE64.encode(bytes)) {
+            let data = format!("<data encoding='base64' compression='{compression}'>{text}</data>");
+            let error = refusal(with_data(&data)).to_string();
+            assert!(error.contains(&format!("its data is not valid {compression}")), "{error}");
+        }
+    }
+}
+
+#[test]
+fn a_zstd_frame_cannot_ask_for_a_vast_window() {
+    let window_of_a_gibibyte = BASE64.encode([0x28, 0xb5, 0x2f, 0xfd, 0, 20 << 3, 1, 0, 0]);
+    let data = format!("<data encoding='base64' compression='zstd'>{window_of_a_gibibyte}</data>");
+    let error = refusal(with_data(&data)).to_string();
+    assert!(error.contains("not valid zstd") && error.contains("1073741824"), "{error}");
+}
