@@ -1,12 +1,15 @@
 //! Finding what is probably a mistake in a map.
 
 mod buried;
+mod index;
 mod reach;
+mod walls;
 
 use std::fmt;
 
 use kasuri::tiles::Cell;
 use kasuri::{Layer, Vec2};
+use walls::Walls;
 
 use crate::error::Result;
 use crate::model::Dungeon;
@@ -55,10 +58,12 @@ impl Dungeon {
     /// # Errors
     /// As [`to_tile_map`](Self::to_tile_map).
     pub fn check_for(&self, layer: Layer) -> Result<Vec<Problem>> {
-        let walls = self.to_tile_map()?;
-        let mut problems = reach::unreachable(self, &walls, layer);
-        let solid = buried::Walls { dungeon: self, map: &walls, layer };
-        let buried = self.objects.iter().enumerate().filter(|(_, object)| solid.hold(object));
+        let walls = Walls::new(self, layer)?;
+        let lost = reach::unreachable(&walls).into_iter();
+        let mut problems: Vec<_> =
+            lost.map(|(first, cells)| Problem::Unreachable { first, cells }).collect();
+        let objects = self.objects.iter().enumerate();
+        let buried = objects.filter(|(_, object)| buried::is_in_walls(object, &walls));
         problems.extend(buried.map(|(index, object)| Problem::InWall {
             object: index,
             label: object.label(index).to_string(),

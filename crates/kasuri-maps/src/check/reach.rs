@@ -1,9 +1,9 @@
 //! Floor that cannot be reached. Among shapes, the way goes from spot to spot within the cells.
 
-use kasuri::tiles::{Cell, TileMap};
-use kasuri::{Layer, Segment, Vec2};
+use kasuri::tiles::Cell;
+use kasuri::{Segment, Vec2};
 
-use super::Problem;
+use super::walls::Walls;
 use crate::model::{Dungeon, Form, Role, Run};
 use crate::regions::Regions;
 
@@ -11,31 +11,29 @@ use crate::regions::Regions;
 const FINE_BITS: u32 = 2;
 
 /// Spots are numbered like cells.
-struct Spots<'a> {
-    walls: &'a TileMap,
-    layer: Layer,
+struct Spots<'a, 'b> {
+    walls: &'a Walls<'b>,
     bits: u32,
 }
 
-impl Spots<'_> {
+impl Spots<'_, '_> {
     fn cell(&self, spot: Cell) -> Cell {
         Cell::new(spot.x >> self.bits, spot.y >> self.bits)
     }
 
     fn position(&self, spot: Cell) -> Vec2 {
-        let (corner, size, side) =
-            (self.walls.cell_bounds(self.cell(spot)).min, self.walls.tile_size(), 1 << self.bits);
+        let (corner, size, side) = (
+            self.walls.cells.cell_bounds(self.cell(spot)).min,
+            self.walls.cells.tile_size(),
+            1 << self.bits,
+        );
         let share = |at: i32| ((at & (side - 1)) as f32 + 0.5) / side as f32;
         corner + Vec2::new(share(spot.x) * size.x, share(spot.y) * size.y)
     }
 
     /// For two spots in a line of open cells.
     fn are_joined(&self, a: Cell, b: Cell) -> bool {
-        self.bits == 0
-            || self
-                .walls
-                .overlap(Segment::new(self.position(a), self.position(b)), self.layer)
-                .is_none()
+        self.bits == 0 || !self.walls.touch(Segment::new(self.position(a), self.position(b)))
     }
 
     /// The free stretches of spots in some open cells, by y and then x.
@@ -71,7 +69,7 @@ impl Spots<'_> {
 
     /// The spots of the cell at a position, the nearest first.
     fn around(&self, position: Vec2) -> Vec<Cell> {
-        let (Cell { x, y }, side) = (self.walls.cell_at(position), 1 << self.bits);
+        let (Cell { x, y }, side) = (self.walls.cells.cell_at(position), 1 << self.bits);
         let spot = |index: i32| {
             Cell::new((x << self.bits) + index % side, (y << self.bits) + index / side)
         };
@@ -83,23 +81,22 @@ impl Spots<'_> {
     }
 }
 
-pub(super) fn unreachable(dungeon: &Dungeon, walls: &TileMap, layer: Layer) -> Vec<Problem> {
-    let blocking =
-        |run: &Run| walls.blocks(run.tile).contains(layer).then_some(&dungeon.def(run.tile).form);
-    let open: Vec<Run> = dungeon.runs().filter(|run| blocking(run) != Some(&Form::Full)).collect();
-    let is_shaped = |run: &Run| matches!(blocking(run), Some(Form::Half(_) | Form::Shapes(_)));
-    let has_shapes = walls.walls().next().is_some() || open.iter().any(is_shaped);
+/// The first cell of each piece, and how many it has.
+pub(super) fn unreachable(walls: &Walls<'_>) -> Vec<(Cell, u64)> {
+    let dungeon = walls.dungeon;
+    let open: Vec<Run> =
+        dungeon.runs().filter(|run| walls.form(run.tile) != Some(&Form::Full)).collect();
+    let is_shaped =
+        |run: &Run| matches!(walls.form(run.tile), Some(Form::Half(_) | Form::Shapes(_)));
+    let has_shapes = walls.has_objects || open.iter().any(is_shaped);
     // Further out, positions are too coarse to tell spots apart.
     let is_near = |run: &Run| {
         [run.start.x.into(), run.start.y.into(), run.end()]
             .iter()
             .all(|at: &i64| at.abs() < 1 << 24)
     };
-    let spots = Spots {
-        walls,
-        layer,
-        bits: if has_shapes && open.iter().all(is_near) { FINE_BITS } else { 0 },
-    };
+    let spots =
+        Spots { walls, bits: if has_shapes && open.iter().all(is_near) { FINE_BITS } else { 0 } };
     let free = if spots.bits == 0 { open } else { spots.in_runs(&open) };
     let regions = Regions::new(free, |a, b| spots.are_joined(a, b));
 
@@ -125,8 +122,7 @@ pub(super) fn unreachable(dungeon: &Dungeon, walls: &TileMap, layer: Layer) -> V
         is_reached[start] = true;
     }
     let lost = (0..firsts.len()).filter(|&region| !is_reached[region] && cells(region) > 0);
-    lost.map(|region| Problem::Unreachable { first: firsts[region], cells: cells(region) })
-        .collect()
+    lost.map(|region| (firsts[region], cells(region))).collect()
 }
 
 fn is_at_edge(dungeon: &Dungeon, Cell { x, y }: Cell) -> bool {

@@ -129,3 +129,27 @@ fn neither_length_nor_rounding_puts_an_object_in_a_wall() {
 fn the_sample_has_no_problem() {
     assert_eq!(Dungeon::load(in_crate("../../samples/crypt.xml")).unwrap().check().unwrap(), []);
 }
+
+#[test]
+fn a_pile_of_walls_blocks_as_one_does_and_only_its_layers() {
+    let pile = "<wall tile='~'><segment a='45 -1' b='54 17'/></wall><wall tile='~'><aabb min='0 0' max='16 16'/></wall>";
+    let elements = "<tile symbol='~' form='full' blocks='0'/><spawn cell='1 0'/><spawn><circle center='20 8' radius='5'/></spawn>";
+    let dungeon = load(document(&(grid(&["....."]) + elements + &pile.repeat(1000))));
+    assert_eq!(
+        dungeon.check().unwrap().iter().map(Problem::to_string).collect::<Vec<_>>(),
+        ["unreachable floor: 2 cells, from cell (3, 0)", "inside a wall: object 1, at (20, 8)"]
+    );
+    assert_eq!(dungeon.check_for(Layer::new::<1>()).unwrap(), []);
+}
+
+#[test]
+fn one_open_cell_frees_a_long_slanted_object() {
+    let count = |y: u32| {
+        let trigger = "<trigger><segment a='-30000 -30000' b='30000 30000'/></trigger>";
+        load(document(&format!("<grid x='7' y='{y}'><row>.</row></grid>{trigger}")))
+            .check()
+            .unwrap()
+            .len()
+    };
+    assert_eq!([7, 9].map(count), [0, 1]);
+}

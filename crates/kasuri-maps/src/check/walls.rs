@@ -1,0 +1,59 @@
+//! What blocks one layer.
+
+use std::cell::RefCell;
+
+use kasuri::tiles::{Tile, TileMap};
+use kasuri::{Layer, Shape, contact, overlaps};
+
+use super::index::Index;
+use crate::error::Result;
+use crate::model::{Dungeon, Form};
+
+/// The least part of the index, as a share of a tile. Spots lie twice as far apart.
+const FINEST: f32 = 1.0 / 8.0;
+
+pub(super) struct Walls<'a> {
+    pub(super) dungeon: &'a Dungeon,
+    /// Without the wall objects.
+    pub(super) cells: TileMap,
+    pub(super) has_objects: bool,
+    objects: RefCell<Index<'a>>,
+    layer: Layer,
+}
+
+impl<'a> Walls<'a> {
+    pub(super) fn new(dungeon: &'a Dungeon, layer: Layer) -> Result<Self> {
+        let (cells, mut shapes) = (dungeon.cell_walls()?, Vec::new());
+        dungeon.each_wall_shape(|shape, tile| {
+            dungeon.definition(tile)?;
+            shapes.extend(cells.blocks(tile).contains(layer).then_some(shape));
+            Ok(shape.validate()?)
+        })?;
+        let (has_objects, size) = (!shapes.is_empty(), dungeon.tile_size());
+        let objects = Index::new(shapes, FINEST * size.x.min(size.y)).into();
+        Ok(Self { dungeon, cells, has_objects, objects, layer })
+    }
+
+    /// A tile's form, if it blocks the layer.
+    pub(super) fn form(&self, tile: Tile) -> Option<&Form> {
+        self.cells.blocks(tile).contains(self.layer).then(|| &self.dungeon.def(tile).form)
+    }
+
+    pub(super) fn touch(&self, shape: impl Into<Shape>) -> bool {
+        let shape = &shape.into();
+        self.cells.overlap(shape, self.layer).is_some()
+            || self.objects.borrow_mut().any(shape.bounds(), |wall| overlaps(shape, wall))
+    }
+
+    /// Whether any reaches further than `depth` into a shape.
+    pub(super) fn cut_into(&self, shape: &Shape, depth: f32) -> bool {
+        let is_deep = |wall: &Shape| contact(shape, wall).is_some_and(|touch| touch.depth > depth);
+        let mut touched = Vec::new();
+        if self.cells.overlapping(shape, self.layer, &mut touched).is_err() {
+            return true;
+        }
+        let mut cells = touched.iter().filter_map(|wall| wall.cell());
+        cells.any(|cell| self.cells.cell_shapes(cell).iter().any(is_deep))
+            || self.objects.borrow_mut().any(shape.bounds(), is_deep)
+    }
+}
