@@ -6,10 +6,10 @@ use kasuri::Shape;
 
 use super::Builder;
 use crate::error::{Error, Quoted, Result};
+use crate::figures::{Affine, Figure, Xy};
 use crate::import::EditorTile;
 use crate::import::data::{FLAGS, FLIPPED_X, FLIPPED_Y, SWAPPED};
 use crate::import::level::{Item, Layer, Marks, TileData, Tileset, TilesetUse};
-use crate::import::outline::{Affine, Figure, Xy};
 use crate::model::TileDef;
 
 pub(super) struct Sprite {
@@ -21,7 +21,7 @@ pub(super) struct Sprite {
 /// Flips a box of this size within itself, or into the box with its sides swapped.
 pub(super) fn flips(gid: u32, [width, height]: Xy) -> Affine {
     let (swap, size) = if gid & SWAPPED == 0 {
-        (Affine::shift([0.0; 2]), [width, height])
+        (Affine::IDENTITY, [width, height])
     } else {
         (Affine::SWAP, [height, width])
     };
@@ -44,10 +44,15 @@ impl Sprite {
         self.data().and_then(|data| data.size).unwrap_or(self.tileset.tile_size)
     }
 
+    /// How many times its own size a box is.
+    fn stretch(&self, size: Xy) -> Xy {
+        let own = self.size();
+        [0, 1].map(|axis| if own[axis] > 0.0 { size[axis] / own[axis] } else { 1.0 })
+    }
+
     /// From the tile's own pixels to a box of this size, whose bottom left corner is the origin.
     pub(super) fn drawing(&self, size: Xy) -> Affine {
-        let (own, offset) = (self.size(), self.tileset.offset);
-        let stretch = [0, 1].map(|axis| if own[axis] > 0.0 { size[axis] / own[axis] } else { 1.0 });
+        let (own, offset, stretch) = (self.size(), self.tileset.offset, self.stretch(size));
         let scale =
             if self.tileset.keeps_aspect { [stretch[0].min(stretch[1]); 2] } else { stretch };
         let margin = [0, 1].map(|axis| 0.5 * (size[axis] - scale[axis] * own[axis]));
@@ -56,13 +61,17 @@ impl Sprite {
         Affine::scale(scale).then(Affine::shift(margin)).then(flips(self.gid, size)).then(shift)
     }
 
+    /// How the shapes on it are slanted, and where their origin then lies in its own pixels.
+    fn projection(&self) -> (Affine, Affine) {
+        self.tileset.isometric_grid.map_or((Affine::IDENTITY, Affine::IDENTITY), |grid| {
+            (Affine::isometric(grid), Affine::shift([0.5 * grid[0], self.size()[1] - grid[1]]))
+        })
+    }
+
     /// The box that it is drawn in, in the same terms.
     pub(super) fn frame(&self, size: Xy) -> Affine {
-        let own = self.size();
-        let offset = [0, 1].map(|axis| {
-            self.tileset.offset[axis] * if own[axis] > 0.0 { size[axis] / own[axis] } else { 1.0 }
-        });
-        Affine::shift([offset[0], offset[1] - size[1]])
+        let (offset, stretch) = (self.tileset.offset, self.stretch(size));
+        Affine::shift([offset[0] * stretch[0], offset[1] * stretch[1] - size[1]])
     }
 }
 
@@ -99,7 +108,7 @@ impl Builder<'_> {
 
     /// The shapes on a tile that the rules choose.
     pub(super) fn tile_shapes(&mut self, sprite: &Sprite, place: Affine) -> Result<Vec<Shape>> {
-        let mut shapes = Vec::new();
+        let (mut shapes, (slant, origin)) = (Vec::new(), sprite.projection());
         for own in sprite
             .data()
             .filter(|_| self.chooser.looks_inside())
@@ -116,7 +125,7 @@ impl Builder<'_> {
                         item.id
                     )
                 };
-                shapes.extend(self.shapes_of(&item, place, &label)?);
+                shapes.extend(self.shapes_of(&item, slant, origin.then(place), &label)?);
             }
         }
         Ok(shapes)
@@ -128,17 +137,19 @@ impl Builder<'_> {
         Ok(item)
     }
 
-    /// An object's own figure. One that cannot be used is reported, and has no shapes.
+    /// An object's own figure, which is slanted before it is turned. One that cannot be used is
+    /// reported, and has no shapes.
     pub(super) fn shapes_of(
         &mut self,
         item: &Item,
+        slant: Affine,
         place: Affine,
         label: &dyn Fn() -> String,
     ) -> Result<Vec<Shape>> {
         let figure = item.figure.as_deref().unwrap_or(&Figure::Rectangle);
-        let place = Affine::pose(item.position, item.degrees.unwrap_or_default()).then(place);
+        let pose = Affine::pose(slant.point(item.position), item.degrees.unwrap_or_default());
         self.report.spend(figure.points().len(), 0)?;
-        self.usable(figure, item.size, place, label)
+        self.usable(figure, item.size, slant.then(pose).then(place), label)
     }
 
     pub(super) fn usable(
