@@ -3,7 +3,7 @@
 
 use arbitrary::Result;
 use kasuri::bullets::{Scanned, Swept, scan};
-use kasuri::{Pose, Vec2, cast, contact, distance, overlaps};
+use kasuri::{Pose, Vec2, cast, contact, distance, inspect, overlaps};
 use kasuri_fuzz::draw::Draw;
 
 fn is_unit(normal: Vec2) -> bool {
@@ -18,6 +18,10 @@ fn run(draw: &mut Draw<'_>) -> Result<()> {
     scan(&a, draw.size()?, &[&b], &mut scanned);
     let case =
         || format!("{a:?} by {motion:?} and {b:?}: {gap:?} {touch:?} {impact:?} {scanned:?}");
+
+    let measures =
+        || format!("{:?}", (distance(&a, &b), contact(&a, &b), cast(&a, motion, &b, Vec2::ZERO)));
+    assert_eq!(inspect::at_simd_level(draw.one_of(&inspect::simd_levels())?, measures), measures());
 
     let verdicts =
         [overlaps(&b, &a), gap.distance == 0.0, touch.is_some(), scanned.hits.len() == 1];

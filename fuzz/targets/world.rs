@@ -7,7 +7,7 @@ use arbitrary::Result;
 use kasuri::bullets::{Scanned, Swept, scan};
 use kasuri::{
     Aabb, Collider, Error, Events, Handle, Layer, Mask, Pair, Pose, Shape, Vec2, World, cast,
-    distance, overlaps,
+    distance, inspect, overlaps,
 };
 use kasuri_fuzz::draw::Draw;
 use kasuri_fuzz::{check_message, restored, stored};
@@ -268,5 +268,8 @@ fn run(draw: &mut Draw<'_>) -> Result<()> {
 }
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
-    let _end_of_bytes = run(&mut Draw::new(bytes));
+    let draw = &mut Draw::new(bytes);
+    if let Ok(level) = draw.one_of(&inspect::simd_levels()) {
+        let _end_of_bytes = inspect::at_simd_level(level, || run(draw));
+    }
 });

@@ -12,6 +12,29 @@ const OWN_NAMES: [&str; 22] = [
     "sector", "beam",
 ];
 
+/// The attributes that an element may lack, so that a misspelt one would change the map in silence.
+fn optional_attributes(element: &str) -> &'static [&'static str] {
+    match element {
+        "dungeon" => &["tile-size"],
+        "grid" | "chunks" => &["outside"],
+        "tile" => &["name", "blocks"],
+        "room" => &["name"],
+        "spawn" | "trigger" | "wall" | "object" => &["name", "class", "group", "cell", "tile"],
+        "obb" | "ellipse" | "sector" => &["degrees", "direction"],
+        "beam" => &["harmless-ends"],
+        _ => &[],
+    }
+}
+
+/// The name of which this is probably a misspelling. Short words are too often near each other.
+fn meant(name: &str, known: &[&'static str]) -> Option<&'static str> {
+    let is_near = |own: &&str| match name.len() {
+        5..20 => strsim::osa_distance(&name.to_lowercase(), own) <= 1,
+        _ => name.eq_ignore_ascii_case(own),
+    };
+    known.iter().copied().find(is_near).filter(|&own| own != name)
+}
+
 /// Reads the rest of an element. `known` either reads a child to its end, or returns false.
 pub(super) fn read_inside<'a>(
     parser: &mut Parser<'a>,
@@ -19,6 +42,11 @@ pub(super) fn read_inside<'a>(
     mut known: impl FnMut(&mut Parser<'a>, &mut Tag<'a>, &mut Extras) -> Result<bool>,
 ) -> Result<Extras> {
     let mut extras = tag.rest();
+    for (name, _) in extras.attributes() {
+        if let Some(own) = meant(name, optional_attributes(tag.name())) {
+            parser.warn(tag, format_args!("the attribute {name} is only kept; is {own} meant?"));
+        }
+    }
     while let Some(mut child) = parser.child()? {
         if !known(parser, &mut child, &mut extras)? {
             if OWN_NAMES.contains(&child.name()) {
@@ -29,6 +57,11 @@ pub(super) fn read_inside<'a>(
                         child.name(),
                         tag.name()
                     ),
+                );
+            } else if let Some(own) = meant(child.name(), &OWN_NAMES) {
+                parser.warn(
+                    &child,
+                    format_args!("<{}> is only kept; is <{own}> meant?", child.name()),
                 );
             }
             extras.elements.push(parser.skip(&child)?.into());

@@ -153,6 +153,26 @@ fn one_of_our_elements_in_the_wrong_place_is_kept_with_a_warning() {
 }
 
 #[test]
+fn a_near_miss_of_one_of_our_names_is_kept_with_a_warning() {
+    let dungeon = load(
+        "<dungeon version='1' tile_size='8'><grid><row>.</row></grid>
+         <tile symbol='~' form='full' block='0' game='x'/><triger/><Wall/><hall/></dungeon>",
+    );
+    let mut warnings = dungeon.warnings().to_vec();
+    warnings.sort();
+    assert_eq!(
+        warnings,
+        [
+            "line 1, column 1: the attribute tile_size is only kept; is tile-size meant?",
+            "line 2, column 10: the attribute block is only kept; is blocks meant?",
+            "line 2, column 59: <triger> is only kept; is <trigger> meant?",
+            "line 2, column 68: <Wall> is only kept; is <wall> meant?",
+        ]
+    );
+    assert_eq!(dungeon.extras.elements().count(), 3);
+}
+
+#[test]
 fn the_manuals_example_loads() {
     let manual = std::fs::read_to_string(crate::in_crate("../../docs/dungeon-files.md")).unwrap();
     let dungeon = load(manual.split("```xml").nth(1).unwrap().split("```").next().unwrap());
