@@ -54,12 +54,21 @@ pub fn read_bytes(path: &Path) -> Result<Vec<u8>> {
         bytes.len() as u64 <= MAX_FILE_BYTES,
         "standard input is larger than the limit of {most} MiB"
     );
+    // It grew by doubling.
+    bytes.shrink_to_fit();
     Ok(bytes)
 }
 
+/// The text of a file, as [`open`] would give it.
 pub fn decode(bytes: Vec<u8>, path: &Path) -> Result<String> {
-    let mut plain = Vec::with_capacity(bytes.len());
-    as_utf8(&bytes[..]).read_to_end(&mut plain).with_context(|| cannot_read(path))?;
+    // Most text has no byte order mark, and needs no copy.
+    let plain = if bytes.first().is_none_or(u8::is_ascii) {
+        bytes
+    } else {
+        let mut plain = Vec::new();
+        as_utf8(&bytes[..]).read_to_end(&mut plain).with_context(|| cannot_read(path))?;
+        plain
+    };
     String::from_utf8(plain).map_err(|error| {
         let valid = &error.as_bytes()[..error.utf8_error().valid_up_to()];
         let line = 1 + valid.iter().filter(|&&byte| byte == b'\n').count();

@@ -1,14 +1,19 @@
 //! Reading JSON objects key by key, so that every error names its key and value.
 //!
 //! Values stay text until they are asked for, which rounds a number straight to `f32`.
+//! `serde_json` passes over such text without recursion, so any nesting is safe.
 
 use std::borrow::Cow;
 use std::fmt;
 use std::ops::RangeInclusive;
 
 use anyhow::{Context, Result, anyhow, ensure};
-use serde::de::{Deserialize, Deserializer, MapAccess, Visitor};
+use kasuri::World;
+use serde::de::{Deserialize, Deserializer, IgnoredAny, MapAccess, SeqAccess, Visitor};
 use serde_json::value::RawValue;
+
+/// As many as an element of a map file may have attributes.
+const MOST_KEYS: usize = 1000;
 
 /// A value that is known to be valid JSON.
 #[derive(Clone, Copy)]
@@ -17,6 +22,9 @@ pub struct Value<'a>(pub &'a RawValue);
 pub struct Object<'a> {
     fields: Vec<(String, &'a RawValue)>,
 }
+
+/// The start of a list. It has one element more than `MOST` if the list is too long.
+pub struct Elements<'a, const MOST: usize>(pub Vec<&'a RawValue>);
 
 impl<'a> Value<'a> {
     fn read<T: Deserialize<'a>>(self, expected: &str) -> Result<T> {
@@ -28,7 +36,9 @@ impl<'a> Value<'a> {
     }
 
     pub fn object(self) -> Result<Object<'a>> {
-        self.read("an object")
+        let object: Object<'a> = self.read("an object")?;
+        ensure!(object.fields.len() <= MOST_KEYS, "more keys than the limit of {MOST_KEYS}");
+        Ok(object)
     }
 
     pub fn text(self) -> Result<String> {
@@ -76,9 +86,18 @@ impl<'a> Value<'a> {
         Ok(numbers)
     }
 
-    /// Reads each element of a list.
+    /// Reads each element of a list, which may be as long as a scene.
     pub fn list<T>(self, read: impl Fn(Self) -> Result<T>) -> Result<Vec<T>> {
-        let elements: Vec<&RawValue> = self.read("a list")?;
+        self.list_within::<{ World::MAX_COLLIDERS }, T>(read)
+    }
+
+    /// Reads each element of a list, unless it has more than `MOST`.
+    pub fn list_within<const MOST: usize, T>(
+        self,
+        read: impl Fn(Self) -> Result<T>,
+    ) -> Result<Vec<T>> {
+        let Elements::<MOST>(elements) = self.read("a list")?;
+        ensure!(elements.len() <= MOST, "more elements than the limit of {MOST}");
         let read =
             |(index, element)| read(Value(element)).with_context(|| format!("element {index}"));
         elements.into_iter().enumerate().map(read).collect()
@@ -117,7 +136,9 @@ impl<'de> Deserialize<'de> for Object<'de> {
 
             fn visit_map<A: MapAccess<'de>>(self, mut map: A) -> Result<Self::Value, A::Error> {
                 let fields = std::iter::from_fn(|| map.next_entry().transpose())
+                    .take(MOST_KEYS + 1)
                     .collect::<Result<_, _>>()?;
+                while map.next_entry::<IgnoredAny, IgnoredAny>()?.is_some() {}
                 Ok(Object { fields })
             }
         }
@@ -126,8 +147,32 @@ impl<'de> Deserialize<'de> for Object<'de> {
     }
 }
 
+impl<'de, const MOST: usize> Deserialize<'de> for Elements<'de, MOST> {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        struct List<const MOST: usize>;
+
+        impl<'de, const MOST: usize> Visitor<'de> for List<MOST> {
+            type Value = Elements<'de, MOST>;
+
+            fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+                f.write_str("a list")
+            }
+
+            fn visit_seq<A: SeqAccess<'de>>(self, mut list: A) -> Result<Self::Value, A::Error> {
+                let elements = std::iter::from_fn(|| list.next_element().transpose())
+                    .take(MOST + 1)
+                    .collect::<Result<_, _>>()?;
+                while list.next_element::<IgnoredAny>()?.is_some() {}
+                Ok(Elements(elements))
+            }
+        }
+
+        deserializer.deserialize_seq(List)
+    }
+}
+
 /// The start of some text, on one line.
-fn excerpt(text: &str) -> Cow<'_, str> {
+pub fn excerpt(text: &str) -> Cow<'_, str> {
     match text
         .char_indices()
         .enumerate()

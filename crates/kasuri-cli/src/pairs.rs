@@ -4,7 +4,7 @@ use std::io::{self, Write};
 use std::path::Path;
 
 use anyhow::{Context, Result, ensure};
-use kasuri::{Collider, Pair, World};
+use kasuri::{Collider, Filter, Pair, World};
 use kasuri_maps::Format;
 
 use crate::map::{self, Reading};
@@ -44,37 +44,34 @@ pub fn run(path: &Path, json: bool, picture: Option<&Path>, reading: &Reading) -
 
 /// The handles' indexes are the places in the list.
 pub fn among<T>(items: &[T], collider: impl Fn(&T) -> Collider) -> Result<Vec<Pair>> {
-    refuse_pile_up(items, &collider)?;
-    find(items.iter().map(collider))
-}
-
-fn find(colliders: impl Iterator<Item = Collider>) -> Result<Vec<Pair>> {
     let (mut world, mut pairs) = (World::new(), Vec::new());
-    for collider in colliders {
-        world.insert(collider)?;
+    for item in items {
+        world.insert(collider(item))?;
+    }
+    let possible_pairs = items.len().saturating_mul(items.len().saturating_sub(1)) / 2;
+    if possible_pairs > MOST_PAIRS {
+        pairs.reserve_exact(count_within_limit(&mut world)?);
     }
     world.pairs(&mut pairs);
-    ensure!(pairs.len() <= MOST_PAIRS, "more than {MOST_PAIRS} pairs touch, which is the limit");
     Ok(pairs)
 }
 
-/// Searches ever larger, evenly spread parts of a scene, each with about twice the pairs of the
-/// one before. So far too many pairs are refused before they have taken all memory.
-fn refuse_pile_up<T>(items: &[T], collider: impl Fn(&T) -> Collider) -> Result<()> {
-    let spread =
-        |index: usize| (index as u64).wrapping_mul(0x9e37_79b9_7f4a_7c15) as f64 / u64::MAX as f64;
-    let mut share = (2.1 * MOST_PAIRS as f64).sqrt() / items.len() as f64;
-    while share < 0.9 {
-        find(
-            items
-                .iter()
-                .enumerate()
-                .filter(|&(index, _)| spread(index) < share)
-                .map(|(_, item)| collider(item)),
-        )?;
-        share *= std::f64::consts::SQRT_2;
+/// Counts the pairs without keeping them, so that too many are refused before they take all memory.
+fn count_within_limit(world: &mut World) -> Result<usize> {
+    let (mut count, mut touched) = (0, Vec::new());
+    for handle in world.handles().collect::<Vec<_>>() {
+        let (Some(shape), Some(layer), Some(mask)) =
+            (world.shape(handle), world.layer(handle), world.mask(handle))
+        else {
+            continue;
+        };
+        world.overlapping(shape, Filter::new(mask).except(handle), &mut touched);
+        let was_counted =
+            |other| other < handle && world.mask(other).is_some_and(|mask| mask.contains(layer));
+        count += touched.iter().filter(|&&other| !was_counted(other)).count();
+        ensure!(count <= MOST_PAIRS, "more than {MOST_PAIRS} pairs touch, which is the limit");
     }
-    Ok(())
+    Ok(count)
 }
 
 fn summary(pairs: usize, shapes: usize) -> String {

@@ -7,7 +7,7 @@ use anyhow::{Context, Result, anyhow, bail, ensure};
 use kasuri::{Contact, Gap, Impact};
 use serde::Serialize;
 
-use crate::json::{Value, syntax_error};
+use crate::json::{Value, excerpt, syntax_error};
 use crate::{files, shapes, slide};
 
 macro_rules! help {
@@ -55,7 +55,7 @@ pub fn run(path: &Path) -> Result<()> {
         if !read_line(&mut input, &mut line).with_context(|| files::cannot_read(path))? {
             break;
         }
-        if line.len() <= MOST_LINE_BYTES && line.trim_ascii().is_empty() {
+        if !is_too_long(&line) && line.trim_ascii().is_empty() {
             continue;
         }
         let answer = answer_line(&line, number).unwrap_or_else(|error| {
@@ -78,16 +78,22 @@ pub fn run(path: &Path) -> Result<()> {
 /// Keeps only the start of a line that is too long. False at the end of the input.
 fn read_line(input: &mut impl BufRead, line: &mut Vec<u8>) -> io::Result<bool> {
     line.clear();
-    input.take(MOST_LINE_BYTES as u64 + 1).read_until(b'\n', line)?;
-    if line.len() > MOST_LINE_BYTES && !line.ends_with(b"\n") {
+    input.take((MOST_LINE_BYTES + "\r\n".len()) as u64).read_until(b'\n', line)?;
+    if is_too_long(line) && !line.ends_with(b"\n") {
         input.skip_until(b'\n')?;
     }
     Ok(!line.is_empty())
 }
 
+/// The line's end does not count.
+fn is_too_long(line: &[u8]) -> bool {
+    let text = line.strip_suffix(b"\r\n").or(line.strip_suffix(b"\n")).unwrap_or(line);
+    text.len() > MOST_LINE_BYTES
+}
+
 fn answer_line(line: &[u8], number: usize) -> Result<Answer> {
     ensure!(
-        line.len() <= MOST_LINE_BYTES,
+        !is_too_long(line),
         "line {number}: longer than the limit of {} MiB",
         MOST_LINE_BYTES >> 20
     );
@@ -131,7 +137,10 @@ fn answer(question: Value<'_>) -> Result<Answer> {
         }
         "slide" => Answer::Offset { offset: slide::offset(&question, shape("a")?)?.into() },
         other => {
-            bail!("there is no query {other:?}: use overlap, distance, contact, cast or slide")
+            bail!(
+                "there is no query {:?}: use overlap, distance, contact, cast or slide",
+                excerpt(other)
+            )
         }
     })
 }

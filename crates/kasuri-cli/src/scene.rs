@@ -2,12 +2,14 @@
 
 use std::collections::HashMap;
 
-use anyhow::{Context, Result};
-use kasuri::{Collider, Layer, Mask, Shape};
+use anyhow::{Context, Result, ensure};
+use kasuri::{Collider, Layer, Mask, Shape, World};
 use serde_json::value::RawValue;
 
-use crate::json::{Value, syntax_error};
+use crate::json::{Elements, Value, syntax_error};
 use crate::shapes;
+
+const MOST_SHAPES: usize = World::MAX_COLLIDERS;
 
 pub struct Item {
     pub shape: Shape,
@@ -26,9 +28,9 @@ impl Item {
 
 pub fn parse(text: &str) -> Result<Vec<Item>> {
     let values: Result<Vec<&RawValue>, _> = if text.trim_start().starts_with('[') {
-        serde_json::from_str(text)
+        serde_json::from_str(text).map(|Elements::<MOST_SHAPES>(values)| values)
     } else {
-        serde_json::Deserializer::from_str(text).into_iter().collect()
+        serde_json::Deserializer::from_str(text).into_iter().take(MOST_SHAPES + 1).collect()
     };
     let read = |(index, value): (usize, &RawValue)| {
         read_item(Value(value)).with_context(|| {
@@ -37,6 +39,7 @@ pub fn parse(text: &str) -> Result<Vec<Item>> {
         })
     };
     let values = values.map_err(|error| syntax_error(&error, text, 1))?;
+    ensure!(values.len() <= MOST_SHAPES, "more shapes than the limit of {MOST_SHAPES}");
     let mut items = values.into_iter().enumerate().map(read).collect::<Result<Vec<Item>>>()?;
     make_names_unique(&mut items);
     Ok(items)

@@ -3,7 +3,7 @@
 use anyhow::{Result, bail};
 use kasuri::{Aabb, Beam, Capsule, Circle, Ellipse, Obb, Point, Polygon, Sector, Segment, Shape};
 
-use crate::json::{Object, Value};
+use crate::json::{Object, Value, excerpt};
 
 macro_rules! help {
     () => {
@@ -33,9 +33,7 @@ pub fn read(object: &Object<'_>) -> Result<Shape> {
         "obb" => Obb::new(vector("center")?, vector("half_size")?, number("angle")?).into(),
         "segment" => Segment::new(vector("a")?, vector("b")?).into(),
         "capsule" => Capsule::new(vector("a")?, vector("b")?, number("radius")?).into(),
-        "polygon" => {
-            Polygon::new(object.required("points", |points| points.list(Value::vector))?)?.into()
-        }
+        "polygon" => Polygon::new(object.required("points", read_points)?)?.into(),
         "ellipse" => Ellipse::new(vector("center")?, vector("radii")?, number("angle")?).into(),
         "sector" => {
             Sector::new(vector("center")?, number("radius")?, number("angle")?, number("spread")?)
@@ -43,19 +41,26 @@ pub fn read(object: &Object<'_>) -> Result<Shape> {
         }
         "beam" => read_beam(object)?.into(),
         other => bail!(
-            "there is no shape {other:?}: use point, circle, aabb, obb, segment, capsule, polygon, \
-             ellipse, sector or beam"
+            "there is no shape {:?}: use point, circle, aabb, obb, segment, capsule, polygon, \
+             ellipse, sector or beam",
+            excerpt(other)
         ),
     };
     shape.validate()?;
     Ok(shape)
 }
 
+fn read_points(points: Value<'_>) -> Result<Vec<[f32; 2]>> {
+    points.list_within::<{ Polygon::MAX_POINTS }, _>(Value::vector)
+}
+
 fn read_beam(object: &Object<'_>) -> Result<Beam> {
     let node = |node: Value<'_>| {
         node.numbers("[x, y, radius]").map(|[x, y, radius]| Circle::new([x, y], radius))
     };
-    let beam = Beam::new(object.required("nodes", |nodes| nodes.list(node))?)?;
+    let nodes =
+        object.required("nodes", |list| list.list_within::<{ Beam::MAX_NODES }, _>(node))?;
+    let beam = Beam::new(nodes)?;
     let [start, end] =
         object.optional("harmless_ends", |ends| ends.numbers("[start, end]"))?.unwrap_or_default();
     Ok(beam.harmless_ends(start, end))

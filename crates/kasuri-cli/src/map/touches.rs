@@ -6,7 +6,7 @@ use std::path::Path;
 
 use anyhow::Result;
 use kasuri::tiles::{Cell, TileMap, Wall};
-use kasuri::{Collider, Mask, Shape};
+use kasuri::{Collider, Mask, Pair, Shape};
 use kasuri_maps::{Dungeon, Object, Role};
 use serde::Serialize;
 
@@ -16,7 +16,7 @@ use crate::{files, pairs, svg};
 /// Objects go by their places in the map's list.
 #[derive(Serialize)]
 struct Touches {
-    pairs: Vec<[usize; 2]>,
+    pairs: Vec<[u32; 2]>,
     walls: Vec<WallTouch>,
     names: Vec<String>,
 }
@@ -47,8 +47,9 @@ fn parts(dungeon: &Dungeon, of_walls: bool) -> Vec<(usize, &Shape)> {
 fn find(dungeon: &Dungeon, map: &TileMap) -> Result<Touches> {
     let (own, of_walls) = (parts(dungeon, false), parts(dungeon, true));
     let found = pairs::among(&own, |(_, shape)| Collider::new(*shape))?;
-    let mut pairs: Vec<[usize; 2]> =
-        found.iter().map(|pair| [pair.a, pair.b].map(|part| own[part.index()].0)).collect();
+    // Narrow numbers keep the most pairs small, and a map has far fewer than 2^32 objects.
+    let owners = |pair: Pair| [pair.a, pair.b].map(|part| own[part.index()].0 as u32);
+    let mut pairs: Vec<[u32; 2]> = found.into_iter().map(owners).collect();
     pairs.retain(|[a, b]| a != b);
     pairs.sort_unstable();
     pairs.dedup();
@@ -92,13 +93,15 @@ pub fn list(dungeon: &Dungeon, json: bool, picture: Option<&Path>) -> Result<()>
             .pairs
             .iter()
             .flatten()
-            .copied()
+            .map(|&object| object as usize)
             .chain(touches.walls.iter().map(|touch| touch.object))
             .collect();
         files::save(picture, |out| svg::draw_map(out, dungeon, &map, &hits, &summary))?;
     }
     files::print(|out| match json {
-        true => writeln!(out, "{}", serde_json::to_string(&touches)?),
+        true => serde_json::to_writer(&mut *out, &touches)
+            .map_err(io::Error::from)
+            .and_then(|()| writeln!(out)),
         false => write_plain(out, &touches, &summary),
     })
 }
@@ -109,10 +112,9 @@ fn write_plain(out: &mut dyn Write, touches: &Touches, summary: &str) -> io::Res
         name => format!("{} #{index}", files::printable(name)),
     };
     writeln!(out, "{summary}")?;
-    touches
-        .pairs
-        .iter()
-        .try_for_each(|&[a, b]| writeln!(out, "  {} touches {}", label(a), label(b)))?;
+    touches.pairs.iter().try_for_each(|&[a, b]| {
+        writeln!(out, "  {} touches {}", label(a as usize), label(b as usize))
+    })?;
     touches.walls.iter().try_for_each(|touch| {
         let wall = touch.cell.map(|[x, y]| format!("in cell ({x}, {y})")).or(touch.wall.map(label));
         writeln!(out, "  {} touches the wall {}", label(touch.object), wall.unwrap_or_default())
