@@ -68,8 +68,15 @@ fn read_layer(value: Value<'_>) -> Result<Layer> {
 fn make_names_unique(items: &mut [Item]) {
     let mut uses: HashMap<&str, usize> = HashMap::new();
     items.iter().for_each(|item| *uses.entry(&item.name).or_default() += 1);
-    let unique: Vec<bool> =
-        items.iter().map(|item| item.is_named && uses[&item.name[..]] == 1).collect();
+    let is_anothers = |name: &str| {
+        name.rsplit_once(" #").is_some_and(|(stem, position)| {
+            let other = position.parse().ok().and_then(|index: usize| items.get(index));
+            other.is_some_and(|other| other.name == stem)
+        })
+    };
+    let is_unique =
+        |item: &Item| item.is_named && uses[&item.name[..]] == 1 && !is_anothers(&item.name);
+    let unique: Vec<bool> = items.iter().map(is_unique).collect();
     for (index, item) in items.iter_mut().enumerate().filter(|&(index, _)| !unique[index]) {
         item.name = format!("{} #{index}", item.name);
     }
