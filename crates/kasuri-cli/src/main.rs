@@ -1,8 +1,10 @@
 //! The `kasuri` program.
 
 mod files;
+mod interrupt;
 mod json;
 mod map;
+mod output;
 mod pairs;
 mod progress;
 mod query;
@@ -10,11 +12,13 @@ mod scene;
 mod shapes;
 mod slide;
 mod svg;
+mod wording;
 
-use std::io::Write;
+use std::io::{self, Write};
 use std::path::PathBuf;
 use std::process::ExitCode;
 
+use anyhow::{Context, Result};
 use clap::{Parser, Subcommand};
 
 /// Exact 2D collision detection.
@@ -36,40 +40,53 @@ enum Command {
     Pairs {
         /// The scene or the map, or - for standard input
         scene: PathBuf,
-        /// Print {"pairs":[[i,j],...]}, by position in the file from 0
+        /// Print {"pairs":[[i,j],...]}, by position in the file from 0; a map adds "walls" and "names"
         #[arg(long)]
         json: bool,
-        /// Also draw the scene to this file, with the hits marked
-        #[arg(long, value_name = "OUT", value_parser = files::output_path())]
+        /// Also draw it to this file, with the hits marked
+        #[arg(long, value_name = "OUT.svg", value_parser = files::output_path())]
         svg: Option<PathBuf>,
         #[command(flatten)]
         reading: map::Reading,
     },
-    /// Answer questions about two shapes: one JSON object a line in, one out
+    /// Answer queries about shapes: one JSON object a line in, one out
     #[command(after_help = concat!(query::help!(), "\n\n", shapes::help!()))]
     Query {
-        /// The file of questions, or - for standard input
+        /// The queries, or - for standard input
         file: PathBuf,
     },
-    /// Generate, check, draw, convert and seal dungeons
+    /// Generate, check, draw, convert and seal maps
     #[command(subcommand)]
     Map(map::Command),
 }
 
-fn main() -> ExitCode {
-    let outcome = match Arguments::parse().command {
+fn run() -> Result<()> {
+    let arguments = match Arguments::try_parse() {
+        Ok(arguments) => arguments,
+        Err(bad_usage) if bad_usage.use_stderr() => bad_usage.exit(),
+        // Its `exit` would hide a failure to print.
+        Err(help) => {
+            return help.print().and_then(|()| io::stdout().flush()).context(files::CANNOT_PRINT);
+        }
+    };
+    match arguments.command {
         Command::Pairs { scene, json, svg, reading } => {
             pairs::run(&scene, json, svg.as_deref(), &reading)
         }
         Command::Query { file } => query::run(&file),
         Command::Map(command) => map::run(command),
-    };
-    match outcome {
-        Ok(()) => ExitCode::SUCCESS,
-        Err(error) => {
-            // If standard error is closed too, the status is all that is left to tell.
-            let _ = writeln!(std::io::stderr(), "error: {error:#}");
-            ExitCode::FAILURE
-        }
     }
+}
+
+fn main() -> ExitCode {
+    let Err(error) = run() else { return ExitCode::SUCCESS };
+    // A reader such as `head` has left on purpose.
+    let is_pipe_closed = error
+        .downcast_ref::<io::Error>()
+        .is_some_and(|cause| cause.kind() == io::ErrorKind::BrokenPipe);
+    if !is_pipe_closed {
+        // If standard error is closed too, the status is all that is left to tell.
+        let _ = writeln!(io::stderr(), "error: {error:#}");
+    }
+    ExitCode::FAILURE
 }

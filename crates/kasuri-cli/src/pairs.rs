@@ -9,7 +9,8 @@ use kasuri_maps::Format;
 
 use crate::map::{self, Reading};
 use crate::scene::{self, Item};
-use crate::{files, svg};
+use crate::wording::{counted, touch};
+use crate::{files, output, svg};
 
 /// This many pairs take about a gigabyte. 10,000 shapes on one spot stay just below it.
 const MOST_PAIRS: usize = 50_000_000;
@@ -17,8 +18,10 @@ const MOST_PAIRS: usize = 50_000_000;
 const NEVER_SCENES: [Format; 4] = [Format::Xml, Format::Sealed, Format::Tmx, Format::Ldtk];
 
 pub fn run(path: &Path, json: bool, picture: Option<&Path>, reading: &Reading) -> Result<()> {
-    let overwrites = picture.is_some_and(|picture| files::would_overwrite(path, picture));
-    ensure!(!overwrites, "--svg would overwrite the scene in {}", files::name_of(path));
+    if let Some(picture) = picture {
+        output::spare_source("scene", path, picture)?;
+        output::check_picture(picture)?;
+    }
     let bytes = files::read_bytes(path)?;
     if Format::of_bytes(&bytes).is_some()
         || Format::of_path(path).is_some_and(|format| NEVER_SCENES.contains(&format))
@@ -26,12 +29,13 @@ pub fn run(path: &Path, json: bool, picture: Option<&Path>, reading: &Reading) -
         return map::touches::list(&reading.load_bytes(&bytes, path)?, json, picture);
     }
     let items = scene::parse(&files::decode(bytes, path)?).with_context(|| files::name_of(path))?;
+    reading.warn_of_unused(&files::name_of(path), None);
     let pairs = among(&items, Item::collider).with_context(|| files::name_of(path))?;
     // Handles count up from 0, so they are the positions in the file.
     let positions = pairs.iter().map(|pair| (pair.a.index(), pair.b.index()));
     let summary = summary(pairs.len(), items.len());
     if let Some(picture) = picture {
-        files::save(picture, |out| svg::draw_scene(out, &items, positions.clone(), &summary))?;
+        output::save(picture, |out| svg::draw_scene(out, &items, positions.clone(), &summary))?;
     }
     files::print(|out| {
         if json {
@@ -50,16 +54,16 @@ pub fn among<T>(items: &[T], collider: impl Fn(&T) -> Collider) -> Result<Vec<Pa
     }
     let possible_pairs = items.len().saturating_mul(items.len().saturating_sub(1)) / 2;
     if possible_pairs > MOST_PAIRS {
-        pairs.reserve_exact(count_within_limit(&mut world)?);
+        pairs.reserve_exact(count_within_limit(&world)?);
     }
     world.pairs(&mut pairs);
     Ok(pairs)
 }
 
 /// Counts the pairs without keeping them, so that too many are refused before they take all memory.
-fn count_within_limit(world: &mut World) -> Result<usize> {
+fn count_within_limit(world: &World) -> Result<usize> {
     let (mut count, mut touched) = (0, Vec::new());
-    for handle in world.handles().collect::<Vec<_>>() {
+    for handle in world.handles() {
         let (Some(shape), Some(layer), Some(mask)) =
             (world.shape(handle), world.layer(handle), world.mask(handle))
         else {
@@ -75,11 +79,10 @@ fn count_within_limit(world: &mut World) -> Result<usize> {
 }
 
 fn summary(pairs: usize, shapes: usize) -> String {
-    let shapes = if shapes == 1 { "1 shape".into() } else { format!("{shapes} shapes") };
+    let shapes = counted(shapes, "shape");
     match pairs {
         0 => format!("not HIT: no pair touches among {shapes}"),
-        1 => format!("HIT!! 1 pair touches among {shapes}"),
-        _ => format!("HIT!! {pairs} pairs touch among {shapes}"),
+        _ => format!("HIT!! {} {} among {shapes}", counted(pairs, "pair"), touch(pairs)),
     }
 }
 

@@ -1,14 +1,26 @@
 //! Showing on a terminal that long work goes on.
 
 use std::io::{self, IsTerminal};
+use std::path::Path;
 use std::sync::mpsc::{self, RecvTimeoutError};
 use std::thread;
 use std::time::Duration;
 
 use indicatif::{ProgressBar, ProgressStyle};
 
+use crate::files;
+
 /// Shorter work shows nothing.
 const TICK: Duration = Duration::from_millis(200);
+
+/// Shows nothing for standard output, which may be the same terminal.
+pub fn while_saving<T>(path: &Path, work: impl FnOnce() -> T) -> T {
+    if files::is_standard_stream(path) {
+        work()
+    } else {
+        during(format!("saving {}", path.display()), work)
+    }
+}
 
 /// Shows the name of a step and its time so far, and clears that when it is done.
 pub fn during<T>(step: String, work: impl FnOnce() -> T) -> T {

@@ -12,7 +12,7 @@ use crate::{files, shapes, slide};
 
 macro_rules! help {
     () => {
-        r####"Questions, where A and B are shapes:
+        r####"Queries, where A and B are shapes:
   {"query":"overlap","a":A,"b":B}     gives hit
   {"query":"distance","a":A,"b":B}    gives distance, point_a and point_b
   {"query":"contact","a":A,"b":B}     gives hit, and if so depth, normal and point

@@ -7,7 +7,7 @@ use clap::error::ErrorKind;
 use clap::{Args, ValueEnum};
 use kasuri_maps::{Caves, Dungeon, Rooms};
 
-use super::output::{self, Target};
+use super::target::{self, Target};
 use crate::progress;
 
 #[derive(Args)]
@@ -18,17 +18,15 @@ pub struct Settings {
     /// The width and height in cells, such as 80x50
     #[arg(long, value_name = "WxH", value_parser = size)]
     size: [u32; 2],
-    /// The kind of dungeon
+    /// Rooms joined by corridors, or caverns joined by tunnels
     #[arg(long, default_value = "rooms")]
     style: Style,
-    #[arg(short, long, value_name = "OUT", help = output::HELP)]
-    output: PathBuf,
-    /// For rooms: the least and the greatest side of their floor [default: 4-12]
-    #[arg(long, value_name = "MIN-MAX", value_parser = range)]
-    room_size: Option<[u32; 2]>,
     /// The width of corridors or tunnels in cells [default: 1 for rooms, 2 for caves]
     #[arg(long, value_name = "N")]
     corridor_width: Option<u32>,
+    /// For rooms: the least and the greatest side of their floor [default: 4-12]
+    #[arg(long, value_name = "MIN-MAX", value_parser = range)]
+    room_size: Option<[u32; 2]>,
     /// For rooms: the share of spare corridors that are dug, from 0 to 1 [default: 0.25]
     #[arg(long, value_name = "SHARE", allow_negative_numbers = true)]
     loops: Option<f32>,
@@ -38,16 +36,16 @@ pub struct Settings {
     /// The side of a tile in world units
     #[arg(long, value_name = "UNITS", default_value = "16", allow_negative_numbers = true)]
     tile_size: f32,
-    /// The key, if OUT ends in .kseal
+    #[arg(short, long, value_name = "OUT", help = target::HELP)]
+    output: PathBuf,
+    /// The key to seal it with, if OUT ends in .kseal
     #[arg(long, value_name = "KEY")]
     key_file: Option<PathBuf>,
 }
 
 #[derive(Clone, Copy, PartialEq, ValueEnum)]
 enum Style {
-    /// Rooms joined by corridors
     Rooms,
-    /// Caverns joined by tunnels
     Caves,
 }
 

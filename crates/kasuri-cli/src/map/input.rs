@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Result, anyhow};
 use clap::Args;
-use kasuri_maps::{Dungeon, Error, ErrorKind, Key, Loader, Rule};
+use kasuri_maps::{Dungeon, Error, ErrorKind, Format, Key, Loader, Rule};
 
 use crate::{files, progress};
 
@@ -14,15 +14,22 @@ pub struct Reading {
     /// or none; it may be repeated [default: the layers called "collision" or "collisions"]
     #[arg(long, value_name = "RULE")]
     walls: Vec<Rule>,
-    /// The level of an LDtk project, by its name or its number from 0 [default: 0]
+    /// The level of an LDtk project, by its name, its iid or its number from 0 [default: 0]
     #[arg(long)]
     level: Option<String>,
     /// The key of a sealed map
     #[arg(long, value_name = "KEY")]
     pub key_file: Option<PathBuf>,
+    #[arg(skip)]
+    is_sealing: bool,
 }
 
 impl Reading {
+    /// Says whether the key also seals the output, and so has a use with any map.
+    pub fn sealing(self, is_sealing: bool) -> Self {
+        Self { is_sealing, ..self }
+    }
+
     pub fn load(&self, path: &Path) -> Result<Dungeon> {
         self.load_bytes(&files::read_bytes(path)?, path)
     }
@@ -40,16 +47,33 @@ impl Reading {
         let dungeon =
             progress::during(format!("loading {name}"), || loader.load_bytes(bytes, path))
                 .map_err(with_advice)?;
+        self.warn_of_unused(&name, dungeon.format());
         dungeon
             .warnings()
             .iter()
             .for_each(|warning| files::warn(format_args!("{name}: {warning}")));
         Ok(dungeon)
     }
+
+    /// Warns of each option that the input has no use for. A scene has no format.
+    pub fn warn_of_unused(&self, name: &str, format: Option<Format>) {
+        use Format::{Ldtk, Sealed, TiledJson, Tmx};
+        let (has_walls, has_level) = (!self.walls.is_empty(), self.level.is_some());
+        let has_key = self.key_file.is_some() && !self.is_sealing;
+        for (is_given, purpose, formats) in [
+            (has_walls, "--walls is for Tiled and LDtk maps", &[Tmx, TiledJson, Ldtk][..]),
+            (has_level, "--level is for LDtk projects", &[Ldtk]),
+            (has_key, "--key-file is for sealed maps", &[Sealed]),
+        ] {
+            if is_given && !format.is_some_and(|format| formats.contains(&format)) {
+                files::warn(format_args!("{name}: {purpose}, and this is not one"));
+            }
+        }
+    }
 }
 
 /// Adds the option that would help.
-pub fn with_advice(error: Error) -> anyhow::Error {
+fn with_advice(error: Error) -> anyhow::Error {
     match error.kind() {
         ErrorKind::NeedsKey => anyhow!("{error}; give --key-file KEY"),
         ErrorKind::NeedsRule => anyhow!("{error}; give one with --walls"),

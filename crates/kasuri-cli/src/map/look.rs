@@ -3,12 +3,13 @@
 use std::collections::BTreeSet;
 use std::path::Path;
 
-use anyhow::{Result, bail, ensure};
+use anyhow::{Result, ensure};
 use kasuri::Layer;
 use kasuri_maps::{Dungeon, Format, Role};
 use serde::Serialize;
 
-use crate::{files, progress, svg};
+use crate::wording::counted;
+use crate::{files, output, progress, svg};
 
 #[derive(Serialize)]
 struct Counts {
@@ -42,10 +43,6 @@ impl Counts {
     }
 }
 
-pub fn counted(count: u64, noun: &str) -> String {
-    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
-}
-
 pub fn info(dungeon: &Dungeon, json: bool) -> Result<()> {
     let counts = Counts::of(dungeon);
     files::print(|out| {
@@ -56,7 +53,7 @@ pub fn info(dungeon: &Dungeon, json: bool) -> Result<()> {
         let from = if [x, y] == [0, 0] { String::new() } else { format!(", from cell ({x}, {y})") };
         let chunks = dungeon
             .is_chunked()
-            .then(|| format!(", in {}", counted(dungeon.chunks().len() as u64, "chunk")));
+            .then(|| format!(", in {}", counted(dungeon.chunks().len(), "chunk")));
         writeln!(out, "format      {}", dungeon.format().unwrap_or(Format::Xml))?;
         writeln!(
             out,
@@ -81,17 +78,12 @@ pub fn check(dungeon: &Dungeon, layer: Layer, name: &str) -> Result<()> {
         true => writeln!(out, "all floor can be reached, and no object is inside a wall"),
         false => problems.iter().try_for_each(|problem| writeln!(out, "{problem}")),
     })?;
-    ensure!(problems.is_empty(), "{name} has {}", counted(problems.len() as u64, "problem"));
+    ensure!(problems.is_empty(), "{name} has {}", counted(problems.len(), "problem"));
     Ok(())
 }
 
-pub fn render(dungeon: &Dungeon, output: &Path) -> Result<()> {
-    if output.extension().is_some_and(|end| end.eq_ignore_ascii_case("png"))
-        || Format::of_path(output).is_some()
-    {
-        bail!("{}: the picture is SVG, so call it .svg", output.display());
-    }
-    progress::during(format!("drawing {}", output.display()), || {
+pub fn render(dungeon: &Dungeon, picture: &Path) -> Result<()> {
+    progress::while_saving(picture, || {
         let (walls, counts) = (dungeon.to_tile_map()?, Counts::of(dungeon));
         let title =
             dungeon.properties.get("name").map(|name| format!("{name}: ")).unwrap_or_default();
@@ -100,9 +92,9 @@ pub fn render(dungeon: &Dungeon, output: &Path) -> Result<()> {
             [(counts.rooms, "room"), (counts.shapes, "wall shape"), (counts.objects, "object")]
         {
             if count > 0 {
-                heading += &format!(", {}", counted(count as u64, noun));
+                heading += &format!(", {}", counted(count, noun));
             }
         }
-        files::save(output, |out| svg::draw_map(out, dungeon, &walls, &BTreeSet::new(), &heading))
+        output::save(picture, |out| svg::draw_map(out, dungeon, &walls, &BTreeSet::new(), &heading))
     })
 }

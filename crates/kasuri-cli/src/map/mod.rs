@@ -3,8 +3,9 @@
 mod generate;
 mod input;
 mod look;
-mod output;
+mod loss;
 mod seal;
+mod target;
 pub mod touches;
 
 use std::path::PathBuf;
@@ -13,40 +14,41 @@ use anyhow::Result;
 use clap::Subcommand;
 pub use input::Reading;
 use kasuri::Layer;
-use kasuri_maps::Key;
+use target::Target;
 
-use crate::files;
+use crate::{files, output};
 
 #[derive(Subcommand)]
 pub enum Command {
-    /// Generate a dungeon from a seed
+    /// Generate a map from a seed
     Generate(generate::Settings),
     /// Count a map's cells, walls and objects
     Info {
         /// The map, or - for standard input
         file: PathBuf,
-        #[command(flatten)]
-        reading: Reading,
         /// Print one JSON object
         #[arg(long)]
         json: bool,
+        #[command(flatten)]
+        reading: Reading,
     },
     /// Print a map's rows: # for a wall, . for room floor, + for corridor floor
     Show {
         /// The map, or - for standard input
         file: PathBuf,
-        #[command(flatten)]
-        reading: Reading,
         /// Print the tiles that the map adds as their own symbols
         #[arg(long)]
         symbols: bool,
+        #[command(flatten)]
+        reading: Reading,
     },
     /// Save a map in another format
+    #[command(mut_arg("key_file", |key| key.help("The key of IN or OUT, if either is sealed")))]
     Convert {
         /// The map, or - for standard input
         #[arg(value_name = "IN")]
         file: PathBuf,
-        #[arg(value_name = "OUT", help = output::HELP)]
+        #[arg(value_name = "OUT", help = target::HELP)]
         output: PathBuf,
         #[command(flatten)]
         reading: Reading,
@@ -55,11 +57,11 @@ pub enum Command {
     Check {
         /// The map, or - for standard input
         file: PathBuf,
-        #[command(flatten)]
-        reading: Reading,
-        /// The layer of the body that walks it
+        /// The layer of the body that walks it, from 0 to 31
         #[arg(long, value_name = "N", default_value = "0", value_parser = layer)]
         layer: Layer,
+        #[command(flatten)]
+        reading: Reading,
     },
     /// Draw a map with its wall shapes and objects as SVG
     Render {
@@ -94,7 +96,7 @@ pub enum Command {
         /// The sealed map, or - for standard input
         #[arg(value_name = "IN")]
         file: PathBuf,
-        /// The XML, or - for standard output
+        /// The map, usually NAME.xml, or - for standard output
         #[arg(short, long, value_name = "OUT")]
         output: PathBuf,
         /// The key that it was sealed with
@@ -113,18 +115,22 @@ pub fn run(command: Command) -> Result<()> {
         Command::Info { file, reading, json } => look::info(&reading.load(&file)?, json),
         Command::Show { file, reading, symbols } => look::show(&reading.load(&file)?, symbols),
         Command::Convert { file, output, reading } => {
-            output::spare_source(&file, &output)?;
-            output::Target::new(&output, reading.key_file.as_deref())?.save(&reading.load(&file)?)
+            output::spare_source("map", &file, &output)?;
+            let target = Target::new(&output, reading.key_file.as_deref())?;
+            target.save(&reading.sealing(target.is_sealed()).load(&file)?)
         }
         Command::Check { file, reading, layer } => {
             look::check(&reading.load(&file)?, layer, &files::name_of(&file))
         }
         Command::Render { file, output, reading } => {
-            output::spare_source(&file, &output).and(output::spare_keys(&output))?;
+            output::spare_source("map", &file, &output)?;
+            output::check_picture(&output)?;
             look::render(&reading.load(&file)?, &output)
         }
-        Command::Keygen { output } => Ok(Key::generate()?.save_new(output)?),
-        Command::Seal { file, output, reading } => seal::seal(&file, &output, &reading),
+        Command::Keygen { output } => seal::keygen(&output),
+        Command::Seal { file, output, reading } => {
+            seal::seal(&file, &output, &reading.sealing(true))
+        }
         Command::Unseal { file, output, key_file } => seal::unseal(&file, &output, &key_file),
     }
 }

@@ -1,4 +1,4 @@
-//! `kasuri map seal` and `unseal`. Dungeon XML goes through byte for byte, comments and all.
+//! `kasuri map keygen`, `seal` and `unseal`. Dungeon XML goes through byte for byte, comments and all.
 
 use std::path::{Path, PathBuf};
 
@@ -7,8 +7,8 @@ use clap::builder::{PathBufValueParser, TypedValueParser};
 use kasuri_maps::{Format, Key};
 
 use super::input::Reading;
-use super::output::{self, Target};
-use crate::{files, progress};
+use super::target::Target;
+use crate::{files, interrupt, output, progress};
 
 pub fn key_path() -> impl TypedValueParser<Value = PathBuf> {
     PathBufValueParser::new().try_map(|path| {
@@ -16,9 +16,14 @@ pub fn key_path() -> impl TypedValueParser<Value = PathBuf> {
     })
 }
 
+pub fn keygen(output: &Path) -> Result<()> {
+    let key = Key::generate()?;
+    interrupt::postponed(|| Ok(key.save_new(output)?))
+}
+
 pub fn seal(input: &Path, output: &Path, reading: &Reading) -> Result<()> {
     let key_file = reading.key_file.as_deref().context("give --key-file KEY")?;
-    output::spare_source(input, output).and(output::spare_keys(output))?;
+    output::spare_source("map", input, output).and(output::spare_keys(output))?;
     let (key, bytes) = (Key::load(key_file)?, files::read_bytes(input)?);
     let dungeon = reading.load_bytes(&bytes, input)?;
     let sealed = progress::during(format!("sealing {}", files::name_of(input)), || match dungeon
@@ -28,11 +33,11 @@ pub fn seal(input: &Path, output: &Path, reading: &Reading) -> Result<()> {
         Some(Format::Sealed) => key.seal(key.unseal(bytes)?),
         _ => key.seal(dungeon.to_xml()?),
     })?;
-    files::save(output, |out| out.write_all(&sealed))
+    output::save(output, |out| out.write_all(&sealed))
 }
 
 pub fn unseal(input: &Path, output: &Path, key_file: &Path) -> Result<()> {
-    output::spare_source(input, output)?;
+    output::spare_source("map", input, output)?;
     let is_sealed = Format::of_path(output) == Some(Format::Sealed);
     ensure!(!is_sealed, "{}: that is the name of a sealed map, so call it .xml", output.display());
     let (target, name) = (Target::new(output, Some(key_file))?, files::name_of(input));
@@ -40,7 +45,7 @@ pub fn unseal(input: &Path, output: &Path, key_file: &Path) -> Result<()> {
     let xml = progress::during(format!("unsealing {name}"), || key.unseal(bytes))
         .context(name.clone())?;
     match Format::of_path(output) {
-        None | Some(Format::Xml) => files::save(output, |out| out.write_all(&xml)),
+        None | Some(Format::Xml) => output::save(output, |out| out.write_all(&xml)),
         _ => target.save(&Reading::default().load_bytes(&xml, Path::new("")).context(name)?),
     }
 }

@@ -10,8 +10,8 @@ use kasuri::{Collider, Mask, Pair, Shape};
 use kasuri_maps::{Dungeon, Object, Role};
 use serde::Serialize;
 
-use super::look::counted;
-use crate::{files, pairs, svg};
+use crate::wording::{counted, touch};
+use crate::{files, output, pairs, svg};
 
 /// Objects go by their places in the map's list.
 #[derive(Serialize)]
@@ -75,14 +75,13 @@ pub fn list(dungeon: &Dungeon, json: bool, picture: Option<&Path>) -> Result<()>
     let map = dungeon.to_tile_map()?;
     let touches = find(dungeon, &map)?;
     let objects =
-        counted(dungeon.objects.iter().filter(|object| !is_wall(object)).count() as u64, "object");
-    let touch = |count: usize| if count == 1 { "touches" } else { "touch" };
+        counted(dungeon.objects.iter().filter(|object| !is_wall(object)).count(), "object");
     let summary = match [touches.pairs.len(), touches.walls.len()] {
         [0, 0] => format!("not HIT: among {objects}, none touches another or a wall"),
         [pairs, walls] => {
             format!(
                 "HIT!! among {objects}, {} {} and {walls} {} a wall",
-                counted(pairs as u64, "pair"),
+                counted(pairs, "pair"),
                 touch(pairs),
                 touch(walls)
             )
@@ -96,7 +95,7 @@ pub fn list(dungeon: &Dungeon, json: bool, picture: Option<&Path>) -> Result<()>
             .map(|&object| object as usize)
             .chain(touches.walls.iter().map(|touch| touch.object))
             .collect();
-        files::save(picture, |out| svg::draw_map(out, dungeon, &map, &hits, &summary))?;
+        output::save(picture, |out| svg::draw_map(out, dungeon, &map, &hits, &summary))?;
     }
     files::print(|out| match json {
         true => serde_json::to_writer(&mut *out, &touches)

@@ -2,7 +2,11 @@
 
 mod cases;
 mod docs;
+mod folder;
+mod limits;
 mod maps;
+#[cfg(target_os = "linux")]
+mod mishaps;
 mod pairs;
 mod query;
 

@@ -2,56 +2,10 @@
 
 use std::fs;
 
-use tempfile::TempDir;
-
-use crate::{Outcome, as_people_save_it, in_repository, kasuri};
+use crate::folder::Folder;
+use crate::{as_people_save_it, in_repository, kasuri};
 
 const CRYPT: &str = "samples/crypt.xml";
-
-/// A folder for a test's files. In a command, `@` stands for it.
-struct Folder(TempDir);
-
-impl Folder {
-    fn new() -> Self {
-        Self(TempDir::new().unwrap())
-    }
-
-    fn run(&self, command: &str) -> Outcome {
-        let folder = format!("{}/", self.0.path().display());
-        let words: Vec<String> =
-            command.split(' ').map(|word| word.replace('@', &folder)).collect();
-        kasuri(&words.iter().map(String::as_str).collect::<Vec<_>>(), "")
-    }
-
-    #[track_caller]
-    fn output(&self, command: &str) -> String {
-        let outcome = self.run(command);
-        assert_eq!((outcome.status, outcome.errors.as_str()), (0, ""), "{command}");
-        outcome.out
-    }
-
-    #[track_caller]
-    fn refuses(&self, command: &str, status: i32, words: &str) {
-        let outcome = self.run(command);
-        assert!(
-            outcome.status == status && outcome.errors.contains(words),
-            "{command} gave {}",
-            outcome.errors
-        );
-        assert!(
-            outcome.out.is_empty() && (status == 2 || outcome.errors.lines().count() == 1),
-            "{command}"
-        );
-    }
-
-    fn read(&self, name: &str) -> Vec<u8> {
-        fs::read(self.0.path().join(name)).unwrap()
-    }
-
-    fn write(&self, name: &str, contents: impl AsRef<[u8]>) {
-        fs::write(self.0.path().join(name), contents).unwrap();
-    }
-}
 
 #[test]
 fn a_generated_map_is_shown_counted_checked_and_loaded_from_its_rows() {
@@ -219,4 +173,52 @@ fn pairs_lists_the_objects_of_a_map_that_touch_each_other_or_a_wall() {
         roxmltree::Document::parse(std::str::from_utf8(&folder.read("a.svg")).unwrap()).is_ok()
     );
     assert!(kasuri(&["pairs", "-"], "#.#").out.starts_with("not HIT"));
+}
+
+#[test]
+fn an_option_that_the_input_has_no_use_for_gets_a_warning() {
+    let walls = ("--walls none", "--walls is for Tiled and LDtk maps");
+    let level = ("--level 1", "--level is for LDtk projects");
+    let key = ("--key-file samples/crypt.key", "--key-file is for sealed maps");
+    for (command, file, unused) in [
+        ("map info", CRYPT, &[walls, level, key][..]),
+        ("map info", GARDEN, &[level, key]),
+        ("pairs", "samples/two-circles.json", &[walls, level, key]),
+    ] {
+        for (option, purpose) in unused {
+            let outcome = Folder::new().run(&format!("{command} {file} {option}"));
+            let warning = format!("warning: {file}: {purpose}, and this is not one\n");
+            assert_eq!((outcome.status, outcome.errors), (0, warning));
+        }
+    }
+}
+
+#[test]
+fn saving_warns_just_when_the_file_loads_as_another_map() {
+    const GRID: &str = "<grid><row>#.+</row></grid>";
+    let folder = Folder::new();
+    for (attributes, grid, rest) in [
+        ("", GRID, ""),
+        ("tile-size='8'", GRID, ""),
+        ("own='1'", GRID, "<own/>"),
+        ("own='1'", "<grid><row own='1'>#</row></grid>", ""),
+        ("", "<grid x='1'><row>#</row></grid>", ""),
+        ("", "<grid outside='.'><row>#</row></grid>", ""),
+        ("", GRID, "<tile symbol='~' form='full' own='1'/>"),
+        ("", GRID, "<property name='a' value='b'/>"),
+        ("", GRID, "<room x='0' y='0' width='1' height='1'/>"),
+        ("", GRID, "<room x='0' y='0' width='1' height='1' own='1'/>"),
+        ("", GRID, "<spawn at='1 2'/>"),
+        ("", GRID, "<spawn><point at='1 2' own='1'/></spawn>"),
+    ] {
+        let map = format!("<dungeon version='1' {attributes}>{grid}{rest}</dungeon>");
+        folder.write("map", &map);
+        for copy in ["@copy.txt", "@copy.tmx"] {
+            let warns =
+                folder.run(&format!("map convert @map {copy}")).errors.contains("XML would");
+            let [before, after] =
+                ["@map", copy].map(|file| folder.output(&format!("map convert {file} -")));
+            assert_eq!(warns, before != after, "{map} as {copy}");
+        }
+    }
 }

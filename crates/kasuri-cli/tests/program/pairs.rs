@@ -1,5 +1,6 @@
 use std::fs;
 
+use crate::folder::Folder;
 use crate::{as_people_save_it, kasuri};
 
 const ORIGIN: &str = r#""shape":"point","at":[0,0]"#;
@@ -189,4 +190,24 @@ fn a_failed_run_leaves_files_as_they_were() {
         (fs::read_to_string(path("old")).unwrap(), folder.path().read_dir().unwrap().count()),
         ("[]".into(), 1)
     );
+}
+
+#[test]
+fn a_name_that_another_shape_goes_by_gets_its_own_position() {
+    let scene = format!(
+        r#"{{{ORIGIN},"mask":[]}} {{{ORIGIN},"layer":1,"name":"point #0"}} {{{ORIGIN},"layer":1,"name":"door #0"}}"#
+    );
+    assert_eq!(
+        kasuri(&["pairs", "-"], scene).out,
+        "HIT!! 2 pairs touch among 3 shapes\n  point #0 #1 touches point #0\n  door #0 touches point #0\n"
+    );
+}
+
+#[test]
+fn a_picture_never_takes_the_place_of_a_key_or_the_name_of_a_map() {
+    let (folder, draw) = (Folder::new(), "pairs samples/two-circles.json --svg");
+    folder.output("map keygen -o @key");
+    folder.refuses(&format!("{draw} @key"), 1, "overwrite the key");
+    folder.refuses(&format!("{draw} @a.json"), 1, "call it .svg");
+    folder.refuses(&format!("{draw} @a.png"), 1, "call it .svg");
 }

@@ -1,0 +1,41 @@
+//! What a format leaves out of a map.
+
+use kasuri_maps::{Dungeon, Error, Extras, Format};
+
+/// What to say of a file that would not load as the same map.
+pub fn of(dungeon: &Dungeon, format: Format) -> Option<&'static str> {
+    match format {
+        Format::Rows if !fits_in_rows(dungeon).unwrap_or(false) => {
+            Some("has only the rows; XML would keep the rest of the map")
+        }
+        Format::Tmx if !fits_in_tmx(dungeon).unwrap_or(false) => {
+            Some("does not hold all of the map, such as unknown elements; XML would")
+        }
+        _ => None,
+    }
+}
+
+fn fits_in_rows(dungeon: &Dungeon) -> Result<bool, Error> {
+    let (plain, area) = (Dungeon::from_bytes("#")?, dungeon.area());
+    Ok(!dungeon.is_chunked()
+        && [area.x, area.y] == [0, 0]
+        && dungeon.tile_size() == plain.tile_size()
+        && dungeon.outside() == plain.outside()
+        && dungeon.tiles() == plain.tiles()
+        && dungeon.extras == plain.extras
+        && dungeon.rooms.is_empty()
+        && dungeon.objects.is_empty()
+        && dungeon.properties.is_empty())
+}
+
+fn fits_in_tmx(dungeon: &Dungeon) -> Result<bool, Error> {
+    let of_rooms = dungeon.rooms.iter().map(|room| &room.extras);
+    let of_objects = dungeon.objects.iter().map(|object| &object.extras);
+    if of_rooms.chain(of_objects).any(|extras| *extras != Extras::default()) {
+        return Ok(false);
+    }
+    // The map's own extras hide those of its cells, so a map of one cell tries them out.
+    let mut probe = Dungeon::from_bytes("#")?;
+    (probe.extras, probe.properties) = (dungeon.extras.clone(), dungeon.properties.clone());
+    Ok(Dungeon::from_bytes(probe.to_tmx()?)? == probe)
+}
