@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 use std::path::Path;
 
-use anyhow::{Result, ensure};
+use anyhow::{Context, Result, ensure};
 use kasuri::Layer;
 use kasuri_maps::{Dungeon, Format, Role};
 use serde::Serialize;
@@ -67,8 +67,9 @@ pub fn info(dungeon: &Dungeon, json: bool) -> Result<()> {
     })
 }
 
-pub fn show(dungeon: &Dungeon, symbols: bool) -> Result<()> {
-    let rows = if symbols { dungeon.to_symbols() } else { dungeon.to_rows() }?;
+pub fn show(dungeon: &Dungeon, symbols: bool, name: &str) -> Result<()> {
+    let rows = if symbols { dungeon.to_symbols() } else { dungeon.to_rows() };
+    let rows = rows.with_context(|| name.to_owned())?;
     files::print(|out| out.write_all(rows.as_bytes()))
 }
 

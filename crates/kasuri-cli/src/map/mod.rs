@@ -113,7 +113,9 @@ pub fn run(command: Command) -> Result<()> {
     match command {
         Command::Generate(settings) => generate::run(&settings),
         Command::Info { file, reading, json } => look::info(&reading.load(&file)?, json),
-        Command::Show { file, reading, symbols } => look::show(&reading.load(&file)?, symbols),
+        Command::Show { file, reading, symbols } => {
+            look::show(&reading.load(&file)?, symbols, &files::name_of(&file))
+        }
         Command::Convert { file, output, reading } => {
             output::spare_source("map", &file, &output)?;
             let target = Target::new(&output, reading.key_file.as_deref())?;

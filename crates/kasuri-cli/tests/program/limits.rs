@@ -102,3 +102,11 @@ fn maps_past_the_limits_are_refused() {
         refuses("map info -", map, words);
     }
 }
+
+#[test]
+fn chunks_too_far_apart_to_show_are_refused_by_name() {
+    let rows = format!("<row>{}</row>", "#".repeat(16)).repeat(16);
+    let chunks = [0, 1 << 20].map(|x| format!("<chunk x='{x}' y='0'>{rows}</chunk>")).concat();
+    let map = format!("<dungeon version='1'><chunks>{chunks}</chunks></dungeon>");
+    refuses("map show -", map, "standard input: a size of 16777232×16 is past the limit");
+}
