@@ -9,6 +9,7 @@ mod pairs;
 mod progress;
 mod query;
 mod scene;
+mod search;
 mod shapes;
 mod slide;
 mod svg;

@@ -2,7 +2,7 @@
 
 use anyhow::{Context, Result, anyhow, bail, ensure};
 use kasuri::tiles::{Tile, TileMap};
-use kasuri::{Mover, Shape, Vec2};
+use kasuri::{Mover, Point, Shape, Vec2};
 
 use crate::json::{Object, Value};
 
@@ -19,7 +19,7 @@ pub fn offset(question: &Object<'_>, shape: Shape) -> Result<Vec2> {
     map.set_absent(Tile::WALL)?;
     question.required("map", |rows| carve(&mut map, &rows.list(Value::text)?, origin))?;
 
-    let motion = question.required("motion", Value::vector)?;
+    let motion = question.required("motion", read_motion)?;
     let frames = question.optional("frames", |frames| frames.whole(0..=MOST_FRAMES))?.unwrap_or(1);
     let mut mover = Mover::new(shape, Vec2::ZERO).context("\"a\"")?;
     mover.set_nudge(question.optional("nudge", Value::number)?.unwrap_or(0.0))?;
@@ -32,6 +32,13 @@ pub fn offset(question: &Object<'_>, shape: Shape) -> Result<Vec2> {
         }
     }
     Ok(mover.position())
+}
+
+/// A mover answers a motion far past the limit by staying where it is.
+fn read_motion(motion: Value<'_>) -> Result<[f32; 2]> {
+    let motion = motion.vector()?;
+    Shape::from(Point::new(motion)).validate()?;
+    Ok(motion)
 }
 
 fn read_cell(cell: Value<'_>) -> Result<[i32; 2]> {

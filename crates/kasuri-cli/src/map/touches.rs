@@ -4,19 +4,19 @@ use std::collections::BTreeSet;
 use std::io::{self, Write};
 use std::path::Path;
 
-use anyhow::Result;
+use anyhow::{Context, Result};
 use kasuri::tiles::{Cell, TileMap, Wall};
-use kasuri::{Collider, Mask, Pair, Shape};
+use kasuri::{Collider, Mask, Shape};
 use kasuri_maps::{Dungeon, Object, Role};
 use serde::Serialize;
 
 use crate::wording::{counted, touch};
-use crate::{files, output, pairs, svg};
+use crate::{files, output, search, svg};
 
 /// Objects go by their places in the map's list.
 #[derive(Serialize)]
 struct Touches {
-    pairs: Vec<[u32; 2]>,
+    pairs: Vec<search::Pair>,
     walls: Vec<WallTouch>,
     names: Vec<String>,
 }
@@ -46,10 +46,8 @@ fn parts(dungeon: &Dungeon, of_walls: bool) -> Vec<(usize, &Shape)> {
 
 fn find(dungeon: &Dungeon, map: &TileMap) -> Result<Touches> {
     let (own, of_walls) = (parts(dungeon, false), parts(dungeon, true));
-    let found = pairs::among(&own, |(_, shape)| Collider::new(*shape))?;
-    // Narrow numbers keep the most pairs small, and a map has far fewer than 2^32 objects.
-    let owners = |pair: Pair| [pair.a, pair.b].map(|part| own[part.index()].0 as u32);
-    let mut pairs: Vec<[u32; 2]> = found.into_iter().map(owners).collect();
+    let mut pairs = search::pairs(own.iter().map(|&(_, shape)| Collider::new(shape)))?;
+    pairs.iter_mut().flatten().for_each(|part| *part = own[*part as usize].0 as u32);
     pairs.retain(|[a, b]| a != b);
     pairs.sort_unstable();
     pairs.dedup();
@@ -71,9 +69,9 @@ fn find(dungeon: &Dungeon, map: &TileMap) -> Result<Touches> {
     })
 }
 
-pub fn list(dungeon: &Dungeon, json: bool, picture: Option<&Path>) -> Result<()> {
+pub fn list(dungeon: &Dungeon, name: &str, json: bool, picture: Option<&Path>) -> Result<()> {
     let map = dungeon.to_tile_map()?;
-    let touches = find(dungeon, &map)?;
+    let touches = find(dungeon, &map).with_context(|| name.to_owned())?;
     let objects =
         counted(dungeon.objects.iter().filter(|object| !is_wall(object)).count(), "object");
     let summary = match [touches.pairs.len(), touches.walls.len()] {

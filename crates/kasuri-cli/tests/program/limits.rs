@@ -1,9 +1,9 @@
 //! Input on either side of the limits.
 
-use std::fs::File;
+use std::fs::{self, File};
 
 use crate::folder::Folder;
-use crate::kasuri;
+use crate::{in_repository, kasuri};
 
 const POINT: &str = r#"{"shape":"point","at":[0,0]}"#;
 
@@ -46,6 +46,22 @@ fn a_pile_whose_masks_keep_it_apart_is_no_pile_up() {
     let bullets = POINT.replace('}', r#","layer":1,"mask":[]}"#).repeat(11_000);
     let outcome = kasuri(&["pairs", "-"], bullets + &POINT.replace('}', r#","mask":[1]}"#));
     assert_eq!(outcome.out.lines().next(), Some("HIT!! 11000 pairs touch among 11001 shapes"));
+}
+
+#[test]
+fn a_scene_that_is_searched_shape_by_shape_has_the_same_pairs() {
+    let strays: String =
+        (0..5000).map(|y| format!(r#",{{"shape":"point","at":[1e9,{y}]}}"#)).collect();
+    for file in ["samples/shooter.json", "crates/kasuri-cli/tests/cases/scene.json"] {
+        let scene = fs::read_to_string(in_repository(file)).unwrap();
+        let padded = format!("{}{strays}]", scene.trim_end().strip_suffix(']').unwrap());
+        let [at_once, shape_by_shape] = [scene, padded].map(|scene| {
+            let outcome = kasuri(&["pairs", "-"], scene);
+            outcome.out.lines().skip(1).map(String::from).collect::<Vec<_>>()
+        });
+        assert!(!at_once.is_empty());
+        assert_eq!(at_once, shape_by_shape, "{file}");
+    }
 }
 
 #[test]

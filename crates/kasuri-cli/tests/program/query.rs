@@ -71,6 +71,7 @@ fn a_slide_with_a_bad_map_or_body_is_answered_with_the_cause() {
         (good.replace("\"..\"]", "\".?\"]"), "row 1, column 1"),
         (good.replace(":8", ":0"), "tile"),
         (good.replace("\"point\"", concave), "convex"),
+        (good.replace("[1,0]", "[3e38,0]"), "x is 3e38, beyond the limit"),
         (good.replace("\"motion\"", "\"frames\":-1,\"motion\""), "frames"),
     ];
     for (line, words) in cases {
