@@ -33,7 +33,7 @@ const MOST_LINE_BYTES: usize = 16 << 20;
 
 #[derive(Serialize)]
 #[serde(untagged)]
-enum Answer {
+pub enum Answer {
     Verdict { hit: bool },
     Gap { distance: f32, point_a: [f32; 2], point_b: [f32; 2] },
     Contact { hit: bool, depth: f32, normal: [f32; 2], point: [f32; 2] },
@@ -91,7 +91,7 @@ fn is_too_long(line: &[u8]) -> bool {
     text.len() > MOST_LINE_BYTES
 }
 
-fn answer_line(line: &[u8], number: usize) -> Result<Answer> {
+pub fn answer_line(line: &[u8], number: usize) -> Result<Answer> {
     ensure!(
         !is_too_long(line),
         "line {number}: longer than the limit of {} MiB",

@@ -13,15 +13,18 @@
 //! let dungeon = Dungeon::from_bytes(xml)?;
 //!
 //! let walls = dungeon.to_tile_map()?;
-//! let start = dungeon.object("start").unwrap().position();
+//! let start = dungeon.find_object("start").unwrap().position();
 //! let mut hero = Mover::new(Circle::new([0.0, 0.0], 6.0), start)?;
 //! assert!(hero.slide(&walls, [3.0, 0.0]).touches().is_empty());
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
 mod check;
+mod detect;
 mod error;
 mod export;
+mod figures;
+#[doc(hidden)]
 pub mod files;
 mod format;
 mod generate;
@@ -35,6 +38,7 @@ mod save;
 mod seal;
 mod sets;
 mod text;
+mod values;
 mod xml;
 
 pub use check::Problem;

@@ -3,6 +3,7 @@
 use std::path::Path;
 use std::{fmt, io};
 
+use crate::detect::Contents;
 use crate::error::{Error, ErrorKind, Result};
 use crate::format::Format;
 use crate::import::{self, Choices, EditorTile, Rule, TileMapper};
@@ -10,7 +11,7 @@ use crate::model::{Dungeon, TileDef};
 use crate::seal::{self, Key};
 use crate::{files, limits, rows, text, xml};
 
-type Reader<'a> = dyn Fn(&Path) -> io::Result<Vec<u8>> + 'a;
+type Reader<'a> = dyn Fn(&Path) -> io::Result<Vec<u8>> + Send + Sync + 'a;
 
 /// Loads maps that need more than [`Dungeon::load`] knows: a key, rules for an editor's walls, or the
 /// game's own way to read files. A setting that a format has no use for is ignored.
@@ -61,13 +62,16 @@ impl<'a> Loader<'a> {
     ///
     /// A kind is flipped with its tile, and then gets another symbol. A tile object keeps its own
     /// shapes, and only takes the layers that the kind blocks.
-    pub fn tiles(self, kind_of: impl Fn(&EditorTile<'_>) -> Option<TileDef> + 'a) -> Self {
+    pub fn tiles(
+        self,
+        kind_of: impl Fn(&EditorTile<'_>) -> Option<TileDef> + Send + Sync + 'a,
+    ) -> Self {
         Self { mapper: Some(Box::new(kind_of)), ..self }
     }
 
     /// Reads all files through the game's own function, as from an archive. It is given the map's
     /// path, and those of tilesets, templates and levels as they lie from there, with no needless `..`.
-    pub fn reader(self, read: impl Fn(&Path) -> io::Result<Vec<u8>> + 'a) -> Self {
+    pub fn reader(self, read: impl Fn(&Path) -> io::Result<Vec<u8>> + Send + Sync + 'a) -> Self {
         Self { reader: Some(Box::new(read)), ..self }
     }
 
@@ -129,20 +133,16 @@ impl<'a> Loader<'a> {
             }
             self.with_text(&self.read(other)?, |text| Ok(text.to_owned()))
         };
-        let format = Format::of_text(text)?;
-        let dungeon = match format {
-            Format::Xml => xml::read(text),
-            Format::MovingAi => import::moving_ai::read(text),
-            Format::Tmx | Format::TiledJson | Format::Ldtk => {
+        let contents = Contents::of(text)?;
+        let format = contents.format();
+        let dungeon = match contents {
+            Contents::Xml => xml::read(text),
+            Contents::MovingAi => import::moving_ai::read(text),
+            Contents::Editor(map) => {
                 let (level, mapper) = (self.level.as_deref(), self.mapper.as_deref());
-                import::read(
-                    format,
-                    text,
-                    path,
-                    &Choices { rules: &self.rules, level, mapper, read: &read },
-                )
+                import::read(map, path, &Choices { rules: &self.rules, level, mapper, read: &read })
             }
-            Format::Rows | Format::Sealed => match Format::of_path(path) {
+            Contents::Rows => match Format::of_path(path) {
                 Some(named @ (Format::Tmx | Format::TiledJson | Format::Ldtk)) => {
                     Err(Error::invalid(format!("it does not start as {named} does"))
                         .at(text, text.len() - text.trim_start().len()))

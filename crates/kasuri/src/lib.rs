@@ -35,7 +35,7 @@
 //! |---|---|
 //! | `mint` | conversions between [`Vec2`] and mint's vectors and points |
 //! | `parallel` | the `par_` calls, which give the same results on all threads of the current rayon pool |
-//! | `serde` | storing and restoring shapes, a [`World`], a [`Mover`], a bullet pool or a ledger |
+//! | `serde` | storing and restoring a [`World`], a [tile map](tiles::TileMap), a [`Mover`] and all else that has state, and shapes, vectors and ids |
 //! | `inspect` | a view of the insides, for tests and demos; it may change in any release |
 
 mod active;
@@ -46,6 +46,7 @@ mod layer;
 mod math;
 mod memory;
 mod mover;
+mod origin;
 #[cfg(feature = "parallel")]
 mod parallel;
 mod quadtree;
@@ -58,11 +59,12 @@ pub mod tiles;
 mod version;
 mod world;
 
-pub use active::{ActiveChunks, shift_origin};
+pub use active::ActiveChunks;
 pub use error::{Error, MAX_COORDINATE};
 pub use layer::{Layer, Mask};
 pub use math::{Pose, Rotation, Vec2, morton};
 pub use mover::{Moved, Mover, Obstacle, Response, Touch};
+pub use origin::shift_origin;
 #[cfg(feature = "parallel")]
 pub use parallel::{par_ask, par_slide};
 pub use quadtree::Quadtree;
@@ -84,6 +86,7 @@ pub use world::{Collider, Events, Filter, Handle, Hit, Nearest, Pair, World};
 #[doc = include_str!("../../../docs/bullets.md")]
 #[doc = include_str!("../../../docs/tiles.md")]
 #[doc = include_str!("../../../docs/mover.md")]
+#[doc = include_str!("../../../docs/saving.md")]
 #[doc = include_str!("../../../docs/threads.md")]
 #[doc = concat!("```\n", include_str!("../examples/shooter.rs"), "```")]
 struct Manual;

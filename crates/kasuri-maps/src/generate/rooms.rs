@@ -9,8 +9,7 @@ use super::{
     Endless, MOST_WIDTH, add_start_and_exit, blank, check_corridor_width, check_size, require,
 };
 use crate::error::Result;
-use crate::model::{Dungeon, Room};
-use crate::rows::DEFAULT_TILE_SIZE;
+use crate::model::{DEFAULT_TILE_SIZE, Dungeon, Room};
 
 /// Generates rooms that are joined by corridors.
 ///
@@ -69,7 +68,8 @@ impl Rooms {
     ///
     /// # Errors
     /// If the settings or the size are impossible, or past the [limits](crate::limits).
-    pub fn generate(&self, seed: u64, size: [u32; 2]) -> Result<Dungeon> {
+    pub fn generate(&self, seed: u64, size: impl Into<[u32; 2]>) -> Result<Dungeon> {
+        let size = size.into();
         let (measures, mut dungeon) = (self.measures()?, blank(self.tile_size)?);
         check_size(size, "a least room size", *self.room_size.start())?;
         let land = Rect::new([0, 0], size.map(i64::from));

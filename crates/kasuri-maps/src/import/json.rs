@@ -12,7 +12,7 @@ use crate::xml::Tag;
 
 /// A value that is known to be valid, in its file.
 #[derive(Clone, Copy)]
-pub(crate) struct Json<'a> {
+pub(super) struct Json<'a> {
     source: &'a str,
     text: &'a str,
 }
@@ -24,28 +24,17 @@ pub(crate) struct Members<'a> {
 }
 
 impl<'a> Json<'a> {
-    pub(crate) fn parse(source: &'a str) -> Result<Self> {
-        let value: &RawValue = serde_json::from_str(source).map_err(|error| {
-            let message = error.to_string();
-            let cause = message.rsplit_once(" at line ").map_or(&message[..], |(cause, _)| cause);
-            let line: usize = source
-                .split_inclusive('\n')
-                .take(error.line().saturating_sub(1))
-                .map(str::len)
-                .sum();
-            Error::invalid(format!("not valid JSON: {cause}"))
-                .at(source, line + error.column().saturating_sub(1))
-        })?;
-        check_limits(source)?;
-        Ok(Self { source, text: value.get() })
-    }
-
     fn offset(self) -> usize {
         self.text.as_ptr().addr() - self.source.as_ptr().addr()
     }
 
+    /// Places an error here, unless it has a place.
+    pub(super) fn place(self, error: Error) -> Error {
+        error.at(self.source, self.offset())
+    }
+
     pub(super) fn error(self, message: impl Into<String>) -> Error {
-        Error::invalid(message).at(self.source, self.offset())
+        self.place(Error::invalid(message))
     }
 
     fn unexpected(self, expected: &str) -> Error {
@@ -66,21 +55,22 @@ impl<'a> Json<'a> {
         serde_json::from_str(self.text).unwrap_or_else(|_| self.text.to_owned())
     }
 
-    /// The same, but on one line.
+    /// The same with no white space between values. Parsing it instead would let features of
+    /// `serde_json`, which any crate of the game can turn on, change the order and the digits.
     pub(super) fn brief(self) -> String {
-        let value = self
-            .text
-            .starts_with(['{', '['])
-            .then(|| serde_json::from_str(self.text).ok())
-            .flatten();
-        value.map_or_else(|| self.text(), |value: serde_json::Value| value.to_string())
+        if self.text.starts_with('"') {
+            return self.text();
+        }
+        let kept = letters(self.text)
+            .filter(|&(_, letter, is_quoted)| is_quoted || !letter.is_whitespace());
+        kept.map(|(_, letter, _)| letter).collect()
     }
 
     pub(super) fn read<T: serde::de::DeserializeOwned>(self, expected: &str) -> Result<T> {
         serde_json::from_str(self.text).map_err(|_| self.unexpected(expected))
     }
 
-    pub(crate) fn members(self) -> Result<Members<'a>> {
+    pub(super) fn members(self) -> Result<Members<'a>> {
         let all = serde_json::from_str(self.text).map_err(|_| self.unexpected("an object"))?;
         Ok(Members { whole: self, all })
     }
@@ -98,7 +88,17 @@ impl<'a> Json<'a> {
 }
 
 impl<'a> Members<'a> {
-    pub(crate) fn get(&self, key: &str) -> Option<Json<'a>> {
+    /// Those of a whole file, which must be valid and within the limits.
+    pub(crate) fn parse(source: &'a str) -> Result<Self> {
+        let whole = Json { source, text: source.trim() };
+        let all = serde_json::from_str(source).map_err(|error| {
+            if error.is_data() { whole.unexpected("an object") } else { malformed(source, &error) }
+        })?;
+        check_limits(source)?;
+        Ok(Self { whole, all })
+    }
+
+    pub(super) fn get(&self, key: &str) -> Option<Json<'a>> {
         self.all
             .get(key)
             .map(|value| Json { text: value.get(), ..self.whole })
@@ -137,12 +137,17 @@ impl<'a> Members<'a> {
         Ok(list)
     }
 
-    /// Its plain members as the attributes of an element, since Tiled names both alike.
+    /// Its members as the attributes of an element, since Tiled names both alike.
     pub(super) fn tag(&self, name: &'static str) -> Tag<'a> {
-        let plain =
-            self.all().filter(|(key, value)| *key != "data" && !value.text.starts_with(['{', '[']));
-        let attributes = plain.map(|(key, value)| (key.to_owned(), value.text())).collect();
-        Tag::new(self.whole.source, self.whole.offset(), name, attributes)
+        // Only an error shows what can be long.
+        let short = |value: Json<'_>| match value.text.chars().next() {
+            Some('{') => "{…}".into(),
+            Some('[') => "[…]".into(),
+            _ => value.text(),
+        };
+        let members = self.all().filter(|(key, _)| *key != "data");
+        let attributes = members.map(|(key, value)| (key.to_owned(), short(value))).collect();
+        Tag::new(self.whole.source, self.whole.offset(), name, attributes).in_json()
     }
 }
 
@@ -166,22 +171,35 @@ impl<'a, F: FnMut(&'a RawValue) -> bool> Visitor<'a> for Each<F> {
     }
 }
 
+fn malformed(source: &str, error: &serde_json::Error) -> Error {
+    let message = error.to_string();
+    let cause = message.rsplit_once(" at line ").map_or(&message[..], |(cause, _)| cause);
+    // Its columns count bytes, and ours characters.
+    let lines_before = source.split_inclusive('\n').take(error.line().saturating_sub(1));
+    let offset = lines_before.map(str::len).sum::<usize>() + error.column().saturating_sub(1);
+    Error::invalid(format!("not valid JSON: {cause}")).at(source, offset)
+}
+
+/// The characters of valid JSON, each with its offset and with whether a string is open after it.
+fn letters(text: &str) -> impl Iterator<Item = (usize, char, bool)> {
+    let (mut is_quoted, mut is_escaped) = (false, false);
+    text.char_indices().map(move |(offset, letter)| {
+        is_quoted ^= letter == '"' && !is_escaped;
+        is_escaped = letter == '\\' && !is_escaped;
+        (offset, letter, is_quoted)
+    })
+}
+
 /// For valid JSON. An object or an array counts as an element, and so do a few members.
 fn check_limits(source: &str) -> Result<()> {
     const MEMBERS_PER_ELEMENT: usize = 8;
-    let (mut depth, mut weight, mut is_in_string, mut is_escaped) = (0, 0, false, false);
-    for (offset, byte) in source.bytes().enumerate() {
-        match byte {
-            _ if std::mem::take(&mut is_escaped) => {}
-            b'\\' => is_escaped = true,
-            b'"' => is_in_string = !is_in_string,
-            _ if is_in_string => {}
-            b':' => weight += 1,
-            b'}' | b']' => depth -= 1,
-            b'{' | b'[' if depth == MAX_NESTING => {
-                return Err(limits::too_deep().at(source, offset));
-            }
-            b'{' | b'[' => (depth, weight) = (depth + 1, weight + MEMBERS_PER_ELEMENT),
+    let (mut depth, mut weight) = (0, 0);
+    for (offset, letter, _) in letters(source).filter(|&(_, _, is_quoted)| !is_quoted) {
+        match letter {
+            ':' => weight += 1,
+            '}' | ']' => depth -= 1,
+            '{' | '[' if depth == MAX_NESTING => return Err(limits::too_deep().at(source, offset)),
+            '{' | '[' => (depth, weight) = (depth + 1, weight + MEMBERS_PER_ELEMENT),
             _ => {}
         }
     }

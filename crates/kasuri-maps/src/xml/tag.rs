@@ -1,6 +1,4 @@
-//! The start of an element, and reading its attributes.
-
-use std::str::FromStr;
+//! The start of an element, and reading its attributes. A JSON object can stand for one.
 
 use super::escape;
 use crate::error::{Error, Quoted, Result};
@@ -12,6 +10,8 @@ pub(crate) struct Tag<'a> {
     pub(crate) offset: usize,
     name: &'a str,
     attributes: Vec<(String, String)>,
+    /// Errors use the file's own notation.
+    is_json: bool,
 }
 
 impl<'a> Tag<'a> {
@@ -21,7 +21,11 @@ impl<'a> Tag<'a> {
         name: &'a str,
         attributes: Vec<(String, String)>,
     ) -> Self {
-        Self { source, offset, name, attributes }
+        Self { source, offset, name, attributes, is_json: false }
+    }
+
+    pub(crate) fn in_json(self) -> Self {
+        Self { is_json: true, ..self }
     }
 
     pub(crate) fn name(&self) -> &'a str {
@@ -60,11 +64,11 @@ impl<'a> Tag<'a> {
     ) -> Result<Option<T>> {
         let Some(text) = self.take(name) else { return Ok(None) };
         let fault = || {
-            self.error(format!(
-                "{name} of <{}> is {}, but must be {what}",
-                self.name,
-                Quoted(&text)
-            ))
+            let subject = match self.is_json {
+                true => format!("\"{name}\" of the {}", self.name),
+                false => format!("{name} of <{}>", self.name),
+            };
+            self.error(format!("{subject} is {}, but must be {what}", Quoted(&text)))
         };
         read(text.trim()).ok_or_else(fault).map(Some)
     }
@@ -77,7 +81,10 @@ impl<'a> Tag<'a> {
     ) -> Result<T> {
         let value = self.optional(name, what, read)?;
         value.ok_or_else(|| {
-            self.error(format!("<{}> needs the attribute {name}: {what}", self.name))
+            self.error(match self.is_json {
+                true => format!("the {} needs \"{name}\": {what}", self.name),
+                false => format!("<{}> needs the attribute {name}: {what}", self.name),
+            })
         })
     }
 
@@ -87,31 +94,4 @@ impl<'a> Tag<'a> {
         extras.attributes = std::mem::take(&mut self.attributes);
         extras
     }
-}
-
-pub(crate) fn parsed<T: FromStr>(text: &str) -> Option<T> {
-    text.parse().ok()
-}
-
-/// Scripts write a whole number as `12.0` too.
-pub(crate) fn whole<T: FromStr>(text: &str) -> Option<T> {
-    let (digits, fraction) = text.split_once('.').unwrap_or((text, ""));
-    parsed(digits).filter(|_| fraction.bytes().all(|digit| digit == b'0'))
-}
-
-/// Words between spaces or commas.
-pub(crate) fn words(text: &str) -> impl Iterator<Item = &str> {
-    text.split(|letter: char| letter == ',' || letter.is_whitespace())
-        .filter(|word| !word.is_empty())
-}
-
-/// Numbers in groups of `COUNT`.
-pub(crate) fn groups<T: FromStr + Copy, const COUNT: usize>(text: &str) -> Option<Vec<[T; COUNT]>> {
-    let numbers: Vec<T> = words(text).map(parsed).collect::<Option<_>>()?;
-    let (groups, rest) = numbers.as_chunks();
-    rest.is_empty().then(|| groups.to_vec())
-}
-
-pub(crate) fn pair<T: FromStr + Copy>(text: &str) -> Option<[T; 2]> {
-    groups(text).filter(|pairs| pairs.len() == 1).map(|pairs| pairs[0])
 }

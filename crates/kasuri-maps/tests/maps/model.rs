@@ -5,6 +5,13 @@ use kasuri_maps::{Area, Dungeon, ErrorKind, Form, Role, TileDef};
 use crate::draw::{self, seeded};
 use crate::load;
 
+// A game loads its maps on another thread.
+const _: () = {
+    const fn is_shared<T: Send + Sync + 'static>() {}
+    is_shared::<(Dungeon, kasuri_maps::Loader<'static>, kasuri_maps::Endless, kasuri_maps::Error)>(
+    );
+};
+
 #[test]
 fn the_walls_have_every_tile_and_every_wall_shape() {
     let mut rng = seeded(50);
@@ -81,4 +88,10 @@ fn a_chunk_is_kept_until_it_is_removed() {
     );
     assert!(edits.remove_chunk([-1, 1]) && edits.chunks().is_empty());
     assert_eq!(load(edits.to_xml().unwrap()), edits);
+}
+
+#[test]
+fn an_areas_bounds_run_from_its_first_corner_to_its_last() {
+    let bounds = Dungeon::chunked([8.0, 4.0]).unwrap().bounds_of(Area::new([-2, 1], [3, 2]));
+    assert_eq!([bounds.min, bounds.max].map(|at| at.to_array()), [[-16.0, 4.0], [8.0, 12.0]]);
 }

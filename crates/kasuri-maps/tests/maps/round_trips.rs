@@ -64,11 +64,11 @@ fn the_stored_files_of_version_1_open_whole() {
     assert!(forms.eq(expected));
     assert_eq!(
         (dungeon.get([-1, 4]), dungeon.outside()),
-        (dungeon.tile("water").unwrap(), Dungeon::FLOOR)
+        (dungeon.find_tile("water").unwrap(), Dungeon::FLOOR)
     );
     assert_eq!(dungeon.properties["odd"], "a\u{1}\n<b> _x0001_");
-    assert_eq!(dungeon.object("start").unwrap().position(), Vec2::new(-8.0, 28.0));
-    assert_eq!(dungeon.object("all").unwrap().shapes.len(), 11);
+    assert_eq!(dungeon.find_object("start").unwrap().position(), Vec2::new(-8.0, 28.0));
+    assert_eq!(dungeon.find_object("all").unwrap().shapes.len(), 11);
 
     let sealed = Loader::new()
         .key(&Key::load(path("key-1.txt")).unwrap())
@@ -194,4 +194,23 @@ fn extras_stay_with_their_shape_and_never_spoil_a_file() {
     let crowded =
         load(format!("<dungeon version='1'{attributes}><grid><row>.</row></grid></dungeon>"));
     assert_eq!(crowded.to_xml().unwrap_err().kind(), ErrorKind::TooLarge);
+}
+
+#[test]
+#[cfg(unix)]
+fn a_save_follows_links_and_keeps_permissions() {
+    use std::fs::{self, Permissions};
+    use std::os::unix::fs::{PermissionsExt, symlink};
+
+    let folder = tempfile::tempdir().unwrap();
+    let [first, second, map, circle] =
+        ["first", "second", "map", "circle"].map(|name| folder.path().join(name));
+    symlink("second", &first).and(symlink("map", &second)).and(symlink("circle", &circle)).unwrap();
+    load("#").save(&first).unwrap();
+    fs::set_permissions(&map, Permissions::from_mode(0o664)).unwrap();
+    load("#.").save(&first).unwrap();
+    assert!(first.is_symlink() && second.is_symlink());
+    assert_eq!(Dungeon::load(&map).unwrap(), load("#."));
+    assert_eq!(map.metadata().unwrap().permissions().mode() & 0o777, 0o664);
+    assert!(load("#").save(&circle).unwrap_err().to_string().ends_with("go in a circle"));
 }

@@ -1,7 +1,7 @@
 //! What counts as a wall, and what becomes of the rest.
 
 use kasuri::tiles::{Corner, Side};
-use kasuri::{Layer, Mask, Point};
+use kasuri::{Aabb, Layer, Mask, Point};
 use kasuri_maps::{Dungeon, EditorTile, ErrorKind, Form, Role, Rule, TileDef};
 
 use crate::{import, layer, loader, tmx};
@@ -108,9 +108,7 @@ fn the_caller_maps_tiles_to_kinds_which_flip_with_them() {
         assert_eq!((tile.layer, tile.tileset), ("collision", "art"));
         match (tile.id, tile.class) {
             (0, _) => Some(TileDef::new('.', Form::Floor)),
-            (_, "pit") => {
-                Some(TileDef::new('~', Form::Full).named("pit").blocking(Layer::default()))
-            }
+            (_, "pit") => Some(TileDef::new('~', Form::Full).name("pit").blocks(Layer::default())),
             (4, _) => Some(TileDef::new('/', Form::Half(Corner::MaxXMaxY))),
             (5, _) => Some(TileDef::new('-', Form::OneWay(Side::MinY))),
             _ => None,
@@ -131,14 +129,14 @@ fn the_caller_maps_tiles_to_kinds_which_flip_with_them() {
             .objects
             .iter()
             .map(|object| object.role)
-            .eq([Role::Other, Role::Wall(dungeon.tile("pit").unwrap())])
+            .eq([Role::Other, Role::Wall(dungeon.find_tile("pit").unwrap())])
     );
 }
 
 #[test]
 fn all_that_layers_put_in_one_cell_blocks() {
     let kind_of = |tile: &EditorTile<'_>| match tile.id {
-        0 | 1 => Some(TileDef::new('~', Form::Full).blocking(Mask::from_bits(1 << tile.id))),
+        0 | 1 => Some(TileDef::new('~', Form::Full).blocks(Mask::from_bits(1 << tile.id))),
         _ => None,
     };
     let map =
@@ -148,7 +146,9 @@ fn all_that_layers_put_in_one_cell_blocks() {
         loader(&rules, &[]).tiles(kind_of).load_bytes(map, "").unwrap().to_tile_map().unwrap();
     let blocked = |at: [f32; 2]| {
         (0..3)
-            .map(|layer| walls.overlap(Point::new(at), Mask::from_bits(1 << layer)).is_some())
+            .map(|layer| {
+                walls.first_overlapping(Point::new(at), Mask::from_bits(1 << layer)).is_some()
+            })
             .collect::<Vec<_>>()
     };
     let expected = [
@@ -234,4 +234,19 @@ fn an_object_that_cannot_be_used_is_reported_and_kept() {
         assert!(warning.starts_with(&format!("layer \"collision\": {words}")), "{warning}");
     }
     assert_eq!(Dungeon::from_bytes(dungeon.to_xml().unwrap()).unwrap(), dungeon);
+}
+
+#[test]
+fn a_class_or_a_property_on_a_tiles_solid_shapes_leaves_out_its_sensors() {
+    let tiles = format!(
+        "<tileset tilewidth='16' tileheight='16'><tile id='0'><objectgroup>
+        <object type='post' width='4' height='4'>{SOLID}</object><object type='sensor' width='12' height='12'/>
+        </objectgroup></tile></tileset>"
+    );
+    let map = tmx(&(tiles + &layer("", &[1])));
+    for rule in ["class:post", "property:solid"] {
+        let walls = import(&map, &[rule], &[]).unwrap().to_tile_map().unwrap();
+        assert_eq!(walls.cell_shapes([0, 0]), [Aabb::new([0.0; 2], [4.0; 2]).into()]);
+        assert!(import(&map, &[], &[]).unwrap_err().to_string().contains(rule));
+    }
 }

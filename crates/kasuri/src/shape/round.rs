@@ -27,12 +27,19 @@ impl Point {
 
     /// The point turned about the origin and then moved.
     #[inline]
+    #[must_use]
     pub fn placed(&self, pose: Pose) -> Self {
         Self { at: pose.apply(self.at) }
     }
 }
 
 /// Everything within `radius` of a centre.
+///
+/// ```
+/// use kasuri::{Circle, Point, overlaps};
+///
+/// assert!(overlaps(Circle::new([0.0, 0.0], 5.0), Point::new([3.0, 4.0]))); // on the rim
+/// ```
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[repr(C)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
@@ -58,6 +65,7 @@ impl Circle {
 
     /// The circle turned about the origin and then moved.
     #[inline]
+    #[must_use]
     pub fn placed(&self, pose: Pose) -> Self {
         Self { center: pose.apply(self.center), radius: self.radius }
     }
@@ -105,12 +113,20 @@ impl Segment {
 
     /// The segment turned about the origin and then moved.
     #[inline]
+    #[must_use]
     pub fn placed(&self, pose: Pose) -> Self {
         Self { a: pose.apply(self.a), b: pose.apply(self.b) }
     }
 }
 
 /// Everything within `radius` of a segment.
+///
+/// ```
+/// use kasuri::{Capsule, Segment, overlaps};
+///
+/// let needle = Capsule::new([0.0, 0.0], [20.0, 0.0], 2.0);
+/// assert!(overlaps(needle, Segment::new([22.0, -5.0], [22.0, 5.0])));
+/// ```
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[repr(C)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
@@ -138,6 +154,7 @@ impl Capsule {
 
     /// The capsule turned about the origin and then moved.
     #[inline]
+    #[must_use]
     pub fn placed(&self, pose: Pose) -> Self {
         Self { a: pose.apply(self.a), b: pose.apply(self.b), radius: self.radius }
     }

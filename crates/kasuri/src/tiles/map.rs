@@ -25,6 +25,16 @@ const MOST_OVERHANG: f32 = 16.0;
 ///
 /// The edge at which column or row `i` starts is `i * tile_size`, rounded once to `f32`. A position
 /// on an edge is in the later cell, but touches both.
+///
+/// ```
+/// use kasuri::Mask;
+/// use kasuri::tiles::{Tile, TileMap};
+///
+/// let mut map = TileMap::new([16.0, 16.0])?;
+/// map.set(map.cell_at([40.0, 8.0]), Tile::WALL)?;
+/// assert!(!map.line_of_sight([8.0, 8.0], [90.0, 8.0], Mask::ALL));
+/// # Ok::<(), kasuri::Error>(())
+/// ```
 #[derive(Clone)]
 pub struct TileMap {
     pub(super) grid: Grid,
@@ -97,7 +107,7 @@ impl TileMap {
     }
 
     #[inline]
-    fn kind(&self, tile: Tile) -> Result<&TileKind, Error> {
+    pub(super) fn kind(&self, tile: Tile) -> Result<&TileKind, Error> {
         self.kinds
             .get(usize::from(tile.number()))
             .ok_or(Error::NoSuchTile { number: tile.number() })
@@ -156,8 +166,8 @@ impl TileMap {
 
     /// The tiles of a chunk, row by row, if it is stored.
     #[inline]
-    pub fn chunk(&self, chunk: impl Into<[i32; 2]>) -> Option<&[Tile; Chunk::AREA]> {
-        self.chunks.stored(Chunk::of(chunk)).map(Block::tiles)
+    pub fn chunk(&self, chunk: impl Into<Chunk>) -> Option<&[Tile; Chunk::AREA]> {
+        self.chunks.stored(chunk.into()).map(Block::tiles)
     }
 
     /// Replaces all tiles of a chunk, row by row.
@@ -166,10 +176,10 @@ impl TileMap {
     /// If a tile is not defined, or the chunk's cells have no 32-bit coordinates.
     pub fn set_chunk(
         &mut self,
-        chunk: impl Into<[i32; 2]>,
+        chunk: impl Into<Chunk>,
         tiles: &[Tile; Chunk::AREA],
     ) -> Result<(), Error> {
-        let chunk = checked(Chunk::of(chunk))?;
+        let chunk = chunk.into().checked()?;
         for (index, &tile) in tiles.iter().enumerate() {
             self.kind(tile).map_err(|error| error.in_list("cell", index))?;
         }
@@ -180,8 +190,8 @@ impl TileMap {
     }
 
     /// Makes a chunk absent, and returns its tiles if it was stored.
-    pub fn remove_chunk(&mut self, chunk: impl Into<[i32; 2]>) -> Option<[Tile; Chunk::AREA]> {
-        self.chunks.remove(Chunk::of(chunk))
+    pub fn remove_chunk(&mut self, chunk: impl Into<Chunk>) -> Option<[Tile; Chunk::AREA]> {
+        self.chunks.remove(chunk.into())
     }
 
     /// The chunks that are stored, in order. This allocates.
@@ -205,10 +215,16 @@ impl TileMap {
         self.grid.bounds(cell, cell)
     }
 
+    /// The position of a cell's middle.
+    #[inline]
+    pub fn center_of(&self, cell: impl Into<[i32; 2]>) -> Vec2 {
+        self.cell_bounds(cell).center()
+    }
+
     /// Where a chunk is.
     #[inline]
-    pub fn chunk_bounds(&self, chunk: impl Into<[i32; 2]>) -> Aabb {
-        let chunk = Chunk::of(chunk);
+    pub fn chunk_bounds(&self, chunk: impl Into<Chunk>) -> Aabb {
+        let chunk = chunk.into();
         self.grid.bounds(chunk.cell(0), chunk.cell(Chunk::AREA - 1))
     }
 
@@ -272,7 +288,7 @@ impl TileMap {
 
     /// Where a chunk's least corner now is, unless it cannot be the origin.
     pub(crate) fn corner_of(&self, chunk: Chunk) -> Result<Vec2, Error> {
-        Ok(self.chunk_bounds(checked(chunk)?).min)
+        Ok(self.chunk_bounds(chunk.checked()?).min)
     }
 
     /// For a chunk that has a [corner](Self::corner_of).
@@ -280,15 +296,6 @@ impl TileMap {
         self.grid = self.grid.with_origin(chunk);
         self.free.follow_origin(&self.grid);
     }
-}
-
-fn checked(chunk: Chunk) -> Result<Chunk, Error> {
-    let in_range =
-        [chunk.x, chunk.y].iter().all(|at| (Chunk::RANGE[0]..=Chunk::RANGE[1]).contains(at));
-    in_range.then_some(chunk).ok_or(Error::Unsuitable {
-        what: "a chunk's coordinates",
-        must_be: "from -2^27 to 2^27 - 1",
-    })
 }
 
 impl fmt::Debug for TileMap {

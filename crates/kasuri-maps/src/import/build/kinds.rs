@@ -6,8 +6,7 @@ use kasuri::tiles::{Corner, Side, Tile};
 use kasuri::{Aabb, Mask, Polygon, Segment, Shape, Vec2};
 
 use crate::error::Result;
-use crate::export::figure_of;
-use crate::import::outline::{Affine, Xy};
+use crate::figures::{Affine, Xy, figure_of};
 use crate::model::{Dungeon, Form, TileDef};
 
 const CORNERS: [Corner; 4] =
@@ -159,14 +158,14 @@ impl Kinds {
         }
         let def = match [&low.form, &high.form] {
             [Form::Full, Form::Full] => {
-                Some(TileDef::new(' ', Form::Full).blocking(low.blocks | high.blocks))
+                Some(TileDef::new(' ', Form::Full).blocks(low.blocks | high.blocks))
             }
             [Form::OneWay(_), _] | [_, Form::OneWay(_)] => None,
             forms => {
                 let shapes = forms.map(|form| shapes_of(form, self.dungeon.tile_size())).concat();
                 spend(weight(&shapes))?;
                 (low.blocks == high.blocks)
-                    .then(|| TileDef::new(' ', Form::Shapes(shapes)).blocking(low.blocks))
+                    .then(|| TileDef::new(' ', Form::Shapes(shapes)).blocks(low.blocks))
             }
         };
         let tile = def.map(|def| self.tile(def)).transpose()?;
