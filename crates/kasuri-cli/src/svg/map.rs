@@ -40,12 +40,12 @@ pub fn draw_map(
     hits: &BTreeSet<usize>,
     heading: &str,
 ) -> io::Result<()> {
-    let canvas = canvas_for(dungeon, walls);
+    let canvas = canvas_for(dungeon);
     open(out, &canvas)?;
-    draw_cells(out, &canvas, dungeon, walls)?;
+    draw_cells(out, &canvas, dungeon)?;
     draw_tile_shapes(out, &canvas, dungeon, walls)?;
     draw_objects(out, &canvas, dungeon, hits)?;
-    let rooms = dungeon.rooms.iter().map(|room| (bounds_of(room.area, walls), room.name.as_str()));
+    let rooms = dungeon.rooms.iter().map(|room| (dungeon.bounds_of(room.area), room.name.as_str()));
     let objects =
         dungeon.objects.iter().filter_map(|object| Some((object.bounds()?, object.name.as_str())));
     let named = rooms.chain(objects).filter(|(_, name)| !name.is_empty());
@@ -55,18 +55,12 @@ pub fn draw_map(
     close(out, heading)
 }
 
-fn bounds_of(area: Area, walls: &TileMap) -> Aabb {
-    let end =
-        [area.x.saturating_add_unsigned(area.width), area.y.saturating_add_unsigned(area.height)];
-    Aabb::new(walls.cell_bounds([area.x, area.y]).min, walls.cell_bounds(end).min)
-}
-
-fn canvas_for(dungeon: &Dungeon, walls: &TileMap) -> Canvas {
+fn canvas_for(dungeon: &Dungeon) -> Canvas {
     let all = dungeon
         .objects
         .iter()
         .filter_map(Object::bounds)
-        .fold(bounds_of(dungeon.area(), walls), Aabb::union);
+        .fold(dungeon.bounds_of(dungeon.area()), Aabb::union);
     let (size, tile) = (all.size(), dungeon.tile_size());
     let tiles = f64::from((size.x / tile.x).max(size.y / tile.y));
     let [min, max] = [all.min, all.max].map(|corner| corner.to_array().map(f64::from));
@@ -92,12 +86,7 @@ fn is_shaped(def: &TileDef) -> bool {
 }
 
 /// Cells are drawn in whole numbers, run by run, over the outside tile.
-fn draw_cells(
-    out: &mut dyn Write,
-    canvas: &Canvas,
-    dungeon: &Dungeon,
-    walls: &TileMap,
-) -> io::Result<()> {
+fn draw_cells(out: &mut dyn Write, canvas: &Canvas, dungeon: &Dungeon) -> io::Result<()> {
     let (area, outside, mut paths) =
         (dungeon.area(), dungeon.outside(), BTreeMap::<Tile, Vec<String>>::new());
     for run in dungeon.runs().filter(|run| run.tile != outside) {
@@ -112,7 +101,7 @@ fn draw_cells(
     let def = |tile: Tile| &dungeon.tiles()[usize::from(tile.number())];
     let fill = |tile: Tile| if is_shaped(def(tile)) { FLOOR } else { color(tile, def(tile)) };
     let ([x, y], Vec2 { x: across, y: down }) =
-        (canvas.place(bounds_of(area, walls).min), dungeon.tile_size());
+        (canvas.place(dungeon.bounds_of(area).min), dungeon.tile_size());
     let (across, down, Area { width, height, .. }) =
         (canvas.length(across), canvas.length(down), area);
     // Sharp edges would drop whole rows of tiles that are smaller than a pixel.
