@@ -3,35 +3,35 @@
 use std::io::{self, Write};
 use std::path::Path;
 
-use anyhow::{Context, Result, ensure};
-use kasuri::{Collider, Pair, World};
+use anyhow::{Context, Result};
 use kasuri_maps::Format;
 
 use crate::map::{self, Reading};
 use crate::scene::{self, Item};
-use crate::{files, svg};
+use crate::wording::{counted, touch};
+use crate::{files, output, search, svg};
 
-/// This many pairs take about a gigabyte. 10,000 shapes on one spot stay just below it.
-const MOST_PAIRS: usize = 50_000_000;
 /// A file with one of these extensions is a map even if it is damaged.
 const NEVER_SCENES: [Format; 4] = [Format::Xml, Format::Sealed, Format::Tmx, Format::Ldtk];
 
 pub fn run(path: &Path, json: bool, picture: Option<&Path>, reading: &Reading) -> Result<()> {
-    let overwrites = picture.is_some_and(|picture| files::would_overwrite(path, picture));
-    ensure!(!overwrites, "--svg would overwrite the scene in {}", files::name_of(path));
-    let bytes = files::read_bytes(path)?;
+    if let Some(picture) = picture {
+        output::spare_source("scene", path, picture)?;
+        output::check_picture(picture)?;
+    }
+    let (bytes, name) = (files::read_bytes(path)?, files::name_of(path));
     if Format::of_bytes(&bytes).is_some()
         || Format::of_path(path).is_some_and(|format| NEVER_SCENES.contains(&format))
     {
-        return map::touches::list(&reading.load_bytes(&bytes, path)?, json, picture);
+        return map::touches::list(&reading.load_bytes(&bytes, path)?, &name, json, picture);
     }
-    let items = scene::parse(&files::decode(bytes, path)?).with_context(|| files::name_of(path))?;
-    let pairs = among(&items, Item::collider).with_context(|| files::name_of(path))?;
-    // Handles count up from 0, so they are the positions in the file.
-    let positions = pairs.iter().map(|pair| (pair.a.index(), pair.b.index()));
+    let items = scene::parse(&files::decode(bytes, path)?).context(name.clone())?;
+    reading.warn_of_unused(&name, None);
+    let pairs = search::pairs(items.iter().map(Item::collider)).context(name)?;
+    let positions = pairs.iter().map(|&[a, b]| (a as usize, b as usize));
     let summary = summary(pairs.len(), items.len());
     if let Some(picture) = picture {
-        files::save(picture, |out| svg::draw_scene(out, &items, positions.clone(), &summary))?;
+        output::save(picture, |out| svg::draw_scene(out, &items, positions.clone(), &summary))?;
     }
     files::print(|out| {
         if json {
@@ -42,47 +42,11 @@ pub fn run(path: &Path, json: bool, picture: Option<&Path>, reading: &Reading) -
     })
 }
 
-/// The handles' indexes are the places in the list.
-pub fn among<T>(items: &[T], collider: impl Fn(&T) -> Collider) -> Result<Vec<Pair>> {
-    refuse_pile_up(items, &collider)?;
-    find(items.iter().map(collider))
-}
-
-fn find(colliders: impl Iterator<Item = Collider>) -> Result<Vec<Pair>> {
-    let (mut world, mut pairs) = (World::new(), Vec::new());
-    for collider in colliders {
-        world.insert(collider)?;
-    }
-    world.pairs(&mut pairs);
-    ensure!(pairs.len() <= MOST_PAIRS, "more than {MOST_PAIRS} pairs touch, which is the limit");
-    Ok(pairs)
-}
-
-/// Searches ever larger, evenly spread parts of a scene, each with about twice the pairs of the
-/// one before. So far too many pairs are refused before they have taken all memory.
-fn refuse_pile_up<T>(items: &[T], collider: impl Fn(&T) -> Collider) -> Result<()> {
-    let spread =
-        |index: usize| (index as u64).wrapping_mul(0x9e37_79b9_7f4a_7c15) as f64 / u64::MAX as f64;
-    let mut share = (2.1 * MOST_PAIRS as f64).sqrt() / items.len() as f64;
-    while share < 0.9 {
-        find(
-            items
-                .iter()
-                .enumerate()
-                .filter(|&(index, _)| spread(index) < share)
-                .map(|(_, item)| collider(item)),
-        )?;
-        share *= std::f64::consts::SQRT_2;
-    }
-    Ok(())
-}
-
 fn summary(pairs: usize, shapes: usize) -> String {
-    let shapes = if shapes == 1 { "1 shape".into() } else { format!("{shapes} shapes") };
+    let shapes = counted(shapes, "shape");
     match pairs {
         0 => format!("not HIT: no pair touches among {shapes}"),
-        1 => format!("HIT!! 1 pair touches among {shapes}"),
-        _ => format!("HIT!! {pairs} pairs touch among {shapes}"),
+        _ => format!("HIT!! {} {} among {shapes}", counted(pairs, "pair"), touch(pairs)),
     }
 }
 

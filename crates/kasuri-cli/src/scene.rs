@@ -2,12 +2,14 @@
 
 use std::collections::HashMap;
 
-use anyhow::{Context, Result};
-use kasuri::{Collider, Layer, Mask, Shape};
+use anyhow::{Context, Result, ensure};
+use kasuri::{Collider, Layer, Mask, Shape, World};
 use serde_json::value::RawValue;
 
-use crate::json::{Value, syntax_error};
+use crate::json::{Elements, Value, syntax_error};
 use crate::shapes;
+
+const MOST_SHAPES: usize = World::MAX_COLLIDERS;
 
 pub struct Item {
     pub shape: Shape,
@@ -26,9 +28,9 @@ impl Item {
 
 pub fn parse(text: &str) -> Result<Vec<Item>> {
     let values: Result<Vec<&RawValue>, _> = if text.trim_start().starts_with('[') {
-        serde_json::from_str(text)
+        serde_json::from_str(text).map(|Elements::<MOST_SHAPES>(values)| values)
     } else {
-        serde_json::Deserializer::from_str(text).into_iter().collect()
+        serde_json::Deserializer::from_str(text).into_iter().take(MOST_SHAPES + 1).collect()
     };
     let read = |(index, value): (usize, &RawValue)| {
         read_item(Value(value)).with_context(|| {
@@ -37,6 +39,7 @@ pub fn parse(text: &str) -> Result<Vec<Item>> {
         })
     };
     let values = values.map_err(|error| syntax_error(&error, text, 1))?;
+    ensure!(values.len() <= MOST_SHAPES, "more shapes than the limit of {MOST_SHAPES}");
     let mut items = values.into_iter().enumerate().map(read).collect::<Result<Vec<Item>>>()?;
     make_names_unique(&mut items);
     Ok(items)
@@ -65,8 +68,15 @@ fn read_layer(value: Value<'_>) -> Result<Layer> {
 fn make_names_unique(items: &mut [Item]) {
     let mut uses: HashMap<&str, usize> = HashMap::new();
     items.iter().for_each(|item| *uses.entry(&item.name).or_default() += 1);
-    let unique: Vec<bool> =
-        items.iter().map(|item| item.is_named && uses[&item.name[..]] == 1).collect();
+    let is_anothers = |name: &str| {
+        name.rsplit_once(" #").is_some_and(|(stem, position)| {
+            let other = position.parse().ok().and_then(|index: usize| items.get(index));
+            other.is_some_and(|other| other.name == stem)
+        })
+    };
+    let is_unique =
+        |item: &Item| item.is_named && uses[&item.name[..]] == 1 && !is_anothers(&item.name);
+    let unique: Vec<bool> = items.iter().map(is_unique).collect();
     for (index, item) in items.iter_mut().enumerate().filter(|&(index, _)| !unique[index]) {
         item.name = format!("{} #{index}", item.name);
     }

@@ -4,19 +4,19 @@ use std::collections::BTreeSet;
 use std::io::{self, Write};
 use std::path::Path;
 
-use anyhow::Result;
+use anyhow::{Context, Result};
 use kasuri::tiles::{Cell, TileMap, Wall};
 use kasuri::{Collider, Mask, Shape};
 use kasuri_maps::{Dungeon, Object, Role};
 use serde::Serialize;
 
-use super::look::counted;
-use crate::{files, pairs, svg};
+use crate::wording::{counted, touch};
+use crate::{files, output, search, svg};
 
 /// Objects go by their places in the map's list.
 #[derive(Serialize)]
 struct Touches {
-    pairs: Vec<[usize; 2]>,
+    pairs: Vec<search::Pair>,
     walls: Vec<WallTouch>,
     names: Vec<String>,
 }
@@ -46,9 +46,8 @@ fn parts(dungeon: &Dungeon, of_walls: bool) -> Vec<(usize, &Shape)> {
 
 fn find(dungeon: &Dungeon, map: &TileMap) -> Result<Touches> {
     let (own, of_walls) = (parts(dungeon, false), parts(dungeon, true));
-    let found = pairs::among(&own, |(_, shape)| Collider::new(*shape))?;
-    let mut pairs: Vec<[usize; 2]> =
-        found.iter().map(|pair| [pair.a, pair.b].map(|part| own[part.index()].0)).collect();
+    let mut pairs = search::pairs(own.iter().map(|&(_, shape)| Collider::new(shape)))?;
+    pairs.iter_mut().flatten().for_each(|part| *part = own[*part as usize].0 as u32);
     pairs.retain(|[a, b]| a != b);
     pairs.sort_unstable();
     pairs.dedup();
@@ -70,18 +69,17 @@ fn find(dungeon: &Dungeon, map: &TileMap) -> Result<Touches> {
     })
 }
 
-pub fn list(dungeon: &Dungeon, json: bool, picture: Option<&Path>) -> Result<()> {
+pub fn list(dungeon: &Dungeon, name: &str, json: bool, picture: Option<&Path>) -> Result<()> {
     let map = dungeon.to_tile_map()?;
-    let touches = find(dungeon, &map)?;
+    let touches = find(dungeon, &map).with_context(|| name.to_owned())?;
     let objects =
-        counted(dungeon.objects.iter().filter(|object| !is_wall(object)).count() as u64, "object");
-    let touch = |count: usize| if count == 1 { "touches" } else { "touch" };
+        counted(dungeon.objects.iter().filter(|object| !is_wall(object)).count(), "object");
     let summary = match [touches.pairs.len(), touches.walls.len()] {
         [0, 0] => format!("not HIT: among {objects}, none touches another or a wall"),
         [pairs, walls] => {
             format!(
                 "HIT!! among {objects}, {} {} and {walls} {} a wall",
-                counted(pairs as u64, "pair"),
+                counted(pairs, "pair"),
                 touch(pairs),
                 touch(walls)
             )
@@ -92,13 +90,15 @@ pub fn list(dungeon: &Dungeon, json: bool, picture: Option<&Path>) -> Result<()>
             .pairs
             .iter()
             .flatten()
-            .copied()
+            .map(|&object| object as usize)
             .chain(touches.walls.iter().map(|touch| touch.object))
             .collect();
-        files::save(picture, |out| svg::draw_map(out, dungeon, &map, &hits, &summary))?;
+        output::save(picture, |out| svg::draw_map(out, dungeon, &map, &hits, &summary))?;
     }
     files::print(|out| match json {
-        true => writeln!(out, "{}", serde_json::to_string(&touches)?),
+        true => serde_json::to_writer(&mut *out, &touches)
+            .map_err(io::Error::from)
+            .and_then(|()| writeln!(out)),
         false => write_plain(out, &touches, &summary),
     })
 }
@@ -109,10 +109,9 @@ fn write_plain(out: &mut dyn Write, touches: &Touches, summary: &str) -> io::Res
         name => format!("{} #{index}", files::printable(name)),
     };
     writeln!(out, "{summary}")?;
-    touches
-        .pairs
-        .iter()
-        .try_for_each(|&[a, b]| writeln!(out, "  {} touches {}", label(a), label(b)))?;
+    touches.pairs.iter().try_for_each(|&[a, b]| {
+        writeln!(out, "  {} touches {}", label(a as usize), label(b as usize))
+    })?;
     touches.walls.iter().try_for_each(|touch| {
         let wall = touch.cell.map(|[x, y]| format!("in cell ({x}, {y})")).or(touch.wall.map(label));
         writeln!(out, "  {} touches the wall {}", label(touch.object), wall.unwrap_or_default())
