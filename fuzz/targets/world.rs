@@ -13,6 +13,8 @@ use kasuri_fuzz::draw::Draw;
 use kasuri_fuzz::{check_message, restored, stored};
 
 const MOST_COLLIDERS: usize = 300;
+/// A sequence ends once it has found so many pairs, since heaps only take long.
+const MOST_PAIRS: usize = 5000;
 
 #[derive(Clone, Debug)]
 struct Record {
@@ -233,15 +235,24 @@ impl Game {
 
 fn run(draw: &mut Draw<'_>) -> Result<()> {
     let (mut game, mut saved, mut pairs) = (Game::default(), Game::default(), Vec::new());
-    loop {
+    let mut found = 0;
+    while found < MOST_PAIRS {
         match draw.below(20)? {
             0..3 => game.insert_rows(draw)?,
             3..7 => game.edit(draw)?,
             7 => game.move_many(draw)?,
-            8 | 9 => game.step(),
+            8 | 9 => {
+                game.step();
+                found += game.stepped.len();
+            }
             10 | 11 => {
                 // Colliders come to rest after some calls.
-                (0..draw.one_of(&[1, 9])?).for_each(|_| game.world.pairs(&mut pairs));
+                for _ in 0..draw.one_of(&[1, 9])? {
+                    if found < MOST_PAIRS {
+                        game.world.pairs(&mut pairs);
+                        found += pairs.len();
+                    }
+                }
                 game.check_pairs(&pairs);
             }
             12 | 13 => game.ask(draw)?,
@@ -265,6 +276,7 @@ fn run(draw: &mut Draw<'_>) -> Result<()> {
             }
         }
     }
+    Ok(())
 }
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {

@@ -37,14 +37,14 @@ pub(super) trait Search {
 
     /// Returns whether a visit broke the search off.
     #[inline]
-    fn run<C: Chain>(&mut self, a: &C, b: &C) -> bool
+    fn run(&mut self, a: &impl Chain, b: &impl Chain) -> bool
     where
         Self: Sized,
     {
         if a.len().max(b.len()) <= SHORT_RUN {
             return self.visit(0..a.len(), 0..b.len()).is_break();
         }
-        descend(self, [a, b], [Run::new(a, 0..a.len()), Run::new(b, 0..b.len())]).is_break()
+        descend(self, (a, b), [Run::new(a, 0..a.len()), Run::new(b, 0..b.len())]).is_break()
     }
 }
 
@@ -60,18 +60,27 @@ impl Run {
     }
 }
 
+pub(super) fn halves_of(Range { start, end }: Range<usize>) -> [Range<usize>; 2] {
+    let middle = start.midpoint(end);
+    [start..middle, middle..end]
+}
+
 /// Halving the longer run spares two large polygons most of their pairs of edges.
-fn descend(search: &mut impl Search, chains: [&impl Chain; 2], runs: [Run; 2]) -> ControlFlow<()> {
+fn descend(
+    search: &mut impl Search,
+    chains: (&impl Chain, &impl Chain),
+    runs: [Run; 2],
+) -> ControlFlow<()> {
     let longer = usize::from(runs[1].edges.len() > runs[0].edges.len());
     let Range { start, end } = runs[longer].edges;
     if end - start <= SHORT_RUN {
         let [a, b] = runs;
         return search.visit(a.edges, b.edges);
     }
-    let middle = start.midpoint(end);
-    let mut halves = [start..middle, middle..end].map(|half| {
+    let mut halves = halves_of(start..end).map(|half| {
         let mut runs = runs.clone();
-        runs[longer] = Run::new(chains[longer], half);
+        runs[longer] =
+            if longer == 0 { Run::new(chains.0, half) } else { Run::new(chains.1, half) };
         runs
     });
     let rank = |search: &_, [a, b]: &[Run; 2]| Search::rank(search, a.bounds, b.bounds);

@@ -147,14 +147,23 @@ impl<'a> Core<'a> {
         self.fold(is_below(start), |start_below, end| {
             let (edge, end_below) =
                 (Edge::new(std::mem::replace(&mut start, end), end), is_below(end));
-            match (start_below, end_below) {
-                (true, false) if self.len > 2 => winding += i32::from(side(edge).is_gt()),
-                (false, true) if self.len > 2 => winding -= i32::from(side(edge).is_lt()),
-                _ => {}
+            if self.len > 2 {
+                winding += Self::crossing([start_below, end_below], || side(edge));
             }
             end_below
         });
         winding != 0
+    }
+
+    /// What an edge adds to the winding, from whether its ends lie at or below the point, and which
+    /// side of it the point is on.
+    #[inline(always)]
+    pub(crate) fn crossing(ends_below: [bool; 2], side: impl FnOnce() -> Ordering) -> i32 {
+        match ends_below {
+            [true, false] => i32::from(side().is_gt()),
+            [false, true] => -i32::from(side().is_lt()),
+            _ => 0,
+        }
     }
 
     /// 1 if the ring mostly runs in the direction of positive angles, and otherwise -1.

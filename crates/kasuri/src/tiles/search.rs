@@ -92,6 +92,10 @@ impl Track {
         self.rates[1] < 0.0
     }
 
+    fn starts_in_grid(&self) -> bool {
+        self.sides[0] >= i32::MIN.into() && self.sides[1] <= i32::MAX.into()
+    }
+
     /// The first and the last cell that it meets between two times.
     #[inline(always)]
     fn cells(&self, from: f64, until: f64) -> [i32; 2] {
@@ -267,6 +271,11 @@ impl<V: FnMut(Wall, &Solid<'_>, &mut Limit)> Search<'_, V> {
         self.map.solids(cell, form, &mut |solid| (self.visit)(wall, solid, self.limit));
     }
 
+    /// Whether the probe passes through absent chunks.
+    fn is_open(&self) -> bool {
+        self.map.blocks(self.map.absent()) & self.probe.layers == Mask::NONE
+    }
+
     fn span_until(&self, time: f64) -> Span {
         self.tracks.map(|track| track.cells(0.0, time))
     }
@@ -296,14 +305,19 @@ impl<V: FnMut(Wall, &Solid<'_>, &mut Limit)> Search<'_, V> {
 
     #[inline(never)]
     fn go_far(&mut self) {
+        // From afar, rounding puts all of solid rock at one time, and every cell would be tried.
+        let is_beyond_rock = !self.is_open() && !self.tracks.iter().all(Track::starts_in_grid);
         // In solid rock, a vast shape would otherwise creep towards its first hit a cell at a time.
-        if self.vast_shape().is_some() && self.limit.time > 0.0 {
+        if (is_beyond_rock || self.vast_shape().is_some()) && self.limit.time > 0.0 {
             let whole = std::mem::replace(&mut self.limit.time, 0.0);
             self.descend(self.span_until(0.0));
             if self.limit.cell != Limit::WHOLE.cell || self.limit.time < 0.0 {
                 return;
             }
             self.limit.time = whole;
+            if is_beyond_rock {
+                return;
+            }
         }
         // Most long rays end soon.
         let soon = 0.75 * f64::from(SHORT)
@@ -322,7 +336,7 @@ impl<V: FnMut(Wall, &Solid<'_>, &mut Limit)> Search<'_, V> {
         let (first, last) = (Cell::new(x[0], y[0]), Cell::new(x[1], y[1]));
         let (map, (across, along)) =
             (self.map, (self.tracks[0].times(x[0], x[1]), self.tracks[1].times(y[0], y[1])));
-        let is_open = map.blocks(map.absent()) & self.probe.layers == Mask::NONE;
+        let is_open = self.is_open();
 
         if across.0.max(along.0) > across.1.min(along.1).min(self.limit.time)
             || (self.limit.time == 0.0 && first > self.limit.cell)

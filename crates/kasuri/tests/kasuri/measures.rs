@@ -174,3 +174,22 @@ fn a_flat_polygon_that_doubles_back_gets_the_shortest_push() {
     let touch = check(&diamond.into(), &flat.into()).unwrap();
     assert_eq!((touch.depth, touch.normal), (0.5, Vec2::new(1.0, 0.0)));
 }
+
+#[test]
+fn polygons_of_ten_thousand_points_that_lie_deep_in_each_other_are_pushed_just_clear() {
+    let ring = |inner: f32| {
+        let corner = |step: u16| {
+            Rotation::from_degrees(f32::from(step) * 0.036).direction()
+                * [1000.0, inner][usize::from(step % 2)]
+        };
+        Polygon::new((0..10_000).map(corner)).unwrap()
+    };
+    for polygon in [ring(1000.0), ring(900.0)] {
+        let shift = Vec2::new(300.0, 400.0);
+        let touch = contact(&polygon, polygon.placed(Pose::at(shift))).unwrap();
+        let apart = shift + touch.normal * touch.depth;
+        let at = |more: f32| polygon.placed(Pose::at(apart + touch.normal * more));
+        assert!(overlaps(&polygon, at(-1.0)) && !overlaps(&polygon, at(1.0)), "{touch:?}");
+        assert!((apart.length() - 2000.0).abs() < 1.0, "{touch:?}");
+    }
+}

@@ -186,3 +186,12 @@ fn a_pool_stored_in_version_1_opens_whole() {
         assert!(error.to_string().contains(cause), "{error}");
     }
 }
+
+#[test]
+fn a_pool_spawns_no_id_that_it_could_not_restore() {
+    let stored = r#"{"version":1,"spawned":9223372036854775807,"bullets":[]}"#;
+    let mut pool: Pool = serde_json::from_str(stored).unwrap();
+    let error = pool.spawn(Bullet::new([0.0, 0.0], 1.0)).unwrap_err();
+    assert_eq!(error.to_string(), "a bullet's id must be below 2^63");
+    assert_eq!(serde_json::to_string(&pool).unwrap(), stored);
+}

@@ -217,6 +217,12 @@ fn vast_questions_pass_over_empty_chunks() {
         Some(Cell::new(62_499, -62_501))
     );
     assert_eq!(rock.cast(Circle::new(Vec2::ZERO, 1e9), [1e9, 0.0], Mask::ALL).unwrap().time, 0.0);
+    for far in [1e16, f32::MAX] {
+        let aside = Circle::new([far / 2.0; 2], far / 2.0);
+        assert_eq!(rock.ray([far, 8.0], [-far, 0.0], Mask::ALL), None);
+        assert_eq!(rock.cast(aside, [-far / 2.0; 2], Mask::ALL), None);
+        assert!(rock.line_of_sight([-far, far], [far, -far], Mask::ALL));
+    }
     assert!(
         rock.ray([f32::NAN, 0.0], [1.0, 0.0], Mask::ALL).is_none()
             && !rock.line_of_sight([8.0, 8.0], [f32::NAN, 8.0], Mask::ALL)

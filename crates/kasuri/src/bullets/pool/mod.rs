@@ -18,6 +18,8 @@ use crate::shape::{Aabb, AsShape, Circle, Shape, View, check};
 
 /// Culling passes over so many bullets at once if their centres are all inside.
 const CULL_BLOCK: usize = 32;
+/// Only a damaged snapshot comes near it.
+const MOST_SPAWNED: u64 = u64::MAX / 2;
 
 /// Round bullets that fly straight, for games that have no arrays of their own yet. `T` is the
 /// game's value for each. All lists are in the order of spawning.
@@ -61,6 +63,9 @@ impl<T> Pool<T> {
     pub fn spawn(&mut self, bullet: Bullet<T>) -> Result<BulletId, Error> {
         let bullet = Bullet { previous: bullet.position, ..bullet };
         bullet.check()?;
+        if self.spawned == MOST_SPAWNED {
+            return Err(Error::Unsuitable { what: "a bullet's id", must_be: "below 2^63" });
+        }
         self.spawned += 1;
         self.rows.push(BulletId(self.spawned), bullet);
         Ok(BulletId(self.spawned))

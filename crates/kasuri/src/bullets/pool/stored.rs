@@ -3,7 +3,7 @@
 
 use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
 
-use super::{Bullet, BulletId, Pool};
+use super::{Bullet, BulletId, MOST_SPAWNED, Pool};
 use crate::error::Error;
 use crate::math::Vec2;
 use crate::shape::check;
@@ -62,7 +62,7 @@ impl<'de, T: Deserialize<'de>> Deserialize<'de> for Pool<T> {
 
 impl<T> StoredPool<T> {
     fn restore(self) -> Result<Pool<T>, String> {
-        if self.spawned > u64::MAX / 2 {
+        if self.spawned > MOST_SPAWNED {
             return Err(format!("no pool has spawned {} bullets", self.spawned));
         }
         let mut pool = Pool { spawned: self.spawned, ..Pool::new() };

@@ -2,13 +2,14 @@
 //!
 //! Only the choice of the normal is made here. Any normal gives a true depth, by [`push`].
 
-use super::{Measure, Way, push};
+use super::boxed::Boxed;
+use super::{MANY_VERTICES, Measure, Way, push};
 use crate::math::predicates::{Edge, Reach};
 use crate::math::{DVec2, Vec2};
 use crate::query::distance::point_in_both_rings;
 use crate::query::exact::{any_edges, cores_touch, within};
-use crate::query::nearest::{Link, nearest};
-use crate::shape::Core;
+use crate::query::nearest::{Link, nearest, nearest_among};
+use crate::shape::{Aabb, Core};
 
 pub(super) fn measure(a: &Core<'_>, b: &Core<'_>, penetrates: bool, tolerance: f64) -> Measure {
     let reach = Reach(a.radius, b.radius).sum();
@@ -45,10 +46,18 @@ fn along(link: Link, depth: f64) -> Option<Measure> {
 fn deepest_vertex(host: &Core<'_>, guest: &Core<'_>, tolerance: f64) -> Option<Link> {
     let (bounds, mut deepest) = (host.bounds(), None);
     let mut least = tolerance;
+    let boxed =
+        if host.len().min(guest.len()) > MANY_VERTICES { Some(&Boxed::new(host)) } else { None };
+    let way_out = |at: Vec2| match boxed {
+        Some(boxed) => boxed.winds_around(at).then(|| nearest_among(&Core::point(at), host, boxed)),
+        None => host.winds_around(at).then(|| nearest(&Core::point(at), host)),
+    };
     for index in 0..guest.len() {
         let vertex = guest.vertex(index);
-        if bounds.min.all_le(vertex) && vertex.all_le(bounds.max) && host.winds_around(vertex) {
-            let link = nearest(&Core::point(vertex), host);
+        if bounds.min.all_le(vertex)
+            && vertex.all_le(bounds.max)
+            && let Some(link) = way_out(vertex)
+        {
             let away_from =
                 |neighbour: Vec2| DVec2::between(neighbour, vertex).unit().unwrap_or_default();
             let tip = guest.neighbours(index).map(away_from);
@@ -66,9 +75,13 @@ fn shallowest_edge(a: &Core<'_>, b: &Core<'_>, tolerance: f64) -> Way {
     let (turn_a, turn_b) = (a.turn(), b.turn());
     let mut best = Way::NONE;
     for (host, turn, guest, is_b) in [(a, turn_a, b, false), (b, turn_b, a, true)] {
-        for edge in host.edges(0..host.len()).filter(|&edge| meets(edge, guest, tolerance)) {
+        let bounds = guest.bounds();
+        let is_near = |edge: &Edge| within(tolerance)(Aabb::around(edge.start, [edge.end]), bounds);
+        for edge in host.edges(0..host.len()).filter(is_near) {
             let way = Way::past(edge, turn, guest);
-            best = best.shorter(if is_b { way.reversed() } else { way });
+            if way.depth <= best.depth && meets(edge, guest, tolerance) {
+                best = best.shorter(if is_b { way.reversed() } else { way });
+            }
         }
     }
     if best.depth.is_finite() {

@@ -1,6 +1,7 @@
 //! The shortest push that separates two convex shapes.
 
-use super::{Measure, Way};
+use super::{MANY_VERTICES, Measure, Way};
+use crate::math::predicates::Edge;
 use crate::math::{DVec2, Vec2};
 use crate::query::nearest::nearest;
 use crate::shape::Core;
@@ -26,13 +27,10 @@ pub(super) fn measure(a: &Core<'_>, b: &Core<'_>, turns: (f64, f64), tolerance: 
         }
     }
 
-    let mut way = Way::NONE;
-    for edge in a.edges(0..a.len()) {
-        way = way.shorter(Way::past(edge, turns.0, b));
-    }
-    for edge in b.edges(0..b.len()) {
-        way = way.shorter(Way::past(edge, turns.1, a).reversed());
-    }
+    let way = match a.len().min(b.len()) > MANY_VERTICES {
+        true => shortest_among_many(a, b, turns),
+        false => shortest(a, b, turns),
+    };
     let Way { depth, normal } =
         if way.depth.is_finite() { way } else { Way { depth: 0.0, normal: DVec2::X } };
 
@@ -43,6 +41,57 @@ pub(super) fn measure(a: &Core<'_>, b: &Core<'_>, turns: (f64, f64), tolerance: 
     let across = f64::midpoint(low.max(-other_low), high.min(-other_high)).max(low).min(high);
     let point = DVec2::from(origin) + normal * (height + radius_a) + normal.left() * across;
     Measure { depth: depth + reach, normal, point }
+}
+
+#[inline(always)]
+fn shortest(a: &Core<'_>, b: &Core<'_>, turns: (f64, f64)) -> Way {
+    let mut way = Way::NONE;
+    for edge in a.edges(0..a.len()) {
+        way = way.shorter(Way::past(edge, turns.0, b));
+    }
+    for edge in b.edges(0..b.len()) {
+        way = way.shorter(Way::past(edge, turns.1, a).reversed());
+    }
+    way
+}
+
+/// The same as [`shortest`], with a pass over the other ring only for the edges that may win.
+#[inline(never)]
+fn shortest_among_many(a: &Core<'_>, b: &Core<'_>, turns: (f64, f64)) -> Way {
+    let hopes = || {
+        let of_a = least_depths(a, turns.0, b).map(|(depth, edge)| (depth, edge, false));
+        of_a.chain(least_depths(b, turns.1, a).map(|(depth, edge)| (depth, edge, true)))
+    };
+    let measure = |(_, edge, is_b): (f64, Edge, bool)| match is_b {
+        true => Way::past(edge, turns.1, a).reversed(),
+        false => Way::past(edge, turns.0, b),
+    };
+    let likeliest = hopes().min_by(|p, q| p.0.total_cmp(&q.0)).map_or(Way::NONE, measure);
+    hopes().fold(
+        likeliest,
+        |best, hope| if hope.0 > best.depth { best } else { best.shorter(measure(hope)) },
+    )
+}
+
+/// For each edge, a depth that the way past it has at least. It is that of one vertex of `guest`, which
+/// follows the deepest round the ring.
+fn least_depths(host: &Core<'_>, turn: f64, guest: &Core<'_>) -> impl Iterator<Item = (f64, Edge)> {
+    let mut deepest = 0;
+    host.edges(0..host.len()).filter_map(move |edge| {
+        let normal = Way::normal_past(edge, turn)?;
+        let depth = |index: usize| Way::behind(edge, normal, guest.vertex(index));
+        for step in [1, guest.len() - 1] {
+            // It crosses level vertices, but never goes all the way round.
+            for _ in 0..guest.len() {
+                let next = (deepest + step) % guest.len();
+                if depth(next) < depth(deepest) {
+                    break;
+                }
+                deepest = next;
+            }
+        }
+        Some((depth(deepest), edge))
+    })
 }
 
 /// How far a ring reaches from `origin` along `normal`, and from where to where across it.
@@ -61,4 +110,37 @@ fn face(ring: &Core<'_>, origin: Vec2, normal: DVec2, tolerance: f64) -> (f64, (
         )
     });
     (height, span)
+}
+
+#[cfg(test)]
+mod tests {
+    use rand::{Rng, SeedableRng};
+    use rand_pcg::Pcg64;
+
+    use super::*;
+    use crate::math::{Pose, Rotation};
+    use crate::shape::{Polygon, View};
+
+    #[test]
+    fn skipping_edges_changes_no_way() {
+        let mut rng = Pcg64::seed_from_u64(2);
+        for round in 0..200 {
+            let [a, b] = [(); 2].map(|()| {
+                let (count, repeats) = (rng.random_range(3..90), rng.random_range(1..3));
+                let step = if rng.random() { 360.0 } else { -360.0 } / count as f32;
+                let corner = |index: usize| {
+                    let way = Rotation::from_degrees(step * (index / repeats) as f32).direction();
+                    [way.x * 9.0, way.y * 5.0]
+                };
+                // Every other round is symmetric, and so full of ties.
+                let [x, angle] = [(); 2].map(|()| (round % 2) as f32 * rng.random_range(0.0..9.0));
+                let oval = Polygon::new((0..count * repeats).map(corner)).unwrap();
+                oval.placed(Pose::new([x, 0.0], angle))
+            });
+            let [a, b] = [&a, &b].map(|oval| Core::of(View::of(oval)).unwrap());
+            let turns = (a.turn(), b.turn());
+            let ways = [shortest, shortest_among_many].map(|find| find(&a, &b, turns));
+            assert!((ways[0].depth, ways[0].normal) == (ways[1].depth, ways[1].normal), "{ways:?}");
+        }
+    }
 }

@@ -1,5 +1,6 @@
 //! How deep two shapes are in each other, and which way is out.
 
+mod boxed;
 mod concave;
 mod convex;
 mod push;
@@ -15,6 +16,9 @@ use crate::shape::{Aabb, AsShape, Circle, Core, View};
 /// Lengths that differ by less than this share of the shapes' extent count as equal in a measure.
 /// It is far above the rounding of `f64`, and far below the accuracy that is promised.
 const TOLERANCE: f64 = 1e-9;
+
+/// Between rings that both have more vertices, it pays to avoid a pass over one for each vertex of the other.
+const MANY_VERTICES: usize = 32;
 
 /// How two shapes touch or overlap.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -163,11 +167,20 @@ impl Way {
     /// The way out past an edge of `a`, whose ring has this `turn`, for all of `b`.
     #[inline(always)]
     fn past(edge: Edge, turn: f64, b: &Core<'_>) -> Self {
-        let Some(normal) = (edge.along().left() * -turn).unit() else { return Self::NONE };
-        let behind = |deepest: f64, vertex: Vec2| {
-            greater(DVec2::between(vertex, edge.start).dot(normal), deepest)
-        };
-        Self { depth: b.fold(f64::NEG_INFINITY, behind), normal }
+        let Some(normal) = Self::normal_past(edge, turn) else { return Self::NONE };
+        let deeper =
+            |deepest: f64, vertex: Vec2| greater(Self::behind(edge, normal, vertex), deepest);
+        Self { depth: b.fold(f64::NEG_INFINITY, deeper), normal }
+    }
+
+    #[inline(always)]
+    fn normal_past(edge: Edge, turn: f64) -> Option<DVec2> {
+        (edge.along().left() * -turn).unit()
+    }
+
+    #[inline(always)]
+    fn behind(edge: Edge, normal: DVec2, vertex: Vec2) -> f64 {
+        DVec2::between(vertex, edge.start).dot(normal)
     }
 
     #[inline(always)]

@@ -15,6 +15,8 @@ use crate::shape::{Aabb, Core};
 /// So many moments are tried one by one. After those, each try goes twice as far.
 const PATIENT_TRIES: usize = 8;
 const MOST_TRIES: usize = 24;
+/// No try starts once those before it have looked at so many pairs of a vertex and an edge.
+const MOST_WORK: usize = 1 << 22;
 /// A push is also tried this many tolerances further, since it is rounded.
 const OVERSHOOT: f64 = 100.0;
 
@@ -28,22 +30,26 @@ pub(super) fn to_clear(
 ) -> f64 {
     let find = |after: Option<f64>| {
         let reach = Reach(a.radius, b.radius).sum();
-        let mut search = Exits { a, b, normal, reach, tolerance, after, best: None };
+        let mut search = Exits { a, b, normal, reach, tolerance, after, best: None, work: 0 };
         search.run(a, b);
-        search.best
+        (search.best, search.work)
     };
     let clears = |push: f64| {
         Motion::near(normal * push).is_some_and(|shift| !exact::penetrate(a, b, &shift))
     };
-    let mut after = (least - tolerance).max(-tolerance);
+    let (mut after, mut spent) = ((least - tolerance).max(-tolerance), 0);
     for tries in 1..=MOST_TRIES {
-        let Some(push) = find(Some(after)) else { break };
+        let (Some(push), work) = find(Some(after)) else { break };
         if clears(push) || clears(push + OVERSHOOT * tolerance) {
             return push;
         }
+        spent = work.saturating_add(spent);
+        if spent > MOST_WORK {
+            break;
+        }
         after = tolerance + if tries < PATIENT_TRIES { push } else { 2.0 * push.max(0.0) };
     }
-    find(None).unwrap_or(0.0)
+    find(None).0.unwrap_or(0.0)
 }
 
 /// Finds the first exit `after` some push, or else the last of all.
@@ -55,6 +61,7 @@ struct Exits<'a> {
     tolerance: f64,
     after: Option<f64>,
     best: Option<f64>,
+    work: usize,
 }
 
 impl Exits<'_> {
@@ -128,6 +135,7 @@ impl Search for Exits<'_> {
     }
 
     fn visit(&mut self, a: Range<usize>, b: Range<usize>) -> ControlFlow<()> {
+        self.work = self.work.saturating_add(a.len() * b.len());
         self.try_all(self.b, b.clone(), self.a, a.clone(), self.normal);
         self.try_all(self.a, a, self.b, b, -self.normal);
         ControlFlow::Continue(())
