@@ -53,14 +53,14 @@ static void report(const char *name, size_t results) {
 static void time_scans(const char *name, KasuriScanner *scanner, const KasuriBullets *list) {
     static KasuriBulletHit hits[BULLETS];
     static uint64_t grazes[BULLETS];
-    KasuriTouches touches = {hits, BULLETS, grazes, BULLETS, 0, 0};
+    KasuriScanned scanned = {hits, BULLETS, grazes, BULLETS, 0, 0};
     size_t results = 0;
     for (int frame = 0; frame < FRAMES; frame++) {
         int64_t start = now();
         KasuriShape player = kasuri_circle(800 + (float)frame, 540, 2);
-        check(kasuri_scan(scanner, &player, NULL, 22, list, &touches, &error));
+        check(kasuri_scanner_scan(scanner, &player, NULL, 22, list, &scanned, &error));
         times[frame] = now() - start;
-        results += touches.hit_count + touches.graze_count;
+        results += scanned.hit_count + scanned.graze_count;
     }
     report(name, results);
 }

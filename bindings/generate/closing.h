@@ -132,9 +132,9 @@ static inline KasuriShape kasuri_beam(const KasuriBeam *beam) {
     return shape;
 }
 
-// A shape turned about the origin by an angle in radians, and then moved. This replaces its `pose`. A
+// A shape with its `pose` replaced: turned about the origin by an angle in radians, and then moved. A
 // shape from a world, a mover or a map has none, and moves on from where it is.
-static inline KasuriShape kasuri_placed(KasuriShape shape, float x, float y, float angle) {
+static inline KasuriShape kasuri_with_pose(KasuriShape shape, float x, float y, float angle) {
     shape.pose.position = kasuri_vec2(x, y);
     shape.pose.rotation = kasuri_rotation_from_radians(angle);
     return shape;

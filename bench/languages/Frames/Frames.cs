@@ -15,7 +15,7 @@ Shot[] bullets = [.. Enumerable.Range(0, BulletCount).Select(_ =>
 })];
 float[] x = [.. bullets.Select(b => b.Position.X)], y = [.. bullets.Select(b => b.Position.Y)], radius = [.. bullets.Select(b => b.Radius)];
 using var scanner = new Scanner();
-var touches = new Touches();
+var scanned = new Scanned();
 Report("scan/columns", frame => Scan(frame, Bullets.Round(new Positions(x, y), radius)));
 Report("scan/structs", frame => Scan(frame, Structs()));
 Report("scan/swept-structs", frame => Scan(frame, Structs().SweptFrom(bullets.Field((ref Shot b) => ref b.Previous))));
@@ -45,8 +45,8 @@ Bullets Structs() => Bullets.Round(bullets.Field((ref Shot b) => ref b.Position)
 
 int Scan(int frame, Bullets list)
 {
-    scanner.Scan(new Circle(new(800 + frame, 540), 2), 22, list, touches);
-    return touches.Hits.Count + touches.Grazes.Count;
+    scanner.Scan(new Circle(new(800 + frame, 540), 2), 22, list, scanned);
+    return scanned.Hits.Count + scanned.Grazes.Count;
 }
 
 int Pairs(Action move)

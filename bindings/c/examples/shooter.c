@@ -55,7 +55,7 @@ int main(void) {
 
     KasuriShape player = kasuri_circle(0, 0, 2);
     KasuriWay way = {{192, 380}, {192, 380}};
-    KasuriTouches touches = {hits, MOST_BULLETS, grazes, MOST_BULLETS, 0, 0};
+    KasuriScanned scanned = {hits, MOST_BULLETS, grazes, MOST_BULLETS, 0, 0};
     KasuriRepeat once = {0, 1};
     int graze_count = 0;
     int hit_count = 0;
@@ -64,13 +64,13 @@ int main(void) {
         way.from = way.to;
         way.to.x = 192 + 64 * kasuri_rotation_from_degrees((float)frame).sin;
 
-        check(kasuri_scan(scanner, &player, &way, 20, &list, &touches, &error));
-        for (size_t i = 0; i < touches.graze_count; i++) {
+        check(kasuri_scanner_scan(scanner, &player, &way, 20, &list, &scanned, &error));
+        for (size_t i = 0; i < scanned.graze_count; i++) {
             bool counts;
             check(kasuri_repeat_counts(once, &bullets[grazes[i]].grazed, frame, &counts, &error));
             graze_count += counts;
         }
-        for (size_t i = 0; i < touches.hit_count; i++) {
+        for (size_t i = 0; i < scanned.hit_count; i++) {
             bullets[hits[i].bullet].alive = false;
             hit_count++;
         }

@@ -2,7 +2,7 @@
 
 static KasuriBulletHit hits[4];
 static uint64_t grazes[4];
-static KasuriTouches touches = {hits, 4, grazes, 4, 0, 0};
+static KasuriScanned scanned = {hits, 4, grazes, 4, 0, 0};
 
 static void arrays_and_shapes_are_scanned(KasuriScanner *scanner) {
     const float x[] = {5, 3, 50}, y[] = {0, 0, 0}, radius = 1, angles[] = {0, 1.5F, 0};
@@ -11,31 +11,31 @@ static void arrays_and_shapes_are_scanned(KasuriScanner *scanner) {
     KasuriWay way = {{39, 0}, {55, 0}};
     KasuriBullets list;
     DO(bullets_init, &list, sizeof list);
-    DO(scan, scanner, &player, NULL, 2, &list, &touches);
-    EXPECT(touches.hit_count == 0 && touches.graze_count == 0);
+    DO(scanner_scan, scanner, &player, NULL, 2, &list, &scanned);
+    EXPECT(scanned.hit_count == 0 && scanned.graze_count == 0);
     list.count = 3;
     list.x = KASURI_ARRAY(x);
     list.y = KASURI_ARRAY(y);
-    REFUSE(NULL_POINTER, "bullets: `radius` is null", scan, scanner, &player, NULL, 2, &list, &touches);
+    REFUSE(NULL_POINTER, "bullets: `radius` is null", scanner_scan, scanner, &player, NULL, 2, &list, &scanned);
     list.radius = KASURI_SHARED(radius);
-    DO(scan, scanner, &player, NULL, 2, &list, &touches);
-    EXPECT(touches.hit_count == 1 && hits[0].bullet == 1 && touches.graze_count == 1 && grazes[0] == 0);
-    DO(scan, scanner, &player, &way, 0, &list, &touches);
-    EXPECT(touches.hit_count == 1 && hits[0].bullet == 2 && hits[0].time == 0.5F);
-    touches.graze_capacity = 1;
-    REFUSE(BUFFER_TOO_SMALL, "", scan, scanner, &player, NULL, 99, &list, &touches);
-    EXPECT(touches.hit_count == 1 && touches.graze_count == 2);
-    touches.graze_capacity = 4;
+    DO(scanner_scan, scanner, &player, NULL, 2, &list, &scanned);
+    EXPECT(scanned.hit_count == 1 && hits[0].bullet == 1 && scanned.graze_count == 1 && grazes[0] == 0);
+    DO(scanner_scan, scanner, &player, &way, 0, &list, &scanned);
+    EXPECT(scanned.hit_count == 1 && hits[0].bullet == 2 && hits[0].time == 0.5F);
+    scanned.graze_capacity = 1;
+    REFUSE(BUFFER_TOO_SMALL, "", scanner_scan, scanner, &player, NULL, 99, &list, &scanned);
+    EXPECT(scanned.hit_count == 1 && scanned.graze_count == 2);
+    scanned.graze_capacity = 4;
 
     list.radius.first = NULL;
     list.shape = KASURI_ARRAY(table);
     list.shape_count = 2;
     list.shape_index = KASURI_ARRAY(kinds);
     list.angle = KASURI_ARRAY(angles);
-    DO(scan, scanner, &player, NULL, 2, &list, &touches);
-    EXPECT(touches.hit_count == 1 && hits[0].bullet == 0 && touches.graze_count == 1 && grazes[0] == 1);
+    DO(scanner_scan, scanner, &player, NULL, 2, &list, &scanned);
+    EXPECT(scanned.hit_count == 1 && hits[0].bullet == 0 && scanned.graze_count == 1 && grazes[0] == 1);
     kinds[2] = 2;
-    REFUSE(INVALID, "bullet 2: the table has no shape 2", scan, scanner, &player, NULL, 2, &list, &touches);
+    REFUSE(INVALID, "bullet 2: the table has no shape 2", scanner_scan, scanner, &player, NULL, 2, &list, &scanned);
 }
 
 static void a_pool_flies_and_shoots(KasuriScanner *scanner, KasuriPool *pool) {
@@ -54,15 +54,15 @@ static void a_pool_flies_and_shoots(KasuriScanner *scanner, KasuriPool *pool) {
     shots.pool = pool;
     targets.count = 2;
     targets.shape = KASURI_ARRAY(enemies);
-    DO(first_hits, scanner, &shots, &targets, found, 2, &count);
+    DO(scanner_first_hits, scanner, &shots, &targets, found, 2, &count);
     EXPECT(count == 1 && found[0].shot == id && found[0].target == 1 && found[0].time == 0.25F);
-    DO(all_hits, scanner, &shots, &targets, found, 2, &count);
+    DO(scanner_all_hits, scanner, &shots, &targets, found, 2, &count);
     EXPECT(count == 2 && found[1].target == 0);
     shots.pool_is_still = true;
-    DO(all_hits, scanner, &targets, &shots, found, 2, &count);
+    DO(scanner_all_hits, scanner, &targets, &shots, found, 2, &count);
     EXPECT(count == 0);
     targets.pool = pool;
-    REFUSE(INVALID, "targets: a pool", all_hits, scanner, &shots, &targets, found, 2, &count);
+    REFUSE(INVALID, "targets: a pool", scanner_all_hits, scanner, &shots, &targets, found, 2, &count);
 
     DO(pool_counts, pool, id, once, 5, &counts);
     DO(pool_get, pool, id, &bullet);
@@ -85,8 +85,8 @@ static void a_pool_loses_bullets_and_gets_them_back(KasuriPool *pool) {
     uint8_t bytes[1000];
     size_t count;
     DO(pool_spawn, pool, bullets, NULL);
-    DO(pool_save, pool, bytes, sizeof bytes, &count);
-    DO(pool_load, bytes, count, &saved);
+    DO(pool_to_bytes, pool, bytes, sizeof bytes, &count);
+    DO(pool_from_bytes, bytes, count, &saved);
     DO(pool_cancel, pool, &bomb);
     DO(pool_removed, pool, bullets, 2, &count);
     EXPECT(count == 1 && bullets[0].id == 2);
@@ -118,8 +118,8 @@ static void rules_count_some_frames(void) {
         EXPECT(own == kept && own == (frame % 10 == 5 && frame < 30));
         DO(ledger_counts, ledger, 3, 4, frame, &kept);
     }
-    DO(ledger_save, ledger, bytes, sizeof bytes, &count);
-    DO(ledger_load, bytes, count, &saved);
+    DO(ledger_to_bytes, ledger, bytes, sizeof bytes, &count);
+    DO(ledger_from_bytes, bytes, count, &saved);
     DO(ledger_forget, ledger, 1);
     DO(ledger_forget_target, ledger, 4);
     DO(ledger_count, ledger, &count);

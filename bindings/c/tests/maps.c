@@ -7,37 +7,37 @@ static char text[2][40000];
 
 static bool are_equal(const KasuriDungeon *a, const KasuriDungeon *b) {
     size_t count;
-    DO(dungeon_to_text, a, KASURI_FORMAT_XML, text[0], sizeof text[0], &count);
-    DO(dungeon_to_text, b, KASURI_FORMAT_XML, text[1], sizeof text[1], &count);
+    DO(dungeon_to_text, a, KASURI_MAP_FORMAT_XML, text[0], sizeof text[0], &count);
+    DO(dungeon_to_text, b, KASURI_MAP_FORMAT_XML, text[1], sizeof text[1], &count);
     return strcmp(text[0], text[1]) == 0 && strlen(text[0]) + 1 == count;
 }
 
 static KasuriStatus kasuri_load_text(const char *map, const char *path, const KasuriLoader *loader,
                                      KasuriDungeon **dungeon, KasuriError *out) {
-    return kasuri_dungeon_load_bytes((const uint8_t *)map, strlen(map), path, loader, dungeon, out);
+    return kasuri_loader_load_bytes(loader, (const uint8_t *)map, strlen(map), path, dungeon, out);
 }
 
 static void cells_are_drawn_and_checked(KasuriDungeon *dungeon) {
     KasuriTileKind kind;
-    KasuriTileInfo info;
+    KasuriTileDef def;
     KasuriTile moss, tile;
     KasuriProblem problems[2];
     size_t count;
     DO(tile_kind_init, &kind, sizeof kind);
-    kind.form = KASURI_FORM_FLOOR;
-    DO(dungeon_define, dungeon, &kind, ',', "moss", &moss);
-    REFUSE(INVALID, "Unicode", dungeon_define, dungeon, &kind, 0xD800, NULL, &tile);
+    kind.form = KASURI_TILE_FORM_FLOOR;
+    DO(dungeon_define, dungeon, ',', &kind, "moss", &moss);
+    REFUSE(INVALID, "Unicode", dungeon_define, dungeon, 0xD800, &kind, NULL, &tile);
     DO(dungeon_find, dungeon, KASURI_PART_TILE, "moss", &count);
-    DO(dungeon_tile, dungeon, moss, &info);
-    EXPECT(count == moss && info.symbol == ',' && info.form == KASURI_FORM_FLOOR);
-    DO(dungeon_set, dungeon, kasuri_cell(1, 1), KASURI_TILE_CORRIDOR);
+    DO(dungeon_tile, dungeon, moss, &def);
+    EXPECT(count == moss && def.symbol == ',' && def.form == KASURI_TILE_FORM_FLOOR);
+    DO(dungeon_set, dungeon, kasuri_cell(1, 1), KASURI_DUNGEON_CORRIDOR);
     DO(dungeon_set, dungeon, kasuri_cell(3, 1), moss);
     DO(dungeon_get, dungeon, kasuri_cell(3, 1), &tile);
-    DO(dungeon_to_text, dungeon, KASURI_FORMAT_ROWS, text[0], 19, &count);
+    DO(dungeon_to_text, dungeon, KASURI_MAP_FORMAT_ROWS, text[0], 19, &count);
     EXPECT(tile == moss && strcmp(text[0], "#####\n#+#.#\n#####\n") == 0);
-    REFUSE(BUFFER_TOO_SMALL, "19", dungeon_to_text, dungeon, KASURI_FORMAT_ROWS, text[0], 18, &count);
+    REFUSE(BUFFER_TOO_SMALL, "19", dungeon_to_text, dungeon, KASURI_MAP_FORMAT_ROWS, text[0], 18, &count);
     EXPECT(text[0][0] == 0);
-    REFUSE(INVALID, "KasuriFormat", dungeon_to_text, dungeon, 9, text[0], 18, &count);
+    REFUSE(INVALID, "KasuriMapFormat", dungeon_to_text, dungeon, 9, text[0], 18, &count);
     DO(dungeon_check, dungeon, 0, problems, 2, &count);
     EXPECT(count == 1 && problems[0].kind == KASURI_PROBLEM_UNREACHABLE && problems[0].cells == 1);
 }
@@ -88,10 +88,10 @@ static void files_are_saved_and_sealed(const KasuriDungeon *dungeon) {
     uint8_t sealed[100], plain[100];
     size_t count;
     DO(dungeon_save, dungeon, MAZE ".xml");
-    DO(dungeon_load, MAZE ".xml", NULL, &loaded);
+    DO(loader_load, NULL, MAZE ".xml", &loaded);
     EXPECT(are_equal(dungeon, loaded));
     kasuri_dungeon_free(loaded);
-    REFUSE(IO, MAZE "/a.xml", dungeon_load, MAZE "/a.xml", NULL, &loaded);
+    REFUSE(IO, MAZE "/a.xml", loader_load, NULL, MAZE "/a.xml", &loaded);
     REFUSE(INVALID, "line 2, column 2", load_text, "##\n#?\n", NULL, NULL, &loaded);
     EXPECT(error.line == 2 && error.column == 2 && loaded == NULL);
 
@@ -100,13 +100,13 @@ static void files_are_saved_and_sealed(const KasuriDungeon *dungeon) {
     DO(key_load, MAZE ".key", &key);
     DO(dungeon_save_sealed, dungeon, MAZE ".kseal", &other);
     DO(loader_init, &loader, sizeof loader);
-    REFUSE(NEEDS_KEY, "sealed", dungeon_load, MAZE ".kseal", &loader, &loaded);
+    REFUSE(NEEDS_KEY, "sealed", loader_load, &loader, MAZE ".kseal", &loaded);
     DO(key_parse, "ab00000000000000000000000000000000000000000000000000000000000000", &other);
     EXPECT(other.bytes[0] == 0xab);
     loader.key = &other;
-    REFUSE(WRONG_KEY, "key", dungeon_load, MAZE ".kseal", &loader, &loaded);
+    REFUSE(WRONG_KEY, "key", loader_load, &loader, MAZE ".kseal", &loaded);
     loader.key = &key;
-    DO(dungeon_load, MAZE ".kseal", &loader, &loaded);
+    DO(loader_load, &loader, MAZE ".kseal", &loaded);
     EXPECT(are_equal(dungeon, loaded));
     kasuri_dungeon_free(loaded);
     DO(key_seal, &key, (const uint8_t *)"abc", 4, sealed, sizeof sealed, &count);
@@ -132,7 +132,7 @@ static void an_editors_map_takes_rules_and_files(void) {
     loader.wall_count = 1;
     REFUSE(IO, "not among", load_text, map, "a.tmx", &loader, &dungeon);
     DO(load_text, map, "maps/a.tmx", &loader, &dungeon);
-    DO(dungeon_to_text, dungeon, KASURI_FORMAT_ROWS, text[0], 9, &count);
+    DO(dungeon_to_text, dungeon, KASURI_MAP_FORMAT_ROWS, text[0], 9, &count);
     EXPECT(strcmp(text[0], ".#\n") == 0);
     kasuri_dungeon_free(dungeon);
 }
@@ -184,11 +184,15 @@ static void endless_chunks_are_kept(void) {
     DO(dungeon_to_tile_map, dungeon, &map);
     DO(tile_map_get, map, start, &tile);
     EXPECT(found && memcmp(tiles, kept, sizeof tiles) == 0 && tile == KASURI_TILE_EMPTY);
-    DO(dungeon_remove_chunk, dungeon, chunk);
+    DO(dungeon_remove_chunk, dungeon, chunk, &found);
+    EXPECT(found);
+    DO(dungeon_remove_chunk, dungeon, chunk, &found);
+    EXPECT(!found);
+    DO(dungeon_remove_chunk, dungeon, chunk, NULL);
     DO(dungeon_chunk, dungeon, chunk, &found, kept);
-    DO(dungeon_set_outside, dungeon, KASURI_TILE_CORRIDOR);
+    DO(dungeon_set_outside, dungeon, KASURI_DUNGEON_CORRIDOR);
     DO(dungeon_outside, dungeon, &tile);
-    EXPECT(!found && tile == KASURI_TILE_CORRIDOR);
+    EXPECT(!found && tile == KASURI_DUNGEON_CORRIDOR);
     kasuri_tile_map_free(map);
     kasuri_dungeon_free(dungeon);
     kasuri_endless_free(endless);

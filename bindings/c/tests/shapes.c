@@ -18,7 +18,7 @@ static void every_kind_is_placed_and_read_back(const KasuriPolygon *polygon, con
     KasuriWorld *world;
     DO(world_new, &world);
     for (uint32_t i = 0; i < 10; i++) {
-        KasuriShape placed = kasuri_placed(shapes[i], 10, 20, 0), there = kasuri_point(10, 20), back;
+        KasuriShape placed = kasuri_with_pose(shapes[i], 10, 20, 0), there = kasuri_point(10, 20), back;
         KasuriAabb bounds, bounds_back;
         KasuriHandle handle;
         bool hit;
@@ -67,12 +67,16 @@ static void any_direction_is_a_rotation(void) {
     line.pose.rotation.sin = 70;
     DO(shape_points, &line, ends, 2, &count);
     EXPECT(is_at(ends[1], 0, 2) && kasuri_rotation_from_degrees(90).cos == 0);
+    EXPECT(is_at(kasuri_rotation_direction(line.pose.rotation), 0, 1));
+    line = kasuri_with_pose(kasuri_with_pose(line, 5, 5, 1), 1, 0, 0);
+    DO(shape_points, &line, ends, 2, &count);
+    EXPECT(is_at(ends[1], 3, 0));
     EXPECT(kasuri_rotation_radians(kasuri_rotation_from_radians(0.5F)) == 0.5F);
 }
 
 static void a_beam_says_where(KasuriBeam *beam) {
     const KasuriCircle longer[] = {{{0, 0}, 1}, {{100, 0}, 1}}, bad[] = {{{0, 0}, -1}};
-    KasuriShape laser = kasuri_placed(kasuri_beam(beam), 0, 5, 0), wall = kasuri_aabb(41, 0, 50, 9);
+    KasuriShape laser = kasuri_with_pose(kasuri_beam(beam), 0, 5, 0), wall = kasuri_aabb(41, 0, 50, 9);
     KasuriBeamPlace place;
     KasuriCircle nodes[2];
     bool found;

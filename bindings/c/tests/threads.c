@@ -22,7 +22,7 @@ static void a_scanner_scans_on_them(const KasuriThreads *threads, KasuriScanner 
     const float radius = 1;
     KasuriShape target = kasuri_point(COUNT - 1, 0);
     KasuriBulletHit hits[2];
-    KasuriTouches touches = {hits, 2, NULL, 0, 0, 0};
+    KasuriScanned scanned = {hits, 2, NULL, 0, 0, 0};
     KasuriBullets list;
     DO(scanner_set_threads, scanner, threads);
     DO(bullets_init, &list, sizeof list);
@@ -30,8 +30,8 @@ static void a_scanner_scans_on_them(const KasuriThreads *threads, KasuriScanner 
     list.x = KASURI_FIELD(row, x);
     list.y = KASURI_FIELD(row, y);
     list.radius = KASURI_SHARED(radius);
-    DO(scan, scanner, &target, NULL, 0, &list, &touches);
-    EXPECT(touches.hit_count == 2 && hits[0].bullet == COUNT / 2 - 1 && hits[1].bullet == COUNT / 2);
+    DO(scanner_scan, scanner, &target, NULL, 0, &list, &scanned);
+    EXPECT(scanned.hit_count == 2 && hits[0].bullet == COUNT / 2 - 1 && hits[1].bullet == COUNT / 2);
 }
 
 void test_threads(void) {

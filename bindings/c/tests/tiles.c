@@ -13,23 +13,23 @@ static void every_form_is_defined(KasuriTileMap *map) {
     size_t count;
     DO(tile_kind_init, &kind, sizeof kind);
     kind.blocks = KASURI_LAYER(3);
-    for (kind.form = KASURI_FORM_FLOOR; kind.form <= KASURI_FORM_SHAPES; kind.form++) {
+    for (kind.form = KASURI_TILE_FORM_FLOOR; kind.form <= KASURI_TILE_FORM_SHAPES; kind.form++) {
         KasuriShape point = kasuri_point(inside[kind.form].x, inside[kind.form].y);
         bool hit;
         kind.shapes = &own;
-        kind.shape_count = kind.form == KASURI_FORM_SHAPES;
+        kind.shape_count = kind.form == KASURI_TILE_FORM_SHAPES;
         DO(tile_map_define, map, &kind, &tile);
         DO(tile_map_set, map, kasuri_cell(0, 0), tile);
         DO(tile_map_blocks, map, tile, &layers);
         DO(tile_map_cell_shapes, map, kasuri_cell(0, 0), shapes, 1, &count);
-        EXPECT(tile == 2 + kind.form && count == (kind.form != KASURI_FORM_FLOOR) && layers == 8 * count);
+        EXPECT(tile == 2 + kind.form && count == (kind.form != KASURI_TILE_FORM_FLOOR) && layers == 8 * count);
         if (count == 1) {
             DO(overlaps, shapes, &point, &hit);
             EXPECT(hit);
             kasuri_shape_free(shapes);
         }
     }
-    REFUSE(INVALID, "11 is not a KasuriForm", tile_map_define, map, &kind, &tile);
+    REFUSE(INVALID, "11 is not a KasuriTileForm", tile_map_define, map, &kind, &tile);
     REFUSE(INVALID, "no tile 13", tile_map_set, map, kasuri_cell(0, 0), 13);
     DO(tile_map_set, map, kasuri_cell(0, 0), KASURI_TILE_EMPTY);
 }
@@ -52,7 +52,11 @@ static void chunks_come_and_go(KasuriTileMap *map) {
     DO(tile_map_chunk, map, chunk, &found, tiles);
     DO(tile_map_cell_bounds, map, cell, &bounds);
     EXPECT(found && tiles[KASURI_CHUNK_AREA - 1] == 2 && is_at(bounds.min, -16, -272));
-    DO(tile_map_remove_chunk, map, chunk);
+    DO(tile_map_remove_chunk, map, chunk, &found);
+    EXPECT(found);
+    DO(tile_map_remove_chunk, map, chunk, &found);
+    EXPECT(!found);
+    DO(tile_map_remove_chunk, map, chunk, NULL);
     DO(tile_map_chunk, map, chunk, &found, tiles);
     DO(tile_map_chunk_bounds, map, chunk, &bounds);
     DO(tile_map_tile_size, map, &size);
@@ -79,20 +83,20 @@ static void questions_name_the_wall(KasuriTileMap *map) {
     DO(tile_map_walls, map, ids, 1, &count);
     DO(tile_map_wall, map, ids[0], &back, &tile);
     EXPECT(kasuri_handle_index(id) == 0 && back.as.circle.radius == 4 && tile == KASURI_TILE_WALL);
-    DO(tile_map_overlapping, map, &area, KASURI_ALL_LAYERS, walls, 2, &count);
+    DO(tile_map_overlapping, map, &area, KASURI_MASK_ALL, walls, 2, &count);
     EXPECT(count == 2 && walls[0].cell.x == 4 && walls[1].kind == KASURI_OBSTACLE_SHAPE && walls[1].id == id);
-    DO(tile_map_overlap, map, &ball, KASURI_ALL_LAYERS, &found, walls);
+    DO(tile_map_first_overlapping, map, &ball, KASURI_MASK_ALL, &found, walls);
     EXPECT(!found);
-    DO(tile_map_ray, map, from, motion, KASURI_ALL_LAYERS, &found, &hit);
+    DO(tile_map_ray, map, from, motion, KASURI_MASK_ALL, &found, &hit);
     EXPECT(found && hit.time == 0.5F && hit.wall.kind == KASURI_OBSTACLE_CELL && is_at(hit.normal, 1, 0));
-    DO(tile_map_cast, map, &ball, motion, KASURI_ALL_LAYERS, &found, &hit);
+    DO(tile_map_cast, map, &ball, motion, KASURI_MASK_ALL, &found, &hit);
     EXPECT(found && hit.time == 0.25F && hit.wall.tile == KASURI_TILE_WALL);
-    DO(tile_map_line_of_sight, map, from, motion, KASURI_ALL_LAYERS, &found);
+    DO(tile_map_line_of_sight, map, from, motion, KASURI_MASK_ALL, &found);
     EXPECT(!found);
     DO(bullets_init, &list, sizeof list);
     list.count = 1;
     list.shape = KASURI_SHARED(post);
-    DO(tile_map_scan, map, &list, KASURI_ALL_LAYERS, hits, 1, &count);
+    DO(tile_map_scan, map, &list, KASURI_MASK_ALL, hits, 1, &count);
     EXPECT(count == 1 && hits[0].bullet == 0 && hits[0].hit.wall.id == id);
     DO(tile_map_remove_wall, map, id);
     DO(tile_map_add_wall, map, &post, KASURI_TILE_EMPTY, NULL);
@@ -109,8 +113,8 @@ static void a_mover_stops_flush(const KasuriTileMap *map, KasuriWorld *world) {
     uint8_t bytes[1000];
     size_t count;
     DO(mover_new, &body, kasuri_vec2(40, 8), &mover);
-    DO(mover_save, mover, bytes, sizeof bytes, &count);
-    DO(mover_load, bytes, count, &saved);
+    DO(mover_to_bytes, mover, bytes, sizeof bytes, &count);
+    DO(mover_from_bytes, bytes, count, &saved);
     DO(mover_slide, mover, map, kasuri_vec2(40, 2), &moved);
     EXPECT(is_at(moved.position, 60, 10) && is_at(moved.left, 20, 0) && is_at(moved.onward, 0, 2) && !moved.crushed);
     EXPECT(moved.touch_count == 1 && moved.touches[0].obstacle.cell.x == 4 && is_at(moved.touches[0].normal, 1, 0));
@@ -120,7 +124,7 @@ static void a_mover_stops_flush(const KasuriTileMap *map, KasuriWorld *world) {
     DO(mover_set_response, mover, KASURI_RESPONSE_BOUNCE);
     REFUSE(INVALID, "3 is not a KasuriResponse", mover_set_response, mover, 3);
     DO(world_insert, world, &crate, NULL, &handle);
-    DO(mover_slide_among, mover, map, world, KASURI_ALL_LAYERS, 0, kasuri_vec2(-40, 0), &moved);
+    DO(mover_slide_among, mover, map, world, KASURI_MASK_ALL, 0, kasuri_vec2(-40, 0), &moved);
     DO(mover_position, mover, &at);
     EXPECT(is_at(at, 20, 8) && moved.touches[0].obstacle.kind == KASURI_OBSTACLE_COLLIDER &&
            moved.touches[0].obstacle.id == handle);
@@ -156,7 +160,7 @@ static void chunks_follow_the_player(KasuriTileMap *map, KasuriWorld *world) {
     DO(active_chunks_is_awake, other, chunks[0], &awake);
     EXPECT(count == 1 && chunks[0].x == 0 && !awake);
     DO(active_chunks_list, other, KASURI_CHUNKS_WOKE, chunks, 1, &count);
-    REFUSE(INVALID, "KasuriChunks", active_chunks_list, other, 3, chunks, 1, &count);
+    REFUSE(INVALID, "KasuriChunkList", active_chunks_list, other, 3, chunks, 1, &count);
     DO(shift_origin, map, world, chunks[0], &shift);
     DO(tile_map_origin, map, chunks);
     EXPECT(is_at(shift, 512, 0) && chunks[0].x == 2);

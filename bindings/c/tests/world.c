@@ -105,7 +105,7 @@ static void a_step_keeps_its_events(KasuriWorld *world, const Actor actors[3]) {
     EXPECT(count == 0);
     DO(world_events, world, KASURI_EVENTS_ENDED, pairs, 2, &count);
     EXPECT(count == 2);
-    REFUSE(INVALID, "3 is not a KasuriEvents", world_events, world, 3, pairs, 2, &count);
+    REFUSE(INVALID, "3 is not a KasuriEventList", world_events, world, 3, pairs, 2, &count);
 }
 
 static void questions_find_colliders(const KasuriWorld *world, const Actor actors[3]) {
@@ -117,17 +117,17 @@ static void questions_find_colliders(const KasuriWorld *world, const Actor actor
     KasuriContact contact;
     bool found;
     size_t count;
-    DO(world_overlapping, world, &area, KASURI_ALL_LAYERS, 0, handles, 3, &count);
+    DO(world_overlapping, world, &area, KASURI_MASK_ALL, 0, handles, 3, &count);
     EXPECT(count == 2 && handles[1] == actors[1].handle);
     DO(world_ray, world, actors[0].at, motion, KASURI_LAYER(1), 0, &found, hits);
     EXPECT(!found);
     DO(world_ray_all, world, actors[0].at, motion, KASURI_LAYER(0), own, hits, 3, &count);
     EXPECT(count == 2 && is_at(hits[1].point, 19, 0));
-    DO(world_cast, world, &probe, motion, KASURI_ALL_LAYERS, own, &found, hits);
+    DO(world_cast, world, &probe, motion, KASURI_MASK_ALL, own, &found, hits);
     EXPECT(found && hits[0].time == 0.25F && hits[0].handle == actors[1].handle);
-    DO(world_cast_all, world, &probe, motion, KASURI_ALL_LAYERS, 0, hits, 3, &count);
+    DO(world_cast_all, world, &probe, motion, KASURI_MASK_ALL, 0, hits, 3, &count);
     EXPECT(count == 3);
-    DO(world_nearest, world, &probe, INFINITY, KASURI_ALL_LAYERS, own, &found, &nearest);
+    DO(world_nearest, world, &probe, INFINITY, KASURI_MASK_ALL, own, &found, &nearest);
     EXPECT(found && nearest.distance == 8 && is_at(nearest.point, 9, 0));
     DO(world_contact, world, own, actors[1].handle, &found, &contact);
     EXPECT(!found);
@@ -142,9 +142,9 @@ static void copies_and_snapshots_go_on_alike(KasuriWorld *world, const Actor act
     bool asleep;
     size_t count;
     DO(world_set_awake_regions, world, &region, 1);
-    DO(world_save, world, bytes, sizeof bytes, &count);
-    REFUSE(INVALID, "snapshot", world_load, bytes, count - 1, &other);
-    DO(world_load, bytes, count, &other);
+    DO(world_to_bytes, world, bytes, sizeof bytes, &count);
+    REFUSE(INVALID, "snapshot", world_from_bytes, bytes, count - 1, &other);
+    DO(world_from_bytes, bytes, count, &other);
     DO(world_clear, world);
     DO(world_count, world, &count);
     EXPECT(count == 0);
@@ -178,6 +178,7 @@ static void options_can_grow(KasuriWorld *world) {
 void test_world(void) {
     Actor actors[3];
     KasuriWorld *world = row_of_balls(actors);
+    EXPECT(sizeof KASURI_MASK_ALL == sizeof(KasuriMask) && ~KASURI_MASK_ALL == 0 && KASURI_MASK_ALL > 0); // NOLINT
     questions_find_colliders(world, actors);
     a_step_keeps_its_events(world, actors);
     copies_and_snapshots_go_on_alike(world, actors);

@@ -3,8 +3,8 @@ namespace Kasuri;
 /// <summary>Why a call was refused. Later versions may add more.</summary>
 public enum Status
 {
-    /// <summary>Something that it needs was not given.</summary>
-    Missing = KasuriStatus.NullPointer,
+    /// <summary>Something that it needs is null, or was not given.</summary>
+    NullPointer = KasuriStatus.NullPointer,
 
     /// <summary>A value or a file's contents are wrong.</summary>
     Invalid = KasuriStatus.Invalid,

@@ -48,7 +48,7 @@ public sealed unsafe class Mover : NativeObject
         KasuriMover* made;
         fixed (byte* bytes = &Start(snapshot))
         {
-            Own(kasuri_mover_load(bytes, (nuint)snapshot.Length, &made, Error), &made);
+            Own(kasuri_mover_from_bytes(bytes, (nuint)snapshot.Length, &made, Error), &made);
         }
     }
 
@@ -71,10 +71,10 @@ public sealed unsafe class Mover : NativeObject
     internal KasuriMover* Raw => (KasuriMover*)Pointer;
 
     /// <summary>Makes one from its snapshot. It goes on with the same results.</summary>
-    public static Mover Load(ReadOnlySpan<byte> snapshot) => new(snapshot);
+    public static Mover FromBytes(ReadOnlySpan<byte> snapshot) => new(snapshot);
 
     /// <summary>A snapshot, which every later version can load.</summary>
-    public byte[] Save() => Results<byte>.Collect(this, static (own, room, capacity, count) => kasuri_mover_save(own.Raw, (byte*)room, capacity, count, Error));
+    public byte[] ToBytes() => Results<byte>.Collect(this, static (own, room, capacity, count) => kasuri_mover_to_bytes(own.Raw, (byte*)room, capacity, count, Error));
 
     /// <summary>Makes this a copy of another, for rollback.</summary>
     public void CopyFrom(Mover source)

@@ -11,12 +11,12 @@ internal static class BulletTests
         Shape[] table = [Shape.Segment(At(-3, 0), At(3, 0)), new Circle(default, 1)];
         Shape player = new Circle(At(30, 30), 8);
         using var scanner = new Scanner();
-        var touches = new Touches();
+        var scanned = new Scanned();
         void Agrees(Bullets bullets, Func<Shot, bool> hits)
         {
-            scanner.Scan(player, 0, bullets, touches);
-            That(touches.Hits.Count > 64);
-            Same<long>([.. touches.Hits.Span.ToArray().Select(hit => hit.Bullet)], [.. Enumerable.Range(0, shots.Length).Where(index => hits(shots[index])).Select(index => (long)index)]);
+            scanner.Scan(player, 0, bullets, scanned);
+            That(scanned.Hits.Count > 64);
+            Same<long>([.. scanned.Hits.Span.ToArray().Select(hit => hit.Bullet)], [.. Enumerable.Range(0, shots.Length).Where(index => hits(shots[index])).Select(index => (long)index)]);
         }
         Positions at = shots.Field((ref Shot shot) => ref shot.At);
         Bullets round = Bullets.Round(at, shots.Field((ref Shot shot) => ref shot.Radius));
@@ -28,14 +28,14 @@ internal static class BulletTests
         Agrees(round.Where(shots.Field((ref Shot shot) => ref shot.Alive)), shot => shot.Alive && IsNear(shot));
         Agrees(round.SweptFrom(shots.Field((ref Shot shot) => ref shot.From)), shot => Query.Overlaps(player, Shape.Capsule(shot.From, shot.At, 3)));
         Agrees(Bullets.Shapes(shots.Field((ref Shot shot) => ref shot.Own)), shot => Query.Overlaps(player, shot.Own));
-        Agrees(turned, shot => Query.Overlaps(player, table[shot.Kind].Placed(shot.At, shot.Angle)));
-        Agrees(turned.Within(3.1f), shot => Query.Overlaps(player, table[shot.Kind].Placed(shot.At, shot.Angle)));
+        Agrees(turned, shot => Query.Overlaps(player, table[shot.Kind].WithPose(shot.At, shot.Angle)));
+        Agrees(turned.Within(3.1f), shot => Query.Overlaps(player, table[shot.Kind].WithPose(shot.At, shot.Angle)));
 
-        scanner.Scan(new Circle(default, 1), At(0, 0), At(8, 0), 2, Bullets.Round(new[] { At(6, 0), At(3, 4), At(3, 5) }, 1), touches);
-        Same(touches.Hits.Span, new BulletHit(0, 0.5f));
-        Same(touches.Grazes.Span, 1);
-        scanner.Scan(player, 2, Bullets.Round(Array.Empty<Vector2>(), 1), touches);
-        Equal((touches.Hits.Count, touches.Grazes.Count), (0, 0));
+        scanner.Scan(new Circle(default, 1), At(0, 0), At(8, 0), 2, Bullets.Round(new[] { At(6, 0), At(3, 4), At(3, 5) }, 1), scanned);
+        Same(scanned.Hits.Span, new BulletHit(0, 0.5f));
+        Same(scanned.Grazes.Span, 1);
+        scanner.Scan(player, 2, Bullets.Round(Array.Empty<Vector2>(), 1), scanned);
+        Equal((scanned.Hits.Count, scanned.Grazes.Count), (0, 0));
     }
 
     public static void APoolFliesAndShoots()
@@ -56,7 +56,7 @@ internal static class BulletTests
         That(pool.TryGet(id, out Bullet bullet) && bullet is { User: 7, Resistant: true, Tally: (1, 5), Position.X: 100 });
         pool.Set(bullet with { User = 8 });
 
-        using Pool saved = Pool.Load(pool.Save());
+        using Pool saved = Pool.FromBytes(pool.ToBytes());
         var list = new Results<Bullet>(0);
         pool.Cancel(new Circle(default, 500), list);
         Equal((list.Count, list[0].Id, list[0].HarmlessFrames), (1, fading, -1));
@@ -64,7 +64,7 @@ internal static class BulletTests
         That(pool.Count == 0 && !pool.TryGet(id, out _) && !pool.Remove(id));
         pool.CopyFrom(saved);
         That(pool.Remove(fading));
-        pool.All(list);
+        pool.Bullets(list);
         pool.Clear();
         Same(list.Span, bullet with { User = 8 });
         Refused(Status.Stale, "stale", () => pool.Set(bullet));
@@ -76,7 +76,7 @@ internal static class BulletTests
         using var ledger = new Ledger(rule);
         Same<int>([.. Enumerable.Range(5, 50).Where(frame => rule.Counts(ref tally, frame) & ledger.Counts(1, 2, frame))], 5, 15, 25);
         ledger.Counts(3, 4, 0);
-        using Ledger saved = Ledger.Load(ledger.Save());
+        using Ledger saved = Ledger.FromBytes(ledger.ToBytes());
         ledger.Forget(1);
         ledger.ForgetTarget(4);
         Equal(ledger.Count, 0);

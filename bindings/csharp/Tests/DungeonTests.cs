@@ -6,8 +6,8 @@ internal static class DungeonTests
     {
         using var drawn = new Dungeon(new Area(0, 0, 5, 3), At(16, 16));
         using var polygon = new Polygon([At(0, 0), At(8, 0), At(0, 8)]);
-        Tile moss = drawn.Define(new TileKind(TileForm.Floor), '苔', "moss");
-        (drawn[1, 1], drawn[3, 1]) = (Tile.Corridor, moss);
+        Tile moss = drawn.Define('苔', new TileKind(TileForm.Floor), "moss");
+        (drawn[1, 1], drawn[3, 1]) = (Dungeon.Corridor, moss);
         drawn.SetProperty("title", "<a & b>");
         drawn.Add(new Room(default));
         drawn.Add(new Room(new Area(1, 1, 3, 1)) { Name = "hall", Properties = { ["dark"] = "" } });
@@ -15,7 +15,7 @@ internal static class DungeonTests
         drawn.Add(new MapObject(Role.Spawn, Shape.Point(At(8, 8))));
         drawn.Add(new MapObject(Role.Wall, polygon, Shape.Point(At(20, 8))) { Name = "岩", Class = "rock", Id = "7", Group = "g", Properties = { ["hp"] = "3", ["at"] = "x" } });
         Throws<ArgumentException>(() => drawn.Add(new MapObject(Role.Other, polygon) { Class = "a\0b" }));
-        Equal((drawn.Objects().Length, drawn.Problems()[^1].Kind, drawn.Problems()[^1].Position), (2, ProblemKind.InWall, At(8, 8)));
+        Equal((drawn.Objects().Length, drawn.Check()[^1].Kind, drawn.Check()[^1].Position), (2, ProblemKind.InWall, At(8, 8)));
         drawn.RemoveObject(0);
 
         string folder = Directory.CreateTempSubdirectory("迷宮").FullName;
@@ -34,7 +34,7 @@ internal static class DungeonTests
         Equal((rock.Properties["hp"], rock.Properties.Count, dungeon.Properties()["title"]), ("3", 2, "<a & b>"));
         Equal((dungeon.Rooms()[0].Name, dungeon.Rooms()[0].Area.Width, dungeon.Rooms()[0].Properties["dark"]), ("hall", 3, ""));
         Equal((dungeon.FindTile("moss"), dungeon.Tiles()[3].Symbol, dungeon.Tiles()[3].Form, dungeon.Warnings().Length), (moss, "苔", TileForm.Floor, 0));
-        Equal((dungeon.ToText(MapFormat.Rows), dungeon.Problems()[0].Cells), ("#####\n#+#.#\n#####\n", 1L));
+        Equal((dungeon.ToText(MapFormat.Rows), dungeon.Check()[0].Cells), ("#####\n#+#.#\n#####\n", 1L));
         Refused(Status.NotFound, "exit", () => dungeon.FindObject("exit"));
     }
 
@@ -58,7 +58,7 @@ internal static class DungeonTests
         using Dungeon dungeon = rooms.Generate(7, 48, 32), caves = new Caves { Openness = 1 }.Generate(7, 40, 30), kept = Dungeon.Chunked(At(8, 4));
         That(dungeon.Rooms().All(room => room.Area is { Width: 6, Height: 6 }) && dungeon.TileSize == At(8, 4));
         dungeon.CopyFrom(caves);
-        Equal((dungeon.Area, dungeon.Problems().Length), (new Area(0, 0, 40, 30), 0));
+        Equal((dungeon.Area, dungeon.Check().Length), (new Area(0, 0, 40, 30), 0));
         Refused(Status.Invalid, "room", () => new Rooms { MinRoomSize = 13 }.Generate(1, 99, 99));
 
         using Endless endless = rooms.Endless(3);
@@ -68,8 +68,8 @@ internal static class DungeonTests
         kept.SetChunk(endless.Start.Chunk, tiles);
         using TileMap walls = kept.ToTileMap();
         That(areas[0].Width == 6 && walls[endless.Start] == Tile.Empty && kept.TryGetChunk(kept.Chunks()[0], tiles));
-        kept.RemoveChunk(endless.Start.Chunk);
-        kept.Outside = Tile.Corridor;
-        Equal((kept[endless.Start], kept.Outside), (Tile.Corridor, Tile.Corridor));
+        That(kept.RemoveChunk(endless.Start.Chunk) && !kept.RemoveChunk(endless.Start.Chunk));
+        kept.Outside = Dungeon.Corridor;
+        Equal((kept[endless.Start], kept.Outside), (Dungeon.Corridor, Dungeon.Corridor));
     }
 }

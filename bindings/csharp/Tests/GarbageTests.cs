@@ -39,7 +39,7 @@ internal static class GarbageTests
         private readonly Actor[] actors = new Actor[300];
         private readonly Shape[] enemies = new Shape[2];
         private readonly Events events = new();
-        private readonly Touches touches = new();
+        private readonly Scanned scanned = new();
         private readonly Results<Pair> pairs = new();
         private readonly Results<Handle> handles = new();
         private readonly Results<Hit> hits = new();
@@ -91,7 +91,7 @@ internal static class GarbageTests
             {
                 Found[0] += world.Contact(pair.A, pair.B, out _) && world.GetUser(pair.B) >= 0 && pair.A != pair.B ? 1 : 0;
             }
-            enemies[0] = ((Shape)blade).Placed(hero.Position, way);
+            enemies[0] = ((Shape)blade).WithPose(hero.Position, way);
             world.Overlapping(enemies[0], Mask.All, handles);
             world.RayAll(hero.Position, At(90, 0), Mask.All, hits);
             saved.CopyFrom(world);
@@ -105,15 +105,15 @@ internal static class GarbageTests
             pool.Advance();
             pool.Spawn(new Bullet { Position = At(128, 128), Velocity = way.Direction * -3, Radius = 2 });
             Bullets own = Bullets.Round(actors.Field((ref Actor actor) => ref actor.At), 4).SweptFrom(actors.Field((ref Actor actor) => ref actor.From));
-            scanner.Scan(new Circle(default, 2), hero.Position, hero.Position + way.Direction, 20, own, touches);
-            foreach (long index in touches.Grazes)
+            scanner.Scan(new Circle(default, 2), hero.Position, hero.Position + way.Direction, 20, own, scanned);
+            foreach (long index in scanned.Grazes)
             {
                 Found[4] += ledger.Counts(index, 0, frame) ? 1 : 0;
             }
             scanner.FirstHits(pool.Swept, Bullets.Shapes(enemies), shotHits);
             map.Scan(pool.Still, Mask.All, wallHits);
             pool.Cull(new Aabb(default, At(256, 256)), bullets);
-            (Found[5], Found[6], Found[7]) = (Found[5] + touches.Hits.Count, Found[6] + shotHits.Count, Found[7] + wallHits.Count);
+            (Found[5], Found[6], Found[7]) = (Found[5] + scanned.Hits.Count, Found[6] + shotHits.Count, Found[7] + wallHits.Count);
             (Found[8], Found[9]) = (Found[8] + bullets.Count, Found[9] + (Query.Overlaps(enemies[0], enemies[1]) ? 1 : 0));
         }
     }

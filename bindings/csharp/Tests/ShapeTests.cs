@@ -5,10 +5,10 @@ internal static class ShapeTests
     public static void TheFourQuestionsAreAnswered()
     {
         Shape ball = new Circle(At(0, 0), 1), box = new Aabb(At(3, -1), At(5, 1));
-        That(!Query.Overlaps(ball, box) && Query.Overlaps(ball.Placed(At(2, 0)), box));
+        That(!Query.Overlaps(ball, box) && Query.Overlaps(ball.WithPose(At(2, 0)), box));
         Equal(Query.Distance(ball, box), new Gap(2, At(1, 0), At(3, 0)));
         That(!Query.Contact(ball, box, out _));
-        That(Query.Contact(ball.Placed(At(2.5f, 0)), box, out Contact contact));
+        That(Query.Contact(ball.WithPose(At(2.5f, 0)), box, out Contact contact));
         Equal(contact, new Contact(0.5f, At(1, 0), At(3.5f, 0)));
         That(Query.Cast(ball, At(6, 0), box, At(-2, 0), out Impact impact));
         Equal(impact, new Impact(0.25f, At(1, 0), At(2.5f, 0)));
@@ -44,13 +44,15 @@ internal static class ShapeTests
         Equal((shapes[1].Radius, shapes[5].Radius, shapes[8].Radius, shapes[8].Spread), (3f, 5f, 3f, 2f));
         Equal((shapes[3].HalfSize, shapes[7].HalfSize, shapes[7].Rotation.Radians), (At(3, 4), At(3, 4), 0.5f));
         Equal((Rotation.FromDegrees(90).Direction, default(Rotation).Direction), (At(0, 1), At(1, 0)));
+        Equal((new Rotation(30, -40).Direction, new Rotation(0, 1e-30f).Direction), (At(0.6f, -0.8f), At(0, 1)));
+        Equal(shapes[0].WithPose(At(5, 5), 1).WithPose(At(1, 0)).Bounds.Min, At(2, 2));
         Equal(polygon.Triangles().Order().Sum(), 3);
     }
 
     public static void ABeamSaysWhere()
     {
         using var beam = new Beam([]);
-        Shape laser = ((Shape)beam).Placed(At(0, 5));
+        Shape laser = ((Shape)beam).WithPose(At(0, 5));
         beam.SetNodes([new(At(0, 0), 1), new(At(100, 0), 1)]);
         beam.SetHarmlessEnds(10, 0);
         var nodes = new Results<Circle>();
@@ -71,13 +73,13 @@ internal static class ShapeTests
         polygon.Dispose();
         using var scanner = new Scanner();
         Throws<ObjectDisposedException>(() => Query.Overlaps(shapes[0], shapes[1]));
-        Throws<ObjectDisposedException>(() => scanner.Scan(shapes[0], 0, Bullets.Shapes(shapes), new Touches()));
+        Throws<ObjectDisposedException>(() => scanner.Scan(shapes[0], 0, Bullets.Shapes(shapes), new Scanned()));
 
-        var touches = new Touches();
-        scanner.Scan(Shape.Point(At(1, 0)), 2, Bullets.Shapes(shapes).Where(new[] { true, false }), touches);
-        Same(touches.Grazes.Span, 0);
-        Refused(Status.Invalid, "bullet 1", () => scanner.Scan(shapes[0], 2, Bullets.Shapes(new[] { shapes[0], default }), touches));
-        Equal((touches.Hits.Count, touches.Grazes.Count), (0, 0));
+        var scanned = new Scanned();
+        scanner.Scan(Shape.Point(At(1, 0)), 2, Bullets.Shapes(shapes).Where(new[] { true, false }), scanned);
+        Same(scanned.Grazes.Span, 0);
+        Refused(Status.Invalid, "bullet 1", () => scanner.Scan(shapes[0], 2, Bullets.Shapes(new[] { shapes[0], default }), scanned));
+        Equal((scanned.Hits.Count, scanned.Grazes.Count), (0, 0));
     }
 
     public static void AShapeKeepsItsPolygonAlive()

@@ -13,7 +13,7 @@ internal static class TileTests
         Equal(map.CellShapes(new Cell(-1, -17))[0].Bounds.Min, map.CellBounds(new Cell(-1, -17)).Min + At(3, 3));
         That(map.Ray(At(0, 8), At(128, 0), Mask.Of(0), out WallHit hit) && hit is { Time: 0.5f, Wall: { Kind: ObstacleKind.Cell, Cell: (4, 0) } });
         That(map.Cast(new Circle(At(12, 8), 4), At(64, 0), Mask.All, out hit) && hit.Time == 0.25f && hit.Wall.Tile == pit);
-        That(map.Overlap(Shape.Point(At(100, 8)), Mask.All, out Obstacle wall) && wall.Wall == post && wall.Collider == default);
+        That(map.FirstOverlapping(Shape.Point(At(100, 8)), Mask.All, out Obstacle wall) && wall.WallId == post && wall.Collider == default);
         That(map.LineOfSight(At(0, 8), At(60, 8), Mask.Of(0)) && !map.LineOfSight(At(0, 8), At(60, 8), Mask.Of(1)));
         (Results<Obstacle> walls, Results<BulletWallHit> hits) = (new(0), new(0));
         map.Overlapping(Shape.Segment(At(0, 8), At(200, 8)), Mask.All, walls);
@@ -24,7 +24,7 @@ internal static class TileTests
 
         (Cell corner, Tile[] tiles) = (new Cell(-1, -17), new Tile[Chunk.Area]);
         That(map.TryGetChunk(corner.Chunk, tiles) && tiles[corner.IndexInChunk] == pillar);
-        map.RemoveChunk(corner.Chunk);
+        That(map.RemoveChunk(corner.Chunk) && !map.RemoveChunk(corner.Chunk));
         map.SetChunk(new Chunk(0, 1), tiles);
         Same(map.Chunks(), new Chunk(0, 0), new Chunk(0, 1));
         map.Absent = Tile.Wall;
@@ -37,7 +37,7 @@ internal static class TileTests
         using var map = new TileMap(At(16, 16));
         using var world = new World();
         using var mover = new Mover(new Aabb(At(-4, -2), At(4, 2)), At(40, 16));
-        using Mover saved = Mover.Load(mover.Save());
+        using Mover saved = Mover.FromBytes(mover.ToBytes());
         (map[4, 0], map[4, 1]) = (Tile.Wall, Tile.Wall);
         Equal(mover.Slide(map, At(40, 1)), new Moved(At(60, 17), At(20, 0), At(0, 1), default, false));
         Same<Cell>([.. mover.Touches.ToArray().Select(touch => touch.Obstacle.Cell)], new Cell(4, 0), new Cell(4, 1));
@@ -69,7 +69,7 @@ internal static class TileTests
         active.Update(map, world, [At(640, 128)]);
         other.CopyFrom(active);
         Equal((other.Slept[0], other.Woke[0], other.Awake.Length, other.IsAwake(default)), (new Chunk(0, 0), new Chunk(2, 0), 1, false));
-        Equal((map.ShiftOrigin(new Chunk(2, 0), world), map.Origin, world.IsAsleep(left), world.GetPose(left).Position), (At(512, 0), new Chunk(2, 0), true, At(-512, 0)));
+        Equal((map.ShiftOrigin(world, new Chunk(2, 0)), map.Origin, world.IsAsleep(left), world.GetPose(left).Position), (At(512, 0), new Chunk(2, 0), true, At(-512, 0)));
     }
 
     public static void OccupantsShareCells()

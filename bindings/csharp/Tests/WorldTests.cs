@@ -53,7 +53,7 @@ internal static class WorldTests
         using World world = new(), other = new();
         Handle shot = world.Insert(Ball, new Collider { Swept = true }), post = world.Insert(Ball, new Collider { Position = At(10, 0) });
         world.SetPosition(shot, At(32, 0));
-        using World loaded = World.Load(world.Save());
+        using World loaded = World.FromBytes(world.ToBytes());
         other.CopyFrom(loaded);
         var events = new Events();
         other.Step(events);
@@ -74,7 +74,7 @@ internal static class WorldTests
         using var scanner = new Scanner();
         Vector2[] row = [.. Enumerable.Range(0, 70_000).Select(index => At(2 * index, 0))];
         Handle[] handles = [.. row.Select(_ => world.Insert(Ball))];
-        (Results<Pair> pairs, Touches touches) = (new(), new());
+        (Results<Pair> pairs, Scanned scanned) = (new(), new());
         foreach (int count in new[] { 3, 0, 1 })
         {
             using (var threads = new Threads(count))
@@ -86,8 +86,8 @@ internal static class WorldTests
             world.SetPositions(handles, row);
             world.Pairs(pairs);
             Same(pairs.Span, [.. handles.Zip(handles[1..], (a, b) => new Pair(a, b, 0))]);
-            scanner.Scan(Shape.Segment(At(0, 2), At(1e6f, 2)), 1, Bullets.Round(row, 1), touches);
-            Same(touches.Grazes.Span, [.. handles.Select(handle => (long)handle.Index)]);
+            scanner.Scan(Shape.Segment(At(0, 2), At(1e6f, 2)), 1, Bullets.Round(row, 1), scanned);
+            Same(scanned.Grazes.Span, [.. handles.Select(handle => (long)handle.Index)]);
         }
         Refused(Status.TooLarge, "limit", () => _ = new Threads(5000));
     }
@@ -103,10 +103,10 @@ internal static class WorldTests
             world.Overlapping(Shape.Segment(at, at + At(9, 0)), Mask.All, found);
             Same(found.Span, own, next);
             That(world.Ray(at, At(18, 0), Mask.All, out Hit hit, own) && hit == new Hit(next, 0.5f, At(1, 0), at + At(9, 0)));
-            That(world.Cast(Ball.Placed(at), At(16, 0), Mask.All, out hit, own) && hit.Time == 0.5f);
+            That(world.Cast(Ball.WithPose(at), At(16, 0), Mask.All, out hit, own) && hit.Time == 0.5f);
             world.RayAll(at, At(19, 0), Mask.All, hits, own);
             Equal(hits.Count, 2);
-            world.CastAll(Ball.Placed(at), At(8, 0), Mask.All, hits);
+            world.CastAll(Ball.WithPose(at), At(8, 0), Mask.All, hits);
             That(hits.Count == 2 && !world.Contact(own, next, out _));
             That(world.Nearest(Shape.Point(at + At(0, 3)), 9, Mask.All, out Nearest nearest) && nearest == new Nearest(own, 2, at + At(0, 1)));
             Refused(Status.Invalid, $"{100 + index} is not", () => new Mover(Ball, at).SetResponse((Response)(100 + index)));

@@ -161,9 +161,6 @@ typedef struct {
     float sin;
 } KasuriRotation;
 
-// One of the `KASURI_SHAPE_` numbers. Each names the member of `KasuriGeometry` that is in use.
-typedef uint32_t KasuriShapeKind;
-
 // A point or a vector.
 typedef struct {
     // Along x.
@@ -171,6 +168,9 @@ typedef struct {
     // Along y, which may point up or down.
     float y;
 } KasuriVec2;
+
+// One of the `KASURI_SHAPE_` numbers. Each names the member of `KasuriGeometry` that is in use.
+typedef uint32_t KasuriShapeKind;
 
 // Where a shape is put: turned about the origin, and then moved. All zeros leave it where it is.
 typedef struct {
@@ -334,9 +334,12 @@ KasuriRotation kasuri_rotation_from_degrees(float angle);
 // A turn's angle in radians, from -pi to pi.
 float kasuri_rotation_radians(KasuriRotation rotation);
 
+// Where +x points after a turn, as a unit vector.
+KasuriVec2 kasuri_rotation_direction(KasuriRotation rotation);
+
 // Frees the polygon or the beam of a shape that a call has written through a pointer, and clears the
 // shape. Call it once for each such shape, whatever its kind. Those from `kasuri_polygon`, `kasuri_beam`
-// and `kasuri_placed` only borrow, so do not free them. Null is ignored.
+// and `kasuri_with_pose` only borrow, so do not free them. Null is ignored.
 void kasuri_shape_free(KasuriShape *shape);
 
 // Checks a shape as a world does before it stores one.
@@ -506,7 +509,7 @@ typedef struct {
 } KasuriPair;
 
 // One of the `KASURI_EVENTS_` numbers.
-typedef uint32_t KasuriEvents;
+typedef uint32_t KasuriEventList;
 
 // A pair with a swept collider, and how they first touched.
 typedef struct {
@@ -539,7 +542,7 @@ typedef struct {
 } KasuriNearest;
 
 // All 32 layers.
-#define KASURI_ALL_LAYERS 4294967295
+#define KASURI_MASK_ALL 4294967295u
 
 // All pairs that touch in the frame.
 #define KASURI_EVENTS_PAIRS 0
@@ -562,14 +565,17 @@ KasuriStatus kasuri_world_copy(KasuriWorld *target, const KasuriWorld *source, K
 
 // Writes a snapshot of a world, which every later version can load. Nothing is written unless all of
 // it fits.
-KasuriStatus kasuri_world_save(const KasuriWorld *world,
-                               uint8_t *bytes,
-                               size_t capacity,
-                               size_t *count,
-                               KasuriError *error);
+KasuriStatus kasuri_world_to_bytes(const KasuriWorld *world,
+                                   uint8_t *bytes,
+                                   size_t capacity,
+                                   size_t *count,
+                                   KasuriError *error);
 
 // Makes a world from its snapshot. It goes on with the same results.
-KasuriStatus kasuri_world_load(const uint8_t *bytes, size_t count, KasuriWorld **world, KasuriError *error);
+KasuriStatus kasuri_world_from_bytes(const uint8_t *bytes,
+                                     size_t count,
+                                     KasuriWorld **world,
+                                     KasuriError *error);
 
 // Lets a world use threads: for pairs and steps from 16,000 moving colliders, and for
 // `kasuri_world_set_positions` from 40,000 circles in the order of their indices. With null, which is the
@@ -749,7 +755,7 @@ KasuriStatus kasuri_world_step(KasuriWorld *world, KasuriError *error);
 
 // One of the lists of the last step, in the order of `kasuri_world_pairs`.
 KasuriStatus kasuri_world_events(const KasuriWorld *world,
-                                 KasuriEvents which,
+                                 KasuriEventList which,
                                  KasuriPair *pairs,
                                  size_t capacity,
                                  size_t *count,
@@ -918,7 +924,7 @@ typedef struct {
     size_t hit_count;
     // How many graze.
     size_t graze_count;
-} KasuriTouches;
+} KasuriScanned;
 
 // A shot that hits a target.
 typedef struct {
@@ -935,8 +941,8 @@ typedef struct {
 typedef struct {
     // The first time counts, and then each that is at least so many frames after the last that did.
     uint32_t every;
-    // How many times can count in all, or 0 for any number.
-    uint32_t at_most;
+    // How many times can count in all, or 0 for no limit.
+    uint32_t limit;
 } KasuriRepeat;
 
 // What a rule has counted of one bullet against one target. A new bullet starts with all zeros.
@@ -979,7 +985,7 @@ KasuriStatus kasuri_scanner_new(KasuriScanner **scanner, KasuriError *error);
 // Frees a scanner.
 void kasuri_scanner_free(KasuriScanner *scanner);
 
-// Lets `kasuri_scan` use threads for tens of thousands of bullets and more. With null, which is the
+// Lets `kasuri_scanner_scan` use threads for tens of thousands of bullets and more. With null, which is the
 // default, it stays on the calling thread.
 KasuriStatus kasuri_scanner_set_threads(KasuriScanner *scanner,
                                         const KasuriThreads *threads,
@@ -989,31 +995,31 @@ KasuriStatus kasuri_scanner_set_threads(KasuriScanner *scanner,
 // outline. Both answers are exact.
 //
 // `way` may be null. If it is not, the target is given around its own origin, and is swept along it.
-KasuriStatus kasuri_scan(KasuriScanner *scanner,
-                         const KasuriShape *target,
-                         const KasuriWay *way,
-                         float margin,
-                         const KasuriBullets *bullets,
-                         KasuriTouches *touches,
-                         KasuriError *error);
+KasuriStatus kasuri_scanner_scan(KasuriScanner *scanner,
+                                 const KasuriShape *target,
+                                 const KasuriWay *way,
+                                 float margin,
+                                 const KasuriBullets *bullets,
+                                 KasuriScanned *scanned,
+                                 KasuriError *error);
 
 // The first target that each shot hits, ordered by shot. Of several at one time, it is the lowest.
-KasuriStatus kasuri_first_hits(KasuriScanner *scanner,
-                               const KasuriBullets *shots,
-                               const KasuriBullets *targets,
-                               KasuriShotHit *hits,
-                               size_t capacity,
-                               size_t *count,
-                               KasuriError *error);
+KasuriStatus kasuri_scanner_first_hits(KasuriScanner *scanner,
+                                       const KasuriBullets *shots,
+                                       const KasuriBullets *targets,
+                                       KasuriShotHit *hits,
+                                       size_t capacity,
+                                       size_t *count,
+                                       KasuriError *error);
 
 // Every target that each shot hits, for piercing shots, ordered by shot, time and target.
-KasuriStatus kasuri_all_hits(KasuriScanner *scanner,
-                             const KasuriBullets *shots,
-                             const KasuriBullets *targets,
-                             KasuriShotHit *hits,
-                             size_t capacity,
-                             size_t *count,
-                             KasuriError *error);
+KasuriStatus kasuri_scanner_all_hits(KasuriScanner *scanner,
+                                     const KasuriBullets *shots,
+                                     const KasuriBullets *targets,
+                                     KasuriShotHit *hits,
+                                     size_t capacity,
+                                     size_t *count,
+                                     KasuriError *error);
 
 // Whether a graze or a hit in this frame counts. If so, it is noted in the tally. `frame` is the
 // game's own counter, which may wrap.
@@ -1034,17 +1040,17 @@ KasuriStatus kasuri_ledger_copy(KasuriLedger *target, const KasuriLedger *source
 
 // Writes a snapshot of a ledger, which every later version can load. Nothing is written unless all of
 // it fits.
-KasuriStatus kasuri_ledger_save(const KasuriLedger *ledger,
-                                uint8_t *bytes,
-                                size_t capacity,
-                                size_t *count,
-                                KasuriError *error);
+KasuriStatus kasuri_ledger_to_bytes(const KasuriLedger *ledger,
+                                    uint8_t *bytes,
+                                    size_t capacity,
+                                    size_t *count,
+                                    KasuriError *error);
 
 // Makes a ledger from its snapshot. It goes on with the same results.
-KasuriStatus kasuri_ledger_load(const uint8_t *bytes,
-                                size_t count,
-                                KasuriLedger **ledger,
-                                KasuriError *error);
+KasuriStatus kasuri_ledger_from_bytes(const uint8_t *bytes,
+                                      size_t count,
+                                      KasuriLedger **ledger,
+                                      KasuriError *error);
 
 // Whether a graze or a hit of this bullet on this target counts, as `kasuri_repeat_counts` says.
 KasuriStatus kasuri_ledger_counts(KasuriLedger *ledger,
@@ -1084,14 +1090,17 @@ KasuriStatus kasuri_pool_copy(KasuriPool *target, const KasuriPool *source, Kasu
 
 // Writes a snapshot of a pool, which every later version can load. Nothing is written unless all of it
 // fits.
-KasuriStatus kasuri_pool_save(const KasuriPool *pool,
-                              uint8_t *bytes,
-                              size_t capacity,
-                              size_t *count,
-                              KasuriError *error);
+KasuriStatus kasuri_pool_to_bytes(const KasuriPool *pool,
+                                  uint8_t *bytes,
+                                  size_t capacity,
+                                  size_t *count,
+                                  KasuriError *error);
 
 // Makes a pool from its snapshot. It goes on with the same results.
-KasuriStatus kasuri_pool_load(const uint8_t *bytes, size_t count, KasuriPool **pool, KasuriError *error);
+KasuriStatus kasuri_pool_from_bytes(const uint8_t *bytes,
+                                    size_t count,
+                                    KasuriPool **pool,
+                                    KasuriError *error);
 
 // Adds a bullet. `id` may be null.
 KasuriStatus kasuri_pool_spawn(KasuriPool *pool,
@@ -1163,18 +1172,18 @@ typedef struct KasuriOccupants KasuriOccupants;
 // hold something take memory, and every change takes effect at once.
 typedef struct KasuriTileMap KasuriTileMap;
 
-// One of the `KASURI_FORM_` numbers: what part of its cell a tile fills.
-typedef uint32_t KasuriForm;
+// One of the `KASURI_TILE_FORM_` numbers: what part of its cell a tile fills.
+typedef uint32_t KasuriTileForm;
 
 // A kind of tile. It is an option struct.
 typedef struct {
     // Its `sizeof`, which the `init` function sets.
     size_t size;
-    // The default is `KASURI_FORM_FULL`.
-    KasuriForm form;
+    // The default is `KASURI_TILE_FORM_FULL`.
+    KasuriTileForm form;
     // The layers that it blocks. The default is all.
     KasuriMask blocks;
-    // For `KASURI_FORM_SHAPES`: its shapes, in world units from the cell's least corner.
+    // For `KASURI_TILE_FORM_SHAPES`: its shapes, in world units from the cell's least corner.
     const KasuriShape *shapes;
     // How many those are.
     size_t shape_count;
@@ -1238,7 +1247,7 @@ typedef struct {
 } KasuriBulletWallHit;
 
 // One of the `KASURI_CHUNKS_` numbers.
-typedef uint32_t KasuriChunks;
+typedef uint32_t KasuriChunkList;
 
 // It blocks nothing. In a dungeon it is the floor of a room.
 #define KASURI_TILE_EMPTY 0
@@ -1246,41 +1255,38 @@ typedef uint32_t KasuriChunks;
 // It fills its cell, and blocks every layer.
 #define KASURI_TILE_WALL 1
 
-// The floor of a corridor, in a dungeon and in the tile map that is made from one.
-#define KASURI_TILE_CORRIDOR 2
-
 // None of it.
-#define KASURI_FORM_FLOOR 0
+#define KASURI_TILE_FORM_FLOOR 0
 
 // All of it.
-#define KASURI_FORM_FULL 1
+#define KASURI_TILE_FORM_FULL 1
 
 // The triangle around the corner with the least x and the least y.
-#define KASURI_FORM_HALF_MIN_X_MIN_Y 2
+#define KASURI_TILE_FORM_HALF_MIN_X_MIN_Y 2
 
 // The triangle around the corner with the greatest x and the least y.
-#define KASURI_FORM_HALF_MAX_X_MIN_Y 3
+#define KASURI_TILE_FORM_HALF_MAX_X_MIN_Y 3
 
 // The triangle around the corner with the greatest x and the greatest y.
-#define KASURI_FORM_HALF_MAX_X_MAX_Y 4
+#define KASURI_TILE_FORM_HALF_MAX_X_MAX_Y 4
 
 // The triangle around the corner with the least x and the greatest y.
-#define KASURI_FORM_HALF_MIN_X_MAX_Y 5
+#define KASURI_TILE_FORM_HALF_MIN_X_MAX_Y 5
 
 // The side with the least x, for what comes from outside the cell.
-#define KASURI_FORM_ONE_WAY_MIN_X 6
+#define KASURI_TILE_FORM_ONE_WAY_MIN_X 6
 
 // The same for the side with the greatest x.
-#define KASURI_FORM_ONE_WAY_MAX_X 7
+#define KASURI_TILE_FORM_ONE_WAY_MAX_X 7
 
 // The same for the side with the least y. Where y points down, it is a platform.
-#define KASURI_FORM_ONE_WAY_MIN_Y 8
+#define KASURI_TILE_FORM_ONE_WAY_MIN_Y 8
 
 // The same for the side with the greatest y.
-#define KASURI_FORM_ONE_WAY_MAX_Y 9
+#define KASURI_TILE_FORM_ONE_WAY_MAX_Y 9
 
 // Shapes of its own.
-#define KASURI_FORM_SHAPES 10
+#define KASURI_TILE_FORM_SHAPES 10
 
 // A cell of a tile map.
 #define KASURI_OBSTACLE_CELL 1
@@ -1356,8 +1362,11 @@ KasuriStatus kasuri_tile_map_set_chunk(KasuriTileMap *map,
                                        const KasuriTile *tiles,
                                        KasuriError *error);
 
-// Makes a chunk absent, whether or not it was stored.
-KasuriStatus kasuri_tile_map_remove_chunk(KasuriTileMap *map, KasuriChunk chunk, KasuriError *error);
+// Makes a chunk absent. `removed`, which may be null, says whether it was stored.
+KasuriStatus kasuri_tile_map_remove_chunk(KasuriTileMap *map,
+                                          KasuriChunk chunk,
+                                          bool *removed,
+                                          KasuriError *error);
 
 // The chunks that are stored, by y and then x.
 KasuriStatus kasuri_tile_map_chunks(const KasuriTileMap *map,
@@ -1424,12 +1433,12 @@ KasuriStatus kasuri_tile_map_origin(const KasuriTileMap *map, KasuriChunk *chunk
 // walls. One-way faces do not count.
 //
 // Like the questions after it, it looks at the walls that block any of `layers`.
-KasuriStatus kasuri_tile_map_overlap(const KasuriTileMap *map,
-                                     const KasuriShape *shape,
-                                     KasuriMask layers,
-                                     bool *found,
-                                     KasuriObstacle *wall,
-                                     KasuriError *error);
+KasuriStatus kasuri_tile_map_first_overlapping(const KasuriTileMap *map,
+                                               const KasuriShape *shape,
+                                               KasuriMask layers,
+                                               bool *found,
+                                               KasuriObstacle *wall,
+                                               KasuriError *error);
 
 // All walls that touch a shape, in that order.
 KasuriStatus kasuri_tile_map_overlapping(const KasuriTileMap *map,
@@ -1503,7 +1512,7 @@ KasuriStatus kasuri_active_chunks_update(KasuriActiveChunks *active,
 
 // One of its lists, by y and then x.
 KasuriStatus kasuri_active_chunks_list(const KasuriActiveChunks *active,
-                                       KasuriChunks which,
+                                       KasuriChunkList which,
                                        KasuriChunk *chunks,
                                        size_t capacity,
                                        size_t *count,
@@ -1630,14 +1639,17 @@ KasuriStatus kasuri_mover_copy(KasuriMover *target, const KasuriMover *source, K
 
 // Writes a snapshot of a mover, which every later version can load. Nothing is written unless all of
 // it fits.
-KasuriStatus kasuri_mover_save(const KasuriMover *mover,
-                               uint8_t *bytes,
-                               size_t capacity,
-                               size_t *count,
-                               KasuriError *error);
+KasuriStatus kasuri_mover_to_bytes(const KasuriMover *mover,
+                                   uint8_t *bytes,
+                                   size_t capacity,
+                                   size_t *count,
+                                   KasuriError *error);
 
 // Makes a mover from its snapshot. It goes on with the same results.
-KasuriStatus kasuri_mover_load(const uint8_t *bytes, size_t count, KasuriMover **mover, KasuriError *error);
+KasuriStatus kasuri_mover_from_bytes(const uint8_t *bytes,
+                                     size_t count,
+                                     KasuriMover **mover,
+                                     KasuriError *error);
 
 // Moves by as much of `motion` as the walls allow. A body that starts in a wall first leaves it. A
 // motion that is not finite counts as none.
@@ -1775,8 +1787,8 @@ typedef struct {
     size_t file_count;
 } KasuriLoader;
 
-// One of the `KASURI_FORMAT_` numbers.
-typedef uint32_t KasuriFormat;
+// One of the `KASURI_MAP_FORMAT_` numbers.
+typedef uint32_t KasuriMapFormat;
 
 // One of the `KASURI_PART_` numbers. With an index from 0, it names a part of a dungeon.
 typedef uint32_t KasuriPart;
@@ -1786,10 +1798,10 @@ typedef struct {
     // The Unicode character that stands for it in a row.
     uint32_t symbol;
     // What part of its cell it fills.
-    KasuriForm form;
+    KasuriTileForm form;
     // The layers that this part blocks.
     KasuriMask blocks;
-} KasuriTileInfo;
+} KasuriTileDef;
 
 // One of the `KASURI_ROLE_` numbers: what an object is for.
 typedef uint32_t KasuriRole;
@@ -1826,14 +1838,17 @@ typedef struct {
     KasuriProblemKind kind;
 } KasuriProblem;
 
+// The floor of a corridor, in a dungeon and in the tile map that is made from one.
+#define KASURI_DUNGEON_CORRIDOR 2
+
 // Kasuri's own XML.
-#define KASURI_FORMAT_XML 0
+#define KASURI_MAP_FORMAT_XML 0
 
 // Plain rows of `#`, `.` and `+`, which hold only where the walls are.
-#define KASURI_FORMAT_ROWS 1
+#define KASURI_MAP_FORMAT_ROWS 1
 
 // A map for Tiled.
-#define KASURI_FORMAT_TMX 2
+#define KASURI_MAP_FORMAT_TMX 2
 
 // The dungeon itself, whose index is 0.
 #define KASURI_PART_DUNGEON 0
@@ -1944,8 +1959,11 @@ KasuriStatus kasuri_dungeon_set_chunk(KasuriDungeon *dungeon,
                                       const KasuriTile *tiles,
                                       KasuriError *error);
 
-// Stops keeping a chunk of a chunked map, whether or not it did keep it.
-KasuriStatus kasuri_dungeon_remove_chunk(KasuriDungeon *dungeon, KasuriChunk chunk, KasuriError *error);
+// Stops keeping a chunk of a chunked map. `removed`, which may be null, says whether it did keep it.
+KasuriStatus kasuri_dungeon_remove_chunk(KasuriDungeon *dungeon,
+                                         KasuriChunk chunk,
+                                         bool *removed,
+                                         KasuriError *error);
 
 // Sets a `KasuriRooms` to its defaults. `size` is its `sizeof`.
 KasuriStatus kasuri_rooms_init(KasuriRooms *rooms, size_t size, KasuriError *error);
@@ -2031,20 +2049,20 @@ KasuriStatus kasuri_key_unseal(const KasuriKey *key,
 KasuriStatus kasuri_loader_init(KasuriLoader *loader, size_t size, KasuriError *error);
 
 // Makes a dungeon from a file of any format, whatever its name: Kasuri's XML, plain rows, a sealed
-// map, Tiled or LDtk. `loader` may be null.
-KasuriStatus kasuri_dungeon_load(const char *path,
-                                 const KasuriLoader *loader,
-                                 KasuriDungeon **dungeon,
-                                 KasuriError *error);
+// map, Tiled or LDtk. `loader` may be null, for the defaults.
+KasuriStatus kasuri_loader_load(const KasuriLoader *loader,
+                                const char *path,
+                                KasuriDungeon **dungeon,
+                                KasuriError *error);
 
 // The same from the bytes of the file at `path`. Messages call it so, and the files that it refers to
 // are looked for from there. If `path` is null, the disk is never read.
-KasuriStatus kasuri_dungeon_load_bytes(const uint8_t *bytes,
-                                       size_t count,
-                                       const char *path,
-                                       const KasuriLoader *loader,
-                                       KasuriDungeon **dungeon,
-                                       KasuriError *error);
+KasuriStatus kasuri_loader_load_bytes(const KasuriLoader *loader,
+                                      const uint8_t *bytes,
+                                      size_t count,
+                                      const char *path,
+                                      KasuriDungeon **dungeon,
+                                      KasuriError *error);
 
 // Saves it by the extension: `.txt` as plain rows, `.tmx` for Tiled, and otherwise as XML. The file is
 // replaced whole, or not at all.
@@ -2058,7 +2076,7 @@ KasuriStatus kasuri_dungeon_save_sealed(const KasuriDungeon *dungeon,
 
 // All of it as the text of a file.
 KasuriStatus kasuri_dungeon_to_text(const KasuriDungeon *dungeon,
-                                    KasuriFormat format,
+                                    KasuriMapFormat format,
                                     char *text,
                                     size_t capacity,
                                     size_t *count,
@@ -2073,14 +2091,14 @@ KasuriStatus kasuri_dungeon_count(const KasuriDungeon *dungeon,
 // One of its kinds of tile.
 KasuriStatus kasuri_dungeon_tile(const KasuriDungeon *dungeon,
                                  KasuriTile tile,
-                                 KasuriTileInfo *info,
+                                 KasuriTileDef *def,
                                  KasuriError *error);
 
 // Adds a kind of tile. `symbol` is the Unicode character that stands for it in a row. `name` may be
 // null.
 KasuriStatus kasuri_dungeon_define(KasuriDungeon *dungeon,
-                                   const KasuriTileKind *kind,
                                    uint32_t symbol,
+                                   const KasuriTileKind *kind,
                                    const char *name,
                                    KasuriTile *tile,
                                    KasuriError *error);
@@ -2322,9 +2340,9 @@ static inline KasuriShape kasuri_beam(const KasuriBeam *beam) {
     return shape;
 }
 
-// A shape turned about the origin by an angle in radians, and then moved. This replaces its `pose`. A
+// A shape with its `pose` replaced: turned about the origin by an angle in radians, and then moved. A
 // shape from a world, a mover or a map has none, and moves on from where it is.
-static inline KasuriShape kasuri_placed(KasuriShape shape, float x, float y, float angle) {
+static inline KasuriShape kasuri_with_pose(KasuriShape shape, float x, float y, float angle) {
     shape.pose.position = kasuri_vec2(x, y);
     shape.pose.rotation = kasuri_rotation_from_radians(angle);
     return shape;

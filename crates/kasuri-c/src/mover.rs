@@ -105,7 +105,7 @@ pub unsafe extern "C" fn kasuri_mover_copy(
 /// Writes a snapshot of a mover, which every later version can load. Nothing is written unless all of
 /// it fits.
 #[unsafe(no_mangle)]
-pub unsafe extern "C" fn kasuri_mover_save(
+pub unsafe extern "C" fn kasuri_mover_to_bytes(
     mover: Option<&KasuriMover>,
     bytes: *mut u8,
     capacity: usize,
@@ -121,7 +121,7 @@ pub unsafe extern "C" fn kasuri_mover_save(
 
 /// Makes a mover from its snapshot. It goes on with the same results.
 #[unsafe(no_mangle)]
-pub unsafe extern "C" fn kasuri_mover_load(
+pub unsafe extern "C" fn kasuri_mover_from_bytes(
     bytes: *const u8,
     count: usize,
     mover: Option<&mut *mut KasuriMover>,

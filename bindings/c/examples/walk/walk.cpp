@@ -30,7 +30,7 @@ void walk(const char *map_path, const char *key_path) {
     KasuriLoader loader;
     call(kasuri_loader_init, &loader, sizeof loader);
     loader.key = &key;
-    auto dungeon = make(kasuri_dungeon_free, kasuri_dungeon_load, map_path, &loader);
+    auto dungeon = make(kasuri_dungeon_free, kasuri_loader_load, &loader, map_path);
     auto walls = make(kasuri_tile_map_free, kasuri_dungeon_to_tile_map, dungeon.get());
 
     size_t index = 0;

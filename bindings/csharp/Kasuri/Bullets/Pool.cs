@@ -51,7 +51,7 @@ public sealed unsafe class Pool : NativeObject
         KasuriPool* made;
         fixed (byte* bytes = &Start(snapshot))
         {
-            Own(kasuri_pool_load(bytes, (nuint)snapshot.Length, &made, Error), &made);
+            Own(kasuri_pool_from_bytes(bytes, (nuint)snapshot.Length, &made, Error), &made);
         }
     }
 
@@ -67,20 +67,20 @@ public sealed unsafe class Pool : NativeObject
     }
 
     /// <summary>The harmful bullets on their way through the last advance, for a scan.</summary>
-    public Bullets Swept => Bullets.Of(this, false);
+    public Bullets Swept => Kasuri.Bullets.Of(this, false);
 
     /// <summary>
     /// The harmful bullets where they now are. A fast one can pass through a target between two frames.
     /// </summary>
-    public Bullets Still => Bullets.Of(this, true);
+    public Bullets Still => Kasuri.Bullets.Of(this, true);
 
     internal KasuriPool* Raw => (KasuriPool*)Pointer;
 
     /// <summary>Makes one from its snapshot. It goes on with the same results.</summary>
-    public static Pool Load(ReadOnlySpan<byte> snapshot) => new(snapshot);
+    public static Pool FromBytes(ReadOnlySpan<byte> snapshot) => new(snapshot);
 
     /// <summary>A snapshot, which every later version can load.</summary>
-    public byte[] Save() => Results<byte>.Collect(this, static (own, room, capacity, count) => kasuri_pool_save(own.Raw, (byte*)room, capacity, count, Error));
+    public byte[] ToBytes() => Results<byte>.Collect(this, static (own, room, capacity, count) => kasuri_pool_to_bytes(own.Raw, (byte*)room, capacity, count, Error));
 
     /// <summary>Makes this a copy of another, for rollback.</summary>
     public void CopyFrom(Pool source) => Check(kasuri_pool_copy(Raw, Given(source, nameof(source)).Raw, Error), this, source);
@@ -137,7 +137,7 @@ public sealed unsafe class Pool : NativeObject
     }
 
     /// <summary>All bullets, such as for drawing them.</summary>
-    public void All(Results<Bullet> bullets) => Given(bullets, nameof(bullets)).Fill(
+    public void Bullets(Results<Bullet> bullets) => Given(bullets, nameof(bullets)).Fill(
         this,
         static (own, room, capacity, count) => kasuri_pool_bullets(own.Raw, (KasuriBullet*)room, capacity, count, Error));
 

@@ -46,7 +46,7 @@ public sealed unsafe class Ledger : NativeObject
         KasuriLedger* made;
         fixed (byte* bytes = &Start(snapshot))
         {
-            Own(kasuri_ledger_load(bytes, (nuint)snapshot.Length, &made, Error), &made);
+            Own(kasuri_ledger_from_bytes(bytes, (nuint)snapshot.Length, &made, Error), &made);
         }
     }
 
@@ -64,10 +64,10 @@ public sealed unsafe class Ledger : NativeObject
     internal KasuriLedger* Raw => (KasuriLedger*)Pointer;
 
     /// <summary>Makes one from its snapshot. It goes on with the same results.</summary>
-    public static Ledger Load(ReadOnlySpan<byte> snapshot) => new(snapshot);
+    public static Ledger FromBytes(ReadOnlySpan<byte> snapshot) => new(snapshot);
 
     /// <summary>A snapshot, which every later version can load.</summary>
-    public byte[] Save() => Results<byte>.Collect(this, static (own, room, capacity, count) => kasuri_ledger_save(own.Raw, (byte*)room, capacity, count, Error));
+    public byte[] ToBytes() => Results<byte>.Collect(this, static (own, room, capacity, count) => kasuri_ledger_to_bytes(own.Raw, (byte*)room, capacity, count, Error));
 
     /// <summary>Makes this a copy of another, for rollback.</summary>
     public void CopyFrom(Ledger source) => Check(kasuri_ledger_copy(Raw, Given(source, nameof(source)).Raw, Error), this, source);

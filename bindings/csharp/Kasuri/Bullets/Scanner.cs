@@ -12,7 +12,7 @@ public readonly record struct BulletHit(long Bullet, float Time);
 public readonly record struct ShotHit(long Shot, long Target, float Time);
 
 /// <summary>What a scan finds, in ascending order. Keep one and pass it every frame.</summary>
-public sealed class Touches
+public sealed class Scanned
 {
     /// <summary>The bullets that hit.</summary>
     public Results<BulletHit> Hits { get; } = new();
@@ -39,16 +39,16 @@ public sealed unsafe class Scanner : NativeObject
     /// <summary>
     /// Finds the bullets that hit a target, and those that only come within a margin of its outline.
     /// </summary>
-    public void Scan(in Shape target, float margin, Bullets bullets, Touches touches) => Scan(target, null, margin, bullets, touches);
+    public void Scan(in Shape target, float margin, Bullets bullets, Scanned scanned) => Scan(target, null, margin, bullets, scanned);
 
     /// <summary>
     /// The same for a target that is given around its own origin, and went from one position to another in this
     /// frame.
     /// </summary>
-    public void Scan(in Shape target, Vector2 from, Vector2 to, float margin, Bullets bullets, Touches touches)
+    public void Scan(in Shape target, Vector2 from, Vector2 to, float margin, Bullets bullets, Scanned scanned)
     {
         var way = new KasuriWay { from = from, to = to };
-        Scan(target, &way, margin, bullets, touches);
+        Scan(target, &way, margin, bullets, scanned);
     }
 
     /// <summary>The first target that each shot hits, by shot. Of several at one time, it is the lowest.</summary>
@@ -57,7 +57,7 @@ public sealed unsafe class Scanner : NativeObject
         targets,
         this,
         static (state, first, second) =>
-            kasuri_first_hits(state.Given.Raw, first, second, (KasuriShotHit*)state.Room.Items, state.Room.Capacity, state.Room.Count, Error));
+            kasuri_scanner_first_hits(state.Given.Raw, first, second, (KasuriShotHit*)state.Room.Items, state.Room.Capacity, state.Room.Count, Error));
 
     /// <summary>Every target that each shot hits, for piercing shots, by shot, time and target.</summary>
     public void AllHits(Bullets shots, Bullets targets, Results<ShotHit> hits) => Given(hits, nameof(hits)).Fill(
@@ -65,18 +65,18 @@ public sealed unsafe class Scanner : NativeObject
         targets,
         this,
         static (state, first, second) =>
-            kasuri_all_hits(state.Given.Raw, first, second, (KasuriShotHit*)state.Room.Items, state.Room.Capacity, state.Room.Count, Error));
+            kasuri_scanner_all_hits(state.Given.Raw, first, second, (KasuriShotHit*)state.Room.Items, state.Room.Capacity, state.Room.Count, Error));
 
     /// <summary>Lets a large scan use threads. With null, it stays on the calling thread.</summary>
     public void SetThreads(Threads? threads) => Check(kasuri_scanner_set_threads(Raw, Threads.RawOf(threads), Error), this, threads);
 
-    private void Scan(in Shape target, KasuriWay* way, float margin, Bullets bullets, Touches touches)
+    private void Scan(in Shape target, KasuriWay* way, float margin, Bullets bullets, Scanned scanned)
     {
-        (Results<BulletHit> hits, Results<long> grazes) = (Given(touches, nameof(touches)).Hits, touches.Grazes);
+        (Results<BulletHit> hits, Results<long> grazes) = (Given(scanned, nameof(scanned)).Hits, scanned.Grazes);
         // If the hits are refused, no graze may be left either.
         grazes.Accept(KasuriStatus.Ok, 0);
         KasuriStatus status;
-        KasuriTouches room;
+        KasuriScanned room;
         do
         {
             fixed (void* hitRoom = hits.Room, grazeRoom = grazes.Room)
@@ -88,7 +88,7 @@ public sealed unsafe class Scanner : NativeObject
                     default,
                     (scanner: this, raw: target.Raw, way: (IntPtr)way, margin, room: (IntPtr)(&room)),
                     static (state, list, _) =>
-                        kasuri_scan(state.scanner.Raw, &state.raw, (KasuriWay*)state.way, state.margin, list, (KasuriTouches*)state.room, Error));
+                        kasuri_scanner_scan(state.scanner.Raw, &state.raw, (KasuriWay*)state.way, state.margin, list, (KasuriScanned*)state.room, Error));
             }
         }
         while (!(hits.Accept(status, room.hit_count) & grazes.Accept(status, room.graze_count)));

@@ -4,13 +4,13 @@ namespace Kasuri;
 public enum MapFormat
 {
     /// <summary>Kasuri's own XML.</summary>
-    Xml = (int)KASURI_FORMAT_XML,
+    Xml = (int)KASURI_MAP_FORMAT_XML,
 
     /// <summary>Plain rows of <c>#</c>, <c>.</c> and <c>+</c>, which hold only where the walls are.</summary>
-    Rows = (int)KASURI_FORMAT_ROWS,
+    Rows = (int)KASURI_MAP_FORMAT_ROWS,
 
     /// <summary>A map for Tiled.</summary>
-    Tmx = (int)KASURI_FORMAT_TMX,
+    Tmx = (int)KASURI_MAP_FORMAT_TMX,
 }
 
 public sealed unsafe partial class Dungeon
@@ -31,7 +31,7 @@ public sealed unsafe partial class Dungeon
     {
         fixed (byte* text = Utf8(path))
         {
-            Check(kasuri_dungeon_save(Raw, text, Error), this);
+            Call.Check(kasuri_dungeon_save(Raw, text, Error), this);
         }
     }
 
@@ -41,7 +41,7 @@ public sealed unsafe partial class Dungeon
         KasuriKey raw = Given(key, nameof(key)).Raw;
         fixed (byte* text = Utf8(path))
         {
-            Check(kasuri_dungeon_save_sealed(Raw, text, &raw, Error), this);
+            Call.Check(kasuri_dungeon_save_sealed(Raw, text, &raw, Error), this);
         }
     }
 

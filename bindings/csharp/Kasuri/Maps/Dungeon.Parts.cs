@@ -6,18 +6,18 @@ namespace Kasuri;
 public sealed unsafe partial class Dungeon
 {
     /// <summary>A copy of its kinds of tile, by number. The first three are built in.</summary>
-    public MapTile[] Tiles() => All(KASURI_PART_TILE, index =>
+    public TileDef[] Tiles() => All(KASURI_PART_TILE, index =>
     {
-        KasuriTileInfo info;
-        Check(kasuri_dungeon_tile(Raw, (ushort)index, &info, Error), this);
-        return Named(new MapTile(info), KASURI_PART_TILE, index);
+        KasuriTileDef def;
+        Call.Check(kasuri_dungeon_tile(Raw, (ushort)index, &def, Error), this);
+        return Named(new TileDef(def), KASURI_PART_TILE, index);
     });
 
     /// <summary>A copy of its rooms.</summary>
     public Room[] Rooms() => All(KASURI_PART_ROOM, index =>
     {
         Area area;
-        Check(kasuri_dungeon_room(Raw, index, (KasuriArea*)&area, Error), this);
+        Call.Check(kasuri_dungeon_room(Raw, index, (KasuriArea*)&area, Error), this);
         return Named(new Room(area), KASURI_PART_ROOM, index);
     });
 
@@ -40,11 +40,11 @@ public sealed unsafe partial class Dungeon
     public Tile FindTile(string name) => new((ushort)Find(KASURI_PART_TILE, name));
 
     /// <summary>Adds a kind of tile, with the character that stands for it in a row.</summary>
-    public Tile Define(TileKind kind, char symbol, string name = "") => Given(kind, nameof(kind)).Define((raw, tile) =>
+    public Tile Define(char symbol, TileKind kind, string? name = null) => Given(kind, nameof(kind)).Define((raw, tile) =>
     {
         fixed (byte* text = Utf8(name))
         {
-            return kasuri_dungeon_define(Raw, raw, symbol, text, tile, Error);
+            return kasuri_dungeon_define(Raw, symbol, raw, text, tile, Error);
         }
     });
 
@@ -52,7 +52,7 @@ public sealed unsafe partial class Dungeon
     public void Add(Room room)
     {
         nuint index;
-        Check(kasuri_dungeon_add_room(Raw, Given(room, nameof(room)).Area, &index, Error), this);
+        Call.Check(kasuri_dungeon_add_room(Raw, Given(room, nameof(room)).Area, &index, Error), this);
         Describe(KASURI_PART_ROOM, index, room, room.Name);
     }
 
@@ -63,21 +63,21 @@ public sealed unsafe partial class Dungeon
         Shape[] shapes = [.. Given(item, nameof(item)).Shapes];
         fixed (KasuriShape* first = Shape.RawOf(shapes))
         {
-            Check(kasuri_dungeon_add_object(Raw, (uint)item.Role, item.Tile.Number, first, (nuint)shapes.Length, &index, Error), this, shapes);
+            Call.Check(kasuri_dungeon_add_object(Raw, (uint)item.Role, item.Tile.Number, first, (nuint)shapes.Length, &index, Error), this, shapes);
         }
         Describe(KASURI_PART_OBJECT, index, item, item.Name, item.Class, item.Id, item.Group);
     }
 
     /// <summary>Removes the room at a place in <see cref="Rooms()"/>.</summary>
-    public void RemoveRoom(int index) => Check(kasuri_dungeon_remove(Raw, KASURI_PART_ROOM, Unsigned(index, nameof(index)), Error), this);
+    public void RemoveRoom(int index) => Call.Check(kasuri_dungeon_remove(Raw, KASURI_PART_ROOM, Unsigned(index, nameof(index)), Error), this);
 
     /// <summary>Removes the object at a place in <see cref="Objects"/>.</summary>
-    public void RemoveObject(int index) => Check(kasuri_dungeon_remove(Raw, KASURI_PART_OBJECT, Unsigned(index, nameof(index)), Error), this);
+    public void RemoveObject(int index) => Call.Check(kasuri_dungeon_remove(Raw, KASURI_PART_OBJECT, Unsigned(index, nameof(index)), Error), this);
 
     private T[] All<T>(uint part, Func<nuint, T> read)
     {
         nuint count;
-        Check(kasuri_dungeon_count(Raw, part, &count, Error), this);
+        Call.Check(kasuri_dungeon_count(Raw, part, &count, Error), this);
         return [.. Enumerable.Range(0, (int)count).Select(index => read((nuint)index))];
     }
 
@@ -86,7 +86,7 @@ public sealed unsafe partial class Dungeon
         nuint index;
         fixed (byte* text = Utf8(name))
         {
-            Check(kasuri_dungeon_find(Raw, part, text, &index, Error), this);
+            Call.Check(kasuri_dungeon_find(Raw, part, text, &index, Error), this);
         }
         return index;
     }
@@ -94,7 +94,7 @@ public sealed unsafe partial class Dungeon
     private MapObject ObjectAt(nuint index)
     {
         KasuriObjectInfo info;
-        Check(kasuri_dungeon_object(Raw, index, &info, Error), this);
+        Call.Check(kasuri_dungeon_object(Raw, index, &info, Error), this);
         Shape[] shapes = Shape.AdoptAll(this, (own, room, capacity, count) => kasuri_dungeon_object_shapes(own.Raw, index, (KasuriShape*)room, capacity, count, Error));
         var item = new MapObject((Role)info.role, shapes)
         {
@@ -138,7 +138,7 @@ public sealed unsafe partial class Dungeon
     {
         fixed (byte* key = Utf8(name), text = Utf8(value))
         {
-            Check(kasuri_dungeon_set_property(Raw, part, index, key, text, Error), this);
+            Call.Check(kasuri_dungeon_set_property(Raw, part, index, key, text, Error), this);
         }
     }
 
@@ -154,7 +154,7 @@ public sealed unsafe partial class Dungeon
             {
                 fixed (byte* text = Utf8(labels[label]))
                 {
-                    Check(kasuri_dungeon_set_label(Raw, part, index, label, text, Error), this);
+                    Call.Check(kasuri_dungeon_set_label(Raw, part, index, label, text, Error), this);
                 }
             }
             foreach ((string name, string value) in source.Properties)
@@ -164,7 +164,7 @@ public sealed unsafe partial class Dungeon
         }
         catch
         {
-            Check(kasuri_dungeon_remove(Raw, part, index, Error), this);
+            Call.Check(kasuri_dungeon_remove(Raw, part, index, Error), this);
             throw;
         }
     }

@@ -24,13 +24,16 @@ public sealed unsafe partial class Dungeon : NativeObject
         Own(make(&made), &made);
     }
 
+    /// <summary>The floor of a corridor, in a dungeon and in the tile map that is made from one.</summary>
+    public static Tile Corridor => new(KASURI_DUNGEON_CORRIDOR);
+
     /// <summary>Its grid, or the least area that holds its chunks.</summary>
     public Area Area
     {
         get
         {
             Area value;
-            Check(kasuri_dungeon_area(Raw, (KasuriArea*)&value, Error), this);
+            Call.Check(kasuri_dungeon_area(Raw, (KasuriArea*)&value, Error), this);
             return value;
         }
     }
@@ -41,7 +44,7 @@ public sealed unsafe partial class Dungeon : NativeObject
         get
         {
             Vector2 value;
-            Check(kasuri_dungeon_tile_size(Raw, (KasuriVec2*)&value, Error), this);
+            Call.Check(kasuri_dungeon_tile_size(Raw, (KasuriVec2*)&value, Error), this);
             return value;
         }
     }
@@ -52,11 +55,11 @@ public sealed unsafe partial class Dungeon : NativeObject
         get
         {
             ushort tile;
-            Check(kasuri_dungeon_outside(Raw, &tile, Error), this);
+            Call.Check(kasuri_dungeon_outside(Raw, &tile, Error), this);
             return new Tile(tile);
         }
 
-        set => Check(kasuri_dungeon_set_outside(Raw, value.Number, Error), this);
+        set => Call.Check(kasuri_dungeon_set_outside(Raw, value.Number, Error), this);
     }
 
     internal KasuriDungeon* Raw => (KasuriDungeon*)Pointer;
@@ -67,11 +70,11 @@ public sealed unsafe partial class Dungeon : NativeObject
         get
         {
             ushort tile;
-            Check(kasuri_dungeon_get(Raw, cell, &tile, Error), this);
+            Call.Check(kasuri_dungeon_get(Raw, cell, &tile, Error), this);
             return new Tile(tile);
         }
 
-        set => Check(kasuri_dungeon_set(Raw, cell, value.Number, Error), this);
+        set => Call.Check(kasuri_dungeon_set(Raw, cell, value.Number, Error), this);
     }
 
     /// <summary>The tile in a column and a row.</summary>
@@ -84,7 +87,7 @@ public sealed unsafe partial class Dungeon : NativeObject
     public TileMap ToTileMap() => new(this);
 
     /// <summary>Makes this a copy of another.</summary>
-    public void CopyFrom(Dungeon source) => Check(kasuri_dungeon_copy(Raw, Given(source, nameof(source)).Raw, Error), this, source);
+    public void CopyFrom(Dungeon source) => Call.Check(kasuri_dungeon_copy(Raw, Given(source, nameof(source)).Raw, Error), this, source);
 
     /// <summary>Whether a chunk is kept. If so, its tiles are written, row by row.</summary>
     public bool TryGetChunk(Chunk chunk, Span<Tile> tiles)
@@ -93,7 +96,7 @@ public sealed unsafe partial class Dungeon : NativeObject
         bool found;
         fixed (Tile* first = &Start<Tile>(tiles))
         {
-            Check(kasuri_dungeon_chunk(Raw, chunk, &found, (ushort*)first, Error), this);
+            Call.Check(kasuri_dungeon_chunk(Raw, chunk, &found, (ushort*)first, Error), this);
         }
         return found;
     }
@@ -104,12 +107,17 @@ public sealed unsafe partial class Dungeon : NativeObject
         Chunk.CheckLength(tiles);
         fixed (Tile* first = &Start<Tile>(tiles))
         {
-            Check(kasuri_dungeon_set_chunk(Raw, chunk, (ushort*)first, Error), this);
+            Call.Check(kasuri_dungeon_set_chunk(Raw, chunk, (ushort*)first, Error), this);
         }
     }
 
-    /// <summary>Drops a chunk, if it is there.</summary>
-    public void RemoveChunk(Chunk chunk) => Check(kasuri_dungeon_remove_chunk(Raw, chunk, Error), this);
+    /// <summary>Drops a chunk, and says whether it was there.</summary>
+    public bool RemoveChunk(Chunk chunk)
+    {
+        bool removed;
+        Call.Check(kasuri_dungeon_remove_chunk(Raw, chunk, &removed, Error), this);
+        return removed;
+    }
 
     /// <summary>The chunks that are kept, by y and then x.</summary>
     public Chunk[] Chunks() => Results<Chunk>.Collect(
@@ -117,7 +125,7 @@ public sealed unsafe partial class Dungeon : NativeObject
         static (own, room, capacity, count) => kasuri_dungeon_chunks(own.Raw, (KasuriChunk*)room, capacity, count, Error));
 
     /// <summary>The floor that a small body on a layer cannot reach, and then the objects inside walls.</summary>
-    public Problem[] Problems(int layer = 0) => Results<Problem>.Collect(
+    public Problem[] Check(int layer = 0) => Results<Problem>.Collect(
         (dungeon: this, layer: Unsigned(layer, nameof(layer))),
         static (state, room, capacity, count) =>
             kasuri_dungeon_check(state.dungeon.Raw, state.layer, (KasuriProblem*)room, capacity, count, Error));

@@ -34,7 +34,7 @@ public sealed unsafe class Loader
     {
         using var pins = new Pins();
         KasuriLoader options = Options(pins);
-        return kasuri_dungeon_load(pins.Of(Utf8(path)), &options, made, Error);
+        return kasuri_loader_load(&options, pins.Of(Utf8(path)), made, Error);
     });
 
     /// <summary>
@@ -50,7 +50,7 @@ public sealed unsafe class Loader
             {
                 using var pins = new Pins();
                 KasuriLoader options = Options(pins);
-                return kasuri_dungeon_load_bytes((byte*)start, count, pins.Of(Utf8(path)), &options, made, Error);
+                return kasuri_loader_load_bytes(&options, (byte*)start, count, pins.Of(Utf8(path)), made, Error);
             });
         }
     }

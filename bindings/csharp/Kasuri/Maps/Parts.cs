@@ -35,9 +35,9 @@ public abstract class MapPart
 }
 
 /// <summary>A dungeon's kind of tile.</summary>
-public sealed class MapTile : MapPart
+public sealed class TileDef : MapPart
 {
-    internal MapTile(KasuriTileInfo info) => (Symbol, Form, Blocks) = (char.ConvertFromUtf32((int)info.symbol), (TileForm)info.form, new Mask(info.blocks));
+    internal TileDef(KasuriTileDef def) => (Symbol, Form, Blocks) = (char.ConvertFromUtf32((int)def.symbol), (TileForm)def.form, new Mask(def.blocks));
 
     /// <summary>The one character that stands for it in a row.</summary>
     public string Symbol { get; }

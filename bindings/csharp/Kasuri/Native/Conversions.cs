@@ -3,6 +3,8 @@ namespace Kasuri.Native;
 internal partial struct KasuriVec2
 {
     public static implicit operator KasuriVec2(Vector2 vector) => new() { x = vector.X, y = vector.Y };
+
+    public static implicit operator Vector2(KasuriVec2 vector) => new(vector.x, vector.y);
 }
 
 internal partial struct KasuriRotation
@@ -39,5 +41,5 @@ internal partial struct KasuriArea
 internal partial struct KasuriRepeat
 {
     public static implicit operator KasuriRepeat(Repeat rule) =>
-        new() { every = Unsigned(rule.Every, "every"), at_most = Unsigned(rule.AtMost, "atMost") };
+        new() { every = Unsigned(rule.Every, "every"), limit = Unsigned(rule.AtMost, "atMost") };
 }

@@ -25,9 +25,10 @@ namespace Kasuri.Native
         internal const uint KASURI_ROLE_SPAWN = 1;
         internal const uint KASURI_ROLE_TRIGGER = 2;
         internal const uint KASURI_ROLE_WALL = 3;
-        internal const uint KASURI_FORMAT_XML = 0;
-        internal const uint KASURI_FORMAT_ROWS = 1;
-        internal const uint KASURI_FORMAT_TMX = 2;
+        internal const ushort KASURI_DUNGEON_CORRIDOR = 2;
+        internal const uint KASURI_MAP_FORMAT_XML = 0;
+        internal const uint KASURI_MAP_FORMAT_ROWS = 1;
+        internal const uint KASURI_MAP_FORMAT_TMX = 2;
         internal const uint KASURI_LABEL_NAME = 0;
         internal const uint KASURI_LABEL_CLASS = 1;
         internal const uint KASURI_LABEL_ID = 2;
@@ -53,22 +54,21 @@ namespace Kasuri.Native
         internal const uint KASURI_CHUNK_AREA = 256;
         internal const ushort KASURI_TILE_EMPTY = 0;
         internal const ushort KASURI_TILE_WALL = 1;
-        internal const ushort KASURI_TILE_CORRIDOR = 2;
-        internal const uint KASURI_FORM_FLOOR = 0;
-        internal const uint KASURI_FORM_FULL = 1;
-        internal const uint KASURI_FORM_HALF_MIN_X_MIN_Y = 2;
-        internal const uint KASURI_FORM_HALF_MAX_X_MIN_Y = 3;
-        internal const uint KASURI_FORM_HALF_MAX_X_MAX_Y = 4;
-        internal const uint KASURI_FORM_HALF_MIN_X_MAX_Y = 5;
-        internal const uint KASURI_FORM_ONE_WAY_MIN_X = 6;
-        internal const uint KASURI_FORM_ONE_WAY_MAX_X = 7;
-        internal const uint KASURI_FORM_ONE_WAY_MIN_Y = 8;
-        internal const uint KASURI_FORM_ONE_WAY_MAX_Y = 9;
-        internal const uint KASURI_FORM_SHAPES = 10;
+        internal const uint KASURI_TILE_FORM_FLOOR = 0;
+        internal const uint KASURI_TILE_FORM_FULL = 1;
+        internal const uint KASURI_TILE_FORM_HALF_MIN_X_MIN_Y = 2;
+        internal const uint KASURI_TILE_FORM_HALF_MAX_X_MIN_Y = 3;
+        internal const uint KASURI_TILE_FORM_HALF_MAX_X_MAX_Y = 4;
+        internal const uint KASURI_TILE_FORM_HALF_MIN_X_MAX_Y = 5;
+        internal const uint KASURI_TILE_FORM_ONE_WAY_MIN_X = 6;
+        internal const uint KASURI_TILE_FORM_ONE_WAY_MAX_X = 7;
+        internal const uint KASURI_TILE_FORM_ONE_WAY_MIN_Y = 8;
+        internal const uint KASURI_TILE_FORM_ONE_WAY_MAX_Y = 9;
+        internal const uint KASURI_TILE_FORM_SHAPES = 10;
         internal const uint KASURI_OBSTACLE_CELL = 1;
         internal const uint KASURI_OBSTACLE_SHAPE = 2;
         internal const uint KASURI_OBSTACLE_COLLIDER = 3;
-        internal const uint KASURI_ALL_LAYERS = 4294967295;
+        internal const uint KASURI_MASK_ALL = 4294967295;
         internal const uint KASURI_EVENTS_PAIRS = 0;
         internal const uint KASURI_EVENTS_BEGAN = 1;
         internal const uint KASURI_EVENTS_ENDED = 2;
@@ -88,11 +88,11 @@ namespace Kasuri.Native
         [DllImport(__DllName, EntryPoint = "kasuri_pool_copy", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         internal static extern KasuriStatus kasuri_pool_copy(KasuriPool* target, KasuriPool* source, KasuriError* error);
 
-        [DllImport(__DllName, EntryPoint = "kasuri_pool_save", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
-        internal static extern KasuriStatus kasuri_pool_save(KasuriPool* pool, byte* bytes, nuint capacity, nuint* count, KasuriError* error);
+        [DllImport(__DllName, EntryPoint = "kasuri_pool_to_bytes", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern KasuriStatus kasuri_pool_to_bytes(KasuriPool* pool, byte* bytes, nuint capacity, nuint* count, KasuriError* error);
 
-        [DllImport(__DllName, EntryPoint = "kasuri_pool_load", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
-        internal static extern KasuriStatus kasuri_pool_load(byte* bytes, nuint count, KasuriPool** pool, KasuriError* error);
+        [DllImport(__DllName, EntryPoint = "kasuri_pool_from_bytes", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern KasuriStatus kasuri_pool_from_bytes(byte* bytes, nuint count, KasuriPool** pool, KasuriError* error);
 
         [DllImport(__DllName, EntryPoint = "kasuri_pool_spawn", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         internal static extern KasuriStatus kasuri_pool_spawn(KasuriPool* pool, KasuriBullet* bullet, ulong* id, KasuriError* error);
@@ -142,11 +142,11 @@ namespace Kasuri.Native
         [DllImport(__DllName, EntryPoint = "kasuri_ledger_copy", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         internal static extern KasuriStatus kasuri_ledger_copy(KasuriLedger* target, KasuriLedger* source, KasuriError* error);
 
-        [DllImport(__DllName, EntryPoint = "kasuri_ledger_save", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
-        internal static extern KasuriStatus kasuri_ledger_save(KasuriLedger* ledger, byte* bytes, nuint capacity, nuint* count, KasuriError* error);
+        [DllImport(__DllName, EntryPoint = "kasuri_ledger_to_bytes", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern KasuriStatus kasuri_ledger_to_bytes(KasuriLedger* ledger, byte* bytes, nuint capacity, nuint* count, KasuriError* error);
 
-        [DllImport(__DllName, EntryPoint = "kasuri_ledger_load", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
-        internal static extern KasuriStatus kasuri_ledger_load(byte* bytes, nuint count, KasuriLedger** ledger, KasuriError* error);
+        [DllImport(__DllName, EntryPoint = "kasuri_ledger_from_bytes", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern KasuriStatus kasuri_ledger_from_bytes(byte* bytes, nuint count, KasuriLedger** ledger, KasuriError* error);
 
         [DllImport(__DllName, EntryPoint = "kasuri_ledger_counts", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         internal static extern KasuriStatus kasuri_ledger_counts(KasuriLedger* ledger, ulong bullet, ulong target, uint frame, bool* counts, KasuriError* error);
@@ -175,14 +175,14 @@ namespace Kasuri.Native
         [DllImport(__DllName, EntryPoint = "kasuri_scanner_set_threads", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         internal static extern KasuriStatus kasuri_scanner_set_threads(KasuriScanner* scanner, KasuriThreads* threads, KasuriError* error);
 
-        [DllImport(__DllName, EntryPoint = "kasuri_scan", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
-        internal static extern KasuriStatus kasuri_scan(KasuriScanner* scanner, KasuriShape* target, KasuriWay* way, float margin, KasuriBullets* bullets, KasuriTouches* touches, KasuriError* error);
+        [DllImport(__DllName, EntryPoint = "kasuri_scanner_scan", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern KasuriStatus kasuri_scanner_scan(KasuriScanner* scanner, KasuriShape* target, KasuriWay* way, float margin, KasuriBullets* bullets, KasuriScanned* scanned, KasuriError* error);
 
-        [DllImport(__DllName, EntryPoint = "kasuri_first_hits", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
-        internal static extern KasuriStatus kasuri_first_hits(KasuriScanner* scanner, KasuriBullets* shots, KasuriBullets* targets, KasuriShotHit* hits, nuint capacity, nuint* count, KasuriError* error);
+        [DllImport(__DllName, EntryPoint = "kasuri_scanner_first_hits", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern KasuriStatus kasuri_scanner_first_hits(KasuriScanner* scanner, KasuriBullets* shots, KasuriBullets* targets, KasuriShotHit* hits, nuint capacity, nuint* count, KasuriError* error);
 
-        [DllImport(__DllName, EntryPoint = "kasuri_all_hits", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
-        internal static extern KasuriStatus kasuri_all_hits(KasuriScanner* scanner, KasuriBullets* shots, KasuriBullets* targets, KasuriShotHit* hits, nuint capacity, nuint* count, KasuriError* error);
+        [DllImport(__DllName, EntryPoint = "kasuri_scanner_all_hits", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern KasuriStatus kasuri_scanner_all_hits(KasuriScanner* scanner, KasuriBullets* shots, KasuriBullets* targets, KasuriShotHit* hits, nuint capacity, nuint* count, KasuriError* error);
 
         [DllImport(__DllName, EntryPoint = "kasuri_dungeon_check", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         internal static extern KasuriStatus kasuri_dungeon_check(KasuriDungeon* dungeon, uint layer, KasuriProblem* problems, nuint capacity, nuint* count, KasuriError* error);
@@ -191,10 +191,10 @@ namespace Kasuri.Native
         internal static extern KasuriStatus kasuri_dungeon_count(KasuriDungeon* dungeon, uint part, nuint* count, KasuriError* error);
 
         [DllImport(__DllName, EntryPoint = "kasuri_dungeon_tile", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
-        internal static extern KasuriStatus kasuri_dungeon_tile(KasuriDungeon* dungeon, ushort tile, KasuriTileInfo* info, KasuriError* error);
+        internal static extern KasuriStatus kasuri_dungeon_tile(KasuriDungeon* dungeon, ushort tile, KasuriTileDef* def, KasuriError* error);
 
         [DllImport(__DllName, EntryPoint = "kasuri_dungeon_define", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
-        internal static extern KasuriStatus kasuri_dungeon_define(KasuriDungeon* dungeon, KasuriTileKind* kind, uint symbol, byte* name, ushort* tile, KasuriError* error);
+        internal static extern KasuriStatus kasuri_dungeon_define(KasuriDungeon* dungeon, uint symbol, KasuriTileKind* kind, byte* name, ushort* tile, KasuriError* error);
 
         [DllImport(__DllName, EntryPoint = "kasuri_dungeon_room", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         internal static extern KasuriStatus kasuri_dungeon_room(KasuriDungeon* dungeon, nuint index, KasuriArea* area, KasuriError* error);
@@ -257,16 +257,16 @@ namespace Kasuri.Native
         internal static extern KasuriStatus kasuri_dungeon_set_chunk(KasuriDungeon* dungeon, KasuriChunk chunk, ushort* tiles, KasuriError* error);
 
         [DllImport(__DllName, EntryPoint = "kasuri_dungeon_remove_chunk", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
-        internal static extern KasuriStatus kasuri_dungeon_remove_chunk(KasuriDungeon* dungeon, KasuriChunk chunk, KasuriError* error);
+        internal static extern KasuriStatus kasuri_dungeon_remove_chunk(KasuriDungeon* dungeon, KasuriChunk chunk, bool* removed, KasuriError* error);
 
         [DllImport(__DllName, EntryPoint = "kasuri_loader_init", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         internal static extern KasuriStatus kasuri_loader_init(KasuriLoader* loader, nuint size, KasuriError* error);
 
-        [DllImport(__DllName, EntryPoint = "kasuri_dungeon_load", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
-        internal static extern KasuriStatus kasuri_dungeon_load(byte* path, KasuriLoader* loader, KasuriDungeon** dungeon, KasuriError* error);
+        [DllImport(__DllName, EntryPoint = "kasuri_loader_load", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern KasuriStatus kasuri_loader_load(KasuriLoader* loader, byte* path, KasuriDungeon** dungeon, KasuriError* error);
 
-        [DllImport(__DllName, EntryPoint = "kasuri_dungeon_load_bytes", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
-        internal static extern KasuriStatus kasuri_dungeon_load_bytes(byte* bytes, nuint count, byte* path, KasuriLoader* loader, KasuriDungeon** dungeon, KasuriError* error);
+        [DllImport(__DllName, EntryPoint = "kasuri_loader_load_bytes", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern KasuriStatus kasuri_loader_load_bytes(KasuriLoader* loader, byte* bytes, nuint count, byte* path, KasuriDungeon** dungeon, KasuriError* error);
 
         [DllImport(__DllName, EntryPoint = "kasuri_dungeon_save", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         internal static extern KasuriStatus kasuri_dungeon_save(KasuriDungeon* dungeon, byte* path, KasuriError* error);
@@ -349,11 +349,11 @@ namespace Kasuri.Native
         [DllImport(__DllName, EntryPoint = "kasuri_mover_copy", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         internal static extern KasuriStatus kasuri_mover_copy(KasuriMover* target, KasuriMover* source, KasuriError* error);
 
-        [DllImport(__DllName, EntryPoint = "kasuri_mover_save", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
-        internal static extern KasuriStatus kasuri_mover_save(KasuriMover* mover, byte* bytes, nuint capacity, nuint* count, KasuriError* error);
+        [DllImport(__DllName, EntryPoint = "kasuri_mover_to_bytes", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern KasuriStatus kasuri_mover_to_bytes(KasuriMover* mover, byte* bytes, nuint capacity, nuint* count, KasuriError* error);
 
-        [DllImport(__DllName, EntryPoint = "kasuri_mover_load", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
-        internal static extern KasuriStatus kasuri_mover_load(byte* bytes, nuint count, KasuriMover** mover, KasuriError* error);
+        [DllImport(__DllName, EntryPoint = "kasuri_mover_from_bytes", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern KasuriStatus kasuri_mover_from_bytes(byte* bytes, nuint count, KasuriMover** mover, KasuriError* error);
 
         [DllImport(__DllName, EntryPoint = "kasuri_mover_slide", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         internal static extern KasuriStatus kasuri_mover_slide(KasuriMover* mover, KasuriTileMap* map, KasuriVec2 motion, KasuriMoved* moved, KasuriError* error);
@@ -429,6 +429,9 @@ namespace Kasuri.Native
 
         [DllImport(__DllName, EntryPoint = "kasuri_rotation_radians", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         internal static extern float kasuri_rotation_radians(KasuriRotation rotation);
+
+        [DllImport(__DllName, EntryPoint = "kasuri_rotation_direction", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern KasuriVec2 kasuri_rotation_direction(KasuriRotation rotation);
 
         [DllImport(__DllName, EntryPoint = "kasuri_polygon_new", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         internal static extern KasuriStatus kasuri_polygon_new(KasuriVec2* points, nuint count, KasuriPolygon** polygon, KasuriError* error);
@@ -527,7 +530,7 @@ namespace Kasuri.Native
         internal static extern KasuriStatus kasuri_tile_map_set_chunk(KasuriTileMap* map, KasuriChunk chunk, ushort* tiles, KasuriError* error);
 
         [DllImport(__DllName, EntryPoint = "kasuri_tile_map_remove_chunk", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
-        internal static extern KasuriStatus kasuri_tile_map_remove_chunk(KasuriTileMap* map, KasuriChunk chunk, KasuriError* error);
+        internal static extern KasuriStatus kasuri_tile_map_remove_chunk(KasuriTileMap* map, KasuriChunk chunk, bool* removed, KasuriError* error);
 
         [DllImport(__DllName, EntryPoint = "kasuri_tile_map_chunks", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         internal static extern KasuriStatus kasuri_tile_map_chunks(KasuriTileMap* map, KasuriChunk* chunks, nuint capacity, nuint* count, KasuriError* error);
@@ -589,8 +592,8 @@ namespace Kasuri.Native
         [DllImport(__DllName, EntryPoint = "kasuri_occupants_clear", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         internal static extern KasuriStatus kasuri_occupants_clear(KasuriOccupants* occupants, KasuriError* error);
 
-        [DllImport(__DllName, EntryPoint = "kasuri_tile_map_overlap", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
-        internal static extern KasuriStatus kasuri_tile_map_overlap(KasuriTileMap* map, KasuriShape* shape, uint layers, bool* found, KasuriObstacle* wall, KasuriError* error);
+        [DllImport(__DllName, EntryPoint = "kasuri_tile_map_first_overlapping", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern KasuriStatus kasuri_tile_map_first_overlapping(KasuriTileMap* map, KasuriShape* shape, uint layers, bool* found, KasuriObstacle* wall, KasuriError* error);
 
         [DllImport(__DllName, EntryPoint = "kasuri_tile_map_overlapping", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         internal static extern KasuriStatus kasuri_tile_map_overlapping(KasuriTileMap* map, KasuriShape* shape, uint layers, KasuriObstacle* walls, nuint capacity, nuint* count, KasuriError* error);
@@ -682,11 +685,11 @@ namespace Kasuri.Native
         [DllImport(__DllName, EntryPoint = "kasuri_world_copy", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         internal static extern KasuriStatus kasuri_world_copy(KasuriWorld* target, KasuriWorld* source, KasuriError* error);
 
-        [DllImport(__DllName, EntryPoint = "kasuri_world_save", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
-        internal static extern KasuriStatus kasuri_world_save(KasuriWorld* world, byte* bytes, nuint capacity, nuint* count, KasuriError* error);
+        [DllImport(__DllName, EntryPoint = "kasuri_world_to_bytes", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern KasuriStatus kasuri_world_to_bytes(KasuriWorld* world, byte* bytes, nuint capacity, nuint* count, KasuriError* error);
 
-        [DllImport(__DllName, EntryPoint = "kasuri_world_load", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
-        internal static extern KasuriStatus kasuri_world_load(byte* bytes, nuint count, KasuriWorld** world, KasuriError* error);
+        [DllImport(__DllName, EntryPoint = "kasuri_world_from_bytes", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern KasuriStatus kasuri_world_from_bytes(byte* bytes, nuint count, KasuriWorld** world, KasuriError* error);
 
         [DllImport(__DllName, EntryPoint = "kasuri_world_set_threads", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         internal static extern KasuriStatus kasuri_world_set_threads(KasuriWorld* world, KasuriThreads* threads, KasuriError* error);
@@ -787,7 +790,7 @@ namespace Kasuri.Native
     internal unsafe partial struct KasuriRepeat
     {
         public uint every;
-        public uint at_most;
+        public uint limit;
     }
 
     [StructLayout(LayoutKind.Sequential)]
@@ -822,7 +825,7 @@ namespace Kasuri.Native
     }
 
     [StructLayout(LayoutKind.Sequential)]
-    internal unsafe partial struct KasuriTouches
+    internal unsafe partial struct KasuriScanned
     {
         public KasuriBulletHit* hits;
         public nuint hit_capacity;
@@ -858,7 +861,7 @@ namespace Kasuri.Native
     }
 
     [StructLayout(LayoutKind.Sequential)]
-    internal unsafe partial struct KasuriTileInfo
+    internal unsafe partial struct KasuriTileDef
     {
         public uint symbol;
         public uint form;

@@ -9,8 +9,8 @@ public readonly record struct Rotation(float Cos, float Sin)
     /// <summary>The angle, from -π to π.</summary>
     public float Radians => kasuri_rotation_radians(this);
 
-    /// <summary>Where +x points after the turn.</summary>
-    public Vector2 Direction => this == default ? Vector2.UnitX : new(Cos, Sin);
+    /// <summary>Where +x points after the turn, as a unit vector.</summary>
+    public Vector2 Direction => kasuri_rotation_direction(this);
 
     /// <summary>A turn by an angle in radians.</summary>
     public static implicit operator Rotation(float radians) => FromRadians(radians);

@@ -151,8 +151,11 @@ public readonly unsafe struct Shape
     public static Shape Sector(Vector2 center, float radius, Rotation rotation, float spread) =>
         new(ShapeKind.Sector, new() { sector = new() { center = center, radius = radius, rotation = rotation, spread = spread } });
 
-    /// <summary>The shape turned about the origin and then moved. This replaces an earlier call. A shape from a world, a mover or a map moves on from where it is.</summary>
-    public Shape Placed(Vector2 position, Rotation rotation = default) => new(Unchecked with { pose = new Pose(position, rotation) }, Owner);
+    /// <summary>
+    /// The shape with its pose replaced: turned about the origin, and then moved. A shape from a world, a mover or a
+    /// map has none, and moves on from where it is.
+    /// </summary>
+    public Shape WithPose(Vector2 position, Rotation rotation = default) => new(Unchecked with { pose = new Pose(position, rotation) }, Owner);
 
     /// <summary>Throws if a world would refuse it.</summary>
     public void Validate()

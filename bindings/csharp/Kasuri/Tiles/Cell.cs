@@ -36,7 +36,4 @@ public readonly record struct Tile(ushort Number)
 
     /// <summary>It fills its cell, and blocks every layer.</summary>
     public static Tile Wall => new(KASURI_TILE_WALL);
-
-    /// <summary>The floor of a corridor, in a dungeon and in the tile map that is made from one.</summary>
-    public static Tile Corridor => new(KASURI_TILE_CORRIDOR);
 }

@@ -4,37 +4,37 @@ namespace Kasuri;
 public enum TileForm
 {
     /// <summary>None of it.</summary>
-    Floor = (int)KASURI_FORM_FLOOR,
+    Floor = (int)KASURI_TILE_FORM_FLOOR,
 
     /// <summary>All of it.</summary>
-    Full = (int)KASURI_FORM_FULL,
+    Full = (int)KASURI_TILE_FORM_FULL,
 
     /// <summary>The triangle around the corner with the least x and the least y.</summary>
-    HalfMinXMinY = (int)KASURI_FORM_HALF_MIN_X_MIN_Y,
+    HalfMinXMinY = (int)KASURI_TILE_FORM_HALF_MIN_X_MIN_Y,
 
     /// <summary>The triangle around the corner with the greatest x and the least y.</summary>
-    HalfMaxXMinY = (int)KASURI_FORM_HALF_MAX_X_MIN_Y,
+    HalfMaxXMinY = (int)KASURI_TILE_FORM_HALF_MAX_X_MIN_Y,
 
     /// <summary>The triangle around the corner with the greatest x and the greatest y.</summary>
-    HalfMaxXMaxY = (int)KASURI_FORM_HALF_MAX_X_MAX_Y,
+    HalfMaxXMaxY = (int)KASURI_TILE_FORM_HALF_MAX_X_MAX_Y,
 
     /// <summary>The triangle around the corner with the least x and the greatest y.</summary>
-    HalfMinXMaxY = (int)KASURI_FORM_HALF_MIN_X_MAX_Y,
+    HalfMinXMaxY = (int)KASURI_TILE_FORM_HALF_MIN_X_MAX_Y,
 
     /// <summary>The side with the least x, for what comes from outside the cell.</summary>
-    OneWayMinX = (int)KASURI_FORM_ONE_WAY_MIN_X,
+    OneWayMinX = (int)KASURI_TILE_FORM_ONE_WAY_MIN_X,
 
     /// <summary>The same for the side with the greatest x.</summary>
-    OneWayMaxX = (int)KASURI_FORM_ONE_WAY_MAX_X,
+    OneWayMaxX = (int)KASURI_TILE_FORM_ONE_WAY_MAX_X,
 
     /// <summary>The same for the side with the least y. Where y points down, it is a platform.</summary>
-    OneWayMinY = (int)KASURI_FORM_ONE_WAY_MIN_Y,
+    OneWayMinY = (int)KASURI_TILE_FORM_ONE_WAY_MIN_Y,
 
     /// <summary>The same for the side with the greatest y.</summary>
-    OneWayMaxY = (int)KASURI_FORM_ONE_WAY_MAX_Y,
+    OneWayMaxY = (int)KASURI_TILE_FORM_ONE_WAY_MAX_Y,
 
     /// <summary>Shapes of its own.</summary>
-    Shapes = (int)KASURI_FORM_SHAPES,
+    Shapes = (int)KASURI_TILE_FORM_SHAPES,
 }
 
 internal unsafe delegate KasuriStatus Definition(KasuriTileKind* kind, ushort* tile);

@@ -28,7 +28,7 @@ public readonly record struct Obstacle
     public Tile Tile { get; }
 
     /// <summary>The free-standing wall.</summary>
-    public WallId Wall => new(Kind == ObstacleKind.Shape ? Id : 0);
+    public WallId WallId => new(Kind == ObstacleKind.Shape ? Id : 0);
 
     /// <summary>The collider.</summary>
     public Handle Collider => new(Kind == ObstacleKind.Collider ? Id : 0);
@@ -48,12 +48,12 @@ public sealed unsafe partial class TileMap
     /// Whether a shape touches a wall that blocks some layers, and the first that it touches. One-way faces do not
     /// count.
     /// </summary>
-    public bool Overlap(in Shape shape, Mask layers, out Obstacle wall)
+    public bool FirstOverlapping(in Shape shape, Mask layers, out Obstacle wall)
     {
         KasuriShape raw = shape.Raw;
         bool found;
         Obstacle value = default;
-        Check(kasuri_tile_map_overlap(Raw, &raw, layers.Bits, &found, (KasuriObstacle*)&value, Error), this, shape.Owner);
+        Check(kasuri_tile_map_first_overlapping(Raw, &raw, layers.Bits, &found, (KasuriObstacle*)&value, Error), this, shape.Owner);
         wall = value;
         return found;
     }

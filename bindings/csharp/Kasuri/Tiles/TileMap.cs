@@ -119,8 +119,13 @@ public sealed unsafe partial class TileMap : NativeObject
         }
     }
 
-    /// <summary>Drops a chunk, if it is there.</summary>
-    public void RemoveChunk(Chunk chunk) => Check(kasuri_tile_map_remove_chunk(Raw, chunk, Error), this);
+    /// <summary>Drops a chunk, and says whether it was there.</summary>
+    public bool RemoveChunk(Chunk chunk)
+    {
+        bool removed;
+        Check(kasuri_tile_map_remove_chunk(Raw, chunk, &removed, Error), this);
+        return removed;
+    }
 
     /// <summary>The chunks that are stored, by y and then x.</summary>
     public Chunk[] Chunks() => Results<Chunk>.Collect(
@@ -184,10 +189,10 @@ public sealed unsafe partial class TileMap : NativeObject
         static (own, room, capacity, count) => kasuri_tile_map_walls(own.Raw, (ulong*)room, capacity, count, Error));
 
     /// <summary>
-    /// Makes a chunk's least corner the new (0, 0), for the map and a world together. Take what it returns from the
-    /// positions that the game keeps itself, such as those of movers and bullets.
+    /// Makes a chunk's least corner the new (0, 0), for the map and a world together. The world may be null. Take
+    /// what it returns from the positions that the game keeps itself, such as those of movers and bullets.
     /// </summary>
-    public Vector2 ShiftOrigin(Chunk chunk, World? world = null)
+    public Vector2 ShiftOrigin(World? world, Chunk chunk)
     {
         Vector2 shift;
         Check(kasuri_shift_origin(Raw, world is null ? null : world.Raw, chunk, (KasuriVec2*)&shift, Error), this, world);

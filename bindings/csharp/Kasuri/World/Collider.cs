@@ -17,7 +17,7 @@ public readonly record struct Mask(uint Bits)
     public static Mask None => default;
 
     /// <summary>All 32 layers.</summary>
-    public static Mask All => new(KASURI_ALL_LAYERS);
+    public static Mask All => new(KASURI_MASK_ALL);
 
     /// <summary>The layers of either.</summary>
     public static Mask operator |(Mask a, Mask b) => new(a.Bits | b.Bits);

@@ -20,7 +20,7 @@ public sealed unsafe partial class World : NativeObject
         KasuriWorld* made;
         fixed (byte* bytes = &Start(snapshot))
         {
-            Own(kasuri_world_load(bytes, (nuint)snapshot.Length, &made, Error), &made);
+            Own(kasuri_world_from_bytes(bytes, (nuint)snapshot.Length, &made, Error), &made);
         }
     }
 
@@ -38,10 +38,10 @@ public sealed unsafe partial class World : NativeObject
     internal KasuriWorld* Raw => (KasuriWorld*)Pointer;
 
     /// <summary>Makes one from its snapshot. It goes on with the same results.</summary>
-    public static World Load(ReadOnlySpan<byte> snapshot) => new(snapshot);
+    public static World FromBytes(ReadOnlySpan<byte> snapshot) => new(snapshot);
 
     /// <summary>A snapshot, which every later version can load.</summary>
-    public byte[] Save() => Results<byte>.Collect(this, static (own, room, capacity, count) => kasuri_world_save(own.Raw, (byte*)room, capacity, count, Error));
+    public byte[] ToBytes() => Results<byte>.Collect(this, static (own, room, capacity, count) => kasuri_world_to_bytes(own.Raw, (byte*)room, capacity, count, Error));
 
     /// <summary>
     /// Makes this a copy of another, for rollback. It goes on with the same results, events and new handles.

@@ -103,7 +103,7 @@ pub unsafe extern "C" fn kasuri_pool_copy(
 /// Writes a snapshot of a pool, which every later version can load. Nothing is written unless all of it
 /// fits.
 #[unsafe(no_mangle)]
-pub unsafe extern "C" fn kasuri_pool_save(
+pub unsafe extern "C" fn kasuri_pool_to_bytes(
     pool: Option<&KasuriPool>,
     bytes: *mut u8,
     capacity: usize,
@@ -119,7 +119,7 @@ pub unsafe extern "C" fn kasuri_pool_save(
 
 /// Makes a pool from its snapshot. It goes on with the same results.
 #[unsafe(no_mangle)]
-pub unsafe extern "C" fn kasuri_pool_load(
+pub unsafe extern "C" fn kasuri_pool_from_bytes(
     bytes: *const u8,
     count: usize,
     pool: Option<&mut *mut KasuriPool>,

@@ -12,8 +12,8 @@ use crate::{KasuriError, KasuriStatus};
 pub struct KasuriRepeat {
     /// The first time counts, and then each that is at least so many frames after the last that did.
     pub every: u32,
-    /// How many times can count in all, or 0 for any number.
-    pub at_most: u32,
+    /// How many times can count in all, or 0 for no limit.
+    pub limit: u32,
 }
 
 /// What a rule has counted of one bullet against one target. A new bullet starts with all zeros.
@@ -33,8 +33,8 @@ pub struct KasuriLedger {
 }
 
 impl From<KasuriRepeat> for Repeat {
-    fn from(KasuriRepeat { every, at_most }: KasuriRepeat) -> Self {
-        if at_most == 0 { Self::every(every) } else { Self::every(every).at_most(at_most) }
+    fn from(KasuriRepeat { every, limit }: KasuriRepeat) -> Self {
+        if limit == 0 { Self::every(every) } else { Self::every(every).at_most(limit) }
     }
 }
 
@@ -105,7 +105,7 @@ pub unsafe extern "C" fn kasuri_ledger_copy(
 /// Writes a snapshot of a ledger, which every later version can load. Nothing is written unless all of
 /// it fits.
 #[unsafe(no_mangle)]
-pub unsafe extern "C" fn kasuri_ledger_save(
+pub unsafe extern "C" fn kasuri_ledger_to_bytes(
     ledger: Option<&KasuriLedger>,
     bytes: *mut u8,
     capacity: usize,
@@ -121,7 +121,7 @@ pub unsafe extern "C" fn kasuri_ledger_save(
 
 /// Makes a ledger from its snapshot. It goes on with the same results.
 #[unsafe(no_mangle)]
-pub unsafe extern "C" fn kasuri_ledger_load(
+pub unsafe extern "C" fn kasuri_ledger_from_bytes(
     bytes: *const u8,
     count: usize,
     ledger: Option<&mut *mut KasuriLedger>,

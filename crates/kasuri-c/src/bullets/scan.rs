@@ -42,7 +42,7 @@ pub struct KasuriBulletHit {
 /// Where a scan puts its two lists, each in ascending order. The counts are written, as for any list.
 #[repr(C)]
 #[derive(Clone, Copy, Debug)]
-pub struct KasuriTouches {
+pub struct KasuriScanned {
     /// Room for the bullets that hit.
     pub hits: *mut KasuriBulletHit,
     /// How many fit there.
@@ -84,29 +84,29 @@ fn scan_in<B: Bullets<Key: Key> + Sync>(
     target: impl Body + Send + Sync,
     margin: f32,
     bullets: &B,
-    touches: &mut Touches<B::Key>,
+    scanned: &mut Touches<B::Key>,
 ) {
     match pool {
-        Some(pool) => pool.install(|| par_scan(target, margin, bullets, touches)),
-        None => scan(target, margin, bullets, touches),
+        Some(pool) => pool.install(|| par_scan(target, margin, bullets, scanned)),
+        None => scan(target, margin, bullets, scanned),
     }
 }
 
 impl Task for Scan<'_> {
     fn run<B: Bullets<Key: Key> + Sync>(self, bullets: B) -> Outcome {
-        let touches: &mut Touches<B::Key> = self.scratch.get();
+        let scanned: &mut Touches<B::Key> = self.scratch.get();
         let (pool, margin) = (self.pool, self.margin);
         match self.way {
             Some(way) => {
-                scan_in(pool, Swept::new(self.target, way.from, way.to), margin, &bullets, touches)
+                scan_in(pool, Swept::new(self.target, way.from, way.to), margin, &bullets, scanned)
             }
-            None => scan_in(pool, self.target, margin, &bullets, touches),
+            None => scan_in(pool, self.target, margin, &bullets, scanned),
         }
-        let hits = touches
+        let hits = scanned
             .hits
             .iter()
             .map(|hit| KasuriBulletHit { bullet: hit.bullet.bits(), time: hit.time });
-        self.hits.fill(hits).and(self.grazes.fill(touches.grazes.iter().map(|key| key.bits())))
+        self.hits.fill(hits).and(self.grazes.fill(scanned.grazes.iter().map(|key| key.bits())))
     }
 }
 
@@ -158,7 +158,7 @@ pub extern "C" fn kasuri_scanner_free(scanner: Option<Box<KasuriScanner>>) {
     drop(scanner);
 }
 
-/// Lets `kasuri_scan` use threads for tens of thousands of bullets and more. With null, which is the
+/// Lets `kasuri_scanner_scan` use threads for tens of thousands of bullets and more. With null, which is the
 /// default, it stays on the calling thread.
 #[unsafe(no_mangle)]
 pub extern "C" fn kasuri_scanner_set_threads(
@@ -177,32 +177,32 @@ pub extern "C" fn kasuri_scanner_set_threads(
 ///
 /// `way` may be null. If it is not, the target is given around its own origin, and is swept along it.
 #[unsafe(no_mangle)]
-pub unsafe extern "C" fn kasuri_scan(
+pub unsafe extern "C" fn kasuri_scanner_scan(
     scanner: Option<&mut KasuriScanner>,
     target: Option<&KasuriShape>,
     way: Option<&KasuriWay>,
     margin: f32,
     bullets: *const KasuriBullets,
-    touches: Option<&mut KasuriTouches>,
+    scanned: Option<&mut KasuriScanned>,
     error: Option<&mut KasuriError>,
 ) -> KasuriStatus {
     guard(error, || {
         let KasuriScanner { scratch, threads, .. } = need!(scanner);
-        let (target, touches) = (need!(target).get()?, need!(touches));
+        let (target, scanned) = (need!(target).get()?, need!(scanned));
         // SAFETY: the header's contract.
         let (bullets, hits, grazes) = unsafe {
             (
                 Form::of(bullets, "bullets")?,
                 Buffer::new(
-                    touches.hits,
-                    touches.hit_capacity,
-                    Some(&mut touches.hit_count),
+                    scanned.hits,
+                    scanned.hit_capacity,
+                    Some(&mut scanned.hit_count),
                     "hits",
                 )?,
                 Buffer::new(
-                    touches.grazes,
-                    touches.graze_capacity,
-                    Some(&mut touches.graze_count),
+                    scanned.grazes,
+                    scanned.graze_capacity,
+                    Some(&mut scanned.graze_count),
                     "grazes",
                 )?,
             )
@@ -215,7 +215,7 @@ pub unsafe extern "C" fn kasuri_scan(
 
 /// The first target that each shot hits, ordered by shot. Of several at one time, it is the lowest.
 #[unsafe(no_mangle)]
-pub unsafe extern "C" fn kasuri_first_hits(
+pub unsafe extern "C" fn kasuri_scanner_first_hits(
     scanner: Option<&mut KasuriScanner>,
     shots: *const KasuriBullets,
     targets: *const KasuriBullets,
@@ -236,7 +236,7 @@ pub unsafe extern "C" fn kasuri_first_hits(
 
 /// Every target that each shot hits, for piercing shots, ordered by shot, time and target.
 #[unsafe(no_mangle)]
-pub unsafe extern "C" fn kasuri_all_hits(
+pub unsafe extern "C" fn kasuri_scanner_all_hits(
     scanner: Option<&mut KasuriScanner>,
     shots: *const KasuriBullets,
     targets: *const KasuriBullets,

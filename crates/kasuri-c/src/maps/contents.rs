@@ -9,7 +9,7 @@ use super::{KasuriArea, KasuriDungeon};
 use crate::boundary::{Buffer, Failure, Outcome, guard, offer, optional_text};
 use crate::tiles::number_of;
 use crate::{
-    KasuriAabb, KasuriError, KasuriForm, KasuriMask, KasuriShape, KasuriStatus, KasuriTile,
+    KasuriAabb, KasuriError, KasuriMask, KasuriShape, KasuriStatus, KasuriTile, KasuriTileForm,
     KasuriTileKind, KasuriVec2,
 };
 
@@ -40,11 +40,11 @@ pub const KASURI_ROLE_WALL: KasuriRole = 3;
 /// A dungeon's kind of tile.
 #[repr(C)]
 #[derive(Clone, Copy, Debug)]
-pub struct KasuriTileInfo {
+pub struct KasuriTileDef {
     /// The Unicode character that stands for it in a row.
     pub symbol: u32,
     /// What part of its cell it fills.
-    pub form: KasuriForm,
+    pub form: KasuriTileForm,
     /// The layers that this part blocks.
     pub blocks: KasuriMask,
 }
@@ -104,13 +104,13 @@ pub extern "C" fn kasuri_dungeon_count(
 pub extern "C" fn kasuri_dungeon_tile(
     dungeon: Option<&KasuriDungeon>,
     tile: KasuriTile,
-    info: Option<&mut KasuriTileInfo>,
+    def: Option<&mut KasuriTileDef>,
     error: Option<&mut KasuriError>,
 ) -> KasuriStatus {
     guard(error, || {
         let dungeon = &need!(dungeon).inner;
         let own = &dungeon.tiles()[checked(dungeon, KASURI_PART_TILE, tile.into())?];
-        *need!(info) = KasuriTileInfo {
+        *need!(def) = KasuriTileDef {
             symbol: own.symbol.into(),
             form: number_of(&own.form),
             blocks: own.blocks.bits(),
@@ -124,8 +124,8 @@ pub extern "C" fn kasuri_dungeon_tile(
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn kasuri_dungeon_define(
     dungeon: Option<&mut KasuriDungeon>,
-    kind: *const KasuriTileKind,
     symbol: u32,
+    kind: *const KasuriTileKind,
     name: *const c_char,
     tile: Option<&mut KasuriTile>,
     error: Option<&mut KasuriError>,

@@ -3,7 +3,7 @@
 use kasuri::tiles::Tile;
 use kasuri_maps::{Area, Dungeon};
 
-use crate::boundary::{Buffer, copy, guard, hand_over};
+use crate::boundary::{Buffer, copy, guard, hand_over, offer};
 use crate::tiles::{read_tiles, write_tiles};
 use crate::{
     KasuriCell, KasuriChunk, KasuriError, KasuriStatus, KasuriTile, KasuriTileMap, KasuriVec2,
@@ -15,6 +15,9 @@ use crate::{
 pub struct KasuriDungeon {
     pub(super) inner: Dungeon,
 }
+
+/// The floor of a corridor, in a dungeon and in the tile map that is made from one.
+pub const KASURI_DUNGEON_CORRIDOR: KasuriTile = 2;
 
 /// A rectangle of cells.
 #[repr(C)]
@@ -220,15 +223,16 @@ pub unsafe extern "C" fn kasuri_dungeon_set_chunk(
     })
 }
 
-/// Stops keeping a chunk of a chunked map, whether or not it did keep it.
+/// Stops keeping a chunk of a chunked map. `removed`, which may be null, says whether it did keep it.
 #[unsafe(no_mangle)]
 pub extern "C" fn kasuri_dungeon_remove_chunk(
     dungeon: Option<&mut KasuriDungeon>,
     chunk: KasuriChunk,
+    removed: Option<&mut bool>,
     error: Option<&mut KasuriError>,
 ) -> KasuriStatus {
     guard(error, || {
-        need!(dungeon).inner.remove_chunk(chunk);
+        offer(removed, need!(dungeon).inner.remove_chunk(chunk));
         Ok(())
     })
 }

@@ -62,14 +62,14 @@ unsafe impl Options for KasuriLoader {
     };
 }
 
-/// One of the `KASURI_FORMAT_` numbers.
-pub type KasuriFormat = u32;
+/// One of the `KASURI_MAP_FORMAT_` numbers.
+pub type KasuriMapFormat = u32;
 /// Kasuri's own XML.
-pub const KASURI_FORMAT_XML: KasuriFormat = 0;
+pub const KASURI_MAP_FORMAT_XML: KasuriMapFormat = 0;
 /// Plain rows of `#`, `.` and `+`, which hold only where the walls are.
-pub const KASURI_FORMAT_ROWS: KasuriFormat = 1;
+pub const KASURI_MAP_FORMAT_ROWS: KasuriMapFormat = 1;
 /// A map for Tiled.
-pub const KASURI_FORMAT_TMX: KasuriFormat = 2;
+pub const KASURI_MAP_FORMAT_TMX: KasuriMapFormat = 2;
 
 impl KasuriLoader {
     /// # Safety
@@ -124,11 +124,11 @@ pub unsafe extern "C" fn kasuri_loader_init(
 }
 
 /// Makes a dungeon from a file of any format, whatever its name: Kasuri's XML, plain rows, a sealed
-/// map, Tiled or LDtk. `loader` may be null.
+/// map, Tiled or LDtk. `loader` may be null, for the defaults.
 #[unsafe(no_mangle)]
-pub unsafe extern "C" fn kasuri_dungeon_load(
-    path: *const c_char,
+pub unsafe extern "C" fn kasuri_loader_load(
     loader: *const KasuriLoader,
+    path: *const c_char,
     dungeon: Option<&mut *mut KasuriDungeon>,
     error: Option<&mut KasuriError>,
 ) -> KasuriStatus {
@@ -144,11 +144,11 @@ pub unsafe extern "C" fn kasuri_dungeon_load(
 /// The same from the bytes of the file at `path`. Messages call it so, and the files that it refers to
 /// are looked for from there. If `path` is null, the disk is never read.
 #[unsafe(no_mangle)]
-pub unsafe extern "C" fn kasuri_dungeon_load_bytes(
+pub unsafe extern "C" fn kasuri_loader_load_bytes(
+    loader: *const KasuriLoader,
     bytes: *const u8,
     count: usize,
     path: *const c_char,
-    loader: *const KasuriLoader,
     dungeon: Option<&mut *mut KasuriDungeon>,
     error: Option<&mut KasuriError>,
 ) -> KasuriStatus {
@@ -201,7 +201,7 @@ pub unsafe extern "C" fn kasuri_dungeon_save_sealed(
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn kasuri_dungeon_to_text(
     dungeon: Option<&KasuriDungeon>,
-    format: KasuriFormat,
+    format: KasuriMapFormat,
     text: *mut c_char,
     capacity: usize,
     count: Option<&mut usize>,
@@ -212,10 +212,10 @@ pub unsafe extern "C" fn kasuri_dungeon_to_text(
         let text = unsafe { Buffer::new(text, capacity, count, "text") }?;
         let dungeon = &need!(dungeon).inner;
         text.fill_text(&match format {
-            KASURI_FORMAT_XML => dungeon.to_xml()?,
-            KASURI_FORMAT_ROWS => dungeon.to_rows()?,
-            KASURI_FORMAT_TMX => dungeon.to_tmx()?,
-            _ => return Err(Failure::unknown("KasuriFormat", format)),
+            KASURI_MAP_FORMAT_XML => dungeon.to_xml()?,
+            KASURI_MAP_FORMAT_ROWS => dungeon.to_rows()?,
+            KASURI_MAP_FORMAT_TMX => dungeon.to_tmx()?,
+            _ => return Err(Failure::unknown("KasuriMapFormat", format)),
         })
     })
 }

@@ -52,6 +52,12 @@ pub extern "C" fn kasuri_rotation_radians(rotation: KasuriRotation) -> f32 {
     Rotation::from(rotation).radians()
 }
 
+/// Where +x points after a turn, as a unit vector.
+#[unsafe(no_mangle)]
+pub extern "C" fn kasuri_rotation_direction(rotation: KasuriRotation) -> KasuriVec2 {
+    Rotation::from(rotation).direction().into()
+}
+
 impl From<KasuriVec2> for [f32; 2] {
     #[inline]
     fn from(KasuriVec2 { x, y }: KasuriVec2) -> Self {

@@ -161,7 +161,7 @@ impl fmt::Debug for KasuriGeometry {
 
 /// Frees the polygon or the beam of a shape that a call has written through a pointer, and clears the
 /// shape. Call it once for each such shape, whatever its kind. Those from `kasuri_polygon`, `kasuri_beam`
-/// and `kasuri_placed` only borrow, so do not free them. Null is ignored.
+/// and `kasuri_with_pose` only borrow, so do not free them. Null is ignored.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn kasuri_shape_free(shape: Option<&mut KasuriShape>) {
     let Some(shape) = shape else { return };

@@ -13,13 +13,13 @@ pub struct KasuriActiveChunks {
 }
 
 /// One of the `KASURI_CHUNKS_` numbers.
-pub type KasuriChunks = u32;
+pub type KasuriChunkList = u32;
 /// All chunks that are awake.
-pub const KASURI_CHUNKS_AWAKE: KasuriChunks = 0;
+pub const KASURI_CHUNKS_AWAKE: KasuriChunkList = 0;
 /// Those that woke in the last update: load or generate them.
-pub const KASURI_CHUNKS_WOKE: KasuriChunks = 1;
+pub const KASURI_CHUNKS_WOKE: KasuriChunkList = 1;
 /// Those that fell asleep in the last update: save or drop them.
-pub const KASURI_CHUNKS_SLEPT: KasuriChunks = 2;
+pub const KASURI_CHUNKS_SLEPT: KasuriChunkList = 2;
 
 /// Makes a set with nothing awake. A chunk wakes within `range` of a player on both axes, and sleeps
 /// beyond `range + slack` of all. Both are in world units.
@@ -82,7 +82,7 @@ pub unsafe extern "C" fn kasuri_active_chunks_update(
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn kasuri_active_chunks_list(
     active: Option<&KasuriActiveChunks>,
-    which: KasuriChunks,
+    which: KasuriChunkList,
     chunks: *mut KasuriChunk,
     capacity: usize,
     count: Option<&mut usize>,
@@ -96,7 +96,7 @@ pub unsafe extern "C" fn kasuri_active_chunks_list(
             KASURI_CHUNKS_AWAKE => active.awake(),
             KASURI_CHUNKS_WOKE => active.woke(),
             KASURI_CHUNKS_SLEPT => active.slept(),
-            _ => return Err(Failure::unknown("KasuriChunks", which)),
+            _ => return Err(Failure::unknown("KasuriChunkList", which)),
         };
         chunks.fill(own.iter().copied())
     })

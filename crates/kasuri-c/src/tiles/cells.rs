@@ -35,8 +35,6 @@ pub type KasuriTile = u16;
 pub const KASURI_TILE_EMPTY: KasuriTile = 0;
 /// It fills its cell, and blocks every layer.
 pub const KASURI_TILE_WALL: KasuriTile = 1;
-/// The floor of a corridor, in a dungeon and in the tile map that is made from one.
-pub const KASURI_TILE_CORRIDOR: KasuriTile = 2;
 
 pub(crate) type Tiles = [Tile; Chunk::AREA];
 type Numbers = [KasuriTile; Chunk::AREA];

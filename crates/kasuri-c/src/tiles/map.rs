@@ -177,15 +177,16 @@ pub unsafe extern "C" fn kasuri_tile_map_set_chunk(
     })
 }
 
-/// Makes a chunk absent, whether or not it was stored.
+/// Makes a chunk absent. `removed`, which may be null, says whether it was stored.
 #[unsafe(no_mangle)]
 pub extern "C" fn kasuri_tile_map_remove_chunk(
     map: Option<&mut KasuriTileMap>,
     chunk: KasuriChunk,
+    removed: Option<&mut bool>,
     error: Option<&mut KasuriError>,
 ) -> KasuriStatus {
     guard(error, || {
-        need!(map).inner.remove_chunk(chunk);
+        offer(removed, need!(map).inner.remove_chunk(chunk).is_some());
         Ok(())
     })
 }

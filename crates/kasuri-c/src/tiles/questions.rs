@@ -110,7 +110,7 @@ impl Task for WallScan<'_> {
 ///
 /// Like the questions after it, it looks at the walls that block any of `layers`.
 #[unsafe(no_mangle)]
-pub extern "C" fn kasuri_tile_map_overlap(
+pub extern "C" fn kasuri_tile_map_first_overlapping(
     map: Option<&KasuriTileMap>,
     shape: Option<&KasuriShape>,
     layers: KasuriMask,

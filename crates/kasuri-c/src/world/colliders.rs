@@ -9,7 +9,7 @@ use crate::{KasuriError, KasuriPose, KasuriShape, KasuriStatus};
 /// A set of layers, with the bit `1u << n` for layer `n`. `KASURI_LAYER(n)` is that bit.
 pub type KasuriMask = u32;
 /// All 32 layers.
-pub const KASURI_ALL_LAYERS: KasuriMask = 0xFFFF_FFFF;
+pub const KASURI_MASK_ALL: KasuriMask = 0xFFFF_FFFF_u32; // The suffix reaches the header.
 
 /// How a collider starts out. It is an option struct.
 #[repr(C)]

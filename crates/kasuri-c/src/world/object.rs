@@ -68,7 +68,7 @@ pub unsafe extern "C" fn kasuri_world_copy(
 /// Writes a snapshot of a world, which every later version can load. Nothing is written unless all of
 /// it fits.
 #[unsafe(no_mangle)]
-pub unsafe extern "C" fn kasuri_world_save(
+pub unsafe extern "C" fn kasuri_world_to_bytes(
     world: Option<&KasuriWorld>,
     bytes: *mut u8,
     capacity: usize,
@@ -84,7 +84,7 @@ pub unsafe extern "C" fn kasuri_world_save(
 
 /// Makes a world from its snapshot. It goes on with the same results.
 #[unsafe(no_mangle)]
-pub unsafe extern "C" fn kasuri_world_load(
+pub unsafe extern "C" fn kasuri_world_from_bytes(
     bytes: *const u8,
     count: usize,
     world: Option<&mut *mut KasuriWorld>,

@@ -30,13 +30,13 @@ pub struct KasuriPairImpact {
 }
 
 /// One of the `KASURI_EVENTS_` numbers.
-pub type KasuriEvents = u32;
+pub type KasuriEventList = u32;
 /// All pairs that touch in the frame.
-pub const KASURI_EVENTS_PAIRS: KasuriEvents = 0;
+pub const KASURI_EVENTS_PAIRS: KasuriEventList = 0;
 /// Those that did not touch in the frame before.
-pub const KASURI_EVENTS_BEGAN: KasuriEvents = 1;
+pub const KASURI_EVENTS_BEGAN: KasuriEventList = 1;
 /// Those of the frame before that touch no more. A removed collider's handle is stale.
-pub const KASURI_EVENTS_ENDED: KasuriEvents = 2;
+pub const KASURI_EVENTS_ENDED: KasuriEventList = 2;
 
 impl From<&Pair> for KasuriPair {
     #[inline]
@@ -90,7 +90,7 @@ pub extern "C" fn kasuri_world_step(
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn kasuri_world_events(
     world: Option<&KasuriWorld>,
-    which: KasuriEvents,
+    which: KasuriEventList,
     pairs: *mut KasuriPair,
     capacity: usize,
     count: Option<&mut usize>,
@@ -104,7 +104,7 @@ pub unsafe extern "C" fn kasuri_world_events(
             KASURI_EVENTS_PAIRS => &events.pairs,
             KASURI_EVENTS_BEGAN => &events.began,
             KASURI_EVENTS_ENDED => &events.ended,
-            _ => return Err(Failure::unknown("KasuriEvents", which)),
+            _ => return Err(Failure::unknown("KasuriEventList", which)),
         })
     })
 }

@@ -113,7 +113,7 @@ fn a_scan_of_any_layout_finds_what_a_plain_loop_does() {
         let (list, target) = (List::new(&mut rng, ways, count), Circle::new([20.0, 20.0], 4.0));
         let (mut hits, mut grazes) =
             (vec![KasuriBulletHit { bullet: 0, time: 0.0 }; count], vec![0; count]);
-        let mut touches = KasuriTouches {
+        let mut scanned = KasuriScanned {
             hits: hits.as_mut_ptr(),
             hit_capacity: count,
             grazes: grazes.as_mut_ptr(),
@@ -124,13 +124,13 @@ fn a_scan_of_any_layout_finds_what_a_plain_loop_does() {
         let own = ball(20.0, 20.0, 4.0);
         // SAFETY: the lists are as they are described.
         done(unsafe {
-            kasuri_scan(
+            kasuri_scanner_scan(
                 Some(&mut scanner),
                 Some(&own),
                 None,
                 5.0,
                 &list.describe(),
-                Some(&mut touches),
+                Some(&mut scanned),
                 None,
             )
         });
@@ -143,16 +143,16 @@ fn a_scan_of_any_layout_finds_what_a_plain_loop_does() {
         };
         let expected: Vec<u64> = within(0.0).collect();
         assert!(
-            hits[..touches.hit_count].iter().map(|hit| hit.bullet).eq(expected.clone()),
+            hits[..scanned.hit_count].iter().map(|hit| hit.bullet).eq(expected.clone()),
             "{ways} {count}"
         );
         assert!(
             within(5.0)
                 .filter(|index| !expected.contains(index))
-                .eq(grazes[..touches.graze_count].iter().copied()),
+                .eq(grazes[..scanned.graze_count].iter().copied()),
             "{ways} {count}"
         );
-        assert!(count < 700 || touches.hit_count.min(touches.graze_count) > 0);
+        assert!(count < 700 || scanned.hit_count.min(scanned.graze_count) > 0);
     }
 }
 
@@ -170,7 +170,15 @@ fn shots_of_any_layout_hit_what_a_plain_loop_says() {
         let lists = [shots.describe(), targets.describe()];
         // SAFETY: the lists are as they are described.
         let hits = listed(|hits, capacity, count| unsafe {
-            kasuri_all_hits(Some(&mut scanner), &lists[0], &lists[1], hits, capacity, count, None)
+            kasuri_scanner_all_hits(
+                Some(&mut scanner),
+                &lists[0],
+                &lists[1],
+                hits,
+                capacity,
+                count,
+                None,
+            )
         });
         for (shot, own, motion) in shots.bodies() {
             for (target, other, other_motion) in targets.bodies() {

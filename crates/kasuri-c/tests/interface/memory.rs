@@ -80,7 +80,7 @@ fn a_warm_frame_allocates_nothing_even_for_a_small_buffer_or_a_stale_handle() {
                     Some(&mut count),
                     None,
                 ),
-                kasuri_all_hits(
+                kasuri_scanner_all_hits(
                     Some(&mut scanner),
                     &list,
                     &list,

@@ -10,13 +10,13 @@ fn a_pool_of_version_1_loads_whole_and_is_saved_alike() {
     let stored = include_bytes!("../stored/pool-1.json");
     // SAFETY: each list has the length that is given.
     let (bullets, saved) = unsafe {
-        let pool = made(|place| kasuri_pool_load(stored.as_ptr(), stored.len(), place, None));
+        let pool = made(|place| kasuri_pool_from_bytes(stored.as_ptr(), stored.len(), place, None));
         (
             listed(|bullets, capacity, count| {
                 kasuri_pool_bullets(Some(&pool), bullets, capacity, count, None)
             }),
             listed(|bytes, capacity, count| {
-                kasuri_pool_save(Some(&pool), bytes, capacity, count, None)
+                kasuri_pool_to_bytes(Some(&pool), bytes, capacity, count, None)
             }),
         )
     };
@@ -51,8 +51,8 @@ fn structs_keep_their_sizes() {
     }
     pin!(KasuriError 2048, KasuriField 16, KasuriShape 48, KasuriBeamPlace 20, KasuriGap 20, KasuriContact 20);
     pin!(KasuriPair 24, KasuriPairImpact 48, KasuriHit 32, KasuriNearest 24, KasuriImpact 20, KasuriWay 16);
-    pin!(KasuriBulletHit 16, KasuriTouches 48, KasuriShotHit 24, KasuriBullet 64, KasuriObstacle 24);
+    pin!(KasuriBulletHit 16, KasuriScanned 48, KasuriShotHit 24, KasuriBullet 64, KasuriObstacle 24);
     pin!(KasuriWallHit 48, KasuriBulletWallHit 56, KasuriMoved 296, KasuriFile 24, KasuriProblem 40);
-    pin!(KasuriTileInfo 12, KasuriObjectInfo 32, KasuriKey 32);
+    pin!(KasuriTileDef 12, KasuriObjectInfo 32, KasuriKey 32);
     pin!(KasuriCollider 48, KasuriBullets 184, KasuriTileKind 32, KasuriRooms 32, KasuriCaves 24, KasuriLoader 56);
 }
