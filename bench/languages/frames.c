@@ -53,7 +53,7 @@ static void report(const char *name, size_t results) {
 static void time_scans(const char *name, KasuriScanner *scanner, const KasuriBullets *list) {
     static KasuriBulletHit hits[BULLETS];
     static uint64_t grazes[BULLETS];
-    KasuriScanned scanned = {hits, BULLETS, grazes, BULLETS, 0, 0};
+    KasuriScanned scanned = kasuri_scanned(hits, BULLETS, grazes, BULLETS);
     size_t results = 0;
     for (int frame = 0; frame < FRAMES; frame++) {
         int64_t start = now();

@@ -42,6 +42,24 @@ static inline uint32_t kasuri_handle_index(uint64_t handle) {
     return (uint32_t)(handle >> 32);
 }
 
+// The colliders on some layers, but for one, such as the one who asks. With 0, none is left out.
+static inline KasuriFilter kasuri_filter_except(KasuriMask layers, KasuriHandle handle) {
+    KasuriFilter filter = {handle, layers, {0}};
+    return filter;
+}
+
+// The colliders on some layers.
+static inline KasuriFilter kasuri_filter(KasuriMask layers) {
+    return kasuri_filter_except(layers, 0);
+}
+
+// Room for the two lists of a scan.
+static inline KasuriScanned kasuri_scanned(KasuriBulletHit *hits, size_t hit_capacity, uint64_t *grazes,
+                                           size_t graze_capacity) {
+    KasuriScanned scanned = {hits, hit_capacity, grazes, graze_capacity, 0, 0, {0}};
+    return scanned;
+}
+
 // A shape whose numbers are all zeros.
 static inline KasuriShape kasuri_blank_shape(KasuriShapeKind kind) {
     KasuriShape shape;

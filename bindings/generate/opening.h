@@ -29,6 +29,9 @@
 // Option structs start with their size, so that they can grow. Set one up with its `init` function, and
 // then change what you need.
 //
+// Some other structs grow into their `reserved` words. Kasuri writes those as zeros. In what you pass
+// they must be zeros, or the status is KASURI_STATUS_NEWER_VERSION.
+//
 // Threads. Any number of threads may pass an object as `const` at once, so they can all ask one world or
 // one tile map. A call that takes it without `const` needs it for itself. Separate objects never interfere.
 

@@ -55,7 +55,7 @@ int main(void) {
 
     KasuriShape player = kasuri_circle(0, 0, 2);
     KasuriWay way = {{192, 380}, {192, 380}};
-    KasuriScanned scanned = {hits, MOST_BULLETS, grazes, MOST_BULLETS, 0, 0};
+    KasuriScanned scanned = kasuri_scanned(hits, MOST_BULLETS, grazes, MOST_BULLETS);
     KasuriRepeat once = {0, 1};
     int graze_count = 0;
     int hit_count = 0;

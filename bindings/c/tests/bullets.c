@@ -2,7 +2,7 @@
 
 static KasuriBulletHit hits[4];
 static uint64_t grazes[4];
-static KasuriScanned scanned = {hits, 4, grazes, 4, 0, 0};
+static KasuriScanned scanned;
 
 static void arrays_and_shapes_are_scanned(KasuriScanner *scanner) {
     const float x[] = {5, 3, 50}, y[] = {0, 0, 0}, radius = 1, angles[] = {0, 1.5F, 0};
@@ -10,6 +10,7 @@ static void arrays_and_shapes_are_scanned(KasuriScanner *scanner) {
     uint32_t kinds[] = {1, 1, 0};
     KasuriWay way = {{39, 0}, {55, 0}};
     KasuriBullets list;
+    scanned = kasuri_scanned(hits, 4, grazes, 4);
     DO(bullets_init, &list, sizeof list);
     DO(scanner_scan, scanner, &player, NULL, 2, &list, &scanned);
     EXPECT(scanned.hit_count == 0 && scanned.graze_count == 0);
@@ -26,6 +27,10 @@ static void arrays_and_shapes_are_scanned(KasuriScanner *scanner) {
     REFUSE(BUFFER_TOO_SMALL, "", scanner_scan, scanner, &player, NULL, 99, &list, &scanned);
     EXPECT(scanned.hit_count == 1 && scanned.graze_count == 2);
     scanned.graze_capacity = 4;
+    EXPECT(ARE_ZEROS(scanned.reserved));
+    scanned.reserved[7] = 1;
+    REFUSE(NEWER_VERSION, "KasuriScanned", scanner_scan, scanner, &player, NULL, 2, &list, &scanned);
+    scanned.reserved[7] = 0;
 
     list.radius.first = NULL;
     list.shape = KASURI_ARRAY(table);
@@ -40,7 +45,7 @@ static void arrays_and_shapes_are_scanned(KasuriScanner *scanner) {
 
 static void a_pool_flies_and_shoots(KasuriScanner *scanner, KasuriPool *pool) {
     const KasuriShape enemies[] = {kasuri_aabb(76, -4, 84, 4), kasuri_aabb(26, -4, 34, 4)};
-    KasuriBullet bullet = {0, 7, {0, 0}, {0, 0}, {100, 0}, {0, 0}, 1, 0, true};
+    KasuriBullet bullet = {.user = 7, .velocity = {100, 0}, .radius = 1, .resistant = true};
     KasuriRepeat once = {0, 1};
     KasuriBullets shots, targets;
     KasuriShotHit found[2];
@@ -70,8 +75,13 @@ static void a_pool_flies_and_shoots(KasuriScanner *scanner, KasuriPool *pool) {
     bullet.user = 8;
     bullet.radius = -1;
     REFUSE(INVALID, "radius", pool_set, pool, &bullet);
+    bullet.radius = 2;
+    bullet.reserved[4] = 1;
+    REFUSE(NEWER_VERSION, "KasuriBullet", pool_set, pool, &bullet);
+    REFUSE(NEWER_VERSION, "KasuriBullet", pool_spawn, pool, &bullet, NULL);
     DO(pool_get, pool, id, &bullet);
-    EXPECT(bullet.user == 7);
+    DO(pool_count, pool, &count);
+    EXPECT(bullet.user == 7 && bullet.radius == 1 && ARE_ZEROS(bullet.reserved) && count == 1);
     bullet.user = 9;
     DO(pool_set, pool, &bullet);
 }

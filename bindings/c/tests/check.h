@@ -10,8 +10,10 @@ extern KasuriError error;
 void expect(bool holds, const char *what, const char *file, int line);
 bool failed_with(KasuriStatus status, KasuriStatus expected, const char *words);
 bool is_at(KasuriVec2 point, float x, float y);
+bool are_zeros(const uint32_t *words, size_t count);
 
 #define EXPECT(condition) expect((condition), #condition, __FILE__, __LINE__)
+#define ARE_ZEROS(words) are_zeros((words), sizeof(words) / sizeof(words)[0])
 #define DO(name, ...) EXPECT(kasuri_##name(__VA_ARGS__, &error) == KASURI_STATUS_OK)
 // The message must hold the words.
 #define REFUSE(status, words, name, ...)                                                                               \

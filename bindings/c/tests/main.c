@@ -22,6 +22,14 @@ bool is_at(KasuriVec2 point, float x, float y) {
     return point.x == x && point.y == y;
 }
 
+bool are_zeros(const uint32_t *words, size_t count) {
+    uint32_t bits = 0;
+    for (size_t i = 0; i < count; i++) {
+        bits |= words[i];
+    }
+    return bits == 0;
+}
+
 int main(void) {
     EXPECT(kasuri_abi_version() == KASURI_ABI_VERSION && strchr(kasuri_version(), '.') != NULL);
     for (int32_t status = KASURI_STATUS_OK; status <= KASURI_STATUS_INTERNAL; status++) {

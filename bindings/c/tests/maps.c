@@ -28,8 +28,9 @@ static void cells_are_drawn_and_checked(KasuriDungeon *dungeon) {
     DO(dungeon_define, dungeon, ',', &kind, "moss", &moss);
     REFUSE(INVALID, "Unicode", dungeon_define, dungeon, 0xD800, &kind, NULL, &tile);
     DO(dungeon_find, dungeon, KASURI_PART_TILE, "moss", &count);
+    memset(&def, 1, sizeof def);
     DO(dungeon_tile, dungeon, moss, &def);
-    EXPECT(count == moss && def.symbol == ',' && def.form == KASURI_TILE_FORM_FLOOR);
+    EXPECT(count == moss && def.symbol == ',' && def.form == KASURI_TILE_FORM_FLOOR && ARE_ZEROS(def.reserved));
     DO(dungeon_set, dungeon, kasuri_cell(1, 1), KASURI_DUNGEON_CORRIDOR);
     DO(dungeon_set, dungeon, kasuri_cell(3, 1), moss);
     DO(dungeon_get, dungeon, kasuri_cell(3, 1), &tile);
@@ -61,7 +62,9 @@ static void parts_have_labels_and_properties(KasuriDungeon *dungeon) {
     REFUSE(INVALID, "KasuriRole", dungeon_add_object, dungeon, 4, 0, shapes, 2, NULL);
     REFUSE(NOT_FOUND, "no tile 9", dungeon_add_object, dungeon, KASURI_ROLE_WALL, 9, shapes, 2, NULL);
     DO(dungeon_add_object, dungeon, KASURI_ROLE_WALL, KASURI_TILE_WALL, shapes, 2, &index);
+    memset(&info, 1, sizeof info);
     DO(dungeon_object, dungeon, index, &info);
+    EXPECT(is_at(info.bounds.min, 6, 6) && is_at(info.bounds.max, 20, 10) && ARE_ZEROS(info.reserved));
     DO(dungeon_object_shapes, dungeon, index, shapes, 2, &count);
     EXPECT(info.role == KASURI_ROLE_WALL && info.tile == 1 && is_at(info.position, 13, 8) && count == 2);
     DO(dungeon_set_label, dungeon, KASURI_PART_OBJECT, index, KASURI_LABEL_CLASS, MAZE);

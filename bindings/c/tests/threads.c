@@ -22,7 +22,7 @@ static void a_scanner_scans_on_them(const KasuriThreads *threads, KasuriScanner 
     const float radius = 1;
     KasuriShape target = kasuri_point(COUNT - 1, 0);
     KasuriBulletHit hits[2];
-    KasuriScanned scanned = {hits, 2, NULL, 0, 0, 0};
+    KasuriScanned scanned = kasuri_scanned(hits, 2, NULL, 0);
     KasuriBullets list;
     DO(scanner_set_threads, scanner, threads);
     DO(bullets_init, &list, sizeof list);

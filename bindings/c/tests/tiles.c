@@ -107,6 +107,7 @@ static void questions_name_the_wall(KasuriTileMap *map) {
 static void a_mover_stops_flush(const KasuriTileMap *map, KasuriWorld *world) {
     KasuriShape body = kasuri_aabb(-4, -2, 4, 2), crate = kasuri_aabb(0, 0, 8, 16), back;
     KasuriMover *mover, *saved;
+    KasuriFilter later = {.reserved = {1}};
     KasuriMoved moved;
     KasuriHandle handle;
     KasuriVec2 at;
@@ -115,7 +116,9 @@ static void a_mover_stops_flush(const KasuriTileMap *map, KasuriWorld *world) {
     DO(mover_new, &body, kasuri_vec2(40, 8), &mover);
     DO(mover_to_bytes, mover, bytes, sizeof bytes, &count);
     DO(mover_from_bytes, bytes, count, &saved);
+    memset(&moved, 1, sizeof moved);
     DO(mover_slide, mover, map, kasuri_vec2(40, 2), &moved);
+    EXPECT(ARE_ZEROS(moved.reserved));
     EXPECT(is_at(moved.position, 60, 10) && is_at(moved.left, 20, 0) && is_at(moved.onward, 0, 2) && !moved.crushed);
     EXPECT(moved.touch_count == 1 && moved.touches[0].obstacle.cell.x == 4 && is_at(moved.touches[0].normal, 1, 0));
 
@@ -124,7 +127,11 @@ static void a_mover_stops_flush(const KasuriTileMap *map, KasuriWorld *world) {
     DO(mover_set_response, mover, KASURI_RESPONSE_BOUNCE);
     REFUSE(INVALID, "3 is not a KasuriResponse", mover_set_response, mover, 3);
     DO(world_insert, world, &crate, NULL, &handle);
-    DO(mover_slide_among, mover, map, world, KASURI_MASK_ALL, 0, kasuri_vec2(-40, 0), &moved);
+    DO(mover_slide_among, saved, map, world, kasuri_vec2(-40, 0), kasuri_filter_except(KASURI_MASK_ALL, handle),
+       &moved);
+    EXPECT(is_at(moved.position, 0, 8) && moved.touch_count == 0);
+    REFUSE(NEWER_VERSION, "KasuriFilter", mover_slide_among, mover, map, world, kasuri_vec2(1, 0), later, &moved);
+    DO(mover_slide_among, mover, map, world, kasuri_vec2(-40, 0), kasuri_filter(KASURI_MASK_ALL), &moved);
     DO(mover_position, mover, &at);
     EXPECT(is_at(at, 20, 8) && moved.touches[0].obstacle.kind == KASURI_OBSTACLE_COLLIDER &&
            moved.touches[0].obstacle.id == handle);

@@ -117,17 +117,17 @@ static void questions_find_colliders(const KasuriWorld *world, const Actor actor
     KasuriContact contact;
     bool found;
     size_t count;
-    DO(world_overlapping, world, &area, KASURI_MASK_ALL, 0, handles, 3, &count);
+    DO(world_overlapping, world, &area, kasuri_filter(KASURI_MASK_ALL), handles, 3, &count);
     EXPECT(count == 2 && handles[1] == actors[1].handle);
-    DO(world_ray, world, actors[0].at, motion, KASURI_LAYER(1), 0, &found, hits);
+    DO(world_ray, world, actors[0].at, motion, kasuri_filter(KASURI_LAYER(1)), &found, hits);
     EXPECT(!found);
-    DO(world_ray_all, world, actors[0].at, motion, KASURI_LAYER(0), own, hits, 3, &count);
+    DO(world_ray_all, world, actors[0].at, motion, kasuri_filter_except(KASURI_LAYER(0), own), hits, 3, &count);
     EXPECT(count == 2 && is_at(hits[1].point, 19, 0));
-    DO(world_cast, world, &probe, motion, KASURI_MASK_ALL, own, &found, hits);
+    DO(world_cast, world, &probe, motion, kasuri_filter_except(KASURI_MASK_ALL, own), &found, hits);
     EXPECT(found && hits[0].time == 0.25F && hits[0].handle == actors[1].handle);
-    DO(world_cast_all, world, &probe, motion, KASURI_MASK_ALL, 0, hits, 3, &count);
+    DO(world_cast_all, world, &probe, motion, kasuri_filter(KASURI_MASK_ALL), hits, 3, &count);
     EXPECT(count == 3);
-    DO(world_nearest, world, &probe, INFINITY, KASURI_MASK_ALL, own, &found, &nearest);
+    DO(world_nearest, world, &probe, INFINITY, kasuri_filter_except(KASURI_MASK_ALL, own), &found, &nearest);
     EXPECT(found && nearest.distance == 8 && is_at(nearest.point, 9, 0));
     DO(world_contact, world, own, actors[1].handle, &found, &contact);
     EXPECT(!found);
@@ -175,6 +175,23 @@ static void options_can_grow(KasuriWorld *world) {
     REFUSE(INVALID, "`init`", world_insert, world, &ball, &later.known, &handle);
 }
 
+static void filters_can_grow(const KasuriWorld *world) {
+    KasuriFilter later = kasuri_filter(KASURI_MASK_ALL);
+    KasuriShape ball = kasuri_circle(0, 0, 1);
+    KasuriVec2 zero = {0, 0};
+    KasuriNearest nearest;
+    KasuriHit hit;
+    bool found;
+    size_t count;
+    later.reserved[4] = 1;
+    REFUSE(NEWER_VERSION, "KasuriFilter", world_overlapping, world, &ball, later, NULL, 0, &count);
+    REFUSE(NEWER_VERSION, "KasuriFilter", world_ray, world, zero, zero, later, &found, &hit);
+    REFUSE(NEWER_VERSION, "KasuriFilter", world_ray_all, world, zero, zero, later, NULL, 0, &count);
+    REFUSE(NEWER_VERSION, "KasuriFilter", world_cast, world, &ball, zero, later, &found, &hit);
+    REFUSE(NEWER_VERSION, "KasuriFilter", world_cast_all, world, &ball, zero, later, NULL, 0, &count);
+    REFUSE(NEWER_VERSION, "KasuriFilter", world_nearest, world, &ball, 1, later, &found, &nearest);
+}
+
 void test_world(void) {
     Actor actors[3];
     KasuriWorld *world = row_of_balls(actors);
@@ -187,5 +204,6 @@ void test_world(void) {
     world = row_of_balls(actors);
     structs_move_all_or_none(world, actors);
     options_can_grow(world);
+    filters_can_grow(world);
     kasuri_world_free(world);
 }

@@ -13,16 +13,36 @@ public enum Response
     Bounce = (int)KASURI_RESPONSE_BOUNCE,
 }
 
-/// <summary>An obstacle that blocked a move, and a unit vector from the body towards it.</summary>
-public readonly record struct Touch(Obstacle Obstacle, Vector2 Normal);
+/// <summary>An obstacle that blocked a move.</summary>
+public readonly record struct Touch
+{
+    /// <summary>What it is.</summary>
+    public Obstacle Obstacle { get; }
 
-/// <summary>How a move went.</summary>
-/// <param name="Position">Where the body now is.</param>
-/// <param name="Left">The part of the motion that it could not make.</param>
-/// <param name="Onward">The motion as it ended: along the wall, mirrored, or zero. Keep it for momentum.</param>
-/// <param name="Push">How far it was pushed out of a wall before it moved.</param>
-/// <param name="Crushed">Whether it is in a wall with no way out. It has then not moved.</param>
-public readonly record struct Moved(Vector2 Position, Vector2 Left, Vector2 Onward, Vector2 Push, bool Crushed);
+    /// <summary>A unit vector from the body towards it.</summary>
+    public Vector2 Normal { get; }
+}
+
+/// <summary>How a move went. <see cref="Mover.Touches"/> says what blocked it.</summary>
+public readonly record struct Moved
+{
+    internal Moved(in KasuriMoved raw) => (Position, Left, Onward, Push, Crushed) = (raw.position, raw.left, raw.onward, raw.push, raw.crushed);
+
+    /// <summary>Where the body now is.</summary>
+    public Vector2 Position { get; }
+
+    /// <summary>The part of the motion that it could not make.</summary>
+    public Vector2 Left { get; }
+
+    /// <summary>The motion as it ended: along the wall, mirrored, or zero. Keep it for momentum.</summary>
+    public Vector2 Onward { get; }
+
+    /// <summary>How far it was pushed out of a wall before it moved.</summary>
+    public Vector2 Push { get; }
+
+    /// <summary>Whether it is in a wall with no way out. It has then not moved.</summary>
+    public bool Crushed { get; }
+}
 
 /// <summary>
 /// A convex body that moves among walls. It stops flush, with no skin, and never snags on a seam or passes through
@@ -95,14 +115,14 @@ public sealed unsafe class Mover : NativeObject
     }
 
     /// <summary>
-    /// The same, with a world's colliders on some layers as walls too. If the body has a collider there, leave that
-    /// out and move it afterwards.
+    /// The same, with a world's colliders that pass a filter as walls too. If the body has a collider there, leave
+    /// that out with <see cref="Filter.Except"/>, and move it afterwards.
     /// </summary>
-    public Moved SlideAmong(TileMap map, World world, Mask layers, Vector2 motion, Handle except = default)
+    public Moved SlideAmong(TileMap map, World world, Vector2 motion, Filter filter)
     {
         KasuriMoved moved;
         KasuriWorld* colliders = Given(world, nameof(world)).Raw;
-        Check(kasuri_mover_slide_among(Raw, Given(map, nameof(map)).Raw, colliders, layers.Bits, except.Bits, motion, &moved, Error), map, world);
+        Check(kasuri_mover_slide_among(Raw, Given(map, nameof(map)).Raw, colliders, motion, filter, &moved, Error), map, world);
         return Take(&moved);
     }
 
@@ -140,7 +160,7 @@ public sealed unsafe class Mover : NativeObject
     {
         touchCount = (int)moved->touch_count;
         new ReadOnlySpan<Touch>(&moved->touches0, touchCount).CopyTo(touches);
-        return new(*(Vector2*)&moved->position, *(Vector2*)&moved->left, *(Vector2*)&moved->onward, *(Vector2*)&moved->push, moved->crushed);
+        return new Moved(*moved);
     }
 
     private static void Free(IntPtr pointer) => kasuri_mover_free((KasuriMover*)pointer);

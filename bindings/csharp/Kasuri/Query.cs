@@ -1,21 +1,43 @@
 namespace Kasuri;
 
-/// <summary>
-/// How far apart two shapes are, and the nearest point of each. The distance is 0 only if they touch.
-/// </summary>
-public readonly record struct Gap(float Distance, Vector2 PointA, Vector2 PointB);
+/// <summary>How far apart two shapes are, and where.</summary>
+public readonly record struct Gap
+{
+    /// <summary>It is 0 if they touch or overlap, and only then.</summary>
+    public float Distance { get; }
 
-/// <summary>
-/// How two shapes overlap. The second, moved by <c>Normal * Depth</c>, only touches the first. The point lies on
-/// the first.
-/// </summary>
-public readonly record struct Contact(float Depth, Vector2 Normal, Vector2 Point);
+    /// <summary>The point of the first shape that is nearest to the second.</summary>
+    public Vector2 PointA { get; }
 
-/// <summary>
-/// When two moving shapes first touch, as a share of the motion, and where. The normal leads from the first to the
-/// second.
-/// </summary>
-public readonly record struct Impact(float Time, Vector2 Normal, Vector2 Point);
+    /// <summary>The point of the second shape that is nearest to the first.</summary>
+    public Vector2 PointB { get; }
+}
+
+/// <summary>How two shapes touch or overlap.</summary>
+public readonly record struct Contact
+{
+    /// <summary>How far the second must move along the normal to only touch the first.</summary>
+    public float Depth { get; }
+
+    /// <summary>A unit vector from the first shape towards the second.</summary>
+    public Vector2 Normal { get; }
+
+    /// <summary>Where the first shape reaches furthest into the second.</summary>
+    public Vector2 Point { get; }
+}
+
+/// <summary>When and how two moving shapes first touch.</summary>
+public readonly record struct Impact
+{
+    /// <summary>The share of the motion that has been made by then, from 0 to 1.</summary>
+    public float Time { get; }
+
+    /// <summary>A unit vector from the first shape towards the second.</summary>
+    public Vector2 Normal { get; }
+
+    /// <summary>Where they touch.</summary>
+    public Vector2 Point { get; }
+}
 
 /// <summary>The four questions about two shapes. Touching is a hit, and hit or miss is exact.</summary>
 public static unsafe class Query

@@ -20,8 +20,14 @@ internal readonly unsafe struct Pinned(void* items, int capacity, nuint* count)
 public sealed unsafe class Results<T>
     where T : unmanaged
 {
+    /// <summary>An empty list, with room for a few.</summary>
+    public Results()
+        : this(64)
+    {
+    }
+
     /// <summary>An empty list, with room for so many.</summary>
-    public Results(int capacity = 64) => Room = new T[Unsigned(capacity, nameof(capacity))];
+    public Results(int capacity) => Room = new T[Unsigned(capacity, nameof(capacity))];
 
     /// <summary>How many results there are.</summary>
     public int Count { get; private set; }

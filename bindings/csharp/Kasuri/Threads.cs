@@ -3,8 +3,14 @@ namespace Kasuri;
 /// <summary>Threads for large worlds and scans. Results are the same with any number, or none.</summary>
 public sealed unsafe class Threads : NativeObject
 {
+    /// <summary>Starts a thread for each core.</summary>
+    public Threads()
+        : this(0)
+    {
+    }
+
     /// <summary>Starts so many threads, or with 0 one for each core. They end once nothing has them.</summary>
-    public Threads(int count = 0)
+    public Threads(int count)
         : base(Free)
     {
         KasuriThreads* made;

@@ -19,6 +19,9 @@ internal static class Assert
     public static void Same<T>(ReadOnlySpan<T> found, params T[] expected) =>
         That(found.ToArray().SequenceEqual(expected), $"[{string.Join(", ", found.ToArray())}] is not [{string.Join(", ", expected)}]");
 
+    public static void Same<T, TParts>(Results<T> found, Func<T, TParts> parts, params TParts[] expected)
+        where T : unmanaged => Same<TParts>([.. found.Span.ToArray().Select(parts)], expected);
+
     public static T Throws<T>(Action action)
         where T : Exception
     {

@@ -32,7 +32,7 @@ internal static class BulletTests
         Agrees(turned.Within(3.1f), shot => Query.Overlaps(player, table[shot.Kind].WithPose(shot.At, shot.Angle)));
 
         scanner.Scan(new Circle(default, 1), At(0, 0), At(8, 0), 2, Bullets.Round(new[] { At(6, 0), At(3, 4), At(3, 5) }, 1), scanned);
-        Same(scanned.Hits.Span, new BulletHit(0, 0.5f));
+        Same(scanned.Hits, hit => (hit.Bullet, hit.Time), (0L, 0.5f));
         Same(scanned.Grazes.Span, 1);
         scanner.Scan(player, 2, Bullets.Round(Array.Empty<Vector2>(), 1), scanned);
         Equal((scanned.Hits.Count, scanned.Grazes.Count), (0, 0));
@@ -48,7 +48,7 @@ internal static class BulletTests
         Shape[] enemies = [new Aabb(At(76, -4), At(84, 4)), new Aabb(At(26, -4), At(34, 4))];
         var hits = new Results<ShotHit>(0);
         scanner.FirstHits(pool.Swept, Bullets.Shapes(enemies), hits);
-        Same(hits.Span, new ShotHit(id, 1, 0.25f));
+        Same(hits, hit => (hit.Shot, hit.Target, hit.Time), (id, 1L, 0.25f));
         scanner.AllHits(pool.Swept, Bullets.Shapes(enemies), hits);
         Equal(hits.Count, 2);
         scanner.AllHits(Bullets.Shapes(enemies), pool.Still, hits);
@@ -72,7 +72,7 @@ internal static class BulletTests
 
     public static void RulesCountSomeFrames()
     {
-        (Repeat rule, Tally tally) = (new Repeat(10, 3), default);
+        (Repeat rule, Tally tally) = (Repeat.Every(10).AtMost(3), default);
         using var ledger = new Ledger(rule);
         Same<int>([.. Enumerable.Range(5, 50).Where(frame => rule.Counts(ref tally, frame) & ledger.Counts(1, 2, frame))], 5, 15, 25);
         ledger.Counts(3, 4, 0);
@@ -83,6 +83,16 @@ internal static class BulletTests
         ledger.CopyFrom(saved);
         saved.Clear();
         Equal((ledger.GetTally(1, 2), saved.Count), (tally, 0));
+    }
+
+    public static void ARuleIsBuiltFromItsParts()
+    {
+        Tally tally = default;
+        Same<int>([.. Enumerable.Range(0, 30).Where(frame => Repeat.Every(7).Counts(ref tally, frame))], 0, 7, 14, 21, 28);
+        Equal((Repeat.Once, default(Repeat)), (Repeat.Every(0).AtMost(1), Repeat.Every(0)));
+        Equal($"{Repeat.Every(7)} {Repeat.Every(10).AtMost(3)}", "Every(7) Every(10).AtMost(3)");
+        Throws<ArgumentOutOfRangeException>(() => Repeat.Every(1).AtMost(0));
+        Throws<ArgumentOutOfRangeException>(() => Repeat.Every(-1));
     }
 
     private struct Shot

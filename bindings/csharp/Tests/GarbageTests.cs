@@ -32,7 +32,7 @@ internal static class GarbageTests
         private readonly Mover hero = new(new Circle(default, 6), At(100, 100));
         private readonly Scanner scanner = new();
         private readonly Pool pool = new();
-        private readonly Ledger ledger = new(new Repeat(5));
+        private readonly Ledger ledger = new(Repeat.Every(5));
         private readonly ActiveChunks active = new(300, 0);
         private readonly Beam beam = new([]);
         private readonly Polygon blade = new([At(0, 0), At(60, -9), At(60, 9)]);
@@ -70,7 +70,7 @@ internal static class GarbageTests
             Rotation way = Rotation.FromDegrees(frame * 2);
             Collide(frame, way);
             Shoot(frame, way);
-            active.Update(map, world, [hero.SlideAmong(map, world, Mask.Of(1), way.Direction * 9).Position]);
+            active.Update(map, world, [hero.SlideAmong(map, world, way.Direction * 9, Mask.Of(1)).Position]);
             map.Overlapping(new Circle(hero.Slide(map, way.Direction).Position, 20), Mask.All, walls);
             Found[10] += hero.Touches.Length + active.Woke.Length;
             Found[11] += walls.Count + (map.Ray(hero.Position, At(300, 0), Mask.All, out WallHit hit) ? map[hit.Wall.Cell].Number : 0);

@@ -1,4 +1,5 @@
 using System.Reflection;
+using System.Runtime.CompilerServices;
 using System.Runtime.InteropServices;
 
 namespace Kasuri.Tests;
@@ -11,7 +12,7 @@ internal static unsafe class ImportTests
     public static void EachPublicStructHasTheLayoutOfItsImport()
     {
         // These are copied, and not cast.
-        Type[] others = [typeof(Shape), typeof(Collider), typeof(Moved), typeof(Bullets)];
+        Type[] others = [typeof(Shape), typeof(Collider), typeof(Moved), typeof(Bullets), typeof(Filter)];
         int count = 0;
         foreach (Type own in Library.GetExportedTypes().Where(type => type.IsValueType).Except(others))
         {
@@ -22,6 +23,28 @@ internal static unsafe class ImportTests
             }
         }
         That(count >= 25, $"only {count} were compared");
+    }
+
+    public static void ResultsCanGainMembers()
+    {
+        Type[] results =
+        [
+            typeof(Gap), typeof(Contact), typeof(Impact), typeof(BeamPlace), typeof(Pair), typeof(PairImpact), typeof(Hit), typeof(Nearest),
+            typeof(BulletHit), typeof(ShotHit), typeof(Obstacle), typeof(WallHit), typeof(BulletWallHit), typeof(Touch), typeof(Moved), typeof(Problem),
+        ];
+        foreach (Type type in results)
+        {
+            That(type.GetConstructors().Length == 0 && type.GetMethod("Deconstruct") is null && !type.GetProperties().Any(own => own.CanWrite), type.Name);
+        }
+    }
+
+    /// <summary>A game has the defaults compiled in, so they could never change.</summary>
+    public static void AnOptionalParameterOnlyStandsForNothing()
+    {
+        foreach (MethodBase call in Library.GetExportedTypes().SelectMany(type => type.GetMembers()).OfType<MethodBase>())
+        {
+            That(call.DeclaringType!.Assembly != Library || call.GetParameters().All(own => !own.HasDefaultValue || own.DefaultValue is null), $"{call}");
+        }
     }
 
     public static void EveryCallRefusesNull()
@@ -42,5 +65,8 @@ internal static unsafe class ImportTests
         type == typeof(float) ? ["f"]
         : type == typeof(bool) ? ["1"]
         : type.IsPrimitive ? [$"{Marshal.SizeOf(type)}"]
-        : type.GetFields(Any | BindingFlags.Instance).OrderBy(field => field.MetadataToken).SelectMany(field => Numbers(field.FieldType));
+        : type.GetFields(Any | BindingFlags.Instance).OrderBy(field => field.MetadataToken).SelectMany(Numbers);
+
+    private static IEnumerable<string> Numbers(FieldInfo field) =>
+        Enumerable.Repeat(field.FieldType, field.GetCustomAttribute<FixedBufferAttribute>()?.Length ?? 1).SelectMany(Numbers);
 }

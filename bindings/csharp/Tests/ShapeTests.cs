@@ -6,12 +6,15 @@ internal static class ShapeTests
     {
         Shape ball = new Circle(At(0, 0), 1), box = new Aabb(At(3, -1), At(5, 1));
         That(!Query.Overlaps(ball, box) && Query.Overlaps(ball.WithPose(At(2, 0)), box));
-        Equal(Query.Distance(ball, box), new Gap(2, At(1, 0), At(3, 0)));
+        Gap gap = Query.Distance(ball, box);
+        Equal((gap.Distance, gap.PointA, gap.PointB), (2f, At(1, 0), At(3, 0)));
+        That(gap == Query.Distance(ball, box) && gap != Query.Distance(box, ball));
+        Equal(gap.ToString(), $"Gap {{ Distance = 2, PointA = {At(1, 0)}, PointB = {At(3, 0)} }}");
         That(!Query.Contact(ball, box, out _));
         That(Query.Contact(ball.WithPose(At(2.5f, 0)), box, out Contact contact));
-        Equal(contact, new Contact(0.5f, At(1, 0), At(3.5f, 0)));
+        Equal((contact.Depth, contact.Normal, contact.Point), (0.5f, At(1, 0), At(3.5f, 0)));
         That(Query.Cast(ball, At(6, 0), box, At(-2, 0), out Impact impact));
-        Equal(impact, new Impact(0.25f, At(1, 0), At(2.5f, 0)));
+        Equal((impact.Time, impact.Normal, impact.Point), (0.25f, At(1, 0), At(2.5f, 0)));
     }
 
     public static void EveryKindComesBackFromAWorld()

@@ -39,7 +39,8 @@ internal static class TileTests
         using var mover = new Mover(new Aabb(At(-4, -2), At(4, 2)), At(40, 16));
         using Mover saved = Mover.FromBytes(mover.ToBytes());
         (map[4, 0], map[4, 1]) = (Tile.Wall, Tile.Wall);
-        Equal(mover.Slide(map, At(40, 1)), new Moved(At(60, 17), At(20, 0), At(0, 1), default, false));
+        Moved moved = mover.Slide(map, At(40, 1));
+        Equal((moved.Position, moved.Left, moved.Onward, moved.Push, moved.Crushed), (At(60, 17), At(20, 0), At(0, 1), Vector2.Zero, false));
         Same<Cell>([.. mover.Touches.ToArray().Select(touch => touch.Obstacle.Cell)], new Cell(4, 0), new Cell(4, 1));
 
         Handle crate = world.Insert(new Aabb(At(0, 0), At(8, 32)));
@@ -47,7 +48,8 @@ internal static class TileTests
         That(mover.Touches.IsEmpty);
         mover.SetRotation(Rotation.FromDegrees(90));
         mover.SetResponse(Response.Bounce);
-        mover.SlideAmong(map, world, Mask.All, At(-40, 0));
+        Equal(saved.SlideAmong(map, world, At(-40, 0), new Filter(Mask.All).Except(crate)).Position, At(0, 16));
+        mover.SlideAmong(map, world, At(-40, 0), Mask.All);
         Equal((mover.Position, mover.Touches[0].Obstacle.Collider, mover.Touches[0].Normal), (At(20, 16), crate, At(-1, 0)));
         mover.Position = At(72, 8);
         mover.SetShape(new Circle(default, 1));

@@ -40,7 +40,7 @@ internal static class WorldTests
         world.SetPositions(actors.Field((ref Actor actor) => ref actor.Handle), actors.Field((ref Actor actor) => ref actor.At));
         var pairs = new Results<Pair>(1);
         world.Pairs(pairs);
-        Equal((pairs.Count, pairs[^1]), (380, new Pair(actors[38].Handle, actors[39].Handle, 0)));
+        Equal((pairs.Count, Parts(pairs[^1])), (380, (actors[38].Handle, actors[39].Handle, 0f)));
         world.SetPoses(new[] { actors[3].Handle }, new Positions(new[] { 1f }, 2f), 0.5f);
         Equal(world.GetPose(actors[3].Handle), new Pose(At(1, 2), 0.5f));
         world.SetPositions(Array.Empty<Handle>(), Array.Empty<Vector2>());
@@ -57,7 +57,7 @@ internal static class WorldTests
         other.CopyFrom(loaded);
         var events = new Events();
         other.Step(events);
-        Same(events.Began.Span, new Pair(shot, post, 0.25f));
+        Same(events.Began, Parts, (shot, post, 0.25f));
         Equal((events.Pairs.Count, events.Impacts[0].Impact.Point), (1, At(9, 0)));
         other.Teleport(shot, At(0, 0));
         other.Step(events);
@@ -85,7 +85,7 @@ internal static class WorldTests
             Array.Reverse(row);
             world.SetPositions(handles, row);
             world.Pairs(pairs);
-            Same(pairs.Span, [.. handles.Zip(handles[1..], (a, b) => new Pair(a, b, 0))]);
+            Same(pairs, Parts, [.. handles.Zip(handles[1..], (a, b) => (a, b, 0f))]);
             scanner.Scan(Shape.Segment(At(0, 2), At(1e6f, 2)), 1, Bullets.Round(row, 1), scanned);
             Same(scanned.Grazes.Span, [.. handles.Select(handle => (long)handle.Index)]);
         }
@@ -99,19 +99,56 @@ internal static class WorldTests
         Parallel.For(0, 498, index =>
         {
             (Vector2 at, Handle own, Handle next) = (At(10 * index, 0), row[index], row[index + 1]);
+            Filter others = new Filter(Mask.All).Except(own);
             (Results<Handle> found, Results<Hit> hits) = (new(), new());
             world.Overlapping(Shape.Segment(at, at + At(9, 0)), Mask.All, found);
             Same(found.Span, own, next);
-            That(world.Ray(at, At(18, 0), Mask.All, out Hit hit, own) && hit == new Hit(next, 0.5f, At(1, 0), at + At(9, 0)));
-            That(world.Cast(Ball.WithPose(at), At(16, 0), Mask.All, out hit, own) && hit.Time == 0.5f);
-            world.RayAll(at, At(19, 0), Mask.All, hits, own);
+            That(world.Ray(at, At(18, 0), others, out Hit hit) && (hit.Handle, hit.Time, hit.Normal, hit.Point) == (next, 0.5f, At(1, 0), at + At(9, 0)));
+            That(world.Cast(Ball.WithPose(at), At(16, 0), others, out hit) && hit.Time == 0.5f);
+            world.RayAll(at, At(19, 0), others, hits);
             Equal(hits.Count, 2);
             world.CastAll(Ball.WithPose(at), At(8, 0), Mask.All, hits);
             That(hits.Count == 2 && !world.Contact(own, next, out _));
-            That(world.Nearest(Shape.Point(at + At(0, 3)), 9, Mask.All, out Nearest nearest) && nearest == new Nearest(own, 2, at + At(0, 1)));
+            That(world.Nearest(Shape.Point(at + At(0, 3)), 9, Mask.All, out Nearest nearest) && (nearest.Handle, nearest.Distance, nearest.Point) == (own, 2, at + At(0, 1)));
             Refused(Status.Invalid, $"{100 + index} is not", () => new Mover(Ball, at).SetResponse((Response)(100 + index)));
         });
     }
+
+    public static void AFilterPicksLayersAndLeavesOneOut()
+    {
+        using var world = new World();
+        Handle first = world.Insert(Ball), second = world.Insert(Ball), high = world.Insert(Ball, new Collider { Layer = 31 });
+        var found = new Results<Handle>();
+        void Finds(Filter filter, params Handle[] expected)
+        {
+            world.Overlapping(Ball, filter, found);
+            Same(found.Span, expected);
+        }
+        Finds(default);
+        Finds(Mask.Of(31), high);
+        Finds(new Filter(Mask.Of(0)).Except(first), second);
+        Finds(new Filter(Mask.All).Except(first).Except(second), first, high);
+    }
+
+    public static void PairsOfTheSameTwoAreEqual()
+    {
+        using var world = new World();
+        Handle shot = world.Insert(Ball, new Collider { Swept = true }), post = world.Insert(Ball, new Collider { Position = At(10, 0) });
+        var events = new Events();
+        world.SetPosition(shot, At(32, 0));
+        world.Step(events);
+        Pair early = events.Pairs[0];
+        world.SetMask(shot, Mask.None);
+        world.Teleport(shot, At(10, 0));
+        Handle third = world.Insert(Ball, new Collider { Position = At(10, 0) });
+        world.Step(events);
+        Same(events.Pairs, Parts, (post, shot, 0f), (third, shot, 0f), (post, third, 0f));
+        Equal(Parts(early), (shot, post, 0.25f));
+        That(early == events.Pairs[0] && early.GetHashCode() == events.Pairs[0].GetHashCode());
+        That(early != events.Pairs[1] && early != events.Pairs[2]);
+    }
+
+    private static (Handle, Handle, float) Parts(Pair pair) => (pair.A, pair.B, pair.Time);
 
     private struct Actor
     {

@@ -29,6 +29,9 @@
 // Option structs start with their size, so that they can grow. Set one up with its `init` function, and
 // then change what you need.
 //
+// Some other structs grow into their `reserved` words. Kasuri writes those as zeros. In what you pass
+// they must be zeros, or the status is KASURI_STATUS_NEWER_VERSION.
+//
 // Threads. Any number of threads may pass an object as `const` at once, so they can all ask one world or
 // one tile map. A call that takes it without `const` needs it for itself. Separate objects never interfere.
 
@@ -268,6 +271,8 @@ typedef union {
     KasuriSector sector;
     // For `KASURI_SHAPE_BEAM`.
     const KasuriBeam *beam;
+    // Room for later kinds. It is never read.
+    float reserved[8];
 } KasuriGeometry;
 
 // Any shape, as a plain value. `kasuri_circle` and its kin, at the end of this header, make them.
@@ -519,6 +524,16 @@ typedef struct {
     KasuriImpact impact;
 } KasuriPairImpact;
 
+// Which colliders a question looks at. `kasuri_filter` and `kasuri_filter_except` make one.
+typedef struct {
+    // One to leave out, such as the one who asks, or 0.
+    KasuriHandle except;
+    // The layers to look at.
+    KasuriMask layers;
+    // For later versions. It must be all zeros.
+    uint32_t reserved[5];
+} KasuriFilter;
+
 // A collider that a ray or a moving shape hits.
 typedef struct {
     // The collider.
@@ -768,14 +783,10 @@ KasuriStatus kasuri_world_impacts(const KasuriWorld *world,
                                   size_t *count,
                                   KasuriError *error);
 
-// The colliders that touch a shape, in the order of their handles.
-//
-// Like the questions after it, it looks at the colliders on `layers`, and leaves out `except`, such as
-// the one who asks. Pass 0 to leave out none.
+// The colliders that pass a filter and touch a shape, in the order of their handles.
 KasuriStatus kasuri_world_overlapping(const KasuriWorld *world,
                                       const KasuriShape *shape,
-                                      KasuriMask layers,
-                                      KasuriHandle except,
+                                      KasuriFilter filter,
                                       KasuriHandle *handles,
                                       size_t capacity,
                                       size_t *count,
@@ -785,8 +796,7 @@ KasuriStatus kasuri_world_overlapping(const KasuriWorld *world,
 KasuriStatus kasuri_world_ray(const KasuriWorld *world,
                               KasuriVec2 from,
                               KasuriVec2 motion,
-                              KasuriMask layers,
-                              KasuriHandle except,
+                              KasuriFilter filter,
                               bool *found,
                               KasuriHit *hit,
                               KasuriError *error);
@@ -795,8 +805,7 @@ KasuriStatus kasuri_world_ray(const KasuriWorld *world,
 KasuriStatus kasuri_world_ray_all(const KasuriWorld *world,
                                   KasuriVec2 from,
                                   KasuriVec2 motion,
-                                  KasuriMask layers,
-                                  KasuriHandle except,
+                                  KasuriFilter filter,
                                   KasuriHit *hits,
                                   size_t capacity,
                                   size_t *count,
@@ -806,8 +815,7 @@ KasuriStatus kasuri_world_ray_all(const KasuriWorld *world,
 KasuriStatus kasuri_world_cast(const KasuriWorld *world,
                                const KasuriShape *shape,
                                KasuriVec2 motion,
-                               KasuriMask layers,
-                               KasuriHandle except,
+                               KasuriFilter filter,
                                bool *found,
                                KasuriHit *hit,
                                KasuriError *error);
@@ -816,8 +824,7 @@ KasuriStatus kasuri_world_cast(const KasuriWorld *world,
 KasuriStatus kasuri_world_cast_all(const KasuriWorld *world,
                                    const KasuriShape *shape,
                                    KasuriVec2 motion,
-                                   KasuriMask layers,
-                                   KasuriHandle except,
+                                   KasuriFilter filter,
                                    KasuriHit *hits,
                                    size_t capacity,
                                    size_t *count,
@@ -827,8 +834,7 @@ KasuriStatus kasuri_world_cast_all(const KasuriWorld *world,
 KasuriStatus kasuri_world_nearest(const KasuriWorld *world,
                                   const KasuriShape *shape,
                                   float range,
-                                  KasuriMask layers,
-                                  KasuriHandle except,
+                                  KasuriFilter filter,
                                   bool *found,
                                   KasuriNearest *nearest,
                                   KasuriError *error);
@@ -911,6 +917,7 @@ typedef struct {
 } KasuriBulletHit;
 
 // Where a scan puts its two lists, each in ascending order. The counts are written, as for any list.
+// `kasuri_scanned` makes one.
 typedef struct {
     // Room for the bullets that hit.
     KasuriBulletHit *hits;
@@ -924,6 +931,8 @@ typedef struct {
     size_t hit_count;
     // How many graze.
     size_t graze_count;
+    // For later versions. It must be all zeros.
+    uint32_t reserved[8];
 } KasuriScanned;
 
 // A shot that hits a target.
@@ -974,6 +983,8 @@ typedef struct {
     uint32_t harmless_frames;
     // Unless this is 0, `kasuri_pool_cancel` spares it.
     uint8_t resistant;
+    // For later versions. It is written as zeros, and must be all zeros in a bullet that you make.
+    uint32_t reserved[5];
 } KasuriBullet;
 
 // Sets a `KasuriBullets` to its defaults. `size` is its `sizeof`.
@@ -1611,6 +1622,8 @@ typedef struct {
     uint32_t touch_count;
     // Whether it is in a wall with no way out within its greatest push. It has then not moved.
     bool crushed;
+    // For later versions. It is written as zeros.
+    uint32_t reserved[8];
 } KasuriMoved;
 
 // One of the `KASURI_RESPONSE_` numbers: what a mover does when a wall blocks it.
@@ -1659,14 +1672,13 @@ KasuriStatus kasuri_mover_slide(KasuriMover *mover,
                                 KasuriMoved *moved,
                                 KasuriError *error);
 
-// The same, with the world's colliders on `layers` as walls too. If the body has a collider of its own
-// there, pass that as `except` and move it afterwards. Otherwise pass 0.
+// The same, with the world's colliders that pass a filter as walls too. If the body has a collider of
+// its own there, leave that out with `kasuri_filter_except`, and move it afterwards.
 KasuriStatus kasuri_mover_slide_among(KasuriMover *mover,
                                       const KasuriTileMap *map,
                                       const KasuriWorld *world,
-                                      KasuriMask layers,
-                                      KasuriHandle except,
                                       KasuriVec2 motion,
+                                      KasuriFilter filter,
                                       KasuriMoved *moved,
                                       KasuriError *error);
 
@@ -1801,6 +1813,8 @@ typedef struct {
     KasuriTileForm form;
     // The layers that this part blocks.
     KasuriMask blocks;
+    // For later versions. It is written as zeros.
+    uint32_t reserved[5];
 } KasuriTileDef;
 
 // One of the `KASURI_ROLE_` numbers: what an object is for.
@@ -1816,6 +1830,8 @@ typedef struct {
     KasuriRole role;
     // For a wall, the tile whose layers it blocks.
     KasuriTile tile;
+    // For later versions. It is written as zeros.
+    uint32_t reserved[8];
 } KasuriObjectInfo;
 
 // One of the `KASURI_LABEL_` numbers. Any label may be empty.
@@ -2248,6 +2264,24 @@ static inline KasuriChunk kasuri_cell_chunk(KasuriCell cell) {
 // 0, and are used again.
 static inline uint32_t kasuri_handle_index(uint64_t handle) {
     return (uint32_t)(handle >> 32);
+}
+
+// The colliders on some layers, but for one, such as the one who asks. With 0, none is left out.
+static inline KasuriFilter kasuri_filter_except(KasuriMask layers, KasuriHandle handle) {
+    KasuriFilter filter = {handle, layers, {0}};
+    return filter;
+}
+
+// The colliders on some layers.
+static inline KasuriFilter kasuri_filter(KasuriMask layers) {
+    return kasuri_filter_except(layers, 0);
+}
+
+// Room for the two lists of a scan.
+static inline KasuriScanned kasuri_scanned(KasuriBulletHit *hits, size_t hit_capacity, uint64_t *grazes,
+                                           size_t graze_capacity) {
+    KasuriScanned scanned = {hits, hit_capacity, grazes, graze_capacity, 0, 0, {0}};
+    return scanned;
 }
 
 // A shape whose numbers are all zeros.

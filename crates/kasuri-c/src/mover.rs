@@ -3,9 +3,8 @@
 use kasuri::{Mask, Moved, Mover, Response};
 
 use crate::boundary::{Buffer, Failure, copy, guard, hand_over, list, load, save};
-use crate::world::filter;
 use crate::{
-    KasuriError, KasuriHandle, KasuriMask, KasuriObstacle, KasuriRotation, KasuriShape,
+    KasuriError, KasuriFilter, KasuriMask, KasuriObstacle, KasuriRotation, KasuriShape,
     KasuriStatus, KasuriTileMap, KasuriVec2, KasuriWorld,
 };
 
@@ -53,6 +52,8 @@ pub struct KasuriMoved {
     pub touch_count: u32,
     /// Whether it is in a wall with no way out within its greatest push. It has then not moved.
     pub crushed: bool,
+    /// For later versions. It is written as zeros.
+    pub reserved: [u32; 8],
 }
 
 impl From<Moved> for KasuriMoved {
@@ -64,7 +65,16 @@ impl From<Moved> for KasuriMoved {
         }
         let [position, left, onward, push] =
             [moved.position, moved.left, moved.onward, moved.push].map(KasuriVec2::from);
-        Self { position, left, onward, push, touches, touch_count, crushed: moved.crushed }
+        Self {
+            position,
+            left,
+            onward,
+            push,
+            touches,
+            touch_count,
+            crushed: moved.crushed,
+            reserved: [0; _],
+        }
     }
 }
 
@@ -153,22 +163,21 @@ pub extern "C" fn kasuri_mover_slide(
     })
 }
 
-/// The same, with the world's colliders on `layers` as walls too. If the body has a collider of its own
-/// there, pass that as `except` and move it afterwards. Otherwise pass 0.
+/// The same, with the world's colliders that pass a filter as walls too. If the body has a collider of
+/// its own there, leave that out with `kasuri_filter_except`, and move it afterwards.
 #[unsafe(no_mangle)]
 pub extern "C" fn kasuri_mover_slide_among(
     mover: Option<&mut KasuriMover>,
     map: Option<&KasuriTileMap>,
     world: Option<&KasuriWorld>,
-    layers: KasuriMask,
-    except: KasuriHandle,
     motion: KasuriVec2,
+    filter: KasuriFilter,
     moved: Option<&mut KasuriMoved>,
     error: Option<&mut KasuriError>,
 ) -> KasuriStatus {
     guard(error, || {
         let (map, world, moved) = (&need!(map).inner, &need!(world).inner, need!(moved));
-        *moved = need!(mover).inner.slide_among(map, world, filter(layers, except), motion).into();
+        *moved = need!(mover).inner.slide_among(map, world, filter.get()?, motion).into();
         Ok(())
     })
 }

@@ -29,6 +29,11 @@ public record struct Bullet
 
     /// <summary>Whether <see cref="Pool.Cancel"/> spares it.</summary>
     public bool Resistant { get; set; }
+
+    /// <summary>The reserved words, which carry what a later library puts there back to it.</summary>
+    private ReservedWords Reserved { get; }
+
+    private readonly record struct ReservedWords(uint A, uint B, uint C, uint D, uint E);
 }
 
 /// <summary>
@@ -93,10 +98,11 @@ public sealed unsafe class Pool : NativeObject
         return (long)value;
     }
 
-    /// <summary>
-    /// Starts a frame: moves every bullet by <c>Velocity * time</c>, and counts harmless frames down.
-    /// </summary>
-    public void Advance(float time = 1) => Check(kasuri_pool_advance(Raw, time, Error), this);
+    /// <summary>Starts a frame: moves every bullet by its velocity, and counts harmless frames down.</summary>
+    public void Advance() => Advance(1);
+
+    /// <summary>The same, with each moved by <c>Velocity * time</c>.</summary>
+    public void Advance(float time) => Check(kasuri_pool_advance(Raw, time, Error), this);
 
     /// <summary>Whether a bullet is still there, and if so the bullet.</summary>
     public bool TryGet(long id, out Bullet bullet)

@@ -7,14 +7,29 @@ namespace Kasuri;
 public readonly record struct Tally(int Count, int Frame);
 
 /// <summary>
-/// A rule for grazes, or for the hits of a piercing shot, that go on for many frames. The first time counts, and
-/// then each that is at least <c>Every</c> frames after the last that did. Unless <c>AtMost</c> is 0, only so many
-/// count.
+/// A rule for grazes, or for the hits of a piercing shot, that go on for many frames. By the default, each counts.
 /// </summary>
-public readonly record struct Repeat(int Every, int AtMost = 0)
+public readonly record struct Repeat
 {
+    private Repeat(uint frames, uint limit) => (Frames, Limit) = (frames, limit);
+
     /// <summary>Only the first time counts.</summary>
-    public static Repeat Once => new(0, 1);
+    public static Repeat Once => Every(0).AtMost(1);
+
+    internal uint Frames { get; }
+
+    /// <summary>It is 0 for no limit, as in C.</summary>
+    internal uint Limit { get; }
+
+    /// <summary>The first time counts, and then each that is at least so many frames after the last that did.</summary>
+    public static Repeat Every(int frames) => new(Unsigned(frames, nameof(frames)), 0);
+
+    /// <summary>The same rule, up to so many times. It throws for a count below 1.</summary>
+    public Repeat AtMost(int count) =>
+        count > 0 ? new(Frames, (uint)count) : throw new ArgumentOutOfRangeException(nameof(count), count, "It must be 1 or more.");
+
+    /// <summary>The calls that make it, such as <c>Every(10).AtMost(3)</c>.</summary>
+    public override string ToString() => Limit == 0 ? $"Every({Frames})" : $"Every({Frames}).AtMost({Limit})";
 
     /// <summary>
     /// Whether a graze or a hit in this frame counts. If so, it is noted in the tally. The frame counter may wrap.

@@ -1,15 +1,27 @@
 namespace Kasuri;
 
-/// <summary>
-/// A bullet that hits the target: its index, or in a pool its id. If either is swept, <c>Time</c> is the share of
-/// the frame at which they first touched.
-/// </summary>
-public readonly record struct BulletHit(long Bullet, float Time);
+/// <summary>A bullet that hits the target.</summary>
+public readonly record struct BulletHit
+{
+    /// <summary>Its index, or in a pool its id.</summary>
+    public long Bullet { get; }
 
-/// <summary>
-/// A shot that hits a target: their indices, or in a pool their ids, and the time as in a <see cref="BulletHit"/>.
-/// </summary>
-public readonly record struct ShotHit(long Shot, long Target, float Time);
+    /// <summary>If either is swept, the share of the frame at which they first touched. Otherwise 0.</summary>
+    public float Time { get; }
+}
+
+/// <summary>A shot that hits a target.</summary>
+public readonly record struct ShotHit
+{
+    /// <summary>The shot's index, or in a pool its id.</summary>
+    public long Shot { get; }
+
+    /// <summary>The target's index, or in a pool its id.</summary>
+    public long Target { get; }
+
+    /// <summary>If either is swept, the share of the frame at which they first touched. Otherwise 0.</summary>
+    public float Time { get; }
+}
 
 /// <summary>What a scan finds, in ascending order. Keep one and pass it every frame.</summary>
 public sealed class Scanned

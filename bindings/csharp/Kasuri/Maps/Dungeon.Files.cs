@@ -45,7 +45,10 @@ public sealed unsafe partial class Dungeon
         }
     }
 
+    /// <summary>All of it as Kasuri's own XML.</summary>
+    public string ToText() => ToText(MapFormat.Xml);
+
     /// <summary>All of it as the text of a file.</summary>
-    public string ToText(MapFormat format = MapFormat.Xml) =>
+    public string ToText(MapFormat format) =>
         Text(Results<byte>.Collect(this, (own, room, capacity, count) => kasuri_dungeon_to_text(own.Raw, (uint)format, (byte*)room, capacity, count, Error)));
 }

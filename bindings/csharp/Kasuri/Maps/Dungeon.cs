@@ -124,8 +124,11 @@ public sealed unsafe partial class Dungeon : NativeObject
         this,
         static (own, room, capacity, count) => kasuri_dungeon_chunks(own.Raw, (KasuriChunk*)room, capacity, count, Error));
 
-    /// <summary>The floor that a small body on a layer cannot reach, and then the objects inside walls.</summary>
-    public Problem[] Check(int layer = 0) => Results<Problem>.Collect(
+    /// <summary>The floor that a small body on layer 0 cannot reach, and then the objects inside walls.</summary>
+    public Problem[] Check() => Check(0);
+
+    /// <summary>The same for a body on any layer.</summary>
+    public Problem[] Check(int layer) => Results<Problem>.Collect(
         (dungeon: this, layer: Unsigned(layer, nameof(layer))),
         static (state, room, capacity, count) =>
             kasuri_dungeon_check(state.dungeon.Raw, state.layer, (KasuriProblem*)room, capacity, count, Error));

@@ -40,6 +40,10 @@ internal partial struct KasuriArea
 
 internal partial struct KasuriRepeat
 {
-    public static implicit operator KasuriRepeat(Repeat rule) =>
-        new() { every = Unsigned(rule.Every, "every"), limit = Unsigned(rule.AtMost, "atMost") };
+    public static implicit operator KasuriRepeat(Repeat rule) => new() { every = rule.Frames, limit = rule.Limit };
+}
+
+internal partial struct KasuriFilter
+{
+    public static implicit operator KasuriFilter(Filter filter) => new() { layers = filter.Layers.Bits, except = filter.LeftOut.Bits };
 }

@@ -359,7 +359,7 @@ namespace Kasuri.Native
         internal static extern KasuriStatus kasuri_mover_slide(KasuriMover* mover, KasuriTileMap* map, KasuriVec2 motion, KasuriMoved* moved, KasuriError* error);
 
         [DllImport(__DllName, EntryPoint = "kasuri_mover_slide_among", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
-        internal static extern KasuriStatus kasuri_mover_slide_among(KasuriMover* mover, KasuriTileMap* map, KasuriWorld* world, uint layers, ulong except, KasuriVec2 motion, KasuriMoved* moved, KasuriError* error);
+        internal static extern KasuriStatus kasuri_mover_slide_among(KasuriMover* mover, KasuriTileMap* map, KasuriWorld* world, KasuriVec2 motion, KasuriFilter filter, KasuriMoved* moved, KasuriError* error);
 
         [DllImport(__DllName, EntryPoint = "kasuri_mover_position", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         internal static extern KasuriStatus kasuri_mover_position(KasuriMover* mover, KasuriVec2* position, KasuriError* error);
@@ -725,22 +725,22 @@ namespace Kasuri.Native
         internal static extern KasuriStatus kasuri_world_impacts(KasuriWorld* world, KasuriPairImpact* impacts, nuint capacity, nuint* count, KasuriError* error);
 
         [DllImport(__DllName, EntryPoint = "kasuri_world_overlapping", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
-        internal static extern KasuriStatus kasuri_world_overlapping(KasuriWorld* world, KasuriShape* shape, uint layers, ulong except, ulong* handles, nuint capacity, nuint* count, KasuriError* error);
+        internal static extern KasuriStatus kasuri_world_overlapping(KasuriWorld* world, KasuriShape* shape, KasuriFilter filter, ulong* handles, nuint capacity, nuint* count, KasuriError* error);
 
         [DllImport(__DllName, EntryPoint = "kasuri_world_ray", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
-        internal static extern KasuriStatus kasuri_world_ray(KasuriWorld* world, KasuriVec2 from, KasuriVec2 motion, uint layers, ulong except, bool* found, KasuriHit* hit, KasuriError* error);
+        internal static extern KasuriStatus kasuri_world_ray(KasuriWorld* world, KasuriVec2 from, KasuriVec2 motion, KasuriFilter filter, bool* found, KasuriHit* hit, KasuriError* error);
 
         [DllImport(__DllName, EntryPoint = "kasuri_world_ray_all", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
-        internal static extern KasuriStatus kasuri_world_ray_all(KasuriWorld* world, KasuriVec2 from, KasuriVec2 motion, uint layers, ulong except, KasuriHit* hits, nuint capacity, nuint* count, KasuriError* error);
+        internal static extern KasuriStatus kasuri_world_ray_all(KasuriWorld* world, KasuriVec2 from, KasuriVec2 motion, KasuriFilter filter, KasuriHit* hits, nuint capacity, nuint* count, KasuriError* error);
 
         [DllImport(__DllName, EntryPoint = "kasuri_world_cast", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
-        internal static extern KasuriStatus kasuri_world_cast(KasuriWorld* world, KasuriShape* shape, KasuriVec2 motion, uint layers, ulong except, bool* found, KasuriHit* hit, KasuriError* error);
+        internal static extern KasuriStatus kasuri_world_cast(KasuriWorld* world, KasuriShape* shape, KasuriVec2 motion, KasuriFilter filter, bool* found, KasuriHit* hit, KasuriError* error);
 
         [DllImport(__DllName, EntryPoint = "kasuri_world_cast_all", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
-        internal static extern KasuriStatus kasuri_world_cast_all(KasuriWorld* world, KasuriShape* shape, KasuriVec2 motion, uint layers, ulong except, KasuriHit* hits, nuint capacity, nuint* count, KasuriError* error);
+        internal static extern KasuriStatus kasuri_world_cast_all(KasuriWorld* world, KasuriShape* shape, KasuriVec2 motion, KasuriFilter filter, KasuriHit* hits, nuint capacity, nuint* count, KasuriError* error);
 
         [DllImport(__DllName, EntryPoint = "kasuri_world_nearest", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
-        internal static extern KasuriStatus kasuri_world_nearest(KasuriWorld* world, KasuriShape* shape, float range, uint layers, ulong except, bool* found, KasuriNearest* nearest, KasuriError* error);
+        internal static extern KasuriStatus kasuri_world_nearest(KasuriWorld* world, KasuriShape* shape, float range, KasuriFilter filter, bool* found, KasuriNearest* nearest, KasuriError* error);
 
         [DllImport(__DllName, EntryPoint = "kasuri_world_contact", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         internal static extern KasuriStatus kasuri_world_contact(KasuriWorld* world, ulong a, ulong b, bool* found, KasuriContact* contact, KasuriError* error);
@@ -784,6 +784,7 @@ namespace Kasuri.Native
         public float radius;
         public uint harmless_frames;
         public byte resistant;
+        public fixed uint reserved[5];
     }
 
     [StructLayout(LayoutKind.Sequential)]
@@ -833,6 +834,7 @@ namespace Kasuri.Native
         public nuint graze_capacity;
         public nuint hit_count;
         public nuint graze_count;
+        public fixed uint reserved[8];
     }
 
     [StructLayout(LayoutKind.Sequential)]
@@ -866,6 +868,7 @@ namespace Kasuri.Native
         public uint symbol;
         public uint form;
         public uint blocks;
+        public fixed uint reserved[5];
     }
 
     [StructLayout(LayoutKind.Sequential)]
@@ -875,6 +878,7 @@ namespace Kasuri.Native
         public KasuriAabb bounds;
         public uint role;
         public ushort tile;
+        public fixed uint reserved[8];
     }
 
     [StructLayout(LayoutKind.Sequential)]
@@ -971,6 +975,7 @@ namespace Kasuri.Native
         public KasuriTouch touches7;
         public uint touch_count;
         [MarshalAs(UnmanagedType.U1)] public bool crushed;
+        public fixed uint reserved[8];
     }
 
     [StructLayout(LayoutKind.Sequential)]
@@ -1113,6 +1118,8 @@ namespace Kasuri.Native
         public KasuriSector sector;
         [FieldOffset(0)]
         public KasuriBeam* beam;
+        [FieldOffset(0)]
+        public fixed float reserved[8];
     }
 
     [StructLayout(LayoutKind.Sequential)]
@@ -1230,6 +1237,14 @@ namespace Kasuri.Native
     {
         public KasuriPair pair;
         public KasuriImpact impact;
+    }
+
+    [StructLayout(LayoutKind.Sequential)]
+    internal unsafe partial struct KasuriFilter
+    {
+        public ulong except;
+        public uint layers;
+        public fixed uint reserved[5];
     }
 
     [StructLayout(LayoutKind.Sequential)]

@@ -1,9 +1,17 @@
 namespace Kasuri;
 
-/// <summary>
-/// A place on a beam: its length from the first node, the index of the node before it, and the beam's circle there.
-/// </summary>
-public readonly record struct BeamPlace(float Along, int Link, Circle Node);
+/// <summary>A place on the line through a beam's nodes.</summary>
+public readonly record struct BeamPlace
+{
+    /// <summary>The length of the line from the first node to here.</summary>
+    public float Along { get; }
+
+    /// <summary>It lies between the node with this index and the next.</summary>
+    public int Link { get; }
+
+    /// <summary>The place itself, and the beam's radius there.</summary>
+    public Circle Node { get; }
+}
 
 /// <summary>
 /// A straight or curved laser: round nodes, joined by links that taper. It converts to a <see cref="Shape"/>, and

@@ -34,13 +34,31 @@ public readonly record struct Obstacle
     public Handle Collider => new(Kind == ObstacleKind.Collider ? Id : 0);
 }
 
-/// <summary>
-/// A wall that a ray, a moving shape or a bullet hits, at a share of its motion. The normal leads towards the wall.
-/// </summary>
-public readonly record struct WallHit(Obstacle Wall, float Time, Vector2 Normal, Vector2 Point);
+/// <summary>A wall that a ray, a moving shape or a bullet hits.</summary>
+public readonly record struct WallHit
+{
+    /// <summary>The wall.</summary>
+    public Obstacle Wall { get; }
 
-/// <summary>A bullet's index, or in a pool its id, and the first wall that it hits.</summary>
-public readonly record struct BulletWallHit(long Bullet, WallHit Hit);
+    /// <summary>The share of the motion that has been made by then, from 0 to 1.</summary>
+    public float Time { get; }
+
+    /// <summary>A unit vector from the moving shape towards the wall.</summary>
+    public Vector2 Normal { get; }
+
+    /// <summary>Where they touch.</summary>
+    public Vector2 Point { get; }
+}
+
+/// <summary>A bullet, and the first wall that it hits.</summary>
+public readonly record struct BulletWallHit
+{
+    /// <summary>Its index, or in a pool its id.</summary>
+    public long Bullet { get; }
+
+    /// <summary>The wall, and when and where.</summary>
+    public WallHit Hit { get; }
+}
 
 public sealed unsafe partial class TileMap
 {

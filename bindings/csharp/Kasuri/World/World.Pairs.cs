@@ -1,13 +1,33 @@
 namespace Kasuri;
 
-/// <summary>
-/// Two colliders that touch. <c>A</c> is the one whose mask asked for the other, or if both did the lower. With a
-/// swept one, <c>Time</c> is the share of its way at which they first touched.
-/// </summary>
-public readonly record struct Pair(Handle A, Handle B, float Time);
+/// <summary>Two colliders that touch. Pairs of the same two are equal, in either order and at any time.</summary>
+public readonly record struct Pair
+{
+    /// <summary>The one whose mask asked for the other. If both did, the lower handle.</summary>
+    public Handle A { get; }
+
+    /// <summary>The other.</summary>
+    public Handle B { get; }
+
+    /// <summary>If one is swept, the share of its way at which they first touched. Otherwise 0.</summary>
+    public float Time { get; }
+
+    /// <summary>Whether both have the same two colliders.</summary>
+    public bool Equals(Pair other) => (A == other.A && B == other.B) || (A == other.B && B == other.A);
+
+    /// <summary>A hash of the two colliders, whatever their order.</summary>
+    public override int GetHashCode() => HashCode.Combine(Math.Min(A.Bits, B.Bits), Math.Max(A.Bits, B.Bits));
+}
 
 /// <summary>A pair with a swept collider, and how they first touched.</summary>
-public readonly record struct PairImpact(Pair Pair, Impact Impact);
+public readonly record struct PairImpact
+{
+    /// <summary>The colliders.</summary>
+    public Pair Pair { get; }
+
+    /// <summary>When and where, with the normal from <c>A</c> towards <c>B</c>.</summary>
+    public Impact Impact { get; }
+}
 
 /// <summary>What <see cref="World.Step"/> finds. Keep one and pass it every frame.</summary>
 public sealed class Events

@@ -9,7 +9,7 @@ mod scratch;
 pub(crate) use failure::{Failure, Outcome, guard};
 pub(crate) use lists::{Buffer, list, optional_text, text};
 pub(crate) use objects::{copy, hand_over, load, save};
-pub(crate) use options::Options;
+pub(crate) use options::{Options, check_reserved};
 pub(crate) use scratch::{Scratch, SharedScratch};
 
 /// Writes whether there is an answer, and the answer if there is.

@@ -1,4 +1,4 @@
-//! Option structs, which start with their size so that they can grow.
+//! Structs that can grow: options, which start with their size, and those with reserved words.
 
 use std::{ptr, slice};
 
@@ -7,6 +7,21 @@ use crate::KasuriStatus;
 
 /// Far more than any version will have, so that a size which was never set is not believed.
 const MOST_BYTES: usize = 1024;
+
+#[cold]
+fn too_new(type_name: &str) -> Failure {
+    let message = format!("the {type_name} has an option that this version lacks");
+    Failure::Other(KasuriStatus::NewerVersion, message)
+}
+
+/// Refuses what a later version has put there, since to ignore it would give a wrong answer.
+#[inline]
+pub(crate) fn check_reserved<const WORDS: usize>(
+    reserved: [u32; WORDS],
+    type_name: &str,
+) -> Outcome {
+    if reserved == [0; WORDS] { Ok(()) } else { Err(too_new(type_name)) }
+}
 
 /// # Safety
 /// The struct is `repr(C)`, starts with its size as a `usize`, and is valid with any bits.
@@ -66,8 +81,7 @@ pub(crate) unsafe trait Options: Copy {
             slice::from_raw_parts(options.cast::<u8>().add(known), size - known)
         };
         if unknown.iter().any(|&byte| byte != 0) {
-            let message = format!("the {} has an option that this version lacks", Self::NAME);
-            return Err(Failure::Other(KasuriStatus::NewerVersion, message));
+            return Err(too_new(Self::NAME));
         }
         Ok(own)
     }

@@ -2,7 +2,9 @@ use kasuri::bullets::{Bullet, BulletId, Pool, Repeat, Tally};
 use serde::{Deserialize, Serialize};
 
 use super::{KasuriRepeat, KasuriTally};
-use crate::boundary::{Buffer, Failure, Outcome, copy, guard, hand_over, list, load, offer, save};
+use crate::boundary::{
+    Buffer, Failure, Outcome, check_reserved, copy, guard, hand_over, list, load, offer, save,
+};
 use crate::{KasuriAabb, KasuriError, KasuriShape, KasuriStatus, KasuriVec2};
 
 /// Round bullets that fly straight, for games that have no arrays of their own yet. A frame is: advance,
@@ -44,6 +46,8 @@ pub struct KasuriBullet {
     pub harmless_frames: u32,
     /// Unless this is 0, `kasuri_pool_cancel` spares it.
     pub resistant: u8,
+    /// For later versions. It is written as zeros, and must be all zeros in a bullet that you make.
+    pub reserved: [u32; 5],
 }
 
 impl KasuriBullet {
@@ -58,11 +62,13 @@ impl KasuriBullet {
             radius: bullet.radius,
             harmless_frames: bullet.harmless_frames,
             resistant: bullet.resistant.into(),
+            reserved: [0; _],
         }
     }
 
-    fn cargo(&self) -> Cargo {
-        Cargo { user: self.user, tally: self.tally.into() }
+    fn cargo(&self) -> Outcome<Cargo> {
+        check_reserved(self.reserved, "KasuriBullet")?;
+        Ok(Cargo { user: self.user, tally: self.tally.into() })
     }
 }
 
@@ -146,7 +152,7 @@ pub extern "C" fn kasuri_pool_spawn(
         let bullet = need!(bullet);
         let own = Bullet::new(bullet.position, bullet.radius)
             .velocity(bullet.velocity)
-            .user(bullet.cargo());
+            .user(bullet.cargo()?);
         let own = own.harmless_frames(bullet.harmless_frames).resistant(bullet.resistant != 0);
         offer(id, need!(pool).inner.spawn(own)?.to_bits());
         Ok(())
@@ -188,13 +194,13 @@ pub extern "C" fn kasuri_pool_set(
 ) -> KasuriStatus {
     guard(error, || {
         let (pool, bullet) = (&mut need!(pool).inner, need!(bullet));
-        let id = id_of(bullet.id)?;
+        let (cargo, id) = (bullet.cargo()?, id_of(bullet.id)?);
         pool.edit(id, |own| {
             (own.position, own.previous) = (bullet.position.into(), bullet.previous.into());
             (own.velocity, own.radius) = (bullet.velocity.into(), bullet.radius);
             (own.harmless_frames, own.resistant) = (bullet.harmless_frames, bullet.resistant != 0);
         })?;
-        *pool.user_mut(id).ok_or(STALE)? = bullet.cargo();
+        *pool.user_mut(id).ok_or(STALE)? = cargo;
         Ok(())
     })
 }

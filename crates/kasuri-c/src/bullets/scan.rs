@@ -5,7 +5,7 @@ use kasuri::bullets::{Body, Bullets, Crossfire, ShotHit, Swept, Touches, par_sca
 use rayon::ThreadPool;
 
 use super::{Form, KasuriBullets, Key, Task};
-use crate::boundary::{Buffer, Outcome, Scratch, guard, hand_over};
+use crate::boundary::{Buffer, Outcome, Scratch, check_reserved, guard, hand_over};
 use crate::{KasuriError, KasuriShape, KasuriStatus, KasuriThreads, KasuriVec2};
 
 /// Scratch space for scans. Keep one for each thread that scans.
@@ -40,6 +40,7 @@ pub struct KasuriBulletHit {
 }
 
 /// Where a scan puts its two lists, each in ascending order. The counts are written, as for any list.
+/// `kasuri_scanned` makes one.
 #[repr(C)]
 #[derive(Clone, Copy, Debug)]
 pub struct KasuriScanned {
@@ -55,6 +56,8 @@ pub struct KasuriScanned {
     pub hit_count: usize,
     /// How many graze.
     pub graze_count: usize,
+    /// For later versions. It must be all zeros.
+    pub reserved: [u32; 8],
 }
 
 /// A shot that hits a target.
@@ -189,6 +192,7 @@ pub unsafe extern "C" fn kasuri_scanner_scan(
     guard(error, || {
         let KasuriScanner { scratch, threads, .. } = need!(scanner);
         let (target, scanned) = (need!(target).get()?, need!(scanned));
+        check_reserved(scanned.reserved, "KasuriScanned")?;
         // SAFETY: the header's contract.
         let (bullets, hits, grazes) = unsafe {
             (

@@ -47,6 +47,8 @@ pub struct KasuriTileDef {
     pub form: KasuriTileForm,
     /// The layers that this part blocks.
     pub blocks: KasuriMask,
+    /// For later versions. It is written as zeros.
+    pub reserved: [u32; 5],
 }
 
 /// A dungeon's object.
@@ -61,6 +63,8 @@ pub struct KasuriObjectInfo {
     pub role: KasuriRole,
     /// For a wall, the tile whose layers it blocks.
     pub tile: KasuriTile,
+    /// For later versions. It is written as zeros.
+    pub reserved: [u32; 8],
 }
 
 /// How many there are of a part, and what one is called.
@@ -114,6 +118,7 @@ pub extern "C" fn kasuri_dungeon_tile(
             symbol: own.symbol.into(),
             form: number_of(&own.form),
             blocks: own.blocks.bits(),
+            reserved: [0; _],
         };
         Ok(())
     })
@@ -194,7 +199,13 @@ pub extern "C" fn kasuri_dungeon_object(
             _ => (KASURI_ROLE_OTHER, 0),
         };
         let bounds = object.bounds().map(KasuriAabb::from).unwrap_or_default();
-        *need!(info) = KasuriObjectInfo { position: object.position().into(), bounds, role, tile };
+        *need!(info) = KasuriObjectInfo {
+            position: object.position().into(),
+            bounds,
+            role,
+            tile,
+            reserved: [0; _],
+        };
         Ok(())
     })
 }

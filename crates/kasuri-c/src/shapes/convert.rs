@@ -16,11 +16,10 @@ impl KasuriShape {
     pub(crate) const NOTHING: Self = {
         let (zero, rotation) =
             (KasuriVec2 { x: 0.0, y: 0.0 }, KasuriRotation { cos: 0.0, sin: 0.0 });
-        let obb = KasuriObb { center: zero, half_size: zero, rotation };
         Self {
             kind: 0,
             pose: KasuriPose { position: zero, rotation },
-            r#as: KasuriGeometry { obb },
+            r#as: KasuriGeometry { reserved: [0.0; _] },
         }
     };
 

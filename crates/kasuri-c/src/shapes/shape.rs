@@ -135,6 +135,8 @@ pub union KasuriGeometry {
     pub sector: KasuriSector,
     /// For `KASURI_SHAPE_BEAM`.
     pub beam: *const KasuriBeam,
+    /// Room for later kinds. It is never read.
+    pub reserved: [f32; 8],
 }
 
 /// Any shape, as a plain value. `kasuri_circle` and its kin, at the end of this header, make them.

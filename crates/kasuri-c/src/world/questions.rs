@@ -3,8 +3,20 @@
 use kasuri::{Filter, Handle, Hit, Mask, Nearest};
 
 use super::{KasuriHandle, KasuriMask, KasuriWorld, STALE, handle_of};
-use crate::boundary::{Buffer, answer, guard};
+use crate::boundary::{Buffer, Outcome, answer, check_reserved, guard};
 use crate::{KasuriContact, KasuriError, KasuriShape, KasuriStatus, KasuriVec2};
+
+/// Which colliders a question looks at. `kasuri_filter` and `kasuri_filter_except` make one.
+#[repr(C)]
+#[derive(Clone, Copy, Debug, Default)]
+pub struct KasuriFilter {
+    /// One to leave out, such as the one who asks, or 0.
+    pub except: KasuriHandle,
+    /// The layers to look at.
+    pub layers: KasuriMask,
+    /// For later versions. It must be all zeros.
+    pub reserved: [u32; 5],
+}
 
 /// A collider that a ray or a moving shape hits.
 #[repr(C)]
@@ -44,21 +56,21 @@ impl From<Nearest> for KasuriNearest {
     }
 }
 
-pub(crate) fn filter(layers: KasuriMask, except: KasuriHandle) -> Filter {
-    let all = Filter::new(Mask::from_bits(layers));
-    Handle::from_bits(except).map_or(all, |handle| all.except(handle))
+impl KasuriFilter {
+    #[inline]
+    pub(crate) fn get(self) -> Outcome<Filter> {
+        check_reserved(self.reserved, "KasuriFilter")?;
+        let all = Filter::new(Mask::from_bits(self.layers));
+        Ok(Handle::from_bits(self.except).map_or(all, |handle| all.except(handle)))
+    }
 }
 
-/// The colliders that touch a shape, in the order of their handles.
-///
-/// Like the questions after it, it looks at the colliders on `layers`, and leaves out `except`, such as
-/// the one who asks. Pass 0 to leave out none.
+/// The colliders that pass a filter and touch a shape, in the order of their handles.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn kasuri_world_overlapping(
     world: Option<&KasuriWorld>,
     shape: Option<&KasuriShape>,
-    layers: KasuriMask,
-    except: KasuriHandle,
+    filter: KasuriFilter,
     handles: *mut KasuriHandle,
     capacity: usize,
     count: Option<&mut usize>,
@@ -69,7 +81,7 @@ pub unsafe extern "C" fn kasuri_world_overlapping(
         let handles = unsafe { Buffer::new(handles, capacity, count, "handles") }?;
         let (world, shape) = (need!(world), need!(shape).get()?);
         world.shared.with(|found: &mut Vec<Handle>| {
-            world.inner.overlapping(shape, filter(layers, except), found);
+            world.inner.overlapping(shape, filter.get()?, found);
             handles.fill(found.iter().map(|handle| handle.to_bits()))
         })
     })
@@ -81,18 +93,13 @@ pub extern "C" fn kasuri_world_ray(
     world: Option<&KasuriWorld>,
     from: KasuriVec2,
     motion: KasuriVec2,
-    layers: KasuriMask,
-    except: KasuriHandle,
+    filter: KasuriFilter,
     found: Option<&mut bool>,
     hit: Option<&mut KasuriHit>,
     error: Option<&mut KasuriError>,
 ) -> KasuriStatus {
     guard(error, || {
-        answer(
-            need!(world).inner.ray(from, motion, filter(layers, except)),
-            need!(found),
-            need!(hit),
-        )
+        answer(need!(world).inner.ray(from, motion, filter.get()?), need!(found), need!(hit))
     })
 }
 
@@ -102,8 +109,7 @@ pub unsafe extern "C" fn kasuri_world_ray_all(
     world: Option<&KasuriWorld>,
     from: KasuriVec2,
     motion: KasuriVec2,
-    layers: KasuriMask,
-    except: KasuriHandle,
+    filter: KasuriFilter,
     hits: *mut KasuriHit,
     capacity: usize,
     count: Option<&mut usize>,
@@ -114,7 +120,7 @@ pub unsafe extern "C" fn kasuri_world_ray_all(
         let hits = unsafe { Buffer::new(hits, capacity, count, "hits") }?;
         let world = need!(world);
         world.shared.with(|found: &mut Vec<Hit>| {
-            world.inner.ray_all(from, motion, filter(layers, except), found);
+            world.inner.ray_all(from, motion, filter.get()?, found);
             hits.fill(found.iter().copied())
         })
     })
@@ -126,14 +132,13 @@ pub extern "C" fn kasuri_world_cast(
     world: Option<&KasuriWorld>,
     shape: Option<&KasuriShape>,
     motion: KasuriVec2,
-    layers: KasuriMask,
-    except: KasuriHandle,
+    filter: KasuriFilter,
     found: Option<&mut bool>,
     hit: Option<&mut KasuriHit>,
     error: Option<&mut KasuriError>,
 ) -> KasuriStatus {
     guard(error, || {
-        let first = need!(world).inner.cast(need!(shape).get()?, motion, filter(layers, except));
+        let first = need!(world).inner.cast(need!(shape).get()?, motion, filter.get()?);
         answer(first, need!(found), need!(hit))
     })
 }
@@ -144,8 +149,7 @@ pub unsafe extern "C" fn kasuri_world_cast_all(
     world: Option<&KasuriWorld>,
     shape: Option<&KasuriShape>,
     motion: KasuriVec2,
-    layers: KasuriMask,
-    except: KasuriHandle,
+    filter: KasuriFilter,
     hits: *mut KasuriHit,
     capacity: usize,
     count: Option<&mut usize>,
@@ -156,7 +160,7 @@ pub unsafe extern "C" fn kasuri_world_cast_all(
         let hits = unsafe { Buffer::new(hits, capacity, count, "hits") }?;
         let (world, shape) = (need!(world), need!(shape).get()?);
         world.shared.with(|found: &mut Vec<Hit>| {
-            world.inner.cast_all(shape, motion, filter(layers, except), found);
+            world.inner.cast_all(shape, motion, filter.get()?, found);
             hits.fill(found.iter().copied())
         })
     })
@@ -168,14 +172,13 @@ pub extern "C" fn kasuri_world_nearest(
     world: Option<&KasuriWorld>,
     shape: Option<&KasuriShape>,
     range: f32,
-    layers: KasuriMask,
-    except: KasuriHandle,
+    filter: KasuriFilter,
     found: Option<&mut bool>,
     nearest: Option<&mut KasuriNearest>,
     error: Option<&mut KasuriError>,
 ) -> KasuriStatus {
     guard(error, || {
-        let first = need!(world).inner.nearest(need!(shape).get()?, range, filter(layers, except));
+        let first = need!(world).inner.nearest(need!(shape).get()?, range, filter.get()?);
         answer(first, need!(found), need!(nearest))
     })
 }

@@ -120,6 +120,7 @@ fn a_scan_of_any_layout_finds_what_a_plain_loop_does() {
             graze_capacity: count,
             hit_count: 0,
             graze_count: 0,
+            reserved: [0; _],
         };
         let own = ball(20.0, 20.0, 4.0);
         // SAFETY: the lists are as they are described.

@@ -73,8 +73,7 @@ fn a_warm_frame_allocates_nothing_even_for_a_small_buffer_or_a_stale_handle() {
                 kasuri_world_overlapping(
                     Some(&world),
                     Some(&shapes[0]),
-                    !0,
-                    0,
+                    KasuriFilter { layers: KASURI_MASK_ALL, ..KasuriFilter::default() },
                     room.cast(),
                     1,
                     Some(&mut count),

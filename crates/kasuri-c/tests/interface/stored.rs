@@ -32,6 +32,7 @@ fn a_pool_of_version_1_loads_whole_and_is_saved_alike() {
         radius: 3.0,
         harmless_frames: 4,
         resistant: 1,
+        reserved: [0; _],
     };
     assert_eq!((bullets, &saved[..]), (vec![expected], &stored[..]));
 }
@@ -49,10 +50,10 @@ fn structs_keep_their_sizes() {
     macro_rules! pin {
         ($($name:ident $size:literal),*) => { $(assert_eq!(size_of::<$name>(), $size, stringify!($name));)* };
     }
-    pin!(KasuriError 2048, KasuriField 16, KasuriShape 48, KasuriBeamPlace 20, KasuriGap 20, KasuriContact 20);
+    pin!(KasuriError 2048, KasuriField 16, KasuriShape 56, KasuriBeamPlace 20, KasuriGap 20, KasuriContact 20);
     pin!(KasuriPair 24, KasuriPairImpact 48, KasuriHit 32, KasuriNearest 24, KasuriImpact 20, KasuriWay 16);
-    pin!(KasuriBulletHit 16, KasuriScanned 48, KasuriShotHit 24, KasuriBullet 64, KasuriObstacle 24);
-    pin!(KasuriWallHit 48, KasuriBulletWallHit 56, KasuriMoved 296, KasuriFile 24, KasuriProblem 40);
-    pin!(KasuriTileDef 12, KasuriObjectInfo 32, KasuriKey 32);
+    pin!(KasuriBulletHit 16, KasuriScanned 80, KasuriShotHit 24, KasuriBullet 80, KasuriObstacle 24);
+    pin!(KasuriWallHit 48, KasuriBulletWallHit 56, KasuriMoved 328, KasuriFile 24, KasuriProblem 40);
+    pin!(KasuriTileDef 32, KasuriObjectInfo 64, KasuriFilter 32, KasuriKey 32);
     pin!(KasuriCollider 48, KasuriBullets 184, KasuriTileKind 32, KasuriRooms 32, KasuriCaves 24, KasuriLoader 56);
 }
