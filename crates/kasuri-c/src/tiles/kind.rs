@@ -90,7 +90,7 @@ impl KasuriTileKind {
             }
             None => return Err(Failure::unknown("KasuriTileForm", form)),
         };
-        Ok(TileDef::new(symbol, form).blocking(Mask::from_bits(blocks)))
+        Ok(TileDef::new(symbol, form).blocks(Mask::from_bits(blocks)))
     }
 }
 
