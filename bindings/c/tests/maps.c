@@ -43,6 +43,16 @@ static void cells_are_drawn_and_checked(KasuriDungeon *dungeon) {
     EXPECT(count == 1 && problems[0].kind == KASURI_PROBLEM_UNREACHABLE && problems[0].cells == 1);
 }
 
+static void cells_have_places(const KasuriDungeon *dungeon) {
+    KasuriVec2 center;
+    KasuriCell cell;
+    bool is_chunked;
+    DO(dungeon_is_chunked, dungeon, &is_chunked);
+    DO(dungeon_cell_at, dungeon, kasuri_vec2(48, -1), &cell);
+    DO(dungeon_center_of, dungeon, cell, &center);
+    EXPECT(!is_chunked && cell.x == 3 && cell.y == -1 && is_at(center, 56, -8));
+}
+
 static void parts_have_labels_and_properties(KasuriDungeon *dungeon) {
     KasuriShape shapes[] = {kasuri_circle(8, 8, 2), kasuri_point(20, 8)};
     KasuriArea area = {1, 1, 3, 1};
@@ -181,6 +191,8 @@ static void endless_chunks_are_kept(void) {
     DO(endless_rooms, endless, kasuri_cell_chunk(start), rooms, 16, &count);
     EXPECT(count > 0);
     DO(dungeon_new_chunked, kasuri_vec2(16, 16), &dungeon);
+    DO(dungeon_is_chunked, dungeon, &found);
+    EXPECT(found);
     DO(dungeon_set_chunk, dungeon, kasuri_cell_chunk(start), tiles);
     DO(dungeon_chunks, dungeon, &chunk, 1, &count);
     DO(dungeon_chunk, dungeon, chunk, &found, kept);
@@ -206,6 +218,7 @@ void test_maps(void) {
     KasuriDungeon *dungeon;
     DO(dungeon_new, area, kasuri_vec2(16, 16), &dungeon);
     cells_are_drawn_and_checked(dungeon);
+    cells_have_places(dungeon);
     parts_have_labels_and_properties(dungeon);
     files_are_saved_and_sealed(dungeon);
     kasuri_dungeon_free(dungeon);

@@ -79,11 +79,14 @@ static void a_beam_says_where(KasuriBeam *beam) {
     KasuriShape laser = kasuri_with_pose(kasuri_beam(beam), 0, 5, 0), wall = kasuri_aabb(41, 0, 50, 9);
     KasuriBeamPlace place;
     KasuriCircle nodes[2];
+    float start, end;
     bool found;
     size_t count;
     DO(beam_set_nodes, beam, longer, 2);
     REFUSE(INVALID, "node 0", beam_set_nodes, beam, bad, 1);
     DO(beam_set_harmless_ends, beam, 10, 0);
+    DO(beam_harmless_ends, beam, &start, &end);
+    EXPECT(start == 10 && end == 0);
     DO(beam_harmful_nodes, &laser, nodes, 2, &count);
     EXPECT(count == 2 && is_at(nodes[0].center, 10, 5));
     DO(beam_first_hit, &laser, &wall, &found, &place);

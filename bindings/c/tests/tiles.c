@@ -151,10 +151,58 @@ static void a_mover_stops_flush(const KasuriTileMap *map, KasuriWorld *world) {
     kasuri_mover_free(saved);
 }
 
+static void a_mover_tells_its_settings(void) {
+    KasuriShape body = kasuri_circle(0, 0, 1);
+    KasuriMover *mover;
+    KasuriRotation rotation;
+    KasuriResponse response;
+    KasuriMask layers;
+    float nudge, max_push;
+    bool found;
+    DO(mover_new, &body, kasuri_vec2(0, 0), &mover);
+    DO(mover_max_push, mover, &found, &max_push);
+    EXPECT(!found);
+    DO(mover_set_rotation, mover, kasuri_rotation_from_degrees(90));
+    DO(mover_set_layers, mover, KASURI_LAYER(31));
+    DO(mover_set_nudge, mover, 2);
+    DO(mover_set_max_push, mover, 3);
+    DO(mover_rotation, mover, &rotation);
+    DO(mover_layers, mover, &layers);
+    DO(mover_nudge, mover, &nudge);
+    DO(mover_max_push, mover, &found, &max_push);
+    EXPECT(rotation.cos == 0 && rotation.sin == 1 && layers == KASURI_LAYER(31) && nudge == 2 && found &&
+           max_push == 3);
+    for (KasuriResponse wanted = KASURI_RESPONSE_SLIDE; wanted <= KASURI_RESPONSE_BOUNCE; wanted++) {
+        DO(mover_set_response, mover, wanted);
+        DO(mover_response, mover, &response);
+        EXPECT(response == wanted);
+    }
+    kasuri_mover_free(mover);
+}
+
+// It has a wall in cell (4, 0), one that stands free, and its origin in chunk (2, 0).
+static void a_map_comes_back_from_its_bytes(const KasuriTileMap *map) {
+    static uint8_t bytes[20000];
+    KasuriTileMap *loaded;
+    KasuriWallId id, loaded_id;
+    KasuriWallHit hit;
+    bool found;
+    size_t count;
+    DO(tile_map_to_bytes, map, bytes, sizeof bytes, &count);
+    REFUSE(INVALID, "snapshot", tile_map_from_bytes, bytes, count - 1, &loaded);
+    DO(tile_map_from_bytes, bytes, count, &loaded);
+    DO(tile_map_walls, map, &id, 1, &count);
+    DO(tile_map_walls, loaded, &loaded_id, 1, &count);
+    DO(tile_map_ray, loaded, kasuri_vec2(-512, 8), kasuri_vec2(128, 0), KASURI_MASK_ALL, &found, &hit);
+    EXPECT(count == 1 && loaded_id == id && found && hit.time == 0.5F && hit.wall.cell.x == 4);
+    kasuri_tile_map_free(loaded);
+}
+
 static void chunks_follow_the_player(KasuriTileMap *map, KasuriWorld *world) {
     KasuriVec2 player = {128, 128}, shift;
     KasuriActiveChunks *active, *other;
     KasuriChunk chunks[1];
+    uint8_t bytes[1000];
     bool awake;
     size_t count;
     DO(active_chunks_new, 10, 0, &active);
@@ -162,6 +210,10 @@ static void chunks_follow_the_player(KasuriTileMap *map, KasuriWorld *world) {
     DO(active_chunks_update, active, map, NULL, &player, 1);
     player.x += 512;
     DO(active_chunks_update, active, map, world, &player, 1);
+    DO(active_chunks_to_bytes, active, bytes, sizeof bytes, &count);
+    kasuri_active_chunks_free(active);
+    REFUSE(INVALID, "snapshot", active_chunks_from_bytes, bytes, count - 1, &active);
+    DO(active_chunks_from_bytes, bytes, count, &active);
     DO(active_chunks_copy, other, active);
     DO(active_chunks_list, other, KASURI_CHUNKS_SLEPT, chunks, 1, &count);
     DO(active_chunks_is_awake, other, chunks[0], &awake);
@@ -179,12 +231,17 @@ static void occupants_share_cells(void) {
     KasuriOccupants *occupants, *other;
     KasuriCell cell;
     uint64_t ids[2];
+    uint8_t bytes[1000];
     bool found;
     size_t count;
     DO(occupants_new, &occupants);
     DO(occupants_new, &other);
     DO(occupants_place, other, 9, kasuri_cell(1, 2));
     DO(occupants_place, other, 4, kasuri_cell(1, 2));
+    DO(occupants_to_bytes, other, bytes, sizeof bytes, &count);
+    kasuri_occupants_free(other);
+    REFUSE(INVALID, "snapshot", occupants_from_bytes, bytes, count - 1, &other);
+    DO(occupants_from_bytes, bytes, count, &other);
     DO(occupants_copy, occupants, other);
     DO(occupants_shared, occupants, &cell, 1, &count);
     DO(occupants_at, occupants, cell, ids, 2, &count);
@@ -212,7 +269,9 @@ void test_tiles(void) {
     DO(tile_map_copy, copy, map);
     kasuri_tile_map_free(map);
     a_mover_stops_flush(copy, world);
+    a_mover_tells_its_settings();
     chunks_follow_the_player(copy, world);
+    a_map_comes_back_from_its_bytes(copy);
     occupants_share_cells();
     kasuri_tile_map_free(copy);
     kasuri_world_free(world);

@@ -1,3 +1,5 @@
+using System.Diagnostics.CodeAnalysis;
+
 namespace Kasuri;
 
 /// <summary>What a <see cref="Mover"/> does when a wall blocks it.</summary>
@@ -48,6 +50,12 @@ public readonly record struct Moved
 /// A convex body that moves among walls. It stops flush, with no skin, and never snags on a seam or passes through
 /// a wall.
 /// </summary>
+/// <example><code>
+/// using var map = new TileMap(new(16, 16));
+/// map[4, 0] = Tile.Wall;
+/// using var hero = new Mover(new Circle(Vector2.Zero, 6), new(20, 8)) { Response = Response.Stop };
+/// Console.WriteLine(hero.Slide(map, new(100, 0)).Position.X); // 58
+/// </code></example>
 public sealed unsafe class Mover : NativeObject
 {
     private readonly Touch[] touches = new Touch[8];
@@ -83,6 +91,76 @@ public sealed unsafe class Mover : NativeObject
         }
 
         set => Check(kasuri_mover_set_position(Raw, value, Error), this);
+    }
+
+    /// <summary>How its shape is turned about its origin.</summary>
+    public Rotation Rotation
+    {
+        get
+        {
+            Rotation value;
+            Check(kasuri_mover_rotation(Raw, (KasuriRotation*)&value, Error), this);
+            return value;
+        }
+
+        set => Check(kasuri_mover_set_rotation(Raw, value, Error), this);
+    }
+
+    /// <summary>Its layers. The walls that block any of them block it.</summary>
+    public Mask Layers
+    {
+        get
+        {
+            uint value;
+            Check(kasuri_mover_layers(Raw, &value, Error), this);
+            return new Mask(value);
+        }
+
+        set => Check(kasuri_mover_set_layers(Raw, value.Bits, Error), this);
+    }
+
+    /// <summary>What it does when a wall blocks it.</summary>
+    public Response Response
+    {
+        get
+        {
+            uint value;
+            Check(kasuri_mover_response(Raw, &value, Error), this);
+            return (Response)value;
+        }
+
+        set => Check(kasuri_mover_set_response(Raw, (uint)value, Error), this);
+    }
+
+    /// <summary>How far it may sidestep round a corner that it meets nearly head-on. The default is 0.</summary>
+    public float Nudge
+    {
+        get
+        {
+            float value;
+            Check(kasuri_mover_nudge(Raw, &value, Error), this);
+            return value;
+        }
+
+        set => Check(kasuri_mover_set_nudge(Raw, value, Error), this);
+    }
+
+    /// <summary>
+    /// How far it may be pushed out of a wall before it is crushed. It is null until it is set, which stands for the
+    /// longest side of its bounds or of a tile. It cannot be set to null.
+    /// </summary>
+    [DisallowNull]
+    public float? MaxPush
+    {
+        get
+        {
+            bool found;
+            float value = 0;
+            Check(kasuri_mover_max_push(Raw, &found, &value, Error), this);
+            return found ? value : null;
+        }
+
+        set => Check(kasuri_mover_set_max_push(Raw, value ?? throw new ArgumentNullException(nameof(value)), Error), this);
     }
 
     /// <summary>What blocked its last move, in the order in which it did. A snapshot leaves this out.</summary>
@@ -140,21 +218,6 @@ public sealed unsafe class Mover : NativeObject
         KasuriShape raw = shape.Raw;
         Check(kasuri_mover_set_shape(Raw, &raw, Error), this, shape.Owner);
     }
-
-    /// <summary>Turns its shape about its origin.</summary>
-    public void SetRotation(Rotation rotation) => Check(kasuri_mover_set_rotation(Raw, rotation, Error), this);
-
-    /// <summary>Sets its layers. The walls that block any of them block it.</summary>
-    public void SetLayers(Mask layers) => Check(kasuri_mover_set_layers(Raw, layers.Bits, Error), this);
-
-    /// <summary>Sets what it does when a wall blocks it.</summary>
-    public void SetResponse(Response response) => Check(kasuri_mover_set_response(Raw, (uint)response, Error), this);
-
-    /// <summary>Lets it sidestep by up to this distance round a corner that it meets nearly head-on.</summary>
-    public void SetNudge(float distance) => Check(kasuri_mover_set_nudge(Raw, distance, Error), this);
-
-    /// <summary>Sets how far it may be pushed out of a wall before it is crushed.</summary>
-    public void SetMaxPush(float distance) => Check(kasuri_mover_set_max_push(Raw, distance, Error), this);
 
     private Moved Take(KasuriMoved* moved)
     {

@@ -40,6 +40,11 @@ public readonly record struct Impact
 }
 
 /// <summary>The four questions about two shapes. Touching is a hit, and hit or miss is exact.</summary>
+/// <example><code>
+/// Shape ball = new Circle(new(0, 0), 1), box = new Aabb(new(3, -1), new(5, 1));
+/// Console.WriteLine(Query.Overlaps(ball, box)); // False
+/// Console.WriteLine(Query.Distance(ball, box).Distance); // 2
+/// </code></example>
 public static unsafe class Query
 {
     /// <summary>Whether two shapes touch or overlap.</summary>

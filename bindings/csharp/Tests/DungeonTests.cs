@@ -36,6 +36,10 @@ internal static class DungeonTests
         Equal((dungeon.FindTile("moss"), dungeon.Tiles()[3].Symbol, dungeon.Tiles()[3].Form, dungeon.Warnings().Length), (moss, "苔", TileForm.Floor, 0));
         Equal((dungeon.ToText(MapFormat.Rows), dungeon.Check()[0].Cells), ("#####\n#+#.#\n#####\n", 1L));
         Refused(Status.NotFound, "exit", () => dungeon.FindObject("exit"));
+        That(dungeon.TryFindObject("岩", out MapObject? found) && found.Bounds == new Aabb(At(0, 0), At(20, 8)));
+        That(dungeon.TryFindTile("moss", out Tile tile) && tile == moss);
+        That(!dungeon.TryFindObject("exit", out found) && found is null && !dungeon.TryFindTile("lava", out tile) && tile == default);
+        Refused(Status.NullPointer, "name", () => dungeon.TryFindTile(null!, out _));
     }
 
     public static void AnEditorsMapTakesRulesAndFiles()
@@ -57,6 +61,7 @@ internal static class DungeonTests
         var rooms = new Rooms { MinRoomSize = 6, MaxRoomSize = 6, CorridorWidth = 2, Loops = 0, TileSize = At(8, 4) };
         using Dungeon dungeon = rooms.Generate(7, 48, 32), caves = new Caves { Openness = 1 }.Generate(7, 40, 30), kept = Dungeon.Chunked(At(8, 4));
         That(dungeon.Rooms().All(room => room.Area is { Width: 6, Height: 6 }) && dungeon.TileSize == At(8, 4));
+        Equal((dungeon.IsChunked, kept.IsChunked, dungeon.CellAt(At(24, -1)), dungeon.CenterOf(new Cell(3, -1))), (false, true, new Cell(3, -1), At(28, -2)));
         dungeon.CopyFrom(caves);
         Equal((dungeon.Area, dungeon.Check().Length), (new Area(0, 0, 40, 30), 0));
         Refused(Status.Invalid, "room", () => new Rooms { MinRoomSize = 13 }.Generate(1, 99, 99));

@@ -58,6 +58,7 @@ internal static class ShapeTests
         Shape laser = ((Shape)beam).WithPose(At(0, 5));
         beam.SetNodes([new(At(0, 0), 1), new(At(100, 0), 1)]);
         beam.SetHarmlessEnds(10, 0);
+        Equal(beam.GetHarmlessEnds(), (10f, 0f));
         var nodes = new Results<Circle>();
         Beam.HarmfulNodes(laser, nodes);
         Same(nodes.Span, new Circle(At(10, 5), 1), new Circle(At(100, 5), 1));

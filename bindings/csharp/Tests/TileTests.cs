@@ -46,19 +46,53 @@ internal static class TileTests
         Handle crate = world.Insert(new Aabb(At(0, 0), At(8, 32)));
         mover.CopyFrom(saved);
         That(mover.Touches.IsEmpty);
-        mover.SetRotation(Rotation.FromDegrees(90));
-        mover.SetResponse(Response.Bounce);
+        mover.Rotation = Rotation.FromDegrees(90);
+        mover.Response = Response.Bounce;
         Equal(saved.SlideAmong(map, world, At(-40, 0), new Filter(Mask.All).Except(crate)).Position, At(0, 16));
         mover.SlideAmong(map, world, At(-40, 0), Mask.All);
         Equal((mover.Position, mover.Touches[0].Obstacle.Collider, mover.Touches[0].Normal), (At(20, 16), crate, At(-1, 0)));
         mover.Position = At(72, 8);
         mover.SetShape(new Circle(default, 1));
-        mover.SetMaxPush(1);
+        mover.MaxPush = 1;
         That(mover.Slide(map, At(1, 0)).Crushed);
-        mover.SetLayers(Mask.None);
+        mover.Layers = Mask.None;
         That(!mover.Slide(map, At(1, 0)).Crushed && mover.GetShape().Bounds.Max == At(74, 9));
-        Refused(Status.Invalid, "negative", () => mover.SetNudge(-1));
+        Refused(Status.Invalid, "negative", () => mover.Nudge = -1);
         Throws<ArgumentNullException>(() => mover.Slide(null!, default));
+    }
+
+    public static void AMoverTellsItsSettings()
+    {
+        using var plain = new Mover(new Circle(default, 1), default);
+        using var own = new Mover(new Circle(default, 1), default) { Rotation = new(0, 5), Layers = Mask.Of(31), Response = Response.Stop, Nudge = 2, MaxPush = 3 };
+        Equal((plain.Rotation, plain.Layers, plain.Response, plain.Nudge, plain.MaxPush), (new Rotation(1, 0), Mask.Of(0), Response.Slide, 0f, null));
+        Throws<ArgumentNullException>(() => own.MaxPush = plain.MaxPush!);
+        Equal((own.Rotation, own.Layers, own.Response, own.Nudge, own.MaxPush), (new Rotation(0, 1), Mask.Of(31), Response.Stop, 2f, 3f));
+    }
+
+    public static void MapsChunksAndOccupantsComeBackFromTheirBytes()
+    {
+        using var map = new TileMap(At(16, 8));
+        using var active = new ActiveChunks(10, 0);
+        using var occupants = new Occupants();
+        Tile pit = map.Define(new TileKind(TileForm.Full) { Blocks = Mask.Of(1) });
+        map[-3, 2] = pit;
+        WallId post = map.AddWall(new Circle(At(100, 8), 4), pit);
+        active.Update(map, null, [At(640, 64)]);
+        occupants.Place(9, new Cell(1, 2));
+        occupants.Place(-4, new Cell(1, 2));
+
+        using TileMap mapBack = TileMap.FromBytes(map.ToBytes());
+        using ActiveChunks activeBack = ActiveChunks.FromBytes(active.ToBytes());
+        using Occupants occupantsBack = Occupants.FromBytes(occupants.ToBytes());
+        Equal((mapBack.TileSize, mapBack[-3, 2], mapBack.Blocks(pit), mapBack.GetWall(post).Shape.Radius), (At(16, 8), pit, Mask.Of(1), 4f));
+        Same(activeBack.Woke, new Chunk(2, 0));
+        activeBack.Update(mapBack, null, [At(128, 64)]);
+        Same(activeBack.Slept, new Chunk(2, 0));
+        var ids = new Results<long>();
+        occupantsBack.At(new Cell(1, 2), ids);
+        Same(ids.Span, 9, -4);
+        Refused(Status.Invalid, "snapshot", () => TileMap.FromBytes(active.ToBytes()));
     }
 
     public static void ChunksFollowThePlayer()

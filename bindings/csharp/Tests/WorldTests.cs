@@ -110,7 +110,7 @@ internal static class WorldTests
             world.CastAll(Ball.WithPose(at), At(8, 0), Mask.All, hits);
             That(hits.Count == 2 && !world.Contact(own, next, out _));
             That(world.Nearest(Shape.Point(at + At(0, 3)), 9, Mask.All, out Nearest nearest) && (nearest.Handle, nearest.Distance, nearest.Point) == (own, 2, at + At(0, 1)));
-            Refused(Status.Invalid, $"{100 + index} is not", () => new Mover(Ball, at).SetResponse((Response)(100 + index)));
+            Refused(Status.Invalid, $"{100 + index} is not", () => new Mover(Ball, at).Response = (Response)(100 + index));
         });
     }
 

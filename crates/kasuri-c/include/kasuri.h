@@ -391,6 +391,9 @@ KasuriStatus kasuri_beam_set_nodes(KasuriBeam *beam,
                                    size_t count,
                                    KasuriError *error);
 
+// The lengths that are harmless at its start and at its end.
+KasuriStatus kasuri_beam_harmless_ends(const KasuriBeam *beam, float *start, float *end, KasuriError *error);
+
 // Makes these lengths at its start and its end harmless. It touches nothing if they overlap, or if one
 // is negative or not finite.
 KasuriStatus kasuri_beam_set_harmless_ends(KasuriBeam *beam, float start, float end, KasuriError *error);
@@ -996,8 +999,8 @@ KasuriStatus kasuri_scanner_new(KasuriScanner **scanner, KasuriError *error);
 // Frees a scanner.
 void kasuri_scanner_free(KasuriScanner *scanner);
 
-// Lets `kasuri_scanner_scan` use threads for tens of thousands of bullets and more. With null, which is the
-// default, it stays on the calling thread.
+// Lets `kasuri_scanner_scan` use threads for tens of thousands of bullets and more. With null, which
+// is the default, it stays on the calling thread.
 KasuriStatus kasuri_scanner_set_threads(KasuriScanner *scanner,
                                         const KasuriThreads *threads,
                                         KasuriError *error);
@@ -1329,6 +1332,20 @@ void kasuri_tile_map_free(KasuriTileMap *map);
 // Makes one map a copy of another.
 KasuriStatus kasuri_tile_map_copy(KasuriTileMap *target, const KasuriTileMap *source, KasuriError *error);
 
+// Writes a snapshot of a tile map, which every later version can load. Nothing is written unless all of
+// it fits.
+KasuriStatus kasuri_tile_map_to_bytes(const KasuriTileMap *map,
+                                      uint8_t *bytes,
+                                      size_t capacity,
+                                      size_t *count,
+                                      KasuriError *error);
+
+// Makes a tile map from its snapshot. It goes on with the same results.
+KasuriStatus kasuri_tile_map_from_bytes(const uint8_t *bytes,
+                                        size_t count,
+                                        KasuriTileMap **map,
+                                        KasuriError *error);
+
 // The width and height of a tile.
 KasuriStatus kasuri_tile_map_tile_size(const KasuriTileMap *map, KasuriVec2 *tile_size, KasuriError *error);
 
@@ -1512,6 +1529,20 @@ KasuriStatus kasuri_active_chunks_copy(KasuriActiveChunks *target,
                                        const KasuriActiveChunks *source,
                                        KasuriError *error);
 
+// Writes a snapshot of a set of active chunks, which every later version can load. Nothing is written
+// unless all of it fits.
+KasuriStatus kasuri_active_chunks_to_bytes(const KasuriActiveChunks *active,
+                                           uint8_t *bytes,
+                                           size_t capacity,
+                                           size_t *count,
+                                           KasuriError *error);
+
+// Makes a set of active chunks from its snapshot. It goes on with the same results.
+KasuriStatus kasuri_active_chunks_from_bytes(const uint8_t *bytes,
+                                             size_t count,
+                                             KasuriActiveChunks **active,
+                                             KasuriError *error);
+
 // Finds the chunks that wake and fall asleep for these players' positions. In `world`, which may be
 // null, it puts to sleep each collider that touches no awake chunk.
 KasuriStatus kasuri_active_chunks_update(KasuriActiveChunks *active,
@@ -1554,6 +1585,20 @@ void kasuri_occupants_free(KasuriOccupants *occupants);
 KasuriStatus kasuri_occupants_copy(KasuriOccupants *target,
                                    const KasuriOccupants *source,
                                    KasuriError *error);
+
+// Writes a snapshot of a set of occupants, which every later version can load. Nothing is written
+// unless all of it fits.
+KasuriStatus kasuri_occupants_to_bytes(const KasuriOccupants *occupants,
+                                       uint8_t *bytes,
+                                       size_t capacity,
+                                       size_t *count,
+                                       KasuriError *error);
+
+// Makes a set of occupants from its snapshot. It goes on with the same results.
+KasuriStatus kasuri_occupants_from_bytes(const uint8_t *bytes,
+                                         size_t count,
+                                         KasuriOccupants **occupants,
+                                         KasuriError *error);
 
 // Puts an occupant in a cell, and takes it out of the one that it was in.
 KasuriStatus kasuri_occupants_place(KasuriOccupants *occupants,
@@ -1694,18 +1739,36 @@ KasuriStatus kasuri_mover_shape(const KasuriMover *mover, KasuriShape *shape, Ka
 // Replaces its shape. If that is in a wall, the next move leaves it.
 KasuriStatus kasuri_mover_set_shape(KasuriMover *mover, const KasuriShape *shape, KasuriError *error);
 
+// How its shape is turned.
+KasuriStatus kasuri_mover_rotation(const KasuriMover *mover, KasuriRotation *rotation, KasuriError *error);
+
 // Turns its shape about its origin.
 KasuriStatus kasuri_mover_set_rotation(KasuriMover *mover, KasuriRotation rotation, KasuriError *error);
+
+// Its layers.
+KasuriStatus kasuri_mover_layers(const KasuriMover *mover, KasuriMask *layers, KasuriError *error);
 
 // Sets its layers. The walls that block any of them block it.
 KasuriStatus kasuri_mover_set_layers(KasuriMover *mover, KasuriMask layers, KasuriError *error);
 
+// What it does when a wall blocks it.
+KasuriStatus kasuri_mover_response(const KasuriMover *mover, KasuriResponse *response, KasuriError *error);
+
 // Sets what it does when a wall blocks it.
 KasuriStatus kasuri_mover_set_response(KasuriMover *mover, KasuriResponse response, KasuriError *error);
+
+// How far it may sidestep.
+KasuriStatus kasuri_mover_nudge(const KasuriMover *mover, float *distance, KasuriError *error);
 
 // Lets it sidestep by up to this distance round a corner that it meets nearly head-on. The default is
 // 0.
 KasuriStatus kasuri_mover_set_nudge(KasuriMover *mover, float distance, KasuriError *error);
+
+// How far it may be pushed out of a wall, if that has been set.
+KasuriStatus kasuri_mover_max_push(const KasuriMover *mover,
+                                   bool *found,
+                                   float *distance,
+                                   KasuriError *error);
 
 // Sets how far it may be pushed out of a wall before it is crushed. The default is the longest side of
 // its bounds or of a tile.
@@ -1932,12 +1995,27 @@ KasuriStatus kasuri_dungeon_to_tile_map(const KasuriDungeon *dungeon,
                                         KasuriTileMap **map,
                                         KasuriError *error);
 
+// Whether it keeps chunks rather than one grid.
+KasuriStatus kasuri_dungeon_is_chunked(const KasuriDungeon *dungeon, bool *is_chunked, KasuriError *error);
+
 // Its grid, or the least area that holds its chunks.
 KasuriStatus kasuri_dungeon_area(const KasuriDungeon *dungeon, KasuriArea *area, KasuriError *error);
 
 // The width and height of a tile, in world units.
 KasuriStatus kasuri_dungeon_tile_size(const KasuriDungeon *dungeon,
                                       KasuriVec2 *tile_size,
+                                      KasuriError *error);
+
+// The cell that holds a position, as it is before any `kasuri_shift_origin`.
+KasuriStatus kasuri_dungeon_cell_at(const KasuriDungeon *dungeon,
+                                    KasuriVec2 position,
+                                    KasuriCell *cell,
+                                    KasuriError *error);
+
+// The position of a cell's middle.
+KasuriStatus kasuri_dungeon_center_of(const KasuriDungeon *dungeon,
+                                      KasuriCell cell,
+                                      KasuriVec2 *position,
                                       KasuriError *error);
 
 // The tile beyond the grid, or in the chunks that are not kept.

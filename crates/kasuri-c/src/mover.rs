@@ -2,7 +2,7 @@
 
 use kasuri::{Mask, Moved, Mover, Response};
 
-use crate::boundary::{Buffer, Failure, copy, guard, hand_over, list, load, save};
+use crate::boundary::{Buffer, Failure, answer, copy, guard, hand_over, list, load, save};
 use crate::{
     KasuriError, KasuriFilter, KasuriMask, KasuriObstacle, KasuriRotation, KasuriShape,
     KasuriStatus, KasuriTileMap, KasuriVec2, KasuriWorld,
@@ -229,6 +229,19 @@ pub extern "C" fn kasuri_mover_set_shape(
     guard(error, || Ok(need!(mover).inner.set_shape(need!(shape).get()?)?))
 }
 
+/// How its shape is turned.
+#[unsafe(no_mangle)]
+pub extern "C" fn kasuri_mover_rotation(
+    mover: Option<&KasuriMover>,
+    rotation: Option<&mut KasuriRotation>,
+    error: Option<&mut KasuriError>,
+) -> KasuriStatus {
+    guard(error, || {
+        *need!(rotation) = need!(mover).inner.rotation().into();
+        Ok(())
+    })
+}
+
 /// Turns its shape about its origin.
 #[unsafe(no_mangle)]
 pub extern "C" fn kasuri_mover_set_rotation(
@@ -237,6 +250,19 @@ pub extern "C" fn kasuri_mover_set_rotation(
     error: Option<&mut KasuriError>,
 ) -> KasuriStatus {
     guard(error, || Ok(need!(mover).inner.set_rotation(rotation)?))
+}
+
+/// Its layers.
+#[unsafe(no_mangle)]
+pub extern "C" fn kasuri_mover_layers(
+    mover: Option<&KasuriMover>,
+    layers: Option<&mut KasuriMask>,
+    error: Option<&mut KasuriError>,
+) -> KasuriStatus {
+    guard(error, || {
+        *need!(layers) = need!(mover).inner.layers().to_bits();
+        Ok(())
+    })
 }
 
 /// Sets its layers. The walls that block any of them block it.
@@ -248,6 +274,24 @@ pub extern "C" fn kasuri_mover_set_layers(
 ) -> KasuriStatus {
     guard(error, || {
         need!(mover).inner.set_layers(Mask::from_bits(layers));
+        Ok(())
+    })
+}
+
+/// What it does when a wall blocks it.
+#[unsafe(no_mangle)]
+pub extern "C" fn kasuri_mover_response(
+    mover: Option<&KasuriMover>,
+    response: Option<&mut KasuriResponse>,
+    error: Option<&mut KasuriError>,
+) -> KasuriStatus {
+    guard(error, || {
+        *need!(response) = match need!(mover).inner.response() {
+            Response::Slide => KASURI_RESPONSE_SLIDE,
+            Response::Stop => KASURI_RESPONSE_STOP,
+            Response::Bounce => KASURI_RESPONSE_BOUNCE,
+            other => unreachable!("the C interface lacks {other:?}"),
+        };
         Ok(())
     })
 }
@@ -270,6 +314,19 @@ pub extern "C" fn kasuri_mover_set_response(
     })
 }
 
+/// How far it may sidestep.
+#[unsafe(no_mangle)]
+pub extern "C" fn kasuri_mover_nudge(
+    mover: Option<&KasuriMover>,
+    distance: Option<&mut f32>,
+    error: Option<&mut KasuriError>,
+) -> KasuriStatus {
+    guard(error, || {
+        *need!(distance) = need!(mover).inner.nudge();
+        Ok(())
+    })
+}
+
 /// Lets it sidestep by up to this distance round a corner that it meets nearly head-on. The default is
 /// 0.
 #[unsafe(no_mangle)]
@@ -279,6 +336,17 @@ pub extern "C" fn kasuri_mover_set_nudge(
     error: Option<&mut KasuriError>,
 ) -> KasuriStatus {
     guard(error, || Ok(need!(mover).inner.set_nudge(distance)?))
+}
+
+/// How far it may be pushed out of a wall, if that has been set.
+#[unsafe(no_mangle)]
+pub extern "C" fn kasuri_mover_max_push(
+    mover: Option<&KasuriMover>,
+    found: Option<&mut bool>,
+    distance: Option<&mut f32>,
+    error: Option<&mut KasuriError>,
+) -> KasuriStatus {
+    guard(error, || answer(need!(mover).inner.max_push(), need!(found), need!(distance)))
 }
 
 /// Sets how far it may be pushed out of a wall before it is crushed. The default is the longest side of

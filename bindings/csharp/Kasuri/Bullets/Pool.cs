@@ -40,6 +40,15 @@ public record struct Bullet
 /// Round bullets that fly straight, for games that have no arrays of their own yet. A frame is: advance, spawn,
 /// scan, cull. All lists are in the order of spawning.
 /// </summary>
+/// <example><code>
+/// using var pool = new Pool();
+/// using var scanner = new Scanner();
+/// var scanned = new Scanned();
+/// long id = pool.Spawn(new Bullet { Velocity = new(100, 0), Radius = 1 });
+/// pool.Advance();
+/// scanner.Scan(new Circle(new(50, 0), 2), margin: 0, pool.Swept, scanned);
+/// Console.WriteLine(scanned.Hits[0].Bullet == id); // True
+/// </code></example>
 public sealed unsafe class Pool : NativeObject
 {
     /// <summary>An empty pool.</summary>

@@ -9,6 +9,12 @@ public readonly record struct Tally(int Count, int Frame);
 /// <summary>
 /// A rule for grazes, or for the hits of a piercing shot, that go on for many frames. By the default, each counts.
 /// </summary>
+/// <example><code>
+/// Repeat rule = Repeat.Every(10).AtMost(3);
+/// Tally tally = default;
+/// Console.WriteLine(rule.Counts(ref tally, frame: 5)); // True
+/// Console.WriteLine(rule.Counts(ref tally, frame: 14)); // False
+/// </code></example>
 public readonly record struct Repeat
 {
     private Repeat(uint frames, uint limit) => (Frames, Limit) = (frames, limit);

@@ -36,6 +36,13 @@ public sealed class Scanned
 /// <summary>
 /// Finds hits and grazes among bullets. It holds only scratch space. Keep one for each thread that scans.
 /// </summary>
+/// <example><code>
+/// Vector2[] centers = { new(100, 106), new(120, 100), new(400, 100) };
+/// using var scanner = new Scanner();
+/// var scanned = new Scanned();
+/// scanner.Scan(new Circle(new(100, 100), 2), margin: 24, Bullets.Round(centers, 4), scanned);
+/// Console.WriteLine($"{scanned.Hits[0].Bullet} hits, {scanned.Grazes[0]} grazes"); // 0 hits, 1 grazes
+/// </code></example>
 public sealed unsafe class Scanner : NativeObject
 {
     /// <summary>A new scanner.</summary>

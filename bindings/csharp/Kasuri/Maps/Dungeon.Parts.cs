@@ -1,4 +1,5 @@
 using System.Collections.Generic;
+using System.Diagnostics.CodeAnalysis;
 using System.Linq;
 
 namespace Kasuri;
@@ -36,8 +37,23 @@ public sealed unsafe partial class Dungeon
     /// <summary>The first object with this name, such as "start". It throws if there is none.</summary>
     public MapObject FindObject(string name) => ObjectAt(Find(KASURI_PART_OBJECT, name));
 
+    /// <summary>Whether an object has this name, and if so the first.</summary>
+    public bool TryFindObject(string name, [NotNullWhen(true)] out MapObject? item)
+    {
+        item = Unless(KasuriStatus.NotFound, Find(KASURI_PART_OBJECT, name, out nuint index), this) ? ObjectAt(index) : null;
+        return item is not null;
+    }
+
     /// <summary>The first kind of tile with this name. It throws if there is none.</summary>
     public Tile FindTile(string name) => new((ushort)Find(KASURI_PART_TILE, name));
+
+    /// <summary>Whether a kind of tile has this name, and if so the first.</summary>
+    public bool TryFindTile(string name, out Tile tile)
+    {
+        bool found = Unless(KasuriStatus.NotFound, Find(KASURI_PART_TILE, name, out nuint index), this);
+        tile = new Tile((ushort)index);
+        return found;
+    }
 
     /// <summary>Adds a kind of tile, with the character that stands for it in a row.</summary>
     public Tile Define(char symbol, TileKind kind, string? name = null) => Given(kind, nameof(kind)).Define((raw, tile) =>
@@ -83,12 +99,18 @@ public sealed unsafe partial class Dungeon
 
     private nuint Find(uint part, string name)
     {
-        nuint index;
-        fixed (byte* text = Utf8(name))
-        {
-            Call.Check(kasuri_dungeon_find(Raw, part, text, &index, Error), this);
-        }
+        Call.Check(Find(part, name, out nuint index), this);
         return index;
+    }
+
+    private KasuriStatus Find(uint part, string name, out nuint index)
+    {
+        index = 0;
+        fixed (byte* text = Utf8(name))
+        fixed (nuint* place = &index)
+        {
+            return kasuri_dungeon_find(Raw, part, text, place, Error);
+        }
     }
 
     private MapObject ObjectAt(nuint index)
@@ -99,7 +121,8 @@ public sealed unsafe partial class Dungeon
         var item = new MapObject((Role)info.role, shapes)
         {
             Tile = new Tile(info.tile),
-            Position = new Vector2(info.position.x, info.position.y),
+            Position = info.position,
+            Bounds = new Aabb(info.bounds.min, info.bounds.max),
             Class = Label(KASURI_PART_OBJECT, index, KASURI_LABEL_CLASS),
             Id = Label(KASURI_PART_OBJECT, index, KASURI_LABEL_ID),
             Group = Label(KASURI_PART_OBJECT, index, KASURI_LABEL_GROUP),

@@ -9,6 +9,12 @@ internal unsafe delegate KasuriStatus DungeonCall(KasuriDungeon** made);
 /// A map as it is generated, edited and saved: tiles, rooms, objects and properties. Later rows have greater y. To
 /// play in it, make its tile map.
 /// </summary>
+/// <example><code>
+/// using Dungeon dungeon = new Rooms().Generate(seed: 7, width: 48, height: 32);
+/// Cell start = dungeon.CellAt(dungeon.FindObject("start").Position);
+/// using TileMap walls = dungeon.ToTileMap();
+/// Console.WriteLine(walls[start] == Tile.Empty); // True
+/// </code></example>
 public sealed unsafe partial class Dungeon : NativeObject
 {
     /// <summary>A grid of walls, to cut rooms out of.</summary>
@@ -26,6 +32,17 @@ public sealed unsafe partial class Dungeon : NativeObject
 
     /// <summary>The floor of a corridor, in a dungeon and in the tile map that is made from one.</summary>
     public static Tile Corridor => new(KASURI_DUNGEON_CORRIDOR);
+
+    /// <summary>Whether it keeps chunks rather than one grid.</summary>
+    public bool IsChunked
+    {
+        get
+        {
+            bool value;
+            Call.Check(kasuri_dungeon_is_chunked(Raw, &value, Error), this);
+            return value;
+        }
+    }
 
     /// <summary>Its grid, or the least area that holds its chunks.</summary>
     public Area Area
@@ -88,6 +105,22 @@ public sealed unsafe partial class Dungeon : NativeObject
 
     /// <summary>Makes this a copy of another.</summary>
     public void CopyFrom(Dungeon source) => Call.Check(kasuri_dungeon_copy(Raw, Given(source, nameof(source)).Raw, Error), this, source);
+
+    /// <summary>The cell that holds a position, as it is before any <see cref="TileMap.ShiftOrigin"/>.</summary>
+    public Cell CellAt(Vector2 position)
+    {
+        Cell value;
+        Call.Check(kasuri_dungeon_cell_at(Raw, position, (KasuriCell*)&value, Error), this);
+        return value;
+    }
+
+    /// <summary>The position of a cell's middle.</summary>
+    public Vector2 CenterOf(Cell cell)
+    {
+        Vector2 value;
+        Call.Check(kasuri_dungeon_center_of(Raw, cell, (KasuriVec2*)&value, Error), this);
+        return value;
+    }
 
     /// <summary>Whether a chunk is kept. If so, its tiles are written, row by row.</summary>
     public bool TryGetChunk(Chunk chunk, Span<Tile> tiles)

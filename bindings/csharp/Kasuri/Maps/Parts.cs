@@ -77,6 +77,9 @@ public sealed class MapObject(Role role, params Shape[] shapes) : MapPart
     /// <summary>What it belongs to, such as its layer in an editor.</summary>
     public string Group { get; set; } = "";
 
+    /// <summary>The box around its shapes, for one that came from a dungeon and has any.</summary>
+    public Aabb Bounds { get; internal set; }
+
     /// <summary>The middle of the box around its shapes, for one that came from a dungeon.</summary>
     public Vector2 Position { get; internal set; }
 }

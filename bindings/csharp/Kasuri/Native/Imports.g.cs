@@ -229,11 +229,20 @@ namespace Kasuri.Native
         [DllImport(__DllName, EntryPoint = "kasuri_dungeon_to_tile_map", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         internal static extern KasuriStatus kasuri_dungeon_to_tile_map(KasuriDungeon* dungeon, KasuriTileMap** map, KasuriError* error);
 
+        [DllImport(__DllName, EntryPoint = "kasuri_dungeon_is_chunked", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern KasuriStatus kasuri_dungeon_is_chunked(KasuriDungeon* dungeon, bool* is_chunked, KasuriError* error);
+
         [DllImport(__DllName, EntryPoint = "kasuri_dungeon_area", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         internal static extern KasuriStatus kasuri_dungeon_area(KasuriDungeon* dungeon, KasuriArea* area, KasuriError* error);
 
         [DllImport(__DllName, EntryPoint = "kasuri_dungeon_tile_size", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         internal static extern KasuriStatus kasuri_dungeon_tile_size(KasuriDungeon* dungeon, KasuriVec2* tile_size, KasuriError* error);
+
+        [DllImport(__DllName, EntryPoint = "kasuri_dungeon_cell_at", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern KasuriStatus kasuri_dungeon_cell_at(KasuriDungeon* dungeon, KasuriVec2 position, KasuriCell* cell, KasuriError* error);
+
+        [DllImport(__DllName, EntryPoint = "kasuri_dungeon_center_of", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern KasuriStatus kasuri_dungeon_center_of(KasuriDungeon* dungeon, KasuriCell cell, KasuriVec2* position, KasuriError* error);
 
         [DllImport(__DllName, EntryPoint = "kasuri_dungeon_outside", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         internal static extern KasuriStatus kasuri_dungeon_outside(KasuriDungeon* dungeon, ushort* tile, KasuriError* error);
@@ -373,17 +382,32 @@ namespace Kasuri.Native
         [DllImport(__DllName, EntryPoint = "kasuri_mover_set_shape", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         internal static extern KasuriStatus kasuri_mover_set_shape(KasuriMover* mover, KasuriShape* shape, KasuriError* error);
 
+        [DllImport(__DllName, EntryPoint = "kasuri_mover_rotation", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern KasuriStatus kasuri_mover_rotation(KasuriMover* mover, KasuriRotation* rotation, KasuriError* error);
+
         [DllImport(__DllName, EntryPoint = "kasuri_mover_set_rotation", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         internal static extern KasuriStatus kasuri_mover_set_rotation(KasuriMover* mover, KasuriRotation rotation, KasuriError* error);
+
+        [DllImport(__DllName, EntryPoint = "kasuri_mover_layers", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern KasuriStatus kasuri_mover_layers(KasuriMover* mover, uint* layers, KasuriError* error);
 
         [DllImport(__DllName, EntryPoint = "kasuri_mover_set_layers", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         internal static extern KasuriStatus kasuri_mover_set_layers(KasuriMover* mover, uint layers, KasuriError* error);
 
+        [DllImport(__DllName, EntryPoint = "kasuri_mover_response", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern KasuriStatus kasuri_mover_response(KasuriMover* mover, uint* response, KasuriError* error);
+
         [DllImport(__DllName, EntryPoint = "kasuri_mover_set_response", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         internal static extern KasuriStatus kasuri_mover_set_response(KasuriMover* mover, uint response, KasuriError* error);
 
+        [DllImport(__DllName, EntryPoint = "kasuri_mover_nudge", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern KasuriStatus kasuri_mover_nudge(KasuriMover* mover, float* distance, KasuriError* error);
+
         [DllImport(__DllName, EntryPoint = "kasuri_mover_set_nudge", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         internal static extern KasuriStatus kasuri_mover_set_nudge(KasuriMover* mover, float distance, KasuriError* error);
+
+        [DllImport(__DllName, EntryPoint = "kasuri_mover_max_push", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern KasuriStatus kasuri_mover_max_push(KasuriMover* mover, bool* found, float* distance, KasuriError* error);
 
         [DllImport(__DllName, EntryPoint = "kasuri_mover_set_max_push", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         internal static extern KasuriStatus kasuri_mover_set_max_push(KasuriMover* mover, float distance, KasuriError* error);
@@ -408,6 +432,9 @@ namespace Kasuri.Native
 
         [DllImport(__DllName, EntryPoint = "kasuri_beam_set_nodes", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         internal static extern KasuriStatus kasuri_beam_set_nodes(KasuriBeam* beam, KasuriCircle* nodes, nuint count, KasuriError* error);
+
+        [DllImport(__DllName, EntryPoint = "kasuri_beam_harmless_ends", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern KasuriStatus kasuri_beam_harmless_ends(KasuriBeam* beam, float* start, float* end, KasuriError* error);
 
         [DllImport(__DllName, EntryPoint = "kasuri_beam_set_harmless_ends", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         internal static extern KasuriStatus kasuri_beam_set_harmless_ends(KasuriBeam* beam, float start, float end, KasuriError* error);
@@ -478,6 +505,12 @@ namespace Kasuri.Native
         [DllImport(__DllName, EntryPoint = "kasuri_active_chunks_copy", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         internal static extern KasuriStatus kasuri_active_chunks_copy(KasuriActiveChunks* target, KasuriActiveChunks* source, KasuriError* error);
 
+        [DllImport(__DllName, EntryPoint = "kasuri_active_chunks_to_bytes", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern KasuriStatus kasuri_active_chunks_to_bytes(KasuriActiveChunks* active, byte* bytes, nuint capacity, nuint* count, KasuriError* error);
+
+        [DllImport(__DllName, EntryPoint = "kasuri_active_chunks_from_bytes", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern KasuriStatus kasuri_active_chunks_from_bytes(byte* bytes, nuint count, KasuriActiveChunks** active, KasuriError* error);
+
         [DllImport(__DllName, EntryPoint = "kasuri_active_chunks_update", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         internal static extern KasuriStatus kasuri_active_chunks_update(KasuriActiveChunks* active, KasuriTileMap* map, KasuriWorld* world, KasuriVec2* players, nuint count, KasuriError* error);
 
@@ -501,6 +534,12 @@ namespace Kasuri.Native
 
         [DllImport(__DllName, EntryPoint = "kasuri_tile_map_copy", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         internal static extern KasuriStatus kasuri_tile_map_copy(KasuriTileMap* target, KasuriTileMap* source, KasuriError* error);
+
+        [DllImport(__DllName, EntryPoint = "kasuri_tile_map_to_bytes", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern KasuriStatus kasuri_tile_map_to_bytes(KasuriTileMap* map, byte* bytes, nuint capacity, nuint* count, KasuriError* error);
+
+        [DllImport(__DllName, EntryPoint = "kasuri_tile_map_from_bytes", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern KasuriStatus kasuri_tile_map_from_bytes(byte* bytes, nuint count, KasuriTileMap** map, KasuriError* error);
 
         [DllImport(__DllName, EntryPoint = "kasuri_tile_map_tile_size", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         internal static extern KasuriStatus kasuri_tile_map_tile_size(KasuriTileMap* map, KasuriVec2* tile_size, KasuriError* error);
@@ -570,6 +609,12 @@ namespace Kasuri.Native
 
         [DllImport(__DllName, EntryPoint = "kasuri_occupants_copy", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         internal static extern KasuriStatus kasuri_occupants_copy(KasuriOccupants* target, KasuriOccupants* source, KasuriError* error);
+
+        [DllImport(__DllName, EntryPoint = "kasuri_occupants_to_bytes", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern KasuriStatus kasuri_occupants_to_bytes(KasuriOccupants* occupants, byte* bytes, nuint capacity, nuint* count, KasuriError* error);
+
+        [DllImport(__DllName, EntryPoint = "kasuri_occupants_from_bytes", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern KasuriStatus kasuri_occupants_from_bytes(byte* bytes, nuint count, KasuriOccupants** occupants, KasuriError* error);
 
         [DllImport(__DllName, EntryPoint = "kasuri_occupants_place", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         internal static extern KasuriStatus kasuri_occupants_place(KasuriOccupants* occupants, ulong id, KasuriCell cell, KasuriError* error);

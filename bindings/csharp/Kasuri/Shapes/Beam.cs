@@ -74,6 +74,14 @@ public sealed unsafe class Beam : NativeObject
         }
     }
 
+    /// <summary>The lengths that are harmless at its start and at its end.</summary>
+    public (float Start, float End) GetHarmlessEnds()
+    {
+        float start, end;
+        Check(kasuri_beam_harmless_ends(Raw, &start, &end, Error), this);
+        return (start, end);
+    }
+
     /// <summary>Makes these lengths at its start and its end harmless.</summary>
     public void SetHarmlessEnds(float start, float end) => Check(kasuri_beam_set_harmless_ends(Raw, start, end, Error), this);
 

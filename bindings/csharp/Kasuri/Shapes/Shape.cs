@@ -39,6 +39,11 @@ public enum ShapeKind
 /// <see cref="Kasuri.Polygon"/> and a <see cref="Kasuri.Beam"/> convert to it. Whatever stores a shape takes a
 /// copy.
 /// </summary>
+/// <example><code>
+/// Shape sword = Shape.Capsule(new(0, 0), new(20, 0), radius: 2);
+/// Shape swung = sword.WithPose(new(100, 100), Rotation.FromDegrees(90));
+/// Console.WriteLine(Query.Overlaps(swung, Shape.Point(new(100, 122)))); // True
+/// </code></example>
 public readonly unsafe struct Shape
 {
     internal readonly KasuriShape Unchecked;

@@ -18,6 +18,17 @@ public sealed unsafe class ActiveChunks : NativeObject
         Own(kasuri_active_chunks_new(range, slack, &made, Error), &made);
     }
 
+    private ActiveChunks(ReadOnlySpan<byte> snapshot)
+        : base(Free)
+    {
+        KasuriActiveChunks* made;
+        fixed (byte* bytes = &Start(snapshot))
+        {
+            Own(kasuri_active_chunks_from_bytes(bytes, (nuint)snapshot.Length, &made, Error), &made);
+        }
+        FetchAll();
+    }
+
     /// <summary>All chunks that are awake.</summary>
     public ReadOnlySpan<Chunk> Awake => awake.Span;
 
@@ -28,6 +39,12 @@ public sealed unsafe class ActiveChunks : NativeObject
     public ReadOnlySpan<Chunk> Slept => slept.Span;
 
     internal KasuriActiveChunks* Raw => (KasuriActiveChunks*)Pointer;
+
+    /// <summary>Makes one from its snapshot. It goes on with the same results.</summary>
+    public static ActiveChunks FromBytes(ReadOnlySpan<byte> snapshot) => new(snapshot);
+
+    /// <summary>A snapshot, which every later version can load.</summary>
+    public byte[] ToBytes() => Results<byte>.Collect(this, static (own, room, capacity, count) => kasuri_active_chunks_to_bytes(own.Raw, (byte*)room, capacity, count, Error));
 
     /// <summary>Makes this a copy of another.</summary>
     public void CopyFrom(ActiveChunks source)

@@ -11,6 +11,16 @@ public sealed unsafe class Occupants : NativeObject
         Own(kasuri_occupants_new(&made, Error), &made);
     }
 
+    private Occupants(ReadOnlySpan<byte> snapshot)
+        : base(Free)
+    {
+        KasuriOccupants* made;
+        fixed (byte* bytes = &Start(snapshot))
+        {
+            Own(kasuri_occupants_from_bytes(bytes, (nuint)snapshot.Length, &made, Error), &made);
+        }
+    }
+
     /// <summary>The number of occupants.</summary>
     public int Count
     {
@@ -23,6 +33,12 @@ public sealed unsafe class Occupants : NativeObject
     }
 
     internal KasuriOccupants* Raw => (KasuriOccupants*)Pointer;
+
+    /// <summary>Makes one from its snapshot. It goes on with the same results.</summary>
+    public static Occupants FromBytes(ReadOnlySpan<byte> snapshot) => new(snapshot);
+
+    /// <summary>A snapshot, which every later version can load.</summary>
+    public byte[] ToBytes() => Results<byte>.Collect(this, static (own, room, capacity, count) => kasuri_occupants_to_bytes(own.Raw, (byte*)room, capacity, count, Error));
 
     /// <summary>Makes this a copy of another, for rollback.</summary>
     public void CopyFrom(Occupants source) => Check(kasuri_occupants_copy(Raw, Given(source, nameof(source)).Raw, Error), this, source);

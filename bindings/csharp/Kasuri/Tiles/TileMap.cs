@@ -10,6 +10,12 @@ public readonly record struct WallId(ulong Bits)
 /// <summary>
 /// Walls: a tile in every cell of an endless grid, and any free-standing shapes. Every change takes effect at once.
 /// </summary>
+/// <example><code>
+/// using var map = new TileMap(new(16, 16));
+/// map[4, 0] = Tile.Wall;
+/// map.Ray(new(0, 8), new(128, 0), Mask.All, out WallHit hit);
+/// Console.WriteLine(hit.Point.X); // 64
+/// </code></example>
 public sealed unsafe partial class TileMap : NativeObject
 {
     /// <summary>A map of empty tiles, which have this width and height.</summary>
@@ -25,6 +31,16 @@ public sealed unsafe partial class TileMap : NativeObject
     {
         KasuriTileMap* made;
         Own(kasuri_dungeon_to_tile_map(dungeon.Raw, &made, Error), &made, dungeon);
+    }
+
+    private TileMap(ReadOnlySpan<byte> snapshot)
+        : base(Free)
+    {
+        KasuriTileMap* made;
+        fixed (byte* bytes = &Start(snapshot))
+        {
+            Own(kasuri_tile_map_from_bytes(bytes, (nuint)snapshot.Length, &made, Error), &made);
+        }
     }
 
     /// <summary>The width and height of a tile.</summary>
@@ -82,6 +98,12 @@ public sealed unsafe partial class TileMap : NativeObject
 
     /// <summary>The tile in a column and a row.</summary>
     public Tile this[int x, int y] { get => this[new Cell(x, y)]; set => this[new Cell(x, y)] = value; }
+
+    /// <summary>Makes one from its snapshot. It goes on with the same results.</summary>
+    public static TileMap FromBytes(ReadOnlySpan<byte> snapshot) => new(snapshot);
+
+    /// <summary>A snapshot, which every later version can load.</summary>
+    public byte[] ToBytes() => Results<byte>.Collect(this, static (own, room, capacity, count) => kasuri_tile_map_to_bytes(own.Raw, (byte*)room, capacity, count, Error));
 
     /// <summary>Makes this a copy of another.</summary>
     public void CopyFrom(TileMap source) => Check(kasuri_tile_map_copy(Raw, Given(source, nameof(source)).Raw, Error), this, source);

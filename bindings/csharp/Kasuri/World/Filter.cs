@@ -1,6 +1,13 @@
 namespace Kasuri;
 
 /// <summary>Which colliders a question looks at. A <see cref="Mask"/> converts to it. The default has none.</summary>
+/// <example><code>
+/// using var world = new World();
+/// Handle hero = world.Insert(new Circle(Vector2.Zero, 6));
+/// Handle post = world.Insert(new Circle(new(50, 0), 4));
+/// Filter others = new Filter(Mask.All).Except(hero);
+/// Console.WriteLine(world.Ray(Vector2.Zero, new(99, 0), others, out Hit hit) &amp;&amp; hit.Handle == post); // True
+/// </code></example>
 public readonly record struct Filter
 {
     /// <summary>The colliders on some layers.</summary>

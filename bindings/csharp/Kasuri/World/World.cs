@@ -4,6 +4,15 @@ namespace Kasuri;
 /// A set of colliders that finds every touching pair among them. It needs no bounds, cell size or depth. A stale
 /// handle throws, unless a member says otherwise.
 /// </summary>
+/// <example><code>
+/// using var world = new World();
+/// Handle hero = world.Insert(new Circle(Vector2.Zero, 6));
+/// Handle coin = world.Insert(new Circle(new(50, 0), 4));
+/// var events = new Events();
+/// world.SetPosition(hero, new(40, 0));
+/// world.Step(events);
+/// Console.WriteLine(events.Began[0].B == coin); // True
+/// </code></example>
 public sealed unsafe partial class World : NativeObject
 {
     /// <summary>An empty world.</summary>

@@ -189,7 +189,7 @@ pub extern "C" fn kasuri_ledger_forget_target(
     error: Option<&mut KasuriError>,
 ) -> KasuriStatus {
     guard(error, || {
-        need!(ledger).inner.retain(|_, other| other != target);
+        need!(ledger).inner.forget_target(target);
         Ok(())
     })
 }

@@ -161,8 +161,8 @@ pub extern "C" fn kasuri_scanner_free(scanner: Option<Box<KasuriScanner>>) {
     drop(scanner);
 }
 
-/// Lets `kasuri_scanner_scan` use threads for tens of thousands of bullets and more. With null, which is the
-/// default, it stays on the calling thread.
+/// Lets `kasuri_scanner_scan` use threads for tens of thousands of bullets and more. With null, which
+/// is the default, it stays on the calling thread.
 #[unsafe(no_mangle)]
 pub extern "C" fn kasuri_scanner_set_threads(
     scanner: Option<&mut KasuriScanner>,

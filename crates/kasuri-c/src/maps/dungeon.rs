@@ -102,6 +102,19 @@ pub extern "C" fn kasuri_dungeon_to_tile_map(
     guard(error, || hand_over(need!(map), || Ok(need!(dungeon).inner.to_tile_map()?.into())))
 }
 
+/// Whether it keeps chunks rather than one grid.
+#[unsafe(no_mangle)]
+pub extern "C" fn kasuri_dungeon_is_chunked(
+    dungeon: Option<&KasuriDungeon>,
+    is_chunked: Option<&mut bool>,
+    error: Option<&mut KasuriError>,
+) -> KasuriStatus {
+    guard(error, || {
+        *need!(is_chunked) = need!(dungeon).inner.is_chunked();
+        Ok(())
+    })
+}
+
 /// Its grid, or the least area that holds its chunks.
 #[unsafe(no_mangle)]
 pub extern "C" fn kasuri_dungeon_area(
@@ -124,6 +137,34 @@ pub extern "C" fn kasuri_dungeon_tile_size(
 ) -> KasuriStatus {
     guard(error, || {
         *need!(tile_size) = need!(dungeon).inner.tile_size().into();
+        Ok(())
+    })
+}
+
+/// The cell that holds a position, as it is before any `kasuri_shift_origin`.
+#[unsafe(no_mangle)]
+pub extern "C" fn kasuri_dungeon_cell_at(
+    dungeon: Option<&KasuriDungeon>,
+    position: KasuriVec2,
+    cell: Option<&mut KasuriCell>,
+    error: Option<&mut KasuriError>,
+) -> KasuriStatus {
+    guard(error, || {
+        *need!(cell) = need!(dungeon).inner.cell_at(position).into();
+        Ok(())
+    })
+}
+
+/// The position of a cell's middle.
+#[unsafe(no_mangle)]
+pub extern "C" fn kasuri_dungeon_center_of(
+    dungeon: Option<&KasuriDungeon>,
+    cell: KasuriCell,
+    position: Option<&mut KasuriVec2>,
+    error: Option<&mut KasuriError>,
+) -> KasuriStatus {
+    guard(error, || {
+        *need!(position) = need!(dungeon).inner.center_of(cell).into();
         Ok(())
     })
 }

@@ -73,6 +73,21 @@ pub unsafe extern "C" fn kasuri_beam_set_nodes(
     })
 }
 
+/// The lengths that are harmless at its start and at its end.
+#[unsafe(no_mangle)]
+pub extern "C" fn kasuri_beam_harmless_ends(
+    beam: Option<&KasuriBeam>,
+    start: Option<&mut f32>,
+    end: Option<&mut f32>,
+    error: Option<&mut KasuriError>,
+) -> KasuriStatus {
+    guard(error, || {
+        let (start, end) = (need!(start), need!(end));
+        [*start, *end] = need!(beam).0.harmless_ends();
+        Ok(())
+    })
+}
+
 /// Makes these lengths at its start and its end harmless. It touches nothing if they overlap, or if one
 /// is negative or not finite.
 #[unsafe(no_mangle)]

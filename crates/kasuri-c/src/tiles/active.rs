@@ -3,7 +3,7 @@
 use kasuri::ActiveChunks;
 
 use super::{KasuriChunk, KasuriTileMap};
-use crate::boundary::{Buffer, Failure, copy, guard, hand_over, list};
+use crate::boundary::{Buffer, Failure, copy, guard, hand_over, list, load, save};
 use crate::{KasuriError, KasuriStatus, KasuriVec2, KasuriWorld};
 
 /// The chunks that are near some player, so that a game can load, save and simulate only those.
@@ -53,6 +53,40 @@ pub unsafe extern "C" fn kasuri_active_chunks_copy(
     guard(error, || {
         // SAFETY: the header's contract.
         unsafe { copy(target, source, |target, source| target.inner.clone_from(&source.inner)) }
+    })
+}
+
+/// Writes a snapshot of a set of active chunks, which every later version can load. Nothing is written
+/// unless all of it fits.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn kasuri_active_chunks_to_bytes(
+    active: Option<&KasuriActiveChunks>,
+    bytes: *mut u8,
+    capacity: usize,
+    count: Option<&mut usize>,
+    error: Option<&mut KasuriError>,
+) -> KasuriStatus {
+    guard(error, || {
+        // SAFETY: the header's contract.
+        let bytes = unsafe { Buffer::new(bytes, capacity, count, "bytes") }?;
+        save(&need!(active).inner, bytes)
+    })
+}
+
+/// Makes a set of active chunks from its snapshot. It goes on with the same results.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn kasuri_active_chunks_from_bytes(
+    bytes: *const u8,
+    count: usize,
+    active: Option<&mut *mut KasuriActiveChunks>,
+    error: Option<&mut KasuriError>,
+) -> KasuriStatus {
+    guard(error, || {
+        hand_over(need!(active), || {
+            // SAFETY: the header's contract.
+            let bytes = unsafe { list(bytes, count, "bytes") }?;
+            Ok(KasuriActiveChunks { inner: load(bytes)? })
+        })
     })
 }
 

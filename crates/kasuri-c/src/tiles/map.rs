@@ -3,7 +3,9 @@
 use kasuri::tiles::{Tile, TileMap, WallId};
 
 use super::{KasuriCell, KasuriChunk, KasuriTile, KasuriTileKind, read_tiles, write_tiles};
-use crate::boundary::{Buffer, Failure, SharedScratch, copy, guard, hand_over, offer};
+use crate::boundary::{
+    Buffer, Failure, SharedScratch, copy, guard, hand_over, list, load, offer, save,
+};
 use crate::{KasuriAabb, KasuriError, KasuriMask, KasuriShape, KasuriStatus, KasuriVec2};
 
 /// Walls: a tile in every cell of an endless grid, and any free-standing shapes. Only the chunks that
@@ -51,6 +53,40 @@ pub unsafe extern "C" fn kasuri_tile_map_copy(
     guard(error, || {
         // SAFETY: the header's contract.
         unsafe { copy(target, source, |target, source| target.inner.clone_from(&source.inner)) }
+    })
+}
+
+/// Writes a snapshot of a tile map, which every later version can load. Nothing is written unless all of
+/// it fits.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn kasuri_tile_map_to_bytes(
+    map: Option<&KasuriTileMap>,
+    bytes: *mut u8,
+    capacity: usize,
+    count: Option<&mut usize>,
+    error: Option<&mut KasuriError>,
+) -> KasuriStatus {
+    guard(error, || {
+        // SAFETY: the header's contract.
+        let bytes = unsafe { Buffer::new(bytes, capacity, count, "bytes") }?;
+        save(&need!(map).inner, bytes)
+    })
+}
+
+/// Makes a tile map from its snapshot. It goes on with the same results.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn kasuri_tile_map_from_bytes(
+    bytes: *const u8,
+    count: usize,
+    map: Option<&mut *mut KasuriTileMap>,
+    error: Option<&mut KasuriError>,
+) -> KasuriStatus {
+    guard(error, || {
+        hand_over(need!(map), || {
+            // SAFETY: the header's contract.
+            let bytes = unsafe { list(bytes, count, "bytes") }?;
+            Ok(load::<TileMap>(bytes)?.into())
+        })
     })
 }
 

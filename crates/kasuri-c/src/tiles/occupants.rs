@@ -1,7 +1,9 @@
 use kasuri::tiles::{Cell, Occupants};
 
 use super::KasuriCell;
-use crate::boundary::{Buffer, Failure, SharedScratch, answer, copy, guard, hand_over};
+use crate::boundary::{
+    Buffer, Failure, SharedScratch, answer, copy, guard, hand_over, list, load, save,
+};
 use crate::{KasuriError, KasuriStatus};
 
 /// Who is in which cell, by the game's own ids, for games that move cell by cell.
@@ -36,6 +38,40 @@ pub unsafe extern "C" fn kasuri_occupants_copy(
     guard(error, || {
         // SAFETY: the header's contract.
         unsafe { copy(target, source, |target, source| target.inner.clone_from(&source.inner)) }
+    })
+}
+
+/// Writes a snapshot of a set of occupants, which every later version can load. Nothing is written
+/// unless all of it fits.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn kasuri_occupants_to_bytes(
+    occupants: Option<&KasuriOccupants>,
+    bytes: *mut u8,
+    capacity: usize,
+    count: Option<&mut usize>,
+    error: Option<&mut KasuriError>,
+) -> KasuriStatus {
+    guard(error, || {
+        // SAFETY: the header's contract.
+        let bytes = unsafe { Buffer::new(bytes, capacity, count, "bytes") }?;
+        save(&need!(occupants).inner, bytes)
+    })
+}
+
+/// Makes a set of occupants from its snapshot. It goes on with the same results.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn kasuri_occupants_from_bytes(
+    bytes: *const u8,
+    count: usize,
+    occupants: Option<&mut *mut KasuriOccupants>,
+    error: Option<&mut KasuriError>,
+) -> KasuriStatus {
+    guard(error, || {
+        hand_over(need!(occupants), || {
+            // SAFETY: the header's contract.
+            let bytes = unsafe { list(bytes, count, "bytes") }?;
+            Ok(KasuriOccupants { inner: load(bytes)?, shared: SharedScratch::default() })
+        })
     })
 }
 
