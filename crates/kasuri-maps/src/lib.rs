@@ -20,8 +20,10 @@
 //! ```
 
 mod check;
+mod detect;
 mod error;
 mod export;
+mod figures;
 #[doc(hidden)]
 pub mod files;
 mod format;
@@ -36,6 +38,7 @@ mod save;
 mod seal;
 mod sets;
 mod text;
+mod values;
 mod xml;
 
 pub use check::Problem;
