@@ -29,8 +29,22 @@ internal static unsafe class ImportTests
     {
         Type[] results =
         [
-            typeof(Gap), typeof(Contact), typeof(Impact), typeof(BeamPlace), typeof(Pair), typeof(PairImpact), typeof(Hit), typeof(Nearest),
-            typeof(BulletHit), typeof(ShotHit), typeof(Obstacle), typeof(WallHit), typeof(BulletWallHit), typeof(Touch), typeof(Moved), typeof(Problem),
+            typeof(Gap),
+            typeof(Contact),
+            typeof(Impact),
+            typeof(BeamPlace),
+            typeof(Pair),
+            typeof(PairImpact),
+            typeof(Hit),
+            typeof(Nearest),
+            typeof(BulletHit),
+            typeof(ShotHit),
+            typeof(Obstacle),
+            typeof(WallHit),
+            typeof(BulletWallHit),
+            typeof(Touch),
+            typeof(Moved),
+            typeof(Problem),
         ];
         foreach (Type type in results)
         {
