@@ -42,6 +42,24 @@ static inline uint32_t kasuri_handle_index(uint64_t handle) {
     return (uint32_t)(handle >> 32);
 }
 
+// The colliders on some layers, but for one, such as the one who asks. With 0, none is left out.
+static inline KasuriFilter kasuri_filter_except(KasuriMask layers, KasuriHandle handle) {
+    KasuriFilter filter = {handle, layers, {0}};
+    return filter;
+}
+
+// The colliders on some layers.
+static inline KasuriFilter kasuri_filter(KasuriMask layers) {
+    return kasuri_filter_except(layers, 0);
+}
+
+// Room for the two lists of a scan.
+static inline KasuriScanned kasuri_scanned(KasuriBulletHit *hits, size_t hit_capacity, uint64_t *grazes,
+                                           size_t graze_capacity) {
+    KasuriScanned scanned = {hits, hit_capacity, grazes, graze_capacity, 0, 0, {0}};
+    return scanned;
+}
+
 // A shape whose numbers are all zeros.
 static inline KasuriShape kasuri_blank_shape(KasuriShapeKind kind) {
     KasuriShape shape;
@@ -132,9 +150,9 @@ static inline KasuriShape kasuri_beam(const KasuriBeam *beam) {
     return shape;
 }
 
-// A shape turned about the origin by an angle in radians, and then moved. This replaces its `pose`. A
+// A shape with its `pose` replaced: turned about the origin by an angle in radians, and then moved. A
 // shape from a world, a mover or a map has none, and moves on from where it is.
-static inline KasuriShape kasuri_placed(KasuriShape shape, float x, float y, float angle) {
+static inline KasuriShape kasuri_with_pose(KasuriShape shape, float x, float y, float angle) {
     shape.pose.position = kasuri_vec2(x, y);
     shape.pose.rotation = kasuri_rotation_from_radians(angle);
     return shape;

@@ -1,3 +1,5 @@
+using System.Diagnostics.CodeAnalysis;
+
 namespace Kasuri;
 
 /// <summary>What a <see cref="Mover"/> does when a wall blocks it.</summary>
@@ -13,21 +15,47 @@ public enum Response
     Bounce = (int)KASURI_RESPONSE_BOUNCE,
 }
 
-/// <summary>An obstacle that blocked a move, and a unit vector from the body towards it.</summary>
-public readonly record struct Touch(Obstacle Obstacle, Vector2 Normal);
+/// <summary>An obstacle that blocked a move.</summary>
+public readonly record struct Touch
+{
+    /// <summary>What it is.</summary>
+    public Obstacle Obstacle { get; }
 
-/// <summary>How a move went.</summary>
-/// <param name="Position">Where the body now is.</param>
-/// <param name="Left">The part of the motion that it could not make.</param>
-/// <param name="Onward">The motion as it ended: along the wall, mirrored, or zero. Keep it for momentum.</param>
-/// <param name="Push">How far it was pushed out of a wall before it moved.</param>
-/// <param name="Crushed">Whether it is in a wall with no way out. It has then not moved.</param>
-public readonly record struct Moved(Vector2 Position, Vector2 Left, Vector2 Onward, Vector2 Push, bool Crushed);
+    /// <summary>A unit vector from the body towards it.</summary>
+    public Vector2 Normal { get; }
+}
+
+/// <summary>How a move went. <see cref="Mover.Touches"/> says what blocked it.</summary>
+public readonly record struct Moved
+{
+    internal Moved(in KasuriMoved raw) => (Position, Left, Onward, Push, Crushed) = (raw.position, raw.left, raw.onward, raw.push, raw.crushed);
+
+    /// <summary>Where the body now is.</summary>
+    public Vector2 Position { get; }
+
+    /// <summary>The part of the motion that it could not make.</summary>
+    public Vector2 Left { get; }
+
+    /// <summary>The motion as it ended: along the wall, mirrored, or zero. Keep it for momentum.</summary>
+    public Vector2 Onward { get; }
+
+    /// <summary>How far it was pushed out of a wall before it moved.</summary>
+    public Vector2 Push { get; }
+
+    /// <summary>Whether it is in a wall with no way out. It has then not moved.</summary>
+    public bool Crushed { get; }
+}
 
 /// <summary>
 /// A convex body that moves among walls. It stops flush, with no skin, and never snags on a seam or passes through
 /// a wall.
 /// </summary>
+/// <example><code>
+/// using var map = new TileMap(new(16, 16));
+/// map[4, 0] = Tile.Wall;
+/// using var hero = new Mover(new Circle(Vector2.Zero, 6), new(20, 8)) { Response = Response.Stop };
+/// Console.WriteLine(hero.Slide(map, new(100, 0)).Position.X); // 58
+/// </code></example>
 public sealed unsafe class Mover : NativeObject
 {
     private readonly Touch[] touches = new Touch[8];
@@ -48,7 +76,7 @@ public sealed unsafe class Mover : NativeObject
         KasuriMover* made;
         fixed (byte* bytes = &Start(snapshot))
         {
-            Own(kasuri_mover_load(bytes, (nuint)snapshot.Length, &made, Error), &made);
+            Own(kasuri_mover_from_bytes(bytes, (nuint)snapshot.Length, &made, Error), &made);
         }
     }
 
@@ -65,16 +93,86 @@ public sealed unsafe class Mover : NativeObject
         set => Check(kasuri_mover_set_position(Raw, value, Error), this);
     }
 
+    /// <summary>How its shape is turned about its origin.</summary>
+    public Rotation Rotation
+    {
+        get
+        {
+            Rotation value;
+            Check(kasuri_mover_rotation(Raw, (KasuriRotation*)&value, Error), this);
+            return value;
+        }
+
+        set => Check(kasuri_mover_set_rotation(Raw, value, Error), this);
+    }
+
+    /// <summary>Its layers. The walls that block any of them block it.</summary>
+    public Mask Layers
+    {
+        get
+        {
+            uint value;
+            Check(kasuri_mover_layers(Raw, &value, Error), this);
+            return new Mask(value);
+        }
+
+        set => Check(kasuri_mover_set_layers(Raw, value.Bits, Error), this);
+    }
+
+    /// <summary>What it does when a wall blocks it.</summary>
+    public Response Response
+    {
+        get
+        {
+            uint value;
+            Check(kasuri_mover_response(Raw, &value, Error), this);
+            return (Response)value;
+        }
+
+        set => Check(kasuri_mover_set_response(Raw, (uint)value, Error), this);
+    }
+
+    /// <summary>How far it may sidestep round a corner that it meets nearly head-on. The default is 0.</summary>
+    public float Nudge
+    {
+        get
+        {
+            float value;
+            Check(kasuri_mover_nudge(Raw, &value, Error), this);
+            return value;
+        }
+
+        set => Check(kasuri_mover_set_nudge(Raw, value, Error), this);
+    }
+
+    /// <summary>
+    /// How far it may be pushed out of a wall before it is crushed. It is null until it is set, which stands for the
+    /// longest side of its bounds or of a tile. It cannot be set to null.
+    /// </summary>
+    [DisallowNull]
+    public float? MaxPush
+    {
+        get
+        {
+            bool found;
+            float value = 0;
+            Check(kasuri_mover_max_push(Raw, &found, &value, Error), this);
+            return found ? value : null;
+        }
+
+        set => Check(kasuri_mover_set_max_push(Raw, value ?? throw new ArgumentNullException(nameof(value)), Error), this);
+    }
+
     /// <summary>What blocked its last move, in the order in which it did. A snapshot leaves this out.</summary>
     public ReadOnlySpan<Touch> Touches => new(touches, 0, touchCount);
 
     internal KasuriMover* Raw => (KasuriMover*)Pointer;
 
     /// <summary>Makes one from its snapshot. It goes on with the same results.</summary>
-    public static Mover Load(ReadOnlySpan<byte> snapshot) => new(snapshot);
+    public static Mover FromBytes(ReadOnlySpan<byte> snapshot) => new(snapshot);
 
     /// <summary>A snapshot, which every later version can load.</summary>
-    public byte[] Save() => Results<byte>.Collect(this, static (own, room, capacity, count) => kasuri_mover_save(own.Raw, (byte*)room, capacity, count, Error));
+    public byte[] ToBytes() => Results<byte>.Collect(this, static (own, room, capacity, count) => kasuri_mover_to_bytes(own.Raw, (byte*)room, capacity, count, Error));
 
     /// <summary>Makes this a copy of another, for rollback.</summary>
     public void CopyFrom(Mover source)
@@ -95,14 +193,14 @@ public sealed unsafe class Mover : NativeObject
     }
 
     /// <summary>
-    /// The same, with a world's colliders on some layers as walls too. If the body has a collider there, leave that
-    /// out and move it afterwards.
+    /// The same, with a world's colliders that pass a filter as walls too. If the body has a collider there, leave
+    /// that out with <see cref="Filter.Except"/>, and move it afterwards.
     /// </summary>
-    public Moved SlideAmong(TileMap map, World world, Mask layers, Vector2 motion, Handle except = default)
+    public Moved SlideAmong(TileMap map, World world, Vector2 motion, Filter filter)
     {
         KasuriMoved moved;
         KasuriWorld* colliders = Given(world, nameof(world)).Raw;
-        Check(kasuri_mover_slide_among(Raw, Given(map, nameof(map)).Raw, colliders, layers.Bits, except.Bits, motion, &moved, Error), map, world);
+        Check(kasuri_mover_slide_among(Raw, Given(map, nameof(map)).Raw, colliders, motion, filter, &moved, Error), map, world);
         return Take(&moved);
     }
 
@@ -121,26 +219,11 @@ public sealed unsafe class Mover : NativeObject
         Check(kasuri_mover_set_shape(Raw, &raw, Error), this, shape.Owner);
     }
 
-    /// <summary>Turns its shape about its origin.</summary>
-    public void SetRotation(Rotation rotation) => Check(kasuri_mover_set_rotation(Raw, rotation, Error), this);
-
-    /// <summary>Sets its layers. The walls that block any of them block it.</summary>
-    public void SetLayers(Mask layers) => Check(kasuri_mover_set_layers(Raw, layers.Bits, Error), this);
-
-    /// <summary>Sets what it does when a wall blocks it.</summary>
-    public void SetResponse(Response response) => Check(kasuri_mover_set_response(Raw, (uint)response, Error), this);
-
-    /// <summary>Lets it sidestep by up to this distance round a corner that it meets nearly head-on.</summary>
-    public void SetNudge(float distance) => Check(kasuri_mover_set_nudge(Raw, distance, Error), this);
-
-    /// <summary>Sets how far it may be pushed out of a wall before it is crushed.</summary>
-    public void SetMaxPush(float distance) => Check(kasuri_mover_set_max_push(Raw, distance, Error), this);
-
     private Moved Take(KasuriMoved* moved)
     {
         touchCount = (int)moved->touch_count;
         new ReadOnlySpan<Touch>(&moved->touches0, touchCount).CopyTo(touches);
-        return new(*(Vector2*)&moved->position, *(Vector2*)&moved->left, *(Vector2*)&moved->onward, *(Vector2*)&moved->push, moved->crushed);
+        return new Moved(*moved);
     }
 
     private static void Free(IntPtr pointer) => kasuri_mover_free((KasuriMover*)pointer);

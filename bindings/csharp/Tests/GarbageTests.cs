@@ -32,14 +32,14 @@ internal static class GarbageTests
         private readonly Mover hero = new(new Circle(default, 6), At(100, 100));
         private readonly Scanner scanner = new();
         private readonly Pool pool = new();
-        private readonly Ledger ledger = new(new Repeat(5));
+        private readonly Ledger ledger = new(Repeat.Every(5));
         private readonly ActiveChunks active = new(300, 0);
         private readonly Beam beam = new([]);
         private readonly Polygon blade = new([At(0, 0), At(60, -9), At(60, 9)]);
         private readonly Actor[] actors = new Actor[300];
         private readonly Shape[] enemies = new Shape[2];
         private readonly Events events = new();
-        private readonly Touches touches = new();
+        private readonly Scanned scanned = new();
         private readonly Results<Pair> pairs = new();
         private readonly Results<Handle> handles = new();
         private readonly Results<Hit> hits = new();
@@ -70,7 +70,7 @@ internal static class GarbageTests
             Rotation way = Rotation.FromDegrees(frame * 2);
             Collide(frame, way);
             Shoot(frame, way);
-            active.Update(map, world, [hero.SlideAmong(map, world, Mask.Of(1), way.Direction * 9).Position]);
+            active.Update(map, world, [hero.SlideAmong(map, world, way.Direction * 9, Mask.Of(1)).Position]);
             map.Overlapping(new Circle(hero.Slide(map, way.Direction).Position, 20), Mask.All, walls);
             Found[10] += hero.Touches.Length + active.Woke.Length;
             Found[11] += walls.Count + (map.Ray(hero.Position, At(300, 0), Mask.All, out WallHit hit) ? map[hit.Wall.Cell].Number : 0);
@@ -91,7 +91,7 @@ internal static class GarbageTests
             {
                 Found[0] += world.Contact(pair.A, pair.B, out _) && world.GetUser(pair.B) >= 0 && pair.A != pair.B ? 1 : 0;
             }
-            enemies[0] = ((Shape)blade).Placed(hero.Position, way);
+            enemies[0] = ((Shape)blade).WithPose(hero.Position, way);
             world.Overlapping(enemies[0], Mask.All, handles);
             world.RayAll(hero.Position, At(90, 0), Mask.All, hits);
             saved.CopyFrom(world);
@@ -105,15 +105,15 @@ internal static class GarbageTests
             pool.Advance();
             pool.Spawn(new Bullet { Position = At(128, 128), Velocity = way.Direction * -3, Radius = 2 });
             Bullets own = Bullets.Round(actors.Field((ref Actor actor) => ref actor.At), 4).SweptFrom(actors.Field((ref Actor actor) => ref actor.From));
-            scanner.Scan(new Circle(default, 2), hero.Position, hero.Position + way.Direction, 20, own, touches);
-            foreach (long index in touches.Grazes)
+            scanner.Scan(new Circle(default, 2), hero.Position, hero.Position + way.Direction, 20, own, scanned);
+            foreach (long index in scanned.Grazes)
             {
                 Found[4] += ledger.Counts(index, 0, frame) ? 1 : 0;
             }
             scanner.FirstHits(pool.Swept, Bullets.Shapes(enemies), shotHits);
             map.Scan(pool.Still, Mask.All, wallHits);
             pool.Cull(new Aabb(default, At(256, 256)), bullets);
-            (Found[5], Found[6], Found[7]) = (Found[5] + touches.Hits.Count, Found[6] + shotHits.Count, Found[7] + wallHits.Count);
+            (Found[5], Found[6], Found[7]) = (Found[5] + scanned.Hits.Count, Found[6] + shotHits.Count, Found[7] + wallHits.Count);
             (Found[8], Found[9]) = (Found[8] + bullets.Count, Found[9] + (Query.Overlaps(enemies[0], enemies[1]) ? 1 : 0));
         }
     }

@@ -29,6 +29,9 @@
 // Option structs start with their size, so that they can grow. Set one up with its `init` function, and
 // then change what you need.
 //
+// Some other structs grow into their `reserved` words. Kasuri writes those as zeros. In what you pass
+// they must be zeros, or the status is KASURI_STATUS_NEWER_VERSION.
+//
 // Threads. Any number of threads may pass an object as `const` at once, so they can all ask one world or
 // one tile map. A call that takes it without `const` needs it for itself. Separate objects never interfere.
 
@@ -161,9 +164,6 @@ typedef struct {
     float sin;
 } KasuriRotation;
 
-// One of the `KASURI_SHAPE_` numbers. Each names the member of `KasuriGeometry` that is in use.
-typedef uint32_t KasuriShapeKind;
-
 // A point or a vector.
 typedef struct {
     // Along x.
@@ -171,6 +171,9 @@ typedef struct {
     // Along y, which may point up or down.
     float y;
 } KasuriVec2;
+
+// One of the `KASURI_SHAPE_` numbers. Each names the member of `KasuriGeometry` that is in use.
+typedef uint32_t KasuriShapeKind;
 
 // Where a shape is put: turned about the origin, and then moved. All zeros leave it where it is.
 typedef struct {
@@ -268,6 +271,8 @@ typedef union {
     KasuriSector sector;
     // For `KASURI_SHAPE_BEAM`.
     const KasuriBeam *beam;
+    // Room for later kinds. It is never read.
+    float reserved[8];
 } KasuriGeometry;
 
 // Any shape, as a plain value. `kasuri_circle` and its kin, at the end of this header, make them.
@@ -334,9 +339,12 @@ KasuriRotation kasuri_rotation_from_degrees(float angle);
 // A turn's angle in radians, from -pi to pi.
 float kasuri_rotation_radians(KasuriRotation rotation);
 
+// Where +x points after a turn, as a unit vector.
+KasuriVec2 kasuri_rotation_direction(KasuriRotation rotation);
+
 // Frees the polygon or the beam of a shape that a call has written through a pointer, and clears the
 // shape. Call it once for each such shape, whatever its kind. Those from `kasuri_polygon`, `kasuri_beam`
-// and `kasuri_placed` only borrow, so do not free them. Null is ignored.
+// and `kasuri_with_pose` only borrow, so do not free them. Null is ignored.
 void kasuri_shape_free(KasuriShape *shape);
 
 // Checks a shape as a world does before it stores one.
@@ -382,6 +390,9 @@ KasuriStatus kasuri_beam_set_nodes(KasuriBeam *beam,
                                    const KasuriCircle *nodes,
                                    size_t count,
                                    KasuriError *error);
+
+// The lengths that are harmless at its start and at its end.
+KasuriStatus kasuri_beam_harmless_ends(const KasuriBeam *beam, float *start, float *end, KasuriError *error);
 
 // Makes these lengths at its start and its end harmless. It touches nothing if they overlap, or if one
 // is negative or not finite.
@@ -506,7 +517,7 @@ typedef struct {
 } KasuriPair;
 
 // One of the `KASURI_EVENTS_` numbers.
-typedef uint32_t KasuriEvents;
+typedef uint32_t KasuriEventList;
 
 // A pair with a swept collider, and how they first touched.
 typedef struct {
@@ -515,6 +526,16 @@ typedef struct {
     // When and where, with the normal from `a` towards `b`.
     KasuriImpact impact;
 } KasuriPairImpact;
+
+// Which colliders a question looks at. `kasuri_filter` and `kasuri_filter_except` make one.
+typedef struct {
+    // One to leave out, such as the one who asks, or 0.
+    KasuriHandle except;
+    // The layers to look at.
+    KasuriMask layers;
+    // For later versions. It must be all zeros.
+    uint32_t reserved[5];
+} KasuriFilter;
 
 // A collider that a ray or a moving shape hits.
 typedef struct {
@@ -539,7 +560,7 @@ typedef struct {
 } KasuriNearest;
 
 // All 32 layers.
-#define KASURI_ALL_LAYERS 4294967295
+#define KASURI_MASK_ALL 4294967295u
 
 // All pairs that touch in the frame.
 #define KASURI_EVENTS_PAIRS 0
@@ -562,14 +583,17 @@ KasuriStatus kasuri_world_copy(KasuriWorld *target, const KasuriWorld *source, K
 
 // Writes a snapshot of a world, which every later version can load. Nothing is written unless all of
 // it fits.
-KasuriStatus kasuri_world_save(const KasuriWorld *world,
-                               uint8_t *bytes,
-                               size_t capacity,
-                               size_t *count,
-                               KasuriError *error);
+KasuriStatus kasuri_world_to_bytes(const KasuriWorld *world,
+                                   uint8_t *bytes,
+                                   size_t capacity,
+                                   size_t *count,
+                                   KasuriError *error);
 
 // Makes a world from its snapshot. It goes on with the same results.
-KasuriStatus kasuri_world_load(const uint8_t *bytes, size_t count, KasuriWorld **world, KasuriError *error);
+KasuriStatus kasuri_world_from_bytes(const uint8_t *bytes,
+                                     size_t count,
+                                     KasuriWorld **world,
+                                     KasuriError *error);
 
 // Lets a world use threads: for pairs and steps from 16,000 moving colliders, and for
 // `kasuri_world_set_positions` from 40,000 circles in the order of their indices. With null, which is the
@@ -749,7 +773,7 @@ KasuriStatus kasuri_world_step(KasuriWorld *world, KasuriError *error);
 
 // One of the lists of the last step, in the order of `kasuri_world_pairs`.
 KasuriStatus kasuri_world_events(const KasuriWorld *world,
-                                 KasuriEvents which,
+                                 KasuriEventList which,
                                  KasuriPair *pairs,
                                  size_t capacity,
                                  size_t *count,
@@ -762,14 +786,10 @@ KasuriStatus kasuri_world_impacts(const KasuriWorld *world,
                                   size_t *count,
                                   KasuriError *error);
 
-// The colliders that touch a shape, in the order of their handles.
-//
-// Like the questions after it, it looks at the colliders on `layers`, and leaves out `except`, such as
-// the one who asks. Pass 0 to leave out none.
+// The colliders that pass a filter and touch a shape, in the order of their handles.
 KasuriStatus kasuri_world_overlapping(const KasuriWorld *world,
                                       const KasuriShape *shape,
-                                      KasuriMask layers,
-                                      KasuriHandle except,
+                                      KasuriFilter filter,
                                       KasuriHandle *handles,
                                       size_t capacity,
                                       size_t *count,
@@ -779,8 +799,7 @@ KasuriStatus kasuri_world_overlapping(const KasuriWorld *world,
 KasuriStatus kasuri_world_ray(const KasuriWorld *world,
                               KasuriVec2 from,
                               KasuriVec2 motion,
-                              KasuriMask layers,
-                              KasuriHandle except,
+                              KasuriFilter filter,
                               bool *found,
                               KasuriHit *hit,
                               KasuriError *error);
@@ -789,8 +808,7 @@ KasuriStatus kasuri_world_ray(const KasuriWorld *world,
 KasuriStatus kasuri_world_ray_all(const KasuriWorld *world,
                                   KasuriVec2 from,
                                   KasuriVec2 motion,
-                                  KasuriMask layers,
-                                  KasuriHandle except,
+                                  KasuriFilter filter,
                                   KasuriHit *hits,
                                   size_t capacity,
                                   size_t *count,
@@ -800,8 +818,7 @@ KasuriStatus kasuri_world_ray_all(const KasuriWorld *world,
 KasuriStatus kasuri_world_cast(const KasuriWorld *world,
                                const KasuriShape *shape,
                                KasuriVec2 motion,
-                               KasuriMask layers,
-                               KasuriHandle except,
+                               KasuriFilter filter,
                                bool *found,
                                KasuriHit *hit,
                                KasuriError *error);
@@ -810,8 +827,7 @@ KasuriStatus kasuri_world_cast(const KasuriWorld *world,
 KasuriStatus kasuri_world_cast_all(const KasuriWorld *world,
                                    const KasuriShape *shape,
                                    KasuriVec2 motion,
-                                   KasuriMask layers,
-                                   KasuriHandle except,
+                                   KasuriFilter filter,
                                    KasuriHit *hits,
                                    size_t capacity,
                                    size_t *count,
@@ -821,8 +837,7 @@ KasuriStatus kasuri_world_cast_all(const KasuriWorld *world,
 KasuriStatus kasuri_world_nearest(const KasuriWorld *world,
                                   const KasuriShape *shape,
                                   float range,
-                                  KasuriMask layers,
-                                  KasuriHandle except,
+                                  KasuriFilter filter,
                                   bool *found,
                                   KasuriNearest *nearest,
                                   KasuriError *error);
@@ -905,6 +920,7 @@ typedef struct {
 } KasuriBulletHit;
 
 // Where a scan puts its two lists, each in ascending order. The counts are written, as for any list.
+// `kasuri_scanned` makes one.
 typedef struct {
     // Room for the bullets that hit.
     KasuriBulletHit *hits;
@@ -918,7 +934,9 @@ typedef struct {
     size_t hit_count;
     // How many graze.
     size_t graze_count;
-} KasuriTouches;
+    // For later versions. It must be all zeros.
+    uint32_t reserved[8];
+} KasuriScanned;
 
 // A shot that hits a target.
 typedef struct {
@@ -935,8 +953,8 @@ typedef struct {
 typedef struct {
     // The first time counts, and then each that is at least so many frames after the last that did.
     uint32_t every;
-    // How many times can count in all, or 0 for any number.
-    uint32_t at_most;
+    // How many times can count in all, or 0 for no limit.
+    uint32_t limit;
 } KasuriRepeat;
 
 // What a rule has counted of one bullet against one target. A new bullet starts with all zeros.
@@ -968,6 +986,8 @@ typedef struct {
     uint32_t harmless_frames;
     // Unless this is 0, `kasuri_pool_cancel` spares it.
     uint8_t resistant;
+    // For later versions. It is written as zeros, and must be all zeros in a bullet that you make.
+    uint32_t reserved[5];
 } KasuriBullet;
 
 // Sets a `KasuriBullets` to its defaults. `size` is its `sizeof`.
@@ -979,8 +999,8 @@ KasuriStatus kasuri_scanner_new(KasuriScanner **scanner, KasuriError *error);
 // Frees a scanner.
 void kasuri_scanner_free(KasuriScanner *scanner);
 
-// Lets `kasuri_scan` use threads for tens of thousands of bullets and more. With null, which is the
-// default, it stays on the calling thread.
+// Lets `kasuri_scanner_scan` use threads for tens of thousands of bullets and more. With null, which
+// is the default, it stays on the calling thread.
 KasuriStatus kasuri_scanner_set_threads(KasuriScanner *scanner,
                                         const KasuriThreads *threads,
                                         KasuriError *error);
@@ -989,31 +1009,31 @@ KasuriStatus kasuri_scanner_set_threads(KasuriScanner *scanner,
 // outline. Both answers are exact.
 //
 // `way` may be null. If it is not, the target is given around its own origin, and is swept along it.
-KasuriStatus kasuri_scan(KasuriScanner *scanner,
-                         const KasuriShape *target,
-                         const KasuriWay *way,
-                         float margin,
-                         const KasuriBullets *bullets,
-                         KasuriTouches *touches,
-                         KasuriError *error);
+KasuriStatus kasuri_scanner_scan(KasuriScanner *scanner,
+                                 const KasuriShape *target,
+                                 const KasuriWay *way,
+                                 float margin,
+                                 const KasuriBullets *bullets,
+                                 KasuriScanned *scanned,
+                                 KasuriError *error);
 
 // The first target that each shot hits, ordered by shot. Of several at one time, it is the lowest.
-KasuriStatus kasuri_first_hits(KasuriScanner *scanner,
-                               const KasuriBullets *shots,
-                               const KasuriBullets *targets,
-                               KasuriShotHit *hits,
-                               size_t capacity,
-                               size_t *count,
-                               KasuriError *error);
+KasuriStatus kasuri_scanner_first_hits(KasuriScanner *scanner,
+                                       const KasuriBullets *shots,
+                                       const KasuriBullets *targets,
+                                       KasuriShotHit *hits,
+                                       size_t capacity,
+                                       size_t *count,
+                                       KasuriError *error);
 
 // Every target that each shot hits, for piercing shots, ordered by shot, time and target.
-KasuriStatus kasuri_all_hits(KasuriScanner *scanner,
-                             const KasuriBullets *shots,
-                             const KasuriBullets *targets,
-                             KasuriShotHit *hits,
-                             size_t capacity,
-                             size_t *count,
-                             KasuriError *error);
+KasuriStatus kasuri_scanner_all_hits(KasuriScanner *scanner,
+                                     const KasuriBullets *shots,
+                                     const KasuriBullets *targets,
+                                     KasuriShotHit *hits,
+                                     size_t capacity,
+                                     size_t *count,
+                                     KasuriError *error);
 
 // Whether a graze or a hit in this frame counts. If so, it is noted in the tally. `frame` is the
 // game's own counter, which may wrap.
@@ -1034,17 +1054,17 @@ KasuriStatus kasuri_ledger_copy(KasuriLedger *target, const KasuriLedger *source
 
 // Writes a snapshot of a ledger, which every later version can load. Nothing is written unless all of
 // it fits.
-KasuriStatus kasuri_ledger_save(const KasuriLedger *ledger,
-                                uint8_t *bytes,
-                                size_t capacity,
-                                size_t *count,
-                                KasuriError *error);
+KasuriStatus kasuri_ledger_to_bytes(const KasuriLedger *ledger,
+                                    uint8_t *bytes,
+                                    size_t capacity,
+                                    size_t *count,
+                                    KasuriError *error);
 
 // Makes a ledger from its snapshot. It goes on with the same results.
-KasuriStatus kasuri_ledger_load(const uint8_t *bytes,
-                                size_t count,
-                                KasuriLedger **ledger,
-                                KasuriError *error);
+KasuriStatus kasuri_ledger_from_bytes(const uint8_t *bytes,
+                                      size_t count,
+                                      KasuriLedger **ledger,
+                                      KasuriError *error);
 
 // Whether a graze or a hit of this bullet on this target counts, as `kasuri_repeat_counts` says.
 KasuriStatus kasuri_ledger_counts(KasuriLedger *ledger,
@@ -1084,14 +1104,17 @@ KasuriStatus kasuri_pool_copy(KasuriPool *target, const KasuriPool *source, Kasu
 
 // Writes a snapshot of a pool, which every later version can load. Nothing is written unless all of it
 // fits.
-KasuriStatus kasuri_pool_save(const KasuriPool *pool,
-                              uint8_t *bytes,
-                              size_t capacity,
-                              size_t *count,
-                              KasuriError *error);
+KasuriStatus kasuri_pool_to_bytes(const KasuriPool *pool,
+                                  uint8_t *bytes,
+                                  size_t capacity,
+                                  size_t *count,
+                                  KasuriError *error);
 
 // Makes a pool from its snapshot. It goes on with the same results.
-KasuriStatus kasuri_pool_load(const uint8_t *bytes, size_t count, KasuriPool **pool, KasuriError *error);
+KasuriStatus kasuri_pool_from_bytes(const uint8_t *bytes,
+                                    size_t count,
+                                    KasuriPool **pool,
+                                    KasuriError *error);
 
 // Adds a bullet. `id` may be null.
 KasuriStatus kasuri_pool_spawn(KasuriPool *pool,
@@ -1163,18 +1186,18 @@ typedef struct KasuriOccupants KasuriOccupants;
 // hold something take memory, and every change takes effect at once.
 typedef struct KasuriTileMap KasuriTileMap;
 
-// One of the `KASURI_FORM_` numbers: what part of its cell a tile fills.
-typedef uint32_t KasuriForm;
+// One of the `KASURI_TILE_FORM_` numbers: what part of its cell a tile fills.
+typedef uint32_t KasuriTileForm;
 
 // A kind of tile. It is an option struct.
 typedef struct {
     // Its `sizeof`, which the `init` function sets.
     size_t size;
-    // The default is `KASURI_FORM_FULL`.
-    KasuriForm form;
+    // The default is `KASURI_TILE_FORM_FULL`.
+    KasuriTileForm form;
     // The layers that it blocks. The default is all.
     KasuriMask blocks;
-    // For `KASURI_FORM_SHAPES`: its shapes, in world units from the cell's least corner.
+    // For `KASURI_TILE_FORM_SHAPES`: its shapes, in world units from the cell's least corner.
     const KasuriShape *shapes;
     // How many those are.
     size_t shape_count;
@@ -1238,7 +1261,7 @@ typedef struct {
 } KasuriBulletWallHit;
 
 // One of the `KASURI_CHUNKS_` numbers.
-typedef uint32_t KasuriChunks;
+typedef uint32_t KasuriChunkList;
 
 // It blocks nothing. In a dungeon it is the floor of a room.
 #define KASURI_TILE_EMPTY 0
@@ -1246,41 +1269,38 @@ typedef uint32_t KasuriChunks;
 // It fills its cell, and blocks every layer.
 #define KASURI_TILE_WALL 1
 
-// The floor of a corridor, in a dungeon and in the tile map that is made from one.
-#define KASURI_TILE_CORRIDOR 2
-
 // None of it.
-#define KASURI_FORM_FLOOR 0
+#define KASURI_TILE_FORM_FLOOR 0
 
 // All of it.
-#define KASURI_FORM_FULL 1
+#define KASURI_TILE_FORM_FULL 1
 
 // The triangle around the corner with the least x and the least y.
-#define KASURI_FORM_HALF_MIN_X_MIN_Y 2
+#define KASURI_TILE_FORM_HALF_MIN_X_MIN_Y 2
 
 // The triangle around the corner with the greatest x and the least y.
-#define KASURI_FORM_HALF_MAX_X_MIN_Y 3
+#define KASURI_TILE_FORM_HALF_MAX_X_MIN_Y 3
 
 // The triangle around the corner with the greatest x and the greatest y.
-#define KASURI_FORM_HALF_MAX_X_MAX_Y 4
+#define KASURI_TILE_FORM_HALF_MAX_X_MAX_Y 4
 
 // The triangle around the corner with the least x and the greatest y.
-#define KASURI_FORM_HALF_MIN_X_MAX_Y 5
+#define KASURI_TILE_FORM_HALF_MIN_X_MAX_Y 5
 
 // The side with the least x, for what comes from outside the cell.
-#define KASURI_FORM_ONE_WAY_MIN_X 6
+#define KASURI_TILE_FORM_ONE_WAY_MIN_X 6
 
 // The same for the side with the greatest x.
-#define KASURI_FORM_ONE_WAY_MAX_X 7
+#define KASURI_TILE_FORM_ONE_WAY_MAX_X 7
 
 // The same for the side with the least y. Where y points down, it is a platform.
-#define KASURI_FORM_ONE_WAY_MIN_Y 8
+#define KASURI_TILE_FORM_ONE_WAY_MIN_Y 8
 
 // The same for the side with the greatest y.
-#define KASURI_FORM_ONE_WAY_MAX_Y 9
+#define KASURI_TILE_FORM_ONE_WAY_MAX_Y 9
 
 // Shapes of its own.
-#define KASURI_FORM_SHAPES 10
+#define KASURI_TILE_FORM_SHAPES 10
 
 // A cell of a tile map.
 #define KASURI_OBSTACLE_CELL 1
@@ -1311,6 +1331,20 @@ void kasuri_tile_map_free(KasuriTileMap *map);
 
 // Makes one map a copy of another.
 KasuriStatus kasuri_tile_map_copy(KasuriTileMap *target, const KasuriTileMap *source, KasuriError *error);
+
+// Writes a snapshot of a tile map, which every later version can load. Nothing is written unless all of
+// it fits.
+KasuriStatus kasuri_tile_map_to_bytes(const KasuriTileMap *map,
+                                      uint8_t *bytes,
+                                      size_t capacity,
+                                      size_t *count,
+                                      KasuriError *error);
+
+// Makes a tile map from its snapshot. It goes on with the same results.
+KasuriStatus kasuri_tile_map_from_bytes(const uint8_t *bytes,
+                                        size_t count,
+                                        KasuriTileMap **map,
+                                        KasuriError *error);
 
 // The width and height of a tile.
 KasuriStatus kasuri_tile_map_tile_size(const KasuriTileMap *map, KasuriVec2 *tile_size, KasuriError *error);
@@ -1356,8 +1390,11 @@ KasuriStatus kasuri_tile_map_set_chunk(KasuriTileMap *map,
                                        const KasuriTile *tiles,
                                        KasuriError *error);
 
-// Makes a chunk absent, whether or not it was stored.
-KasuriStatus kasuri_tile_map_remove_chunk(KasuriTileMap *map, KasuriChunk chunk, KasuriError *error);
+// Makes a chunk absent. `removed`, which may be null, says whether it was stored.
+KasuriStatus kasuri_tile_map_remove_chunk(KasuriTileMap *map,
+                                          KasuriChunk chunk,
+                                          bool *removed,
+                                          KasuriError *error);
 
 // The chunks that are stored, by y and then x.
 KasuriStatus kasuri_tile_map_chunks(const KasuriTileMap *map,
@@ -1424,12 +1461,12 @@ KasuriStatus kasuri_tile_map_origin(const KasuriTileMap *map, KasuriChunk *chunk
 // walls. One-way faces do not count.
 //
 // Like the questions after it, it looks at the walls that block any of `layers`.
-KasuriStatus kasuri_tile_map_overlap(const KasuriTileMap *map,
-                                     const KasuriShape *shape,
-                                     KasuriMask layers,
-                                     bool *found,
-                                     KasuriObstacle *wall,
-                                     KasuriError *error);
+KasuriStatus kasuri_tile_map_first_overlapping(const KasuriTileMap *map,
+                                               const KasuriShape *shape,
+                                               KasuriMask layers,
+                                               bool *found,
+                                               KasuriObstacle *wall,
+                                               KasuriError *error);
 
 // All walls that touch a shape, in that order.
 KasuriStatus kasuri_tile_map_overlapping(const KasuriTileMap *map,
@@ -1492,6 +1529,20 @@ KasuriStatus kasuri_active_chunks_copy(KasuriActiveChunks *target,
                                        const KasuriActiveChunks *source,
                                        KasuriError *error);
 
+// Writes a snapshot of a set of active chunks, which every later version can load. Nothing is written
+// unless all of it fits.
+KasuriStatus kasuri_active_chunks_to_bytes(const KasuriActiveChunks *active,
+                                           uint8_t *bytes,
+                                           size_t capacity,
+                                           size_t *count,
+                                           KasuriError *error);
+
+// Makes a set of active chunks from its snapshot. It goes on with the same results.
+KasuriStatus kasuri_active_chunks_from_bytes(const uint8_t *bytes,
+                                             size_t count,
+                                             KasuriActiveChunks **active,
+                                             KasuriError *error);
+
 // Finds the chunks that wake and fall asleep for these players' positions. In `world`, which may be
 // null, it puts to sleep each collider that touches no awake chunk.
 KasuriStatus kasuri_active_chunks_update(KasuriActiveChunks *active,
@@ -1503,7 +1554,7 @@ KasuriStatus kasuri_active_chunks_update(KasuriActiveChunks *active,
 
 // One of its lists, by y and then x.
 KasuriStatus kasuri_active_chunks_list(const KasuriActiveChunks *active,
-                                       KasuriChunks which,
+                                       KasuriChunkList which,
                                        KasuriChunk *chunks,
                                        size_t capacity,
                                        size_t *count,
@@ -1534,6 +1585,20 @@ void kasuri_occupants_free(KasuriOccupants *occupants);
 KasuriStatus kasuri_occupants_copy(KasuriOccupants *target,
                                    const KasuriOccupants *source,
                                    KasuriError *error);
+
+// Writes a snapshot of a set of occupants, which every later version can load. Nothing is written
+// unless all of it fits.
+KasuriStatus kasuri_occupants_to_bytes(const KasuriOccupants *occupants,
+                                       uint8_t *bytes,
+                                       size_t capacity,
+                                       size_t *count,
+                                       KasuriError *error);
+
+// Makes a set of occupants from its snapshot. It goes on with the same results.
+KasuriStatus kasuri_occupants_from_bytes(const uint8_t *bytes,
+                                         size_t count,
+                                         KasuriOccupants **occupants,
+                                         KasuriError *error);
 
 // Puts an occupant in a cell, and takes it out of the one that it was in.
 KasuriStatus kasuri_occupants_place(KasuriOccupants *occupants,
@@ -1602,6 +1667,8 @@ typedef struct {
     uint32_t touch_count;
     // Whether it is in a wall with no way out within its greatest push. It has then not moved.
     bool crushed;
+    // For later versions. It is written as zeros.
+    uint32_t reserved[8];
 } KasuriMoved;
 
 // One of the `KASURI_RESPONSE_` numbers: what a mover does when a wall blocks it.
@@ -1630,14 +1697,17 @@ KasuriStatus kasuri_mover_copy(KasuriMover *target, const KasuriMover *source, K
 
 // Writes a snapshot of a mover, which every later version can load. Nothing is written unless all of
 // it fits.
-KasuriStatus kasuri_mover_save(const KasuriMover *mover,
-                               uint8_t *bytes,
-                               size_t capacity,
-                               size_t *count,
-                               KasuriError *error);
+KasuriStatus kasuri_mover_to_bytes(const KasuriMover *mover,
+                                   uint8_t *bytes,
+                                   size_t capacity,
+                                   size_t *count,
+                                   KasuriError *error);
 
 // Makes a mover from its snapshot. It goes on with the same results.
-KasuriStatus kasuri_mover_load(const uint8_t *bytes, size_t count, KasuriMover **mover, KasuriError *error);
+KasuriStatus kasuri_mover_from_bytes(const uint8_t *bytes,
+                                     size_t count,
+                                     KasuriMover **mover,
+                                     KasuriError *error);
 
 // Moves by as much of `motion` as the walls allow. A body that starts in a wall first leaves it. A
 // motion that is not finite counts as none.
@@ -1647,14 +1717,13 @@ KasuriStatus kasuri_mover_slide(KasuriMover *mover,
                                 KasuriMoved *moved,
                                 KasuriError *error);
 
-// The same, with the world's colliders on `layers` as walls too. If the body has a collider of its own
-// there, pass that as `except` and move it afterwards. Otherwise pass 0.
+// The same, with the world's colliders that pass a filter as walls too. If the body has a collider of
+// its own there, leave that out with `kasuri_filter_except`, and move it afterwards.
 KasuriStatus kasuri_mover_slide_among(KasuriMover *mover,
                                       const KasuriTileMap *map,
                                       const KasuriWorld *world,
-                                      KasuriMask layers,
-                                      KasuriHandle except,
                                       KasuriVec2 motion,
+                                      KasuriFilter filter,
                                       KasuriMoved *moved,
                                       KasuriError *error);
 
@@ -1670,18 +1739,36 @@ KasuriStatus kasuri_mover_shape(const KasuriMover *mover, KasuriShape *shape, Ka
 // Replaces its shape. If that is in a wall, the next move leaves it.
 KasuriStatus kasuri_mover_set_shape(KasuriMover *mover, const KasuriShape *shape, KasuriError *error);
 
+// How its shape is turned.
+KasuriStatus kasuri_mover_rotation(const KasuriMover *mover, KasuriRotation *rotation, KasuriError *error);
+
 // Turns its shape about its origin.
 KasuriStatus kasuri_mover_set_rotation(KasuriMover *mover, KasuriRotation rotation, KasuriError *error);
+
+// Its layers.
+KasuriStatus kasuri_mover_layers(const KasuriMover *mover, KasuriMask *layers, KasuriError *error);
 
 // Sets its layers. The walls that block any of them block it.
 KasuriStatus kasuri_mover_set_layers(KasuriMover *mover, KasuriMask layers, KasuriError *error);
 
+// What it does when a wall blocks it.
+KasuriStatus kasuri_mover_response(const KasuriMover *mover, KasuriResponse *response, KasuriError *error);
+
 // Sets what it does when a wall blocks it.
 KasuriStatus kasuri_mover_set_response(KasuriMover *mover, KasuriResponse response, KasuriError *error);
+
+// How far it may sidestep.
+KasuriStatus kasuri_mover_nudge(const KasuriMover *mover, float *distance, KasuriError *error);
 
 // Lets it sidestep by up to this distance round a corner that it meets nearly head-on. The default is
 // 0.
 KasuriStatus kasuri_mover_set_nudge(KasuriMover *mover, float distance, KasuriError *error);
+
+// How far it may be pushed out of a wall, if that has been set.
+KasuriStatus kasuri_mover_max_push(const KasuriMover *mover,
+                                   bool *found,
+                                   float *distance,
+                                   KasuriError *error);
 
 // Sets how far it may be pushed out of a wall before it is crushed. The default is the longest side of
 // its bounds or of a tile.
@@ -1775,8 +1862,8 @@ typedef struct {
     size_t file_count;
 } KasuriLoader;
 
-// One of the `KASURI_FORMAT_` numbers.
-typedef uint32_t KasuriFormat;
+// One of the `KASURI_MAP_FORMAT_` numbers.
+typedef uint32_t KasuriMapFormat;
 
 // One of the `KASURI_PART_` numbers. With an index from 0, it names a part of a dungeon.
 typedef uint32_t KasuriPart;
@@ -1786,10 +1873,12 @@ typedef struct {
     // The Unicode character that stands for it in a row.
     uint32_t symbol;
     // What part of its cell it fills.
-    KasuriForm form;
+    KasuriTileForm form;
     // The layers that this part blocks.
     KasuriMask blocks;
-} KasuriTileInfo;
+    // For later versions. It is written as zeros.
+    uint32_t reserved[5];
+} KasuriTileDef;
 
 // One of the `KASURI_ROLE_` numbers: what an object is for.
 typedef uint32_t KasuriRole;
@@ -1804,6 +1893,8 @@ typedef struct {
     KasuriRole role;
     // For a wall, the tile whose layers it blocks.
     KasuriTile tile;
+    // For later versions. It is written as zeros.
+    uint32_t reserved[8];
 } KasuriObjectInfo;
 
 // One of the `KASURI_LABEL_` numbers. Any label may be empty.
@@ -1826,14 +1917,17 @@ typedef struct {
     KasuriProblemKind kind;
 } KasuriProblem;
 
+// The floor of a corridor, in a dungeon and in the tile map that is made from one.
+#define KASURI_DUNGEON_CORRIDOR 2
+
 // Kasuri's own XML.
-#define KASURI_FORMAT_XML 0
+#define KASURI_MAP_FORMAT_XML 0
 
 // Plain rows of `#`, `.` and `+`, which hold only where the walls are.
-#define KASURI_FORMAT_ROWS 1
+#define KASURI_MAP_FORMAT_ROWS 1
 
 // A map for Tiled.
-#define KASURI_FORMAT_TMX 2
+#define KASURI_MAP_FORMAT_TMX 2
 
 // The dungeon itself, whose index is 0.
 #define KASURI_PART_DUNGEON 0
@@ -1901,12 +1995,27 @@ KasuriStatus kasuri_dungeon_to_tile_map(const KasuriDungeon *dungeon,
                                         KasuriTileMap **map,
                                         KasuriError *error);
 
+// Whether it keeps chunks rather than one grid.
+KasuriStatus kasuri_dungeon_is_chunked(const KasuriDungeon *dungeon, bool *is_chunked, KasuriError *error);
+
 // Its grid, or the least area that holds its chunks.
 KasuriStatus kasuri_dungeon_area(const KasuriDungeon *dungeon, KasuriArea *area, KasuriError *error);
 
 // The width and height of a tile, in world units.
 KasuriStatus kasuri_dungeon_tile_size(const KasuriDungeon *dungeon,
                                       KasuriVec2 *tile_size,
+                                      KasuriError *error);
+
+// The cell that holds a position, as it is before any `kasuri_shift_origin`.
+KasuriStatus kasuri_dungeon_cell_at(const KasuriDungeon *dungeon,
+                                    KasuriVec2 position,
+                                    KasuriCell *cell,
+                                    KasuriError *error);
+
+// The position of a cell's middle.
+KasuriStatus kasuri_dungeon_center_of(const KasuriDungeon *dungeon,
+                                      KasuriCell cell,
+                                      KasuriVec2 *position,
                                       KasuriError *error);
 
 // The tile beyond the grid, or in the chunks that are not kept.
@@ -1944,8 +2053,11 @@ KasuriStatus kasuri_dungeon_set_chunk(KasuriDungeon *dungeon,
                                       const KasuriTile *tiles,
                                       KasuriError *error);
 
-// Stops keeping a chunk of a chunked map, whether or not it did keep it.
-KasuriStatus kasuri_dungeon_remove_chunk(KasuriDungeon *dungeon, KasuriChunk chunk, KasuriError *error);
+// Stops keeping a chunk of a chunked map. `removed`, which may be null, says whether it did keep it.
+KasuriStatus kasuri_dungeon_remove_chunk(KasuriDungeon *dungeon,
+                                         KasuriChunk chunk,
+                                         bool *removed,
+                                         KasuriError *error);
 
 // Sets a `KasuriRooms` to its defaults. `size` is its `sizeof`.
 KasuriStatus kasuri_rooms_init(KasuriRooms *rooms, size_t size, KasuriError *error);
@@ -2031,20 +2143,20 @@ KasuriStatus kasuri_key_unseal(const KasuriKey *key,
 KasuriStatus kasuri_loader_init(KasuriLoader *loader, size_t size, KasuriError *error);
 
 // Makes a dungeon from a file of any format, whatever its name: Kasuri's XML, plain rows, a sealed
-// map, Tiled or LDtk. `loader` may be null.
-KasuriStatus kasuri_dungeon_load(const char *path,
-                                 const KasuriLoader *loader,
-                                 KasuriDungeon **dungeon,
-                                 KasuriError *error);
+// map, Tiled or LDtk. `loader` may be null, for the defaults.
+KasuriStatus kasuri_loader_load(const KasuriLoader *loader,
+                                const char *path,
+                                KasuriDungeon **dungeon,
+                                KasuriError *error);
 
 // The same from the bytes of the file at `path`. Messages call it so, and the files that it refers to
 // are looked for from there. If `path` is null, the disk is never read.
-KasuriStatus kasuri_dungeon_load_bytes(const uint8_t *bytes,
-                                       size_t count,
-                                       const char *path,
-                                       const KasuriLoader *loader,
-                                       KasuriDungeon **dungeon,
-                                       KasuriError *error);
+KasuriStatus kasuri_loader_load_bytes(const KasuriLoader *loader,
+                                      const uint8_t *bytes,
+                                      size_t count,
+                                      const char *path,
+                                      KasuriDungeon **dungeon,
+                                      KasuriError *error);
 
 // Saves it by the extension: `.txt` as plain rows, `.tmx` for Tiled, and otherwise as XML. The file is
 // replaced whole, or not at all.
@@ -2058,7 +2170,7 @@ KasuriStatus kasuri_dungeon_save_sealed(const KasuriDungeon *dungeon,
 
 // All of it as the text of a file.
 KasuriStatus kasuri_dungeon_to_text(const KasuriDungeon *dungeon,
-                                    KasuriFormat format,
+                                    KasuriMapFormat format,
                                     char *text,
                                     size_t capacity,
                                     size_t *count,
@@ -2073,14 +2185,14 @@ KasuriStatus kasuri_dungeon_count(const KasuriDungeon *dungeon,
 // One of its kinds of tile.
 KasuriStatus kasuri_dungeon_tile(const KasuriDungeon *dungeon,
                                  KasuriTile tile,
-                                 KasuriTileInfo *info,
+                                 KasuriTileDef *def,
                                  KasuriError *error);
 
 // Adds a kind of tile. `symbol` is the Unicode character that stands for it in a row. `name` may be
 // null.
 KasuriStatus kasuri_dungeon_define(KasuriDungeon *dungeon,
-                                   const KasuriTileKind *kind,
                                    uint32_t symbol,
+                                   const KasuriTileKind *kind,
                                    const char *name,
                                    KasuriTile *tile,
                                    KasuriError *error);
@@ -2232,6 +2344,24 @@ static inline uint32_t kasuri_handle_index(uint64_t handle) {
     return (uint32_t)(handle >> 32);
 }
 
+// The colliders on some layers, but for one, such as the one who asks. With 0, none is left out.
+static inline KasuriFilter kasuri_filter_except(KasuriMask layers, KasuriHandle handle) {
+    KasuriFilter filter = {handle, layers, {0}};
+    return filter;
+}
+
+// The colliders on some layers.
+static inline KasuriFilter kasuri_filter(KasuriMask layers) {
+    return kasuri_filter_except(layers, 0);
+}
+
+// Room for the two lists of a scan.
+static inline KasuriScanned kasuri_scanned(KasuriBulletHit *hits, size_t hit_capacity, uint64_t *grazes,
+                                           size_t graze_capacity) {
+    KasuriScanned scanned = {hits, hit_capacity, grazes, graze_capacity, 0, 0, {0}};
+    return scanned;
+}
+
 // A shape whose numbers are all zeros.
 static inline KasuriShape kasuri_blank_shape(KasuriShapeKind kind) {
     KasuriShape shape;
@@ -2322,9 +2452,9 @@ static inline KasuriShape kasuri_beam(const KasuriBeam *beam) {
     return shape;
 }
 
-// A shape turned about the origin by an angle in radians, and then moved. This replaces its `pose`. A
+// A shape with its `pose` replaced: turned about the origin by an angle in radians, and then moved. A
 // shape from a world, a mover or a map has none, and moves on from where it is.
-static inline KasuriShape kasuri_placed(KasuriShape shape, float x, float y, float angle) {
+static inline KasuriShape kasuri_with_pose(KasuriShape shape, float x, float y, float angle) {
     shape.pose.position = kasuri_vec2(x, y);
     shape.pose.rotation = kasuri_rotation_from_radians(angle);
     return shape;

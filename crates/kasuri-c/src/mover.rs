@@ -2,10 +2,9 @@
 
 use kasuri::{Mask, Moved, Mover, Response};
 
-use crate::boundary::{Buffer, Failure, copy, guard, hand_over, list, load, save};
-use crate::world::filter;
+use crate::boundary::{Buffer, Failure, answer, copy, guard, hand_over, list, load, save};
 use crate::{
-    KasuriError, KasuriHandle, KasuriMask, KasuriObstacle, KasuriRotation, KasuriShape,
+    KasuriError, KasuriFilter, KasuriMask, KasuriObstacle, KasuriRotation, KasuriShape,
     KasuriStatus, KasuriTileMap, KasuriVec2, KasuriWorld,
 };
 
@@ -53,6 +52,8 @@ pub struct KasuriMoved {
     pub touch_count: u32,
     /// Whether it is in a wall with no way out within its greatest push. It has then not moved.
     pub crushed: bool,
+    /// For later versions. It is written as zeros.
+    pub reserved: [u32; 8],
 }
 
 impl From<Moved> for KasuriMoved {
@@ -64,7 +65,16 @@ impl From<Moved> for KasuriMoved {
         }
         let [position, left, onward, push] =
             [moved.position, moved.left, moved.onward, moved.push].map(KasuriVec2::from);
-        Self { position, left, onward, push, touches, touch_count, crushed: moved.crushed }
+        Self {
+            position,
+            left,
+            onward,
+            push,
+            touches,
+            touch_count,
+            crushed: moved.crushed,
+            reserved: [0; _],
+        }
     }
 }
 
@@ -105,7 +115,7 @@ pub unsafe extern "C" fn kasuri_mover_copy(
 /// Writes a snapshot of a mover, which every later version can load. Nothing is written unless all of
 /// it fits.
 #[unsafe(no_mangle)]
-pub unsafe extern "C" fn kasuri_mover_save(
+pub unsafe extern "C" fn kasuri_mover_to_bytes(
     mover: Option<&KasuriMover>,
     bytes: *mut u8,
     capacity: usize,
@@ -121,7 +131,7 @@ pub unsafe extern "C" fn kasuri_mover_save(
 
 /// Makes a mover from its snapshot. It goes on with the same results.
 #[unsafe(no_mangle)]
-pub unsafe extern "C" fn kasuri_mover_load(
+pub unsafe extern "C" fn kasuri_mover_from_bytes(
     bytes: *const u8,
     count: usize,
     mover: Option<&mut *mut KasuriMover>,
@@ -153,22 +163,21 @@ pub extern "C" fn kasuri_mover_slide(
     })
 }
 
-/// The same, with the world's colliders on `layers` as walls too. If the body has a collider of its own
-/// there, pass that as `except` and move it afterwards. Otherwise pass 0.
+/// The same, with the world's colliders that pass a filter as walls too. If the body has a collider of
+/// its own there, leave that out with `kasuri_filter_except`, and move it afterwards.
 #[unsafe(no_mangle)]
 pub extern "C" fn kasuri_mover_slide_among(
     mover: Option<&mut KasuriMover>,
     map: Option<&KasuriTileMap>,
     world: Option<&KasuriWorld>,
-    layers: KasuriMask,
-    except: KasuriHandle,
     motion: KasuriVec2,
+    filter: KasuriFilter,
     moved: Option<&mut KasuriMoved>,
     error: Option<&mut KasuriError>,
 ) -> KasuriStatus {
     guard(error, || {
         let (map, world, moved) = (&need!(map).inner, &need!(world).inner, need!(moved));
-        *moved = need!(mover).inner.slide_among(map, world, motion, filter(layers, except)).into();
+        *moved = need!(mover).inner.slide_among(map, world, motion, filter.get()?).into();
         Ok(())
     })
 }
@@ -220,6 +229,19 @@ pub extern "C" fn kasuri_mover_set_shape(
     guard(error, || Ok(need!(mover).inner.set_shape(need!(shape).get()?)?))
 }
 
+/// How its shape is turned.
+#[unsafe(no_mangle)]
+pub extern "C" fn kasuri_mover_rotation(
+    mover: Option<&KasuriMover>,
+    rotation: Option<&mut KasuriRotation>,
+    error: Option<&mut KasuriError>,
+) -> KasuriStatus {
+    guard(error, || {
+        *need!(rotation) = need!(mover).inner.rotation().into();
+        Ok(())
+    })
+}
+
 /// Turns its shape about its origin.
 #[unsafe(no_mangle)]
 pub extern "C" fn kasuri_mover_set_rotation(
@@ -228,6 +250,19 @@ pub extern "C" fn kasuri_mover_set_rotation(
     error: Option<&mut KasuriError>,
 ) -> KasuriStatus {
     guard(error, || Ok(need!(mover).inner.set_rotation(rotation)?))
+}
+
+/// Its layers.
+#[unsafe(no_mangle)]
+pub extern "C" fn kasuri_mover_layers(
+    mover: Option<&KasuriMover>,
+    layers: Option<&mut KasuriMask>,
+    error: Option<&mut KasuriError>,
+) -> KasuriStatus {
+    guard(error, || {
+        *need!(layers) = need!(mover).inner.layers().to_bits();
+        Ok(())
+    })
 }
 
 /// Sets its layers. The walls that block any of them block it.
@@ -239,6 +274,24 @@ pub extern "C" fn kasuri_mover_set_layers(
 ) -> KasuriStatus {
     guard(error, || {
         need!(mover).inner.set_layers(Mask::from_bits(layers));
+        Ok(())
+    })
+}
+
+/// What it does when a wall blocks it.
+#[unsafe(no_mangle)]
+pub extern "C" fn kasuri_mover_response(
+    mover: Option<&KasuriMover>,
+    response: Option<&mut KasuriResponse>,
+    error: Option<&mut KasuriError>,
+) -> KasuriStatus {
+    guard(error, || {
+        *need!(response) = match need!(mover).inner.response() {
+            Response::Slide => KASURI_RESPONSE_SLIDE,
+            Response::Stop => KASURI_RESPONSE_STOP,
+            Response::Bounce => KASURI_RESPONSE_BOUNCE,
+            other => unreachable!("the C interface lacks {other:?}"),
+        };
         Ok(())
     })
 }
@@ -261,6 +314,19 @@ pub extern "C" fn kasuri_mover_set_response(
     })
 }
 
+/// How far it may sidestep.
+#[unsafe(no_mangle)]
+pub extern "C" fn kasuri_mover_nudge(
+    mover: Option<&KasuriMover>,
+    distance: Option<&mut f32>,
+    error: Option<&mut KasuriError>,
+) -> KasuriStatus {
+    guard(error, || {
+        *need!(distance) = need!(mover).inner.nudge();
+        Ok(())
+    })
+}
+
 /// Lets it sidestep by up to this distance round a corner that it meets nearly head-on. The default is
 /// 0.
 #[unsafe(no_mangle)]
@@ -270,6 +336,17 @@ pub extern "C" fn kasuri_mover_set_nudge(
     error: Option<&mut KasuriError>,
 ) -> KasuriStatus {
     guard(error, || Ok(need!(mover).inner.set_nudge(distance)?))
+}
+
+/// How far it may be pushed out of a wall, if that has been set.
+#[unsafe(no_mangle)]
+pub extern "C" fn kasuri_mover_max_push(
+    mover: Option<&KasuriMover>,
+    found: Option<&mut bool>,
+    distance: Option<&mut f32>,
+    error: Option<&mut KasuriError>,
+) -> KasuriStatus {
+    guard(error, || answer(need!(mover).inner.max_push(), need!(found), need!(distance)))
 }
 
 /// Sets how far it may be pushed out of a wall before it is crushed. The default is the longest side of

@@ -29,12 +29,26 @@ public record struct Bullet
 
     /// <summary>Whether <see cref="Pool.Cancel"/> spares it.</summary>
     public bool Resistant { get; set; }
+
+    /// <summary>The reserved words, which carry what a later library puts there back to it.</summary>
+    private ReservedWords Reserved { get; }
+
+    private readonly record struct ReservedWords(uint A, uint B, uint C, uint D, uint E);
 }
 
 /// <summary>
 /// Round bullets that fly straight, for games that have no arrays of their own yet. A frame is: advance, spawn,
 /// scan, cull. All lists are in the order of spawning.
 /// </summary>
+/// <example><code>
+/// using var pool = new Pool();
+/// using var scanner = new Scanner();
+/// var scanned = new Scanned();
+/// long id = pool.Spawn(new Bullet { Velocity = new(100, 0), Radius = 1 });
+/// pool.Advance();
+/// scanner.Scan(new Circle(new(50, 0), 2), margin: 0, pool.Swept, scanned);
+/// Console.WriteLine(scanned.Hits[0].Bullet == id); // True
+/// </code></example>
 public sealed unsafe class Pool : NativeObject
 {
     /// <summary>An empty pool.</summary>
@@ -51,7 +65,7 @@ public sealed unsafe class Pool : NativeObject
         KasuriPool* made;
         fixed (byte* bytes = &Start(snapshot))
         {
-            Own(kasuri_pool_load(bytes, (nuint)snapshot.Length, &made, Error), &made);
+            Own(kasuri_pool_from_bytes(bytes, (nuint)snapshot.Length, &made, Error), &made);
         }
     }
 
@@ -67,20 +81,20 @@ public sealed unsafe class Pool : NativeObject
     }
 
     /// <summary>The harmful bullets on their way through the last advance, for a scan.</summary>
-    public Bullets Swept => Bullets.Of(this, false);
+    public Bullets Swept => Kasuri.Bullets.Of(this, false);
 
     /// <summary>
     /// The harmful bullets where they now are. A fast one can pass through a target between two frames.
     /// </summary>
-    public Bullets Still => Bullets.Of(this, true);
+    public Bullets Still => Kasuri.Bullets.Of(this, true);
 
     internal KasuriPool* Raw => (KasuriPool*)Pointer;
 
     /// <summary>Makes one from its snapshot. It goes on with the same results.</summary>
-    public static Pool Load(ReadOnlySpan<byte> snapshot) => new(snapshot);
+    public static Pool FromBytes(ReadOnlySpan<byte> snapshot) => new(snapshot);
 
     /// <summary>A snapshot, which every later version can load.</summary>
-    public byte[] Save() => Results<byte>.Collect(this, static (own, room, capacity, count) => kasuri_pool_save(own.Raw, (byte*)room, capacity, count, Error));
+    public byte[] ToBytes() => Results<byte>.Collect(this, static (own, room, capacity, count) => kasuri_pool_to_bytes(own.Raw, (byte*)room, capacity, count, Error));
 
     /// <summary>Makes this a copy of another, for rollback.</summary>
     public void CopyFrom(Pool source) => Check(kasuri_pool_copy(Raw, Given(source, nameof(source)).Raw, Error), this, source);
@@ -93,10 +107,11 @@ public sealed unsafe class Pool : NativeObject
         return (long)value;
     }
 
-    /// <summary>
-    /// Starts a frame: moves every bullet by <c>Velocity * time</c>, and counts harmless frames down.
-    /// </summary>
-    public void Advance(float time = 1) => Check(kasuri_pool_advance(Raw, time, Error), this);
+    /// <summary>Starts a frame: moves every bullet by its velocity, and counts harmless frames down.</summary>
+    public void Advance() => Advance(1);
+
+    /// <summary>The same, with each moved by <c>Velocity * time</c>.</summary>
+    public void Advance(float time) => Check(kasuri_pool_advance(Raw, time, Error), this);
 
     /// <summary>Whether a bullet is still there, and if so the bullet.</summary>
     public bool TryGet(long id, out Bullet bullet)
@@ -137,7 +152,7 @@ public sealed unsafe class Pool : NativeObject
     }
 
     /// <summary>All bullets, such as for drawing them.</summary>
-    public void All(Results<Bullet> bullets) => Given(bullets, nameof(bullets)).Fill(
+    public void Bullets(Results<Bullet> bullets) => Given(bullets, nameof(bullets)).Fill(
         this,
         static (own, room, capacity, count) => kasuri_pool_bullets(own.Raw, (KasuriBullet*)room, capacity, count, Error));
 

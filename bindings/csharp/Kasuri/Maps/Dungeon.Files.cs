@@ -4,13 +4,13 @@ namespace Kasuri;
 public enum MapFormat
 {
     /// <summary>Kasuri's own XML.</summary>
-    Xml = (int)KASURI_FORMAT_XML,
+    Xml = (int)KASURI_MAP_FORMAT_XML,
 
     /// <summary>Plain rows of <c>#</c>, <c>.</c> and <c>+</c>, which hold only where the walls are.</summary>
-    Rows = (int)KASURI_FORMAT_ROWS,
+    Rows = (int)KASURI_MAP_FORMAT_ROWS,
 
     /// <summary>A map for Tiled.</summary>
-    Tmx = (int)KASURI_FORMAT_TMX,
+    Tmx = (int)KASURI_MAP_FORMAT_TMX,
 }
 
 public sealed unsafe partial class Dungeon
@@ -31,7 +31,7 @@ public sealed unsafe partial class Dungeon
     {
         fixed (byte* text = Utf8(path))
         {
-            Check(kasuri_dungeon_save(Raw, text, Error), this);
+            Call.Check(kasuri_dungeon_save(Raw, text, Error), this);
         }
     }
 
@@ -41,11 +41,14 @@ public sealed unsafe partial class Dungeon
         KasuriKey raw = Given(key, nameof(key)).Raw;
         fixed (byte* text = Utf8(path))
         {
-            Check(kasuri_dungeon_save_sealed(Raw, text, &raw, Error), this);
+            Call.Check(kasuri_dungeon_save_sealed(Raw, text, &raw, Error), this);
         }
     }
 
+    /// <summary>All of it as Kasuri's own XML.</summary>
+    public string ToText() => ToText(MapFormat.Xml);
+
     /// <summary>All of it as the text of a file.</summary>
-    public string ToText(MapFormat format = MapFormat.Xml) =>
+    public string ToText(MapFormat format) =>
         Text(Results<byte>.Collect(this, (own, room, capacity, count) => kasuri_dungeon_to_text(own.Raw, (uint)format, (byte*)room, capacity, count, Error)));
 }

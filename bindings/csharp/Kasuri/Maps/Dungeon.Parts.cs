@@ -1,4 +1,5 @@
 using System.Collections.Generic;
+using System.Diagnostics.CodeAnalysis;
 using System.Linq;
 
 namespace Kasuri;
@@ -6,18 +7,18 @@ namespace Kasuri;
 public sealed unsafe partial class Dungeon
 {
     /// <summary>A copy of its kinds of tile, by number. The first three are built in.</summary>
-    public MapTile[] Tiles() => All(KASURI_PART_TILE, index =>
+    public TileDef[] Tiles() => All(KASURI_PART_TILE, index =>
     {
-        KasuriTileInfo info;
-        Check(kasuri_dungeon_tile(Raw, (ushort)index, &info, Error), this);
-        return Named(new MapTile(info), KASURI_PART_TILE, index);
+        KasuriTileDef def;
+        Call.Check(kasuri_dungeon_tile(Raw, (ushort)index, &def, Error), this);
+        return Named(new TileDef(def), KASURI_PART_TILE, index);
     });
 
     /// <summary>A copy of its rooms.</summary>
     public Room[] Rooms() => All(KASURI_PART_ROOM, index =>
     {
         Area area;
-        Check(kasuri_dungeon_room(Raw, index, (KasuriArea*)&area, Error), this);
+        Call.Check(kasuri_dungeon_room(Raw, index, (KasuriArea*)&area, Error), this);
         return Named(new Room(area), KASURI_PART_ROOM, index);
     });
 
@@ -36,15 +37,30 @@ public sealed unsafe partial class Dungeon
     /// <summary>The first object with this name, such as "start". It throws if there is none.</summary>
     public MapObject FindObject(string name) => ObjectAt(Find(KASURI_PART_OBJECT, name));
 
+    /// <summary>Whether an object has this name, and if so the first.</summary>
+    public bool TryFindObject(string name, [NotNullWhen(true)] out MapObject? item)
+    {
+        item = Unless(KasuriStatus.NotFound, Find(KASURI_PART_OBJECT, name, out nuint index), this) ? ObjectAt(index) : null;
+        return item is not null;
+    }
+
     /// <summary>The first kind of tile with this name. It throws if there is none.</summary>
     public Tile FindTile(string name) => new((ushort)Find(KASURI_PART_TILE, name));
 
+    /// <summary>Whether a kind of tile has this name, and if so the first.</summary>
+    public bool TryFindTile(string name, out Tile tile)
+    {
+        bool found = Unless(KasuriStatus.NotFound, Find(KASURI_PART_TILE, name, out nuint index), this);
+        tile = new Tile((ushort)index);
+        return found;
+    }
+
     /// <summary>Adds a kind of tile, with the character that stands for it in a row.</summary>
-    public Tile Define(TileKind kind, char symbol, string name = "") => Given(kind, nameof(kind)).Define((raw, tile) =>
+    public Tile Define(char symbol, TileKind kind, string? name = null) => Given(kind, nameof(kind)).Define((raw, tile) =>
     {
         fixed (byte* text = Utf8(name))
         {
-            return kasuri_dungeon_define(Raw, raw, symbol, text, tile, Error);
+            return kasuri_dungeon_define(Raw, symbol, raw, text, tile, Error);
         }
     });
 
@@ -52,7 +68,7 @@ public sealed unsafe partial class Dungeon
     public void Add(Room room)
     {
         nuint index;
-        Check(kasuri_dungeon_add_room(Raw, Given(room, nameof(room)).Area, &index, Error), this);
+        Call.Check(kasuri_dungeon_add_room(Raw, Given(room, nameof(room)).Area, &index, Error), this);
         Describe(KASURI_PART_ROOM, index, room, room.Name);
     }
 
@@ -63,43 +79,50 @@ public sealed unsafe partial class Dungeon
         Shape[] shapes = [.. Given(item, nameof(item)).Shapes];
         fixed (KasuriShape* first = Shape.RawOf(shapes))
         {
-            Check(kasuri_dungeon_add_object(Raw, (uint)item.Role, item.Tile.Number, first, (nuint)shapes.Length, &index, Error), this, shapes);
+            Call.Check(kasuri_dungeon_add_object(Raw, (uint)item.Role, item.Tile.Number, first, (nuint)shapes.Length, &index, Error), this, shapes);
         }
         Describe(KASURI_PART_OBJECT, index, item, item.Name, item.Class, item.Id, item.Group);
     }
 
     /// <summary>Removes the room at a place in <see cref="Rooms()"/>.</summary>
-    public void RemoveRoom(int index) => Check(kasuri_dungeon_remove(Raw, KASURI_PART_ROOM, Unsigned(index, nameof(index)), Error), this);
+    public void RemoveRoom(int index) => Call.Check(kasuri_dungeon_remove(Raw, KASURI_PART_ROOM, Unsigned(index, nameof(index)), Error), this);
 
     /// <summary>Removes the object at a place in <see cref="Objects"/>.</summary>
-    public void RemoveObject(int index) => Check(kasuri_dungeon_remove(Raw, KASURI_PART_OBJECT, Unsigned(index, nameof(index)), Error), this);
+    public void RemoveObject(int index) => Call.Check(kasuri_dungeon_remove(Raw, KASURI_PART_OBJECT, Unsigned(index, nameof(index)), Error), this);
 
     private T[] All<T>(uint part, Func<nuint, T> read)
     {
         nuint count;
-        Check(kasuri_dungeon_count(Raw, part, &count, Error), this);
+        Call.Check(kasuri_dungeon_count(Raw, part, &count, Error), this);
         return [.. Enumerable.Range(0, (int)count).Select(index => read((nuint)index))];
     }
 
     private nuint Find(uint part, string name)
     {
-        nuint index;
-        fixed (byte* text = Utf8(name))
-        {
-            Check(kasuri_dungeon_find(Raw, part, text, &index, Error), this);
-        }
+        Call.Check(Find(part, name, out nuint index), this);
         return index;
+    }
+
+    private KasuriStatus Find(uint part, string name, out nuint index)
+    {
+        index = 0;
+        fixed (byte* text = Utf8(name))
+        fixed (nuint* place = &index)
+        {
+            return kasuri_dungeon_find(Raw, part, text, place, Error);
+        }
     }
 
     private MapObject ObjectAt(nuint index)
     {
         KasuriObjectInfo info;
-        Check(kasuri_dungeon_object(Raw, index, &info, Error), this);
+        Call.Check(kasuri_dungeon_object(Raw, index, &info, Error), this);
         Shape[] shapes = Shape.AdoptAll(this, (own, room, capacity, count) => kasuri_dungeon_object_shapes(own.Raw, index, (KasuriShape*)room, capacity, count, Error));
         var item = new MapObject((Role)info.role, shapes)
         {
             Tile = new Tile(info.tile),
-            Position = new Vector2(info.position.x, info.position.y),
+            Position = info.position,
+            Bounds = new Aabb(info.bounds.min, info.bounds.max),
             Class = Label(KASURI_PART_OBJECT, index, KASURI_LABEL_CLASS),
             Id = Label(KASURI_PART_OBJECT, index, KASURI_LABEL_ID),
             Group = Label(KASURI_PART_OBJECT, index, KASURI_LABEL_GROUP),
@@ -138,7 +161,7 @@ public sealed unsafe partial class Dungeon
     {
         fixed (byte* key = Utf8(name), text = Utf8(value))
         {
-            Check(kasuri_dungeon_set_property(Raw, part, index, key, text, Error), this);
+            Call.Check(kasuri_dungeon_set_property(Raw, part, index, key, text, Error), this);
         }
     }
 
@@ -154,7 +177,7 @@ public sealed unsafe partial class Dungeon
             {
                 fixed (byte* text = Utf8(labels[label]))
                 {
-                    Check(kasuri_dungeon_set_label(Raw, part, index, label, text, Error), this);
+                    Call.Check(kasuri_dungeon_set_label(Raw, part, index, label, text, Error), this);
                 }
             }
             foreach ((string name, string value) in source.Properties)
@@ -164,7 +187,7 @@ public sealed unsafe partial class Dungeon
         }
         catch
         {
-            Check(kasuri_dungeon_remove(Raw, part, index, Error), this);
+            Call.Check(kasuri_dungeon_remove(Raw, part, index, Error), this);
             throw;
         }
     }

@@ -25,9 +25,10 @@ namespace Kasuri.Native
         internal const uint KASURI_ROLE_SPAWN = 1;
         internal const uint KASURI_ROLE_TRIGGER = 2;
         internal const uint KASURI_ROLE_WALL = 3;
-        internal const uint KASURI_FORMAT_XML = 0;
-        internal const uint KASURI_FORMAT_ROWS = 1;
-        internal const uint KASURI_FORMAT_TMX = 2;
+        internal const ushort KASURI_DUNGEON_CORRIDOR = 2;
+        internal const uint KASURI_MAP_FORMAT_XML = 0;
+        internal const uint KASURI_MAP_FORMAT_ROWS = 1;
+        internal const uint KASURI_MAP_FORMAT_TMX = 2;
         internal const uint KASURI_LABEL_NAME = 0;
         internal const uint KASURI_LABEL_CLASS = 1;
         internal const uint KASURI_LABEL_ID = 2;
@@ -53,22 +54,21 @@ namespace Kasuri.Native
         internal const uint KASURI_CHUNK_AREA = 256;
         internal const ushort KASURI_TILE_EMPTY = 0;
         internal const ushort KASURI_TILE_WALL = 1;
-        internal const ushort KASURI_TILE_CORRIDOR = 2;
-        internal const uint KASURI_FORM_FLOOR = 0;
-        internal const uint KASURI_FORM_FULL = 1;
-        internal const uint KASURI_FORM_HALF_MIN_X_MIN_Y = 2;
-        internal const uint KASURI_FORM_HALF_MAX_X_MIN_Y = 3;
-        internal const uint KASURI_FORM_HALF_MAX_X_MAX_Y = 4;
-        internal const uint KASURI_FORM_HALF_MIN_X_MAX_Y = 5;
-        internal const uint KASURI_FORM_ONE_WAY_MIN_X = 6;
-        internal const uint KASURI_FORM_ONE_WAY_MAX_X = 7;
-        internal const uint KASURI_FORM_ONE_WAY_MIN_Y = 8;
-        internal const uint KASURI_FORM_ONE_WAY_MAX_Y = 9;
-        internal const uint KASURI_FORM_SHAPES = 10;
+        internal const uint KASURI_TILE_FORM_FLOOR = 0;
+        internal const uint KASURI_TILE_FORM_FULL = 1;
+        internal const uint KASURI_TILE_FORM_HALF_MIN_X_MIN_Y = 2;
+        internal const uint KASURI_TILE_FORM_HALF_MAX_X_MIN_Y = 3;
+        internal const uint KASURI_TILE_FORM_HALF_MAX_X_MAX_Y = 4;
+        internal const uint KASURI_TILE_FORM_HALF_MIN_X_MAX_Y = 5;
+        internal const uint KASURI_TILE_FORM_ONE_WAY_MIN_X = 6;
+        internal const uint KASURI_TILE_FORM_ONE_WAY_MAX_X = 7;
+        internal const uint KASURI_TILE_FORM_ONE_WAY_MIN_Y = 8;
+        internal const uint KASURI_TILE_FORM_ONE_WAY_MAX_Y = 9;
+        internal const uint KASURI_TILE_FORM_SHAPES = 10;
         internal const uint KASURI_OBSTACLE_CELL = 1;
         internal const uint KASURI_OBSTACLE_SHAPE = 2;
         internal const uint KASURI_OBSTACLE_COLLIDER = 3;
-        internal const uint KASURI_ALL_LAYERS = 4294967295;
+        internal const uint KASURI_MASK_ALL = 4294967295;
         internal const uint KASURI_EVENTS_PAIRS = 0;
         internal const uint KASURI_EVENTS_BEGAN = 1;
         internal const uint KASURI_EVENTS_ENDED = 2;
@@ -88,11 +88,11 @@ namespace Kasuri.Native
         [DllImport(__DllName, EntryPoint = "kasuri_pool_copy", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         internal static extern KasuriStatus kasuri_pool_copy(KasuriPool* target, KasuriPool* source, KasuriError* error);
 
-        [DllImport(__DllName, EntryPoint = "kasuri_pool_save", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
-        internal static extern KasuriStatus kasuri_pool_save(KasuriPool* pool, byte* bytes, nuint capacity, nuint* count, KasuriError* error);
+        [DllImport(__DllName, EntryPoint = "kasuri_pool_to_bytes", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern KasuriStatus kasuri_pool_to_bytes(KasuriPool* pool, byte* bytes, nuint capacity, nuint* count, KasuriError* error);
 
-        [DllImport(__DllName, EntryPoint = "kasuri_pool_load", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
-        internal static extern KasuriStatus kasuri_pool_load(byte* bytes, nuint count, KasuriPool** pool, KasuriError* error);
+        [DllImport(__DllName, EntryPoint = "kasuri_pool_from_bytes", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern KasuriStatus kasuri_pool_from_bytes(byte* bytes, nuint count, KasuriPool** pool, KasuriError* error);
 
         [DllImport(__DllName, EntryPoint = "kasuri_pool_spawn", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         internal static extern KasuriStatus kasuri_pool_spawn(KasuriPool* pool, KasuriBullet* bullet, ulong* id, KasuriError* error);
@@ -142,11 +142,11 @@ namespace Kasuri.Native
         [DllImport(__DllName, EntryPoint = "kasuri_ledger_copy", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         internal static extern KasuriStatus kasuri_ledger_copy(KasuriLedger* target, KasuriLedger* source, KasuriError* error);
 
-        [DllImport(__DllName, EntryPoint = "kasuri_ledger_save", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
-        internal static extern KasuriStatus kasuri_ledger_save(KasuriLedger* ledger, byte* bytes, nuint capacity, nuint* count, KasuriError* error);
+        [DllImport(__DllName, EntryPoint = "kasuri_ledger_to_bytes", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern KasuriStatus kasuri_ledger_to_bytes(KasuriLedger* ledger, byte* bytes, nuint capacity, nuint* count, KasuriError* error);
 
-        [DllImport(__DllName, EntryPoint = "kasuri_ledger_load", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
-        internal static extern KasuriStatus kasuri_ledger_load(byte* bytes, nuint count, KasuriLedger** ledger, KasuriError* error);
+        [DllImport(__DllName, EntryPoint = "kasuri_ledger_from_bytes", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern KasuriStatus kasuri_ledger_from_bytes(byte* bytes, nuint count, KasuriLedger** ledger, KasuriError* error);
 
         [DllImport(__DllName, EntryPoint = "kasuri_ledger_counts", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         internal static extern KasuriStatus kasuri_ledger_counts(KasuriLedger* ledger, ulong bullet, ulong target, uint frame, bool* counts, KasuriError* error);
@@ -175,14 +175,14 @@ namespace Kasuri.Native
         [DllImport(__DllName, EntryPoint = "kasuri_scanner_set_threads", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         internal static extern KasuriStatus kasuri_scanner_set_threads(KasuriScanner* scanner, KasuriThreads* threads, KasuriError* error);
 
-        [DllImport(__DllName, EntryPoint = "kasuri_scan", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
-        internal static extern KasuriStatus kasuri_scan(KasuriScanner* scanner, KasuriShape* target, KasuriWay* way, float margin, KasuriBullets* bullets, KasuriTouches* touches, KasuriError* error);
+        [DllImport(__DllName, EntryPoint = "kasuri_scanner_scan", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern KasuriStatus kasuri_scanner_scan(KasuriScanner* scanner, KasuriShape* target, KasuriWay* way, float margin, KasuriBullets* bullets, KasuriScanned* scanned, KasuriError* error);
 
-        [DllImport(__DllName, EntryPoint = "kasuri_first_hits", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
-        internal static extern KasuriStatus kasuri_first_hits(KasuriScanner* scanner, KasuriBullets* shots, KasuriBullets* targets, KasuriShotHit* hits, nuint capacity, nuint* count, KasuriError* error);
+        [DllImport(__DllName, EntryPoint = "kasuri_scanner_first_hits", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern KasuriStatus kasuri_scanner_first_hits(KasuriScanner* scanner, KasuriBullets* shots, KasuriBullets* targets, KasuriShotHit* hits, nuint capacity, nuint* count, KasuriError* error);
 
-        [DllImport(__DllName, EntryPoint = "kasuri_all_hits", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
-        internal static extern KasuriStatus kasuri_all_hits(KasuriScanner* scanner, KasuriBullets* shots, KasuriBullets* targets, KasuriShotHit* hits, nuint capacity, nuint* count, KasuriError* error);
+        [DllImport(__DllName, EntryPoint = "kasuri_scanner_all_hits", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern KasuriStatus kasuri_scanner_all_hits(KasuriScanner* scanner, KasuriBullets* shots, KasuriBullets* targets, KasuriShotHit* hits, nuint capacity, nuint* count, KasuriError* error);
 
         [DllImport(__DllName, EntryPoint = "kasuri_dungeon_check", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         internal static extern KasuriStatus kasuri_dungeon_check(KasuriDungeon* dungeon, uint layer, KasuriProblem* problems, nuint capacity, nuint* count, KasuriError* error);
@@ -191,10 +191,10 @@ namespace Kasuri.Native
         internal static extern KasuriStatus kasuri_dungeon_count(KasuriDungeon* dungeon, uint part, nuint* count, KasuriError* error);
 
         [DllImport(__DllName, EntryPoint = "kasuri_dungeon_tile", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
-        internal static extern KasuriStatus kasuri_dungeon_tile(KasuriDungeon* dungeon, ushort tile, KasuriTileInfo* info, KasuriError* error);
+        internal static extern KasuriStatus kasuri_dungeon_tile(KasuriDungeon* dungeon, ushort tile, KasuriTileDef* def, KasuriError* error);
 
         [DllImport(__DllName, EntryPoint = "kasuri_dungeon_define", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
-        internal static extern KasuriStatus kasuri_dungeon_define(KasuriDungeon* dungeon, KasuriTileKind* kind, uint symbol, byte* name, ushort* tile, KasuriError* error);
+        internal static extern KasuriStatus kasuri_dungeon_define(KasuriDungeon* dungeon, uint symbol, KasuriTileKind* kind, byte* name, ushort* tile, KasuriError* error);
 
         [DllImport(__DllName, EntryPoint = "kasuri_dungeon_room", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         internal static extern KasuriStatus kasuri_dungeon_room(KasuriDungeon* dungeon, nuint index, KasuriArea* area, KasuriError* error);
@@ -229,11 +229,20 @@ namespace Kasuri.Native
         [DllImport(__DllName, EntryPoint = "kasuri_dungeon_to_tile_map", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         internal static extern KasuriStatus kasuri_dungeon_to_tile_map(KasuriDungeon* dungeon, KasuriTileMap** map, KasuriError* error);
 
+        [DllImport(__DllName, EntryPoint = "kasuri_dungeon_is_chunked", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern KasuriStatus kasuri_dungeon_is_chunked(KasuriDungeon* dungeon, bool* is_chunked, KasuriError* error);
+
         [DllImport(__DllName, EntryPoint = "kasuri_dungeon_area", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         internal static extern KasuriStatus kasuri_dungeon_area(KasuriDungeon* dungeon, KasuriArea* area, KasuriError* error);
 
         [DllImport(__DllName, EntryPoint = "kasuri_dungeon_tile_size", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         internal static extern KasuriStatus kasuri_dungeon_tile_size(KasuriDungeon* dungeon, KasuriVec2* tile_size, KasuriError* error);
+
+        [DllImport(__DllName, EntryPoint = "kasuri_dungeon_cell_at", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern KasuriStatus kasuri_dungeon_cell_at(KasuriDungeon* dungeon, KasuriVec2 position, KasuriCell* cell, KasuriError* error);
+
+        [DllImport(__DllName, EntryPoint = "kasuri_dungeon_center_of", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern KasuriStatus kasuri_dungeon_center_of(KasuriDungeon* dungeon, KasuriCell cell, KasuriVec2* position, KasuriError* error);
 
         [DllImport(__DllName, EntryPoint = "kasuri_dungeon_outside", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         internal static extern KasuriStatus kasuri_dungeon_outside(KasuriDungeon* dungeon, ushort* tile, KasuriError* error);
@@ -257,16 +266,16 @@ namespace Kasuri.Native
         internal static extern KasuriStatus kasuri_dungeon_set_chunk(KasuriDungeon* dungeon, KasuriChunk chunk, ushort* tiles, KasuriError* error);
 
         [DllImport(__DllName, EntryPoint = "kasuri_dungeon_remove_chunk", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
-        internal static extern KasuriStatus kasuri_dungeon_remove_chunk(KasuriDungeon* dungeon, KasuriChunk chunk, KasuriError* error);
+        internal static extern KasuriStatus kasuri_dungeon_remove_chunk(KasuriDungeon* dungeon, KasuriChunk chunk, bool* removed, KasuriError* error);
 
         [DllImport(__DllName, EntryPoint = "kasuri_loader_init", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         internal static extern KasuriStatus kasuri_loader_init(KasuriLoader* loader, nuint size, KasuriError* error);
 
-        [DllImport(__DllName, EntryPoint = "kasuri_dungeon_load", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
-        internal static extern KasuriStatus kasuri_dungeon_load(byte* path, KasuriLoader* loader, KasuriDungeon** dungeon, KasuriError* error);
+        [DllImport(__DllName, EntryPoint = "kasuri_loader_load", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern KasuriStatus kasuri_loader_load(KasuriLoader* loader, byte* path, KasuriDungeon** dungeon, KasuriError* error);
 
-        [DllImport(__DllName, EntryPoint = "kasuri_dungeon_load_bytes", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
-        internal static extern KasuriStatus kasuri_dungeon_load_bytes(byte* bytes, nuint count, byte* path, KasuriLoader* loader, KasuriDungeon** dungeon, KasuriError* error);
+        [DllImport(__DllName, EntryPoint = "kasuri_loader_load_bytes", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern KasuriStatus kasuri_loader_load_bytes(KasuriLoader* loader, byte* bytes, nuint count, byte* path, KasuriDungeon** dungeon, KasuriError* error);
 
         [DllImport(__DllName, EntryPoint = "kasuri_dungeon_save", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         internal static extern KasuriStatus kasuri_dungeon_save(KasuriDungeon* dungeon, byte* path, KasuriError* error);
@@ -349,17 +358,17 @@ namespace Kasuri.Native
         [DllImport(__DllName, EntryPoint = "kasuri_mover_copy", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         internal static extern KasuriStatus kasuri_mover_copy(KasuriMover* target, KasuriMover* source, KasuriError* error);
 
-        [DllImport(__DllName, EntryPoint = "kasuri_mover_save", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
-        internal static extern KasuriStatus kasuri_mover_save(KasuriMover* mover, byte* bytes, nuint capacity, nuint* count, KasuriError* error);
+        [DllImport(__DllName, EntryPoint = "kasuri_mover_to_bytes", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern KasuriStatus kasuri_mover_to_bytes(KasuriMover* mover, byte* bytes, nuint capacity, nuint* count, KasuriError* error);
 
-        [DllImport(__DllName, EntryPoint = "kasuri_mover_load", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
-        internal static extern KasuriStatus kasuri_mover_load(byte* bytes, nuint count, KasuriMover** mover, KasuriError* error);
+        [DllImport(__DllName, EntryPoint = "kasuri_mover_from_bytes", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern KasuriStatus kasuri_mover_from_bytes(byte* bytes, nuint count, KasuriMover** mover, KasuriError* error);
 
         [DllImport(__DllName, EntryPoint = "kasuri_mover_slide", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         internal static extern KasuriStatus kasuri_mover_slide(KasuriMover* mover, KasuriTileMap* map, KasuriVec2 motion, KasuriMoved* moved, KasuriError* error);
 
         [DllImport(__DllName, EntryPoint = "kasuri_mover_slide_among", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
-        internal static extern KasuriStatus kasuri_mover_slide_among(KasuriMover* mover, KasuriTileMap* map, KasuriWorld* world, uint layers, ulong except, KasuriVec2 motion, KasuriMoved* moved, KasuriError* error);
+        internal static extern KasuriStatus kasuri_mover_slide_among(KasuriMover* mover, KasuriTileMap* map, KasuriWorld* world, KasuriVec2 motion, KasuriFilter filter, KasuriMoved* moved, KasuriError* error);
 
         [DllImport(__DllName, EntryPoint = "kasuri_mover_position", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         internal static extern KasuriStatus kasuri_mover_position(KasuriMover* mover, KasuriVec2* position, KasuriError* error);
@@ -373,17 +382,32 @@ namespace Kasuri.Native
         [DllImport(__DllName, EntryPoint = "kasuri_mover_set_shape", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         internal static extern KasuriStatus kasuri_mover_set_shape(KasuriMover* mover, KasuriShape* shape, KasuriError* error);
 
+        [DllImport(__DllName, EntryPoint = "kasuri_mover_rotation", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern KasuriStatus kasuri_mover_rotation(KasuriMover* mover, KasuriRotation* rotation, KasuriError* error);
+
         [DllImport(__DllName, EntryPoint = "kasuri_mover_set_rotation", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         internal static extern KasuriStatus kasuri_mover_set_rotation(KasuriMover* mover, KasuriRotation rotation, KasuriError* error);
+
+        [DllImport(__DllName, EntryPoint = "kasuri_mover_layers", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern KasuriStatus kasuri_mover_layers(KasuriMover* mover, uint* layers, KasuriError* error);
 
         [DllImport(__DllName, EntryPoint = "kasuri_mover_set_layers", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         internal static extern KasuriStatus kasuri_mover_set_layers(KasuriMover* mover, uint layers, KasuriError* error);
 
+        [DllImport(__DllName, EntryPoint = "kasuri_mover_response", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern KasuriStatus kasuri_mover_response(KasuriMover* mover, uint* response, KasuriError* error);
+
         [DllImport(__DllName, EntryPoint = "kasuri_mover_set_response", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         internal static extern KasuriStatus kasuri_mover_set_response(KasuriMover* mover, uint response, KasuriError* error);
 
+        [DllImport(__DllName, EntryPoint = "kasuri_mover_nudge", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern KasuriStatus kasuri_mover_nudge(KasuriMover* mover, float* distance, KasuriError* error);
+
         [DllImport(__DllName, EntryPoint = "kasuri_mover_set_nudge", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         internal static extern KasuriStatus kasuri_mover_set_nudge(KasuriMover* mover, float distance, KasuriError* error);
+
+        [DllImport(__DllName, EntryPoint = "kasuri_mover_max_push", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern KasuriStatus kasuri_mover_max_push(KasuriMover* mover, bool* found, float* distance, KasuriError* error);
 
         [DllImport(__DllName, EntryPoint = "kasuri_mover_set_max_push", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         internal static extern KasuriStatus kasuri_mover_set_max_push(KasuriMover* mover, float distance, KasuriError* error);
@@ -409,6 +433,9 @@ namespace Kasuri.Native
         [DllImport(__DllName, EntryPoint = "kasuri_beam_set_nodes", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         internal static extern KasuriStatus kasuri_beam_set_nodes(KasuriBeam* beam, KasuriCircle* nodes, nuint count, KasuriError* error);
 
+        [DllImport(__DllName, EntryPoint = "kasuri_beam_harmless_ends", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern KasuriStatus kasuri_beam_harmless_ends(KasuriBeam* beam, float* start, float* end, KasuriError* error);
+
         [DllImport(__DllName, EntryPoint = "kasuri_beam_set_harmless_ends", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         internal static extern KasuriStatus kasuri_beam_set_harmless_ends(KasuriBeam* beam, float start, float end, KasuriError* error);
 
@@ -429,6 +456,9 @@ namespace Kasuri.Native
 
         [DllImport(__DllName, EntryPoint = "kasuri_rotation_radians", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         internal static extern float kasuri_rotation_radians(KasuriRotation rotation);
+
+        [DllImport(__DllName, EntryPoint = "kasuri_rotation_direction", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern KasuriVec2 kasuri_rotation_direction(KasuriRotation rotation);
 
         [DllImport(__DllName, EntryPoint = "kasuri_polygon_new", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         internal static extern KasuriStatus kasuri_polygon_new(KasuriVec2* points, nuint count, KasuriPolygon** polygon, KasuriError* error);
@@ -475,6 +505,12 @@ namespace Kasuri.Native
         [DllImport(__DllName, EntryPoint = "kasuri_active_chunks_copy", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         internal static extern KasuriStatus kasuri_active_chunks_copy(KasuriActiveChunks* target, KasuriActiveChunks* source, KasuriError* error);
 
+        [DllImport(__DllName, EntryPoint = "kasuri_active_chunks_to_bytes", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern KasuriStatus kasuri_active_chunks_to_bytes(KasuriActiveChunks* active, byte* bytes, nuint capacity, nuint* count, KasuriError* error);
+
+        [DllImport(__DllName, EntryPoint = "kasuri_active_chunks_from_bytes", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern KasuriStatus kasuri_active_chunks_from_bytes(byte* bytes, nuint count, KasuriActiveChunks** active, KasuriError* error);
+
         [DllImport(__DllName, EntryPoint = "kasuri_active_chunks_update", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         internal static extern KasuriStatus kasuri_active_chunks_update(KasuriActiveChunks* active, KasuriTileMap* map, KasuriWorld* world, KasuriVec2* players, nuint count, KasuriError* error);
 
@@ -498,6 +534,12 @@ namespace Kasuri.Native
 
         [DllImport(__DllName, EntryPoint = "kasuri_tile_map_copy", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         internal static extern KasuriStatus kasuri_tile_map_copy(KasuriTileMap* target, KasuriTileMap* source, KasuriError* error);
+
+        [DllImport(__DllName, EntryPoint = "kasuri_tile_map_to_bytes", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern KasuriStatus kasuri_tile_map_to_bytes(KasuriTileMap* map, byte* bytes, nuint capacity, nuint* count, KasuriError* error);
+
+        [DllImport(__DllName, EntryPoint = "kasuri_tile_map_from_bytes", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern KasuriStatus kasuri_tile_map_from_bytes(byte* bytes, nuint count, KasuriTileMap** map, KasuriError* error);
 
         [DllImport(__DllName, EntryPoint = "kasuri_tile_map_tile_size", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         internal static extern KasuriStatus kasuri_tile_map_tile_size(KasuriTileMap* map, KasuriVec2* tile_size, KasuriError* error);
@@ -527,7 +569,7 @@ namespace Kasuri.Native
         internal static extern KasuriStatus kasuri_tile_map_set_chunk(KasuriTileMap* map, KasuriChunk chunk, ushort* tiles, KasuriError* error);
 
         [DllImport(__DllName, EntryPoint = "kasuri_tile_map_remove_chunk", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
-        internal static extern KasuriStatus kasuri_tile_map_remove_chunk(KasuriTileMap* map, KasuriChunk chunk, KasuriError* error);
+        internal static extern KasuriStatus kasuri_tile_map_remove_chunk(KasuriTileMap* map, KasuriChunk chunk, bool* removed, KasuriError* error);
 
         [DllImport(__DllName, EntryPoint = "kasuri_tile_map_chunks", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         internal static extern KasuriStatus kasuri_tile_map_chunks(KasuriTileMap* map, KasuriChunk* chunks, nuint capacity, nuint* count, KasuriError* error);
@@ -568,6 +610,12 @@ namespace Kasuri.Native
         [DllImport(__DllName, EntryPoint = "kasuri_occupants_copy", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         internal static extern KasuriStatus kasuri_occupants_copy(KasuriOccupants* target, KasuriOccupants* source, KasuriError* error);
 
+        [DllImport(__DllName, EntryPoint = "kasuri_occupants_to_bytes", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern KasuriStatus kasuri_occupants_to_bytes(KasuriOccupants* occupants, byte* bytes, nuint capacity, nuint* count, KasuriError* error);
+
+        [DllImport(__DllName, EntryPoint = "kasuri_occupants_from_bytes", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern KasuriStatus kasuri_occupants_from_bytes(byte* bytes, nuint count, KasuriOccupants** occupants, KasuriError* error);
+
         [DllImport(__DllName, EntryPoint = "kasuri_occupants_place", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         internal static extern KasuriStatus kasuri_occupants_place(KasuriOccupants* occupants, ulong id, KasuriCell cell, KasuriError* error);
 
@@ -589,8 +637,8 @@ namespace Kasuri.Native
         [DllImport(__DllName, EntryPoint = "kasuri_occupants_clear", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         internal static extern KasuriStatus kasuri_occupants_clear(KasuriOccupants* occupants, KasuriError* error);
 
-        [DllImport(__DllName, EntryPoint = "kasuri_tile_map_overlap", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
-        internal static extern KasuriStatus kasuri_tile_map_overlap(KasuriTileMap* map, KasuriShape* shape, uint layers, bool* found, KasuriObstacle* wall, KasuriError* error);
+        [DllImport(__DllName, EntryPoint = "kasuri_tile_map_first_overlapping", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern KasuriStatus kasuri_tile_map_first_overlapping(KasuriTileMap* map, KasuriShape* shape, uint layers, bool* found, KasuriObstacle* wall, KasuriError* error);
 
         [DllImport(__DllName, EntryPoint = "kasuri_tile_map_overlapping", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         internal static extern KasuriStatus kasuri_tile_map_overlapping(KasuriTileMap* map, KasuriShape* shape, uint layers, KasuriObstacle* walls, nuint capacity, nuint* count, KasuriError* error);
@@ -682,11 +730,11 @@ namespace Kasuri.Native
         [DllImport(__DllName, EntryPoint = "kasuri_world_copy", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         internal static extern KasuriStatus kasuri_world_copy(KasuriWorld* target, KasuriWorld* source, KasuriError* error);
 
-        [DllImport(__DllName, EntryPoint = "kasuri_world_save", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
-        internal static extern KasuriStatus kasuri_world_save(KasuriWorld* world, byte* bytes, nuint capacity, nuint* count, KasuriError* error);
+        [DllImport(__DllName, EntryPoint = "kasuri_world_to_bytes", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern KasuriStatus kasuri_world_to_bytes(KasuriWorld* world, byte* bytes, nuint capacity, nuint* count, KasuriError* error);
 
-        [DllImport(__DllName, EntryPoint = "kasuri_world_load", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
-        internal static extern KasuriStatus kasuri_world_load(byte* bytes, nuint count, KasuriWorld** world, KasuriError* error);
+        [DllImport(__DllName, EntryPoint = "kasuri_world_from_bytes", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern KasuriStatus kasuri_world_from_bytes(byte* bytes, nuint count, KasuriWorld** world, KasuriError* error);
 
         [DllImport(__DllName, EntryPoint = "kasuri_world_set_threads", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         internal static extern KasuriStatus kasuri_world_set_threads(KasuriWorld* world, KasuriThreads* threads, KasuriError* error);
@@ -722,22 +770,22 @@ namespace Kasuri.Native
         internal static extern KasuriStatus kasuri_world_impacts(KasuriWorld* world, KasuriPairImpact* impacts, nuint capacity, nuint* count, KasuriError* error);
 
         [DllImport(__DllName, EntryPoint = "kasuri_world_overlapping", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
-        internal static extern KasuriStatus kasuri_world_overlapping(KasuriWorld* world, KasuriShape* shape, uint layers, ulong except, ulong* handles, nuint capacity, nuint* count, KasuriError* error);
+        internal static extern KasuriStatus kasuri_world_overlapping(KasuriWorld* world, KasuriShape* shape, KasuriFilter filter, ulong* handles, nuint capacity, nuint* count, KasuriError* error);
 
         [DllImport(__DllName, EntryPoint = "kasuri_world_ray", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
-        internal static extern KasuriStatus kasuri_world_ray(KasuriWorld* world, KasuriVec2 from, KasuriVec2 motion, uint layers, ulong except, bool* found, KasuriHit* hit, KasuriError* error);
+        internal static extern KasuriStatus kasuri_world_ray(KasuriWorld* world, KasuriVec2 from, KasuriVec2 motion, KasuriFilter filter, bool* found, KasuriHit* hit, KasuriError* error);
 
         [DllImport(__DllName, EntryPoint = "kasuri_world_ray_all", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
-        internal static extern KasuriStatus kasuri_world_ray_all(KasuriWorld* world, KasuriVec2 from, KasuriVec2 motion, uint layers, ulong except, KasuriHit* hits, nuint capacity, nuint* count, KasuriError* error);
+        internal static extern KasuriStatus kasuri_world_ray_all(KasuriWorld* world, KasuriVec2 from, KasuriVec2 motion, KasuriFilter filter, KasuriHit* hits, nuint capacity, nuint* count, KasuriError* error);
 
         [DllImport(__DllName, EntryPoint = "kasuri_world_cast", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
-        internal static extern KasuriStatus kasuri_world_cast(KasuriWorld* world, KasuriShape* shape, KasuriVec2 motion, uint layers, ulong except, bool* found, KasuriHit* hit, KasuriError* error);
+        internal static extern KasuriStatus kasuri_world_cast(KasuriWorld* world, KasuriShape* shape, KasuriVec2 motion, KasuriFilter filter, bool* found, KasuriHit* hit, KasuriError* error);
 
         [DllImport(__DllName, EntryPoint = "kasuri_world_cast_all", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
-        internal static extern KasuriStatus kasuri_world_cast_all(KasuriWorld* world, KasuriShape* shape, KasuriVec2 motion, uint layers, ulong except, KasuriHit* hits, nuint capacity, nuint* count, KasuriError* error);
+        internal static extern KasuriStatus kasuri_world_cast_all(KasuriWorld* world, KasuriShape* shape, KasuriVec2 motion, KasuriFilter filter, KasuriHit* hits, nuint capacity, nuint* count, KasuriError* error);
 
         [DllImport(__DllName, EntryPoint = "kasuri_world_nearest", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
-        internal static extern KasuriStatus kasuri_world_nearest(KasuriWorld* world, KasuriShape* shape, float range, uint layers, ulong except, bool* found, KasuriNearest* nearest, KasuriError* error);
+        internal static extern KasuriStatus kasuri_world_nearest(KasuriWorld* world, KasuriShape* shape, float range, KasuriFilter filter, bool* found, KasuriNearest* nearest, KasuriError* error);
 
         [DllImport(__DllName, EntryPoint = "kasuri_world_contact", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         internal static extern KasuriStatus kasuri_world_contact(KasuriWorld* world, ulong a, ulong b, bool* found, KasuriContact* contact, KasuriError* error);
@@ -781,13 +829,14 @@ namespace Kasuri.Native
         public float radius;
         public uint harmless_frames;
         public byte resistant;
+        public fixed uint reserved[5];
     }
 
     [StructLayout(LayoutKind.Sequential)]
     internal unsafe partial struct KasuriRepeat
     {
         public uint every;
-        public uint at_most;
+        public uint limit;
     }
 
     [StructLayout(LayoutKind.Sequential)]
@@ -822,7 +871,7 @@ namespace Kasuri.Native
     }
 
     [StructLayout(LayoutKind.Sequential)]
-    internal unsafe partial struct KasuriTouches
+    internal unsafe partial struct KasuriScanned
     {
         public KasuriBulletHit* hits;
         public nuint hit_capacity;
@@ -830,6 +879,7 @@ namespace Kasuri.Native
         public nuint graze_capacity;
         public nuint hit_count;
         public nuint graze_count;
+        public fixed uint reserved[8];
     }
 
     [StructLayout(LayoutKind.Sequential)]
@@ -858,11 +908,12 @@ namespace Kasuri.Native
     }
 
     [StructLayout(LayoutKind.Sequential)]
-    internal unsafe partial struct KasuriTileInfo
+    internal unsafe partial struct KasuriTileDef
     {
         public uint symbol;
         public uint form;
         public uint blocks;
+        public fixed uint reserved[5];
     }
 
     [StructLayout(LayoutKind.Sequential)]
@@ -872,6 +923,7 @@ namespace Kasuri.Native
         public KasuriAabb bounds;
         public uint role;
         public ushort tile;
+        public fixed uint reserved[8];
     }
 
     [StructLayout(LayoutKind.Sequential)]
@@ -968,6 +1020,7 @@ namespace Kasuri.Native
         public KasuriTouch touches7;
         public uint touch_count;
         [MarshalAs(UnmanagedType.U1)] public bool crushed;
+        public fixed uint reserved[8];
     }
 
     [StructLayout(LayoutKind.Sequential)]
@@ -1110,6 +1163,8 @@ namespace Kasuri.Native
         public KasuriSector sector;
         [FieldOffset(0)]
         public KasuriBeam* beam;
+        [FieldOffset(0)]
+        public fixed float reserved[8];
     }
 
     [StructLayout(LayoutKind.Sequential)]
@@ -1227,6 +1282,14 @@ namespace Kasuri.Native
     {
         public KasuriPair pair;
         public KasuriImpact impact;
+    }
+
+    [StructLayout(LayoutKind.Sequential)]
+    internal unsafe partial struct KasuriFilter
+    {
+        public ulong except;
+        public uint layers;
+        public fixed uint reserved[5];
     }
 
     [StructLayout(LayoutKind.Sequential)]

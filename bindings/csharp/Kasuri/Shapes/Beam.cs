@@ -1,9 +1,17 @@
 namespace Kasuri;
 
-/// <summary>
-/// A place on a beam: its length from the first node, the index of the node before it, and the beam's circle there.
-/// </summary>
-public readonly record struct BeamPlace(float Along, int Link, Circle Node);
+/// <summary>A place on the line through a beam's nodes.</summary>
+public readonly record struct BeamPlace
+{
+    /// <summary>The length of the line from the first node to here.</summary>
+    public float Along { get; }
+
+    /// <summary>It lies between the node with this index and the next.</summary>
+    public int Link { get; }
+
+    /// <summary>The place itself, and the beam's radius there.</summary>
+    public Circle Node { get; }
+}
 
 /// <summary>
 /// A straight or curved laser: round nodes, joined by links that taper. It converts to a <see cref="Shape"/>, and
@@ -64,6 +72,14 @@ public sealed unsafe class Beam : NativeObject
         {
             Check(kasuri_beam_set_nodes(Raw, (KasuriCircle*)first, (nuint)nodes.Length, Error), this);
         }
+    }
+
+    /// <summary>The lengths that are harmless at its start and at its end.</summary>
+    public (float Start, float End) GetHarmlessEnds()
+    {
+        float start, end;
+        Check(kasuri_beam_harmless_ends(Raw, &start, &end, Error), this);
+        return (start, end);
     }
 
     /// <summary>Makes these lengths at its start and its end harmless.</summary>

@@ -28,19 +28,37 @@ public readonly record struct Obstacle
     public Tile Tile { get; }
 
     /// <summary>The free-standing wall.</summary>
-    public WallId Wall => new(Kind == ObstacleKind.Shape ? Id : 0);
+    public WallId WallId => new(Kind == ObstacleKind.Shape ? Id : 0);
 
     /// <summary>The collider.</summary>
     public Handle Collider => new(Kind == ObstacleKind.Collider ? Id : 0);
 }
 
-/// <summary>
-/// A wall that a ray, a moving shape or a bullet hits, at a share of its motion. The normal leads towards the wall.
-/// </summary>
-public readonly record struct WallHit(Obstacle Wall, float Time, Vector2 Normal, Vector2 Point);
+/// <summary>A wall that a ray, a moving shape or a bullet hits.</summary>
+public readonly record struct WallHit
+{
+    /// <summary>The wall.</summary>
+    public Obstacle Wall { get; }
 
-/// <summary>A bullet's index, or in a pool its id, and the first wall that it hits.</summary>
-public readonly record struct BulletWallHit(long Bullet, WallHit Hit);
+    /// <summary>The share of the motion that has been made by then, from 0 to 1.</summary>
+    public float Time { get; }
+
+    /// <summary>A unit vector from the moving shape towards the wall.</summary>
+    public Vector2 Normal { get; }
+
+    /// <summary>Where they touch.</summary>
+    public Vector2 Point { get; }
+}
+
+/// <summary>A bullet, and the first wall that it hits.</summary>
+public readonly record struct BulletWallHit
+{
+    /// <summary>Its index, or in a pool its id.</summary>
+    public long Bullet { get; }
+
+    /// <summary>The wall, and when and where.</summary>
+    public WallHit Hit { get; }
+}
 
 public sealed unsafe partial class TileMap
 {
@@ -48,12 +66,12 @@ public sealed unsafe partial class TileMap
     /// Whether a shape touches a wall that blocks some layers, and the first that it touches. One-way faces do not
     /// count.
     /// </summary>
-    public bool Overlap(in Shape shape, Mask layers, out Obstacle wall)
+    public bool FirstOverlapping(in Shape shape, Mask layers, out Obstacle wall)
     {
         KasuriShape raw = shape.Raw;
         bool found;
         Obstacle value = default;
-        Check(kasuri_tile_map_overlap(Raw, &raw, layers.Bits, &found, (KasuriObstacle*)&value, Error), this, shape.Owner);
+        Check(kasuri_tile_map_first_overlapping(Raw, &raw, layers.Bits, &found, (KasuriObstacle*)&value, Error), this, shape.Owner);
         wall = value;
         return found;
     }

@@ -10,6 +10,12 @@ public readonly record struct WallId(ulong Bits)
 /// <summary>
 /// Walls: a tile in every cell of an endless grid, and any free-standing shapes. Every change takes effect at once.
 /// </summary>
+/// <example><code>
+/// using var map = new TileMap(new(16, 16));
+/// map[4, 0] = Tile.Wall;
+/// map.Ray(new(0, 8), new(128, 0), Mask.All, out WallHit hit);
+/// Console.WriteLine(hit.Point.X); // 64
+/// </code></example>
 public sealed unsafe partial class TileMap : NativeObject
 {
     /// <summary>A map of empty tiles, which have this width and height.</summary>
@@ -25,6 +31,16 @@ public sealed unsafe partial class TileMap : NativeObject
     {
         KasuriTileMap* made;
         Own(kasuri_dungeon_to_tile_map(dungeon.Raw, &made, Error), &made, dungeon);
+    }
+
+    private TileMap(ReadOnlySpan<byte> snapshot)
+        : base(Free)
+    {
+        KasuriTileMap* made;
+        fixed (byte* bytes = &Start(snapshot))
+        {
+            Own(kasuri_tile_map_from_bytes(bytes, (nuint)snapshot.Length, &made, Error), &made);
+        }
     }
 
     /// <summary>The width and height of a tile.</summary>
@@ -83,6 +99,12 @@ public sealed unsafe partial class TileMap : NativeObject
     /// <summary>The tile in a column and a row.</summary>
     public Tile this[int x, int y] { get => this[new Cell(x, y)]; set => this[new Cell(x, y)] = value; }
 
+    /// <summary>Makes one from its snapshot. It goes on with the same results.</summary>
+    public static TileMap FromBytes(ReadOnlySpan<byte> snapshot) => new(snapshot);
+
+    /// <summary>A snapshot, which every later version can load.</summary>
+    public byte[] ToBytes() => Results<byte>.Collect(this, static (own, room, capacity, count) => kasuri_tile_map_to_bytes(own.Raw, (byte*)room, capacity, count, Error));
+
     /// <summary>Makes this a copy of another.</summary>
     public void CopyFrom(TileMap source) => Check(kasuri_tile_map_copy(Raw, Given(source, nameof(source)).Raw, Error), this, source);
 
@@ -119,8 +141,13 @@ public sealed unsafe partial class TileMap : NativeObject
         }
     }
 
-    /// <summary>Drops a chunk, if it is there.</summary>
-    public void RemoveChunk(Chunk chunk) => Check(kasuri_tile_map_remove_chunk(Raw, chunk, Error), this);
+    /// <summary>Drops a chunk, and says whether it was there.</summary>
+    public bool RemoveChunk(Chunk chunk)
+    {
+        bool removed;
+        Check(kasuri_tile_map_remove_chunk(Raw, chunk, &removed, Error), this);
+        return removed;
+    }
 
     /// <summary>The chunks that are stored, by y and then x.</summary>
     public Chunk[] Chunks() => Results<Chunk>.Collect(
@@ -184,10 +211,10 @@ public sealed unsafe partial class TileMap : NativeObject
         static (own, room, capacity, count) => kasuri_tile_map_walls(own.Raw, (ulong*)room, capacity, count, Error));
 
     /// <summary>
-    /// Makes a chunk's least corner the new (0, 0), for the map and a world together. Take what it returns from the
-    /// positions that the game keeps itself, such as those of movers and bullets.
+    /// Makes a chunk's least corner the new (0, 0), for the map and a world together. The world may be null. Take
+    /// what it returns from the positions that the game keeps itself, such as those of movers and bullets.
     /// </summary>
-    public Vector2 ShiftOrigin(Chunk chunk, World? world = null)
+    public Vector2 ShiftOrigin(World? world, Chunk chunk)
     {
         Vector2 shift;
         Check(kasuri_shift_origin(Raw, world is null ? null : world.Raw, chunk, (KasuriVec2*)&shift, Error), this, world);

@@ -4,6 +4,15 @@ namespace Kasuri;
 /// A set of colliders that finds every touching pair among them. It needs no bounds, cell size or depth. A stale
 /// handle throws, unless a member says otherwise.
 /// </summary>
+/// <example><code>
+/// using var world = new World();
+/// Handle hero = world.Insert(new Circle(Vector2.Zero, 6));
+/// Handle coin = world.Insert(new Circle(new(50, 0), 4));
+/// var events = new Events();
+/// world.SetPosition(hero, new(40, 0));
+/// world.Step(events);
+/// Console.WriteLine(events.Began[0].B == coin); // True
+/// </code></example>
 public sealed unsafe partial class World : NativeObject
 {
     /// <summary>An empty world.</summary>
@@ -20,7 +29,7 @@ public sealed unsafe partial class World : NativeObject
         KasuriWorld* made;
         fixed (byte* bytes = &Start(snapshot))
         {
-            Own(kasuri_world_load(bytes, (nuint)snapshot.Length, &made, Error), &made);
+            Own(kasuri_world_from_bytes(bytes, (nuint)snapshot.Length, &made, Error), &made);
         }
     }
 
@@ -38,10 +47,10 @@ public sealed unsafe partial class World : NativeObject
     internal KasuriWorld* Raw => (KasuriWorld*)Pointer;
 
     /// <summary>Makes one from its snapshot. It goes on with the same results.</summary>
-    public static World Load(ReadOnlySpan<byte> snapshot) => new(snapshot);
+    public static World FromBytes(ReadOnlySpan<byte> snapshot) => new(snapshot);
 
     /// <summary>A snapshot, which every later version can load.</summary>
-    public byte[] Save() => Results<byte>.Collect(this, static (own, room, capacity, count) => kasuri_world_save(own.Raw, (byte*)room, capacity, count, Error));
+    public byte[] ToBytes() => Results<byte>.Collect(this, static (own, room, capacity, count) => kasuri_world_to_bytes(own.Raw, (byte*)room, capacity, count, Error));
 
     /// <summary>
     /// Makes this a copy of another, for rollback. It goes on with the same results, events and new handles.

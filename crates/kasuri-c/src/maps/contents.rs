@@ -9,7 +9,7 @@ use super::{KasuriArea, KasuriDungeon};
 use crate::boundary::{Buffer, Failure, Outcome, guard, offer, optional_text};
 use crate::tiles::number_of;
 use crate::{
-    KasuriAabb, KasuriError, KasuriForm, KasuriMask, KasuriShape, KasuriStatus, KasuriTile,
+    KasuriAabb, KasuriError, KasuriMask, KasuriShape, KasuriStatus, KasuriTile, KasuriTileForm,
     KasuriTileKind, KasuriVec2,
 };
 
@@ -40,13 +40,15 @@ pub const KASURI_ROLE_WALL: KasuriRole = 3;
 /// A dungeon's kind of tile.
 #[repr(C)]
 #[derive(Clone, Copy, Debug)]
-pub struct KasuriTileInfo {
+pub struct KasuriTileDef {
     /// The Unicode character that stands for it in a row.
     pub symbol: u32,
     /// What part of its cell it fills.
-    pub form: KasuriForm,
+    pub form: KasuriTileForm,
     /// The layers that this part blocks.
     pub blocks: KasuriMask,
+    /// For later versions. It is written as zeros.
+    pub reserved: [u32; 5],
 }
 
 /// A dungeon's object.
@@ -61,6 +63,8 @@ pub struct KasuriObjectInfo {
     pub role: KasuriRole,
     /// For a wall, the tile whose layers it blocks.
     pub tile: KasuriTile,
+    /// For later versions. It is written as zeros.
+    pub reserved: [u32; 8],
 }
 
 /// How many there are of a part, and what one is called.
@@ -104,16 +108,17 @@ pub extern "C" fn kasuri_dungeon_count(
 pub extern "C" fn kasuri_dungeon_tile(
     dungeon: Option<&KasuriDungeon>,
     tile: KasuriTile,
-    info: Option<&mut KasuriTileInfo>,
+    def: Option<&mut KasuriTileDef>,
     error: Option<&mut KasuriError>,
 ) -> KasuriStatus {
     guard(error, || {
         let dungeon = &need!(dungeon).inner;
         let own = &dungeon.tiles()[checked(dungeon, KASURI_PART_TILE, tile.into())?];
-        *need!(info) = KasuriTileInfo {
+        *need!(def) = KasuriTileDef {
             symbol: own.symbol.into(),
             form: number_of(&own.form),
             blocks: own.blocks.to_bits(),
+            reserved: [0; _],
         };
         Ok(())
     })
@@ -124,8 +129,8 @@ pub extern "C" fn kasuri_dungeon_tile(
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn kasuri_dungeon_define(
     dungeon: Option<&mut KasuriDungeon>,
-    kind: *const KasuriTileKind,
     symbol: u32,
+    kind: *const KasuriTileKind,
     name: *const c_char,
     tile: Option<&mut KasuriTile>,
     error: Option<&mut KasuriError>,
@@ -194,7 +199,13 @@ pub extern "C" fn kasuri_dungeon_object(
             _ => (KASURI_ROLE_OTHER, 0),
         };
         let bounds = object.bounds().map(KasuriAabb::from).unwrap_or_default();
-        *need!(info) = KasuriObjectInfo { position: object.position().into(), bounds, role, tile };
+        *need!(info) = KasuriObjectInfo {
+            position: object.position().into(),
+            bounds,
+            role,
+            tile,
+            reserved: [0; _],
+        };
         Ok(())
     })
 }

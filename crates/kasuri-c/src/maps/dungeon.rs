@@ -3,7 +3,7 @@
 use kasuri::tiles::Tile;
 use kasuri_maps::{Area, Dungeon};
 
-use crate::boundary::{Buffer, copy, guard, hand_over};
+use crate::boundary::{Buffer, copy, guard, hand_over, offer};
 use crate::tiles::{read_tiles, write_tiles};
 use crate::{
     KasuriCell, KasuriChunk, KasuriError, KasuriStatus, KasuriTile, KasuriTileMap, KasuriVec2,
@@ -15,6 +15,9 @@ use crate::{
 pub struct KasuriDungeon {
     pub(super) inner: Dungeon,
 }
+
+/// The floor of a corridor, in a dungeon and in the tile map that is made from one.
+pub const KASURI_DUNGEON_CORRIDOR: KasuriTile = 2;
 
 /// A rectangle of cells.
 #[repr(C)]
@@ -99,6 +102,19 @@ pub extern "C" fn kasuri_dungeon_to_tile_map(
     guard(error, || hand_over(need!(map), || Ok(need!(dungeon).inner.to_tile_map()?.into())))
 }
 
+/// Whether it keeps chunks rather than one grid.
+#[unsafe(no_mangle)]
+pub extern "C" fn kasuri_dungeon_is_chunked(
+    dungeon: Option<&KasuriDungeon>,
+    is_chunked: Option<&mut bool>,
+    error: Option<&mut KasuriError>,
+) -> KasuriStatus {
+    guard(error, || {
+        *need!(is_chunked) = need!(dungeon).inner.is_chunked();
+        Ok(())
+    })
+}
+
 /// Its grid, or the least area that holds its chunks.
 #[unsafe(no_mangle)]
 pub extern "C" fn kasuri_dungeon_area(
@@ -121,6 +137,34 @@ pub extern "C" fn kasuri_dungeon_tile_size(
 ) -> KasuriStatus {
     guard(error, || {
         *need!(tile_size) = need!(dungeon).inner.tile_size().into();
+        Ok(())
+    })
+}
+
+/// The cell that holds a position, as it is before any `kasuri_shift_origin`.
+#[unsafe(no_mangle)]
+pub extern "C" fn kasuri_dungeon_cell_at(
+    dungeon: Option<&KasuriDungeon>,
+    position: KasuriVec2,
+    cell: Option<&mut KasuriCell>,
+    error: Option<&mut KasuriError>,
+) -> KasuriStatus {
+    guard(error, || {
+        *need!(cell) = need!(dungeon).inner.cell_at(position).into();
+        Ok(())
+    })
+}
+
+/// The position of a cell's middle.
+#[unsafe(no_mangle)]
+pub extern "C" fn kasuri_dungeon_center_of(
+    dungeon: Option<&KasuriDungeon>,
+    cell: KasuriCell,
+    position: Option<&mut KasuriVec2>,
+    error: Option<&mut KasuriError>,
+) -> KasuriStatus {
+    guard(error, || {
+        *need!(position) = need!(dungeon).inner.center_of(cell).into();
         Ok(())
     })
 }
@@ -220,15 +264,16 @@ pub unsafe extern "C" fn kasuri_dungeon_set_chunk(
     })
 }
 
-/// Stops keeping a chunk of a chunked map, whether or not it did keep it.
+/// Stops keeping a chunk of a chunked map. `removed`, which may be null, says whether it did keep it.
 #[unsafe(no_mangle)]
 pub extern "C" fn kasuri_dungeon_remove_chunk(
     dungeon: Option<&mut KasuriDungeon>,
     chunk: KasuriChunk,
+    removed: Option<&mut bool>,
     error: Option<&mut KasuriError>,
 ) -> KasuriStatus {
     guard(error, || {
-        need!(dungeon).inner.remove_chunk(chunk);
+        offer(removed, need!(dungeon).inner.remove_chunk(chunk));
         Ok(())
     })
 }

@@ -135,6 +135,8 @@ pub union KasuriGeometry {
     pub sector: KasuriSector,
     /// For `KASURI_SHAPE_BEAM`.
     pub beam: *const KasuriBeam,
+    /// Room for later kinds. It is never read.
+    pub reserved: [f32; 8],
 }
 
 /// Any shape, as a plain value. `kasuri_circle` and its kin, at the end of this header, make them.
@@ -161,7 +163,7 @@ impl fmt::Debug for KasuriGeometry {
 
 /// Frees the polygon or the beam of a shape that a call has written through a pointer, and clears the
 /// shape. Call it once for each such shape, whatever its kind. Those from `kasuri_polygon`, `kasuri_beam`
-/// and `kasuri_placed` only borrow, so do not free them. Null is ignored.
+/// and `kasuri_with_pose` only borrow, so do not free them. Null is ignored.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn kasuri_shape_free(shape: Option<&mut KasuriShape>) {
     let Some(shape) = shape else { return };

@@ -3,7 +3,7 @@
 use kasuri::ActiveChunks;
 
 use super::{KasuriChunk, KasuriTileMap};
-use crate::boundary::{Buffer, Failure, copy, guard, hand_over, list};
+use crate::boundary::{Buffer, Failure, copy, guard, hand_over, list, load, save};
 use crate::{KasuriError, KasuriStatus, KasuriVec2, KasuriWorld};
 
 /// The chunks that are near some player, so that a game can load, save and simulate only those.
@@ -13,13 +13,13 @@ pub struct KasuriActiveChunks {
 }
 
 /// One of the `KASURI_CHUNKS_` numbers.
-pub type KasuriChunks = u32;
+pub type KasuriChunkList = u32;
 /// All chunks that are awake.
-pub const KASURI_CHUNKS_AWAKE: KasuriChunks = 0;
+pub const KASURI_CHUNKS_AWAKE: KasuriChunkList = 0;
 /// Those that woke in the last update: load or generate them.
-pub const KASURI_CHUNKS_WOKE: KasuriChunks = 1;
+pub const KASURI_CHUNKS_WOKE: KasuriChunkList = 1;
 /// Those that fell asleep in the last update: save or drop them.
-pub const KASURI_CHUNKS_SLEPT: KasuriChunks = 2;
+pub const KASURI_CHUNKS_SLEPT: KasuriChunkList = 2;
 
 /// Makes a set with nothing awake. A chunk wakes within `range` of a player on both axes, and sleeps
 /// beyond `range + slack` of all. Both are in world units.
@@ -56,6 +56,40 @@ pub unsafe extern "C" fn kasuri_active_chunks_copy(
     })
 }
 
+/// Writes a snapshot of a set of active chunks, which every later version can load. Nothing is written
+/// unless all of it fits.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn kasuri_active_chunks_to_bytes(
+    active: Option<&KasuriActiveChunks>,
+    bytes: *mut u8,
+    capacity: usize,
+    count: Option<&mut usize>,
+    error: Option<&mut KasuriError>,
+) -> KasuriStatus {
+    guard(error, || {
+        // SAFETY: the header's contract.
+        let bytes = unsafe { Buffer::new(bytes, capacity, count, "bytes") }?;
+        save(&need!(active).inner, bytes)
+    })
+}
+
+/// Makes a set of active chunks from its snapshot. It goes on with the same results.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn kasuri_active_chunks_from_bytes(
+    bytes: *const u8,
+    count: usize,
+    active: Option<&mut *mut KasuriActiveChunks>,
+    error: Option<&mut KasuriError>,
+) -> KasuriStatus {
+    guard(error, || {
+        hand_over(need!(active), || {
+            // SAFETY: the header's contract.
+            let bytes = unsafe { list(bytes, count, "bytes") }?;
+            Ok(KasuriActiveChunks { inner: load(bytes)? })
+        })
+    })
+}
+
 /// Finds the chunks that wake and fall asleep for these players' positions. In `world`, which may be
 /// null, it puts to sleep each collider that touches no awake chunk.
 #[unsafe(no_mangle)]
@@ -82,7 +116,7 @@ pub unsafe extern "C" fn kasuri_active_chunks_update(
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn kasuri_active_chunks_list(
     active: Option<&KasuriActiveChunks>,
-    which: KasuriChunks,
+    which: KasuriChunkList,
     chunks: *mut KasuriChunk,
     capacity: usize,
     count: Option<&mut usize>,
@@ -96,7 +130,7 @@ pub unsafe extern "C" fn kasuri_active_chunks_list(
             KASURI_CHUNKS_AWAKE => active.awake(),
             KASURI_CHUNKS_WOKE => active.woke(),
             KASURI_CHUNKS_SLEPT => active.slept(),
-            _ => return Err(Failure::unknown("KasuriChunks", which)),
+            _ => return Err(Failure::unknown("KasuriChunkList", which)),
         };
         chunks.fill(own.iter().copied())
     })

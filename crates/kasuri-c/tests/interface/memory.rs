@@ -73,14 +73,13 @@ fn a_warm_frame_allocates_nothing_even_for_a_small_buffer_or_a_stale_handle() {
                 kasuri_world_overlapping(
                     Some(&world),
                     Some(&shapes[0]),
-                    !0,
-                    0,
+                    KasuriFilter { layers: KASURI_MASK_ALL, ..KasuriFilter::default() },
                     room.cast(),
                     1,
                     Some(&mut count),
                     None,
                 ),
-                kasuri_all_hits(
+                kasuri_scanner_all_hits(
                     Some(&mut scanner),
                     &list,
                     &list,
