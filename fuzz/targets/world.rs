@@ -154,7 +154,7 @@ impl Game {
         placed.collect()
     }
 
-    fn check_pairs(&self, pairs: &[Pair]) {
+    fn expected_pairs(&self) -> Vec<(Handle, Handle)> {
         let (mut awake, mut scanned, mut expected) =
             (self.placed(), Scanned::default(), Vec::new());
         awake.retain(|(handle, ..)| self.world.is_asleep(*handle) == Some(false));
@@ -174,6 +174,10 @@ impl Game {
                 expected.extend(touch.then_some((*a, *b)));
             }
         }
+        expected
+    }
+
+    fn check_pairs(&self, pairs: &[Pair], expected: &[(Handle, Handle)]) {
         let found: Vec<_> = pairs.iter().map(|pair| (pair.a, pair.b)).collect();
         let lone = |own: &[(Handle, Handle)], other: &[(Handle, Handle)]| {
             let pair = own.iter().find(|pair| !other.contains(pair));
@@ -182,15 +186,16 @@ impl Game {
         assert!(
             found == expected,
             "{:?} is extra, {:?} missing",
-            lone(&found, &expected),
-            lone(&expected, &found)
+            lone(&found, expected),
+            lone(expected, &found)
         );
     }
 
     fn step(&mut self) {
-        let mut events = Events::default();
+        // A step ends the sweeps, which may keep a collider awake.
+        let (mut events, expected) = (Events::default(), self.expected_pairs());
         self.world.step(&mut events);
-        self.check_pairs(&events.pairs);
+        self.check_pairs(&events.pairs, &expected);
         let without = |all: &[Pair], others: &[Pair]| {
             let others = std::collections::HashSet::<&Pair>::from_iter(others);
             Vec::from_iter(all.iter().filter(|pair| !others.contains(pair)).copied())
@@ -253,7 +258,7 @@ fn run(draw: &mut Draw<'_>) -> Result<()> {
                         found += pairs.len();
                     }
                 }
-                game.check_pairs(&pairs);
+                game.check_pairs(&pairs, &game.expected_pairs());
             }
             12 | 13 => game.ask(draw)?,
             14 => game.shift(draw.point()?),
