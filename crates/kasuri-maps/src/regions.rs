@@ -62,6 +62,17 @@ impl Regions {
         self.runs.iter().zip(&self.labels).map(|(&run, &label)| (run, label as usize))
     }
 
+    /// The runs of the regions that have at least so many cells, and the region of each.
+    pub(crate) fn into_runs(self, least_cells: u64) -> (Vec<Run>, Vec<u32>) {
+        let Self { sizes, mut runs, mut labels } = self;
+        let is_kept = |label: &u32| sizes[*label as usize] >= least_cells;
+        let mut kept = labels.iter().map(is_kept);
+        runs.retain(|_| kept.next() == Some(true));
+        runs.shrink_to_fit();
+        labels.retain(is_kept);
+        (runs, labels)
+    }
+
     pub(crate) fn of(&self, cell: Cell) -> Option<usize> {
         let index = self.runs.partition_point(|run| run.start <= cell).checked_sub(1)?;
         let run = self.runs[index];

@@ -6,7 +6,7 @@ use super::dice::Dice;
 use super::plan::Rect;
 use super::{add_start_and_exit, blank, check_corridor_width, check_size, require, tunnels};
 use crate::error::Result;
-use crate::model::{DEFAULT_TILE_SIZE, Dungeon};
+use crate::model::{DEFAULT_TILE_SIZE, Dungeon, Run};
 
 const SMOOTHINGS: usize = 5;
 /// The rock's density rises and falls over so many cells, by up to so many thousandths.
@@ -72,12 +72,8 @@ impl Caves {
         let mut rock =
             noise(size.map(|side| side as usize), 600 - (openness * 210.0) as i64, &mut dice);
         (0..SMOOTHINGS).for_each(|_| smooth(&mut rock, size[0] as usize));
-        let tiles = rock
-            .into_iter()
-            .map(|is_rock| if is_rock == 1 { Dungeon::WALL } else { Dungeon::FLOOR });
-        dungeon.set_grid(land.area(), tiles.collect())?;
-
-        tunnels::connect(&mut dungeon, corridor_width, &mut dice)?;
+        let floor = floor_runs(rock, size[0] as usize);
+        tunnels::connect(&mut dungeon, land.area(), floor, corridor_width, &mut dice)?;
         let ends = far_ends(&dungeon);
         add_start_and_exit(&mut dungeon, ends);
         Ok(dungeon)
@@ -122,6 +118,19 @@ fn smooth(rock: &mut [u8], width: usize) {
             *cell = u8::from(sums[0] + sums[1] + sums[2] >= 5);
         }
     }
+}
+
+fn floor_runs(rock: Vec<u8>, width: usize) -> Vec<Run> {
+    let mut floor = Vec::new();
+    for (row, y) in rock.chunks(width).zip(0..) {
+        let mut x = 0;
+        for same in row.chunk_by(u8::eq) {
+            let run = Run { start: Cell { x, y }, length: same.len() as u32, tile: Dungeon::FLOOR };
+            floor.extend((same[0] == 0).then_some(run));
+            x += same.len() as i32;
+        }
+    }
+    floor
 }
 
 /// The floor nearest to the first corner and to the last, with floor all around it if any has.

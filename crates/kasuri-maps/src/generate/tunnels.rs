@@ -16,29 +16,32 @@ const LEAST_CAVERN: u64 = 20;
 const LOOP_ODDS: i64 = 3;
 const LONGEST_LOOP: u32 = 16;
 
-/// For a grid from cell (0, 0) with a wall around it.
-pub(super) fn connect(dungeon: &mut Dungeon, width: u32, dice: &mut Dice) -> Result<()> {
-    let regions =
-        Regions::new(dungeon.runs().filter(|run| run.tile == Dungeon::FLOOR).collect(), |_, _| {
-            true
-        });
-    let (floor, pockets): (Vec<_>, Vec<_>) =
-        regions.runs().partition(|&(_, region)| regions.sizes[region] >= LEAST_CAVERN);
-    for (run, _) in pockets {
-        Area::new(run.start, [run.length, 1])
-            .cells()
-            .try_for_each(|cell| dungeon.set(cell, Dungeon::WALL))?;
-    }
-    let size = [dungeon.area().width, dungeon.area().height];
+/// Gives a dungeon its grid: this floor and the tunnels, in an area from cell (0, 0) with a wall
+/// around it.
+pub(super) fn connect(
+    dungeon: &mut Dungeon,
+    area: Area,
+    floor: Vec<Run>,
+    width: u32,
+    dice: &mut Dice,
+) -> Result<()> {
+    let regions = Regions::new(floor, |_, _| true);
+    let mut joined = Sets::new(regions.sizes.len());
+    let (floor, caverns) = regions.into_runs(LEAST_CAVERN);
+    // The search takes twice the memory of the grid, so it is over before that is made.
+    let gaps = if floor.is_empty() { Vec::new() } else { gaps(&floor, &caverns, area) };
+    let size = [area.width, area.height];
+    let mut tiles = vec![Dungeon::WALL; area.width as usize * area.height as usize];
+    floor.iter().for_each(|run| cells_of(run, &mut tiles, area).fill(Dungeon::FLOOR));
+    dungeon.set_grid(area, tiles)?;
     if floor.is_empty() {
         let rim = size.map(|side| (side / 4).max(1));
         let middle =
             Area::new(rim.map(|rim| rim as i32), [0, 1].map(|axis| size[axis] - 2 * rim[axis]));
         return dig(dungeon, middle, Dungeon::FLOOR);
     }
-    let mut joined = Sets::new(regions.sizes.len());
-    for (length, ends, [a, b]) in gaps(&floor, dungeon.area()) {
-        if joined.join(a as u32, b as u32) || (length <= LONGEST_LOOP && dice.one_in(LOOP_ODDS)) {
+    for (length, ends, [a, b]) in gaps {
+        if joined.join(a, b) || (length <= LONGEST_LOOP && dice.one_in(LOOP_ODDS)) {
             for (step, at) in way(ends, size, dice).into_iter().enumerate() {
                 let [x, y] = [0, 1].map(|axis| {
                     (at[axis] - width as i32 / 2).clamp(1, (size[axis] - 1 - width) as i32)
@@ -60,6 +63,11 @@ pub(super) fn connect(dungeon: &mut Dungeon, width: u32, dice: &mut Dice) -> Res
     Ok(())
 }
 
+fn cells_of<'a, T>(run: &Run, grid: &'a mut [T], area: Area) -> &'a mut [T] {
+    &mut grid[run.start.y as usize * area.width as usize + run.start.x as usize..]
+        [..run.length as usize]
+}
+
 fn nearest_in(run: &Run, to: Cell) -> Cell {
     Cell { x: to.x.clamp(run.start.x, run.end() as i32 - 1), ..run.start }
 }
@@ -69,16 +77,13 @@ fn steps(a: Cell, b: Cell) -> u32 {
 }
 
 /// For each cell, which of the runs is nearest. One sweep goes forward and one back.
-fn nearest_runs(floor: &[(Run, usize)], area: Area) -> Vec<u32> {
+fn nearest_runs(floor: &[Run], area: Area) -> Vec<u32> {
     let width = area.width as usize;
     let mut nearest = vec![0; width * area.height as usize];
-    for ((run, _), number) in floor.iter().zip(0..) {
-        nearest[run.start.y as usize * width + run.start.x as usize..][..run.length as usize]
-            .fill(number);
-    }
+    floor.iter().zip(0..).for_each(|(run, number)| cells_of(run, &mut nearest, area).fill(number));
     let mut learn = |x: usize, y: usize, from: [usize; 2]| {
         let (cell, own) = (Cell::new(x as i32, y as i32), y * width + x);
-        let distance = |&number: &u32| steps(nearest_in(&floor[number as usize].0, cell), cell);
+        let distance = |&number: &u32| steps(nearest_in(&floor[number as usize], cell), cell);
         let known = [own, from[0], from[1]].map(|index| nearest[index]);
         if known != [known[0]; 3] {
             nearest[own] = known.into_iter().min_by_key(distance).unwrap_or_default();
@@ -95,7 +100,7 @@ fn nearest_runs(floor: &[(Run, usize)], area: Area) -> Vec<u32> {
 }
 
 /// The length and the ends of the shortest way between each two neighbouring caverns, shortest first.
-fn gaps(floor: &[(Run, usize)], area: Area) -> Vec<(u32, [Cell; 2], [usize; 2])> {
+fn gaps(floor: &[Run], caverns: &[u32], area: Area) -> Vec<(u32, [Cell; 2], [u32; 2])> {
     let (nearest, width, mut best) =
         (nearest_runs(floor, area), area.width as usize, BTreeMap::new());
     for y in 1..area.height as usize - 1 {
@@ -103,8 +108,9 @@ fn gaps(floor: &[(Run, usize)], area: Area) -> Vec<(u32, [Cell; 2], [usize; 2])>
             let (cell, own) = (Cell::new(x as i32, y as i32), y * width + x);
             let earlier = [(x > 1).then_some(own - 1), (y > 1).then_some(own - width)];
             for other in earlier.into_iter().flatten() {
-                let [(a, first), (b, second)] =
-                    [own, other].map(|index| &floor[nearest[index] as usize]);
+                let [(a, first), (b, second)] = [own, other]
+                    .map(|index| nearest[index] as usize)
+                    .map(|run| (&floor[run], &caverns[run]));
                 if first != second {
                     let ends = [nearest_in(a, cell), nearest_in(b, cell)];
                     let gap = (steps(ends[0], ends[1]), ends);
@@ -114,6 +120,7 @@ fn gaps(floor: &[(Run, usize)], area: Area) -> Vec<(u32, [Cell; 2], [usize; 2])>
             }
         }
     }
+    drop(nearest);
     let mut gaps: Vec<_> =
         best.into_iter().map(|(caverns, (length, ends))| (length, ends, caverns)).collect();
     gaps.sort_unstable();
