@@ -57,15 +57,9 @@ fn replace(path: &Path, contents: impl FnOnce(&mut dyn Write) -> io::Result<()>)
         return Err(io::Error::new(io::ErrorKind::PermissionDenied, "it is read-only"));
     }
     let path = target_of(path)?;
-    // A new file gets the usual permissions, which those of a temporary one are not.
-    let mut options = File::options();
-    options.write(true).create_new(true);
-    // Whoever opened the draft before it had the old file's permissions could read all that follows.
-    #[cfg(unix)]
-    if existing.is_some() {
-        std::os::unix::fs::OpenOptionsExt::mode(&mut options, 0o600);
-    }
-    let draft = tempfile::Builder::new().make_in(folder_of(&path), |draft| options.open(draft))?;
+    // A new file gets the usual permissions. Whoever opened the draft of an old one before it had
+    // that file's permissions could read all that follows.
+    let draft = draft_beside(&path, existing.is_some())?;
     if let Some(metadata) = existing {
         draft.as_file().set_permissions(metadata.permissions())?;
     }
@@ -74,6 +68,18 @@ fn replace(path: &Path, contents: impl FnOnce(&mut dyn Write) -> io::Result<()>)
     draft.persist(&path)?;
     sync_folder_of(&path);
     Ok(())
+}
+
+/// Errors must not name the draft, so it is opened here and written through `as_file`.
+#[cfg_attr(not(unix), expect(unused_variables))]
+fn draft_beside(path: &Path, is_private: bool) -> io::Result<NamedTempFile> {
+    let mut options = File::options();
+    options.write(true).create_new(true);
+    #[cfg(unix)]
+    if is_private {
+        std::os::unix::fs::OpenOptionsExt::mode(&mut options, 0o600);
+    }
+    tempfile::Builder::new().make_in(folder_of(path), |draft| options.open(draft))
 }
 
 /// Where links lead, even if no file is there yet.
@@ -95,8 +101,8 @@ fn sync_folder_of(path: &Path) {
 
 /// Writes a file, unless there is one. On Unix, only its owner can read it.
 pub(crate) fn write_secret(path: &Path, contents: &[u8]) -> io::Result<()> {
-    let mut draft = NamedTempFile::new_in(folder_of(path))?;
-    draft.write_all(contents)?;
+    let draft = draft_beside(path, true)?;
+    draft.as_file().write_all(contents)?;
     draft.as_file().sync_all()?;
     draft.persist_noclobber(path)?;
     sync_folder_of(path);
