@@ -1,7 +1,6 @@
 //! From tile layers to cells.
 
 use std::collections::HashMap;
-use std::collections::hash_map::Entry;
 
 use kasuri::tiles::{Cell, Side, Tile};
 use kasuri::{Pose, Shape, Vec2};
@@ -94,15 +93,18 @@ impl Builder<'_> {
             ((layer.offset[axis] - whole[axis] * self.grid[axis]) * self.scale[axis]) as f32
         });
         let span = layer.own.as_ref().map_or(1, |(grid, _)| (grid / self.grid[0] as u32).max(1));
-        let (fit, mut stamps) = (
-            Fit { span, shift: whole.map(|cells| cells as i64), rest: rest.into() },
-            HashMap::new(),
-        );
+        let fit = Fit { span, shift: whole.map(|cells| cells as i64), rest: rest.into() };
+        let (mut stamps, mut places, mut last) = (Vec::new(), HashMap::new(), None);
         let mut paint = |cell: Cell, gid: u32| {
-            let stamp = match stamps.entry(gid) {
-                Entry::Occupied(known) => known.into_mut(),
-                Entry::Vacant(new) => new.insert(self.stamp(layer, gid, fit)?),
+            // Neighbours are mostly alike, and hashing costs more than the rest.
+            let place = match last {
+                Some((last_gid, place)) if last_gid == gid => place,
+                _ => *places.entry(gid).or_insert(stamps.len()),
             };
+            if place == stamps.len() {
+                stamps.push(self.stamp(layer, gid, fit)?);
+            }
+            last = Some((gid, place));
             let first = |at: i32, axis: usize| {
                 i32::try_from((i64::from(at) * i64::from(span)).saturating_add(fit.shift[axis]))
                     .ok()
@@ -110,7 +112,7 @@ impl Builder<'_> {
             let first = first(cell.x, 0)
                 .zip(first(cell.y, 1))
                 .ok_or_else(|| Error::invalid("its cells lie beyond 2^31"))?;
-            self.apply(stamp, Cell::new(first.0, first.1), painting)
+            self.apply(&stamps[place], Cell::new(first.0, first.1), painting)
         };
         layer.blocks.iter().try_for_each(|block| block.visit(&mut paint))
     }
@@ -218,12 +220,13 @@ impl Builder<'_> {
             (Area { x: first.x.saturating_add(area.x), y: first.y.saturating_add(area.y), ..*area })
                 .cells()
         {
-            let own = painting.cell(cell)?;
-            let Some(below) = own.replace(tile) else { continue };
-            match self.kinds.merged([below, tile], |shapes| self.report.spend(shapes, 0))? {
-                Some(both) => *own = Some(both),
-                None => *own = Some(self.set_one_free([below, tile], cell)?),
-            }
+            let Some(below) = painting.replace(cell, tile)? else { continue };
+            let both =
+                match self.kinds.merged([below, tile], |shapes| self.report.spend(shapes, 0))? {
+                    Some(both) => both,
+                    None => self.set_one_free([below, tile], cell)?,
+                };
+            painting.replace(cell, both)?;
         }
         Ok(())
     }
