@@ -11,10 +11,15 @@ pub const MAX_SIDE: u32 = 1 << 20;
 pub const MAX_FILE_BYTES: u64 = 512 << 20;
 /// How deep elements may lie within each other.
 pub const MAX_NESTING: usize = 100;
-/// The most elements in a file, apart from those that only hold cells.
+/// The most elements in a file, apart from those that only hold cells. Each point of a polygon or
+/// a polyline in Tiled counts as one.
 pub const MAX_ELEMENTS: usize = 1 << 23;
 /// The most attributes of one element in XML.
 pub(crate) const MAX_ATTRIBUTES: usize = 1000;
+/// The most members of one object in JSON, where old tilesets have one for each tile.
+pub(crate) const MAX_MEMBERS: usize = 1 << 20;
+/// The most bytes in the name of a property in Tiled. It is copied for each member of a class.
+const MAX_PROPERTY_NAME_BYTES: usize = 1024;
 
 pub(crate) fn too_large(message: String) -> Error {
     Error::new(ErrorKind::TooLarge, message)
@@ -51,6 +56,24 @@ pub(crate) fn check_bytes(what: &str, bytes: u64) -> Result<()> {
 pub(crate) fn check_elements(count: usize) -> Result<()> {
     if count > MAX_ELEMENTS {
         return Err(too_large(format!("there are more elements than the limit of {MAX_ELEMENTS}")));
+    }
+    Ok(())
+}
+
+pub(crate) fn check_property_name(name: &str) -> Result<()> {
+    if name.len() > MAX_PROPERTY_NAME_BYTES {
+        return Err(too_large(format!(
+            "a property's name is longer than the limit of {MAX_PROPERTY_NAME_BYTES} bytes"
+        )));
+    }
+    Ok(())
+}
+
+/// For the XML in a property of an exported map, which is copied several times as it is read.
+pub(crate) fn check_inner_xml(text: &str) -> Result<()> {
+    const MOST_MEBIBYTES: usize = 128;
+    if text.len() > MOST_MEBIBYTES << 20 {
+        return Err(too_large(format!("it is larger than the limit of {MOST_MEBIBYTES} MiB")));
     }
     Ok(())
 }

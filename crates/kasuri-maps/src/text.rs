@@ -25,7 +25,13 @@ pub(crate) fn decode(bytes: &[u8]) -> Result<Cow<'_, str>> {
 }
 
 fn with_plain_line_ends(text: Cow<'_, str>) -> Cow<'_, str> {
-    if text.contains('\r') { text.replace("\r\n", "\n").replace('\r', "\n").into() } else { text }
+    if !text.contains('\r') {
+        return text;
+    }
+    let (mut plain, mut lines) = (String::with_capacity(text.len()), text.split('\r'));
+    plain.extend(lines.next());
+    lines.for_each(|line| plain.extend(["\n", line.strip_prefix('\n').unwrap_or(line)]));
+    plain.into()
 }
 
 fn declared(bytes: &[u8]) -> Result<Option<&'static Encoding>> {

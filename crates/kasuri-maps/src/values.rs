@@ -25,13 +25,16 @@ pub(crate) fn words(text: &str) -> impl Iterator<Item = &str> {
         .filter(|word| !word.is_empty())
 }
 
-/// Numbers in groups of `SIZE`.
-pub(crate) fn groups<T: FromStr + Copy, const SIZE: usize>(text: &str) -> Option<Vec<[T; SIZE]>> {
-    let numbers: Vec<T> = words(text).map(parsed).collect::<Option<_>>()?;
+/// Numbers in groups of `SIZE`. It stops at one group more than the `most`, for the caller to refuse.
+pub(crate) fn groups<T: FromStr + Copy, const SIZE: usize>(
+    text: &str,
+    most: usize,
+) -> Option<Vec<[T; SIZE]>> {
+    let numbers: Vec<T> = words(text).take((most + 1) * SIZE).map(parsed).collect::<Option<_>>()?;
     let (groups, rest) = numbers.as_chunks();
     rest.is_empty().then(|| groups.to_vec())
 }
 
 pub(crate) fn pair<T: FromStr + Copy>(text: &str) -> Option<[T; 2]> {
-    groups(text).filter(|pairs| pairs.len() == 1).map(|pairs| pairs[0])
+    groups(text, 1).filter(|pairs| pairs.len() == 1).map(|pairs| pairs[0])
 }

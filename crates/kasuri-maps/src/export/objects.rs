@@ -79,8 +79,7 @@ fn write_room(
     let (drawn, hint) = drawn(&dungeon.bounds_of(room.area).into(), scale)?;
     out.start("object").attribute("id", id).label("name", &room.name);
     let own = pairs(&room.properties);
-    finish_object(out, &drawn, own.chain(hint.as_deref().map(|hint| (names::SHAPE, hint))));
-    Ok(())
+    finish_object(out, &drawn, own.chain(hint.as_deref().map(|hint| (names::SHAPE, hint))))
 }
 
 fn write_object(
@@ -115,8 +114,7 @@ fn write_object(
         ];
         properties.extend(notes.into_iter().filter(|(_, value)| !value.is_empty()));
         properties.extend(pairs(&object.properties));
-        finish_object(out, &drawn, properties.into_iter());
-        out.check()?;
+        finish_object(out, &drawn, properties.into_iter())?;
     }
     Ok(())
 }
@@ -125,7 +123,7 @@ fn finish_object<'a>(
     out: &mut Writer,
     drawn: &Drawn,
     properties: impl Iterator<Item = (&'a str, &'a str)>,
-) {
+) -> Result<()> {
     let Drawn { figure, position: [x, y], size: [width, height], degrees } = drawn;
     out.attribute("x", x).attribute("y", y);
     for (name, value) in [("width", width), ("height", height), ("rotation", degrees)] {
@@ -133,7 +131,9 @@ fn finish_object<'a>(
             out.attribute(name, value);
         }
     }
-    write_properties(out, properties);
+    write_properties(out, properties)?;
+    // Loading counts the shape and each of its points as elements.
+    out.count_elements(1 + figure.points().len());
     let points = joined(figure.points().iter().map(|point| joined(point, ",")), " ");
     match figure {
         Figure::Rectangle => {}
@@ -144,4 +144,5 @@ fn finish_object<'a>(
         Figure::Polyline(_) => out.start("polyline").attribute("points", points).end(),
     }
     out.end();
+    out.check()
 }

@@ -1,5 +1,8 @@
 //! Properties as Tiled keeps them.
 
+use super::names;
+use crate::error::{Quoted, Result};
+use crate::limits;
 use crate::model::Properties;
 use crate::xml::{Writer, escape};
 
@@ -10,18 +13,21 @@ pub(super) fn pairs(properties: &Properties) -> impl Iterator<Item = (&str, &str
 pub(super) fn write_properties<'a>(
     out: &mut Writer,
     properties: impl Iterator<Item = (&'a str, &'a str)>,
-) {
+) -> Result<()> {
     let mut properties = properties.peekable();
     if properties.peek().is_some() {
         out.start("properties");
         for (name, value) in properties {
+            let written = escape::protect(name);
+            limits::check_property_name(&written).map_err(|error| error.about(Quoted(name)))?;
             // Tiled would drop a carriage return.
             let value = escape::protect(value).replace('\r', "_x000D_");
-            out.start("property")
-                .escaped("name", &escape::protect(name))
-                .escaped("value", &value)
-                .end();
+            if [names::SKELETON, names::SHAPE].contains(&name) {
+                limits::check_inner_xml(&value).map_err(|error| error.about(Quoted(name)))?;
+            }
+            out.start("property").escaped("name", &written).escaped("value", &value).end();
         }
         out.end();
     }
+    Ok(())
 }

@@ -36,7 +36,7 @@ pub(super) fn write(out: &mut Writer, dungeon: &Dungeon, [width, height]: [u32; 
             ("collides", if def.is_wall() { "true" } else { "false" }),
             (names::SYMBOL, &def.symbol.to_string()),
         ];
-        write_properties(out, notes.into_iter());
+        write_properties(out, notes.into_iter())?;
         out.start("image")
             .attribute("format", "png")
             .attribute("width", width)

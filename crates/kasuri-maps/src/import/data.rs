@@ -1,12 +1,13 @@
 //! The tiles of a layer. They stay packed until a rule needs them, and are then read as a stream.
 
-use std::io::{self, BufReader, Read};
+use std::io::{self, BufRead, BufReader, Read};
 
 use base64::Engine;
 use base64::engine::general_purpose::STANDARD_PAD_INDIFFERENT as BASE64;
 use flate2::bufread::{GzDecoder, ZlibDecoder};
 use kasuri::tiles::Cell;
-use ruzstd::decoding::{FrameDecoder, StreamingDecoder};
+use ruzstd::decoding::errors::{FrameDecoderError, ReadFrameHeaderError};
+use ruzstd::decoding::{BlockDecodingStrategy, FrameDecoder};
 
 use crate::error::{Error, Quoted, Result};
 use crate::model::Area;
@@ -26,6 +27,7 @@ pub(super) struct Block {
 pub(super) enum Data {
     Csv(String),
     Base64 {
+        /// With no white space.
         text: String,
         compression: String,
     },
@@ -75,7 +77,9 @@ impl Block {
                     take(gid(word).map_err(place)?)?;
                 }
             }
-            Data::Base64 { text, compression } => unpack(text, compression, take)?,
+            Data::Base64 { text, compression } => {
+                unpack(text, compression, self.count(), || misfit("too many"), take)?
+            }
         }
         if count < self.count() { Err(misfit(&count.to_string())) } else { Ok(()) }
     }
@@ -88,35 +92,79 @@ pub(super) fn gid(word: &str) -> Result<u32> {
     number.ok_or_else(|| Error::invalid(format!("{} is not the number of a tile", Quoted(word))))
 }
 
-/// The decoder reads a frame's checksum, but leaves it to us to compare. It refuses a window of
-/// over 128 MiB, which bounds its memory.
-struct Zstd<'a>(StreamingDecoder<&'a [u8], FrameDecoder>);
+/// All the frames of zstd data. The decoder holds back a window of up to 128 MiB, which a fair frame
+/// may ask for however small it is. So it is stopped once it must hold more than the layer has room for.
+struct Zstd<'a> {
+    packed: &'a [u8],
+    frame: FrameDecoder,
+    /// No more than so many bytes can be to come.
+    room: u64,
+}
 
-impl Read for Zstd<'_> {
-    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
-        let count = self.0.read(buffer)?;
-        let written = self.0.decoder.get_checksum_from_data();
-        if count == 0 && written.is_some() && written != self.0.decoder.get_calculated_checksum() {
-            return Err(io::Error::other("its checksum is wrong"));
+impl Zstd<'_> {
+    fn decode_more(&mut self) -> io::Result<()> {
+        const MOST_STEP: u64 = 1 << 20;
+        let step = (self.room + 1).min(MOST_STEP);
+        let until = BlockDecodingStrategy::UptoBytes(step as usize);
+        if !self.frame.decode_blocks(&mut self.packed, until).map_err(io::Error::other)? {
+            self.room = self.room.checked_sub(step).ok_or(io::ErrorKind::FileTooLarge)?;
         }
-        Ok(count)
+        Ok(())
+    }
+
+    fn start_frame(&mut self) -> io::Result<()> {
+        // A used decoder would reserve the whole window at once.
+        self.frame = FrameDecoder::new();
+        match self.frame.init(&mut self.packed) {
+            Err(FrameDecoderError::ReadFrameHeaderError(ReadFrameHeaderError::SkipFrame {
+                length,
+                ..
+            })) => {
+                self.packed =
+                    self.packed.get(length as usize..).ok_or(io::ErrorKind::UnexpectedEof)?;
+                Ok(())
+            }
+            outcome => outcome.map_err(io::Error::other),
+        }
     }
 }
 
-fn unpack(text: &str, compression: &str, mut take: impl FnMut(u32) -> Result<()>) -> Result<()> {
+impl Read for Zstd<'_> {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        while self.frame.can_collect() == 0 {
+            // The decoder reads a frame's checksum, but leaves it to us to compare.
+            let written = self.frame.get_checksum_from_data();
+            if !self.frame.is_finished() {
+                self.decode_more()?;
+            } else if written.is_some() && written != self.frame.get_calculated_checksum() {
+                return Err(io::Error::other("its checksum is wrong"));
+            } else if self.packed.is_empty() {
+                return Ok(0);
+            } else {
+                self.start_frame()?;
+            }
+        }
+        self.frame.read(buffer)
+    }
+}
+
+fn unpack(
+    text: &str,
+    compression: &str,
+    cells: u64,
+    too_many: impl Fn() -> Error,
+    mut take: impl FnMut(u32) -> Result<()>,
+) -> Result<()> {
     let broken = |what: &str, cause: &dyn std::fmt::Display| {
         Error::invalid(format!("its data is not valid {what}: {cause}"))
     };
-    let letters: Vec<u8> = text.bytes().filter(|letter| !letter.is_ascii_whitespace()).collect();
-    let packed = BASE64.decode(letters).map_err(|error| broken("base64", &error))?;
+    let packed = BASE64.decode(text).map_err(|error| broken("base64", &error))?;
     let packed = &packed[..];
     let source: Box<dyn Read> = match compression {
         "" => Box::new(packed),
         "zlib" => Box::new(ZlibDecoder::new(packed)),
         "gzip" => Box::new(GzDecoder::new(packed)),
-        "zstd" => {
-            Box::new(Zstd(StreamingDecoder::new(packed).map_err(|error| broken("zstd", &error))?))
-        }
+        "zstd" => Box::new(Zstd { packed, frame: FrameDecoder::new(), room: 4 * cells }),
         other => {
             return Err(Error::invalid(format!(
                 "the compression {} is not zlib, gzip or zstd",
@@ -124,13 +172,24 @@ fn unpack(text: &str, compression: &str, mut take: impl FnMut(u32) -> Result<()>
             )));
         }
     };
-    let (mut source, mut bytes) = (BufReader::new(source), [0; 4]);
-    let failed = |error: io::Error| {
-        broken(if compression.is_empty() { "base64" } else { compression }, &error)
+    let mut source = BufReader::new(source);
+    let failed = |error: io::Error| match error.kind() {
+        io::ErrorKind::FileTooLarge => too_many(),
+        _ => broken(if compression.is_empty() { "base64" } else { compression }, &error),
     };
-    while source.read(&mut bytes[..1]).map_err(failed)? == 1 {
-        source.read_exact(&mut bytes[1..]).map_err(failed)?;
-        take(u32::from_le_bytes(bytes))?;
+    loop {
+        match source.fill_buf().map_err(failed)?.as_chunks() {
+            ([], []) => return Ok(()),
+            ([], _) => {
+                let mut split_gid = [0; 4];
+                source.read_exact(&mut split_gid).map_err(failed)?;
+                take(u32::from_le_bytes(split_gid))?;
+            }
+            (gids, _) => {
+                gids.iter().try_for_each(|&gid| take(u32::from_le_bytes(gid)))?;
+                let bytes = size_of_val(gids);
+                source.consume(bytes);
+            }
+        }
     }
-    Ok(())
 }

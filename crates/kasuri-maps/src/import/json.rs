@@ -7,7 +7,7 @@ use serde::de::{Deserializer, Error as _, SeqAccess, Visitor};
 use serde_json::value::RawValue;
 
 use crate::error::{Error, Quoted, Result};
-use crate::limits::{self, MAX_NESTING};
+use crate::limits::{self, MAX_MEMBERS, MAX_NESTING};
 use crate::xml::Tag;
 
 /// A value that is known to be valid, in its file.
@@ -90,11 +90,11 @@ impl<'a> Json<'a> {
 impl<'a> Members<'a> {
     /// Those of a whole file, which must be valid and within the limits.
     pub(crate) fn parse(source: &'a str) -> Result<Self> {
+        check_limits(source)?;
         let whole = Json { source, text: source.trim() };
         let all = serde_json::from_str(source).map_err(|error| {
             if error.is_data() { whole.unexpected("an object") } else { malformed(source, &error) }
         })?;
-        check_limits(source)?;
         Ok(Self { whole, all })
     }
 
@@ -143,7 +143,7 @@ impl<'a> Members<'a> {
         let short = |value: Json<'_>| match value.text.chars().next() {
             Some('{') => "{…}".into(),
             Some('[') => "[…]".into(),
-            _ => value.text(),
+            _ => value.text().into(),
         };
         let members = self.all().filter(|(key, _)| *key != "data");
         let attributes = members.map(|(key, value)| (key.to_owned(), short(value))).collect();
@@ -180,7 +180,7 @@ fn malformed(source: &str, error: &serde_json::Error) -> Error {
     Error::invalid(format!("not valid JSON: {cause}")).at(source, offset)
 }
 
-/// The characters of valid JSON, each with its offset and with whether a string is open after it.
+/// The characters of JSON, each with its offset and with whether a string is open after it.
 fn letters(text: &str) -> impl Iterator<Item = (usize, char, bool)> {
     let (mut is_quoted, mut is_escaped) = (false, false);
     text.char_indices().map(move |(offset, letter)| {
@@ -190,18 +190,29 @@ fn letters(text: &str) -> impl Iterator<Item = (usize, char, bool)> {
     })
 }
 
-/// For valid JSON. An object or an array counts as an element, and so do a few members.
+/// An object or an array counts as an element, and so do a few members. It comes before parsing,
+/// which takes memory for each member, so the JSON may not be valid.
 fn check_limits(source: &str) -> Result<()> {
     const MEMBERS_PER_ELEMENT: usize = 8;
-    let (mut depth, mut weight) = (0, 0);
+    let (mut members, mut outer_members, mut weight) = (0, Vec::new(), 0);
     for (offset, letter, _) in letters(source).filter(|&(_, _, is_quoted)| !is_quoted) {
         match letter {
-            ':' => weight += 1,
-            '}' | ']' => depth -= 1,
-            '{' | '[' if depth == MAX_NESTING => return Err(limits::too_deep().at(source, offset)),
-            '{' | '[' => (depth, weight) = (depth + 1, weight + MEMBERS_PER_ELEMENT),
-            _ => {}
+            ':' if members == MAX_MEMBERS => {
+                let message = format!("an object has more members than the limit of {MAX_MEMBERS}");
+                return Err(limits::too_large(message).at(source, offset));
+            }
+            ':' => (members, weight) = (members + 1, weight + 1),
+            '}' | ']' => members = outer_members.pop().unwrap_or_default(),
+            '{' | '[' if outer_members.len() == MAX_NESTING => {
+                return Err(limits::too_deep().at(source, offset));
+            }
+            '{' | '[' => {
+                outer_members.push(std::mem::take(&mut members));
+                weight += MEMBERS_PER_ELEMENT;
+            }
+            _ => continue,
         }
+        limits::check_elements(weight / MEMBERS_PER_ELEMENT)?;
     }
-    limits::check_elements(weight / MEMBERS_PER_ELEMENT)
+    Ok(())
 }

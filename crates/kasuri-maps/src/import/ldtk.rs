@@ -20,7 +20,6 @@ use crate::model::{Area, Properties};
 use crate::values::{COUNT, NUMBER, PAIR, POSITIVE_COUNT};
 
 const DEFAULT_GRID: u32 = 16;
-const NAMES: &str = "a list of names";
 
 type Fill = fn(&Members<'_>, &mut Tileset, &Copier) -> Result<()>;
 
@@ -51,6 +50,13 @@ impl Copier {
     fn copy(&self, name: &str) -> Result<String> {
         self.0.set(self.0.get() + (size_of::<TileData>() + name.len()) as u64);
         limits::check_bytes("the text of its tags", self.0.get()).map(|()| name.to_owned())
+    }
+
+    /// Texts are no elements, so nothing else bounds a list of them.
+    fn names(&self, list: Json<'_>) -> Result<Vec<String>> {
+        let mut names = Vec::new();
+        list.each(|name| self.copy(&name.read::<String>("a name")?).map(|name| names.push(name)))?;
+        Ok(names)
     }
 }
 
@@ -128,7 +134,7 @@ fn definitions(root: &Members<'_>) -> Result<Definitions> {
             is_round: def.text("renderMode") == "Ellipse",
             size: pair(&def, ["width", "height"], [0.0; 2])?,
             pivot: pair(&def, ["pivotX", "pivotY"], [0.0; 2])?,
-            tags: def.get("tags").map_or(Ok(Vec::new()), |tags| tags.read(NAMES))?,
+            tags: def.get("tags").map_or(Ok(Vec::new()), |tags| all.copier.names(tags))?,
         };
         all.entities.insert(def.text("uid"), kind);
         Ok(())
@@ -272,7 +278,7 @@ fn entity(members: &Members<'_>, definitions: &Definitions) -> Result<Item> {
     let pivot = members.get("__pivot").map_or(Ok(kind.pivot), |pivot| pivot.read(PAIR))?;
     let size = pair(members, ["width", "height"], kind.size)?;
     let tags: Vec<String> = match members.get("__tags") {
-        Some(own) => own.read(NAMES),
+        Some(own) => definitions.copier.names(own),
         None => kind.tags.iter().map(|tag| definitions.copier.copy(tag)).collect(),
     }?;
     Ok(Item {

@@ -2,14 +2,16 @@
 
 use std::borrow::Cow;
 
-use quick_xml::escape::resolve_xml_entity;
+use quick_xml::Reader;
+use quick_xml::escape::{EscapeError, normalize_attribute_value, resolve_xml_entity};
+use quick_xml::events::attributes::Attributes;
 use quick_xml::events::{BytesRef, BytesStart, Event};
-use quick_xml::{Reader, XmlVersion};
 
 use super::escape::is_forbidden;
 use super::tag::Tag;
 use crate::error::{Error, Quoted, Result};
-use crate::limits::{self, MAX_ATTRIBUTES, MAX_NESTING};
+use crate::limits::{self, MAX_ATTRIBUTES, MAX_ELEMENTS, MAX_NESTING};
+use crate::values::words;
 
 /// Finding the line of each takes a pass over the file.
 const MOST_WARNINGS: usize = 20;
@@ -62,6 +64,11 @@ impl<'a> Parser<'a> {
                             | ["map", .., "data", "chunk", "tile"]
                     );
                     count += usize::from(!holds_cells);
+                    // Each point of a figure is an element, as it is in Tiled's JSON.
+                    if let ["map" | "tileset" | "template", .., "polygon" | "polyline"] = open[..] {
+                        let numbers = words(tag.peek("points").unwrap_or_default());
+                        count += numbers.take(2 * MAX_ELEMENTS).count() / 2;
+                    }
                     limits::check_elements(count).map_err(|error| tag.place(error))?;
                 }
                 Piece::End => _ = open.pop(),
@@ -126,22 +133,24 @@ impl<'a> Parser<'a> {
         if self.depth > MAX_NESTING {
             return Err(limits::too_deep());
         }
-        let name = checked_name(&self.source[offset + 1..][..start.name().as_ref().len()])?;
+        let written = &self.source[offset + 1..][..start.len()];
+        let name = checked_name(&written[..start.name().as_ref().len()])?;
         let mut attributes = Vec::new();
-        for attribute in start.attributes() {
+        for attribute in Attributes::new(written, name.len()) {
             let fault = |error: &dyn std::error::Error| {
                 Error::invalid(format!("in <{name}>: {}", cause(error)))
             };
             let attribute = attribute.map_err(|error| fault(&error))?;
-            let value = attribute
-                .normalized_value(XmlVersion::Implicit1_0)
-                .map_err(|error| fault(&error))?;
+            let value = match normalized(&attribute.value).map_err(|error| fault(&error))? {
+                Cow::Borrowed(_) => attribute.value.clone(),
+                Cow::Owned(changed) => changed.into(),
+            };
             if attribute.value.contains('<') {
                 return Err(Error::invalid(format!("in <{name}>: write &lt; for < in a value")));
             } else if value.contains(is_forbidden) {
                 return Err(Error::invalid(format!("in <{name}>: {FORBIDDEN}")));
             }
-            attributes.push((checked_name(attribute.key.as_ref())?.to_owned(), value.into_owned()));
+            attributes.push((checked_name(attribute.key.as_ref())?.to_owned(), value));
             if attributes.len() > MAX_ATTRIBUTES {
                 return Err(limits::too_large(format!(
                     "<{name}> has more attributes than the limit of {MAX_ATTRIBUTES}"
@@ -196,6 +205,17 @@ pub(crate) fn root_name(text: &str) -> Option<String> {
             _ => {}
         }
     }
+}
+
+/// A value with plain spaces and no entities. The reader's own way refuses one of over 10 MB, for
+/// fear of entities that grow, which the built-in ones do not.
+fn normalized(value: &str) -> Result<Cow<'_, str>, EscapeError> {
+    let changes = |letter: &u8| matches!(letter, b'&' | b'\t' | b'\n' | b'\r');
+    let end_line = |out: &mut String, text: &str, index: usize, space: char| {
+        out.push(space);
+        index + if text[index..].starts_with("\r\n") { 2 } else { 1 }
+    };
+    normalize_attribute_value(value, 1, usize::MAX, changes, end_line, resolve_xml_entity)
 }
 
 /// Only the innermost error says what is wrong.

@@ -11,7 +11,7 @@ use super::parser::Parser;
 use super::tag::Tag;
 use super::words::{joined, numbers};
 use super::writer::Writer;
-use crate::error::{Error, Result};
+use crate::error::{Error, ErrorKind, Result};
 use crate::model::Part;
 use crate::values::{NUMBER, PAIR, POINTS, groups, pair, parsed};
 
@@ -31,7 +31,8 @@ pub(super) fn read(tag: &mut Tag<'_>) -> Result<Option<Shape>> {
             Capsule::new(vector(tag, "a")?, vector(tag, "b")?, number(tag, "radius")?).into()
         }
         "polygon" => {
-            let points = tag.required("points", POINTS, groups::<f32, 2>)?;
+            let points =
+                tag.required("points", POINTS, |text| groups::<f32, 2>(text, Polygon::MAX_POINTS))?;
             Polygon::new(points).map_err(|error| tag.place(error))?.into()
         }
         "ellipse" => {
@@ -42,7 +43,9 @@ pub(super) fn read(tag: &mut Tag<'_>) -> Result<Option<Shape>> {
             Sector::new(center, radius, read_rotation(tag)?, read_spread(tag)?).into()
         }
         "beam" => {
-            let nodes = tag.required("nodes", "triples of x, y and radius", groups::<f32, 3>)?;
+            let nodes = tag.required("nodes", "triples of x, y and radius", |text| {
+                groups::<f32, 3>(text, Beam::MAX_NODES)
+            })?;
             let [start, end] = tag.optional("harmless-ends", PAIR, pair)?.unwrap_or_default();
             let beam =
                 Beam::new(nodes.into_iter().map(|[x, y, radius]| Circle::new([x, y], radius)));
@@ -159,8 +162,12 @@ pub(crate) fn shape_to_text(shape: &Shape) -> Result<String> {
     Ok(out.finish().trim().into())
 }
 
-pub(crate) fn shape_from_text(text: &str) -> Option<Shape> {
-    read(&mut Parser::enter(text).ok()?.1).ok()?
+/// A text that is no shape gives none, and only one that is past a limit is refused.
+pub(crate) fn shape_from_text(text: &str) -> Result<Option<Shape>> {
+    match Parser::enter(text).and_then(|(_, mut tag)| read(&mut tag)) {
+        Err(error) if error.kind() == ErrorKind::TooLarge => Err(error.unplaced()),
+        outcome => Ok(outcome.unwrap_or_default()),
+    }
 }
 
 /// Names the extras of an owner's shapes in turn.

@@ -1,5 +1,7 @@
 //! The start of an element, and reading its attributes. A JSON object can stand for one.
 
+use std::borrow::Cow;
+
 use super::escape;
 use crate::error::{Error, Quoted, Result};
 use crate::model::Extras;
@@ -9,7 +11,8 @@ pub(crate) struct Tag<'a> {
     source: &'a str,
     pub(crate) offset: usize,
     name: &'a str,
-    attributes: Vec<(String, String)>,
+    /// A value can be most of a file, so it is not copied before it is needed.
+    attributes: Vec<(String, Cow<'a, str>)>,
     /// Errors use the file's own notation.
     is_json: bool,
 }
@@ -19,7 +22,7 @@ impl<'a> Tag<'a> {
         source: &'a str,
         offset: usize,
         name: &'a str,
-        attributes: Vec<(String, String)>,
+        attributes: Vec<(String, Cow<'a, str>)>,
     ) -> Self {
         Self { source, offset, name, attributes, is_json: false }
     }
@@ -42,10 +45,18 @@ impl<'a> Tag<'a> {
     }
 
     pub(crate) fn has(&self, name: &str) -> bool {
-        self.attributes.iter().any(|(own, _)| own == name)
+        self.peek(name).is_some()
+    }
+
+    pub(super) fn peek(&self, name: &str) -> Option<&str> {
+        self.attributes.iter().find(|(own, _)| own == name).map(|(_, value)| &**value)
     }
 
     pub(crate) fn take(&mut self, name: &str) -> Option<String> {
+        self.remove(name).map(Cow::into_owned)
+    }
+
+    fn remove(&mut self, name: &str) -> Option<Cow<'a, str>> {
         let index = self.attributes.iter().position(|(own, _)| own == name)?;
         Some(self.attributes.remove(index).1)
     }
@@ -62,7 +73,7 @@ impl<'a> Tag<'a> {
         what: &str,
         read: impl FnOnce(&str) -> Option<T>,
     ) -> Result<Option<T>> {
-        let Some(text) = self.take(name) else { return Ok(None) };
+        let Some(text) = self.remove(name) else { return Ok(None) };
         let fault = || {
             let subject = match self.is_json {
                 true => format!("\"{name}\" of the {}", self.name),
@@ -91,7 +102,8 @@ impl<'a> Tag<'a> {
     /// The attributes that were not taken.
     pub(super) fn rest(&mut self) -> Extras {
         let mut extras = Extras::default();
-        extras.attributes = std::mem::take(&mut self.attributes);
+        extras.attributes =
+            self.attributes.drain(..).map(|(name, value)| (name, value.into_owned())).collect();
         extras
     }
 }

@@ -128,6 +128,11 @@ impl Writer {
         self.check()
     }
 
+    /// For what counts towards the limit on elements without being one.
+    pub(crate) fn count_elements(&mut self, count: usize) {
+        self.elements += count;
+    }
+
     /// No file is written that could not be loaded.
     pub(crate) fn check(&self) -> Result<()> {
         limits::check_elements(self.elements)?;

@@ -5,6 +5,7 @@ mod draw;
 mod exports;
 mod generators;
 mod importers;
+mod limits;
 mod model;
 mod reading;
 mod real_maps;

@@ -357,3 +357,33 @@ fn a_zstd_frame_cannot_ask_for_a_vast_window() {
     let error = refusal(with_data(&data)).to_string();
     assert!(error.contains("not valid zstd") && error.contains("1073741824"), "{error}");
 }
+
+fn with_zstd(bytes: &[u8]) -> String {
+    with_data(&format!(
+        "<data encoding='base64' compression='zstd'>{}</data>",
+        BASE64.encode(bytes)
+    ))
+}
+
+#[test]
+fn all_zstd_frames_are_read_and_checked() {
+    let bytes = GIDS.map(u32::to_le_bytes).concat();
+    let [mut first, second] =
+        [&bytes[..22], &bytes[22..]].map(|part| compress_to_vec(part, CompressionLevel::Fastest));
+    let skippable = [0x50, 0x2a, 0x4d, 0x18, 2, 0, 0, 0, 7, 7];
+    let joined = |first: &[u8]| with_zstd(&[first, &skippable, &second].concat());
+    assert_eq!(load(joined(&first)).to_rows().unwrap(), DIAGONAL);
+    *first.last_mut().unwrap() ^= 1;
+    assert!(refusal(joined(&first)).to_string().contains("its checksum is wrong"));
+}
+
+#[test]
+fn a_zstd_window_is_filled_no_further_than_the_layer_needs() {
+    let window_of_128_mebibytes = [0x28, 0xb5, 0x2f, 0xfd, 0, 17 << 3];
+    let zeros = |count: u32, is_last: bool| (count << 3 | 2 | u32::from(is_last)).to_le_bytes();
+    let fair = [&window_of_128_mebibytes[..], &zeros(64, false), &zeros(0, true)].concat();
+    assert_eq!(load(with_zstd(&fair)).to_rows().unwrap(), "....\n".repeat(4));
+    // A decoder that went on would find that the frame has no end.
+    let endless = [&window_of_128_mebibytes[..], &zeros(65, false)].concat();
+    assert!(refusal(with_zstd(&endless)).to_string().contains("too many tiles"));
+}

@@ -10,12 +10,15 @@ use crate::error::Result;
 use crate::export::names;
 use crate::figures::{Drawn, Figure, Xy, figure_of};
 use crate::import::level::{Item, Layer, Level};
+use crate::limits;
 use crate::model::{Area, Dungeon, Object, Properties, Role, Room, TileDef};
 use crate::xml::{self, escape};
 
 /// The dungeon's tiles and settings, if the map has them.
 pub(super) fn skeleton(level: &Level) -> Result<Option<Dungeon>> {
-    let read = |text: &String| xml::read(&escape::restore(text.clone()));
+    let read = |text: &String| {
+        limits::check_inner_xml(text).and_then(|()| xml::read(&escape::restore(text.clone())))
+    };
     let outcome = level.properties.get(names::SKELETON).map(read).transpose();
     outcome.map_err(|error| {
         error.unplaced().about(format_args!("the map's property {}", names::SKELETON))
@@ -43,18 +46,25 @@ pub(super) fn tile(
 
 /// Tiled keeps only a few digits, and has fewer kinds of shape. So an object can have its exact shape
 /// as a property, which holds for as long as nobody changes the object.
-pub(super) fn take_exact_shapes(item: &mut Item, layer: &Layer, scale: Xy) -> Option<Vec<Shape>> {
-    let text = item.marks.properties.remove(names::SHAPE)?;
+pub(super) fn take_exact_shapes(
+    item: &mut Item,
+    layer: &Layer,
+    scale: Xy,
+) -> Result<Option<Vec<Shape>>> {
+    let Some(text) = item.marks.properties.remove(names::SHAPE) else { return Ok(None) };
+    let exact = limits::check_inner_xml(&text)
+        .and_then(|()| xml::shape_from_text(&text))
+        .map_err(|error| error.about(format_args!("its property {}", names::SHAPE)))?;
     let now = Drawn {
         figure: item.figure.as_deref().cloned().unwrap_or(Figure::Rectangle),
         position: [0, 1].map(|axis| item.position[axis] + layer.offset[axis]),
         size: item.size,
         degrees: item.degrees.unwrap_or_default(),
     };
-    match xml::shape_from_text(&text) {
+    Ok(match exact {
         Some(exact) => figure_of(&exact).in_pixels(scale).resembles(&now).then(|| vec![exact]),
         None => (text.is_empty() && now.position == [0.0; 2]).then(Vec::new),
-    }
+    })
 }
 
 fn restored(properties: Properties) -> Properties {

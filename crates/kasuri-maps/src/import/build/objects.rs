@@ -74,7 +74,7 @@ impl Builder<'_> {
         let mut is_wall = self.chooses(layer, Some(&item.marks), sprite.as_ref());
         let exact =
             self.is_exported.then(|| exported::take_exact_shapes(&mut item, layer, self.scale));
-        let shapes = match (exact.flatten(), item.gid) {
+        let shapes = match (exact.transpose()?.flatten(), item.gid) {
             (Some(exact), _) => exact,
             (None, Some(_)) => {
                 self.tile_object(&item, sprite.as_ref(), place, &mut is_wall, label)?

@@ -115,8 +115,9 @@ pub(super) fn decoder(tag: &mut Tag<'_>) -> Result<impl Fn(String) -> Data + use
     let is_base64 = |name: &str| ["base64", "csv", ""].contains(&name).then(|| name == "base64");
     let is_base64 = tag.optional("encoding", "base64 or csv", is_base64)?.unwrap_or_default();
     let compression = tag.take("compression").unwrap_or_default();
-    Ok(move |text| {
+    Ok(move |mut text: String| {
         if is_base64 {
+            text.retain(|letter| !letter.is_ascii_whitespace());
             Data::Base64 { text, compression: compression.clone() }
         } else {
             Data::Csv(text)
@@ -217,10 +218,5 @@ pub(super) fn value_or_default(kind: &str, value: String) -> String {
 
 /// What the names of a property's members start with. It is copied for each, so it must be short.
 pub(super) fn member_prefix(name: &str) -> Result<String> {
-    const MOST_BYTES: usize = 1024;
-    if name.len() > MOST_BYTES {
-        let message = format!("a property's name is longer than the limit of {MOST_BYTES} bytes");
-        return Err(limits::too_large(message));
-    }
-    Ok(format!("{name}."))
+    limits::check_property_name(name).map(|()| format!("{name}."))
 }

@@ -8,6 +8,7 @@ use crate::error::Result;
 use crate::figures::Figure;
 use crate::import::data::{Block, Data};
 use crate::import::level::{Extent, Item, Layer, Level, Marks, TileData, Tileset};
+use crate::limits::MAX_ELEMENTS;
 use crate::model::Area;
 use crate::values::{POINTS, groups};
 use crate::xml::{Parser, Piece, Tag};
@@ -143,7 +144,9 @@ fn item(parser: &mut Parser<'_>, tag: &mut Tag<'_>, path: &Path) -> Result<Item>
     let mut item = heads::item(tag, path)?;
     inside(parser, |parser, child| {
         let points = |child: &mut Tag<'_>| {
-            child.optional("points", POINTS, groups).map(Option::unwrap_or_default)
+            child
+                .optional("points", POINTS, |text| groups(text, MAX_ELEMENTS))
+                .map(Option::unwrap_or_default)
         };
         let figure = match child.name() {
             "properties" => return properties(parser, &mut item.marks),
