@@ -30,11 +30,18 @@ pub fn check(loaded: Result<Dungeon, Error>) {
     assert_eq!(again.to_xml().unwrap(), xml);
     assert!(again.runs().eq(dungeon.runs()) && again.rooms == dungeon.rooms);
 
-    let tmx = again.to_tmx().unwrap();
+    let tmx = match again.to_tmx() {
+        Ok(tmx) => tmx,
+        Err(error) => return assert!(error.to_string().contains("property"), "{error}"),
+    };
     let tiled = Dungeon::from_bytes(&tmx).unwrap_or_else(|error| panic!("{error} in {tmx}"));
     assert!(tiled.runs().eq(again.runs()) && tiled.tiles() == again.tiles(), "{tmx}");
     let places = |dungeon: &Dungeon| -> Vec<_> {
-        dungeon.objects.iter().map(|own| (own.role, own.name.clone(), own.shapes.clone())).collect()
+        dungeon
+            .objects
+            .iter()
+            .map(|own| (own.role, own.name.clone(), own.shapes.clone(), own.properties.clone()))
+            .collect()
     };
     assert_eq!(places(&tiled), places(&again), "{tmx}");
 }

@@ -12,6 +12,8 @@ mod query;
 mod shapes;
 #[path = "../../crates/kasuri-cli/src/slide.rs"]
 mod slide;
+#[path = "../../crates/kasuri-cli/src/terminal.rs"]
+mod terminal;
 
 /// More frames only take longer.
 const MOST_FRAMES: f64 = 100.0;

@@ -1,16 +1,12 @@
-//! Reading text as people save it, and writing files whole or not at all.
+//! Reading files, and text as people save it.
 
-use std::borrow::Cow;
-use std::fmt::Display;
 use std::fs::File;
-use std::io::{self, BufReader, BufWriter, Read, Write};
-use std::path::{Path, PathBuf};
+use std::io::{self, BufReader, Read};
+use std::path::Path;
 
 use anyhow::{Context, Result, anyhow, ensure};
-use clap::builder::{PathBufValueParser, TypedValueParser};
 use encoding_rs_io::DecodeReaderBytesBuilder;
 use kasuri_maps::limits::MAX_FILE_BYTES;
-use same_file::Handle;
 
 pub fn is_standard_stream(path: &Path) -> bool {
     path == Path::new("-")
@@ -77,51 +73,3 @@ pub fn decode(bytes: Vec<u8>, path: &Path) -> Result<String> {
 }
 
 pub const NOT_UTF8: &str = "the text is not UTF-8; save it as UTF-8";
-pub const CANNOT_PRINT: &str = "cannot write to standard output";
-
-/// Writes to standard output.
-pub fn print(write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<()> {
-    let mut buffered = BufWriter::new(io::stdout().lock());
-    write(&mut buffered).and_then(|()| buffered.flush()).context(CANNOT_PRINT)
-}
-
-pub fn warn(message: impl Display) {
-    // With standard error closed, there is nobody to tell.
-    let _ = writeln!(io::stderr(), "warning: {message}");
-}
-
-/// Whether saving to `output` would replace the file that `input` reads, by whatever name.
-pub fn would_overwrite(input: &Path, output: &Path) -> bool {
-    // Opening a pipe would wait for its other end, and only plain files are replaced.
-    let handle = |path: &Path| path.is_file().then(|| Handle::from_path(path).ok()).flatten();
-    let input = if is_standard_stream(input) { Handle::stdin().ok() } else { handle(input) };
-    input.is_some() && input == handle(output)
-}
-
-/// Reads the name of a file to write, for a command that also prints.
-pub fn output_path() -> impl TypedValueParser<Value = PathBuf> {
-    PathBufValueParser::new().try_map(|path| {
-        if is_standard_stream(&path) {
-            Err("give a file's name, since the results go to standard output")
-        } else {
-            Ok(path)
-        }
-    })
-}
-
-/// Replaces a file only once its new contents are complete. `-` is standard output.
-pub fn save(path: &Path, write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<()> {
-    if is_standard_stream(path) {
-        print(write)
-    } else {
-        Ok(kasuri_maps::files::write(path, write)?)
-    }
-}
-
-/// Text that cannot break its line or steer the terminal.
-pub fn printable(text: &str) -> Cow<'_, str> {
-    let escape = |letter: char| {
-        if letter.is_control() { letter.escape_default().to_string() } else { letter.into() }
-    };
-    if text.contains(char::is_control) { text.chars().map(escape).collect() } else { text.into() }
-}

@@ -13,6 +13,7 @@ mod search;
 mod shapes;
 mod slide;
 mod svg;
+mod terminal;
 mod wording;
 
 use std::io::{self, Write};
@@ -45,7 +46,7 @@ enum Command {
         #[arg(long)]
         json: bool,
         /// Also draw it to this file, with the hits marked
-        #[arg(long, value_name = "OUT.svg", value_parser = files::output_path())]
+        #[arg(long, value_name = "OUT.svg", value_parser = output::output_path())]
         svg: Option<PathBuf>,
         #[command(flatten)]
         reading: map::Reading,
@@ -67,7 +68,10 @@ fn run() -> Result<()> {
         Err(bad_usage) if bad_usage.use_stderr() => bad_usage.exit(),
         // Its `exit` would hide a failure to print.
         Err(help) => {
-            return help.print().and_then(|()| io::stdout().flush()).context(files::CANNOT_PRINT);
+            return help
+                .print()
+                .and_then(|()| io::stdout().flush())
+                .context(terminal::CANNOT_PRINT);
         }
     };
     match arguments.command {

@@ -9,7 +9,7 @@ use kasuri_maps::Format;
 use crate::map::{self, Reading};
 use crate::scene::{self, Item};
 use crate::wording::{counted, touch};
-use crate::{files, output, search, svg};
+use crate::{files, output, search, svg, terminal};
 
 /// A file with one of these extensions is a map even if it is damaged.
 const NEVER_SCENES: [Format; 4] = [Format::Xml, Format::Sealed, Format::Tmx, Format::Ldtk];
@@ -33,7 +33,7 @@ pub fn run(path: &Path, json: bool, picture: Option<&Path>, reading: &Reading) -
     if let Some(picture) = picture {
         output::save(picture, |out| svg::draw_scene(out, &items, positions.clone(), &summary))?;
     }
-    files::print(|out| {
+    terminal::print(|out| {
         if json {
             write_json(out, positions)
         } else {
@@ -64,7 +64,7 @@ fn write_plain(
     pairs: impl Iterator<Item = (usize, usize)>,
     summary: &str,
 ) -> io::Result<()> {
-    let printable = |index: usize| files::printable(&items[index].name);
+    let printable = |index: usize| terminal::printable(&items[index].name);
     writeln!(out, "{summary}")?;
     pairs
         .into_iter()

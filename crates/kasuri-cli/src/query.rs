@@ -8,7 +8,7 @@ use kasuri::{Contact, Gap, Impact};
 use serde::Serialize;
 
 use crate::json::{Value, excerpt, syntax_error};
-use crate::{files, shapes, slide};
+use crate::{files, shapes, slide, terminal};
 
 macro_rules! help {
     () => {
@@ -50,7 +50,7 @@ pub fn run(path: &Path) -> Result<()> {
     for number in 1.. {
         // A program that asks one question at a time must have its answer before we wait.
         if !input.buffer().contains(&b'\n') {
-            out.flush().context(files::CANNOT_PRINT)?;
+            out.flush().context(terminal::CANNOT_PRINT)?;
         }
         if !read_line(&mut input, &mut line).with_context(|| files::cannot_read(path))? {
             break;
@@ -64,7 +64,7 @@ pub fn run(path: &Path) -> Result<()> {
             first_error.get_or_insert_with(|| error.clone());
             Answer::Error { error }
         });
-        writeln!(out, "{}", serde_json::to_string(&answer)?).context(files::CANNOT_PRINT)?;
+        writeln!(out, "{}", serde_json::to_string(&answer)?).context(terminal::CANNOT_PRINT)?;
     }
     match (first_error, bad_lines) {
         (None, _) => Ok(()),

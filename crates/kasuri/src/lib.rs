@@ -41,7 +41,11 @@
 mod active;
 mod broad;
 pub mod bullets;
+#[cfg(feature = "inspect")]
+mod counter;
 mod error;
+#[cfg(feature = "inspect")]
+pub mod inspect;
 mod layer;
 mod math;
 mod memory;
@@ -72,8 +76,6 @@ pub use query::{BeamPlace, Contact, Gap, Impact, cast, contact, distance, overla
 pub use shape::{
     Aabb, AsShape, Beam, Capsule, Circle, Ellipse, Obb, Point, Polygon, Sector, Segment, Shape,
 };
-#[cfg(feature = "inspect")]
-pub use world::inspect;
 pub use world::{Collider, Events, Filter, Handle, Hit, Nearest, Pair, World};
 
 /// Compiles and runs the examples in the manual.

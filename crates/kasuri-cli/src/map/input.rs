@@ -6,7 +6,7 @@ use anyhow::{Result, anyhow};
 use clap::Args;
 use kasuri_maps::{Dungeon, Error, ErrorKind, Format, Key, Loader, Rule};
 
-use crate::{files, progress};
+use crate::{files, progress, terminal};
 
 #[derive(Args, Default)]
 pub struct Reading {
@@ -51,7 +51,7 @@ impl Reading {
         dungeon
             .warnings()
             .iter()
-            .for_each(|warning| files::warn(format_args!("{name}: {warning}")));
+            .for_each(|warning| terminal::warn(format_args!("{name}: {warning}")));
         Ok(dungeon)
     }
 
@@ -66,7 +66,7 @@ impl Reading {
             (has_key, "--key-file is for sealed maps", &[Sealed]),
         ] {
             if is_given && !format.is_some_and(|format| formats.contains(&format)) {
-                files::warn(format_args!("{name}: {purpose}, and this is not one"));
+                terminal::warn(format_args!("{name}: {purpose}, and this is not one"));
             }
         }
     }

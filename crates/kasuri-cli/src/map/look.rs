@@ -9,7 +9,7 @@ use kasuri_maps::{Dungeon, Format, Role};
 use serde::Serialize;
 
 use crate::wording::counted;
-use crate::{files, output, progress, svg};
+use crate::{output, progress, svg, terminal};
 
 #[derive(Serialize)]
 struct Counts {
@@ -45,7 +45,7 @@ impl Counts {
 
 pub fn info(dungeon: &Dungeon, json: bool) -> Result<()> {
     let counts = Counts::of(dungeon);
-    files::print(|out| {
+    terminal::print(|out| {
         if json {
             return writeln!(out, "{}", serde_json::to_string(&counts)?);
         }
@@ -70,12 +70,12 @@ pub fn info(dungeon: &Dungeon, json: bool) -> Result<()> {
 pub fn show(dungeon: &Dungeon, symbols: bool, name: &str) -> Result<()> {
     let rows = if symbols { dungeon.to_symbols() } else { dungeon.to_rows() };
     let rows = rows.with_context(|| name.to_owned())?;
-    files::print(|out| out.write_all(rows.as_bytes()))
+    terminal::print(|out| out.write_all(rows.as_bytes()))
 }
 
 pub fn check(dungeon: &Dungeon, layer: Layer, name: &str) -> Result<()> {
     let problems = progress::during(format!("checking {name}"), || dungeon.check_for(layer))?;
-    files::print(|out| match problems.is_empty() {
+    terminal::print(|out| match problems.is_empty() {
         true => writeln!(out, "all floor can be reached, and no object is inside a wall"),
         false => problems.iter().try_for_each(|problem| writeln!(out, "{problem}")),
     })?;

@@ -6,7 +6,7 @@ use anyhow::{Context, Result, bail, ensure};
 use kasuri_maps::{Dungeon, Format, Key};
 
 use super::loss;
-use crate::{files, output, progress};
+use crate::{output, progress, terminal};
 
 pub const HELP: &str = "The map to write: .xml is dungeon XML, .tmx is for Tiled, .txt is plain rows, \
     .kseal is sealed with --key-file, and - prints XML";
@@ -47,7 +47,7 @@ impl<'a> Target<'a> {
             output::save(self.path, |out| out.write_all(&bytes))
         })?;
         if let Some(loss) = loss::of(dungeon, self.format) {
-            files::warn(format_args!("{name} {loss}"));
+            terminal::warn(format_args!("{name} {loss}"));
         }
         Ok(())
     }

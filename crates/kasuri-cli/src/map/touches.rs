@@ -11,7 +11,7 @@ use kasuri_maps::{Dungeon, Object, Role};
 use serde::Serialize;
 
 use crate::wording::{counted, touch};
-use crate::{files, output, search, svg};
+use crate::{output, search, svg, terminal};
 
 /// Objects go by their places in the map's list.
 #[derive(Serialize)]
@@ -95,7 +95,7 @@ pub fn list(dungeon: &Dungeon, name: &str, json: bool, picture: Option<&Path>) -
             .collect();
         output::save(picture, |out| svg::draw_map(out, dungeon, &map, &hits, &summary))?;
     }
-    files::print(|out| match json {
+    terminal::print(|out| match json {
         true => serde_json::to_writer(&mut *out, &touches)
             .map_err(io::Error::from)
             .and_then(|()| writeln!(out)),
@@ -106,7 +106,7 @@ pub fn list(dungeon: &Dungeon, name: &str, json: bool, picture: Option<&Path>) -
 fn write_plain(out: &mut dyn Write, touches: &Touches, summary: &str) -> io::Result<()> {
     let label = |index: usize| match touches.names[index].as_str() {
         "" => format!("object #{index}"),
-        name => format!("{} #{index}", files::printable(name)),
+        name => format!("{} #{index}", terminal::printable(name)),
     };
     writeln!(out, "{summary}")?;
     touches.pairs.iter().try_for_each(|&[a, b]| {

@@ -25,8 +25,8 @@ impl Dungeon {
     /// are left out.
     ///
     /// # Errors
-    /// As [`to_xml`](Self::to_xml), or if the name of a property is longer than 1,024 bytes, or
-    /// its tiles and extras take over 128 MiB as XML.
+    /// As [`to_xml`](Self::to_xml), or if the name of a property is one of Kasuri's own or
+    /// longer than 1,024 bytes, or its tiles and extras take over 128 MiB as XML.
     pub fn to_tmx(&self) -> Result<String> {
         let (area, size, mut out) = (self.area(), self.tile_size(), Writer::new());
         let is_fit = size
@@ -51,7 +51,7 @@ impl Dungeon {
         out.attribute("nextlayerid", 2 + objects::LAYERS.len())
             .attribute("nextobjectid", 1 + objects::count(self));
         let skeleton = self.skeleton()?;
-        let own = pairs(&self.properties);
+        let own = pairs(&self.properties)?;
         write_properties(&mut out, own.chain([(names::SKELETON, skeleton.as_str())]))?;
         tileset::write(&mut out, self, pixels)?;
         out.start("layer").attribute("id", 1).attribute("name", names::TILES);

@@ -17,3 +17,4 @@ pub(crate) const SHAPE: &str = "kasuri.shape";
 pub(crate) const ID: &str = "kasuri.id";
 pub(crate) const GROUP: &str = "kasuri.group";
 pub(crate) const PART: &str = "kasuri.part";
+pub(super) const RESERVED: [&str; 6] = [SKELETON, SYMBOL, SHAPE, ID, GROUP, PART];

@@ -78,7 +78,7 @@ fn write_room(
 ) -> Result<()> {
     let (drawn, hint) = drawn(&dungeon.bounds_of(room.area).into(), scale)?;
     out.start("object").attribute("id", id).label("name", &room.name);
-    let own = pairs(&room.properties);
+    let own = pairs(&room.properties)?;
     finish_object(out, &drawn, own.chain(hint.as_deref().map(|hint| (names::SHAPE, hint))))
 }
 
@@ -113,7 +113,7 @@ fn write_object(
             (names::PART, &number),
         ];
         properties.extend(notes.into_iter().filter(|(_, value)| !value.is_empty()));
-        properties.extend(pairs(&object.properties));
+        properties.extend(pairs(&object.properties)?);
         finish_object(out, &drawn, properties.into_iter())?;
     }
     Ok(())

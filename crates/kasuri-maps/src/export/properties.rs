@@ -1,13 +1,19 @@
 //! Properties as Tiled keeps them.
 
 use super::names;
-use crate::error::{Quoted, Result};
+use crate::error::{Error, Quoted, Result};
 use crate::limits;
 use crate::model::Properties;
 use crate::xml::{Writer, escape};
 
-pub(super) fn pairs(properties: &Properties) -> impl Iterator<Item = (&str, &str)> {
-    properties.iter().map(|(name, value)| (name.as_str(), value.as_str()))
+/// The game's own. One with a name of Kasuri's would not come back.
+pub(super) fn pairs(properties: &Properties) -> Result<impl Iterator<Item = (&str, &str)>> {
+    match names::RESERVED.into_iter().find(|&name| properties.contains_key(name)) {
+        Some(name) => {
+            Err(Error::invalid(format!("the property {name} is Kasuri's own in Tiled; rename it")))
+        }
+        None => Ok(properties.iter().map(|(name, value)| (name.as_str(), value.as_str()))),
+    }
 }
 
 pub(super) fn write_properties<'a>(

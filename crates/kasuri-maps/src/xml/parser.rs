@@ -80,8 +80,10 @@ impl<'a> Parser<'a> {
     }
 
     pub(super) fn warn(&mut self, tag: &Tag<'_>, message: std::fmt::Arguments<'_>) {
-        if self.warnings.len() < MOST_WARNINGS {
-            self.warnings.push(tag.error(message.to_string()).to_string());
+        match self.warnings.len() {
+            0..MOST_WARNINGS => self.warnings.push(tag.error(message.to_string()).to_string()),
+            MOST_WARNINGS => self.warnings.push("there are more warnings".into()),
+            _ => {}
         }
     }
 

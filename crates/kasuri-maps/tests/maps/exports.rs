@@ -147,3 +147,16 @@ fn a_byte_order_mark_before_the_xml_in_a_property_does_not_matter() {
     assert_eq!(text.matches('\u{feff}').count(), 2);
     assert_same(&load(text), &dungeon);
 }
+
+#[test]
+fn a_property_that_would_not_come_back_is_refused() {
+    let mut dungeon = Rooms::new().generate(1, [20, 20]).unwrap();
+    dungeon.objects[0].properties.insert("kasuri.note".into(), "7".into());
+    assert_eq!(load(dungeon.to_tmx().unwrap()), dungeon);
+    dungeon.objects[0].properties.insert("kasuri.id".into(), "7".into());
+    let message = dungeon.to_tmx().unwrap_err().to_string();
+    assert!(
+        message.ends_with("the property kasuri.id is Kasuri's own in Tiled; rename it"),
+        "{message}"
+    );
+}

@@ -170,6 +170,8 @@ fn a_near_miss_of_one_of_our_names_is_kept_with_a_warning() {
         ]
     );
     assert_eq!(dungeon.extras.elements().count(), 3);
+    let many = load(document(&(grid(&["."]) + &"<triger/>".repeat(50))));
+    assert_eq!(many.warnings()[20..], ["there are more warnings"]);
 }
 
 #[test]

@@ -3,7 +3,7 @@
 #[cfg(feature = "serde")]
 mod stored;
 
-use crate::error::{Error, MAX_COORDINATE};
+use crate::error::Error;
 use crate::math::Vec2;
 use crate::memory::copy_into;
 use crate::shape::{Aabb, check};
@@ -72,7 +72,7 @@ impl ActiveChunks {
     /// sleep each collider that touches no awake chunk; pass `None` if there is no world.
     ///
     /// # Errors
-    /// If a position is not finite or beyond [`MAX_COORDINATE`], or the ranges cover more than
+    /// If a position is not finite or beyond [`MAX_COORDINATE`](crate::MAX_COORDINATE), or the ranges cover more than
     /// [`MAX_AWAKE`](Self::MAX_AWAKE) chunks. Nothing has then changed.
     pub fn update<'a>(
         &mut self,
@@ -90,12 +90,9 @@ impl ActiveChunks {
             self.reaches.reverse();
         }
         let Some(world) = world.into() else { return Ok(()) };
-        let in_range = |corner: Vec2| {
-            corner.max(Vec2::splat(-MAX_COORDINATE)).min(Vec2::splat(MAX_COORDINATE))
-        };
         let region = |&[first, last]: &Block| Aabb {
-            min: in_range(map.chunk_bounds(first).min),
-            max: in_range(map.chunk_bounds(last).max),
+            min: check::clamped(map.chunk_bounds(first).min),
+            max: check::clamped(map.chunk_bounds(last).max),
         };
         self.regions.clear();
         self.regions.extend(self.blocks.iter().map(region));
@@ -133,12 +130,15 @@ impl ActiveChunks {
             let [first, last] = block(self.range + self.slack);
             count += (u64::from(last.x.abs_diff(first.x)) + 1)
                 * (u64::from(last.y.abs_diff(first.y)) + 1);
-            if count > Self::MAX_AWAKE as u64 {
-                return Err(Error::TooMany { what: "chunks in range", limit: Self::MAX_AWAKE });
-            }
+            Self::check_count(count)?;
             reaches.push([block(self.range), [first, last]]);
         }
         Ok(())
+    }
+
+    fn check_count(chunks: u64) -> Result<(), Error> {
+        let too_many = Error::TooMany { what: "chunks in range", limit: Self::MAX_AWAKE };
+        (chunks <= Self::MAX_AWAKE as u64).then_some(()).ok_or(too_many)
     }
 
     fn find_changes(&mut self) {

@@ -38,13 +38,13 @@ impl StoredChunks<'_> {
     fn restore(self) -> Result<ActiveChunks, Error> {
         let [awake, woke, slept] = [self.awake, self.woke, self.slept].map(Cow::into_owned);
         for chunks in [&awake, &woke, &slept] {
-            chunks.iter().try_for_each(|chunk| chunk.checked().map(drop))?;
-            if !chunks.is_sorted_by(|own, next| own < next) {
-                return Err(Error::Unsuitable {
-                    what: "the chunks",
-                    must_be: "in order, once each",
-                });
-            }
+            ActiveChunks::check_count(chunks.len() as u64)?;
+            Chunk::check_in_order(chunks.iter().copied())?;
+        }
+        let is_awake = |chunk: &Chunk| awake.binary_search(chunk).is_ok();
+        if !woke.iter().all(is_awake) || slept.iter().any(is_awake) {
+            let (what, must_be) = ("the chunks that woke, and none that slept,", "awake");
+            return Err(Error::Unsuitable { what, must_be });
         }
         Ok(ActiveChunks { awake, woke, slept, ..ActiveChunks::new(self.range, self.slack)? })
     }

@@ -2,8 +2,8 @@
 
 use super::faces::{Faces, Leg};
 use super::placed::Placed;
-use super::settle;
 use super::slide::{IDLE, REACH, SLIVER, Slide};
+use super::{faults, settle};
 use crate::math::DVec2;
 
 /// A hop is so many slacks long.
@@ -55,7 +55,7 @@ impl<'a> Slide<'a> {
                 !{ Faces::NONE }.find(from, leg, around)
             };
             let is_sound = if body.is_thicker_than(4.0 * HOP) {
-                !settle::slips(from, &place, around)
+                !faults::slips(from, &place, around)
             } else {
                 is_open(from, HOP)
             };

@@ -7,6 +7,7 @@
 mod boxes;
 mod escape;
 mod faces;
+mod faults;
 mod follow;
 mod hop;
 mod outcome;

@@ -3,7 +3,7 @@
 use super::faces::{Face, Faces, Leg};
 use super::placed::Placed;
 use super::surroundings::{Neighbourhood, Surroundings};
-use super::{Moved, Mover, Response, Settings, Touch, escape, quick, settle};
+use super::{Moved, Mover, Response, Settings, Touch, escape, faults, quick, settle};
 use crate::math::{DVec2, Vec2};
 use crate::shape::Aabb;
 
@@ -89,7 +89,7 @@ pub(super) struct Slide<'a> {
 impl Slide<'_> {
     #[inline(always)]
     fn run(&mut self) {
-        if settle::fault(&self.body, None, self.around).is_some() && !self.escape() {
+        if faults::fault(&self.body, None, self.around).is_some() && !self.escape() {
             (self.moved.position, self.moved.crushed) = (self.body.position, true);
             return (self.moved.left, self.moved.onward) = (self.motion.rounded(), Vec2::ZERO);
         }
@@ -138,7 +138,7 @@ impl Slide<'_> {
         if self.lost != DVec2::ZERO && self.moved.touches().is_empty() {
             // Only rounding has closed the way.
             let goal = self.body.at((DVec2::from(self.body.position) + self.lost).rounded());
-            if let Some(touch) = settle::culprit(&self.body, &goal, self.around) {
+            if let Some(touch) = faults::culprit(&self.body, &goal, self.around) {
                 self.moved.add(touch);
             }
         }
@@ -244,7 +244,7 @@ impl Slide<'_> {
                 self.body = settle::towards(&self.body, self.ideal, self.around);
                 if self.ideal.rounded() != self.body.position {
                     let short = self.ideal - self.body.position.into();
-                    if short.taxicab() > 2.0 * settle::ROUNDING_DEPTH * self.slack() {
+                    if short.taxicab() > 2.0 * faults::ROUNDING_DEPTH * self.slack() {
                         // The next leg tries the rest again, from where it has got to.
                         let rest = (short.dot(motion) / motion.dot(motion)).clamp(0.0, share);
                         self.lost = self.lost + short - self.motion * rest;
@@ -298,7 +298,7 @@ impl Slide<'_> {
         let along = normal.left() * normal.cross(self.motion).signum();
         let touch = [(-normal, 1.0), (along, IDLE)].into_iter().find_map(|(way, slacks)| {
             let place = settle::pushed(&self.body, way, slacks * self.slack(), 0);
-            settle::culprit(&self.body, &place, self.around)
+            faults::culprit(&self.body, &place, self.around)
         });
         touch.into_iter().for_each(|touch| self.moved.add(touch));
     }

@@ -67,7 +67,7 @@ impl Quadtree {
     fn visit(&self, from: u32, wanted: impl Fn(Aabb) -> bool, mut visit: impl FnMut(&Entry)) {
         let wanted = |bounds: Aabb| {
             #[cfg(feature = "inspect")]
-            crate::inspect::count_tests(1);
+            crate::counter::count_tests(1);
             wanted(bounds)
         };
         let mut next = 0;

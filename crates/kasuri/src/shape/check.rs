@@ -15,6 +15,11 @@ pub(crate) fn all_in_range(points: impl Iterator<Item = Vec2>) -> bool {
     points.fold(0, |all, point| all | range_faults(point)) == 0
 }
 
+/// The nearest point that is [`in_range`].
+pub(crate) fn clamped(point: Vec2) -> Vec2 {
+    point.max(Vec2::splat(-MAX_COORDINATE)).min(Vec2::splat(MAX_COORDINATE))
+}
+
 /// Zero if the point is [`in_range`].
 #[inline]
 pub(crate) fn range_faults(point: Vec2) -> u64 {

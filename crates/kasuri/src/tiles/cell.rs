@@ -124,6 +124,17 @@ impl Chunk {
         })
     }
 
+    /// For a stored list.
+    #[cfg(feature = "serde")]
+    pub(crate) fn check_in_order(
+        mut chunks: impl Iterator<Item = Self> + Clone,
+    ) -> Result<(), Error> {
+        if !chunks.clone().is_sorted_by(|own, next| own < next) {
+            return Err(Error::Unsuitable { what: "the chunks", must_be: "in order, once each" });
+        }
+        chunks.try_for_each(|chunk| chunk.checked().map(drop))
+    }
+
     /// The cell at an [index in the chunk](Cell::index_in_chunk). Index 0 is its least corner.
     #[inline]
     pub const fn cell(self, index: usize) -> Cell {

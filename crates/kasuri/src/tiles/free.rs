@@ -9,14 +9,12 @@ use crate::math::{Pose, simd};
 use crate::shape::{Shape, View};
 
 #[derive(Clone, Debug)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub(super) struct FreeWall {
     pub(super) shape: Shape,
     pub(super) tile: Tile,
     /// The map's origin when the shape was given, and where that now is. So shifts lose nothing.
     pub(super) origin: Chunk,
-    #[cfg_attr(feature = "serde", serde(skip))]
-    pose: Pose,
+    pub(super) pose: Pose,
 }
 
 impl FreeWall {

@@ -78,10 +78,7 @@ pub struct TileKind {
     pub(super) blocks: Mask,
 }
 
-// Binary formats store a form by its place in this list, so new forms go at the end.
 #[derive(Clone, Debug, PartialEq)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
-#[cfg_attr(feature = "serde", serde(rename_all = "snake_case"))]
 pub(super) enum Form {
     Full,
     Half(Corner),

@@ -92,10 +92,6 @@ impl Track {
         self.rates[1] < 0.0
     }
 
-    fn starts_in_grid(&self) -> bool {
-        self.sides[0] >= i32::MIN.into() && self.sides[1] <= i32::MAX.into()
-    }
-
     /// The first and the last cell that it meets between two times.
     #[inline(always)]
     fn cells(&self, from: f64, until: f64) -> [i32; 2] {
@@ -305,8 +301,8 @@ impl<V: FnMut(Wall, &Solid<'_>, &mut Limit)> Search<'_, V> {
 
     #[inline(never)]
     fn go_far(&mut self) {
-        // From afar, rounding puts all of solid rock at one time, and every cell would be tried.
-        let is_beyond_rock = !self.is_open() && !self.tracks.iter().all(Track::starts_in_grid);
+        let grid = self.map.grid.bounds(Cell::new(i32::MIN, i32::MIN), Limit::WHOLE.cell);
+        let is_beyond_rock = !self.is_open() && grid.union(self.probe.bounds) != grid;
         // In solid rock, a vast shape would otherwise creep towards its first hit a cell at a time.
         if (is_beyond_rock || self.vast_shape().is_some()) && self.limit.time > 0.0 {
             let whole = std::mem::replace(&mut self.limit.time, 0.0);
@@ -316,7 +312,7 @@ impl<V: FnMut(Wall, &Solid<'_>, &mut Limit)> Search<'_, V> {
             }
             self.limit.time = whole;
             if is_beyond_rock {
-                return;
+                return self.enter_rock(grid);
             }
         }
         // Most long rays end soon.
@@ -329,6 +325,15 @@ impl<V: FnMut(Wall, &Solid<'_>, &mut Limit)> Search<'_, V> {
             }
         }
         self.descend(self.span_until(self.limit.time));
+    }
+
+    /// From afar, rounding puts vast numbers of cells at one time. So the whole grid stands in for them.
+    #[cold]
+    fn enter_rock(&mut self, grid: Aabb) {
+        let [across, along] = self.tracks.map(|track| track.times(i32::MIN, i32::MAX).0);
+        let entry = DVec2::from(self.probe.bounds.center()) + self.probe.motion * across.max(along);
+        let wall = Wall::Cell(self.map.cell_at(entry.rounded()), self.map.absent());
+        (self.visit)(wall, &Solid::Box(grid), self.limit);
     }
 
     fn descend(&mut self, span: Span) {

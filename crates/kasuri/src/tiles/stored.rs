@@ -8,10 +8,11 @@ use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
 
 use super::free::{self, FreeWall};
 use super::kind::Form;
-use super::{Cell, Chunk, Occupants, Tile, TileKind, TileMap};
+use super::{Cell, Chunk, Corner, Occupants, Side, Tile, TileKind, TileMap};
 use crate::error::Error;
 use crate::layer::Mask;
-use crate::math::Vec2;
+use crate::math::{Pose, Vec2};
+use crate::shape::Shape;
 use crate::version::Version;
 
 const BUILT_IN_KINDS: usize = 2;
@@ -23,18 +24,57 @@ struct StoredMap<'a> {
     tile_size: Vec2,
     origin: Chunk,
     /// Those that the game has defined, with the layers that they block.
-    kinds: Vec<(Form, Mask)>,
+    kinds: Vec<(StoredForm, Mask)>,
     absent: Tile,
     chunks: Vec<(Chunk, Cow<'a, [Tile]>)>,
     /// Each slot with its generation.
-    walls: Cow<'a, [(u32, Option<FreeWall>)]>,
+    walls: Vec<(u32, Option<StoredWall>)>,
     /// The empty slots. The last is used first.
     vacant: Cow<'a, [u32]>,
 }
 
+// Binary formats store a form by its place in this list, so new forms go at the end.
+#[derive(Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+enum StoredForm {
+    Full,
+    Half(Corner),
+    OneWay(Side),
+    Shapes(Box<[Shape]>),
+}
+
+#[derive(Serialize, Deserialize)]
+struct StoredWall {
+    shape: Shape,
+    tile: Tile,
+    /// The map's origin when the shape was given.
+    origin: Chunk,
+}
+
+impl StoredForm {
+    fn of(form: &Form) -> Self {
+        match *form {
+            Form::Full => Self::Full,
+            Form::Half(corner) => Self::Half(corner),
+            Form::OneWay(side) => Self::OneWay(side),
+            Form::Shapes(ref shapes) => Self::Shapes(shapes.clone()),
+        }
+    }
+
+    fn restore(self) -> TileKind {
+        match self {
+            Self::Full => TileKind::full(),
+            Self::Half(corner) => TileKind::half(corner),
+            Self::OneWay(side) => TileKind::one_way(side),
+            Self::Shapes(shapes) => TileKind::shapes(shapes),
+        }
+    }
+}
+
 impl Serialize for TileMap {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        let kind = |kind: &TileKind| (kind.form.clone(), kind.blocks);
+        let kind = |kind: &TileKind| (StoredForm::of(&kind.form), kind.blocks);
+        let wall = |FreeWall { shape, tile, origin, .. }| StoredWall { shape, tile, origin };
         let tiles = |chunk: Chunk| (chunk, self.chunks.block(chunk).tiles()[..].into());
         StoredMap {
             version: Version,
@@ -43,7 +83,12 @@ impl Serialize for TileMap {
             kinds: self.kinds[BUILT_IN_KINDS..].iter().map(kind).collect(),
             absent: self.absent(),
             chunks: self.chunks().into_iter().map(tiles).collect(),
-            walls: self.free.slots[..].into(),
+            walls: self
+                .free
+                .slots
+                .iter()
+                .map(|(own, slot)| (*own, slot.clone().map(wall)))
+                .collect(),
             vacant: self.free.vacant[..].into(),
         }
         .serialize(serializer)
@@ -60,9 +105,11 @@ impl StoredMap<'_> {
     fn restore(self) -> Result<TileMap, Error> {
         let mut map = TileMap::new(self.tile_size)?;
         for (number, (form, blocks)) in (BUILT_IN_KINDS..).zip(self.kinds) {
-            map.define(TileKind { form, blocks }).map_err(|error| error.in_list("tile", number))?;
+            map.define(form.restore().blocks(blocks))
+                .map_err(|error| error.in_list("tile", number))?;
         }
         map.set_absent(self.absent)?;
+        Chunk::check_in_order(self.chunks.iter().map(|own| own.0))?;
         for (index, (chunk, tiles)) in self.chunks.iter().enumerate() {
             let unequal = Error::UnequalLengths { expected: Chunk::AREA, found: tiles.len() };
             let outcome =
@@ -76,22 +123,30 @@ impl StoredMap<'_> {
         }
         let mut vacant = self.vacant.to_vec();
         vacant.sort_unstable();
-        let empty = (0..).zip(&*self.walls).filter(|(_, slot)| slot.1.is_none());
+        let empty = (0..).zip(&self.walls).filter(|(_, slot)| slot.1.is_none());
         if !empty.map(|(index, _)| index).eq(vacant) {
             let must_be = "the slots that have no wall, once each";
             return Err(Error::Unsuitable { what: "the vacant slots", must_be });
         }
-        (map.free.slots, map.free.vacant) = (self.walls.into_owned(), self.vacant.into_owned());
+        // Setting the origin places them.
+        let wall = |StoredWall { shape, tile, origin }| FreeWall {
+            shape,
+            tile,
+            origin,
+            pose: Pose::IDENTITY,
+        };
+        map.free.slots = self.walls.into_iter().map(|(own, slot)| (own, slot.map(wall))).collect();
+        map.free.vacant = self.vacant.into_owned();
         map.set_origin(self.origin.checked()?);
         Ok(map)
     }
 }
 
-fn check_slot(map: &TileMap, (generation, wall): &(u32, Option<FreeWall>)) -> Result<(), Error> {
+fn check_slot(map: &TileMap, (generation, wall): &(u32, Option<StoredWall>)) -> Result<(), Error> {
     if *generation == 0 {
         return Err(Error::Unsuitable { what: "its generation", must_be: "above 0" });
     }
-    let Some(FreeWall { shape, tile, origin, .. }) = wall else { return Ok(()) };
+    let Some(StoredWall { shape, tile, origin }) = wall else { return Ok(()) };
     map.kind(*tile).and(origin.checked()).and(shape.validate())
 }
 

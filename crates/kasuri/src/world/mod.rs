@@ -7,8 +7,6 @@ mod handle;
 mod hunt;
 mod id_set;
 mod index;
-#[cfg(feature = "inspect")]
-pub mod inspect;
 mod listing;
 mod moves;
 mod narrow;
@@ -203,6 +201,25 @@ impl World {
         match self.storage.find(handle) {
             Some(id) => Ok(id),
             None => Err(Error::StaleHandle),
+        }
+    }
+}
+
+/// What [`inspect`](crate::inspect) shows of the last search for pairs.
+#[cfg(feature = "inspect")]
+pub(crate) struct Figures {
+    pub(crate) tests: u64,
+    pub(crate) cell: Option<crate::math::Vec2>,
+    pub(crate) resting: usize,
+}
+
+#[cfg(feature = "inspect")]
+impl World {
+    pub(crate) fn figures(&self) -> Figures {
+        Figures {
+            tests: self.finder.tests,
+            cell: self.finder.cell,
+            resting: self.storage.resting.len(),
         }
     }
 }

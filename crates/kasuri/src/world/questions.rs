@@ -310,7 +310,7 @@ impl World {
         let mut question = Question { level, ruler, layers, limit, visit, tests: 0 };
         self.storage.index.search(&self.storage, &self.finder.joiner, &mut question);
         #[cfg(feature = "inspect")]
-        super::inspect::count_tests(question.tests);
+        crate::counter::count_tests(question.tests);
     }
 }
 

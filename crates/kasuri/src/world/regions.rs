@@ -1,9 +1,9 @@
 //! Where a world is awake, and where its origin is.
 
 use super::{Handle, World};
-use crate::error::{Error, MAX_COORDINATE};
+use crate::error::Error;
 use crate::math::Vec2;
-use crate::shape::Aabb;
+use crate::shape::{Aabb, check};
 
 impl World {
     /// Keeps only the colliders whose bounds touch one of these boxes, to within rounding, awake; or with
@@ -27,13 +27,11 @@ impl World {
     /// region. [`shift_origin`](crate::shift_origin) does this together with a tile map.
     ///
     /// # Errors
-    /// If that would put a collider beyond [`MAX_COORDINATE`]. Nothing has then moved.
+    /// If that would put a collider beyond [`MAX_COORDINATE`](crate::MAX_COORDINATE). Nothing has then moved.
     pub fn shift_origin(&mut self, origin: impl Into<[f32; 2]>) -> Result<(), Error> {
         let origin = Vec2::of(origin);
         self.storage.shift(origin)?;
-        let shifted = |corner: Vec2| {
-            (corner - origin).max(Vec2::splat(-MAX_COORDINATE)).min(Vec2::splat(MAX_COORDINATE))
-        };
+        let shifted = |corner: Vec2| check::clamped(corner - origin);
         for region in self.storage.sleep.regions_mut() {
             *region = Aabb { min: shifted(region.min), max: shifted(region.max) };
         }

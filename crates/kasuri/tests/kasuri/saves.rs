@@ -55,7 +55,9 @@ fn a_map_stored_in_version_1_opens_whole() {
     let wall = map.wall(WallId::from_bits(1 << 32 | 1).unwrap());
     assert_eq!(wall, Some((Segment::new([44.0, 0.0], [44.0, 9.0]).into(), Tile::WALL)));
     assert_eq!(map.ray([0.0, 4.0], [88.0, 0.0], Mask::ALL).unwrap().time, 0.5);
-    assert_eq!(serde_json::to_string(&map).unwrap(), MAP.trim());
+    let binary: TileMap =
+        postcard::from_bytes(include_bytes!("../stored/tile-map-1.postcard")).unwrap();
+    assert_eq!([&map, &binary].map(|own| serde_json::to_string(own).unwrap()), [MAP.trim(); 2]);
     assert_eq!(map.add_wall(&shapes[0], Tile::WALL).unwrap().to_bits(), 2);
 }
 
@@ -89,11 +91,14 @@ fn a_damaged_or_newer_one_is_refused_with_its_cause() {
         (MAP, "/absent", json!(3), "full or a floor"),
         (MAP, "/chunks/0/1/9", json!(6), "chunk 0: cell 9: the map defines no tile 6"),
         (MAP, "/chunks/0/1", json!([1]), "chunk 0: the slices differ in length: 256 and 1"),
+        (MAP, "/chunks", json!([[{"x": 0, "y": 0}, []], [{"x": 0, "y": 0}, []]]), "once each"),
         (MAP, "/walls/0/0", json!(0), "wall 0: its generation"),
         (MAP, "/walls/1/1/tile", json!(9), "wall 1: the map defines no tile 9"),
         (MAP, "/walls/1/1/shape/segment/a/0", json!(2e9), "wall 1: a.x is 2e9"),
         (MAP, "/vacant", json!([0, 0]), "the vacant slots"),
         (MAP, "/vacant", json!([1]), "the vacant slots"),
+        (ACTIVE, "/woke/0/x", json!(5), "must be awake"),
+        (ACTIVE, "/slept/0/x", json!(0), "must be awake"),
         (ACTIVE, "/range", json!(-1), "range is -1"),
         (ACTIVE, "/awake/1/x", json!(0), "in order"),
         (ACTIVE, "/awake/1/x", json!(i32::MAX), "a chunk's coordinates"),

@@ -219,9 +219,24 @@ fn vast_questions_pass_over_empty_chunks() {
     assert_eq!(rock.cast(Circle::new(Vec2::ZERO, 1e9), [1e9, 0.0], Mask::ALL).unwrap().time, 0.0);
     for far in [1e16, f32::MAX] {
         let aside = Circle::new([far / 2.0; 2], far / 2.0);
-        assert_eq!(rock.ray([far, 8.0], [-far, 0.0], Mask::ALL), None);
-        assert_eq!(rock.cast(aside, [-far / 2.0; 2], Mask::ALL), None);
-        assert!(rock.line_of_sight([-far, far], [far, -far], Mask::ALL));
+        let hit = rock.ray([far, 8.0], [-far, 0.0], Mask::ALL).unwrap();
+        assert_eq!(
+            (hit.point, hit.wall.cell()),
+            (Vec2::new(34_359_738_368.0, 8.0), Some(Cell::new(i32::MAX, 0)))
+        );
+        let time = rock.cast(aside, [-far / 2.0; 2], Mask::ALL).unwrap().time;
+        assert!((time - (1.0 - std::f32::consts::FRAC_1_SQRT_2)).abs() < 1e-4, "{time}");
+        assert!(!rock.line_of_sight([-far, far], [far, -far], Mask::ALL));
+        assert!(rock.line_of_sight([-far, far], [far, far], Mask::ALL));
+    }
+    // Its cells end at ±2147.48.
+    let mut fine = TileMap::new([1e-6; 2]).unwrap();
+    fine.set_absent(Tile::WALL).unwrap();
+    for x in [-3000.0, 3000.0_f32] {
+        let mut body = kasuri::Mover::new(Circle::new(Vec2::ZERO, 1.0), [x, 0.0]).unwrap();
+        let stop = body.slide(&fine, [-2.0 * x, 0.0]).position.x * x.signum();
+        assert!((stop - 2148.4836).abs() < 1e-2, "{stop}");
+        assert!(!fine.line_of_sight([x, 0.0], [0.0, 0.0], Mask::ALL));
     }
     assert!(
         rock.ray([f32::NAN, 0.0], [1.0, 0.0], Mask::ALL).is_none()

@@ -76,7 +76,7 @@ impl Land {
     }
 
     pub(super) fn center_of(&self, cell: Cell) -> Vec2 {
-        self.walls.cell_bounds(cell).center()
+        self.walls.center_of(cell)
     }
 
     fn has_room(&self, at: Vec2) -> bool {

@@ -81,7 +81,7 @@ fn least_depths(host: &Core<'_>, turn: f64, guest: &Core<'_>) -> impl Iterator<I
         let normal = Way::normal_past(edge, turn)?;
         let depth = |index: usize| Way::behind(edge, normal, guest.vertex(index));
         for step in [1, guest.len() - 1] {
-            // It crosses level vertices, but never goes all the way round.
+            // It crosses level vertices, but goes at most once round.
             for _ in 0..guest.len() {
                 let next = (deepest + step) % guest.len();
                 if depth(next) < depth(deepest) {

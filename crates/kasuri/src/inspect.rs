@@ -2,14 +2,12 @@
 //!
 //! **Unstable:** anything here may change or go in any release.
 
-use std::cell::Cell;
-
 use fearless_simd::Level;
 use fearless_simd::prelude::*;
 
-use super::World;
+use crate::counter::TESTS;
 use crate::math::{Vec2, simd};
-use crate::{Aabb, Quadtree};
+use crate::{Aabb, Quadtree, World};
 
 /// A set of vector instructions that this machine can run.
 #[derive(Clone, Copy, Debug)]
@@ -44,12 +42,12 @@ pub fn at_simd_level<T>(level: SimdLevel, work: impl FnOnce() -> T) -> T {
 
 /// How many pairs of bounding boxes the last call of [`World::pairs`] compared.
 pub fn tests_made(world: &World) -> u64 {
-    world.finder.tests
+    world.figures().tests
 }
 
 /// The cell size of the first grid that the last call of [`World::pairs`] made, if it made any.
 pub fn grid_cell(world: &World) -> Option<Vec2> {
-    world.finder.cell
+    world.figures().cell
 }
 
 /// The squares of a quadtree's nodes. What is in each may reach half its side beyond it.
@@ -59,15 +57,7 @@ pub fn quadtree_cells(tree: &Quadtree) -> impl Iterator<Item = Aabb> {
 
 /// How many colliders are at rest, and so keep their pairs from one call to the next.
 pub fn resting_count(world: &World) -> usize {
-    world.storage.resting.len()
-}
-
-thread_local! {
-    static TESTS: Cell<u64> = const { Cell::new(0) };
-}
-
-pub(crate) fn count_tests(count: usize) {
-    TESTS.set(TESTS.get() + count as u64);
+    world.figures().resting
 }
 
 /// How many boxes `work` tests on this thread, in questions to worlds and quadtrees.
