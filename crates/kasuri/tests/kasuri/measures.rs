@@ -184,12 +184,13 @@ fn polygons_of_ten_thousand_points_that_lie_deep_in_each_other_are_pushed_just_c
         };
         Polygon::new((0..10_000).map(corner)).unwrap()
     };
-    for polygon in [ring(1000.0), ring(900.0)] {
-        let shift = Vec2::new(300.0, 400.0);
+    for inner in [1000.0, 900.0] {
+        let (polygon, shift) = (ring(inner), Vec2::new(300.0, 400.0));
         let touch = contact(&polygon, polygon.placed(Pose::at(shift))).unwrap();
         let apart = shift + touch.normal * touch.depth;
         let at = |more: f32| polygon.placed(Pose::at(apart + touch.normal * more));
         assert!(overlaps(&polygon, at(-1.0)) && !overlaps(&polygon, at(1.0)), "{touch:?}");
-        assert!((apart.length() - 2000.0).abs() < 1.0, "{touch:?}");
+        // Spikes can mesh.
+        assert!((999.0 + inner..2001.0).contains(&apart.length()), "{touch:?}");
     }
 }

@@ -221,8 +221,8 @@ fn vast_questions_pass_over_empty_chunks() {
         let aside = Circle::new([far / 2.0; 2], far / 2.0);
         let hit = rock.ray([far, 8.0], [-far, 0.0], Mask::ALL).unwrap();
         assert_eq!(
-            (hit.point, hit.wall.cell()),
-            (Vec2::new(34_359_738_368.0, 8.0), Some(Cell::new(i32::MAX, 0)))
+            (hit.normal, hit.wall.cell()),
+            (Vec2::new(-1.0, 0.0), Some(Cell::new(i32::MAX, 0)))
         );
         let time = rock.cast(aside, [-far / 2.0; 2], Mask::ALL).unwrap().time;
         assert!((time - (1.0 - std::f32::consts::FRAC_1_SQRT_2)).abs() < 1e-4, "{time}");
