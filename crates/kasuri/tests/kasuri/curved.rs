@@ -425,3 +425,13 @@ fn no_number_makes_a_query_panic_or_give_nan() {
         );
     }
 }
+
+#[test]
+fn the_tiniest_ellipse_at_the_far_end_of_the_range_is_measured() {
+    let ball = Circle::new([0.0, 0.0], 17.0);
+    for radii in [[1e-43, 0.0], [1e-43, 5e-44], [1e-44, 1e-40]] {
+        let speck = Ellipse::new([-2e38, 0.0], radii, 0.0);
+        assert!((distance(ball, speck).distance / 2e38 - 1.0).abs() < 1e-6);
+        assert_eq!(cast(ball, [-23.0, -17.0], speck, [0.0, 0.0]), None);
+    }
+}

@@ -169,7 +169,10 @@ fn oval_normal(point: DVec2, major: f64, minor: f64) -> Option<DVec2> {
         u += step;
         // The error after a step is about the square of the step.
         if step <= 1e-7 * u {
-            return DVec2 { x: x * u, y: y * (u + focus) }.unit();
+            let normal = DVec2 { x: x * u, y: y * (u + focus) };
+            // Vastly far from a tiny ellipse, its square would overflow.
+            return if normal.taxicab() > 1e100 { normal / normal.taxicab() } else { normal }
+                .unit();
         }
     }
     None
