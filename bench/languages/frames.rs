@@ -3,7 +3,7 @@
 
 use std::time::Instant;
 
-use kasuri::bullets::{Columns, Swept, Scanned, scan, structs};
+use kasuri::bullets::{Columns, Scanned, Swept, scan, structs};
 use kasuri::{Circle, Error, Vec2, World};
 
 const BULLETS: usize = 100_000;

@@ -1,7 +1,7 @@
 //! Kasuri on columns, and on the structs that the plain loop reads.
 
 use kasuri::bullets::{
-    Body, Bullets, Columns, Crossfire, Swept, Scanned, from_fn, scan, shaped, structs,
+    Body, Bullets, Columns, Crossfire, Scanned, Swept, from_fn, scan, shaped, structs,
 };
 use kasuri::{Beam, Capsule, Circle, Sector};
 
