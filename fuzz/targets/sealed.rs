@@ -20,12 +20,12 @@ fn forged(bytes: &[u8], key: &Key) -> Option<Vec<u8>> {
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     let key: Key = KEY.parse().unwrap();
-    String::from_utf8_lossy(bytes).parse::<Key>().err().map(check_message);
-    key.unseal(bytes).err().map(check_message);
+    String::from_utf8_lossy(bytes).parse::<Key>().map_or_else(check_message, drop);
+    key.unseal(bytes).map_or_else(check_message, drop);
     if let Some(file) = forged(bytes, &key) {
         maps::check(Loader::new().key(&key).load_bytes(file, "map.kseal"));
     }
-    if bytes.len() % 16 == 0 {
+    if bytes.len().is_multiple_of(16) {
         let mut sealed = key.seal(bytes).unwrap();
         assert_eq!(key.unseal(&sealed).unwrap(), bytes);
         let place = bytes.iter().map(|&byte| usize::from(byte)).sum::<usize>() % sealed.len();
