@@ -2,7 +2,7 @@
 
 use kasuri::{Mask, Moved, Mover, Response};
 
-use crate::boundary::{Buffer, Failure, answer, copy, guard, hand_over, list, load, save};
+use crate::boundary::{Failure, answer, copy, guard, hand_over, load, save};
 use crate::{
     KasuriError, KasuriFilter, KasuriMask, KasuriObstacle, KasuriRotation, KasuriShape,
     KasuriStatus, KasuriTileMap, KasuriVec2, KasuriWorld,
@@ -122,11 +122,8 @@ pub unsafe extern "C" fn kasuri_mover_to_bytes(
     count: Option<&mut usize>,
     error: Option<&mut KasuriError>,
 ) -> KasuriStatus {
-    guard(error, || {
-        // SAFETY: the header's contract.
-        let bytes = unsafe { Buffer::new(bytes, capacity, count, "bytes") }?;
-        save(&need!(mover).inner, bytes)
-    })
+    // SAFETY: the header's contract.
+    guard(error, || unsafe { save(|| Ok(&need!(mover).inner), bytes, capacity, count) })
 }
 
 /// Makes a mover from its snapshot. It goes on with the same results.
@@ -137,13 +134,8 @@ pub unsafe extern "C" fn kasuri_mover_from_bytes(
     mover: Option<&mut *mut KasuriMover>,
     error: Option<&mut KasuriError>,
 ) -> KasuriStatus {
-    guard(error, || {
-        hand_over(need!(mover), || {
-            // SAFETY: the header's contract.
-            let bytes = unsafe { list(bytes, count, "bytes") }?;
-            Ok(KasuriMover { inner: load(bytes)? })
-        })
-    })
+    // SAFETY: the header's contract.
+    guard(error, || unsafe { load(bytes, count, need!(mover), |inner| KasuriMover { inner }) })
 }
 
 /// Moves by as much of `motion` as the walls allow. A body that starts in a wall first leaves it. A

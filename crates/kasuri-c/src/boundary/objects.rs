@@ -3,7 +3,7 @@
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
-use super::{Buffer, Failure, Outcome};
+use super::{Buffer, Failure, Outcome, list};
 
 /// Gives the caller a new object, or null if it cannot be made.
 pub(crate) fn hand_over<T>(place: &mut *mut T, make: impl FnOnce() -> Outcome<T>) -> Outcome {
@@ -28,11 +28,35 @@ pub(crate) unsafe fn copy<T>(
 }
 
 /// A snapshot is the JSON of the library's stored form.
-pub(crate) fn save(object: &impl Serialize, bytes: Buffer<'_, u8>) -> Outcome {
-    bytes.fill_whole(serde_json::to_vec(object).map_err(Failure::invalid)?.into_iter())
+///
+/// # Safety
+/// As for [`Buffer::new`].
+pub(crate) unsafe fn save<'a, T: Serialize + 'a>(
+    object: impl FnOnce() -> Outcome<&'a T>,
+    bytes: *mut u8,
+    capacity: usize,
+    count: Option<&mut usize>,
+) -> Outcome {
+    // SAFETY: the contract is the same.
+    let bytes = unsafe { Buffer::new(bytes, capacity, count, "bytes") }?;
+    bytes.fill_whole(serde_json::to_vec(object()?).map_err(Failure::invalid)?.into_iter())
 }
 
-pub(crate) fn load<T: DeserializeOwned>(bytes: &[u8]) -> Outcome<T> {
-    serde_json::from_slice(bytes)
-        .map_err(|error| Failure::invalid(format!("the snapshot cannot be loaded: {error}")))
+/// Gives the caller the object that `wrap` makes of a snapshot.
+///
+/// # Safety
+/// As for [`list`].
+pub(crate) unsafe fn load<T: DeserializeOwned, U>(
+    bytes: *const u8,
+    count: usize,
+    place: &mut *mut U,
+    wrap: impl FnOnce(T) -> U,
+) -> Outcome {
+    hand_over(place, || {
+        // SAFETY: the contract is the same.
+        let inner = serde_json::from_slice(unsafe { list(bytes, count, "bytes") }?);
+        inner
+            .map(wrap)
+            .map_err(|error| Failure::invalid(format!("the snapshot cannot be loaded: {error}")))
+    })
 }

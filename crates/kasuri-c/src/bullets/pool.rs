@@ -3,7 +3,7 @@ use serde::{Deserialize, Serialize};
 
 use super::{KasuriRepeat, KasuriTally};
 use crate::boundary::{
-    Buffer, Failure, Outcome, check_reserved, copy, guard, hand_over, list, load, offer, save,
+    Buffer, Failure, Outcome, check_reserved, copy, guard, hand_over, load, offer, save,
 };
 use crate::{KasuriAabb, KasuriError, KasuriShape, KasuriStatus, KasuriVec2};
 
@@ -116,11 +116,8 @@ pub unsafe extern "C" fn kasuri_pool_to_bytes(
     count: Option<&mut usize>,
     error: Option<&mut KasuriError>,
 ) -> KasuriStatus {
-    guard(error, || {
-        // SAFETY: the header's contract.
-        let bytes = unsafe { Buffer::new(bytes, capacity, count, "bytes") }?;
-        save(&need!(pool).inner, bytes)
-    })
+    // SAFETY: the header's contract.
+    guard(error, || unsafe { save(|| Ok(&need!(pool).inner), bytes, capacity, count) })
 }
 
 /// Makes a pool from its snapshot. It goes on with the same results.
@@ -131,12 +128,9 @@ pub unsafe extern "C" fn kasuri_pool_from_bytes(
     pool: Option<&mut *mut KasuriPool>,
     error: Option<&mut KasuriError>,
 ) -> KasuriStatus {
-    guard(error, || {
-        hand_over(need!(pool), || {
-            // SAFETY: the header's contract.
-            let bytes = unsafe { list(bytes, count, "bytes") }?;
-            Ok(KasuriPool { inner: load(bytes)?, removed: Vec::new() })
-        })
+    // SAFETY: the header's contract.
+    guard(error, || unsafe {
+        load(bytes, count, need!(pool), |inner| KasuriPool { inner, removed: Vec::new() })
     })
 }
 

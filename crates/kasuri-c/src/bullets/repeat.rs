@@ -2,7 +2,7 @@
 
 use kasuri::bullets::{Ledger, Repeat, Tally};
 
-use crate::boundary::{Buffer, copy, guard, hand_over, list, load, save};
+use crate::boundary::{copy, guard, hand_over, load, save};
 use crate::{KasuriError, KasuriStatus};
 
 /// A rule for grazes, or for the hits of a piercing shot, that go on for many frames. `{0, 1}` counts
@@ -112,11 +112,8 @@ pub unsafe extern "C" fn kasuri_ledger_to_bytes(
     count: Option<&mut usize>,
     error: Option<&mut KasuriError>,
 ) -> KasuriStatus {
-    guard(error, || {
-        // SAFETY: the header's contract.
-        let bytes = unsafe { Buffer::new(bytes, capacity, count, "bytes") }?;
-        save(&need!(ledger).inner, bytes)
-    })
+    // SAFETY: the header's contract.
+    guard(error, || unsafe { save(|| Ok(&need!(ledger).inner), bytes, capacity, count) })
 }
 
 /// Makes a ledger from its snapshot. It goes on with the same results.
@@ -127,13 +124,8 @@ pub unsafe extern "C" fn kasuri_ledger_from_bytes(
     ledger: Option<&mut *mut KasuriLedger>,
     error: Option<&mut KasuriError>,
 ) -> KasuriStatus {
-    guard(error, || {
-        hand_over(need!(ledger), || {
-            // SAFETY: the header's contract.
-            let bytes = unsafe { list(bytes, count, "bytes") }?;
-            Ok(KasuriLedger { inner: load(bytes)? })
-        })
-    })
+    // SAFETY: the header's contract.
+    guard(error, || unsafe { load(bytes, count, need!(ledger), |inner| KasuriLedger { inner }) })
 }
 
 /// Whether a graze or a hit of this bullet on this target counts, as `kasuri_repeat_counts` says.

@@ -66,11 +66,8 @@ pub unsafe extern "C" fn kasuri_active_chunks_to_bytes(
     count: Option<&mut usize>,
     error: Option<&mut KasuriError>,
 ) -> KasuriStatus {
-    guard(error, || {
-        // SAFETY: the header's contract.
-        let bytes = unsafe { Buffer::new(bytes, capacity, count, "bytes") }?;
-        save(&need!(active).inner, bytes)
-    })
+    // SAFETY: the header's contract.
+    guard(error, || unsafe { save(|| Ok(&need!(active).inner), bytes, capacity, count) })
 }
 
 /// Makes a set of active chunks from its snapshot. It goes on with the same results.
@@ -81,12 +78,9 @@ pub unsafe extern "C" fn kasuri_active_chunks_from_bytes(
     active: Option<&mut *mut KasuriActiveChunks>,
     error: Option<&mut KasuriError>,
 ) -> KasuriStatus {
-    guard(error, || {
-        hand_over(need!(active), || {
-            // SAFETY: the header's contract.
-            let bytes = unsafe { list(bytes, count, "bytes") }?;
-            Ok(KasuriActiveChunks { inner: load(bytes)? })
-        })
+    // SAFETY: the header's contract.
+    guard(error, || unsafe {
+        load(bytes, count, need!(active), |inner| KasuriActiveChunks { inner })
     })
 }
 

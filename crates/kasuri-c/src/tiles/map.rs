@@ -3,9 +3,7 @@
 use kasuri::tiles::{Tile, TileMap, WallId};
 
 use super::{KasuriCell, KasuriChunk, KasuriTile, KasuriTileKind, read_tiles, write_tiles};
-use crate::boundary::{
-    Buffer, Failure, SharedScratch, copy, guard, hand_over, list, load, offer, save,
-};
+use crate::boundary::{Buffer, Failure, SharedScratch, copy, guard, hand_over, load, offer, save};
 use crate::{KasuriAabb, KasuriError, KasuriMask, KasuriShape, KasuriStatus, KasuriVec2};
 
 /// Walls: a tile in every cell of an endless grid, and any free-standing shapes. Only the chunks that
@@ -66,11 +64,8 @@ pub unsafe extern "C" fn kasuri_tile_map_to_bytes(
     count: Option<&mut usize>,
     error: Option<&mut KasuriError>,
 ) -> KasuriStatus {
-    guard(error, || {
-        // SAFETY: the header's contract.
-        let bytes = unsafe { Buffer::new(bytes, capacity, count, "bytes") }?;
-        save(&need!(map).inner, bytes)
-    })
+    // SAFETY: the header's contract.
+    guard(error, || unsafe { save(|| Ok(&need!(map).inner), bytes, capacity, count) })
 }
 
 /// Makes a tile map from its snapshot. It goes on with the same results.
@@ -81,13 +76,8 @@ pub unsafe extern "C" fn kasuri_tile_map_from_bytes(
     map: Option<&mut *mut KasuriTileMap>,
     error: Option<&mut KasuriError>,
 ) -> KasuriStatus {
-    guard(error, || {
-        hand_over(need!(map), || {
-            // SAFETY: the header's contract.
-            let bytes = unsafe { list(bytes, count, "bytes") }?;
-            Ok(load::<TileMap>(bytes)?.into())
-        })
-    })
+    // SAFETY: the header's contract.
+    guard(error, || unsafe { load(bytes, count, need!(map), |inner: TileMap| inner.into()) })
 }
 
 /// The width and height of a tile.

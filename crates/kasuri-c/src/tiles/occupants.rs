@@ -1,9 +1,7 @@
 use kasuri::tiles::{Cell, Occupants};
 
 use super::KasuriCell;
-use crate::boundary::{
-    Buffer, Failure, SharedScratch, answer, copy, guard, hand_over, list, load, save,
-};
+use crate::boundary::{Buffer, Failure, SharedScratch, answer, copy, guard, hand_over, load, save};
 use crate::{KasuriError, KasuriStatus};
 
 /// Who is in which cell, by the game's own ids, for games that move cell by cell.
@@ -51,11 +49,8 @@ pub unsafe extern "C" fn kasuri_occupants_to_bytes(
     count: Option<&mut usize>,
     error: Option<&mut KasuriError>,
 ) -> KasuriStatus {
-    guard(error, || {
-        // SAFETY: the header's contract.
-        let bytes = unsafe { Buffer::new(bytes, capacity, count, "bytes") }?;
-        save(&need!(occupants).inner, bytes)
-    })
+    // SAFETY: the header's contract.
+    guard(error, || unsafe { save(|| Ok(&need!(occupants).inner), bytes, capacity, count) })
 }
 
 /// Makes a set of occupants from its snapshot. It goes on with the same results.
@@ -66,11 +61,11 @@ pub unsafe extern "C" fn kasuri_occupants_from_bytes(
     occupants: Option<&mut *mut KasuriOccupants>,
     error: Option<&mut KasuriError>,
 ) -> KasuriStatus {
-    guard(error, || {
-        hand_over(need!(occupants), || {
-            // SAFETY: the header's contract.
-            let bytes = unsafe { list(bytes, count, "bytes") }?;
-            Ok(KasuriOccupants { inner: load(bytes)?, shared: SharedScratch::default() })
+    // SAFETY: the header's contract.
+    guard(error, || unsafe {
+        load(bytes, count, need!(occupants), |inner| KasuriOccupants {
+            inner,
+            shared: SharedScratch::default(),
         })
     })
 }

@@ -75,11 +75,8 @@ pub unsafe extern "C" fn kasuri_world_to_bytes(
     count: Option<&mut usize>,
     error: Option<&mut KasuriError>,
 ) -> KasuriStatus {
-    guard(error, || {
-        // SAFETY: the header's contract.
-        let bytes = unsafe { Buffer::new(bytes, capacity, count, "bytes") }?;
-        save(&need!(world).inner, bytes)
-    })
+    // SAFETY: the header's contract.
+    guard(error, || unsafe { save(|| Ok(&need!(world).inner), bytes, capacity, count) })
 }
 
 /// Makes a world from its snapshot. It goes on with the same results.
@@ -90,12 +87,9 @@ pub unsafe extern "C" fn kasuri_world_from_bytes(
     world: Option<&mut *mut KasuriWorld>,
     error: Option<&mut KasuriError>,
 ) -> KasuriStatus {
-    guard(error, || {
-        hand_over(need!(world), || {
-            // SAFETY: the header's contract.
-            let bytes = unsafe { list(bytes, count, "bytes") }?;
-            Ok(KasuriWorld { inner: load(bytes)?, ..KasuriWorld::default() })
-        })
+    // SAFETY: the header's contract.
+    guard(error, || unsafe {
+        load(bytes, count, need!(world), |inner| KasuriWorld { inner, ..KasuriWorld::default() })
     })
 }
 
