@@ -132,7 +132,7 @@ impl<'a> Side<'a> {
 }
 
 #[inline]
-fn bounds_of(edge: Edge) -> Aabb {
+pub(super) fn bounds_of(edge: Edge) -> Aabb {
     Aabb::around(edge.start, [edge.end])
 }
 

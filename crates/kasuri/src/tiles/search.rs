@@ -301,17 +301,18 @@ impl<V: FnMut(Wall, &Solid<'_>, &mut Limit)> Search<'_, V> {
 
     #[inline(never)]
     fn go_far(&mut self) {
-        let grid = self.map.grid.bounds(Cell::new(i32::MIN, i32::MIN), Limit::WHOLE.cell);
-        let is_beyond_rock = !self.is_open() && grid.union(self.probe.bounds) != grid;
+        let rock = (!self.is_open())
+            .then(|| self.map.grid.bounds(Cell::new(i32::MIN, i32::MIN), Limit::WHOLE.cell));
+        let rock_ahead = rock.filter(|&grid| grid.union(self.probe.bounds) != grid);
         // In solid rock, a vast shape would otherwise creep towards its first hit a cell at a time.
-        if (is_beyond_rock || self.vast_shape().is_some()) && self.limit.time > 0.0 {
+        if (rock_ahead.is_some() || self.vast_shape().is_some()) && self.limit.time > 0.0 {
             let whole = std::mem::replace(&mut self.limit.time, 0.0);
             self.descend(self.span_until(0.0));
             if self.limit.cell != Limit::WHOLE.cell || self.limit.time < 0.0 {
                 return;
             }
             self.limit.time = whole;
-            if is_beyond_rock {
+            if let Some(grid) = rock_ahead {
                 return self.enter_rock(grid);
             }
         }

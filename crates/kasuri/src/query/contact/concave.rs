@@ -7,9 +7,9 @@ use super::{MANY_VERTICES, Measure, Way, push};
 use crate::math::predicates::{Edge, Reach};
 use crate::math::{DVec2, Vec2};
 use crate::query::distance::point_in_both_rings;
-use crate::query::exact::{any_edges, cores_touch, within};
+use crate::query::exact::{any_edges, bounds_of, cores_touch, within};
 use crate::query::nearest::{Link, nearest, nearest_among};
-use crate::shape::{Aabb, Core};
+use crate::shape::Core;
 
 pub(super) fn measure(a: &Core<'_>, b: &Core<'_>, penetrates: bool, tolerance: f64) -> Measure {
     let reach = Reach(a.radius, b.radius).sum();
@@ -76,7 +76,7 @@ fn shallowest_edge(a: &Core<'_>, b: &Core<'_>, tolerance: f64) -> Way {
     let mut best = Way::NONE;
     for (host, turn, guest, is_b) in [(a, turn_a, b, false), (b, turn_b, a, true)] {
         let bounds = guest.bounds();
-        let is_near = |edge: &Edge| within(tolerance)(Aabb::around(edge.start, [edge.end]), bounds);
+        let is_near = |&edge: &Edge| within(tolerance)(bounds_of(edge), bounds);
         for edge in host.edges(0..host.len()).filter(is_near) {
             let way = Way::past(edge, turn, guest);
             if way.depth <= best.depth && meets(edge, guest, tolerance) {
