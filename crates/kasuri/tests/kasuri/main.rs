@@ -25,6 +25,7 @@ mod saves;
 mod scaling;
 mod scans;
 mod shapes;
+mod short_cuts;
 mod steps;
 mod threads;
 mod tile_maps;

@@ -17,7 +17,7 @@ use crate::mazes::{self, HALF, TILE_SIZES};
 const BODIES: usize = 14;
 
 /// A body that holds its own origin. `sign` mirrors it in x.
-fn body(kind: usize, [width, height]: [f32; 2], sign: f32) -> Shape {
+pub fn body(kind: usize, [width, height]: [f32; 2], sign: f32) -> Shape {
     let (size, origin) = (width.min(height), Vec2::ZERO);
     let at = |x: f32, y: f32| Vec2::new(sign * x * size, y * size);
     match kind {
@@ -65,7 +65,7 @@ fn room_around(map: &TileMap, start: Cell) -> BTreeSet<Cell> {
 }
 
 /// Along an axis or a diagonal or any way, and from a crawl to right across the maze.
-fn any_motion(rng: &mut Pcg64, size: [f32; 2]) -> Vec2 {
+pub fn any_motion(rng: &mut Pcg64, size: [f32; 2]) -> Vec2 {
     let way = if rng.random() { draw::lattice_point(rng, 1) } else { draw::point_within(rng, 1.0) };
     way * (size[0] * [0.01, 0.125, 0.125, 0.25, 0.25, 0.7, 3.0, 100.0][rng.random_range(0..8)])
 }
@@ -383,87 +383,6 @@ fn a_seam_tilts_no_normal_however_near_it_a_round_body_is() {
             let moved = mover.slide_among(map, &world, [speed, 23.0], Mask::ALL);
             let is_level = moved.touches().iter().all(|touch| touch.normal.x == 0.0);
             assert!(is_level && moved.left.x == 0.0, "{shape:?} at {x}: {moved:?}");
-        }
-    }
-}
-
-#[test]
-fn the_quick_moves_are_just_those_of_the_general_routine() {
-    // With a world, even an empty one, every move takes the general routine.
-    let (mut rng, world) = (seeded(133), World::new());
-    for (round, size) in (0..36).flat_map(|round| TILE_SIZES.map(|size| (round, size))) {
-        let [mut map, _] = mazes::maze(&mut rng, size, round % 4 != 0);
-        if round >= 24 {
-            // Pillars one tile apart, so that there is a gap wherever a body slides.
-            for cell in mazes::cells(HALF) {
-                map.set(cell, if cell.x & cell.y & 1 == 1 { Tile::WALL } else { Tile::EMPTY })
-                    .unwrap();
-            }
-        }
-        let mut quick =
-            Mover::new(body(round % 6, size, 1.0), draw::lattice_point(&mut rng, 3) * size[0])
-                .unwrap();
-        let mut motion = Vec2::ZERO;
-        for _ in 0..600 {
-            motion = if rng.random_ratio(1, 12) { any_motion(&mut rng, size) } else { motion };
-            let (before, mut general) = (quick.clone(), quick.clone());
-            let moves =
-                (quick.slide(&map, motion), general.slide_among(&map, &world, motion, Mask::ALL));
-            // A tile that is reached only as the move ends may or may not be listed.
-            let plain = |moved: &Moved| {
-                let normals: BTreeSet<_> = moved
-                    .touches()
-                    .iter()
-                    .map(|touch| touch.normal.to_array().map(f32::to_bits))
-                    .collect();
-                (moved.onward, normals)
-            };
-            let is_within = |some: &Moved, all: &Moved| {
-                some.touches().iter().all(|touch| all.touches().contains(touch))
-            };
-            let error = (moves.0.position - moves.1.position).length()
-                + (moves.0.left - moves.1.left).length();
-            general.set_position(quick.position()).unwrap();
-            assert!(
-                error
-                    <= 4.0 * f32::EPSILON * (moves.0.position.length() + motion.length() + size[0])
-                    && plain(&moves.0) == plain(&moves.1)
-                    && (is_within(&moves.0, &moves.1) || is_within(&moves.1, &moves.0))
-                    && quick == general,
-                "{:?} by {motion:?} gave {moves:?}: {before:?}",
-                before.shape()
-            );
-        }
-    }
-}
-
-#[test]
-fn the_closed_forms_agree_with_the_general_routine() {
-    let mut rng = seeded(131);
-    for size in TILE_SIZES.into_iter().cycle().take(36) {
-        let ([map, _], half) = (
-            mazes::maze(&mut rng, size, true),
-            Vec2::new(size[0], size[1]) * [0.25, 0.5][rng.random_range(0..2)],
-        );
-        let (aabb, radius) = (Aabb::from_center(Vec2::ZERO, half), 0.4 * size[0].min(size[1]));
-        let twins: [Shape; 2] = match rng.random() {
-            true => [aabb.into(), Polygon::new(aabb.corners()).unwrap().into()],
-            false => [
-                Circle::new(Vec2::ZERO, radius).into(),
-                Ellipse::new(Vec2::ZERO, [radius; 2], 0.0).into(),
-            ],
-        };
-        let mut quick = Mover::new(&twins[0], Vec2::ZERO).unwrap();
-        for _ in 0..200 {
-            let (from, motion) = (quick.position(), any_motion(&mut rng, size));
-            let mut general = quick.clone();
-            general.set_shape(&twins[1]).unwrap();
-            let (own, other) = (quick.slide(&map, motion), general.slide(&map, motion));
-            assert!(
-                (own.position - other.position).length() <= 2e-3 * size[0],
-                "{:?} on {size:?} from {from:?} by {motion:?}: {own:?} and {other:?}",
-                quick.shape()
-            );
         }
     }
 }
