@@ -29,4 +29,4 @@ pub(crate) use kernels::unrolled;
 pub(crate) use ruler::Ruler;
 pub(crate) use search::{BATCH_ROOM, Search};
 pub(crate) use settled::Settled;
-pub(crate) use tree::{Found, Item, Question, Tools, Tree, scan_items};
+pub(crate) use tree::{Found, Item, Question, Tools, Tree, VisitOrder, scan_items};

@@ -80,7 +80,7 @@ impl<'a> Escape<'a, '_> {
     ) {
         let (Aabb { min, max }, mut goes_on) = (self.body.reach(radius as f32), true);
         let bounds = Aabb { min: min + shift.rounded(), max: max + shift.rounded() };
-        { self.around }.all.search_in(bounds, &mut |_, solid, limit| {
+        { self.around }.all.search_in(bounds, |_, solid: &Solid<'_>, limit: &mut Limit| {
             self.patience = self.patience.saturating_sub(1);
             goes_on = goes_on
                 && self.patience > 0

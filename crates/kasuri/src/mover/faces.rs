@@ -3,6 +3,7 @@
 use super::placed::Placed;
 use super::surroundings::Neighbourhood;
 use super::{Obstacle, boxes};
+use crate::broad::VisitOrder;
 use crate::math::DVec2;
 use crate::math::order::lesser;
 use crate::query::Couple;
@@ -122,18 +123,59 @@ impl Faces {
     }
 
     /// Finds the faces that block a leg. Returns whether there are any.
+    ///
+    /// A nearest-first search finds the time of impact, which no order can change. The order does
+    /// decide among faces that are met at once, so a tie with an obstacle from a BVH is collected again.
     #[inline]
     pub(super) fn find(&mut self, body: &Placed<'_>, leg: Leg, around: &Neighbourhood<'_>) -> bool {
+        let at_once = AT_ONCE * f64::from(body.slack) / leg.motion.taxicab();
+        let times = self.collect(body, leg, around, at_once, None);
+        let cutoff = self.time + at_once;
+        if self.count > 0 && times.first_in_bvh.max(times.second) <= cutoff {
+            self.collect_tie(body, leg, around, at_once, cutoff);
+        }
+        self.count > 0
+    }
+
+    #[inline(never)]
+    fn collect_tie(
+        &mut self,
+        body: &Placed<'_>,
+        leg: Leg,
+        around: &Neighbourhood<'_>,
+        at_once: f64,
+        cutoff: f64,
+    ) {
+        self.collect(body, leg, around, at_once, Some(cutoff));
+    }
+
+    /// Collects the first faces. With a `cutoff` time, it visits the obstacles in the order of their ids.
+    #[inline(always)]
+    fn collect(
+        &mut self,
+        body: &Placed<'_>,
+        leg: Leg,
+        around: &Neighbourhood<'_>,
+        at_once: f64,
+        cutoff: Option<f64>,
+    ) -> ImpactTimes {
         (self.time, self.count) = (f64::INFINITY, 0);
-        let speed = leg.motion.taxicab();
-        let at_once = AT_ONCE * f64::from(body.slack) / speed;
-        around.visit(
+        let (speed, mut times) = (leg.motion.taxicab(), ImpactTimes::NONE);
+        let order = if cutoff.is_some() { VisitOrder::ById } else { VisitOrder::Any };
+        let cutoff = cutoff.unwrap_or(f64::INFINITY);
+        // The margin covers the rounding of the motion to `f32`.
+        let searched = lesser(cutoff * (1.0 + 4.0 * f64::from(f32::EPSILON)), leg.share);
+        around.visit_in(
+            order,
             body,
-            leg.motion * leg.share,
+            leg.motion * searched,
             #[inline(always)]
             |obstacle, solid, limit| {
-                let latest =
-                    if self.time + at_once < leg.share { self.time + at_once } else { leg.share };
+                // An iterative sweep may give up just before `latest`, so that must not depend on the order.
+                let latest = match obstacle.is_in_bvh() {
+                    true => leg.share,
+                    false => lesser(self.time + at_once, leg.share),
+                };
                 entry(
                     body,
                     solid,
@@ -143,10 +185,12 @@ impl Faces {
                     |time, face| {
                         let closing = face.normal.dot(leg.motion);
                         if (closing * leg.share <= leg.lenience && closing <= GLANCING * speed)
-                            || time > self.time + at_once
+                            || time > lesser(self.time + at_once, cutoff)
                         {
                             return;
-                        } else if time < self.time - at_once {
+                        }
+                        times.add(time, obstacle);
+                        if self.time > time + at_once {
                             self.count = 0;
                         } else if self.list().iter().any(|(met, _)| met.is_tilted_from(&face)) {
                             // Just past a seam, a round body must heed only what it meets first.
@@ -158,12 +202,40 @@ impl Faces {
                         }
                         self.time = lesser(time, self.time);
                         self.add(face, obstacle);
-                        limit.time = ((self.time + at_once) / leg.share).min(limit.time);
+                        limit.time = ((self.time + at_once) / searched).min(limit.time);
                     },
                 );
             },
         );
-        self.count > 0
+        times
+    }
+}
+
+/// The earliest times of impact in a search, which show whether its order could have mattered.
+struct ImpactTimes {
+    first: (f64, Obstacle),
+    /// The earliest of those that differ from the first in their time or their obstacle.
+    second: f64,
+    first_in_bvh: f64,
+}
+
+impl ImpactTimes {
+    const NONE: Self = Self {
+        first: (f64::INFINITY, Obstacle::UNUSED),
+        second: f64::INFINITY,
+        first_in_bvh: f64::INFINITY,
+    };
+
+    #[inline(always)]
+    fn add(&mut self, time: f64, obstacle: Obstacle) {
+        if time < self.first.0 {
+            (self.first, self.second) = ((time, obstacle), self.first.0);
+        } else if (time, obstacle) != self.first {
+            self.second = lesser(time, self.second);
+        }
+        if obstacle.is_in_bvh() {
+            self.first_in_bvh = lesser(time, self.first_in_bvh);
+        }
     }
 }
 

@@ -21,6 +21,12 @@ pub enum Obstacle {
 impl Obstacle {
     /// What stands in the unused places of a list.
     pub(super) const UNUSED: Self = Self::Wall(Wall::Cell(Cell::new(0, 0), Tile::EMPTY));
+
+    /// Whether it is a free-standing wall or a collider, which are found through a BVH.
+    #[inline(always)]
+    pub(super) fn is_in_bvh(self) -> bool {
+        !matches!(self, Self::Wall(Wall::Cell(..)))
+    }
 }
 
 /// An obstacle that blocked a move.

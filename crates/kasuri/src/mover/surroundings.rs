@@ -1,7 +1,12 @@
 //! The obstacles around a body.
+//!
+//! Cells are visited first, then free-standing walls, then colliders. The last two come from BVHs,
+//! whose shape a rollback changes. So they are visited in the order of their ids, unless the visitor
+//! is proof against any order.
 
 use super::Obstacle;
 use super::placed::Placed;
+use crate::broad::VisitOrder;
 use crate::layer::Mask;
 use crate::math::DVec2;
 use crate::shape::Aabb;
@@ -34,7 +39,8 @@ impl Surroundings<'_> {
             |wall, solid, limit| visit(Obstacle::Wall(wall), solid, limit),
         );
         if let Some((world, filter)) = self.world {
-            world.visit_within(probe.ruler(), limit.time as f32, filter, &mut |handle, shape| {
+            let (ruler, latest) = (probe.ruler(), limit.time as f32);
+            world.visit_within(ruler, latest, filter, probe.order, &mut |handle, shape| {
                 visit(Obstacle::Collider(handle), &Solid::of(shape), limit);
                 limit.time as f32
             });
@@ -42,17 +48,29 @@ impl Surroundings<'_> {
     }
 
     #[inline(never)]
-    fn search_along(&self, body: &Placed<'_>, motion: DVec2, visit: &mut dyn Visitor) {
-        self.search(
-            Probe { shape: Some(&body.view()), ..Probe::new(body.reach(0.0), motion, self.layers) },
-            visit,
-        );
+    fn search_along(
+        &self,
+        body: &Placed<'_>,
+        motion: DVec2,
+        order: VisitOrder,
+        visit: &mut dyn Visitor,
+    ) {
+        let probe = Probe::new(body.reach(0.0), motion, self.layers);
+        self.search(Probe { shape: Some(&body.view()), order, ..probe }, visit);
     }
 
-    /// Visits the obstacles that may meet a box.
-    #[inline(never)]
-    pub(super) fn search_in(&self, bounds: Aabb, visit: &mut dyn Visitor) {
-        self.search(Probe::new(bounds, DVec2::ZERO, self.layers), visit);
+    /// Visits exactly the obstacles whose bounds meet a box, so that the visitor may count them.
+    #[inline(always)]
+    pub(super) fn search_in(&self, bounds: Aabb, mut visit: impl Visitor) {
+        self.search(
+            Probe { order: VisitOrder::ById, ..Probe::new(bounds, DVec2::ZERO, self.layers) },
+            #[inline(always)]
+            |obstacle, solid, limit| {
+                if solid.view().bounds().meets(bounds) {
+                    visit(obstacle, solid, limit);
+                }
+            },
+        );
     }
 }
 
@@ -84,15 +102,14 @@ impl<'a> Neighbourhood<'a> {
             return;
         }
         self.region = Some(region);
-        { self.all }.search(
-            Probe::new(region, DVec2::ZERO, self.all.layers),
+        { self.all }.search_in(
+            region,
             #[inline(always)]
             |obstacle, solid, limit| match *solid {
                 Solid::Box(aabb) if self.count < MOST_NEAR => {
                     self.boxes[self.count] = (aabb, obstacle);
                     self.count += 1;
                 }
-                Solid::Shape(shape) if !shape.bounds().meets(region) => {}
                 _ => (self.region, *limit) = (None, Limit::NOTHING),
             },
         );
@@ -111,14 +128,26 @@ impl<'a> Neighbourhood<'a> {
 
     /// Visits the obstacles that a body may meet on its way.
     #[inline(always)]
-    pub(super) fn visit(&self, body: &Placed<'_>, motion: DVec2, mut visit: impl Visitor) {
+    pub(super) fn visit(&self, body: &Placed<'_>, motion: DVec2, visit: impl Visitor) {
+        self.visit_in(VisitOrder::ById, body, motion, visit);
+    }
+
+    /// The same as [`visit`](Self::visit), in a chosen order.
+    #[inline(always)]
+    pub(super) fn visit_in(
+        &self,
+        order: VisitOrder,
+        body: &Placed<'_>,
+        motion: DVec2,
+        mut visit: impl Visitor,
+    ) {
         let (bounds, by) = (body.reach(0.0), motion.rounded());
         let way = bounds.union(Aabb { min: bounds.min + by, max: bounds.max + by });
         if !self
             .region
             .is_some_and(|region| region.min.all_le(way.min) & way.max.all_le(region.max))
         {
-            return self.all.search_along(body, motion, &mut visit);
+            return self.all.search_along(body, motion, order, &mut visit);
         }
         for (aabb, obstacle) in self.boxes.iter().take(self.count) {
             if aabb.meets(way) {

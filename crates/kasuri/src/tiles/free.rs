@@ -136,7 +136,8 @@ impl FreeWalls {
             }
         };
         let (level, ruler) = (simd::level(), probe.ruler());
-        self.tree.search(&mut Question { level, ruler, layers: 1, limit: latest, visit, tests: 0 });
+        let mut question = Question { level, ruler, layers: 1, limit: latest, visit, tests: 0 };
+        question.run(probe.order, &|question| self.tree.search(question));
     }
 }
 

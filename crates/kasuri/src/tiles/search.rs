@@ -5,7 +5,7 @@
 
 use super::kind::Form;
 use super::{Cell, Chunk, OneWay, Side, Solid, Tile, TileMap, Wall};
-use crate::broad::Ruler;
+use crate::broad::{Ruler, VisitOrder};
 use crate::layer::Mask;
 use crate::math::order::lesser;
 use crate::math::{DVec2, Motion, Pose, Vec2};
@@ -27,6 +27,8 @@ pub(crate) struct Probe<'a> {
     pub(crate) layers: Mask,
     /// The shape in the box. A vast one meets few of the cells in its bounds.
     pub(crate) shape: Option<&'a View<'a>>,
+    /// The order of the free-standing walls. That of the cells depends on the probe alone.
+    pub(crate) order: VisitOrder,
 }
 
 impl Probe<'_> {
@@ -34,7 +36,7 @@ impl Probe<'_> {
     pub(crate) fn new(bounds: Aabb, motion: DVec2, layers: Mask) -> Self {
         let (min, max) =
             (bounds.min.max(Vec2::splat(f32::MIN)), bounds.max.min(Vec2::splat(f32::MAX)));
-        Self { bounds: Aabb { min, max }, motion, layers, shape: None }
+        Self { bounds: Aabb { min, max }, motion, layers, shape: None, order: VisitOrder::Any }
     }
 
     pub(crate) fn ruler(&self) -> Ruler {

@@ -1,7 +1,7 @@
 //! What is at a place, what a ray or a moving shape hits, and what is nearest.
 
 use super::{Handle, World};
-use crate::broad::{Found, Question, Ruler};
+use crate::broad::{Found, Question, Ruler, VisitOrder};
 use crate::layer::{Layer, Mask};
 use crate::math::{Motion, Vec2, simd};
 use crate::memory::fetch;
@@ -269,7 +269,7 @@ impl World {
         visit: &mut impl FnMut(&mut [Found], &mut f32),
     ) {
         if shape.can_touch() {
-            self.search(ruler(shape.bounds()), limit, filter, visit);
+            self.search(ruler(shape.bounds()), limit, filter, VisitOrder::Any, visit);
         }
     }
 
@@ -279,12 +279,13 @@ impl World {
         ruler: Ruler,
         limit: f32,
         filter: Filter,
+        order: VisitOrder,
         visit: &mut dyn FnMut(Handle, View<'_>) -> f32,
     ) {
         let visit = &mut one_by_one(|id, limit| {
             *limit = visit(self.storage.handle_at_hand(id), self.storage.view(id))
         });
-        self.search(ruler, limit, filter, visit);
+        self.search(ruler, limit, filter, order, visit);
     }
 
     #[inline]
@@ -293,6 +294,7 @@ impl World {
         ruler: Ruler,
         limit: f32,
         filter: Filter,
+        order: VisitOrder,
         visit: &mut impl FnMut(&mut [Found], &mut f32),
     ) {
         let except = filter.except.and_then(|handle| self.storage.find(handle));
@@ -300,7 +302,7 @@ impl World {
             if let Some(place) =
                 except.and_then(|id| candidates.iter().position(|found| found.0 == id))
             {
-                candidates.swap(0, place);
+                candidates.copy_within(..place, 1);
                 candidates = &mut candidates[1..];
             }
             fetch(candidates.iter().map(|&(id, _)| self.storage.handle_at_hand(id).to_bits()));
@@ -308,7 +310,9 @@ impl World {
         };
         let (level, layers) = (simd::level(), filter.layers.to_bits());
         let mut question = Question { level, ruler, layers, limit, visit, tests: 0 };
-        self.storage.index.search(&self.storage, &self.finder.joiner, &mut question);
+        question.run(order, &|question| {
+            self.storage.index.search(&self.storage, &self.finder.joiner, question);
+        });
         #[cfg(feature = "inspect")]
         crate::counter::count_tests(question.tests);
     }

@@ -7,11 +7,13 @@
 mod node;
 mod order;
 mod search;
+mod visit_order;
 
 use fearless_simd::Level;
 pub(crate) use node::Item;
 use node::{LANES, NOWHERE, Node};
 pub(crate) use search::{Found, Question, scan_items};
+pub(crate) use visit_order::VisitOrder;
 
 use super::{Extent, Joiner};
 use crate::memory::make_room;
