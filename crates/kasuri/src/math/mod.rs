@@ -14,6 +14,6 @@ pub(crate) mod simd;
 mod vec2;
 
 pub(crate) use double::DVec2;
-pub(crate) use motion::{Motion, Shifted};
+pub(crate) use motion::Motion;
 pub use pose::{Pose, Rotation};
 pub use vec2::Vec2;

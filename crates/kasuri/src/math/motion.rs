@@ -12,8 +12,6 @@ pub(crate) struct Motion {
 }
 
 impl Motion {
-    pub(crate) const NONE: Self = Self::by(Vec2::ZERO, Vec2::ZERO);
-
     /// Each body goes from its path's start to its end.
     #[inline]
     pub(crate) const fn along(own: Edge, other: Edge) -> Self {
@@ -23,12 +21,6 @@ impl Motion {
     #[inline]
     pub(crate) const fn by(own: Vec2, other: Vec2) -> Self {
         Self::along(Edge::new(Vec2::ZERO, own), Edge::new(Vec2::ZERO, other))
-    }
-
-    /// A motion within 2^-48 of `vector`, unless that is beyond the range of `f32`.
-    pub(crate) fn near(vector: DVec2) -> Option<Self> {
-        let most = vector.rounded();
-        most.is_finite().then(|| Self::by(most, (DVec2::from(most) - vector).rounded()))
     }
 
     #[inline]
@@ -69,7 +61,7 @@ impl Motion {
 
     /// A point where the motion has left it, or has not taken it.
     #[inline]
-    pub(crate) fn spot(&self, at: Vec2, moved: bool) -> Shifted<'_> {
+    fn spot(&self, at: Vec2, moved: bool) -> Shifted<'_> {
         Shifted { at, moved, motion: self }
     }
 

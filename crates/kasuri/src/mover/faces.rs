@@ -265,11 +265,7 @@ fn enter_one_way(
 ) {
     let inward = DVec2::from(one_way.inward);
     let mut report = |time: f64, face: Face| {
-        // At an end, the body lies beyond it. The ends within a row of faces do not exist.
-        let aside = face.normal - inward * face.normal.dot(inward);
-        let is_hidden =
-            aside.taxicab() > 1e-6 && one_way.is_joined[usize::from(aside.x + aside.y < 0.0)];
-        if face.normal.dot(inward) > 1e-6 && !is_hidden {
+        if face.normal.dot(inward) > 1e-6 && !one_way.hides(face.normal) {
             report(time, face);
         }
     };
@@ -292,7 +288,7 @@ fn enter_any(
         if may_be_in && couple.gap(DVec2::ZERO).0 < -couple.doubt() - couple.pad {
             return;
         }
-        let Some((time, normal)) = couple.entry(DVec2::ZERO, motion, latest) else { return };
+        let Some((time, normal)) = couple.entry(motion, latest) else { return };
         let (step, near) = (CURVE_STEP * couple.roundness(), 64.0 * couple.doubt());
         let ranges = |normal: DVec2| {
             let (flat, curves_on) = (couple.face(normal, motion * time), couple.curves_on(normal));

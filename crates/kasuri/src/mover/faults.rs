@@ -100,9 +100,17 @@ pub(super) fn crossing(
 
 #[inline(never)]
 fn overlap_any(body: &Placed<'_>, wall: View<'_>) -> Option<Fault> {
-    let is_in =
-        if body.is_thin() { any_overlap(body.view(), wall) } else { penetrates(body.view(), wall) };
-    is_in.then(|| nearest(body, wall)).map(|(depth, normal)| (depth.max(0.0), normal))
+    is_in(body, wall).then(|| nearest(body, wall)).map(|(depth, normal)| (depth.max(0.0), normal))
+}
+
+/// Whether a body overlaps a wall. For a thin body, a touch counts.
+#[inline]
+pub(super) fn is_in(body: &Placed<'_>, wall: View<'_>) -> bool {
+    match wall {
+        View::Aabb(wall) if body.is_upright() => boxes::overlap(body, wall).is_some(),
+        _ if body.is_thin() => any_overlap(body.view(), wall),
+        _ => penetrates(body.view(), wall),
+    }
 }
 
 /// The depth is negative for a gap. Inside a concave polygon, it does not matter.

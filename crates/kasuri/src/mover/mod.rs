@@ -5,7 +5,7 @@
 //! a touch blocks nothing, the seams between walls need no care.
 
 mod boxes;
-mod escape;
+mod depenetrate;
 mod faces;
 mod faults;
 mod follow;

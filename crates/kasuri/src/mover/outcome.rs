@@ -50,10 +50,14 @@ pub struct Moved {
     /// The motion as it ended: along the wall, mirrored by a bounce, or zero at a stop. Keep it for
     /// the next frame if the body has momentum.
     pub onward: Vec2,
-    /// How far it was pushed out of a wall before it moved.
+    /// How far the body was pushed out of obstacles before it moved.
     pub push: Vec2,
-    /// Whether it is in a wall and has no way out within its
-    /// [greatest push](super::Mover::set_max_push). It has then not moved.
+    /// The obstacle that pushed or crushed the body. Of several, it is the one that the body was
+    /// deepest in, among the first eight.
+    pub pushed_by: Option<Obstacle>,
+    /// Whether the body is in an obstacle, and every push out of it would go through another obstacle or
+    /// exceed the [maximum](super::Mover::set_max_push). The body has then not moved, and
+    /// [`touches`](Self::touches) lists what it is in.
     pub crushed: bool,
     count: u8,
     touches: [Touch; MOST_TOUCHES],
@@ -68,6 +72,7 @@ impl Moved {
             left: Vec2::ZERO,
             onward: motion,
             push: Vec2::ZERO,
+            pushed_by: None,
             crushed: false,
             count: 0,
             touches,
@@ -119,8 +124,9 @@ impl Moved {
 
 impl PartialEq for Moved {
     fn eq(&self, other: &Self) -> bool {
-        let plain =
-            |moved: &Self| (moved.position, moved.left, moved.onward, moved.push, moved.crushed);
+        let plain = |moved: &Self| {
+            (moved.position, moved.left, moved.onward, moved.push, moved.pushed_by, moved.crushed)
+        };
         plain(self) == plain(other) && self.touches() == other.touches()
     }
 }
@@ -132,6 +138,7 @@ impl fmt::Debug for Moved {
             .field("left", &self.left)
             .field("onward", &self.onward)
             .field("push", &self.push)
+            .field("pushed_by", &self.pushed_by)
             .field("crushed", &self.crushed)
             .field("touches", &self.touches())
             .finish()

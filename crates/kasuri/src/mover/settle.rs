@@ -16,6 +16,12 @@ const LEAST_PLACE: f32 = 65_536.0;
 /// A body that is up to this share of a tile inside a one-way face has come from outside.
 const HAIR: f32 = 5e-5;
 
+/// How far a body may be inside a one-way face and still count as outside.
+#[inline]
+pub(super) fn one_way_tolerance(body: &Placed<'_>, around: &Neighbourhood<'_>) -> f32 {
+    HAIR * around.all.map.tile_size().greater() + body.slack
+}
+
 /// A body that is a hair's breadth inside a one-way face, put back outside. Shifting the origin can
 /// round it that far.
 #[inline]
@@ -23,7 +29,7 @@ pub(super) fn out_of_one_ways<'a>(
     body: &Placed<'a>,
     around: &Neighbourhood<'_>,
 ) -> Option<Placed<'a>> {
-    let (hair, mut lift) = (HAIR * around.all.map.tile_size().greater() + body.slack, None);
+    let (hair, mut lift) = (one_way_tolerance(body, around), None);
     let wider = body.widened(hair);
     around.visit(&wider, DVec2::ZERO, |_, solid, _| {
         let Solid::OneWay(one_way @ OneWay { face, inward, .. }) = solid else { return };

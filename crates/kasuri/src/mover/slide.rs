@@ -1,9 +1,10 @@
 //! One move, leg by leg.
 
+use super::depenetrate::Depenetration;
 use super::faces::{Face, Faces, Leg};
 use super::placed::Placed;
 use super::surroundings::{Neighbourhood, Surroundings};
-use super::{Moved, Mover, Response, Settings, Touch, escape, faults, quick, settle};
+use super::{Moved, Mover, Response, Settings, Touch, faults, quick, settle};
 use crate::math::{DVec2, Vec2};
 use crate::shape::Aabb;
 
@@ -89,7 +90,7 @@ pub(super) struct Slide<'a> {
 impl Slide<'_> {
     #[inline(always)]
     fn run(&mut self) {
-        if faults::fault(&self.body, None, self.around).is_some() && !self.escape() {
+        if faults::fault(&self.body, None, self.around).is_some() && !self.depenetrate() {
             (self.moved.position, self.moved.crushed) = (self.body.position, true);
             return (self.moved.left, self.moved.onward) = (self.motion.rounded(), Vec2::ZERO);
         }
@@ -153,30 +154,33 @@ impl Slide<'_> {
         self.body.slack.into()
     }
 
-    /// Returns whether there is a way out.
+    /// Pushes the body out of all that it is in. Returns false if it is crushed.
     #[cold]
-    fn escape(&mut self) -> bool {
-        let (start, Aabb { min, max }) =
-            (self.body.position, self.body.core.grown_roughly(self.body.radius));
-        let most = self
-            .settings
-            .max_push
-            .unwrap_or((max - min).max(self.around.all.map.tile_size()).greater());
+    fn depenetrate(&mut self) -> bool {
+        let (start, slack) = (self.body, self.slack());
+        let Some(search) = Depenetration::new(&start, self.around) else { return false };
+        let size = start.core.grown_roughly(start.radius).size();
+        let default_push = size.max(self.around.all.map.tile_size()).greater();
+        let max_push = self.settings.max_push.unwrap_or(default_push);
         // A thin body that only touches steps off, and is as good as where it was.
-        let slack = self.slack();
         let is_a_step = |place: &Placed<'_>| {
-            place.is_thin() && DVec2::between(start, place.position).taxicab() <= 2.0 * slack
+            place.is_thin()
+                && DVec2::between(start.position, place.position).taxicab() <= 2.0 * slack
         };
         let stepped_off =
-            settle::near(&self.body, self.ideal, false, self.around).filter(is_a_step);
-        let Some(free) =
-            stepped_off.or_else(|| escape::nearest_free(&self.body, most.into(), self.around))
-        else {
+            start.is_thin().then(|| settle::near(&start, self.ideal, false, self.around));
+        let stepped_off =
+            stepped_off.flatten().filter(|place| is_a_step(place) && search.keeps_its_side(place));
+        let Some(free) = stepped_off.or_else(|| search.solve(max_push.into())) else {
+            self.moved.pushed_by = search.pusher();
+            search.touches().for_each(|touch| self.moved.add(touch));
             return false;
         };
-        (self.body, self.lean) = (free, DVec2::between(free.position, start));
+        (self.body, self.lean) = (free, DVec2::between(free.position, start.position));
         if !is_a_step(&free) {
-            (self.ideal, self.moved.push) = (free.position.into(), free.position - start);
+            self.ideal = free.position.into();
+            (self.moved.push, self.moved.pushed_by) =
+                (free.position - start.position, search.pusher());
         }
         true
     }

@@ -59,14 +59,14 @@ impl Surroundings<'_> {
         self.search(Probe { shape: Some(&body.view()), order, ..probe }, visit);
     }
 
-    /// Visits exactly the obstacles whose bounds meet a box, so that the visitor may count them.
+    /// Visits the obstacles that may meet a box. No BVH's margins add to them, so they may be counted.
     #[inline(always)]
     pub(super) fn search_in(&self, bounds: Aabb, mut visit: impl Visitor) {
         self.search(
             Probe { order: VisitOrder::ById, ..Probe::new(bounds, DVec2::ZERO, self.layers) },
             #[inline(always)]
             |obstacle, solid, limit| {
-                if solid.view().bounds().meets(bounds) {
+                if !obstacle.is_in_bvh() || solid.view().bounds().meets(bounds) {
                     visit(obstacle, solid, limit);
                 }
             },
@@ -110,6 +110,7 @@ impl<'a> Neighbourhood<'a> {
                     self.boxes[self.count] = (aabb, obstacle);
                     self.count += 1;
                 }
+                Solid::Shape(shape) if !shape.bounds().meets(region) => {}
                 _ => (self.region, *limit) = (None, Limit::NOTHING),
             },
         );

@@ -7,7 +7,7 @@ use std::ops::{ControlFlow, Range};
 use super::runs::{Offsets, Search};
 use crate::math::exact::Polynomial;
 use crate::math::predicates::{Dot, Edge, Length, Reach};
-use crate::math::{DVec2, Motion, Shifted, Vec2};
+use crate::math::{DVec2, Motion, Vec2};
 use crate::shape::{Aabb, Core, View};
 
 /// Far more than the rounding of a few `f64` operations, as a share of the lengths in them.
@@ -58,77 +58,62 @@ pub(super) fn cores_pass(a: &Core<'_>, b: &Core<'_>, motion: &Motion, reach: imp
     })
 }
 
-/// Whether the shapes overlap by more than a touch, once `b` has moved by `shift`.
-pub(super) fn penetrate(a: &Core<'_>, b: &Core<'_>, shift: &Motion) -> bool {
-    let (reach, offset) = (Reach(a.radius, b.radius), shift.vector());
+/// Whether the shapes overlap by more than a touch.
+pub(super) fn penetrate(a: &Core<'_>, b: &Core<'_>) -> bool {
+    let reach = Reach(a.radius, b.radius);
     let near = |a: Aabb, b: Aabb| {
         let offsets = Offsets::between(b, a);
-        offsets.distance_to(offset) <= reach.sum() + ROUNDING * (offsets.extent() + reach.sum())
+        offsets.distance_to(DVec2::ZERO)
+            <= reach.sum() + ROUNDING * (offsets.extent() + reach.sum())
     };
-    let (a, b) = (Side { core: a, shift, moved: false }, Side { core: b, shift, moved: true });
     let mut outlines_touch = false;
     let overlap_at = |own: Edge, other: Edge| {
-        let (own, other) = (shift.edge(own, false), shift.edge(other, true));
         let starts = [(own.start, other), (other.start, own)];
         own.crosses(other)
             || starts.into_iter().any(|(start, edge)| match edge.distance_to(start, reach) {
                 Ordering::Equal if reach.sum() == 0.0 => {
                     outlines_touch = true;
-                    a.goes_into(&b, start, own) || b.goes_into(&a, start, other)
+                    goes_into(a, b, start, own) || goes_into(b, a, start, other)
                 }
                 distance => distance.is_lt(),
             })
     };
-    any_edges(a.core, b.core, near, overlap_at)
-        || (!outlines_touch && (a.holds_part_of(&b) || b.holds_part_of(&a)))
+    // If the outlines do not touch, one vertex tells whether a shape is inside the other.
+    let holds_vertex = |host: &Core<'_>, vertex: Vec2| {
+        holds_beside(host, vertex, Edge::new(vertex, vertex), Ordering::Equal)
+    };
+    any_edges(a, b, near, overlap_at)
+        || (!outlines_touch && (holds_vertex(a, b.vertex(0)) || holds_vertex(b, a.vertex(0))))
 }
 
-/// One of two shapes, of which one has moved.
-struct Side<'a> {
-    core: &'a Core<'a>,
-    shift: &'a Motion,
-    moved: bool,
+/// Whether an edge of `own`, going on from a point on both outlines, is inside `other` or has the
+/// inside of both on one hand.
+fn goes_into(own: &Core<'_>, other: &Core<'_>, from: Vec2, edge: Edge) -> bool {
+    if !Edge::new(from, edge.end).has_length() {
+        return false;
+    }
+    let hands = [Ordering::Greater, Ordering::Less];
+    let inside = hands.map(|hand| holds_beside(other, from, edge, hand));
+    inside == [true; 2]
+        || hands
+            .into_iter()
+            .zip(inside)
+            .any(|(hand, inside)| inside && holds_beside(own, from, edge, hand))
 }
 
-impl<'a> Side<'a> {
-    /// Whether an edge of this shape, going on from a point on both outlines, is inside `other`
-    /// or has the inside of both on one hand.
-    fn goes_into(&self, other: &Self, from: Shifted<'a>, edge: Edge<Shifted<'a>>) -> bool {
-        if !Edge::new(from, edge.end).has_length() {
-            return false;
-        }
-        let hands = [Ordering::Greater, Ordering::Less];
-        let inside = hands.map(|hand| other.holds_beside(from, edge, hand));
-        inside == [true; 2]
-            || hands
-                .into_iter()
-                .zip(inside)
-                .any(|(hand, inside)| inside && self.holds_beside(from, edge, hand))
-    }
-
-    /// For outlines that do not touch.
-    fn holds_part_of(&self, other: &Self) -> bool {
-        let vertex = other.shift.spot(other.core.vertex(0), other.moved);
-        self.holds_beside(vertex, Edge::new(vertex, vertex), Ordering::Equal)
-    }
-
-    /// Whether the ring winds around the point that lies an infinitesimal step from `from` along
-    /// `way`, and a far smaller step from there to one `hand`.
-    fn holds_beside(&self, from: Shifted<'a>, way: Edge<Shifted<'a>>, hand: Ordering) -> bool {
-        let times_hand = |sign: Ordering| if hand.is_lt() { sign.reverse() } else { sign };
-        let rise = way.sign_on(1).then_with(|| times_hand(way.sign_on(0)));
-        self.core.winds(
-            |vertex| {
-                Edge::new(self.shift.spot(vertex, self.moved), from).sign_on(1).then(rise).is_ge()
-            },
-            |edge| {
-                let edge = self.shift.edge(edge, self.moved);
-                edge.side_of(from)
-                    .then_with(|| edge.turn_to(way))
-                    .then_with(|| times_hand(Dot(edge, way).sign()))
-            },
-        )
-    }
+/// Whether a ring winds around the point that lies an infinitesimal step from `from` along `way`, and a
+/// far smaller step from there to one `hand`.
+fn holds_beside(ring: &Core<'_>, from: Vec2, way: Edge, hand: Ordering) -> bool {
+    let times_hand = |sign: Ordering| if hand.is_lt() { sign.reverse() } else { sign };
+    let rise = way.sign_on(1).then_with(|| times_hand(way.sign_on(0)));
+    ring.winds(
+        |vertex| Edge::new(vertex, from).sign_on(1).then(rise).is_ge(),
+        |edge| {
+            edge.side_of(from)
+                .then_with(|| edge.turn_to(way))
+                .then_with(|| times_hand(Dot(edge, way).sign()))
+        },
+    )
 }
 
 #[inline]

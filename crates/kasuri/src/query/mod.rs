@@ -20,7 +20,10 @@ pub use cast::{Impact, cast};
 pub use contact::{Contact, contact};
 pub(crate) use contact::{any_contact, penetrates};
 pub use curved::BeamPlace;
-pub(crate) use curved::{Couple, convex_thickness};
+pub(crate) use curved::{
+    ConvexParts, ConvexPolygon, Couple, Difference, Frontier, HalfPlane, Separation,
+    convex_thickness,
+};
 pub(crate) use distance::any_distance;
 pub use distance::{Gap, distance};
 pub(crate) use filter::SQUARE_STEPS;

@@ -3,7 +3,7 @@
 use std::hint::select_unpredictable;
 use std::ops::{ControlFlow, Range};
 
-use super::runs::{Chain, Offsets, Search};
+use super::runs::{Offsets, Search};
 use crate::math::predicates::Edge;
 use crate::math::{DVec2, Vec2};
 use crate::shape::{Aabb, Core};
@@ -45,14 +45,8 @@ fn distance_squared(point: Vec2, edge: Edge) -> f64 {
 /// The nearest points, ignoring the radii.
 #[inline]
 pub(super) fn nearest(a: &Core<'_>, b: &Core<'_>) -> Link {
-    nearest_among(a, b, b)
-}
-
-/// The same, where `runs` has the bounds of `b`'s edges.
-#[inline]
-pub(super) fn nearest_among(a: &Core<'_>, b: &Core<'_>, runs: &impl Chain) -> Link {
     let mut search = Nearest { a, b, squared: f64::INFINITY, vertex: 0, edge: 0, from_b: false };
-    search.run(a, runs);
+    search.run(a, b);
     let (vertices, edges) = if search.from_b { (b, a) } else { (a, b) };
     let point = vertices.vertex(search.vertex);
     let link = Link { on_a: point.into(), offset: offset_to(point, edges.edge(search.edge)) };

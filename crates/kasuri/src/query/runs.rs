@@ -3,6 +3,7 @@
 use std::ops::{ControlFlow, Range};
 
 use crate::math::DVec2;
+use crate::math::order::{greater, lesser};
 use crate::shape::{Aabb, Core};
 
 /// Runs of edges this short are visited whole.
@@ -60,7 +61,7 @@ impl Run {
     }
 }
 
-pub(super) fn halves_of(Range { start, end }: Range<usize>) -> [Range<usize>; 2] {
+fn halves_of(Range { start, end }: Range<usize>) -> [Range<usize>; 2] {
     let middle = start.midpoint(end);
     [start..middle, middle..end]
 }
@@ -119,6 +120,14 @@ impl Offsets {
     #[inline]
     pub(super) fn shifted(self, shift: DVec2) -> Self {
         Self { min: self.min + shift, max: self.max + shift }
+    }
+
+    /// The offsets while the second box moves anywhere in the box between two shifts.
+    #[inline]
+    pub(super) fn swept(self, [from, to]: [DVec2; 2]) -> Self {
+        let low = DVec2 { x: lesser(from.x, to.x), y: lesser(from.y, to.y) };
+        let high = DVec2 { x: greater(from.x, to.x), y: greater(from.y, to.y) };
+        Self { min: self.min + low, max: self.max + high }
     }
 
     /// Whether some offset is within `reach` on both axes.

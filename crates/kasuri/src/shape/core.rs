@@ -4,6 +4,7 @@ use std::cmp::Ordering;
 use std::ops::Range;
 
 use super::{Aabb, PolygonView, View};
+use crate::math::order::greater;
 use crate::math::predicates::Edge;
 use crate::math::{DVec2, Vec2};
 
@@ -95,6 +96,19 @@ impl<'a> Core<'a> {
             None => self.few.iter().take(self.len).copied().fold(start, step),
             Some(polygon) => polygon.points().fold(start, step),
         }
+    }
+
+    /// The offset from the first vertex to the one that lies furthest along a direction.
+    #[inline]
+    pub(crate) fn support(&self, direction: DVec2) -> DVec2 {
+        let anchor = self.vertex(0);
+        let (mut index, mut best, mut max) = (0, 0, 0.0);
+        self.fold((), |(), vertex| {
+            let height = DVec2::between(anchor, vertex).dot(direction);
+            best = std::hint::select_unpredictable(height > max, index, best);
+            (index, max) = (index + 1, greater(height, max));
+        });
+        DVec2::between(anchor, self.vertex(best))
     }
 
     /// The edge that starts at a vertex.

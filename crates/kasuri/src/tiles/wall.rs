@@ -1,7 +1,7 @@
 //! One wall: its name, and its form where it stands.
 
 use super::{Cell, Side, Tile};
-use crate::math::Vec2;
+use crate::math::{DVec2, Vec2};
 use crate::shape::{Aabb, View};
 
 /// Names a free-standing wall in a [`TileMap`](super::TileMap). Once that is removed, its id finds
@@ -89,7 +89,7 @@ pub(crate) struct OneWay {
     pub(crate) face: Aabb,
     pub(crate) inward: Vec2,
     /// Whether another goes on from its least end, and from its greatest.
-    pub(crate) is_joined: [bool; 2],
+    is_joined: [bool; 2],
 }
 
 impl OneWay {
@@ -101,6 +101,13 @@ impl OneWay {
             Side::MaxY => (Aabb::new([min.x, max.y], max), [0.0, -1.0]),
         };
         Self { face, inward: inward.into(), is_joined }
+    }
+
+    /// Whether a normal from a body points at an end that does not exist, since another face goes on there.
+    pub(crate) fn hides(&self, normal: DVec2) -> bool {
+        let inward = DVec2::from(self.inward);
+        let aside = normal - inward * normal.dot(inward);
+        aside.taxicab() > 1e-6 && self.is_joined[usize::from(aside.x + aside.y < 0.0)]
     }
 
     /// How far a box reaches past the face's line.

@@ -1,10 +1,13 @@
 //! The shortest push that separates two convex shapes.
 
-use super::{MANY_VERTICES, Measure, Way};
+use super::{Measure, Way};
 use crate::math::predicates::Edge;
 use crate::math::{DVec2, Vec2};
 use crate::query::nearest::nearest;
 use crate::shape::Core;
+
+/// Between rings that both have more vertices, it pays to avoid a pass over one for each vertex of the other.
+const MANY_VERTICES: usize = 32;
 
 /// `turns` are the shapes' [`Core::convex_turn`].
 #[inline]

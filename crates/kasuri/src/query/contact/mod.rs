@@ -1,24 +1,19 @@
 //! How deep two shapes are in each other, and which way is out.
 
-mod boxed;
 mod concave;
 mod convex;
-mod push;
 mod quick;
 
 use super::{any_overlap, curved, exact, overlaps, positive};
 use crate::math::exact::Polynomial;
 use crate::math::order::greater;
 use crate::math::predicates::{Edge, PointGap, Reach};
-use crate::math::{DVec2, Motion, Vec2};
+use crate::math::{DVec2, Vec2};
 use crate::shape::{Aabb, AsShape, Circle, Core, View};
 
 /// Lengths that differ by less than this share of the shapes' extent count as equal in a measure.
 /// It is far above the rounding of `f64`, and far below the accuracy that is promised.
 const TOLERANCE: f64 = 1e-9;
-
-/// Between rings that both have more vertices, it pays to avoid a pass over one for each vertex of the other.
-const MANY_VERTICES: usize = 32;
 
 /// How two shapes touch or overlap.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -35,9 +30,8 @@ pub struct Contact {
 
 /// How deep two shapes overlap, which way and where; or `None` if they do not touch.
 ///
-/// For convex shapes, `normal * depth` is the shortest push that separates them. With a concave
-/// one, the normal is that of the deepest contact on the outline, and the depth is a push along it
-/// that clears.
+/// `normal * depth` is the minimum translation: the shortest push of `b` that separates the shapes,
+/// whether they are convex or concave.
 ///
 /// Of equally short pushes, the one nearest to the x axis is taken, and of two opposite ones the
 /// one towards +x, or else +y. So circles with one centre have the normal `(1, 0)`.
@@ -82,15 +76,15 @@ fn in_general(a: View<'_>, b: View<'_>) -> Option<Contact> {
     if a.is_curved() || b.is_curved() {
         return curved::contact(a, b);
     }
-    Some(cores(Core::of(a).as_ref()?, Core::of(b).as_ref()?))
+    cores(Core::of(a).as_ref()?, Core::of(b).as_ref()?).or_else(|| curved::concave_contact(a, b))
 }
 
 /// Whether the depth of the shapes' contact is above zero.
 pub(crate) fn penetrates(a: View<'_>, b: View<'_>) -> bool {
     any_overlap(a, b)
         && match (&Core::of(a), &Core::of(b)) {
-            (Some(a), Some(b)) => exact::penetrate(a, b, &Motion::NONE),
-            _ => curved::contact(a, b).is_some_and(|touch| touch.depth > 0.0),
+            (Some(a), Some(b)) => exact::penetrate(a, b),
+            _ => curved::penetrate(a, b),
         }
 }
 
@@ -140,17 +134,17 @@ fn boxes(a: Aabb, b: Aabb) -> Contact {
     best.finish(best.depth > 0.0)
 }
 
-fn cores(a: &Core<'_>, b: &Core<'_>) -> Contact {
+/// `None` if a shape is concave and they do more than touch.
+fn cores(a: &Core<'_>, b: &Core<'_>) -> Option<Contact> {
     let both = a.bounds().union(b.bounds());
     let extent = DVec2::between(both.min, both.max).taxicab();
     let tolerance = TOLERANCE * (extent + Reach(a.radius, b.radius).sum());
-    let penetrates = || exact::penetrate(a, b, &Motion::NONE);
+    let penetrates = || exact::penetrate(a, b);
     if let Some(turns) = a.convex_turn().zip(b.convex_turn()) {
         let measure = convex::measure(a, b, turns, tolerance);
-        measure.finish(measure.depth > tolerance || penetrates())
+        Some(measure.finish(measure.depth > tolerance || penetrates()))
     } else {
-        let penetrates = penetrates();
-        concave::measure(a, b, penetrates, tolerance).finish(penetrates)
+        (!penetrates()).then(|| concave::touch(a, b, tolerance).finish(false))
     }
 }
 

@@ -13,8 +13,6 @@ use crate::shape::View;
 const MOST_STEPS: usize = 80;
 /// A motion that closes a gap by less than this share of itself is parallel.
 const PARALLEL: f64 = 1e-12;
-/// Rings of more edges have their faces found by their gaps alone.
-const MOST_LISTED_EDGES: usize = 16;
 
 /// A body and one convex part of a wall. Methods take a shift, by which the body has moved.
 pub(crate) struct Couple<'a> {
@@ -51,14 +49,6 @@ impl Couple<'_> {
                 ControlFlow::Continue(())
             },
         );
-    }
-
-    /// Whether a concave polygon holds a body that is in none of its edges.
-    pub(crate) fn is_enclosed(body: View<'_>, wall: View<'_>, shift: DVec2) -> bool {
-        Figure::of(body).zip(Figure::of(wall)).is_some_and(|(body, wall)| {
-            let middle = Wrapping::of(&body).middle();
-            !wall.is_convex() && wall.holds_clearly(body.piece(0).anchor, middle + shift, 0.0)
-        })
     }
 
     /// Gaps within this of zero are a touch.
@@ -110,11 +100,11 @@ impl Couple<'_> {
         self.pair.sides_of_corner(normal, -shift)
     }
 
-    /// When a body that moves from `start` comes to touch, if it then overlaps by `latest`.
-    pub(crate) fn entry(&self, start: DVec2, motion: DVec2, latest: f64) -> Option<(f64, DVec2)> {
+    /// When a moving body comes to touch, if it then overlaps by `latest`.
+    pub(crate) fn entry(&self, motion: DVec2, latest: f64) -> Option<(f64, DVec2)> {
         let (mut time, mut has_moved, doubt) = (0.0, false, self.doubt());
         for _ in 0..MOST_STEPS {
-            let (gap, normal) = self.gap(start + motion * time);
+            let (gap, normal) = self.gap(motion * time);
             let closing = motion.dot(normal);
             if closing <= PARALLEL * motion.taxicab() {
                 return None;
@@ -130,21 +120,6 @@ impl Couple<'_> {
             }
         }
         None
-    }
-
-    /// How far the body goes from `start` along a unit vector until it leaves the wall.
-    pub(crate) fn exit(&self, start: DVec2, direction: DVec2) -> Option<f64> {
-        let far = self.pair.scale + start.taxicab() + self.pad.abs();
-        Some(far - self.entry(start + direction * far, -direction, far)?.0)
-    }
-
-    /// The normals of the faces on which the two can lie flat, from the body.
-    pub(crate) fn face_normals(&self) -> impl Iterator<Item = DVec2> {
-        let figures = self.figures.into_iter().filter(|figure| figure.len() <= MOST_LISTED_EDGES);
-        let pieces = figures.flat_map(|figure| (0..figure.len()).map(|index| figure.piece(index)));
-        let along =
-            pieces.filter_map(|piece| (piece.form.spine()[1] - piece.form.spine()[0]).unit());
-        along.chain([DVec2::X, DVec2::X.left()]).flat_map(|along| [along.left(), -along.left()])
     }
 }
 

@@ -4,7 +4,7 @@ use std::ops::{ControlFlow, Range};
 
 use super::form::Form;
 use super::piece::Piece;
-use crate::math::{DVec2, Vec2};
+use crate::math::DVec2;
 use crate::query::runs::{Chain, Offsets, Search};
 use crate::shape::{Aabb, Core, Links, TOLERANCE, View};
 
@@ -54,6 +54,12 @@ impl<'a> Figure<'a> {
         Self::only(Piece { form: Form::Dot, radius, end: None, ..first })
     }
 
+    /// How far the pieces reach beyond the bounds of their runs.
+    #[inline(always)]
+    pub(super) fn reach(&self) -> f64 {
+        self.reach
+    }
+
     #[inline(always)]
     pub(super) fn grow(&mut self, margin: f32) {
         (self.reach, self.margin) = (self.reach + f64::from(margin), margin.into());
@@ -86,21 +92,6 @@ impl<'a> Figure<'a> {
     #[inline(always)]
     pub(super) fn holds(&self, other: &Self) -> bool {
         self.ring().is_some_and(|ring| ring.winds_around(other.piece(0).anchor))
-    }
-
-    /// Whether the point at `offset` from `anchor` is inside the ring by more than about `doubt`.
-    pub(super) fn holds_clearly(&self, anchor: Vec2, offset: DVec2, doubt: f64) -> bool {
-        let Some(ring) = self.ring() else { return false };
-        // On an edge, one of two opposite steps leads out. Edges seldom run this way.
-        [doubt, -doubt].into_iter().all(|step| {
-            let from = |vertex| {
-                DVec2::between(vertex, anchor) + offset + DVec2 { x: 0.541, y: 0.841 } * step
-            };
-            ring.winds(
-                |vertex| from(vertex).y >= 0.0,
-                |edge| edge.along().cross(from(edge.start)).total_cmp(&0.0),
-            )
-        })
     }
 
     /// Visits the pairs of pieces that may matter, and returns whether a visit broke off.

@@ -11,6 +11,7 @@ mod figure;
 mod form;
 mod pair;
 mod piece;
+mod translation;
 mod widest;
 
 use std::ops::ControlFlow;
@@ -21,6 +22,9 @@ pub(crate) use couple::{Couple, convex_thickness};
 use figure::Figure;
 use pair::Pair;
 use piece::Piece;
+pub(crate) use translation::{
+    ConvexParts, ConvexPolygon, Difference, Frontier, HalfPlane, Separation,
+};
 
 use super::{Contact, Gap, Impact, positive};
 use crate::math::{DVec2, Motion};
@@ -76,7 +80,17 @@ pub(super) fn distance(a: View<'_>, b: View<'_>, hit: bool) -> Option<Gap> {
 
 /// For shapes that touch.
 pub(super) fn contact(a: View<'_>, b: View<'_>) -> Option<Contact> {
-    Some(contact::contact(Figure::of(a).as_ref()?, Figure::of(b).as_ref()?))
+    Some(contact::contact(ConvexParts::of(a).as_ref()?, ConvexParts::of(b).as_ref()?))
+}
+
+/// Whether shapes that touch have a contact with a depth.
+pub(super) fn penetrate(a: View<'_>, b: View<'_>) -> bool {
+    Figure::of(a).zip(Figure::of(b)).is_some_and(|(a, b)| contact::penetrate(&a, &b))
+}
+
+/// The contact of shapes of any kind that do more than touch, and are not both convex.
+pub(super) fn concave_contact(a: View<'_>, b: View<'_>) -> Option<Contact> {
+    Some(translation::minimum_translation(&ConvexParts::of(a)?, &ConvexParts::of(b)?))
 }
 
 /// For shapes that start apart, with `a` grown by `margin`.

@@ -3,7 +3,7 @@
 use super::figure::Figure;
 use super::form::Form;
 use super::piece::Piece;
-use super::widest::{Way, exceeds, widest};
+use super::widest::{Way, exceeds, nearly_widest, widest};
 use crate::math::exact::Polynomial;
 use crate::math::predicates::{Cross, Dot, Edge};
 use crate::math::{DVec2, Vec2};
@@ -15,7 +15,7 @@ const ROUNDING: f64 = 1e-14;
 /// An edge is cut down if it is this many times as long as the part of it that can matter.
 const OVERLONG: f64 = 1e5;
 /// Points within this angle of a normal are on its face. It is above the error of a normal.
-const FLAT: f64 = 1e-6;
+pub(super) const FLAT: f64 = 1e-6;
 /// Each chord halves the angle to a curved side.
 const MOST_CHORDS: usize = 24;
 /// Sides whose normals are nearer than this make no corner.
@@ -57,15 +57,7 @@ pub(super) struct Wrapping<'a> {
 }
 
 impl<'a> Wrapping<'a> {
-    /// A point inside, if it has an inside.
-    pub(super) fn middle(&self) -> DVec2 {
-        let ways = [DVec2 { x: 0.96, y: 0.28 }, DVec2 { x: -0.28, y: 0.96 }];
-        ways.into_iter()
-            .fold(DVec2::ZERO, |sum, way| sum + self.furthest(way) + self.furthest(-way))
-            * 0.25
-    }
-
-    pub(super) fn of(figure: &'a Figure<'a>) -> Self {
+    fn of(figure: &'a Figure<'a>) -> Self {
         let Piece { anchor, radius, .. } = figure.piece(0);
         Self { figure, anchor, radius: if figure.len() == 1 { radius } else { 0.0 } }
     }
@@ -144,6 +136,25 @@ impl<'a> Pair<Wrapping<'a>> {
 }
 
 impl<C: Convex> Pair<C> {
+    /// No point of the sets is further from its anchor than `reach`, for both together.
+    #[inline(always)]
+    pub(super) fn of_sets(sets: [C; 2], anchors: [Vec2; 2], radii: [f64; 2], reach: f64) -> Self {
+        let offset = DVec2::between(anchors[0], anchors[1]);
+        let scale = offset.taxicab() + reach + (radii[0] + radii[1]);
+        Self { sets, radii, origin: anchors[0].into(), offset, scale, size: 0.0 }
+    }
+
+    /// The same pair, with the second set grown by a margin.
+    #[inline(always)]
+    pub(super) fn grown(self, margin: f64) -> Self {
+        Self { radii: [self.radii[0], self.radii[1] + margin], ..self }
+    }
+
+    #[inline(always)]
+    pub(super) fn radius(&self) -> f64 {
+        self.radii[0] + self.radii[1]
+    }
+
     #[inline(always)]
     pub(super) fn rounding(&self) -> f64 {
         ROUNDING * self.scale
@@ -156,7 +167,7 @@ impl<C: Convex> Pair<C> {
     }
 
     #[inline(always)]
-    fn span(&self, direction: DVec2, shift: DVec2) -> DVec2 {
+    pub(super) fn span(&self, direction: DVec2, shift: DVec2) -> DVec2 {
         self.offset + shift + self.sets[1].furthest(-direction) - self.sets[0].furthest(direction)
     }
 
@@ -169,10 +180,15 @@ impl<C: Convex> Pair<C> {
     /// The one decision between hit and miss for curved shapes.
     #[inline(always)]
     pub(super) fn touches(&self) -> bool {
-        let limit = self.radii[0] + self.radii[1] + self.tolerance();
-        match self.closed_form(DVec2::ZERO) {
+        self.gap_is_at_most(DVec2::ZERO, self.tolerance())
+    }
+
+    #[inline(always)]
+    pub(super) fn gap_is_at_most(&self, shift: DVec2, gap: f64) -> bool {
+        let limit = self.radius() + gap;
+        match self.closed_form(shift) {
             Some(way) => way.gap <= limit,
-            None => !exceeds(|direction| self.span(direction, DVec2::ZERO), self.scale, limit),
+            None => !exceeds(|direction| self.span(direction, shift), self.scale, limit),
         }
     }
 
@@ -181,11 +197,20 @@ impl<C: Convex> Pair<C> {
         let way = self
             .closed_form(shift)
             .unwrap_or_else(|| widest(|direction| self.span(direction, shift), self.scale));
-        Way { gap: way.gap - (self.radii[0] + self.radii[1]), ..way }
+        Way { gap: way.gap - self.radius(), ..way }
+    }
+
+    /// The same as [`way`](Self::way), with the error of [`nearly_widest`].
+    pub(super) fn approximate_way(&self, shift: DVec2, error: f64) -> Way {
+        let span = |direction| self.span(direction, shift);
+        let way = self
+            .closed_form(shift)
+            .unwrap_or_else(|| nearly_widest(span, self.scale, self.radius(), error));
+        Way { gap: way.gap - self.radius(), ..way }
     }
 
     pub(super) fn gap_along(&self, normal: DVec2) -> f64 {
-        self.span(normal, DVec2::ZERO).dot(normal) - (self.radii[0] + self.radii[1])
+        self.span(normal, DVec2::ZERO).dot(normal) - self.radius()
     }
 
     /// How far the first set can go to the left of a normal, and to the right, until the faces part.

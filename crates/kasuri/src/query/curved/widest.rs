@@ -27,7 +27,7 @@ pub(super) struct Way {
 /// The widest gap. Of equal ones it prefers +x, -x and +y; and of two opposite ones, +x or else +y.
 #[inline]
 pub(super) fn widest(span: impl Fn(DVec2) -> DVec2, scale: f64) -> Way {
-    let mut hunt = Hunt::run(span, scale, f64::NEG_INFINITY, f64::INFINITY);
+    let mut hunt = Hunt::run(span, scale, f64::NEG_INFINITY, f64::INFINITY, (0.0, 0.0));
     if hunt.probes >= PATIENT_PROBES {
         // The best direction may lie outside the level ones, and then it can be made precise.
         let (middle, aside) = (hunt.best.normal, hunt.best.normal.left() * NEIGHBOURHOOD);
@@ -44,10 +44,21 @@ pub(super) fn widest(span: impl Fn(DVec2) -> DVec2, scale: f64) -> Way {
     hunt.best
 }
 
+/// A gap that is narrower than the widest by at most the fraction `error` of its distance from `zero`.
+#[inline]
+pub(super) fn nearly_widest(
+    span: impl Fn(DVec2) -> DVec2,
+    scale: f64,
+    zero: f64,
+    error: f64,
+) -> Way {
+    Hunt::run(span, scale, f64::NEG_INFINITY, f64::INFINITY, (zero, error)).best
+}
+
 /// Whether some gap is above `limit`.
 #[inline]
 pub(super) fn exceeds(span: impl Fn(DVec2) -> DVec2, scale: f64, limit: f64) -> bool {
-    Hunt::run(span, scale, limit, limit).best.gap > limit
+    Hunt::run(span, scale, limit, limit, (0.0, 0.0)).best.gap > limit
 }
 
 #[derive(Clone, Copy)]
@@ -93,14 +104,16 @@ struct Hunt<F> {
     best: Way,
     /// The hunt ends at a gap above this.
     enough: f64,
+    /// The gap from which a relative error is measured, and the error that will do.
+    approximation: (f64, f64),
     probes: u32,
 }
 
 impl<F: Fn(DVec2) -> DVec2> Hunt<F> {
     #[inline]
-    fn run(span: F, scale: f64, least: f64, enough: f64) -> Self {
+    fn run(span: F, scale: f64, least: f64, enough: f64, approximation: (f64, f64)) -> Self {
         let best = Way { gap: least, normal: DVec2::X };
-        let mut hunt = Self { span, scale, best, enough, probes: 0 };
+        let mut hunt = Self { span, scale, best, enough, approximation, probes: 0 };
         let (east, west) = (hunt.probe(DVec2::X), hunt.probe(-DVec2::X));
         let (north, south) = (hunt.probe(DVec2::X.left()), hunt.probe(-DVec2::X.left()));
         if hunt.best.gap <= enough {
@@ -127,9 +140,11 @@ impl<F: Fn(DVec2) -> DVec2> Hunt<F> {
                 if arcs[next].hope.gap > arcs[best].hope.gap { next } else { best }
             };
             let arc = &mut arcs[(1..COUNT).fold(0, better)];
+            let (zero, error) = self.approximation;
             let precision = if self.probes < PATIENT_PROBES { FINE } else { ROUGH };
             if arc.hope.gap <= self.best.gap + precision * self.scale
                 || self.best.gap > self.enough
+                || arc.hope.gap <= self.best.gap + error * (self.best.gap - zero).abs()
                 || depth == MOST_DEPTH
             {
                 return;

@@ -1,0 +1,204 @@
+//! Which pushes an obstacle forbids.
+//!
+//! | The body starts | Forbidden pushes |
+//! |---|---|
+//! | clear of it, or touching it | those that take the body into or through it |
+//! | in it, with its centre outside | those that end in it, or take the centre through it |
+//! | with its centre in it | those that end in it |
+//! | outside a one-way face | those that take the body into or through the face |
+//! | in or behind a one-way face | none |
+//!
+//! A seam blocks nothing. A body that has sunk into a floor tile may be pushed up and sideways, across
+//! the corner of the next tile, provided that it could rise first and then slide.
+
+use super::Depenetration;
+use crate::math::DVec2;
+use crate::mover::faces::GLANCING;
+use crate::mover::settle;
+use crate::query::{ConvexParts, Difference, Frontier, HalfPlane, Separation, any_overlap};
+use crate::shape::View;
+use crate::tiles::{OneWay, Solid};
+
+/// Which rules a pass applies.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Rules {
+    /// All that forbid the nearest push.
+    All,
+    /// Those about the path of the nearest push, which may end in what the body starts in. Seams block.
+    Path,
+}
+
+/// What must not pass through an obstacle.
+#[derive(Clone, Copy, PartialEq)]
+enum Blocked {
+    Body,
+    Center,
+}
+
+impl Depenetration<'_, '_> {
+    /// How far the body stays from every obstacle. A thin one could otherwise slip through a seam.
+    pub(super) fn margin(&self) -> f64 {
+        if self.body.is_thin() { self.body.slack.into() } else { 0.0 }
+    }
+
+    /// How far the centre stays from an obstacle, so that it cannot pass through the joint of two.
+    fn center_margin(&self) -> f64 {
+        4.0 * self.tolerance()
+    }
+
+    /// Moves a frontier on, if this obstacle forbids its nearest push.
+    pub(super) fn apply_rules(&self, solid: &Solid<'_>, frontier: &mut Frontier, rules: Rules) {
+        let Some(wall) = &ConvexParts::of(solid.view()) else { return };
+        if let Solid::OneWay(one_way) = solid {
+            return self.apply_one_way(wall, one_way, frontier);
+        }
+        let center = View::Point(self.center);
+        let has_center = any_overlap(center, solid.view());
+        let starts_in = self.starts_in(wall, has_center);
+        if !starts_in {
+            self.block(wall, &self.parts, Blocked::Body, frontier, rules);
+        } else if !has_center && let Some(center) = &ConvexParts::of(center) {
+            self.block(wall, center, Blocked::Center, frontier, rules);
+        }
+        if starts_in && rules == Rules::Path {
+            return;
+        } else if starts_in && has_center {
+            wall.expel(self.center.at, frontier);
+        }
+        let (margin, region) =
+            (self.margin(), |frontier: &Frontier| Some([frontier.nearest()?; 2]));
+        wall.for_each_difference(&self.parts, frontier, margin, region, |frontier, parts| {
+            parts.grown(margin).expand(frontier);
+        });
+    }
+
+    /// Whether the body is deeper in a wall than rounding can explain.
+    fn starts_in(&self, wall: &ConvexParts<'_>, has_center: bool) -> bool {
+        let depth = 2.0 * self.tolerance();
+        let mut is_in =
+            has_center && (!self.body.is_thin() || wall.encloses(self.center.at, depth));
+        if !is_in {
+            let region = |is_in: &bool| (!is_in).then_some([DVec2::ZERO; 2]);
+            wall.for_each_difference(&self.parts, &mut is_in, 0.0, region, |is_in, parts| {
+                *is_in |= parts.contains(DVec2::ZERO, depth);
+            });
+        }
+        is_in
+    }
+
+    /// Forbids the pushes that take `moving` through a wall, if the nearest push is one of them.
+    fn block(
+        &self,
+        wall: &ConvexParts<'_>,
+        moving: &ConvexParts<'_>,
+        blocked: Blocked,
+        frontier: &mut Frontier,
+        rules: Rules,
+    ) {
+        let margin = if blocked == Blocked::Center { self.center_margin() } else { self.margin() };
+        let region = |frontier: &Frontier| Some([DVec2::ZERO, frontier.nearest()?]);
+        wall.for_each_difference(moving, frontier, margin, region, |frontier, parts| {
+            let shadow = self.shadow(parts, || parts.rough_separation(), margin, frontier);
+            if let Some(shadow) = shadow.filter(|shadow| frontier.is_in(shadow)) {
+                let seams = (rules == Rules::All).then(|| self.seams(parts, blocked));
+                let planes = with_seams(shadow, seams.into_iter().flatten());
+                if frontier.is_in(&planes) {
+                    frontier.remove(&planes);
+                }
+            }
+        });
+    }
+
+    /// Forbids all pushes that take the centre through a convex obstacle.
+    pub(super) fn block_center(&self, solid: &Solid<'_>, frontier: &mut Frontier) {
+        let center = View::Point(self.center);
+        if !matches!(solid, Solid::OneWay(_))
+            && !any_overlap(center, solid.view())
+            && let Some((wall, center)) =
+                &ConvexParts::of(solid.view()).zip(ConvexParts::of(center))
+            && wall.is_convex()
+            && let Some(towards) =
+                DVec2::between(self.center.at, solid.view().bounds().center()).unit()
+        {
+            let parts = wall.difference(center);
+            let (start, margin) = (parts.rough_separation(), self.center_margin());
+            if let Some(shadow) = parts.shadow(towards, start, margin, self.tolerance()) {
+                frontier.remove(&with_seams(shadow, self.seams(&parts, Blocked::Center)));
+            }
+        }
+    }
+
+    /// The shadow of a part, if the line of the frontier's nearest push goes through that part.
+    fn shadow(
+        &self,
+        parts: &Difference<'_>,
+        start: impl Fn() -> Separation,
+        margin: f64,
+        frontier: &Frontier,
+    ) -> Option<[HalfPlane; 4]> {
+        let direction = frontier.nearest()?.unit()?;
+        let is_crossed = parts.is_crossed_by(direction, self.tolerance() - margin);
+        is_crossed.then(|| parts.shadow(direction, start(), margin, self.tolerance()))?
+    }
+
+    /// For each surface that the body has sunk into and that a part continues, the pushes that end
+    /// below that surface. The others are open to a body that rises out of it first.
+    fn seams(&self, parts: &Difference<'_>, blocked: Blocked) -> impl Iterator<Item = HalfPlane> {
+        let mut last = DVec2::ZERO;
+        let overlaps = self.overlaps.iter().flatten().zip(&self.is_open);
+        overlaps.filter_map(move |(overlap, is_open)| {
+            let (normal, depth) = (overlap.separation.normal, -overlap.separation.distance);
+            // Surfaces are compared by how far the whole body has to rise.
+            let lead = match blocked {
+                Blocked::Body => 0.0,
+                Blocked::Center if overlap.has_center => self.parts.height(self.center.at, -normal),
+                Blocked::Center => return None,
+            };
+            let is_flush = (parts.height(normal) + lead - depth).abs() <= 4.0 * self.tolerance();
+            if !is_flush || normal == last {
+                return None;
+            } else if is_open.get().is_none() {
+                is_open.set(Some(self.is_path_open(overlap.push())));
+            }
+            (is_open.get()?).then(|| {
+                last = normal;
+                HalfPlane { normal, offset: depth }
+            })
+        })
+    }
+
+    #[cold]
+    fn is_path_open(&self, push: DVec2) -> bool {
+        let mut frontier = Frontier::new(self.tolerance());
+        frontier.search_only(push);
+        self.search(&mut frontier, Rules::Path).is_some()
+    }
+
+    fn apply_one_way(&self, face: &ConvexParts<'_>, one_way: &OneWay, frontier: &mut Frontier) {
+        let (inward, margin) = (DVec2::from(one_way.inward), self.margin());
+        let depth = one_way.depth_of(self.body.view().bounds());
+        let is_before = depth <= settle::one_way_tolerance(self.body, self.around);
+        let parts = face.difference(&self.parts);
+        let mut start = parts.separation(DVec2::ZERO);
+        if is_before && start.distance <= self.tolerance() {
+            start = Separation { distance: -f64::from(depth), normal: -inward };
+        }
+        // A round body can rest on the end of a face, and reach past its line.
+        let is_at_end = -start.normal.dot(inward) > GLANCING
+            && start.distance >= -2.0 * self.tolerance()
+            && !one_way.hides(-start.normal);
+        if is_before || is_at_end {
+            let shadow = self.shadow(&parts, || start, margin, frontier);
+            if let Some(planes) = shadow.filter(|planes| frontier.is_in(planes)) {
+                frontier.remove(&planes);
+            }
+            parts.grown(margin).expand(frontier);
+        }
+    }
+}
+
+/// A shadow, cut down by up to two seams: those of a floor and a wall.
+fn with_seams(shadow: [HalfPlane; 4], seams: impl Iterator<Item = HalfPlane>) -> [HalfPlane; 6] {
+    let mut planes = shadow.into_iter().chain(seams).fuse();
+    std::array::from_fn(|_| planes.next().unwrap_or(shadow[0]))
+}
