@@ -5,8 +5,8 @@
 //!
 //! Every function has the one contract at the top of the header: a pointer is null, or points to as
 //! many items as its count says, and nothing that a call writes is in use elsewhere. A single item
-//! arrives as an `Option` of a reference. So only the functions that take a list, a text or an option
-//! struct are `unsafe`, and their "the header's contract" refers to this.
+//! arrives as an `Option` of a reference. So a function is `unsafe` only if it follows a raw pointer:
+//! an argument, or one inside a struct such as `KasuriShape`. "The header's contract" refers to this.
 
 #![allow(unsafe_code, reason = "this is the C boundary")]
 #![allow(clippy::missing_safety_doc, reason = "one contract covers all")]

@@ -80,7 +80,7 @@ impl From<Moved> for KasuriMoved {
 
 /// Makes a body on layer 0 that slides. Its shape is convex, and is given around its own origin.
 #[unsafe(no_mangle)]
-pub extern "C" fn kasuri_mover_new(
+pub unsafe extern "C" fn kasuri_mover_new(
     shape: Option<&KasuriShape>,
     position: KasuriVec2,
     mover: Option<&mut *mut KasuriMover>,
@@ -88,7 +88,9 @@ pub extern "C" fn kasuri_mover_new(
 ) -> KasuriStatus {
     guard(error, || {
         hand_over(need!(mover), || {
-            Ok(KasuriMover { inner: Mover::new(need!(shape).get()?, position)? })
+            // SAFETY: the header's contract.
+            let shape = unsafe { need!(shape).get() }?;
+            Ok(KasuriMover { inner: Mover::new(shape, position)? })
         })
     })
 }
@@ -213,12 +215,16 @@ pub extern "C" fn kasuri_mover_shape(
 
 /// Replaces its shape. If that is in a wall, the next move leaves it.
 #[unsafe(no_mangle)]
-pub extern "C" fn kasuri_mover_set_shape(
+pub unsafe extern "C" fn kasuri_mover_set_shape(
     mover: Option<&mut KasuriMover>,
     shape: Option<&KasuriShape>,
     error: Option<&mut KasuriError>,
 ) -> KasuriStatus {
-    guard(error, || Ok(need!(mover).inner.set_shape(need!(shape).get()?)?))
+    guard(error, || {
+        // SAFETY: the header's contract.
+        let shape = unsafe { need!(shape).get() }?;
+        Ok(need!(mover).inner.set_shape(shape)?)
+    })
 }
 
 /// How its shape is turned.

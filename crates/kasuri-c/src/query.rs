@@ -55,29 +55,32 @@ impl From<Impact> for KasuriImpact {
 
 /// Whether two shapes touch or overlap. The answer is exact.
 #[unsafe(no_mangle)]
-pub extern "C" fn kasuri_overlaps(
+pub unsafe extern "C" fn kasuri_overlaps(
     a: Option<&KasuriShape>,
     b: Option<&KasuriShape>,
     overlaps: Option<&mut bool>,
     error: Option<&mut KasuriError>,
 ) -> KasuriStatus {
     guard(error, || {
-        *need!(overlaps) = kasuri::overlaps(need!(a).get()?, need!(b).get()?);
+        // SAFETY: the header's contract.
+        let (a, b) = unsafe { (need!(a).get()?, need!(b).get()?) };
+        *need!(overlaps) = kasuri::overlaps(a, b);
         Ok(())
     })
 }
 
 /// The distance between two shapes, and their nearest points.
 #[unsafe(no_mangle)]
-pub extern "C" fn kasuri_distance(
+pub unsafe extern "C" fn kasuri_distance(
     a: Option<&KasuriShape>,
     b: Option<&KasuriShape>,
     gap: Option<&mut KasuriGap>,
     error: Option<&mut KasuriError>,
 ) -> KasuriStatus {
     guard(error, || {
-        let kasuri::Gap { distance, point_a, point_b, .. } =
-            kasuri::distance(need!(a).get()?, need!(b).get()?);
+        // SAFETY: the header's contract.
+        let (a, b) = unsafe { (need!(a).get()?, need!(b).get()?) };
+        let kasuri::Gap { distance, point_a, point_b, .. } = kasuri::distance(a, b);
         *need!(gap) = KasuriGap { distance, point_a: point_a.into(), point_b: point_b.into() };
         Ok(())
     })
@@ -85,7 +88,7 @@ pub extern "C" fn kasuri_distance(
 
 /// How deep two shapes overlap, which way and where, if they touch.
 #[unsafe(no_mangle)]
-pub extern "C" fn kasuri_contact(
+pub unsafe extern "C" fn kasuri_contact(
     a: Option<&KasuriShape>,
     b: Option<&KasuriShape>,
     found: Option<&mut bool>,
@@ -93,14 +96,16 @@ pub extern "C" fn kasuri_contact(
     error: Option<&mut KasuriError>,
 ) -> KasuriStatus {
     guard(error, || {
-        answer(kasuri::contact(need!(a).get()?, need!(b).get()?), need!(found), need!(contact))
+        // SAFETY: the header's contract.
+        let (a, b) = unsafe { (need!(a).get()?, need!(b).get()?) };
+        answer(kasuri::contact(a, b), need!(found), need!(contact))
     })
 }
 
 /// When two shapes first touch while each moves in a straight line, if they do. Nothing tunnels. A ray is
 /// a moving point.
 #[unsafe(no_mangle)]
-pub extern "C" fn kasuri_cast(
+pub unsafe extern "C" fn kasuri_cast(
     a: Option<&KasuriShape>,
     motion_a: KasuriVec2,
     b: Option<&KasuriShape>,
@@ -110,7 +115,9 @@ pub extern "C" fn kasuri_cast(
     error: Option<&mut KasuriError>,
 ) -> KasuriStatus {
     guard(error, || {
-        let first = kasuri::cast(need!(a).get()?, motion_a, need!(b).get()?, motion_b);
+        // SAFETY: the header's contract.
+        let (a, b) = unsafe { (need!(a).get()?, need!(b).get()?) };
+        let first = kasuri::cast(a, motion_a, b, motion_b);
         answer(first, need!(found), need!(impact))
     })
 }

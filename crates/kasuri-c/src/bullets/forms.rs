@@ -206,7 +206,8 @@ impl Shapes<'_> {
                 *first = Some((index, failure));
             }
         };
-        shape.and_then(|shape| shape.get()).map_err(report).ok()
+        // SAFETY: only `Form::read` makes a `Shapes`, and its caller vouches for each shape.
+        shape.and_then(|shape| unsafe { shape.get() }).map_err(report).ok()
     }
 
     fn pose(&self, index: usize) -> Option<Pose> {

@@ -241,14 +241,16 @@ pub extern "C" fn kasuri_pool_cull(
 
 /// Removes the bullets that touch a shape, such as a bomb. It spares the resistant.
 #[unsafe(no_mangle)]
-pub extern "C" fn kasuri_pool_cancel(
+pub unsafe extern "C" fn kasuri_pool_cancel(
     pool: Option<&mut KasuriPool>,
     shape: Option<&KasuriShape>,
     error: Option<&mut KasuriError>,
 ) -> KasuriStatus {
     guard(error, || {
         let KasuriPool { inner, removed } = need!(pool);
-        inner.cancel(need!(shape).get()?, removed);
+        // SAFETY: the header's contract.
+        let shape = unsafe { need!(shape).get() }?;
+        inner.cancel(shape, removed);
         Ok(())
     })
 }

@@ -191,7 +191,8 @@ pub unsafe extern "C" fn kasuri_scanner_scan(
 ) -> KasuriStatus {
     guard(error, || {
         let KasuriScanner { scratch, threads, .. } = need!(scanner);
-        let (target, scanned) = (need!(target).get()?, need!(scanned));
+        // SAFETY: the header's contract.
+        let (target, scanned) = (unsafe { need!(target).get() }?, need!(scanned));
         check_reserved(scanned.reserved, "KasuriScanned")?;
         // SAFETY: the header's contract.
         let (bullets, hits, grazes) = unsafe {

@@ -27,8 +27,11 @@ impl From<BeamPlace> for KasuriBeamPlace {
     }
 }
 
-fn beam_of(shape: &KasuriShape) -> Outcome<Beam> {
-    match shape.get()? {
+/// # Safety
+/// As for [`KasuriShape::get`].
+unsafe fn beam_of(shape: &KasuriShape) -> Outcome<Beam> {
+    // SAFETY: the contract is the same.
+    match unsafe { shape.get() }? {
         Shape::Beam(beam) => Ok(beam),
         _ => Err(Failure::invalid("the shape is not a beam")),
     }
@@ -115,14 +118,15 @@ pub unsafe extern "C" fn kasuri_beam_harmful_nodes(
     guard(error, || {
         // SAFETY: the header's contract.
         let nodes = unsafe { Buffer::new(nodes, capacity, count, "nodes") }?;
-        nodes.fill(beam_of(need!(beam))?.harmful_nodes())
+        // SAFETY: the header's contract.
+        nodes.fill(unsafe { beam_of(need!(beam)) }?.harmful_nodes())
     })
 }
 
 /// The first place from its start where a beam touches a shape. A laser that the shape stops would end
 /// there. `beam` is a shape of that kind.
 #[unsafe(no_mangle)]
-pub extern "C" fn kasuri_beam_first_hit(
+pub unsafe extern "C" fn kasuri_beam_first_hit(
     beam: Option<&KasuriShape>,
     shape: Option<&KasuriShape>,
     found: Option<&mut bool>,
@@ -130,18 +134,24 @@ pub extern "C" fn kasuri_beam_first_hit(
     error: Option<&mut KasuriError>,
 ) -> KasuriStatus {
     guard(error, || {
-        answer(beam_of(need!(beam))?.first_hit(need!(shape).get()?), need!(found), need!(place))
+        // SAFETY: the header's contract.
+        let (beam, shape) = unsafe { (beam_of(need!(beam))?, need!(shape).get()?) };
+        answer(beam.first_hit(shape), need!(found), need!(place))
     })
 }
 
 /// The place on a beam's harmful part whose centre is nearest to a point. `beam` is a shape of that kind.
 #[unsafe(no_mangle)]
-pub extern "C" fn kasuri_beam_nearest(
+pub unsafe extern "C" fn kasuri_beam_nearest(
     beam: Option<&KasuriShape>,
     point: KasuriVec2,
     found: Option<&mut bool>,
     place: Option<&mut KasuriBeamPlace>,
     error: Option<&mut KasuriError>,
 ) -> KasuriStatus {
-    guard(error, || answer(beam_of(need!(beam))?.nearest(point), need!(found), need!(place)))
+    guard(error, || {
+        // SAFETY: the header's contract.
+        let beam = unsafe { beam_of(need!(beam)) }?;
+        answer(beam.nearest(point), need!(found), need!(place))
+    })
 }

@@ -24,14 +24,20 @@ impl KasuriShape {
     };
 
     /// The shape, placed. It allocates nothing.
+    ///
+    /// # Safety
+    /// The member that the kind names is initialized, and a pointer there is null or a live object.
     #[inline]
-    pub(crate) fn get(&self) -> Outcome<Shape> {
-        Ok(placed(self.unplaced()?, self.pose.into()))
+    pub(crate) unsafe fn get(&self) -> Outcome<Shape> {
+        // SAFETY: the contract is the same.
+        Ok(placed(unsafe { self.unplaced() }?, self.pose.into()))
     }
 
+    /// # Safety
+    /// As for [`get`](Self::get).
     #[inline]
-    fn unplaced(&self) -> Outcome<Shape> {
-        // SAFETY: by the header's contract, the kind names the member, and a pointer there is live or null.
+    unsafe fn unplaced(&self) -> Outcome<Shape> {
+        // SAFETY: only the member that the kind names is read, and the caller vouches for that.
         Ok(unsafe {
             match (self.kind, self.r#as) {
                 (KASURI_SHAPE_POINT, KasuriGeometry { point }) => Point::new(point).into(),
@@ -64,13 +70,14 @@ impl KasuriShape {
     }
 
     /// # Safety
-    /// As for [`list`].
+    /// As for [`list`], and for [`get`](Self::get) on each shape.
     pub(crate) unsafe fn get_all(shapes: *const Self, count: usize) -> Outcome<Vec<Shape>> {
         // SAFETY: the contract is the same.
         let shapes = unsafe { list(shapes, count, "shapes") }?.iter().enumerate();
         shapes
             .map(|(index, shape)| {
-                shape.get().map_err(|failure| failure.within(format!("shape {index}")))
+                // SAFETY: the caller vouches for each shape.
+                unsafe { shape.get() }.map_err(|failure| failure.within(format!("shape {index}")))
             })
             .collect()
     }

@@ -180,22 +180,28 @@ pub unsafe extern "C" fn kasuri_shape_free(shape: Option<&mut KasuriShape>) {
 
 /// Checks a shape as a world does before it stores one.
 #[unsafe(no_mangle)]
-pub extern "C" fn kasuri_shape_validate(
+pub unsafe extern "C" fn kasuri_shape_validate(
     shape: Option<&KasuriShape>,
     error: Option<&mut KasuriError>,
 ) -> KasuriStatus {
-    guard(error, || Ok(need!(shape).get()?.validate()?))
+    guard(error, || {
+        // SAFETY: the header's contract.
+        let shape = unsafe { need!(shape).get() }?;
+        Ok(shape.validate()?)
+    })
 }
 
 /// The smallest axis-aligned box that holds a shape, and any tolerance that it has.
 #[unsafe(no_mangle)]
-pub extern "C" fn kasuri_shape_bounds(
+pub unsafe extern "C" fn kasuri_shape_bounds(
     shape: Option<&KasuriShape>,
     bounds: Option<&mut KasuriAabb>,
     error: Option<&mut KasuriError>,
 ) -> KasuriStatus {
     guard(error, || {
-        *need!(bounds) = need!(shape).get()?.bounds().into();
+        // SAFETY: the header's contract.
+        let shape = unsafe { need!(shape).get() }?;
+        *need!(bounds) = shape.bounds().into();
         Ok(())
     })
 }
@@ -213,7 +219,9 @@ pub unsafe extern "C" fn kasuri_shape_points(
     guard(error, || {
         // SAFETY: the header's contract.
         let points = unsafe { Buffer::new(points, capacity, count, "points") }?;
-        match need!(shape).get()? {
+        // SAFETY: the header's contract.
+        let shape = unsafe { need!(shape).get() }?;
+        match shape {
             Shape::Point(point) => points.fill([point.at]),
             Shape::Circle(circle) => points.fill([circle.center]),
             Shape::Aabb(aabb) => points.fill(aabb.corners()),

@@ -295,7 +295,7 @@ pub unsafe extern "C" fn kasuri_tile_map_cell_shapes(
 
 /// Adds a wall that stands free of the grid. It blocks the layers that `tile` does. `id` may be null.
 #[unsafe(no_mangle)]
-pub extern "C" fn kasuri_tile_map_add_wall(
+pub unsafe extern "C" fn kasuri_tile_map_add_wall(
     map: Option<&mut KasuriTileMap>,
     shape: Option<&KasuriShape>,
     tile: KasuriTile,
@@ -303,10 +303,9 @@ pub extern "C" fn kasuri_tile_map_add_wall(
     error: Option<&mut KasuriError>,
 ) -> KasuriStatus {
     guard(error, || {
-        offer(
-            id,
-            need!(map).inner.add_wall(need!(shape).get()?, Tile::from_number(tile))?.to_bits(),
-        );
+        // SAFETY: the header's contract.
+        let shape = unsafe { need!(shape).get() }?;
+        offer(id, need!(map).inner.add_wall(shape, Tile::from_number(tile))?.to_bits());
         Ok(())
     })
 }

@@ -110,7 +110,7 @@ impl Task for WallScan<'_> {
 ///
 /// Like the questions after it, it looks at the walls that block any of `layers`.
 #[unsafe(no_mangle)]
-pub extern "C" fn kasuri_tile_map_first_overlapping(
+pub unsafe extern "C" fn kasuri_tile_map_first_overlapping(
     map: Option<&KasuriTileMap>,
     shape: Option<&KasuriShape>,
     layers: KasuriMask,
@@ -119,8 +119,9 @@ pub extern "C" fn kasuri_tile_map_first_overlapping(
     error: Option<&mut KasuriError>,
 ) -> KasuriStatus {
     guard(error, || {
-        let first =
-            need!(map).inner.first_overlapping(need!(shape).get()?, Mask::from_bits(layers));
+        // SAFETY: the header's contract.
+        let shape = unsafe { need!(shape).get() }?;
+        let first = need!(map).inner.first_overlapping(shape, Mask::from_bits(layers));
         answer(first, need!(found), need!(wall))
     })
 }
@@ -139,7 +140,8 @@ pub unsafe extern "C" fn kasuri_tile_map_overlapping(
     guard(error, || {
         // SAFETY: the header's contract.
         let walls = unsafe { Buffer::new(walls, capacity, count, "walls") }?;
-        let (map, shape) = (need!(map), need!(shape).get()?);
+        // SAFETY: the header's contract.
+        let (map, shape) = (need!(map), unsafe { need!(shape).get() }?);
         map.shared.with(|found: &mut Vec<Wall>| {
             map.inner.overlapping(shape, Mask::from_bits(layers), found)?;
             walls.fill(found.iter().copied())
@@ -170,7 +172,7 @@ pub extern "C" fn kasuri_tile_map_ray(
 /// The first wall that a shape hits while it moves, if there is one. A shape that starts in touch hits
 /// at time 0, so move bodies with a `KasuriMover`.
 #[unsafe(no_mangle)]
-pub extern "C" fn kasuri_tile_map_cast(
+pub unsafe extern "C" fn kasuri_tile_map_cast(
     map: Option<&KasuriTileMap>,
     shape: Option<&KasuriShape>,
     motion: KasuriVec2,
@@ -180,7 +182,9 @@ pub extern "C" fn kasuri_tile_map_cast(
     error: Option<&mut KasuriError>,
 ) -> KasuriStatus {
     guard(error, || {
-        let first = need!(map).inner.cast(need!(shape).get()?, motion, Mask::from_bits(layers));
+        // SAFETY: the header's contract.
+        let shape = unsafe { need!(shape).get() }?;
+        let first = need!(map).inner.cast(shape, motion, Mask::from_bits(layers));
         answer(first, need!(found), need!(hit))
     })
 }

@@ -72,8 +72,9 @@ pub unsafe extern "C" fn kasuri_world_insert(
         // SAFETY: the header's contract.
         let KasuriCollider { pose, user, layer, mask, swept, .. } =
             unsafe { KasuriCollider::read_or_default(collider) }?;
-        let collider =
-            Collider::new(need!(shape).get()?).pose(pose.into()).user(user).swept(swept != 0);
+        // SAFETY: the header's contract.
+        let shape = unsafe { need!(shape).get() }?;
+        let collider = Collider::new(shape).pose(pose.into()).user(user).swept(swept != 0);
         let collider = collider.layer(Layer::try_from(layer)?).mask(Mask::from_bits(mask));
         *handle = world.inner.insert(collider)?.to_bits();
         Ok(())
@@ -122,13 +123,17 @@ pub extern "C" fn kasuri_world_shape(
 
 /// Gives a collider another shape, around its own origin. Its pose stays.
 #[unsafe(no_mangle)]
-pub extern "C" fn kasuri_world_set_shape(
+pub unsafe extern "C" fn kasuri_world_set_shape(
     world: Option<&mut KasuriWorld>,
     handle: KasuriHandle,
     shape: Option<&KasuriShape>,
     error: Option<&mut KasuriError>,
 ) -> KasuriStatus {
-    guard(error, || Ok(need!(world).inner.set_shape(handle_of(handle)?, need!(shape).get()?)?))
+    guard(error, || {
+        // SAFETY: the header's contract.
+        let shape = unsafe { need!(shape).get() }?;
+        Ok(need!(world).inner.set_shape(handle_of(handle)?, shape)?)
+    })
 }
 
 /// The layer that a collider is on.

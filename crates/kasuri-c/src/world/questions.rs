@@ -79,7 +79,8 @@ pub unsafe extern "C" fn kasuri_world_overlapping(
     guard(error, || {
         // SAFETY: the header's contract.
         let handles = unsafe { Buffer::new(handles, capacity, count, "handles") }?;
-        let (world, shape) = (need!(world), need!(shape).get()?);
+        // SAFETY: the header's contract.
+        let (world, shape) = (need!(world), unsafe { need!(shape).get() }?);
         world.shared.with(|found: &mut Vec<Handle>| {
             world.inner.overlapping(shape, filter.get()?, found);
             handles.fill(found.iter().map(|handle| handle.to_bits()))
@@ -128,7 +129,7 @@ pub unsafe extern "C" fn kasuri_world_ray_all(
 
 /// The first collider that a shape hits while it moves, if there is one.
 #[unsafe(no_mangle)]
-pub extern "C" fn kasuri_world_cast(
+pub unsafe extern "C" fn kasuri_world_cast(
     world: Option<&KasuriWorld>,
     shape: Option<&KasuriShape>,
     motion: KasuriVec2,
@@ -138,7 +139,9 @@ pub extern "C" fn kasuri_world_cast(
     error: Option<&mut KasuriError>,
 ) -> KasuriStatus {
     guard(error, || {
-        let first = need!(world).inner.cast(need!(shape).get()?, motion, filter.get()?);
+        // SAFETY: the header's contract.
+        let shape = unsafe { need!(shape).get() }?;
+        let first = need!(world).inner.cast(shape, motion, filter.get()?);
         answer(first, need!(found), need!(hit))
     })
 }
@@ -158,7 +161,8 @@ pub unsafe extern "C" fn kasuri_world_cast_all(
     guard(error, || {
         // SAFETY: the header's contract.
         let hits = unsafe { Buffer::new(hits, capacity, count, "hits") }?;
-        let (world, shape) = (need!(world), need!(shape).get()?);
+        // SAFETY: the header's contract.
+        let (world, shape) = (need!(world), unsafe { need!(shape).get() }?);
         world.shared.with(|found: &mut Vec<Hit>| {
             world.inner.cast_all(shape, motion, filter.get()?, found);
             hits.fill(found.iter().copied())
@@ -168,7 +172,7 @@ pub unsafe extern "C" fn kasuri_world_cast_all(
 
 /// The collider that is nearest to a shape, if one is within `range`, which may be infinite.
 #[unsafe(no_mangle)]
-pub extern "C" fn kasuri_world_nearest(
+pub unsafe extern "C" fn kasuri_world_nearest(
     world: Option<&KasuriWorld>,
     shape: Option<&KasuriShape>,
     range: f32,
@@ -178,7 +182,9 @@ pub extern "C" fn kasuri_world_nearest(
     error: Option<&mut KasuriError>,
 ) -> KasuriStatus {
     guard(error, || {
-        let first = need!(world).inner.nearest(need!(shape).get()?, range, filter.get()?);
+        // SAFETY: the header's contract.
+        let shape = unsafe { need!(shape).get() }?;
+        let first = need!(world).inner.nearest(shape, range, filter.get()?);
         answer(first, need!(found), need!(nearest))
     })
 }

@@ -3,6 +3,7 @@
 
 mod lists;
 mod memory;
+mod signatures;
 mod stored;
 
 use std::mem::MaybeUninit;
