@@ -75,6 +75,8 @@ fn the_stored_files_of_version_1_open_whole() {
         .load(path("dungeon-1.kseal"))
         .unwrap();
     assert!(sealed == dungeon && sealed.format() == Some(Format::Sealed));
+    let exported = Dungeon::load(path("exported-1.tmx")).unwrap();
+    assert!(exported == dungeon && exported.warnings().is_empty());
     let chunks = Dungeon::load(path("chunks-1.xml")).unwrap();
     assert_eq!(chunks.chunks(), [Chunk::new(-3, 100_000)]);
     assert_eq!(
