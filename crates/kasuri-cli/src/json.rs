@@ -7,7 +7,7 @@ use std::borrow::Cow;
 use std::fmt;
 use std::ops::RangeInclusive;
 
-use anyhow::{Context, Result, anyhow, ensure};
+use anyhow::{Context, Result, anyhow, bail, ensure};
 use kasuri::World;
 use serde::de::{Deserialize, Deserializer, IgnoredAny, MapAccess, SeqAccess, Visitor};
 use serde_json::value::RawValue;
@@ -21,6 +21,8 @@ pub struct Value<'a>(pub &'a RawValue);
 
 pub struct Object<'a> {
     fields: Vec<(String, &'a RawValue)>,
+    /// The lists of keys that its spelling was checked against.
+    known: &'static [&'static [&'static str]],
 }
 
 /// The start of a list. It has one element more than `MOST` if the list is too long.
@@ -35,9 +37,12 @@ impl<'a> Value<'a> {
         anyhow!("expected {expected}, found {}", excerpt(self.0.get()))
     }
 
-    pub fn object(self) -> Result<Object<'a>> {
+    /// Reads an object that has no misspelling of a `known` key. Other keys are ignored.
+    pub fn object(self, known: &'static [&'static [&'static str]]) -> Result<Object<'a>> {
         let object: Object<'a> = self.read("an object")?;
         ensure!(object.fields.len() <= MOST_KEYS, "more keys than the limit of {MOST_KEYS}");
+        let object = Object { known, ..object };
+        object.fields.iter().try_for_each(|(key, _)| object.check_spelling(key))?;
         Ok(object)
     }
 
@@ -105,12 +110,29 @@ impl<'a> Value<'a> {
 }
 
 impl<'a> Object<'a> {
+    fn is_known(&self, key: &str) -> bool {
+        self.known.iter().any(|keys| keys.contains(&key))
+    }
+
+    /// Ignoring a misspelt optional key would change the answer silently.
+    fn check_spelling(&self, key: &str) -> Result<()> {
+        if self.is_known(key) {
+            return Ok(());
+        }
+        let mut known = self.known.iter().copied().flatten();
+        match known.find(|known| normalized(known).eq(normalized(key))) {
+            Some(meant) => bail!("the key {:?} is misspelt; write {meant:?}", excerpt(key)),
+            None => Ok(()),
+        }
+    }
+
     /// Reads a key that may be missing or `null`.
     pub fn optional<T>(
         &self,
         key: &str,
         read: impl FnOnce(Value<'a>) -> Result<T>,
     ) -> Result<Option<T>> {
+        debug_assert!(self.is_known(key), "add {key:?} to the object's list of known keys");
         let mut values =
             self.fields.iter().filter(|(name, _)| name == key).map(|&(_, value)| Value(value));
         let value = values.next().filter(|value| value.0.get() != "null");
@@ -139,7 +161,7 @@ impl<'de> Deserialize<'de> for Object<'de> {
                     .take(MOST_KEYS + 1)
                     .collect::<Result<_, _>>()?;
                 while map.next_entry::<IgnoredAny, IgnoredAny>()?.is_some() {}
-                Ok(Object { fields })
+                Ok(Object { fields, known: &[] })
             }
         }
 
@@ -169,6 +191,11 @@ impl<'de, const MOST: usize> Deserialize<'de> for Elements<'de, MOST> {
 
         deserializer.deserialize_seq(List)
     }
+}
+
+/// The bytes of a key in lower case, without `_` and `-`.
+fn normalized(key: &str) -> impl Iterator<Item = u8> {
+    key.bytes().filter(|byte| !b"_-".contains(byte)).map(|byte| byte.to_ascii_lowercase())
 }
 
 /// The start of some text, on one line.

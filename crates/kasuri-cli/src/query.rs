@@ -31,6 +31,10 @@ pub(crate) use help;
 /// Two polygons of the most points, written in full, take about half of this.
 const MOST_LINE_BYTES: usize = 16 << 20;
 
+/// The keys of all kinds of query.
+const KEYS: &[&str] =
+    &["query", "a", "b", "motion", "motion_b", "map", "tile_size", "frames", "origin", "nudge"];
+
 #[derive(Serialize)]
 #[serde(untagged)]
 pub enum Answer {
@@ -104,8 +108,9 @@ pub fn answer_line(line: &[u8], number: usize) -> Result<Answer> {
 }
 
 fn answer(question: Value<'_>) -> Result<Answer> {
-    let question = question.object()?;
-    let shape = |key: &str| question.required(key, |value| shapes::read(&value.object()?));
+    let question = question.object(&[KEYS])?;
+    let shape =
+        |key: &str| question.required(key, |value| shapes::read(&value.object(&[shapes::KEYS])?));
     let miss = Answer::Verdict { hit: false };
     Ok(match question.required("query", Value::text)?.as_str() {
         "overlap" => Answer::Verdict { hit: kasuri::overlaps(shape("a")?, shape("b")?) },

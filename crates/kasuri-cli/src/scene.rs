@@ -46,7 +46,7 @@ pub fn parse(text: &str) -> Result<Vec<Item>> {
 }
 
 fn read_item(value: Value<'_>) -> Result<Item> {
-    let object = value.object()?;
+    let object = value.object(&[shapes::KEYS, &["name", "layer", "mask"]])?;
     let shape = shapes::read(&object)?;
     let name = object.optional("name", Value::label)?.filter(|name| !name.is_empty());
     let mask = object.optional("mask", |layers| layers.list(read_layer))?;

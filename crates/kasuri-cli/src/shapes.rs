@@ -22,6 +22,25 @@ macro_rules! help {
 }
 pub(crate) use help;
 
+/// The keys of all kinds of shape.
+pub const KEYS: &[&str] = &[
+    "shape",
+    "at",
+    "center",
+    "radius",
+    "min",
+    "max",
+    "half_size",
+    "angle",
+    "a",
+    "b",
+    "points",
+    "radii",
+    "spread",
+    "nodes",
+    "harmless_ends",
+];
+
 /// Reads a shape that a world would accept.
 pub fn read(object: &Object<'_>) -> Result<Shape> {
     let vector = |key: &str| object.required(key, Value::vector);

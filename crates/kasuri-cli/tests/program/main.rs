@@ -3,6 +3,7 @@
 mod cases;
 mod docs;
 mod folder;
+mod keys;
 mod limits;
 mod maps;
 #[cfg(target_os = "linux")]
