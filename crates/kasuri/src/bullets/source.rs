@@ -189,6 +189,9 @@ impl<'a, T, B: Body, F: Fn(&'a T) -> B> Source for Structs<'a, T, F> {
 
 /// Bullets in any other layout. `body` gives the [`Body`] at each index below `len`, as it does
 /// for [`structs`].
+///
+/// `body` is never called with an index of `len` or more. Unsafe code may rely on this guarantee to
+/// skip bounds checks.
 #[inline]
 pub fn from_fn<B: Body>(len: usize, body: impl Fn(usize) -> B) -> impl Bullets<Key = usize> {
     FromFn { len, body }
