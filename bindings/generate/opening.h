@@ -16,6 +16,9 @@
 // other must point to as many items as its count says. Kasuri keeps none of them after the call. Texts and
 // paths are UTF-8, and end in a zero.
 //
+// Outputs. They need not be initialized. Memory that a call writes must not overlap anything else that the
+// call reads or writes, so do not pass one variable for two outputs.
+//
 // Objects. A call that makes one writes its pointer, or null if it fails. Free it with its `free`
 // function, which ignores null. There is no global state, nothing to set up, and no callback.
 //

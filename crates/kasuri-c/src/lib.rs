@@ -5,8 +5,9 @@
 //!
 //! Every function has the one contract at the top of the header: a pointer is null, or points to as
 //! many items as its count says, and nothing that a call writes is in use elsewhere. A single item
-//! arrives as an `Option` of a reference. So a function is `unsafe` only if it follows a raw pointer:
-//! an argument, or one inside a struct such as `KasuriShape`. "The header's contract" refers to this.
+//! arrives as an `Option` of a reference, and an output as one to a `MaybeUninit`, since C need not
+//! initialize it. So a function is `unsafe` only if it follows a raw pointer: an argument, or one
+//! inside a struct such as `KasuriShape`. "The header's contract" refers to this.
 
 #![allow(unsafe_code, reason = "this is the C boundary")]
 #![allow(clippy::missing_safety_doc, reason = "one contract covers all")]

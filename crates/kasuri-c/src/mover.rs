@@ -1,5 +1,7 @@
 //! Moving a body among walls.
 
+use std::mem::MaybeUninit;
+
 use kasuri::{Mask, Moved, Mover, Response};
 
 use crate::boundary::{Failure, answer, copy, guard, hand_over, load, save};
@@ -83,8 +85,8 @@ impl From<Moved> for KasuriMoved {
 pub unsafe extern "C" fn kasuri_mover_new(
     shape: Option<&KasuriShape>,
     position: KasuriVec2,
-    mover: Option<&mut *mut KasuriMover>,
-    error: Option<&mut KasuriError>,
+    mover: Option<&mut MaybeUninit<*mut KasuriMover>>,
+    error: Option<&mut MaybeUninit<KasuriError>>,
 ) -> KasuriStatus {
     guard(error, || {
         hand_over(need!(mover), || {
@@ -106,7 +108,7 @@ pub extern "C" fn kasuri_mover_free(mover: Option<Box<KasuriMover>>) {
 pub unsafe extern "C" fn kasuri_mover_copy(
     target: *mut KasuriMover,
     source: *const KasuriMover,
-    error: Option<&mut KasuriError>,
+    error: Option<&mut MaybeUninit<KasuriError>>,
 ) -> KasuriStatus {
     guard(error, || {
         // SAFETY: the header's contract.
@@ -121,8 +123,8 @@ pub unsafe extern "C" fn kasuri_mover_to_bytes(
     mover: Option<&KasuriMover>,
     bytes: *mut u8,
     capacity: usize,
-    count: Option<&mut usize>,
-    error: Option<&mut KasuriError>,
+    count: Option<&mut MaybeUninit<usize>>,
+    error: Option<&mut MaybeUninit<KasuriError>>,
 ) -> KasuriStatus {
     // SAFETY: the header's contract.
     guard(error, || unsafe { save(|| Ok(&need!(mover).inner), bytes, capacity, count) })
@@ -133,8 +135,8 @@ pub unsafe extern "C" fn kasuri_mover_to_bytes(
 pub unsafe extern "C" fn kasuri_mover_from_bytes(
     bytes: *const u8,
     count: usize,
-    mover: Option<&mut *mut KasuriMover>,
-    error: Option<&mut KasuriError>,
+    mover: Option<&mut MaybeUninit<*mut KasuriMover>>,
+    error: Option<&mut MaybeUninit<KasuriError>>,
 ) -> KasuriStatus {
     // SAFETY: the header's contract.
     guard(error, || unsafe { load(bytes, count, need!(mover), |inner| KasuriMover { inner }) })
@@ -147,12 +149,12 @@ pub extern "C" fn kasuri_mover_slide(
     mover: Option<&mut KasuriMover>,
     map: Option<&KasuriTileMap>,
     motion: KasuriVec2,
-    moved: Option<&mut KasuriMoved>,
-    error: Option<&mut KasuriError>,
+    moved: Option<&mut MaybeUninit<KasuriMoved>>,
+    error: Option<&mut MaybeUninit<KasuriError>>,
 ) -> KasuriStatus {
     guard(error, || {
         let moved = need!(moved);
-        *moved = need!(mover).inner.slide(&need!(map).inner, motion).into();
+        moved.write(need!(mover).inner.slide(&need!(map).inner, motion).into());
         Ok(())
     })
 }
@@ -166,12 +168,12 @@ pub extern "C" fn kasuri_mover_slide_among(
     world: Option<&KasuriWorld>,
     motion: KasuriVec2,
     filter: KasuriFilter,
-    moved: Option<&mut KasuriMoved>,
-    error: Option<&mut KasuriError>,
+    moved: Option<&mut MaybeUninit<KasuriMoved>>,
+    error: Option<&mut MaybeUninit<KasuriError>>,
 ) -> KasuriStatus {
     guard(error, || {
         let (map, world, moved) = (&need!(map).inner, &need!(world).inner, need!(moved));
-        *moved = need!(mover).inner.slide_among(map, world, motion, filter.get()?).into();
+        moved.write(need!(mover).inner.slide_among(map, world, motion, filter.get()?).into());
         Ok(())
     })
 }
@@ -180,11 +182,11 @@ pub extern "C" fn kasuri_mover_slide_among(
 #[unsafe(no_mangle)]
 pub extern "C" fn kasuri_mover_position(
     mover: Option<&KasuriMover>,
-    position: Option<&mut KasuriVec2>,
-    error: Option<&mut KasuriError>,
+    position: Option<&mut MaybeUninit<KasuriVec2>>,
+    error: Option<&mut MaybeUninit<KasuriError>>,
 ) -> KasuriStatus {
     guard(error, || {
-        *need!(position) = need!(mover).inner.position().into();
+        need!(position).write(need!(mover).inner.position().into());
         Ok(())
     })
 }
@@ -194,7 +196,7 @@ pub extern "C" fn kasuri_mover_position(
 pub extern "C" fn kasuri_mover_set_position(
     mover: Option<&mut KasuriMover>,
     position: KasuriVec2,
-    error: Option<&mut KasuriError>,
+    error: Option<&mut MaybeUninit<KasuriError>>,
 ) -> KasuriStatus {
     guard(error, || Ok(need!(mover).inner.set_position(position)?))
 }
@@ -203,12 +205,12 @@ pub extern "C" fn kasuri_mover_set_position(
 #[unsafe(no_mangle)]
 pub extern "C" fn kasuri_mover_shape(
     mover: Option<&KasuriMover>,
-    shape: Option<&mut KasuriShape>,
-    error: Option<&mut KasuriError>,
+    shape: Option<&mut MaybeUninit<KasuriShape>>,
+    error: Option<&mut MaybeUninit<KasuriError>>,
 ) -> KasuriStatus {
     guard(error, || {
         let shape = need!(shape);
-        *shape = KasuriShape::owning(&need!(mover).inner.shape());
+        shape.write(KasuriShape::owning(&need!(mover).inner.shape()));
         Ok(())
     })
 }
@@ -218,7 +220,7 @@ pub extern "C" fn kasuri_mover_shape(
 pub unsafe extern "C" fn kasuri_mover_set_shape(
     mover: Option<&mut KasuriMover>,
     shape: Option<&KasuriShape>,
-    error: Option<&mut KasuriError>,
+    error: Option<&mut MaybeUninit<KasuriError>>,
 ) -> KasuriStatus {
     guard(error, || {
         // SAFETY: the header's contract.
@@ -231,11 +233,11 @@ pub unsafe extern "C" fn kasuri_mover_set_shape(
 #[unsafe(no_mangle)]
 pub extern "C" fn kasuri_mover_rotation(
     mover: Option<&KasuriMover>,
-    rotation: Option<&mut KasuriRotation>,
-    error: Option<&mut KasuriError>,
+    rotation: Option<&mut MaybeUninit<KasuriRotation>>,
+    error: Option<&mut MaybeUninit<KasuriError>>,
 ) -> KasuriStatus {
     guard(error, || {
-        *need!(rotation) = need!(mover).inner.rotation().into();
+        need!(rotation).write(need!(mover).inner.rotation().into());
         Ok(())
     })
 }
@@ -245,7 +247,7 @@ pub extern "C" fn kasuri_mover_rotation(
 pub extern "C" fn kasuri_mover_set_rotation(
     mover: Option<&mut KasuriMover>,
     rotation: KasuriRotation,
-    error: Option<&mut KasuriError>,
+    error: Option<&mut MaybeUninit<KasuriError>>,
 ) -> KasuriStatus {
     guard(error, || Ok(need!(mover).inner.set_rotation(rotation)?))
 }
@@ -254,11 +256,11 @@ pub extern "C" fn kasuri_mover_set_rotation(
 #[unsafe(no_mangle)]
 pub extern "C" fn kasuri_mover_layers(
     mover: Option<&KasuriMover>,
-    layers: Option<&mut KasuriMask>,
-    error: Option<&mut KasuriError>,
+    layers: Option<&mut MaybeUninit<KasuriMask>>,
+    error: Option<&mut MaybeUninit<KasuriError>>,
 ) -> KasuriStatus {
     guard(error, || {
-        *need!(layers) = need!(mover).inner.layers().to_bits();
+        need!(layers).write(need!(mover).inner.layers().to_bits());
         Ok(())
     })
 }
@@ -268,7 +270,7 @@ pub extern "C" fn kasuri_mover_layers(
 pub extern "C" fn kasuri_mover_set_layers(
     mover: Option<&mut KasuriMover>,
     layers: KasuriMask,
-    error: Option<&mut KasuriError>,
+    error: Option<&mut MaybeUninit<KasuriError>>,
 ) -> KasuriStatus {
     guard(error, || {
         need!(mover).inner.set_layers(Mask::from_bits(layers));
@@ -280,16 +282,16 @@ pub extern "C" fn kasuri_mover_set_layers(
 #[unsafe(no_mangle)]
 pub extern "C" fn kasuri_mover_response(
     mover: Option<&KasuriMover>,
-    response: Option<&mut KasuriResponse>,
-    error: Option<&mut KasuriError>,
+    response: Option<&mut MaybeUninit<KasuriResponse>>,
+    error: Option<&mut MaybeUninit<KasuriError>>,
 ) -> KasuriStatus {
     guard(error, || {
-        *need!(response) = match need!(mover).inner.response() {
+        need!(response).write(match need!(mover).inner.response() {
             Response::Slide => KASURI_RESPONSE_SLIDE,
             Response::Stop => KASURI_RESPONSE_STOP,
             Response::Bounce => KASURI_RESPONSE_BOUNCE,
             other => unreachable!("the C interface lacks {other:?}"),
-        };
+        });
         Ok(())
     })
 }
@@ -299,7 +301,7 @@ pub extern "C" fn kasuri_mover_response(
 pub extern "C" fn kasuri_mover_set_response(
     mover: Option<&mut KasuriMover>,
     response: KasuriResponse,
-    error: Option<&mut KasuriError>,
+    error: Option<&mut MaybeUninit<KasuriError>>,
 ) -> KasuriStatus {
     guard(error, || {
         need!(mover).inner.set_response(match response {
@@ -316,11 +318,11 @@ pub extern "C" fn kasuri_mover_set_response(
 #[unsafe(no_mangle)]
 pub extern "C" fn kasuri_mover_nudge(
     mover: Option<&KasuriMover>,
-    distance: Option<&mut f32>,
-    error: Option<&mut KasuriError>,
+    distance: Option<&mut MaybeUninit<f32>>,
+    error: Option<&mut MaybeUninit<KasuriError>>,
 ) -> KasuriStatus {
     guard(error, || {
-        *need!(distance) = need!(mover).inner.nudge();
+        need!(distance).write(need!(mover).inner.nudge());
         Ok(())
     })
 }
@@ -331,7 +333,7 @@ pub extern "C" fn kasuri_mover_nudge(
 pub extern "C" fn kasuri_mover_set_nudge(
     mover: Option<&mut KasuriMover>,
     distance: f32,
-    error: Option<&mut KasuriError>,
+    error: Option<&mut MaybeUninit<KasuriError>>,
 ) -> KasuriStatus {
     guard(error, || Ok(need!(mover).inner.set_nudge(distance)?))
 }
@@ -340,9 +342,9 @@ pub extern "C" fn kasuri_mover_set_nudge(
 #[unsafe(no_mangle)]
 pub extern "C" fn kasuri_mover_max_push(
     mover: Option<&KasuriMover>,
-    found: Option<&mut bool>,
-    distance: Option<&mut f32>,
-    error: Option<&mut KasuriError>,
+    found: Option<&mut MaybeUninit<bool>>,
+    distance: Option<&mut MaybeUninit<f32>>,
+    error: Option<&mut MaybeUninit<KasuriError>>,
 ) -> KasuriStatus {
     guard(error, || answer(need!(mover).inner.max_push(), need!(found), need!(distance)))
 }
@@ -353,7 +355,7 @@ pub extern "C" fn kasuri_mover_max_push(
 pub extern "C" fn kasuri_mover_set_max_push(
     mover: Option<&mut KasuriMover>,
     distance: f32,
-    error: Option<&mut KasuriError>,
+    error: Option<&mut MaybeUninit<KasuriError>>,
 ) -> KasuriStatus {
     guard(error, || Ok(need!(mover).inner.set_max_push(distance)?))
 }

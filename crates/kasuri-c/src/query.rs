@@ -1,5 +1,7 @@
 //! The four questions about two shapes.
 
+use std::mem::MaybeUninit;
+
 use kasuri::{Contact, Impact};
 
 use crate::boundary::{answer, guard};
@@ -58,13 +60,13 @@ impl From<Impact> for KasuriImpact {
 pub unsafe extern "C" fn kasuri_overlaps(
     a: Option<&KasuriShape>,
     b: Option<&KasuriShape>,
-    overlaps: Option<&mut bool>,
-    error: Option<&mut KasuriError>,
+    overlaps: Option<&mut MaybeUninit<bool>>,
+    error: Option<&mut MaybeUninit<KasuriError>>,
 ) -> KasuriStatus {
     guard(error, || {
         // SAFETY: the header's contract.
         let (a, b) = unsafe { (need!(a).get()?, need!(b).get()?) };
-        *need!(overlaps) = kasuri::overlaps(a, b);
+        need!(overlaps).write(kasuri::overlaps(a, b));
         Ok(())
     })
 }
@@ -74,14 +76,14 @@ pub unsafe extern "C" fn kasuri_overlaps(
 pub unsafe extern "C" fn kasuri_distance(
     a: Option<&KasuriShape>,
     b: Option<&KasuriShape>,
-    gap: Option<&mut KasuriGap>,
-    error: Option<&mut KasuriError>,
+    gap: Option<&mut MaybeUninit<KasuriGap>>,
+    error: Option<&mut MaybeUninit<KasuriError>>,
 ) -> KasuriStatus {
     guard(error, || {
         // SAFETY: the header's contract.
         let (a, b) = unsafe { (need!(a).get()?, need!(b).get()?) };
         let kasuri::Gap { distance, point_a, point_b, .. } = kasuri::distance(a, b);
-        *need!(gap) = KasuriGap { distance, point_a: point_a.into(), point_b: point_b.into() };
+        need!(gap).write(KasuriGap { distance, point_a: point_a.into(), point_b: point_b.into() });
         Ok(())
     })
 }
@@ -91,9 +93,9 @@ pub unsafe extern "C" fn kasuri_distance(
 pub unsafe extern "C" fn kasuri_contact(
     a: Option<&KasuriShape>,
     b: Option<&KasuriShape>,
-    found: Option<&mut bool>,
-    contact: Option<&mut KasuriContact>,
-    error: Option<&mut KasuriError>,
+    found: Option<&mut MaybeUninit<bool>>,
+    contact: Option<&mut MaybeUninit<KasuriContact>>,
+    error: Option<&mut MaybeUninit<KasuriError>>,
 ) -> KasuriStatus {
     guard(error, || {
         // SAFETY: the header's contract.
@@ -110,9 +112,9 @@ pub unsafe extern "C" fn kasuri_cast(
     motion_a: KasuriVec2,
     b: Option<&KasuriShape>,
     motion_b: KasuriVec2,
-    found: Option<&mut bool>,
-    impact: Option<&mut KasuriImpact>,
-    error: Option<&mut KasuriError>,
+    found: Option<&mut MaybeUninit<bool>>,
+    impact: Option<&mut MaybeUninit<KasuriImpact>>,
+    error: Option<&mut MaybeUninit<KasuriError>>,
 ) -> KasuriStatus {
     guard(error, || {
         // SAFETY: the header's contract.

@@ -1,5 +1,6 @@
 //! Threads that the game makes, and gives to worlds and scanners.
 
+use std::mem::MaybeUninit;
 use std::sync::Arc;
 use std::thread::{self, JoinHandle};
 
@@ -76,8 +77,8 @@ impl KasuriThreads {
 #[unsafe(no_mangle)]
 pub extern "C" fn kasuri_threads_new(
     count: u32,
-    threads: Option<&mut *mut KasuriThreads>,
-    error: Option<&mut KasuriError>,
+    threads: Option<&mut MaybeUninit<*mut KasuriThreads>>,
+    error: Option<&mut MaybeUninit<KasuriError>>,
 ) -> KasuriStatus {
     guard(error, || hand_over(need!(threads), || KasuriThreads::start(count)))
 }

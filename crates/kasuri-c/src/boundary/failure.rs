@@ -1,6 +1,7 @@
 use std::any::Any;
 use std::ffi::c_char;
 use std::fmt::{self, Write};
+use std::mem::MaybeUninit;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
 use kasuri_maps::ErrorKind;
@@ -63,16 +64,15 @@ impl Failure {
     }
 
     #[cold]
-    fn report(self, error: Option<&mut KasuriError>) -> KasuriStatus {
+    fn report(self, error: Option<&mut MaybeUninit<KasuriError>>) -> KasuriStatus {
         let Some(error) = error else { return self.status() };
         let place = if let Self::Maps(cause) = &self { cause.place() } else { None };
         let (line, column) = place.unwrap_or_default();
-        (error.status, error.line, error.column) = (self.status(), line as u32, column as u32);
-        let mut line = Line { room: &mut error.message, length: 0 };
+        let (status, line, column) = (self.status(), line as u32, column as u32);
+        let error = error.write(KasuriError { status, line, column, message: [0; _] });
         // It fails only when it is full, and has then been cut short.
-        _ = write!(line, "{self}");
-        line.room[line.length] = 0;
-        self.status()
+        _ = write!(Line { room: &mut error.message, length: 0 }, "{self}");
+        status
     }
 
     #[cold]
@@ -139,7 +139,7 @@ impl Write for Line<'_> {
 /// Runs a function's body, so that neither a failure nor a panic gets past it.
 #[inline(always)]
 pub(crate) fn guard(
-    error: Option<&mut KasuriError>,
+    error: Option<&mut MaybeUninit<KasuriError>>,
     body: impl FnOnce() -> Outcome,
 ) -> KasuriStatus {
     match catch_unwind(AssertUnwindSafe(body)) {
@@ -154,9 +154,16 @@ mod tests {
     use super::*;
 
     fn reported(body: impl FnOnce() -> Outcome) -> (KasuriStatus, String) {
-        let mut error =
-            KasuriError { status: KasuriStatus::Ok, line: 0, column: 0, message: [1; _] };
-        assert_eq!(guard(Some(&mut error), body), error.status);
+        let mut error = MaybeUninit::new(KasuriError {
+            status: KasuriStatus::Ok,
+            line: 0,
+            column: 0,
+            message: [1; _],
+        });
+        let status = guard(Some(&mut error), body);
+        // SAFETY: it was initialized above.
+        let error = unsafe { error.assume_init() };
+        assert_eq!(status, error.status);
         let bytes = error.message.iter().map(|&byte| byte as u8).take_while(|&byte| byte != 0);
         (error.status, String::from_utf8(bytes.collect()).unwrap())
     }

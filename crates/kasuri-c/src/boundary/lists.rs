@@ -58,7 +58,7 @@ pub(crate) unsafe fn text<'a>(start: *const c_char, name: &'static str) -> Outco
 /// Where a list of results goes.
 pub(crate) struct Buffer<'a, T> {
     room: &'a mut [MaybeUninit<T>],
-    count: &'a mut usize,
+    count: &'a mut MaybeUninit<usize>,
 }
 
 impl<'a, T> Buffer<'a, T> {
@@ -67,7 +67,7 @@ impl<'a, T> Buffer<'a, T> {
     pub(crate) unsafe fn new(
         items: *mut T,
         capacity: usize,
-        count: Option<&'a mut usize>,
+        count: Option<&'a mut MaybeUninit<usize>>,
         name: &'static str,
     ) -> Outcome<Self> {
         let count = need!(count);
@@ -81,7 +81,7 @@ impl<'a, T> Buffer<'a, T> {
 
     /// Writes the count, and fails if so many do not fit.
     fn announce(&mut self, needed: usize) -> Outcome {
-        *self.count = needed;
+        self.count.write(needed);
         let capacity = self.room.len();
         if needed > capacity { Err(Failure::TooSmall { needed, capacity }) } else { Ok(()) }
     }

@@ -6,6 +6,8 @@ mod objects;
 mod options;
 mod scratch;
 
+use std::mem::MaybeUninit;
+
 pub(crate) use failure::{Failure, Outcome, guard};
 pub(crate) use lists::{Buffer, list, optional_text, text};
 pub(crate) use objects::{copy, hand_over, load, save};
@@ -13,17 +15,21 @@ pub(crate) use options::{Options, check_reserved};
 pub(crate) use scratch::{Scratch, SharedScratch};
 
 /// Writes whether there is an answer, and the answer if there is.
-pub(crate) fn answer<T>(value: Option<impl Into<T>>, found: &mut bool, place: &mut T) -> Outcome {
-    *found = value.is_some();
+pub(crate) fn answer<T>(
+    value: Option<impl Into<T>>,
+    found: &mut MaybeUninit<bool>,
+    place: &mut MaybeUninit<T>,
+) -> Outcome {
+    found.write(value.is_some());
     if let Some(value) = value {
-        *place = value.into();
+        place.write(value.into());
     }
     Ok(())
 }
 
 /// Writes a result, unless the caller does not want it.
-pub(crate) fn offer<T>(place: Option<&mut T>, value: T) {
+pub(crate) fn offer<T>(place: Option<&mut MaybeUninit<T>>, value: T) {
     if let Some(place) = place {
-        *place = value;
+        place.write(value);
     }
 }

@@ -1,13 +1,18 @@
 //! Making, copying and storing the objects behind opaque pointers.
 
+use std::mem::MaybeUninit;
+
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
 use super::{Buffer, Failure, Outcome, list};
 
 /// Gives the caller a new object, or null if it cannot be made.
-pub(crate) fn hand_over<T>(place: &mut *mut T, make: impl FnOnce() -> Outcome<T>) -> Outcome {
-    *place = std::ptr::null_mut();
+pub(crate) fn hand_over<T>(
+    place: &mut MaybeUninit<*mut T>,
+    make: impl FnOnce() -> Outcome<T>,
+) -> Outcome {
+    let place = place.write(std::ptr::null_mut());
     *place = Box::into_raw(Box::new(make()?));
     Ok(())
 }
@@ -35,7 +40,7 @@ pub(crate) unsafe fn save<'a, T: Serialize + 'a>(
     object: impl FnOnce() -> Outcome<&'a T>,
     bytes: *mut u8,
     capacity: usize,
-    count: Option<&mut usize>,
+    count: Option<&mut MaybeUninit<usize>>,
 ) -> Outcome {
     // SAFETY: the contract is the same.
     let bytes = unsafe { Buffer::new(bytes, capacity, count, "bytes") }?;
@@ -49,7 +54,7 @@ pub(crate) unsafe fn save<'a, T: Serialize + 'a>(
 pub(crate) unsafe fn load<T: DeserializeOwned, U>(
     bytes: *const u8,
     count: usize,
-    place: &mut *mut U,
+    place: &mut MaybeUninit<*mut U>,
     wrap: impl FnOnce(T) -> U,
 ) -> Outcome {
     hand_over(place, || {

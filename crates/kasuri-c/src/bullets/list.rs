@@ -1,5 +1,7 @@
 //! How the game describes its bullets.
 
+use std::mem::MaybeUninit;
+
 use super::KasuriPool;
 use crate::boundary::{Options, guard};
 use crate::{KasuriError, KasuriField, KasuriStatus};
@@ -73,7 +75,7 @@ unsafe impl Options for KasuriBullets {
 pub unsafe extern "C" fn kasuri_bullets_init(
     bullets: *mut KasuriBullets,
     size: usize,
-    error: Option<&mut KasuriError>,
+    error: Option<&mut MaybeUninit<KasuriError>>,
 ) -> KasuriStatus {
     guard(error, || {
         // SAFETY: the header's contract.

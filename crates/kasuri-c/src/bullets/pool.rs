@@ -1,3 +1,5 @@
+use std::mem::MaybeUninit;
+
 use kasuri::bullets::{Bullet, BulletId, Pool, Repeat, Tally};
 use serde::{Deserialize, Serialize};
 
@@ -81,8 +83,8 @@ fn id_of(bits: u64) -> Outcome<BulletId> {
 /// Makes an empty pool.
 #[unsafe(no_mangle)]
 pub extern "C" fn kasuri_pool_new(
-    pool: Option<&mut *mut KasuriPool>,
-    error: Option<&mut KasuriError>,
+    pool: Option<&mut MaybeUninit<*mut KasuriPool>>,
+    error: Option<&mut MaybeUninit<KasuriError>>,
 ) -> KasuriStatus {
     guard(error, || hand_over(need!(pool), || Ok(KasuriPool::default())))
 }
@@ -98,7 +100,7 @@ pub extern "C" fn kasuri_pool_free(pool: Option<Box<KasuriPool>>) {
 pub unsafe extern "C" fn kasuri_pool_copy(
     target: *mut KasuriPool,
     source: *const KasuriPool,
-    error: Option<&mut KasuriError>,
+    error: Option<&mut MaybeUninit<KasuriError>>,
 ) -> KasuriStatus {
     guard(error, || {
         // SAFETY: the header's contract.
@@ -113,8 +115,8 @@ pub unsafe extern "C" fn kasuri_pool_to_bytes(
     pool: Option<&KasuriPool>,
     bytes: *mut u8,
     capacity: usize,
-    count: Option<&mut usize>,
-    error: Option<&mut KasuriError>,
+    count: Option<&mut MaybeUninit<usize>>,
+    error: Option<&mut MaybeUninit<KasuriError>>,
 ) -> KasuriStatus {
     // SAFETY: the header's contract.
     guard(error, || unsafe { save(|| Ok(&need!(pool).inner), bytes, capacity, count) })
@@ -125,8 +127,8 @@ pub unsafe extern "C" fn kasuri_pool_to_bytes(
 pub unsafe extern "C" fn kasuri_pool_from_bytes(
     bytes: *const u8,
     count: usize,
-    pool: Option<&mut *mut KasuriPool>,
-    error: Option<&mut KasuriError>,
+    pool: Option<&mut MaybeUninit<*mut KasuriPool>>,
+    error: Option<&mut MaybeUninit<KasuriError>>,
 ) -> KasuriStatus {
     // SAFETY: the header's contract.
     guard(error, || unsafe {
@@ -139,8 +141,8 @@ pub unsafe extern "C" fn kasuri_pool_from_bytes(
 pub extern "C" fn kasuri_pool_spawn(
     pool: Option<&mut KasuriPool>,
     bullet: Option<&KasuriBullet>,
-    id: Option<&mut u64>,
-    error: Option<&mut KasuriError>,
+    id: Option<&mut MaybeUninit<u64>>,
+    error: Option<&mut MaybeUninit<KasuriError>>,
 ) -> KasuriStatus {
     guard(error, || {
         let bullet = need!(bullet);
@@ -158,7 +160,7 @@ pub extern "C" fn kasuri_pool_spawn(
 pub extern "C" fn kasuri_pool_advance(
     pool: Option<&mut KasuriPool>,
     time: f32,
-    error: Option<&mut KasuriError>,
+    error: Option<&mut MaybeUninit<KasuriError>>,
 ) -> KasuriStatus {
     guard(error, || Ok(need!(pool).inner.advance(time)?))
 }
@@ -168,13 +170,13 @@ pub extern "C" fn kasuri_pool_advance(
 pub extern "C" fn kasuri_pool_get(
     pool: Option<&KasuriPool>,
     id: u64,
-    bullet: Option<&mut KasuriBullet>,
-    error: Option<&mut KasuriError>,
+    bullet: Option<&mut MaybeUninit<KasuriBullet>>,
+    error: Option<&mut MaybeUninit<KasuriError>>,
 ) -> KasuriStatus {
     guard(error, || {
         let id = id_of(id)?;
         let own = need!(pool).inner.get(id).ok_or(STALE)?;
-        *need!(bullet) = KasuriBullet::of(id, &own, *own.user);
+        need!(bullet).write(KasuriBullet::of(id, &own, *own.user));
         Ok(())
     })
 }
@@ -184,7 +186,7 @@ pub extern "C" fn kasuri_pool_get(
 pub extern "C" fn kasuri_pool_set(
     pool: Option<&mut KasuriPool>,
     bullet: Option<&KasuriBullet>,
-    error: Option<&mut KasuriError>,
+    error: Option<&mut MaybeUninit<KasuriError>>,
 ) -> KasuriStatus {
     guard(error, || {
         let (pool, bullet) = (&mut need!(pool).inner, need!(bullet));
@@ -206,12 +208,12 @@ pub extern "C" fn kasuri_pool_counts(
     id: u64,
     rule: KasuriRepeat,
     frame: u32,
-    counts: Option<&mut bool>,
-    error: Option<&mut KasuriError>,
+    counts: Option<&mut MaybeUninit<bool>>,
+    error: Option<&mut MaybeUninit<KasuriError>>,
 ) -> KasuriStatus {
     guard(error, || {
         let (counts, cargo) = (need!(counts), need!(pool).inner.user_mut(id_of(id)?).ok_or(STALE)?);
-        *counts = Repeat::from(rule).counts(&mut cargo.tally, frame);
+        counts.write(Repeat::from(rule).counts(&mut cargo.tally, frame));
         Ok(())
     })
 }
@@ -221,7 +223,7 @@ pub extern "C" fn kasuri_pool_counts(
 pub extern "C" fn kasuri_pool_remove(
     pool: Option<&mut KasuriPool>,
     id: u64,
-    error: Option<&mut KasuriError>,
+    error: Option<&mut MaybeUninit<KasuriError>>,
 ) -> KasuriStatus {
     guard(error, || need!(pool).inner.remove(id_of(id)?).map(drop).ok_or(STALE))
 }
@@ -231,7 +233,7 @@ pub extern "C" fn kasuri_pool_remove(
 pub extern "C" fn kasuri_pool_cull(
     pool: Option<&mut KasuriPool>,
     bounds: KasuriAabb,
-    error: Option<&mut KasuriError>,
+    error: Option<&mut MaybeUninit<KasuriError>>,
 ) -> KasuriStatus {
     guard(error, || {
         let KasuriPool { inner, removed } = need!(pool);
@@ -244,7 +246,7 @@ pub extern "C" fn kasuri_pool_cull(
 pub unsafe extern "C" fn kasuri_pool_cancel(
     pool: Option<&mut KasuriPool>,
     shape: Option<&KasuriShape>,
-    error: Option<&mut KasuriError>,
+    error: Option<&mut MaybeUninit<KasuriError>>,
 ) -> KasuriStatus {
     guard(error, || {
         let KasuriPool { inner, removed } = need!(pool);
@@ -261,8 +263,8 @@ pub unsafe extern "C" fn kasuri_pool_removed(
     pool: Option<&KasuriPool>,
     bullets: *mut KasuriBullet,
     capacity: usize,
-    count: Option<&mut usize>,
-    error: Option<&mut KasuriError>,
+    count: Option<&mut MaybeUninit<usize>>,
+    error: Option<&mut MaybeUninit<KasuriError>>,
 ) -> KasuriStatus {
     guard(error, || {
         // SAFETY: the header's contract.
@@ -278,8 +280,8 @@ pub unsafe extern "C" fn kasuri_pool_bullets(
     pool: Option<&KasuriPool>,
     bullets: *mut KasuriBullet,
     capacity: usize,
-    count: Option<&mut usize>,
-    error: Option<&mut KasuriError>,
+    count: Option<&mut MaybeUninit<usize>>,
+    error: Option<&mut MaybeUninit<KasuriError>>,
 ) -> KasuriStatus {
     guard(error, || {
         // SAFETY: the header's contract.
@@ -293,11 +295,11 @@ pub unsafe extern "C" fn kasuri_pool_bullets(
 #[unsafe(no_mangle)]
 pub extern "C" fn kasuri_pool_count(
     pool: Option<&KasuriPool>,
-    count: Option<&mut usize>,
-    error: Option<&mut KasuriError>,
+    count: Option<&mut MaybeUninit<usize>>,
+    error: Option<&mut MaybeUninit<KasuriError>>,
 ) -> KasuriStatus {
     guard(error, || {
-        *need!(count) = need!(pool).inner.len();
+        need!(count).write(need!(pool).inner.len());
         Ok(())
     })
 }
@@ -306,7 +308,7 @@ pub extern "C" fn kasuri_pool_count(
 #[unsafe(no_mangle)]
 pub extern "C" fn kasuri_pool_clear(
     pool: Option<&mut KasuriPool>,
-    error: Option<&mut KasuriError>,
+    error: Option<&mut MaybeUninit<KasuriError>>,
 ) -> KasuriStatus {
     guard(error, || {
         need!(pool).inner.clear();

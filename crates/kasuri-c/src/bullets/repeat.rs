@@ -1,5 +1,7 @@
 //! How often the same bullet counts against the same target.
 
+use std::mem::MaybeUninit;
+
 use kasuri::bullets::{Ledger, Repeat, Tally};
 
 use crate::boundary::{copy, guard, hand_over, load, save};
@@ -59,13 +61,13 @@ pub extern "C" fn kasuri_repeat_counts(
     rule: KasuriRepeat,
     tally: Option<&mut KasuriTally>,
     frame: u32,
-    counts: Option<&mut bool>,
-    error: Option<&mut KasuriError>,
+    counts: Option<&mut MaybeUninit<bool>>,
+    error: Option<&mut MaybeUninit<KasuriError>>,
 ) -> KasuriStatus {
     guard(error, || {
         let (tally, counts) = (need!(tally), need!(counts));
         let mut own = Tally::from(*tally);
-        *counts = Repeat::from(rule).counts(&mut own, frame);
+        counts.write(Repeat::from(rule).counts(&mut own, frame));
         *tally = own.into();
         Ok(())
     })
@@ -75,8 +77,8 @@ pub extern "C" fn kasuri_repeat_counts(
 #[unsafe(no_mangle)]
 pub extern "C" fn kasuri_ledger_new(
     rule: KasuriRepeat,
-    ledger: Option<&mut *mut KasuriLedger>,
-    error: Option<&mut KasuriError>,
+    ledger: Option<&mut MaybeUninit<*mut KasuriLedger>>,
+    error: Option<&mut MaybeUninit<KasuriError>>,
 ) -> KasuriStatus {
     guard(error, || {
         hand_over(need!(ledger), || Ok(KasuriLedger { inner: Ledger::new(rule.into()) }))
@@ -94,7 +96,7 @@ pub extern "C" fn kasuri_ledger_free(ledger: Option<Box<KasuriLedger>>) {
 pub unsafe extern "C" fn kasuri_ledger_copy(
     target: *mut KasuriLedger,
     source: *const KasuriLedger,
-    error: Option<&mut KasuriError>,
+    error: Option<&mut MaybeUninit<KasuriError>>,
 ) -> KasuriStatus {
     guard(error, || {
         // SAFETY: the header's contract.
@@ -109,8 +111,8 @@ pub unsafe extern "C" fn kasuri_ledger_to_bytes(
     ledger: Option<&KasuriLedger>,
     bytes: *mut u8,
     capacity: usize,
-    count: Option<&mut usize>,
-    error: Option<&mut KasuriError>,
+    count: Option<&mut MaybeUninit<usize>>,
+    error: Option<&mut MaybeUninit<KasuriError>>,
 ) -> KasuriStatus {
     // SAFETY: the header's contract.
     guard(error, || unsafe { save(|| Ok(&need!(ledger).inner), bytes, capacity, count) })
@@ -121,8 +123,8 @@ pub unsafe extern "C" fn kasuri_ledger_to_bytes(
 pub unsafe extern "C" fn kasuri_ledger_from_bytes(
     bytes: *const u8,
     count: usize,
-    ledger: Option<&mut *mut KasuriLedger>,
-    error: Option<&mut KasuriError>,
+    ledger: Option<&mut MaybeUninit<*mut KasuriLedger>>,
+    error: Option<&mut MaybeUninit<KasuriError>>,
 ) -> KasuriStatus {
     // SAFETY: the header's contract.
     guard(error, || unsafe { load(bytes, count, need!(ledger), |inner| KasuriLedger { inner }) })
@@ -135,12 +137,12 @@ pub extern "C" fn kasuri_ledger_counts(
     bullet: u64,
     target: u64,
     frame: u32,
-    counts: Option<&mut bool>,
-    error: Option<&mut KasuriError>,
+    counts: Option<&mut MaybeUninit<bool>>,
+    error: Option<&mut MaybeUninit<KasuriError>>,
 ) -> KasuriStatus {
     guard(error, || {
         let counts = need!(counts);
-        *counts = need!(ledger).inner.counts(bullet, target, frame);
+        counts.write(need!(ledger).inner.counts(bullet, target, frame));
         Ok(())
     })
 }
@@ -151,11 +153,11 @@ pub extern "C" fn kasuri_ledger_tally(
     ledger: Option<&KasuriLedger>,
     bullet: u64,
     target: u64,
-    tally: Option<&mut KasuriTally>,
-    error: Option<&mut KasuriError>,
+    tally: Option<&mut MaybeUninit<KasuriTally>>,
+    error: Option<&mut MaybeUninit<KasuriError>>,
 ) -> KasuriStatus {
     guard(error, || {
-        *need!(tally) = need!(ledger).inner.tally(bullet, target).into();
+        need!(tally).write(need!(ledger).inner.tally(bullet, target).into());
         Ok(())
     })
 }
@@ -165,7 +167,7 @@ pub extern "C" fn kasuri_ledger_tally(
 pub extern "C" fn kasuri_ledger_forget(
     ledger: Option<&mut KasuriLedger>,
     bullet: u64,
-    error: Option<&mut KasuriError>,
+    error: Option<&mut MaybeUninit<KasuriError>>,
 ) -> KasuriStatus {
     guard(error, || {
         need!(ledger).inner.forget(bullet);
@@ -178,7 +180,7 @@ pub extern "C" fn kasuri_ledger_forget(
 pub extern "C" fn kasuri_ledger_forget_target(
     ledger: Option<&mut KasuriLedger>,
     target: u64,
-    error: Option<&mut KasuriError>,
+    error: Option<&mut MaybeUninit<KasuriError>>,
 ) -> KasuriStatus {
     guard(error, || {
         need!(ledger).inner.forget_target(target);
@@ -190,7 +192,7 @@ pub extern "C" fn kasuri_ledger_forget_target(
 #[unsafe(no_mangle)]
 pub extern "C" fn kasuri_ledger_clear(
     ledger: Option<&mut KasuriLedger>,
-    error: Option<&mut KasuriError>,
+    error: Option<&mut MaybeUninit<KasuriError>>,
 ) -> KasuriStatus {
     guard(error, || {
         need!(ledger).inner.clear();
@@ -202,11 +204,11 @@ pub extern "C" fn kasuri_ledger_clear(
 #[unsafe(no_mangle)]
 pub extern "C" fn kasuri_ledger_count(
     ledger: Option<&KasuriLedger>,
-    count: Option<&mut usize>,
-    error: Option<&mut KasuriError>,
+    count: Option<&mut MaybeUninit<usize>>,
+    error: Option<&mut MaybeUninit<KasuriError>>,
 ) -> KasuriStatus {
     guard(error, || {
-        *need!(count) = need!(ledger).inner.len();
+        need!(count).write(need!(ledger).inner.len());
         Ok(())
     })
 }

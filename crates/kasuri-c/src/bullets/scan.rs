@@ -1,5 +1,7 @@
 //! One target against many bullets, and many shots against many targets.
 
+use std::mem::MaybeUninit;
+
 use kasuri::Shape;
 use kasuri::bullets::{Body, Bullets, Crossfire, Scanned, ShotHit, Swept, par_scan, scan};
 use rayon::ThreadPool;
@@ -53,9 +55,9 @@ pub struct KasuriScanned {
     /// How many fit there.
     pub graze_capacity: usize,
     /// How many hit.
-    pub hit_count: usize,
+    pub hit_count: MaybeUninit<usize>,
     /// How many graze.
-    pub graze_count: usize,
+    pub graze_count: MaybeUninit<usize>,
     /// For later versions. It must be all zeros.
     pub reserved: [u32; 8],
 }
@@ -149,8 +151,8 @@ impl<S: Bullets<Key: Key>> Task for Aimed<'_, S> {
 /// Makes a scanner.
 #[unsafe(no_mangle)]
 pub extern "C" fn kasuri_scanner_new(
-    scanner: Option<&mut *mut KasuriScanner>,
-    error: Option<&mut KasuriError>,
+    scanner: Option<&mut MaybeUninit<*mut KasuriScanner>>,
+    error: Option<&mut MaybeUninit<KasuriError>>,
 ) -> KasuriStatus {
     guard(error, || hand_over(need!(scanner), || Ok(KasuriScanner::default())))
 }
@@ -167,7 +169,7 @@ pub extern "C" fn kasuri_scanner_free(scanner: Option<Box<KasuriScanner>>) {
 pub extern "C" fn kasuri_scanner_set_threads(
     scanner: Option<&mut KasuriScanner>,
     threads: Option<&KasuriThreads>,
-    error: Option<&mut KasuriError>,
+    error: Option<&mut MaybeUninit<KasuriError>>,
 ) -> KasuriStatus {
     guard(error, || {
         need!(scanner).threads = threads.cloned();
@@ -187,7 +189,7 @@ pub unsafe extern "C" fn kasuri_scanner_scan(
     margin: f32,
     bullets: *const KasuriBullets,
     scanned: Option<&mut KasuriScanned>,
-    error: Option<&mut KasuriError>,
+    error: Option<&mut MaybeUninit<KasuriError>>,
 ) -> KasuriStatus {
     guard(error, || {
         let KasuriScanner { scratch, threads, .. } = need!(scanner);
@@ -226,8 +228,8 @@ pub unsafe extern "C" fn kasuri_scanner_first_hits(
     targets: *const KasuriBullets,
     hits: *mut KasuriShotHit,
     capacity: usize,
-    count: Option<&mut usize>,
-    error: Option<&mut KasuriError>,
+    count: Option<&mut MaybeUninit<usize>>,
+    error: Option<&mut MaybeUninit<KasuriError>>,
 ) -> KasuriStatus {
     guard(error, || {
         // SAFETY: the header's contract.
@@ -247,8 +249,8 @@ pub unsafe extern "C" fn kasuri_scanner_all_hits(
     targets: *const KasuriBullets,
     hits: *mut KasuriShotHit,
     capacity: usize,
-    count: Option<&mut usize>,
-    error: Option<&mut KasuriError>,
+    count: Option<&mut MaybeUninit<usize>>,
+    error: Option<&mut MaybeUninit<KasuriError>>,
 ) -> KasuriStatus {
     guard(error, || {
         // SAFETY: the header's contract.

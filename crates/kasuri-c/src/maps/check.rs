@@ -1,5 +1,7 @@
 //! Checking a dungeon.
 
+use std::mem::MaybeUninit;
+
 use kasuri::Layer;
 use kasuri_maps::Problem;
 
@@ -52,8 +54,8 @@ pub unsafe extern "C" fn kasuri_dungeon_check(
     layer: u32,
     problems: *mut KasuriProblem,
     capacity: usize,
-    count: Option<&mut usize>,
-    error: Option<&mut KasuriError>,
+    count: Option<&mut MaybeUninit<usize>>,
+    error: Option<&mut MaybeUninit<KasuriError>>,
 ) -> KasuriStatus {
     guard(error, || {
         // SAFETY: the header's contract.

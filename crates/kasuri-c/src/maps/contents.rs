@@ -1,6 +1,7 @@
 //! A dungeon's kinds of tile, rooms and objects.
 
 use std::ffi::c_char;
+use std::mem::MaybeUninit;
 
 use kasuri::tiles::Tile;
 use kasuri_maps::{Dungeon, Object, Role, Room};
@@ -94,11 +95,11 @@ pub(super) fn checked(dungeon: &Dungeon, part: KasuriPart, index: usize) -> Outc
 pub extern "C" fn kasuri_dungeon_count(
     dungeon: Option<&KasuriDungeon>,
     part: KasuriPart,
-    count: Option<&mut usize>,
-    error: Option<&mut KasuriError>,
+    count: Option<&mut MaybeUninit<usize>>,
+    error: Option<&mut MaybeUninit<KasuriError>>,
 ) -> KasuriStatus {
     guard(error, || {
-        *need!(count) = tally(&need!(dungeon).inner, part)?.0;
+        need!(count).write(tally(&need!(dungeon).inner, part)?.0);
         Ok(())
     })
 }
@@ -108,18 +109,18 @@ pub extern "C" fn kasuri_dungeon_count(
 pub extern "C" fn kasuri_dungeon_tile(
     dungeon: Option<&KasuriDungeon>,
     tile: KasuriTile,
-    def: Option<&mut KasuriTileDef>,
-    error: Option<&mut KasuriError>,
+    def: Option<&mut MaybeUninit<KasuriTileDef>>,
+    error: Option<&mut MaybeUninit<KasuriError>>,
 ) -> KasuriStatus {
     guard(error, || {
         let dungeon = &need!(dungeon).inner;
         let own = &dungeon.tiles()[checked(dungeon, KASURI_PART_TILE, tile.into())?];
-        *need!(def) = KasuriTileDef {
+        need!(def).write(KasuriTileDef {
             symbol: own.symbol.into(),
             form: number_of(&own.form),
             blocks: own.blocks.to_bits(),
             reserved: [0; _],
-        };
+        });
         Ok(())
     })
 }
@@ -132,8 +133,8 @@ pub unsafe extern "C" fn kasuri_dungeon_define(
     symbol: u32,
     kind: *const KasuriTileKind,
     name: *const c_char,
-    tile: Option<&mut KasuriTile>,
-    error: Option<&mut KasuriError>,
+    tile: Option<&mut MaybeUninit<KasuriTile>>,
+    error: Option<&mut MaybeUninit<KasuriError>>,
 ) -> KasuriStatus {
     guard(error, || {
         let (dungeon, tile) = (&mut need!(dungeon).inner, need!(tile));
@@ -144,7 +145,7 @@ pub unsafe extern "C" fn kasuri_dungeon_define(
             KasuriTileKind::get(kind, symbol)?
                 .name(optional_text(name, "name")?.unwrap_or_default())
         };
-        *tile = dungeon.define(own)?.number();
+        tile.write(dungeon.define(own)?.number());
         Ok(())
     })
 }
@@ -154,12 +155,12 @@ pub unsafe extern "C" fn kasuri_dungeon_define(
 pub extern "C" fn kasuri_dungeon_room(
     dungeon: Option<&KasuriDungeon>,
     index: usize,
-    area: Option<&mut KasuriArea>,
-    error: Option<&mut KasuriError>,
+    area: Option<&mut MaybeUninit<KasuriArea>>,
+    error: Option<&mut MaybeUninit<KasuriError>>,
 ) -> KasuriStatus {
     guard(error, || {
         let dungeon = &need!(dungeon).inner;
-        *need!(area) = dungeon.rooms[checked(dungeon, KASURI_PART_ROOM, index)?].area.into();
+        need!(area).write(dungeon.rooms[checked(dungeon, KASURI_PART_ROOM, index)?].area.into());
         Ok(())
     })
 }
@@ -170,8 +171,8 @@ pub extern "C" fn kasuri_dungeon_room(
 pub extern "C" fn kasuri_dungeon_add_room(
     dungeon: Option<&mut KasuriDungeon>,
     area: KasuriArea,
-    index: Option<&mut usize>,
-    error: Option<&mut KasuriError>,
+    index: Option<&mut MaybeUninit<usize>>,
+    error: Option<&mut MaybeUninit<KasuriError>>,
 ) -> KasuriStatus {
     guard(error, || {
         let rooms = &mut need!(dungeon).inner.rooms;
@@ -186,8 +187,8 @@ pub extern "C" fn kasuri_dungeon_add_room(
 pub extern "C" fn kasuri_dungeon_object(
     dungeon: Option<&KasuriDungeon>,
     index: usize,
-    info: Option<&mut KasuriObjectInfo>,
-    error: Option<&mut KasuriError>,
+    info: Option<&mut MaybeUninit<KasuriObjectInfo>>,
+    error: Option<&mut MaybeUninit<KasuriError>>,
 ) -> KasuriStatus {
     guard(error, || {
         let dungeon = &need!(dungeon).inner;
@@ -199,13 +200,13 @@ pub extern "C" fn kasuri_dungeon_object(
             _ => (KASURI_ROLE_OTHER, 0),
         };
         let bounds = object.bounds().map(KasuriAabb::from).unwrap_or_default();
-        *need!(info) = KasuriObjectInfo {
+        need!(info).write(KasuriObjectInfo {
             position: object.position().into(),
             bounds,
             role,
             tile,
             reserved: [0; _],
-        };
+        });
         Ok(())
     })
 }
@@ -218,8 +219,8 @@ pub unsafe extern "C" fn kasuri_dungeon_object_shapes(
     index: usize,
     shapes: *mut KasuriShape,
     capacity: usize,
-    count: Option<&mut usize>,
-    error: Option<&mut KasuriError>,
+    count: Option<&mut MaybeUninit<usize>>,
+    error: Option<&mut MaybeUninit<KasuriError>>,
 ) -> KasuriStatus {
     guard(error, || {
         // SAFETY: the header's contract.
@@ -239,8 +240,8 @@ pub unsafe extern "C" fn kasuri_dungeon_add_object(
     tile: KasuriTile,
     shapes: *const KasuriShape,
     count: usize,
-    index: Option<&mut usize>,
-    error: Option<&mut KasuriError>,
+    index: Option<&mut MaybeUninit<usize>>,
+    error: Option<&mut MaybeUninit<KasuriError>>,
 ) -> KasuriStatus {
     guard(error, || {
         // SAFETY: the header's contract.
@@ -270,7 +271,7 @@ pub extern "C" fn kasuri_dungeon_remove(
     dungeon: Option<&mut KasuriDungeon>,
     part: KasuriPart,
     index: usize,
-    error: Option<&mut KasuriError>,
+    error: Option<&mut MaybeUninit<KasuriError>>,
 ) -> KasuriStatus {
     guard(error, || {
         let dungeon = &mut need!(dungeon).inner;

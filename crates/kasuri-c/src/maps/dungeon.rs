@@ -1,5 +1,7 @@
 //! A dungeon and its cells.
 
+use std::mem::MaybeUninit;
+
 use kasuri::tiles::Tile;
 use kasuri_maps::{Area, Dungeon};
 
@@ -56,8 +58,8 @@ impl From<KasuriArea> for Area {
 pub extern "C" fn kasuri_dungeon_new(
     area: KasuriArea,
     tile_size: KasuriVec2,
-    dungeon: Option<&mut *mut KasuriDungeon>,
-    error: Option<&mut KasuriError>,
+    dungeon: Option<&mut MaybeUninit<*mut KasuriDungeon>>,
+    error: Option<&mut MaybeUninit<KasuriError>>,
 ) -> KasuriStatus {
     guard(error, || hand_over(need!(dungeon), || Ok(Dungeon::new(area.into(), tile_size)?.into())))
 }
@@ -66,8 +68,8 @@ pub extern "C" fn kasuri_dungeon_new(
 #[unsafe(no_mangle)]
 pub extern "C" fn kasuri_dungeon_new_chunked(
     tile_size: KasuriVec2,
-    dungeon: Option<&mut *mut KasuriDungeon>,
-    error: Option<&mut KasuriError>,
+    dungeon: Option<&mut MaybeUninit<*mut KasuriDungeon>>,
+    error: Option<&mut MaybeUninit<KasuriError>>,
 ) -> KasuriStatus {
     guard(error, || hand_over(need!(dungeon), || Ok(Dungeon::chunked(tile_size)?.into())))
 }
@@ -83,7 +85,7 @@ pub extern "C" fn kasuri_dungeon_free(dungeon: Option<Box<KasuriDungeon>>) {
 pub unsafe extern "C" fn kasuri_dungeon_copy(
     target: *mut KasuriDungeon,
     source: *const KasuriDungeon,
-    error: Option<&mut KasuriError>,
+    error: Option<&mut MaybeUninit<KasuriError>>,
 ) -> KasuriStatus {
     guard(error, || {
         // SAFETY: the header's contract.
@@ -96,8 +98,8 @@ pub unsafe extern "C" fn kasuri_dungeon_copy(
 #[unsafe(no_mangle)]
 pub extern "C" fn kasuri_dungeon_to_tile_map(
     dungeon: Option<&KasuriDungeon>,
-    map: Option<&mut *mut KasuriTileMap>,
-    error: Option<&mut KasuriError>,
+    map: Option<&mut MaybeUninit<*mut KasuriTileMap>>,
+    error: Option<&mut MaybeUninit<KasuriError>>,
 ) -> KasuriStatus {
     guard(error, || hand_over(need!(map), || Ok(need!(dungeon).inner.to_tile_map()?.into())))
 }
@@ -106,11 +108,11 @@ pub extern "C" fn kasuri_dungeon_to_tile_map(
 #[unsafe(no_mangle)]
 pub extern "C" fn kasuri_dungeon_is_chunked(
     dungeon: Option<&KasuriDungeon>,
-    is_chunked: Option<&mut bool>,
-    error: Option<&mut KasuriError>,
+    is_chunked: Option<&mut MaybeUninit<bool>>,
+    error: Option<&mut MaybeUninit<KasuriError>>,
 ) -> KasuriStatus {
     guard(error, || {
-        *need!(is_chunked) = need!(dungeon).inner.is_chunked();
+        need!(is_chunked).write(need!(dungeon).inner.is_chunked());
         Ok(())
     })
 }
@@ -119,11 +121,11 @@ pub extern "C" fn kasuri_dungeon_is_chunked(
 #[unsafe(no_mangle)]
 pub extern "C" fn kasuri_dungeon_area(
     dungeon: Option<&KasuriDungeon>,
-    area: Option<&mut KasuriArea>,
-    error: Option<&mut KasuriError>,
+    area: Option<&mut MaybeUninit<KasuriArea>>,
+    error: Option<&mut MaybeUninit<KasuriError>>,
 ) -> KasuriStatus {
     guard(error, || {
-        *need!(area) = need!(dungeon).inner.area().into();
+        need!(area).write(need!(dungeon).inner.area().into());
         Ok(())
     })
 }
@@ -132,11 +134,11 @@ pub extern "C" fn kasuri_dungeon_area(
 #[unsafe(no_mangle)]
 pub extern "C" fn kasuri_dungeon_tile_size(
     dungeon: Option<&KasuriDungeon>,
-    tile_size: Option<&mut KasuriVec2>,
-    error: Option<&mut KasuriError>,
+    tile_size: Option<&mut MaybeUninit<KasuriVec2>>,
+    error: Option<&mut MaybeUninit<KasuriError>>,
 ) -> KasuriStatus {
     guard(error, || {
-        *need!(tile_size) = need!(dungeon).inner.tile_size().into();
+        need!(tile_size).write(need!(dungeon).inner.tile_size().into());
         Ok(())
     })
 }
@@ -146,11 +148,11 @@ pub extern "C" fn kasuri_dungeon_tile_size(
 pub extern "C" fn kasuri_dungeon_cell_at(
     dungeon: Option<&KasuriDungeon>,
     position: KasuriVec2,
-    cell: Option<&mut KasuriCell>,
-    error: Option<&mut KasuriError>,
+    cell: Option<&mut MaybeUninit<KasuriCell>>,
+    error: Option<&mut MaybeUninit<KasuriError>>,
 ) -> KasuriStatus {
     guard(error, || {
-        *need!(cell) = need!(dungeon).inner.cell_at(position).into();
+        need!(cell).write(need!(dungeon).inner.cell_at(position).into());
         Ok(())
     })
 }
@@ -160,11 +162,11 @@ pub extern "C" fn kasuri_dungeon_cell_at(
 pub extern "C" fn kasuri_dungeon_center_of(
     dungeon: Option<&KasuriDungeon>,
     cell: KasuriCell,
-    position: Option<&mut KasuriVec2>,
-    error: Option<&mut KasuriError>,
+    position: Option<&mut MaybeUninit<KasuriVec2>>,
+    error: Option<&mut MaybeUninit<KasuriError>>,
 ) -> KasuriStatus {
     guard(error, || {
-        *need!(position) = need!(dungeon).inner.center_of(cell).into();
+        need!(position).write(need!(dungeon).inner.center_of(cell).into());
         Ok(())
     })
 }
@@ -173,11 +175,11 @@ pub extern "C" fn kasuri_dungeon_center_of(
 #[unsafe(no_mangle)]
 pub extern "C" fn kasuri_dungeon_outside(
     dungeon: Option<&KasuriDungeon>,
-    tile: Option<&mut KasuriTile>,
-    error: Option<&mut KasuriError>,
+    tile: Option<&mut MaybeUninit<KasuriTile>>,
+    error: Option<&mut MaybeUninit<KasuriError>>,
 ) -> KasuriStatus {
     guard(error, || {
-        *need!(tile) = need!(dungeon).inner.outside().number();
+        need!(tile).write(need!(dungeon).inner.outside().number());
         Ok(())
     })
 }
@@ -187,7 +189,7 @@ pub extern "C" fn kasuri_dungeon_outside(
 pub extern "C" fn kasuri_dungeon_set_outside(
     dungeon: Option<&mut KasuriDungeon>,
     tile: KasuriTile,
-    error: Option<&mut KasuriError>,
+    error: Option<&mut MaybeUninit<KasuriError>>,
 ) -> KasuriStatus {
     guard(error, || Ok(need!(dungeon).inner.set_outside(Tile::from_number(tile))?))
 }
@@ -197,11 +199,11 @@ pub extern "C" fn kasuri_dungeon_set_outside(
 pub extern "C" fn kasuri_dungeon_get(
     dungeon: Option<&KasuriDungeon>,
     cell: KasuriCell,
-    tile: Option<&mut KasuriTile>,
-    error: Option<&mut KasuriError>,
+    tile: Option<&mut MaybeUninit<KasuriTile>>,
+    error: Option<&mut MaybeUninit<KasuriError>>,
 ) -> KasuriStatus {
     guard(error, || {
-        *need!(tile) = need!(dungeon).inner.get(cell).number();
+        need!(tile).write(need!(dungeon).inner.get(cell).number());
         Ok(())
     })
 }
@@ -212,7 +214,7 @@ pub extern "C" fn kasuri_dungeon_set(
     dungeon: Option<&mut KasuriDungeon>,
     cell: KasuriCell,
     tile: KasuriTile,
-    error: Option<&mut KasuriError>,
+    error: Option<&mut MaybeUninit<KasuriError>>,
 ) -> KasuriStatus {
     guard(error, || Ok(need!(dungeon).inner.set(cell, Tile::from_number(tile))?))
 }
@@ -223,8 +225,8 @@ pub unsafe extern "C" fn kasuri_dungeon_chunks(
     dungeon: Option<&KasuriDungeon>,
     chunks: *mut KasuriChunk,
     capacity: usize,
-    count: Option<&mut usize>,
-    error: Option<&mut KasuriError>,
+    count: Option<&mut MaybeUninit<usize>>,
+    error: Option<&mut MaybeUninit<KasuriError>>,
 ) -> KasuriStatus {
     guard(error, || {
         // SAFETY: the header's contract.
@@ -238,13 +240,13 @@ pub unsafe extern "C" fn kasuri_dungeon_chunks(
 pub unsafe extern "C" fn kasuri_dungeon_chunk(
     dungeon: Option<&KasuriDungeon>,
     chunk: KasuriChunk,
-    found: Option<&mut bool>,
+    found: Option<&mut MaybeUninit<bool>>,
     tiles: *mut KasuriTile,
-    error: Option<&mut KasuriError>,
+    error: Option<&mut MaybeUninit<KasuriError>>,
 ) -> KasuriStatus {
     guard(error, || {
         let kept = need!(dungeon).inner.chunk(chunk);
-        *need!(found) = kept.is_some();
+        need!(found).write(kept.is_some());
         // SAFETY: the header's contract.
         kept.map_or(Ok(()), |kept| unsafe { write_tiles(tiles, &kept) })
     })
@@ -256,7 +258,7 @@ pub unsafe extern "C" fn kasuri_dungeon_set_chunk(
     dungeon: Option<&mut KasuriDungeon>,
     chunk: KasuriChunk,
     tiles: *const KasuriTile,
-    error: Option<&mut KasuriError>,
+    error: Option<&mut MaybeUninit<KasuriError>>,
 ) -> KasuriStatus {
     guard(error, || {
         // SAFETY: the header's contract.
@@ -269,8 +271,8 @@ pub unsafe extern "C" fn kasuri_dungeon_set_chunk(
 pub extern "C" fn kasuri_dungeon_remove_chunk(
     dungeon: Option<&mut KasuriDungeon>,
     chunk: KasuriChunk,
-    removed: Option<&mut bool>,
-    error: Option<&mut KasuriError>,
+    removed: Option<&mut MaybeUninit<bool>>,
+    error: Option<&mut MaybeUninit<KasuriError>>,
 ) -> KasuriStatus {
     guard(error, || {
         offer(removed, need!(dungeon).inner.remove_chunk(chunk));

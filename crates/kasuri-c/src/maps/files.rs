@@ -3,6 +3,7 @@
 use std::collections::HashMap;
 use std::ffi::c_char;
 use std::io;
+use std::mem::MaybeUninit;
 use std::path::{Component, Path};
 
 use kasuri_maps::Loader;
@@ -115,7 +116,7 @@ fn plain(path: &Path) -> &Path {
 pub unsafe extern "C" fn kasuri_loader_init(
     loader: *mut KasuriLoader,
     size: usize,
-    error: Option<&mut KasuriError>,
+    error: Option<&mut MaybeUninit<KasuriError>>,
 ) -> KasuriStatus {
     guard(error, || {
         // SAFETY: the header's contract.
@@ -129,8 +130,8 @@ pub unsafe extern "C" fn kasuri_loader_init(
 pub unsafe extern "C" fn kasuri_loader_load(
     loader: *const KasuriLoader,
     path: *const c_char,
-    dungeon: Option<&mut *mut KasuriDungeon>,
-    error: Option<&mut KasuriError>,
+    dungeon: Option<&mut MaybeUninit<*mut KasuriDungeon>>,
+    error: Option<&mut MaybeUninit<KasuriError>>,
 ) -> KasuriStatus {
     guard(error, || {
         hand_over(need!(dungeon), || {
@@ -149,8 +150,8 @@ pub unsafe extern "C" fn kasuri_loader_load_bytes(
     bytes: *const u8,
     count: usize,
     path: *const c_char,
-    dungeon: Option<&mut *mut KasuriDungeon>,
-    error: Option<&mut KasuriError>,
+    dungeon: Option<&mut MaybeUninit<*mut KasuriDungeon>>,
+    error: Option<&mut MaybeUninit<KasuriError>>,
 ) -> KasuriStatus {
     guard(error, || {
         hand_over(need!(dungeon), || {
@@ -173,7 +174,7 @@ pub unsafe extern "C" fn kasuri_loader_load_bytes(
 pub unsafe extern "C" fn kasuri_dungeon_save(
     dungeon: Option<&KasuriDungeon>,
     path: *const c_char,
-    error: Option<&mut KasuriError>,
+    error: Option<&mut MaybeUninit<KasuriError>>,
 ) -> KasuriStatus {
     guard(error, || {
         // SAFETY: the header's contract.
@@ -188,7 +189,7 @@ pub unsafe extern "C" fn kasuri_dungeon_save_sealed(
     dungeon: Option<&KasuriDungeon>,
     path: *const c_char,
     key: Option<&KasuriKey>,
-    error: Option<&mut KasuriError>,
+    error: Option<&mut MaybeUninit<KasuriError>>,
 ) -> KasuriStatus {
     guard(error, || {
         // SAFETY: the header's contract.
@@ -204,8 +205,8 @@ pub unsafe extern "C" fn kasuri_dungeon_to_text(
     format: KasuriMapFormat,
     text: *mut c_char,
     capacity: usize,
-    count: Option<&mut usize>,
-    error: Option<&mut KasuriError>,
+    count: Option<&mut MaybeUninit<usize>>,
+    error: Option<&mut MaybeUninit<KasuriError>>,
 ) -> KasuriStatus {
     guard(error, || {
         // SAFETY: the header's contract.

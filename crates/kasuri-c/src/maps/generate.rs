@@ -1,5 +1,7 @@
 //! Dungeons from a seed.
 
+use std::mem::MaybeUninit;
+
 use kasuri_maps::{Caves, Endless, Rooms};
 
 use super::{KasuriArea, KasuriDungeon};
@@ -89,7 +91,7 @@ impl From<KasuriCaves> for Caves {
 pub unsafe extern "C" fn kasuri_rooms_init(
     rooms: *mut KasuriRooms,
     size: usize,
-    error: Option<&mut KasuriError>,
+    error: Option<&mut MaybeUninit<KasuriError>>,
 ) -> KasuriStatus {
     guard(error, || {
         // SAFETY: the header's contract.
@@ -102,7 +104,7 @@ pub unsafe extern "C" fn kasuri_rooms_init(
 pub unsafe extern "C" fn kasuri_caves_init(
     caves: *mut KasuriCaves,
     size: usize,
-    error: Option<&mut KasuriError>,
+    error: Option<&mut MaybeUninit<KasuriError>>,
 ) -> KasuriStatus {
     guard(error, || {
         // SAFETY: the header's contract.
@@ -118,8 +120,8 @@ pub unsafe extern "C" fn kasuri_rooms_generate(
     seed: u64,
     width: u32,
     height: u32,
-    dungeon: Option<&mut *mut KasuriDungeon>,
-    error: Option<&mut KasuriError>,
+    dungeon: Option<&mut MaybeUninit<*mut KasuriDungeon>>,
+    error: Option<&mut MaybeUninit<KasuriError>>,
 ) -> KasuriStatus {
     guard(error, || {
         hand_over(need!(dungeon), || {
@@ -137,8 +139,8 @@ pub unsafe extern "C" fn kasuri_caves_generate(
     seed: u64,
     width: u32,
     height: u32,
-    dungeon: Option<&mut *mut KasuriDungeon>,
-    error: Option<&mut KasuriError>,
+    dungeon: Option<&mut MaybeUninit<*mut KasuriDungeon>>,
+    error: Option<&mut MaybeUninit<KasuriError>>,
 ) -> KasuriStatus {
     guard(error, || {
         hand_over(need!(dungeon), || {
@@ -154,8 +156,8 @@ pub unsafe extern "C" fn kasuri_caves_generate(
 pub unsafe extern "C" fn kasuri_endless_new(
     rooms: *const KasuriRooms,
     seed: u64,
-    endless: Option<&mut *mut KasuriEndless>,
-    error: Option<&mut KasuriError>,
+    endless: Option<&mut MaybeUninit<*mut KasuriEndless>>,
+    error: Option<&mut MaybeUninit<KasuriError>>,
 ) -> KasuriStatus {
     guard(error, || {
         hand_over(need!(endless), || {
@@ -176,11 +178,11 @@ pub extern "C" fn kasuri_endless_free(endless: Option<Box<KasuriEndless>>) {
 #[unsafe(no_mangle)]
 pub extern "C" fn kasuri_endless_start(
     endless: Option<&KasuriEndless>,
-    cell: Option<&mut KasuriCell>,
-    error: Option<&mut KasuriError>,
+    cell: Option<&mut MaybeUninit<KasuriCell>>,
+    error: Option<&mut MaybeUninit<KasuriError>>,
 ) -> KasuriStatus {
     guard(error, || {
-        *need!(cell) = need!(endless).inner.start().into();
+        need!(cell).write(need!(endless).inner.start().into());
         Ok(())
     })
 }
@@ -191,7 +193,7 @@ pub unsafe extern "C" fn kasuri_endless_chunk(
     endless: Option<&KasuriEndless>,
     chunk: KasuriChunk,
     tiles: *mut KasuriTile,
-    error: Option<&mut KasuriError>,
+    error: Option<&mut MaybeUninit<KasuriError>>,
 ) -> KasuriStatus {
     guard(error, || {
         // SAFETY: the header's contract.
@@ -206,8 +208,8 @@ pub unsafe extern "C" fn kasuri_endless_rooms(
     chunk: KasuriChunk,
     rooms: *mut KasuriArea,
     capacity: usize,
-    count: Option<&mut usize>,
-    error: Option<&mut KasuriError>,
+    count: Option<&mut MaybeUninit<usize>>,
+    error: Option<&mut MaybeUninit<KasuriError>>,
 ) -> KasuriStatus {
     guard(error, || {
         // SAFETY: the header's contract.

@@ -1,6 +1,7 @@
 //! Keys, and sealing bytes.
 
 use std::ffi::c_char;
+use std::mem::MaybeUninit;
 
 use kasuri_maps::Key;
 
@@ -31,11 +32,11 @@ impl KasuriKey {
 /// A new key from the system's randomness.
 #[unsafe(no_mangle)]
 pub extern "C" fn kasuri_key_generate(
-    key: Option<&mut KasuriKey>,
-    error: Option<&mut KasuriError>,
+    key: Option<&mut MaybeUninit<KasuriKey>>,
+    error: Option<&mut MaybeUninit<KasuriError>>,
 ) -> KasuriStatus {
     guard(error, || {
-        need!(key).bytes = Key::generate()?.to_bytes();
+        need!(key).write(KasuriKey { bytes: Key::generate()?.to_bytes() });
         Ok(())
     })
 }
@@ -44,13 +45,13 @@ pub extern "C" fn kasuri_key_generate(
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn kasuri_key_parse(
     digits: *const c_char,
-    key: Option<&mut KasuriKey>,
-    error: Option<&mut KasuriError>,
+    key: Option<&mut MaybeUninit<KasuriKey>>,
+    error: Option<&mut MaybeUninit<KasuriError>>,
 ) -> KasuriStatus {
     guard(error, || {
         // SAFETY: the header's contract.
         let digits = unsafe { text(digits, "digits") }?;
-        need!(key).bytes = digits.parse::<Key>()?.to_bytes();
+        need!(key).write(KasuriKey { bytes: digits.parse::<Key>()?.to_bytes() });
         Ok(())
     })
 }
@@ -59,13 +60,13 @@ pub unsafe extern "C" fn kasuri_key_parse(
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn kasuri_key_load(
     path: *const c_char,
-    key: Option<&mut KasuriKey>,
-    error: Option<&mut KasuriError>,
+    key: Option<&mut MaybeUninit<KasuriKey>>,
+    error: Option<&mut MaybeUninit<KasuriError>>,
 ) -> KasuriStatus {
     guard(error, || {
         // SAFETY: the header's contract.
         let path = unsafe { text(path, "path") }?;
-        need!(key).bytes = Key::load(path)?.to_bytes();
+        need!(key).write(KasuriKey { bytes: Key::load(path)?.to_bytes() });
         Ok(())
     })
 }
@@ -75,7 +76,7 @@ pub unsafe extern "C" fn kasuri_key_load(
 pub unsafe extern "C" fn kasuri_key_save_new(
     key: Option<&KasuriKey>,
     path: *const c_char,
-    error: Option<&mut KasuriError>,
+    error: Option<&mut MaybeUninit<KasuriError>>,
 ) -> KasuriStatus {
     guard(error, || {
         // SAFETY: the header's contract.
@@ -93,8 +94,8 @@ pub unsafe extern "C" fn kasuri_key_seal(
     content_count: usize,
     sealed: *mut u8,
     capacity: usize,
-    count: Option<&mut usize>,
-    error: Option<&mut KasuriError>,
+    count: Option<&mut MaybeUninit<usize>>,
+    error: Option<&mut MaybeUninit<KasuriError>>,
 ) -> KasuriStatus {
     guard(error, || {
         // SAFETY: the header's contract.
@@ -113,8 +114,8 @@ pub unsafe extern "C" fn kasuri_key_unseal(
     sealed_count: usize,
     contents: *mut u8,
     capacity: usize,
-    count: Option<&mut usize>,
-    error: Option<&mut KasuriError>,
+    count: Option<&mut MaybeUninit<usize>>,
+    error: Option<&mut MaybeUninit<KasuriError>>,
 ) -> KasuriStatus {
     guard(error, || {
         // SAFETY: the header's contract.

@@ -1,6 +1,7 @@
 //! The names and properties of a dungeon's parts.
 
 use std::ffi::c_char;
+use std::mem::MaybeUninit;
 
 use kasuri_maps::{Dungeon, Properties};
 
@@ -68,8 +69,8 @@ pub unsafe extern "C" fn kasuri_dungeon_label(
     label: KasuriLabel,
     text: *mut c_char,
     capacity: usize,
-    count: Option<&mut usize>,
-    error: Option<&mut KasuriError>,
+    count: Option<&mut MaybeUninit<usize>>,
+    error: Option<&mut MaybeUninit<KasuriError>>,
 ) -> KasuriStatus {
     guard(error, || {
         // SAFETY: the header's contract.
@@ -87,7 +88,7 @@ pub unsafe extern "C" fn kasuri_dungeon_set_label(
     index: usize,
     label: KasuriLabel,
     value: *const c_char,
-    error: Option<&mut KasuriError>,
+    error: Option<&mut MaybeUninit<KasuriError>>,
 ) -> KasuriStatus {
     guard(error, || {
         let dungeon = &mut need!(dungeon).inner;
@@ -113,8 +114,8 @@ pub unsafe extern "C" fn kasuri_dungeon_find(
     dungeon: Option<&KasuriDungeon>,
     part: KasuriPart,
     name: *const c_char,
-    index: Option<&mut usize>,
-    error: Option<&mut KasuriError>,
+    index: Option<&mut MaybeUninit<usize>>,
+    error: Option<&mut MaybeUninit<KasuriError>>,
 ) -> KasuriStatus {
     guard(error, || {
         let (dungeon, index) = (&need!(dungeon).inner, need!(index));
@@ -124,9 +125,11 @@ pub unsafe extern "C" fn kasuri_dungeon_find(
         let is_it = |&index: &usize| {
             label_of(dungeon, part, index, KASURI_LABEL_NAME).is_ok_and(|own| own == name)
         };
-        *index = (0..count)
-            .find(is_it)
-            .ok_or_else(|| Failure::not_found(format!("no {what} is called {name:?}")))?;
+        index.write(
+            (0..count)
+                .find(is_it)
+                .ok_or_else(|| Failure::not_found(format!("no {what} is called {name:?}")))?,
+        );
         Ok(())
     })
 }
@@ -141,8 +144,8 @@ pub unsafe extern "C" fn kasuri_dungeon_property(
     name: *const c_char,
     value: *mut c_char,
     capacity: usize,
-    count: Option<&mut usize>,
-    error: Option<&mut KasuriError>,
+    count: Option<&mut MaybeUninit<usize>>,
+    error: Option<&mut MaybeUninit<KasuriError>>,
 ) -> KasuriStatus {
     guard(error, || {
         // SAFETY: the header's contract.
@@ -164,7 +167,7 @@ pub unsafe extern "C" fn kasuri_dungeon_set_property(
     index: usize,
     name: *const c_char,
     value: *const c_char,
-    error: Option<&mut KasuriError>,
+    error: Option<&mut MaybeUninit<KasuriError>>,
 ) -> KasuriStatus {
     guard(error, || {
         let dungeon = &mut need!(dungeon).inner;
@@ -192,8 +195,8 @@ pub unsafe extern "C" fn kasuri_dungeon_property_names(
     index: usize,
     names: *mut c_char,
     capacity: usize,
-    count: Option<&mut usize>,
-    error: Option<&mut KasuriError>,
+    count: Option<&mut MaybeUninit<usize>>,
+    error: Option<&mut MaybeUninit<KasuriError>>,
 ) -> KasuriStatus {
     guard(error, || {
         // SAFETY: the header's contract.

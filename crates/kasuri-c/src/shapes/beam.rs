@@ -1,3 +1,5 @@
+use std::mem::MaybeUninit;
+
 use kasuri::{Beam, BeamPlace, Circle, Shape};
 
 use super::{KasuriCircle, KasuriShape, KasuriVec2};
@@ -42,8 +44,8 @@ unsafe fn beam_of(shape: &KasuriShape) -> Outcome<Beam> {
 pub unsafe extern "C" fn kasuri_beam_new(
     nodes: *const KasuriCircle,
     count: usize,
-    beam: Option<&mut *mut KasuriBeam>,
-    error: Option<&mut KasuriError>,
+    beam: Option<&mut MaybeUninit<*mut KasuriBeam>>,
+    error: Option<&mut MaybeUninit<KasuriError>>,
 ) -> KasuriStatus {
     guard(error, || {
         hand_over(need!(beam), || {
@@ -67,7 +69,7 @@ pub unsafe extern "C" fn kasuri_beam_set_nodes(
     beam: Option<&mut KasuriBeam>,
     nodes: *const KasuriCircle,
     count: usize,
-    error: Option<&mut KasuriError>,
+    error: Option<&mut MaybeUninit<KasuriError>>,
 ) -> KasuriStatus {
     guard(error, || {
         // SAFETY: the header's contract.
@@ -80,13 +82,15 @@ pub unsafe extern "C" fn kasuri_beam_set_nodes(
 #[unsafe(no_mangle)]
 pub extern "C" fn kasuri_beam_harmless_ends(
     beam: Option<&KasuriBeam>,
-    start: Option<&mut f32>,
-    end: Option<&mut f32>,
-    error: Option<&mut KasuriError>,
+    start: Option<&mut MaybeUninit<f32>>,
+    end: Option<&mut MaybeUninit<f32>>,
+    error: Option<&mut MaybeUninit<KasuriError>>,
 ) -> KasuriStatus {
     guard(error, || {
         let (start, end) = (need!(start), need!(end));
-        [*start, *end] = need!(beam).0.harmless_ends();
+        let [start_length, end_length] = need!(beam).0.harmless_ends();
+        start.write(start_length);
+        end.write(end_length);
         Ok(())
     })
 }
@@ -98,7 +102,7 @@ pub extern "C" fn kasuri_beam_set_harmless_ends(
     beam: Option<&mut KasuriBeam>,
     start: f32,
     end: f32,
-    error: Option<&mut KasuriError>,
+    error: Option<&mut MaybeUninit<KasuriError>>,
 ) -> KasuriStatus {
     guard(error, || {
         need!(beam).0.set_harmless_ends(start, end);
@@ -112,8 +116,8 @@ pub unsafe extern "C" fn kasuri_beam_harmful_nodes(
     beam: Option<&KasuriShape>,
     nodes: *mut KasuriCircle,
     capacity: usize,
-    count: Option<&mut usize>,
-    error: Option<&mut KasuriError>,
+    count: Option<&mut MaybeUninit<usize>>,
+    error: Option<&mut MaybeUninit<KasuriError>>,
 ) -> KasuriStatus {
     guard(error, || {
         // SAFETY: the header's contract.
@@ -129,9 +133,9 @@ pub unsafe extern "C" fn kasuri_beam_harmful_nodes(
 pub unsafe extern "C" fn kasuri_beam_first_hit(
     beam: Option<&KasuriShape>,
     shape: Option<&KasuriShape>,
-    found: Option<&mut bool>,
-    place: Option<&mut KasuriBeamPlace>,
-    error: Option<&mut KasuriError>,
+    found: Option<&mut MaybeUninit<bool>>,
+    place: Option<&mut MaybeUninit<KasuriBeamPlace>>,
+    error: Option<&mut MaybeUninit<KasuriError>>,
 ) -> KasuriStatus {
     guard(error, || {
         // SAFETY: the header's contract.
@@ -145,9 +149,9 @@ pub unsafe extern "C" fn kasuri_beam_first_hit(
 pub unsafe extern "C" fn kasuri_beam_nearest(
     beam: Option<&KasuriShape>,
     point: KasuriVec2,
-    found: Option<&mut bool>,
-    place: Option<&mut KasuriBeamPlace>,
-    error: Option<&mut KasuriError>,
+    found: Option<&mut MaybeUninit<bool>>,
+    place: Option<&mut MaybeUninit<KasuriBeamPlace>>,
+    error: Option<&mut MaybeUninit<KasuriError>>,
 ) -> KasuriStatus {
     guard(error, || {
         // SAFETY: the header's contract.

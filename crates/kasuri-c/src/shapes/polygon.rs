@@ -1,3 +1,5 @@
+use std::mem::MaybeUninit;
+
 use kasuri::Polygon;
 
 use super::KasuriVec2;
@@ -14,8 +16,8 @@ pub struct KasuriPolygon(pub(super) Polygon);
 pub unsafe extern "C" fn kasuri_polygon_new(
     points: *const KasuriVec2,
     count: usize,
-    polygon: Option<&mut *mut KasuriPolygon>,
-    error: Option<&mut KasuriError>,
+    polygon: Option<&mut MaybeUninit<*mut KasuriPolygon>>,
+    error: Option<&mut MaybeUninit<KasuriError>>,
 ) -> KasuriStatus {
     guard(error, || {
         hand_over(need!(polygon), || {
@@ -38,8 +40,8 @@ pub unsafe extern "C" fn kasuri_polygon_triangles(
     polygon: Option<&KasuriPolygon>,
     indices: *mut u32,
     capacity: usize,
-    count: Option<&mut usize>,
-    error: Option<&mut KasuriError>,
+    count: Option<&mut MaybeUninit<usize>>,
+    error: Option<&mut MaybeUninit<KasuriError>>,
 ) -> KasuriStatus {
     guard(error, || {
         // SAFETY: the header's contract.

@@ -1,6 +1,7 @@
 //! Shapes, as plain values.
 
 use std::fmt;
+use std::mem::MaybeUninit;
 
 use kasuri::Shape;
 
@@ -182,7 +183,7 @@ pub unsafe extern "C" fn kasuri_shape_free(shape: Option<&mut KasuriShape>) {
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn kasuri_shape_validate(
     shape: Option<&KasuriShape>,
-    error: Option<&mut KasuriError>,
+    error: Option<&mut MaybeUninit<KasuriError>>,
 ) -> KasuriStatus {
     guard(error, || {
         // SAFETY: the header's contract.
@@ -195,13 +196,13 @@ pub unsafe extern "C" fn kasuri_shape_validate(
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn kasuri_shape_bounds(
     shape: Option<&KasuriShape>,
-    bounds: Option<&mut KasuriAabb>,
-    error: Option<&mut KasuriError>,
+    bounds: Option<&mut MaybeUninit<KasuriAabb>>,
+    error: Option<&mut MaybeUninit<KasuriError>>,
 ) -> KasuriStatus {
     guard(error, || {
         // SAFETY: the header's contract.
         let shape = unsafe { need!(shape).get() }?;
-        *need!(bounds) = shape.bounds().into();
+        need!(bounds).write(shape.bounds().into());
         Ok(())
     })
 }
@@ -213,8 +214,8 @@ pub unsafe extern "C" fn kasuri_shape_points(
     shape: Option<&KasuriShape>,
     points: *mut KasuriVec2,
     capacity: usize,
-    count: Option<&mut usize>,
-    error: Option<&mut KasuriError>,
+    count: Option<&mut MaybeUninit<usize>>,
+    error: Option<&mut MaybeUninit<KasuriError>>,
 ) -> KasuriStatus {
     guard(error, || {
         // SAFETY: the header's contract.

@@ -1,5 +1,7 @@
 //! Large worlds: the chunks that are awake, and the origin.
 
+use std::mem::MaybeUninit;
+
 use kasuri::ActiveChunks;
 
 use super::{KasuriChunk, KasuriTileMap};
@@ -27,8 +29,8 @@ pub const KASURI_CHUNKS_SLEPT: KasuriChunkList = 2;
 pub extern "C" fn kasuri_active_chunks_new(
     range: f32,
     slack: f32,
-    active: Option<&mut *mut KasuriActiveChunks>,
-    error: Option<&mut KasuriError>,
+    active: Option<&mut MaybeUninit<*mut KasuriActiveChunks>>,
+    error: Option<&mut MaybeUninit<KasuriError>>,
 ) -> KasuriStatus {
     guard(error, || {
         hand_over(need!(active), || {
@@ -48,7 +50,7 @@ pub extern "C" fn kasuri_active_chunks_free(active: Option<Box<KasuriActiveChunk
 pub unsafe extern "C" fn kasuri_active_chunks_copy(
     target: *mut KasuriActiveChunks,
     source: *const KasuriActiveChunks,
-    error: Option<&mut KasuriError>,
+    error: Option<&mut MaybeUninit<KasuriError>>,
 ) -> KasuriStatus {
     guard(error, || {
         // SAFETY: the header's contract.
@@ -63,8 +65,8 @@ pub unsafe extern "C" fn kasuri_active_chunks_to_bytes(
     active: Option<&KasuriActiveChunks>,
     bytes: *mut u8,
     capacity: usize,
-    count: Option<&mut usize>,
-    error: Option<&mut KasuriError>,
+    count: Option<&mut MaybeUninit<usize>>,
+    error: Option<&mut MaybeUninit<KasuriError>>,
 ) -> KasuriStatus {
     // SAFETY: the header's contract.
     guard(error, || unsafe { save(|| Ok(&need!(active).inner), bytes, capacity, count) })
@@ -75,8 +77,8 @@ pub unsafe extern "C" fn kasuri_active_chunks_to_bytes(
 pub unsafe extern "C" fn kasuri_active_chunks_from_bytes(
     bytes: *const u8,
     count: usize,
-    active: Option<&mut *mut KasuriActiveChunks>,
-    error: Option<&mut KasuriError>,
+    active: Option<&mut MaybeUninit<*mut KasuriActiveChunks>>,
+    error: Option<&mut MaybeUninit<KasuriError>>,
 ) -> KasuriStatus {
     // SAFETY: the header's contract.
     guard(error, || unsafe {
@@ -93,7 +95,7 @@ pub unsafe extern "C" fn kasuri_active_chunks_update(
     world: Option<&mut KasuriWorld>,
     players: *const KasuriVec2,
     count: usize,
-    error: Option<&mut KasuriError>,
+    error: Option<&mut MaybeUninit<KasuriError>>,
 ) -> KasuriStatus {
     guard(error, || {
         // SAFETY: the header's contract.
@@ -113,8 +115,8 @@ pub unsafe extern "C" fn kasuri_active_chunks_list(
     which: KasuriChunkList,
     chunks: *mut KasuriChunk,
     capacity: usize,
-    count: Option<&mut usize>,
-    error: Option<&mut KasuriError>,
+    count: Option<&mut MaybeUninit<usize>>,
+    error: Option<&mut MaybeUninit<KasuriError>>,
 ) -> KasuriStatus {
     guard(error, || {
         // SAFETY: the header's contract.
@@ -135,11 +137,11 @@ pub unsafe extern "C" fn kasuri_active_chunks_list(
 pub extern "C" fn kasuri_active_chunks_is_awake(
     active: Option<&KasuriActiveChunks>,
     chunk: KasuriChunk,
-    awake: Option<&mut bool>,
-    error: Option<&mut KasuriError>,
+    awake: Option<&mut MaybeUninit<bool>>,
+    error: Option<&mut MaybeUninit<KasuriError>>,
 ) -> KasuriStatus {
     guard(error, || {
-        *need!(awake) = need!(active).inner.is_awake(chunk);
+        need!(awake).write(need!(active).inner.is_awake(chunk));
         Ok(())
     })
 }
@@ -152,12 +154,12 @@ pub extern "C" fn kasuri_shift_origin(
     map: Option<&mut KasuriTileMap>,
     world: Option<&mut KasuriWorld>,
     chunk: KasuriChunk,
-    shift: Option<&mut KasuriVec2>,
-    error: Option<&mut KasuriError>,
+    shift: Option<&mut MaybeUninit<KasuriVec2>>,
+    error: Option<&mut MaybeUninit<KasuriError>>,
 ) -> KasuriStatus {
     guard(error, || {
         let (shift, world) = (need!(shift), world.map(|world| &mut world.inner));
-        *shift = kasuri::shift_origin(&mut need!(map).inner, world, chunk)?.into();
+        shift.write(kasuri::shift_origin(&mut need!(map).inner, world, chunk)?.into());
         Ok(())
     })
 }

@@ -1,5 +1,7 @@
 //! Cells, chunks, and the tiles in them.
 
+use std::mem::MaybeUninit;
+
 use kasuri::tiles::{Cell, Chunk, Tile};
 
 use crate::boundary::{Outcome, list};
@@ -51,8 +53,8 @@ pub(crate) unsafe fn read_tiles(tiles: *const KasuriTile) -> Outcome<Tiles> {
 /// Unless it is null, `tiles` points to room for a chunk's tiles.
 pub(crate) unsafe fn write_tiles(tiles: *mut KasuriTile, own: &Tiles) -> Outcome {
     // SAFETY: the contract is the same.
-    let tiles = unsafe { tiles.cast::<Numbers>().as_mut() };
-    *need!(tiles) = own.map(Tile::number);
+    let tiles = unsafe { tiles.cast::<MaybeUninit<Numbers>>().as_mut() };
+    need!(tiles).write(own.map(Tile::number));
     Ok(())
 }
 

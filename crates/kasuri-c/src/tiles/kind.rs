@@ -1,5 +1,7 @@
 //! Kinds of tile.
 
+use std::mem::MaybeUninit;
+
 use kasuri::Mask;
 use kasuri::tiles::{Corner, Side};
 use kasuri_maps::{Form, TileDef};
@@ -104,7 +106,7 @@ pub(crate) fn number_of(form: &Form) -> KasuriTileForm {
 pub unsafe extern "C" fn kasuri_tile_kind_init(
     kind: *mut KasuriTileKind,
     size: usize,
-    error: Option<&mut KasuriError>,
+    error: Option<&mut MaybeUninit<KasuriError>>,
 ) -> KasuriStatus {
     guard(error, || {
         // SAFETY: the header's contract.

@@ -1,5 +1,7 @@
 //! Making and changing a tile map.
 
+use std::mem::MaybeUninit;
+
 use kasuri::tiles::{Tile, TileMap, WallId};
 
 use super::{KasuriCell, KasuriChunk, KasuriTile, KasuriTileKind, read_tiles, write_tiles};
@@ -29,8 +31,8 @@ const STALE: Failure = Failure::Stale("the id is stale: the map has no such wall
 #[unsafe(no_mangle)]
 pub extern "C" fn kasuri_tile_map_new(
     tile_size: KasuriVec2,
-    map: Option<&mut *mut KasuriTileMap>,
-    error: Option<&mut KasuriError>,
+    map: Option<&mut MaybeUninit<*mut KasuriTileMap>>,
+    error: Option<&mut MaybeUninit<KasuriError>>,
 ) -> KasuriStatus {
     guard(error, || hand_over(need!(map), || Ok(TileMap::new(tile_size)?.into())))
 }
@@ -46,7 +48,7 @@ pub extern "C" fn kasuri_tile_map_free(map: Option<Box<KasuriTileMap>>) {
 pub unsafe extern "C" fn kasuri_tile_map_copy(
     target: *mut KasuriTileMap,
     source: *const KasuriTileMap,
-    error: Option<&mut KasuriError>,
+    error: Option<&mut MaybeUninit<KasuriError>>,
 ) -> KasuriStatus {
     guard(error, || {
         // SAFETY: the header's contract.
@@ -61,8 +63,8 @@ pub unsafe extern "C" fn kasuri_tile_map_to_bytes(
     map: Option<&KasuriTileMap>,
     bytes: *mut u8,
     capacity: usize,
-    count: Option<&mut usize>,
-    error: Option<&mut KasuriError>,
+    count: Option<&mut MaybeUninit<usize>>,
+    error: Option<&mut MaybeUninit<KasuriError>>,
 ) -> KasuriStatus {
     // SAFETY: the header's contract.
     guard(error, || unsafe { save(|| Ok(&need!(map).inner), bytes, capacity, count) })
@@ -73,8 +75,8 @@ pub unsafe extern "C" fn kasuri_tile_map_to_bytes(
 pub unsafe extern "C" fn kasuri_tile_map_from_bytes(
     bytes: *const u8,
     count: usize,
-    map: Option<&mut *mut KasuriTileMap>,
-    error: Option<&mut KasuriError>,
+    map: Option<&mut MaybeUninit<*mut KasuriTileMap>>,
+    error: Option<&mut MaybeUninit<KasuriError>>,
 ) -> KasuriStatus {
     // SAFETY: the header's contract.
     guard(error, || unsafe { load(bytes, count, need!(map), |inner: TileMap| inner.into()) })
@@ -84,11 +86,11 @@ pub unsafe extern "C" fn kasuri_tile_map_from_bytes(
 #[unsafe(no_mangle)]
 pub extern "C" fn kasuri_tile_map_tile_size(
     map: Option<&KasuriTileMap>,
-    tile_size: Option<&mut KasuriVec2>,
-    error: Option<&mut KasuriError>,
+    tile_size: Option<&mut MaybeUninit<KasuriVec2>>,
+    error: Option<&mut MaybeUninit<KasuriError>>,
 ) -> KasuriStatus {
     guard(error, || {
-        *need!(tile_size) = need!(map).inner.tile_size().into();
+        need!(tile_size).write(need!(map).inner.tile_size().into());
         Ok(())
     })
 }
@@ -98,13 +100,13 @@ pub extern "C" fn kasuri_tile_map_tile_size(
 pub unsafe extern "C" fn kasuri_tile_map_define(
     map: Option<&mut KasuriTileMap>,
     kind: *const KasuriTileKind,
-    tile: Option<&mut KasuriTile>,
-    error: Option<&mut KasuriError>,
+    tile: Option<&mut MaybeUninit<KasuriTile>>,
+    error: Option<&mut MaybeUninit<KasuriError>>,
 ) -> KasuriStatus {
     guard(error, || {
         // SAFETY: the header's contract.
         let (tile, own) = (need!(tile), unsafe { KasuriTileKind::get(kind, '?') }?);
-        *tile = need!(map).inner.define(own.kind())?.number();
+        tile.write(need!(map).inner.define(own.kind())?.number());
         Ok(())
     })
 }
@@ -114,11 +116,11 @@ pub unsafe extern "C" fn kasuri_tile_map_define(
 pub extern "C" fn kasuri_tile_map_blocks(
     map: Option<&KasuriTileMap>,
     tile: KasuriTile,
-    layers: Option<&mut KasuriMask>,
-    error: Option<&mut KasuriError>,
+    layers: Option<&mut MaybeUninit<KasuriMask>>,
+    error: Option<&mut MaybeUninit<KasuriError>>,
 ) -> KasuriStatus {
     guard(error, || {
-        *need!(layers) = need!(map).inner.blocks(Tile::from_number(tile)).to_bits();
+        need!(layers).write(need!(map).inner.blocks(Tile::from_number(tile)).to_bits());
         Ok(())
     })
 }
@@ -127,11 +129,11 @@ pub extern "C" fn kasuri_tile_map_blocks(
 #[unsafe(no_mangle)]
 pub extern "C" fn kasuri_tile_map_absent(
     map: Option<&KasuriTileMap>,
-    tile: Option<&mut KasuriTile>,
-    error: Option<&mut KasuriError>,
+    tile: Option<&mut MaybeUninit<KasuriTile>>,
+    error: Option<&mut MaybeUninit<KasuriError>>,
 ) -> KasuriStatus {
     guard(error, || {
-        *need!(tile) = need!(map).inner.absent().number();
+        need!(tile).write(need!(map).inner.absent().number());
         Ok(())
     })
 }
@@ -142,7 +144,7 @@ pub extern "C" fn kasuri_tile_map_absent(
 pub extern "C" fn kasuri_tile_map_set_absent(
     map: Option<&mut KasuriTileMap>,
     tile: KasuriTile,
-    error: Option<&mut KasuriError>,
+    error: Option<&mut MaybeUninit<KasuriError>>,
 ) -> KasuriStatus {
     guard(error, || Ok(need!(map).inner.set_absent(Tile::from_number(tile))?))
 }
@@ -152,11 +154,11 @@ pub extern "C" fn kasuri_tile_map_set_absent(
 pub extern "C" fn kasuri_tile_map_get(
     map: Option<&KasuriTileMap>,
     cell: KasuriCell,
-    tile: Option<&mut KasuriTile>,
-    error: Option<&mut KasuriError>,
+    tile: Option<&mut MaybeUninit<KasuriTile>>,
+    error: Option<&mut MaybeUninit<KasuriError>>,
 ) -> KasuriStatus {
     guard(error, || {
-        *need!(tile) = need!(map).inner.get(cell).number();
+        need!(tile).write(need!(map).inner.get(cell).number());
         Ok(())
     })
 }
@@ -167,7 +169,7 @@ pub extern "C" fn kasuri_tile_map_set(
     map: Option<&mut KasuriTileMap>,
     cell: KasuriCell,
     tile: KasuriTile,
-    error: Option<&mut KasuriError>,
+    error: Option<&mut MaybeUninit<KasuriError>>,
 ) -> KasuriStatus {
     guard(error, || Ok(need!(map).inner.set(cell, Tile::from_number(tile))?))
 }
@@ -177,13 +179,13 @@ pub extern "C" fn kasuri_tile_map_set(
 pub unsafe extern "C" fn kasuri_tile_map_chunk(
     map: Option<&KasuriTileMap>,
     chunk: KasuriChunk,
-    found: Option<&mut bool>,
+    found: Option<&mut MaybeUninit<bool>>,
     tiles: *mut KasuriTile,
-    error: Option<&mut KasuriError>,
+    error: Option<&mut MaybeUninit<KasuriError>>,
 ) -> KasuriStatus {
     guard(error, || {
         let stored = need!(map).inner.chunk(chunk);
-        *need!(found) = stored.is_some();
+        need!(found).write(stored.is_some());
         // SAFETY: the header's contract.
         stored.map_or(Ok(()), |stored| unsafe { write_tiles(tiles, stored) })
     })
@@ -195,7 +197,7 @@ pub unsafe extern "C" fn kasuri_tile_map_set_chunk(
     map: Option<&mut KasuriTileMap>,
     chunk: KasuriChunk,
     tiles: *const KasuriTile,
-    error: Option<&mut KasuriError>,
+    error: Option<&mut MaybeUninit<KasuriError>>,
 ) -> KasuriStatus {
     guard(error, || {
         // SAFETY: the header's contract.
@@ -208,8 +210,8 @@ pub unsafe extern "C" fn kasuri_tile_map_set_chunk(
 pub extern "C" fn kasuri_tile_map_remove_chunk(
     map: Option<&mut KasuriTileMap>,
     chunk: KasuriChunk,
-    removed: Option<&mut bool>,
-    error: Option<&mut KasuriError>,
+    removed: Option<&mut MaybeUninit<bool>>,
+    error: Option<&mut MaybeUninit<KasuriError>>,
 ) -> KasuriStatus {
     guard(error, || {
         offer(removed, need!(map).inner.remove_chunk(chunk).is_some());
@@ -223,8 +225,8 @@ pub unsafe extern "C" fn kasuri_tile_map_chunks(
     map: Option<&KasuriTileMap>,
     chunks: *mut KasuriChunk,
     capacity: usize,
-    count: Option<&mut usize>,
-    error: Option<&mut KasuriError>,
+    count: Option<&mut MaybeUninit<usize>>,
+    error: Option<&mut MaybeUninit<KasuriError>>,
 ) -> KasuriStatus {
     guard(error, || {
         // SAFETY: the header's contract.
@@ -238,11 +240,11 @@ pub unsafe extern "C" fn kasuri_tile_map_chunks(
 pub extern "C" fn kasuri_tile_map_cell_at(
     map: Option<&KasuriTileMap>,
     position: KasuriVec2,
-    cell: Option<&mut KasuriCell>,
-    error: Option<&mut KasuriError>,
+    cell: Option<&mut MaybeUninit<KasuriCell>>,
+    error: Option<&mut MaybeUninit<KasuriError>>,
 ) -> KasuriStatus {
     guard(error, || {
-        *need!(cell) = need!(map).inner.cell_at(position).into();
+        need!(cell).write(need!(map).inner.cell_at(position).into());
         Ok(())
     })
 }
@@ -252,11 +254,11 @@ pub extern "C" fn kasuri_tile_map_cell_at(
 pub extern "C" fn kasuri_tile_map_cell_bounds(
     map: Option<&KasuriTileMap>,
     cell: KasuriCell,
-    bounds: Option<&mut KasuriAabb>,
-    error: Option<&mut KasuriError>,
+    bounds: Option<&mut MaybeUninit<KasuriAabb>>,
+    error: Option<&mut MaybeUninit<KasuriError>>,
 ) -> KasuriStatus {
     guard(error, || {
-        *need!(bounds) = need!(map).inner.cell_bounds(cell).into();
+        need!(bounds).write(need!(map).inner.cell_bounds(cell).into());
         Ok(())
     })
 }
@@ -266,11 +268,11 @@ pub extern "C" fn kasuri_tile_map_cell_bounds(
 pub extern "C" fn kasuri_tile_map_chunk_bounds(
     map: Option<&KasuriTileMap>,
     chunk: KasuriChunk,
-    bounds: Option<&mut KasuriAabb>,
-    error: Option<&mut KasuriError>,
+    bounds: Option<&mut MaybeUninit<KasuriAabb>>,
+    error: Option<&mut MaybeUninit<KasuriError>>,
 ) -> KasuriStatus {
     guard(error, || {
-        *need!(bounds) = need!(map).inner.chunk_bounds(chunk).into();
+        need!(bounds).write(need!(map).inner.chunk_bounds(chunk).into());
         Ok(())
     })
 }
@@ -283,8 +285,8 @@ pub unsafe extern "C" fn kasuri_tile_map_cell_shapes(
     cell: KasuriCell,
     shapes: *mut KasuriShape,
     capacity: usize,
-    count: Option<&mut usize>,
-    error: Option<&mut KasuriError>,
+    count: Option<&mut MaybeUninit<usize>>,
+    error: Option<&mut MaybeUninit<KasuriError>>,
 ) -> KasuriStatus {
     guard(error, || {
         // SAFETY: the header's contract.
@@ -299,8 +301,8 @@ pub unsafe extern "C" fn kasuri_tile_map_add_wall(
     map: Option<&mut KasuriTileMap>,
     shape: Option<&KasuriShape>,
     tile: KasuriTile,
-    id: Option<&mut KasuriWallId>,
-    error: Option<&mut KasuriError>,
+    id: Option<&mut MaybeUninit<KasuriWallId>>,
+    error: Option<&mut MaybeUninit<KasuriError>>,
 ) -> KasuriStatus {
     guard(error, || {
         // SAFETY: the header's contract.
@@ -315,7 +317,7 @@ pub unsafe extern "C" fn kasuri_tile_map_add_wall(
 pub extern "C" fn kasuri_tile_map_remove_wall(
     map: Option<&mut KasuriTileMap>,
     id: KasuriWallId,
-    error: Option<&mut KasuriError>,
+    error: Option<&mut MaybeUninit<KasuriError>>,
 ) -> KasuriStatus {
     guard(error, || {
         let map = &mut need!(map).inner;
@@ -332,14 +334,15 @@ pub extern "C" fn kasuri_tile_map_remove_wall(
 pub extern "C" fn kasuri_tile_map_wall(
     map: Option<&KasuriTileMap>,
     id: KasuriWallId,
-    shape: Option<&mut KasuriShape>,
-    tile: Option<&mut KasuriTile>,
-    error: Option<&mut KasuriError>,
+    shape: Option<&mut MaybeUninit<KasuriShape>>,
+    tile: Option<&mut MaybeUninit<KasuriTile>>,
+    error: Option<&mut MaybeUninit<KasuriError>>,
 ) -> KasuriStatus {
     guard(error, || {
         let (map, shape, tile) = (&need!(map).inner, need!(shape), need!(tile));
         let wall = WallId::from_bits(id).and_then(|id| map.wall(id)).ok_or(STALE)?;
-        (*shape, *tile) = (KasuriShape::owning(&wall.0), wall.1.number());
+        shape.write(KasuriShape::owning(&wall.0));
+        tile.write(wall.1.number());
         Ok(())
     })
 }
@@ -350,8 +353,8 @@ pub unsafe extern "C" fn kasuri_tile_map_walls(
     map: Option<&KasuriTileMap>,
     ids: *mut KasuriWallId,
     capacity: usize,
-    count: Option<&mut usize>,
-    error: Option<&mut KasuriError>,
+    count: Option<&mut MaybeUninit<usize>>,
+    error: Option<&mut MaybeUninit<KasuriError>>,
 ) -> KasuriStatus {
     guard(error, || {
         // SAFETY: the header's contract.
@@ -364,11 +367,11 @@ pub unsafe extern "C" fn kasuri_tile_map_walls(
 #[unsafe(no_mangle)]
 pub extern "C" fn kasuri_tile_map_origin(
     map: Option<&KasuriTileMap>,
-    chunk: Option<&mut KasuriChunk>,
-    error: Option<&mut KasuriError>,
+    chunk: Option<&mut MaybeUninit<KasuriChunk>>,
+    error: Option<&mut MaybeUninit<KasuriError>>,
 ) -> KasuriStatus {
     guard(error, || {
-        *need!(chunk) = need!(map).inner.origin().into();
+        need!(chunk).write(need!(map).inner.origin().into());
         Ok(())
     })
 }

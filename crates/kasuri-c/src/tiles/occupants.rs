@@ -1,3 +1,5 @@
+use std::mem::MaybeUninit;
+
 use kasuri::tiles::{Cell, Occupants};
 
 use super::KasuriCell;
@@ -14,8 +16,8 @@ pub struct KasuriOccupants {
 /// Makes a set in which nobody is anywhere.
 #[unsafe(no_mangle)]
 pub extern "C" fn kasuri_occupants_new(
-    occupants: Option<&mut *mut KasuriOccupants>,
-    error: Option<&mut KasuriError>,
+    occupants: Option<&mut MaybeUninit<*mut KasuriOccupants>>,
+    error: Option<&mut MaybeUninit<KasuriError>>,
 ) -> KasuriStatus {
     guard(error, || hand_over(need!(occupants), || Ok(KasuriOccupants::default())))
 }
@@ -31,7 +33,7 @@ pub extern "C" fn kasuri_occupants_free(occupants: Option<Box<KasuriOccupants>>)
 pub unsafe extern "C" fn kasuri_occupants_copy(
     target: *mut KasuriOccupants,
     source: *const KasuriOccupants,
-    error: Option<&mut KasuriError>,
+    error: Option<&mut MaybeUninit<KasuriError>>,
 ) -> KasuriStatus {
     guard(error, || {
         // SAFETY: the header's contract.
@@ -46,8 +48,8 @@ pub unsafe extern "C" fn kasuri_occupants_to_bytes(
     occupants: Option<&KasuriOccupants>,
     bytes: *mut u8,
     capacity: usize,
-    count: Option<&mut usize>,
-    error: Option<&mut KasuriError>,
+    count: Option<&mut MaybeUninit<usize>>,
+    error: Option<&mut MaybeUninit<KasuriError>>,
 ) -> KasuriStatus {
     // SAFETY: the header's contract.
     guard(error, || unsafe { save(|| Ok(&need!(occupants).inner), bytes, capacity, count) })
@@ -58,8 +60,8 @@ pub unsafe extern "C" fn kasuri_occupants_to_bytes(
 pub unsafe extern "C" fn kasuri_occupants_from_bytes(
     bytes: *const u8,
     count: usize,
-    occupants: Option<&mut *mut KasuriOccupants>,
-    error: Option<&mut KasuriError>,
+    occupants: Option<&mut MaybeUninit<*mut KasuriOccupants>>,
+    error: Option<&mut MaybeUninit<KasuriError>>,
 ) -> KasuriStatus {
     // SAFETY: the header's contract.
     guard(error, || unsafe {
@@ -76,7 +78,7 @@ pub extern "C" fn kasuri_occupants_place(
     occupants: Option<&mut KasuriOccupants>,
     id: u64,
     cell: KasuriCell,
-    error: Option<&mut KasuriError>,
+    error: Option<&mut MaybeUninit<KasuriError>>,
 ) -> KasuriStatus {
     guard(error, || {
         need!(occupants).inner.place(id, cell);
@@ -89,7 +91,7 @@ pub extern "C" fn kasuri_occupants_place(
 pub extern "C" fn kasuri_occupants_remove(
     occupants: Option<&mut KasuriOccupants>,
     id: u64,
-    error: Option<&mut KasuriError>,
+    error: Option<&mut MaybeUninit<KasuriError>>,
 ) -> KasuriStatus {
     guard(error, || {
         need!(occupants)
@@ -105,9 +107,9 @@ pub extern "C" fn kasuri_occupants_remove(
 pub extern "C" fn kasuri_occupants_cell_of(
     occupants: Option<&KasuriOccupants>,
     id: u64,
-    found: Option<&mut bool>,
-    cell: Option<&mut KasuriCell>,
-    error: Option<&mut KasuriError>,
+    found: Option<&mut MaybeUninit<bool>>,
+    cell: Option<&mut MaybeUninit<KasuriCell>>,
+    error: Option<&mut MaybeUninit<KasuriError>>,
 ) -> KasuriStatus {
     guard(error, || answer(need!(occupants).inner.cell_of(id), need!(found), need!(cell)))
 }
@@ -119,8 +121,8 @@ pub unsafe extern "C" fn kasuri_occupants_at(
     cell: KasuriCell,
     ids: *mut u64,
     capacity: usize,
-    count: Option<&mut usize>,
-    error: Option<&mut KasuriError>,
+    count: Option<&mut MaybeUninit<usize>>,
+    error: Option<&mut MaybeUninit<KasuriError>>,
 ) -> KasuriStatus {
     guard(error, || {
         // SAFETY: the header's contract.
@@ -135,8 +137,8 @@ pub unsafe extern "C" fn kasuri_occupants_shared(
     occupants: Option<&KasuriOccupants>,
     cells: *mut KasuriCell,
     capacity: usize,
-    count: Option<&mut usize>,
-    error: Option<&mut KasuriError>,
+    count: Option<&mut MaybeUninit<usize>>,
+    error: Option<&mut MaybeUninit<KasuriError>>,
 ) -> KasuriStatus {
     guard(error, || {
         // SAFETY: the header's contract.
@@ -153,11 +155,11 @@ pub unsafe extern "C" fn kasuri_occupants_shared(
 #[unsafe(no_mangle)]
 pub extern "C" fn kasuri_occupants_count(
     occupants: Option<&KasuriOccupants>,
-    count: Option<&mut usize>,
-    error: Option<&mut KasuriError>,
+    count: Option<&mut MaybeUninit<usize>>,
+    error: Option<&mut MaybeUninit<KasuriError>>,
 ) -> KasuriStatus {
     guard(error, || {
-        *need!(count) = need!(occupants).inner.len();
+        need!(count).write(need!(occupants).inner.len());
         Ok(())
     })
 }
@@ -166,7 +168,7 @@ pub extern "C" fn kasuri_occupants_count(
 #[unsafe(no_mangle)]
 pub extern "C" fn kasuri_occupants_clear(
     occupants: Option<&mut KasuriOccupants>,
-    error: Option<&mut KasuriError>,
+    error: Option<&mut MaybeUninit<KasuriError>>,
 ) -> KasuriStatus {
     guard(error, || {
         need!(occupants).inner.clear();

@@ -1,5 +1,7 @@
 //! Questions about walls.
 
+use std::mem::MaybeUninit;
+
 use kasuri::bullets::Bullets;
 use kasuri::tiles::{Wall, WallHit};
 use kasuri::{Mask, Obstacle};
@@ -114,9 +116,9 @@ pub unsafe extern "C" fn kasuri_tile_map_first_overlapping(
     map: Option<&KasuriTileMap>,
     shape: Option<&KasuriShape>,
     layers: KasuriMask,
-    found: Option<&mut bool>,
-    wall: Option<&mut KasuriObstacle>,
-    error: Option<&mut KasuriError>,
+    found: Option<&mut MaybeUninit<bool>>,
+    wall: Option<&mut MaybeUninit<KasuriObstacle>>,
+    error: Option<&mut MaybeUninit<KasuriError>>,
 ) -> KasuriStatus {
     guard(error, || {
         // SAFETY: the header's contract.
@@ -134,8 +136,8 @@ pub unsafe extern "C" fn kasuri_tile_map_overlapping(
     layers: KasuriMask,
     walls: *mut KasuriObstacle,
     capacity: usize,
-    count: Option<&mut usize>,
-    error: Option<&mut KasuriError>,
+    count: Option<&mut MaybeUninit<usize>>,
+    error: Option<&mut MaybeUninit<KasuriError>>,
 ) -> KasuriStatus {
     guard(error, || {
         // SAFETY: the header's contract.
@@ -156,9 +158,9 @@ pub extern "C" fn kasuri_tile_map_ray(
     from: KasuriVec2,
     motion: KasuriVec2,
     layers: KasuriMask,
-    found: Option<&mut bool>,
-    hit: Option<&mut KasuriWallHit>,
-    error: Option<&mut KasuriError>,
+    found: Option<&mut MaybeUninit<bool>>,
+    hit: Option<&mut MaybeUninit<KasuriWallHit>>,
+    error: Option<&mut MaybeUninit<KasuriError>>,
 ) -> KasuriStatus {
     guard(error, || {
         answer(
@@ -177,9 +179,9 @@ pub unsafe extern "C" fn kasuri_tile_map_cast(
     shape: Option<&KasuriShape>,
     motion: KasuriVec2,
     layers: KasuriMask,
-    found: Option<&mut bool>,
-    hit: Option<&mut KasuriWallHit>,
-    error: Option<&mut KasuriError>,
+    found: Option<&mut MaybeUninit<bool>>,
+    hit: Option<&mut MaybeUninit<KasuriWallHit>>,
+    error: Option<&mut MaybeUninit<KasuriError>>,
 ) -> KasuriStatus {
     guard(error, || {
         // SAFETY: the header's contract.
@@ -197,11 +199,11 @@ pub extern "C" fn kasuri_tile_map_line_of_sight(
     a: KasuriVec2,
     b: KasuriVec2,
     layers: KasuriMask,
-    is_clear: Option<&mut bool>,
-    error: Option<&mut KasuriError>,
+    is_clear: Option<&mut MaybeUninit<bool>>,
+    error: Option<&mut MaybeUninit<KasuriError>>,
 ) -> KasuriStatus {
     guard(error, || {
-        *need!(is_clear) = need!(map).inner.line_of_sight(a, b, Mask::from_bits(layers));
+        need!(is_clear).write(need!(map).inner.line_of_sight(a, b, Mask::from_bits(layers)));
         Ok(())
     })
 }
@@ -214,8 +216,8 @@ pub unsafe extern "C" fn kasuri_tile_map_scan(
     layers: KasuriMask,
     hits: *mut KasuriBulletWallHit,
     capacity: usize,
-    count: Option<&mut usize>,
-    error: Option<&mut KasuriError>,
+    count: Option<&mut MaybeUninit<usize>>,
+    error: Option<&mut MaybeUninit<KasuriError>>,
 ) -> KasuriStatus {
     guard(error, || {
         // SAFETY: the header's contract.

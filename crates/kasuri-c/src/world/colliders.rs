@@ -1,5 +1,7 @@
 //! Adding and removing colliders, and all their parts but the pose.
 
+use std::mem::MaybeUninit;
+
 use kasuri::{Collider, Layer, Mask};
 
 use super::{KasuriHandle, KasuriWorld, STALE, handle_of};
@@ -49,7 +51,7 @@ unsafe impl Options for KasuriCollider {
 pub unsafe extern "C" fn kasuri_collider_init(
     collider: *mut KasuriCollider,
     size: usize,
-    error: Option<&mut KasuriError>,
+    error: Option<&mut MaybeUninit<KasuriError>>,
 ) -> KasuriStatus {
     guard(error, || {
         // SAFETY: the header's contract.
@@ -64,8 +66,8 @@ pub unsafe extern "C" fn kasuri_world_insert(
     world: Option<&mut KasuriWorld>,
     shape: Option<&KasuriShape>,
     collider: *const KasuriCollider,
-    handle: Option<&mut KasuriHandle>,
-    error: Option<&mut KasuriError>,
+    handle: Option<&mut MaybeUninit<KasuriHandle>>,
+    error: Option<&mut MaybeUninit<KasuriError>>,
 ) -> KasuriStatus {
     guard(error, || {
         let (world, handle) = (need!(world), need!(handle));
@@ -76,7 +78,7 @@ pub unsafe extern "C" fn kasuri_world_insert(
         let shape = unsafe { need!(shape).get() }?;
         let collider = Collider::new(shape).pose(pose.into()).user(user).swept(swept != 0);
         let collider = collider.layer(Layer::try_from(layer)?).mask(Mask::from_bits(mask));
-        *handle = world.inner.insert(collider)?.to_bits();
+        handle.write(world.inner.insert(collider)?.to_bits());
         Ok(())
     })
 }
@@ -86,7 +88,7 @@ pub unsafe extern "C" fn kasuri_world_insert(
 pub extern "C" fn kasuri_world_remove(
     world: Option<&mut KasuriWorld>,
     handle: KasuriHandle,
-    error: Option<&mut KasuriError>,
+    error: Option<&mut MaybeUninit<KasuriError>>,
 ) -> KasuriStatus {
     guard(error, || if need!(world).inner.remove(handle_of(handle)?) { Ok(()) } else { Err(STALE) })
 }
@@ -96,12 +98,12 @@ pub extern "C" fn kasuri_world_remove(
 pub extern "C" fn kasuri_world_contains(
     world: Option<&KasuriWorld>,
     handle: KasuriHandle,
-    contains: Option<&mut bool>,
-    error: Option<&mut KasuriError>,
+    contains: Option<&mut MaybeUninit<bool>>,
+    error: Option<&mut MaybeUninit<KasuriError>>,
 ) -> KasuriStatus {
     guard(error, || {
         let world = need!(world);
-        *need!(contains) = handle_of(handle).is_ok_and(|handle| world.inner.contains(handle));
+        need!(contains).write(handle_of(handle).is_ok_and(|handle| world.inner.contains(handle)));
         Ok(())
     })
 }
@@ -111,12 +113,14 @@ pub extern "C" fn kasuri_world_contains(
 pub extern "C" fn kasuri_world_shape(
     world: Option<&KasuriWorld>,
     handle: KasuriHandle,
-    shape: Option<&mut KasuriShape>,
-    error: Option<&mut KasuriError>,
+    shape: Option<&mut MaybeUninit<KasuriShape>>,
+    error: Option<&mut MaybeUninit<KasuriError>>,
 ) -> KasuriStatus {
     guard(error, || {
         let shape = need!(shape);
-        *shape = KasuriShape::owning(&need!(world).inner.shape(handle_of(handle)?).ok_or(STALE)?);
+        shape.write(KasuriShape::owning(
+            &need!(world).inner.shape(handle_of(handle)?).ok_or(STALE)?,
+        ));
         Ok(())
     })
 }
@@ -127,7 +131,7 @@ pub unsafe extern "C" fn kasuri_world_set_shape(
     world: Option<&mut KasuriWorld>,
     handle: KasuriHandle,
     shape: Option<&KasuriShape>,
-    error: Option<&mut KasuriError>,
+    error: Option<&mut MaybeUninit<KasuriError>>,
 ) -> KasuriStatus {
     guard(error, || {
         // SAFETY: the header's contract.
@@ -141,11 +145,11 @@ pub unsafe extern "C" fn kasuri_world_set_shape(
 pub extern "C" fn kasuri_world_layer(
     world: Option<&KasuriWorld>,
     handle: KasuriHandle,
-    layer: Option<&mut u32>,
-    error: Option<&mut KasuriError>,
+    layer: Option<&mut MaybeUninit<u32>>,
+    error: Option<&mut MaybeUninit<KasuriError>>,
 ) -> KasuriStatus {
     guard(error, || {
-        *need!(layer) = need!(world).inner.layer(handle_of(handle)?).ok_or(STALE)?.number();
+        need!(layer).write(need!(world).inner.layer(handle_of(handle)?).ok_or(STALE)?.number());
         Ok(())
     })
 }
@@ -156,7 +160,7 @@ pub extern "C" fn kasuri_world_set_layer(
     world: Option<&mut KasuriWorld>,
     handle: KasuriHandle,
     layer: u32,
-    error: Option<&mut KasuriError>,
+    error: Option<&mut MaybeUninit<KasuriError>>,
 ) -> KasuriStatus {
     guard(error, || {
         Ok(need!(world).inner.set_layer(handle_of(handle)?, Layer::try_from(layer)?)?)
@@ -168,11 +172,11 @@ pub extern "C" fn kasuri_world_set_layer(
 pub extern "C" fn kasuri_world_mask(
     world: Option<&KasuriWorld>,
     handle: KasuriHandle,
-    mask: Option<&mut KasuriMask>,
-    error: Option<&mut KasuriError>,
+    mask: Option<&mut MaybeUninit<KasuriMask>>,
+    error: Option<&mut MaybeUninit<KasuriError>>,
 ) -> KasuriStatus {
     guard(error, || {
-        *need!(mask) = need!(world).inner.mask(handle_of(handle)?).ok_or(STALE)?.to_bits();
+        need!(mask).write(need!(world).inner.mask(handle_of(handle)?).ok_or(STALE)?.to_bits());
         Ok(())
     })
 }
@@ -183,7 +187,7 @@ pub extern "C" fn kasuri_world_set_mask(
     world: Option<&mut KasuriWorld>,
     handle: KasuriHandle,
     mask: KasuriMask,
-    error: Option<&mut KasuriError>,
+    error: Option<&mut MaybeUninit<KasuriError>>,
 ) -> KasuriStatus {
     guard(error, || Ok(need!(world).inner.set_mask(handle_of(handle)?, Mask::from_bits(mask))?))
 }
@@ -193,11 +197,11 @@ pub extern "C" fn kasuri_world_set_mask(
 pub extern "C" fn kasuri_world_user(
     world: Option<&KasuriWorld>,
     handle: KasuriHandle,
-    user: Option<&mut u64>,
-    error: Option<&mut KasuriError>,
+    user: Option<&mut MaybeUninit<u64>>,
+    error: Option<&mut MaybeUninit<KasuriError>>,
 ) -> KasuriStatus {
     guard(error, || {
-        *need!(user) = need!(world).inner.user(handle_of(handle)?).ok_or(STALE)?;
+        need!(user).write(need!(world).inner.user(handle_of(handle)?).ok_or(STALE)?);
         Ok(())
     })
 }
@@ -208,7 +212,7 @@ pub extern "C" fn kasuri_world_set_user(
     world: Option<&mut KasuriWorld>,
     handle: KasuriHandle,
     user: u64,
-    error: Option<&mut KasuriError>,
+    error: Option<&mut MaybeUninit<KasuriError>>,
 ) -> KasuriStatus {
     guard(error, || Ok(need!(world).inner.set_user(handle_of(handle)?, user)?))
 }
@@ -218,11 +222,11 @@ pub extern "C" fn kasuri_world_set_user(
 pub extern "C" fn kasuri_world_is_swept(
     world: Option<&KasuriWorld>,
     handle: KasuriHandle,
-    swept: Option<&mut bool>,
-    error: Option<&mut KasuriError>,
+    swept: Option<&mut MaybeUninit<bool>>,
+    error: Option<&mut MaybeUninit<KasuriError>>,
 ) -> KasuriStatus {
     guard(error, || {
-        *need!(swept) = need!(world).inner.is_swept(handle_of(handle)?).ok_or(STALE)?;
+        need!(swept).write(need!(world).inner.is_swept(handle_of(handle)?).ok_or(STALE)?);
         Ok(())
     })
 }
@@ -233,7 +237,7 @@ pub extern "C" fn kasuri_world_set_swept(
     world: Option<&mut KasuriWorld>,
     handle: KasuriHandle,
     swept: bool,
-    error: Option<&mut KasuriError>,
+    error: Option<&mut MaybeUninit<KasuriError>>,
 ) -> KasuriStatus {
     guard(error, || Ok(need!(world).inner.set_swept(handle_of(handle)?, swept)?))
 }
@@ -243,11 +247,11 @@ pub extern "C" fn kasuri_world_set_swept(
 pub extern "C" fn kasuri_world_is_asleep(
     world: Option<&KasuriWorld>,
     handle: KasuriHandle,
-    asleep: Option<&mut bool>,
-    error: Option<&mut KasuriError>,
+    asleep: Option<&mut MaybeUninit<bool>>,
+    error: Option<&mut MaybeUninit<KasuriError>>,
 ) -> KasuriStatus {
     guard(error, || {
-        *need!(asleep) = need!(world).inner.is_asleep(handle_of(handle)?).ok_or(STALE)?;
+        need!(asleep).write(need!(world).inner.is_asleep(handle_of(handle)?).ok_or(STALE)?);
         Ok(())
     })
 }

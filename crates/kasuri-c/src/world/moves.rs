@@ -1,5 +1,7 @@
 //! Moving and turning colliders.
 
+use std::mem::MaybeUninit;
+
 use kasuri::{Handle, Pose};
 
 use super::{KasuriHandle, KasuriWorld, LEAST_FOR_MOVES, STALE, handle_of};
@@ -33,11 +35,11 @@ fn gather(bits: Strided<'_, KasuriHandle>, handles: &mut Vec<Handle>) -> Outcome
 pub extern "C" fn kasuri_world_pose(
     world: Option<&KasuriWorld>,
     handle: KasuriHandle,
-    pose: Option<&mut KasuriPose>,
-    error: Option<&mut KasuriError>,
+    pose: Option<&mut MaybeUninit<KasuriPose>>,
+    error: Option<&mut MaybeUninit<KasuriError>>,
 ) -> KasuriStatus {
     guard(error, || {
-        *need!(pose) = need!(world).inner.pose(handle_of(handle)?).ok_or(STALE)?.into();
+        need!(pose).write(need!(world).inner.pose(handle_of(handle)?).ok_or(STALE)?.into());
         Ok(())
     })
 }
@@ -48,7 +50,7 @@ pub extern "C" fn kasuri_world_set_position(
     world: Option<&mut KasuriWorld>,
     handle: KasuriHandle,
     position: KasuriVec2,
-    error: Option<&mut KasuriError>,
+    error: Option<&mut MaybeUninit<KasuriError>>,
 ) -> KasuriStatus {
     guard(error, || Ok(need!(world).inner.set_position(handle_of(handle)?, position)?))
 }
@@ -59,7 +61,7 @@ pub extern "C" fn kasuri_world_set_rotation(
     world: Option<&mut KasuriWorld>,
     handle: KasuriHandle,
     rotation: KasuriRotation,
-    error: Option<&mut KasuriError>,
+    error: Option<&mut MaybeUninit<KasuriError>>,
 ) -> KasuriStatus {
     guard(error, || Ok(need!(world).inner.set_rotation(handle_of(handle)?, rotation)?))
 }
@@ -70,7 +72,7 @@ pub extern "C" fn kasuri_world_set_pose(
     world: Option<&mut KasuriWorld>,
     handle: KasuriHandle,
     pose: KasuriPose,
-    error: Option<&mut KasuriError>,
+    error: Option<&mut MaybeUninit<KasuriError>>,
 ) -> KasuriStatus {
     guard(error, || Ok(need!(world).inner.set_pose(handle_of(handle)?, pose.into())?))
 }
@@ -81,7 +83,7 @@ pub extern "C" fn kasuri_world_teleport(
     world: Option<&mut KasuriWorld>,
     handle: KasuriHandle,
     position: KasuriVec2,
-    error: Option<&mut KasuriError>,
+    error: Option<&mut MaybeUninit<KasuriError>>,
 ) -> KasuriStatus {
     guard(error, || Ok(need!(world).inner.teleport(handle_of(handle)?, position)?))
 }
@@ -95,7 +97,7 @@ pub unsafe extern "C" fn kasuri_world_set_positions(
     handles: KasuriField,
     x: KasuriField,
     y: KasuriField,
-    error: Option<&mut KasuriError>,
+    error: Option<&mut MaybeUninit<KasuriError>>,
 ) -> KasuriStatus {
     guard(error, || {
         let KasuriWorld { inner, scratch, threads, .. } = need!(world);
@@ -126,7 +128,7 @@ pub unsafe extern "C" fn kasuri_world_set_poses(
     x: KasuriField,
     y: KasuriField,
     angle: KasuriField,
-    error: Option<&mut KasuriError>,
+    error: Option<&mut MaybeUninit<KasuriError>>,
 ) -> KasuriStatus {
     guard(error, || {
         let KasuriWorld { inner, scratch, .. } = need!(world);

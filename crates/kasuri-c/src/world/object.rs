@@ -1,5 +1,7 @@
 //! Making, copying and storing a world.
 
+use std::mem::MaybeUninit;
+
 use kasuri::{Aabb, Events, Handle, World};
 
 use crate::boundary::{
@@ -39,8 +41,8 @@ pub(super) fn handle_of(bits: KasuriHandle) -> Outcome<Handle> {
 /// Makes an empty world.
 #[unsafe(no_mangle)]
 pub extern "C" fn kasuri_world_new(
-    world: Option<&mut *mut KasuriWorld>,
-    error: Option<&mut KasuriError>,
+    world: Option<&mut MaybeUninit<*mut KasuriWorld>>,
+    error: Option<&mut MaybeUninit<KasuriError>>,
 ) -> KasuriStatus {
     guard(error, || hand_over(need!(world), || Ok(KasuriWorld::default())))
 }
@@ -57,7 +59,7 @@ pub extern "C" fn kasuri_world_free(world: Option<Box<KasuriWorld>>) {
 pub unsafe extern "C" fn kasuri_world_copy(
     target: *mut KasuriWorld,
     source: *const KasuriWorld,
-    error: Option<&mut KasuriError>,
+    error: Option<&mut MaybeUninit<KasuriError>>,
 ) -> KasuriStatus {
     guard(error, || {
         // SAFETY: the header's contract.
@@ -72,8 +74,8 @@ pub unsafe extern "C" fn kasuri_world_to_bytes(
     world: Option<&KasuriWorld>,
     bytes: *mut u8,
     capacity: usize,
-    count: Option<&mut usize>,
-    error: Option<&mut KasuriError>,
+    count: Option<&mut MaybeUninit<usize>>,
+    error: Option<&mut MaybeUninit<KasuriError>>,
 ) -> KasuriStatus {
     // SAFETY: the header's contract.
     guard(error, || unsafe { save(|| Ok(&need!(world).inner), bytes, capacity, count) })
@@ -84,8 +86,8 @@ pub unsafe extern "C" fn kasuri_world_to_bytes(
 pub unsafe extern "C" fn kasuri_world_from_bytes(
     bytes: *const u8,
     count: usize,
-    world: Option<&mut *mut KasuriWorld>,
-    error: Option<&mut KasuriError>,
+    world: Option<&mut MaybeUninit<*mut KasuriWorld>>,
+    error: Option<&mut MaybeUninit<KasuriError>>,
 ) -> KasuriStatus {
     // SAFETY: the header's contract.
     guard(error, || unsafe {
@@ -100,7 +102,7 @@ pub unsafe extern "C" fn kasuri_world_from_bytes(
 pub extern "C" fn kasuri_world_set_threads(
     world: Option<&mut KasuriWorld>,
     threads: Option<&KasuriThreads>,
-    error: Option<&mut KasuriError>,
+    error: Option<&mut MaybeUninit<KasuriError>>,
 ) -> KasuriStatus {
     guard(error, || {
         need!(world).threads = threads.cloned();
@@ -112,7 +114,7 @@ pub extern "C" fn kasuri_world_set_threads(
 #[unsafe(no_mangle)]
 pub extern "C" fn kasuri_world_clear(
     world: Option<&mut KasuriWorld>,
-    error: Option<&mut KasuriError>,
+    error: Option<&mut MaybeUninit<KasuriError>>,
 ) -> KasuriStatus {
     guard(error, || {
         need!(world).inner.clear();
@@ -124,11 +126,11 @@ pub extern "C" fn kasuri_world_clear(
 #[unsafe(no_mangle)]
 pub extern "C" fn kasuri_world_count(
     world: Option<&KasuriWorld>,
-    count: Option<&mut usize>,
-    error: Option<&mut KasuriError>,
+    count: Option<&mut MaybeUninit<usize>>,
+    error: Option<&mut MaybeUninit<KasuriError>>,
 ) -> KasuriStatus {
     guard(error, || {
-        *need!(count) = need!(world).inner.len();
+        need!(count).write(need!(world).inner.len());
         Ok(())
     })
 }
@@ -139,8 +141,8 @@ pub unsafe extern "C" fn kasuri_world_handles(
     world: Option<&KasuriWorld>,
     handles: *mut KasuriHandle,
     capacity: usize,
-    count: Option<&mut usize>,
-    error: Option<&mut KasuriError>,
+    count: Option<&mut MaybeUninit<usize>>,
+    error: Option<&mut MaybeUninit<KasuriError>>,
 ) -> KasuriStatus {
     guard(error, || {
         // SAFETY: the header's contract.
@@ -156,7 +158,7 @@ pub unsafe extern "C" fn kasuri_world_set_awake_regions(
     world: Option<&mut KasuriWorld>,
     regions: *const KasuriAabb,
     count: usize,
-    error: Option<&mut KasuriError>,
+    error: Option<&mut MaybeUninit<KasuriError>>,
 ) -> KasuriStatus {
     guard(error, || {
         let KasuriWorld { inner, scratch, .. } = need!(world);
@@ -172,7 +174,7 @@ pub unsafe extern "C" fn kasuri_world_set_awake_regions(
 #[unsafe(no_mangle)]
 pub extern "C" fn kasuri_world_wake_all(
     world: Option<&mut KasuriWorld>,
-    error: Option<&mut KasuriError>,
+    error: Option<&mut MaybeUninit<KasuriError>>,
 ) -> KasuriStatus {
     guard(error, || Ok(need!(world).inner.set_awake_regions(None)?))
 }
@@ -183,7 +185,7 @@ pub extern "C" fn kasuri_world_wake_all(
 pub extern "C" fn kasuri_world_shift_origin(
     world: Option<&mut KasuriWorld>,
     origin: KasuriVec2,
-    error: Option<&mut KasuriError>,
+    error: Option<&mut MaybeUninit<KasuriError>>,
 ) -> KasuriStatus {
     guard(error, || Ok(need!(world).inner.shift_origin(origin)?))
 }

@@ -1,5 +1,7 @@
 //! Pairs and events.
 
+use std::mem::MaybeUninit;
+
 use kasuri::Pair;
 
 use super::{KasuriHandle, KasuriWorld, LEAST_FOR_PAIRS};
@@ -53,8 +55,8 @@ pub unsafe extern "C" fn kasuri_world_pairs(
     world: Option<&mut KasuriWorld>,
     pairs: *mut KasuriPair,
     capacity: usize,
-    count: Option<&mut usize>,
-    error: Option<&mut KasuriError>,
+    count: Option<&mut MaybeUninit<usize>>,
+    error: Option<&mut MaybeUninit<KasuriError>>,
 ) -> KasuriStatus {
     guard(error, || {
         // SAFETY: the header's contract.
@@ -74,7 +76,7 @@ pub unsafe extern "C" fn kasuri_world_pairs(
 #[unsafe(no_mangle)]
 pub extern "C" fn kasuri_world_step(
     world: Option<&mut KasuriWorld>,
-    error: Option<&mut KasuriError>,
+    error: Option<&mut MaybeUninit<KasuriError>>,
 ) -> KasuriStatus {
     guard(error, || {
         let KasuriWorld { inner, events, threads, .. } = need!(world);
@@ -93,8 +95,8 @@ pub unsafe extern "C" fn kasuri_world_events(
     which: KasuriEventList,
     pairs: *mut KasuriPair,
     capacity: usize,
-    count: Option<&mut usize>,
-    error: Option<&mut KasuriError>,
+    count: Option<&mut MaybeUninit<usize>>,
+    error: Option<&mut MaybeUninit<KasuriError>>,
 ) -> KasuriStatus {
     guard(error, || {
         // SAFETY: the header's contract.
@@ -115,8 +117,8 @@ pub unsafe extern "C" fn kasuri_world_impacts(
     world: Option<&KasuriWorld>,
     impacts: *mut KasuriPairImpact,
     capacity: usize,
-    count: Option<&mut usize>,
-    error: Option<&mut KasuriError>,
+    count: Option<&mut MaybeUninit<usize>>,
+    error: Option<&mut MaybeUninit<KasuriError>>,
 ) -> KasuriStatus {
     guard(error, || {
         // SAFETY: the header's contract.

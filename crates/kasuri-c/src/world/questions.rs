@@ -1,5 +1,7 @@
 //! Questions about a place or a way.
 
+use std::mem::MaybeUninit;
+
 use kasuri::{Filter, Handle, Hit, Mask, Nearest};
 
 use super::{KasuriHandle, KasuriMask, KasuriWorld, STALE, handle_of};
@@ -73,8 +75,8 @@ pub unsafe extern "C" fn kasuri_world_overlapping(
     filter: KasuriFilter,
     handles: *mut KasuriHandle,
     capacity: usize,
-    count: Option<&mut usize>,
-    error: Option<&mut KasuriError>,
+    count: Option<&mut MaybeUninit<usize>>,
+    error: Option<&mut MaybeUninit<KasuriError>>,
 ) -> KasuriStatus {
     guard(error, || {
         // SAFETY: the header's contract.
@@ -95,9 +97,9 @@ pub extern "C" fn kasuri_world_ray(
     from: KasuriVec2,
     motion: KasuriVec2,
     filter: KasuriFilter,
-    found: Option<&mut bool>,
-    hit: Option<&mut KasuriHit>,
-    error: Option<&mut KasuriError>,
+    found: Option<&mut MaybeUninit<bool>>,
+    hit: Option<&mut MaybeUninit<KasuriHit>>,
+    error: Option<&mut MaybeUninit<KasuriError>>,
 ) -> KasuriStatus {
     guard(error, || {
         answer(need!(world).inner.ray(from, motion, filter.get()?), need!(found), need!(hit))
@@ -113,8 +115,8 @@ pub unsafe extern "C" fn kasuri_world_ray_all(
     filter: KasuriFilter,
     hits: *mut KasuriHit,
     capacity: usize,
-    count: Option<&mut usize>,
-    error: Option<&mut KasuriError>,
+    count: Option<&mut MaybeUninit<usize>>,
+    error: Option<&mut MaybeUninit<KasuriError>>,
 ) -> KasuriStatus {
     guard(error, || {
         // SAFETY: the header's contract.
@@ -134,9 +136,9 @@ pub unsafe extern "C" fn kasuri_world_cast(
     shape: Option<&KasuriShape>,
     motion: KasuriVec2,
     filter: KasuriFilter,
-    found: Option<&mut bool>,
-    hit: Option<&mut KasuriHit>,
-    error: Option<&mut KasuriError>,
+    found: Option<&mut MaybeUninit<bool>>,
+    hit: Option<&mut MaybeUninit<KasuriHit>>,
+    error: Option<&mut MaybeUninit<KasuriError>>,
 ) -> KasuriStatus {
     guard(error, || {
         // SAFETY: the header's contract.
@@ -155,8 +157,8 @@ pub unsafe extern "C" fn kasuri_world_cast_all(
     filter: KasuriFilter,
     hits: *mut KasuriHit,
     capacity: usize,
-    count: Option<&mut usize>,
-    error: Option<&mut KasuriError>,
+    count: Option<&mut MaybeUninit<usize>>,
+    error: Option<&mut MaybeUninit<KasuriError>>,
 ) -> KasuriStatus {
     guard(error, || {
         // SAFETY: the header's contract.
@@ -177,9 +179,9 @@ pub unsafe extern "C" fn kasuri_world_nearest(
     shape: Option<&KasuriShape>,
     range: f32,
     filter: KasuriFilter,
-    found: Option<&mut bool>,
-    nearest: Option<&mut KasuriNearest>,
-    error: Option<&mut KasuriError>,
+    found: Option<&mut MaybeUninit<bool>>,
+    nearest: Option<&mut MaybeUninit<KasuriNearest>>,
+    error: Option<&mut MaybeUninit<KasuriError>>,
 ) -> KasuriStatus {
     guard(error, || {
         // SAFETY: the header's contract.
@@ -195,9 +197,9 @@ pub extern "C" fn kasuri_world_contact(
     world: Option<&KasuriWorld>,
     a: KasuriHandle,
     b: KasuriHandle,
-    found: Option<&mut bool>,
-    contact: Option<&mut KasuriContact>,
-    error: Option<&mut KasuriError>,
+    found: Option<&mut MaybeUninit<bool>>,
+    contact: Option<&mut MaybeUninit<KasuriContact>>,
+    error: Option<&mut MaybeUninit<KasuriError>>,
 ) -> KasuriStatus {
     guard(error, || {
         let (world, a, b) = (&need!(world).inner, handle_of(a)?, handle_of(b)?);

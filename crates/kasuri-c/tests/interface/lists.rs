@@ -1,6 +1,6 @@
 //! Every way to describe bullets, against a plain loop.
 
-use std::mem::offset_of;
+use std::mem::{MaybeUninit, offset_of};
 
 use kasuri::{Circle, Pose, Segment, Shape, Vec2, cast, distance};
 use kasuri_c::*;
@@ -118,8 +118,8 @@ fn a_scan_of_any_layout_finds_what_a_plain_loop_does() {
             hit_capacity: count,
             grazes: grazes.as_mut_ptr(),
             graze_capacity: count,
-            hit_count: 0,
-            graze_count: 0,
+            hit_count: MaybeUninit::uninit(),
+            graze_count: MaybeUninit::uninit(),
             reserved: [0; _],
         };
         let own = ball(20.0, 20.0, 4.0);
@@ -135,6 +135,9 @@ fn a_scan_of_any_layout_finds_what_a_plain_loop_does() {
                 None,
             )
         });
+        // SAFETY: the scan has written both counts.
+        let (hit_count, graze_count) =
+            unsafe { (scanned.hit_count.assume_init(), scanned.graze_count.assume_init()) };
 
         let within = |margin: f32| {
             let wider = Circle::new(target.center, target.radius + margin);
@@ -144,16 +147,16 @@ fn a_scan_of_any_layout_finds_what_a_plain_loop_does() {
         };
         let expected: Vec<u64> = within(0.0).collect();
         assert!(
-            hits[..scanned.hit_count].iter().map(|hit| hit.bullet).eq(expected.clone()),
+            hits[..hit_count].iter().map(|hit| hit.bullet).eq(expected.clone()),
             "{ways} {count}"
         );
         assert!(
             within(5.0)
                 .filter(|index| !expected.contains(index))
-                .eq(grazes[..scanned.graze_count].iter().copied()),
+                .eq(grazes[..graze_count].iter().copied()),
             "{ways} {count}"
         );
-        assert!(count < 700 || scanned.hit_count.min(scanned.graze_count) > 0);
+        assert!(count < 700 || hit_count.min(graze_count) > 0);
     }
 }
 

@@ -15,15 +15,19 @@ fn done(status: KasuriStatus) {
     assert_eq!(status, KasuriStatus::Ok);
 }
 
-fn made<T>(make: impl FnOnce(Option<&mut *mut T>) -> KasuriStatus) -> Box<T> {
-    let mut object = std::ptr::null_mut();
+fn made<T>(make: impl FnOnce(Option<&mut MaybeUninit<*mut T>>) -> KasuriStatus) -> Box<T> {
+    let mut object = MaybeUninit::uninit();
     done(make(Some(&mut object)));
-    // SAFETY: objects are boxes.
-    unsafe { Box::from_raw(object) }
+    // SAFETY: the call has written an object, and objects are boxes.
+    unsafe { Box::from_raw(object.assume_init()) }
 }
 
 fn defaults<T>(
-    init: unsafe extern "C" fn(*mut T, usize, Option<&mut KasuriError>) -> KasuriStatus,
+    init: unsafe extern "C" fn(
+        *mut T,
+        usize,
+        Option<&mut MaybeUninit<KasuriError>>,
+    ) -> KasuriStatus,
 ) -> T {
     let mut options = MaybeUninit::uninit();
     // SAFETY: it has that size, and `init` writes all of it.
@@ -34,14 +38,18 @@ fn defaults<T>(
 }
 
 /// Asks for the count, and then for the list.
-fn listed<T>(mut call: impl FnMut(*mut T, usize, Option<&mut usize>) -> KasuriStatus) -> Vec<T> {
-    let mut count = 0;
-    let status = call(std::ptr::null_mut(), 0, Some(&mut count));
+fn listed<T>(
+    mut call: impl FnMut(*mut T, usize, Option<&mut MaybeUninit<usize>>) -> KasuriStatus,
+) -> Vec<T> {
+    let mut written = MaybeUninit::new(0);
+    let status = call(std::ptr::null_mut(), 0, Some(&mut written));
+    // SAFETY: it was initialized above.
+    let count = unsafe { written.assume_init() };
     assert_eq!(status, if count == 0 { KasuriStatus::Ok } else { KasuriStatus::BufferTooSmall });
     let mut items = Vec::with_capacity(count);
-    done(call(items.as_mut_ptr(), count, Some(&mut count)));
+    done(call(items.as_mut_ptr(), count, Some(&mut written)));
     // SAFETY: it has written so many.
-    unsafe { items.set_len(count) };
+    unsafe { items.set_len(written.assume_init()) };
     items
 }
 

@@ -39,18 +39,26 @@ fn a_warm_frame_allocates_nothing_even_for_a_small_buffer_or_a_stale_handle() {
     let mut scanner = made(|place| kasuri_scanner_new(place, None));
     let mut map = made(|place| kasuri_tile_map_new(KasuriVec2 { x: 8.0, y: 8.0 }, place, None));
     done(kasuri_tile_map_set_absent(Some(&mut map), KASURI_TILE_WALL, None));
-    let (shapes, mut handles) = ([ball(0.0, 0.0, 3.0); 50], [0; 50]);
-    for handle in &mut handles {
-        // SAFETY: the options may be null.
-        done(unsafe {
-            kasuri_world_insert(Some(&mut world), Some(&shapes[0]), null(), Some(handle), None)
-        });
-    }
-    let mut error = KasuriError { status: KasuriStatus::Ok, line: 0, column: 0, message: [0; _] };
+    let shapes = [ball(0.0, 0.0, 3.0); 50];
+    let handles = shapes.map(|shape| {
+        let mut handle = MaybeUninit::uninit();
+        // SAFETY: the options may be null, and the call writes the handle.
+        unsafe {
+            done(kasuri_world_insert(
+                Some(&mut world),
+                Some(&shape),
+                null(),
+                Some(&mut handle),
+                None,
+            ));
+            handle.assume_init()
+        }
+    });
+    let mut error = MaybeUninit::uninit();
     let mut room = MaybeUninit::<KasuriBulletWallHit>::uninit();
     let mut frame = |number: u16| {
         let x: [f32; 50] = std::array::from_fn(|index| ((index + usize::from(number)) % 50) as f32);
-        let (x, room, mut count) = (field(&x, 0), room.as_mut_ptr(), 0);
+        let (x, room, mut count) = (field(&x, 0), room.as_mut_ptr(), MaybeUninit::uninit());
         let list = KasuriBullets {
             count: 50,
             x,
