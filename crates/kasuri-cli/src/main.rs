@@ -5,6 +5,7 @@ mod interrupt;
 mod json;
 mod map;
 mod output;
+mod overwrite;
 mod pairs;
 mod progress;
 mod query;
@@ -45,7 +46,7 @@ enum Command {
         /// Print {"pairs":[[i,j],...]}, by position in the file from 0; a map adds "walls" and "names"
         #[arg(long)]
         json: bool,
-        /// Also draw it to this file, with the hits marked
+        /// Also draw it to this file, with the hits marked; it replaces only an SVG file
         #[arg(long, value_name = "OUT.svg", value_parser = output::output_path())]
         svg: Option<PathBuf>,
         #[command(flatten)]

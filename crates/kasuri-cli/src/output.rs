@@ -5,34 +5,75 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Result, ensure};
 use clap::builder::{PathBufValueParser, TypedValueParser};
-use kasuri_maps::{Format, Key};
+use kasuri_maps::Format;
 use same_file::Handle;
 
 use crate::interrupt::{self, Interruptible};
+use crate::overwrite::Overwrite;
 use crate::{files, terminal};
 
-/// A key file is never longer, however it is saved.
-const MOST_KEY_BYTES: u64 = 1024;
+/// Where a command writes its result: a file, or standard output for `-`.
+pub struct Output<'a> {
+    pub path: &'a Path,
+    overwrite: Overwrite,
+}
 
-/// Replaces a file only once its new contents are complete, even after Ctrl-C. `-` is standard output.
-pub fn save(path: &Path, write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<()> {
-    if files::is_standard_stream(path) {
-        return terminal::print(write);
-    } else if path.metadata().is_ok_and(|file| !file.is_file()) {
-        // A pipe or a device has no draft to remove, and could keep a signal waiting for ever.
-        return Ok(kasuri_maps::files::write(path, write)?);
+impl<'a> Output<'a> {
+    /// Refuses a file that must not be replaced. Call it before any long work.
+    pub fn new(path: &'a Path, overwrite: Overwrite) -> Result<Self> {
+        if !is_standard_output(path) && path.is_file() {
+            overwrite.check(path)?;
+        }
+        Ok(Self { path, overwrite })
     }
-    interrupt::postponed(|| {
-        Ok(kasuri_maps::files::write(path, |out| write(&mut Interruptible(out)))?)
-    })
+
+    /// The output for an SVG picture, which also refuses the name of another kind of file.
+    pub fn picture(path: &'a Path) -> Result<Self> {
+        ensure!(
+            !has_extension(path, "png") && Format::of_path(path).is_none(),
+            "{}: the picture is SVG, so call it .svg",
+            path.display()
+        );
+        Self::new(path, Overwrite::Svg)
+    }
+
+    /// Replaces a file only once its new contents are complete, even after Ctrl-C.
+    pub fn save(&self, write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<()> {
+        let path = self.path;
+        if is_standard_output(path) {
+            return terminal::print(write);
+        } else if path.metadata().is_ok_and(|file| !file.is_file()) {
+            // A pipe or a device has no draft to remove, and could keep a signal waiting for ever.
+            return Ok(kasuri_maps::files::write(path, write)?);
+        }
+        let write = |out: &mut dyn Write| write(&mut Interruptible(out));
+        interrupt::postponed(|| {
+            if !path.exists() {
+                return Ok(kasuri_maps::files::write_new(path, write)?);
+            }
+            // The file may have appeared or changed since the first check.
+            self.overwrite.check(path)?;
+            Ok(kasuri_maps::files::write(path, write)?)
+        })
+    }
+}
+
+/// Opening a pipe would wait for its other end, and only regular files are replaced.
+fn regular_file(path: &Path) -> Option<Handle> {
+    path.is_file().then(|| Handle::from_path(path).ok()).flatten()
+}
+
+/// `/dev/stdout` is a link to the file that the shell has redirected the output to.
+fn is_standard_output(path: &Path) -> bool {
+    files::is_standard_stream(path)
+        || regular_file(path).is_some_and(|file| Handle::stdout().is_ok_and(|out| out == file))
 }
 
 /// Whether saving to `output` would replace the file that `input` reads, by whatever name.
 fn would_overwrite(input: &Path, output: &Path) -> bool {
-    // Opening a pipe would wait for its other end, and only plain files are replaced.
-    let handle = |path: &Path| path.is_file().then(|| Handle::from_path(path).ok()).flatten();
-    let input = if files::is_standard_stream(input) { Handle::stdin().ok() } else { handle(input) };
-    input.is_some() && input == handle(output)
+    let input =
+        if files::is_standard_stream(input) { Handle::stdin().ok() } else { regular_file(input) };
+    input.is_some() && input == regular_file(output)
 }
 
 /// Reads the name of a file to write, for a command that also prints.
@@ -46,7 +87,7 @@ pub fn output_path() -> impl TypedValueParser<Value = PathBuf> {
     })
 }
 
-/// An input is never replaced by something else, since even its comments would be lost.
+/// An input is never replaced, even with `--force`, since no output holds all of it.
 pub fn spare_source(what: &str, input: &Path, output: &Path) -> Result<()> {
     ensure!(
         !would_overwrite(input, output),
@@ -54,28 +95,6 @@ pub fn spare_source(what: &str, input: &Path, output: &Path) -> Result<()> {
         files::name_of(input)
     );
     Ok(())
-}
-
-/// The maps under a key would be lost with it.
-pub fn spare_keys(output: &Path) -> Result<()> {
-    let is_small =
-        output.metadata().is_ok_and(|file| file.is_file() && file.len() <= MOST_KEY_BYTES);
-    ensure!(
-        !(is_small && Key::load(output).is_ok()),
-        "this would overwrite the key in {}",
-        output.display()
-    );
-    Ok(())
-}
-
-/// Refuses to draw over a key, or under the name of another kind of file.
-pub fn check_picture(path: &Path) -> Result<()> {
-    ensure!(
-        !has_extension(path, "png") && Format::of_path(path).is_none(),
-        "{}: the picture is SVG, so call it .svg",
-        path.display()
-    );
-    spare_keys(path)
 }
 
 pub fn has_extension(path: &Path, extension: &str) -> bool {

@@ -7,6 +7,7 @@ use anyhow::{Context, Result};
 use kasuri_maps::Format;
 
 use crate::map::{self, Reading};
+use crate::output::Output;
 use crate::scene::{self, Item};
 use crate::wording::{counted, touch};
 use crate::{files, output, search, svg, terminal};
@@ -17,8 +18,8 @@ const NEVER_SCENES: [Format; 4] = [Format::Xml, Format::Sealed, Format::Tmx, For
 pub fn run(path: &Path, json: bool, picture: Option<&Path>, reading: &Reading) -> Result<()> {
     if let Some(picture) = picture {
         output::spare_source("scene", path, picture)?;
-        output::check_picture(picture)?;
     }
+    let picture = picture.map(Output::picture).transpose()?;
     let (bytes, name) = (files::read_bytes(path)?, files::name_of(path));
     if Format::of_bytes(&bytes).is_some()
         || Format::of_path(path).is_some_and(|format| NEVER_SCENES.contains(&format))
@@ -31,7 +32,7 @@ pub fn run(path: &Path, json: bool, picture: Option<&Path>, reading: &Reading) -
     let positions = pairs.iter().map(|&[a, b]| (a as usize, b as usize));
     let summary = summary(pairs.len(), items.len());
     if let Some(picture) = picture {
-        output::save(picture, |out| svg::draw_scene(out, &items, positions.clone(), &summary))?;
+        picture.save(|out| svg::draw_scene(out, &items, positions.clone(), &summary))?;
     }
     terminal::print(|out| {
         if json {

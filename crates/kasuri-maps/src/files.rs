@@ -43,16 +43,47 @@ pub fn write(
     replace(path, contents).map_err(|error| Error::io("write", path, &error))
 }
 
+/// Like [`write()`], but it never replaces a file, even one that appears during the writing.
+///
+/// # Errors
+/// If `contents` or the writing fails, or the file exists.
+pub fn write_new(
+    path: impl AsRef<Path>,
+    contents: impl FnOnce(&mut dyn Write) -> io::Result<()>,
+) -> Result<()> {
+    let path = path.as_ref();
+    target_of(path)
+        .and_then(|target| create(&target, false, contents))
+        .map_err(|error| Error::io("write", path, &error))
+}
+
+fn write_to(
+    file: &File,
+    contents: impl FnOnce(&mut dyn Write) -> io::Result<()>,
+) -> io::Result<()> {
+    let mut buffered = BufWriter::new(file);
+    contents(&mut buffered)?;
+    buffered.flush()
+}
+
+fn create(
+    path: &Path,
+    is_private: bool,
+    contents: impl FnOnce(&mut dyn Write) -> io::Result<()>,
+) -> io::Result<()> {
+    let draft = draft_beside(path, is_private)?;
+    write_to(draft.as_file(), contents)?;
+    draft.as_file().sync_all()?;
+    draft.persist_noclobber(path)?;
+    sync_folder_of(path);
+    Ok(())
+}
+
 fn replace(path: &Path, contents: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> io::Result<()> {
-    let write_to = |file: &File| {
-        let mut buffered = BufWriter::new(file);
-        contents(&mut buffered)?;
-        buffered.flush()
-    };
     let existing = fs::metadata(path).ok();
     if existing.as_ref().is_some_and(|metadata| !metadata.is_file()) {
         // A device or a pipe cannot be replaced.
-        return write_to(&File::create(path)?);
+        return write_to(&File::create(path)?, contents);
     } else if existing.as_ref().is_some_and(|metadata| metadata.permissions().readonly()) {
         return Err(io::Error::new(io::ErrorKind::PermissionDenied, "it is read-only"));
     }
@@ -63,7 +94,7 @@ fn replace(path: &Path, contents: impl FnOnce(&mut dyn Write) -> io::Result<()>)
     if let Some(metadata) = existing {
         draft.as_file().set_permissions(metadata.permissions())?;
     }
-    write_to(draft.as_file())?;
+    write_to(draft.as_file(), contents)?;
     draft.as_file().sync_all()?;
     draft.persist(&path)?;
     sync_folder_of(&path);
@@ -101,12 +132,7 @@ fn sync_folder_of(path: &Path) {
 
 /// Writes a file, unless there is one. On Unix, only its owner can read it.
 pub(crate) fn write_secret(path: &Path, contents: &[u8]) -> io::Result<()> {
-    let draft = draft_beside(path, true)?;
-    draft.as_file().write_all(contents)?;
-    draft.as_file().sync_all()?;
-    draft.persist_noclobber(path)?;
-    sync_folder_of(path);
-    Ok(())
+    create(path, true, |out| out.write_all(contents))
 }
 
 /// The path of a file that another names. As in Tiled, `..` is taken out without looking at the disk.

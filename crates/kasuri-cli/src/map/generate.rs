@@ -8,6 +8,7 @@ use clap::{Args, ValueEnum};
 use kasuri_maps::{Caves, Dungeon, Rooms};
 
 use super::target::{self, Target};
+use crate::overwrite::Force;
 use crate::progress;
 
 #[derive(Args)]
@@ -41,6 +42,8 @@ pub struct Settings {
     /// The key to seal it with, if OUT ends in .kseal
     #[arg(long, value_name = "KEY")]
     key_file: Option<PathBuf>,
+    #[command(flatten)]
+    force: Force,
 }
 
 #[derive(Clone, Copy, PartialEq, ValueEnum)]
@@ -98,8 +101,10 @@ pub fn run(settings: &Settings) -> Result<()> {
     if let Some(message) = settings.misplaced() {
         clap::Error::raw(ErrorKind::ArgumentConflict, message).exit();
     }
-    let (target, [width, height]) =
-        (Target::new(&settings.output, settings.key_file.as_deref())?, settings.size);
+    let (target, [width, height]) = (
+        Target::new(&settings.output, settings.key_file.as_deref(), settings.force)?,
+        settings.size,
+    );
     let is_key_used = settings.key_file.is_none() || target.is_sealed();
     ensure!(
         is_key_used,

@@ -1,15 +1,15 @@
 //! The commands that only look at a map: `info`, `show`, `check` and `render`.
 
 use std::collections::BTreeSet;
-use std::path::Path;
 
 use anyhow::{Context, Result, ensure};
 use kasuri::Layer;
 use kasuri_maps::{Dungeon, Format, Role};
 use serde::Serialize;
 
+use crate::output::Output;
 use crate::wording::counted;
-use crate::{output, progress, svg, terminal};
+use crate::{progress, svg, terminal};
 
 #[derive(Serialize)]
 struct Counts {
@@ -83,8 +83,8 @@ pub fn check(dungeon: &Dungeon, layer: Layer, name: &str) -> Result<()> {
     Ok(())
 }
 
-pub fn render(dungeon: &Dungeon, picture: &Path) -> Result<()> {
-    progress::while_saving(picture, || {
+pub fn render(dungeon: &Dungeon, picture: &Output<'_>) -> Result<()> {
+    progress::while_saving(picture.path, || {
         let (walls, counts) = (dungeon.to_tile_map()?, Counts::of(dungeon));
         let title =
             dungeon.properties.get("name").map(|name| format!("{name}: ")).unwrap_or_default();
@@ -96,6 +96,6 @@ pub fn render(dungeon: &Dungeon, picture: &Path) -> Result<()> {
                 heading += &format!(", {}", counted(count, noun));
             }
         }
-        output::save(picture, |out| svg::draw_map(out, dungeon, &walls, &BTreeSet::new(), &heading))
+        picture.save(|out| svg::draw_map(out, dungeon, &walls, &BTreeSet::new(), &heading))
     })
 }

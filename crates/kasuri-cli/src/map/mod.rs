@@ -16,7 +16,9 @@ pub use input::Reading;
 use kasuri::Layer;
 use target::Target;
 
-use crate::{files, output};
+use crate::files;
+use crate::output::{self, Output};
+use crate::overwrite::Force;
 
 #[derive(Subcommand)]
 pub enum Command {
@@ -51,6 +53,8 @@ pub enum Command {
         #[arg(value_name = "OUT", help = target::HELP)]
         output: PathBuf,
         #[command(flatten)]
+        force: Force,
+        #[command(flatten)]
         reading: Reading,
     },
     /// Report unreachable floor and objects inside walls; the exit status is 1 if there are any
@@ -67,7 +71,7 @@ pub enum Command {
     Render {
         /// The map, or - for standard input
         file: PathBuf,
-        /// The picture, or - for standard output
+        /// The picture, or - for standard output; it replaces only an SVG file
         #[arg(short, long, value_name = "OUT.svg")]
         output: PathBuf,
         #[command(flatten)]
@@ -85,7 +89,7 @@ pub enum Command {
         /// The map, or - for standard input
         #[arg(value_name = "IN")]
         file: PathBuf,
-        /// The sealed map, usually NAME.kseal, or - for standard output
+        /// The sealed map, usually NAME.kseal, or - for standard output; it replaces only a sealed map
         #[arg(short, long, value_name = "OUT")]
         output: PathBuf,
         #[command(flatten)]
@@ -102,6 +106,8 @@ pub enum Command {
         /// The key that it was sealed with
         #[arg(long, value_name = "KEY")]
         key_file: PathBuf,
+        #[command(flatten)]
+        force: Force,
     },
 }
 
@@ -116,9 +122,9 @@ pub fn run(command: Command) -> Result<()> {
         Command::Show { file, reading, symbols } => {
             look::show(&reading.load(&file)?, symbols, &files::name_of(&file))
         }
-        Command::Convert { file, output, reading } => {
+        Command::Convert { file, output, force, reading } => {
             output::spare_source("map", &file, &output)?;
-            let target = Target::new(&output, reading.key_file.as_deref())?;
+            let target = Target::new(&output, reading.key_file.as_deref(), force)?;
             target.save(&reading.sealing(target.is_sealed()).load(&file)?)
         }
         Command::Check { file, reading, layer } => {
@@ -126,13 +132,15 @@ pub fn run(command: Command) -> Result<()> {
         }
         Command::Render { file, output, reading } => {
             output::spare_source("map", &file, &output)?;
-            output::check_picture(&output)?;
-            look::render(&reading.load(&file)?, &output)
+            let picture = Output::picture(&output)?;
+            look::render(&reading.load(&file)?, &picture)
         }
         Command::Keygen { output } => seal::keygen(&output),
         Command::Seal { file, output, reading } => {
             seal::seal(&file, &output, &reading.sealing(true))
         }
-        Command::Unseal { file, output, key_file } => seal::unseal(&file, &output, &key_file),
+        Command::Unseal { file, output, key_file, force } => {
+            seal::unseal(&file, &output, &key_file, force)
+        }
     }
 }

@@ -8,7 +8,9 @@ use kasuri_maps::{Format, Key};
 
 use super::input::Reading;
 use super::target::Target;
-use crate::{files, interrupt, output, progress};
+use crate::output::{self, Output};
+use crate::overwrite::{Force, Overwrite};
+use crate::{files, interrupt, progress};
 
 pub fn key_path() -> impl TypedValueParser<Value = PathBuf> {
     PathBufValueParser::new().try_map(|path| {
@@ -23,7 +25,8 @@ pub fn keygen(output: &Path) -> Result<()> {
 
 pub fn seal(input: &Path, output: &Path, reading: &Reading) -> Result<()> {
     let key_file = reading.key_file.as_deref().context("give --key-file KEY")?;
-    output::spare_source("map", input, output).and(output::spare_keys(output))?;
+    output::spare_source("map", input, output)?;
+    let output = Output::new(output, Overwrite::SealedMap)?;
     let (key, bytes) = (Key::load(key_file)?, files::read_bytes(input)?);
     let dungeon = reading.load_bytes(&bytes, input)?;
     let sealed = progress::during(format!("sealing {}", files::name_of(input)), || match dungeon
@@ -33,19 +36,19 @@ pub fn seal(input: &Path, output: &Path, reading: &Reading) -> Result<()> {
         Some(Format::Sealed) => key.seal(key.unseal(bytes)?),
         _ => key.seal(dungeon.to_xml()?),
     })?;
-    output::save(output, |out| out.write_all(&sealed))
+    output.save(|out| out.write_all(&sealed))
 }
 
-pub fn unseal(input: &Path, output: &Path, key_file: &Path) -> Result<()> {
+pub fn unseal(input: &Path, output: &Path, key_file: &Path, force: Force) -> Result<()> {
     output::spare_source("map", input, output)?;
     let is_sealed = Format::of_path(output) == Some(Format::Sealed);
     ensure!(!is_sealed, "{}: that is the name of a sealed map, so call it .xml", output.display());
-    let (target, name) = (Target::new(output, Some(key_file))?, files::name_of(input));
+    let (target, name) = (Target::new(output, Some(key_file), force)?, files::name_of(input));
     let (key, bytes) = (Key::load(key_file)?, files::read_bytes(input)?);
     let xml = progress::during(format!("unsealing {name}"), || key.unseal(bytes))
         .context(name.clone())?;
     match Format::of_path(output) {
-        None | Some(Format::Xml) => output::save(output, |out| out.write_all(&xml)),
+        None | Some(Format::Xml) => target.output.save(|out| out.write_all(&xml)),
         _ => target.save(&Reading::default().load_bytes(&xml, Path::new("")).context(name)?),
     }
 }

@@ -6,21 +6,22 @@ use anyhow::{Context, Result, bail, ensure};
 use kasuri_maps::{Dungeon, Format, Key};
 
 use super::loss;
-use crate::{output, progress, terminal};
+use crate::output::{self, Output};
+use crate::overwrite::{Force, Overwrite};
+use crate::{progress, terminal};
 
 pub const HELP: &str = "The map to write: .xml is dungeon XML, .tmx is for Tiled, .txt is plain rows, \
     .kseal is sealed with --key-file, and - prints XML";
 
 /// A file to save to, which is checked before the work for it is done.
 pub struct Target<'a> {
-    path: &'a Path,
+    pub output: Output<'a>,
     format: Format,
     key: Option<Key>,
 }
 
 impl<'a> Target<'a> {
-    pub fn new(path: &'a Path, key_file: Option<&Path>) -> Result<Self> {
-        output::spare_keys(path)?;
+    pub fn new(path: &'a Path, key_file: Option<&Path>, force: Force) -> Result<Self> {
         let (name, format) = (path.display(), Format::of_path(path).unwrap_or(Format::Xml));
         ensure!(
             !["svg", "png"].into_iter().any(|picture| output::has_extension(path, picture)),
@@ -32,7 +33,7 @@ impl<'a> Target<'a> {
             Format::Sealed => Some(Key::load(key_file.with_context(no_key)?)?),
             _ => bail!("{name}: {format} is only read; save it as .xml, or as .tmx for Tiled"),
         };
-        Ok(Self { path, format, key })
+        Ok(Self { output: Output::new(path, Overwrite::IfForced(force))?, format, key })
     }
 
     pub fn is_sealed(&self) -> bool {
@@ -41,10 +42,10 @@ impl<'a> Target<'a> {
 
     /// Not by [`Dungeon::save`], which could not be interrupted.
     pub fn save(&self, dungeon: &Dungeon) -> Result<()> {
-        let name = self.path.display();
-        progress::while_saving(self.path, || {
+        let name = self.output.path.display();
+        progress::while_saving(self.output.path, || {
             let bytes = self.bytes_of(dungeon).with_context(|| name.to_string())?;
-            output::save(self.path, |out| out.write_all(&bytes))
+            self.output.save(|out| out.write_all(&bytes))
         })?;
         if let Some(loss) = loss::of(dungeon, self.format) {
             terminal::warn(format_args!("{name} {loss}"));

@@ -2,7 +2,6 @@
 
 use std::collections::BTreeSet;
 use std::io::{self, Write};
-use std::path::Path;
 
 use anyhow::{Context, Result};
 use kasuri::tiles::{Cell, TileMap, Wall};
@@ -10,8 +9,9 @@ use kasuri::{Collider, Mask, Shape};
 use kasuri_maps::{Dungeon, Object, Role};
 use serde::Serialize;
 
+use crate::output::Output;
 use crate::wording::{counted, touch};
-use crate::{output, search, svg, terminal};
+use crate::{search, svg, terminal};
 
 /// Objects go by their places in the map's list.
 #[derive(Serialize)]
@@ -69,7 +69,7 @@ fn find(dungeon: &Dungeon, map: &TileMap) -> Result<Touches> {
     })
 }
 
-pub fn list(dungeon: &Dungeon, name: &str, json: bool, picture: Option<&Path>) -> Result<()> {
+pub fn list(dungeon: &Dungeon, name: &str, json: bool, picture: Option<Output<'_>>) -> Result<()> {
     let map = dungeon.to_tile_map()?;
     let touches = find(dungeon, &map).with_context(|| name.to_owned())?;
     let objects =
@@ -93,7 +93,7 @@ pub fn list(dungeon: &Dungeon, name: &str, json: bool, picture: Option<&Path>) -
             .map(|&object| object as usize)
             .chain(touches.walls.iter().map(|touch| touch.object))
             .collect();
-        output::save(picture, |out| svg::draw_map(out, dungeon, &map, &hits, &summary))?;
+        picture.save(|out| svg::draw_map(out, dungeon, &map, &hits, &summary))?;
     }
     terminal::print(|out| match json {
         true => serde_json::to_writer(&mut *out, &touches)

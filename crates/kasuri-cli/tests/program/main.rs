@@ -8,6 +8,7 @@ mod limits;
 mod maps;
 #[cfg(target_os = "linux")]
 mod mishaps;
+mod overwriting;
 mod pairs;
 mod query;
 

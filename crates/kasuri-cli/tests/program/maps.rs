@@ -12,7 +12,9 @@ fn a_generated_map_is_shown_counted_checked_and_loaded_from_its_rows() {
     let folder = Folder::new();
     for style in ["rooms", "caves"] {
         assert_eq!(
-            folder.output(&format!("map generate --seed 9 --size 61x33 --style {style} -o @A.XML")),
+            folder.output(&format!(
+                "map generate --seed 9 --size 61x33 --style {style} -o @A.XML --force"
+            )),
             ""
         );
         let rows = folder.output("map show @A.XML");
@@ -24,7 +26,7 @@ fn a_generated_map_is_shown_counted_checked_and_loaded_from_its_rows() {
         assert_eq!(counts, [61, 33, rows.matches('#').count(), 0]);
         folder.output("map check @A.XML");
         assert_eq!(kasuri(&["map", "show", "-"], rows.as_str()).out, rows);
-        assert!(folder.run("map convert @A.XML @a.txt").errors.starts_with("warning: "));
+        assert!(folder.run("map convert @A.XML @a.txt --force").errors.starts_with("warning: "));
         assert_eq!(folder.read("a.txt"), rows.as_bytes());
         assert_eq!(folder.output("map convert @A.XML -").as_bytes(), folder.read("A.XML"));
     }
@@ -58,7 +60,7 @@ fn a_sealed_map_comes_back_byte_for_byte_and_only_with_its_key() {
     folder.refuses("map show @a.kseal", 1, "give --key-file");
     folder.refuses("map convert @a.xml @c.kseal", 1, "give --key-file");
     folder.refuses(
-        "map unseal @a.kseal -o @a.xml --key-file @other",
+        "map unseal @a.kseal -o @a.xml --force --key-file @other",
         1,
         "a.kseal: the key is wrong",
     );
@@ -214,8 +216,10 @@ fn saving_warns_just_when_the_file_loads_as_another_map() {
         let map = format!("<dungeon version='1' {attributes}>{grid}{rest}</dungeon>");
         folder.write("map", &map);
         for copy in ["@copy.txt", "@copy.tmx"] {
-            let warns =
-                folder.run(&format!("map convert @map {copy}")).errors.contains("XML would");
+            let warns = folder
+                .run(&format!("map convert @map {copy} --force"))
+                .errors
+                .contains("XML would");
             let [before, after] =
                 ["@map", copy].map(|file| folder.output(&format!("map convert {file} -")));
             assert_eq!(warns, before != after, "{map} as {copy}");

@@ -25,11 +25,11 @@ const PRINTING: [&str; 9] = [
 ];
 /// Each lacks only its output.
 const MAKING: [&str; 5] = [
-    "map generate --seed 1 --size 60x40 -o",
-    "map convert samples/crypt.xml",
+    "map generate --seed 1 --size 60x40 --force -o",
+    "map convert --force samples/crypt.xml",
     "map render samples/crypt.xml -o",
     "map seal samples/crypt.xml --key-file samples/crypt.key -o",
-    "map unseal samples/crypt.kseal --key-file samples/crypt.key -o",
+    "map unseal samples/crypt.kseal --key-file samples/crypt.key --force -o",
 ];
 const DRAWING: [&str; 2] = ["pairs samples/shooter.json --svg", "pairs samples/crypt.xml --svg"];
 
@@ -85,14 +85,16 @@ fn saving_to_a_full_device_or_a_missing_folder_is_an_error() {
 #[test]
 fn a_save_that_runs_out_of_room_leaves_the_old_file_and_nothing_else() {
     let folder = Folder::new();
-    folder.write("old", "old");
     for command in all_that_save() {
+        folder.write("old", "");
+        folder.output(&format!("{command} @old"));
+        let old = folder.read("old");
         let mut cramped = Command::new("sh");
         cramped.args(["-c", r#"trap "" XFSZ; ulimit -f 0; exec "$0" "$@""#, PROGRAM]);
         let (status, errors) =
             status_and_errors(cramped.args(folder.words(&format!("{command} @old"))));
         assert!(status == Some(1) && errors.contains("old: cannot write it: "), "{errors}");
-        assert_eq!((folder.files(), folder.read("old")), (vec!["old".into()], b"old".into()));
+        assert_eq!((folder.files(), folder.read("old")), (vec!["old".into()], old));
     }
 }
 
@@ -114,5 +116,35 @@ fn a_signal_during_a_save_leaves_nothing_behind() {
         assert!(Command::new("sh").args(["-c", &kill]).status().unwrap().success());
         assert_eq!(child.wait().unwrap().signal(), Some(signal));
         assert_eq!(folder.files(), ["map"]);
+    }
+}
+
+#[test]
+fn devices_and_redirected_standard_output_need_no_force() {
+    let folder = Folder::new();
+    for command in all_that_save().map(|command| command.replace(" --force", "")) {
+        folder.output(&format!("{command} /dev/null"));
+        folder.write("log", "old");
+        let log = File::options().append(true).open(&folder.words("@log")[0]).unwrap();
+        assert_eq!(print_into(&format!("{command} /dev/stdout"), log), (Some(0), String::new()));
+        let log = folder.read("log");
+        assert!(log.starts_with(b"old") && log.len() > 500, "{command}");
+    }
+}
+
+#[test]
+fn a_file_that_appears_during_the_work_is_not_replaced() {
+    for command in ["map convert @pipe @late", "map render @pipe -o @late"] {
+        let folder = Folder::new();
+        let pipe = &folder.words("@pipe")[0];
+        assert!(Command::new("mkfifo").arg(pipe).status().unwrap().success());
+        thread::scope(|scope| {
+            scope.spawn(|| folder.refuses(command, 1, "late: it already exists"));
+            // This waits until the program has checked its output and opens its input.
+            let mut input = File::create(pipe).unwrap();
+            folder.write("late", "notes");
+            input.write_all(b"#.#").unwrap();
+        });
+        assert_eq!((folder.read("late"), folder.files().len()), (b"notes".into(), 2));
     }
 }

@@ -216,3 +216,16 @@ fn a_save_follows_links_and_keeps_permissions() {
     assert_eq!(map.metadata().unwrap().permissions().mode() & 0o777, 0o664);
     assert!(load("#").save(&circle).unwrap_err().to_string().ends_with("go in a circle"));
 }
+
+#[test]
+fn a_new_file_does_not_replace_one_that_appears_during_the_writing() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("map");
+    let error =
+        files::write_new(&path, |out| fs::write(&path, "first").and(out.write_all(b"second")));
+    assert_eq!(error.unwrap_err().kind(), ErrorKind::Io(io::ErrorKind::AlreadyExists));
+    assert_eq!(
+        (fs::read(&path).unwrap(), fs::read_dir(&folder).unwrap().count()),
+        (b"first".into(), 1)
+    );
+}
