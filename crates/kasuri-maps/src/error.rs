@@ -37,6 +37,9 @@ pub enum ErrorKind {
     NeedsKey,
     /// The key is not that of the sealed file, or the file has been changed.
     WrongKey,
+    /// An LDtk project has several levels, and the loader [requires](crate::Loader::require_level) a
+    /// choice. The message lists them.
+    NeedsLevel,
 }
 
 impl Error {
@@ -168,7 +171,15 @@ pub(crate) fn one_line(text: &str) -> impl fmt::Display {
 /// The first of some choices, between commas.
 pub(crate) fn listed(choices: impl ExactSizeIterator<Item = String>) -> String {
     const MOST: usize = 24;
-    let more =
-        choices.len().checked_sub(MOST).filter(|&more| more > 0).map(|more| format!("{more} more"));
-    choices.take(MOST).chain(more).collect::<Vec<_>>().join(", ")
+    listed_up_to(MOST, choices)
+}
+
+/// Up to `limit` choices between commas, and then the number of the rest.
+pub(crate) fn listed_up_to(limit: usize, choices: impl ExactSizeIterator<Item = String>) -> String {
+    let more = choices
+        .len()
+        .checked_sub(limit)
+        .filter(|&more| more > 0)
+        .map(|more| format!("{more} more"));
+    choices.take(limit).chain(more).collect::<Vec<_>>().join(", ")
 }

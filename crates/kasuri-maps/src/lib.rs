@@ -45,7 +45,7 @@ pub use check::Problem;
 pub use error::{Error, ErrorKind};
 pub use format::Format;
 pub use generate::{Caves, Endless, Rooms};
-pub use import::{EditorTile, Rule};
+pub use import::{EditorTile, Rule, SourceLevel};
 pub use load::Loader;
 pub use model::{Area, Dungeon, Extras, Form, Object, Properties, Role, Room, Run, TileDef};
 pub use seal::Key;

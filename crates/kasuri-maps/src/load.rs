@@ -6,7 +6,7 @@ use std::{fmt, io};
 use crate::detect::Contents;
 use crate::error::{Error, ErrorKind, Result};
 use crate::format::Format;
-use crate::import::{self, Choices, EditorTile, Rule, TileMapper};
+use crate::import::{self, Choices, EditorTile, LevelChoice, Rule, TileMapper};
 use crate::model::{Dungeon, TileDef};
 use crate::seal::{self, Key};
 use crate::{files, limits, rows, text, xml};
@@ -28,7 +28,7 @@ type Reader<'a> = dyn Fn(&Path) -> io::Result<Vec<u8>> + Send + Sync + 'a;
 pub struct Loader<'a> {
     key: Option<Key>,
     rules: Vec<Rule>,
-    level: Option<String>,
+    level: LevelChoice,
     mapper: Option<Box<TileMapper<'a>>>,
     reader: Option<Box<Reader<'a>>>,
 }
@@ -52,9 +52,17 @@ impl<'a> Loader<'a> {
     }
 
     /// Chooses the level of an LDtk project by its name, its iid or its number from 0. The default is
-    /// the first.
-    pub fn level(self, level: impl ToString) -> Self {
-        Self { level: Some(level.to_string()), ..self }
+    /// the first. [`Dungeon::source_level`] says which one was read.
+    pub fn level(mut self, level: impl ToString) -> Self {
+        self.level.wanted = Some(level.to_string());
+        self
+    }
+
+    /// Refuses an LDtk project with several levels, as [`ErrorKind::NeedsLevel`], unless
+    /// [`level`](Self::level) singles one out. A converter uses it so that it drops no level silently.
+    pub fn require_level(mut self) -> Self {
+        self.level.is_required = true;
+        self
     }
 
     /// Gives the tiles that the rules choose kinds of their own, such as a pit or plain floor. For
@@ -139,7 +147,7 @@ impl<'a> Loader<'a> {
             Contents::Xml => xml::read(text),
             Contents::MovingAi => import::moving_ai::read(text),
             Contents::Editor(map) => {
-                let (level, mapper) = (self.level.as_deref(), self.mapper.as_deref());
+                let (level, mapper) = (&self.level, self.mapper.as_deref());
                 import::read(map, path, &Choices { rules: &self.rules, level, mapper, read: &read })
             }
             Contents::Rows => match Format::of_path(path) {
@@ -158,7 +166,7 @@ impl fmt::Debug for Loader<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_struct("Loader")
             .field("rules", &self.rules)
-            .field("level", &self.level)
+            .field("level", &self.level.wanted)
             .finish_non_exhaustive()
     }
 }

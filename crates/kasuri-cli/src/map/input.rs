@@ -14,7 +14,8 @@ pub struct Reading {
     /// or none; it may be repeated [default: the layers called "collision" or "collisions"]
     #[arg(long, value_name = "RULE")]
     walls: Vec<Rule>,
-    /// The level of an LDtk project, by its name, its iid or its number from 0 [default: 0]
+    /// The level of an LDtk project, by its name, its iid or its number from 0; convert and seal
+    /// need it if there are several [default: 0]
     #[arg(long)]
     level: Option<String>,
     /// The key of a sealed map
@@ -22,12 +23,19 @@ pub struct Reading {
     pub key_file: Option<PathBuf>,
     #[arg(skip)]
     is_sealing: bool,
+    #[arg(skip)]
+    is_level_required: bool,
 }
 
 impl Reading {
     /// Says whether the key also seals the output, and so has a use with any map.
     pub fn sealing(self, is_sealing: bool) -> Self {
         Self { is_sealing, ..self }
+    }
+
+    /// Refuses to choose among several levels, for a command whose output could pass for all of them.
+    pub fn requiring_level(self) -> Self {
+        Self { is_level_required: true, ..self }
     }
 
     pub fn load(&self, path: &Path) -> Result<Dungeon> {
@@ -39,6 +47,9 @@ impl Reading {
         if let Some(level) = &self.level {
             loader = loader.level(level);
         }
+        if self.is_level_required {
+            loader = loader.require_level();
+        }
         if let Some(key_file) = &self.key_file {
             loader = loader.key(&Key::load(key_file)?);
         }
@@ -48,6 +59,12 @@ impl Reading {
             progress::during(format!("loading {name}"), || loader.load_bytes(bytes, path))
                 .map_err(with_advice)?;
         self.warn_of_unused(&name, dungeon.format());
+        if let Some(level) = dungeon.source_level().filter(|level| level.is_ambiguous) {
+            terminal::warn(format_args!(
+                "{name}: reading level {level}, one of {} levels; choose another with --level",
+                level.count
+            ));
+        }
         dungeon
             .warnings()
             .iter()
@@ -77,6 +94,7 @@ fn with_advice(error: Error) -> anyhow::Error {
     match error.kind() {
         ErrorKind::NeedsKey => anyhow!("{error}; give --key-file KEY"),
         ErrorKind::NeedsRule => anyhow!("{error}; give one with --walls"),
+        ErrorKind::NeedsLevel => anyhow!("{error}; choose one with --level"),
         _ => error.into(),
     }
 }

@@ -21,6 +21,16 @@ struct Counts {
     tile_size: [f32; 2],
     rooms: usize,
     objects: usize,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    level: Option<Level>,
+}
+
+/// The level of an LDtk project that the counts are of.
+#[derive(Serialize)]
+struct Level {
+    name: String,
+    index: usize,
+    count: usize,
 }
 
 impl Counts {
@@ -39,6 +49,11 @@ impl Counts {
             tile_size: dungeon.tile_size().into(),
             rooms: dungeon.rooms.len(),
             objects: dungeon.objects.len() - shapes,
+            level: dungeon.source_level().map(|level| Level {
+                name: level.name.clone(),
+                index: level.index,
+                count: level.count,
+            }),
         }
     }
 }
@@ -55,6 +70,9 @@ pub fn info(dungeon: &Dungeon, json: bool) -> Result<()> {
             .is_chunked()
             .then(|| format!(", in {}", counted(dungeon.chunks().len(), "chunk")));
         writeln!(out, "format      {}", dungeon.format().unwrap_or(Format::Xml))?;
+        if let Some(level) = dungeon.source_level() {
+            writeln!(out, "level       {level}, of {}", counted(level.count, "level"))?;
+        }
         writeln!(
             out,
             "size        {width}×{height} cells of {across}×{down}{from}{}",

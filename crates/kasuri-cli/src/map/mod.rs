@@ -125,7 +125,7 @@ pub fn run(command: Command) -> Result<()> {
         Command::Convert { file, output, force, reading } => {
             output::spare_source("map", &file, &output)?;
             let target = Target::new(&output, reading.key_file.as_deref(), force)?;
-            target.save(&reading.sealing(target.is_sealed()).load(&file)?)
+            target.save(&reading.sealing(target.is_sealed()).requiring_level().load(&file)?)
         }
         Command::Check { file, reading, layer } => {
             look::check(&reading.load(&file)?, layer, &files::name_of(&file))
@@ -137,7 +137,7 @@ pub fn run(command: Command) -> Result<()> {
         }
         Command::Keygen { output } => seal::keygen(&output),
         Command::Seal { file, output, reading } => {
-            seal::seal(&file, &output, &reading.sealing(true))
+            seal::seal(&file, &output, &reading.sealing(true).requiring_level())
         }
         Command::Unseal { file, output, key_file, force } => {
             seal::unseal(&file, &output, &key_file, force)

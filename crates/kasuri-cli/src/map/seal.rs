@@ -49,6 +49,9 @@ pub fn unseal(input: &Path, output: &Path, key_file: &Path, force: Force) -> Res
         .context(name.clone())?;
     match Format::of_path(output) {
         None | Some(Format::Xml) => target.output.save(|out| out.write_all(&xml)),
-        _ => target.save(&Reading::default().load_bytes(&xml, Path::new("")).context(name)?),
+        _ => {
+            let reading = Reading::default().requiring_level();
+            target.save(&reading.load_bytes(&xml, Path::new("")).context(name)?)
+        }
     }
 }

@@ -4,6 +4,7 @@ mod cases;
 mod docs;
 mod folder;
 mod keys;
+mod levels;
 mod limits;
 mod maps;
 #[cfg(target_os = "linux")]

@@ -11,8 +11,9 @@ use super::json::{Json, Members};
 use super::level::{
     Extent, Item, Layer, Level, Marks, TileData, Tileset, TilesetSource, TilesetUse,
 };
+use super::level_choice::{LevelChoice, LevelNames, SourceLevel};
 use super::library::Library;
-use crate::error::{Error, Quoted, Result, listed};
+use crate::error::{Quoted, Result};
 use crate::figures::{Figure, Xy};
 use crate::files::beside;
 use crate::limits;
@@ -63,6 +64,7 @@ impl Copier {
 /// A level as its world lists it.
 struct Listed<'a> {
     members: Members<'a>,
+    world: Rc<str>,
     /// A linear world has only an order, and writes -1 for every position.
     has_position: bool,
 }
@@ -70,27 +72,35 @@ struct Listed<'a> {
 pub(super) fn read(
     root: Members<'_>,
     path: &Path,
-    wanted: Option<&str>,
+    choice: &LevelChoice,
     library: &mut Library<'_>,
-) -> Result<Level> {
+) -> Result<(Level, SourceLevel)> {
     let definitions = definitions(&root)?;
     let mut levels = levels_of(&root)?;
     root.each("worlds", |world| levels_of(&world).map(|more| levels.extend(more)))?;
     if root.has("layerInstances") {
-        levels.push(Listed { members: root, has_position: true });
+        levels.push(Listed { members: root, world: Rc::default(), has_position: true });
     }
-    let Listed { members, has_position } = choose(&levels, wanted)?;
-    match (members.get("layerInstances"), members.get("externalRelPath")) {
+    let names = levels.iter().map(|Listed { members, world, .. }| LevelNames {
+        name: members.text("identifier"),
+        iid: members.text("iid"),
+        world,
+    });
+    let source = choice.choose(&names.collect::<Vec<_>>())?;
+    let Listed { members, has_position, .. } = &levels[source.index];
+    let level = match (members.get("layerInstances"), members.get("externalRelPath")) {
         (None, Some(file)) => library.parse(&beside(path, &file.text()), |text| {
             level(&Members::parse(text)?, *has_position, &definitions)
         }),
         _ => level(members, *has_position, &definitions),
-    }
+    }?;
+    Ok((level, source))
 }
 
 fn levels_of<'a>(world: &Members<'a>) -> Result<Vec<Listed<'a>>> {
     let has_position = !world.text("worldLayout").starts_with("Linear");
-    world.list("levels", |members| Ok(Listed { members, has_position }))
+    let name: Rc<str> = world.text("identifier").into();
+    world.list("levels", |members| Ok(Listed { members, world: name.clone(), has_position }))
 }
 
 /// Two numbers under keys of their own.
@@ -98,23 +108,6 @@ fn pair(members: &Members<'_>, keys: [&str; 2], default: Xy) -> Result<Xy> {
     let [x, y] = [0, 1]
         .map(|axis| members.get(keys[axis]).map_or(Ok(default[axis]), |own| own.read(NUMBER)));
     Ok([x?, y?])
-}
-
-fn choose<'a, 'b>(levels: &'b [Listed<'a>], wanted: Option<&str>) -> Result<&'b Listed<'a>> {
-    let Some(wanted) = wanted else {
-        return levels.first().ok_or_else(|| Error::invalid("the project has no level"));
-    };
-    let named = levels.iter().find(|level| {
-        [level.members.text("identifier"), level.members.text("iid")]
-            .iter()
-            .any(|own| own == wanted)
-    });
-    named.or_else(|| levels.get(wanted.parse::<usize>().ok()?)).ok_or_else(|| {
-        let names = levels.iter().enumerate().map(|(number, level)| {
-            format!("{number} {}", Quoted(&level.members.text("identifier")))
-        });
-        Error::invalid(format!("there is no level {}, but only {}", Quoted(wanted), listed(names)))
-    })
 }
 
 fn definitions(root: &Members<'_>) -> Result<Definitions> {

@@ -5,6 +5,7 @@ mod data;
 mod json;
 mod ldtk;
 mod level;
+mod level_choice;
 mod library;
 pub(crate) mod moving_ai;
 mod rule;
@@ -13,6 +14,8 @@ mod tiled;
 use std::path::Path;
 
 pub(crate) use json::Members;
+pub(crate) use level_choice::LevelChoice;
+pub use level_choice::SourceLevel;
 use library::Library;
 pub use rule::{EditorTile, Rule};
 
@@ -30,7 +33,7 @@ pub(crate) enum EditorMap<'a> {
 /// What the caller has chosen.
 pub(crate) struct Choices<'a> {
     pub(crate) rules: &'a [Rule],
-    pub(crate) level: Option<&'a str>,
+    pub(crate) level: &'a LevelChoice,
     pub(crate) mapper: Option<&'a TileMapper<'a>>,
     /// Gives the text of a file that the map refers to.
     pub(crate) read: &'a dyn Fn(&Path) -> Result<String>,
@@ -38,11 +41,14 @@ pub(crate) struct Choices<'a> {
 
 pub(crate) fn read(map: EditorMap<'_>, path: &Path, choices: &Choices<'_>) -> Result<Dungeon> {
     let mut library = Library::new(choices.read);
-    let mut level = match map {
-        EditorMap::Tmx(text) => tiled::tmx::map(text, path),
-        EditorMap::TiledJson(root) => tiled::json::map(&root, path),
-        EditorMap::Ldtk(root) => ldtk::read(root, path, choices.level, &mut library),
-    }?;
+    let (mut level, source_level) = match map {
+        EditorMap::Tmx(text) => (tiled::tmx::map(text, path)?, None),
+        EditorMap::TiledJson(root) => (tiled::json::map(&root, path)?, None),
+        EditorMap::Ldtk(root) => {
+            let (level, source) = ldtk::read(root, path, choices.level, &mut library)?;
+            (level, Some(source))
+        }
+    };
     level.tilesets.sort_by_key(|tileset| tileset.first_gid);
-    build::dungeon(&level, library, choices)
+    Ok(Dungeon { source_level, ..build::dungeon(&level, library, choices)? })
 }

@@ -9,6 +9,7 @@ use kasuri::{Aabb, Vec2};
 use super::{Area, Cells, Extras, Form, Legend, Object, Properties, Room, Run, TileDef};
 use crate::error::{Error, Result};
 use crate::format::Format;
+use crate::import::SourceLevel;
 use crate::limits;
 
 /// A map: tiles in a grid or in any chunks, with rooms, objects and free properties.
@@ -44,6 +45,7 @@ pub struct Dungeon {
     /// Has the tile size, the kinds and the outside, but no cells.
     pub(crate) blank: TileMap,
     pub(crate) format: Option<Format>,
+    pub(crate) source_level: Option<SourceLevel>,
     pub(crate) warnings: Vec<String>,
 }
 
@@ -90,6 +92,7 @@ impl Dungeon {
             legend,
             blank,
             format,
+            source_level: None,
             warnings,
         };
         dungeon.define(TileDef::new('+', Form::Floor).name("corridor"))?;
@@ -115,6 +118,11 @@ impl Dungeon {
     /// The format that it was loaded from, if it was.
     pub fn format(&self) -> Option<Format> {
         self.format
+    }
+
+    /// The level that the dungeon was loaded from, if its file was from LDtk.
+    pub fn source_level(&self) -> Option<&SourceLevel> {
+        self.source_level.as_ref()
     }
 
     /// What could not be used of the file that it was loaded from, a line each. Log these.

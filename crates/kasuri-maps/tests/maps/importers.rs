@@ -155,3 +155,19 @@ fn an_ldtk_list_keeps_its_order_digits_and_strings() {
     let text = LDTK.replace(r#"{"cx":1, "cy":2}"#, r#"{ "y": 1.50, "x": "a \" \\" } , 1e2"#);
     assert_eq!(load(text).objects[0].properties["path"], r#"[{"y":1.50,"x":"a \" \\"},1e2]"#);
 }
+
+#[test]
+fn a_loader_reports_the_level_that_it_read_and_can_require_a_choice() {
+    let dungeon = load(LDTK);
+    let level = dungeon.source_level().unwrap();
+    assert_eq!(
+        (&level.name[..], level.index, level.count, level.is_ambiguous),
+        ("Hall", 0, 2, true)
+    );
+    let strict = loader(&[], &[]).require_level();
+    assert_eq!(strict.load_bytes(LDTK, "").unwrap_err().kind(), ErrorKind::NeedsLevel);
+    assert!(
+        !strict.level("a-1").load_bytes(LDTK, "").unwrap().source_level().unwrap().is_ambiguous
+    );
+    assert_eq!(load("#").source_level(), None);
+}
