@@ -97,6 +97,12 @@ impl Error {
         self
     }
 
+    /// The same kind of error at the same line and column, with the message of `other`.
+    pub(crate) fn reworded(mut self, other: Self) -> Self {
+        self.0.message = other.0.message;
+        self
+    }
+
     /// Names its file, unless it has one.
     pub(crate) fn in_file(mut self, path: &Path) -> Self {
         if self.0.file.is_none() && path != Path::new("") {

@@ -1,5 +1,6 @@
 //! Loading a map of any format.
 
+use std::borrow::Cow;
 use std::path::Path;
 use std::{fmt, io};
 
@@ -102,7 +103,7 @@ impl<'a> Loader<'a> {
         let dungeon = if !is_sealed && Format::of_path(path) == Some(Format::Sealed) {
             Err(Error::invalid("it is not a sealed file, or its start is damaged"))
         } else {
-            self.with_text(bytes, |text| self.parse(text, path))
+            self.unsealed(bytes).and_then(|bytes| self.parse(&text::decode(&bytes)?, path))
         };
         let dungeon = dungeon.map_err(|error| error.in_file(path))?;
         Ok(Dungeon {
@@ -118,13 +119,14 @@ impl<'a> Loader<'a> {
         }
     }
 
-    fn with_text<T>(&self, bytes: &[u8], then: impl FnOnce(&str) -> Result<T>) -> Result<T> {
+    /// The bytes of a file, or those that it holds if it is sealed.
+    fn unsealed<'b>(&self, bytes: &'b [u8]) -> Result<Cow<'b, [u8]>> {
         limits::check_bytes("the file", bytes.len() as u64)?;
         if !seal::is_sealed(bytes) {
-            return then(&text::decode(bytes)?);
+            return Ok(bytes.into());
         }
         let no_key = || Error::new(ErrorKind::NeedsKey, "the map is sealed, and needs its key");
-        then(&text::decode(&self.key.as_ref().ok_or_else(no_key)?.unseal(bytes)?)?)
+        Ok(self.key.as_ref().ok_or_else(no_key)?.unseal(bytes)?.into())
     }
 
     fn parse(&self, text: &str, path: &Path) -> Result<Dungeon> {
@@ -139,7 +141,12 @@ impl<'a> Loader<'a> {
                 // A pipe or a device could keep the game waiting for ever.
                 return Err(refused("it is not a plain file"));
             }
-            self.with_text(&self.read(other)?, |text| Ok(text.to_owned()))
+            // It may be any file, so the error must not quote the encoding that it declares.
+            let undecodable =
+                || Error::invalid("it is not text in a known encoding; save it as UTF-8");
+            text::decode(&self.unsealed(&self.read(other)?)?)
+                .map(Cow::into_owned)
+                .map_err(|error| error.reworded(undecodable()))
         };
         let contents = Contents::of(text)?;
         let format = contents.format();

@@ -13,6 +13,7 @@ use super::level::{
 };
 use super::level_choice::{LevelChoice, LevelNames, SourceLevel};
 use super::library::Library;
+use super::reference::Reference;
 use crate::error::{Quoted, Result};
 use crate::figures::{Figure, Xy};
 use crate::files::beside;
@@ -89,9 +90,11 @@ pub(super) fn read(
     let source = choice.choose(&names.collect::<Vec<_>>())?;
     let Listed { members, has_position, .. } = &levels[source.index];
     let level = match (members.get("layerInstances"), members.get("externalRelPath")) {
-        (None, Some(file)) => library.parse(&beside(path, &file.text()), |text| {
-            level(&Members::parse(text)?, *has_position, &definitions)
-        }),
+        (None, Some(file)) => {
+            library.parse(&beside(path, &file.text()), Reference::Level, |text| {
+                level(&Members::parse(text)?, *has_position, &definitions)
+            })
+        }
         _ => level(members, *has_position, &definitions),
     }?;
     Ok((level, source))

@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 use std::rc::Rc;
 
 use super::level::{Item, Tileset, TilesetSource, TilesetUse};
+use super::reference::Reference;
 use super::tiled;
 use crate::error::{Error, Result};
 use crate::limits::{self, MAX_NESTING};
@@ -24,6 +25,7 @@ impl<'a> Library<'a> {
     pub(super) fn parse<T>(
         &mut self,
         path: &Path,
+        expected: Reference,
         parse: impl FnOnce(&str) -> Result<T>,
     ) -> Result<T> {
         let within_limit = |bytes: u64| limits::check_bytes("all that the map refers to", bytes);
@@ -31,7 +33,10 @@ impl<'a> Library<'a> {
         let text = (self.read)(path).map_err(|error| error.in_file(path))?;
         self.bytes += text.len() as u64;
         within_limit(self.bytes)?;
-        parse(&text).map_err(|error| error.in_file(path))
+        parse(&text).map_err(|error| {
+            if expected.may_quote(&text) { error } else { error.reworded(expected.mismatch()) }
+                .in_file(path)
+        })
     }
 
     pub(super) fn tileset(&mut self, used: &TilesetUse) -> Result<Rc<Tileset>> {
@@ -40,7 +45,9 @@ impl<'a> Library<'a> {
             TilesetSource::File(path) => path,
         };
         if !self.tilesets.contains_key(path) {
-            let tileset = self.parse(path, |text| tiled::tileset(text, path)).map(Rc::new);
+            let tileset = self
+                .parse(path, Reference::Tileset, |text| tiled::tileset(text, path))
+                .map(Rc::new);
             self.tilesets.insert(path.clone(), tileset);
         }
         self.tilesets[path].clone()
@@ -57,7 +64,7 @@ impl<'a> Library<'a> {
             return Err(Error::invalid("this template refers to itself").in_file(&path));
         } else if !self.templates.contains_key(&path) {
             open.push(path.clone());
-            let own = self.parse(&path, |text| tiled::template(text, &path));
+            let own = self.parse(&path, Reference::Template, |text| tiled::template(text, &path));
             let template = own.and_then(|own| self.completed_within(own, open)).map(Rc::new);
             self.templates.insert(path.clone(), template);
         }

@@ -8,6 +8,7 @@ mod level;
 mod level_choice;
 mod library;
 pub(crate) mod moving_ai;
+mod reference;
 mod rule;
 mod tiled;
 

@@ -11,7 +11,7 @@ mod words;
 mod write;
 mod writer;
 
-pub(crate) use parser::{Parser, Piece, is_xml, root_name};
+pub(crate) use parser::{Parser, Piece, has_top_level_element, is_xml, root_name};
 pub(crate) use read::read;
 pub(crate) use shapes::{shape_from_text, shape_to_text};
 pub(crate) use tag::Tag;

@@ -209,6 +209,24 @@ pub(crate) fn root_name(text: &str) -> Option<String> {
     }
 }
 
+/// Whether the root element has a child of this name, before any fault.
+pub(crate) fn has_top_level_element(text: &str, name: &str) -> bool {
+    let (mut reader, mut depth) = (Reader::from_str(text), 0_usize);
+    loop {
+        match reader.read_event() {
+            Ok(Event::Start(tag) | Event::Empty(tag))
+                if depth == 1 && tag.name().as_ref() == name =>
+            {
+                return true;
+            }
+            Ok(Event::Start(_)) => depth += 1,
+            Ok(Event::End(_)) => depth = depth.saturating_sub(1),
+            Ok(Event::Eof) | Err(_) => return false,
+            Ok(_) => {}
+        }
+    }
+}
+
 /// A value with plain spaces and no entities. The reader's own way refuses one of over 10 MB, for
 /// fear of entities that grow, which the built-in ones do not.
 fn normalized(value: &str) -> Result<Cow<'_, str>, EscapeError> {

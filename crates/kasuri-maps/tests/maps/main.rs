@@ -9,6 +9,7 @@ mod limits;
 mod model;
 mod reading;
 mod real_maps;
+mod references;
 mod round_trips;
 mod sealing;
 mod tiled_files;

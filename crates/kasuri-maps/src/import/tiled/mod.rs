@@ -8,6 +8,7 @@ use std::path::Path;
 
 use super::json::Members;
 use super::level::{Item, Tileset};
+use super::reference::Reference;
 use crate::error::Result;
 use crate::xml::is_xml;
 
@@ -15,7 +16,15 @@ pub(super) fn tileset(text: &str, path: &Path) -> Result<Tileset> {
     if is_xml(text) {
         tmx::tileset_file(text, path)
     } else {
-        json::tileset(&Members::parse(text)?, path)
+        let root = Members::parse(text)?;
+        // Every key is optional, so any object would pass, and messages could then show its names.
+        let is_tileset = ["type", "tilewidth", "tiles", "tileproperties"]
+            .iter()
+            .any(|key| root.get(key).is_some());
+        if !is_tileset || root.has("layers") {
+            return Err(Reference::Tileset.mismatch());
+        }
+        json::tileset(&root, path)
     }
 }
 
@@ -23,6 +32,10 @@ pub(super) fn template(text: &str, path: &Path) -> Result<Item> {
     if is_xml(text) {
         tmx::template(text, path)
     } else {
-        json::template(&Members::parse(text)?, path)
+        let root = Members::parse(text)?;
+        if !["template", ""].contains(&root.text("type").as_str()) {
+            return Err(Reference::Template.mismatch());
+        }
+        json::template(&root, path)
     }
 }

@@ -1,0 +1,61 @@
+//! Recognising the files that a map may refer to.
+//!
+//! A map can name any path, and its errors get pasted into logs and bug reports. So an error may
+//! quote a referenced file only if that file really is a tileset, a template or a level.
+
+use super::json::{Json, Members};
+use crate::error::Error;
+use crate::xml::{has_top_level_element, is_xml, root_name};
+
+/// What a map expects of a file that it refers to.
+#[derive(Clone, Copy)]
+pub(super) enum Reference {
+    Tileset,
+    Template,
+    Level,
+}
+
+impl Reference {
+    /// The error for a file of another kind.
+    pub(super) fn mismatch(self) -> Error {
+        Error::invalid(format!(
+            "it is not {}, or it is damaged",
+            match self {
+                Self::Tileset => "a Tiled tileset",
+                Self::Template => "a Tiled template",
+                Self::Level => "an LDtk level",
+            }
+        ))
+    }
+
+    /// Whether an error from reading `text` may be shown as it is.
+    pub(super) fn may_quote(self, text: &str) -> bool {
+        if is_xml(text) {
+            return match (self, root_name(text).as_deref()) {
+                (Self::Tileset, Some("tileset")) => true,
+                // Web frameworks use this root element too.
+                (Self::Template, Some("template")) => has_top_level_element(text, "object"),
+                _ => false,
+            };
+        }
+        match Members::parse(text) {
+            Ok(root) => self.is_kind_of(&root),
+            // For an object, this error names a rule of JSON or a limit, and quotes nothing.
+            Err(_) => text.trim_start().starts_with('{'),
+        }
+    }
+
+    fn is_kind_of(self, root: &Members<'_>) -> bool {
+        let is_number = |key| root.get(key).is_some_and(|value| value.read::<f64>("").is_ok());
+        match (self, root.text("type").as_str()) {
+            (Self::Tileset, "tileset") => true,
+            // Old versions of Tiled wrote no type.
+            (Self::Tileset, "") => {
+                is_number("tilewidth") && is_number("tileheight") && !root.has("layers")
+            }
+            (Self::Template, "template") => root.get("object").is_some_and(Json::is_object),
+            (Self::Level, _) => root.get("layerInstances").and_then(Json::inside_array).is_some(),
+            _ => false,
+        }
+    }
+}
