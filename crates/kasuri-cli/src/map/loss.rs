@@ -9,7 +9,7 @@ pub fn of(dungeon: &Dungeon, format: Format) -> Option<&'static str> {
             Some("has only the rows; XML would keep the rest of the map")
         }
         Format::Tmx if !fits_in_tmx(dungeon).unwrap_or(false) => {
-            Some("does not hold all of the map, such as unknown elements; XML would")
+            Some("does not hold all of the map, such as comments or unknown elements; XML would")
         }
         _ => None,
     }
@@ -22,7 +22,7 @@ fn fits_in_rows(dungeon: &Dungeon) -> Result<bool, Error> {
         && dungeon.tile_size() == plain.tile_size()
         && dungeon.outside() == plain.outside()
         && dungeon.tiles() == plain.tiles()
-        && dungeon.extras == plain.extras
+        && is_empty(&dungeon.extras)
         && dungeon.rooms.is_empty()
         && dungeon.objects.is_empty()
         && dungeon.properties.is_empty())
@@ -31,11 +31,17 @@ fn fits_in_rows(dungeon: &Dungeon) -> Result<bool, Error> {
 fn fits_in_tmx(dungeon: &Dungeon) -> Result<bool, Error> {
     let of_rooms = dungeon.rooms.iter().map(|room| &room.extras);
     let of_objects = dungeon.objects.iter().map(|object| &object.extras);
-    if of_rooms.chain(of_objects).any(|extras| *extras != Extras::default()) {
+    if of_rooms.chain(of_objects).any(|extras| !is_empty(extras)) {
         return Ok(false);
     }
     // The map's own extras hide those of its cells, so a map of one cell tries them out.
     let mut probe = Dungeon::from_bytes("#")?;
     (probe.extras, probe.properties) = (dungeon.extras.clone(), dungeon.properties.clone());
-    Ok(Dungeon::from_bytes(probe.to_tmx()?)? == probe)
+    let again = Dungeon::from_bytes(probe.to_tmx()?)?;
+    Ok(again == probe && again.extras.comments().eq(probe.extras.comments()))
+}
+
+/// Comparing extras ignores their comments.
+fn is_empty(extras: &Extras) -> bool {
+    *extras == Extras::default() && extras.comments().next().is_none()
 }

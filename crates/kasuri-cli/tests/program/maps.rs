@@ -85,6 +85,19 @@ fn a_sealed_map_comes_back_byte_for_byte_and_only_with_its_key() {
 }
 
 #[test]
+fn comments_survive_converting_and_sealing() {
+    let (folder, key) = (Folder::new(), "--key-file samples/crypt.key");
+    folder.output(&format!("map convert {CRYPT} @a.xml"));
+    folder.output(&format!("map convert @a.xml @a.kseal {key}"));
+    let xml = folder.output(&format!("map unseal @a.kseal -o - {key}"));
+    assert!(
+        xml.contains("crypt.svg -->\n<dungeon") && xml.contains("water. -->\n  <tile"),
+        "{xml}"
+    );
+    assert_eq!(xml.as_bytes(), folder.read("a.xml"));
+}
+
+#[test]
 fn bad_input_and_bad_usage_are_told_apart() {
     let (folder, generate) = (Folder::new(), "map generate --seed 1 -o @a.xml --size");
     folder.write("ragged", "###\n##\n");
@@ -211,6 +224,11 @@ fn saving_warns_just_when_the_file_loads_as_another_map() {
         ("", GRID, "<room x='0' y='0' width='1' height='1'/>"),
         ("", GRID, "<room x='0' y='0' width='1' height='1' own='1'/>"),
         ("", GRID, "<spawn at='1 2'/>"),
+        ("", GRID, "\n<!-- last -->"),
+        ("", GRID, "<!-- water --><tile symbol='~' form='full'/>"),
+        ("", GRID, "<!-- hero --><spawn at='1 2'/>"),
+        ("", GRID, "<!-- music --><property name='a' value='b'/>"),
+        ("", "<grid><!-- top --><row>#</row></grid>", ""),
         ("", GRID, "<spawn><point at='1 2' own='1'/></spawn>"),
     ] {
         let map = format!("<dungeon version='1' {attributes}>{grid}{rest}</dungeon>");

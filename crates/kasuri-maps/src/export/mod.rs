@@ -86,8 +86,7 @@ impl Dungeon {
             .iter()
             .try_for_each(|tile| skeleton.define(tile.clone()).map(drop))?;
         skeleton.set_outside(self.outside())?;
-        (skeleton.extras.attributes, skeleton.extras.elements) =
-            (self.extras.attributes.clone(), self.extras.elements.clone());
+        skeleton.extras = self.extras.without_parts();
         if !self.is_chunked() {
             skeleton.cells = Cells::Grid(Area::new([0, 0], [1, 1]), vec![Self::WALL]);
         }

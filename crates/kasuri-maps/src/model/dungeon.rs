@@ -321,7 +321,7 @@ fn in_range(chunk: Chunk) -> Result<Chunk> {
     (chunk.cell(0).chunk() == chunk).then_some(chunk).ok_or_else(beyond)
 }
 
-/// Where it was loaded from does not count.
+/// Comments and where it was loaded from do not count.
 impl PartialEq for Dungeon {
     fn eq(&self, other: &Self) -> bool {
         (self.tile_size(), self.outside(), &self.tiles, &self.cells)

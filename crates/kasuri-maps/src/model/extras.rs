@@ -2,14 +2,18 @@ use std::collections::BTreeMap;
 
 use kasuri::tiles::{Cell, Chunk};
 
-/// The attributes and elements of a file that Kasuri does not know. They are saved again.
+use super::Comments;
+
+/// The attributes and elements of a file that Kasuri does not know, and its comments. They are saved
+/// again. Comments do not count in comparisons.
 ///
 /// Those of rows, chunks, properties and shapes are kept too, but are not shown. A shape keeps them
 /// for as long as it is not changed.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Debug, Default)]
 pub struct Extras {
     pub(crate) attributes: Vec<(String, String)>,
     pub(crate) elements: Vec<String>,
+    pub(crate) comments: Option<Box<Comments>>,
     parts: BTreeMap<Part, Extras>,
 }
 
@@ -26,7 +30,7 @@ pub(crate) enum Part {
 }
 
 static NONE: Extras =
-    Extras { attributes: Vec::new(), elements: Vec::new(), parts: BTreeMap::new() };
+    Extras { attributes: Vec::new(), elements: Vec::new(), comments: None, parts: BTreeMap::new() };
 
 impl Extras {
     /// The names and values of the unknown attributes, in the file's order.
@@ -39,12 +43,40 @@ impl Extras {
         self.elements.iter().map(String::as_str)
     }
 
+    /// The text of each comment that belongs to the element, or to its rows, chunks, properties and
+    /// shapes. A comment within an unknown element is part of that [element](Self::elements) instead.
+    pub fn comments(&self) -> impl Iterator<Item = &str> {
+        let all = std::iter::once(self).chain(self.parts.values());
+        all.filter_map(|extras| extras.comments.as_deref()).flat_map(Comments::iter)
+    }
+
+    pub(crate) fn set_comments(&mut self, comments: Comments) {
+        self.comments = (!comments.is_empty()).then(|| Box::new(comments));
+    }
+
+    /// A copy without the extras of rows, chunks, properties and shapes.
+    pub(crate) fn without_parts(&self) -> Self {
+        Self {
+            attributes: self.attributes.clone(),
+            elements: self.elements.clone(),
+            comments: self.comments.clone(),
+            parts: BTreeMap::new(),
+        }
+    }
+
+    pub(crate) fn parts(&self) -> impl Iterator<Item = (&Part, &Self)> {
+        self.parts.iter()
+    }
+
     pub(crate) fn part(&self, part: &Part) -> &Self {
         self.parts.get(part).unwrap_or(&NONE)
     }
 
     pub(crate) fn is_empty(&self) -> bool {
-        *self == NONE
+        self.attributes.is_empty()
+            && self.elements.is_empty()
+            && self.comments.is_none()
+            && self.parts.is_empty()
     }
 
     pub(crate) fn has_shapes(&self) -> bool {
@@ -59,3 +91,13 @@ impl Extras {
         }
     }
 }
+
+impl PartialEq for Extras {
+    fn eq(&self, other: &Self) -> bool {
+        let [own, others] =
+            [self, other].map(|extras| extras.parts().filter(|&(_, part)| *part != NONE));
+        (&self.attributes, &self.elements) == (&other.attributes, &other.elements) && own.eq(others)
+    }
+}
+
+impl Eq for Extras {}

@@ -2,6 +2,7 @@
 
 mod area;
 mod cells;
+mod comments;
 mod dungeon;
 mod extras;
 mod object;
@@ -11,6 +12,7 @@ mod walls;
 pub use area::Area;
 pub use cells::Run;
 pub(crate) use cells::{CHUNK_SIDE, Cells};
+pub(crate) use comments::{CommentList, Comments};
 pub use dungeon::Dungeon;
 pub use extras::Extras;
 pub(crate) use extras::Part;

@@ -2,8 +2,8 @@
 
 use kasuri::tiles::{Cell, Chunk, Tile};
 
-use super::extras::read_inside;
-use super::parser::{Parser, Piece};
+use super::extras::{read_inside, read_text};
+use super::parser::Parser;
 use super::tag::Tag;
 use super::writer::Writer;
 use crate::error::Result;
@@ -99,14 +99,7 @@ fn read_rows(
         if child.name() != "row" {
             return Ok(false);
         }
-        let mut extras = child.rest();
-        loop {
-            match parser.next()? {
-                Piece::Text(text, offset) => rows.push(&text, offset)?,
-                Piece::Start(unknown) => extras.elements.push(parser.skip(&unknown)?.into()),
-                Piece::End => break,
-            }
-        }
+        let extras = read_text(parser, child, |text, offset| rows.push(text, offset))?;
         rows.end_row(child.offset)?;
         dungeon.extras.set_part(Part::Row(start.into()), extras);
         start[1] = start[1].wrapping_add(1);

@@ -1,6 +1,6 @@
 //! Keeping what the dungeon format does not know.
 
-use super::parser::Parser;
+use super::parser::{Parser, Piece};
 use super::tag::Tag;
 use crate::error::Result;
 use crate::model::Extras;
@@ -41,7 +41,7 @@ pub(super) fn read_inside<'a>(
     tag: &mut Tag<'_>,
     mut known: impl FnMut(&mut Parser<'a>, &mut Tag<'a>, &mut Extras) -> Result<bool>,
 ) -> Result<Extras> {
-    let mut extras = tag.rest();
+    let (mut extras, mut comments) = (tag.rest(), parser.open_comments(tag));
     for (name, _) in extras.attributes() {
         if let Some(own) = meant(name, optional_attributes(tag.name())) {
             parser.warn(tag, format_args!("the attribute {name} is only kept; is {own} meant?"));
@@ -64,8 +64,37 @@ pub(super) fn read_inside<'a>(
                     format_args!("<{}> is only kept; is <{own}> meant?", child.name()),
                 );
             }
-            extras.elements.push(parser.skip(&child)?.into());
+            let (element, around) = parser.skip_commented(&child)?;
+            if !around.is_empty() {
+                comments.of_unknown.insert(extras.elements.len(), around);
+            }
+            extras.elements.push(element.into());
         }
     }
+    parser.close_comments(&mut comments);
+    extras.set_comments(comments);
+    Ok(extras)
+}
+
+/// Reads the rest of an element that holds text. `visit` gets each piece with its offset.
+pub(super) fn read_text(
+    parser: &mut Parser<'_>,
+    tag: &mut Tag<'_>,
+    mut visit: impl FnMut(&str, usize) -> Result<()>,
+) -> Result<Extras> {
+    let (mut extras, mut comments) = (tag.rest(), parser.open_comments(tag));
+    loop {
+        match parser.next()? {
+            Piece::Text(text, offset) => visit(&text, offset)?,
+            Piece::Start(unknown) => {
+                parser.take_comments(unknown.offset, &mut comments.inside);
+                extras.elements.push(parser.skip(&unknown)?.into());
+                parser.comments_from = parser.offset();
+            }
+            Piece::End => break,
+        }
+    }
+    parser.close_comments(&mut comments);
+    extras.set_comments(comments);
     Ok(extras)
 }

@@ -1,6 +1,7 @@
 //! XML in general, and the dungeon format.
 
 mod cells;
+mod comments;
 pub(crate) mod escape;
 mod extras;
 mod parser;

@@ -31,6 +31,8 @@ pub(crate) struct Parser<'a> {
     reader: Reader<&'a [u8]>,
     depth: usize,
     pub(super) warnings: Vec<String>,
+    /// The comments before this byte already belong to an element.
+    pub(super) comments_from: usize,
 }
 
 impl<'a> Parser<'a> {
@@ -43,7 +45,7 @@ impl<'a> Parser<'a> {
         }
         let mut reader = Reader::from_str(source);
         reader.config_mut().expand_empty_elements = true;
-        let mut parser = Self { source, reader, depth: 0, warnings: Vec::new() };
+        let mut parser = Self { source, reader, depth: 0, warnings: Vec::new(), comments_from: 0 };
         let root = parser.child()?.ok_or_else(|| Error::invalid("the XML has no element"))?;
         parser.clone().check_rest(&root)?;
         Ok((parser, root))
@@ -92,7 +94,7 @@ impl<'a> Parser<'a> {
         self.depth
     }
 
-    fn offset(&self) -> usize {
+    pub(super) fn offset(&self) -> usize {
         self.reader.buffer_position() as usize
     }
 

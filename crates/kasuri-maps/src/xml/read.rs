@@ -2,8 +2,8 @@
 
 use kasuri::{Mask, Point, Shape};
 
-use super::extras::read_inside;
-use super::parser::{Parser, Piece};
+use super::extras::{read_inside, read_text};
+use super::parser::Parser;
 use super::tag::Tag;
 use super::{VERSION, cells, escape, shapes, words};
 use crate::error::{Error, Quoted, Result};
@@ -37,18 +37,19 @@ pub(crate) fn read(text: &str) -> Result<Dungeon> {
 
     // Tiles may be declared after they are used.
     let mut ahead = parser.clone();
+    ahead.comments_from = ahead.offset();
     while let Some(mut tag) = ahead.child()? {
         if tag.name() == "tile" {
             dungeon.define(read_tile(&mut ahead, &mut tag)?).map_err(|error| tag.place(error))?;
         } else {
-            ahead.skip(&tag)?;
+            ahead.skip_commented(&tag)?;
         }
     }
     parser.warnings = ahead.warnings;
     let mut has_cells = false;
     let unknown = read_inside(&mut parser, &mut root, |parser, tag, _| {
         match tag.name() {
-            "tile" => _ = parser.skip(tag)?,
+            "tile" => _ = parser.skip_commented(tag)?,
             "grid" | "chunks" if std::mem::replace(&mut has_cells, true) => {
                 return Err(tag.error("a dungeon has only one <grid> or <chunks>"));
             }
@@ -66,6 +67,7 @@ pub(crate) fn read(text: &str) -> Result<Dungeon> {
         Ok(true)
     })?;
     (dungeon.extras.attributes, dungeon.extras.elements) = (unknown.attributes, unknown.elements);
+    dungeon.extras.comments = unknown.comments;
     dungeon.warnings = parser.warnings;
     has_cells.then_some(dungeon).ok_or_else(|| root.error("a dungeon needs a <grid> or <chunks>"))
 }
@@ -77,7 +79,8 @@ fn read_contents(
     mut shapes: Option<&mut Vec<Shape>>,
 ) -> Result<(Properties, Extras)> {
     let (mut properties, mut parts) = (Properties::new(), shapes::ShapeParts::default());
-    let extras = read_inside(parser, tag, |parser, child, extras| {
+    let mut of_shapes = Vec::new();
+    let mut extras = read_inside(parser, tag, |parser, child, extras| {
         if child.name() == "property" {
             return read_property(parser, child, &mut properties, extras).map(|()| true);
         }
@@ -85,11 +88,18 @@ fn read_contents(
         let Some(shape) = shapes::read(child)? else { return Ok(false) };
         let own = read_inside(parser, child, |_, _, _| Ok(false))?;
         if !own.is_empty() {
-            extras.set_part(parts.next(&shape)?, own);
+            of_shapes.push((shapes.len(), parts.next(&shape)?, own));
         }
         shapes.push(shape);
         Ok(true)
     })?;
+    let count = shapes.map_or(0, |shapes| shapes.len());
+    for (index, part, mut own) in of_shapes {
+        if let Some(comments) = &mut own.comments {
+            comments.shape_position = Some((index, count));
+        }
+        extras.set_part(part, own);
+    }
     Ok((properties, extras))
 }
 
@@ -100,15 +110,11 @@ fn read_property(
     owner: &mut Extras,
 ) -> Result<()> {
     let name = tag.take("name").ok_or_else(|| tag.error("<property> needs the attribute name"))?;
-    let (name, value, mut extras, mut text) =
-        (escape::restore(name), tag.take("value"), tag.rest(), String::new());
-    loop {
-        match parser.next()? {
-            Piece::Text(piece, _) => text += &piece,
-            Piece::Start(unknown) => extras.elements.push(parser.skip(&unknown)?.into()),
-            Piece::End => break,
-        }
-    }
+    let (name, value, mut text) = (escape::restore(name), tag.take("value"), String::new());
+    let extras = read_text(parser, tag, |piece, _| {
+        text += piece;
+        Ok(())
+    })?;
     if value.is_some() && !text.trim().is_empty() {
         return Err(tag.error(format!("the property {} has both a value and text", Quoted(&name))));
     } else if properties.insert(name.clone(), escape::restore(value.unwrap_or(text))).is_some() {

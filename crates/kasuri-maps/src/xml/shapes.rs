@@ -1,6 +1,7 @@
 //! Shapes as elements. Every bit of a shape is read back.
 
-use std::collections::HashMap;
+use std::borrow::Cow;
+use std::collections::{BTreeSet, HashMap};
 use std::f32::consts::PI;
 
 use kasuri::{
@@ -12,7 +13,7 @@ use super::tag::Tag;
 use super::words::{joined, numbers};
 use super::writer::Writer;
 use crate::error::{Error, ErrorKind, Result};
-use crate::model::Part;
+use crate::model::{Extras, Part};
 use crate::values::{NUMBER, PAIR, POINTS, groups, pair, parsed};
 
 /// The shape that an element stands for, if its name is that of one.
@@ -181,4 +182,29 @@ impl ShapeParts {
         *count += 1;
         Ok(Part::Shape(text, *count - 1))
     }
+}
+
+/// The extras to write with each of an owner's shapes. The list is empty if none has any.
+///
+/// Extras go by a shape's value, so they follow it when the list is reordered. A shape that was edited
+/// in place loses its extras, but finds its comments by its index.
+pub(super) fn extras_of<'a>(shapes: &[Shape], owner: &'a Extras) -> Result<Vec<Cow<'a, Extras>>> {
+    if !owner.has_shapes() {
+        return Ok(Vec::new());
+    }
+    let mut names = ShapeParts::default();
+    let parts = shapes.iter().map(|shape| names.next(shape)).collect::<Result<Vec<_>>>()?;
+    let mut all: Vec<_> = parts.iter().map(|part| Cow::Borrowed(owner.part(part))).collect();
+    let present: BTreeSet<&Part> = parts.iter().collect();
+    let gone = owner.parts().filter(|(part, _)| !present.contains(part));
+    for comments in gone.filter_map(|(_, extras)| extras.comments.as_ref()) {
+        // In a list that has become shorter, the shape was more likely removed than edited.
+        if let Some((index, count)) = comments.shape_position
+            && count <= all.len()
+            && all[index].comments.is_none()
+        {
+            all[index].to_mut().comments = Some(comments.clone());
+        }
+    }
+    Ok(all)
 }

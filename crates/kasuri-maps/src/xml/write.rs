@@ -9,7 +9,7 @@ use crate::error::{Error, Result};
 use crate::model::{Dungeon, Extras, Form, Object, Part, Properties, Role, Room, TileDef};
 
 impl Dungeon {
-    /// All of it as XML. Equal dungeons give the same text.
+    /// All of it as XML. Equal dungeons with the same [comments](Extras::comments) give the same text.
     ///
     /// A rotated box that no centre, size and rotation give exactly, such as one that was placed
     /// twice, is written as the polygon of its corners.
@@ -53,12 +53,10 @@ fn write_contents(
     extras: &Extras,
 ) -> Result<()> {
     out.end_with(extras, |out| {
-        let (mut parts, none) =
-            (extras.has_shapes().then(shapes::ShapeParts::default), Extras::default());
-        for shape in shapes {
+        let (of_shapes, none) = (shapes::extras_of(shapes, extras)?, Extras::default());
+        for (index, shape) in shapes.iter().enumerate() {
             shapes::start(out, shape)?;
-            let part = parts.as_mut().map(|parts| parts.next(shape)).transpose()?;
-            out.end_with(part.map_or(&none, |part| extras.part(&part)), |_| Ok(()))?;
+            out.end_with(of_shapes.get(index).map_or(&none, |own| own), |_| Ok(()))?;
         }
         write_properties(out, properties, extras)
     })

@@ -2,10 +2,10 @@
 
 use std::fmt::{Display, Write};
 
-use super::escape;
+use super::{comments, escape};
 use crate::error::Result;
 use crate::limits::{self, MAX_ATTRIBUTES};
-use crate::model::Extras;
+use crate::model::{CommentList, Comments, Extras};
 
 pub(crate) struct Writer {
     out: String,
@@ -14,6 +14,8 @@ pub(crate) struct Writer {
     is_starting: bool,
     has_text: bool,
     elements: usize,
+    /// Where the line of the latest start tag begins, so that comments can be put above it.
+    line_start: usize,
 }
 
 impl Writer {
@@ -29,6 +31,7 @@ impl Writer {
             is_starting: false,
             has_text: false,
             elements: 0,
+            line_start: 0,
         }
     }
 
@@ -47,6 +50,8 @@ impl Writer {
     }
 
     pub(crate) fn start(&mut self, name: &'static str) -> &mut Self {
+        self.end_start();
+        self.line_start = self.out.len();
         self.new_line();
         self.out.extend(["<", name]);
         self.open.push(name);
@@ -105,7 +110,8 @@ impl Writer {
         self.has_text = false;
     }
 
-    /// Writes the unknown attributes, what the element holds, the unknown elements and the end.
+    /// Writes the unknown attributes, what the element holds, the unknown elements and the end,
+    /// with the comments of them all.
     pub(super) fn end_with(
         &mut self,
         extras: &Extras,
@@ -117,15 +123,49 @@ impl Writer {
                 "an element could have more attributes than the limit of {MAX_ATTRIBUTES}"
             )));
         }
+        let none = Comments::default();
+        let comments = extras.comments.as_deref().unwrap_or(&none);
+        self.comments_above_start(&comments.before);
         extras.attributes().for_each(|(name, value)| _ = self.escaped(name, value));
         inside(self)?;
-        for element in extras.elements() {
+        for (index, element) in extras.elements().enumerate() {
+            let around = comments.of_unknown.get(&index).unwrap_or(&none);
+            self.comment_lines(&around.before);
             self.new_line();
             self.out.push_str(element);
+            self.trailing_comments(&around.trailing);
             self.elements += 1;
         }
+        self.comment_lines(&comments.inside);
         self.end();
+        self.trailing_comments(&comments.trailing);
+        self.comment_lines(&comments.after);
         self.check()
+    }
+
+    /// Inserts comments above the start tag that is being written.
+    fn comments_above_start(&mut self, list: &CommentList) {
+        let mut lines = String::new();
+        for text in list.iter() {
+            lines.push('\n');
+            self.open.iter().skip(1).for_each(|_| lines.push_str("  "));
+            comments::push(&mut lines, text);
+        }
+        self.out.insert_str(self.line_start, &lines);
+    }
+
+    fn comment_lines(&mut self, list: &CommentList) {
+        for text in list.iter() {
+            self.new_line();
+            comments::push(&mut self.out, text);
+        }
+    }
+
+    fn trailing_comments(&mut self, list: &CommentList) {
+        for text in list.iter() {
+            self.out.push(' ');
+            comments::push(&mut self.out, text);
+        }
     }
 
     /// For what counts towards the limit on elements without being one.

@@ -1,6 +1,7 @@
 //! The crate, used as a game uses it.
 
 mod checks;
+mod comments;
 mod draw;
 mod exports;
 mod generators;

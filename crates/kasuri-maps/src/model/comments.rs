@@ -1,0 +1,55 @@
+//! The XML comments that belong to an element.
+
+use std::collections::BTreeMap;
+
+/// The texts of consecutive comments. One buffer holds them, so that a file of many short comments
+/// takes no more memory than its own size.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct CommentList(String);
+
+impl CommentList {
+    /// XML cannot hold this character.
+    const TERMINATOR: char = '\0';
+
+    pub(crate) fn push(&mut self, text: &str) {
+        self.0.push_str(text);
+        self.0.push(Self::TERMINATOR);
+    }
+
+    pub(crate) fn iter(&self) -> impl Iterator<Item = &str> {
+        self.0.split_terminator(Self::TERMINATOR)
+    }
+}
+
+/// The comments of one element, by where they stand.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Comments {
+    /// Above its start tag.
+    pub(crate) before: CommentList,
+    /// Between its last child and its end tag, or anywhere in its text.
+    pub(crate) inside: CommentList,
+    /// After it, at the end of the same line.
+    pub(crate) trailing: CommentList,
+    /// Below its end tag. Only the root has these.
+    pub(crate) after: CommentList,
+    /// Those around its unknown child elements, by their index.
+    pub(crate) of_unknown: BTreeMap<usize, Comments>,
+    /// For a shape, its index and the number of shapes that its owner had.
+    pub(crate) shape_position: Option<(usize, usize)>,
+}
+
+impl Comments {
+    pub(crate) fn is_empty(&self) -> bool {
+        self.own().next().is_none() && self.of_unknown.is_empty()
+    }
+
+    pub(crate) fn iter(&self) -> impl Iterator<Item = &str> {
+        self.own().chain(self.of_unknown.values().flat_map(Self::own))
+    }
+
+    fn own(&self) -> impl Iterator<Item = &str> {
+        [&self.before, &self.inside, &self.trailing, &self.after]
+            .into_iter()
+            .flat_map(CommentList::iter)
+    }
+}

@@ -1,0 +1,91 @@
+//! Finding the comments that belong to each element.
+//!
+//! The parser skips comments. They are read here from the text between the tags, so formats that do
+//! not keep them pay nothing.
+
+use quick_xml::Reader;
+use quick_xml::events::Event;
+
+use super::parser::Parser;
+use super::tag::Tag;
+use crate::error::Result;
+use crate::model::{CommentList, Comments};
+
+const OPEN: &str = "<!--";
+const CLOSE: &str = "-->";
+
+impl<'a> Parser<'a> {
+    /// Starts the comments of the element that was just entered, with those before it.
+    pub(super) fn open_comments(&mut self, tag: &Tag<'_>) -> Comments {
+        let mut comments = Comments::default();
+        self.take_comments(tag.offset, &mut comments.before);
+        self.comments_from = self.offset();
+        comments
+    }
+
+    /// Completes the comments of the element that has just ended.
+    pub(super) fn close_comments(&mut self, comments: &mut Comments) {
+        self.take_comments(self.offset(), &mut comments.inside);
+        let end = self.offset() + trailing_length(&self.source[self.offset()..]);
+        self.take_comments(end, &mut comments.trailing);
+        if self.depth() == 0 {
+            self.take_comments(self.source.len(), &mut comments.after);
+        }
+    }
+
+    /// Skips the element that was just entered. Returns its text and the comments around it.
+    pub(super) fn skip_commented(&mut self, tag: &Tag<'_>) -> Result<(&'a str, Comments)> {
+        let (mut comments, text) = (self.open_comments(tag), self.skip(tag)?);
+        self.comments_from = self.offset();
+        self.close_comments(&mut comments);
+        Ok((text, comments))
+    }
+
+    /// Takes the comments up to the byte `end` that no element has taken yet.
+    pub(super) fn take_comments(&mut self, end: usize, list: &mut CommentList) {
+        let start = std::mem::replace(&mut self.comments_from, end);
+        let Some(gap) = self.source.get(start..end).filter(|gap| gap.contains(OPEN)) else {
+            return;
+        };
+        let mut reader = Reader::from_str(gap);
+        loop {
+            match reader.read_event() {
+                Ok(Event::Comment(text)) => list.push(&text),
+                Ok(Event::DocType(text)) => {
+                    let comments =
+                        text.split(OPEN).skip(1).filter_map(|rest| rest.split_once(CLOSE));
+                    comments.for_each(|(text, _)| list.push(text));
+                }
+                // The document is well-formed, so an error is the end tag that closes the gap.
+                Ok(Event::Eof) | Err(_) => return,
+                Ok(_) => {}
+            }
+        }
+    }
+}
+
+/// The length of the comments that end the current line. If an element follows them on that line,
+/// they belong to it instead.
+fn trailing_length(text: &str) -> usize {
+    const SPACES: [char; 2] = [' ', '\t'];
+    let mut rest = text.trim_start_matches(SPACES);
+    while let Some((_, tail)) =
+        rest.strip_prefix(OPEN).and_then(|comment| comment.split_once(CLOSE))
+    {
+        rest = tail.trim_start_matches(SPACES);
+    }
+    if rest.starts_with('<') && !rest.starts_with("</") { 0 } else { text.len() - rest.len() }
+}
+
+/// Writes a comment. XML forbids `--` in one, which the parser tolerates, so it becomes `- -`.
+pub(super) fn push(out: &mut String, text: &str) {
+    out.push_str(OPEN);
+    let mut letters = text.chars().peekable();
+    while let Some(letter) = letters.next() {
+        out.push(letter);
+        if letter == '-' && letters.peek().is_none_or(|&next| next == '-') {
+            out.push(' ');
+        }
+    }
+    out.push_str(CLOSE);
+}
