@@ -8,15 +8,29 @@ if [ $# = 0 ] || [[ $1 = -* ]]; then
 fi
 here=$(cd "$(dirname "$0")" && pwd)
 prefix=$1
-host=$(rustc -vV | sed -n 's/^host: //p')
-target=${2:-$host}
 options=(--locked --release --lib --manifest-path "$here/Cargo.toml" "${@:3}")
-built=${CARGO_TARGET_DIR:-$here/../../target}
-if [ "$target" != "$host" ]; then
-    options+=(--target "$target")
-    built+=/$target
-fi
-built+=/release
+[ -z "${2:-}" ] || options+=(--target "$2")
+
+fail() {
+    echo "error: $1" >&2
+    exit 1
+}
+
+# Cargo's configuration can change both the target and the output folder, so both are read from its messages.
+messages=$(mktemp) log=$(mktemp)
+trap 'rm -f "$messages" "$log"' EXIT
+cargo rustc "${options[@]}" --color never --message-format json-render-diagnostics -- --print native-static-libs \
+    2>&1 >"$messages" | tee "$log" | sed -e '/^note: /d' -e '/^$/d' >&2
+target=$(sed -n 's/.*\["KASURI_TARGET","\([^"]*\)"\].*/\1/p' "$messages")
+[[ $target != *$'\n'* ]] || fail "cargo is configured for several targets; name one after the prefix"
+system_libraries=$(sed -n 's/^note: native-static-libs: //p' "$log" | tr -d '\r')
+version=$(cargo pkgid --manifest-path "$here/Cargo.toml" | sed 's/.*[#@]//')
+
+# Prints the path of the file with this name that cargo has built, without JSON's quotes and escapes.
+artifact() {
+    LC_ALL=C grep -oE '"([^"\\]|\\.)*(/|\\\\)'"${1//./\\.}"'"' "$messages" | sed 's/^"//; s/"$//; s/\\\(.\)/\1/g' ||
+        fail "cargo has built no $1 for $target"
+}
 
 # The import library, the static one and its name once it is installed, and the shared one.
 case $target in
@@ -26,28 +40,26 @@ case $target in
 *) files=("" libkasuri_c.a libkasuri_c.a lib/libkasuri_c.so) ;;
 esac
 import=${files[0]} static=${files[2]} shared=${files[3]}
+built_static=$(artifact "${files[1]}")
+built_shared=$(artifact "${shared#*/}")
+# An import library lies beside its DLL.
+built=${built_shared%"${shared#*/}"}
 
 if [[ $target = *-windows-gnu* ]]; then
     # MinGW's own import library is not in the form that Visual Studio's linker expects.
     dlltool=$(compgen -c llvm-dlltool | sort | head -n 1) || true
-    [ -n "$dlltool" ] || { echo "error: llvm-dlltool is needed, for Visual Studio's import library" >&2 && exit 1; }
+    [ -n "$dlltool" ] || fail "llvm-dlltool is needed, for Visual Studio's import library"
 fi
-
-log=$(mktemp)
-trap 'rm -f "$log"' EXIT
-cargo rustc "${options[@]}" --color never -- --print native-static-libs 2>&1 | tee "$log" | sed -e '/^note: /d' -e '/^$/d' >&2
-system_libraries=$(sed -n 's/^note: native-static-libs: //p' "$log" | tr -d '\r')
-version=$(cargo pkgid --manifest-path "$here/Cargo.toml" | sed 's/.*[#@]//')
 
 mkdir -p "$prefix"/{include,"$(dirname "$shared")",lib/pkgconfig,lib/cmake/Kasuri}
 install -m 644 "$here/include/kasuri.h" "$prefix/include/"
-install -m 644 "$built/${files[1]}" "$prefix/lib/$static"
-install -m 755 "$built/$(basename "$shared")" "$prefix/$shared"
+install -m 644 "$built_static" "$prefix/lib/$static"
+install -m 755 "$built_shared" "$prefix/$shared"
 case $target in
-*-windows-msvc) install -m 644 "$built/kasuri_c.dll.lib" "$prefix/lib/kasuri_c.lib" ;;
+*-windows-msvc) install -m 644 "${built}kasuri_c.dll.lib" "$prefix/lib/$import" ;;
 *-windows-gnu*)
     case $target in i?86-*) machine=i386 ;; aarch64-*) machine=arm64 ;; *) machine=i386:x86-64 ;; esac
-    install -m 644 "$built/$import" "$prefix/lib/"
+    install -m 644 "$built$import" "$prefix/lib/$import"
     "$dlltool" -m $machine -d "$here/package/kasuri_c.def" -l "$prefix/lib/kasuri_c.lib"
     ;;
 esac
