@@ -3,21 +3,6 @@
 // The mask of one layer, from 0 to 31. Join masks with `|`.
 #define KASURI_LAYER(number) ((KasuriMask)1 << (number))
 
-// A member of each struct in an array, such as KASURI_FIELD(bullets, position.x).
-#define KASURI_FIELD(items, member) kasuri_field(&(items)[0].member, sizeof (items)[0])
-
-// Each value in a plain array.
-#define KASURI_ARRAY(values) kasuri_field((values), sizeof (values)[0])
-
-// One variable that all items share, such as a radius.
-#define KASURI_SHARED(variable) kasuri_field(&(variable), 0)
-
-// Values that lie `stride` bytes apart.
-static inline KasuriField kasuri_field(const void *first, size_t stride) {
-    KasuriField field = {first, stride};
-    return field;
-}
-
 // A point or a vector.
 static inline KasuriVec2 kasuri_vec2(float x, float y) {
     KasuriVec2 vector = {x, y};

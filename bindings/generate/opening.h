@@ -41,11 +41,16 @@
 #ifndef KASURI_H
 #define KASURI_H
 
+#include <limits.h>
 #include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
 #include <string.h>
 
 #ifdef __cplusplus
+extern "C++" {
+#include <type_traits>
+}
+
 extern "C" {
 #endif

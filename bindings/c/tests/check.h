@@ -5,6 +5,10 @@
 
 #include <kasuri.h>
 
+#ifdef __cplusplus
+extern "C" {
+#endif
+
 extern KasuriError error;
 
 void expect(bool holds, const char *what, const char *file, int line);
@@ -22,8 +26,13 @@ bool are_zeros(const uint32_t *words, size_t count);
 void test_shapes(void);
 void test_world(void);
 void test_bullets(void);
+void test_fields(void);
 void test_tiles(void);
 void test_maps(void);
 void test_threads(void);
+
+#ifdef __cplusplus
+}
+#endif
 
 #endif

@@ -38,6 +38,7 @@ int main(void) {
     test_shapes();
     test_world();
     test_bullets();
+    test_fields();
     test_tiles();
     test_maps();
     test_threads();

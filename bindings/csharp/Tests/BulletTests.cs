@@ -30,6 +30,7 @@ internal static class BulletTests
         Agrees(Bullets.Shapes(shots.Field((ref Shot shot) => ref shot.Own)), shot => Query.Overlaps(player, shot.Own));
         Agrees(turned, shot => Query.Overlaps(player, table[shot.Kind].WithPose(shot.At, shot.Angle)));
         Agrees(turned.Within(3.1f), shot => Query.Overlaps(player, table[shot.Kind].WithPose(shot.At, shot.Angle)));
+        Refused(Status.Invalid, "the table has no shape", () => scanner.Scan(player, 0, Bullets.Shapes(new[] { At(0, 0) }, table, -1), scanned));
 
         scanner.Scan(new Circle(default, 1), At(0, 0), At(8, 0), 2, Bullets.Round(new[] { At(6, 0), At(3, 4), At(3, 5) }, 1), scanned);
         Same(scanned.Hits, hit => (hit.Bullet, hit.Time), (0L, 0.5f));

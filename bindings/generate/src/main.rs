@@ -13,7 +13,7 @@ type Outcome<T> = Result<T, Box<dyn Error>>;
 /// Each uses only the types of those before it.
 const SECTIONS: [(&str, &str); 10] = [
     ("status.rs", "Versions, statuses and errors"),
-    ("field.rs", "The game's own arrays"),
+    ("field/mod.rs", "The game's own arrays"),
     ("threads.rs", "Threads"),
     ("shapes/mod.rs", "Shapes"),
     ("query.rs", "Questions about two shapes"),
@@ -46,7 +46,7 @@ fn header(source: &Path) -> Outcome<String> {
         text +=
             &format!("\n// ==== {title} ====\n\n{}\n", section(&source.join(file), index == 0)?);
     }
-    Ok(text + "\n" + include_str!("../closing.h"))
+    Ok([&text, include_str!("../fields.h"), include_str!("../closing.h")].join("\n"))
 }
 
 fn rust_files(folder: &Path) -> Outcome<Vec<PathBuf>> {

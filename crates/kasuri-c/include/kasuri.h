@@ -41,12 +41,17 @@
 #ifndef KASURI_H
 #define KASURI_H
 
+#include <limits.h>
 #include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
 #include <string.h>
 
 #ifdef __cplusplus
+extern "C++" {
+#include <type_traits>
+}
+
 extern "C" {
 #endif
 
@@ -54,7 +59,7 @@ extern "C" {
 
 // The version of this header. It rises when something is added, and nothing is ever changed or taken
 // away. So any library whose `kasuri_abi_version()` is at least this will do.
-#define KASURI_ABI_VERSION 1
+#define KASURI_ABI_VERSION 2
 
 // How a call went. Later versions may add more.
 enum KasuriStatus
@@ -128,14 +133,67 @@ const char *kasuri_status_message(int32_t status);
 
 // ==== The game's own arrays ====
 
-// One value of each item in the game's own array, which is read in place. `KASURI_FIELD` makes one
-// for a member of an array of structs, and `KASURI_ARRAY` for a plain array.
+// One of the `KASURI_FIELD_TYPE_` numbers: the C type of a field's values.
+typedef uint32_t KasuriFieldType;
+
+// One value of each item in the game's own array. `KASURI_FIELD` makes one for a member of an array of
+// structs, and `KASURI_ARRAY` for a plain array. Both record the type of the values.
+//
+// - Coordinates, radii and angles are `float` by default. A `double` or any integer is rounded to the
+//   nearest `float`, which takes a pass over the values.
+// - Flags are a byte by default, such as a `bool`. Indices are `uint32_t`. Both may be any integer.
+// - Handles are 64-bit integers, and shapes are `KasuriShape`.
+//
+// With any other type, the status is KASURI_STATUS_INVALID.
 typedef struct {
     // The first item's value, or null where the field may be left out. It need not be aligned.
     const void *first;
     // The bytes from one item to the next. With 0, all items share the one value.
+    //
+    // In a field that records its type, the highest byte is 0x80 plus the `KasuriFieldType`, and is no
+    // part of the distance. `kasuri_field_stride` gives the distance alone.
     size_t stride;
 } KasuriField;
+
+// The type is not stated, so the values must have the default type of the member or the argument.
+#define KASURI_FIELD_TYPE_DEFAULT 0
+
+// `float`
+#define KASURI_FIELD_TYPE_FLOAT 1
+
+// `double`
+#define KASURI_FIELD_TYPE_DOUBLE 2
+
+// `int8_t`
+#define KASURI_FIELD_TYPE_INT8 3
+
+// `int16_t`
+#define KASURI_FIELD_TYPE_INT16 4
+
+// `int32_t`
+#define KASURI_FIELD_TYPE_INT32 5
+
+// `int64_t`
+#define KASURI_FIELD_TYPE_INT64 6
+
+// `uint8_t` or `bool`
+#define KASURI_FIELD_TYPE_UINT8 7
+
+// `uint16_t`
+#define KASURI_FIELD_TYPE_UINT16 8
+
+// `uint32_t`
+#define KASURI_FIELD_TYPE_UINT32 9
+
+// `uint64_t` or `KasuriHandle`
+#define KASURI_FIELD_TYPE_UINT64 10
+
+// `KasuriShape`
+#define KASURI_FIELD_TYPE_SHAPE 11
+
+// This plus a size of up to 8 bytes stands for a type of which the compiler can tell only the size.
+// The values are read as the default type if it has that size, and are refused if not.
+#define KASURI_FIELD_TYPE_OPAQUE 48
 
 // ==== Threads ====
 
@@ -744,7 +802,7 @@ KasuriStatus kasuri_world_teleport(KasuriWorld *world,
                                    KasuriError *error);
 
 // Moves many colliders: all of them, or on a failure none. `handles` has a `KasuriHandle` for each,
-// and `x` and `y` a `float`.
+// and `x` and `y` a coordinate. `KasuriField` lists the types that they may have.
 KasuriStatus kasuri_world_set_positions(KasuriWorld *world,
                                         size_t count,
                                         KasuriField handles,
@@ -752,7 +810,7 @@ KasuriStatus kasuri_world_set_positions(KasuriWorld *world,
                                         KasuriField y,
                                         KasuriError *error);
 
-// The same, and turns each to the `float` in `angle`, in radians.
+// The same, and turns each to its `angle`, in radians.
 KasuriStatus kasuri_world_set_poses(KasuriWorld *world,
                                     size_t count,
                                     KasuriField handles,
@@ -866,9 +924,9 @@ typedef struct KasuriPool KasuriPool;
 typedef struct KasuriScanner KasuriScanner;
 
 // A list of bullets or targets in the game's own arrays. It is an option struct, whose fields start
-// out absent. Results name a bullet by its index.
+// out absent. `KasuriField` lists the types that they may have. Results name a bullet by its index.
 //
-// - Round bullets have `x`, `y` and `radius`. Plain arrays of them are the quickest form.
+// - Round bullets have `x`, `y` and `radius`. Plain arrays of `float` are the quickest form.
 // - Others have a `shape`. With `x` and `y`, it is given around its own origin and moved there.
 // - The bullets of a pool have only `pool`, and results name them by their ids.
 typedef struct {
@@ -876,27 +934,27 @@ typedef struct {
     size_t size;
     // How many there are.
     size_t count;
-    // A `float`: where each is.
+    // The x coordinate of each.
     KasuriField x;
-    // A `float`.
+    // The y coordinate of each.
     KasuriField y;
-    // A `float`. Beside a `shape` it is optional, and promises that the shape lies within this of `x`
-    // and `y`. Only near bullets' shapes are then looked at, which is far quicker.
+    // The radius of each. Beside a `shape` it is optional, and promises that the shape lies within this
+    // of `x` and `y`. Only near bullets' shapes are then looked at, which is far quicker.
     KasuriField radius;
-    // An optional `float`: where each was in the last frame. It is swept from there, and meets all
+    // An optional coordinate: where each was in the last frame. It is swept from there, and meets all
     // that lies on the way.
     KasuriField from_x;
-    // A `float`, if `from_x` is there.
+    // A coordinate, if `from_x` is there.
     KasuriField from_y;
-    // An optional byte, such as a `bool`. Where it is 0, the bullet touches nothing.
+    // An optional flag. Where it is 0, the bullet touches nothing.
     KasuriField alive;
     // An optional `KasuriShape`.
     KasuriField shape;
-    // An optional `float`, in radians, by which each shape is turned about its origin. Turning is not
+    // An optional angle, in radians, by which each shape is turned about its origin. Turning is not
     // swept.
     KasuriField angle;
-    // An optional `uint32_t`, such as the bullet's type. `shape` is then a table, and this picks from
-    // it.
+    // An optional index, such as the bullet's type. `shape` is then a table, and this picks from it.
+    // An index outside the table is an error when the bullet's shape is looked at.
     KasuriField shape_index;
     // How many shapes that table has.
     size_t shape_count;
@@ -2303,25 +2361,123 @@ KasuriStatus kasuri_dungeon_check(const KasuriDungeon *dungeon,
                                   size_t *count,
                                   KasuriError *error);
 
-// ==== Making values ====
+// ==== Making fields ====
 
-// The mask of one layer, from 0 to 31. Join masks with `|`.
-#define KASURI_LAYER(number) ((KasuriMask)1 << (number))
+// These four macros record the type of the values, and read none of them. They take `float`, `double`, `bool`,
+// integers of up to 64 bits, enums and `KasuriShape`. Any other type does not compile.
+//
+// A C compiler without `_Generic`, such as Visual Studio's without /std:c11, can tell only a type's size. There
+// the values must have the default type, and a call refuses those of another size.
 
 // A member of each struct in an array, such as KASURI_FIELD(bullets, position.x).
-#define KASURI_FIELD(items, member) kasuri_field(&(items)[0].member, sizeof (items)[0])
+#define KASURI_FIELD(items, member) \
+    kasuri_typed_field(&(items)[0].member, sizeof (items)[0], KASURI_FIELD_TYPE_OF((items)[0].member))
 
 // Each value in a plain array.
-#define KASURI_ARRAY(values) kasuri_field((values), sizeof (values)[0])
+#define KASURI_ARRAY(values) KASURI_STRIDED((values), sizeof (values)[0])
 
 // One variable that all items share, such as a radius.
-#define KASURI_SHARED(variable) kasuri_field(&(variable), 0)
+#define KASURI_SHARED(variable) kasuri_typed_field(&(variable), 0, KASURI_FIELD_TYPE_OF(variable))
 
-// Values that lie `stride` bytes apart.
+// Values that lie `stride` bytes apart, from the one that `first` points to.
+#define KASURI_STRIDED(first, stride) kasuri_typed_field((first), (stride), KASURI_FIELD_TYPE_OF((first)[0]))
+
+// Values of the default type that lie `stride` bytes apart. Nothing can check their type, so prefer the macros.
 static inline KasuriField kasuri_field(const void *first, size_t stride) {
     KasuriField field = {first, stride};
     return field;
 }
+
+// Values of a given type that lie `stride` bytes apart. The stride must leave its highest byte free, so it is
+// below 16 MiB in a 32-bit program. Otherwise the call that takes the field refuses it.
+static inline KasuriField kasuri_typed_field(const volatile void *first, size_t stride, KasuriFieldType type) {
+    const size_t shift = 8 * (sizeof stride - 1), tag = 0x80U + type;
+    // This drops `volatile` without a cast, which -Wcast-qual would report.
+    union {
+        const volatile void *given;
+        const void *plain;
+    } pointer;
+    pointer.given = first;
+    return kasuri_field(pointer.plain, stride >> shift == 0 && type < 0x40 ? stride | tag << shift : SIZE_MAX);
+}
+
+// The bytes from one item of a field to the next, without the type.
+static inline size_t kasuri_field_stride(KasuriField field) {
+    return field.stride > SIZE_MAX / 2 ? field.stride & SIZE_MAX >> 8 : field.stride;
+}
+
+// KASURI_FIELD_TYPE_OF(item) is the `KasuriFieldType` of an expression, which is not evaluated.
+#if defined(__cplusplus)
+
+extern "C++" {
+template <class Declared> struct KasuriFieldTypeOf {
+    typedef typename std::decay<Declared>::type Plain;
+    typedef typename std::conditional<std::is_enum<Plain>::value, std::underlying_type<Plain>,
+                                      std::decay<Plain>>::type::type Stored;
+    static constexpr KasuriFieldType value =
+        std::is_same<Stored, float>::value         ? KASURI_FIELD_TYPE_FLOAT
+        : std::is_same<Stored, double>::value      ? KASURI_FIELD_TYPE_DOUBLE
+        : std::is_same<Stored, KasuriShape>::value ? KASURI_FIELD_TYPE_SHAPE
+        : std::is_integral<Stored>::value && sizeof(Stored) <= 8
+            ? (std::is_signed<Stored>::value ? KASURI_FIELD_TYPE_INT8 : KASURI_FIELD_TYPE_UINT8) +
+                  (sizeof(Stored) == 8 ? 3 : sizeof(Stored) / 2)
+            : KASURI_FIELD_TYPE_DEFAULT;
+    static_assert(value != KASURI_FIELD_TYPE_DEFAULT,
+                  "a field holds float, double, bool, an integer, an enum or KasuriShape");
+};
+}
+#define KASURI_FIELD_TYPE_OF(item) (KasuriFieldTypeOf<decltype(item)>::value)
+
+#elif defined(__clang__) || (defined(__GNUC__) && __GNUC__ >= 5) || \
+    (defined(__STDC_VERSION__) && __STDC_VERSION__ >= 201112L)
+
+// GCC and Clang have `_Generic` in C99 too, as an extension.
+#if defined(__clang__) || defined(__GNUC__)
+#define KASURI_GENERIC __extension__ _Generic
+#else
+#define KASURI_GENERIC _Generic
+#endif
+
+// The compiler's error names this if a field has a type that Kasuri cannot read.
+typedef struct KasuriUnsupportedFieldType {
+    char unused;
+} KasuriUnsupportedFieldType;
+
+// An enum matches its integer type. `char` has a selection of its own, since Visual Studio 2019 takes it for a
+// duplicate of `signed char`.
+#define KASURI_FIELD_TYPE_OF(item)                                                                            \
+    (KASURI_GENERIC((item),                                                                                   \
+        float: KASURI_FIELD_TYPE_FLOAT,                                                                       \
+        double: KASURI_FIELD_TYPE_DOUBLE,                                                                     \
+        _Bool: KASURI_FIELD_TYPE_UINT8,                                                                       \
+        signed char: KASURI_FIELD_TYPE_INT8,                                                                  \
+        unsigned char: KASURI_FIELD_TYPE_UINT8,                                                               \
+        short: KASURI_FIELD_TYPE_INT16,                                                                       \
+        unsigned short: KASURI_FIELD_TYPE_UINT16,                                                             \
+        int: KASURI_FIELD_TYPE_INT32,                                                                         \
+        unsigned: KASURI_FIELD_TYPE_UINT32,                                                                   \
+        long: (sizeof(long) == 8 ? KASURI_FIELD_TYPE_INT64 : KASURI_FIELD_TYPE_INT32),                        \
+        unsigned long: (sizeof(long) == 8 ? KASURI_FIELD_TYPE_UINT64 : KASURI_FIELD_TYPE_UINT32),             \
+        long long: KASURI_FIELD_TYPE_INT64,                                                                   \
+        unsigned long long: KASURI_FIELD_TYPE_UINT64,                                                         \
+        KasuriShape: KASURI_FIELD_TYPE_SHAPE,                                                                 \
+        default: _Generic((item),                                                                             \
+            char: (CHAR_MIN < 0 ? KASURI_FIELD_TYPE_INT8 : KASURI_FIELD_TYPE_UINT8),                          \
+            default: (KasuriUnsupportedFieldType){0})))
+
+#else
+
+#define KASURI_FIELD_TYPE_OF(item)                                                                            \
+    ((KasuriFieldType)(sizeof(item) == sizeof(KasuriShape)                                                    \
+                           ? KASURI_FIELD_TYPE_SHAPE                                                          \
+                           : KASURI_FIELD_TYPE_OPAQUE + (sizeof(item) <= 8 ? sizeof(item) : 0)))
+
+#endif
+
+// ==== Making values ====
+
+// The mask of one layer, from 0 to 31. Join masks with `|`.
+#define KASURI_LAYER(number) ((KasuriMask)1 << (number))
 
 // A point or a vector.
 static inline KasuriVec2 kasuri_vec2(float x, float y) {

@@ -65,8 +65,8 @@ pub unsafe extern "C" fn kasuri_overlaps(
 ) -> KasuriStatus {
     guard(error, || {
         // SAFETY: the header's contract.
-        let (a, b) = unsafe { (need!(a).get()?, need!(b).get()?) };
-        need!(overlaps).write(kasuri::overlaps(a, b));
+        let is_hit = unsafe { kasuri::overlaps(need!(a).get()?, need!(b).get()?) };
+        need!(overlaps).write(is_hit);
         Ok(())
     })
 }

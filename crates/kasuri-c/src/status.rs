@@ -4,7 +4,7 @@ use std::ffi::c_char;
 
 /// The version of this header. It rises when something is added, and nothing is ever changed or taken
 /// away. So any library whose `kasuri_abi_version()` is at least this will do.
-pub const KASURI_ABI_VERSION: u32 = 1;
+pub const KASURI_ABI_VERSION: u32 = 2;
 
 /// How a call went. Later versions may add more.
 #[repr(i32)]

@@ -14,6 +14,19 @@ namespace Kasuri.Native
     {
         const string __DllName = "kasuri_c";
 
+        internal const uint KASURI_FIELD_TYPE_DEFAULT = 0;
+        internal const uint KASURI_FIELD_TYPE_FLOAT = 1;
+        internal const uint KASURI_FIELD_TYPE_DOUBLE = 2;
+        internal const uint KASURI_FIELD_TYPE_INT8 = 3;
+        internal const uint KASURI_FIELD_TYPE_INT16 = 4;
+        internal const uint KASURI_FIELD_TYPE_INT32 = 5;
+        internal const uint KASURI_FIELD_TYPE_INT64 = 6;
+        internal const uint KASURI_FIELD_TYPE_UINT8 = 7;
+        internal const uint KASURI_FIELD_TYPE_UINT16 = 8;
+        internal const uint KASURI_FIELD_TYPE_UINT32 = 9;
+        internal const uint KASURI_FIELD_TYPE_UINT64 = 10;
+        internal const uint KASURI_FIELD_TYPE_SHAPE = 11;
+        internal const uint KASURI_FIELD_TYPE_OPAQUE = 48;
         internal const uint KASURI_PROBLEM_UNREACHABLE = 1;
         internal const uint KASURI_PROBLEM_IN_WALL = 2;
         internal const uint KASURI_PART_DUNGEON = 0;
@@ -46,7 +59,7 @@ namespace Kasuri.Native
         internal const uint KASURI_SHAPE_ELLIPSE = 8;
         internal const uint KASURI_SHAPE_SECTOR = 9;
         internal const uint KASURI_SHAPE_BEAM = 10;
-        internal const uint KASURI_ABI_VERSION = 1;
+        internal const uint KASURI_ABI_VERSION = 2;
         internal const uint KASURI_CHUNKS_AWAKE = 0;
         internal const uint KASURI_CHUNKS_WOKE = 1;
         internal const uint KASURI_CHUNKS_SLEPT = 2;

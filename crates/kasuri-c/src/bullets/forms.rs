@@ -7,10 +7,10 @@ use kasuri::{Pose, Rotation, Shape};
 
 use super::round::{Floats, Packed, Round};
 use super::{KasuriBullets, KasuriPool};
-use crate::KasuriShape;
 use crate::boundary::{Failure, Options, Outcome};
-use crate::field::Strided;
+use crate::field::{Integers, Strided};
 use crate::shapes::placed;
+use crate::{KasuriField, KasuriShape};
 
 /// What results call a bullet.
 pub(crate) trait Key: Copy + Send + 'static {
@@ -34,6 +34,16 @@ pub(crate) trait Task {
     fn run<B: Bullets<Key: Key> + Sync>(self, bullets: B) -> Outcome;
 }
 
+/// Scratch space for the fields of one list that do not have their default type.
+#[derive(Debug, Default)]
+pub(crate) struct ConversionBuffers {
+    at: [Vec<f32>; 2],
+    from: [Vec<f32>; 2],
+    radius: Vec<f32>,
+    angle: Vec<f32>,
+    alive: Vec<u8>,
+}
+
 /// A list that has been checked.
 #[allow(clippy::large_enum_variant, reason = "a frame must not allocate")]
 pub(crate) enum Form<'a> {
@@ -45,7 +55,7 @@ pub(crate) enum Form<'a> {
 pub(crate) struct Shapes<'a> {
     count: usize,
     shapes: Strided<'a, KasuriShape>,
-    indices: Option<Strided<'a, u32>>,
+    indices: Option<Integers<'a>>,
     at: Option<[Floats<'a>; 2]>,
     angle: Option<Floats<'a>>,
     from: Option<[Floats<'a>; 2]>,
@@ -58,14 +68,19 @@ pub(crate) struct Shapes<'a> {
 impl<'a> Form<'a> {
     /// # Safety
     /// The header's contract, for the list and all that it points to.
-    pub(crate) unsafe fn of(list: *const KasuriBullets, name: &'static str) -> Outcome<Self> {
+    pub(crate) unsafe fn of(
+        list: *const KasuriBullets,
+        name: &'static str,
+        buffers: &'a mut ConversionBuffers,
+    ) -> Outcome<Self> {
         // SAFETY: the contract is the same.
         unsafe {
-            Self::read(&KasuriBullets::read(list, name)?).map_err(|failure| failure.within(name))
+            Self::read(&KasuriBullets::read(list, name)?, buffers)
+                .map_err(|failure| failure.within(name))
         }
     }
 
-    unsafe fn read(list: &KasuriBullets) -> Outcome<Self> {
+    unsafe fn read(list: &KasuriBullets, buffers: &'a mut ConversionBuffers) -> Outcome<Self> {
         let &KasuriBullets {
             count,
             x,
@@ -79,7 +94,7 @@ impl<'a> Form<'a> {
             shape_index,
             ..
         } = list;
-        let has = |field: crate::KasuriField| !field.first.is_null();
+        let has = KasuriField::is_present;
         // SAFETY: the caller vouches for the pool, and that each field has `count` values of its type, or
         // for a table `shape_count`.
         unsafe {
@@ -93,35 +108,48 @@ impl<'a> Form<'a> {
                 return Ok(Self::Pool { pool, is_still: list.pool_is_still != 0 });
             }
             let (is_swept, is_round) = (has(from_x) || has(from_y), !has(shape));
-            let at = || -> Outcome<_> { Ok([x.required(count, "x")?, y.required(count, "y")?]) };
-            let from = || -> Outcome<_> {
-                Ok([from_x.required(count, "from_x")?, from_y.required(count, "from_y")?])
-            };
-            let (from, alive) = (is_swept.then(from).transpose()?, alive.optional(count, "alive")?);
-            let round = || -> Outcome<_> {
-                Ok(Round {
-                    count,
-                    at: at()?,
-                    radius: radius.required(count, "radius")?,
-                    from,
-                    alive,
-                })
-            };
             if is_round && count > 0 && (has(angle) || has(shape_index)) {
                 return Err(Failure::Null("shape"));
-            } else if is_round {
-                return round().map(Self::Round);
+            }
+            let points =
+                |x: KasuriField, y: KasuriField, names: [_; 2], buffers: &'a mut [_; 2]| {
+                    let [x_buffer, y_buffer] = buffers;
+                    Outcome::Ok([
+                        x.floats(count, names[0], x_buffer)?,
+                        y.floats(count, names[1], y_buffer)?,
+                    ])
+                };
+            let from = is_swept
+                .then(|| points(from_x, from_y, ["from_x", "from_y"], &mut buffers.from))
+                .transpose()?;
+            let alive =
+                has(alive).then(|| alive.flags(count, "alive", &mut buffers.alive)).transpose()?;
+            let has_circles = is_round || has(radius);
+            let has_positions = has_circles || is_swept || has(x) || has(y);
+            let at =
+                has_positions.then(|| points(x, y, ["x", "y"], &mut buffers.at)).transpose()?;
+            let radius = has_circles
+                .then(|| radius.floats(count, "radius", &mut buffers.radius))
+                .transpose()?;
+            let circles =
+                at.zip(radius).map(|(at, radius)| Round { count, at, radius, from, alive });
+            if let Some(round) = circles.filter(|_| is_round) {
+                return Ok(Self::Round(round));
             }
             Ok(Self::Shapes(Shapes {
                 count,
                 shapes: shape
-                    .required(if has(shape_index) { list.shape_count } else { count }, "shape")?,
-                indices: shape_index.optional(count, "shape_index")?,
-                at: (has(x) || has(y) || is_swept).then(at).transpose()?,
-                angle: angle.optional(count, "angle")?,
+                    .shapes(if has(shape_index) { list.shape_count } else { count }, "shape")?,
+                indices: has(shape_index)
+                    .then(|| shape_index.indices(count, "shape_index"))
+                    .transpose()?,
+                at,
+                angle: has(angle)
+                    .then(|| angle.floats(count, "angle", &mut buffers.angle))
+                    .transpose()?,
                 from,
                 alive,
-                circles: has(radius).then(round).transpose()?,
+                circles,
                 failure: Mutex::new(None),
             }))
         }
@@ -194,12 +222,12 @@ impl Shapes<'_> {
         if self.alive.is_some_and(|alive| alive.get(index) == Some(0)) {
             return None;
         }
-        let place =
-            self.indices.map_or(Some(index), |indices| Some(indices.get(index)? as usize))?;
-        let shape = self
-            .shapes
-            .get(place)
-            .ok_or_else(|| Failure::invalid(format!("the table has no shape {place}")));
+        let indices = self.indices.as_ref();
+        let place = indices.map_or(Some(index), |indices| indices.get_usize(index))?;
+        let shape = self.shapes.get(place).ok_or_else(|| {
+            let given = indices.and_then(|indices| indices.get(index)).unwrap_or(place as i128);
+            Failure::invalid(format!("the table has no shape {given}"))
+        });
         let report = |failure: Failure| {
             let mut first = self.failure();
             if first.as_ref().is_none_or(|(earlier, _)| index < *earlier) {

@@ -7,9 +7,9 @@ use crate::boundary::{Options, guard};
 use crate::{KasuriError, KasuriField, KasuriStatus};
 
 /// A list of bullets or targets in the game's own arrays. It is an option struct, whose fields start
-/// out absent. Results name a bullet by its index.
+/// out absent. `KasuriField` lists the types that they may have. Results name a bullet by its index.
 ///
-/// - Round bullets have `x`, `y` and `radius`. Plain arrays of them are the quickest form.
+/// - Round bullets have `x`, `y` and `radius`. Plain arrays of `float` are the quickest form.
 /// - Others have a `shape`. With `x` and `y`, it is given around its own origin and moved there.
 /// - The bullets of a pool have only `pool`, and results name them by their ids.
 #[repr(C)]
@@ -19,27 +19,27 @@ pub struct KasuriBullets {
     pub size: usize,
     /// How many there are.
     pub count: usize,
-    /// A `float`: where each is.
+    /// The x coordinate of each.
     pub x: KasuriField,
-    /// A `float`.
+    /// The y coordinate of each.
     pub y: KasuriField,
-    /// A `float`. Beside a `shape` it is optional, and promises that the shape lies within this of `x`
-    /// and `y`. Only near bullets' shapes are then looked at, which is far quicker.
+    /// The radius of each. Beside a `shape` it is optional, and promises that the shape lies within this
+    /// of `x` and `y`. Only near bullets' shapes are then looked at, which is far quicker.
     pub radius: KasuriField,
-    /// An optional `float`: where each was in the last frame. It is swept from there, and meets all
+    /// An optional coordinate: where each was in the last frame. It is swept from there, and meets all
     /// that lies on the way.
     pub from_x: KasuriField,
-    /// A `float`, if `from_x` is there.
+    /// A coordinate, if `from_x` is there.
     pub from_y: KasuriField,
-    /// An optional byte, such as a `bool`. Where it is 0, the bullet touches nothing.
+    /// An optional flag. Where it is 0, the bullet touches nothing.
     pub alive: KasuriField,
     /// An optional `KasuriShape`.
     pub shape: KasuriField,
-    /// An optional `float`, in radians, by which each shape is turned about its origin. Turning is not
+    /// An optional angle, in radians, by which each shape is turned about its origin. Turning is not
     /// swept.
     pub angle: KasuriField,
-    /// An optional `uint32_t`, such as the bullet's type. `shape` is then a table, and this picks from
-    /// it.
+    /// An optional index, such as the bullet's type. `shape` is then a table, and this picks from it.
+    /// An index outside the table is an error when the bullet's shape is looked at.
     pub shape_index: KasuriField,
     /// How many shapes that table has.
     pub shape_count: usize,

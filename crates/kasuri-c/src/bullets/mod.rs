@@ -12,7 +12,7 @@ mod repeat;
 
 mod pool;
 
-pub(crate) use forms::{Form, Key, Task};
+pub(crate) use forms::{ConversionBuffers, Form, Key, Task};
 pub use list::*;
 pub use pool::*;
 pub use repeat::*;

@@ -6,7 +6,7 @@ use kasuri::Shape;
 use kasuri::bullets::{Body, Bullets, Crossfire, Scanned, ShotHit, Swept, par_scan, scan};
 use rayon::ThreadPool;
 
-use super::{Form, KasuriBullets, Key, Task};
+use super::{ConversionBuffers, Form, KasuriBullets, Key, Task};
 use crate::boundary::{Buffer, Outcome, Scratch, check_reserved, guard, hand_over};
 use crate::{KasuriError, KasuriShape, KasuriStatus, KasuriThreads, KasuriVec2};
 
@@ -15,6 +15,8 @@ use crate::{KasuriError, KasuriShape, KasuriStatus, KasuriThreads, KasuriVec2};
 pub struct KasuriScanner {
     crossfire: Crossfire,
     scratch: Scratch,
+    /// For the bullets or the shots, and for the targets.
+    buffers: [ConversionBuffers; 2],
     threads: Option<KasuriThreads>,
 }
 
@@ -117,7 +119,8 @@ impl Task for Scan<'_> {
 
 /// Is run on the shots, and then runs [`Aimed`] on the targets.
 struct Shooting<'a> {
-    scanner: &'a mut KasuriScanner,
+    crossfire: &'a mut Crossfire,
+    scratch: &'a mut Scratch,
     targets: &'a Form<'a>,
     wants_all: bool,
     hits: Buffer<'a, KasuriShotHit>,
@@ -133,18 +136,40 @@ impl Task for Shooting<'_> {
 
 impl<S: Bullets<Key: Key>> Task for Aimed<'_, S> {
     fn run<T: Bullets<Key: Key> + Sync>(self, targets: T) -> Outcome {
-        let Self(Shooting { scanner, wants_all, hits, .. }, shots) = self;
-        let found: &mut Vec<ShotHit<S::Key, T::Key>> = scanner.scratch.get();
+        let Self(Shooting { crossfire, scratch, wants_all, hits, .. }, shots) = self;
+        let found: &mut Vec<ShotHit<S::Key, T::Key>> = scratch.get();
         if wants_all {
-            scanner.crossfire.all_hits(shots, targets, found);
+            crossfire.all_hits(shots, targets, found);
         } else {
-            scanner.crossfire.first_hits(shots, targets, found);
+            crossfire.first_hits(shots, targets, found);
         }
         hits.fill(found.iter().map(|hit| KasuriShotHit {
             shot: hit.shot.bits(),
             target: hit.target.bits(),
             time: hit.time,
         }))
+    }
+}
+
+impl KasuriScanner {
+    /// # Safety
+    /// As for [`Form::of`], for both lists.
+    unsafe fn shoot(
+        &mut self,
+        shots: *const KasuriBullets,
+        targets: *const KasuriBullets,
+        wants_all: bool,
+        hits: Buffer<'_, KasuriShotHit>,
+    ) -> Outcome {
+        let Self { crossfire, scratch, buffers: [shot_buffers, target_buffers], .. } = self;
+        // SAFETY: the contract is the same.
+        let (shots, targets) = unsafe {
+            (
+                Form::of(shots, "shots", shot_buffers)?,
+                &Form::of(targets, "targets", target_buffers)?,
+            )
+        };
+        shots.run(Shooting { crossfire, scratch, targets, wants_all, hits })
     }
 }
 
@@ -192,14 +217,14 @@ pub unsafe extern "C" fn kasuri_scanner_scan(
     error: Option<&mut MaybeUninit<KasuriError>>,
 ) -> KasuriStatus {
     guard(error, || {
-        let KasuriScanner { scratch, threads, .. } = need!(scanner);
+        let KasuriScanner { scratch, buffers: [buffers, _], threads, .. } = need!(scanner);
         // SAFETY: the header's contract.
         let (target, scanned) = (unsafe { need!(target).get() }?, need!(scanned));
         check_reserved(scanned.reserved, "KasuriScanned")?;
         // SAFETY: the header's contract.
         let (bullets, hits, grazes) = unsafe {
             (
-                Form::of(bullets, "bullets")?,
+                Form::of(bullets, "bullets", buffers)?,
                 Buffer::new(
                     scanned.hits,
                     scanned.hit_capacity,
@@ -235,9 +260,7 @@ pub unsafe extern "C" fn kasuri_scanner_first_hits(
         // SAFETY: the header's contract.
         let hits = unsafe { Buffer::new(hits, capacity, count, "hits") }?;
         // SAFETY: the header's contract.
-        let (shots, targets) =
-            unsafe { (Form::of(shots, "shots")?, &Form::of(targets, "targets")?) };
-        shots.run(Shooting { scanner: need!(scanner), targets, wants_all: false, hits })
+        unsafe { need!(scanner).shoot(shots, targets, false, hits) }
     })
 }
 
@@ -256,8 +279,6 @@ pub unsafe extern "C" fn kasuri_scanner_all_hits(
         // SAFETY: the header's contract.
         let hits = unsafe { Buffer::new(hits, capacity, count, "hits") }?;
         // SAFETY: the header's contract.
-        let (shots, targets) =
-            unsafe { (Form::of(shots, "shots")?, &Form::of(targets, "targets")?) };
-        shots.run(Shooting { scanner: need!(scanner), targets, wants_all: true, hits })
+        unsafe { need!(scanner).shoot(shots, targets, true, hits) }
     })
 }

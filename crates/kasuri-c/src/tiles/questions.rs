@@ -7,8 +7,8 @@ use kasuri::tiles::{Wall, WallHit};
 use kasuri::{Mask, Obstacle};
 
 use super::{KasuriCell, KasuriTile, KasuriTileMap};
-use crate::boundary::{Buffer, Outcome, answer, guard};
-use crate::bullets::{Form, Key, Task};
+use crate::boundary::{Buffer, Outcome, Scratch, answer, guard};
+use crate::bullets::{ConversionBuffers, Form, Key, Task};
 use crate::{KasuriBullets, KasuriError, KasuriMask, KasuriShape, KasuriStatus, KasuriVec2};
 
 /// One of the `KASURI_OBSTACLE_` numbers.
@@ -91,19 +91,19 @@ impl From<WallHit> for KasuriWallHit {
 struct WallScan<'a> {
     map: &'a KasuriTileMap,
     layers: Mask,
+    scratch: &'a mut Scratch,
     hits: Buffer<'a, KasuriBulletWallHit>,
 }
 
 impl Task for WallScan<'_> {
     fn run<B: Bullets<Key: Key> + Sync>(self, bullets: B) -> Outcome {
-        self.map.shared.with(|found: &mut Vec<(B::Key, WallHit)>| {
-            self.map.inner.scan(bullets, self.layers, found);
-            self.hits.fill(
-                found
-                    .iter()
-                    .map(|&(key, hit)| KasuriBulletWallHit { bullet: key.bits(), hit: hit.into() }),
-            )
-        })
+        let found: &mut Vec<(B::Key, WallHit)> = self.scratch.get();
+        self.map.inner.scan(bullets, self.layers, found);
+        self.hits.fill(
+            found
+                .iter()
+                .map(|&(key, hit)| KasuriBulletWallHit { bullet: key.bits(), hit: hit.into() }),
+        )
     }
 }
 
@@ -222,8 +222,11 @@ pub unsafe extern "C" fn kasuri_tile_map_scan(
     guard(error, || {
         // SAFETY: the header's contract.
         let hits = unsafe { Buffer::new(hits, capacity, count, "hits") }?;
-        // SAFETY: the header's contract.
-        let bullets = unsafe { Form::of(bullets, "bullets") }?;
-        bullets.run(WallScan { map: need!(map), layers: Mask::from_bits(layers), hits })
+        let map = need!(map);
+        map.shared.with(|(buffers, scratch): &mut (ConversionBuffers, Scratch)| {
+            // SAFETY: the header's contract.
+            let bullets = unsafe { Form::of(bullets, "bullets", buffers) }?;
+            bullets.run(WallScan { map, layers: Mask::from_bits(layers), scratch, hits })
+        })
     })
 }

@@ -89,7 +89,7 @@ pub extern "C" fn kasuri_world_teleport(
 }
 
 /// Moves many colliders: all of them, or on a failure none. `handles` has a `KasuriHandle` for each,
-/// and `x` and `y` a `float`.
+/// and `x` and `y` a coordinate. `KasuriField` lists the types that they may have.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn kasuri_world_set_positions(
     world: Option<&mut KasuriWorld>,
@@ -101,25 +101,30 @@ pub unsafe extern "C" fn kasuri_world_set_positions(
 ) -> KasuriStatus {
     guard(error, || {
         let KasuriWorld { inner, scratch, threads, .. } = need!(world);
+        let (gathered, positions, [x_buffer, y_buffer]): &mut (_, Vec<[f32; 2]>, [_; 2]) =
+            scratch.get();
         // SAFETY: the header's contract.
         let (bits, x, y) = unsafe {
-            (handles.required(count, "handles")?, x.required(count, "x")?, y.required(count, "y")?)
+            (
+                handles.handles(count, "handles")?,
+                x.floats(count, "x", x_buffer)?,
+                y.floats(count, "y", y_buffer)?,
+            )
         };
-        let (handles, positions): &mut (_, Vec<[f32; 2]>) = scratch.get();
-        gather(bits, handles)?;
+        gather(bits, gathered)?;
         let positions = x.paired_with(y).and_then(Strided::as_slice).unwrap_or_else(|| {
             positions.clear();
             positions.extend(x.iter().zip(y.iter()).map(<[f32; 2]>::from));
             positions
         });
         Ok(match KasuriThreads::pool_for(threads.as_ref(), count, LEAST_FOR_MOVES) {
-            Some(pool) => pool.install(|| inner.par_set_positions(handles, positions)),
-            None => inner.set_positions(handles, positions),
+            Some(pool) => pool.install(|| inner.par_set_positions(gathered, positions)),
+            None => inner.set_positions(gathered, positions),
         }?)
     })
 }
 
-/// The same, and turns each to the `float` in `angle`, in radians.
+/// The same, and turns each to its `angle`, in radians.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn kasuri_world_set_poses(
     world: Option<&mut KasuriWorld>,
@@ -132,23 +137,22 @@ pub unsafe extern "C" fn kasuri_world_set_poses(
 ) -> KasuriStatus {
     guard(error, || {
         let KasuriWorld { inner, scratch, .. } = need!(world);
+        let (gathered, poses, [x_buffer, y_buffer, angle_buffer]): &mut (_, Vec<Pose>, [_; 3]) =
+            scratch.get();
         // SAFETY: the header's contract.
-        let (bits, [x, y, angle]) = unsafe {
+        let (bits, x, y, angle) = unsafe {
             (
-                handles.required(count, "handles")?,
-                [
-                    x.required::<f32>(count, "x")?,
-                    y.required(count, "y")?,
-                    angle.required(count, "angle")?,
-                ],
+                handles.handles(count, "handles")?,
+                x.floats(count, "x", x_buffer)?,
+                y.floats(count, "y", y_buffer)?,
+                angle.floats(count, "angle", angle_buffer)?,
             )
         };
-        let (handles, poses): &mut (_, Vec<Pose>) = scratch.get();
-        gather(bits, handles)?;
+        gather(bits, gathered)?;
         poses.clear();
         poses.extend(
             x.iter().zip(y.iter()).zip(angle.iter()).map(|(at, angle)| Pose::new(at, angle)),
         );
-        Ok(inner.set_poses(handles, poses)?)
+        Ok(inner.set_poses(gathered, poses)?)
     })
 }

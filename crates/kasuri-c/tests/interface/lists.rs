@@ -7,7 +7,7 @@ use kasuri_c::*;
 use rand::{Rng, SeedableRng};
 use rand_pcg::Pcg64;
 
-use crate::{defaults, done, field, listed, made};
+use crate::{defaults, done, field, listed, made, typed};
 
 /// Its floats are not aligned.
 #[repr(C, packed)]
@@ -17,6 +17,10 @@ struct Bullet {
     /// The x, y, last x, last y, radius and angle.
     numbers: [f32; 6],
     kind: u32,
+    /// The same numbers, flag and kind, in types that have to be converted.
+    doubles: [f64; 6],
+    wide_alive: i32,
+    narrow_kind: u8,
 }
 
 pub fn shape(kind: KasuriShapeKind, geometry: KasuriGeometry) -> KasuriShape {
@@ -30,6 +34,7 @@ pub fn ball(x: f32, y: f32, radius: f32) -> KasuriShape {
 struct List {
     bullets: Vec<Bullet>,
     columns: [Vec<f32>; 6],
+    integer_columns: [Vec<i16>; 6],
     table: [KasuriShape; 2],
     /// Each bit turns on one way of [`List::describe`].
     ways: u8,
@@ -41,6 +46,7 @@ const MORTAL: u8 = 4;
 const ONE_RADIUS: u8 = 8;
 const SHAPED: u8 = 16;
 const UNBOUNDED: u8 = 32;
+const CONVERTED: u8 = 64;
 
 impl List {
     fn new(rng: &mut Pcg64, ways: u8, count: usize) -> Self {
@@ -49,15 +55,25 @@ impl List {
             let numbers = [40, 40, 40, 40, 3, 6].map(|most| rng.random_range(0..=most) as f32);
             let [x, y, from_x, from_y, radius, angle] = numbers;
             let numbers = [x, y, from_x, from_y, radius + 3.0, angle];
-            Bullet { alive: rng.random_range(0..4), numbers, kind: rng.random_range(0..2) }
+            let (alive, kind) = (rng.random_range(0..4), rng.random_range(0..2));
+            Bullet {
+                alive,
+                numbers,
+                kind,
+                doubles: numbers.map(f64::from),
+                wide_alive: i32::from(alive) << 8,
+                narrow_kind: kind as u8,
+            }
         };
         let bullets: Vec<Bullet> = (0..count).map(bullet).collect();
-        let columns = std::array::from_fn(|place| {
+        let columns: [Vec<f32>; 6] = std::array::from_fn(|place| {
             bullets.iter().map(|bullet| { bullet.numbers }[place]).collect()
         });
+        let integer_columns =
+            columns.each_ref().map(|column| column.iter().map(|&value| value as i16).collect());
         let segment = KasuriSegment { a: KasuriVec2 { x: -2.0, y: 0.0 }, b: KasuriVec2::default() };
         let table = [ball(0.0, 0.0, 1.0), shape(KASURI_SHAPE_SEGMENT, KasuriGeometry { segment })];
-        Self { bullets, columns, table, ways }
+        Self { bullets, columns, integer_columns, table, ways }
     }
 
     fn has(&self, way: u8) -> bool {
@@ -65,9 +81,14 @@ impl List {
     }
 
     fn describe(&self) -> KasuriBullets {
-        let number = |place: usize| match self.has(IN_COLUMNS) {
-            true => field(&self.columns[place], 0),
-            false => field(&self.bullets, offset_of!(Bullet, numbers) + 4 * place),
+        let number = |place: usize| match (self.has(IN_COLUMNS), self.has(CONVERTED)) {
+            (true, false) => field(&self.columns[place], 0),
+            (false, false) => field(&self.bullets, offset_of!(Bullet, numbers) + 4 * place),
+            (true, true) => typed(field(&self.integer_columns[place], 0), KASURI_FIELD_TYPE_INT16),
+            (false, true) => typed(
+                field(&self.bullets, offset_of!(Bullet, doubles) + 8 * place),
+                KASURI_FIELD_TYPE_DOUBLE,
+            ),
         };
         let mut list = defaults(kasuri_bullets_init);
         (list.count, list.x, list.y) = (self.bullets.len(), number(0), number(1));
@@ -75,15 +96,30 @@ impl List {
             (list.from_x, list.from_y) = (number(2), number(3));
         }
         if self.has(MORTAL) {
-            list.alive = field(&self.bullets, offset_of!(Bullet, alive));
+            list.alive = match self.has(CONVERTED) {
+                true => typed(
+                    field(&self.bullets, offset_of!(Bullet, wide_alive)),
+                    KASURI_FIELD_TYPE_INT32,
+                ),
+                false => field(&self.bullets, offset_of!(Bullet, alive)),
+            };
         }
         if !(self.has(SHAPED) && self.has(UNBOUNDED)) {
             list.radius = number(4);
-            list.radius.stride *= usize::from(!self.has(ONE_RADIUS));
+            if self.has(ONE_RADIUS) {
+                // The highest byte has the type.
+                list.radius.stride &= !(usize::MAX >> 8);
+            }
         }
         if self.has(SHAPED) {
             (list.shape, list.shape_count, list.angle) = (field(&self.table, 0), 2, number(5));
-            list.shape_index = field(&self.bullets, offset_of!(Bullet, kind));
+            list.shape_index = match self.has(CONVERTED) {
+                true => typed(
+                    field(&self.bullets, offset_of!(Bullet, narrow_kind)),
+                    KASURI_FIELD_TYPE_UINT8,
+                ),
+                false => field(&self.bullets, offset_of!(Bullet, kind)),
+            };
         }
         list
     }
@@ -109,7 +145,7 @@ impl List {
 fn a_scan_of_any_layout_finds_what_a_plain_loop_does() {
     let (mut rng, mut scanner) =
         (Pcg64::seed_from_u64(1), made(|place| kasuri_scanner_new(place, None)));
-    for (ways, count) in (0..64).flat_map(|ways| [1, 17, 700].map(|count| (ways, count))) {
+    for (ways, count) in (0..128).flat_map(|ways| [1, 17, 700].map(|count| (ways, count))) {
         let (list, target) = (List::new(&mut rng, ways, count), Circle::new([20.0, 20.0], 4.0));
         let (mut hits, mut grazes) =
             (vec![KasuriBulletHit { bullet: 0, time: 0.0 }; count], vec![0; count]);

@@ -8,7 +8,7 @@ mod stored;
 
 use std::mem::MaybeUninit;
 
-use kasuri_c::{KasuriError, KasuriField, KasuriStatus};
+use kasuri_c::{KasuriError, KasuriField, KasuriFieldType, KasuriStatus};
 
 #[track_caller]
 fn done(status: KasuriStatus) {
@@ -56,4 +56,10 @@ fn listed<T>(
 /// The values that lie `offset` bytes into each item.
 fn field<T>(items: &[T], offset: usize) -> KasuriField {
     KasuriField { first: items.as_ptr().wrapping_byte_add(offset).cast(), stride: size_of::<T>() }
+}
+
+/// The same field with its type recorded, as `kasuri_typed_field` in the header does it.
+fn typed(field: KasuriField, value_type: KasuriFieldType) -> KasuriField {
+    let tag = (0x80 + value_type as usize) << (usize::BITS - 8);
+    KasuriField { stride: field.stride | tag, ..field }
 }

@@ -8,7 +8,7 @@ use std::ptr::null;
 use kasuri_c::*;
 
 use crate::lists::ball;
-use crate::{defaults, done, field, made};
+use crate::{defaults, done, field, made, typed};
 
 thread_local! {
     static ALLOCATIONS: Cell<usize> = const { Cell::new(0) };
@@ -58,17 +58,21 @@ fn a_warm_frame_allocates_nothing_even_for_a_small_buffer_or_a_stale_handle() {
     let mut room = MaybeUninit::<KasuriBulletWallHit>::uninit();
     let mut frame = |number: u16| {
         let x: [f32; 50] = std::array::from_fn(|index| ((index + usize::from(number)) % 50) as f32);
+        // These are converted, and `x` is read in place.
+        let (y, alive) = (x.map(f64::from), [1_i32; 50]);
         let (x, room, mut count) = (field(&x, 0), room.as_mut_ptr(), MaybeUninit::uninit());
+        let y = typed(field(&y, 0), KASURI_FIELD_TYPE_DOUBLE);
         let list = KasuriBullets {
             count: 50,
             x,
-            y: x,
+            y,
+            alive: typed(field(&alive, 0), KASURI_FIELD_TYPE_INT32),
             shape: field(&shapes, 0),
             ..defaults(kasuri_bullets_init)
         };
         // SAFETY: the lists are as they are described, and there is room for one result of any type.
         let statuses = unsafe {
-            done(kasuri_world_set_positions(Some(&mut world), 50, field(&handles, 0), x, x, None));
+            done(kasuri_world_set_positions(Some(&mut world), 50, field(&handles, 0), x, y, None));
             done(kasuri_world_step(Some(&mut world), None));
             [
                 kasuri_world_pairs(

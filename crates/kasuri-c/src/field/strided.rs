@@ -1,63 +1,11 @@
-//! Reading the game's own arrays in place.
+//! Reading values of one type in place.
 
-use std::ffi::c_void;
 use std::marker::PhantomData;
 
 use crate::boundary::{Failure, Outcome};
 
 /// In bytes. The processor does not fetch across the end of a page by itself.
 const FETCH_AHEAD: usize = 2048;
-
-/// One value of each item in the game's own array, which is read in place. `KASURI_FIELD` makes one
-/// for a member of an array of structs, and `KASURI_ARRAY` for a plain array.
-#[repr(C)]
-#[derive(Clone, Copy, Debug)]
-pub struct KasuriField {
-    /// The first item's value, or null where the field may be left out. It need not be aligned.
-    pub first: *const c_void,
-    /// The bytes from one item to the next. With 0, all items share the one value.
-    pub stride: usize,
-}
-
-impl KasuriField {
-    pub(crate) const ABSENT: Self = Self { first: std::ptr::null(), stride: 0 };
-
-    /// # Safety
-    /// Unless it is null, it has `count` values of type `T` that do not change for `'a`.
-    pub(crate) unsafe fn optional<'a, T: Copy>(
-        self,
-        count: usize,
-        name: &'static str,
-    ) -> Outcome<Option<Strided<'a, T>>> {
-        let Self { first, stride } = self;
-        if first.is_null() {
-            return Ok(None);
-        } else if stride != 0 && stride < size_of::<T>() {
-            let size = size_of::<T>();
-            return Err(Failure::invalid(format!(
-                "`{name}` has a stride of {stride} bytes, but its values take {size}"
-            )));
-        } else if count > isize::MAX as usize / stride.max(size_of::<T>()) {
-            return Err(Failure::invalid(format!("`{name}` cannot have {count} items")));
-        }
-        Ok(Some(Strided { first: first.cast(), stride, count, items: PhantomData }))
-    }
-
-    /// # Safety
-    /// As for [`optional`](Self::optional).
-    pub(crate) unsafe fn required<'a, T: Copy>(
-        self,
-        count: usize,
-        name: &'static str,
-    ) -> Outcome<Strided<'a, T>> {
-        // SAFETY: the contract is the same.
-        match unsafe { self.optional(count, name) }? {
-            Some(values) => Ok(values),
-            None if count == 0 => Ok(Strided::EMPTY),
-            None => Err(Failure::Null(name)),
-        }
-    }
-}
 
 /// A field that has been checked.
 #[derive(Clone, Copy)]
@@ -76,6 +24,46 @@ unsafe impl<T> Sync for Strided<'_, T> {}
 impl<'a, T: Copy> Strided<'a, T> {
     const EMPTY: Self =
         Self { first: std::ptr::dangling(), stride: size_of::<T>(), count: 0, items: PhantomData };
+
+    /// # Safety
+    /// Unless it is null, `first` leads to `count` values that do not change for `'a`.
+    #[inline]
+    pub(super) unsafe fn new(
+        first: *const T,
+        stride: usize,
+        count: usize,
+        name: &'static str,
+    ) -> Outcome<Self> {
+        let size = size_of::<T>();
+        if first.is_null() {
+            return if count == 0 { Ok(Self::EMPTY) } else { Err(Failure::Null(name)) };
+        } else if stride != 0 && stride < size {
+            return Err(Failure::invalid(format!(
+                "`{name}` has a stride of {stride} bytes, but its values take {size}"
+            )));
+        } else if count > isize::MAX as usize / stride.max(size) {
+            return Err(Failure::invalid(format!(
+                "`{name}` cannot have {count} items with a stride of {stride} bytes"
+            )));
+        }
+        Ok(Self { first, stride, count, items: PhantomData })
+    }
+
+    /// The converted values, which replace the contents of `buffer`. A shared value stays shared.
+    pub(super) fn convert<U>(
+        self,
+        buffer: &mut Vec<U>,
+        convert: impl Fn(T) -> U,
+    ) -> Strided<'_, U> {
+        buffer.clear();
+        match (self.shared(), self.as_slice()) {
+            (Some(value), _) => buffer.push(convert(value)),
+            (_, Some(plain)) => buffer.extend(plain.iter().copied().map(convert)),
+            _ => buffer.extend(self.iter().map(convert)),
+        }
+        let stride = if self.stride == 0 { 0 } else { size_of::<U>() };
+        Strided { first: buffer.as_ptr(), stride, count: self.count, items: PhantomData }
+    }
 
     /// # Safety
     /// The index is below the count that the field was checked with.

@@ -1,0 +1,112 @@
+// ==== Making fields ====
+
+// These four macros record the type of the values, and read none of them. They take `float`, `double`, `bool`,
+// integers of up to 64 bits, enums and `KasuriShape`. Any other type does not compile.
+//
+// A C compiler without `_Generic`, such as Visual Studio's without /std:c11, can tell only a type's size. There
+// the values must have the default type, and a call refuses those of another size.
+
+// A member of each struct in an array, such as KASURI_FIELD(bullets, position.x).
+#define KASURI_FIELD(items, member) \
+    kasuri_typed_field(&(items)[0].member, sizeof (items)[0], KASURI_FIELD_TYPE_OF((items)[0].member))
+
+// Each value in a plain array.
+#define KASURI_ARRAY(values) KASURI_STRIDED((values), sizeof (values)[0])
+
+// One variable that all items share, such as a radius.
+#define KASURI_SHARED(variable) kasuri_typed_field(&(variable), 0, KASURI_FIELD_TYPE_OF(variable))
+
+// Values that lie `stride` bytes apart, from the one that `first` points to.
+#define KASURI_STRIDED(first, stride) kasuri_typed_field((first), (stride), KASURI_FIELD_TYPE_OF((first)[0]))
+
+// Values of the default type that lie `stride` bytes apart. Nothing can check their type, so prefer the macros.
+static inline KasuriField kasuri_field(const void *first, size_t stride) {
+    KasuriField field = {first, stride};
+    return field;
+}
+
+// Values of a given type that lie `stride` bytes apart. The stride must leave its highest byte free, so it is
+// below 16 MiB in a 32-bit program. Otherwise the call that takes the field refuses it.
+static inline KasuriField kasuri_typed_field(const volatile void *first, size_t stride, KasuriFieldType type) {
+    const size_t shift = 8 * (sizeof stride - 1), tag = 0x80U + type;
+    // This drops `volatile` without a cast, which -Wcast-qual would report.
+    union {
+        const volatile void *given;
+        const void *plain;
+    } pointer;
+    pointer.given = first;
+    return kasuri_field(pointer.plain, stride >> shift == 0 && type < 0x40 ? stride | tag << shift : SIZE_MAX);
+}
+
+// The bytes from one item of a field to the next, without the type.
+static inline size_t kasuri_field_stride(KasuriField field) {
+    return field.stride > SIZE_MAX / 2 ? field.stride & SIZE_MAX >> 8 : field.stride;
+}
+
+// KASURI_FIELD_TYPE_OF(item) is the `KasuriFieldType` of an expression, which is not evaluated.
+#if defined(__cplusplus)
+
+extern "C++" {
+template <class Declared> struct KasuriFieldTypeOf {
+    typedef typename std::decay<Declared>::type Plain;
+    typedef typename std::conditional<std::is_enum<Plain>::value, std::underlying_type<Plain>,
+                                      std::decay<Plain>>::type::type Stored;
+    static constexpr KasuriFieldType value =
+        std::is_same<Stored, float>::value         ? KASURI_FIELD_TYPE_FLOAT
+        : std::is_same<Stored, double>::value      ? KASURI_FIELD_TYPE_DOUBLE
+        : std::is_same<Stored, KasuriShape>::value ? KASURI_FIELD_TYPE_SHAPE
+        : std::is_integral<Stored>::value && sizeof(Stored) <= 8
+            ? (std::is_signed<Stored>::value ? KASURI_FIELD_TYPE_INT8 : KASURI_FIELD_TYPE_UINT8) +
+                  (sizeof(Stored) == 8 ? 3 : sizeof(Stored) / 2)
+            : KASURI_FIELD_TYPE_DEFAULT;
+    static_assert(value != KASURI_FIELD_TYPE_DEFAULT,
+                  "a field holds float, double, bool, an integer, an enum or KasuriShape");
+};
+}
+#define KASURI_FIELD_TYPE_OF(item) (KasuriFieldTypeOf<decltype(item)>::value)
+
+#elif defined(__clang__) || (defined(__GNUC__) && __GNUC__ >= 5) || \
+    (defined(__STDC_VERSION__) && __STDC_VERSION__ >= 201112L)
+
+// GCC and Clang have `_Generic` in C99 too, as an extension.
+#if defined(__clang__) || defined(__GNUC__)
+#define KASURI_GENERIC __extension__ _Generic
+#else
+#define KASURI_GENERIC _Generic
+#endif
+
+// The compiler's error names this if a field has a type that Kasuri cannot read.
+typedef struct KasuriUnsupportedFieldType {
+    char unused;
+} KasuriUnsupportedFieldType;
+
+// An enum matches its integer type. `char` has a selection of its own, since Visual Studio 2019 takes it for a
+// duplicate of `signed char`.
+#define KASURI_FIELD_TYPE_OF(item)                                                                            \
+    (KASURI_GENERIC((item),                                                                                   \
+        float: KASURI_FIELD_TYPE_FLOAT,                                                                       \
+        double: KASURI_FIELD_TYPE_DOUBLE,                                                                     \
+        _Bool: KASURI_FIELD_TYPE_UINT8,                                                                       \
+        signed char: KASURI_FIELD_TYPE_INT8,                                                                  \
+        unsigned char: KASURI_FIELD_TYPE_UINT8,                                                               \
+        short: KASURI_FIELD_TYPE_INT16,                                                                       \
+        unsigned short: KASURI_FIELD_TYPE_UINT16,                                                             \
+        int: KASURI_FIELD_TYPE_INT32,                                                                         \
+        unsigned: KASURI_FIELD_TYPE_UINT32,                                                                   \
+        long: (sizeof(long) == 8 ? KASURI_FIELD_TYPE_INT64 : KASURI_FIELD_TYPE_INT32),                        \
+        unsigned long: (sizeof(long) == 8 ? KASURI_FIELD_TYPE_UINT64 : KASURI_FIELD_TYPE_UINT32),             \
+        long long: KASURI_FIELD_TYPE_INT64,                                                                   \
+        unsigned long long: KASURI_FIELD_TYPE_UINT64,                                                         \
+        KasuriShape: KASURI_FIELD_TYPE_SHAPE,                                                                 \
+        default: _Generic((item),                                                                             \
+            char: (CHAR_MIN < 0 ? KASURI_FIELD_TYPE_INT8 : KASURI_FIELD_TYPE_UINT8),                          \
+            default: (KasuriUnsupportedFieldType){0})))
+
+#else
+
+#define KASURI_FIELD_TYPE_OF(item)                                                                            \
+    ((KasuriFieldType)(sizeof(item) == sizeof(KasuriShape)                                                    \
+                           ? KASURI_FIELD_TYPE_SHAPE                                                          \
+                           : KASURI_FIELD_TYPE_OPAQUE + (sizeof(item) <= 8 ? sizeof(item) : 0)))
+
+#endif

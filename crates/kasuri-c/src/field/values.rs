@@ -1,0 +1,233 @@
+//! Checking a field's type against its use, and converting its values.
+
+use super::*;
+use crate::boundary::{Failure, Outcome};
+use crate::{KasuriHandle, KasuriShape, KasuriStatus};
+
+/// A checked field of any integer type.
+#[derive(Clone, Copy)]
+pub(crate) enum Integers<'a> {
+    I8(Strided<'a, i8>),
+    I16(Strided<'a, i16>),
+    I32(Strided<'a, i32>),
+    I64(Strided<'a, i64>),
+    U8(Strided<'a, u8>),
+    U16(Strided<'a, u16>),
+    U32(Strided<'a, u32>),
+    U64(Strided<'a, u64>),
+}
+
+/// Compiles `$body` for each integer type, so that a loop in it does not branch on the type.
+macro_rules! with_integers {
+    ($integers:expr, |$values:ident| $body:expr) => {
+        match $integers {
+            Integers::I8($values) => $body,
+            Integers::I16($values) => $body,
+            Integers::I32($values) => $body,
+            Integers::I64($values) => $body,
+            Integers::U8($values) => $body,
+            Integers::U16($values) => $body,
+            Integers::U32($values) => $body,
+            Integers::U64($values) => $body,
+        }
+    };
+}
+
+impl Integers<'_> {
+    /// The value at an index. One that no `usize` holds becomes `usize::MAX`, which is past any table.
+    #[inline(always)]
+    pub(crate) fn get_usize(&self, index: usize) -> Option<usize> {
+        // The default type skips the jump table.
+        if let Self::U32(values) = self {
+            return values.get(index).map(|value| value as usize);
+        }
+        self.get(index).map(|value| usize::try_from(value).unwrap_or(usize::MAX))
+    }
+
+    /// The exact value at an index.
+    #[inline(never)]
+    pub(crate) fn get(&self, index: usize) -> Option<i128> {
+        with_integers!(self, |values| values.get(index).map(i128::from))
+    }
+}
+
+/// A field with its type resolved. Each method that reads it has this contract: unless the field is
+/// null, it has `count` values of that type, which do not change for `'a`.
+#[derive(Clone, Copy)]
+struct Typed {
+    first: *const std::ffi::c_void,
+    stride: usize,
+    value_type: KasuriFieldType,
+    count: usize,
+    name: &'static str,
+}
+
+impl Typed {
+    /// `T` is the Rust type of `default`.
+    #[inline(always)]
+    fn new<T>(
+        field: KasuriField,
+        default: KasuriFieldType,
+        count: usize,
+        name: &'static str,
+    ) -> Self {
+        let (stated, stride) = field.type_and_stride();
+        let is_default = stated == KASURI_FIELD_TYPE_DEFAULT
+            || (size_of::<T>() <= 8 && stated == KASURI_FIELD_TYPE_OPAQUE + size_of::<T>() as u32)
+            || !field.is_present();
+        let value_type = if is_default { default } else { stated };
+        Self { first: field.first, stride, value_type, count, name }
+    }
+
+    /// # Safety
+    /// The contract of [`Typed`], and `T` has the layout of the field's type.
+    #[inline(always)]
+    unsafe fn values<'a, T: Copy>(self) -> Outcome<Strided<'a, T>> {
+        // SAFETY: the contract is the same.
+        unsafe { Strided::new(self.first.cast(), self.stride, self.count, self.name) }
+    }
+
+    /// `expected` names the types that the use takes, for the message.
+    ///
+    /// # Safety
+    /// The contract of [`Typed`].
+    unsafe fn integers<'a>(self, expected: &str) -> Outcome<Integers<'a>> {
+        // SAFETY: each variant holds the type that its constant names.
+        unsafe {
+            match self.value_type {
+                KASURI_FIELD_TYPE_INT8 => self.values().map(Integers::I8),
+                KASURI_FIELD_TYPE_INT16 => self.values().map(Integers::I16),
+                KASURI_FIELD_TYPE_INT32 => self.values().map(Integers::I32),
+                KASURI_FIELD_TYPE_INT64 => self.values().map(Integers::I64),
+                KASURI_FIELD_TYPE_UINT8 => self.values().map(Integers::U8),
+                KASURI_FIELD_TYPE_UINT16 => self.values().map(Integers::U16),
+                KASURI_FIELD_TYPE_UINT32 => self.values().map(Integers::U32),
+                KASURI_FIELD_TYPE_UINT64 => self.values().map(Integers::U64),
+                _ => Err(self.wrong_type(expected)),
+            }
+        }
+    }
+
+    /// # Safety
+    /// The contract of [`Typed`].
+    #[inline(never)]
+    unsafe fn convert_to_floats(self, buffer: &mut Vec<f32>) -> Outcome<Strided<'_, f32>> {
+        if self.value_type == KASURI_FIELD_TYPE_DOUBLE {
+            // SAFETY: the type has been checked.
+            return Ok(unsafe { self.values::<f64>() }?.convert(buffer, |value| value as f32));
+        }
+        // SAFETY: the contract is the same.
+        let integers = unsafe { self.integers("numbers") }?;
+        Ok(with_integers!(integers, |values| values.convert(buffer, |value| value as f32)))
+    }
+
+    #[cold]
+    fn wrong_type(self, expected: &str) -> Failure {
+        let Self { name, value_type, .. } = self;
+        let found = match value_type {
+            KASURI_FIELD_TYPE_FLOAT => "float",
+            KASURI_FIELD_TYPE_DOUBLE => "double",
+            KASURI_FIELD_TYPE_INT8 => "int8_t",
+            KASURI_FIELD_TYPE_INT16 => "int16_t",
+            KASURI_FIELD_TYPE_INT32 => "int32_t",
+            KASURI_FIELD_TYPE_INT64 => "int64_t",
+            KASURI_FIELD_TYPE_UINT8 => "uint8_t",
+            KASURI_FIELD_TYPE_UINT16 => "uint16_t",
+            KASURI_FIELD_TYPE_UINT32 => "uint32_t",
+            KASURI_FIELD_TYPE_UINT64 => "uint64_t",
+            KASURI_FIELD_TYPE_SHAPE => "KasuriShape",
+            _ if value_type.wrapping_sub(KASURI_FIELD_TYPE_OPAQUE) <= 8 => {
+                return Failure::invalid(format!(
+                    "`{name}` does not have its default type, and the compiler could not tell which \
+                     it has: compile as C11 or later"
+                ));
+            }
+            _ => {
+                let message = format!("`{name}` has type {value_type}, which this version lacks");
+                return Failure::Other(KasuriStatus::NewerVersion, message);
+            }
+        };
+        Failure::invalid(format!("`{name}` must hold {expected}, but its type is {found}"))
+    }
+}
+
+/// One method for each use of a field. A null field is an error unless `count` is 0.
+///
+/// # Safety
+/// Unless it is null, the field has `count` values that do not change for `'a`. They have the type that
+/// it states, or else the method's default type.
+impl KasuriField {
+    /// Other types are converted into `buffer` first, so that the loops that follow see only `f32`.
+    #[inline]
+    pub(crate) unsafe fn floats<'a>(
+        self,
+        count: usize,
+        name: &'static str,
+        buffer: &'a mut Vec<f32>,
+    ) -> Outcome<Strided<'a, f32>> {
+        let field = Typed::new::<f32>(self, KASURI_FIELD_TYPE_FLOAT, count, name);
+        // SAFETY: the caller vouches for the values, whose type is checked here.
+        unsafe {
+            match field.value_type {
+                KASURI_FIELD_TYPE_FLOAT => field.values(),
+                _ => field.convert_to_floats(buffer),
+            }
+        }
+    }
+
+    /// Bytes that are 0 where the value is. Wider types are converted into `buffer`.
+    pub(crate) unsafe fn flags<'a>(
+        self,
+        count: usize,
+        name: &'static str,
+        buffer: &'a mut Vec<u8>,
+    ) -> Outcome<Strided<'a, u8>> {
+        let field = Typed::new::<u8>(self, KASURI_FIELD_TYPE_UINT8, count, name);
+        if let KASURI_FIELD_TYPE_UINT8 | KASURI_FIELD_TYPE_INT8 = field.value_type {
+            // SAFETY: the caller vouches for the values, and both types are bytes.
+            return unsafe { field.values() };
+        }
+        // SAFETY: the caller vouches for the values.
+        let integers = unsafe { field.integers("bools or integers") }?;
+        Ok(with_integers!(integers, |values| values.convert(buffer, |value| u8::from(value != 0))))
+    }
+
+    /// Indices are not converted ahead, since a scan may look at only a few of them.
+    pub(crate) unsafe fn indices<'a>(
+        self,
+        count: usize,
+        name: &'static str,
+    ) -> Outcome<Integers<'a>> {
+        let field = Typed::new::<u32>(self, KASURI_FIELD_TYPE_UINT32, count, name);
+        // SAFETY: the caller vouches for the values.
+        unsafe { field.integers("integers") }
+    }
+
+    /// A narrower type cannot have kept all of a handle's bits, so it is refused.
+    pub(crate) unsafe fn handles<'a>(
+        self,
+        count: usize,
+        name: &'static str,
+    ) -> Outcome<Strided<'a, KasuriHandle>> {
+        let field = Typed::new::<KasuriHandle>(self, KASURI_FIELD_TYPE_UINT64, count, name);
+        match field.value_type {
+            // SAFETY: the caller vouches for the values, and both types have a handle's layout.
+            KASURI_FIELD_TYPE_UINT64 | KASURI_FIELD_TYPE_INT64 => unsafe { field.values() },
+            _ => Err(field.wrong_type("64-bit handles")),
+        }
+    }
+
+    /// The default type is the only one.
+    pub(crate) unsafe fn shapes<'a>(
+        self,
+        count: usize,
+        name: &'static str,
+    ) -> Outcome<Strided<'a, KasuriShape>> {
+        let field = Typed::new::<KasuriShape>(self, KASURI_FIELD_TYPE_SHAPE, count, name);
+        match field.value_type {
+            // SAFETY: the caller vouches for the values, whose type is checked here.
+            KASURI_FIELD_TYPE_SHAPE => unsafe { field.values() },
+            _ => Err(field.wrong_type("shapes")),
+        }
+    }
+}
