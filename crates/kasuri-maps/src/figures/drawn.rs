@@ -7,7 +7,7 @@ use super::outline::{Affine, Figure, Xy};
 /// A half circle becomes so many edges.
 const ARC_STEPS: u8 = 12;
 /// Tiled saves six digits.
-const KEPT: f64 = 1e-5;
+pub(super) const KEPT: f64 = 1e-5;
 
 /// The geometry of a Tiled object.
 pub(crate) struct Drawn {
@@ -17,7 +17,7 @@ pub(crate) struct Drawn {
     pub(crate) degrees: f64,
 }
 
-fn wide(point: Vec2) -> Xy {
+pub(super) fn wide(point: Vec2) -> Xy {
     point.to_array().map(f64::from)
 }
 
@@ -45,6 +45,11 @@ fn arc(
         let turn = Rotation::from_radians(spread * (f32::from(step) / f32::from(ARC_STEPS) - 0.5));
         Pose::new(center, middle).apply(turn.direction() * radius)
     })
+}
+
+/// Whether the [figure](figure_of) of a shape only approximates it.
+pub(crate) fn is_approximated(shape: &Shape) -> bool {
+    matches!(shape, Shape::Capsule(_) | Shape::Sector(_) | Shape::Beam(_))
 }
 
 /// Capsules and sectors become polygons, and a beam the line through its nodes.
@@ -123,16 +128,11 @@ impl Drawn {
     }
 
     fn numbers(&self) -> impl Iterator<Item = f64> {
-        [&self.position, &self.size]
-            .into_iter()
-            .chain(self.figure.points())
-            .flatten()
-            .copied()
-            .chain([self.degrees])
+        self.figure.points().iter().chain([&self.size]).flatten().copied()
     }
 
-    /// Whether the two differ only in digits that Tiled does not save.
-    pub(crate) fn resembles(&self, other: &Self) -> bool {
+    /// Whether the two differ only in position, rotation and digits that Tiled does not save.
+    pub(super) fn has_outline_of(&self, other: &Self) -> bool {
         let form =
             |drawn: &Self| (std::mem::discriminant(&drawn.figure), drawn.figure.points().len());
         form(self) == form(other)

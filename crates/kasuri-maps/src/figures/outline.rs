@@ -26,7 +26,7 @@ pub(crate) struct Affine {
     origin: Xy,
 }
 
-fn length([x, y]: Xy) -> f64 {
+pub(super) fn length([x, y]: Xy) -> f64 {
     (x * x + y * y).sqrt()
 }
 
@@ -38,7 +38,7 @@ fn is_even(a: f64, b: f64) -> bool {
     (a - b).abs() <= EVEN * a
 }
 
-fn rounded(point: Xy) -> [f32; 2] {
+pub(super) fn rounded(point: Xy) -> [f32; 2] {
     point.map(|at| at as f32 + 0.0)
 }
 
@@ -67,6 +67,23 @@ impl Affine {
         Self { x: [cos, sin], y: [-sin, cos], origin }
     }
 
+    /// The rotation about the origin that turns the direction of `from` into that of `to`.
+    pub(super) fn rotation_between(from: Xy, to: Xy) -> Self {
+        let (dot, cross) = (from[0] * to[0] + from[1] * to[1], from[0] * to[1] - from[1] * to[0]);
+        let [cos, sin] = [dot, cross].map(|part| part / length([dot, cross]));
+        Self { x: [cos, sin], y: [-sin, cos], origin: [0.0; 2] }
+    }
+
+    /// Whether it keeps all lengths.
+    pub(crate) fn is_rigid(&self) -> bool {
+        is_square(self.x, self.y) && is_even(1.0, length(self.x)) && is_even(1.0, length(self.y))
+    }
+
+    /// Whether it keeps all lengths and directions.
+    pub(super) fn is_translation(&self) -> bool {
+        [self.x[1], self.y[0]] == [0.0; 2] && is_even(1.0, self.x[0]) && is_even(1.0, self.y[1])
+    }
+
     pub(crate) fn then(self, next: Self) -> Self {
         Self { x: next.vector(self.x), y: next.vector(self.y), origin: next.point(self.origin) }
     }
@@ -79,7 +96,7 @@ impl Affine {
         [0, 1].map(|axis| self.vector(point)[axis] + self.origin[axis])
     }
 
-    fn place(&self, point: Xy) -> [f32; 2] {
+    pub(super) fn place(&self, point: Xy) -> [f32; 2] {
         rounded(self.point(point))
     }
 

@@ -58,7 +58,7 @@ fn changes_made_in_tiled_come_back() {
         ("door", Role::Spawn, &Point::new([24.0, 8.0]).into())
     );
     assert!(
-        matches!(turned.shapes[0], Shape::Polygon(_))
+        matches!(turned.shapes[0], Shape::Capsule(_))
             && turned.properties.is_empty()
             && turned.position().x < 0.0
     );
@@ -105,10 +105,27 @@ fn the_parts_of_an_object_can_be_copied_deleted_and_changed() {
     assert_eq!(counts(text.replace(parts[2], &parts[2].replace("\"w\"", "\"other\""))), [2, 1]);
 }
 
+/// Loads a TMX map after Tiled has opened it and saved it in a format.
+pub fn saved_by_tiled(tmx: &str, format: &str) -> Dungeon {
+    let folder = tempfile::tempdir().unwrap();
+    let (exported, again) =
+        (folder.path().join("exported.tmx"), folder.path().join("again").with_extension(format));
+    std::fs::write(&exported, tmx).unwrap();
+    let output = Command::new("tiled")
+        .env("QT_QPA_PLATFORM", "offscreen")
+        .env("XDG_CONFIG_HOME", folder.path())
+        .env("XDG_DATA_HOME", folder.path())
+        .args([Path::new("--export-map"), format.as_ref(), &exported, &again])
+        .output()
+        .unwrap();
+    assert!(output.status.success(), "{output:?}");
+    Dungeon::load(again).unwrap()
+}
+
 #[test]
 #[ignore = "needs Tiled"]
 fn what_tiled_saves_again_is_unchanged() {
-    let (folder, mut rng) = (tempfile::tempdir().unwrap(), seeded(71));
+    let mut rng = seeded(71);
     let mut dungeons = vec![
         Rooms::new().generate(1, [60, 40]).unwrap(),
         Caves::new().generate(1, [60, 40]).unwrap(),
@@ -119,21 +136,9 @@ fn what_tiled_saves_again_is_unchanged() {
     );
     dungeons.extend((0..20).map(|_| draw::dungeon(&mut rng)));
     for dungeon in dungeons {
-        let exported = folder.path().join("exported.tmx");
-        dungeon.save(&exported).unwrap();
+        let exported = dungeon.to_tmx().unwrap();
         for format in ["tmx", "json"] {
-            let again = folder.path().join("again").with_extension(format);
-            let mut tiled = Command::new("tiled");
-            tiled
-                .env("QT_QPA_PLATFORM", "offscreen")
-                .env("XDG_CONFIG_HOME", folder.path())
-                .env("XDG_DATA_HOME", folder.path());
-            let output = tiled
-                .args([Path::new("--export-map"), format.as_ref(), &exported, &again])
-                .output()
-                .unwrap();
-            assert!(output.status.success(), "{output:?}");
-            assert_same(&Dungeon::load(again).unwrap(), &dungeon);
+            assert_same(&saved_by_tiled(&exported, format), &dungeon);
         }
     }
 }

@@ -13,6 +13,7 @@ mod real_maps;
 mod references;
 mod round_trips;
 mod sealing;
+mod tiled_edits;
 mod tiled_files;
 mod tiled_places;
 mod tiled_rules;

@@ -8,7 +8,7 @@ use super::report::Report;
 use super::sprite::Sprite;
 use crate::error::Result;
 use crate::export::names;
-use crate::figures::{Drawn, Figure, Xy, figure_of};
+use crate::figures::{Drawn, Figure, Xy, follow_edit, is_approximated};
 use crate::import::level::{Item, Layer, Level};
 use crate::limits;
 use crate::model::{Area, Dungeon, Object, Properties, Role, Room, TileDef};
@@ -45,11 +45,12 @@ pub(super) fn tile(
 }
 
 /// Tiled keeps only a few digits, and has fewer kinds of shape. So an object can have its exact shape
-/// as a property, which holds for as long as nobody changes the object.
+/// as a property, which follows the object for as long as nobody reshapes that.
 pub(super) fn take_exact_shapes(
     item: &mut Item,
     layer: &Layer,
     scale: Xy,
+    warn: impl FnOnce(&str),
 ) -> Result<Option<Vec<Shape>>> {
     let Some(text) = item.marks.properties.remove(names::SHAPE) else { return Ok(None) };
     let exact = limits::check_inner_xml(&text)
@@ -62,7 +63,15 @@ pub(super) fn take_exact_shapes(
         degrees: item.degrees.unwrap_or_default(),
     };
     Ok(match exact {
-        Some(exact) => figure_of(&exact).in_pixels(scale).resembles(&now).then(|| vec![exact]),
+        Some(exact) => {
+            let moved = follow_edit(&exact, &now, scale);
+            if moved.is_none() && is_approximated(&exact) {
+                warn(
+                    "it was reshaped, so it is read as Tiled draws it, and is no longer a capsule, sector or beam",
+                );
+            }
+            moved.map(|shape| vec![shape])
+        }
         None => (text.is_empty() && now.position == [0.0; 2]).then(Vec::new),
     })
 }

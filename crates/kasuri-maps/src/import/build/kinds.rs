@@ -6,7 +6,7 @@ use kasuri::tiles::{Corner, Side, Tile};
 use kasuri::{Aabb, Mask, Polygon, Segment, Shape, Vec2};
 
 use crate::error::Result;
-use crate::figures::{Affine, Xy, figure_of};
+use crate::figures::{Affine, Xy, figure_of, is_approximated, transformed};
 use crate::model::{Dungeon, Form, TileDef};
 
 const CORNERS: [Corner; 4] =
@@ -94,8 +94,16 @@ pub(super) fn flipped(form: &Form, flips: Affine, size: Vec2) -> Result<Form> {
         }
         _ => {
             let mut shapes = Vec::new();
-            for drawn in shapes_of(form, size).iter().map(figure_of) {
-                shapes.extend(drawn.shapes(flips)?);
+            for shape in shapes_of(form, size) {
+                // A diagonal flip stretches a cell that is not square, which no radius can follow.
+                if is_approximated(&shape)
+                    && flips.is_rigid()
+                    && let Some(exact) = transformed(&shape, flips)
+                {
+                    shapes.push(exact);
+                } else {
+                    shapes.extend(figure_of(&shape).shapes(flips)?);
+                }
             }
             form_of(shapes, size)
         }

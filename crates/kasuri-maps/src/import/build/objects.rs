@@ -72,8 +72,10 @@ impl Builder<'_> {
         }
         let place = Affine::shift(layer.offset).then(Affine::scale(self.scale));
         let mut is_wall = self.chooses(layer, Some(&item.marks), sprite.as_ref());
-        let exact =
-            self.is_exported.then(|| exported::take_exact_shapes(&mut item, layer, self.scale));
+        let warn = |message: &str| self.report.warn(format!("{}: {message}", label()));
+        let exact = self
+            .is_exported
+            .then(|| exported::take_exact_shapes(&mut item, layer, self.scale, warn));
         let shapes = match (exact.transpose()?.flatten(), item.gid) {
             (Some(exact), _) => exact,
             (None, Some(_)) => {
