@@ -21,8 +21,8 @@ const DEFAULT_PIXELS: f32 = 16.0;
 
 impl Dungeon {
     /// All of it as one Tiled map, with its own tileset and pictures. It loads again as it was, or
-    /// with the changes made in Tiled. Only the [extras](crate::Extras) of rooms, objects and cells
-    /// are left out.
+    /// with the changes made in Tiled. Only the [extras](crate::Extras) of rooms, objects, properties
+    /// and cells are left out.
     ///
     /// # Errors
     /// As [`to_xml`](Self::to_xml), or if the name of a property is one of Kasuri's own or
