@@ -118,7 +118,7 @@ static void a_mover_stops_flush(const KasuriTileMap *map, KasuriWorld *world) {
     DO(mover_from_bytes, bytes, count, &saved);
     memset(&moved, 1, sizeof moved);
     DO(mover_slide, mover, map, kasuri_vec2(40, 2), &moved);
-    EXPECT(ARE_ZEROS(moved.reserved));
+    EXPECT(ARE_ZEROS(moved.reserved) && moved.pushed_by.kind == 0);
     EXPECT(is_at(moved.position, 60, 10) && is_at(moved.left, 20, 0) && is_at(moved.onward, 0, 2) && !moved.crushed);
     EXPECT(moved.touch_count == 1 && moved.touches[0].obstacle.cell.x == 4 && is_at(moved.touches[0].normal, 1, 0));
 
@@ -139,7 +139,7 @@ static void a_mover_stops_flush(const KasuriTileMap *map, KasuriWorld *world) {
     DO(mover_set_position, mover, kasuri_vec2(72, 8));
     DO(mover_set_max_push, mover, 1);
     DO(mover_slide, mover, map, kasuri_vec2(1, 0), &moved);
-    EXPECT(moved.crushed);
+    EXPECT(moved.crushed && moved.pushed_by.kind == KASURI_OBSTACLE_CELL && moved.pushed_by.cell.x == 4);
     DO(mover_set_layers, mover, 0);
     DO(mover_slide, mover, map, kasuri_vec2(1, 0), &moved);
     body = kasuri_point(0, 0);

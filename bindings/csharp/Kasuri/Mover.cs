@@ -28,7 +28,11 @@ public readonly record struct Touch
 /// <summary>How a move went. <see cref="Mover.Touches"/> says what blocked it.</summary>
 public readonly record struct Moved
 {
-    internal Moved(in KasuriMoved raw) => (Position, Left, Onward, Push, Crushed) = (raw.position, raw.left, raw.onward, raw.push, raw.crushed);
+    internal Moved(in KasuriMoved raw)
+    {
+        (Position, Left, Onward, Push, Crushed) = (raw.position, raw.left, raw.onward, raw.push, raw.crushed);
+        PushedBy = raw.pushed_by.kind == 0 ? null : Unsafe.As<KasuriObstacle, Obstacle>(ref Unsafe.AsRef(in raw.pushed_by));
+    }
 
     /// <summary>Where the body now is.</summary>
     public Vector2 Position { get; }
@@ -42,7 +46,10 @@ public readonly record struct Moved
     /// <summary>How far it was pushed out of a wall before it moved.</summary>
     public Vector2 Push { get; }
 
-    /// <summary>Whether it is in a wall with no way out. It has then not moved.</summary>
+    /// <summary>What pushed or crushed it, if anything did: the obstacle that it was deepest in.</summary>
+    public Obstacle? PushedBy { get; }
+
+    /// <summary>Whether no push within <see cref="Mover.MaxPush"/> frees it without passing a wall. It has then not moved.</summary>
     public bool Crushed { get; }
 }
 

@@ -54,7 +54,7 @@ internal static class TileTests
         mover.Position = At(72, 8);
         mover.SetShape(new Circle(default, 1));
         mover.MaxPush = 1;
-        That(mover.Slide(map, At(1, 0)).Crushed);
+        That(moved.PushedBy is null && mover.Slide(map, At(1, 0)) is { Crushed: true, PushedBy.Cell: { X: 4, Y: 0 } });
         mover.Layers = Mask.None;
         That(!mover.Slide(map, At(1, 0)).Crushed && mover.GetShape().Bounds.Max == At(74, 9));
         Refused(Status.Invalid, "negative", () => mover.Nudge = -1);

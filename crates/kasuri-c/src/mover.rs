@@ -52,10 +52,13 @@ pub struct KasuriMoved {
     pub touches: [KasuriTouch; 8],
     /// How many of `touches` are in use.
     pub touch_count: u32,
-    /// Whether it is in a wall with no way out within its greatest push. It has then not moved.
+    /// Whether no push within its maximum frees it without passing a wall. It has then not moved, and
+    /// `touches` holds what it overlaps.
     pub crushed: bool,
+    /// What pushed or crushed it: the obstacle that it was deepest in. Its `kind` is 0 if there was none.
+    pub pushed_by: KasuriObstacle,
     /// For later versions. It is written as zeros.
-    pub reserved: [u32; 8],
+    pub reserved: [u32; 2],
 }
 
 impl From<Moved> for KasuriMoved {
@@ -75,6 +78,7 @@ impl From<Moved> for KasuriMoved {
             touches,
             touch_count,
             crushed: moved.crushed,
+            pushed_by: moved.pushed_by.map(KasuriObstacle::from).unwrap_or_default(),
             reserved: [0; _],
         }
     }

@@ -36,6 +36,9 @@ mod regions;
 mod rows;
 mod save;
 mod seal;
+#[cfg(test)]
+#[path = "../../kasuri/src/seed.rs"]
+mod seed;
 mod sets;
 mod text;
 mod values;

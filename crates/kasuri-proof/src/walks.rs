@@ -75,6 +75,7 @@ fn walk(mut mover: Mover, walls: &TileMap, dice: &mut Dice, hash: &mut Hash) {
         }
         let moved = mover.slide(walls, motion * unit);
         hash.add(([moved.position, moved.left, moved.onward, moved.push], moved.crushed));
+        hash.add(moved.pushed_by.is_some());
         hash.add_all(moved.touches().iter().map(|touch| touch.normal));
 
         let far = dice.point(100.0) * unit;

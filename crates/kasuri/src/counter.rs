@@ -1,11 +1,18 @@
-//! How many boxes this thread has tested in questions, for [`inspect`](crate::inspect).
+//! What this thread has done in queries and moves, for [`inspect`](crate::inspect).
 
-use std::cell::Cell;
+use std::cell::{Cell, RefCell};
+
+use crate::math::Vec2;
 
 thread_local! {
     pub(crate) static TESTS: Cell<u64> = const { Cell::new(0) };
+    pub(crate) static PATH: RefCell<Option<Vec<Vec2>>> = const { RefCell::new(None) };
 }
 
 pub(crate) fn count_tests(count: usize) {
     TESTS.set(TESTS.get() + count as u64);
+}
+
+pub(crate) fn record_waypoint(position: Vec2) {
+    PATH.with_borrow_mut(|path| path.iter_mut().for_each(|path| path.push(position)));
 }

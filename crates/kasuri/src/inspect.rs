@@ -5,7 +5,7 @@
 use fearless_simd::Level;
 use fearless_simd::prelude::*;
 
-use crate::counter::TESTS;
+use crate::counter::{PATH, TESTS};
 use crate::math::{Vec2, simd};
 use crate::{Aabb, Quadtree, World};
 
@@ -65,4 +65,12 @@ pub fn tests_during(work: impl FnOnce()) -> u64 {
     let before = TESTS.get();
     work();
     TESTS.get() - before
+}
+
+/// The positions that movers pass through while `work` runs on this thread. A move that is a single
+/// straight line may add none.
+pub fn path_during(work: impl FnOnce()) -> Vec<Vec2> {
+    PATH.set(Some(Vec::new()));
+    work();
+    PATH.take().unwrap_or_default()
 }

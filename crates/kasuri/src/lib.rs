@@ -55,6 +55,8 @@ mod origin;
 mod parallel;
 mod quadtree;
 mod query;
+#[cfg(test)]
+mod seed;
 mod shape;
 #[cfg(feature = "parallel")]
 mod threads;

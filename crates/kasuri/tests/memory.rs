@@ -1,6 +1,9 @@
 //! What a frame allocates, seen through a counting allocator.
 #![allow(unsafe_code, reason = "an allocator cannot be written without it")]
 
+#[path = "../src/seed.rs"]
+mod seed;
+
 use std::alloc::{GlobalAlloc, Layout, System};
 use std::cell::Cell;
 use std::collections::VecDeque;
@@ -12,8 +15,9 @@ use kasuri::{
     Aabb, ActiveChunks, Beam, Capsule, Circle, Collider, Ellipse, Events, Layer, Mask, Mover, Obb,
     Point, Polygon, Pose, Sector, Shape, Vec2, World, contact, inspect, overlaps, shift_origin,
 };
-use rand::{Rng, SeedableRng};
+use rand::Rng;
 use rand_pcg::Pcg64;
+use seed::seeded;
 
 thread_local! {
     static ALLOCATIONS: Cell<usize> = const { Cell::new(0) };
@@ -47,7 +51,7 @@ fn anywhere(rng: &mut Pcg64, side: f32) -> [f32; 2] {
 
 #[test]
 fn a_warm_frame_allocates_nothing_however_the_scene_changes() {
-    let mut rng = Pcg64::seed_from_u64(1);
+    let mut rng = seeded(1);
     let shapes: [Shape; 5] = [
         Circle::new([0.0, 0.0], 4.0).into(),
         Circle::new([1.0, 0.0], 0.01).into(),
@@ -99,7 +103,7 @@ fn a_warm_frame_allocates_nothing_however_the_scene_changes() {
 
 #[test]
 fn warm_steps_questions_and_rollbacks_allocate_nothing() {
-    let mut rng = Pcg64::seed_from_u64(3);
+    let mut rng = seeded(3);
     let (ball, plank) = (Circle::new([0.0, 0.0], 4.0), Obb::new([0.0, 0.0], [9.0, 2.0], 0.3));
     let mut world = World::new();
     let handles: Vec<_> = (0..2000)
@@ -145,7 +149,7 @@ fn warm_steps_questions_and_rollbacks_allocate_nothing() {
 #[test]
 fn a_shooters_warm_frame_allocates_nothing() {
     const MOST: usize = 3000;
-    let (mut rng, screen) = (Pcg64::seed_from_u64(4), Aabb::new([0.0, 0.0], [500.0, 500.0]));
+    let (mut rng, screen) = (seeded(4), Aabb::new([0.0, 0.0], [500.0, 500.0]));
     let (mut pool, mut saved, mut crossfire) = (Pool::new(), Pool::new(), Crossfire::new());
     let (mut ledger, mut saved_ledger) = (Ledger::new(Repeat::ONCE), Ledger::new(Repeat::ONCE));
     let (mut scanned, mut indexed, mut removed, mut hits) =
@@ -246,8 +250,7 @@ fn a_full_chunk_takes_at_most_3_bytes_a_tile() {
 
 #[test]
 fn a_dungeons_warm_frame_allocates_nothing() {
-    let (mut rng, mut map, mut world) =
-        (Pcg64::seed_from_u64(5), TileMap::new([16.0; 2]).unwrap(), World::new());
+    let (mut rng, mut map, mut world) = (seeded(5), TileMap::new([16.0; 2]).unwrap(), World::new());
     let slope = map.define(TileKind::half(Corner::MinXMinY)).unwrap();
     for index in 0..800 {
         map.set(map.cell_at(anywhere(&mut rng, 900.0)), [Tile::WALL, slope][index % 2]).unwrap();
@@ -294,7 +297,7 @@ fn a_dungeons_warm_frame_allocates_nothing() {
 /// A game that travels on for ever, in which everything comes and goes. Gives the most memory that it
 /// held in each tenth of its frames.
 fn churn(frames: u32) -> Vec<usize> {
-    let (mut rng, mut peaks, before) = (Pcg64::seed_from_u64(6), vec![0; 10], BYTES.get());
+    let (mut rng, mut peaks, before) = (seeded(6), vec![0; 10], BYTES.get());
     let (mut map, mut world, mut saved) =
         (TileMap::new([16.0; 2]).unwrap(), World::new(), World::new());
     let (mut active, mut occupants) = (ActiveChunks::new(200.0, 50.0).unwrap(), Occupants::new());
@@ -390,7 +393,7 @@ fn the_slowest_exact_test_allocates_nothing() {
 fn a_circle_takes_at_most_160_bytes_with_all_scratch_space() {
     // The odd sizes are those at which the grids' tables have just doubled.
     for count in [1000, 1367, 10_000, 10_925, 87_383, 100_000] {
-        let mut rng = Pcg64::seed_from_u64(2);
+        let mut rng = seeded(2);
         let mut pairs = Vec::with_capacity(count);
         let before = BYTES.get();
         let mut world = Box::new(World::new());

@@ -2,9 +2,10 @@
 
 use std::mem::{MaybeUninit, offset_of};
 
+use crate::seed::seeded;
 use kasuri::{Circle, Pose, Segment, Shape, Vec2, cast, distance};
 use kasuri_c::*;
-use rand::{Rng, SeedableRng};
+use rand::Rng;
 use rand_pcg::Pcg64;
 
 use crate::{defaults, done, field, listed, made, typed};
@@ -143,8 +144,7 @@ impl List {
 
 #[test]
 fn a_scan_of_any_layout_finds_what_a_plain_loop_does() {
-    let (mut rng, mut scanner) =
-        (Pcg64::seed_from_u64(1), made(|place| kasuri_scanner_new(place, None)));
+    let (mut rng, mut scanner) = (seeded(1), made(|place| kasuri_scanner_new(place, None)));
     for (ways, count) in (0..128).flat_map(|ways| [1, 17, 700].map(|count| (ways, count))) {
         let (list, target) = (List::new(&mut rng, ways, count), Circle::new([20.0, 20.0], 4.0));
         let (mut hits, mut grazes) =
@@ -198,8 +198,7 @@ fn a_scan_of_any_layout_finds_what_a_plain_loop_does() {
 
 #[test]
 fn shots_of_any_layout_hit_what_a_plain_loop_says() {
-    let (mut rng, mut scanner) =
-        (Pcg64::seed_from_u64(2), made(|place| kasuri_scanner_new(place, None)));
+    let (mut rng, mut scanner) = (seeded(2), made(|place| kasuri_scanner_new(place, None)));
     let mut total = 0;
     for round in 0..400_u32 {
         let ways: [u8; 2] = rng.random();

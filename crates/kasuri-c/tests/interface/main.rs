@@ -3,6 +3,8 @@
 
 mod lists;
 mod memory;
+#[path = "../../../kasuri/src/seed.rs"]
+mod seed;
 mod signatures;
 mod stored;
 

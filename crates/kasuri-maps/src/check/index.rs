@@ -136,9 +136,9 @@ impl Store<'_> {
 
 #[cfg(test)]
 mod tests {
+    use crate::seed::seeded;
     use kasuri::{Circle, Point, Segment};
-    use rand::{Rng, SeedableRng};
-    use rand_pcg::Pcg64;
+    use rand::Rng;
 
     use super::*;
 
@@ -147,7 +147,7 @@ mod tests {
 
     /// Asks about short lines all over a square, and returns how many shapes each tried on average.
     fn tries_per_question(mut shape: impl FnMut([f32; 4]) -> Shape) -> usize {
-        let mut rng = Pcg64::seed_from_u64(1);
+        let mut rng = seeded(1);
         let shapes: Vec<Shape> =
             (0..COUNT).map(|_| shape([(); 4].map(|()| rng.random_range(0.0..SIDE)))).collect();
         let (mut index, mut tries) = (Index::new(shapes.iter().collect(), 0.5), 0);

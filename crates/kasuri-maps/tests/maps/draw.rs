@@ -6,15 +6,11 @@ use kasuri::{
     Shape, Vec2,
 };
 use kasuri_maps::{Area, Dungeon, Form, Object, Properties, Role, Room, TileDef};
+use rand::Rng;
 use rand::seq::IndexedRandom;
-use rand::{Rng, SeedableRng};
 use rand_pcg::Pcg64;
 
-/// `KASURI_SEED` gives every test another stream.
-pub fn seeded(seed: u64) -> Pcg64 {
-    let stream: u64 = std::env::var("KASURI_SEED").map_or(0, |text| text.parse().unwrap());
-    Pcg64::seed_from_u64(stream << 32 | seed)
-}
+pub use crate::seed::seeded;
 
 pub fn odd_text(rng: &mut Pcg64) -> String {
     const PIECES: [&str; 30] = [

@@ -13,6 +13,8 @@ mod real_maps;
 mod references;
 mod round_trips;
 mod sealing;
+#[path = "../../../kasuri/src/seed.rs"]
+mod seed;
 mod tiled_edits;
 mod tiled_files;
 mod tiled_places;

@@ -103,15 +103,15 @@ pub(super) fn sort_by_digit<S: Simd>(
 
 #[cfg(test)]
 mod tests {
-    use rand::{Rng, SeedableRng};
-    use rand_pcg::Pcg64;
+    use crate::seed::seeded;
+    use rand::Rng;
 
     use super::*;
     use crate::broad::pair_of;
 
     #[test]
     fn it_sorts_like_the_standard_sort() {
-        let mut rng = Pcg64::seed_from_u64(1);
+        let mut rng = seeded(1);
         for round in 0..300 {
             let id_count = rng.random_range(1..200_000_u32).div_ceil(1 << rng.random_range(0..18));
             let few = rng.random_range(0..4000) >> rng.random_range(0..6);

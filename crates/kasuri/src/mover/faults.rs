@@ -4,7 +4,7 @@ use super::faces::{Face, GLANCING};
 use super::placed::Placed;
 use super::surroundings::Neighbourhood;
 use super::{Obstacle, Touch, boxes, faces};
-use crate::math::DVec2;
+use crate::math::{DVec2, Vec2};
 use crate::query::{Couple, any_overlap, penetrates};
 use crate::shape::View;
 use crate::tiles::{Limit, OneWay, Solid};
@@ -81,16 +81,33 @@ pub(super) fn crossing(
     to: &Placed<'_>,
     around: &Neighbourhood<'_>,
 ) -> Option<(Obstacle, Fault)> {
-    let mut motion = DVec2::between(from.position, to.position);
+    // A body's ends are rounded apart, so each may move by a little more than its position.
+    let ([a, b], [next_a, next_b]) = (from.ends(), to.ends());
+    let (first, second) = (reaching(a, next_a), reaching(b, next_b));
     if from.is_upright() {
-        // Its ends are rounded apart, and the leading one counts.
-        let (low, high) = (
-            DVec2::between(from.core.min, to.core.min),
-            DVec2::between(from.core.max, to.core.max),
-        );
-        let leading = |axis: usize| if motion.on(axis) > 0.0 { high } else { low }.on(axis);
-        motion = DVec2 { x: leading(0), y: leading(1) };
+        let forwards = |axis: usize| to.position.on(axis) > from.position.on(axis);
+        let leading = |axis: usize| if forwards(axis) { second } else { first }.on(axis);
+        return blocker(from, DVec2 { x: leading(0), y: leading(1) }, around);
     }
+    blocker(from, first, around).or_else(|| blocker(from, second, around))
+}
+
+/// The motion between two points. It is never rounded so that it stops at zero short of the end.
+fn reaching(from: Vec2, to: Vec2) -> DVec2 {
+    let [x, y] = [0, 1].map(|axis| {
+        let (from, to) = (f64::from(from.on(axis)), f64::from(to.on(axis)));
+        let is_short = to - from == -from && to * from < 0.0;
+        (to - from) * if is_short { 1.0 + 4.0 * f64::EPSILON } else { 1.0 }
+    });
+    DVec2 { x, y }
+}
+
+#[inline]
+fn blocker(
+    from: &Placed<'_>,
+    motion: DVec2,
+    around: &Neighbourhood<'_>,
+) -> Option<(Obstacle, Fault)> {
     let mut found = faces::Faces::NONE;
     let is_blocked =
         motion != DVec2::ZERO && found.find(from, faces::Leg::new(motion, 1.0), around);

@@ -3,7 +3,7 @@
 use crate::error::Error;
 use crate::math::{Pose, Rotation, Vec2};
 use crate::query::convex_thickness;
-use crate::shape::{Aabb, Shape, View, check};
+use crate::shape::{Aabb, Capsule, Segment, Shape, View, check};
 
 /// Rounding moves a placed shape by less than this share of its greatest coordinate.
 const ROUNDING: f32 = 2.0 * f32::EPSILON;
@@ -112,6 +112,15 @@ impl<'a> Placed<'a> {
     #[inline]
     pub(super) fn view(&self) -> View<'a> {
         View::placed(&self.outline.shape, Pose::new(self.position, self.outline.rotation))
+    }
+
+    /// The ends of a thin body. For one along an axis, the lower comes first.
+    #[inline]
+    pub(super) fn ends(&self) -> [Vec2; 2] {
+        match (!self.is_upright()).then(|| self.view()) {
+            Some(View::Segment(Segment { a, b }) | View::Capsule(Capsule { a, b, .. })) => [a, b],
+            _ => [self.core.min, self.core.max],
+        }
     }
 
     /// Its bounds with a margin, and with room for rounding.

@@ -1,6 +1,6 @@
 //! One move, leg by leg.
 
-use super::depenetrate::Depenetration;
+use super::depenetrate::{Depenetration, thin};
 use super::faces::{Face, Faces, Leg};
 use super::placed::Placed;
 use super::surroundings::{Neighbourhood, Surroundings};
@@ -21,6 +21,8 @@ pub(super) const REACH: f64 = 4.0;
 pub(super) const SLIVER: f64 = 3.0;
 /// A bounce that is off an axis by less than this share of itself runs along it.
 const ALONG_AXIS: f64 = 1e-12;
+/// A coordinate below this many slacks becomes zero, since `f64` could not tell which side of a wall it is on.
+const ZERO_NOISE: f64 = 1e-6;
 
 /// Inlined, as the outcome is large, and each return of it would be a copy.
 #[inline(always)]
@@ -158,29 +160,35 @@ impl Slide<'_> {
     #[cold]
     fn depenetrate(&mut self) -> bool {
         let (start, slack) = (self.body, self.slack());
-        let Some(search) = Depenetration::new(&start, self.around) else { return false };
-        let size = start.core.grown_roughly(start.radius).size();
-        let default_push = size.max(self.around.all.map.tile_size()).greater();
-        let max_push = self.settings.max_push.unwrap_or(default_push);
         // A thin body that only touches steps off, and is as good as where it was.
         let is_a_step = |place: &Placed<'_>| {
             place.is_thin()
                 && DVec2::between(start.position, place.position).taxicab() <= 2.0 * slack
         };
-        let stepped_off =
-            start.is_thin().then(|| settle::near(&start, self.ideal, false, self.around));
-        let stepped_off =
-            stepped_off.flatten().filter(|place| is_a_step(place) && search.keeps_its_side(place));
-        let Some(free) = stepped_off.or_else(|| search.solve(max_push.into())) else {
+        if start.is_thin()
+            && let Some(free) = settle::near(&start, self.ideal, false, self.around)
+            && is_a_step(&free)
+            && thin::is_safe_step(&start, &free, self.around)
+        {
+            (self.body, self.lean) = (free, DVec2::between(free.position, start.position));
+            return true;
+        }
+        let origin = if start.is_thin() { thin::backed_off(&start, self.around) } else { start };
+        let Some(search) = Depenetration::new(&origin, self.around) else { return false };
+        let size = start.core.grown_roughly(start.radius).size();
+        let default_push = size.max(self.around.all.map.tile_size()).greater();
+        let Some(free) = search.solve(self.settings.max_push.unwrap_or(default_push).into()) else {
             self.moved.pushed_by = search.pusher();
             search.touches().for_each(|touch| self.moved.add(touch));
             return false;
         };
         (self.body, self.lean) = (free, DVec2::between(free.position, start.position));
         if !is_a_step(&free) {
-            self.ideal = free.position.into();
-            (self.moved.push, self.moved.pushed_by) =
-                (free.position - start.position, search.pusher());
+            (self.ideal, self.moved.pushed_by) = (free.position.into(), search.pusher());
+        }
+        // Backing out of the tip of a wedge, with nothing overlapped, is only rounding.
+        if self.moved.pushed_by.is_some() {
+            self.moved.push = free.position - start.position;
         }
         true
     }
@@ -237,11 +245,15 @@ impl Slide<'_> {
     pub(super) fn go(&mut self, motion: DVec2, share: f64) {
         (self.lost, self.share) = (self.lost + (self.motion - motion) * share, self.share - share);
         self.moved.onward = motion.rounded();
+        self.record_waypoint();
         if share > 0.0 {
             // Along an axis, the other coordinate must stay just as it is.
             let next = |axis: usize| match motion.on(axis) {
                 0.0 => f64::from(self.body.position.on(axis)),
-                rate => self.ideal.on(axis) + rate * share,
+                rate => match self.ideal.on(axis) + rate * share {
+                    next if next.abs() < ZERO_NOISE * self.slack() => 0.0,
+                    next => next,
+                },
             };
             self.ideal = DVec2 { x: next(0), y: next(1) };
             if self.ideal.rounded() != self.body.position {
@@ -258,6 +270,13 @@ impl Slide<'_> {
                 }
             }
         }
+        self.record_waypoint();
+    }
+
+    #[inline(always)]
+    fn record_waypoint(&self) {
+        #[cfg(feature = "inspect")]
+        crate::counter::record_waypoint(self.body.position);
     }
 
     /// Mirrors the motion in each face that it still goes into. Returns false if that leads nowhere.

@@ -21,8 +21,7 @@ pub use contact::{Contact, contact};
 pub(crate) use contact::{any_contact, penetrates};
 pub use curved::BeamPlace;
 pub(crate) use curved::{
-    ConvexParts, ConvexPolygon, Couple, Difference, Frontier, HalfPlane, Separation,
-    convex_thickness,
+    ConvexParts, Couple, Difference, Frontier, HalfPlane, Separation, convex_thickness,
 };
 pub(crate) use distance::any_distance;
 pub use distance::{Gap, distance};

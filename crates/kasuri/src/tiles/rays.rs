@@ -155,7 +155,9 @@ impl TileMap {
             #[inline(always)]
             |solid| match *solid {
                 Solid::Box(aabb) => {
-                    ray_to_box(from, vector, aabb).unwrap_or_else(|| in_general(solid))
+                    let onto_face = |impact| on_face(impact, aabb);
+                    ray_to_box(from, vector, aabb)
+                        .unwrap_or_else(|| in_general(solid).map(onto_face))
                 }
                 Solid::OneWay(_) if !meets_one_ways => None,
                 _ => in_general(solid),
@@ -248,18 +250,25 @@ fn ray_to_box(from: Vec2, motion: DVec2, Aabb { min, max }: Aabb) -> Option<Opti
     }
     ((enters > 0.0) & (enters < ends * (1.0 - CLEAR)) & (other < enters * (1.0 - CLEAR))).then(
         || {
-            let (sign, point) = (
-                1.0_f64.copysign(motion.on(axis)),
-                (DVec2::from(from) + motion * enters).rounded().max(min).min(max),
-            );
-            let face = if sign > 0.0 { min } else { max };
-            let point =
-                if axis == 0 { Vec2::new(face.x, point.y) } else { Vec2::new(point.x, face.y) };
-            Some(Impact {
+            let impact = Impact {
                 time: positive(enters),
-                normal: DVec2::along(axis, sign).rounded(),
-                point,
-            })
+                normal: DVec2::along(axis, 1.0_f64.copysign(motion.on(axis))).rounded(),
+                point: (DVec2::from(from) + motion * enters).rounded(),
+            };
+            Some(on_face(impact, Aabb { min, max }))
         },
     )
+}
+
+/// Puts a ray's hit point exactly on the face that it enters. A long ray's rounding could be far off.
+#[inline(always)]
+fn on_face(impact: Impact, Aabb { min, max }: Aabb) -> Impact {
+    let (point, normal) = (impact.point.max(min).min(max), impact.normal);
+    let point = match normal.to_array() {
+        _ if impact.time == 0.0 => point,
+        [x, 0.0] => Vec2::new(if x > 0.0 { min.x } else { max.x }, point.y),
+        [0.0, y] => Vec2::new(point.x, if y > 0.0 { min.y } else { max.y }),
+        _ => point,
+    };
+    Impact { point, ..impact }
 }

@@ -98,7 +98,7 @@ fn a_cast_that_grazes_hits_and_one_a_float_step_away_does_not() {
 
 #[test]
 fn the_normal_is_that_of_the_shapes_as_they_then_touch() {
-    let mut rng = seeded(62);
+    let (mut rng, mut polygons) = (seeded(62), 0);
     for kinds in every_pair_of_kinds() {
         for _ in 0..40 {
             let (a, b, size) = draw::couple(&mut rng, kinds, 3.0);
@@ -113,13 +113,15 @@ fn the_normal_is_that_of_the_shapes_as_they_then_touch() {
                 .times(impact.time.into())
                 .minus(&Exact::of(impact.normal).times(back));
             let gap = Figure::of(&a).moved(&shift).distance(&Figure::of(&b));
-            let is_convex = kinds.1 < 6;
+            let is_convex = reference::is_convex(&a) && reference::is_convex(&b);
+            polygons += usize::from(is_convex && kinds.1 == 6);
             assert!(
                 !is_convex || (gap - back).abs() <= 2.0 * slack,
                 "{a:?} by {motion:?} and {b:?} gave {impact:?}"
             );
         }
     }
+    assert!(polygons > 10, "only {polygons} convex polygons");
 }
 
 #[test]

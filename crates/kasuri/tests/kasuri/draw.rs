@@ -6,18 +6,14 @@ use kasuri::{
     Aabb, Beam, Capsule, Circle, Ellipse, Obb, Point, Polygon, Pose, Rotation, Sector, Segment,
     Shape, Vec2, inspect,
 };
-use rand::{Rng, SeedableRng};
+use rand::Rng;
 use rand_pcg::Pcg64;
+
+pub use crate::seed::seeded;
 
 /// The kinds that are decided exactly come first.
 pub const KINDS: usize = 7;
 pub const ALL_KINDS: usize = 10;
-
-/// `KASURI_SEED` picks another stream, for longer runs than the suite makes.
-pub fn seeded(seed: u64) -> Pcg64 {
-    let stream: u64 = std::env::var("KASURI_SEED").map_or(0, |text| text.parse().unwrap());
-    Pcg64::seed_from_u64(stream << 32 | seed)
-}
 
 pub fn point_within(rng: &mut Pcg64, reach: f32) -> Vec2 {
     Vec2::new(rng.random_range(-1.0..1.0), rng.random_range(-1.0..1.0)) * reach

@@ -55,6 +55,12 @@ pub fn is_one_way(tile: Tile) -> bool {
     (ONE_WAYS..PILLAR).contains(&tile.number())
 }
 
+/// The direction that a wall blocks, if it is a one-way face.
+pub fn inward(wall: Wall) -> Option<Vec2> {
+    let directions = [[1.0, 0.0], [-1.0, 0.0], [0.0, 1.0], [0.0, -1.0]];
+    is_one_way(wall.tile()).then(|| directions[usize::from(wall.tile().number() - ONE_WAYS)].into())
+}
+
 pub fn cells(half: i32) -> impl Iterator<Item = Cell> {
     (-half..half).flat_map(move |y| (-half..half).map(move |x| Cell::new(x, y)))
 }

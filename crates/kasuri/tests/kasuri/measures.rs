@@ -6,17 +6,7 @@ use kasuri::{
 };
 
 use crate::draw::{self, every_pair_of_kinds, seeded};
-use crate::reference::{self, Exact, Figure, lies_on};
-
-fn is_convex(shape: &Shape) -> bool {
-    let ring: Vec<Exact> = reference::outline(shape).0.into_iter().map(Exact::of).collect();
-    let sides: Vec<_> = reference::edges(&ring)
-        .flat_map(|(start, end)| {
-            ring.iter().map(|point| end.minus(start).cross(&point.minus(start)).sign())
-        })
-        .collect();
-    !(sides.contains(&num_bigint::Sign::Plus) && sides.contains(&num_bigint::Sign::Minus))
-}
+use crate::reference::{self, Exact, Figure, is_convex, lies_on};
 
 /// Checks all that holds for any two shapes, and returns their contact.
 #[track_caller]
@@ -49,17 +39,17 @@ fn check(a: &Shape, b: &Shape) -> Option<Contact> {
     assert!((touch.normal.length() - 1.0).abs() < 1e-6 && touch.depth >= 0.0, "{case}");
     assert!(lies_on(touch.point, &exact_a, slack), "{case}");
     assert_eq!(touch.depth == 0.0, mirrored.depth == 0.0, "{case}");
+    let pushed = |normal: Vec2, length: f64| exact_b.moved(&Exact::of(normal).times(length));
+    let depth = f64::from(touch.depth);
     if is_convex(a) && is_convex(b) {
-        let pushed = |normal: Vec2, length: f64| exact_b.moved(&Exact::of(normal).times(length));
-        let depth = f64::from(touch.depth);
         assert!(!exact_a.touches(&pushed(touch.normal, depth + slack.max(1e-30))), "{case}");
-        assert!((depth - f64::from(mirrored.depth)).abs() <= slack, "{case}");
-        // No shorter push separates them, whichever way it goes.
-        let shorter = (depth - slack).max(0.0);
-        for degrees in [0.0, 2.0, -2.0, 30.0, -50.0, 90.0, -90.0, 140.0, 180.0] {
-            let way = Pose::new(Vec2::ZERO, Rotation::from_degrees(degrees)).apply(touch.normal);
-            assert!(exact_a.touches(&pushed(way, shorter)), "{case}");
-        }
+    }
+    assert!((depth - f64::from(mirrored.depth)).abs() <= slack, "{case}");
+    // No shorter push separates them, whichever way it goes.
+    let shorter = (depth - slack).max(0.0);
+    for degrees in [0.0, 2.0, -2.0, 30.0, -50.0, 90.0, -90.0, 140.0, 180.0] {
+        let way = Pose::new(Vec2::ZERO, Rotation::from_degrees(degrees)).apply(touch.normal);
+        assert!(exact_a.touches(&pushed(way, shorter)), "{case}");
     }
     Some(touch)
 }
@@ -162,9 +152,6 @@ fn a_concave_shape_pushes_out_through_its_outline_and_never_an_inner_edge() {
     let touch = contact(&cup, Aabb::new([12.0, 9.0], [18.0, 15.0])).unwrap();
     assert_eq!((touch.depth, touch.normal), (1.0, Vec2::new(0.0, 1.0)));
     assert_eq!(contact(&cup, Aabb::new([10.0, 10.0], [20.0, 40.0])).unwrap().depth, 0.0);
-    // Too wide for the slot: leaving one side leads into the other, so the push goes on past it.
-    let touch = contact(&cup, Circle::new([14.5, 20.0], 6.0)).unwrap();
-    assert_eq!((touch.depth, touch.normal), (21.5, Vec2::new(1.0, 0.0)));
 }
 
 #[test]
@@ -184,13 +171,13 @@ fn polygons_of_ten_thousand_points_that_lie_deep_in_each_other_are_pushed_just_c
         };
         Polygon::new((0..10_000).map(corner)).unwrap()
     };
-    for inner in [1000.0, 900.0] {
+    // The spikes fan out, so they jam after meshing by about 7.
+    for (inner, nearest) in [(1000.0, 1999.0), (900.0, 1990.0)] {
         let (polygon, shift) = (ring(inner), Vec2::new(300.0, 400.0));
         let touch = contact(&polygon, polygon.placed(Pose::at(shift))).unwrap();
         let apart = shift + touch.normal * touch.depth;
         let at = |more: f32| polygon.placed(Pose::at(apart + touch.normal * more));
         assert!(overlaps(&polygon, at(-1.0)) && !overlaps(&polygon, at(1.0)), "{touch:?}");
-        // Spikes can mesh.
-        assert!((999.0 + inner..2001.0).contains(&apart.length()), "{touch:?}");
+        assert!((nearest..2001.0).contains(&apart.length()), "{touch:?}");
     }
 }

@@ -302,11 +302,17 @@ fn a_body_leaves_the_whole_wall_and_not_just_one_tile() {
         (moved.crushed, moved.position, moved.left),
         (true, Vec2::new(47.0, 34.0), Vec2::new(5.0, 0.0))
     );
-    hero.set_max_push(22.0).unwrap();
+    // Its centre would have to cross a second row of tiles, however far it may be pushed.
+    hero.set_max_push(99.0).unwrap();
+    assert!(hero.slide(&map, [5.0, 0.0]).crushed);
+    hero.set_position([47.0, 30.0]).unwrap();
+    hero.set_max_push(17.9).unwrap();
+    assert!(hero.slide(&map, [5.0, 0.0]).crushed);
+    hero.set_max_push(18.0).unwrap();
     let moved = hero.slide(&map, [5.0, 0.0]);
     assert_eq!(
         (moved.crushed, moved.push, moved.position),
-        (false, Vec2::new(0.0, -22.0), Vec2::new(52.0, 12.0))
+        (false, Vec2::new(0.0, -18.0), Vec2::new(52.0, 12.0))
     );
     assert_eq!(after(&map, at(square(8.0), [83.0, 66.0]), ORIGIN, 1), [88.0, 72.0]);
 

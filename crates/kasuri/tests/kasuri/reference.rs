@@ -183,3 +183,13 @@ pub fn lies_on(point: Vec2, figure: &Figure, slack: f64) -> bool {
     let step = f64::from(largest.next_up() - largest);
     Figure::of(&kasuri::Point::new(point).into()).distance(figure) <= slack + step
 }
+
+pub fn is_convex(shape: &Shape) -> bool {
+    let ring: Vec<Exact> = outline(shape).0.into_iter().map(Exact::of).collect();
+    let sides: Vec<_> = edges(&ring)
+        .flat_map(|(start, end)| {
+            ring.iter().map(|point| end.minus(start).cross(&point.minus(start)).sign())
+        })
+        .collect();
+    !(sides.contains(&num_bigint::Sign::Plus) && sides.contains(&num_bigint::Sign::Minus))
+}

@@ -62,7 +62,7 @@ fn the_quick_moves_are_just_those_of_the_general_routine() {
 
 #[test]
 fn the_closed_forms_agree_with_the_general_routine() {
-    let mut rng = seeded(131);
+    let (mut rng, mut ties) = (seeded(131), 0);
     for size in TILE_SIZES.into_iter().cycle().take(36) {
         let ([map, _], half) = (
             mazes::maze(&mut rng, size, true),
@@ -82,8 +82,15 @@ fn the_closed_forms_agree_with_the_general_routine() {
             let mut general = quick.clone();
             general.set_shape(&twins[1]).unwrap();
             let (own, other) = (quick.slide(&map, motion), general.slide(&map, motion));
+            let error = (own.position - other.position).length();
+            let is_off = error > 2e-5 * size[0] + 1e-5 * motion.length();
+            // Rounding alone decides whether a box of a tile's size fits a gap, unless the sizes are exact.
+            let is_tie = matches!(twins[0], Shape::Aabb(_))
+                && half.x * 2.0 == size[0]
+                && size[0].fract() != 0.0;
+            ties += usize::from(is_off);
             assert!(
-                (own.position - other.position).length() <= 2e-3 * size[0],
+                !is_off || (is_tie && ties <= 2),
                 "{:?} on {size:?} from {from:?} by {motion:?}: {own:?} and {other:?}",
                 quick.shape()
             );

@@ -224,6 +224,7 @@ fn vast_questions_pass_over_empty_chunks() {
             (hit.normal, hit.wall.cell()),
             (Vec2::new(-1.0, 0.0), Some(Cell::new(i32::MAX, 0)))
         );
+        assert_eq!(hit.point, Vec2::new(34_359_738_368.0, 8.0));
         let time = rock.cast(aside, [-far / 2.0; 2], Mask::ALL).unwrap().time;
         assert!((time - (1.0 - std::f32::consts::FRAC_1_SQRT_2)).abs() < 1e-4, "{time}");
         assert!(!rock.line_of_sight([-far, far], [far, -far], Mask::ALL));

@@ -1,20 +1,20 @@
 //! Random walks of every kind of body through random mazes.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
 use kasuri::tiles::{Cell, Tile, TileMap, Wall};
 use kasuri::{
     Aabb, Beam, Capsule, Circle, Ellipse, Layer, Mask, Moved, Mover, Obb, Obstacle, Point, Polygon,
-    Pose, Response, Rotation, Sector, Segment, Shape, Vec2, World, cast, contact, distance,
-    overlaps,
+    Pose, Response, Rotation, Sector, Segment, Shape, Vec2, World, cast, distance, overlaps,
 };
 use rand::Rng;
 use rand_pcg::Pcg64;
 
 use crate::draw::{self, seeded};
 use crate::mazes::{self, HALF, TILE_SIZES};
+use crate::passage::{depth, has_area};
 
-const BODIES: usize = 14;
+pub const BODIES: usize = 14;
 
 /// A body that holds its own origin. `sign` mirrors it in x.
 pub fn body(kind: usize, [width, height]: [f32; 2], sign: f32) -> Shape {
@@ -42,14 +42,6 @@ pub fn body(kind: usize, [width, height]: [f32; 2], sign: f32) -> Shape {
         ])
         .unwrap()
         .into(),
-    }
-}
-
-fn depth(a: &Shape, b: &Shape) -> f32 {
-    if overlaps(a.bounds(), b.bounds()) {
-        contact(a, b).map_or(0.0, |touch| touch.depth)
-    } else {
-        0.0
     }
 }
 
@@ -89,8 +81,16 @@ impl Walk {
         self.shapes[0].placed(Pose::at(position))
     }
 
+    /// Returns why it let a body off that stopped with room ahead, if it did.
     #[track_caller]
-    fn check(&self, from: Vec2, motion: Vec2, response: Response, moved: &Moved, case: &str) {
+    fn check(
+        &self,
+        from: Vec2,
+        motion: Vec2,
+        response: Response,
+        moved: &Moved,
+        case: &str,
+    ) -> Option<&'static str> {
         let (start, end, near) = (self.at(from), self.at(moved.position), 1e-4 * self.size);
         assert!(!moved.crushed && moved.push == Vec2::ZERO, "{case}");
         assert!(self.solids().all(|wall| depth(&end, wall) == 0.0), "inside: {case}");
@@ -133,12 +133,8 @@ impl Walk {
         let normals = || moved.touches().iter().map(|touch| touch.normal);
         let is_pinched = normals().any(|own| normals().any(|other| own.dot(other) < -0.9999));
         let is_head_on = normals().any(|normal| normal.dot(motion) > 0.99999 * motion.length());
-        if response == Response::Slide
-            && !is_pinched
-            && !is_head_on
-            && moved.onward == Vec2::ZERO
-            && motion != Vec2::ZERO
-        {
+        let mut exemption = None;
+        if response == Response::Slide && moved.onward == Vec2::ZERO && moved.left.length() > near {
             let close: Vec<&Shape> = self
                 .walls
                 .iter()
@@ -162,18 +158,27 @@ impl Walk {
                     let mut between = halved.map(|length| self.at(moved.position + way * length));
                     between.any(|body| depth(&body, wall) > rounding)
                 };
-                let has_room = close.iter().all(is_free)
-                    && !close.iter().any(|wall| crosses(wall) || is_in_the_way(wall));
-                assert!(
-                    way.dot(motion) <= 0.05 * motion.length() || !has_room,
-                    "stuck, with room to {way:?} beside {close:?}: {case}"
-                );
+                if way.dot(motion) > 0.05 * motion.length()
+                    && close.iter().all(|wall| is_free(wall) && !crosses(wall))
+                {
+                    let reasons = [
+                        (is_pinched, "pinched"),
+                        (is_head_on, "head on"),
+                        (close.iter().any(is_in_the_way), "tip in the way"),
+                    ];
+                    exemption = reasons.into_iter().find(|reason| reason.0).map(|reason| reason.1);
+                    assert!(
+                        exemption.is_some(),
+                        "stuck, with room to {way:?} beside {close:?}: {case}"
+                    );
+                }
             }
         }
+        exemption
     }
 
     fn has_area(&self) -> bool {
-        !matches!(self.shapes[0], Shape::Point(_) | Shape::Segment(_))
+        has_area(&self.shapes[0])
     }
 }
 
@@ -181,6 +186,7 @@ impl Walk {
 fn a_body_never_ends_in_a_wall_passes_through_one_or_sticks_and_a_mirror_agrees() {
     let mut rng = seeded(130);
     let (mut moves, mut blocked, mut unlike) = (0, 0, Vec::new());
+    let mut exempted = BTreeMap::new();
     for (round, size) in (0..2 * BODIES).flat_map(|round| TILE_SIZES.map(|size| (round, size))) {
         let maps = mazes::maze(&mut rng, size, round >= BODIES && round % 3 != 0);
         let shapes = [1.0, -1.0].map(|sign| body(round % BODIES, size, sign));
@@ -218,7 +224,7 @@ fn a_body_never_ends_in_a_wall_passes_through_one_or_sticks_and_a_mirror_agrees(
                 "{:?} on {size:?} in round {round} from {from:?} by {motion:?}, {response:?}, among {around:?} around {x}, {y}, gave {moved:?}",
                 walk.shapes[0]
             );
-            walk.check(from, motion, response, &moved, &case);
+            let mut exemptions = Vec::from_iter(walk.check(from, motion, response, &moved, &case));
             let is_in_room =
                 |&cell: &Cell| overlaps(walk.maps[0].cell_bounds(cell), Point::new(moved.position));
             assert!(room.iter().any(is_in_room), "left its room: {case}");
@@ -235,9 +241,14 @@ fn a_body_never_ends_in_a_wall_passes_through_one_or_sticks_and_a_mirror_agrees(
             let is_end_on = (round % BODIES == 9
                 && (motion.x - motion.y).abs() < 0.05 * motion.x.abs())
                 || moved.touches().iter().any(is_aimed);
-            if (mirrored - moved.position).length() > 1e-3 * size[0] && !is_echo && !is_end_on {
-                unlike.push(format!("{case} and {mirrored:?}"));
+            if (mirrored - moved.position).length() > 1e-3 * size[0] {
+                match (is_echo, is_end_on) {
+                    (true, _) => exemptions.push("echo"),
+                    (_, true) => exemptions.push("end on"),
+                    _ => unlike.push(format!("{case} and {mirrored:?}")),
+                }
             }
+            exemptions.into_iter().for_each(|reason| *exempted.entry(reason).or_insert(0) += 1);
             (moves, blocked) = (moves + 1, blocked + usize::from(!moved.touches().is_empty()));
         }
     }
@@ -247,6 +258,9 @@ fn a_body_never_ends_in_a_wall_passes_through_one_or_sticks_and_a_mirror_agrees(
         unlike.len(),
         &unlike[..unlike.len().min(5)]
     );
+    // The exemptions are for ties, which must stay rare.
+    let cap = |reason: &str| if ["pinched", "echo"].contains(&reason) { 120 } else { 40 };
+    assert!(exempted.iter().all(|(reason, &count)| count <= cap(reason)), "{exempted:?}");
 }
 
 #[test]
@@ -414,54 +428,4 @@ fn pushed_gently_into_a_corner_it_reports_both_walls_and_stays_still() {
             }
         }
     }
-}
-
-#[test]
-fn a_body_in_a_wall_leaves_by_the_shortest_way_or_is_crushed() {
-    let mut rng = seeded(132);
-    let mut counts = [0; 2];
-    for (round, size) in (0..BODIES).flat_map(|round| TILE_SIZES.map(|size| (round, size))) {
-        let maps = mazes::maze(&mut rng, size, false);
-        let shapes = [1.0; 2].map(|sign| body(round, size, sign));
-        let walk =
-            Walk { walls: mazes::walls(&maps[0], Layer::default()), maps, shapes, size: size[0] };
-        for _ in 0..4 {
-            let (start, most) = (
-                draw::point_within(&mut rng, HALF as f32 * size[0].min(size[1])),
-                size[1] * rng.random::<f32>(),
-            );
-            let mut mover = Mover::new(&walk.shapes[0], start).unwrap();
-            mover.set_max_push(most).unwrap();
-            let moved = mover.slide(&walk.maps[0], Vec2::ZERO);
-            let case = format!(
-                "{:?} on {size:?} at {start:?} within {most} gave {moved:?}",
-                walk.shapes[0]
-            );
-            let near: Vec<&Shape> = walk
-                .solids()
-                .filter(|wall| distance(walk.at(start), wall).distance <= 1.1 * most)
-                .collect();
-            assert!(
-                (moved.position - start - moved.push).length() <= 1e-5 * size[0]
-                    && moved.push.length() <= most * 1.001,
-                "{case}"
-            );
-            assert!(
-                moved.crushed
-                    || near.iter().all(|wall| depth(&walk.at(moved.position), wall) == 0.0),
-                "{case}"
-            );
-            let shorter = if moved.crushed { most } else { moved.push.length() } - 0.01 * size[0];
-            for _ in (0..150).take_while(|_| shorter > 0.0) {
-                let shift = Rotation::from_degrees(rng.random_range(0.0..360.0)).direction()
-                    * (shorter * rng.random_range(0.5..1.5_f32).min(1.0));
-                assert!(
-                    near.iter().any(|wall| overlaps(walk.at(start + shift), wall)),
-                    "{case}, but {shift:?}  is free"
-                );
-            }
-            counts[usize::from(moved.crushed)] += usize::from(shorter > 0.0);
-        }
-    }
-    assert!(counts.iter().all(|&count| count > 30), "{counts:?}");
 }

@@ -60,9 +60,10 @@ fn in_full(polynomial: impl Polynomial) -> f64 {
 
 #[cfg(test)]
 mod tests {
+    use crate::seed::seeded;
     use num_rational::BigRational;
     use num_traits::ToPrimitive;
-    use rand::{Rng, SeedableRng};
+    use rand::Rng;
     use rand_pcg::Pcg64;
 
     use super::*;
@@ -88,7 +89,7 @@ mod tests {
 
     #[test]
     fn every_stage_that_answers_agrees_with_rationals() {
-        let mut rng = Pcg64::seed_from_u64(1);
+        let mut rng = seeded(1);
         let mut answered_by_lossless = 0;
         for round in 0..4000 {
             let mut draw = || any_float(&mut rng, round % 4);

@@ -5,6 +5,7 @@
 //! push so far are looked at, so the cost grows with the number near the body.
 
 mod rules;
+pub(super) mod thin;
 
 use std::cell::Cell;
 
@@ -13,8 +14,8 @@ use rules::Rules;
 use super::placed::Placed;
 use super::surroundings::Neighbourhood;
 use super::{Obstacle, Touch, faults, settle};
-use crate::math::{DVec2, Motion, Vec2};
-use crate::query::{ConvexParts, ConvexPolygon, Frontier, Separation, any_overlap, cast_by};
+use crate::math::DVec2;
+use crate::query::{ConvexParts, Frontier, Separation, any_overlap};
 use crate::shape::{Aabb, Point, View};
 use crate::tiles::{Limit, Solid};
 
@@ -30,6 +31,8 @@ const FIRST_EXCESS: f64 = 1e-4;
 const MAX_EXCESS: f64 = 0.02;
 /// The first pass looks this far from the body's centre, as a fraction of the deepest overlap.
 const BESIDE_CENTER: f64 = 0.2;
+/// The gaps that one search after another keeps to all obstacles, in slacks.
+const CLEARANCES: [f64; 3] = [0.0, 2.0, 16.0];
 
 /// An obstacle that the body starts in.
 #[derive(Clone, Copy)]
@@ -54,6 +57,7 @@ pub(super) struct Depenetration<'a, 'b> {
     overlaps: [Option<Overlap>; MAX_OVERLAPS],
     /// For each overlap, whether the path of its own push is open, once that is known.
     is_open: [Cell<Option<bool>>; MAX_OVERLAPS],
+    clearance: Cell<f64>,
     visits: Cell<u32>,
     passes: Cell<u32>,
 }
@@ -70,6 +74,8 @@ impl<'a, 'b> Depenetration<'a, 'b> {
             {
                 let separation = deepest_separation(&parts, wall, slack, deepest);
                 if separation.distance < -slack || faults::is_in(body, wall) {
+                    let separation =
+                        Separation { distance: separation.distance.min(0.0), ..separation };
                     let has_center = any_overlap(View::Point(center), wall);
                     overlaps[count] = Some(Overlap { obstacle, separation, has_center });
                     (count, deepest) = (count + 1, separation.distance.min(deepest));
@@ -79,8 +85,8 @@ impl<'a, 'b> Depenetration<'a, 'b> {
                 *limit = Limit::NOTHING;
             }
         });
-        let (is_open, visits, passes) = Default::default();
-        Some(Self { body, around, center, parts, overlaps, is_open, visits, passes })
+        let (is_open, clearance, visits, passes) = Default::default();
+        Some(Self { body, around, center, parts, overlaps, is_open, clearance, visits, passes })
     }
 
     /// The obstacles that the body is in, up to eight, each with the normal from the body.
@@ -121,24 +127,23 @@ impl<'a, 'b> Depenetration<'a, 'b> {
                 return Some(place);
             }
         }
-        let floor =
-            self.deepest().map_or(0.0, |deepest| self.margin() - deepest.separation.distance);
-        frontier.search_within(floor, max_push + slack + self.margin());
-        // In a heap, the few obstacles right beside the centre rule out most directions, at little cost.
-        let beside = self.center.bounds().grown_roughly((BESIDE_CENTER * floor) as f32);
-        self.pass(&mut frontier, beside, |solid, frontier| self.block_center(solid, frontier))?;
-        let mut refused: Option<(DVec2, f64)> = None;
-        loop {
+        // A gap that is too narrow by rounding, or the tip of a wedge, holds no `f32` position.
+        let mut end_slack = slack;
+        for clearance in CLEARANCES {
+            self.clearance.set(clearance * end_slack);
+            let depth = self.deepest().map_or(0.0, |deepest| -deepest.separation.distance);
+            let floor = depth + self.margin();
+            frontier.search_within(floor, max_push + slack + self.margin());
+            // In a heap, the few obstacles right beside the centre rule out most directions, at little cost.
+            let beside = self.center.bounds().grown_roughly((BESIDE_CENTER * floor) as f32);
+            self.pass(&mut frontier, beside, |solid, frontier| self.block_center(solid, frontier))?;
             let push = self.search(&mut frontier, Rules::All)?;
             if let Some(place) = self.snap(push) {
                 return Some(place);
             }
-            // In the tip of a wedge there may be no `f32` position, so it backs out in growing steps.
-            let last = refused.filter(|&(last, size)| (push - last).length() <= 4.0 * size);
-            let size = last.map_or(2.0 * slack, |(_, size)| 2.0 * size);
-            frontier.expand_past(&ConvexPolygon::square(push, size), size);
-            refused = Some((push, size));
+            end_slack = slack.max(self.body.at(self.body.position + push.rounded()).slack.into());
         }
+        None
     }
 
     /// Advances a frontier until no obstacle forbids its nearest push.
@@ -150,7 +155,10 @@ impl<'a, 'b> Depenetration<'a, 'b> {
                 excess = (2.0 * excess).min(MAX_EXCESS);
             }
             let (push, steps) = (frontier.nearest()?, frontier.steps());
-            let (Aabb { min, max }, by) = (self.body.reach(4.0 * self.body.slack), push.rounded());
+            let (Aabb { min, max }, by) = (
+                self.body.reach(4.0 * self.body.slack + self.clearance.get() as f32),
+                push.rounded(),
+            );
             let swept = Aabb { min: min.min(min + by), max: max.max(max + by) };
             self.pass(frontier, swept, |solid, frontier| self.apply_rules(solid, frontier, rules))?;
             if frontier.steps() == steps {
@@ -180,33 +188,25 @@ impl<'a, 'b> Depenetration<'a, 'b> {
 
     /// The free `f32` position at the end of a push.
     fn snap(&self, push: DVec2) -> Option<Placed<'a>> {
-        let clean = |part: f64| if part.abs() < 1e-3 * self.tolerance() { 0.0 } else { part };
-        let ideal = DVec2::from(self.body.position) + DVec2 { x: clean(push.x), y: clean(push.y) };
-        settle::near(self.body, ideal, false, self.around)
-            .filter(|place| self.keeps_its_side(place))
-    }
-
-    /// False if rounding has taken a thin body across an obstacle that it did not touch.
-    pub(super) fn keeps_its_side(&self, place: &Placed<'_>) -> bool {
-        if !self.body.is_thin() {
-            return true;
-        }
-        let (start, by) = (self.body.view(), place.position - self.body.position);
-        let mut crosses = false;
-        self.around.visit(self.body, by.into(), |_, solid, _| {
-            let blocks = match solid {
-                Solid::OneWay(face) => face.is_before(start.bounds()) && by.dot(face.inward) > 0.0,
-                _ => !any_overlap(start, solid.view()),
-            };
-            crosses |=
-                blocks && cast_by(&start, &solid.view(), &Motion::by(by, Vec2::ZERO)).is_some();
+        // Noise in the last bits would cost a whole step of `f32` where the wall is at zero.
+        let grain = f64::from(f32::from_bits(self.body.slack.to_bits() >> 23 << 23)) / 4096.0;
+        let [x, y] = [0, 1].map(|axis| {
+            let (start, by) = (f64::from(self.body.position.on(axis)), push.on(axis));
+            if by.abs() < grain { start } else { ((start + by) / grain).round() * grain }
         });
-        !crosses
+        let end = self.body.at(DVec2 { x, y }.rounded());
+        // Further from the origin, rounding could take a thin body across the margin and the wall.
+        if self.body.is_thin() && f64::from(end.slack) > 0.75 * self.margin() {
+            return None;
+        }
+        settle::near(self.body, DVec2 { x, y }, false, self.around).filter(|place| {
+            [self.body, &end].iter().all(|from| thin::keeps_its_side(from, place, self.around))
+        })
     }
 }
 
-/// The separation of a body from the part of a wall that it is deepest in. Inside a concave polygon and
-/// away from its edges, that is zero. A distance above `precise_below` may be approximate.
+/// The separation of a body from the part of a wall that it is deepest in, or nearest to. The distance is
+/// at most `margin`, and one above `precise_below` may be approximate.
 fn deepest_separation(
     body: &ConvexParts<'_>,
     wall: View<'_>,
@@ -226,7 +226,5 @@ fn deepest_separation(
             }
         });
     }
-    let Separation { distance, normal } =
-        deepest.unwrap_or(Separation { distance: 0.0, normal: DVec2::X });
-    Separation { distance: distance.min(0.0), normal }
+    deepest.unwrap_or(Separation { distance: margin, normal: DVec2::X })
 }

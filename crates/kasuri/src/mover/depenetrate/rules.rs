@@ -14,8 +14,10 @@
 use super::Depenetration;
 use crate::math::DVec2;
 use crate::mover::faces::GLANCING;
-use crate::mover::settle;
-use crate::query::{ConvexParts, Difference, Frontier, HalfPlane, Separation, any_overlap};
+use crate::mover::{faults, settle};
+use crate::query::{
+    ConvexParts, Difference, Frontier, HalfPlane, Separation, any_overlap, penetrates,
+};
 use crate::shape::View;
 use crate::tiles::{OneWay, Solid};
 
@@ -36,9 +38,16 @@ enum Blocked {
 }
 
 impl Depenetration<'_, '_> {
-    /// How far the body stays from every obstacle. A thin one could otherwise slip through a seam.
+    /// How far the body ends from every obstacle. A thin one could otherwise slip through a seam.
     pub(super) fn margin(&self) -> f64 {
-        if self.body.is_thin() { self.body.slack.into() } else { 0.0 }
+        self.clearance.get()
+            + if self.body.is_thin() { 2.0 * f64::from(self.body.slack) } else { 0.0 }
+    }
+
+    /// How far its path stays from every obstacle. For a thin body, that is less than it has backed off
+    /// by. A thick one may rub along a wall that rounding has put it into.
+    fn path_margin(&self) -> f64 {
+        self.tolerance() * if self.body.is_thin() { 2.5 } else { -2.0 }
     }
 
     /// How far the centre stays from an obstacle, so that it cannot pass through the joint of two.
@@ -54,8 +63,18 @@ impl Depenetration<'_, '_> {
         }
         let center = View::Point(self.center);
         let has_center = any_overlap(center, solid.view());
-        let starts_in = self.starts_in(wall, has_center);
-        if !starts_in {
+        let starts_in = self.starts_in(wall, solid.view(), has_center);
+        if !starts_in && self.body.is_thin() && any_overlap(self.body.view(), solid.view()) {
+            let must_leave = faults::is_in(self.body, solid.view());
+            self.keep_on_surface(
+                wall,
+                if must_leave { 2.0 * self.margin() } else { 0.0 },
+                frontier,
+            );
+            if !must_leave {
+                return;
+            }
+        } else if !starts_in {
             self.block(wall, &self.parts, Blocked::Body, frontier, rules);
         } else if !has_center && let Some(center) = &ConvexParts::of(center) {
             self.block(wall, center, Blocked::Center, frontier, rules);
@@ -65,25 +84,39 @@ impl Depenetration<'_, '_> {
         } else if starts_in && has_center {
             wall.expel(self.center.at, frontier);
         }
-        let (margin, region) =
-            (self.margin(), |frontier: &Frontier| Some([frontier.nearest()?; 2]));
+        // A thin body must not even touch, and a curved wall is touched within its tolerance.
+        let margin = self.margin() + if self.body.is_thin() { wall.curve_tolerance() } else { 0.0 };
+        let region = |frontier: &Frontier| Some([frontier.nearest()?; 2]);
         wall.for_each_difference(&self.parts, frontier, margin, region, |frontier, parts| {
             parts.grown(margin).expand(frontier);
         });
     }
 
-    /// Whether the body is deeper in a wall than rounding can explain.
-    fn starts_in(&self, wall: &ConvexParts<'_>, has_center: bool) -> bool {
-        let depth = 2.0 * self.tolerance();
-        let mut is_in =
-            has_center && (!self.body.is_thin() || wall.encloses(self.center.at, depth));
+    /// Whether the body is in a wall. A thick one must be deeper than rounding can explain.
+    fn starts_in(&self, parts: &ConvexParts<'_>, wall: View<'_>, has_center: bool) -> bool {
+        if self.body.is_thin() {
+            return penetrates(self.body.view(), wall);
+        }
+        let (mut is_in, depth) = (has_center, 2.0 * self.tolerance());
         if !is_in {
             let region = |is_in: &bool| (!is_in).then_some([DVec2::ZERO; 2]);
-            wall.for_each_difference(&self.parts, &mut is_in, 0.0, region, |is_in, parts| {
+            parts.for_each_difference(&self.parts, &mut is_in, 0.0, region, |is_in, parts| {
                 *is_in |= parts.contains(DVec2::ZERO, depth);
             });
         }
         is_in
+    }
+
+    /// Lets a thin body that could not back off from a wall, as on a seam, go no deeper into it than `depth`.
+    fn keep_on_surface(&self, wall: &ConvexParts<'_>, depth: f64, frontier: &mut Frontier) {
+        let (margin, region) = (self.margin(), |_: &Frontier| Some([DVec2::ZERO; 2]));
+        wall.for_each_difference(&self.parts, frontier, margin, region, |frontier, parts| {
+            let Separation { distance, normal } = parts.separation(DVec2::ZERO);
+            let behind = [HalfPlane { normal, offset: -depth }];
+            if distance < margin && frontier.is_in(&behind) {
+                frontier.remove(&behind);
+            }
+        });
     }
 
     /// Forbids the pushes that take `moving` through a wall, if the nearest push is one of them.
@@ -95,9 +128,10 @@ impl Depenetration<'_, '_> {
         frontier: &mut Frontier,
         rules: Rules,
     ) {
-        let margin = if blocked == Blocked::Center { self.center_margin() } else { self.margin() };
+        let margin =
+            if blocked == Blocked::Center { self.center_margin() } else { self.path_margin() };
         let region = |frontier: &Frontier| Some([DVec2::ZERO, frontier.nearest()?]);
-        wall.for_each_difference(moving, frontier, margin, region, |frontier, parts| {
+        wall.for_each_difference(moving, frontier, margin.max(0.0), region, |frontier, parts| {
             let shadow = self.shadow(parts, || parts.rough_separation(), margin, frontier);
             if let Some(shadow) = shadow.filter(|shadow| frontier.is_in(shadow)) {
                 let seams = (rules == Rules::All).then(|| self.seams(parts, blocked));
@@ -188,7 +222,7 @@ impl Depenetration<'_, '_> {
             && start.distance >= -2.0 * self.tolerance()
             && !one_way.hides(-start.normal);
         if is_before || is_at_end {
-            let shadow = self.shadow(&parts, || start, margin, frontier);
+            let shadow = self.shadow(&parts, || start, self.path_margin(), frontier);
             if let Some(planes) = shadow.filter(|planes| frontier.is_in(planes)) {
                 frontier.remove(&planes);
             }

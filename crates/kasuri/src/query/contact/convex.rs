@@ -117,8 +117,8 @@ fn face(ring: &Core<'_>, origin: Vec2, normal: DVec2, tolerance: f64) -> (f64, (
 
 #[cfg(test)]
 mod tests {
-    use rand::{Rng, SeedableRng};
-    use rand_pcg::Pcg64;
+    use crate::seed::seeded;
+    use rand::Rng;
 
     use super::*;
     use crate::math::{Pose, Rotation};
@@ -126,7 +126,7 @@ mod tests {
 
     #[test]
     fn skipping_edges_changes_no_way() {
-        let mut rng = Pcg64::seed_from_u64(2);
+        let mut rng = seeded(2);
         for round in 0..200 {
             let [a, b] = [(); 2].map(|()| {
                 let (count, repeats) = (rng.random_range(3..90), rng.random_range(1..3));

@@ -22,9 +22,7 @@ pub(crate) use couple::{Couple, convex_thickness};
 use figure::Figure;
 use pair::Pair;
 use piece::Piece;
-pub(crate) use translation::{
-    ConvexParts, ConvexPolygon, Difference, Frontier, HalfPlane, Separation,
-};
+pub(crate) use translation::{ConvexParts, Difference, Frontier, HalfPlane, Separation};
 
 use super::{Contact, Gap, Impact, positive};
 use crate::math::{DVec2, Motion};

@@ -13,12 +13,12 @@ use crate::query::{Contact, axis_preference, positive};
 /// Overlaps up to this fraction of the smaller shape's extent count as touches, plus the second fraction
 /// of both extents. The second is 100 times the rounding of a gap.
 const TOLERANCE: [f64; 2] = [1e-9, 1e-12];
-/// The search gives up after visiting this many pairs of parts, or vertices. That takes about 0.1 s.
+/// The search gives up after visiting this many pairs of parts, or vertices. That takes up to 0.3 s.
 const MAX_WORK: usize = 1 << 22;
 /// What moving the frontier counts as.
 const STEP_WORK: usize = 64;
 /// Two edges move the frontier only by about their own length. From this many vertices on, it pays to
-/// expel a sample of them first.
+/// expel several of them in each pass.
 const MIN_SAMPLED_VERTICES: usize = 24;
 const SAMPLES_PER_PASS: usize = 8;
 
@@ -154,15 +154,15 @@ impl<'a> Search<'a> {
     fn expel_samples(&mut self, pass: usize, frontier: &mut Frontier) {
         for (host, guest, sign) in self.roles() {
             let (count, Some(ring)) = (guest.figure.len(), host.concave_ring()) else { continue };
-            if ring.len() >= MIN_SAMPLED_VERTICES && guest.len() >= MIN_SAMPLED_VERTICES {
-                for sample in pass * SAMPLES_PER_PASS..(pass + 1) * SAMPLES_PER_PASS {
-                    // Multiples of the golden ratio stay evenly spread, however many are taken.
-                    let index = (sample as f64 * 0.618_033_988_749_895).fract() * count as f64;
-                    let anchor = guest.figure.piece(index as usize).anchor;
-                    host.expel_witness(Witness { anchor, offset: DVec2::ZERO }, sign, frontier);
-                }
-                self.work += SAMPLES_PER_PASS * ring.len();
+            let is_large = ring.len().min(guest.len()) >= MIN_SAMPLED_VERTICES;
+            let samples = if is_large { SAMPLES_PER_PASS } else { 1 };
+            for sample in pass * samples..(pass + 1) * samples {
+                // Multiples of the golden ratio stay evenly spread, however many are taken.
+                let index = (sample as f64 * 0.618_033_988_749_895).fract() * count as f64;
+                let anchor = guest.figure.piece(index as usize).anchor;
+                host.expel_witness(Witness { anchor, offset: DVec2::ZERO }, sign, frontier);
             }
+            self.work += samples * ring.len();
         }
     }
 

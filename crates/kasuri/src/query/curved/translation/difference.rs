@@ -145,7 +145,8 @@ impl<'a> Difference<'a> {
     }
 
     /// Half-planes around the translations whose straight path from the origin goes through this set,
-    /// grown by up to `margin`. They leave out a part of the set itself, but none of its far side.
+    /// grown by up to `margin`, or shrunk if that is negative. They leave out a part of the set itself, but
+    /// none of its far side.
     ///
     /// It is `None` unless the ray along the unit `direction` goes through the set. `start` is the
     /// separation at the origin. An origin that is just inside counts as on the boundary.
@@ -159,7 +160,8 @@ impl<'a> Difference<'a> {
         if direction.dot(start.normal) >= 0.0 {
             return None;
         }
-        let (margin, noise) = (margin.min(start.distance.max(0.0)), NOISE * tolerance);
+        let (inset, noise) = ((-margin).max(0.0), NOISE * tolerance);
+        let margin = margin.min(start.distance).max(0.0);
         let shift = start.normal * start.distance.min(0.0);
         let support = |normal: DVec2| self.support(normal) + normal * margin + shift;
         // Aiming at the support point again and again turns the ray outward, until it is a tangent.
@@ -167,10 +169,10 @@ impl<'a> Difference<'a> {
             let (mut normal, mut touched) = (direction.left() * side, None);
             for _ in 0..MAX_TANGENT_STEPS {
                 let point = support(normal);
-                if point.dot(normal) <= noise {
+                if point.dot(normal) <= inset + noise {
                     break;
                 }
-                (normal, touched) = (point.unit()?.left() * side, Some(point));
+                (normal, touched) = ((point - normal * inset).unit()?.left() * side, Some(point));
             }
             Some((HalfPlane { normal, offset: 0.0 }, touched?))
         };

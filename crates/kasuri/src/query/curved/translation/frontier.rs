@@ -18,7 +18,7 @@ use super::polygon::{ConvexPolygon, HalfPlane, clip_segment, depth_in};
 use crate::math::DVec2;
 use crate::math::order::{greater, lesser};
 
-/// Maximum number of segments. Beyond it the furthest is dropped, since it is the least likely to win.
+/// Maximum number of segments.
 const CAPACITY: usize = 160;
 /// Points whose directions have a greater cosine belong to the same local minimum.
 const SAME_MINIMUM: f64 = 0.999;
@@ -68,16 +68,29 @@ impl Segments {
             return;
         }
         if self.len == CAPACITY {
-            let distance = |index: &usize| self.all[*index].distance;
-            let furthest = (0..CAPACITY).max_by(|p, q| distance(p).total_cmp(&distance(q)));
-            let Some(index) = furthest.filter(|index| distance(index) > segment.distance) else {
-                return;
-            };
-            self.all.copy_within(index + 1.., index);
-            self.len -= 1;
+            self.make_room();
         }
         self.all[self.len] = segment;
         self.len += 1;
+    }
+
+    /// Replaces two neighbours by one chord in front of both. That gives up some progress, so it takes the
+    /// furthest pair.
+    #[cold]
+    fn make_room(&mut self) {
+        let chords = self.all.windows(2).enumerate().filter_map(|(index, pair)| {
+            let (start, end) = (pair[0].ends[0].unit()?, pair[1].ends[1].unit()?);
+            let radius = lesser(pair[0].distance, pair[1].distance);
+            // The middle of the chord is at the radius times the cosine of half its angle.
+            let rank = radius * radius * (1.0 + start.dot(end));
+            (start.dot(end) > 0.0).then_some((rank, index, [start * radius, end * radius]))
+        });
+        let index = chords.max_by(|p, q| p.0.total_cmp(&q.0)).map_or(0, |(_, index, ends)| {
+            self.all[index] = Segment::new(ends);
+            index
+        });
+        self.all.copy_within(index + 2.., index + 1);
+        self.len -= 1;
     }
 
     fn ends_at(&self, point: DVec2) -> bool {
@@ -135,6 +148,8 @@ impl Frontier {
     /// Starts a search of a single point, which tests whether that is free.
     pub(crate) fn search_only(&mut self, point: DVec2) {
         self.start(point.length(), [[point; 2]].into_iter());
+        // Whatever replaces the point is beyond the limit.
+        self.limit = -1.0;
     }
 
     fn start(&mut self, limit: f64, segments: impl Iterator<Item = [DVec2; 2]>) {
@@ -215,11 +230,15 @@ impl Frontier {
                 for _ in 0..vertices.len() {
                     let following = (edge + 1) % vertices.len();
                     let vertex = vertices[following];
-                    if edge == last_edge || vertex.cross(to) <= 0.0 {
+                    // Of two collinear edges, the exit may have been found on the earlier one.
+                    let is_ahead = corner.cross(vertex) >= 0.0;
+                    if edge == last_edge || (is_ahead && vertex.cross(to) <= 0.0) {
                         break;
+                    } else if is_ahead {
+                        new.push(Segment::new([corner, vertex]), limit);
+                        corner = vertex;
                     }
-                    new.push(Segment::new([corner, vertex]), limit);
-                    (edge, corner) = (following, vertex);
+                    edge = following;
                 }
                 let goes_on = next.is_some_and(|[enter, _]| enter == 0.0)
                     && following.is_some_and(|following| following.ends[0] == end);

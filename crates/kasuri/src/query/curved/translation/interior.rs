@@ -59,12 +59,6 @@ impl Witness {
 }
 
 impl ConvexParts<'_> {
-    /// Whether a point is more than `clearance` inside a concave polygon.
-    pub(crate) fn encloses(&self, point: Vec2, clearance: f64) -> bool {
-        let point = Witness { anchor: point, offset: DVec2::ZERO };
-        self.concave_ring().is_some_and(|ring| point.way_out_of(ring, clearance).is_some())
-    }
-
     /// If the frontier's nearest translation takes a point inside this concave polygon, moves the
     /// frontier on.
     pub(crate) fn expel(&self, point: Vec2, frontier: &mut Frontier) {
@@ -123,8 +117,14 @@ pub(super) fn buried_point(
         let pair = Pair::new(piece, edge, f64::INFINITY);
         let Way { gap, normal } = pair.way(-shift);
         let touch = (gap <= clearance).then(|| pair.point(normal, -shift) - piece.anchor.into())?;
-        let beside = |end| Witness { anchor: piece.anchor, offset: touch + (end - touch) * BESIDE };
-        piece.form.spine().map(beside).into_iter().find(is_buried)
+        let towards = |end: DVec2, fraction: f64| Witness {
+            anchor: piece.anchor,
+            offset: touch + (end - touch) * fraction,
+        };
+        let end = piece.form.spine().into_iter().find(|&end| is_buried(&towards(end, BESIDE)))?;
+        // The further in the point lies, the further it moves a frontier.
+        let fractions = [1.0, 0.5, 0.125, 0.01, BESIDE];
+        fractions.into_iter().map(|fraction| towards(end, fraction)).find(is_buried)
     };
     let mut found = Some(inner_point(guest)).filter(is_buried);
     if found.is_none() {

@@ -19,4 +19,4 @@ pub(crate) use difference::{Difference, Separation};
 pub(crate) use frontier::Frontier;
 pub(super) use interior::any_point_buried;
 pub(crate) use parts::ConvexParts;
-pub(crate) use polygon::{ConvexPolygon, HalfPlane};
+pub(crate) use polygon::HalfPlane;

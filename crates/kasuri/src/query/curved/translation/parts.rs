@@ -8,7 +8,10 @@ use crate::query::curved::figure::Figure;
 use crate::query::curved::form::Form;
 use crate::query::curved::pair::Convex;
 use crate::query::runs::{Chain, Offsets, Search};
-use crate::shape::{Aabb, Core, View};
+use crate::shape::{Aabb, Core, TOLERANCE, View};
+
+/// A convex polygon with more vertices is split into edges too, since each support point costs them all.
+const MAX_WHOLE_VERTICES: usize = 64;
 
 /// A support map, relative to the anchor of its part.
 #[derive(Clone, Copy)]
@@ -56,7 +59,10 @@ impl<'a> ConvexParts<'a> {
     /// `None` unless the shape can touch anything.
     #[inline]
     pub(crate) fn of(shape: View<'a>) -> Option<Self> {
-        Self::new(shape, |ring| matches!(shape, View::Aabb(_)) || ring.convex_turn().is_some())
+        Self::new(shape, |ring| {
+            matches!(shape, View::Aabb(_))
+                || (ring.len() <= MAX_WHOLE_VERTICES && ring.convex_turn().is_some())
+        })
     }
 
     /// For a shape that is convex, except for dents from rounding.
@@ -106,6 +112,12 @@ impl<'a> ConvexParts<'a> {
     pub(crate) fn height(&self, origin: Vec2, direction: DVec2) -> f64 {
         let Part { anchor, support, radius, .. } = self.part(0);
         (DVec2::between(origin, anchor) + support.furthest(direction)).dot(direction) + radius
+    }
+
+    /// The gap up to which a curved shape counts as touching. It is 0 for other shapes.
+    pub(crate) fn curve_tolerance(&self) -> f64 {
+        let pieces = 0..if self.figure.ring().is_some() { 0 } else { self.figure.len() };
+        TOLERANCE * pieces.map(|index| self.figure.piece(index).size).fold(0.0, f64::max)
     }
 
     /// The sum of the width and the height of a box around the shape.
