@@ -28,10 +28,11 @@ public readonly record struct Touch
 /// <summary>How a move went. <see cref="Mover.Touches"/> says what blocked it.</summary>
 public readonly record struct Moved
 {
-    internal Moved(in KasuriMoved raw)
+    internal unsafe Moved(in KasuriMoved raw)
     {
         (Position, Left, Onward, Push, Crushed) = (raw.position, raw.left, raw.onward, raw.push, raw.crushed);
-        PushedBy = raw.pushed_by.kind == 0 ? null : Unsafe.As<KasuriObstacle, Obstacle>(ref Unsafe.AsRef(in raw.pushed_by));
+        KasuriObstacle pusher = raw.pushed_by;
+        PushedBy = pusher.kind == 0 ? null : *(Obstacle*)&pusher;
     }
 
     /// <summary>Where the body now is.</summary>

@@ -1726,10 +1726,13 @@ typedef struct {
     KasuriTouch touches[8];
     // How many of `touches` are in use.
     uint32_t touch_count;
-    // Whether it is in a wall with no way out within its greatest push. It has then not moved.
+    // Whether no push within its maximum frees it without passing a wall. It has then not moved, and
+    // `touches` holds what it overlaps.
     bool crushed;
+    // What pushed or crushed it: the obstacle that it was deepest in. Its `kind` is 0 if there was none.
+    KasuriObstacle pushed_by;
     // For later versions. It is written as zeros.
-    uint32_t reserved[8];
+    uint32_t reserved[2];
 } KasuriMoved;
 
 // One of the `KASURI_RESPONSE_` numbers: what a mover does when a wall blocks it.

@@ -21,10 +21,10 @@ type Act = fn(&mut Dice, &mut Hash) -> Outcome;
 
 /// Each has the hash of the game up to its end, so that a difference shows where it began.
 const ACTS: [(&str, Act, u64); 4] = [
-    ("pairs of shapes", pairs::play, 0xf09c_4529_265b_550a),
-    ("a crowd", crowd::play, 0xb116_5b57_c072_c908),
-    ("bullets", bullets::play, 0x938e_be53_d735_8f3c),
-    ("walks in dungeons", walks::play, 0x31e5_4e8c_06f9_963d),
+    ("pairs of shapes", pairs::play, 0xe1a9_57d3_559e_4f37),
+    ("a crowd", crowd::play, 0x9cc5_313b_1ee2_f00e),
+    ("bullets", bullets::play, 0xfa09_58a8_e6f5_77be),
+    ("walks in dungeons", walks::play, 0x91ee_96ab_244d_3eaf),
 ];
 
 /// The hash after each act.

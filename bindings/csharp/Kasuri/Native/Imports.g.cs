@@ -1033,7 +1033,8 @@ namespace Kasuri.Native
         public KasuriTouch touches7;
         public uint touch_count;
         [MarshalAs(UnmanagedType.U1)] public bool crushed;
-        public fixed uint reserved[8];
+        public KasuriObstacle pushed_by;
+        public fixed uint reserved[2];
     }
 
     [StructLayout(LayoutKind.Sequential)]

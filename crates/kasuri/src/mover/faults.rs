@@ -31,6 +31,28 @@ pub(super) fn fault(
     overlapped(body, from, around).map(|(_, fault)| fault)
 }
 
+/// Whether a body at rest overlaps an obstacle. Unlike [`fault`], this does not measure the penetration.
+#[inline]
+pub(super) fn is_in_any(body: &Placed<'_>, around: &Neighbourhood<'_>) -> bool {
+    let mut found = false;
+    around.visit(
+        body,
+        DVec2::ZERO,
+        #[inline(always)]
+        |_, solid, limit| {
+            found |= match *solid {
+                Solid::Box(wall) if body.is_upright() => boxes::overlap(body, wall).is_some(),
+                Solid::OneWay(ref one_way) => body.is_thin() && lies_on(body, None, one_way),
+                _ => is_in(body, solid.view()),
+            };
+            if found {
+                *limit = Limit::NOTHING;
+            }
+        },
+    );
+    found
+}
+
 /// The obstacle that keeps a body from a place to which the way is open, and the normal towards it.
 #[cold]
 pub(super) fn culprit(

@@ -92,7 +92,7 @@ pub(super) struct Slide<'a> {
 impl Slide<'_> {
     #[inline(always)]
     fn run(&mut self) {
-        if faults::fault(&self.body, None, self.around).is_some() && !self.depenetrate() {
+        if faults::is_in_any(&self.body, self.around) && !self.depenetrate() {
             (self.moved.position, self.moved.crushed) = (self.body.position, true);
             return (self.moved.left, self.moved.onward) = (self.motion.rounded(), Vec2::ZERO);
         }
