@@ -3,7 +3,7 @@ use std::fmt;
 /// The largest coordinate or size that a [`World`](crate::World) stores.
 pub const MAX_COORDINATE: f32 = 1e9;
 
-/// Why a call was refused. Whatever refused it is unchanged.
+/// The reason why a call failed. A failed call changes nothing.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub enum Error {
@@ -12,7 +12,7 @@ pub enum Error {
     NotFinite {
         /// Which number, such as "center x".
         what: &'static str,
-        /// Its value.
+        /// The number's value.
         value: f32,
     },
     /// A radius, width or height is below zero.
@@ -20,7 +20,7 @@ pub enum Error {
     NegativeSize {
         /// Which size, such as "radius".
         what: &'static str,
-        /// Its value.
+        /// The size's value.
         value: f32,
     },
     /// A coordinate or size lies beyond [`MAX_COORDINATE`].
@@ -28,7 +28,7 @@ pub enum Error {
     OutOfRange {
         /// Which number, such as "position y".
         what: &'static str,
-        /// Its value.
+        /// The number's value.
         value: f32,
     },
     /// A polygon has no points.
@@ -44,7 +44,7 @@ pub enum Error {
     /// A layer's number is not in `0..32`.
     #[non_exhaustive]
     NoSuchLayer {
-        /// The number.
+        /// The number that was given.
         number: u32,
     },
     /// The handle's collider has been removed.
@@ -54,15 +54,15 @@ pub enum Error {
     /// A tile's number has not been defined in the map.
     #[non_exhaustive]
     NoSuchTile {
-        /// The number.
+        /// The number that was given.
         number: u16,
     },
-    /// Something is valid in itself, but not for this use.
+    /// A value is valid in itself, but not for this use.
     #[non_exhaustive]
     Unsuitable {
-        /// What it is, such as "a mover's shape".
+        /// The value's role, such as "a mover's shape".
         what: &'static str,
-        /// What it must be, such as "convex".
+        /// The requirement, such as "convex".
         must_be: &'static str,
     },
     /// Slices that belong together differ in length.
@@ -70,32 +70,32 @@ pub enum Error {
     UnequalLengths {
         /// The length of the first slice.
         expected: usize,
-        /// The length of the one that differs.
+        /// The length of the slice that differs.
         found: usize,
     },
-    /// There are more of something than Kasuri can hold.
+    /// A count is above its limit.
     #[non_exhaustive]
     TooMany {
-        /// Of what, such as "colliders".
+        /// What was counted, such as "colliders".
         what: &'static str,
-        /// The most that it holds.
+        /// The maximum count.
         limit: usize,
     },
-    /// One element of a list was refused, and with it the whole list.
+    /// One element of a list is invalid, so the whole list was refused.
     #[non_exhaustive]
     InList {
         /// What the element is, such as "point".
         what: &'static str,
-        /// Its place in the list, from 0.
+        /// The element's index, from 0.
         index: usize,
-        /// What is wrong with it.
+        /// What is wrong with the element.
         cause: Box<Error>,
     },
 }
 
 impl Error {
     #[inline]
-    pub(crate) fn unless_as_long<const COUNT: usize>(
+    pub(crate) fn check_lengths<const COUNT: usize>(
         expected: usize,
         others: [usize; COUNT],
     ) -> Result<(), Self> {

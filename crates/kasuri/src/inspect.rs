@@ -1,23 +1,24 @@
-//! A view of the insides, for tests and demos.
+//! Access to internals, for tests and demos.
 //!
-//! **Unstable:** anything here may change or go in any release.
+//! **Unstable:** anything here may change or be removed in any release.
 
 use fearless_simd::Level;
 use fearless_simd::prelude::*;
 
-use crate::counter::{PATH, TESTS};
-use crate::math::{Vec2, simd};
+use crate::math::Vec2;
+use crate::util::counters::{PATH, TESTS, USE_FILTERS};
+use crate::util::simd;
 use crate::{Aabb, Quadtree, World};
 
-/// A set of vector instructions that this machine can run.
+/// A SIMD instruction set that this machine can run.
 #[derive(Clone, Copy, Debug)]
 pub struct SimdLevel {
-    /// Such as "avx2".
+    /// The instruction set's name, such as "avx2".
     pub name: &'static str,
     level: Level,
 }
 
-/// Every level that this machine can run, from the narrowest to the one that is used by default.
+/// Every SIMD level that this machine can run, from the narrowest to the default one.
 pub fn simd_levels() -> Vec<SimdLevel> {
     let best = Level::new();
     #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
@@ -32,35 +33,49 @@ pub fn simd_levels() -> Vec<SimdLevel> {
     levels.into_iter().filter_map(|(name, level)| Some(SimdLevel { name, level: level? })).collect()
 }
 
-/// Does `work` with all that it asks of Kasuri on this thread held to one level.
+/// Runs `work` with Kasuri limited to one SIMD level on this thread.
 pub fn at_simd_level<T>(level: SimdLevel, work: impl FnOnce() -> T) -> T {
-    let before = simd::HELD.replace(Some(level.level));
+    let before = simd::FORCED.replace(Some(level.level));
     let result = work();
-    simd::HELD.set(before);
+    simd::FORCED.set(before);
     result
 }
 
-/// How many pairs of bounding boxes the last call of [`World::pairs`] compared.
+/// Runs `work` with all floating-point filters and closed forms turned off on this thread, so that the
+/// exact routines decide everything. That must change no hit or miss.
+pub fn without_filters<T>(work: impl FnOnce() -> T) -> T {
+    let before = USE_FILTERS.replace(false);
+    let result = work();
+    USE_FILTERS.set(before);
+    result
+}
+
+/// The number of bounding-box tests in the last call of [`World::pairs`].
 pub fn tests_made(world: &World) -> u64 {
-    world.figures().tests
+    world.stats().tests
 }
 
-/// The cell size of the first grid that the last call of [`World::pairs`] made, if it made any.
+/// The cell size of the first broad-phase grid in the last call of [`World::pairs`], if it built one.
 pub fn grid_cell(world: &World) -> Option<Vec2> {
-    world.figures().cell
+    world.stats().cell
 }
 
-/// The squares of a quadtree's nodes. What is in each may reach half its side beyond it.
+/// The cells of a quadtree's nodes. A node's boxes may reach beyond its cell by half the cell's side.
 pub fn quadtree_cells(tree: &Quadtree) -> impl Iterator<Item = Aabb> {
     tree.cells()
 }
 
-/// How many colliders are at rest, and so keep their pairs from one call to the next.
+/// The number of unmoved colliders whose pairs are cached between calls.
 pub fn resting_count(world: &World) -> usize {
-    world.figures().resting
+    world.stats().resting
 }
 
-/// How many boxes `work` tests on this thread, in questions to worlds and quadtrees.
+/// Panics unless the internal invariants of a world hold. This reads every collider.
+pub fn validate(world: &World) {
+    world.validate();
+}
+
+/// The number of bounding-box tests that `work` makes on this thread, in world and quadtree queries.
 pub fn tests_during(work: impl FnOnce()) -> u64 {
     let before = TESTS.get();
     work();

@@ -1,11 +1,11 @@
-//! Layers, and masks that say which of them to meet.
+//! Collision layers, and masks that select them.
 
 use std::fmt;
 use std::ops::{BitAnd, BitOr, BitOrAssign, Not};
 
 use crate::error::Error;
 
-/// One of 32 layers. Layers joined by `|` make a [`Mask`].
+/// One of 32 collision layers. Join layers with `|` to make a [`Mask`].
 ///
 /// ```
 /// use kasuri::{Layer, Mask};
@@ -19,13 +19,14 @@ use crate::error::Error;
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[cfg_attr(feature = "serde", serde(try_from = "u32", into = "u32"))]
+#[doc(alias("category", "collision_layer"))]
 pub struct Layer(u8);
 
 impl Layer {
     pub(crate) const COUNT: usize = 32;
 
-    /// Layer `NUMBER`, which the compiler checks to be below 32. For a number that is only known
-    /// at run time, use `Layer::try_from`.
+    /// Layer `NUMBER`. The compiler checks that it is below 32. For a number that is known only at run
+    /// time, use `Layer::try_from`.
     pub const fn new<const NUMBER: u32>() -> Self {
         const { assert!(NUMBER < Self::COUNT as u32, "layers are 0 to 31") };
         Self(NUMBER as u8)
@@ -56,10 +57,11 @@ impl TryFrom<u32> for Layer {
     }
 }
 
-/// A set of layers. Wherever a mask is asked for, a single [`Layer`] will do.
+/// A set of collision layers. Every function that takes a mask also takes a single [`Layer`].
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[cfg_attr(feature = "serde", serde(transparent))]
+#[doc(alias("LayerMask", "collision_mask", "collision_groups"))]
 pub struct Mask(u32);
 
 impl Mask {
@@ -68,32 +70,33 @@ impl Mask {
     /// All 32 layers.
     pub const ALL: Self = Self(u32::MAX);
 
-    /// The mask that has layer `n` where `bits` has `1 << n`.
+    /// The mask that contains layer `n` if bit `1 << n` is set.
     #[inline]
     pub const fn from_bits(bits: u32) -> Self {
         Self(bits)
     }
 
-    /// `1 << n` for each layer `n` in the mask.
+    /// The mask as bits: `1 << n` is set for each layer `n` in it.
     #[inline]
     pub const fn to_bits(self) -> u32 {
         self.0
     }
 
-    /// This mask and one more layer. Unlike `|`, it can define a constant.
+    /// This mask with one more layer. Unlike `|`, this works in a `const`.
     #[inline]
     #[must_use]
     pub const fn with(self, layer: Layer) -> Self {
         Self(self.0 | 1 << layer.0)
     }
 
-    /// The first layer of a mask that has one.
+    /// The lowest layer in the mask, which must not be empty.
     #[inline]
     pub(crate) const fn lowest(self) -> Layer {
+        debug_assert!(self.0 != 0);
         Layer((self.0.trailing_zeros() % Layer::COUNT as u32) as u8)
     }
 
-    /// Whether the mask has the layer.
+    /// Whether the mask contains the layer.
     #[inline]
     pub const fn contains(self, layer: Layer) -> bool {
         self.0 >> layer.0 & 1 != 0

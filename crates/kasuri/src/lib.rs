@@ -1,15 +1,17 @@
 //! Fast, exact 2D collision detection for games.
 //!
-//! - [`overlaps`], [`distance`], [`contact`] and [`cast`] ask about any two [shapes](Shape).
-//! - A [`World`] holds many colliders on [layers](Layer). It finds all touching pairs, says which
-//!   began and ended, and answers questions about a place or a ray.
-//! - [`bullets`] finds hits and grazes among any number of bullets in plain arrays.
-//! - [`tiles`] are walls in an endless grid. A [`Mover`] slides along them, and [`ActiveChunks`] keeps
-//!   only the players' surroundings awake.
-//! - A [`Quadtree`] indexes plain boxes.
+//! | To | Use |
+//! |---|---|
+//! | test two [shapes](Shape) | [`overlaps`], [`distance`], [`contact`] (penetration) and [`cast`] (time of impact) |
+//! | find all touching pairs, collision events and raycasts | a [`World`] of colliders on [layers](Layer) |
+//! | find hits and grazes among bullets in plain arrays | [`bullets`] |
+//! | build walls on an endless grid | [`tiles`] |
+//! | move a character and slide it along walls | a [`Mover`] |
+//! | simulate only the players' surroundings | [`ActiveChunks`] |
+//! | index plain boxes | a [`Quadtree`] |
 //!
-//! Touching is a hit. Hit or miss is the answer of real arithmetic on the `f32` numbers given, and
-//! every result is the same, bit for bit, on every machine.
+//! Touching counts as a hit. Hit or miss is exact: it is the answer of real arithmetic on the `f32`
+//! numbers given. Every result is the same, bit for bit, on every machine.
 //!
 //! ```
 //! use kasuri::{Circle, Collider, World, overlaps};
@@ -34,21 +36,18 @@
 //! | Feature | Adds |
 //! |---|---|
 //! | `mint` | conversions between [`Vec2`] and mint's vectors and points |
-//! | `parallel` | the `par_` calls, which give the same results on all threads of the current rayon pool |
-//! | `serde` | storing and restoring a [`World`], a [tile map](tiles::TileMap), a [`Mover`] and all else that has state, and shapes, vectors and ids |
-//! | `inspect` | a view of the insides, for tests and demos; it may change in any release |
+//! | `parallel` | the `par_` functions, which use the current rayon pool and give the same results |
+//! | `serde` | saving and loading of shapes, ids, a [`World`], a [tile map](tiles::TileMap), a [`Mover`] and all else that has state |
+//! | `inspect` | access to internals, for tests and demos; it may change in any release |
 
 mod active;
-mod broad;
+mod broad_phase;
 pub mod bullets;
-#[cfg(feature = "inspect")]
-mod counter;
 mod error;
 #[cfg(feature = "inspect")]
 pub mod inspect;
 mod layer;
 mod math;
-mod memory;
 mod mover;
 mod origin;
 #[cfg(feature = "parallel")]
@@ -58,11 +57,8 @@ mod query;
 #[cfg(test)]
 mod seed;
 mod shape;
-#[cfg(feature = "parallel")]
-mod threads;
 pub mod tiles;
-#[cfg(feature = "serde")]
-mod version;
+mod util;
 mod world;
 
 pub use active::ActiveChunks;

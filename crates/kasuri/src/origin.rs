@@ -1,19 +1,19 @@
-//! The origin that follows the players.
+//! Origin shifting (a floating origin), which keeps `f32` precise far from the start.
 
 use crate::error::Error;
 use crate::math::Vec2;
 use crate::tiles::{Chunk, TileMap};
 use crate::world::World;
 
-/// Makes the least corner of a chunk the new position (0, 0), for a map and a world together, so that
-/// play there is as precise as it was at the start. Pass `None` if there is no world.
+/// Moves the origin of a map and a world to the minimum corner of a chunk, so that positions there are
+/// as precise as they were at the start. Pass `None` if there is no world.
 ///
-/// Cells and chunks keep their coordinates. It returns where that corner was: take this from the
-/// positions that the game keeps itself, such as those of movers, bullets and the camera.
+/// Returns that corner's old position. Subtract it from every position that the game stores itself,
+/// such as those of movers, bullets and the camera. Cells and chunks keep their coordinates.
 ///
 /// # Errors
-/// If the chunk's cells have no 32-bit coordinates, or a collider would end up beyond
-/// [`MAX_COORDINATE`](crate::MAX_COORDINATE). Nothing has then moved.
+/// Fails if the chunk's cell coordinates do not fit in 32 bits, or if a collider would end up beyond
+/// [`MAX_COORDINATE`](crate::MAX_COORDINATE). Nothing moves in that case.
 ///
 /// ```
 /// use kasuri::tiles::TileMap;
@@ -26,6 +26,7 @@ use crate::world::World;
 /// assert_eq!((player.x, map.cell_at(player)), (10.0, cell));
 /// # Ok::<(), kasuri::Error>(())
 /// ```
+#[doc(alias = "floating_origin")]
 pub fn shift_origin<'a>(
     map: &mut TileMap,
     world: impl Into<Option<&'a mut World>>,

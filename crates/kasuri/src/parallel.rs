@@ -1,17 +1,17 @@
-//! Batches of questions and of moves, on several threads.
+//! Batches of queries and moves, on several threads.
 
 use rayon::prelude::*;
 
 use crate::error::Error;
 use crate::mover::{Moved, Mover};
-use crate::threads::parts_for;
 use crate::tiles::TileMap;
+use crate::util::parts_for;
 
-/// A question or a move takes some tenths of a microsecond.
-const LEAST_EACH: usize = 256;
+/// Minimum number of items for each thread. A query or a move takes a few tenths of a microsecond.
+const MIN_PER_THREAD: usize = 256;
 
-/// Replaces the contents of `answers` with what `ask` says to each question, in order. A few hundred
-/// questions stay on this thread.
+/// Runs a batch of queries in parallel. `answers` is cleared, and then gets the result of `ask` for
+/// each element of `questions`, in order. A batch of a few hundred runs on the calling thread.
 ///
 /// ```
 /// use kasuri::{Circle, Mask, World, par_ask};
@@ -28,34 +28,34 @@ pub fn par_ask<Q: Sync, A: Send>(
     answers: &mut Vec<A>,
     ask: impl Fn(&Q) -> A + Sync,
 ) {
-    if parts_for(questions.len(), LEAST_EACH) == 1 {
+    if parts_for(questions.len(), MIN_PER_THREAD) == 1 {
         answers.clear();
         return answers.extend(questions.iter().map(ask));
     }
-    questions.par_iter().with_min_len(LEAST_EACH).map(&ask).collect_into_vec(answers);
+    questions.par_iter().with_min_len(MIN_PER_THREAD).map(&ask).collect_into_vec(answers);
 }
 
-/// [Slides](Mover::slide) each mover by the motion at the same place, and replaces the contents of
-/// `moves` with how each went. The movers do not block each other.
+/// [Slides](Mover::slide) each mover by the motion with the same index, in parallel. `moves` is
+/// cleared, and then gets each result. The movers do not block each other.
 ///
 /// # Errors
-/// If the slices differ in length. Then none has moved.
+/// Fails if the slices differ in length. No mover moves in that case.
 pub fn par_slide<M: Copy + Into<[f32; 2]> + Sync>(
     movers: &mut [Mover],
     map: &TileMap,
     motions: &[M],
     moves: &mut Vec<Moved>,
 ) -> Result<(), Error> {
-    Error::unless_as_long(movers.len(), [motions.len()])?;
+    Error::check_lengths(movers.len(), [motions.len()])?;
     let slide = |(mover, &motion): (&mut Mover, &M)| mover.slide(map, motion);
-    if parts_for(movers.len(), LEAST_EACH) == 1 {
+    if parts_for(movers.len(), MIN_PER_THREAD) == 1 {
         moves.clear();
         moves.extend(movers.iter_mut().zip(motions).map(slide));
     } else {
         movers
             .par_iter_mut()
             .zip(motions)
-            .with_min_len(LEAST_EACH)
+            .with_min_len(MIN_PER_THREAD)
             .map(slide)
             .collect_into_vec(moves);
     }

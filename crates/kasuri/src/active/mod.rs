@@ -1,22 +1,22 @@
-//! The chunks around the players.
+//! Chunk streaming: which chunks are near the players.
 
 #[cfg(feature = "serde")]
 mod stored;
 
 use crate::error::Error;
 use crate::math::Vec2;
-use crate::memory::copy_into;
-use crate::shape::{Aabb, check};
+use crate::shape::{Aabb, validate};
 use crate::tiles::{Chunk, TileMap};
+use crate::util::buffers::copy_into;
 use crate::world::World;
 
-/// The first and the last chunk of a rectangle.
-type Block = [Chunk; 2];
+/// The first and last chunk of a rectangle.
+type ChunkRect = [Chunk; 2];
 
-/// The chunks that are near some player, so that a game can load, save and simulate only those.
+/// Tracks the chunks that are near any player, so that a game can load, save and simulate only those.
 ///
-/// A chunk wakes when it is within `range` of a player on both axes, and sleeps again when it is
-/// beyond `range + slack` of all. So pacing on a border changes nothing.
+/// A chunk wakes when it is within `range` of a player on both axes. It sleeps again when it is more
+/// than `range + slack` from every player. The slack stops a player on a border from toggling it.
 ///
 /// ```
 /// use kasuri::tiles::{Chunk, TileMap};
@@ -38,23 +38,25 @@ pub struct ActiveChunks {
     awake: Vec<Chunk>,
     woke: Vec<Chunk>,
     slept: Vec<Chunk>,
-    /// Around each player, the chunks that wake and those that stay awake: now, and the last time.
-    reaches: [Vec<[Block; 2]>; 2],
-    /// The awake chunks as a few rectangles, and where those are.
-    blocks: Vec<Block>,
+    /// For each player, the rectangle of chunks that wake and that of chunks that stay awake. Index 0
+    /// is for this update, and 1 for the previous one.
+    ranges: [Vec<[ChunkRect; 2]>; 2],
+    /// The awake chunks as a few rectangles, and the same rectangles in world units.
+    rects: Vec<ChunkRect>,
     regions: Vec<Aabb>,
 }
 
 impl ActiveChunks {
-    /// The most chunks that the players' ranges may cover together.
+    /// Maximum number of chunks that the players' ranges may cover together.
     pub const MAX_AWAKE: usize = 1 << 22;
 
-    /// Nothing is awake until the first [`update`](Self::update). Both distances are in world units.
+    /// A tracker with no awake chunk until the first [`update`](Self::update). Both distances are in
+    /// world units.
     ///
     /// # Errors
-    /// If one is negative or not finite.
+    /// Fails if a distance is negative or not finite.
     pub fn new(range: f32, slack: f32) -> Result<Self, Error> {
-        check::size("range", range).and(check::size("slack", slack))?;
+        validate::size("range", range).and(validate::size("slack", slack))?;
         let [awake, woke, slept] = [const { Vec::new() }; 3];
         Ok(Self {
             range,
@@ -62,18 +64,18 @@ impl ActiveChunks {
             awake,
             woke,
             slept,
-            reaches: Default::default(),
-            blocks: Vec::new(),
+            ranges: Default::default(),
+            rects: Vec::new(),
             regions: Vec::new(),
         })
     }
 
-    /// Finds the chunks that wake and fall asleep for these players' positions. In a world, it puts to
-    /// sleep each collider that touches no awake chunk; pass `None` if there is no world.
+    /// Finds the chunks that wake and fall asleep for these player positions. In the world, each
+    /// collider that touches no awake chunk falls asleep. Pass `None` if there is no world.
     ///
     /// # Errors
-    /// If a position is not finite or beyond [`MAX_COORDINATE`](crate::MAX_COORDINATE), or the ranges cover more than
-    /// [`MAX_AWAKE`](Self::MAX_AWAKE) chunks. Nothing has then changed.
+    /// Fails if a position is not finite or beyond [`MAX_COORDINATE`](crate::MAX_COORDINATE), or if the
+    /// ranges cover more than [`MAX_AWAKE`](Self::MAX_AWAKE) chunks. Nothing changes in that case.
     pub fn update<'a>(
         &mut self,
         map: &TileMap,
@@ -83,33 +85,33 @@ impl ActiveChunks {
         self.measure(map, players.into_iter().map(Vec2::of))?;
         self.woke.clear();
         self.slept.clear();
-        // One that has been restored has no last reaches, and may still have awake chunks.
-        if self.reaches[0] != self.reaches[1] || self.reaches[1].is_empty() {
+        // A restored tracker has no previous ranges, but may still have awake chunks.
+        if self.ranges[0] != self.ranges[1] || self.ranges[1].is_empty() {
             self.find_changes();
-            self.join_blocks();
-            self.reaches.reverse();
+            self.merge_rects();
+            self.ranges.reverse();
         }
         let Some(world) = world.into() else { return Ok(()) };
-        let region = |&[first, last]: &Block| Aabb {
-            min: check::clamped(map.chunk_bounds(first).min),
-            max: check::clamped(map.chunk_bounds(last).max),
+        let region = |&[first, last]: &ChunkRect| Aabb {
+            min: validate::clamped(map.chunk_bounds(first).min),
+            max: validate::clamped(map.chunk_bounds(last).max),
         };
         self.regions.clear();
-        self.regions.extend(self.blocks.iter().map(region));
+        self.regions.extend(self.rects.iter().map(region));
         world.set_awake_regions(Some(&self.regions))
     }
 
-    /// The chunks that woke in the last update, in order: load or generate them.
+    /// The chunks that woke in the last update, sorted. Load or generate them.
     pub fn woke(&self) -> &[Chunk] {
         &self.woke
     }
 
-    /// The chunks that fell asleep in the last update, in order: save or drop them.
+    /// The chunks that fell asleep in the last update, sorted. Save or drop them.
     pub fn slept(&self) -> &[Chunk] {
         &self.slept
     }
 
-    /// All chunks that are awake, in order.
+    /// All chunks that are awake, sorted.
     pub fn awake(&self) -> &[Chunk] {
         &self.awake
     }
@@ -120,18 +122,18 @@ impl ActiveChunks {
     }
 
     fn measure(&mut self, map: &TileMap, players: impl Iterator<Item = Vec2>) -> Result<(), Error> {
-        let (reaches, mut count) = (&mut self.reaches[0], 0_u64);
-        reaches.clear();
+        let (ranges, mut count) = (&mut self.ranges[0], 0_u64);
+        ranges.clear();
         for (index, at) in players.enumerate() {
-            check::point(["x", "y"], at).map_err(|error| error.in_list("player", index))?;
-            let block = |reach: f32| {
+            validate::point(["x", "y"], at).map_err(|error| error.in_list("player", index))?;
+            let rect = |reach: f32| {
                 [-reach, reach].map(|reach| map.cell_at(at + Vec2::splat(reach)).chunk())
             };
-            let [first, last] = block(self.range + self.slack);
+            let [first, last] = rect(self.range + self.slack);
             count += (u64::from(last.x.abs_diff(first.x)) + 1)
                 * (u64::from(last.y.abs_diff(first.y)) + 1);
             Self::check_count(count)?;
-            reaches.push([block(self.range), [first, last]]);
+            ranges.push([rect(self.range), [first, last]]);
         }
         Ok(())
     }
@@ -142,9 +144,9 @@ impl ActiveChunks {
     }
 
     fn find_changes(&mut self) {
-        let Self { awake, woke, slept, reaches: [reaches, _], .. } = self;
-        // Until the end, `slept` lists the chunks that may stay awake.
-        for &[inner, outer] in &*reaches {
+        let Self { awake, woke, slept, ranges: [ranges, _], .. } = self;
+        // Until the end of this function, `slept` lists the chunks that may stay awake.
+        for &[inner, outer] in &*ranges {
             woke.extend(chunks_in(inner).filter(|chunk| awake.binary_search(chunk).is_err()));
             slept.extend(chunks_in(outer).filter(|chunk| awake.binary_search(chunk).is_ok()));
         }
@@ -163,20 +165,21 @@ impl ActiveChunks {
         awake.sort_unstable();
     }
 
-    /// Joins the chunks of each row, and then the equal runs of neighbouring rows.
-    fn join_blocks(&mut self) {
+    /// Merges the chunks of each row into runs, and then equal runs of neighbouring rows into
+    /// rectangles.
+    fn merge_rects(&mut self) {
         let runs = self.awake.chunk_by(|own, next| (own.x + 1, own.y) == (next.x, next.y));
-        self.blocks.clear();
-        self.blocks.extend(runs.map(|run| [run[0], run[run.len() - 1]]));
-        self.blocks.sort_unstable_by_key(|[first, last]| (first.x, last.x, first.y));
-        self.blocks.dedup_by(|[first, last], [top, bottom]| {
-            let goes_on = (first.x, last.x, first.y) == (top.x, bottom.x, bottom.y + 1);
-            bottom.y += i32::from(goes_on);
-            goes_on
+        self.rects.clear();
+        self.rects.extend(runs.map(|run| [run[0], run[run.len() - 1]]));
+        self.rects.sort_unstable_by_key(|[first, last]| (first.x, last.x, first.y));
+        self.rects.dedup_by(|[first, last], [top, bottom]| {
+            let continues = (first.x, last.x, first.y) == (top.x, bottom.x, bottom.y + 1);
+            bottom.y += i32::from(continues);
+            continues
         });
     }
 }
 
-fn chunks_in([first, last]: Block) -> impl Iterator<Item = Chunk> {
+fn chunks_in([first, last]: ChunkRect) -> impl Iterator<Item = Chunk> {
     (first.y..=last.y).flat_map(move |y| (first.x..=last.x).map(move |x| Chunk::new(x, y)))
 }

@@ -1,4 +1,5 @@
-//! The stored form of active chunks. A change to it needs a new version, and the old one must still load.
+//! The stored format of [`ActiveChunks`]. A change needs a new version, and old versions must still
+//! load.
 
 use std::borrow::Cow;
 
@@ -7,7 +8,7 @@ use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
 use super::ActiveChunks;
 use crate::error::Error;
 use crate::tiles::Chunk;
-use crate::version::Version;
+use crate::util::version::Version;
 
 #[derive(Serialize, Deserialize)]
 #[serde(rename = "ActiveChunks")]

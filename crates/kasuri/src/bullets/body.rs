@@ -1,43 +1,44 @@
-//! One bullet or one target.
+//! One bullet or one target, and the swept circle that bounds it.
 
 use crate::math::predicates::Edge;
 use crate::math::{Pose, Rotation, Vec2};
-use crate::query::{Sweep, overlaps};
-use crate::shape::{Aabb, AsShape, Circle, Shape, View};
+use crate::query::{SweptShape, overlaps};
+use crate::shape::{Aabb, AsShape, Circle, Shape, ShapeRef};
 
-/// One bullet or target: any shape, a [`Swept`] shape, or an `Option` of those. `None` touches
-/// nothing, which suits unused slots and harmless bullets. It cannot be implemented elsewhere.
+/// One bullet or target: any shape, a [`Swept`] shape, or an `Option` of either. `None` touches
+/// nothing, which suits unused slots and harmless bullets. This trait cannot be implemented outside
+/// Kasuri.
 #[diagnostic::on_unimplemented(
     message = "`{Self}` is not a shape, a `Swept` shape or an `Option` of one",
     note = "for your own structs, pass `structs(&list, |item| shape)`"
 )]
-pub trait Body: Trackable {}
+pub trait Body: AsSweptCircle {}
 
 #[diagnostic::do_not_recommend]
-impl<T: Trackable> Body for T {}
+impl<T: AsSweptCircle> Body for T {}
 
-/// A circle on its way from `from` to where it now is.
+/// A circle that has moved from `from` to its current centre.
 #[derive(Clone, Copy)]
-pub(crate) struct Track {
+pub(crate) struct SweptCircle {
     pub(super) from: Vec2,
     pub(super) circle: Circle,
 }
 
-pub(crate) trait Trackable {
-    /// Whether its track is the body itself, and not just around it.
+pub(crate) trait AsSweptCircle {
+    /// Whether the swept circle is the body itself, and not only a bound of it.
     const IS_ROUND: bool;
     const IS_SWEPT: bool;
 
-    fn track(&self) -> Track;
+    fn swept_circle(&self) -> SweptCircle;
 
-    fn with_sweep<R>(&self, ask: impl FnOnce(&Sweep<'_>) -> Option<R>) -> Option<R>;
+    fn with_sweep<R>(&self, query: impl FnOnce(&SweptShape<'_>) -> Option<R>) -> Option<R>;
 }
 
-/// When a bullet first touches a target.
+/// The time at which a bullet first touches a target.
 #[inline(always)]
-pub(super) fn hit_time<B: Trackable, T: Trackable>(bullet: &B, target: &T) -> Option<f32> {
+pub(super) fn hit_time<B: AsSweptCircle, T: AsSweptCircle>(bullet: &B, target: &T) -> Option<f32> {
     if B::IS_ROUND && T::IS_ROUND {
-        let (bullet, target) = (bullet.track(), target.track());
+        let (bullet, target) = (bullet.swept_circle(), target.swept_circle());
         if bullet.from == bullet.circle.center && target.from == target.circle.center {
             return overlaps(bullet.circle, target.circle).then_some(0.0);
         }
@@ -45,55 +46,56 @@ pub(super) fn hit_time<B: Trackable, T: Trackable>(bullet: &B, target: &T) -> Op
     bullet.with_sweep(|bullet| target.with_sweep(|target| bullet.hit_time(target)))
 }
 
-/// A box around all that a body can touch. If that is nothing, it may be inverted or NaN.
+/// A box around everything that a body can touch. If it can touch nothing, the box may be inverted or
+/// NaN.
 #[inline(always)]
-pub(crate) fn bounds<B: Trackable>(body: &B) -> Option<Aabb> {
+pub(crate) fn bounds<B: AsSweptCircle>(body: &B) -> Option<Aabb> {
     if !B::IS_ROUND {
         return body.with_sweep(|sweep| Some(sweep.bounds()));
     }
-    let Track { from, circle } = body.track();
+    let SweptCircle { from, circle } = body.swept_circle();
     let radius =
-        circle.radius + (circle.radius + from.taxicab() + circle.center.taxicab()) * f32::EPSILON;
-    Some(Aabb::around(from, [circle.center]).grown_roughly(radius))
+        circle.radius + (circle.radius + from.l1_norm() + circle.center.l1_norm()) * f32::EPSILON;
+    Some(Aabb::around(from, [circle.center]).grown_inexact(radius))
 }
 
-impl<S: AsShape> Trackable for S {
-    const IS_ROUND: bool = View::is_circle::<S>();
+impl<S: AsShape> AsSweptCircle for S {
+    const IS_ROUND: bool = ShapeRef::is_circle::<S>();
     const IS_SWEPT: bool = false;
 
     #[inline(always)]
-    fn track(&self) -> Track {
-        let circle = match View::of(self).as_circle() {
+    fn swept_circle(&self) -> SweptCircle {
+        let circle = match ShapeRef::of(self).as_circle() {
             Some(circle) if Self::IS_ROUND => circle,
-            _ => View::of(self).enclosure(),
+            _ => ShapeRef::of(self).bounding_circle(),
         };
-        Track { from: circle.center, circle }
+        SweptCircle { from: circle.center, circle }
     }
 
     #[inline(always)]
-    fn with_sweep<R>(&self, ask: impl FnOnce(&Sweep<'_>) -> Option<R>) -> Option<R> {
-        ask(&Sweep::still(View::of(self)))
+    fn with_sweep<R>(&self, query: impl FnOnce(&SweptShape<'_>) -> Option<R>) -> Option<R> {
+        query(&SweptShape::still(ShapeRef::of(self)))
     }
 }
 
-impl<B: Trackable> Trackable for Option<B> {
+impl<B: AsSweptCircle> AsSweptCircle for Option<B> {
     const IS_ROUND: bool = B::IS_ROUND;
     const IS_SWEPT: bool = B::IS_SWEPT;
 
     #[inline(always)]
-    fn track(&self) -> Track {
-        let nothing = Track { from: Vec2::ZERO, circle: Circle::new(Vec2::ZERO, f32::NAN) };
-        self.as_ref().map_or(nothing, B::track)
+    fn swept_circle(&self) -> SweptCircle {
+        let nothing = SweptCircle { from: Vec2::ZERO, circle: Circle::new(Vec2::ZERO, f32::NAN) };
+        self.as_ref().map_or(nothing, B::swept_circle)
     }
 
     #[inline(always)]
-    fn with_sweep<R>(&self, ask: impl FnOnce(&Sweep<'_>) -> Option<R>) -> Option<R> {
-        self.as_ref()?.with_sweep(ask)
+    fn with_sweep<R>(&self, query: impl FnOnce(&SweptShape<'_>) -> Option<R>) -> Option<R> {
+        self.as_ref()?.with_sweep(query)
     }
 }
 
-/// A shape that went in a straight line from its position in the last frame to that in this one.
-/// It meets all that lies on the way, at any speed. Turning is not swept.
+/// A shape that has moved in a straight line since the last frame (continuous collision detection). It
+/// hits everything on its path, at any speed. Rotation is not swept.
 ///
 /// ```
 /// use kasuri::bullets::{Scanned, Swept, scan};
@@ -113,7 +115,7 @@ pub struct Swept<S> {
 }
 
 impl Swept<Circle> {
-    /// A circle whose centre went from `from` to `to`.
+    /// A circle whose centre has moved from `from` to `to`.
     #[inline]
     pub fn circle(from: impl Into<[f32; 2]>, to: impl Into<[f32; 2]>, radius: f32) -> Self {
         Self::new(Circle::new(Vec2::ZERO, radius), from, to)
@@ -121,14 +123,14 @@ impl Swept<Circle> {
 }
 
 impl<S> Swept<S> {
-    /// A shape that is given around its own origin, which went from `from` to `to`. A polygon or a
-    /// beam should not have been placed, since placing it again allocates.
+    /// A shape in local space, whose origin has moved from `from` to `to`. Do not pass a polygon or a
+    /// beam that is the result of `placed`, since placing it again allocates.
     #[inline]
     pub fn new(shape: S, from: impl Into<[f32; 2]>, to: impl Into<[f32; 2]>) -> Self {
         Self { shape, from: Vec2::of(from), to: Vec2::of(to), rotation: Rotation::IDENTITY }
     }
 
-    /// Turns the shape about its origin, by a [`Rotation`] or an angle in radians.
+    /// Rotates the shape about its origin, by a [`Rotation`] or an angle in radians.
     #[inline]
     #[must_use]
     pub fn rotation(self, rotation: impl Into<Rotation>) -> Self {
@@ -141,48 +143,48 @@ impl<S> Swept<S> {
     }
 }
 
-impl<S: AsShape + Clone + Into<Shape>> Trackable for Swept<S> {
+impl<S: AsShape + Clone + Into<Shape>> AsSweptCircle for Swept<S> {
     const IS_ROUND: bool = S::IS_ROUND;
     const IS_SWEPT: bool = true;
 
     #[inline(always)]
-    fn track(&self) -> Track {
-        let (circle, [from, to]) = (self.shape.track().circle, self.poses());
-        // The compiler knows this of `Swept::circle`, and is left with a plain copy.
+    fn swept_circle(&self) -> SweptCircle {
+        let (circle, [from, to]) = (self.shape.swept_circle().circle, self.poses());
+        // For `Swept::circle`, the compiler knows that this is true, and only a plain copy remains.
         if Self::IS_ROUND && circle.center == Vec2::ZERO && self.rotation == Rotation::IDENTITY {
-            return Track { from: self.from, circle: Circle { center: self.to, ..circle } };
+            return SweptCircle { from: self.from, circle: Circle { center: self.to, ..circle } };
         }
-        let circle = if Self::IS_ROUND { circle } else { circle.with_room() };
-        Track { from: from.apply(circle.center), circle: circle.placed(to) }
+        let circle = if Self::IS_ROUND { circle } else { circle.with_margins() };
+        SweptCircle { from: from.apply(circle.center), circle: circle.placed(to) }
     }
 
     #[inline(always)]
-    fn with_sweep<R>(&self, ask: impl FnOnce(&Sweep<'_>) -> Option<R>) -> Option<R> {
+    fn with_sweep<R>(&self, query: impl FnOnce(&SweptShape<'_>) -> Option<R>) -> Option<R> {
         let path = Edge::new(self.from, self.to);
         if Self::IS_ROUND {
-            let Track { from, circle } = self.track();
-            return ask(&Sweep::new(
-                View::Circle(Circle { center: from, ..circle }),
-                View::Circle(circle),
+            let SweptCircle { from, circle } = self.swept_circle();
+            return query(&SweptShape::new(
+                ShapeRef::Circle(Circle { center: from, ..circle }),
+                ShapeRef::Circle(circle),
                 path,
             ));
         }
         let (shape, [from, to]) = (self.shape.clone().into().baked(), self.poses());
-        ask(&Sweep::new(View::placed(&shape, from), View::placed(&shape, to), path))
+        query(&SweptShape::new(ShapeRef::placed(&shape, from), ShapeRef::placed(&shape, to), path))
     }
 }
 
-impl<S: AsShape + Clone + Into<Shape>> Trackable for &Swept<S> {
+impl<S: AsShape + Clone + Into<Shape>> AsSweptCircle for &Swept<S> {
     const IS_ROUND: bool = S::IS_ROUND;
     const IS_SWEPT: bool = true;
 
     #[inline(always)]
-    fn track(&self) -> Track {
-        Swept::track(self)
+    fn swept_circle(&self) -> SweptCircle {
+        Swept::swept_circle(self)
     }
 
     #[inline(always)]
-    fn with_sweep<R>(&self, ask: impl FnOnce(&Sweep<'_>) -> Option<R>) -> Option<R> {
-        Swept::with_sweep(self, ask)
+    fn with_sweep<R>(&self, query: impl FnOnce(&SweptShape<'_>) -> Option<R>) -> Option<R> {
+        Swept::with_sweep(self, query)
     }
 }

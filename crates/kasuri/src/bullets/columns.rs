@@ -1,11 +1,12 @@
 use std::ops::Range;
 
-use super::source::{Keyed, RUN, Run, Source, Take, keyed_by_index};
+use super::source::{ColumnRun, Keyed, RUN, Source, Take, keyed_by_index};
 use super::{Bullets, Swept};
 use crate::error::Error;
 use crate::shape::Circle;
 
-/// Round bullets with a slice for each number. This is the quickest form: a scan reads it in place.
+/// Round bullets as a struct of arrays, with one slice for each number. This is the fastest layout,
+/// because a scan reads it in place.
 #[derive(Clone, Copy, Debug)]
 pub struct Columns<'a> {
     pub(super) at: [&'a [f32]; 2],
@@ -23,30 +24,30 @@ impl<'a> Columns<'a> {
     /// Bullets with these centres and radii.
     ///
     /// # Errors
-    /// If the slices differ in length.
+    /// Fails if the slices differ in length.
     #[inline]
     pub fn new(x: &'a [f32], y: &'a [f32], radius: &'a [f32]) -> Result<Self, Error> {
-        Error::unless_as_long(x.len(), [y.len(), radius.len()])?;
+        Error::check_lengths(x.len(), [y.len(), radius.len()])?;
         Ok(Self { at: [x, y], radii: Radii::Each(radius), from: None })
     }
 
-    /// Bullets with these centres, which all have one radius.
+    /// Bullets with these centres, which all have the same radius.
     ///
     /// # Errors
-    /// If the slices differ in length.
+    /// Fails if the slices differ in length.
     #[inline]
     pub fn with_radius(x: &'a [f32], y: &'a [f32], radius: f32) -> Result<Self, Error> {
-        Error::unless_as_long(x.len(), [y.len()])?;
+        Error::check_lengths(x.len(), [y.len()])?;
         Ok(Self { at: [x, y], radii: Radii::All(radius), from: None })
     }
 
-    /// The same bullets, [swept](Swept) from where their centres were in the last frame.
+    /// The same bullets, [swept](Swept) from these centres, which they had in the last frame.
     ///
     /// # Errors
-    /// If the slices differ in length from the others.
+    /// Fails if the slices differ in length from the others.
     #[inline]
     pub fn swept_from(self, x: &'a [f32], y: &'a [f32]) -> Result<Self, Error> {
-        Error::unless_as_long(self.len(), [x.len(), y.len()])?;
+        Error::check_lengths(self.len(), [x.len(), y.len()])?;
         Ok(Self { from: Some([x, y]), ..self })
     }
 }
@@ -71,16 +72,16 @@ impl Source for Columns<'_> {
     }
 
     fn feed(&self, span: Range<usize>, take: Take<'_>) {
-        let mut hand_over = |first: usize, radius: &[f32]| {
+        let mut emit = |first: usize, radius: &[f32]| {
             let from = self.from.map(|from| cut(from, first, radius.len()));
-            take(Run { first, at: cut(self.at, first, radius.len()), radius, from });
+            take(ColumnRun { first, at: cut(self.at, first, radius.len()), radius, from });
         };
         match self.radii {
-            Radii::Each(radii) => hand_over(span.start, &radii[span]),
+            Radii::Each(radii) => emit(span.start, &radii[span]),
             Radii::All(radius) => {
                 let radii = [radius; 4 * RUN];
                 for first in span.clone().step_by(radii.len()) {
-                    hand_over(first, &radii[..radii.len().min(span.end - first)]);
+                    emit(first, &radii[..radii.len().min(span.end - first)]);
                 }
             }
         }

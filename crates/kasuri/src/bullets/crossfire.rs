@@ -1,36 +1,36 @@
 //! Many shots against many targets.
 
 use super::Bullets;
-use super::body::{Trackable, bounds, hit_time};
+use super::body::{AsSweptCircle, bounds, hit_time};
 use super::scan::visit;
 use super::source::Source;
-use crate::broad::{Extent, IdPair, Joiner, MAX_IDS, Search, split_pair};
-use crate::math::simd;
-use crate::memory::make_room;
+use crate::broad_phase::{GridPairFinder, IdPair, MAX_IDS, PackedAabb, PairSearch, split_pair};
+use crate::util::buffers::reserve_total;
+use crate::util::simd;
 
-/// Up to so many targets, a scan for each is quicker than an index: of shots that are in columns,
-/// and of others. The number of shots has no say, so fewer of anything never need more memory.
-const FEW_TARGETS: [usize; 2] = [64, 20];
-/// An index takes so many shots and so many targets at a time.
-const MOST_INDEXED: usize = MAX_IDS / 2;
+/// Up to this number of targets, a scan for each is faster than the broad phase: first for shots in
+/// columns, and then for others. The number of shots is ignored, so that fewer of anything never need
+/// more memory.
+const MAX_SCANNED_TARGETS: [usize; 2] = [64, 20];
+/// The broad phase takes up to this number of shots, and as many targets, at a time.
+const MAX_INDEXED: usize = MAX_IDS / 2;
 
 /// A shot that hits a target.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct ShotHit<S = usize, T = usize> {
-    /// The shot's index, or in a pool its id.
+    /// The shot's index, or its id if it is in a pool.
     pub shot: S,
-    /// The target's index, or in a pool its id.
+    /// The target's index, or its id if it is in a pool.
     pub target: T,
-    /// If either is swept, the share of the frame at which they first touched, from 0 to 1.
-    /// Otherwise 0.
+    /// If either is swept, the time of impact as a fraction of the frame, from 0 to 1. Otherwise 0.
     pub time: f32,
 }
 
-/// Tests many shots against many targets, with the answers of a [`scan`](super::scan) for each
-/// target. It scans if the targets are few, and otherwise builds an index.
+/// Tests many shots against many targets. The results are those of a [`scan`](super::scan()) for each
+/// target. It scans if there are few targets, and otherwise uses a broad phase.
 ///
-/// It holds only scratch space. Keep one, so that its memory is reused.
+/// A `Crossfire` holds only scratch memory. Keep one, so that its memory is reused.
 ///
 /// ```
 /// use kasuri::Aabb;
@@ -44,15 +44,15 @@ pub struct ShotHit<S = usize, T = usize> {
 /// ```
 #[derive(Debug, Default)]
 pub struct Crossfire {
-    joiner: Joiner,
-    /// Of the shots, and then of the targets.
-    extents: Vec<Extent>,
+    grid_search: GridPairFinder,
+    /// The boxes of the shots, followed by those of the targets.
+    aabbs: Vec<PackedAabb>,
     ids: Vec<u32>,
     /// For each shot, the time and the target of its first hit so far.
     firsts: Vec<(f32, usize)>,
 }
 
-/// A clone starts with no scratch space.
+/// A clone starts without scratch memory.
 impl Clone for Crossfire {
     fn clone(&self) -> Self {
         Self::new()
@@ -62,12 +62,12 @@ impl Clone for Crossfire {
 }
 
 impl Crossfire {
-    /// It allocates nothing until it is used.
+    /// An empty `Crossfire`, which allocates nothing until it is used.
     pub fn new() -> Self {
         Self::default()
     }
 
-    /// Replaces the contents of `hits` with every hit, ordered by shot, then time, then target.
+    /// Finds every hit, sorted by shot, then by time, and then by target. `hits` is cleared first.
     pub fn all_hits<S: Bullets, T: Bullets>(
         &mut self,
         shots: S,
@@ -78,12 +78,12 @@ impl Crossfire {
         self.search(&shots, &targets, |shot, target, time| {
             hits.push(ShotHit { shot: shots.key(shot), target: targets.key(target), time });
         });
-        // Times are not negative, so they are ordered like their bits.
+        // Times are not negative, so they sort like their bits.
         hits.sort_unstable_by_key(|hit| (hit.shot, hit.time.to_bits(), hit.target));
     }
 
-    /// Replaces the contents of `hits` with the first hit of each shot that has one, ordered by
-    /// shot. Of several at one time, it is the lowest target.
+    /// Finds the first hit of each shot, sorted by shot. Of several hits at the same time, the lowest
+    /// target wins. `hits` is cleared first.
     pub fn first_hits<S: Bullets, T: Bullets>(
         &mut self,
         shots: S,
@@ -92,7 +92,7 @@ impl Crossfire {
     ) {
         let mut firsts = std::mem::take(&mut self.firsts);
         firsts.clear();
-        make_room(&mut firsts, shots.room());
+        reserve_total(&mut firsts, shots.capacity());
         firsts.resize(shots.len(), (f32::INFINITY, 0));
         self.search(&shots, &targets, |shot, target, time| {
             if (time, target) < firsts[shot] {
@@ -107,14 +107,14 @@ impl Crossfire {
         self.firsts = firsts;
     }
 
-    /// Visits each hit once, by the indices of its shot and its target.
+    /// Visits each hit once, with the indices of its shot and its target.
     fn search<S: Source>(
         &mut self,
         shots: &S,
         targets: &impl Source,
         mut on_hit: impl FnMut(usize, usize, f32),
     ) {
-        if targets.len() <= FEW_TARGETS[usize::from(!S::IS_IN_COLUMNS)] {
+        if targets.len() <= MAX_SCANNED_TARGETS[usize::from(!S::IS_IN_COLUMNS)] {
             for target in 0..targets.len() {
                 targets.body(target).with_sweep(|sweep| {
                     visit(
@@ -128,16 +128,16 @@ impl Crossfire {
             }
             return;
         }
-        let room = MOST_INDEXED.min(shots.room()) + MOST_INDEXED.min(targets.room());
-        make_room(&mut self.extents, room);
-        make_room(&mut self.ids, room);
-        self.joiner.reserve(room);
-        for first_shot in (0..shots.len()).step_by(MOST_INDEXED) {
-            for first_target in (0..targets.len()).step_by(MOST_INDEXED) {
-                self.extents.clear();
+        let capacity = MAX_INDEXED.min(shots.capacity()) + MAX_INDEXED.min(targets.capacity());
+        reserve_total(&mut self.aabbs, capacity);
+        reserve_total(&mut self.ids, capacity);
+        self.grid_search.reserve(capacity);
+        for first_shot in (0..shots.len()).step_by(MAX_INDEXED) {
+            for first_target in (0..targets.len()).step_by(MAX_INDEXED) {
+                self.aabbs.clear();
                 self.ids.clear();
                 self.enter(shots, first_shot);
-                let (shot_count, shot_ids) = (self.extents.len(), self.ids.len());
+                let (shot_count, shot_ids) = (self.aabbs.len(), self.ids.len());
                 self.enter(targets, first_target);
                 self.join(shot_ids, &mut |candidates| {
                     for (a, b) in candidates.iter().map(|&pair| split_pair(pair)) {
@@ -152,20 +152,20 @@ impl Crossfire {
         }
     }
 
-    /// Adds the extents of bodies from `first` on, and the ids of those that may touch something.
+    /// Adds the boxes of the bodies from `first` on, and the ids of those that can touch anything.
     fn enter(&mut self, bodies: &impl Source, first: usize) {
-        for index in first..bodies.len().min(first + MOST_INDEXED) {
+        for index in first..bodies.len().min(first + MAX_INDEXED) {
             let bounds = bounds(&bodies.body(index)).filter(|bounds| bounds.min.all_le(bounds.max));
-            let extent = bounds.map(Extent::squeezed);
-            self.ids.extend(extent.map(|_| self.extents.len() as u32));
-            self.extents.push(extent.unwrap_or_default());
+            let packed = bounds.map(PackedAabb::clamped);
+            self.ids.extend(packed.map(|_| self.aabbs.len() as u32));
+            self.aabbs.push(packed.unwrap_or_default());
         }
     }
 
     fn join(&mut self, shot_ids: usize, receive: &mut dyn FnMut(&mut [IdPair])) {
         let (shots, targets) = self.ids.split_at_mut(shot_ids);
-        let mut search = Search::new(simd::level(), &self.extents, receive);
-        self.joiner.between(&mut search, shots, targets);
+        let mut search = PairSearch::new(simd::level(), &self.aabbs, receive);
+        self.grid_search.between(&mut search, shots, targets);
         search.finish();
     }
 }

@@ -1,16 +1,16 @@
-//! Tallies kept by id.
+//! Repeat counts, stored by id.
 
 use std::collections::HashMap;
 use std::hash::Hash;
 
 use super::{Repeat, Tally};
-use crate::memory::Roomy;
+use crate::util::buffers::PresizedMap;
 
-/// A [`Repeat`] with a [`Tally`] for each bullet and target that have met, by the game's own ids.
-/// It suits piercing shots, which may meet any number of enemies.
+/// A [`Repeat`] rule with a [`Tally`] for each bullet and target that have touched, stored by the
+/// game's own ids. It suits piercing shots, which may hit any number of enemies.
 ///
-/// [`forget`](Self::forget) a bullet when it is gone. That frees its memory, and lets its id be used
-/// again. A clone is a snapshot for rollback.
+/// Call [`forget`](Self::forget) when a bullet is gone. That frees its memory, and lets its id be
+/// reused. A clone is a snapshot for rollback.
 ///
 /// ```
 /// use kasuri::bullets::{Ledger, Repeat};
@@ -24,13 +24,13 @@ use crate::memory::Roomy;
 #[derive(Debug)]
 pub struct Ledger<B, T> {
     rule: Repeat,
-    entries: Roomy<HashMap<(B, T), Entry<T>>>,
-    /// For each bullet, the last target that it met. The others follow through its entries.
-    latest: Roomy<HashMap<B, T>>,
+    entries: PresizedMap<HashMap<(B, T), LedgerEntry<T>>>,
+    /// For each bullet, the last target that it touched. The others are linked through its entries.
+    latest: PresizedMap<HashMap<B, T>>,
 }
 
 #[derive(Clone, Copy, Debug)]
-struct Entry<T> {
+struct LedgerEntry<T> {
     tally: Tally,
     earlier: Option<T>,
 }
@@ -38,10 +38,11 @@ struct Entry<T> {
 impl<B: Copy + Eq + Hash, T: Copy + Eq + Hash> Ledger<B, T> {
     /// A ledger in which nothing has counted yet.
     pub fn new(rule: Repeat) -> Self {
-        Self { rule, entries: Roomy::default(), latest: Roomy::default() }
+        Self { rule, entries: PresizedMap::default(), latest: PresizedMap::default() }
     }
 
-    /// Whether a graze or a hit of this bullet on this target counts, as [`Repeat::counts`] says.
+    /// Whether a graze or a hit of this bullet on this target counts, by the rules of
+    /// [`Repeat::counts`]. If so, it is recorded.
     pub fn counts(&mut self, bullet: B, target: T, frame: u32) -> bool {
         if let Some(entry) = self.entries.get_mut(&(bullet, target)) {
             return self.rule.counts(&mut entry.tally, frame);
@@ -52,12 +53,12 @@ impl<B: Copy + Eq + Hash, T: Copy + Eq + Hash> Ledger<B, T> {
         counts
     }
 
-    /// What has counted so far of a bullet against a target.
+    /// The tally of a bullet against a target.
     pub fn tally(&self, bullet: B, target: T) -> Tally {
         self.entries.get(&(bullet, target)).map(|entry| entry.tally).unwrap_or_default()
     }
 
-    /// Forgets a bullet, in a time that goes with the number of targets that it met.
+    /// Forgets a bullet. The cost is proportional to the number of targets that it has touched.
     pub fn forget(&mut self, bullet: B) {
         let mut next = self.latest.remove(&bullet);
         while let Some(target) = next {
@@ -65,12 +66,13 @@ impl<B: Copy + Eq + Hash, T: Copy + Eq + Hash> Ledger<B, T> {
         }
     }
 
-    /// Forgets a target, such as a dead enemy, in a time that goes with the number of all tallies.
+    /// Forgets a target, such as a dead enemy. The cost is proportional to the number of all tallies.
     pub fn forget_target(&mut self, target: T) {
         self.retain(|_, own| own != target);
     }
 
-    /// Forgets each bullet and target for which `keep` is false. It asks in no fixed order.
+    /// Forgets each bullet and target for which `keep` returns false. `keep` is called in no particular
+    /// order.
     pub fn retain(&mut self, mut keep: impl FnMut(B, T) -> bool) {
         self.latest.clear();
         self.entries.retain(|&(bullet, target), entry| {
@@ -88,23 +90,24 @@ impl<B: Copy + Eq + Hash, T: Copy + Eq + Hash> Ledger<B, T> {
         self.latest.clear();
     }
 
-    /// How many tallies it holds.
+    /// The number of tallies.
     pub fn len(&self) -> usize {
         self.entries.len()
     }
 
-    /// Whether it holds no tally.
+    /// Whether there are no tallies.
     pub fn is_empty(&self) -> bool {
         self.entries.is_empty()
     }
 
-    /// For a bullet and a target that have no entry.
+    /// Adds an entry for a bullet and a target that have none.
     fn insert(&mut self, bullet: B, target: T, tally: Tally) {
+        debug_assert!(!self.entries.contains_key(&(bullet, target)));
         let len = self.len() + 1;
-        self.entries.make_room(len);
-        self.latest.make_room(len);
+        self.entries.reserve_total(len);
+        self.latest.reserve_total(len);
         let earlier = self.latest.insert(bullet, target);
-        self.entries.insert((bullet, target), Entry { tally, earlier });
+        self.entries.insert((bullet, target), LedgerEntry { tally, earlier });
     }
 
     fn tallies(&self) -> impl Iterator<Item = (B, T, Tally)> {
@@ -117,7 +120,7 @@ impl<B: Copy + Eq + Hash, T: Copy + Eq + Hash> Clone for Ledger<B, T> {
         Self { entries: self.entries.clone(), latest: self.latest.clone(), ..*self }
     }
 
-    /// It keeps its own memory.
+    /// Reuses this ledger's memory, so that a rollback does not allocate.
     fn clone_from(&mut self, source: &Self) {
         self.clear();
         self.rule = source.rule;
@@ -132,14 +135,14 @@ mod stored {
     use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
 
     use super::{Ledger, Repeat, Tally};
-    use crate::version::Version;
+    use crate::util::version::Version;
 
     #[derive(Serialize, Deserialize)]
     #[serde(rename = "Ledger")]
     struct StoredLedger<B, T> {
         version: Version<1>,
         rule: Repeat,
-        /// In order, so that equal ledgers are stored alike.
+        /// Sorted, so that equal ledgers are stored identically.
         tallies: Vec<(B, T, Tally)>,
     }
 

@@ -1,10 +1,10 @@
-//! Bullets in plain arrays: hits and grazes with no handles and no tree.
+//! Hit and graze tests for bullets in plain arrays, with no handles and no tree.
 //!
-//! - [`scan`] tests any number of bullets against one target, such as a player or a bomb.
+//! - [`scan`](scan()) tests any number of bullets against one target, such as a player or a bomb.
 //! - [`Crossfire`] tests many shots against many targets.
-//! - Both read the game's own data: [`Columns`], its [`structs`], or a slice of shapes. A game that
-//!   has no arrays yet can use a [`Pool`].
-//! - [`Repeat`] says how often the same bullet counts.
+//! - Both read the game's own data: [`Columns`], an array of [`structs`], or a slice of shapes. A game
+//!   that has no arrays yet can use a [`Pool`].
+//! - [`Repeat`] limits how often the same bullet counts.
 //!
 //! ```
 //! use kasuri::Circle;
@@ -19,20 +19,19 @@
 #![expect(private_bounds, reason = "private supertraits seal `Body` and `Bullets`")]
 
 mod body;
+mod classify;
 mod columns;
 mod crossfire;
-mod gauge;
+mod cull;
 mod ledger;
-mod pass;
 mod pool;
 mod repeat;
 mod scan;
-mod sieve;
+mod sdf;
 mod source;
-mod verdict;
 
+pub(crate) use body::{AsSweptCircle, bounds};
 pub use body::{Body, Swept};
-pub(crate) use body::{Trackable, bounds};
 pub use columns::Columns;
 pub use crossfire::{Crossfire, ShotHit};
 pub use ledger::Ledger;

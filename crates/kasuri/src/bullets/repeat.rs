@@ -1,9 +1,9 @@
-//! How often the same bullet counts against the same target.
+//! Limits on how often the same bullet counts against the same target.
 
-/// A rule for grazes, or for the hits of a piercing shot, that go on for many frames.
+/// A rule for how often a lasting contact counts, such as a graze or the hit of a piercing shot.
 ///
-/// It keeps no state. The game keeps a [`Tally`] with each bullet, one for each target; or a
-/// [`Ledger`](super::Ledger) keeps them by id.
+/// A rule has no state. Store a [`Tally`] with each bullet, one for each target, or let a
+/// [`Ledger`](super::Ledger) store them by id.
 ///
 /// ```
 /// use kasuri::bullets::{Repeat, Tally};
@@ -19,19 +19,18 @@ pub struct Repeat {
     at_most: Option<u32>,
 }
 
-/// What a [`Repeat`] has counted of one bullet against one target. A new bullet starts with the
-/// default.
+/// The state of a [`Repeat`] for one bullet and one target. A new bullet starts with the default.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 #[repr(C)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct Tally {
     count: u32,
-    /// The frame that was counted last, if any was.
+    /// The last frame that counted, if there was one.
     frame: u32,
 }
 
 impl Tally {
-    /// How many times it has counted.
+    /// The number of times that the contact has counted.
     #[inline]
     pub const fn count(self) -> u32 {
         self.count
@@ -39,29 +38,30 @@ impl Tally {
 }
 
 impl Repeat {
-    /// Only the first time counts.
+    /// The rule by which only the first time counts.
     pub const ONCE: Self = Self::every(0).at_most(1);
 
-    /// The first time counts, and then each that comes at least `frames` after the last that did.
+    /// The rule by which the first time counts, and then each that is at least `frames` after the last
+    /// that counted.
     #[inline]
     pub const fn every(frames: u32) -> Self {
         Self { every: frames, at_most: None }
     }
 
-    /// The same rule, up to `count` times. With 0, nothing counts.
+    /// This rule, limited to `count` times. With 0, nothing counts.
     #[inline]
     #[must_use]
     pub const fn at_most(self, count: u32) -> Self {
         Self { at_most: Some(count), ..self }
     }
 
-    /// Whether a graze or a hit in this frame counts. If so, it is noted in the tally.
+    /// Whether a graze or a hit in this frame counts. If so, it is recorded in the tally.
     ///
     /// `frame` is the game's own frame counter, which may wrap.
     #[inline]
     pub fn counts(self, tally: &mut Tally, frame: u32) -> bool {
         let is_due = tally.count == 0 || frame.wrapping_sub(tally.frame) >= self.every;
-        let counts = is_due && self.at_most.is_none_or(|most| tally.count < most);
+        let counts = is_due && self.at_most.is_none_or(|limit| tally.count < limit);
         if counts {
             *tally = Tally { count: tally.count.saturating_add(1), frame };
         }

@@ -1,4 +1,4 @@
-//! The forms in which a game hands its bullets over.
+//! The memory layouts in which a game can pass its bullets.
 
 use std::ops::Range;
 
@@ -6,15 +6,16 @@ use fearless_simd::prelude::*;
 use fearless_simd::{Level, dispatch, f32x4};
 
 use super::Body;
-use super::body::{Track, Trackable};
-use crate::math::{Vec2, simd};
+use super::body::{AsSweptCircle, SweptCircle};
+use crate::math::Vec2;
+use crate::util::simd;
 
-/// Bodies are copied into columns this many at a time, which stay in the first cache.
+/// Bodies are transposed into columns this number at a time, so that the columns stay in the L1 cache.
 pub(super) const RUN: usize = 256;
 
-/// A list of bullets or targets. It cannot be implemented elsewhere.
+/// A list of bullets or targets. This trait cannot be implemented outside Kasuri.
 ///
-/// It is one of [`Columns`](super::Columns), [`structs`], [`from_fn`], [`shaped`], a view of a
+/// A list is one of: [`Columns`](super::Columns), [`structs`], [`from_fn`], [`shaped`], a view of a
 /// [`Pool`](super::Pool), or a borrowed slice, array or `Vec` of [bodies](Body).
 #[diagnostic::on_unimplemented(
     message = "`{Self}` is not a list of bullets",
@@ -22,58 +23,59 @@ pub(super) const RUN: usize = 256;
     note = "for a pool, pass `pool.swept()`; for one shape, pass `&[shape]`"
 )]
 pub trait Bullets: Source + Keyed<<Self as Bullets>::Key> {
-    /// What results call a bullet: its index, or in a pool its id.
+    /// How results identify a bullet: by its index, or by its id if it is in a pool.
     type Key: Copy + Ord;
 }
 
 pub(crate) trait Keyed<K> {
-    /// Keys rise with the indices.
+    /// The key of a bullet. Keys increase with the indices.
     fn key(&self, index: usize) -> K;
 }
 
-/// The tracks of consecutive bullets, in columns of one length.
+/// The swept circles of consecutive bullets, in columns of equal length.
 #[derive(Clone, Copy)]
-pub(crate) struct Run<'a> {
-    /// The index of the first.
+pub(crate) struct ColumnRun<'a> {
+    /// The index of the first bullet.
     pub(super) first: usize,
     pub(super) at: [&'a [f32]; 2],
     pub(super) radius: &'a [f32],
     pub(super) from: Option<[&'a [f32]; 2]>,
 }
 
-/// Is given each run in turn.
-pub(crate) type Take<'a> = &'a mut dyn FnMut(Run<'_>);
+/// A callback that receives each run in order.
+pub(crate) type Take<'a> = &'a mut dyn FnMut(ColumnRun<'_>);
 
 pub(crate) trait Source {
-    type Body: Trackable;
-    /// Whether the tracks are the bullets themselves.
+    type Body: AsSweptCircle;
+    /// Whether the swept circles are the bullets themselves.
     const IS_ROUND: bool = Self::Body::IS_ROUND;
-    /// Whether the tracks are read in place.
+    /// Whether the swept circles are read in place.
     const IS_IN_COLUMNS: bool = false;
 
     fn len(&self) -> usize;
 
-    /// What scratch space is sized by. A pool's length counts its gaps, which come and go.
+    /// The length by which scratch memory is sized. A pool's length includes its gaps, so it varies
+    /// more.
     #[inline]
-    fn room(&self) -> usize {
+    fn capacity(&self) -> usize {
         self.len()
     }
 
     fn body(&self, index: usize) -> Self::Body;
 
-    /// Hands over the tracks at some indices, in order.
+    /// Passes the swept circles at a range of indices to `take`, in order.
     #[inline]
     fn feed(&self, span: Range<usize>, take: Take<'_>) {
         let mut buffers = Buffers::new();
         for first in span.clone().step_by(RUN) {
             let count = RUN.min(span.end - first);
-            buffers.fill_apart(count, |place| self.body(first + place));
+            buffers.fill_apart(count, |row| self.body(first + row));
             take(buffers.run(first, count, Self::Body::IS_SWEPT));
         }
     }
 }
 
-/// The x, y and radius of a run of bodies, and the x and y from which they came.
+/// The columns of one run: x, y, radius, and the previous x and y.
 #[repr(align(64))]
 struct Buffers([[f32; RUN]; 5]);
 
@@ -84,36 +86,37 @@ impl Buffers {
     }
 
     #[inline(always)]
-    fn fill<B: Trackable>(&mut self, count: usize, body: impl Fn(usize) -> B) {
+    fn fill<B: AsSweptCircle>(&mut self, count: usize, body: impl Fn(usize) -> B) {
         let [x, y, radius, from_x, from_y] = &mut self.0;
-        for place in 0..count.min(RUN) {
-            let Track { from, circle } = body(place).track();
-            (x[place], y[place], radius[place]) = (circle.center.x, circle.center.y, circle.radius);
+        for row in 0..count.min(RUN) {
+            let SweptCircle { from, circle } = body(row).swept_circle();
+            (x[row], y[row], radius[row]) = (circle.center.x, circle.center.y, circle.radius);
             if B::IS_SWEPT {
-                (from_x[place], from_y[place]) = (from.x, from.y);
+                (from_x[row], from_y[row]) = (from.x, from.y);
             }
         }
     }
 
-    /// For bodies whose places the compiler cannot work out. Only in a function of its own does it know
-    /// that the writes leave what `body` has captured as it is, and keep that in registers.
+    /// Fills the columns with bodies whose addresses the compiler cannot work out. Only in a separate
+    /// function does it know that the writes cannot change what `body` has captured, and so keep that
+    /// in registers.
     #[inline(never)]
-    fn fill_apart<B: Trackable>(&mut self, count: usize, body: impl Fn(usize) -> B) {
+    fn fill_apart<B: AsSweptCircle>(&mut self, count: usize, body: impl Fn(usize) -> B) {
         if !B::IS_ROUND || count < RUN {
             return self.fill(count, body);
         }
         dispatch!(Level::baseline(), simd => for first in (0..RUN).step_by(4) {
-            let four = [body(first).track(), body(first + 1).track(), body(first + 2).track(), body(first + 3).track()];
-            self.write_points(simd, 0, first, four.map(|track| track.circle.center));
-            let radii: f32x4<_> = four.map(|track| track.circle.radius).simd_into(simd);
+            let four = [body(first).swept_circle(), body(first + 1).swept_circle(), body(first + 2).swept_circle(), body(first + 3).swept_circle()];
+            self.write_points(simd, 0, first, four.map(|swept_circle| swept_circle.circle.center));
+            let radii: f32x4<_> = four.map(|swept_circle| swept_circle.circle.radius).simd_into(simd);
             radii.store_slice(&mut self.0[2][first..first + 4]);
             if B::IS_SWEPT {
-                self.write_points(simd, 3, first, four.map(|track| track.from));
+                self.write_points(simd, 3, first, four.map(|swept_circle| swept_circle.from));
             }
         });
     }
 
-    /// An x and its y usually lie side by side, and are then read as one.
+    /// An x and its y are usually adjacent, and are then read with one load.
     #[inline(always)]
     fn write_points<S: Simd>(
         &mut self,
@@ -129,14 +132,14 @@ impl Buffers {
     }
 
     #[inline(always)]
-    fn run(&self, first: usize, count: usize, is_swept: bool) -> Run<'_> {
+    fn run(&self, first: usize, count: usize, is_swept: bool) -> ColumnRun<'_> {
         let [x, y, radius, from_x, from_y] = self.0.each_ref().map(|column| &column[..count]);
-        Run { first, at: [x, y], radius, from: is_swept.then_some([from_x, from_y]) }
+        ColumnRun { first, at: [x, y], radius, from: is_swept.then_some([from_x, from_y]) }
     }
 }
 
-/// Bullets that are the game's own structs. `body` gives the [`Body`] of one. It may be called
-/// several times for a bullet, and must give the same each time.
+/// Bullets that are an array of the game's own structs. `body` gives the [`Body`] of one struct. It may
+/// be called several times for a bullet, and must return the same value each time.
 ///
 /// ```
 /// use kasuri::Circle;
@@ -179,16 +182,16 @@ impl<'a, T, B: Body, F: Fn(&'a T) -> B> Source for Structs<'a, T, F> {
     #[inline]
     fn feed(&self, span: Range<usize>, take: Take<'_>) {
         let mut buffers = Buffers::new();
-        // The wider instructions let the compiler transpose several bodies at once.
+        // Wider SIMD lets the compiler transpose several bodies at once.
         dispatch!(simd::level(), _ => for (number, items) in self.items[span.clone()].chunks(RUN).enumerate() {
-            buffers.fill(items.len(), |place| (self.body)(&items[place]));
+            buffers.fill(items.len(), |row| (self.body)(&items[row]));
             take(buffers.run(span.start + number * RUN, items.len(), B::IS_SWEPT));
         });
     }
 }
 
-/// Bullets in any other layout. `body` gives the [`Body`] at each index below `len`, as it does
-/// for [`structs`].
+/// Bullets in any other layout. `body` gives the [`Body`] at each index below `len`, with the same
+/// rules as for [`structs`].
 ///
 /// `body` is never called with an index of `len` or more. Unsafe code may rely on this guarantee to
 /// skip bounds checks.
@@ -216,10 +219,10 @@ impl<B: Body, F: Fn(usize) -> B> Source for FromFn<F> {
     }
 }
 
-/// Bullets that are not round, behind circles that the game already has.
+/// Bullets that are not round, culled by bounding circles that the game already has.
 ///
-/// A scan asks `body` only for the bullets whose circle is near the target, so it can afford
-/// trigonometry. Each body must lie within its circle, and be swept if its circle is.
+/// A scan calls `body` only for the bullets whose circle is near the target, so it can afford
+/// trigonometry. Each body must lie within its circle, and must be swept if its circle is.
 ///
 /// ```
 /// use kasuri::bullets::{Columns, Scanned, scan, shaped};
@@ -257,13 +260,13 @@ impl<C: Bullets, B: Body, F: Fn(C::Key) -> B> Source for Shaped<C, F> {
     }
 
     #[inline]
-    fn room(&self) -> usize {
-        self.circles.room()
+    fn capacity(&self) -> usize {
+        self.circles.capacity()
     }
 
     #[inline(always)]
     fn body(&self, index: usize) -> Option<B> {
-        let is_there = self.circles.body(index).track().circle.radius >= 0.0;
+        let is_there = self.circles.body(index).swept_circle().circle.radius >= 0.0;
         is_there.then(|| (self.body)(self.circles.key(index)))
     }
 
@@ -295,8 +298,8 @@ impl<C: Source> Source for &C {
     }
 
     #[inline]
-    fn room(&self) -> usize {
-        C::room(self)
+    fn capacity(&self) -> usize {
+        C::capacity(self)
     }
 
     #[inline(always)]

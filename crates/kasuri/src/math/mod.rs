@@ -1,19 +1,15 @@
 //! Vectors, poses and exact arithmetic.
 
-pub(crate) mod bits;
-mod double;
+mod dvec2;
 pub(crate) mod exact;
-pub(crate) mod hash;
+pub(crate) mod float;
 pub mod morton;
 mod motion;
-pub(crate) mod order;
 mod pose;
 pub(crate) mod predicates;
-pub(crate) mod rounding;
-pub(crate) mod simd;
 mod vec2;
 
-pub(crate) use double::DVec2;
+pub(crate) use dvec2::DVec2;
 pub(crate) use motion::Motion;
 pub use pose::{Pose, Rotation};
 pub use vec2::Vec2;

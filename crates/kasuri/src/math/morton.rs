@@ -1,4 +1,5 @@
-//! Morton codes: two coordinates in one number, so that near cells mostly have near codes.
+//! Morton codes (Z-order): two coordinates in one number, so that nearby cells usually have nearby
+//! codes.
 //!
 //! ```
 //! use kasuri::morton;
@@ -7,13 +8,13 @@
 //! assert_eq!(morton::decode(45), (3, 6));
 //! ```
 
-/// Interleaves the bits of `x` and `y`. `x` takes the even ones.
+/// Interleaves the bits of `x` and `y`. The even bits come from `x`.
 #[inline]
 pub const fn encode(x: u16, y: u16) -> u32 {
     spread(x) | spread(y) << 1
 }
 
-/// The `(x, y)` that [`encode`] made a code from.
+/// The `(x, y)` from which [`encode`] made a code.
 #[inline]
 pub const fn decode(code: u32) -> (u16, u16) {
     (gather(code), gather(code >> 1))

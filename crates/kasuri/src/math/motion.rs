@@ -1,10 +1,11 @@
-//! Translations that are never rounded, and points moved by them.
+//! Exact relative translations, and points moved by them.
 
 use super::exact::{Number, Polynomial};
-use super::predicates::{Edge, Spot};
+use super::predicates::{Edge, ExactPoint};
 use super::{DVec2, Vec2};
 
-/// How far one body moves as seen from another. No `f32` could hold that, so it keeps the parts.
+/// The translation of one body relative to another. Their difference may not fit in an `f32`, so both
+/// paths are kept.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Motion {
     own: Edge,
@@ -12,7 +13,7 @@ pub(crate) struct Motion {
 }
 
 impl Motion {
-    /// Each body goes from its path's start to its end.
+    /// The motion of two bodies that each go from the start of a path to its end.
     #[inline]
     pub(crate) const fn along(own: Edge, other: Edge) -> Self {
         Self { own, other }
@@ -28,7 +29,7 @@ impl Motion {
         Self { own: self.other, other: self.own }
     }
 
-    /// How far the body itself moves.
+    /// The translation of the first body alone.
     #[inline]
     pub(crate) fn own(&self) -> DVec2 {
         DVec2::between(self.own.start, self.own.end)
@@ -39,17 +40,19 @@ impl Motion {
         [self.own, self.other].iter().all(|path| path.start.is_finite() & path.end.is_finite())
     }
 
-    /// The motion, with the accuracy of [`Polynomial::value`].
+    /// The relative translation, with the accuracy of [`Polynomial::value`].
     #[inline]
     pub(crate) fn vector(&self) -> DVec2 {
-        DVec2 { x: Component(self, 0).value(), y: Component(self, 1).value() }
+        DVec2 { x: MotionComponent(self, 0).value(), y: MotionComponent(self, 1).value() }
     }
 
-    /// The motion to 1e-13 of its length; or `None` if it is zero, not finite or too near to that.
+    /// The relative translation with a relative error below 1e-13, or `None` if it is not finite or
+    /// mostly cancels. Each path's vector is off by 1.1e-16 of its length, and the test limits the
+    /// cancellation to a factor of 100.
     #[inline(always)]
-    pub(crate) fn rough_vector(&self) -> Option<DVec2> {
+    pub(crate) fn vector_inexact(&self) -> Option<DVec2> {
         let vector = self.own() - self.other.along();
-        (vector.taxicab() > 1e-2 * self.own().taxicab() && vector.taxicab() < f64::INFINITY)
+        (vector.l1_norm() > 1e-2 * self.own().l1_norm() && vector.l1_norm() < f64::INFINITY)
             .then_some(vector)
     }
 
@@ -59,43 +62,43 @@ impl Motion {
         [x - other_x, y - other_y]
     }
 
-    /// A point where the motion has left it, or has not taken it.
+    /// A point before the motion, or after it if `moved` is true.
     #[inline]
-    fn spot(&self, at: Vec2, moved: bool) -> Shifted<'_> {
-        Shifted { at, moved, motion: self }
+    fn point(&self, at: Vec2, moved: bool) -> MovedPoint<'_> {
+        MovedPoint { at, moved, motion: self }
     }
 
     #[inline]
-    pub(crate) fn edge(&self, edge: Edge, moved: bool) -> Edge<Shifted<'_>> {
-        Edge::new(self.spot(edge.start, moved), self.spot(edge.end, moved))
+    pub(crate) fn edge(&self, edge: Edge, moved: bool) -> Edge<MovedPoint<'_>> {
+        Edge::new(self.point(edge.start, moved), self.point(edge.end, moved))
     }
 
-    /// The way that a point goes.
+    /// The path of a point.
     #[inline]
-    pub(crate) fn path(&self, from: Vec2) -> Edge<Shifted<'_>> {
-        Edge::new(self.spot(from, false), self.spot(from, true))
+    pub(crate) fn path(&self, from: Vec2) -> Edge<MovedPoint<'_>> {
+        Edge::new(self.point(from, false), self.point(from, true))
     }
 }
 
 #[derive(Clone, Copy)]
-struct Component<'a>(&'a Motion, usize);
+struct MotionComponent<'a>(&'a Motion, usize);
 
-impl Polynomial for Component<'_> {
+impl Polynomial for MotionComponent<'_> {
     #[inline(always)]
     fn evaluate<N: Number>(self) -> N {
         self.0.exactly()[self.1]
     }
 }
 
-/// A point before or after a motion. Points that are compared share the motion.
+/// A point before or after a motion. Points that are compared must have the same motion.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Shifted<'a> {
+pub(crate) struct MovedPoint<'a> {
     at: Vec2,
     moved: bool,
     motion: &'a Motion,
 }
 
-impl Spot for Shifted<'_> {
+impl ExactPoint for MovedPoint<'_> {
     #[inline(always)]
     fn minus<N: Number>(self, other: Self) -> [N; 2] {
         let [x, y] = self.at.minus::<N>(other.at);

@@ -1,9 +1,9 @@
 use super::{DVec2, Vec2};
 
-/// A turn about the origin, kept as its cosine and sine. A positive angle turns +x towards +y.
+/// A rotation about the origin, stored as its cosine and sine. A positive angle rotates +x towards +y.
 ///
-/// Wherever a rotation is asked for, a plain angle in radians will do. Making a `Rotation` once
-/// saves the trigonometry when it is used many times.
+/// Every function that takes a rotation also takes an angle in radians. If you use one angle many
+/// times, make a `Rotation` once to save the trigonometry.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[cfg_attr(feature = "serde", serde(try_from = "stored::Direction", into = "stored::Direction"))]
@@ -13,17 +13,18 @@ pub struct Rotation {
 }
 
 impl Rotation {
-    /// No turn.
+    /// No rotation.
     pub const IDENTITY: Self = Self { cos: 1.0, sin: 0.0 };
 
-    /// A turn by an angle in radians. It has the same bits on every platform.
+    /// The rotation by an angle in radians. The result has the same bits on every platform.
     #[inline]
     pub fn from_radians(angle: f32) -> Self {
         let (sin, cos) = libm::sincosf(angle);
         Self { cos, sin }
     }
 
-    /// A turn by an angle in degrees. Multiples of 90° are exact, which they cannot be in radians.
+    /// The rotation by an angle in degrees. Multiples of 90° are exact, which is not possible in
+    /// radians.
     pub fn from_degrees(angle: f32) -> Self {
         let (rest, quarters) = libm::remquo(f64::from(angle), 90.0);
         let (sin, cos) = libm::sincos(rest.to_radians());
@@ -36,7 +37,8 @@ impl Rotation {
         }
     }
 
-    /// The turn that takes +x to `direction`, such as a bullet's velocity. Zero gives no turn.
+    /// The rotation that takes +x to `direction`, such as a bullet's velocity. A zero vector gives no
+    /// rotation.
     #[inline]
     pub fn towards(direction: impl Into<[f32; 2]>) -> Self {
         let [x, y] = direction.into().map(f64::from);
@@ -47,32 +49,32 @@ impl Rotation {
         Self { cos: (x / length) as f32, sin: (y / length) as f32 }
     }
 
-    /// The turn with just this [`direction`](Self::direction), for reading back one that was stored.
-    /// There is none unless its length is 1 to within rounding.
+    /// The rotation with exactly this [`direction`](Self::direction), for restoring one that was saved.
+    /// Returns `None` unless the vector's length is 1 to within rounding.
     pub fn from_cos_sin(cos: f32, sin: f32) -> Option<Self> {
-        // The fast paths' error bounds count on this.
+        // The error bounds of the floating-point filters assume this.
         ((Vec2::new(cos, sin).length() - 1.0).abs() <= f32::EPSILON).then_some(Self { cos, sin })
     }
 
-    /// The angle, from -π to π.
+    /// The angle in radians, from -π to π.
     pub fn radians(self) -> f32 {
         libm::atan2f(self.sin, self.cos)
     }
 
-    /// Where +x points after the turn: `(cos, sin)`.
+    /// The direction of +x after the rotation: `(cos, sin)`.
     #[inline]
     pub const fn direction(self) -> Vec2 {
         Vec2::new(self.cos, self.sin)
     }
 
-    /// The [`direction`](Self::direction), with a length of 1 to the precision of `f64`.
+    /// The [`direction`](Self::direction), normalized to `f64` precision.
     #[inline]
     pub(crate) fn axis(self) -> DVec2 {
         let direction = DVec2::from(self.direction());
         direction * direction.length().recip()
     }
 
-    /// This turn and then another. With no turn as one of them, it is exactly the other.
+    /// This rotation followed by another. If one is the identity, the result is exactly the other.
     #[inline]
     pub(crate) fn then(self, other: Self) -> Self {
         match (self, other) {
@@ -81,14 +83,15 @@ impl Rotation {
         }
     }
 
-    /// Turns a vector in plain `f32`, for code that bounds its own error.
+    /// Rotates a vector in plain `f32`, for code that bounds its own error.
     #[inline]
-    pub(crate) fn turn_roughly(self, vector: Vec2) -> Vec2 {
+    pub(crate) fn rotate_inexact(self, vector: Vec2) -> Vec2 {
         self.direction() * vector.x + Vec2::new(-self.sin, self.cos) * vector.y
     }
 
+    /// The rotation that undoes this one.
     #[inline]
-    pub(crate) fn inverse(self) -> Self {
+    pub fn inverse(self) -> Self {
         Self { cos: self.cos, sin: -self.sin }
     }
 }
@@ -100,14 +103,15 @@ impl Default for Rotation {
 }
 
 impl From<f32> for Rotation {
-    /// A turn by an angle in radians.
+    /// The rotation by an angle in radians.
     #[inline]
     fn from(angle: f32) -> Self {
         Self::from_radians(angle)
     }
 }
 
-/// Where a shape is put: turned about the origin, and then moved by `position`.
+/// A position and a rotation (a rigid transform). A shape is first rotated about the origin, and then
+/// translated by `position`.
 ///
 /// ```
 /// use kasuri::{Pose, Rotation, Vec2};
@@ -117,15 +121,16 @@ impl From<f32> for Rotation {
 /// ```
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[doc(alias("Transform", "Isometry"))]
 pub struct Pose {
-    /// Where the shape's origin ends up.
+    /// The translation: where the shape's origin ends up.
     pub position: Vec2,
-    /// The turn, which comes first.
+    /// The rotation, which is applied first.
     pub rotation: Rotation,
 }
 
 impl Pose {
-    /// Leaves a shape where it is.
+    /// The pose that leaves a shape where it is.
     pub const IDENTITY: Self = Self { position: Vec2::ZERO, rotation: Rotation::IDENTITY };
 
     /// A pose from a position and a [`Rotation`] or an angle in radians.
@@ -134,13 +139,19 @@ impl Pose {
         Self { position: Vec2::of(position), rotation: rotation.into() }
     }
 
-    /// A pose that moves without turning.
+    /// A pose with a position and no rotation.
     #[inline]
     pub fn at(position: impl Into<[f32; 2]>) -> Self {
         Self::new(position, Rotation::IDENTITY)
     }
 
-    /// Compares bits, which is quicker than comparing floats.
+    /// The pose that undoes this one, to within rounding. It takes world space to this pose's local space.
+    pub fn inverse(self) -> Self {
+        let rotation = self.rotation.inverse();
+        Self { position: Self::new(Vec2::ZERO, rotation).apply(-self.position), rotation }
+    }
+
+    /// Compares bits, which is faster than comparing floats.
     #[inline]
     pub(crate) fn is_identity(self) -> bool {
         self.to_bits() == Self::IDENTITY.to_bits()
@@ -151,8 +162,9 @@ impl Pose {
         [self.position.to_bits(), self.rotation.direction().to_bits()]
     }
 
-    /// Places a point. The work is done in `f64` and rounded once to `f32`.
+    /// Transforms a point. The result is computed in `f64` and rounded once to `f32`.
     #[inline]
+    #[doc(alias = "transform_point")]
     pub fn apply(self, point: impl Into<[f32; 2]>) -> Vec2 {
         let [x, y] = point.into().map(f64::from);
         let (cos, sin) = (f64::from(self.rotation.cos), f64::from(self.rotation.sin));
@@ -167,7 +179,7 @@ impl Pose {
 mod stored {
     use super::{Rotation, Vec2};
 
-    /// A rotation as `[cos, sin]`.
+    /// A rotation, stored as `[cos, sin]`.
     #[derive(serde::Serialize, serde::Deserialize)]
     #[serde(transparent)]
     pub(super) struct Direction(Vec2);

@@ -1,24 +1,28 @@
-//! Exact questions about points and edges. All numbers must be finite.
+//! Exact geometric predicates on points and edges: orientation, segment intersection, and distance
+//! against a radius.
+//!
+//! Each is the sign of a polynomial of degree at most 4, which [`exact`](super::exact) evaluates. All
+//! inputs must be finite.
 
 use std::cmp::Ordering;
 
 use super::exact::{Number, Polynomial};
-use super::rounding::sum_up;
+use super::float::sum_up;
 use super::{DVec2, Vec2};
 
-/// A point whose distance from another along each axis is known exactly.
-pub(crate) trait Spot: Copy {
+/// A point whose offset from another point is known exactly.
+pub(crate) trait ExactPoint: Copy {
     fn minus<N: Number>(self, other: Self) -> [N; 2];
 }
 
-impl Spot for Vec2 {
+impl ExactPoint for Vec2 {
     #[inline(always)]
     fn minus<N: Number>(self, other: Self) -> [N; 2] {
         [N::difference(self.x, other.x), N::difference(self.y, other.y)]
     }
 }
 
-/// A directed edge, which also stands for the vector from its start to its end.
+/// A directed edge. It also stands for the vector from its start to its end.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct Edge<P = Vec2> {
     pub(crate) start: P,
@@ -32,7 +36,7 @@ impl Edge {
     }
 }
 
-impl<P: Spot> Edge<P> {
+impl<P: ExactPoint> Edge<P> {
     #[inline]
     pub(crate) const fn new(start: P, end: P) -> Self {
         Self { start, end }
@@ -43,10 +47,10 @@ impl<P: Spot> Edge<P> {
         self.end.minus(self.start)
     }
 
-    /// The sign of the vector's x (0) or y (1).
+    /// The sign of the vector's x (axis 0) or y (axis 1).
     #[inline]
     pub(crate) fn sign_on(self, axis: usize) -> Ordering {
-        Component(self, axis).sign()
+        EdgeComponent(self, axis).sign()
     }
 
     #[inline]
@@ -54,19 +58,20 @@ impl<P: Spot> Edge<P> {
         self.sign_on(0).is_ne() || self.sign_on(1).is_ne()
     }
 
-    /// `Greater` when `other` points to the side that a positive angle turns this edge to.
+    /// The sign of the cross product: `Greater` if a positive rotation takes this edge towards `other`.
     #[inline]
-    pub(crate) fn turn_to(self, other: Self) -> Ordering {
+    pub(crate) fn cross_sign(self, other: Self) -> Ordering {
         Cross(self, other).sign()
     }
 
-    /// `Greater` when `point` lies on the side that a positive angle turns this edge to.
+    /// The orientation test: `Greater` if `point` is on the side to which a positive rotation takes
+    /// this edge.
     #[inline]
     pub(crate) fn side_of(self, point: P) -> Ordering {
-        self.turn_to(Self::new(self.start, point))
+        self.cross_sign(Self::new(self.start, point))
     }
 
-    /// Whether the edges cross at a single point that is an end of neither.
+    /// Whether the edges cross at a single point that is not an endpoint of either.
     pub(crate) fn crosses(self, other: Self) -> bool {
         let straddles = |edge: Self, line: Self| {
             let side = line.side_of(edge.start);
@@ -75,8 +80,8 @@ impl<P: Spot> Edge<P> {
         straddles(self, other) && straddles(other, self)
     }
 
-    /// How the distance from the edge to `point` compares with `reach`.
-    pub(crate) fn distance_to(self, point: P, reach: impl Length) -> Ordering {
+    /// Compares the distance from the edge to `point` with `reach`.
+    pub(crate) fn distance_to(self, point: P, reach: impl ExactLength) -> Ordering {
         let (from_start, from_end) = (Self::new(self.start, point), Self::new(self.end, point));
         if Dot(self, from_start).sign().is_le() {
             PointGap(from_start, reach).sign()
@@ -87,8 +92,8 @@ impl<P: Spot> Edge<P> {
         }
     }
 
-    /// Whether two edges come within `reach` of each other.
-    pub(crate) fn comes_near(self, other: Self, reach: impl Length) -> bool {
+    /// Whether the distance between two edges is at most `reach`.
+    pub(crate) fn comes_near(self, other: Self, reach: impl ExactLength) -> bool {
         let ends = [(self, other.start), (self, other.end), (other, self.start), (other, self.end)];
         ends.into_iter().any(|(edge, end)| edge.distance_to(end, reach).is_le())
             || self.crosses(other)
@@ -96,10 +101,10 @@ impl<P: Spot> Edge<P> {
 }
 
 /// A length that is known exactly.
-pub(crate) trait Length: Copy {
+pub(crate) trait ExactLength: Copy {
     fn exactly<N: Number>(self) -> N;
 
-    /// An `f32` that no shorter length is rounded above.
+    /// The length as an `f32`. Rounding is monotonic, so no shorter length rounds to more than this.
     fn rounded(self) -> f32;
 
     #[inline(always)]
@@ -109,11 +114,11 @@ pub(crate) trait Length: Copy {
     }
 }
 
-/// The sum of two radii, kept apart so that it is never rounded.
+/// The sum of two radii. The terms are kept apart, so that the sum is never rounded.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Reach(pub(crate) f32, pub(crate) f32);
+pub(crate) struct RadiusSum(pub(crate) f32, pub(crate) f32);
 
-impl Reach {
+impl RadiusSum {
     pub(crate) const ZERO: Self = Self(0.0, 0.0);
 
     #[inline]
@@ -122,7 +127,7 @@ impl Reach {
     }
 }
 
-impl Length for Reach {
+impl ExactLength for RadiusSum {
     #[inline(always)]
     fn exactly<N: Number>(self) -> N {
         N::difference(self.0, -self.1)
@@ -134,11 +139,11 @@ impl Length for Reach {
     }
 }
 
-/// A reach with a margin.
+/// A sum of radii plus a margin.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Widened(pub(crate) Reach, pub(crate) f32);
+pub(crate) struct RadiusWithMargin(pub(crate) RadiusSum, pub(crate) f32);
 
-impl Length for Widened {
+impl ExactLength for RadiusWithMargin {
     #[inline(always)]
     fn exactly<N: Number>(self) -> N {
         self.0.exactly::<N>() + N::difference(self.1, 0.0)
@@ -150,9 +155,9 @@ impl Length for Widened {
 }
 
 #[derive(Clone, Copy)]
-struct Component<P>(Edge<P>, usize);
+struct EdgeComponent<P>(Edge<P>, usize);
 
-impl<P: Spot> Polynomial for Component<P> {
+impl<P: ExactPoint> Polynomial for EdgeComponent<P> {
     #[inline(always)]
     fn evaluate<N: Number>(self) -> N {
         self.0.vector()[self.1]
@@ -162,7 +167,7 @@ impl<P: Spot> Polynomial for Component<P> {
 #[derive(Clone, Copy)]
 pub(crate) struct Cross<P>(pub(crate) Edge<P>, pub(crate) Edge<P>);
 
-impl<P: Spot> Polynomial for Cross<P> {
+impl<P: ExactPoint> Polynomial for Cross<P> {
     #[inline(always)]
     fn evaluate<N: Number>(self) -> N {
         let ([ax, ay], [bx, by]) = (self.0.vector::<N>(), self.1.vector::<N>());
@@ -173,7 +178,7 @@ impl<P: Spot> Polynomial for Cross<P> {
 #[derive(Clone, Copy)]
 pub(crate) struct Dot<P>(pub(crate) Edge<P>, pub(crate) Edge<P>);
 
-impl<P: Spot> Polynomial for Dot<P> {
+impl<P: ExactPoint> Polynomial for Dot<P> {
     #[inline(always)]
     fn evaluate<N: Number>(self) -> N {
         let ([ax, ay], [bx, by]) = (self.0.vector::<N>(), self.1.vector::<N>());
@@ -181,19 +186,19 @@ impl<P: Spot> Polynomial for Dot<P> {
     }
 }
 
-/// The squared length of the edge, less that of the reach.
+/// The edge's squared length minus the squared reach.
 #[derive(Clone, Copy)]
 pub(crate) struct PointGap<P, L>(pub(crate) Edge<P>, pub(crate) L);
 
-impl<P: Spot, L: Length> Polynomial for PointGap<P, L> {
+impl<P: ExactPoint, L: ExactLength> Polynomial for PointGap<P, L> {
     #[inline(always)]
     fn evaluate<N: Number>(self) -> N {
         Dot(self.0, self.0).evaluate::<N>() - self.1.squared()
     }
 }
 
-/// The squared distance of the end of `from_start` from the line, less the squared reach, all
-/// times the line's squared length.
+/// The squared distance from the line to the end of `from_start`, minus the squared reach. Both are
+/// multiplied by the line's squared length, which avoids a division.
 #[derive(Clone, Copy)]
 pub(crate) struct LineGap<P, L> {
     pub(crate) line: Edge<P>,
@@ -201,7 +206,7 @@ pub(crate) struct LineGap<P, L> {
     pub(crate) reach: L,
 }
 
-impl<P: Spot, L: Length> Polynomial for LineGap<P, L> {
+impl<P: ExactPoint, L: ExactLength> Polynomial for LineGap<P, L> {
     #[inline(always)]
     fn evaluate<N: Number>(self) -> N {
         let cross: N = Cross(self.line, self.from_start).evaluate();

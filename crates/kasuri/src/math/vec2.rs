@@ -1,12 +1,12 @@
 use std::ops::{Add, AddAssign, Div, Mul, MulAssign, Neg, Sub, SubAssign};
 
-use super::order::{greater, lesser};
+use super::float::{fast_max, fast_min};
 
-/// A point or a direction.
+/// A 2D vector: a point or a direction.
 ///
-/// Functions take anything that converts to `[f32; 2]`: arrays, tuples, this type, and the vectors
-/// of `glam`, `nalgebra` or `mint`. [`to`](Self::to) leads back to those, and [`of`](Self::of) from them
-/// to a field.
+/// Functions accept anything that converts to `[f32; 2]`: arrays, tuples, this type, and the vectors of
+/// `glam`, `nalgebra` and `mint`. To convert results and fields, use [`to`](Self::to) and
+/// [`of`](Self::of).
 ///
 /// ```
 /// use kasuri::Circle;
@@ -21,14 +21,14 @@ use super::order::{greater, lesser};
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[cfg_attr(feature = "serde", serde(from = "[f32; 2]", into = "[f32; 2]"))]
 pub struct Vec2 {
-    /// The first coordinate.
+    /// The x coordinate.
     pub x: f32,
-    /// The second coordinate. It may point up or down.
+    /// The y coordinate. The y axis may point up or down.
     pub y: f32,
 }
 
 impl Vec2 {
-    /// The origin.
+    /// The zero vector.
     pub const ZERO: Self = Self::new(0.0, 0.0);
 
     /// The vector `(x, y)`.
@@ -37,19 +37,19 @@ impl Vec2 {
         Self { x, y }
     }
 
-    /// The vector of any type that converts to `[f32; 2]`.
+    /// Converts from any type that converts to `[f32; 2]`.
     #[inline]
     pub fn of(vector: impl Into<[f32; 2]>) -> Self {
         vector.into().into()
     }
 
-    /// The vector as any type that converts from `[f32; 2]`.
+    /// Converts to any type that converts from `[f32; 2]`.
     #[inline]
     pub fn to<T: From<[f32; 2]>>(self) -> T {
         self.to_array().into()
     }
 
-    /// `[x, y]`.
+    /// The vector as `[x, y]`.
     #[inline]
     pub const fn to_array(self) -> [f32; 2] {
         [self.x, self.y]
@@ -61,14 +61,27 @@ impl Vec2 {
         self.x * other.x + self.y * other.y
     }
 
-    /// The distance from the origin.
+    /// The 2D cross product. It is positive if a positive rotation takes this vector towards `other`.
+    #[inline]
+    #[doc(alias = "cross")]
+    pub fn perp_dot(self, other: Self) -> f32 {
+        self.x * other.y - self.y * other.x
+    }
+
+    /// The square of the vector's length, which is cheaper than the length.
+    #[inline]
+    pub fn length_squared(self) -> f32 {
+        self.dot(self)
+    }
+
+    /// The vector's length.
     #[inline]
     pub fn length(self) -> f32 {
         let (x, y) = (f64::from(self.x), f64::from(self.y));
         (x * x + y * y).sqrt() as f32
     }
 
-    /// The vector of length 1 in its direction, or zero if it has none.
+    /// The vector scaled to length 1. The result is zero if the length is zero or not finite.
     #[inline]
     #[must_use]
     pub fn normalize_or_zero(self) -> Self {
@@ -81,14 +94,14 @@ impl Vec2 {
         }
     }
 
-    /// The vector turned by a quarter, from +x towards +y.
+    /// The vector rotated by 90°, from +x towards +y.
     #[inline]
     #[must_use]
     pub const fn perp(self) -> Self {
         Self::new(0.0 - self.y, self.x)
     }
 
-    /// The x (0) or the y (1).
+    /// The x (axis 0) or y (axis 1) coordinate.
     #[inline(always)]
     pub(crate) fn on(self, axis: usize) -> f32 {
         if axis == 0 { self.x } else { self.y }
@@ -96,29 +109,31 @@ impl Vec2 {
 
     /// The length in plain `f32`, whose square may overflow or underflow.
     #[inline(always)]
-    pub(crate) fn rough_length(self) -> f32 {
+    pub(crate) fn length_inexact(self) -> f32 {
         self.dot(self).sqrt()
     }
 
+    /// The vector whose coordinates are both `both`.
     #[inline]
-    pub(crate) const fn splat(both: f32) -> Self {
+    pub const fn splat(both: f32) -> Self {
         Self::new(both, both)
     }
 
-    /// The smaller of each coordinate. With a NaN the result is unspecified.
+    /// The minimum of each coordinate. With a NaN, the result is unspecified.
     #[inline]
-    pub(crate) fn min(self, other: Self) -> Self {
-        Self::new(lesser(self.x, other.x), lesser(self.y, other.y))
+    pub fn min(self, other: Self) -> Self {
+        Self::new(fast_min(self.x, other.x), fast_min(self.y, other.y))
     }
 
-    /// The larger of each coordinate. With a NaN the result is unspecified.
+    /// The maximum of each coordinate. With a NaN, the result is unspecified.
     #[inline]
-    pub(crate) fn max(self, other: Self) -> Self {
-        Self::new(greater(self.x, other.x), greater(self.y, other.y))
+    pub fn max(self, other: Self) -> Self {
+        Self::new(fast_max(self.x, other.x), fast_max(self.y, other.y))
     }
 
+    /// The absolute value of each coordinate.
     #[inline]
-    pub(crate) fn abs(self) -> Self {
+    pub fn abs(self) -> Self {
         Self::new(self.x.abs(), self.y.abs())
     }
 
@@ -127,19 +142,19 @@ impl Vec2 {
         self.x + self.y
     }
 
-    /// The greater of the two coordinates. With a NaN the result is unspecified.
+    /// The larger of the two coordinates. With a NaN, the result is unspecified.
     #[inline]
-    pub(crate) fn greater(self) -> f32 {
-        greater(self.x, self.y)
+    pub(crate) fn max_element(self) -> f32 {
+        fast_max(self.x, self.y)
     }
 
-    /// `|x| + |y|`: a cheap upper bound of the length, which keeps a NaN.
+    /// `|x| + |y|`: a cheap upper bound of the length. A NaN propagates.
     #[inline]
-    pub(crate) fn taxicab(self) -> f32 {
+    pub(crate) fn l1_norm(self) -> f32 {
         self.abs().sum()
     }
 
-    /// Whether neither coordinate exceeds that of `other`. False with a NaN.
+    /// Whether each coordinate is at most that of `other`. It is false with a NaN.
     #[inline]
     pub(crate) fn all_le(self, other: Self) -> bool {
         (self.x <= other.x) & (self.y <= other.y)
@@ -155,8 +170,9 @@ impl Vec2 {
         Self::new(f32::from_bits(bits as u32), f32::from_bits((bits >> 32) as u32))
     }
 
+    /// Whether neither coordinate is NaN or infinite.
     #[inline]
-    pub(crate) fn is_finite(self) -> bool {
+    pub fn is_finite(self) -> bool {
         self.x.is_finite() & self.y.is_finite()
     }
 }

@@ -1,34 +1,43 @@
-//! Moving a body among walls.
+//! The kinematic character mover: move and slide, with no skin.
 //!
-//! A move is a chain of straight legs ([`slide`]). Each goes until the body would overlap a wall
-//! ([`faces`]), and ends at an `f32` position where the placed shape overlaps none ([`settle`]). Since
-//! a touch blocks nothing, the seams between walls need no care.
+//! | Stage | Module | Result |
+//! |---|---|---|
+//! | depenetration | [`depenetrate`] | the body overlaps nothing, or is crushed |
+//! | sweep | [`sweep`] | the time of impact, and the faces that block the motion |
+//! | snap | [`snap`] | an `f32` position at which the body [penetrates](penetration) nothing |
+//! | response | [`resolve`], [`nudge`] | the motion for the next substep |
+//!
+//! [`slide`] depenetrates once, and then repeats the other stages. [`fast`] handles the commonest moves
+//! among full tiles in one step.
+//!
+//! **Invariant:** after each substep, the body at its rounded position penetrates no obstacle. A touch
+//! blocks nothing, so the seams between walls need no special care. The exception is a *zero-area* body
+//! (a point or a segment). It could lie inside a seam, so it is kept from touching.
 
-mod boxes;
+mod body;
 mod depenetrate;
-mod faces;
-mod faults;
-mod follow;
-mod hop;
-mod outcome;
-mod placed;
-mod quick;
-mod settle;
-mod sidestep;
+mod fast;
+mod nudge;
+mod obstacles;
+mod penetration;
+mod resolve;
+mod result;
 mod slide;
+mod snap;
 #[cfg(feature = "serde")]
 mod stored;
-mod surroundings;
+mod sweep;
+mod tolerances;
 
-pub use outcome::{Moved, Obstacle, Touch};
-use placed::Outline;
-use surroundings::Surroundings;
+use body::LocalBody;
+use obstacles::Obstacles;
+pub use result::{Moved, Obstacle, Touch};
 
 use crate::error::Error;
 use crate::layer::{Layer, Mask};
 use crate::math::{Pose, Rotation, Vec2};
-use crate::shape::{Shape, check};
-use crate::tiles::{Bookmark, TileMap};
+use crate::shape::{Shape, validate};
+use crate::tiles::{ChunkHint, TileMap};
 use crate::world::{Filter, World};
 
 /// What a [`Mover`] does when a wall blocks it.
@@ -37,17 +46,17 @@ use crate::world::{Filter, World};
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[cfg_attr(feature = "serde", serde(rename_all = "snake_case"))]
 pub enum Response {
-    /// It goes on along the wall, and where that ends in its own direction again.
+    /// The body slides along the wall. Where the wall ends, it continues in its original direction.
     #[default]
     Slide,
-    /// It stays there.
+    /// The body stops at the wall.
     Stop,
-    /// It goes on in the mirrored direction.
+    /// The body continues in the reflected direction.
     Bounce,
 }
 
-/// A convex body that moves among walls. It stops flush, with no skin, and never snags on a seam or
-/// passes through a wall.
+/// A kinematic character: a convex body that moves and slides among walls. It stops flush against them,
+/// with no skin. It never snags on a seam, and never tunnels through a wall.
 ///
 /// ```
 /// use kasuri::tiles::{Tile, TileMap};
@@ -63,13 +72,14 @@ pub enum Response {
 /// # Ok::<(), kasuri::Error>(())
 /// ```
 #[derive(Clone, Debug, PartialEq)]
+#[doc(alias("CharacterController", "CharacterBody2D", "kinematic", "kcc"))]
 pub struct Mover {
-    outline: Outline,
+    local: LocalBody,
     position: Vec2,
-    /// The normal of the wall that blocked it last, or zero.
+    /// The normal of the wall that blocked the body last, or zero.
     last_blocked: Vec2,
     settings: Settings,
-    bookmark: Bookmark,
+    chunk_hint: ChunkHint,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -81,11 +91,11 @@ struct Settings {
 }
 
 impl Mover {
-    /// A body on layer 0 that slides. Its shape is given around its own origin.
+    /// A body on layer 0 that slides. Its shape is in local space, so centre it on `(0, 0)`.
     ///
     /// # Errors
-    /// If the shape is not [valid](Shape::validate) or not convex, or the position is not finite or
-    /// beyond [`MAX_COORDINATE`](crate::MAX_COORDINATE).
+    /// Fails if the shape is not [valid](Shape::validate) or not convex, or if the position is not
+    /// finite or beyond [`MAX_COORDINATE`](crate::MAX_COORDINATE).
     pub fn new(shape: impl Into<Shape>, position: impl Into<[f32; 2]>) -> Result<Self, Error> {
         let settings = Settings {
             layers: Layer::default().into(),
@@ -93,30 +103,32 @@ impl Mover {
             nudge: 0.0,
             max_push: None,
         };
-        let outline = Outline::new(shape.into(), Rotation::IDENTITY)?;
+        let local = LocalBody::new(shape.into(), Rotation::IDENTITY)?;
         let mut mover = Self {
-            outline,
+            local,
             position: Vec2::ZERO,
             last_blocked: Vec2::ZERO,
             settings,
-            bookmark: Bookmark::NONE,
+            chunk_hint: ChunkHint::NONE,
         };
         mover.set_position(position).map(|()| mover)
     }
 
-    /// Moves by as much of `motion` as the walls allow. A body that starts in a wall first leaves it.
-    /// A motion that is not finite counts as none.
+    /// Moves the body by as much of `motion` as the walls allow (move and slide). A body that starts
+    /// inside a wall is first pushed out. A motion that is not finite counts as zero.
     #[inline]
+    #[doc(alias("move_and_slide", "move_and_collide", "move_shape"))]
     pub fn slide(&mut self, map: &TileMap, motion: impl Into<[f32; 2]>) -> Moved {
         slide::run(
             self,
-            &Surroundings { map, world: None, layers: self.settings.layers },
+            &Obstacles { map, world: None, layers: self.settings.layers },
             Vec2::of(motion),
         )
     }
 
-    /// The same as [`slide`](Self::slide), with a world's colliders as walls too. If the body has a
-    /// collider of its own there, leave that out with [`Filter::except`], and move it afterwards.
+    /// Moves the body as [`slide`](Self::slide) does, with a world's colliders as walls too. If the
+    /// body has its own collider in that world, exclude it with [`Filter::except`], and move it
+    /// afterwards.
     ///
     /// ```
     /// use kasuri::tiles::TileMap;
@@ -138,110 +150,113 @@ impl Mover {
         filter: impl Into<Filter>,
     ) -> Moved {
         let around =
-            Surroundings { map, world: Some((world, filter.into())), layers: self.settings.layers };
+            Obstacles { map, world: Some((world, filter.into())), layers: self.settings.layers };
         slide::run(self, &around, Vec2::of(motion))
     }
 
-    /// Where it is.
+    /// The body's position.
     #[inline]
     pub fn position(&self) -> Vec2 {
         self.position
     }
 
-    /// Puts it somewhere, whatever lies between.
+    /// Teleports the body, ignoring any walls in between.
     ///
     /// # Errors
-    /// If the position is not finite, or beyond [`MAX_COORDINATE`](crate::MAX_COORDINATE).
+    /// Fails if the position is not finite or beyond [`MAX_COORDINATE`](crate::MAX_COORDINATE).
     #[inline]
     pub fn set_position(&mut self, position: impl Into<[f32; 2]>) -> Result<(), Error> {
         let position = Vec2::of(position);
-        check::pose(Pose::at(position)).map(|()| self.position = position)
+        validate::pose(Pose::at(position)).map(|()| self.position = position)
     }
 
-    /// Its shape where it now is.
+    /// The body's shape in world space.
     pub fn shape(&self) -> Shape {
-        self.outline.shape.placed(Pose::new(self.position, self.outline.rotation))
+        self.local.shape.placed(Pose::new(self.position, self.local.rotation))
     }
 
-    /// Its shape around its own origin, as it was given.
+    /// The body's shape in local space, as it was given.
     pub fn local_shape(&self) -> Shape {
-        self.outline.shape.clone()
+        self.local.shape.clone()
     }
 
-    /// Replaces its shape. If that is in a wall, the next move leaves it.
+    /// Replaces the body's shape. If the new shape is inside a wall, the next move pushes it out.
     ///
     /// # Errors
-    /// As for [`new`](Self::new).
+    /// Fails if the shape is not [valid](Shape::validate) or not convex.
     pub fn set_shape(&mut self, shape: impl Into<Shape>) -> Result<(), Error> {
-        Outline::new(shape.into(), self.outline.rotation).map(|outline| self.outline = outline)
+        LocalBody::new(shape.into(), self.local.rotation).map(|local| self.local = local)
     }
 
-    /// How its shape is turned.
+    /// The rotation of the body's shape.
     #[inline]
     pub fn rotation(&self) -> Rotation {
-        self.outline.rotation
+        self.local.rotation
     }
 
-    /// Turns its shape about its origin, by a [`Rotation`] or an angle in radians. If that is into a
-    /// wall, the next move leaves it.
+    /// Sets the rotation of the body's shape about its origin, as a [`Rotation`] or an angle in
+    /// radians. If that puts it inside a wall, the next move pushes it out.
     ///
     /// # Errors
-    /// If the angle is not finite.
+    /// Fails if the angle is not finite.
     pub fn set_rotation(&mut self, rotation: impl Into<Rotation>) -> Result<(), Error> {
-        self.outline.turn(rotation.into())
+        self.local.set_rotation(rotation.into())
     }
 
-    /// Its [layers](Self::set_layers).
+    /// The body's [layers](Self::set_layers).
     #[inline]
     pub fn layers(&self) -> Mask {
         self.settings.layers
     }
 
-    /// Sets its layers. The walls that block any of them block it.
+    /// Sets the body's layers. It is blocked by the walls that block any of them.
     #[inline]
     pub fn set_layers(&mut self, layers: impl Into<Mask>) {
         self.settings.layers = layers.into();
     }
 
-    /// What it does when a wall blocks it.
+    /// What the body does when a wall blocks it.
     #[inline]
     pub fn response(&self) -> Response {
         self.settings.response
     }
 
-    /// Sets what it does when a wall blocks it.
+    /// Sets what the body does when a wall blocks it.
     #[inline]
     pub fn set_response(&mut self, response: Response) {
         self.settings.response = response;
     }
 
-    /// How far it may [sidestep](Self::set_nudge).
+    /// The body's [nudge distance](Self::set_nudge).
     #[inline]
     pub fn nudge(&self) -> f32 {
         self.settings.nudge
     }
 
-    /// Lets it sidestep by up to this distance round a corner that it slides into nearly head-on. It
-    /// takes the smaller step, and only to a free place from which it can go on. The default is 0.
+    /// Turns on corner correction: if the body hits a corner almost head-on, it steps aside by up to
+    /// this distance. It takes the shorter side, and steps only to a free position from which it can
+    /// continue. The default is 0.
     ///
     /// # Errors
-    /// If the distance is negative or not finite.
+    /// Fails if the distance is negative or not finite.
+    #[doc(alias = "corner_correction")]
     pub fn set_nudge(&mut self, distance: f32) -> Result<(), Error> {
-        check::size("nudge", distance).map(|()| self.settings.nudge = distance)
+        validate::size("nudge", distance).map(|()| self.settings.nudge = distance)
     }
 
-    /// Its [greatest push](Self::set_max_push), if one has been set.
+    /// The body's [maximum push](Self::set_max_push), if one has been set.
     #[inline]
     pub fn max_push(&self) -> Option<f32> {
         self.settings.max_push
     }
 
-    /// Sets how far it may be pushed to get out of a wall, before it is [crushed](Moved::crushed). The
-    /// default is the longest side of its bounds or of a tile.
+    /// Sets how far the body may be pushed out of obstacles before it counts as
+    /// [crushed](Moved::crushed). The default is the longest side of its bounds or of a tile.
     ///
     /// # Errors
-    /// If the distance is negative or not finite.
+    /// Fails if the distance is negative or not finite.
+    #[doc(alias = "depenetration")]
     pub fn set_max_push(&mut self, distance: f32) -> Result<(), Error> {
-        check::size("greatest push", distance).map(|()| self.settings.max_push = Some(distance))
+        validate::size("maximum push", distance).map(|()| self.settings.max_push = Some(distance))
     }
 }

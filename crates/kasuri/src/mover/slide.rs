@@ -1,53 +1,45 @@
-//! One move, leg by leg.
+//! The main loop of a move, substep by substep.
 
-use super::depenetrate::{Depenetration, thin};
-use super::faces::{Face, Faces, Leg};
-use super::placed::Placed;
-use super::surroundings::{Neighbourhood, Surroundings};
-use super::{Moved, Mover, Response, Settings, Touch, faults, quick, settle};
+use super::body::PlacedBody;
+use super::depenetrate::{Depenetration, zero_area};
+use super::obstacles::{NearbyObstacles, Obstacles};
+use super::sweep::{ContactFace, ContactFaces, Substep};
+use super::tolerances::{AXIS_NOISE, CONTACT_DISTANCE, IDLE_DISTANCE, ROUNDING_DEPTH, ZERO_NOISE};
+use super::{Moved, Mover, Response, Settings, Touch, fast, penetration, snap};
 use crate::math::{DVec2, Vec2};
 use crate::shape::Aabb;
 
-/// A move ends after so many legs, or so many in a row that make next to no way.
-const MOST_LEGS: u32 = 100_000;
-const MOST_IDLE_LEGS: u32 = 96;
-/// A slide also ends after so many legs in a row that get it no further than it has been.
-const MOST_VAIN_LEGS: u32 = 4;
-/// A leg of less than so many slacks is idle.
-pub(super) const IDLE: f64 = 64.0;
-/// Walls within so many slacks block even a gentler push.
-pub(super) const REACH: f64 = 4.0;
-/// An overlap of up to so many slacks may come from rounding alone.
-pub(super) const SLIVER: f64 = 3.0;
-/// A bounce that is off an axis by less than this share of itself runs along it.
-const ALONG_AXIS: f64 = 1e-12;
-/// A coordinate below this many slacks becomes zero, since `f64` could not tell which side of a wall it is on.
-const ZERO_NOISE: f64 = 1e-6;
+/// A move ends after this number of substeps, or after this number of idle substeps in a row.
+const MAX_SUBSTEPS: u32 = 100_000;
+const MAX_IDLE_SUBSTEPS: u32 = 96;
+/// A slide also ends after this number of substeps in a row that take it no further than it has been.
+const MAX_STALLED_SUBSTEPS: u32 = 4;
 
-/// Inlined, as the outcome is large, and each return of it would be a copy.
+/// Runs a move. This is inlined because the result is large, and each return would copy it.
 #[inline(always)]
-pub(super) fn run(mover: &mut Mover, all: &Surroundings<'_>, motion: Vec2) -> Moved {
+pub(super) fn run(mover: &mut Mover, all: &Obstacles<'_>, motion: Vec2) -> Moved {
     let motion = if (mover.position + motion * 2.0).is_finite() { motion } else { Vec2::ZERO };
     let mut moved = Moved::freely(mover.position + motion, motion);
-    heed_walls(mover, all, motion, &mut moved);
+    collide(mover, all, motion, &mut moved);
     moved
 }
 
-/// `moved` starts as the free move.
+/// Applies the walls to `moved`, which starts as the free move.
 #[inline(never)]
-fn heed_walls(mover: &mut Mover, all: &Surroundings<'_>, motion: Vec2, moved: &mut Moved) {
-    if !(all.world.is_none() && quick::slide(mover, all.map, motion, moved)) {
-        in_general(mover, all, motion, moved);
+fn collide(mover: &mut Mover, all: &Obstacles<'_>, motion: Vec2, moved: &mut Moved) {
+    if !(all.world.is_none() && fast::slide(mover, all.map, motion, moved)) {
+        general_case(mover, all, motion, moved);
     }
     mover.position = moved.position;
 }
 
 #[inline(never)]
-fn in_general(mover: &mut Mover, all: &Surroundings<'_>, motion: Vec2, moved: &mut Moved) {
-    let body = mover.outline.at(mover.position, all.map.tile_size());
-    let mut around = Neighbourhood::new(*all, motion.into(), body.core);
-    around.gather(body.reach(motion.taxicab() + 8.0 * body.slack));
-    let Aabb { min, max } = body.reach(REACH as f32 * body.slack + f32::EPSILON * motion.taxicab());
+fn general_case(mover: &mut Mover, all: &Obstacles<'_>, motion: Vec2, moved: &mut Moved) {
+    let body = mover.local.at(mover.position, all.map.tile_size());
+    let mut around = NearbyObstacles::new(*all, motion.into(), body.core);
+    around.gather(body.reach(motion.l1_norm() + 8.0 * body.epsilon));
+    let Aabb { min, max } =
+        body.reach(CONTACT_DISTANCE as f32 * body.epsilon + f32::EPSILON * motion.l1_norm());
     if around.is_clear(Aabb { min: min.min(min + motion), max: max.max(max + motion) }) {
         return;
     }
@@ -57,12 +49,12 @@ fn in_general(mover: &mut Mover, all: &Surroundings<'_>, motion: Vec2, moved: &m
         body,
         ideal: body.position.into(),
         motion: motion.into(),
-        share: 1.0,
+        fraction: 1.0,
         lost: DVec2::ZERO,
         last_blocked: mover.last_blocked.into(),
         lean: DVec2::ZERO,
         has_stepped: false,
-        vain_legs: 0,
+        stalled_substeps: 0,
         moved,
     };
     slide.run();
@@ -70,113 +62,117 @@ fn in_general(mover: &mut Mover, all: &Surroundings<'_>, motion: Vec2, moved: &m
 }
 
 pub(super) struct Slide<'a> {
-    pub(super) around: &'a Neighbourhood<'a>,
+    pub(super) around: &'a NearbyObstacles<'a>,
     pub(super) settings: Settings,
-    pub(super) body: Placed<'a>,
-    /// The position before rounding, so that the legs add up as one motion would.
+    pub(super) body: PlacedBody<'a>,
+    /// The position before rounding, so that the substeps add up as one motion would.
     pub(super) ideal: DVec2,
     pub(super) motion: DVec2,
-    /// How much of the motion is still to be made, and what has been given up.
-    pub(super) share: f64,
+    /// The fraction of the motion that remains, and the part that has been given up.
+    pub(super) fraction: f64,
     pub(super) lost: DVec2,
     pub(super) last_blocked: DVec2,
-    /// Where the walls are that a thin body may be a step short of.
+    /// The direction of the walls that a zero-area body may be one ULP short of.
     lean: DVec2,
-    /// Whether the last thing that it did at a wall was a sidestep.
+    /// Whether the body's last response at a wall was a sidestep.
     has_stepped: bool,
-    /// How many legs in a row have got it no further than it has been.
-    pub(super) vain_legs: u32,
+    /// The number of substeps in a row that have taken the body no further than it has been.
+    pub(super) stalled_substeps: u32,
     pub(super) moved: &'a mut Moved,
 }
 
 impl Slide<'_> {
     #[inline(always)]
     fn run(&mut self) {
-        if faults::is_in_any(&self.body, self.around) && !self.depenetrate() {
+        if penetration::is_in_any(&self.body, self.around) && !self.depenetrate() {
             (self.moved.position, self.moved.crushed) = (self.body.position, true);
             return (self.moved.left, self.moved.onward) = (self.motion.rounded(), Vec2::ZERO);
         }
-        if let Some(lifted) = settle::out_of_one_ways(&self.body, self.around) {
+        if let Some(lifted) = snap::out_of_one_ways(&self.body, self.around) {
             (self.body, self.ideal) = (lifted, lifted.position.into());
         }
-        let (start, mut faces, mut idle_legs) = (self.body, Faces::NONE, 0);
+        let (start, mut faces, mut idle_substeps) = (self.body, ContactFaces::NONE, 0);
         let mut furthest = 0.0;
-        for _ in 0..MOST_LEGS {
+        for _ in 0..MAX_SUBSTEPS {
             let before = self.body.position;
-            if self.share <= 0.0
+            if self.fraction <= 0.0
                 || self.motion == DVec2::ZERO
-                || idle_legs == MOST_IDLE_LEGS
-                || self.vain_legs == MOST_VAIN_LEGS
-                || !self.go_on(&mut faces)
+                || idle_substeps == MAX_IDLE_SUBSTEPS
+                || self.stalled_substeps == MAX_STALLED_SUBSTEPS
+                || !self.next_substep(&mut faces)
             {
                 break;
             }
             let gain = DVec2::between(start.position, self.body.position).dot(self.motion);
-            let is_vain = gain <= furthest && self.settings.response == Response::Slide;
-            (furthest, self.vain_legs) =
-                if is_vain { (furthest, self.vain_legs + 1) } else { (gain, 0) };
-            idle_legs =
-                if DVec2::between(before, self.body.position).taxicab() < IDLE * self.slack() {
-                    idle_legs + 1
-                } else {
-                    0
-                };
+            let is_stalled = gain <= furthest && self.settings.response == Response::Slide;
+            (furthest, self.stalled_substeps) =
+                if is_stalled { (furthest, self.stalled_substeps + 1) } else { (gain, 0) };
+            idle_substeps = if DVec2::between(before, self.body.position).l1_norm()
+                < IDLE_DISTANCE * self.epsilon()
+            {
+                idle_substeps + 1
+            } else {
+                0
+            };
         }
-        if self.share > 0.0 && self.motion != DVec2::ZERO {
-            (self.lost, self.moved.onward) = (self.lost + self.motion * self.share, Vec2::ZERO);
-            if self.vain_legs == MOST_VAIN_LEGS {
+        if self.fraction > 0.0 && self.motion != DVec2::ZERO {
+            (self.lost, self.moved.onward) = (self.lost + self.motion * self.fraction, Vec2::ZERO);
+            if self.stalled_substeps == MAX_STALLED_SUBSTEPS {
                 self.report_pinch();
             }
-            // Between slanted walls, every try is rounded anew.
+            // Between slanted walls, each try rounds differently, which would make a resting body
+            // jitter.
             let made = DVec2::between(start.position, self.body.position);
             let is_slanted =
                 self.moved.touches().iter().any(|touch| touch.normal.x * touch.normal.y != 0.0);
-            if (is_slanted || !self.body.is_upright() && self.body.is_thin())
+            if (is_slanted || !self.body.is_axis_aligned() && self.body.is_zero_area())
                 && self.settings.response == Response::Slide
-                && (made.taxicab() <= REACH * self.slack() || made.dot(self.motion) <= 0.0)
+                && (made.l1_norm() <= CONTACT_DISTANCE * self.epsilon()
+                    || made.dot(self.motion) <= 0.0)
             {
                 self.body = start;
             }
         }
         if self.lost != DVec2::ZERO && self.moved.touches().is_empty() {
-            // Only rounding has closed the way.
+            // Only rounding has blocked the path.
             let goal = self.body.at((DVec2::from(self.body.position) + self.lost).rounded());
-            if let Some(touch) = faults::culprit(&self.body, &goal, self.around) {
+            if let Some(touch) = penetration::blocker(&self.body, &goal, self.around) {
                 self.moved.add(touch);
             }
         }
-        if self.body.is_thin() && self.body.is_upright() {
-            self.body = settle::flush(&self.body, self.lean, self.around);
+        if self.body.is_zero_area() && self.body.is_axis_aligned() {
+            self.body = snap::flush(&self.body, self.lean, self.around);
         }
         (self.moved.position, self.moved.left) = (self.body.position, self.lost.rounded());
     }
 
     #[inline(always)]
-    pub(super) fn slack(&self) -> f64 {
-        self.body.slack.into()
+    pub(super) fn epsilon(&self) -> f64 {
+        self.body.epsilon.into()
     }
 
-    /// Pushes the body out of all that it is in. Returns false if it is crushed.
+    /// Pushes the body out of everything that it overlaps. Returns false if it is crushed.
     #[cold]
     fn depenetrate(&mut self) -> bool {
-        let (start, slack) = (self.body, self.slack());
-        // A thin body that only touches steps off, and is as good as where it was.
-        let is_a_step = |place: &Placed<'_>| {
-            place.is_thin()
-                && DVec2::between(start.position, place.position).taxicab() <= 2.0 * slack
+        let (start, epsilon) = (self.body, self.epsilon());
+        // A zero-area body that only touches steps off, which does not count as a push.
+        let is_a_step = |candidate: &PlacedBody<'_>| {
+            candidate.is_zero_area()
+                && DVec2::between(start.position, candidate.position).l1_norm() <= 2.0 * epsilon
         };
-        if start.is_thin()
-            && let Some(free) = settle::near(&start, self.ideal, false, self.around)
+        if start.is_zero_area()
+            && let Some(free) = snap::near(&start, self.ideal, false, self.around)
             && is_a_step(&free)
-            && thin::is_safe_step(&start, &free, self.around)
+            && zero_area::is_safe_step(&start, &free, self.around)
         {
             (self.body, self.lean) = (free, DVec2::between(free.position, start.position));
             return true;
         }
-        let origin = if start.is_thin() { thin::backed_off(&start, self.around) } else { start };
+        let origin =
+            if start.is_zero_area() { zero_area::backed_off(&start, self.around) } else { start };
         let Some(search) = Depenetration::new(&origin, self.around) else { return false };
-        let size = start.core.grown_roughly(start.radius).size();
-        let default_push = size.max(self.around.all.map.tile_size()).greater();
+        let size = start.core.grown_inexact(start.radius).size();
+        let default_push = size.max(self.around.all.map.tile_size()).max_element();
         let Some(free) = search.solve(self.settings.max_push.unwrap_or(default_push).into()) else {
             self.moved.pushed_by = search.pusher();
             search.touches().for_each(|touch| self.moved.add(touch));
@@ -193,29 +189,31 @@ impl Slide<'_> {
         true
     }
 
-    /// Makes one leg in the body's own direction, and one along what blocks that. Returns false if it
-    /// can go no further.
+    /// Makes one substep in the body's own direction, and one along whatever blocks that. Returns false
+    /// if it can go no further.
     #[inline(always)]
-    fn go_on(&mut self, faces: &mut Faces) -> bool {
-        let is_blocked = self.look(faces, Leg::new(self.motion, self.share));
+    fn next_substep(&mut self, faces: &mut ContactFaces) -> bool {
+        let is_blocked = self.look(faces, Substep::new(self.motion, self.fraction));
         let (before, onward) = (self.body.position, self.moved.onward);
-        if is_blocked && self.body.is_thin() {
-            // It may have stepped off this very wall.
+        if is_blocked && self.body.is_zero_area() {
+            // The body may have just stepped off this very wall.
             self.ideal = before.into();
         }
-        self.go(self.motion, if is_blocked { faces.time } else { self.share });
+        self.go(self.motion, if is_blocked { faces.time } else { self.fraction });
         self.has_stepped &=
-            DVec2::between(before, self.body.position).taxicab() < IDLE * self.slack();
+            DVec2::between(before, self.body.position).l1_norm() < IDLE_DISTANCE * self.epsilon();
         if !is_blocked {
-            // A last bit that only crosses a gap from rounding is no change of course.
-            if DVec2::between(before, self.body.position).taxicab() <= 2.0 * REACH * self.slack() {
+            // A last substep that only crosses a rounding gap is not a change of direction.
+            if DVec2::between(before, self.body.position).l1_norm()
+                <= 2.0 * CONTACT_DISTANCE * self.epsilon()
+            {
                 self.moved.onward = onward;
             }
             return true;
         }
         let goes_on = match self.settings.response {
             Response::Slide => {
-                // Two slivers could send it to and fro for ever.
+                // Two rounding overlaps could send the body back and forth for ever.
                 self.has_stepped = !self.has_stepped && self.sidestep(faces);
                 self.has_stepped || self.follow(faces) || self.squeeze(faces) || self.hop(faces)
             }
@@ -228,43 +226,50 @@ impl Slide<'_> {
         goes_on
     }
 
-    /// Finds what blocks a leg. Even the shortest leg looks across a gap that rounding has left.
+    /// Finds what blocks a substep. Even the shortest one looks across a gap that rounding has left.
     #[inline(always)]
-    pub(super) fn look(&self, faces: &mut Faces, leg: Leg) -> bool {
-        let is_short = leg.share * leg.motion.taxicab() < REACH * self.slack();
-        let share = if is_short { REACH * self.slack() / leg.motion.taxicab() } else { leg.share };
-        let is_blocked = faces.find(&self.body, Leg { share, ..leg }, self.around);
-        if faces.time > leg.share {
-            faces.time = leg.share * f64::from(faces.time * leg.motion.taxicab() > self.slack());
+    pub(super) fn look(&self, faces: &mut ContactFaces, substep: Substep) -> bool {
+        let is_short =
+            substep.fraction * substep.motion.l1_norm() < CONTACT_DISTANCE * self.epsilon();
+        let fraction = if is_short {
+            CONTACT_DISTANCE * self.epsilon() / substep.motion.l1_norm()
+        } else {
+            substep.fraction
+        };
+        let is_blocked = faces.find(&self.body, Substep { fraction, ..substep }, self.around);
+        if faces.time > substep.fraction {
+            faces.time = substep.fraction
+                * f64::from(faces.time * substep.motion.l1_norm() > self.epsilon());
         }
         is_blocked
     }
 
-    /// Makes a share of the move with this motion, which nothing blocks.
+    /// Makes a fraction of the move with this motion, which must not be blocked.
     #[inline(always)]
-    pub(super) fn go(&mut self, motion: DVec2, share: f64) {
-        (self.lost, self.share) = (self.lost + (self.motion - motion) * share, self.share - share);
+    pub(super) fn go(&mut self, motion: DVec2, fraction: f64) {
+        (self.lost, self.fraction) =
+            (self.lost + (self.motion - motion) * fraction, self.fraction - fraction);
         self.moved.onward = motion.rounded();
         self.record_waypoint();
-        if share > 0.0 {
-            // Along an axis, the other coordinate must stay just as it is.
+        if fraction > 0.0 {
+            // On a move along one axis, the other coordinate must stay exactly the same.
             let next = |axis: usize| match motion.on(axis) {
                 0.0 => f64::from(self.body.position.on(axis)),
-                rate => match self.ideal.on(axis) + rate * share {
-                    next if next.abs() < ZERO_NOISE * self.slack() => 0.0,
+                rate => match self.ideal.on(axis) + rate * fraction {
+                    next if next.abs() < ZERO_NOISE * self.epsilon() => 0.0,
                     next => next,
                 },
             };
             self.ideal = DVec2 { x: next(0), y: next(1) };
             if self.ideal.rounded() != self.body.position {
-                self.body = settle::towards(&self.body, self.ideal, self.around);
+                self.body = snap::towards(&self.body, self.ideal, self.around);
                 if self.ideal.rounded() != self.body.position {
                     let short = self.ideal - self.body.position.into();
-                    if short.taxicab() > 2.0 * faults::ROUNDING_DEPTH * self.slack() {
-                        // The next leg tries the rest again, from where it has got to.
-                        let rest = (short.dot(motion) / motion.dot(motion)).clamp(0.0, share);
+                    if short.l1_norm() > 2.0 * ROUNDING_DEPTH * self.epsilon() {
+                        // The next substep tries the rest again, from where the body has got to.
+                        let rest = (short.dot(motion) / motion.dot(motion)).clamp(0.0, fraction);
                         self.lost = self.lost + short - self.motion * rest;
-                        self.share += rest;
+                        self.fraction += rest;
                     }
                     self.ideal = self.body.position.into();
                 }
@@ -276,22 +281,22 @@ impl Slide<'_> {
     #[inline(always)]
     fn record_waypoint(&self) {
         #[cfg(feature = "inspect")]
-        crate::counter::record_waypoint(self.body.position);
+        crate::util::counters::record_waypoint(self.body.position);
     }
 
-    /// Mirrors the motion in each face that it still goes into. Returns false if that leads nowhere.
+    /// Reflects the motion in each face that it still goes into. Returns false if that leads nowhere.
     #[inline(never)]
-    fn bounce(&mut self, faces: &Faces) -> bool {
+    fn bounce(&mut self, faces: &ContactFaces) -> bool {
         self.report_all(faces);
-        let is_firm = faces.list().iter().any(|(face, _)| !face.is_tied);
+        let has_face = faces.list().iter().any(|(face, _)| !face.is_corner);
         let before = self.motion;
-        for (Face { normal, .. }, _) in
-            faces.list().iter().filter(|(face, _)| face.is_tied != is_firm)
+        for (ContactFace { normal, .. }, _) in
+            faces.list().iter().filter(|(face, _)| face.is_corner != has_face)
         {
             self.motion = self.motion - *normal * (2.0 * normal.dot(self.motion).max(0.0));
         }
-        // Off a face at 45°, a motion along one axis must come out exactly along the other.
-        let noise = ALONG_AXIS * self.motion.taxicab();
+        // After a bounce off a 45° face, a motion along one axis must be exactly along the other.
+        let noise = AXIS_NOISE * self.motion.l1_norm();
         let clean = |rate: f64| if rate.abs() < noise { 0.0 } else { rate };
         self.motion = DVec2 { x: clean(self.motion.x), y: clean(self.motion.y) };
         self.moved.onward = self.motion.rounded();
@@ -300,10 +305,13 @@ impl Slide<'_> {
 
     /// Reports the obstacles that have a face with this normal.
     #[inline(always)]
-    pub(super) fn report(&mut self, faces: &Faces, normal: DVec2) {
-        let is_firm = faces.list().iter().any(|(face, _)| !face.is_tied && face.normal == normal);
-        for &(_, obstacle) in
-            faces.list().iter().filter(|(face, _)| face.normal == normal && face.is_tied != is_firm)
+    pub(super) fn report(&mut self, faces: &ContactFaces, normal: DVec2) {
+        let has_face =
+            faces.list().iter().any(|(face, _)| !face.is_corner && face.normal == normal);
+        for &(_, obstacle) in faces
+            .list()
+            .iter()
+            .filter(|(face, _)| face.normal == normal && face.is_corner != has_face)
         {
             self.moved.add(Touch { obstacle, normal: normal.rounded() });
         }
@@ -313,24 +321,26 @@ impl Slide<'_> {
         };
     }
 
-    /// Reports the far side of a gap that is too narrow by rounding, which no leg runs into.
+    /// Reports the far side of a gap that is too narrow by rounding, which no substep runs into.
     #[cold]
     fn report_pinch(&mut self) {
         let Some(last) = self.moved.touches().last() else { return };
         let normal = DVec2::from(last.normal);
-        let along = normal.left() * normal.cross(self.motion).signum();
-        let touch = [(-normal, 1.0), (along, IDLE)].into_iter().find_map(|(way, slacks)| {
-            let place = settle::pushed(&self.body, way, slacks * self.slack(), 0);
-            faults::culprit(&self.body, &place, self.around)
-        });
+        let along = normal.perp() * normal.cross(self.motion).signum();
+        let touch = [(-normal, 1.0), (along, IDLE_DISTANCE)].into_iter().find_map(
+            |(direction, epsilons)| {
+                let candidate = snap::pushed(&self.body, direction, epsilons * self.epsilon(), 0);
+                penetration::blocker(&self.body, &candidate, self.around)
+            },
+        );
         touch.into_iter().for_each(|touch| self.moved.add(touch));
     }
 
-    /// Reports all faces, but where corner meets corner only if there is no other.
+    /// Reports all faces, but corner-on-corner contacts only if there are no others.
     #[inline]
-    pub(super) fn report_all(&mut self, faces: &Faces) {
-        let is_firm = faces.list().iter().any(|(face, _)| !face.is_tied);
-        for (face, _) in faces.list().iter().filter(|(face, _)| face.is_tied != is_firm) {
+    pub(super) fn report_all(&mut self, faces: &ContactFaces) {
+        let has_face = faces.list().iter().any(|(face, _)| !face.is_corner);
+        for (face, _) in faces.list().iter().filter(|(face, _)| face.is_corner != has_face) {
             self.report(faces, face.normal);
         }
         if let Some(((first, _), others)) = faces.list().split_first()

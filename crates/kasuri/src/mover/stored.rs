@@ -1,4 +1,4 @@
-//! The stored form of a mover. A change to it needs a new version, and the old one must still load.
+//! The stored format of a [`Mover`]. A change needs a new version, and old versions must still load.
 
 use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
 
@@ -6,8 +6,8 @@ use super::{Mover, Response, Settings};
 use crate::error::Error;
 use crate::layer::Mask;
 use crate::math::{Pose, Vec2};
-use crate::shape::{Shape, check};
-use crate::version::Version;
+use crate::shape::{Shape, validate};
+use crate::util::version::Version;
 
 #[derive(Serialize, Deserialize)]
 #[serde(rename = "Mover")]
@@ -26,7 +26,7 @@ impl Serialize for Mover {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         let Settings { layers, response, nudge, max_push } = self.settings;
         let (shape, pose) =
-            (self.outline.shape.clone(), Pose::new(self.position, self.outline.rotation));
+            (self.local.shape.clone(), Pose::new(self.position, self.local.rotation));
         StoredMover {
             version: Version,
             shape,
@@ -49,10 +49,10 @@ impl<'de> Deserialize<'de> for Mover {
 
 impl StoredMover {
     fn restore(self) -> Result<Mover, Error> {
-        // A move may have taken it out of the range that it can be put in.
+        // A move may have taken the body out of the range that `set_position` accepts.
         let (position, last_blocked) = (self.pose.position, self.last_blocked);
-        position.to_array().into_iter().try_for_each(|at| check::finite("position", at))?;
-        check::point(["last blocked x", "last blocked y"], last_blocked)?;
+        position.to_array().into_iter().try_for_each(|at| validate::finite("position", at))?;
+        validate::point(["last blocked x", "last blocked y"], last_blocked)?;
         let mut mover = Mover { position, last_blocked, ..Mover::new(self.shape, Vec2::ZERO)? };
         mover.set_rotation(self.pose.rotation)?;
         mover.set_layers(self.layers);

@@ -1,26 +1,29 @@
+use std::hint::select_unpredictable;
+use std::ops::{ControlFlow, Range};
+
+use super::edge_tree::{AabbDifference, EdgeSearch};
 use super::exact::any_edges;
-use super::nearest::{Link, nearest};
-use super::{any_overlap, curved, exact, positive};
+use super::{any_overlap, convex, exact, positive};
 use crate::math::predicates::Edge;
 use crate::math::{DVec2, Vec2};
-use crate::shape::{AsShape, Core, View};
+use crate::shape::{Aabb, AsShape, RoundedPolygon, ShapeRef};
 
-/// How far apart two shapes are, and where.
+/// The distance between two shapes, and their closest points.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Gap {
-    /// The length of the gap. It is 0 if the shapes touch or overlap, and only then.
+    /// The distance. It is 0 if and only if the shapes touch or overlap.
     pub distance: f32,
-    /// The point of the first shape that is nearest to the second.
+    /// The point of the first shape that is closest to the second.
     pub point_a: Vec2,
-    /// The point of the second shape that is nearest to the first.
+    /// The point of the second shape that is closest to the first.
     pub point_b: Vec2,
 }
 
-/// The distance between two shapes, and their nearest points.
+/// The distance between two shapes, and their closest points.
 ///
-/// If they touch or overlap, the distance is 0 and both points are one that they share. A shape
-/// with a NaN, an infinity or a negative size is infinitely far from everything.
+/// If the shapes touch or overlap, the distance is 0, and both points are the same point inside both
+/// shapes. A shape with a NaN, an infinity or a negative size is infinitely far from everything.
 ///
 /// ```
 /// use kasuri::{Aabb, Circle, Vec2, distance};
@@ -29,48 +32,50 @@ pub struct Gap {
 /// assert_eq!((gap.distance, gap.point_a, gap.point_b), (3.0, Vec2::new(2.0, 1.0), Vec2::new(5.0, 1.0)));
 /// ```
 #[inline]
+#[doc(alias("closest_points", "gjk", "separation"))]
 pub fn distance(a: impl AsShape, b: impl AsShape) -> Gap {
-    any_distance(View::of(&a), View::of(&b))
+    any_distance(ShapeRef::of(&a), ShapeRef::of(&b))
 }
 
-pub(crate) fn any_distance(a: View<'_>, b: View<'_>) -> Gap {
+pub(crate) fn any_distance(a: ShapeRef<'_>, b: ShapeRef<'_>) -> Gap {
     let hit = any_overlap(a, b);
     if let Some((a, b)) =
         a.as_circle().zip(b.as_circle()).filter(|(a, b)| a.is_valid() & b.is_valid())
     {
-        let link = Link { on_a: a.center.into(), offset: DVec2::between(a.center, b.center) };
-        return gap_along(link, a.radius, b.radius, hit);
+        let closest =
+            ClosestPoints { on_a: a.center.into(), offset: DVec2::between(a.center, b.center) };
+        return gap_along(closest, a.radius, b.radius, hit);
     }
-    let gap = match (&Core::of(a), &Core::of(b)) {
+    let gap = match (&RoundedPolygon::of(a), &RoundedPolygon::of(b)) {
         (Some(a), Some(b)) => Some(measure(a, b, hit)),
-        _ => curved::distance(a, b, hit),
+        _ => convex::distance(a, b, hit),
     };
     gap.unwrap_or(Gap { distance: f32::INFINITY, point_a: Vec2::ZERO, point_b: Vec2::ZERO })
 }
 
-fn measure(a: &Core<'_>, b: &Core<'_>, hit: bool) -> Gap {
+fn measure(a: &RoundedPolygon<'_>, b: &RoundedPolygon<'_>, hit: bool) -> Gap {
     match hit.then(|| point_in_both_rings(a, b)).flatten() {
         Some(point) => Gap { distance: 0.0, point_a: point, point_b: point },
-        None => gap_along(nearest(a, b), a.radius, b.radius, hit),
+        None => gap_along(closest_points(a, b), a.radius, b.radius, hit),
     }
 }
 
 #[inline(always)]
-fn gap_along(link: Link, radius_a: f32, radius_b: f32, hit: bool) -> Gap {
+fn gap_along(closest: ClosestPoints, radius_a: f32, radius_b: f32, hit: bool) -> Gap {
     let (length, radius_a, radius_b) =
-        (link.offset.length(), f64::from(radius_a), f64::from(radius_b));
-    let direction = link.offset * (length + f64::MIN_POSITIVE).recip();
-    let point_at = |reach: f64| (link.on_a + direction * reach).rounded();
+        (closest.offset.length(), f64::from(radius_a), f64::from(radius_b));
+    let direction = closest.offset * (length + f64::MIN_POSITIVE).recip();
+    let point_at = |reach: f64| (closest.on_a + direction * reach).rounded();
     if hit {
-        let shared = point_at(f64::midpoint(radius_a.min(length), (length - radius_b).max(0.0)));
-        return Gap { distance: 0.0, point_a: shared, point_b: shared };
+        let common = point_at(f64::midpoint(radius_a.min(length), (length - radius_b).max(0.0)));
+        return Gap { distance: 0.0, point_a: common, point_b: common };
     }
     let distance = positive(length - (radius_a + radius_b));
     Gap { distance, point_a: point_at(radius_a), point_b: point_at(length - radius_b) }
 }
 
-/// A point where one ring is inside the other, or crosses it.
-pub(super) fn point_in_both_rings(a: &Core<'_>, b: &Core<'_>) -> Option<Vec2> {
+/// A point at which one ring is inside the other or crosses it.
+pub(super) fn point_in_both_rings(a: &RoundedPolygon<'_>, b: &RoundedPolygon<'_>) -> Option<Vec2> {
     let mut point = [(a, b.vertex(0)), (b, a.vertex(0))]
         .into_iter()
         .find(|(ring, vertex)| ring.winds_around(*vertex))
@@ -88,4 +93,98 @@ pub(super) fn point_in_both_rings(a: &Core<'_>, b: &Core<'_>) -> Option<Vec2> {
         });
     }
     point
+}
+
+/// The closest points of two outlines.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct ClosestPoints {
+    pub(super) on_a: DVec2,
+    /// The offset from `on_a` to the point on the other outline.
+    pub(super) offset: DVec2,
+}
+
+impl ClosestPoints {
+    #[inline]
+    pub(super) fn reversed(self) -> Self {
+        Self { on_a: self.on_a + self.offset, offset: -self.offset }
+    }
+}
+
+/// The offset from `point` to the closest point of `edge`. Beside the edge, it is perpendicular to it
+/// however short it is.
+#[inline(always)]
+pub(super) fn offset_to(point: Vec2, edge: Edge) -> DVec2 {
+    let (to_start, along) = (DVec2::between(point, edge.start), edge.along());
+    let (past_start, length_squared) = (-to_start.dot(along), along.dot(along));
+    let perpendicular = along.perp() * (along.cross(to_start) / length_squared);
+    let to_end = select_unpredictable(past_start <= 0.0, to_start, DVec2::between(point, edge.end));
+    select_unpredictable((past_start > 0.0) & (past_start < length_squared), perpendicular, to_end)
+}
+
+/// The squared length of [`offset_to`].
+#[inline(always)]
+fn distance_squared(point: Vec2, edge: Edge) -> f64 {
+    let (to_start, along) = (DVec2::between(point, edge.start), edge.along());
+    let fraction = -to_start.dot(along) / (along.dot(along) + f64::MIN_POSITIVE);
+    let offset = to_start + along * fraction.clamp(0.0, 1.0);
+    offset.dot(offset)
+}
+
+/// The closest points of two rings, ignoring their radii.
+#[inline]
+pub(super) fn closest_points(a: &RoundedPolygon<'_>, b: &RoundedPolygon<'_>) -> ClosestPoints {
+    let mut search =
+        ClosestSearch { a, b, squared: f64::INFINITY, vertex: 0, edge: 0, from_b: false };
+    search.run(a, b);
+    let (vertices, edges) = if search.from_b { (b, a) } else { (a, b) };
+    let point = vertices.vertex(search.vertex);
+    let closest =
+        ClosestPoints { on_a: point.into(), offset: offset_to(point, edges.edge(search.edge)) };
+    if search.from_b { closest.reversed() } else { closest }
+}
+
+/// The closest vertex and edge found so far.
+struct ClosestSearch<'a> {
+    a: &'a RoundedPolygon<'a>,
+    b: &'a RoundedPolygon<'a>,
+    squared: f64,
+    vertex: usize,
+    edge: usize,
+    from_b: bool,
+}
+
+impl ClosestSearch<'_> {
+    #[inline(always)]
+    fn try_all(&mut self, from_b: bool, vertices: Range<usize>, edges: Range<usize>) {
+        let (own, other) = if from_b { (self.b, self.a) } else { (self.a, self.b) };
+        let mut best = (self.squared, 0, 0);
+        for (index, edge) in other.distinct_edges(edges) {
+            for vertex in vertices.clone() {
+                let squared = distance_squared(own.vertex(vertex), edge);
+                best = select_unpredictable(squared < best.0, (squared, vertex, index), best);
+            }
+        }
+        if best.0 < self.squared {
+            (self.squared, self.vertex, self.edge, self.from_b) = (best.0, best.1, best.2, from_b);
+        }
+    }
+}
+
+impl EdgeSearch for ClosestSearch<'_> {
+    fn rank(&self, a: Aabb, b: Aabb) -> Option<f64> {
+        Some(AabbDifference::between(a, b).distance_to(DVec2::ZERO))
+            .filter(|apart| apart * apart < self.squared)
+    }
+
+    #[inline]
+    fn visit(&mut self, a: Range<usize>, b: Range<usize>) -> ControlFlow<()> {
+        let (from_a, from_b) = super::vertex_sides(self.a, self.b);
+        if from_a {
+            self.try_all(false, a.clone(), b.clone());
+        }
+        if from_b {
+            self.try_all(true, b, a);
+        }
+        ControlFlow::Continue(())
+    }
 }

@@ -1,36 +1,50 @@
-//! The slow, exact routines that decide for every pair of shapes: whether they touch, and whether
-//! they do more than touch.
+//! The exact overlap and penetration tests, for every pair of shapes that are not curved.
+//!
+//! Two [`RoundedPolygon`]s overlap if and only if two edges come within the sum of the radii, or one ring winds
+//! around a vertex of the other. Both conditions are signs of low-degree polynomials, which
+//! [`predicates`](crate::math::predicates) evaluates exactly.
+//!
+//! SAT and GJK are the usual methods. Both need convex shapes, and rounding can dent a transformed
+//! polygon. GJK also needs a tolerance to terminate. The edge test needs neither. It is quadratic, so
+//! [`edge_tree`](super::edge_tree) culls distant edges, and the filters in [`fast`](super::fast) answer
+//! most calls first.
 
 use std::cmp::Ordering;
 use std::ops::{ControlFlow, Range};
 
-use super::runs::{Offsets, Search};
+use super::edge_tree::{AabbDifference, EdgeSearch};
 use crate::math::exact::Polynomial;
-use crate::math::predicates::{Dot, Edge, Length, Reach};
+use crate::math::predicates::{Dot, Edge, ExactLength, RadiusSum};
 use crate::math::{DVec2, Motion, Vec2};
-use crate::shape::{Aabb, Core, View};
+use crate::shape::{Aabb, RoundedPolygon, ShapeRef};
 
-/// Far more than the rounding of a few `f64` operations, as a share of the lengths in them.
-const ROUNDING: f64 = 1e-12;
-/// Far more than the error in the direction of a motion.
-const HEADING_ERROR: f64 = 1e-7;
+/// The margin of box culling in `f64`, as a fraction of the lengths involved. The few operations in it
+/// are off by less than 1e-15.
+const CULL_MARGIN: f64 = 1e-12;
+/// The margin for a motion's direction, in radians. [`Motion::vector`] is off by at most 1e-8 in each
+/// coordinate.
+const DIRECTION_ERROR: f64 = 1e-7;
 
 #[inline(never)]
-pub(super) fn touches(a: View<'_>, b: View<'_>) -> bool {
-    Core::of(a)
-        .zip(Core::of(b))
-        .is_some_and(|(a, b)| cores_touch(&a, &b, Reach(a.radius, b.radius)))
+pub(super) fn touches(a: ShapeRef<'_>, b: ShapeRef<'_>) -> bool {
+    RoundedPolygon::of(a)
+        .zip(RoundedPolygon::of(b))
+        .is_some_and(|(a, b)| rings_touch(&a, &b, RadiusSum(a.radius, b.radius)))
 }
 
-/// Two shapes touch when one holds a point of the other, or two edges come within their radii.
-pub(super) fn cores_touch(a: &Core<'_>, b: &Core<'_>, reach: impl Length) -> bool {
-    // Rounding never reverses an order, so this is false only for boxes that are too far apart.
+/// Whether two rings come within `reach` of each other, or one contains the other.
+pub(super) fn rings_touch(
+    a: &RoundedPolygon<'_>,
+    b: &RoundedPolygon<'_>,
+    reach: impl ExactLength,
+) -> bool {
+    // Rounding is monotonic, so this is false only for boxes that really are too far apart.
     let near =
         |a: Aabb, b: Aabb| (a.min - b.max).max(b.min - a.max).all_le(Vec2::splat(reach.rounded()));
     let passes = |edge: Edge, point: Vec2| {
         near(bounds_of(edge), Aabb::around(point, [])) && edge.distance_to(point, reach).is_le()
     };
-    // Every end of an edge starts the next one, so only starts need testing.
+    // Each edge's end is the start of the next edge, so only the starts need a test.
     let meet = |own: Edge, other: Edge| {
         passes(own, other.start) || passes(other, own.start) || own.crosses(other)
     };
@@ -40,15 +54,21 @@ pub(super) fn cores_touch(a: &Core<'_>, b: &Core<'_>, reach: impl Length) -> boo
             || b.winds_around(a.vertex(0)))
 }
 
-/// Whether rings that start out of reach of each other come within it, while `a` moves.
-pub(super) fn cores_pass(a: &Core<'_>, b: &Core<'_>, motion: &Motion, reach: impl Length) -> bool {
+/// Whether two rings that start more than `reach` apart come within it while `a` moves.
+pub(super) fn rings_touch_moving(
+    a: &RoundedPolygon<'_>,
+    b: &RoundedPolygon<'_>,
+    motion: &Motion,
+    reach: impl ExactLength,
+) -> bool {
     let (vector, back) = (motion.vector(), motion.reversed());
     let Some(direction) = vector.unit() else { return false };
     let near = |a: Aabb, b: Aabb| {
-        let (offsets, reach) = (Offsets::between(a, b), f64::from(reach.rounded().next_up()));
-        let passage =
-            offsets.passage(direction, reach + HEADING_ERROR * (offsets.extent() + reach));
-        passage.is_some_and(|(first, last)| last >= 0.0 && first <= vector.taxicab())
+        let (offsets, reach) =
+            (AabbDifference::between(a, b), f64::from(reach.rounded().next_up()));
+        let line_interval =
+            offsets.line_interval(direction, reach + DIRECTION_ERROR * (offsets.extent() + reach));
+        line_interval.is_some_and(|(first, last)| last >= 0.0 && first <= vector.l1_norm())
     };
     let passes = |motion: &Motion, point: Vec2, edge: Edge| {
         motion.path(point).comes_near(motion.edge(edge, false), reach)
@@ -59,12 +79,12 @@ pub(super) fn cores_pass(a: &Core<'_>, b: &Core<'_>, motion: &Motion, reach: imp
 }
 
 /// Whether the shapes overlap by more than a touch.
-pub(super) fn penetrate(a: &Core<'_>, b: &Core<'_>) -> bool {
-    let reach = Reach(a.radius, b.radius);
+pub(super) fn penetrate(a: &RoundedPolygon<'_>, b: &RoundedPolygon<'_>) -> bool {
+    let reach = RadiusSum(a.radius, b.radius);
     let near = |a: Aabb, b: Aabb| {
-        let offsets = Offsets::between(b, a);
+        let offsets = AabbDifference::between(b, a);
         offsets.distance_to(DVec2::ZERO)
-            <= reach.sum() + ROUNDING * (offsets.extent() + reach.sum())
+            <= reach.sum() + CULL_MARGIN * (offsets.extent() + reach.sum())
     };
     let mut outlines_touch = false;
     let overlap_at = |own: Edge, other: Edge| {
@@ -78,40 +98,45 @@ pub(super) fn penetrate(a: &Core<'_>, b: &Core<'_>) -> bool {
                 distance => distance.is_lt(),
             })
     };
-    // If the outlines do not touch, one vertex tells whether a shape is inside the other.
-    let holds_vertex = |host: &Core<'_>, vertex: Vec2| {
-        holds_beside(host, vertex, Edge::new(vertex, vertex), Ordering::Equal)
+    // If the outlines do not touch, one vertex shows whether a shape is inside the other.
+    let contains_vertex = |host: &RoundedPolygon<'_>, vertex: Vec2| {
+        contains_perturbed(host, vertex, Edge::new(vertex, vertex), Ordering::Equal)
     };
     any_edges(a, b, near, overlap_at)
-        || (!outlines_touch && (holds_vertex(a, b.vertex(0)) || holds_vertex(b, a.vertex(0))))
+        || (!outlines_touch && (contains_vertex(a, b.vertex(0)) || contains_vertex(b, a.vertex(0))))
 }
 
-/// Whether an edge of `own`, going on from a point on both outlines, is inside `other` or has the
-/// inside of both on one hand.
-fn goes_into(own: &Core<'_>, other: &Core<'_>, from: Vec2, edge: Edge) -> bool {
+/// Whether an edge of `own`, continuing from a point on both outlines, is inside `other` or has the
+/// inside of both shapes on the same side.
+fn goes_into(own: &RoundedPolygon<'_>, other: &RoundedPolygon<'_>, from: Vec2, edge: Edge) -> bool {
     if !Edge::new(from, edge.end).has_length() {
         return false;
     }
-    let hands = [Ordering::Greater, Ordering::Less];
-    let inside = hands.map(|hand| holds_beside(other, from, edge, hand));
+    let sides = [Ordering::Greater, Ordering::Less];
+    let inside = sides.map(|side| contains_perturbed(other, from, edge, side));
     inside == [true; 2]
-        || hands
+        || sides
             .into_iter()
             .zip(inside)
-            .any(|(hand, inside)| inside && holds_beside(own, from, edge, hand))
+            .any(|(side, inside)| inside && contains_perturbed(own, from, edge, side))
 }
 
-/// Whether a ring winds around the point that lies an infinitesimal step from `from` along `way`, and a
-/// far smaller step from there to one `hand`.
-fn holds_beside(ring: &Core<'_>, from: Vec2, way: Edge, hand: Ordering) -> bool {
-    let times_hand = |sign: Ordering| if hand.is_lt() { sign.reverse() } else { sign };
-    let rise = way.sign_on(1).then_with(|| times_hand(way.sign_on(0)));
+/// The winding test for a symbolically perturbed point: an infinitesimal step from `from` along
+/// `direction`, and a far smaller step from there to one `side`.
+fn contains_perturbed(
+    ring: &RoundedPolygon<'_>,
+    from: Vec2,
+    direction: Edge,
+    side: Ordering,
+) -> bool {
+    let times_side = |sign: Ordering| if side.is_lt() { sign.reverse() } else { sign };
+    let rise = direction.sign_on(1).then_with(|| times_side(direction.sign_on(0)));
     ring.winds(
         |vertex| Edge::new(vertex, from).sign_on(1).then(rise).is_ge(),
         |edge| {
             edge.side_of(from)
-                .then_with(|| edge.turn_to(way))
-                .then_with(|| times_hand(Dot(edge, way).sign()))
+                .then_with(|| edge.cross_sign(direction))
+                .then_with(|| times_side(Dot(edge, direction).sign()))
         },
     )
 }
@@ -121,16 +146,16 @@ pub(super) fn bounds_of(edge: Edge) -> Aabb {
     Aabb::around(edge.start, [edge.end])
 }
 
-/// Whether `test` holds for some edge of each shape whose bounds are `near`.
+/// Whether `test` holds for any pair of edges whose bounds are `near`.
 pub(super) fn any_edges(
-    a: &Core<'_>,
-    b: &Core<'_>,
+    a: &RoundedPolygon<'_>,
+    b: &RoundedPolygon<'_>,
     near: impl Fn(Aabb, Aabb) -> bool,
     test: impl FnMut(Edge, Edge) -> bool,
 ) -> bool {
-    struct AnyEdges<'a, N, T>(&'a Core<'a>, &'a Core<'a>, N, T);
+    struct AnyEdges<'a, N, T>(&'a RoundedPolygon<'a>, &'a RoundedPolygon<'a>, N, T);
 
-    impl<N: Fn(Aabb, Aabb) -> bool, T: FnMut(Edge, Edge) -> bool> Search for AnyEdges<'_, N, T> {
+    impl<N: Fn(Aabb, Aabb) -> bool, T: FnMut(Edge, Edge) -> bool> EdgeSearch for AnyEdges<'_, N, T> {
         fn rank(&self, a: Aabb, b: Aabb) -> Option<f64> {
             self.2(a, b).then_some(0.0)
         }
@@ -149,7 +174,7 @@ pub(super) fn any_edges(
     AnyEdges(a, b, near, test).run(a, b)
 }
 
-/// Whether two shapes' boxes are no more than `slack` apart.
-pub(super) fn within(slack: f64) -> impl Fn(Aabb, Aabb) -> bool {
-    move |a, b| Offsets::between(a, b).distance_to(DVec2::ZERO) <= slack
+/// A test of whether two boxes are at most `error_bound` apart.
+pub(super) fn within(error_bound: f64) -> impl Fn(Aabb, Aabb) -> bool {
+    move |a, b| AabbDifference::between(a, b).distance_to(DVec2::ZERO) <= error_bound
 }

@@ -1,12 +1,12 @@
-//! Axis-aligned and rotated boxes.
+//! Axis-aligned boxes (AABB) and oriented boxes (OBB).
 
 use std::fmt;
 
 use super::Shape;
-use crate::math::rounding::{sum_down, sum_up};
+use crate::math::float::{sum_down, sum_up};
 use crate::math::{Pose, Rotation, Vec2};
 
-/// An axis-aligned box, edges included.
+/// An axis-aligned bounding box (AABB): a solid rectangle, including its edges.
 ///
 /// ```
 /// use kasuri::{Aabb, overlaps};
@@ -17,73 +17,83 @@ use crate::math::{Pose, Rotation, Vec2};
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[repr(C)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[doc(alias("rect", "rectangle", "box", "bounding_box", "cuboid"))]
 pub struct Aabb {
-    /// The corner with the least coordinates.
+    /// The corner with the minimum coordinates.
     pub min: Vec2,
-    /// The corner with the greatest coordinates.
+    /// The corner with the maximum coordinates.
     pub max: Vec2,
 }
 
 impl Aabb {
-    /// The box from `min` to `max`. A `max` below `min` is a negative size, not a flipped box.
+    /// The box from `min` to `max`. If `max` is below `min`, the box has a negative size and is
+    /// invalid.
     #[inline]
     pub fn new(min: impl Into<[f32; 2]>, max: impl Into<[f32; 2]>) -> Self {
         Self { min: Vec2::of(min), max: Vec2::of(max) }
     }
 
-    /// The box that reaches `half_size` each way from `center`.
+    /// The box that extends `half_size` from `center` on each side.
     #[inline]
     pub fn from_center(center: impl Into<[f32; 2]>, half_size: impl Into<[f32; 2]>) -> Self {
         let (center, half_size) = (Vec2::of(center), Vec2::of(half_size));
         Self { min: center - half_size, max: center + half_size }
     }
 
-    /// The corners, from `min` in the direction of positive angles.
+    /// The four corners, starting at `min` and going in the direction of positive angles.
     #[inline]
     pub fn corners(&self) -> [Vec2; 4] {
         let Self { min, max } = *self;
         [min, Vec2::new(max.x, min.y), max, Vec2::new(min.x, max.y)]
     }
 
-    /// The centre.
+    /// The box's centre.
     #[inline]
     pub fn center(&self) -> Vec2 {
         self.min * 0.5 + self.max * 0.5
     }
 
-    /// The width and the height.
+    /// The box's width and height.
     #[inline]
     pub fn size(&self) -> Vec2 {
         self.max - self.min
     }
 
-    /// The smallest box that holds both.
+    /// Whether a point is inside the box or on its edge.
+    #[inline]
+    pub fn contains(&self, point: impl Into<[f32; 2]>) -> bool {
+        let point = Vec2::of(point);
+        self.min.all_le(point) & point.all_le(self.max)
+    }
+
+    /// The smallest box that contains both boxes.
     #[inline]
     #[must_use]
     pub fn union(self, other: Self) -> Self {
         Self { min: self.min.min(other.min), max: self.max.max(other.max) }
     }
 
-    /// The box itself.
+    /// The bounding box, which is the box itself.
     #[inline]
     pub fn bounds(&self) -> Self {
         *self
     }
 
-    /// The box turned about the origin and then moved: an [`Aabb`] if the pose does not turn, and
-    /// otherwise an [`Obb`].
+    /// The box rotated about the origin and then translated. The result is an [`Aabb`] if the pose has
+    /// no rotation, and otherwise an [`Obb`].
     #[inline]
     #[must_use]
     pub fn placed(&self, pose: Pose) -> Shape {
-        match self.moved_without_turning(pose) {
+        match self.translated(pose) {
             Some(aabb) => aabb.into(),
             None => Obb::framed(*self, pose).into(),
         }
     }
 
-    /// `None` if the pose turns, or if the size is negative, which rounding could hide.
+    /// The translated box. Returns `None` if the pose rotates, or if the size is negative, which
+    /// rounding could hide.
     #[inline]
-    pub(super) fn moved_without_turning(&self, pose: Pose) -> Option<Self> {
+    pub(super) fn translated(&self, pose: Pose) -> Option<Self> {
         (pose.rotation == Rotation::IDENTITY && self.min.all_le(self.max))
             .then(|| Self { min: self.min + pose.position, max: self.max + pose.position })
     }
@@ -98,24 +108,25 @@ impl Aabb {
         Self { min: self.min.min(point), max: self.max.max(point) }
     }
 
-    /// The box with a margin on every side, rounded outward.
+    /// The box with a margin added on every side. The result is rounded outward, and a
+    /// negative margin shrinks the box.
     #[inline]
-    pub(crate) fn grown(self, margin: f32) -> Self {
+    pub fn grown(self, margin: f32) -> Self {
         Self {
             min: Vec2::new(sum_down(self.min.x, -margin), sum_down(self.min.y, -margin)),
             max: Vec2::new(sum_up(self.max.x, margin), sum_up(self.max.y, margin)),
         }
     }
 
-    /// The box with a margin on every side, rounded to nearest.
+    /// The box with a margin added on every side, rounded to nearest.
     #[inline]
-    pub(crate) fn grown_roughly(self, margin: f32) -> Self {
+    pub(crate) fn grown_inexact(self, margin: f32) -> Self {
         Self { min: self.min - Vec2::splat(margin), max: self.max + Vec2::splat(margin) }
     }
 
-    /// For valid boxes.
+    /// Whether two valid boxes overlap or touch.
     #[inline]
-    pub(crate) fn meets(self, other: Self) -> bool {
+    pub(crate) fn intersects(self, other: Self) -> bool {
         self.min.all_le(other.max) & other.min.all_le(self.max)
     }
 
@@ -127,7 +138,8 @@ impl Aabb {
     }
 }
 
-/// A rotated box. It is its four corners, each rounded to `f32`.
+/// An oriented bounding box (OBB): a solid, rotated rectangle. Its exact shape is that of its four
+/// corners, each rounded to `f32`.
 ///
 /// ```
 /// use kasuri::{Obb, Point, Rotation, overlaps};
@@ -141,39 +153,42 @@ impl Aabb {
     feature = "serde",
     serde(from = "super::stored::StoredObb", into = "super::stored::StoredObb")
 )]
+#[doc(alias("oriented_box", "rotated_rect"))]
 pub struct Obb {
     pub(crate) form: ObbForm,
 }
 
 #[derive(Clone, Copy)]
 pub(crate) enum ObbForm {
-    /// Placed once. Fast tests work in the box's own frame and never need the corners.
+    /// Transformed once. Floating-point filters work in the box's local frame, and never need the
+    /// corners.
     Framed(FramedBox),
-    /// Placed again, so that only the corners are known. They cannot show a negative size.
+    /// Transformed again, so that only the corners are known. `half_size` is kept because corners
+    /// cannot show a negative size.
     Corners { corners: [Vec2; 4], half_size: Vec2 },
 }
 
-/// An axis-aligned box and the pose that places it.
+/// An axis-aligned box in local space, and its pose.
 #[derive(Clone, Copy)]
 pub(crate) struct FramedBox {
-    pub(crate) upright: Aabb,
+    pub(crate) local: Aabb,
     pub(crate) pose: Pose,
 }
 
 impl FramedBox {
     #[inline]
     pub(crate) fn corners(&self) -> [Vec2; 4] {
-        place_four(self.upright.corners(), self.pose)
+        transform_corners(self.local.corners(), self.pose)
     }
 }
 
 #[inline]
-fn place_four([a, b, c, d]: [Vec2; 4], pose: Pose) -> [Vec2; 4] {
+fn transform_corners([a, b, c, d]: [Vec2; 4], pose: Pose) -> [Vec2; 4] {
     [pose.apply(a), pose.apply(b), pose.apply(c), pose.apply(d)]
 }
 
 impl Obb {
-    /// The box that reaches `half_size` each way from `center`, turned about that centre by a
+    /// The box that extends `half_size` from `center` on each side, rotated about that centre by a
     /// [`Rotation`] or an angle in radians.
     #[inline]
     pub fn new(
@@ -185,19 +200,20 @@ impl Obb {
         Self::framed(Aabb { min: -half_size, max: half_size }, Pose::new(center, rotation))
     }
 
-    /// A triangle that needs no memory of its own. Queries take such corners as any ring.
+    /// A triangle, stored as a box with a repeated corner so that it needs no allocation. Queries treat
+    /// such corners as a general polygon.
     #[inline]
     pub(crate) fn triangle([a, b, c]: [Vec2; 3]) -> Self {
         Self { form: ObbForm::Corners { corners: [a, b, c, c], half_size: Vec2::ZERO } }
     }
 
     #[inline]
-    pub(super) fn framed(upright: Aabb, pose: Pose) -> Self {
-        Self { form: ObbForm::Framed(FramedBox { upright, pose }) }
+    pub(super) fn framed(local: Aabb, pose: Pose) -> Self {
+        Self { form: ObbForm::Framed(FramedBox { local, pose }) }
     }
 
-    /// The corners, in the direction of positive angles, from the one that was least before
-    /// the box was turned.
+    /// The four corners, in the direction of positive angles. The first is the minimum corner before
+    /// rotation.
     #[inline]
     pub fn corners(&self) -> [Vec2; 4] {
         match self.form {
@@ -206,21 +222,21 @@ impl Obb {
         }
     }
 
-    /// The centre.
+    /// The box's centre.
     #[inline]
     pub fn center(&self) -> Vec2 {
         match self.form {
-            ObbForm::Framed(FramedBox { upright, pose }) => pose.apply(upright.center()),
+            ObbForm::Framed(FramedBox { local, pose }) => pose.apply(local.center()),
             ObbForm::Corners { corners, .. } => corners[0] * 0.5 + corners[2] * 0.5,
         }
     }
 
-    /// Half the width and height that the box was made with.
+    /// Half the width and half the height with which the box was made.
     #[inline]
     pub fn half_size(&self) -> Vec2 {
         match self.form {
-            ObbForm::Framed(FramedBox { upright: Aabb { min, max }, .. }) => {
-                // Half of the least negative size would round to zero, so it is kept whole.
+            ObbForm::Framed(FramedBox { local: Aabb { min, max }, .. }) => {
+                // Half of the smallest negative size would round to zero, so that size is not halved.
                 let half = |min: f32, max: f32| match f32::midpoint(max, -min) {
                     0.0 => (max - min).min(0.0),
                     half => half,
@@ -231,7 +247,7 @@ impl Obb {
         }
     }
 
-    /// How it is turned. For a box that was placed twice, this is only as near as its corners show.
+    /// The box's rotation. For a box that was placed twice, it is estimated from the rounded corners.
     pub fn rotation(&self) -> Rotation {
         match self.form {
             ObbForm::Framed(framed) => framed.pose.rotation,
@@ -242,20 +258,20 @@ impl Obb {
         }
     }
 
-    /// The smallest axis-aligned box that holds this one.
+    /// The smallest axis-aligned box that contains this box.
     #[inline]
     pub fn bounds(&self) -> Aabb {
         let [first, others @ ..] = self.corners();
         Aabb::around(first, others)
     }
 
-    /// The box turned about the origin and then moved.
+    /// The box rotated about the origin and then translated.
     #[inline(always)]
     #[must_use]
     pub fn placed(&self, pose: Pose) -> Self {
         match self.form {
             ObbForm::Framed(framed) if framed.pose.is_identity() => {
-                Self::framed(framed.upright, pose)
+                Self::framed(framed.local, pose)
             }
             _ => self.placed_again(pose),
         }
@@ -263,14 +279,14 @@ impl Obb {
 
     #[inline(always)]
     fn placed_again(&self, pose: Pose) -> Self {
-        let corners = place_four(self.corners(), pose);
+        let corners = transform_corners(self.corners(), pose);
         Self { form: ObbForm::Corners { corners, half_size: self.half_size() } }
     }
 
     #[inline]
     pub(crate) fn has_valid_size(&self) -> bool {
         match self.form {
-            ObbForm::Framed(framed) => framed.upright.min.all_le(framed.upright.max),
+            ObbForm::Framed(framed) => framed.local.min.all_le(framed.local.max),
             ObbForm::Corners { half_size, .. } => Vec2::ZERO.all_le(half_size),
         }
     }

@@ -1,34 +1,34 @@
-//! Shapes: plain data, their bounds, and placing them.
+//! Shapes: plain data, their bounds, and their transforms.
 
+mod bounding_circle;
 mod boxes;
-pub(crate) mod check;
-mod core;
 mod curved;
-mod enclosure;
 mod polygon;
-mod round;
+mod primitives;
+mod rounded_polygon;
+mod shape_ref;
 #[cfg(feature = "serde")]
 mod stored;
-mod view;
+pub(crate) mod validate;
 
-pub(crate) use self::core::Core;
+pub(crate) use bounding_circle::BOUNDING_MARGINS;
 pub use boxes::{Aabb, Obb};
 pub(crate) use boxes::{FramedBox, ObbForm};
 pub use curved::{Beam, Ellipse, Sector};
-pub(crate) use curved::{BeamView, Links, TOLERANCE};
-pub(crate) use enclosure::SPARE;
+pub(crate) use curved::{BeamRef, Links, TOLERANCE};
 pub use polygon::Polygon;
-pub(crate) use polygon::PolygonView;
-pub use round::{Capsule, Circle, Point, Segment};
-pub use view::AsShape;
-pub(crate) use view::View;
+pub(crate) use polygon::PolygonRef;
+pub use primitives::{Capsule, Circle, Point, Segment};
+pub(crate) use rounded_polygon::RoundedPolygon;
+pub use shape_ref::AsShape;
+pub(crate) use shape_ref::ShapeRef;
 
 use crate::error::Error;
 use crate::math::Pose;
 
 /// A shape of any kind. Every kind converts to it with `into()`.
 ///
-/// Shapes are closed and solid: touching is a hit, and so is lying wholly inside.
+/// Shapes are closed and solid. Touching is a hit, and so is lying completely inside another shape.
 ///
 /// ```
 /// use kasuri::{Circle, Point, Pose, Segment, Shape, overlaps};
@@ -37,7 +37,7 @@ use crate::math::Pose;
 /// let pose = Pose::at([100.0, 0.0]);
 /// assert!(parts.iter().any(|part| overlaps(part.placed(pose), Point::new([109.0, 0.0]))));
 /// ```
-// Binary formats store a kind by its place in this list, so new kinds go at the end.
+// Binary formats store a kind by its index in this list, so new kinds go at the end.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
@@ -66,13 +66,15 @@ pub enum Shape {
 }
 
 impl Shape {
-    /// The smallest axis-aligned box that holds the shape, and any tolerance that it has.
+    /// The smallest axis-aligned box that contains the shape, including any tolerance.
+    #[doc(alias("aabb", "compute_aabb"))]
     pub fn bounds(&self) -> Aabb {
-        View::of(self).bounds()
+        ShapeRef::of(self).bounds()
     }
 
-    /// The shape turned about the origin and then moved.
+    /// The shape rotated about the origin and then translated.
     #[must_use]
+    #[doc(alias = "transformed")]
     pub fn placed(&self, pose: Pose) -> Self {
         match self {
             Self::Point(point) => point.placed(pose).into(),
@@ -88,7 +90,7 @@ impl Shape {
         }
     }
 
-    /// The same shape, fit for [`View::placed`].
+    /// The same shape with any pose applied to its points, as [`ShapeRef::placed`] requires.
     #[inline]
     pub(crate) fn baked(self) -> Self {
         match self {
@@ -98,13 +100,13 @@ impl Shape {
         }
     }
 
-    /// Checks the shape as a [`World`](crate::World) does before storing it.
+    /// Checks the shape, as a [`World`](crate::World) does before storing it.
     ///
     /// # Errors
-    /// It names the first number that is NaN, infinite, a negative size or beyond
+    /// The error names the first number that is NaN, infinite, a negative size or beyond
     /// [`MAX_COORDINATE`](crate::MAX_COORDINATE).
     pub fn validate(&self) -> Result<(), Error> {
-        check::shape(View::of(self))
+        validate::shape(ShapeRef::of(self))
     }
 }
 

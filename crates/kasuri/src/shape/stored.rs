@@ -1,5 +1,5 @@
-//! The stored forms of the shapes whose fields are private. They keep every bit that a result can
-//! depend on.
+//! The stored formats of the shapes that have private fields. They keep every bit on which a result can
+//! depend.
 
 use serde::{Deserialize, Serialize};
 
@@ -17,7 +17,7 @@ pub(super) enum StoredObb {
 impl From<Obb> for StoredObb {
     fn from(obb: Obb) -> Self {
         match obb.form {
-            ObbForm::Framed(FramedBox { upright, pose }) => Self::Framed { upright, pose },
+            ObbForm::Framed(FramedBox { local, pose }) => Self::Framed { upright: local, pose },
             ObbForm::Corners { corners, half_size } => Self::Corners { corners, half_size },
         }
     }
@@ -26,7 +26,7 @@ impl From<Obb> for StoredObb {
 impl From<StoredObb> for Obb {
     fn from(stored: StoredObb) -> Self {
         match stored {
-            StoredObb::Framed { upright, pose } => Self::framed(upright, pose),
+            StoredObb::Framed { upright: local, pose } => Self::framed(local, pose),
             StoredObb::Corners { corners, half_size } => {
                 Self { form: ObbForm::Corners { corners, half_size } }
             }
@@ -34,8 +34,8 @@ impl From<StoredObb> for Obb {
     }
 }
 
-/// Placing may have rounded a polygon's edges across each other, so it is not checked for that
-/// again, and brings its triangles along.
+/// A stored polygon includes its triangles. Rounding in a transform may have made its edges cross, so
+/// it cannot be triangulated again.
 #[derive(Serialize, Deserialize)]
 #[serde(rename = "Polygon")]
 pub(super) struct StoredPolygon {
@@ -72,7 +72,7 @@ pub(super) struct StoredBeam {
 
 impl From<Beam> for StoredBeam {
     fn from(beam: Beam) -> Self {
-        Self { nodes: beam.nodes().collect(), harmless_ends: beam.as_view().harmless }
+        Self { nodes: beam.nodes().collect(), harmless_ends: beam.borrowed().harmless }
     }
 }
 

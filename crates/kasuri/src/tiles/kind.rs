@@ -1,9 +1,9 @@
-//! What a tile is.
+//! Tiles, and the kinds that define their shapes.
 
 use crate::layer::Mask;
 use crate::shape::Shape;
 
-/// Names a [`TileKind`] in a map. Numbers count up in the order of defining.
+/// The id of a [`TileKind`] in a map. Numbers count up in the order of definition.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
 #[repr(transparent)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
@@ -21,44 +21,45 @@ impl Tile {
         Self(number)
     }
 
-    /// Its number, for the game's own tables and files.
+    /// The tile's number, for the game's own tables and files.
     #[inline]
     pub const fn number(self) -> u16 {
         self.0
     }
 }
 
-/// A side of a cell. Where y points down, `MinY` is the top.
+/// A side of a cell. If y points down, `MinY` is the top.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[cfg_attr(feature = "serde", serde(rename_all = "snake_case"))]
 pub enum Side {
-    /// The side with the least x.
+    /// The side with the minimum x.
     MinX,
-    /// The side with the greatest x.
+    /// The side with the maximum x.
     MaxX,
-    /// The side with the least y.
+    /// The side with the minimum y.
     MinY,
-    /// The side with the greatest y.
+    /// The side with the maximum y.
     MaxY,
 }
 
-/// A corner of a cell, by the two sides that meet there.
+/// A corner of a cell, named by the two sides that meet there.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[cfg_attr(feature = "serde", serde(rename_all = "snake_case"))]
 pub enum Corner {
-    /// The least x and the least y.
+    /// The corner with the minimum x and the minimum y.
     MinXMinY,
-    /// The greatest x and the least y.
+    /// The corner with the maximum x and the minimum y.
     MaxXMinY,
-    /// The greatest x and the greatest y.
+    /// The corner with the maximum x and the maximum y.
     MaxXMaxY,
-    /// The least x and the greatest y.
+    /// The corner with the minimum x and the maximum y.
     MinXMaxY,
 }
 
-/// The form of a tile, and the layers that it blocks: all, unless [`blocks`](Self::blocks) says less.
+/// A kind of tile: its collision shape, and the layers that it blocks. It blocks all layers unless you
+/// call [`blocks`](Self::blocks).
 ///
 /// ```
 /// use kasuri::Layer;
@@ -74,12 +75,12 @@ pub enum Corner {
 #[derive(Clone, Debug, PartialEq)]
 #[must_use]
 pub struct TileKind {
-    pub(super) form: Form,
+    pub(super) form: TileForm,
     pub(super) blocks: Mask,
 }
 
 #[derive(Clone, Debug, PartialEq)]
-pub(super) enum Form {
+pub(super) enum TileForm {
     Full,
     Half(Corner),
     OneWay(Side),
@@ -87,42 +88,44 @@ pub(super) enum Form {
 }
 
 impl TileKind {
-    /// It blocks nothing, like [`Tile::EMPTY`], but the game can tell it apart.
+    /// A kind that blocks nothing. It acts like [`Tile::EMPTY`], but the game can tell the two apart.
     pub fn floor() -> Self {
         Self::full().blocks(Mask::NONE)
     }
 
-    /// It fills its cell.
+    /// A kind that fills its cell.
     pub fn full() -> Self {
-        Self { form: Form::Full, blocks: Mask::ALL }
+        Self { form: TileForm::Full, blocks: Mask::ALL }
     }
 
-    /// The half of its cell around a corner, cut off by a diagonal.
+    /// A slope: the half of a cell around one corner, cut off by a diagonal.
+    #[doc(alias("slope", "ramp"))]
     pub fn half(solid: Corner) -> Self {
-        Self { form: Form::Half(solid), ..Self::full() }
+        Self { form: TileForm::Half(solid), ..Self::full() }
     }
 
-    /// One side of its cell, which blocks only what comes from outside the cell. Where y points
-    /// down, `MinY` is a platform to stand on.
+    /// A one-way platform: one side of a cell, which blocks only what comes from outside the cell. If y
+    /// points down, `MinY` is a platform to stand on.
+    #[doc(alias("platform", "jump_through"))]
     pub fn one_way(face: Side) -> Self {
-        Self { form: Form::OneWay(face), ..Self::full() }
+        Self { form: TileForm::OneWay(face), ..Self::full() }
     }
 
-    /// Shapes of its own, in world units from the cell's least corner. They may reach up to 16 cells
-    /// beyond it, though that slows every question to the map.
+    /// A kind with its own shapes, in world units from the cell's minimum corner. They may reach up to
+    /// 16 cells beyond the cell, but any overhang slows every query on the map.
     pub fn shapes(shapes: impl IntoIterator<Item = impl Into<Shape>>) -> Self {
         Self {
-            form: Form::Shapes(shapes.into_iter().map(|shape| shape.into().baked()).collect()),
+            form: TileForm::Shapes(shapes.into_iter().map(|shape| shape.into().baked()).collect()),
             ..Self::full()
         }
     }
 
-    /// Whether its upright faces are all sides of its cell.
+    /// Whether all of its axis-aligned faces are sides of its cell.
     pub(super) fn lies_on_sides(&self) -> bool {
-        matches!(self.form, Form::Full | Form::Half(_))
+        matches!(self.form, TileForm::Full | TileForm::Half(_))
     }
 
-    /// Sets the layers that it blocks.
+    /// Sets the layers that this kind blocks.
     pub fn blocks(self, layers: impl Into<Mask>) -> Self {
         Self { blocks: layers.into(), ..self }
     }

@@ -1,8 +1,8 @@
-//! Walls on a grid of tiles, in an endless world of 16×16 chunks.
+//! Static walls on an endless grid of tiles, stored in chunks of 16×16.
 //!
-//! Walls never meet each other and are in no index: a position gives its cells directly. A
-//! [`TileMap`] answers overlaps, rays, casts and lines of sight, and a [`Mover`](crate::Mover)
-//! slides along it.
+//! Tiles need no broad phase, because a position gives its cells directly. A [`TileMap`] answers
+//! overlap queries, raycasts, shape casts and lines of sight. A [`Mover`](crate::Mover) slides along
+//! its walls.
 //!
 //! ```
 //! use kasuri::Mask;
@@ -15,28 +15,25 @@
 //! # Ok::<(), kasuri::Error>(())
 //! ```
 
-mod block;
 mod cell;
 mod chunks;
-mod free;
-mod grid;
+mod fast_lookup;
+mod free_walls;
 mod kind;
 mod map;
-mod near;
 mod occupants;
-mod overlap;
-mod rays;
-mod search;
+mod queries;
 #[cfg(feature = "serde")]
 mod stored;
+mod traverse;
 mod wall;
 
 pub use cell::{Cell, Chunk};
-pub(crate) use chunks::Bookmark;
+pub(crate) use chunks::ChunkHint;
 pub use kind::{Corner, Side, Tile, TileKind};
 pub use map::TileMap;
 pub use occupants::Occupants;
-pub use rays::WallHit;
-pub(crate) use search::{Limit, Probe};
+pub use queries::WallHit;
+pub(crate) use traverse::{SearchLimit, TileQuery};
 pub(crate) use wall::{OneWay, Solid};
 pub use wall::{Wall, WallId};

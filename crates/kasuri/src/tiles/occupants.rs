@@ -1,14 +1,14 @@
-//! Who is in which cell.
+//! Cell occupancy, for games that move on the grid.
 
 use std::collections::HashMap;
 use std::hash::Hash;
 
 use super::Cell;
-use crate::memory::Roomy;
+use crate::util::buffers::PresizedMap;
 
-/// Who is in which cell, for games that move cell by cell. `T` is the game's own id.
+/// Tracks which objects are in which cell, for games that move cell by cell. `T` is the game's own id.
 ///
-/// Every call but [`shared`](Self::shared) takes the same time however many there are.
+/// Every call except [`shared`](Self::shared) takes constant time.
 ///
 /// ```
 /// use kasuri::tiles::{Cell, Occupants};
@@ -25,26 +25,26 @@ use crate::memory::Roomy;
 /// ```
 #[derive(Clone, Debug)]
 pub struct Occupants<T> {
-    places: Roomy<HashMap<T, Place<T>>>,
-    /// The first to arrive in each cell.
-    firsts: Roomy<HashMap<Cell, T>>,
+    occupancies: PresizedMap<HashMap<T, Occupancy<T>>>,
+    /// The first occupant to arrive in each cell.
+    firsts: PresizedMap<HashMap<Cell, T>>,
 }
 
-/// The occupants of a cell form a ring, in the order of arriving.
+/// The occupants of a cell form a circular list, in the order of arrival.
 #[derive(Clone, Copy, Debug)]
-struct Place<T> {
+struct Occupancy<T> {
     cell: Cell,
     before: T,
     after: T,
 }
 
 impl<T: Copy + Eq + Hash> Occupants<T> {
-    /// Nobody is anywhere.
+    /// An empty set of occupants.
     pub fn new() -> Self {
-        Self { places: Roomy::default(), firsts: Roomy::default() }
+        Self { occupancies: PresizedMap::default(), firsts: PresizedMap::default() }
     }
 
-    /// Puts an occupant in a cell, and takes it out of the one that it was in.
+    /// Puts an occupant into a cell, and removes it from its previous cell.
     pub fn place(&mut self, id: T, cell: impl Into<[i32; 2]>) {
         let cell = Cell::of(cell);
         if self.cell_of(id) == Some(cell) {
@@ -52,18 +52,18 @@ impl<T: Copy + Eq + Hash> Occupants<T> {
         }
         self.remove(id);
         let len = self.len() + 1;
-        self.places.make_room(len);
-        self.firsts.make_room(len);
+        self.occupancies.reserve_total(len);
+        self.firsts.reserve_total(len);
         let after = *self.firsts.entry(cell).or_insert(id);
-        let before = self.places.get(&after).map_or(id, |first| first.before);
-        self.places.insert(id, Place { cell, before, after });
+        let before = self.occupancies.get(&after).map_or(id, |first| first.before);
+        self.occupancies.insert(id, Occupancy { cell, before, after });
         self.link(before, id);
         self.link(id, after);
     }
 
-    /// Takes an occupant out, and returns the cell that it was in.
+    /// Removes an occupant, and returns the cell that it was in.
     pub fn remove(&mut self, id: T) -> Option<Cell> {
-        let Place { cell, before, after } = self.places.remove(&id)?;
+        let Occupancy { cell, before, after } = self.occupancies.remove(&id)?;
         self.link(before, after);
         if after == id {
             self.firsts.remove(&cell);
@@ -74,52 +74,52 @@ impl<T: Copy + Eq + Hash> Occupants<T> {
     }
 
     fn link(&mut self, before: T, after: T) {
-        if let Some(place) = self.places.get_mut(&before) {
-            place.after = after;
+        if let Some(entry) = self.occupancies.get_mut(&before) {
+            entry.after = after;
         }
-        if let Some(place) = self.places.get_mut(&after) {
-            place.before = before;
+        if let Some(entry) = self.occupancies.get_mut(&after) {
+            entry.before = before;
         }
     }
 
     /// The cell that an occupant is in.
     pub fn cell_of(&self, id: T) -> Option<Cell> {
-        self.places.get(&id).map(|place| place.cell)
+        self.occupancies.get(&id).map(|entry| entry.cell)
     }
 
     /// The occupants of a cell, in the order in which they arrived.
     pub fn at(&self, cell: impl Into<[i32; 2]>) -> impl Iterator<Item = T> {
         let first = self.firsts.get(&Cell::of(cell)).copied();
         std::iter::successors(first, move |id| {
-            Some(self.places.get(id)?.after).filter(|&next| Some(next) != first)
+            Some(self.occupancies.get(id)?.after).filter(|&next| Some(next) != first)
         })
     }
 
-    /// Replaces the contents of `cells` with those that have two or more occupants, in order.
+    /// Finds the cells that have two or more occupants, sorted. `cells` is cleared first.
     pub fn shared(&self, cells: &mut Vec<Cell>) {
         cells.clear();
         cells.extend(self.cells().filter(|&cell| self.at(cell).nth(1).is_some()));
         cells.sort_unstable();
     }
 
-    /// The cells that have an occupant, in no order.
+    /// The cells that have an occupant, in no particular order.
     pub(super) fn cells(&self) -> impl Iterator<Item = Cell> {
         self.firsts.keys().copied()
     }
 
     /// The number of occupants.
     pub fn len(&self) -> usize {
-        self.places.len()
+        self.occupancies.len()
     }
 
-    /// Whether there is none.
+    /// Whether there are no occupants.
     pub fn is_empty(&self) -> bool {
-        self.places.is_empty()
+        self.occupancies.is_empty()
     }
 
-    /// Takes everybody out.
+    /// Removes all occupants.
     pub fn clear(&mut self) {
-        self.places.clear();
+        self.occupancies.clear();
         self.firsts.clear();
     }
 }

@@ -1,19 +1,19 @@
-//! The stored forms of a map and of occupants. A change to these types, or to the stored form of the
-//! types in them, needs a new version, and the old one must still load.
+//! The stored formats of a [`TileMap`] and of [`Occupants`]. A change to these types, or to the formats
+//! of the types in them, needs a new version. Old versions must still load.
 
 use std::borrow::Cow;
 use std::hash::Hash;
 
 use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
 
-use super::free::{self, FreeWall};
-use super::kind::Form;
-use super::{Cell, Chunk, Corner, Occupants, Side, Tile, TileKind, TileMap};
+use super::free_walls::FreeWall;
+use super::kind::TileForm;
+use super::{Cell, Chunk, Corner, Occupants, Side, Tile, TileKind, TileMap, free_walls};
 use crate::error::Error;
 use crate::layer::Mask;
 use crate::math::{Pose, Vec2};
 use crate::shape::Shape;
-use crate::version::Version;
+use crate::util::version::Version;
 
 const BUILT_IN_KINDS: usize = 2;
 
@@ -23,17 +23,17 @@ struct StoredMap<'a> {
     version: Version<1>,
     tile_size: Vec2,
     origin: Chunk,
-    /// Those that the game has defined, with the layers that they block.
+    /// The kinds that the game has defined, with the layers that they block.
     kinds: Vec<(StoredForm, Mask)>,
     absent: Tile,
     chunks: Vec<(Chunk, Cow<'a, [Tile]>)>,
     /// Each slot with its generation.
     walls: Vec<(u32, Option<StoredWall>)>,
-    /// The empty slots. The last is used first.
+    /// The free list. The last slot is reused first.
     vacant: Cow<'a, [u32]>,
 }
 
-// Binary formats store a form by its place in this list, so new forms go at the end.
+// Binary formats store a form by its index in this list, so new forms go at the end.
 #[derive(Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 enum StoredForm {
@@ -47,17 +47,17 @@ enum StoredForm {
 struct StoredWall {
     shape: Shape,
     tile: Tile,
-    /// The map's origin when the shape was given.
+    /// The map's origin when the shape was added.
     origin: Chunk,
 }
 
 impl StoredForm {
-    fn of(form: &Form) -> Self {
+    fn of(form: &TileForm) -> Self {
         match *form {
-            Form::Full => Self::Full,
-            Form::Half(corner) => Self::Half(corner),
-            Form::OneWay(side) => Self::OneWay(side),
-            Form::Shapes(ref shapes) => Self::Shapes(shapes.clone()),
+            TileForm::Full => Self::Full,
+            TileForm::Half(corner) => Self::Half(corner),
+            TileForm::OneWay(side) => Self::OneWay(side),
+            TileForm::Shapes(ref shapes) => Self::Shapes(shapes.clone()),
         }
     }
 
@@ -117,7 +117,7 @@ impl StoredMap<'_> {
             outcome.map_err(|error| error.in_list("chunk", index))?;
         }
 
-        free::check_count(self.walls.len())?;
+        free_walls::check_count(self.walls.len())?;
         for (index, slot) in self.walls.iter().enumerate() {
             check_slot(&map, slot).map_err(|error| error.in_list("wall", index))?;
         }
@@ -128,7 +128,7 @@ impl StoredMap<'_> {
             let must_be = "the slots that have no wall, once each";
             return Err(Error::Unsuitable { what: "the vacant slots", must_be });
         }
-        // Setting the origin places them.
+        // Setting the origin computes their poses.
         let wall = |StoredWall { shape, tile, origin }| FreeWall {
             shape,
             tile,
@@ -154,7 +154,7 @@ fn check_slot(map: &TileMap, (generation, wall): &(u32, Option<StoredWall>)) -> 
 #[serde(rename = "Occupants")]
 struct StoredOccupants<T> {
     version: Version<1>,
-    /// By cell, and then in the order of arriving.
+    /// Sorted by cell, and then by order of arrival.
     occupants: Vec<(Cell, T)>,
 }
 

@@ -1,11 +1,11 @@
-//! One wall: its name, and its form where it stands.
+//! One wall: its id, and its shape in world space.
 
 use super::{Cell, Side, Tile};
 use crate::math::{DVec2, Vec2};
-use crate::shape::{Aabb, View};
+use crate::shape::{Aabb, ShapeRef};
 
-/// Names a free-standing wall in a [`TileMap`](super::TileMap). Once that is removed, its id finds
-/// nothing.
+/// The id of a free-standing wall in a [`TileMap`](super::TileMap). Once the wall is removed, its id
+/// finds nothing.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct WallId {
@@ -14,7 +14,7 @@ pub struct WallId {
 }
 
 impl WallId {
-    /// A small number that no other wall of the map has, for the game's own arrays.
+    /// A small number that is unique among the map's walls, for indexing the game's own arrays.
     #[inline]
     pub const fn index(self) -> usize {
         self.index as usize
@@ -26,7 +26,7 @@ impl WallId {
         (self.index as u64) << 32 | self.generation as u64
     }
 
-    /// The id that [`to_bits`](Self::to_bits) gave, or `None` if no id gives that number.
+    /// The id from which [`to_bits`](Self::to_bits) made this number, or `None` if there is none.
     #[inline]
     pub fn from_bits(bits: u64) -> Option<Self> {
         let id = Self { index: (bits >> 32) as u32, generation: bits as u32 };
@@ -34,7 +34,8 @@ impl WallId {
     }
 }
 
-/// What a question to a map has found. Cells come first in its order, and then shapes.
+/// A wall that a query on a map has found. Walls are ordered: cells come first, and then free-standing
+/// shapes.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 #[non_exhaustive]
 pub enum Wall {
@@ -45,38 +46,38 @@ pub enum Wall {
 }
 
 impl Wall {
-    /// Its kind.
+    /// The wall's tile.
     #[inline]
     pub const fn tile(self) -> Tile {
         let (Self::Cell(_, tile) | Self::Shape(_, tile)) = self;
         tile
     }
 
-    /// Its cell, unless it stands free.
+    /// The wall's cell, or `None` for a free-standing wall.
     #[inline]
     pub const fn cell(self) -> Option<Cell> {
         if let Self::Cell(cell, _) = self { Some(cell) } else { None }
     }
 }
 
-/// A wall, or one of a tile's shapes, as it is placed.
+/// A wall, or one of a tile's shapes, in world space.
 #[derive(Clone, Copy, Debug)]
 pub(crate) enum Solid<'a> {
     Box(Aabb),
-    Shape(View<'a>),
+    Shape(ShapeRef<'a>),
     OneWay(OneWay),
 }
 
 impl<'a> Solid<'a> {
     #[inline(always)]
-    pub(crate) fn of(shape: View<'a>) -> Self {
-        if let View::Aabb(aabb) = shape { Self::Box(aabb) } else { Self::Shape(shape) }
+    pub(crate) fn of(shape: ShapeRef<'a>) -> Self {
+        if let ShapeRef::Aabb(aabb) = shape { Self::Box(aabb) } else { Self::Shape(shape) }
     }
 
     #[inline(always)]
-    pub(crate) fn view(&self) -> View<'a> {
+    pub(crate) fn view(&self) -> ShapeRef<'a> {
         match *self {
-            Self::Box(aabb) | Self::OneWay(OneWay { face: aabb, .. }) => View::Aabb(aabb),
+            Self::Box(aabb) | Self::OneWay(OneWay { face: aabb, .. }) => ShapeRef::Aabb(aabb),
             Self::Shape(shape) => shape,
         }
     }
@@ -85,10 +86,10 @@ impl<'a> Solid<'a> {
 /// A face that blocks only what moves inward.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct OneWay {
-    /// It has no thickness.
+    /// The face, as a box with no thickness.
     pub(crate) face: Aabb,
     pub(crate) inward: Vec2,
-    /// Whether another goes on from its least end, and from its greatest.
+    /// Whether another face continues from its minimum end, and from its maximum end.
     is_joined: [bool; 2],
 }
 
@@ -103,11 +104,12 @@ impl OneWay {
         Self { face, inward: inward.into(), is_joined }
     }
 
-    /// Whether a normal from a body points at an end that does not exist, since another face goes on there.
+    /// Whether a normal from a body points at an end that does not exist, because another face
+    /// continues there.
     pub(crate) fn hides(&self, normal: DVec2) -> bool {
         let inward = DVec2::from(self.inward);
         let aside = normal - inward * normal.dot(inward);
-        aside.taxicab() > 1e-6 && self.is_joined[usize::from(aside.x + aside.y < 0.0)]
+        aside.l1_norm() > 1e-6 && self.is_joined[usize::from(aside.x + aside.y < 0.0)]
     }
 
     /// How far a box reaches past the face's line.
@@ -116,7 +118,7 @@ impl OneWay {
             - self.face.min.dot(self.inward)
     }
 
-    /// Whether a box lies wholly on the outer side of the face's line.
+    /// Whether a box is completely on the outer side of the face's line.
     pub(crate) fn is_before(&self, bounds: Aabb) -> bool {
         self.depth_of(bounds) <= 0.0
     }

@@ -2,7 +2,8 @@ use crate::layer::{Layer, Mask};
 use crate::math::{Pose, Rotation, Vec2};
 use crate::shape::Shape;
 
-/// What [`World::insert`](crate::World::insert) takes: a shape, and how it starts out.
+/// The description of a new collider for [`World::insert`](crate::World::insert): its shape and its
+/// initial state.
 ///
 /// ```
 /// use kasuri::{Circle, Collider, Layer};
@@ -16,6 +17,7 @@ use crate::shape::Shape;
 /// ```
 #[derive(Clone, Debug, PartialEq)]
 #[must_use]
+#[doc(alias("fixture", "sensor", "trigger", "area", "hitbox"))]
 pub struct Collider {
     pub(super) shape: Shape,
     pub(super) pose: Pose,
@@ -26,10 +28,11 @@ pub struct Collider {
 }
 
 impl Collider {
-    /// A collider on layer 0 that asks for layer 0 alone.
+    /// A collider at `(0, 0)` on layer 0, whose mask contains only layer 0.
     ///
-    /// The shape is given around the collider's own origin: it is turned about `(0, 0)` and then
-    /// moved by the position, which starts as `(0, 0)`.
+    /// The shape is in local space: it is rotated about `(0, 0)` and then translated by the collider's
+    /// position. So centre the shape on `(0, 0)`, and use [`position`](Self::position) to put it
+    /// somewhere.
     #[inline]
     pub fn new(shape: impl Into<Shape>) -> Self {
         let layer = Layer::default();
@@ -43,21 +46,21 @@ impl Collider {
         }
     }
 
-    /// Sets where the shape's origin is.
+    /// Sets the position of the shape's origin.
     #[inline]
     pub fn position(mut self, position: impl Into<[f32; 2]>) -> Self {
         self.pose.position = Vec2::of(position);
         self
     }
 
-    /// Sets the turn: a [`Rotation`] or an angle in radians.
+    /// Sets the rotation, as a [`Rotation`] or an angle in radians.
     #[inline]
     pub fn rotation(mut self, rotation: impl Into<Rotation>) -> Self {
         self.pose.rotation = rotation.into();
         self
     }
 
-    /// Sets the position and the turn.
+    /// Sets the position and the rotation.
     #[inline]
     pub fn pose(self, pose: Pose) -> Self {
         Self { pose, ..self }
@@ -69,25 +72,28 @@ impl Collider {
         Self { layer, ..self }
     }
 
-    /// Sets the layers that the collider asks for. Two colliders can pair when either asks for
-    /// the other's layer.
+    /// Sets the layers that the collider collides with. Two colliders can pair if **either** mask
+    /// contains the other's layer.
     #[inline]
     pub fn mask(self, mask: impl Into<Mask>) -> Self {
         Self { mask: mask.into(), ..self }
     }
 
-    /// Sets a number of the game's own, such as an entity's id. It starts as 0.
+    /// Sets a number for the game's own use, such as an entity id. The default is 0.
     #[inline]
+    #[doc(alias = "user_data")]
     pub fn user(self, user: u64) -> Self {
         Self { user, ..self }
     }
 
-    /// Makes the collider *swept*, for things fast enough to pass through others between frames.
+    /// Turns on continuous collision detection, for objects that are fast enough to pass through others
+    /// between frames.
     ///
-    /// It is then paired with whatever it met on the straight way from its position at the last
-    /// [`step`](crate::World::step) to its present one, so the game must call `step` each frame.
-    /// Turning is not swept, and colliders that are not swept count only where they now are.
+    /// A *swept* collider pairs with everything on the straight path from its position at the last
+    /// [`step`](crate::World::step) to its current one. So the game must call `step` in every frame.
+    /// Rotation is not swept, and colliders that are not swept count only at their current position.
     #[inline]
+    #[doc(alias("ccd", "continuous", "bullet"))]
     pub fn swept(self, swept: bool) -> Self {
         Self { swept, ..self }
     }

@@ -1,54 +1,46 @@
-//! Many colliders behind handles, and the pairs among them.
+//! The collision world: many colliders behind handles, their pairs, and spatial queries on them.
+//!
+//! [`storage`] holds the colliders. [`pairs`] runs the broad and narrow phases on them. [`queries`]
+//! uses a lazily built BVH. The other modules are parts of the public API.
 
 mod collider;
-mod dormitory;
-mod groups;
+mod events;
 mod handle;
-mod hunt;
-mod id_set;
-mod index;
-mod listing;
-mod moves;
-mod narrow;
+mod layer_groups;
 mod pairs;
-mod pile;
-mod questions;
+mod queries;
 mod regions;
-mod resting;
-mod roster;
-mod sieve;
-#[cfg(feature = "serde")]
-mod snapshot;
-mod step;
 mod storage;
-#[cfg(feature = "parallel")]
-mod team;
+#[cfg(feature = "serde")]
+mod stored;
+mod transforms;
 
 use std::fmt;
 
 pub use collider::Collider;
+pub use events::Events;
 pub use handle::{Handle, Pair};
 use pairs::PairFinder;
-pub use questions::{Filter, Hit, Nearest};
-pub use step::Events;
-use storage::{Form, Storage};
+pub use queries::{Filter, Hit, Nearest};
+use storage::Storage;
 
-use crate::broad::MAX_IDS;
+use crate::broad_phase::MAX_IDS;
 use crate::error::Error;
 use crate::layer::{Layer, Mask};
-use crate::memory::copy_into;
 use crate::shape::Shape;
+use crate::util::buffers::copy_into;
 
-/// A set of colliders that finds every touching pair among them.
+/// A collision world: a set of colliders that finds every touching pair, and answers raycasts and other
+/// queries.
 ///
-/// It needs no bounds, cell size or depth, and adapts to any mix of sizes. Colliders that stop
-/// moving soon cost next to nothing. Once it has held as many colliders and pairs, a frame
-/// allocates no memory.
+/// A world needs no bounds, cell size or depth, and it adapts to any mix of sizes. Colliders that stop
+/// moving soon cost almost nothing. A frame allocates no memory once the world has held as many
+/// colliders and pairs before.
 ///
-/// A clone goes on with the same results and the same new handles, and so does a world restored
-/// through the `serde` feature. For rollback, `clone_from` reuses the memory of both.
+/// A clone continues with the same results and the same new handles, and so does a world that is
+/// restored with the `serde` feature. For rollback, use `clone_from`, which reuses memory.
 ///
-/// A call that returns an error has changed nothing. Getters return `None` for a stale handle.
+/// A call that returns an error changes nothing. Getters return `None` for a stale handle.
 ///
 /// ```
 /// use kasuri::{Circle, Collider, World};
@@ -68,6 +60,7 @@ use crate::shape::Shape;
 /// # Ok::<(), kasuri::Error>(())
 /// ```
 #[derive(Default)]
+#[doc(alias("CollisionWorld", "broad_phase", "space"))]
 pub struct World {
     storage: Storage,
     finder: PairFinder,
@@ -76,7 +69,7 @@ pub struct World {
 }
 
 impl World {
-    /// The most colliders that a world holds at once.
+    /// Maximum number of colliders in a world.
     pub const MAX_COLLIDERS: usize = MAX_IDS - 1;
 
     /// An empty world.
@@ -84,34 +77,36 @@ impl World {
         Self::default()
     }
 
-    /// Adds a [`Collider`], or a plain shape as one.
+    /// Adds a [`Collider`] and returns its handle. A plain shape becomes a collider with the default
+    /// settings.
     ///
     /// # Errors
-    /// If the shape or the pose has a NaN, an infinity, a negative size or a number beyond
-    /// [`MAX_COORDINATE`](crate::MAX_COORDINATE), before or after placing; or if the world is full.
+    /// Fails if the world is full. Also fails if the shape or the pose has a NaN, an infinity, a
+    /// negative size or a number beyond [`MAX_COORDINATE`](crate::MAX_COORDINATE), in local or in world
+    /// space.
     pub fn insert(&mut self, collider: impl Into<Collider>) -> Result<Handle, Error> {
         self.storage.insert(collider.into())
     }
 
-    /// Removes a collider, and says whether it was still there.
+    /// Removes a collider. Returns false if the handle was stale.
     pub fn remove(&mut self, handle: Handle) -> bool {
-        self.storage.find(handle).map(|id| self.storage.remove(id)).is_some()
+        self.storage.data.find(handle).map(|id| self.storage.remove(id)).is_some()
     }
 
-    /// Removes every collider and keeps the memory. All handles become stale.
+    /// Removes every collider, and keeps the memory for reuse. All handles become stale.
     pub fn clear(&mut self) {
-        for id in (0..self.storage.slots.len() as u32).rev() {
-            self.remove(self.storage.handle(id));
+        for id in (0..self.storage.data.slot_count() as u32).rev() {
+            self.remove(self.storage.data.handle(id));
         }
     }
 
-    /// Replaces the contents of `pairs` with every pair of colliders that touch, and of which
-    /// one's mask holds the other's layer.
+    /// Finds every pair of colliders that touch, and in which either mask contains the other's layer.
+    /// `pairs` is cleared first.
     ///
-    /// Each pair comes once, ordered by its lower and then its higher handle. Whether two
-    /// colliders touch is exactly what [`overlaps`](crate::overlaps) says of their
-    /// [`shape`](Self::shape)s; a [swept](Collider::swept) one also pairs with what it met on its
-    /// way. The call changes no collider and can be repeated.
+    /// Each pair appears once. Pairs are sorted by their lower and then their higher handle. Two
+    /// colliders touch exactly when [`overlaps`](crate::overlaps) says that their
+    /// [`shape`](Self::shape)s do. A [swept](Collider::swept) collider also pairs with what it hit on
+    /// its path. The call changes no collider, so it can be repeated.
     pub fn pairs(&mut self, pairs: &mut Vec<Pair>) {
         self.finder.find(&mut self.storage, pairs);
         self.time_sweeps(pairs, |_, _| {});
@@ -119,7 +114,7 @@ impl World {
 
     /// The number of colliders.
     pub fn len(&self) -> usize {
-        self.storage.len()
+        self.storage.activity.len()
     }
 
     /// Whether there are no colliders.
@@ -127,87 +122,87 @@ impl World {
         self.len() == 0
     }
 
-    /// Whether the handle's collider is still there.
+    /// Whether the handle's collider still exists.
     pub fn contains(&self, handle: Handle) -> bool {
-        self.storage.find(handle).is_some()
+        self.storage.data.find(handle).is_some()
     }
 
     /// The handles of all colliders, in ascending order.
     pub fn handles(&self) -> impl Iterator<Item = Handle> {
-        let live = self.storage.slots.iter().zip(0..).filter(|(slot, _)| slot.form != Form::Vacant);
-        live.map(|(slot, index)| Handle { index, generation: slot.generation })
+        self.storage.data.ids().map(|id| self.storage.data.handle(id))
     }
 
-    /// A collider's shape, placed where it now is.
+    /// A collider's shape in world space, at its current pose.
     pub fn shape(&self, handle: Handle) -> Option<Shape> {
-        self.storage.find(handle).map(|id| self.storage.shape(id))
+        self.storage.data.find(handle).map(|id| self.storage.data.shape(id))
     }
 
-    /// A collider's shape around its own origin, as it was given.
+    /// A collider's shape in local space, as it was given.
     pub fn local_shape(&self, handle: Handle) -> Option<Shape> {
-        self.storage.find(handle).map(|id| self.storage.unplaced_shape(id))
+        self.storage.data.find(handle).map(|id| self.storage.data.local_shape(id))
     }
 
-    /// Gives a collider another shape, around its own origin. Its pose stays.
+    /// Replaces a collider's shape, in local space. Its pose stays the same.
     ///
     /// # Errors
-    /// If the handle is stale, or [`insert`](Self::insert) would refuse the shape.
+    /// Fails if the handle is stale, or if [`insert`](Self::insert) would refuse the shape.
     pub fn set_shape(&mut self, handle: Handle, shape: impl Into<Shape>) -> Result<(), Error> {
         self.storage.set_shape(self.live(handle)?, shape.into())
     }
 
     /// The layer that a collider is on.
     pub fn layer(&self, handle: Handle) -> Option<Layer> {
-        self.storage.find(handle).map(|id| self.storage.layer(id))
+        self.storage.data.find(handle).map(|id| self.storage.data.layer(id))
     }
 
     /// Moves a collider to another layer.
     ///
     /// # Errors
-    /// If the handle is stale.
+    /// Fails if the handle is stale.
     pub fn set_layer(&mut self, handle: Handle, layer: Layer) -> Result<(), Error> {
-        self.live(handle).map(|id| self.storage.set_interest(id, layer, self.storage.mask(id)))
+        self.live(handle)
+            .map(|id| self.storage.set_layer_filter(id, layer, self.storage.data.mask(id)))
     }
 
-    /// The layers that a collider asks for.
+    /// The layers that a collider collides with.
     pub fn mask(&self, handle: Handle) -> Option<Mask> {
-        self.storage.find(handle).map(|id| self.storage.mask(id))
+        self.storage.data.find(handle).map(|id| self.storage.data.mask(id))
     }
 
-    /// Changes the layers that a collider asks for.
+    /// Sets the layers that a collider collides with.
     ///
     /// # Errors
-    /// If the handle is stale.
+    /// Fails if the handle is stale.
     pub fn set_mask(&mut self, handle: Handle, mask: impl Into<Mask>) -> Result<(), Error> {
         self.live(handle)
-            .map(|id| self.storage.set_interest(id, self.storage.layer(id), mask.into()))
+            .map(|id| self.storage.set_layer_filter(id, self.storage.data.layer(id), mask.into()))
     }
 
-    /// The game's own number for a collider.
+    /// A collider's [user value](Collider::user).
     pub fn user(&self, handle: Handle) -> Option<u64> {
-        self.storage.find(handle).map(|id| self.storage.user(id))
+        self.storage.data.find(handle).map(|id| self.storage.data.user(id))
     }
 
-    /// Changes the game's own number for a collider.
+    /// Sets a collider's [user value](Collider::user).
     ///
     /// # Errors
-    /// If the handle is stale.
+    /// Fails if the handle is stale.
     pub fn set_user(&mut self, handle: Handle, user: u64) -> Result<(), Error> {
-        self.live(handle).map(|id| self.storage.set_user(id, user))
+        self.live(handle).map(|id| self.storage.data.set_user(id, user))
     }
 
     #[inline]
     fn live(&self, handle: Handle) -> Result<u32, Error> {
-        match self.storage.find(handle) {
+        match self.storage.data.find(handle) {
             Some(id) => Ok(id),
             None => Err(Error::StaleHandle),
         }
     }
 }
 
-/// What [`inspect`](crate::inspect) shows of the last search for pairs.
+/// Statistics of the last search for pairs, for [`inspect`](crate::inspect).
 #[cfg(feature = "inspect")]
-pub(crate) struct Figures {
+pub(crate) struct PairStats {
     pub(crate) tests: u64,
     pub(crate) cell: Option<crate::math::Vec2>,
     pub(crate) resting: usize,
@@ -215,11 +210,15 @@ pub(crate) struct Figures {
 
 #[cfg(feature = "inspect")]
 impl World {
-    pub(crate) fn figures(&self) -> Figures {
-        Figures {
+    pub(crate) fn validate(&self) {
+        self.storage.validate();
+    }
+
+    pub(crate) fn stats(&self) -> PairStats {
+        PairStats {
             tests: self.finder.tests,
             cell: self.finder.cell,
-            resting: self.storage.resting.len(),
+            resting: self.storage.activity.statics().len(),
         }
     }
 }

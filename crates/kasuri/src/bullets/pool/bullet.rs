@@ -2,10 +2,10 @@ use std::fmt;
 
 use crate::error::Error;
 use crate::math::Vec2;
-use crate::shape::check;
+use crate::shape::validate;
 
-/// Names a bullet in a [`Pool`](super::Pool). Ids rise in the order of spawning, and are never used
-/// again, so a stale one finds nothing.
+/// The id of a bullet in a [`Pool`](super::Pool). Ids increase in the order of spawning and are never
+/// reused, so a stale id finds nothing.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
 #[repr(transparent)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
@@ -13,13 +13,14 @@ use crate::shape::check;
 pub struct BulletId(pub(super) u64);
 
 impl BulletId {
-    /// The id as a number: how many bullets the pool had spawned with this one, so never 0.
+    /// The id as a number. It counts the bullets that the pool has spawned up to this one, so it is
+    /// never 0.
     #[inline]
     pub const fn to_bits(self) -> u64 {
         self.0
     }
 
-    /// The id that [`to_bits`](Self::to_bits) gave, or `None` for 0.
+    /// The id from which [`to_bits`](Self::to_bits) made this number, or `None` for 0.
     #[inline]
     pub const fn from_bits(bits: u64) -> Option<Self> {
         if bits == 0 { None } else { Some(Self(bits)) }
@@ -32,30 +33,30 @@ impl fmt::Debug for BulletId {
     }
 }
 
-/// A round bullet, as it goes into a [`Pool`](super::Pool) and comes out.
+/// A round bullet, as it is put into a [`Pool`](super::Pool) or read from one.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Bullet<T = ()> {
-    /// Where its centre is.
+    /// The bullet's centre.
     pub position: Vec2,
-    /// Where its centre was before the last advance. It is swept from there, so set it too for a
-    /// teleport. Spawning sets it to `position`.
+    /// The bullet's centre before the last advance. The bullet is swept from there, so set this too for
+    /// a teleport. Spawning sets it to `position`.
     pub previous: Vec2,
-    /// How far it goes in a unit of time.
+    /// The bullet's motion in one unit of time.
     pub velocity: Vec2,
-    /// Its radius.
+    /// The bullet's radius.
     pub radius: f32,
-    /// It neither hits nor grazes while this is above 0. Each advance takes one off, unless it is
-    /// `u32::MAX`.
+    /// While this is above 0, the bullet neither hits nor grazes. Each advance subtracts 1, unless it
+    /// is `u32::MAX`.
     pub harmless_frames: u32,
-    /// Whether [`cancel`](super::Pool::cancel) spares it.
+    /// Whether the bullet survives [`cancel`](super::Pool::cancel).
     pub resistant: bool,
-    /// The game's own value.
+    /// A value for the game's own use.
     pub user: T,
 }
 
 impl Bullet {
-    /// A harmful bullet at rest.
+    /// A harmful bullet with no velocity.
     #[inline]
     pub fn new(position: impl Into<[f32; 2]>, radius: f32) -> Self {
         let position = Vec2::of(position);
@@ -72,29 +73,30 @@ impl Bullet {
 }
 
 impl<T> Bullet<T> {
-    /// Sets how far it goes in a unit of time.
+    /// Sets the bullet's motion in one unit of time.
     #[inline]
     #[must_use]
     pub fn velocity(self, velocity: impl Into<[f32; 2]>) -> Self {
         Self { velocity: Vec2::of(velocity), ..self }
     }
 
-    /// Makes it harmless until so many advances have been made, or with `u32::MAX` for good. Spawned
-    /// after an advance, it misses so many frames' scans.
+    /// Disables hit and graze until [`advance`](super::Pool::advance) has been called `frames` times.
+    /// `u32::MAX` disables them permanently. A bullet that is spawned after a frame's advance misses
+    /// this number of scans.
     #[inline]
     #[must_use]
     pub fn harmless_frames(self, frames: u32) -> Self {
         Self { harmless_frames: frames, ..self }
     }
 
-    /// Sets whether cancelling spares it.
+    /// Sets whether the bullet survives [`cancel`](super::Pool::cancel).
     #[inline]
     #[must_use]
     pub fn resistant(self, resistant: bool) -> Self {
         Self { resistant, ..self }
     }
 
-    /// Gives it the game's own value, such as a sprite or a [`Tally`](crate::bullets::Tally).
+    /// Attaches a value for the game's own use, such as a sprite or a [`Tally`](crate::bullets::Tally).
     #[inline]
     #[must_use]
     pub fn user<U>(self, user: U) -> Bullet<U> {
@@ -109,9 +111,9 @@ impl<T> Bullet<T> {
 
     #[inline(always)]
     pub(super) fn check(&self) -> Result<(), Error> {
-        check::point(["position x", "position y"], self.position)?;
-        check::point(["previous x", "previous y"], self.previous)?;
-        check::point(["velocity x", "velocity y"], self.velocity)?;
-        check::size("radius", self.radius)
+        validate::point(["position x", "position y"], self.position)?;
+        validate::point(["previous x", "previous y"], self.previous)?;
+        validate::point(["velocity x", "velocity y"], self.velocity)?;
+        validate::size("radius", self.radius)
     }
 }

@@ -1,30 +1,30 @@
-//! Ready-made arrays of round bullets.
+//! A ready-made pool of round bullets.
 
 mod bullet;
-mod rows;
+mod columns;
 #[cfg(feature = "serde")]
 mod stored;
 
 pub use bullet::{Bullet, BulletId};
-use rows::Rows;
+use columns::PoolColumns;
 
 use super::scan::visit;
 use super::source::{Keyed, Source, Take};
 use super::{Bullets, Columns, Swept, shaped};
 use crate::error::Error;
-use crate::memory::push;
-use crate::query::{Sweep, overlaps};
-use crate::shape::{Aabb, AsShape, Circle, Shape, View, check};
+use crate::query::{SweptShape, overlaps};
+use crate::shape::{Aabb, AsShape, Circle, Shape, ShapeRef, validate};
+use crate::util::buffers::push;
 
-/// Culling passes over so many bullets at once if their centres are all inside.
+/// Culling skips this number of bullets at once if all of their centres are inside.
 const CULL_BLOCK: usize = 32;
-/// Only a damaged snapshot comes near it.
-const MOST_SPAWNED: u64 = u64::MAX / 2;
+/// The limit of the id counter. Only a damaged snapshot comes near it.
+const MAX_SPAWNED: u64 = u64::MAX / 2;
 
-/// Round bullets that fly straight, for games that have no arrays of their own yet. `T` is the
-/// game's value for each. All lists are in the order of spawning.
+/// A pool of round bullets that fly in straight lines, for games that have no arrays of their own yet.
+/// `T` is the game's own value for each bullet. All lists are in the order of spawning.
 ///
-/// A clone is a snapshot for rollback, and goes on with the same ids.
+/// A clone is a snapshot for rollback, and continues with the same ids.
 ///
 /// ```
 /// use kasuri::Circle;
@@ -42,7 +42,7 @@ const MOST_SPAWNED: u64 = u64::MAX / 2;
 /// ```
 #[derive(Debug)]
 pub struct Pool<T = ()> {
-    rows: Rows<T>,
+    rows: PoolColumns<T>,
     spawned: u64,
     /// Scratch space for the rows that a shape touches.
     touched: Vec<usize>,
@@ -51,19 +51,19 @@ pub struct Pool<T = ()> {
 impl<T> Pool<T> {
     /// An empty pool.
     pub const fn new() -> Self {
-        Self { rows: Rows::new(), spawned: 0, touched: Vec::new() }
+        Self { rows: PoolColumns::new(), spawned: 0, touched: Vec::new() }
     }
 
-    /// Adds a bullet.
+    /// Adds a bullet and returns its id.
     ///
     /// # Errors
-    /// If a number is NaN, infinite, a negative radius or beyond
+    /// Fails if the radius is negative, or if a number is NaN, infinite or beyond
     /// [`MAX_COORDINATE`](crate::MAX_COORDINATE).
     #[inline]
     pub fn spawn(&mut self, bullet: Bullet<T>) -> Result<BulletId, Error> {
         let bullet = Bullet { previous: bullet.position, ..bullet };
         bullet.check()?;
-        if self.spawned == MOST_SPAWNED {
+        if self.spawned == MAX_SPAWNED {
             return Err(Error::Unsuitable { what: "a bullet's id", must_be: "below 2^63" });
         }
         self.spawned += 1;
@@ -71,31 +71,32 @@ impl<T> Pool<T> {
         Ok(BulletId(self.spawned))
     }
 
-    /// Starts a frame: moves every bullet by `velocity * time`, and counts harmless frames down.
-    /// With velocities for one frame, `time` is 1.
+    /// Starts a frame: moves every bullet by `velocity * time`, and counts down its harmless frames. If
+    /// velocities are per frame, pass 1.
     ///
     /// # Errors
-    /// If `time` is NaN, infinite or beyond [`MAX_COORDINATE`](crate::MAX_COORDINATE).
+    /// Fails if `time` is NaN, infinite or beyond [`MAX_COORDINATE`](crate::MAX_COORDINATE).
     pub fn advance(&mut self, time: f32) -> Result<(), Error> {
-        check::coordinate("time", time).map(|()| self.rows.advance(time))
+        validate::coordinate("time", time).map(|()| self.rows.advance(time))
     }
 
-    /// The harmful bullets on their way through the last advance, for a [`scan`](super::scan) or a
+    /// The harmful bullets, swept over the last advance, for a [`scan`](super::scan()) or a
     /// [`Crossfire`](super::Crossfire).
     #[inline]
     pub fn swept(&self) -> impl Bullets<Key = BulletId> + Copy {
         Harmful { columns: self.rows.harmful(true), ids: &self.rows.ids }
     }
 
-    /// The harmful bullets where they now are. This is a little quicker than [`swept`](Self::swept),
-    /// but a fast bullet can pass through a target between two frames.
+    /// The harmful bullets at their current positions. This is slightly faster than
+    /// [`swept`](Self::swept), but a fast bullet can tunnel through a target between two frames.
     #[inline]
     pub fn still(&self) -> impl Bullets<Key = BulletId> + Copy {
         Harmful { columns: self.rows.harmful(false), ids: &self.rows.ids }
     }
 
-    /// The same as [`swept`](Self::swept), for bullets that are not round. `shape` gives a bullet's shape
-    /// around (0, 0), within its radius. It is asked only for those that come near a target.
+    /// The [swept](Self::swept) bullets, with shapes that are not round. `shape` gives a bullet's shape
+    /// around `(0, 0)`, which must lie within its radius. It is called only for bullets that come near
+    /// a target.
     ///
     /// ```
     /// use kasuri::bullets::{Bullet, Pool, Scanned, scan};
@@ -123,17 +124,17 @@ impl<T> Pool<T> {
         })
     }
 
-    /// Removes the bullets that lie wholly outside a box, and replaces the contents of `removed` with
-    /// them. Call it after the frame's scans, since a bullet may hit something on its way out.
+    /// Removes the bullets that are completely outside a box. `removed` is cleared, and then gets them.
+    /// Call this after the frame's scans, since a bullet may hit something on its way out.
     ///
     /// # Errors
-    /// If a [`World`](crate::World) would refuse the box.
+    /// Fails if the box is not [valid](crate::Shape::validate).
     pub fn cull(
         &mut self,
         bounds: Aabb,
         removed: &mut Vec<(BulletId, Bullet<T>)>,
     ) -> Result<(), Error> {
-        check::shape(View::Aabb(bounds))?;
+        validate::shape(ShapeRef::Aabb(bounds))?;
         let Aabb { min, max } = bounds;
         removed.clear();
         for first in (0..self.rows.ids.len()).step_by(CULL_BLOCK) {
@@ -156,14 +157,14 @@ impl<T> Pool<T> {
         Ok(())
     }
 
-    /// Removes the bullets whose circles touch a shape, harmless ones too, and replaces the contents of
-    /// `removed` with them. It spares the resistant.
+    /// Removes the bullets whose circles touch a shape, including harmless ones, but not resistant
+    /// ones. `removed` is cleared, and then gets them.
     pub fn cancel(&mut self, shape: impl AsShape, removed: &mut Vec<(BulletId, Bullet<T>)>) {
         let mut touched = std::mem::take(&mut self.touched);
         touched.clear();
         let all = self.rows.all();
         visit(
-            &Sweep::still(View::of(&shape)),
+            &SweptShape::still(ShapeRef::of(&shape)),
             0.0,
             (&all, 0..all.len()),
             |row, _| push(&mut touched, row),
@@ -182,12 +183,12 @@ impl<T> Pool<T> {
         removed.extend(self.rows.remove(row).map(|bullet| (self.rows.ids[row], bullet)));
     }
 
-    /// Removes a bullet and returns it, unless the id is stale.
+    /// Removes a bullet and returns it, or returns `None` if the id is stale.
     pub fn remove(&mut self, id: BulletId) -> Option<Bullet<T>> {
         self.rows.remove(self.rows.find(id)?)
     }
 
-    /// Removes each bullet for which `keep` is false, such as those whose time is up.
+    /// Removes each bullet for which `keep` returns false, such as those that have expired.
     pub fn retain(&mut self, mut keep: impl FnMut(BulletId, Bullet<&mut T>) -> bool) {
         for row in 0..self.rows.ids.len() {
             let id = self.rows.ids[row];
@@ -207,35 +208,35 @@ impl<T> Pool<T> {
         self.rows.count()
     }
 
-    /// Whether there is no bullet.
+    /// Whether there are no bullets.
     pub fn is_empty(&self) -> bool {
         self.len() == 0
     }
 
-    /// A bullet, unless the id is stale.
+    /// The bullet with this id, or `None` if the id is stale.
     #[inline]
     pub fn get(&self, id: BulletId) -> Option<Bullet<&T>> {
         self.rows.get(self.rows.find(id)?)
     }
 
-    /// The game's value for a bullet, unless the id is stale.
+    /// The game's own value for a bullet, or `None` if the id is stale.
     #[inline]
     pub fn user_mut(&mut self, id: BulletId) -> Option<&mut T> {
         Some(self.rows.get_mut(self.rows.find(id)?)?.user)
     }
 
-    /// All bullets, such as for drawing them.
+    /// All bullets with their ids, for example for drawing.
     #[inline]
     pub fn iter(&self) -> impl Iterator<Item = (BulletId, Bullet<&T>)> {
         self.rows.ids.iter().enumerate().filter_map(|(row, &id)| Some((id, self.rows.get(row)?)))
     }
 
-    /// Changes a bullet: steers it, moves it, resizes it or lets it fade. It is swept to a new position, unless
-    /// its [`previous`](Bullet::previous) one is set to that too.
+    /// Changes a bullet, for example to steer, move or resize it. A bullet that is moved is swept to
+    /// its new position, unless you also set its [`previous`](Bullet::previous) position.
     ///
     /// # Errors
-    /// If the id is stale, or [`spawn`](Self::spawn) would refuse the result. All but the game's own
-    /// value is then unchanged.
+    /// Fails if the id is stale, or if [`spawn`](Self::spawn) would refuse the result. Only the game's
+    /// own value is changed in that case.
     #[inline]
     pub fn edit(
         &mut self,
@@ -248,8 +249,8 @@ impl<T> Pool<T> {
     /// Changes every bullet, as [`edit`](Self::edit) does.
     ///
     /// # Errors
-    /// It names the first bullet whose change is refused, by the bits of its id. The others are
-    /// still changed.
+    /// The error names the first bullet whose change is refused, by the bits of its id. The other
+    /// bullets are still changed.
     #[inline]
     pub fn edit_all(
         &mut self,
@@ -299,7 +300,7 @@ impl<T: Clone> Clone for Pool<T> {
         clone
     }
 
-    /// It keeps its own memory.
+    /// Reuses this pool's memory, so that a rollback does not allocate.
     fn clone_from(&mut self, source: &Self) {
         self.rows.copy_from(&source.rows);
         self.spawned = source.spawned;
@@ -322,7 +323,7 @@ impl Source for Harmful<'_> {
     }
 
     #[inline]
-    fn room(&self) -> usize {
+    fn capacity(&self) -> usize {
         self.ids.capacity()
     }
 

@@ -1,13 +1,12 @@
-//! The stored form of a pool. A change to these types needs a new version, and the old one must
-//! still load.
+//! The stored format of a [`Pool`]. A change needs a new version, and old versions must still load.
 
 use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
 
-use super::{Bullet, BulletId, MOST_SPAWNED, Pool};
+use super::{Bullet, BulletId, MAX_SPAWNED, Pool};
 use crate::error::Error;
 use crate::math::Vec2;
-use crate::shape::check;
-use crate::version::Version;
+use crate::shape::validate;
+use crate::util::version::Version;
 
 #[derive(Serialize, Deserialize)]
 #[serde(rename = "Pool")]
@@ -62,7 +61,7 @@ impl<'de, T: Deserialize<'de>> Deserialize<'de> for Pool<T> {
 
 impl<T> StoredPool<T> {
     fn restore(self) -> Result<Pool<T>, String> {
-        if self.spawned > MOST_SPAWNED {
+        if self.spawned > MAX_SPAWNED {
             return Err(format!("no pool has spawned {} bullets", self.spawned));
         }
         let mut pool = Pool { spawned: self.spawned, ..Pool::new() };
@@ -89,9 +88,9 @@ impl<T> StoredPool<T> {
     }
 }
 
-/// A bullet that is never culled may fly out of range.
+/// Validates a stored bullet. One that was never culled may have flown out of range.
 fn check_in_flight<T>(bullet: &Bullet<T>) -> Result<(), Error> {
-    let places = [bullet.position, bullet.previous].map(Vec2::to_array);
-    places.as_flattened().iter().try_for_each(|&place| check::finite("position", place))?;
+    let positions = [bullet.position, bullet.previous].map(Vec2::to_array);
+    positions.as_flattened().iter().try_for_each(|&at| validate::finite("position", at))?;
     Bullet { position: Vec2::ZERO, previous: Vec2::ZERO, ..bullet.with(()) }.check()
 }

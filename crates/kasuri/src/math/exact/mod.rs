@@ -1,47 +1,53 @@
-//! The exact sign of a polynomial in `f32` numbers, and its value however much cancels.
+//! Adaptive exact arithmetic: the exact sign of a polynomial in `f32` inputs, and its value despite
+//! cancellation.
 //!
-//! A polynomial is written once, over [`Number`], and evaluated in up to three kinds of number.
-//! Each is slower than the one before and answers in more cases; the last always does.
+//! A polynomial is written once, generic over [`Number`], and is evaluated in up to three stages:
+//!
+//! 1. [`Filtered`]: `f64` with a running error bound. It decides almost all cases.
+//! 2. [`ExactF64`]: `f64` that detects rounding. It decides exact touches on a grid.
+//! 3. [`BigFloat`]: a fixed-size big number. It always decides.
+//!
+//! Robust predicates usually use floating-point expansions, which are derived by hand for each
+//! predicate. A generic number type needs no such derivation, and `f32` inputs keep the big numbers
+//! small enough for the stack.
 
-mod estimate;
-mod lossless;
-mod wide;
+mod big_float;
+mod filters;
 
 use std::cmp::Ordering;
 use std::ops::{Add, Mul, Sub};
 
-use estimate::Estimate;
-use lossless::Lossless;
-use wide::Wide;
+use big_float::BigFloat;
+use filters::{ExactF64, Filtered};
 
-/// Arithmetic that knows whether it can vouch for its sign.
+/// A number type in which a [`Polynomial`] can be evaluated.
 pub(crate) trait Number:
     Copy + Add<Output = Self> + Sub<Output = Self> + Mul<Output = Self>
 {
-    /// `a - b`, for finite numbers. Starting from differences keeps the error bounds relative to
-    /// the shapes' size, wherever in the world they lie.
+    /// `a - b`, for finite numbers. Polynomials start from differences, so their error bounds scale
+    /// with the shapes' size and not with their distance from the origin.
     fn difference(a: f32, b: f32) -> Self;
 }
 
-/// A polynomial of degree 4 at most, with a few dozen operations at most.
+/// A polynomial of degree at most 4, with at most a few dozen operations.
 pub(crate) trait Polynomial: Copy {
     fn evaluate<N: Number>(self) -> N;
 
-    /// How the true value compares with zero.
+    /// The exact sign of the value.
     #[inline]
     fn sign(self) -> Ordering {
         let value =
-            self.evaluate::<Estimate>().value_within(1.0).unwrap_or_else(|| near_zero(self));
+            self.evaluate::<Filtered>().value_within(1.0).unwrap_or_else(|| near_zero(self));
         value.partial_cmp(&0.0).unwrap_or(Ordering::Equal)
     }
 
-    /// The value, with the exact sign and an error below 1e-8 of itself.
+    /// The value, with the exact sign and a relative error below 1e-8.
     #[inline]
     fn value(self) -> f64 {
-        self.evaluate::<Estimate>().value_within(1e-8).unwrap_or_else(|| near_zero(self))
+        self.evaluate::<Filtered>().value_within(1e-8).unwrap_or_else(|| near_zero(self))
     }
 
-    /// The value to the precision of `f64`, at many times the cost.
+    /// The value to full `f64` precision. This costs many times as much as [`value`](Self::value).
     fn precise_value(self) -> f64 {
         near_zero(self)
     }
@@ -49,13 +55,13 @@ pub(crate) trait Polynomial: Copy {
 
 #[inline(never)]
 fn near_zero(polynomial: impl Polynomial) -> f64 {
-    polynomial.evaluate::<Lossless>().value().unwrap_or_else(|| in_full(polynomial))
+    polynomial.evaluate::<ExactF64>().value().unwrap_or_else(|| in_full(polynomial))
 }
 
 #[cold]
 #[inline(never)]
 fn in_full(polynomial: impl Polynomial) -> f64 {
-    polynomial.evaluate::<Wide>().value()
+    polynomial.evaluate::<BigFloat>().value()
 }
 
 #[cfg(test)]
@@ -95,7 +101,8 @@ mod tests {
             let mut draw = || any_float(&mut rng, round % 4);
             let mut terms: [(f32, f32); 16] = std::array::from_fn(|_| (draw(), draw()));
             if round % 3 != 0 {
-                // Equal halves cancel; one step in one number leaves the least possible rest.
+                // Equal halves cancel. Changing one number by one ULP leaves the smallest possible
+                // remainder.
                 terms.copy_within(..8, 8);
                 if round % 3 == 1 {
                     terms[9].1 = terms[9].1.next_up().min(f32::MAX);
@@ -105,16 +112,16 @@ mod tests {
             let truth = quartic(terms.map(|(a, b)| rational(a) - rational(b))).to_f64().unwrap();
             let is_within = |value: f64, error: f64| (value - truth).abs() <= error * value.abs();
 
-            let wide = quartic(terms.map(|(a, b)| Wide::difference(a, b))).value();
+            let wide = quartic(terms.map(|(a, b)| BigFloat::difference(a, b))).value();
             assert!(is_within(wide, 1e-15), "{terms:?}");
-            let estimate = quartic(terms.map(|(a, b)| Estimate::difference(a, b)));
+            let estimate = quartic(terms.map(|(a, b)| Filtered::difference(a, b)));
             for error in [1e-8, 1.0] {
                 assert!(
                     estimate.value_within(error).is_none_or(|value| is_within(value, 0.99 * error)),
                     "{terms:?}"
                 );
             }
-            let lossless = quartic(terms.map(|(a, b)| Lossless::difference(a, b))).value();
+            let lossless = quartic(terms.map(|(a, b)| ExactF64::difference(a, b))).value();
             assert_eq!(lossless.unwrap_or(truth), truth, "{terms:?}");
             answered_by_lossless +=
                 usize::from(estimate.value_within(1.0).is_none() && lossless.is_some());

@@ -1,38 +1,40 @@
 //! Depenetration: the shortest straight push that frees a body without taking it through anything.
 //!
 //! The search is in the space of pushes, with a [`Frontier`]. Each obstacle forbids the pushes that end
-//! inside it, and also those whose path it blocks ([`rules`]). Only obstacles in the way of the best
+//! inside it, and also those whose path it blocks ([`rules`]). Only obstacles that may block the best
 //! push so far are looked at, so the cost grows with the number near the body.
+//!
+//! Pushing out of one obstacle after another is the usual method. It can end on the far side of a wall,
+//! and its result depends on the order of the obstacles.
 
 mod rules;
-pub(super) mod thin;
+pub(super) mod zero_area;
 
 use std::cell::Cell;
 
 use rules::Rules;
 
-use super::placed::Placed;
-use super::surroundings::Neighbourhood;
-use super::{Obstacle, Touch, faults, settle};
+use super::body::PlacedBody;
+use super::obstacles::NearbyObstacles;
+use super::tolerances::CLEARANCES;
+use super::{Obstacle, Touch, penetration, snap};
 use crate::math::DVec2;
 use crate::query::{ConvexParts, Frontier, Separation, any_overlap};
-use crate::shape::{Aabb, Point, View};
-use crate::tiles::{Limit, Solid};
+use crate::shape::{Aabb, Point, ShapeRef};
+use crate::tiles::{SearchLimit, Solid};
 
 /// Maximum number of obstacles that are measured at the start.
 const MAX_OVERLAPS: usize = 8;
-/// The search gives up after this many visits to an obstacle, or passes over those near the body.
+/// The search gives up after this number of visits to an obstacle, or passes over those near the body.
 const MAX_VISITS: u32 = 100_000;
 const MAX_PASSES: u32 = 256;
-/// Most searches end within this many passes. A longer one has many almost equal pushes to choose from,
+/// Most searches end within this number of passes. A longer one has many almost equal pushes to choose from,
 /// so it accepts one that is too long by a growing fraction.
 const EXACT_PASSES: u32 = 12;
 const FIRST_EXCESS: f64 = 1e-4;
 const MAX_EXCESS: f64 = 0.02;
 /// The first pass looks this far from the body's centre, as a fraction of the deepest overlap.
 const BESIDE_CENTER: f64 = 0.2;
-/// The gaps that one search after another keeps to all obstacles, in slacks.
-const CLEARANCES: [f64; 3] = [0.0, 2.0, 16.0];
 
 /// An obstacle that the body starts in.
 #[derive(Clone, Copy)]
@@ -50,8 +52,8 @@ impl Overlap {
 }
 
 pub(super) struct Depenetration<'a, 'b> {
-    body: &'b Placed<'a>,
-    around: &'b Neighbourhood<'b>,
+    body: &'b PlacedBody<'a>,
+    around: &'b NearbyObstacles<'b>,
     parts: ConvexParts<'a>,
     center: Point,
     overlaps: [Option<Overlap>; MAX_OVERLAPS],
@@ -64,25 +66,25 @@ pub(super) struct Depenetration<'a, 'b> {
 
 impl<'a, 'b> Depenetration<'a, 'b> {
     /// `None` for a body that is beyond the range of `f32`.
-    pub(super) fn new(body: &'b Placed<'a>, around: &'b Neighbourhood<'b>) -> Option<Self> {
+    pub(super) fn new(body: &'b PlacedBody<'a>, around: &'b NearbyObstacles<'b>) -> Option<Self> {
         let (view, mut overlaps, mut count) = (body.view(), [None; MAX_OVERLAPS], 0);
         let parts = ConvexParts::of_convex(view)?;
         let (center, mut deepest) = (Point { at: parts.center() }, f64::INFINITY);
         around.visit(body, DVec2::ZERO, |obstacle, solid, limit| {
-            let (wall, slack) = (solid.view(), f64::from(body.slack));
+            let (wall, epsilon) = (solid.view(), f64::from(body.epsilon));
             if count < MAX_OVERLAPS && !matches!(solid, Solid::OneWay(_)) && any_overlap(view, wall)
             {
-                let separation = deepest_separation(&parts, wall, slack, deepest);
-                if separation.distance < -slack || faults::is_in(body, wall) {
+                let separation = deepest_separation(&parts, wall, epsilon, deepest);
+                if separation.distance < -epsilon || penetration::is_in(body, wall) {
                     let separation =
                         Separation { distance: separation.distance.min(0.0), ..separation };
-                    let has_center = any_overlap(View::Point(center), wall);
+                    let has_center = any_overlap(ShapeRef::Point(center), wall);
                     overlaps[count] = Some(Overlap { obstacle, separation, has_center });
                     (count, deepest) = (count + 1, separation.distance.min(deepest));
                 }
             }
             if count == MAX_OVERLAPS {
-                *limit = Limit::NOTHING;
+                *limit = SearchLimit::NOTHING;
             }
         });
         let (is_open, clearance, visits, passes) = Default::default();
@@ -97,7 +99,7 @@ impl<'a, 'b> Depenetration<'a, 'b> {
         })
     }
 
-    /// Of those, the one that it is deepest in.
+    /// The obstacle that the body is deepest in, among those.
     pub(super) fn pusher(&self) -> Option<Obstacle> {
         self.deepest().map(|overlap| overlap.obstacle)
     }
@@ -109,39 +111,41 @@ impl<'a, 'b> Depenetration<'a, 'b> {
 
     /// A push up to this deep in an obstacle is left to rounding, which may still find room there.
     fn tolerance(&self) -> f64 {
-        f64::from(self.body.slack) * if self.body.is_thin() { 0.25 } else { 0.5 }
+        f64::from(self.body.epsilon) * if self.body.is_zero_area() { 0.25 } else { 0.5 }
     }
 
     /// The body after the shortest push of up to `max_push`, or `None` if it is crushed.
-    pub(super) fn solve(&self, max_push: f64) -> Option<Placed<'a>> {
-        let (slack, mut frontier) = (f64::from(self.body.slack), Frontier::new(self.tolerance()));
+    pub(super) fn solve(&self, max_push: f64) -> Option<PlacedBody<'a>> {
+        let (epsilon, mut frontier) =
+            (f64::from(self.body.epsilon), Frontier::new(self.tolerance()));
         // No push is shorter than that out of the deepest obstacle, and usually that one is allowed.
         if let Some(deepest) = self.deepest() {
-            if -deepest.separation.distance > max_push + slack {
+            if -deepest.separation.distance > max_push + epsilon {
                 return None;
             }
             frontier.search_only(deepest.push() + deepest.separation.normal * self.margin());
-            if let Some(place) =
+            if let Some(candidate) =
                 self.search(&mut frontier, Rules::All).and_then(|push| self.snap(push))
             {
-                return Some(place);
+                return Some(candidate);
             }
         }
         // A gap that is too narrow by rounding, or the tip of a wedge, holds no `f32` position.
-        let mut end_slack = slack;
+        let mut end_slack = epsilon;
         for clearance in CLEARANCES {
             self.clearance.set(clearance * end_slack);
             let depth = self.deepest().map_or(0.0, |deepest| -deepest.separation.distance);
             let floor = depth + self.margin();
-            frontier.search_within(floor, max_push + slack + self.margin());
+            frontier.search_within(floor, max_push + epsilon + self.margin());
             // In a heap, the few obstacles right beside the centre rule out most directions, at little cost.
-            let beside = self.center.bounds().grown_roughly((BESIDE_CENTER * floor) as f32);
+            let beside = self.center.bounds().grown_inexact((BESIDE_CENTER * floor) as f32);
             self.pass(&mut frontier, beside, |solid, frontier| self.block_center(solid, frontier))?;
             let push = self.search(&mut frontier, Rules::All)?;
-            if let Some(place) = self.snap(push) {
-                return Some(place);
+            if let Some(candidate) = self.snap(push) {
+                return Some(candidate);
             }
-            end_slack = slack.max(self.body.at(self.body.position + push.rounded()).slack.into());
+            end_slack =
+                epsilon.max(self.body.at(self.body.position + push.rounded()).epsilon.into());
         }
         None
     }
@@ -156,7 +160,7 @@ impl<'a, 'b> Depenetration<'a, 'b> {
             }
             let (push, steps) = (frontier.nearest()?, frontier.steps());
             let (Aabb { min, max }, by) = (
-                self.body.reach(4.0 * self.body.slack + self.clearance.get() as f32),
+                self.body.reach(4.0 * self.body.epsilon + self.clearance.get() as f32),
                 push.rounded(),
             );
             let swept = Aabb { min: min.min(min + by), max: max.max(max + by) };
@@ -168,18 +172,18 @@ impl<'a, 'b> Depenetration<'a, 'b> {
         }
     }
 
-    /// Applies a rule to the obstacles near a box. It is `None` once the search has taken too long.
+    /// Applies a rule to the obstacles near a box. Returns `None` once the search has taken too long.
     fn pass(
         &self,
         frontier: &mut Frontier,
         bounds: Aabb,
         apply: impl Fn(&Solid<'_>, &mut Frontier),
     ) -> Option<()> {
-        self.around.all.search_in(bounds, |_, solid: &Solid<'_>, limit: &mut Limit| {
+        self.around.all.search_in(bounds, |_, solid: &Solid<'_>, limit: &mut SearchLimit| {
             self.visits.set(self.visits.get() + 1);
             apply(solid, frontier);
             if frontier.nearest().is_none() || self.visits.get() > MAX_VISITS {
-                *limit = Limit::NOTHING;
+                *limit = SearchLimit::NOTHING;
             }
         });
         self.passes.set(self.passes.get() + 1);
@@ -187,20 +191,22 @@ impl<'a, 'b> Depenetration<'a, 'b> {
     }
 
     /// The free `f32` position at the end of a push.
-    fn snap(&self, push: DVec2) -> Option<Placed<'a>> {
-        // Noise in the last bits would cost a whole step of `f32` where the wall is at zero.
-        let grain = f64::from(f32::from_bits(self.body.slack.to_bits() >> 23 << 23)) / 4096.0;
+    fn snap(&self, push: DVec2) -> Option<PlacedBody<'a>> {
+        // Noise in the last bits would cost a whole ULP where the wall is at zero.
+        let grain = f64::from(f32::from_bits(self.body.epsilon.to_bits() >> 23 << 23)) / 4096.0;
         let [x, y] = [0, 1].map(|axis| {
             let (start, by) = (f64::from(self.body.position.on(axis)), push.on(axis));
             if by.abs() < grain { start } else { ((start + by) / grain).round() * grain }
         });
         let end = self.body.at(DVec2 { x, y }.rounded());
-        // Further from the origin, rounding could take a thin body across the margin and the wall.
-        if self.body.is_thin() && f64::from(end.slack) > 0.75 * self.margin() {
+        // Further from the origin, rounding could take a zero-area body across the margin and the wall.
+        if self.body.is_zero_area() && f64::from(end.epsilon) > 0.75 * self.margin() {
             return None;
         }
-        settle::near(self.body, DVec2 { x, y }, false, self.around).filter(|place| {
-            [self.body, &end].iter().all(|from| thin::keeps_its_side(from, place, self.around))
+        snap::near(self.body, DVec2 { x, y }, false, self.around).filter(|candidate| {
+            [self.body, &end]
+                .iter()
+                .all(|from| zero_area::keeps_its_side(from, candidate, self.around))
         })
     }
 }
@@ -209,7 +215,7 @@ impl<'a, 'b> Depenetration<'a, 'b> {
 /// at most `margin`, and one above `precise_below` may be approximate.
 fn deepest_separation(
     body: &ConvexParts<'_>,
-    wall: View<'_>,
+    wall: ShapeRef<'_>,
     margin: f64,
     precise_below: f64,
 ) -> Separation {

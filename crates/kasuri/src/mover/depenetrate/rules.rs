@@ -13,12 +13,12 @@
 
 use super::Depenetration;
 use crate::math::DVec2;
-use crate::mover::faces::GLANCING;
-use crate::mover::{faults, settle};
+use crate::mover::tolerances::GLANCING_COSINE;
+use crate::mover::{penetration, snap};
 use crate::query::{
     ConvexParts, Difference, Frontier, HalfPlane, Separation, any_overlap, penetrates,
 };
-use crate::shape::View;
+use crate::shape::ShapeRef;
 use crate::tiles::{OneWay, Solid};
 
 /// Which rules a pass applies.
@@ -38,16 +38,16 @@ enum Blocked {
 }
 
 impl Depenetration<'_, '_> {
-    /// How far the body ends from every obstacle. A thin one could otherwise slip through a seam.
+    /// How far the body ends from every obstacle. A zero-area body could otherwise slip through a seam.
     pub(super) fn margin(&self) -> f64 {
         self.clearance.get()
-            + if self.body.is_thin() { 2.0 * f64::from(self.body.slack) } else { 0.0 }
+            + if self.body.is_zero_area() { 2.0 * f64::from(self.body.epsilon) } else { 0.0 }
     }
 
-    /// How far its path stays from every obstacle. For a thin body, that is less than it has backed off
-    /// by. A thick one may rub along a wall that rounding has put it into.
+    /// How far the body's path stays from every obstacle. For a zero-area body, that is less than it
+    /// has backed off by. Any other body may rub along a wall that rounding has put it into.
     fn path_margin(&self) -> f64 {
-        self.tolerance() * if self.body.is_thin() { 2.5 } else { -2.0 }
+        self.tolerance() * if self.body.is_zero_area() { 2.5 } else { -2.0 }
     }
 
     /// How far the centre stays from an obstacle, so that it cannot pass through the joint of two.
@@ -61,11 +61,11 @@ impl Depenetration<'_, '_> {
         if let Solid::OneWay(one_way) = solid {
             return self.apply_one_way(wall, one_way, frontier);
         }
-        let center = View::Point(self.center);
+        let center = ShapeRef::Point(self.center);
         let has_center = any_overlap(center, solid.view());
         let starts_in = self.starts_in(wall, solid.view(), has_center);
-        if !starts_in && self.body.is_thin() && any_overlap(self.body.view(), solid.view()) {
-            let must_leave = faults::is_in(self.body, solid.view());
+        if !starts_in && self.body.is_zero_area() && any_overlap(self.body.view(), solid.view()) {
+            let must_leave = penetration::is_in(self.body, solid.view());
             self.keep_on_surface(
                 wall,
                 if must_leave { 2.0 * self.margin() } else { 0.0 },
@@ -84,17 +84,18 @@ impl Depenetration<'_, '_> {
         } else if starts_in && has_center {
             wall.expel(self.center.at, frontier);
         }
-        // A thin body must not even touch, and a curved wall is touched within its tolerance.
-        let margin = self.margin() + if self.body.is_thin() { wall.curve_tolerance() } else { 0.0 };
+        // A zero-area body must not even touch, and a curved wall is touched within its tolerance.
+        let margin =
+            self.margin() + if self.body.is_zero_area() { wall.curve_tolerance() } else { 0.0 };
         let region = |frontier: &Frontier| Some([frontier.nearest()?; 2]);
         wall.for_each_difference(&self.parts, frontier, margin, region, |frontier, parts| {
             parts.grown(margin).expand(frontier);
         });
     }
 
-    /// Whether the body is in a wall. A thick one must be deeper than rounding can explain.
-    fn starts_in(&self, parts: &ConvexParts<'_>, wall: View<'_>, has_center: bool) -> bool {
-        if self.body.is_thin() {
+    /// Whether the body is in a wall. One with an area must be deeper than rounding can explain.
+    fn starts_in(&self, parts: &ConvexParts<'_>, wall: ShapeRef<'_>, has_center: bool) -> bool {
+        if self.body.is_zero_area() {
             return penetrates(self.body.view(), wall);
         }
         let (mut is_in, depth) = (has_center, 2.0 * self.tolerance());
@@ -107,7 +108,8 @@ impl Depenetration<'_, '_> {
         is_in
     }
 
-    /// Lets a thin body that could not back off from a wall, as on a seam, go no deeper into it than `depth`.
+    /// Lets a zero-area body that could not back off from a wall, as on a seam, go no deeper into it
+    /// than `depth`.
     fn keep_on_surface(&self, wall: &ConvexParts<'_>, depth: f64, frontier: &mut Frontier) {
         let (margin, region) = (self.margin(), |_: &Frontier| Some([DVec2::ZERO; 2]));
         wall.for_each_difference(&self.parts, frontier, margin, region, |frontier, parts| {
@@ -145,7 +147,7 @@ impl Depenetration<'_, '_> {
 
     /// Forbids all pushes that take the centre through a convex obstacle.
     pub(super) fn block_center(&self, solid: &Solid<'_>, frontier: &mut Frontier) {
-        let center = View::Point(self.center);
+        let center = ShapeRef::Point(self.center);
         if !matches!(solid, Solid::OneWay(_))
             && !any_overlap(center, solid.view())
             && let Some((wall, center)) =
@@ -211,14 +213,14 @@ impl Depenetration<'_, '_> {
     fn apply_one_way(&self, face: &ConvexParts<'_>, one_way: &OneWay, frontier: &mut Frontier) {
         let (inward, margin) = (DVec2::from(one_way.inward), self.margin());
         let depth = one_way.depth_of(self.body.view().bounds());
-        let is_before = depth <= settle::one_way_tolerance(self.body, self.around);
+        let is_before = depth <= snap::one_way_tolerance(self.body, self.around);
         let parts = face.difference(&self.parts);
         let mut start = parts.separation(DVec2::ZERO);
         if is_before && start.distance <= self.tolerance() {
             start = Separation { distance: -f64::from(depth), normal: -inward };
         }
         // A round body can rest on the end of a face, and reach past its line.
-        let is_at_end = -start.normal.dot(inward) > GLANCING
+        let is_at_end = -start.normal.dot(inward) > GLANCING_COSINE
             && start.distance >= -2.0 * self.tolerance()
             && !one_way.hides(-start.normal);
         if is_before || is_at_end {

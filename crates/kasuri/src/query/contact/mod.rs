@@ -1,40 +1,45 @@
-//! How deep two shapes are in each other, and which way is out.
+//! Contacts: the penetration depth, normal and point of two overlapping shapes.
+//!
+//! Common pairs have closed forms in [`fast`](super::fast). Other convex pairs use SAT ([`sat`]). Concave and curved
+//! shapes go to [`convex`]. Whether the depth is zero is always decided exactly.
 
-mod concave;
-mod convex;
-mod quick;
+mod sat;
 
-use super::{any_overlap, curved, exact, overlaps, positive};
+use super::distance::{closest_points, point_in_both_rings};
+use super::exact::{any_edges, bounds_of, rings_touch, within};
+use super::fast::closed_contact;
+use super::{any_overlap, convex, exact, overlaps, positive};
 use crate::math::exact::Polynomial;
-use crate::math::order::greater;
-use crate::math::predicates::{Edge, PointGap, Reach};
+use crate::math::float::fast_max;
+use crate::math::predicates::{Edge, PointGap, RadiusSum};
 use crate::math::{DVec2, Vec2};
-use crate::shape::{Aabb, AsShape, Circle, Core, View};
+use crate::shape::{Aabb, AsShape, Circle, RoundedPolygon, ShapeRef};
 
-/// Lengths that differ by less than this share of the shapes' extent count as equal in a measure.
-/// It is far above the rounding of `f64`, and far below the accuracy that is promised.
-const TOLERANCE: f64 = 1e-9;
+/// In a contact, lengths count as equal if they differ by less than this fraction of the shapes'
+/// extent. That is far above the rounding of `f64`, and far below the promised accuracy of 1e-5.
+const CONTACT_TOLERANCE: f64 = 1e-9;
 
-/// How two shapes touch or overlap.
+/// The result of [`contact`]: how two shapes touch or overlap.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
+#[doc(alias("manifold", "penetration"))]
 pub struct Contact {
-    /// How far the second shape must move along `normal` to only touch the first. It is 0 for a
-    /// pure touch, and only then.
+    /// The penetration depth: how far the second shape must move along `normal` until it only touches
+    /// the first. It is 0 if and only if the shapes touch without overlapping.
     pub depth: f32,
     /// A unit vector from the first shape towards the second.
     pub normal: Vec2,
-    /// A point of the first shape, where it reaches furthest into the second.
+    /// The point of the first shape that reaches furthest into the second.
     pub point: Vec2,
 }
 
-/// How deep two shapes overlap, which way and where; or `None` if they do not touch.
+/// The penetration depth, normal and contact point of two shapes. Returns `None` if they do not touch.
 ///
-/// `normal * depth` is the minimum translation: the shortest push of `b` that separates the shapes,
-/// whether they are convex or concave.
+/// `normal * depth` is the minimum translation vector (MTV): the shortest push of `b` that separates
+/// the shapes, whether they are convex or concave.
 ///
-/// Of equally short pushes, the one nearest to the x axis is taken, and of two opposite ones the
-/// one towards +x, or else +y. So circles with one centre have the normal `(1, 0)`.
+/// Among equally short pushes, the one closest to the x axis wins, and then the one towards +x or else
+/// +y. So concentric circles have the normal `(1, 0)`.
 ///
 /// ```
 /// use kasuri::{Aabb, Circle, Vec2, contact};
@@ -44,29 +49,30 @@ pub struct Contact {
 /// assert_eq!((touch.depth, touch.normal, touch.point), (2.0, Vec2::new(1.0, 0.0), Vec2::new(16.0, 8.0)));
 /// ```
 #[inline]
+#[doc(alias("manifold", "penetration", "mtv", "minimum_translation", "epa", "sat"))]
 pub fn contact<A: AsShape, B: AsShape>(a: A, b: B) -> Option<Contact> {
-    if const { View::are_known::<A, B>() } {
-        by_kinds(&a, &b)
+    if const { ShapeRef::are_known::<A, B>() } {
+        dispatch_kinds(&a, &b)
     } else {
-        any_contact(View::of(&a), View::of(&b))
+        any_contact(ShapeRef::of(&a), ShapeRef::of(&b))
     }
 }
 
 #[inline(never)]
-pub(crate) fn any_contact(a: View<'_>, b: View<'_>) -> Option<Contact> {
-    by_kinds(&a, &b)
+pub(crate) fn any_contact(a: ShapeRef<'_>, b: ShapeRef<'_>) -> Option<Contact> {
+    dispatch_kinds(&a, &b)
 }
 
 #[inline(always)]
-fn by_kinds(a: &impl AsShape, b: &impl AsShape) -> Option<Contact> {
-    if let (View::Aabb(a), View::Aabb(b)) = (View::of(a), View::of(b)) {
+fn dispatch_kinds(a: &impl AsShape, b: &impl AsShape) -> Option<Contact> {
+    if let (ShapeRef::Aabb(a), ShapeRef::Aabb(b)) = (ShapeRef::of(a), ShapeRef::of(b)) {
         return overlaps(a, b).then(|| boxes(a, b));
     }
-    quick::contact(a, b).unwrap_or_else(|| in_general(View::of(a), View::of(b)))
+    closed_contact::contact(a, b).unwrap_or_else(|| general_case(ShapeRef::of(a), ShapeRef::of(b)))
 }
 
 #[inline(never)]
-fn in_general(a: View<'_>, b: View<'_>) -> Option<Contact> {
+fn general_case(a: ShapeRef<'_>, b: ShapeRef<'_>) -> Option<Contact> {
     if !any_overlap(a, b) {
         return None;
     }
@@ -74,31 +80,32 @@ fn in_general(a: View<'_>, b: View<'_>) -> Option<Contact> {
         return Some(circles(a, b));
     }
     if a.is_curved() || b.is_curved() {
-        return curved::contact(a, b);
+        return convex::contact(a, b);
     }
-    cores(Core::of(a).as_ref()?, Core::of(b).as_ref()?).or_else(|| curved::concave_contact(a, b))
+    cores(RoundedPolygon::of(a).as_ref()?, RoundedPolygon::of(b).as_ref()?)
+        .or_else(|| convex::concave_contact(a, b))
 }
 
-/// Whether the depth of the shapes' contact is above zero.
-pub(crate) fn penetrates(a: View<'_>, b: View<'_>) -> bool {
+/// Whether the shapes' contact has a depth above zero.
+pub(crate) fn penetrates(a: ShapeRef<'_>, b: ShapeRef<'_>) -> bool {
     any_overlap(a, b)
-        && match (&Core::of(a), &Core::of(b)) {
+        && match (&RoundedPolygon::of(a), &RoundedPolygon::of(b)) {
             (Some(a), Some(b)) => exact::penetrate(a, b),
-            _ => curved::penetrate(a, b),
+            _ => convex::penetrate(a, b),
         }
 }
 
-/// A contact before it is rounded, and before the sign of its depth is sure.
+/// A contact in `f64`, whose depth may still have the wrong sign.
 #[derive(Clone, Copy, Debug)]
-struct Measure {
-    depth: f64,
-    normal: DVec2,
-    point: DVec2,
+pub(super) struct RawContact {
+    pub(super) depth: f64,
+    pub(super) normal: DVec2,
+    pub(super) point: DVec2,
 }
 
-impl Measure {
+impl RawContact {
     #[inline(always)]
-    fn finish(self, penetrates: bool) -> Contact {
+    pub(super) fn finish(self, penetrates: bool) -> Contact {
         let depth = if penetrates { positive(self.depth) } else { 0.0 };
         Contact { depth, normal: self.normal.rounded(), point: self.point.rounded() }
     }
@@ -106,70 +113,71 @@ impl Measure {
 
 #[inline(always)]
 fn circles(a: Circle, b: Circle) -> Contact {
-    let (between, reach) = (Edge::new(a.center, b.center), Reach(a.radius, b.radius));
+    let (between, reach) = (Edge::new(a.center, b.center), RadiusSum(a.radius, b.radius));
     let normal = between.along().unit().unwrap_or(DVec2::X);
     let point = DVec2::from(a.center) + normal * f64::from(a.radius);
     let depth = reach.sum() - between.along().length();
-    Measure { depth, normal, point }.finish(PointGap(between, reach).sign().is_lt())
+    RawContact { depth, normal, point }.finish(PointGap(between, reach).sign().is_lt())
 }
 
 #[inline]
 fn boxes(a: Aabb, b: Aabb) -> Contact {
     let (forward, back) = (DVec2::between(b.min, a.max), DVec2::between(a.min, b.max));
     let middle = (DVec2::from(a.min.max(b.min)) + a.max.min(b.max).into()) * 0.5;
-    let on_x = |depth: f64, sign: f64, x: f32| Measure {
+    let on_x = |depth: f64, sign: f64, x: f32| RawContact {
         depth,
         normal: DVec2::X * sign,
         point: DVec2 { x: x.into(), ..middle },
     };
-    let on_y = |depth: f64, sign: f64, y: f32| Measure {
+    let on_y = |depth: f64, sign: f64, y: f32| RawContact {
         depth,
-        normal: DVec2::X.left() * sign,
+        normal: DVec2::X.perp() * sign,
         point: DVec2 { y: y.into(), ..middle },
     };
     let others =
         [on_x(back.x, -1.0, a.min.x), on_y(forward.y, 1.0, a.max.y), on_y(back.y, -1.0, a.min.y)];
-    let shorter = |best: Measure, next: Measure| if next.depth < best.depth { next } else { best };
+    let shorter =
+        |best: RawContact, next: RawContact| if next.depth < best.depth { next } else { best };
     let best = others.into_iter().fold(on_x(forward.x, 1.0, a.max.x), shorter);
     best.finish(best.depth > 0.0)
 }
 
-/// `None` if a shape is concave and they do more than touch.
-fn cores(a: &Core<'_>, b: &Core<'_>) -> Option<Contact> {
+/// Returns `None` if a shape is concave and the two overlap by more than a touch.
+fn cores(a: &RoundedPolygon<'_>, b: &RoundedPolygon<'_>) -> Option<Contact> {
     let both = a.bounds().union(b.bounds());
-    let extent = DVec2::between(both.min, both.max).taxicab();
-    let tolerance = TOLERANCE * (extent + Reach(a.radius, b.radius).sum());
+    let extent = DVec2::between(both.min, both.max).l1_norm();
+    let tolerance = CONTACT_TOLERANCE * (extent + RadiusSum(a.radius, b.radius).sum());
     let penetrates = || exact::penetrate(a, b);
-    if let Some(turns) = a.convex_turn().zip(b.convex_turn()) {
-        let measure = convex::measure(a, b, turns, tolerance);
+    if let Some(orientations) = a.convex_orientation().zip(b.convex_orientation()) {
+        let measure = sat::measure(a, b, orientations, tolerance);
         Some(measure.finish(measure.depth > tolerance || penetrates()))
     } else {
-        (!penetrates()).then(|| concave::touch(a, b, tolerance).finish(false))
+        (!penetrates()).then(|| touch(a, b, tolerance).finish(false))
     }
 }
 
-/// A direction in which the second shape could leave, and how far it would have to go.
+/// A candidate for the minimum translation of the second shape.
 #[derive(Clone, Copy, Debug)]
-struct Way {
+struct Mtv {
     depth: f64,
     normal: DVec2,
 }
 
-impl Way {
+impl Mtv {
     const NONE: Self = Self { depth: f64::INFINITY, normal: DVec2::X };
 
-    /// The way out past an edge of `a`, whose ring has this `turn`, for all of `b`.
+    /// The translation that takes all of `b` past an edge of `a`, whose ring has this `orientation`.
     #[inline(always)]
-    fn past(edge: Edge, turn: f64, b: &Core<'_>) -> Self {
-        let Some(normal) = Self::normal_past(edge, turn) else { return Self::NONE };
+    fn past(edge: Edge, orientation: f64, b: &RoundedPolygon<'_>) -> Self {
+        let Some(normal) = Self::normal_past(edge, orientation) else { return Self::NONE };
         let deeper =
-            |deepest: f64, vertex: Vec2| greater(Self::behind(edge, normal, vertex), deepest);
+            |deepest: f64, vertex: Vec2| fast_max(Self::behind(edge, normal, vertex), deepest);
         Self { depth: b.fold(f64::NEG_INFINITY, deeper), normal }
     }
 
     #[inline(always)]
-    fn normal_past(edge: Edge, turn: f64) -> Option<DVec2> {
-        (edge.along().left() * -turn).unit()
+    fn normal_past(edge: Edge, orientation: f64) -> Option<DVec2> {
+        (edge.along().perp() * -orientation).unit()
     }
 
     #[inline(always)]
@@ -186,9 +194,49 @@ impl Way {
     fn shorter(self, other: Self) -> Self {
         if other.depth == self.depth && other.depth < f64::INFINITY {
             let preference =
-                |way: Self| (super::axis_preference(way.normal), way.normal.x, way.normal.y);
+                |mtv: Self| (super::axis_preference(mtv.normal), mtv.normal.x, mtv.normal.y);
             return if preference(other) > preference(self) { other } else { self };
         }
         std::hint::select_unpredictable(other.depth < self.depth, other, self)
     }
+}
+
+pub(super) fn touch(a: &RoundedPolygon<'_>, b: &RoundedPolygon<'_>, tolerance: f64) -> RawContact {
+    let apart = (!rings_touch(a, b, RadiusSum::ZERO)).then(|| closest_points(a, b));
+    let by_radii = apart.and_then(|closest| Some((closest.offset.unit()?, closest.on_a)));
+    let (normal, point) = by_radii.unwrap_or_else(|| {
+        let point =
+            point_in_both_rings(a, b).map_or_else(|| closest_points(a, b).on_a, DVec2::from);
+        (shallowest_edge(a, b, tolerance).normal, point)
+    });
+    RawContact { depth: 0.0, normal, point: point + normal * f64::from(a.radius) }
+}
+
+/// The edge that the other shape penetrates least, among those that meet its outline.
+fn shallowest_edge(a: &RoundedPolygon<'_>, b: &RoundedPolygon<'_>, tolerance: f64) -> Mtv {
+    let (orientation_a, orientation_b) = (a.orientation(), b.orientation());
+    let mut best = Mtv::NONE;
+    for (host, orientation, guest, is_b) in
+        [(a, orientation_a, b, false), (b, orientation_b, a, true)]
+    {
+        let bounds = guest.bounds();
+        let is_near = |&edge: &Edge| within(tolerance)(bounds_of(edge), bounds);
+        for edge in host.edges(0..host.len()).filter(is_near) {
+            let mtv = Mtv::past(edge, orientation, guest);
+            if mtv.depth <= best.depth && touches_ring(edge, guest, tolerance) {
+                best = best.shorter(if is_b { mtv.reversed() } else { mtv });
+            }
+        }
+    }
+    if best.depth.is_finite() {
+        return best;
+    }
+    // One ring is completely inside the other, and leaves where their outlines are closest.
+    Mtv { depth: 0.0, normal: (-closest_points(a, b).offset).unit().unwrap_or(DVec2::X) }
+}
+
+fn touches_ring(edge: Edge, ring: &RoundedPolygon<'_>, tolerance: f64) -> bool {
+    any_edges(&RoundedPolygon::segment(edge), ring, within(tolerance), |own, other| {
+        own.comes_near(other, RadiusSum::ZERO)
+    })
 }

@@ -1,15 +1,15 @@
 use std::fmt;
 use std::sync::Arc;
 
-use super::{Links, tolerant_bounds};
+use super::tolerant_bounds;
 use crate::error::Error;
 use crate::math::{DVec2, Pose, Vec2};
-use crate::shape::{Aabb, Circle, check};
+use crate::shape::{Aabb, Circle, validate};
 
-/// A straight or curved laser: a chain of round nodes, joined by links that taper from one radius
-/// to the next. It has no holes, and may err towards a hit by 1e-5 of a link's size.
+/// A straight or curved laser: a chain of circles (nodes), joined by links that taper from one radius
+/// to the next. It has no gaps. A near miss within 1e-5 of a link's size may count as a hit.
 ///
-/// Its nodes are shared, so cloning it and placing it cost the same at any length. A beam with no
+/// Clones share the nodes, so cloning and placing a beam cost the same at any length. A beam with no
 /// nodes touches nothing.
 ///
 /// ```
@@ -30,31 +30,32 @@ use crate::shape::{Aabb, Circle, check};
         into = "crate::shape::stored::StoredBeam"
     )
 )]
+#[doc(alias("laser", "polyline"))]
 pub struct Beam {
-    chain: Arc<Chain>,
+    buffer: Arc<BeamNodes>,
     spares: Option<Box<Spares>>,
     pose: Pose,
     harmless: [f32; 2],
 }
 
-/// A beam's earlier chains. Each is used again when no clone holds it any more.
+/// A beam's earlier node buffers. Each is reused once no clone holds it.
 #[derive(Default)]
-struct Spares(Vec<Arc<Chain>>);
+struct Spares(Vec<Arc<BeamNodes>>);
 
-/// A beam keeps so many, which is more than the frames of any rollback.
-const MOST_SPARES: usize = 256;
+/// Maximum number of spare buffers. It is more than the number of frames that a rollback keeps.
+const MAX_SPARES: usize = 256;
 
-/// A beam's nodes before they are placed.
+/// A beam's nodes in local space.
 #[derive(Debug, Default)]
-struct Chain {
+struct BeamNodes {
     nodes: Vec<Circle>,
-    /// The middle of the nodes' centres, and how far they lie from it.
+    /// The middle of the nodes' centres, and their maximum distance from it.
     middle: Vec2,
     reach: f32,
     widest: f32,
 }
 
-impl Chain {
+impl BeamNodes {
     fn refill(&mut self, nodes: impl Iterator<Item = Circle>) {
         self.nodes.clear();
         self.nodes.extend(nodes);
@@ -62,7 +63,7 @@ impl Chain {
         self.middle =
             Aabb::around(centers.clone().next().unwrap_or_default(), centers.clone()).center();
         self.reach =
-            centers.map(|center| (center - self.middle).rough_length()).fold(0.0, f32::max);
+            centers.map(|center| (center - self.middle).length_inexact()).fold(0.0, f32::max);
         self.widest = self.nodes.iter().map(|node| node.radius).fold(0.0, f32::max);
     }
 
@@ -71,122 +72,121 @@ impl Chain {
             return Err(Error::TooMany { what: "nodes in a beam", limit: Beam::MAX_NODES });
         }
         self.nodes.iter().enumerate().try_for_each(|(index, &node)| {
-            check::valid_circle(node).map_err(|error| error.in_list("node", index))
+            validate::valid_circle(node).map_err(|error| error.in_list("node", index))
         })
     }
 }
 
 impl Beam {
-    /// The most nodes that a beam can have.
+    /// Maximum number of nodes in a beam.
     pub const MAX_NODES: usize = 100_000;
 
-    /// The beam through `nodes`, in their order.
+    /// The beam through `nodes`, in order.
     ///
     /// # Errors
-    /// If a node has a NaN, an infinity or a negative radius, or there are more than
+    /// Fails if a node has a NaN, an infinity or a negative radius, or if there are more than
     /// [`MAX_NODES`](Self::MAX_NODES).
     pub fn new(nodes: impl IntoIterator<Item = Circle>) -> Result<Self, Error> {
         let beam = Self::unchecked(nodes.into_iter().take(Self::MAX_NODES + 1));
-        beam.chain.check().map(|()| beam)
+        beam.buffer.check().map(|()| beam)
     }
 
     fn unchecked(nodes: impl Iterator<Item = Circle>) -> Self {
-        let mut chain = Chain::default();
-        chain.refill(nodes);
-        Self { chain: Arc::new(chain), spares: None, pose: Pose::IDENTITY, harmless: [0.0; 2] }
+        let mut buffer = BeamNodes::default();
+        buffer.refill(nodes);
+        Self { buffer: Arc::new(buffer), spares: None, pose: Pose::IDENTITY, harmless: [0.0; 2] }
     }
 
-    /// Replaces the nodes, for a laser that bends or grows. They are taken as they are, whatever
-    /// pose the beam was placed by, and the harmless ends stay.
+    /// Replaces the nodes, for a laser that bends or grows. Any earlier pose of the beam is not applied
+    /// to the new nodes. The harmless ends stay.
     ///
-    /// Once the beam has been as long before, this allocates nothing, even if worlds and snapshots
-    /// hold clones from the last frames.
+    /// This allocates nothing once the beam has had as many nodes before, even if worlds and snapshots
+    /// hold clones from recent frames.
     ///
     /// # Errors
-    /// As for [`new`](Self::new). The beam is then unchanged.
+    /// Fails as [`new`](Self::new) does. The beam is unchanged in that case.
     pub fn set_nodes(&mut self, nodes: impl IntoIterator<Item = Circle>) -> Result<(), Error> {
         let Spares(spares) = &mut **self.spares.get_or_insert_default();
         let free = spares.iter_mut().position(|spare| Arc::get_mut(spare).is_some());
         let mut next = free.map_or_else(Arc::default, |index| spares.swap_remove(index));
         let mut outcome = Ok(());
-        if let Some(chain) = Arc::get_mut(&mut next) {
-            chain.refill(nodes.into_iter().take(Self::MAX_NODES + 1));
-            outcome = chain.check();
+        if let Some(buffer) = Arc::get_mut(&mut next) {
+            buffer.refill(nodes.into_iter().take(Self::MAX_NODES + 1));
+            outcome = buffer.check();
         }
         if outcome.is_ok() {
-            std::mem::swap(&mut next, &mut self.chain);
+            std::mem::swap(&mut next, &mut self.buffer);
             self.pose = Pose::IDENTITY;
         }
         self.keep_spare(next);
         outcome
     }
 
-    fn keep_spare(&mut self, chain: Arc<Chain>) {
+    fn keep_spare(&mut self, buffer: Arc<BeamNodes>) {
         let Some(Spares(spares)) = self.spares.as_deref_mut() else { return };
-        // Two holds on one chain would keep it from ever being free.
-        spares.retain(|spare| !Arc::ptr_eq(spare, &chain));
-        spares.truncate(MOST_SPARES - 1);
-        spares.push(chain);
-        // They take turns, so none should have to grow in a later frame.
-        let room = spares
+        // Two references to one buffer would keep it from ever being free.
+        spares.retain(|spare| !Arc::ptr_eq(spare, &buffer));
+        spares.truncate(MAX_SPARES - 1);
+        spares.push(buffer);
+        // The buffers are used in rotation, so all are grown now and none has to grow in a later frame.
+        let capacity = spares
             .iter()
-            .chain([&self.chain])
-            .map(|chain| chain.nodes.capacity())
+            .chain([&self.buffer])
+            .map(|buffer| buffer.nodes.capacity())
             .max()
             .unwrap_or(0);
         for free in spares.iter_mut().filter_map(Arc::get_mut) {
             free.nodes.clear();
-            free.nodes.reserve_exact(room);
+            free.nodes.reserve_exact(capacity);
         }
     }
 
-    /// The beam with these lengths at its start and its end made harmless. It then ends at a node
-    /// that is cut there and rounded to `f32`. It touches nothing if the two lengths overlap, or if
-    /// one is negative or not finite.
+    /// The beam with these lengths at its start and end made harmless, so that they hit nothing. Each
+    /// cut makes a new end node, rounded to `f32`. The beam touches nothing if the two lengths overlap,
+    /// or if one is negative or not finite.
     #[must_use]
     pub fn with_harmless_ends(mut self, start: f32, end: f32) -> Self {
         self.set_harmless_ends(start, end);
         self
     }
 
-    /// The same as [`with_harmless_ends`](Self::with_harmless_ends), in place.
+    /// Sets the lengths of the [harmless ends](Self::with_harmless_ends).
     pub fn set_harmless_ends(&mut self, start: f32, end: f32) {
         self.harmless = [start, end];
     }
 
-    /// The lengths of its [harmless ends](Self::with_harmless_ends), at its start and at its end.
+    /// The lengths of the [harmless ends](Self::with_harmless_ends), at the start and at the end.
     pub fn harmless_ends(&self) -> [f32; 2] {
         self.harmless
     }
 
-    /// All nodes, placed, in the order they were given.
+    /// All nodes in their original order, with the beam's pose applied.
     pub fn nodes(&self) -> impl ExactSizeIterator<Item = Circle> + Clone {
-        self.as_view().nodes()
+        self.borrowed().nodes()
     }
 
-    /// The nodes of the part that can be hit: without the harmless ends, and with a node where each
-    /// of them is cut off.
+    /// The nodes of the part that can hit: the beam without its harmless ends, with a node at each cut.
     pub fn harmful_nodes(&self) -> impl Iterator<Item = Circle> + Clone {
-        let count = self.chain.nodes.len();
-        Links::of(self.as_view()).into_iter().flat_map(move |links| links.nodes().take(count))
+        let count = self.buffer.nodes.len();
+        Links::of(self.borrowed()).into_iter().flat_map(move |links| links.nodes().take(count))
     }
 
-    /// The axis-aligned box that holds the harmful part and its tolerance.
+    /// An axis-aligned box that contains the harmful part and its tolerance.
     pub fn bounds(&self) -> Aabb {
-        self.as_view().bounds()
+        self.borrowed().bounds()
     }
 
-    /// The beam turned about the origin and then moved.
+    /// The beam rotated about the origin and then translated.
     ///
-    /// This allocates only if the beam is itself the result of placing, so keep the original and
-    /// place that each frame.
+    /// This allocates only if the beam is itself the result of `placed`. So keep the original, and
+    /// place that in each frame.
     #[inline]
     #[must_use]
     pub fn placed(&self, pose: Pose) -> Self {
         Self { pose, ..self.baked() }
     }
 
-    /// The same beam, with its pose worked into its nodes.
+    /// The same beam, with its pose applied to its nodes.
     #[inline]
     pub(crate) fn baked(&self) -> Self {
         if self.pose.is_identity() {
@@ -196,25 +196,25 @@ impl Beam {
     }
 
     #[inline]
-    pub(crate) fn as_view(&self) -> BeamView<'_> {
-        BeamView { chain: &self.chain, pose: self.pose, harmless: self.harmless }
+    pub(crate) fn borrowed(&self) -> BeamRef<'_> {
+        BeamRef { buffer: &self.buffer, pose: self.pose, harmless: self.harmless }
     }
 
     #[inline]
-    pub(crate) fn view_at(&self, pose: Pose) -> BeamView<'_> {
+    pub(crate) fn borrowed_at(&self, pose: Pose) -> BeamRef<'_> {
         debug_assert_eq!(self.pose, Pose::IDENTITY);
-        BeamView { pose, ..self.as_view() }
+        BeamRef { pose, ..self.borrowed() }
     }
 }
 
 impl Clone for Beam {
     fn clone(&self) -> Self {
-        Self { chain: self.chain.clone(), spares: None, ..*self }
+        Self { buffer: self.buffer.clone(), spares: None, ..*self }
     }
 
-    /// It keeps its own memory.
+    /// Keeps this beam's spare buffers, so that a rollback does not allocate.
     fn clone_from(&mut self, source: &Self) {
-        let before = std::mem::replace(&mut self.chain, source.chain.clone());
+        let before = std::mem::replace(&mut self.buffer, source.buffer.clone());
         (self.pose, self.harmless) = (source.pose, source.harmless);
         self.keep_spare(before);
     }
@@ -236,53 +236,53 @@ impl fmt::Debug for Beam {
     }
 }
 
-/// A borrowed beam, whose nodes are placed as they are read.
+/// A borrowed beam, whose nodes are transformed as they are read.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct BeamView<'a> {
-    chain: &'a Chain,
+pub(crate) struct BeamRef<'a> {
+    buffer: &'a BeamNodes,
     pose: Pose,
     pub(crate) harmless: [f32; 2],
 }
 
-impl<'a> BeamView<'a> {
+impl<'a> BeamRef<'a> {
     #[inline]
     pub(super) fn len(&self) -> usize {
-        self.chain.nodes.len()
+        self.buffer.nodes.len()
     }
 
     #[inline]
     pub(super) fn node(&self, index: usize) -> Circle {
-        self.chain.nodes[index].placed(self.pose)
+        self.buffer.nodes[index].placed(self.pose)
     }
 
     #[inline]
     pub(crate) fn nodes(
         self,
     ) -> impl ExactSizeIterator<Item = Circle> + DoubleEndedIterator + Clone + use<'a> {
-        self.chain.nodes.iter().map(move |node| node.placed(self.pose))
+        self.buffer.nodes.iter().map(move |node| node.placed(self.pose))
     }
 
-    /// The greatest radius.
+    /// The maximum radius of a node.
     #[inline]
     pub(crate) fn widest(&self) -> f32 {
-        self.chain.widest
+        self.buffer.widest
     }
 
-    /// A circle around all nodes, give or take a few roundings.
+    /// A circle that contains all nodes, except for a few rounding errors.
     #[inline]
-    pub(crate) fn enclosure(&self) -> Circle {
-        Circle::new(self.pose.apply(self.chain.middle), self.chain.reach + self.chain.widest)
+    pub(crate) fn bounding_circle(&self) -> Circle {
+        Circle::new(self.pose.apply(self.buffer.middle), self.buffer.reach + self.buffer.widest)
     }
 
     pub(super) fn is_valid(&self) -> bool {
-        // Only near the end of the range can placing overflow.
-        let (center, reach) = (self.pose.apply(self.chain.middle), self.chain.reach);
+        // The transform can overflow only near the end of the `f32` range.
+        let (center, reach) = (self.pose.apply(self.buffer.middle), self.buffer.reach);
         self.harmless.iter().all(|length| (0.0..=f32::MAX).contains(length))
-            && (center.taxicab() + reach < 0.5 * f32::MAX
+            && (center.l1_norm() + reach < 0.5 * f32::MAX
                 || self.nodes().all(|node| node.center.is_finite()))
     }
 
-    /// For a beam with no harmful part, it is a point at its start.
+    /// The bounds of the harmful part. If there is none, they are a point at the beam's start.
     pub(crate) fn bounds(&self) -> Aabb {
         let anchor = self.nodes().next().map_or(self.pose.position, |node| node.center);
         let Some(links) = Links::of(*self) else { return Aabb::around(anchor, []) };
@@ -296,5 +296,82 @@ impl<'a> BeamView<'a> {
             )
         });
         tolerant_bounds(anchor, min, max)
+    }
+}
+
+/// One or more links of a valid beam. Link `i` runs from node `i` to the next.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Links<'a> {
+    pub(crate) beam: BeamRef<'a>,
+    /// The number of the beam's links before the first of these.
+    pub(crate) skipped: usize,
+    len: usize,
+    ends: [Circle; 2],
+}
+
+impl<'a> Links<'a> {
+    /// Returns `None` if the beam is invalid or has no harmful part. A single node is a link to itself.
+    #[inline]
+    pub(crate) fn of(beam: BeamRef<'a>) -> Option<Self> {
+        let all = beam.len().checked_sub(1).filter(|_| beam.is_valid())?;
+        if beam.harmless == [0.0; 2] {
+            return Some(Self {
+                beam,
+                skipped: 0,
+                len: all.max(1),
+                ends: [beam.node(0), beam.node(all)],
+            });
+        }
+        let first = Cut::after(beam.nodes(), beam.harmless[0])?;
+        let last = Cut::after(beam.nodes().rev(), beam.harmless[1])?;
+        let len = all.checked_sub(first.link + last.link)?;
+        (len > 1 || (len == 1 && first.fraction + last.fraction <= 1.0)).then_some(Self {
+            beam,
+            skipped: first.link,
+            len,
+            ends: [first.node, last.node],
+        })
+    }
+
+    #[inline]
+    pub(crate) fn len(&self) -> usize {
+        self.len
+    }
+
+    #[inline]
+    pub(crate) fn node(&self, index: usize) -> Circle {
+        match index {
+            0 => self.ends[0],
+            _ if index == self.len => self.ends[1],
+            _ => self.beam.node(self.skipped + index),
+        }
+    }
+
+    #[inline]
+    pub(crate) fn nodes(self) -> impl Iterator<Item = Circle> + Clone + use<'a> {
+        (0..self.len + 1).map(move |index| self.node(index))
+    }
+}
+
+/// The point at which a harmless end stops.
+struct Cut {
+    link: usize,
+    fraction: f64,
+    node: Circle,
+}
+
+impl Cut {
+    /// The cut at `length` along the nodes, or `None` if they are shorter.
+    fn after(nodes: impl Iterator<Item = Circle> + Clone, length: f32) -> Option<Self> {
+        let mut left = f64::from(length);
+        for (link, (start, end)) in nodes.clone().zip(nodes.skip(1)).enumerate() {
+            let length = DVec2::between(start.center, end.center).length();
+            if left <= length {
+                let fraction = if left > 0.0 { left / length } else { 0.0 };
+                return Some(Self { link, fraction, node: start.towards(end, fraction) });
+            }
+            left -= length;
+        }
+        None
     }
 }

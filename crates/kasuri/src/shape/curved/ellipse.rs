@@ -2,7 +2,7 @@ use super::tolerant_bounds;
 use crate::math::{DVec2, Pose, Rotation, Vec2};
 use crate::shape::Aabb;
 
-/// A solid ellipse. It may err towards a hit by 1e-5 of its longer radius.
+/// A solid ellipse. A near miss within 1e-5 of its longer radius may count as a hit.
 ///
 /// ```
 /// use kasuri::{Ellipse, Point, Rotation, overlaps};
@@ -15,17 +15,17 @@ use crate::shape::Aabb;
 #[non_exhaustive]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct Ellipse {
-    /// The centre.
+    /// The ellipse's centre.
     pub center: Vec2,
-    /// How far it reaches along its own x and y. Either may be zero.
+    /// The radii along the ellipse's local x and y axes. Either may be zero.
     pub radii: Vec2,
-    /// Where its own x points.
+    /// The direction of the ellipse's local x axis.
     pub rotation: Rotation,
 }
 
 impl Ellipse {
-    /// The ellipse that reaches `radii` each way from `center`, turned about that centre by a
-    /// [`Rotation`] or an angle in radians.
+    /// The ellipse with these `radii` around `center`, rotated about that centre by a [`Rotation`] or
+    /// an angle in radians.
     #[inline]
     pub fn new(
         center: impl Into<[f32; 2]>,
@@ -35,7 +35,7 @@ impl Ellipse {
         Self { center: Vec2::of(center), radii: Vec2::of(radii), rotation: rotation.into() }
     }
 
-    /// The axis-aligned box that holds the ellipse and its tolerance.
+    /// An axis-aligned box that contains the ellipse and its tolerance.
     pub fn bounds(&self) -> Aabb {
         let (axis, radii) = (self.rotation.axis(), DVec2::from(self.radii));
         let reach = |own: f64, other: f64| DVec2 { x: radii.x * own, y: radii.y * other }.length();
@@ -43,7 +43,7 @@ impl Ellipse {
         tolerant_bounds(self.center, -half, half)
     }
 
-    /// The ellipse turned about the origin and then moved.
+    /// The ellipse rotated about the origin and then translated.
     #[inline]
     #[must_use]
     pub fn placed(&self, pose: Pose) -> Self {

@@ -4,8 +4,8 @@ use super::tolerant_bounds;
 use crate::math::{DVec2, Pose, Rotation, Vec2};
 use crate::shape::{Aabb, Circle};
 
-/// A slice of a circle, such as a sword's arc or a cone of sight. It may err towards a hit by 1e-5
-/// of its radius.
+/// A slice of a circle, such as a sword's arc or a cone of vision. A near miss within 1e-5 of its
+/// radius may count as a hit.
 ///
 /// ```
 /// use kasuri::{Circle, Sector, overlaps};
@@ -17,20 +17,22 @@ use crate::shape::{Aabb, Circle};
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[doc(alias("arc", "cone", "pie"))]
 pub struct Sector {
     /// The centre of the circle, which is the sector's tip.
     pub center: Vec2,
     /// The radius, which may be zero.
     pub radius: f32,
-    /// Where the middle of the arc lies.
+    /// The direction from the tip to the middle of the arc.
     pub rotation: Rotation,
-    /// The whole angle between the two straight sides, in radians. A full turn or more is a circle.
+    /// The whole angle between the two straight sides, in radians. At 2π or more, the sector is a full
+    /// circle.
     pub spread: f32,
 }
 
 impl Sector {
-    /// The sector that faces along a [`Rotation`] or an angle in radians, and opens by half of
-    /// `spread` to each side of that.
+    /// The sector that faces along a [`Rotation`] or an angle in radians, and opens by half of `spread`
+    /// to each side.
     #[inline]
     pub fn new(
         center: impl Into<[f32; 2]>,
@@ -41,19 +43,19 @@ impl Sector {
         Self { center: Vec2::of(center), radius, rotation: rotation.into(), spread }
     }
 
-    /// The axis-aligned box that holds the sector and its tolerance.
+    /// An axis-aligned box that contains the sector and its tolerance.
     pub fn bounds(&self) -> Aabb {
         let (middle, half) = (self.rotation.axis(), self.half_spread());
         let reach = |direction: DVec2| {
             let (ahead, aside) = (middle.dot(direction), middle.cross(direction).abs());
-            let share = if ahead >= half.x { 1.0 } else { ahead * half.x + aside * half.y };
-            share.max(0.0) * f64::from(self.radius)
+            let fraction = if ahead >= half.x { 1.0 } else { ahead * half.x + aside * half.y };
+            fraction.max(0.0) * f64::from(self.radius)
         };
-        let corner = |x: DVec2| DVec2 { x: reach(x), y: reach(x.left()) };
+        let corner = |x: DVec2| DVec2 { x: reach(x), y: reach(x.perp()) };
         tolerant_bounds(self.center, -corner(-DVec2::X), corner(DVec2::X))
     }
 
-    /// The sector turned about the origin and then moved.
+    /// The sector rotated about the origin and then translated.
     #[inline]
     #[must_use]
     pub fn placed(&self, pose: Pose) -> Self {
@@ -74,11 +76,11 @@ impl Sector {
         self.spread >= TAU
     }
 
-    /// The cosine and sine of half the spread. The `f32` nearest to π is a half turn exactly.
+    /// The cosine and sine of half the spread. The `f32` nearest to π counts as exactly 180°.
     #[inline]
     pub(crate) fn half_spread(&self) -> DVec2 {
         match self.spread {
-            PI => DVec2::X.left(),
+            PI => DVec2::X.perp(),
             _ if self.is_full() => -DVec2::X,
             spread => Rotation::from_radians(0.5 * spread).axis(),
         }

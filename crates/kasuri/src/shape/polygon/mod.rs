@@ -1,19 +1,18 @@
-//! Polygons: checked once, then shared.
+//! Polygons, which are validated and triangulated once, and then shared.
 
-mod sweep;
-mod triangles;
+mod triangulate;
 
 use std::fmt;
 use std::sync::Arc;
 
-use super::{Aabb, Circle, check};
+use super::{Aabb, Circle, validate};
 use crate::error::Error;
-use crate::math::order::greater;
+use crate::math::float::fast_max;
 use crate::math::{DVec2, Pose, Vec2};
 
-/// A solid polygon: convex or concave, in either winding.
+/// A solid polygon. It may be convex or concave, and its points may be in either winding order.
 ///
-/// Its points are shared, so cloning it and placing it cost the same at any size.
+/// Clones share the points, so cloning and placing a polygon cost the same at any size.
 ///
 /// ```
 /// use kasuri::{Point, Polygon, Pose, overlaps};
@@ -31,44 +30,44 @@ use crate::math::{DVec2, Pose, Vec2};
     serde(try_from = "super::stored::StoredPolygon", into = "super::stored::StoredPolygon")
 )]
 pub struct Polygon {
-    outline: Arc<Outline>,
+    local: Arc<LocalPolygon>,
     pose: Pose,
 }
 
-/// A polygon before it is placed.
+/// A polygon in local space.
 #[derive(Debug)]
-struct Outline {
+struct LocalPolygon {
     points: Box<[Vec2]>,
     triangles: Arc<[[u32; 3]]>,
-    /// For vector code: the coordinates without repeats, then the first again until the edges
-    /// fill whole groups of four, and at least two.
+    /// The x and y coordinates for SIMD code, without repeated points. They are padded with the first
+    /// point to a multiple of four edges, and to at least eight.
     columns: [Box<[f32]>; 2],
-    /// How many edges in `columns` are not padding.
+    /// The number of edges in `columns` that are not padding.
     edge_count: usize,
-    /// Whether there are at most eight edges, which all turn one way.
+    /// Whether the polygon is strictly convex and has at most eight edges.
     is_small_and_convex: bool,
-    enclosure: Circle,
+    bounding_circle: Circle,
 }
 
 impl Polygon {
-    /// The most points that a polygon can have.
+    /// Maximum number of points in a polygon.
     pub const MAX_POINTS: usize = 100_000;
 
-    /// The polygon through `points`, closed from the last back to the first.
+    /// The polygon through `points`. The last point is joined to the first.
     ///
-    /// Points may repeat or line up, the outline may touch itself, and the area may be zero. A
-    /// point is inside when the outline winds around it.
+    /// Points may repeat or be collinear, the outline may touch itself, and the area may be zero. A
+    /// point is inside if its winding number is not zero.
     ///
     /// # Errors
-    /// If two edges cross, a coordinate is NaN or infinite, or there are no points or more than
-    /// [`MAX_POINTS`](Self::MAX_POINTS).
+    /// Fails if two edges cross, if a coordinate is NaN or infinite, or if there are no points or more
+    /// than [`MAX_POINTS`](Self::MAX_POINTS).
     pub fn new(points: impl IntoIterator<Item = impl Into<[f32; 2]>>) -> Result<Self, Error> {
         Self::checked(points.into_iter().take(Self::MAX_POINTS + 1).map(Vec2::of).collect())
     }
 
     fn checked(points: Box<[Vec2]>) -> Result<Self, Error> {
         Self::check_points(&points)?;
-        let triangles = sweep::triangulate(&points)?;
+        let triangles = triangulate::triangulate(&points)?;
         Ok(Self::unplaced(points, triangles.into()))
     }
 
@@ -80,7 +79,8 @@ impl Polygon {
             return Err(Error::TooMany { what: "points in a polygon", limit: Self::MAX_POINTS });
         }
         for (index, point) in points.iter().enumerate() {
-            let finite = check::finite("x", point.x).and_then(|()| check::finite("y", point.y));
+            let finite =
+                validate::finite("x", point.x).and_then(|()| validate::finite("y", point.y));
             finite.map_err(|error| error.in_list("point", index))?;
         }
         Ok(())
@@ -93,8 +93,8 @@ impl Polygon {
         let edge_count = (ring.len() - 1).max(1);
         let side =
             |index: usize| DVec2::between(ring[index % edge_count], ring[(index + 1) % edge_count]);
-        let turns = |hand: f64| {
-            (0..edge_count).all(|index| hand * side(index).cross(side(index + 1)) > 0.0)
+        let turns = |sign: f64| {
+            (0..edge_count).all(|index| sign * side(index).cross(side(index + 1)) > 0.0)
         };
         let is_small_and_convex = edge_count <= 8 && (turns(1.0) || turns(-1.0));
         ring.resize(edge_count.next_multiple_of(4).max(8) + 1, points[0]);
@@ -102,44 +102,44 @@ impl Polygon {
 
         let center = Aabb::around(points[0], points.iter().copied()).center();
         let radius = points.iter().map(|&point| (point - center).length()).fold(0.0, f32::max);
-        let outline = Outline {
+        let local = LocalPolygon {
             points,
             triangles,
             columns,
             edge_count,
             is_small_and_convex,
-            enclosure: Circle { center, radius },
+            bounding_circle: Circle { center, radius },
         };
-        Self { outline: Arc::new(outline), pose: Pose::IDENTITY }
+        Self { local: Arc::new(local), pose: Pose::IDENTITY }
     }
 
-    /// The points, placed, in the order they were given.
+    /// The points in their original order, with the polygon's pose applied.
     pub fn points(&self) -> impl ExactSizeIterator<Item = Vec2> + Clone {
-        self.as_view().points()
+        self.borrowed().points()
     }
 
-    /// Triangles that cover the polygon's area once, as indices into [`points`](Self::points).
-    /// Each has an area, and winds in the direction of positive angles.
+    /// A triangulation of the polygon, as indices into [`points`](Self::points). Each triangle has a
+    /// positive area, and winds in the direction of positive angles.
     pub fn triangles(&self) -> &[[u32; 3]] {
-        &self.outline.triangles
+        &self.local.triangles
     }
 
-    /// The smallest axis-aligned box that holds the polygon.
+    /// The smallest axis-aligned box that contains the polygon.
     pub fn bounds(&self) -> Aabb {
-        self.as_view().bounds()
+        self.borrowed().bounds()
     }
 
-    /// The polygon turned about the origin and then moved.
+    /// The polygon rotated about the origin and then translated.
     ///
-    /// This allocates only if the polygon is itself the result of placing, so keep the original
-    /// and place that each frame.
+    /// This allocates only if the polygon is itself the result of `placed`. So keep the original, and
+    /// place that in each frame.
     #[inline]
     #[must_use]
     pub fn placed(&self, pose: Pose) -> Self {
         Self { pose, ..self.baked() }
     }
 
-    /// The same polygon, with its pose worked into its points.
+    /// The same polygon, with its pose applied to its points.
     #[inline]
     pub(crate) fn baked(&self) -> Self {
         if self.pose.is_identity() { self.clone() } else { self.rebuilt() }
@@ -147,18 +147,18 @@ impl Polygon {
 
     #[cold]
     fn rebuilt(&self) -> Self {
-        Self::unplaced(self.points().collect(), self.outline.triangles.clone())
+        Self::unplaced(self.points().collect(), self.local.triangles.clone())
     }
 
     #[inline]
-    pub(super) fn as_view(&self) -> PolygonView<'_> {
-        PolygonView { outline: &self.outline, pose: self.pose }
+    pub(super) fn borrowed(&self) -> PolygonRef<'_> {
+        PolygonRef { local: &self.local, pose: self.pose }
     }
 
     #[inline]
-    pub(crate) fn view_at(&self, pose: Pose) -> PolygonView<'_> {
+    pub(crate) fn borrowed_at(&self, pose: Pose) -> PolygonRef<'_> {
         debug_assert_eq!(self.pose, Pose::IDENTITY);
-        PolygonView { outline: &self.outline, pose }
+        PolygonRef { local: &self.local, pose }
     }
 }
 
@@ -175,27 +175,27 @@ impl fmt::Debug for Polygon {
     }
 }
 
-/// A borrowed polygon, whose points are placed as they are read.
+/// A borrowed polygon, whose points are transformed as they are read.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct PolygonView<'a> {
-    outline: &'a Outline,
+pub(crate) struct PolygonRef<'a> {
+    local: &'a LocalPolygon,
     pub(crate) pose: Pose,
 }
 
-impl<'a> PolygonView<'a> {
+impl<'a> PolygonRef<'a> {
     #[inline]
     pub(crate) fn len(&self) -> usize {
-        self.outline.points.len()
+        self.local.points.len()
     }
 
     #[inline]
     pub(crate) fn point(&self, index: usize) -> Vec2 {
-        self.pose.apply(self.outline.points[index])
+        self.pose.apply(self.local.points[index])
     }
 
     #[inline]
     pub(crate) fn points(self) -> impl ExactSizeIterator<Item = Vec2> + Clone + use<'a> {
-        self.outline.points.iter().map(move |&point| self.pose.apply(point))
+        self.local.points.iter().map(move |&point| self.pose.apply(point))
     }
 
     #[inline]
@@ -203,41 +203,44 @@ impl<'a> PolygonView<'a> {
         Aabb::around(self.point(0), self.points().skip(1))
     }
 
-    /// The bounds of its points as plain `f32` places them, four at a time.
+    /// The bounds of the points, transformed in plain `f32`, four at a time.
     #[inline]
-    pub(crate) fn rough_bounds(&self) -> Aabb {
-        let ((xs, ys, _), turn) = (self.columns(), self.pose.rotation.direction());
+    pub(crate) fn bounds_inexact(&self) -> Aabb {
+        let ((xs, ys, _), direction) = (self.columns(), self.pose.rotation.direction());
         let mut highest = [[f32::MIN; 4]; 4];
         for (xs, ys) in xs.as_chunks::<4>().0.iter().zip(ys.as_chunks::<4>().0) {
-            let x: [f32; 4] = std::array::from_fn(|lane| xs[lane] * turn.x - ys[lane] * turn.y);
-            let y: [f32; 4] = std::array::from_fn(|lane| ys[lane] * turn.x + xs[lane] * turn.y);
+            let x: [f32; 4] =
+                std::array::from_fn(|lane| xs[lane] * direction.x - ys[lane] * direction.y);
+            let y: [f32; 4] =
+                std::array::from_fn(|lane| ys[lane] * direction.x + xs[lane] * direction.y);
             for (highest, next) in highest.iter_mut().zip([x.map(|x| -x), y.map(|y| -y), x, y]) {
-                *highest = std::array::from_fn(|lane| greater(highest[lane], next[lane]));
+                *highest = std::array::from_fn(|lane| fast_max(highest[lane], next[lane]));
             }
         }
         let [left, low, right, high] =
-            highest.map(|[a, b, c, d]| greater(greater(a, c), greater(b, d)));
+            highest.map(|[a, b, c, d]| fast_max(fast_max(a, c), fast_max(b, d)));
         let at = self.pose.position;
         Aabb { min: at - Vec2::new(left, low), max: at + Vec2::new(right, high) }
     }
 
-    /// The unplaced x and y columns, and how many of their edges are not padding.
+    /// The x and y columns in local space, and the number of their edges that are not padding.
     #[inline]
     pub(crate) fn columns(&self) -> (&'a [f32], &'a [f32], usize) {
-        let [xs, ys] = &self.outline.columns;
-        (xs, ys, self.outline.edge_count)
+        let [xs, ys] = &self.local.columns;
+        (xs, ys, self.local.edge_count)
     }
 
-    /// Eight of each of the [`columns`](Self::columns), if they hold a convex polygon whole.
+    /// The first eight entries of each of the [`columns`](Self::columns), if they hold a whole convex
+    /// polygon.
     #[inline]
     pub(crate) fn few_convex_corners(&self) -> Option<(&'a [f32], &'a [f32], usize)> {
         let (xs, ys, len) = self.columns();
-        self.outline.is_small_and_convex.then_some((xs.get(..8)?, ys.get(..8)?, len))
+        self.local.is_small_and_convex.then_some((xs.get(..8)?, ys.get(..8)?, len))
     }
 
-    /// A circle around the unplaced points, give or take a few roundings.
+    /// A circle that contains the points in local space, except for a few rounding errors.
     #[inline]
-    pub(crate) fn unplaced_enclosure(&self) -> Circle {
-        self.outline.enclosure
+    pub(crate) fn local_bounding_circle(&self) -> Circle {
+        self.local.bounding_circle
     }
 }

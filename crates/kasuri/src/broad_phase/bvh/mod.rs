@@ -1,0 +1,201 @@
+//! A bounding volume hierarchy (BVH) with 16 children in each node, for spatial queries.
+//!
+//! It is a packed Hilbert R-tree: the leaves hold the objects in the order of a Hilbert curve, and each
+//! level bounds the one below. So it has no pointers, and a node is tested with a few SIMD operations.
+//!
+//! An object that stays within its leaf's fat bounds is refitted in place. One that moves further, or
+//! is new, goes to *overflow* leaves at the end, which are sorted again from time to time. When those
+//! are full, the tree is rebuilt.
+//!
+//! A dynamic binary tree with rotations is the usual method. It costs a reinsertion for each move,
+//! while this tree is rebuilt by one radix sort, which suits frames in which everything moves.
+
+mod hilbert;
+pub(super) mod metric;
+mod node;
+mod traverse;
+mod visit_order;
+
+use fearless_simd::Level;
+
+pub(crate) use node::BvhItem;
+use node::{BvhNode, LANES, NOWHERE};
+pub(crate) use traverse::{BvhQuery, Found, scan_items};
+pub(crate) use visit_order::VisitOrder;
+
+use super::{GridPairFinder, PackedAabb};
+use crate::shape::Aabb;
+use crate::util::buffers::reserve_total;
+
+/// Maximum number of levels, which is enough for the maximum number of ids and the overflow.
+const MAX_LEVELS: usize = 7;
+/// The overflow has a slot for one in this number of objects, besides the unsorted ones.
+const OVERFLOW_DIVISOR: usize = 32;
+/// Every query reads the unsorted end of the overflow, so that is sorted when it exceeds this length.
+const MAX_UNSORTED: usize = 128;
+const NO_SLOT: u32 = u32::MAX;
+
+#[derive(Debug, Default)]
+pub(crate) struct Bvh {
+    nodes: Vec<BvhNode>,
+    /// The index in `nodes` at which each level starts, from the leaves up to the root.
+    levels: [usize; MAX_LEVELS],
+    root_level: usize,
+    /// For each leaf, the region within which its objects' centres may move.
+    fat_bounds: Vec<Aabb>,
+    /// For each id, its slot among the lanes of all leaves.
+    slots: Vec<u32>,
+    /// The slots at which the overflow starts, at which its unsorted part starts, and at which it ends.
+    overflow: usize,
+    unsorted: usize,
+    end: usize,
+}
+
+/// The inputs and the scratch memory for building a tree.
+pub(crate) struct BuildContext<'a> {
+    pub(crate) level: Level,
+    pub(crate) aabbs: &'a [PackedAabb],
+    pub(crate) grid_search: &'a mut GridPairFinder,
+}
+
+impl Bvh {
+    /// Reserves memory for the ids below `count`. If the tree has to grow, it is emptied and this
+    /// returns true.
+    pub(crate) fn reserve(&mut self, count: usize) -> bool {
+        if count <= self.slots.len() && !self.nodes.is_empty() {
+            return false;
+        }
+        let mut slots = Vec::new();
+        reserve_total(&mut slots, count);
+        slots.resize(slots.capacity(), NO_SLOT);
+        let leaves =
+            (slots.len() + slots.len() / OVERFLOW_DIVISOR + MAX_UNSORTED).div_ceil(LANES) + 1;
+        *self = Self { slots, fat_bounds: vec![NOWHERE; leaves], ..Self::default() };
+        let (mut total, mut width) = (leaves, leaves);
+        while width > 1 {
+            self.root_level += 1;
+            self.levels[self.root_level] = total;
+            width = width.div_ceil(LANES);
+            total += width;
+        }
+        self.nodes = vec![BvhNode::EMPTY_BRANCH; total];
+        self.nodes[..leaves].fill(BvhNode::EMPTY_LEAF);
+        true
+    }
+
+    /// Replaces all objects.
+    pub(crate) fn rebuild(
+        &mut self,
+        context: &mut BuildContext<'_>,
+        items: impl Iterator<Item = BvhItem>,
+    ) {
+        self.slots.fill(NO_SLOT);
+        let count = stage(context, items);
+        self.pack(context, 0, count);
+        self.overflow = self.end;
+    }
+
+    /// Updates the object with this id, or removes it if there is no `item`. Returns false if the tree
+    /// must be rebuilt instead.
+    pub(crate) fn update(
+        &mut self,
+        context: &mut BuildContext<'_>,
+        id: u32,
+        item: Option<BvhItem>,
+    ) -> bool {
+        let (packed, slot) = (context.aabbs[id as usize], self.slots[id as usize]);
+        if slot != NO_SLOT {
+            let (leaf, lane) = (slot as usize / LANES, slot as usize % LANES);
+            let is_in_fat_bounds = self.fat_bounds[leaf].min.all_le(packed.center())
+                && packed.center().all_le(self.fat_bounds[leaf].max);
+            if let Some(item) = item.filter(|_| is_in_fat_bounds || slot as usize >= self.unsorted)
+            {
+                self.nodes[leaf].hold(lane, item, packed);
+                // A leaf that stays too large does little harm, since its objects are within its fat
+                // bounds.
+                let (bounds, layers) = self.nodes[self.levels[1] + leaf / LANES].get(leaf % LANES);
+                let is_covered = bounds.union(self.nodes[leaf].get(lane).0) == bounds;
+                if !(is_in_fat_bounds && is_covered && layers & item.layer_bit() != 0) {
+                    self.refit_above(leaf);
+                }
+                return true;
+            }
+            self.nodes[leaf].set(lane, (NOWHERE, BvhItem::NONE.0));
+            self.slots[id as usize] = NO_SLOT;
+            self.refit_above(leaf);
+        }
+        item.is_none_or(|item| self.append(context, item))
+    }
+
+    fn append(&mut self, context: &mut BuildContext<'_>, item: BvhItem) -> bool {
+        if self.end == self.fat_bounds.len() * LANES {
+            return false;
+        }
+        let slot = self.end;
+        self.end += 1;
+        self.slots[item.id() as usize] = slot as u32;
+        self.nodes[slot / LANES].hold(slot % LANES, item, context.aabbs[item.id() as usize]);
+        self.refit_above(slot / LANES);
+        if self.end - self.unsorted >= MAX_UNSORTED + (self.unsorted - self.overflow) / 64 {
+            let tags = self.nodes[self.overflow / LANES..self.end.div_ceil(LANES)]
+                .iter()
+                .flat_map(|leaf| leaf.tags);
+            let count = stage(context, tags.map(BvhItem).filter(|&item| item != BvhItem::NONE));
+            self.pack(context, self.overflow, count);
+        }
+        true
+    }
+
+    /// Puts the `count` staged items into the slots from `first` on, and removes all that were there.
+    fn pack(&mut self, context: &mut BuildContext<'_>, first: usize, count: usize) {
+        let (keyed, spare) = context.grid_search.scratch();
+        hilbert::sort(context.level, context.aabbs, &mut keyed[..count], spare);
+        let mut touched = first / LANES..self.end.max(first + count).div_ceil(LANES);
+        let mut groups = keyed[..count].chunks(LANES);
+        for leaf in touched.clone() {
+            let node = &mut self.nodes[leaf];
+            *node = BvhNode::EMPTY_LEAF;
+            for (lane, item) in
+                groups.next().unwrap_or_default().iter().copied().map(hilbert::item_of).enumerate()
+            {
+                node.hold(lane, item, context.aabbs[item.id() as usize]);
+                self.slots[item.id() as usize] = (leaf * LANES + lane) as u32;
+            }
+            let (bounds, _) = self.refit(0, leaf).0;
+            self.fat_bounds[leaf] =
+                bounds.grown_inexact(0.25 * (bounds.max - bounds.min).max_element());
+        }
+        for level in 1..self.root_level {
+            touched = touched.start / LANES..touched.end.div_ceil(LANES);
+            touched.clone().for_each(|index| _ = self.refit(level, index));
+        }
+        self.end = (first + count).next_multiple_of(LANES);
+        self.unsorted = self.end;
+    }
+
+    fn refit_above(&mut self, leaf: usize) {
+        let (mut level, mut index) = (0, leaf);
+        while level < self.root_level && self.refit(level, index).1 {
+            (level, index) = (level + 1, index / LANES);
+        }
+    }
+
+    /// Writes a node's bounds and layers into its parent. Returns them, and whether they have changed.
+    #[inline]
+    fn refit(&mut self, level: usize, index: usize) -> ((Aabb, u32), bool) {
+        let summary = self.nodes[self.levels[level] + index].summary(level == 0);
+        let parent = &mut self.nodes[self.levels[level + 1] + index / LANES];
+        let is_new = parent.get(index % LANES) != summary;
+        parent.set(index % LANES, summary);
+        (summary, is_new)
+    }
+}
+
+/// Copies items to the scratch memory, and returns their number.
+fn stage(context: &mut BuildContext<'_>, items: impl Iterator<Item = BvhItem>) -> usize {
+    let keyed = context.grid_search.scratch().0;
+    items.fold(0, |count, item| {
+        keyed[count] = item.0.into();
+        count + 1
+    })
+}

@@ -1,0 +1,252 @@
+//! The snap: rounds an ideal `f64` position to a nearby `f32` position at which the body penetrates
+//! nothing.
+//!
+//! Rounding to nearest would put a body half a ULP into a wall as often as not. So each candidate is
+//! checked exactly, and is pushed out by a ULP or two if it fails.
+
+use super::body::PlacedBody;
+use super::obstacles::NearbyObstacles;
+use super::penetration::{crossing, is_pushed_through, lies_on, violation};
+use super::sweep;
+use super::tolerances::{MIN_STEP_DISTANCE, ONE_WAY_TOLERANCE, ROUNDING_DEPTH};
+use crate::math::{DVec2, Vec2};
+use crate::query::{any_overlap, penetrates};
+use crate::shape::{Aabb, ShapeRef};
+use crate::tiles::{OneWay, Solid};
+
+/// Maximum number of times that a position is pushed out of walls into which rounding has put it.
+const MAX_PUSHES: u32 = 6;
+
+/// How far a body may be inside a one-way face and still count as outside.
+#[inline]
+pub(super) fn one_way_tolerance(body: &PlacedBody<'_>, around: &NearbyObstacles<'_>) -> f32 {
+    ONE_WAY_TOLERANCE * around.all.map.tile_size().max_element() + body.epsilon
+}
+
+/// Moves a body that is very slightly inside a one-way face back outside. Shifting the origin can round
+/// it that far.
+#[inline]
+pub(super) fn out_of_one_ways<'a>(
+    body: &PlacedBody<'a>,
+    around: &NearbyObstacles<'_>,
+) -> Option<PlacedBody<'a>> {
+    let (tolerance, mut lift) = (one_way_tolerance(body, around), None);
+    let wider = body.widened(tolerance);
+    around.visit(&wider, DVec2::ZERO, |_, solid, _| {
+        let Solid::OneWay(one_way @ OneWay { face, inward, .. }) = solid else { return };
+        let (face, inward, depth) = (*face, *inward, one_way.depth_of(body.view().bounds()));
+        let deeper = || {
+            ShapeRef::Aabb(face.union(Aabb {
+                min: face.min + inward * tolerance,
+                max: face.max + inward * tolerance,
+            }))
+        };
+        if depth > 0.0 && depth <= tolerance && penetrates(body.view(), deeper()) {
+            lift = Some(DVec2::from(inward) * -(f64::from(depth) + 0.5 * f64::from(body.epsilon)));
+        }
+    });
+    near(body, DVec2::from(body.position) + lift?, true, around)
+}
+
+/// The free position nearest to `ideal`, if there is one within rounding.
+#[inline]
+pub(super) fn near<'a>(
+    body: &PlacedBody<'a>,
+    ideal: DVec2,
+    is_coming: bool,
+    around: &NearbyObstacles<'_>,
+) -> Option<PlacedBody<'a>> {
+    let mut candidate = body.at(ideal.rounded());
+    for pushes in 0..MAX_PUSHES {
+        if !candidate.epsilon.is_finite() {
+            return None;
+        }
+        let Some((depth, normal)) = violation(&candidate, is_coming.then_some(body), around) else {
+            let is_through =
+                pushes > 0 && is_coming && is_pushed_through(body, ideal, &candidate, around);
+            return (!is_through).then_some(candidate);
+        };
+        let is_deep = depth > ROUNDING_DEPTH * f64::from(candidate.epsilon.max(body.epsilon));
+        // One ULP at the end of a long path can decide on which side the path passes a corner.
+        if pushes == 0
+            && candidate.is_zero_area()
+            && (is_coming || !is_deep)
+            && let Some(beside) = beside(&candidate, is_coming.then_some(body), normal, around)
+        {
+            return Some(beside);
+        } else if is_deep {
+            return None;
+        }
+        candidate = pushed(&candidate, -normal, depth * f64::from(1 + pushes / 2), pushes / 2);
+    }
+    None
+}
+
+/// A free position one ULP away. On a seam, the walls' own normals could lead anywhere.
+#[cold]
+fn beside<'a>(
+    body: &PlacedBody<'a>,
+    from: Option<&PlacedBody<'_>>,
+    normal: DVec2,
+    around: &NearbyObstacles<'_>,
+) -> Option<PlacedBody<'a>> {
+    // Backwards comes first, so that a mirrored move takes the mirrored step.
+    let directions = [[-1, 0], [0, -1], [-1, -1], [1, 0], [0, 1], [1, -1], [-1, 1], [1, 1]];
+    let come = from.map_or(DVec2::ZERO, |from| DVec2::between(from.position, body.position));
+    let sign = |axis: usize| {
+        let mut directions =
+            [come, around.heading, normal].into_iter().map(|direction| direction.on(axis));
+        directions.find(|&direction| direction != 0.0).map_or(1.0, f64::signum)
+    };
+    let step = |[x, y]: [i8; 2]| {
+        pushed(body, DVec2 { x: f64::from(x) * sign(0), y: f64::from(y) * sign(1) }, 0.0, 0)
+    };
+    let free = directions.into_iter().map(step).filter(|candidate| {
+        violation(candidate, from, around).is_none()
+            && (from.is_some() || !crosses_a_one_way(body, candidate, around))
+    });
+    // Right beside a joint, a step off a wall could cut its corner.
+    let keeps_its_side =
+        |candidate: &PlacedBody<'_>| from.is_some() || crossing(body, candidate, around).is_none();
+    free.clone().find(keeps_its_side).or_else(|| { free }.next())
+}
+
+fn crosses_a_one_way(
+    from: &PlacedBody<'_>,
+    to: &PlacedBody<'_>,
+    around: &NearbyObstacles<'_>,
+) -> bool {
+    let mut crosses = false;
+    around.visit(from, DVec2::ZERO, |_, solid, _| {
+        if let Solid::OneWay(one_way) = solid {
+            crosses |= lies_on(from, None, one_way) && !one_way.is_before(to.view().bounds());
+        }
+    });
+    crosses
+}
+
+/// Moves a body along a unit vector by a length, and by at least 2^`doublings` ULPs.
+pub(super) fn pushed<'a>(
+    body: &PlacedBody<'a>,
+    direction: DVec2,
+    length: f64,
+    doublings: u32,
+) -> PlacedBody<'a> {
+    let moved = |axis: usize| {
+        let (fraction, at) = (direction.on(axis), body.position.on(axis));
+        // The shape's own ULPs are larger where it is further from the origin than the position.
+        let own = body.core.min.on(axis).abs().min(body.core.max.on(axis).abs());
+        let largest = at
+            .abs()
+            .max(if doublings == 0 && length > 0.0 { 0.0 } else { own })
+            .max(MIN_STEP_DISTANCE * body.epsilon);
+        let step = f64::from(largest - largest.next_down()) * f64::from(1 << doublings);
+        let minimum = if fraction.abs() > 0.25 { step } else { 0.0 };
+        let ideal = f64::from(at) + (fraction.abs() * length).max(minimum).copysign(fraction);
+        match ideal as f32 {
+            same if same == at && minimum > 0.0 => {
+                if fraction > 0.0 {
+                    at.next_up()
+                } else {
+                    at.next_down()
+                }
+            }
+            other => other + 0.0,
+        }
+    };
+    body.at(Vec2::new(moved(0), moved(1)))
+}
+
+/// The last free position on the straight path to `ideal`.
+#[inline]
+pub(super) fn towards<'a>(
+    body: &PlacedBody<'a>,
+    ideal: DVec2,
+    around: &NearbyObstacles<'_>,
+) -> PlacedBody<'a> {
+    near(body, ideal, true, around).unwrap_or_else(|| short_of(body, ideal, around))
+}
+
+/// Searches back along the path, by bisection. In a narrow wedge, there may be no free position for
+/// some distance.
+#[cold]
+fn short_of<'a>(
+    body: &PlacedBody<'a>,
+    ideal: DVec2,
+    around: &NearbyObstacles<'_>,
+) -> PlacedBody<'a> {
+    // In a diagonal gap of exactly the body's width, x and y must be rounded in the same way.
+    let grain = f64::from(f32::from_bits(body.at(ideal.rounded()).epsilon.to_bits() >> 23 << 23));
+    let coarse =
+        DVec2 { x: (ideal.x / grain).round() * grain, y: (ideal.y / grain).round() * grain };
+    if let Some(candidate) = near(body, coarse, true, around) {
+        return candidate;
+    }
+    let back = DVec2::from(body.position) - ideal;
+    let minimum = (f64::from(body.epsilon) / back.l1_norm()).max(1e-9);
+    let shares = std::iter::successors(Some(minimum), |fraction| Some(4.0 * fraction))
+        .take_while(|&fraction| fraction < 1.0);
+    let at = |fraction: f64| near(body, ideal + back * fraction, true, around);
+    let (mut blocked, mut free) = (0.0, (1.0, *body));
+    for fraction in shares {
+        match at(fraction) {
+            Some(candidate) => {
+                free = (fraction, candidate);
+                break;
+            }
+            None => blocked = fraction,
+        }
+    }
+    while free.0 - blocked > ROUNDING_DEPTH * minimum {
+        let fraction = f64::midpoint(blocked, free.0);
+        match at(fraction) {
+            Some(candidate) => free = (fraction, candidate),
+            None => blocked = fraction,
+        }
+    }
+    free.1
+}
+
+/// Moves a zero-area body that is one ULP short of a wall flush against it, if the wall is a box. A box
+/// leaves no doubt about which side the body is on.
+#[inline(never)]
+pub(super) fn flush<'a>(
+    body: &PlacedBody<'a>,
+    lean: DVec2,
+    around: &NearbyObstacles<'_>,
+) -> PlacedBody<'a> {
+    let shift = |axis: usize| {
+        let (direction, mut found) =
+            (DVec2::along(axis, lean.on(axis)).unit()?, sweep::ContactFaces::NONE);
+        found
+            .find(body, sweep::Substep::new(direction, 2.0 * f64::from(body.epsilon)), around)
+            .then_some(direction * found.time)
+    };
+    // Whether the body would touch a box, and whether it would touch anything else.
+    let touched = |shift: DVec2| {
+        let (candidate, mut touched) =
+            (body.at((DVec2::from(body.position) + shift).rounded()), [false; 2]);
+        around.visit(&candidate, DVec2::ZERO, |_, solid, _| {
+            let is_thick =
+                matches!(solid, Solid::Box(Aabb { min, max }) if min.x < max.x && min.y < max.y);
+            touched[usize::from(!is_thick)] |= any_overlap(candidate.view(), solid.view());
+        });
+        touched
+    };
+    let (on_x, on_y) = (shift(0), shift(1));
+    for shift in [on_x.zip(on_y).map(|(x, y)| x + y), on_x, on_y].into_iter().flatten() {
+        let candidate = body.at((DVec2::from(body.position) + shift).rounded());
+        let is_exact = [
+            DVec2::between(body.core.min, candidate.core.min),
+            DVec2::between(body.core.max, candidate.core.max),
+        ] == [shift; 2];
+        let leads_back = || {
+            beside(&candidate, None, DVec2::ZERO, around)
+                .is_some_and(|back| violation(&back, Some(body), around).is_none())
+        };
+        if is_exact && !touched(shift)[1] && touched(shift * 3.0)[0] && leads_back() {
+            return candidate;
+        }
+    }
+    *body
+}

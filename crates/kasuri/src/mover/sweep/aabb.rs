@@ -1,0 +1,134 @@
+//! An axis-aligned body against a box, in closed form: a slab test, and a ray against a circle at the
+//! corners. Every comparison along an axis is exact.
+
+use super::face::ContactFace;
+use crate::math::DVec2;
+use crate::math::exact::Polynomial;
+use crate::math::float::fast_min;
+use crate::math::predicates::{Edge, PointGap, RadiusSum};
+use crate::mover::body::PlacedBody;
+use crate::mover::tolerances::{CURVE_STEP, FLAT_FRACTION, GRAZE_FRACTION};
+use crate::shape::Aabb;
+
+/// The Minkowski difference: the minimum and maximum shift at which the body's core touches the wall.
+#[inline(always)]
+fn shifts(body: &PlacedBody<'_>, wall: Aabb) -> (DVec2, DVec2) {
+    debug_assert!(body.is_axis_aligned());
+    (DVec2::between(body.core.max, wall.min), DVec2::between(body.core.min, wall.max))
+}
+
+#[inline(always)]
+fn clamped(number: f64, low: f64, high: f64) -> f64 {
+    if number < low {
+        low
+    } else if number > high {
+        high
+    } else {
+        number
+    }
+}
+
+/// Reports the time before `latest` at which the body would start to penetrate the wall, and the one or
+/// two faces. It reports nothing for a body that already penetrates.
+#[inline(always)]
+pub(crate) fn entry(
+    body: &PlacedBody<'_>,
+    wall: Aabb,
+    motion: DVec2,
+    latest: f64,
+    mut report: impl FnMut(f64, ContactFace),
+) {
+    let ((low, high), radius) = (shifts(body, wall), f64::from(body.radius));
+    let times = |axis: usize| {
+        let (rate, near, far) = (motion.on(axis), low.on(axis) - radius, high.on(axis) + radius);
+        if rate == 0.0 {
+            let is_level = (near < 0.0 && far > 0.0)
+                || (near <= 0.0 && far >= 0.0 && body.is_zero_area_on(axis));
+            return (if is_level { f64::NEG_INFINITY } else { f64::INFINITY }, f64::INFINITY);
+        }
+        if rate > 0.0 { (near / rate, far / rate) } else { (far / rate, near / rate) }
+    };
+    let ((enters_x, leaves_x), (enters_y, leaves_y)) = (times(0), times(1));
+    let (axis, enters) = if enters_x > enters_y { (0, enters_x) } else { (1, enters_y) };
+    let leaves = fast_min(leaves_x, leaves_y);
+    if enters >= latest
+        || leaves < 0.0
+        || enters > leaves
+        || (enters == leaves && !body.is_zero_area())
+    {
+        return;
+    }
+
+    let at = motion * if enters > 0.0 { enters } else { 0.0 };
+    let flat = |axis: usize, is_corner: bool| {
+        let sign = 1.0_f64.copysign(motion.on(axis));
+        let (down, up) = (at.on(1 - axis) - low.on(1 - axis), high.on(1 - axis) - at.on(1 - axis));
+        let [left, right] = if (sign > 0.0) == (axis == 0) { [up, down] } else { [down, up] };
+        let ranges = [left, right]
+            .map(|range| if range > CURVE_STEP * radius { range } else { CURVE_STEP * radius });
+        ContactFace {
+            normal: DVec2::along(axis, sign),
+            ranges,
+            passes: [left + radius, right + radius],
+            is_corner,
+        }
+    };
+    // Rounding takes a round body slightly past a seam, and that must not tilt the normal.
+    let (aside, past) = (at.on(1 - axis), f64::from(body.epsilon).min(FLAT_FRACTION * radius));
+    if radius == 0.0 || (aside >= low.on(1 - axis) - past && aside <= high.on(1 - axis) + past) {
+        let is_corner = radius == 0.0 && enters_x == enters_y;
+        if enters >= 0.0 {
+            report(enters, flat(axis, is_corner));
+            if is_corner {
+                report(enters, flat(1 - axis, true));
+            }
+        }
+        if enters >= 0.0 || radius == 0.0 {
+            return;
+        }
+    }
+
+    let corner = DVec2 { x: clamped(at.x, low.x, high.x), y: clamped(at.y, low.y, high.y) };
+    let (closing, across, speed) = (corner.dot(motion), motion.cross(corner), motion.dot(motion));
+    let (gap, discriminant) =
+        (corner.dot(corner) - radius * radius, radius * radius * speed - across * across);
+    let graze = GRAZE_FRACTION * radius * radius;
+    if closing > 0.0 && discriminant > graze * speed && gap > -graze {
+        let time = (gap / (closing + discriminant.sqrt())).max(0.0);
+        let normal = (corner - motion * time).unit().filter(|_| time < latest);
+        let (ranges, passes) = ([CURVE_STEP * radius; 2], [f64::INFINITY; 2]);
+        normal.into_iter().for_each(|normal| {
+            report(time, ContactFace { normal, ranges, passes, is_corner: false })
+        });
+    }
+}
+
+/// The body's penetration depth, and the normal from the body. A zero-area body penetrates at depth 0.
+#[inline(always)]
+pub(crate) fn overlap(body: &PlacedBody<'_>, wall: Aabb) -> Option<(f64, DVec2)> {
+    let ((low, high), radius) = (shifts(body, wall), f64::from(body.radius));
+    let depth = |axis: usize| {
+        let (forward, back) = (radius - low.on(axis), radius + high.on(axis));
+        if forward < back { (forward, 1.0) } else { (back, -1.0) }
+    };
+    let (on_x, on_y) = (depth(0), depth(1));
+    let is_in =
+        |depth: f64, axis: usize| depth > 0.0 || (depth == 0.0 && body.is_zero_area_on(axis));
+    if !(is_in(on_x.0, 0) && is_in(on_y.0, 1)) {
+        return None;
+    }
+    let corner = DVec2 { x: clamped(0.0, low.x, high.x), y: clamped(0.0, low.y, high.y) };
+    if corner.x == 0.0 || corner.y == 0.0 {
+        return Some(if on_x.0 < on_y.0 {
+            (on_x.0, DVec2::along(0, on_x.1))
+        } else {
+            (on_y.0, DVec2::along(1, on_y.1))
+        });
+    }
+    let own = wall.min.max(body.core.min).min(body.core.max);
+    let gap =
+        PointGap(Edge::new(own, own.max(wall.min).min(wall.max)), RadiusSum(body.radius, 0.0))
+            .sign();
+    (gap.is_lt() || (gap.is_eq() && body.is_zero_area()))
+        .then(|| (radius - corner.length(), corner / corner.length()))
+}

@@ -1,0 +1,32 @@
+//! The contact face that a sweep reports.
+
+use crate::math::DVec2;
+use crate::mover::tolerances::FLAT_FRACTION;
+
+/// The contact between a body and one convex obstacle.
+#[derive(Clone, Copy, Debug)]
+pub(in crate::mover) struct ContactFace {
+    /// The unit vector from the body towards the obstacle.
+    pub(in crate::mover) normal: DVec2,
+    /// How far the body can slide along this face to the left of the normal, and to the right.
+    pub(in crate::mover) ranges: [f64; 2],
+    /// How far the body would have to move in each of those directions to pass the whole obstacle.
+    pub(in crate::mover) passes: [f64; 2],
+    /// Whether a corner hits a corner, so that the body could equally pass along another face.
+    pub(in crate::mover) is_corner: bool,
+}
+
+impl ContactFace {
+    #[inline(always)]
+    pub(in crate::mover) fn is_slanted(&self) -> bool {
+        self.normal.x * self.normal.y != 0.0
+    }
+
+    /// Whether the normals are almost but not exactly equal, as are those of a face and of the corner
+    /// at a seam.
+    #[inline(always)]
+    pub(super) fn is_tilted_from(&self, other: &Self) -> bool {
+        let tilt = (self.normal - other.normal).l1_norm();
+        tilt > 0.0 && tilt < FLAT_FRACTION
+    }
+}

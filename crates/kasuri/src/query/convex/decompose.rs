@@ -1,0 +1,167 @@
+//! Convex decomposition of any shape, and the search among the pieces of two shapes.
+
+use std::ops::{ControlFlow, Range};
+
+use super::primitive::{Piece, Primitive};
+use crate::math::DVec2;
+use crate::query::edge_tree::{AabbDifference, EdgeChain, EdgeSearch};
+use crate::shape::{Aabb, Links, RoundedPolygon, ShapeRef, TOLERANCE};
+
+/// A valid shape as a list of convex pieces.
+pub(super) struct Decomposition<'a> {
+    parts: PieceSource<'a>,
+    /// How far the pieces extend beyond the bounds of their anchors.
+    reach: f64,
+    /// A margin that is added to every piece's radius.
+    margin: f64,
+}
+
+enum PieceSource<'a> {
+    /// The pieces are the ring's edges, so they leave out its inside.
+    Ring(RoundedPolygon<'a>),
+    Links(Links<'a>),
+    Few(Piece, Option<Piece>),
+}
+
+impl<'a> Decomposition<'a> {
+    /// Returns `None` unless the shape [can touch](ShapeRef::can_touch) anything.
+    #[inline(always)]
+    pub(super) fn of(shape: ShapeRef<'a>) -> Option<Self> {
+        let (parts, reach) = match shape {
+            ShapeRef::Ellipse(ellipse) if ellipse.is_valid() => {
+                (PieceSource::Few(Piece::ellipse(ellipse), None), ellipse.radii.max_element())
+            }
+            ShapeRef::Sector(sector) if sector.is_valid() => {
+                let (first, second) = Piece::sector(sector);
+                (PieceSource::Few(first, second), sector.radius)
+            }
+            ShapeRef::Beam(beam) => (PieceSource::Links(Links::of(beam)?), beam.widest()),
+            _ => RoundedPolygon::of(shape).map(|core| (PieceSource::Ring(core), core.radius))?,
+        };
+        Some(Self { parts, reach: reach.into(), margin: 0.0 })
+    }
+
+    pub(super) fn only(piece: Piece) -> Self {
+        let reach = piece.primitive.reach() + piece.radius;
+        Self { parts: PieceSource::Few(piece, None), reach, margin: 0.0 }
+    }
+
+    /// One circle that contains the whole shape.
+    pub(super) fn around(pieces: &Self) -> Self {
+        let (first, bounds) = (pieces.piece(0), pieces.bounds_of(0..pieces.len()));
+        let radius = pieces.reach + DVec2::between(bounds.min, bounds.max).length();
+        Self::only(Piece { primitive: Primitive::Point, radius, end: None, ..first })
+    }
+
+    /// How far the pieces extend beyond the bounds of their anchors.
+    #[inline(always)]
+    pub(super) fn reach(&self) -> f64 {
+        self.reach
+    }
+
+    #[inline(always)]
+    pub(super) fn grow(&mut self, margin: f32) {
+        (self.reach, self.margin) = (self.reach + f64::from(margin), margin.into());
+    }
+
+    #[inline(always)]
+    pub(super) fn piece(&self, index: usize) -> Piece {
+        let piece = match &self.parts {
+            PieceSource::Ring(core) => Piece::edge(core.edge(index), core.radius),
+            PieceSource::Links(links) => Piece::link(links.node(index), links.node(index + 1)),
+            PieceSource::Few(first, second) => second.filter(|_| index > 0).unwrap_or(*first),
+        };
+        Piece { radius: piece.radius + self.margin, ..piece }
+    }
+
+    /// The ring, if the shape has an inside that its pieces leave out.
+    #[inline(always)]
+    pub(super) fn ring(&self) -> Option<&RoundedPolygon<'a>> {
+        match &self.parts {
+            PieceSource::Ring(core) if core.len() > 2 => Some(core),
+            _ => None,
+        }
+    }
+
+    pub(super) fn is_convex(&self) -> bool {
+        self.len() == 1 || self.ring().is_some_and(|ring| ring.convex_orientation().is_some())
+    }
+
+    /// Whether the ring contains a point of `other`. If their pieces touch, the result is unspecified.
+    #[inline(always)]
+    pub(super) fn holds(&self, other: &Self) -> bool {
+        self.ring().is_some_and(|ring| ring.winds_around(other.piece(0).anchor))
+    }
+
+    /// Visits the pairs of pieces that may matter. Returns whether a visit ended the search.
+    ///
+    /// `rank` gets the Minkowski difference of two ranges' bounds, and how far the pieces extend beyond
+    /// it. It returns their priority, or `None` to cull them. The lower value is visited first.
+    #[inline(always)]
+    pub(super) fn search(
+        &self,
+        other: &Self,
+        rank: impl Fn(AabbDifference, f64) -> Option<f64>,
+        mut visit: impl FnMut(&Piece, &Piece) -> ControlFlow<()>,
+    ) -> bool {
+        if self.len() + other.len() == 2 {
+            return visit(&self.piece(0), &other.piece(0)).is_break();
+        }
+        PiecePairs { a: self, b: other, rank, visit }.run(self, other)
+    }
+}
+
+impl EdgeChain for Decomposition<'_> {
+    #[inline(always)]
+    fn len(&self) -> usize {
+        match &self.parts {
+            PieceSource::Ring(core) if core.len() == 2 => 1,
+            PieceSource::Ring(core) => core.len(),
+            PieceSource::Links(links) => links.len(),
+            PieceSource::Few(_, second) => 1 + usize::from(second.is_some()),
+        }
+    }
+
+    #[inline(always)]
+    fn bounds_of(&self, run: Range<usize>) -> Aabb {
+        match &self.parts {
+            PieceSource::Ring(core) => core.bounds_of(run),
+            PieceSource::Links(links) => {
+                Aabb::around(links.node(run.end).center, run.map(|index| links.node(index).center))
+            }
+            PieceSource::Few(first, _) => Aabb::around(first.anchor, []),
+        }
+    }
+}
+
+struct PiecePairs<'a, R, V> {
+    a: &'a Decomposition<'a>,
+    b: &'a Decomposition<'a>,
+    rank: R,
+    visit: V,
+}
+
+impl<R, V> EdgeSearch for PiecePairs<'_, R, V>
+where
+    R: Fn(AabbDifference, f64) -> Option<f64>,
+    V: FnMut(&Piece, &Piece) -> ControlFlow<()>,
+{
+    #[inline(always)]
+    fn rank(&self, a: Aabb, b: Aabb) -> Option<f64> {
+        let (offsets, reach) = (AabbDifference::between(a, b), self.a.reach + self.b.reach);
+        (self.rank)(offsets, reach + 2.0 * TOLERANCE * (reach + offsets.extent()))
+    }
+
+    #[inline]
+    fn visit(&mut self, a: Range<usize>, b: Range<usize>) -> ControlFlow<()> {
+        for own in a {
+            let bounds = self.a.bounds_of(own..own + 1);
+            for other in b.clone() {
+                if EdgeSearch::rank(self, bounds, self.b.bounds_of(other..other + 1)).is_some() {
+                    (self.visit)(&self.a.piece(own), &self.b.piece(other))?;
+                }
+            }
+        }
+        ControlFlow::Continue(())
+    }
+}

@@ -1,0 +1,202 @@
+//! The minimum translation that separates two overlapping shapes, of which at least one is concave.
+
+use super::difference::Separation;
+use super::frontier::Frontier;
+use super::interior::{Witness, buried_point};
+use super::parts::ConvexParts;
+use crate::math::{DVec2, Vec2};
+use crate::query::convex::advancement::Advancement;
+use crate::query::convex::pair::ConvexPair;
+use crate::query::convex::tolerances::TOUCH_FRACTIONS;
+use crate::query::edge_tree::EdgeChain;
+use crate::query::{Contact, axis_preference, positive};
+
+/// The search gives up after visiting this number of pairs of parts, or vertices. That takes up to 0.3 s.
+const MAX_WORK: usize = 1 << 22;
+/// What moving the frontier counts as.
+const STEP_WORK: usize = 64;
+/// Two edges move the frontier only by about their own length. From this number of vertices on, it pays to
+/// expel several of them in each pass.
+const MIN_SAMPLED_VERTICES: usize = 24;
+const SAMPLES_PER_PASS: usize = 8;
+
+/// The contact of shapes that overlap by more than a touch.
+pub(in crate::query::convex) fn minimum_translation(
+    a: &ConvexParts<'_>,
+    b: &ConvexParts<'_>,
+) -> Contact {
+    // Swapping the shapes must only reverse the result, so the search takes them in an order of their own.
+    let key = |shape: &ConvexParts<'_>| {
+        let Vec2 { x, y } = shape.pieces.piece(0).anchor;
+        (shape.len(), x, y)
+    };
+    let is_swapped = key(a) < key(b);
+    let mut search =
+        if is_swapped { TranslationSearch::new(b, a) } else { TranslationSearch::new(a, b) };
+    let sign = if is_swapped { -1.0 } else { 1.0 };
+    let Separation { distance, mut normal } = search.run();
+    // Of two opposite pushes, the one towards +x wins, or else the one towards +y.
+    if (sign * normal.x, sign * normal.y) < (0.0, 0.0)
+        && -distance > 4.0 * search.tolerance
+        && search.is_free(normal * distance)
+    {
+        normal = -normal;
+    }
+    let (normal, tolerance) = (normal * sign, search.tolerance);
+    let point = touching_point(a, b, normal * -distance, tolerance);
+    Contact { depth: positive(-distance), normal: normal.rounded(), point: point.rounded() }
+}
+
+struct TranslationSearch<'a> {
+    fixed: &'a ConvexParts<'a>,
+    moving: &'a ConvexParts<'a>,
+    extent: f64,
+    tolerance: f64,
+    work: usize,
+}
+
+impl<'a> TranslationSearch<'a> {
+    fn new(fixed: &'a ConvexParts<'a>, moving: &'a ConvexParts<'a>) -> Self {
+        let extents = [fixed.extent(), moving.extent()];
+        let extent = extents[0] + extents[1];
+        let tolerance =
+            TOUCH_FRACTIONS[0] * extents[0].min(extents[1]) + TOUCH_FRACTIONS[1] * extent;
+        Self { fixed, moving, extent, tolerance, work: 0 }
+    }
+
+    fn run(&mut self) -> Separation {
+        // No push is shorter than that of the deepest two parts, and in most contacts that one clears.
+        let deepest = self.deepest();
+        if let Some(deepest) = deepest.filter(|it| self.is_free(it.normal * -it.distance)) {
+            return deepest;
+        }
+        let floor = deepest.map_or(0.0, |deepest| -deepest.distance);
+        let Some(DVec2 { x, y }) = self.expand_frontier(floor) else { return self.out_of_hulls() };
+        let clean = |part: f64| if part.abs() <= self.tolerance { 0.0 } else { part };
+        let push = DVec2 { x: clean(x), y: clean(y) };
+        Separation { distance: -push.length(), normal: push.unit().unwrap_or(DVec2::X) }
+    }
+
+    fn deepest(&mut self) -> Option<Separation> {
+        let (mut deepest, tolerance) = (None::<Separation>, self.tolerance);
+        let region = |work: &usize| (*work < MAX_WORK / 8).then_some([DVec2::ZERO; 2]);
+        let (fixed, work) = (self.fixed, &mut self.work);
+        fixed.for_each_difference(self.moving, work, tolerance, region, |work, difference| {
+            *work += 1;
+            let depth = deepest.map_or(0.0, |deepest| -deepest.distance);
+            if difference.contains(DVec2::ZERO, depth - tolerance) {
+                let next = difference.separation(DVec2::ZERO);
+                let is_better = |best: Separation| match next.distance - best.distance {
+                    more if more.abs() > 1e-3 * tolerance => more < 0.0,
+                    _ => axis_preference(next.normal) > axis_preference(best.normal),
+                };
+                if deepest.is_none_or(is_better) {
+                    deepest = Some(Separation { distance: next.distance.min(0.0), ..next });
+                }
+            }
+        });
+        deepest
+    }
+
+    fn is_free(&self, translation: DVec2) -> bool {
+        let (mut is_free, margin) = (true, 2.0 * self.tolerance);
+        let region = |is_free: &bool| is_free.then_some([translation; 2]);
+        self.fixed.for_each_difference(self.moving, &mut is_free, 0.0, region, |is_free, parts| {
+            *is_free &= !parts.contains(translation, margin);
+        });
+        is_free && self.buried(translation).is_none()
+    }
+
+    /// The two shapes as host and guest, and the sign with which a translation moves the guest.
+    fn roles(&self) -> [(&'a ConvexParts<'a>, &'a ConvexParts<'a>, f64); 2] {
+        [(self.fixed, self.moving, 1.0), (self.moving, self.fixed, -1.0)]
+    }
+
+    /// A point of one shape that lies inside the other, though no two parts overlap.
+    fn buried(&self, translation: DVec2) -> Option<(&'a ConvexParts<'a>, Witness, f64)> {
+        let hosts = self.roles().into_iter().filter(|(host, ..)| host.concave_ring().is_some());
+        { hosts }.find_map(|(host, guest, sign)| {
+            let clearance = 4.0 * self.tolerance;
+            let point = buried_point(&host.pieces, &guest.pieces, translation * sign, clearance)?;
+            Some((host, point, sign))
+        })
+    }
+
+    fn expand_frontier(&mut self, floor: f64) -> Option<DVec2> {
+        let mut frontier = Frontier::new(self.tolerance);
+        frontier.search_within(floor, self.extent);
+        let (mut pass, vertices) = (0, self.fixed.pieces.len() + self.moving.pieces.len());
+        loop {
+            let (translation, steps) = (frontier.nearest()?, frontier.steps());
+            self.expel_samples(pass, &mut frontier);
+            let state = &mut (&mut frontier, self.work);
+            let region = |(frontier, work): &(&mut Frontier, usize)| {
+                frontier.nearest().filter(|_| *work < MAX_WORK).map(|point| [point; 2])
+            };
+            self.fixed.for_each_difference(self.moving, state, 0.0, region, |state, parts| {
+                let before = state.0.steps();
+                parts.expand(state.0);
+                state.1 += 1 + STEP_WORK * (state.0.steps() - before);
+            });
+            (self.work, pass) = (state.1 + STEP_WORK + 4 * vertices, pass + 1);
+            if self.work >= MAX_WORK {
+                return None;
+            } else if frontier.steps() == steps {
+                let Some((host, point, sign)) = self.buried(translation) else {
+                    return Some(translation);
+                };
+                host.expel_witness(point, sign, &mut frontier);
+            }
+        }
+    }
+
+    /// Expels some of each shape's vertices from the other, and other ones in each pass.
+    fn expel_samples(&mut self, pass: usize, frontier: &mut Frontier) {
+        for (host, guest, sign) in self.roles() {
+            let (count, Some(ring)) = (guest.pieces.len(), host.concave_ring()) else { continue };
+            let is_large = ring.len().min(guest.len()) >= MIN_SAMPLED_VERTICES;
+            let samples = if is_large { SAMPLES_PER_PASS } else { 1 };
+            for sample in pass * samples..(pass + 1) * samples {
+                // Multiples of the golden ratio stay evenly spread, however many are taken.
+                let index = (sample as f64 * 0.618_033_988_749_895).fract() * count as f64;
+                let anchor = guest.pieces.piece(index as usize).anchor;
+                host.expel_witness(Witness { anchor, offset: DVec2::ZERO }, sign, frontier);
+            }
+            self.work += samples * ring.len();
+        }
+    }
+
+    /// A push that always clears: out of the convex hulls, and back until the shapes touch.
+    #[cold]
+    fn out_of_hulls(&self) -> Separation {
+        let (fixed, moving) = (&self.fixed.pieces, &self.moving.pieces);
+        let hulls = ConvexPair::of_hulls(fixed, moving).separation(DVec2::ZERO);
+        let start = hulls.normal * -hulls.gap;
+        let back = Advancement { start, motion: -start }.of_shapes(fixed, moving);
+        let distance = hulls.gap * (1.0 - back.map_or(0.0, |toi| toi.time));
+        Separation { distance, normal: hulls.normal }
+    }
+}
+
+/// Where `a` touches `b` once that is pushed. Of several points, it is the one that faces the push most.
+fn touching_point(a: &ConvexParts<'_>, b: &ConvexParts<'_>, push: DVec2, tolerance: f64) -> DVec2 {
+    let mut best = ((f64::INFINITY, 0.0), DVec2::from(a.pieces.piece(0).anchor));
+    // A push out of the hulls ends within the tolerance of a curved shape.
+    let margin = 1e4 * tolerance;
+    a.for_each_difference(
+        b,
+        &mut best,
+        margin,
+        |_| Some([push; 2]),
+        |best, parts| {
+            if parts.contains(push, -margin) {
+                let Separation { distance, normal } = parts.separation(push);
+                let rank = (distance.max(4.0 * tolerance), -normal.dot(push));
+                if rank < best.0 {
+                    *best = (rank, parts.contact_point(push, normal));
+                }
+            }
+        },
+    );
+    best.1
+}

@@ -1,0 +1,52 @@
+//! Bounding circles, for a cheap rejection before the narrow phase.
+
+use super::{Aabb, Circle, ObbForm, ShapeRef};
+use crate::math::Vec2;
+
+/// The margins that make a bounding circle conservative:
+///
+/// - a fraction of its radius, which is twice the curved shapes' promised tolerance of 1e-5;
+/// - a fraction of its distance from the origin, which is 16 times the rounding of a transformed point;
+/// - a length below which a square would underflow in `f32`.
+pub(crate) const BOUNDING_MARGINS: [f32; 3] = [2e-5, 1e-6, 1e-18];
+
+impl Circle {
+    /// The circle grown by its [margins](BOUNDING_MARGINS).
+    #[inline(always)]
+    pub(crate) fn with_margins(self) -> Self {
+        let [of_radius, of_distance, minimum] = BOUNDING_MARGINS;
+        let radius =
+            self.radius * (1.0 + of_radius) + self.center.l1_norm() * of_distance + minimum;
+        Self { radius, ..self }
+    }
+}
+
+impl ShapeRef<'_> {
+    /// A circle that contains all that a valid shape can touch, once it has its
+    /// [margins](Circle::with_margins).
+    #[inline(always)]
+    pub(crate) fn bounding_circle(&self) -> Circle {
+        let across = |a: Vec2, b: Vec2, radius: f32| Circle {
+            center: a * 0.5 + b * 0.5,
+            radius: 0.5 * (b - a).length_inexact() + radius,
+        };
+        let of_box = |Aabb { min, max }: Aabb| across(min, max, 0.0);
+        match *self {
+            Self::Point(point) => Circle { center: point.at, radius: 0.0 },
+            Self::Circle(circle) => circle,
+            Self::Aabb(aabb) => of_box(aabb),
+            Self::Obb(obb) => match obb.form {
+                ObbForm::Framed(framed) => of_box(framed.local).with_margins().placed(framed.pose),
+                ObbForm::Corners { .. } => of_box(obb.bounds()),
+            },
+            Self::Segment(line) => across(line.a, line.b, 0.0),
+            Self::Capsule(line) => across(line.a, line.b, line.radius),
+            Self::Polygon(polygon) => polygon.local_bounding_circle().placed(polygon.pose),
+            Self::Ellipse(ellipse) => {
+                Circle { center: ellipse.center, radius: ellipse.radii.max_element() }
+            }
+            Self::Sector(sector) => sector.circle(),
+            Self::Beam(beam) => beam.bounding_circle(),
+        }
+    }
+}

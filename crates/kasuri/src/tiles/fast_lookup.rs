@@ -1,0 +1,117 @@
+//! The fast path for finding the few cells around a small box, for movers and bullets. It reads the
+//! chunks' bit rows into one word.
+
+use super::chunks::{ChunkTiles, SIDE};
+use super::kind::TileForm;
+use super::{Cell, Chunk, ChunkHint, SearchLimit, Tile, TileKind, TileMap, TileQuery};
+use crate::layer::Mask;
+use crate::math::{DVec2, Vec2};
+use crate::shape::Aabb;
+use crate::util::bits::set_bits;
+
+/// A box is small if it is less than this number of cells across. It then overlaps at most eight cells
+/// and two chunks on each axis.
+const MAX_SMALL_CELLS: f64 = 7.0;
+
+impl TileMap {
+    /// The first and last cell that a box may overlap, if it is small and not far from the origin.
+    #[inline(always)]
+    fn few_cells(&self, Aabb { min, max }: Aabb) -> Option<[Cell; 2]> {
+        // Within 2^16 cells of the origin, an edge is rounded by at most 2^-8 of a cell, which is a
+        // quarter of this error.
+        const NEAR: f64 = 65_536.0;
+        const ERROR: f64 = 1.0 / 64.0;
+        let (density, origin) = (self.grid.density, self.grid.origin);
+        let cells = |at: Vec2, error: f64| {
+            [f64::from(at.x) * density.x + error, f64::from(at.y) * density.y + error]
+        };
+        let (low, high) = (cells(min, -ERROR), cells(max, ERROR));
+        let is_few = |axis: usize| {
+            (low[axis] > -NEAR) & (high[axis] < NEAR) & (high[axis] - low[axis] < MAX_SMALL_CELLS)
+        };
+        // Subtracting one half makes rounding to nearest round down. The sum's low bits are then the
+        // integer part.
+        let index = |cells: f64, origin: f64| {
+            ((cells - 0.5 + origin) + (3_u64 << 51) as f64).to_bits() as i32
+        };
+        let cell = |[x, y]: [f64; 2]| Cell::new(index(x, origin.x), index(y, origin.y));
+        let (first, last) = (cell(low), cell(high));
+        (is_few(0) & is_few(1) & (first.x <= last.x) & (first.y <= last.y)).then_some([first, last])
+    }
+
+    /// Visits the cells near a small box that block any of `layers`, in order. Returns false, possibly
+    /// after some visits, unless they are all full tiles and nothing else can be there.
+    #[inline(always)]
+    pub(crate) fn full_tiles_near(
+        &self,
+        bounds: Aabb,
+        layers: Mask,
+        chunk_hint: &mut ChunkHint,
+        mut visit: impl FnMut(Cell, Tile, Aabb),
+    ) -> bool {
+        let Some([first, last]) = self.few_cells(bounds).filter(|_| self.overhang <= 0.0) else {
+            return false;
+        };
+        let (corner, far) = (first.chunk(), last.chunk());
+        let mut blocks = [[self.chunks.block_with_hint(chunk_hint, corner); 2]; 2];
+        if far != corner {
+            blocks = self.blocks_between(blocks[0][0], corner, far);
+        }
+        // Each row takes one byte. Four rows are always read, which avoids branch mispredictions.
+        let [skipped, below] = [first.x, first.y].map(|at| (at & (Chunk::SIDE - 1)) as usize);
+        let (width, height) = (last.x - first.x + 1, last.y - first.y + 1);
+        let row = |step: usize| {
+            let ([left, right], row) = (blocks[(below + step) / SIDE % 2], (below + step) % SIDE);
+            let bits = (u32::from(left.rows[row]) | u32::from(right.rows[row]) << SIDE) >> skipped;
+            u64::from(bits as u8) << (8 * step)
+        };
+        let four = |first: usize| row(first) | row(first + 1) | row(first + 2) | row(first + 3);
+        let wanted = (u64::MAX / 0xff * ((1 << width) - 1)) >> (64 - 8 * height);
+        for bit in set_bits((four(0) | if height > 4 { four(4) } else { 0 }) & wanted) {
+            let (x, y) = (skipped + bit % 8, below + bit / 8);
+            let cell = Cell::new(first.x + (bit % 8) as i32, first.y + (bit / 8) as i32);
+            let tile = blocks[y / SIDE % 2][x / SIDE % 2].wall(y % SIDE * SIDE + x % SIDE);
+            match &self.kinds[usize::from(tile.number())] {
+                kind if kind.blocks & layers == Mask::NONE => {}
+                TileKind { form: TileForm::Full, .. } => {
+                    visit(cell, tile, self.grid.bounds(cell, cell))
+                }
+                _ => return false,
+            }
+        }
+        self.free.is_empty() || !self.has_free_wall_in(bounds, layers)
+    }
+
+    /// The up to four chunks from `corner` to `far`. `first` must be that of `corner`.
+    #[inline(never)]
+    fn blocks_between<'a>(
+        &'a self,
+        first: &'a ChunkTiles,
+        corner: Chunk,
+        far: Chunk,
+    ) -> [[&'a ChunkTiles; 2]; 2] {
+        let last = self.chunks.block(far);
+        let (beside, below) = match [far.x == corner.x, far.y == corner.y] {
+            [true, _] => (first, last),
+            [_, true] => (last, first),
+            _ => (
+                self.chunks.block(Chunk::new(far.x, corner.y)),
+                self.chunks.block(Chunk::new(corner.x, far.y)),
+            ),
+        };
+        [[first, beside], [below, last]]
+    }
+
+    #[inline(never)]
+    fn has_free_wall_in(&self, bounds: Aabb, layers: Mask) -> bool {
+        let (probe, limit) =
+            (TileQuery::new(bounds, DVec2::ZERO, layers), &mut { SearchLimit::WHOLE });
+        self.free.search(
+            &probe,
+            &|tile| self.blocks(tile) & layers != Mask::NONE,
+            limit,
+            &mut |_, _, limit| *limit = SearchLimit::NOTHING,
+        );
+        limit.time < 0.0
+    }
+}

@@ -1,0 +1,101 @@
+//! Bit sets in one word.
+
+use super::buffers::{copy_into, grow_scratch};
+
+/// A mask of the lowest `count` bits. `count` is from 1 to 64.
+#[inline(always)]
+pub(crate) fn low_mask(count: usize) -> u64 {
+    debug_assert!((1..=64).contains(&count));
+    u64::MAX >> (64 - count)
+}
+
+/// The indices of the set bits, in ascending order.
+#[inline(always)]
+pub(crate) fn set_bits(mut bits: u64) -> impl Iterator<Item = usize> {
+    std::iter::from_fn(move || {
+        let index = (bits != 0).then(|| bits.trailing_zeros() as usize);
+        bits &= bits.wrapping_sub(1);
+        index
+    })
+}
+
+/// A two-level bit set of ids. Iterating over a few ids among a million costs little more than those
+/// few.
+#[derive(Debug, Default)]
+pub(crate) struct IdSet {
+    words: Vec<u64>,
+    /// A bit for each word that is not zero.
+    summary: Vec<u64>,
+    len: usize,
+}
+
+impl IdSet {
+    /// Reserves memory for the ids below `count`.
+    pub(crate) fn reserve(&mut self, count: usize) {
+        grow_scratch(&mut self.words, count.div_ceil(64));
+        grow_scratch(&mut self.summary, count.div_ceil(64 * 64));
+    }
+
+    pub(crate) fn copy_from(&mut self, source: &Self) {
+        copy_into(&mut self.words, &source.words);
+        copy_into(&mut self.summary, &source.summary);
+        self.len = source.len;
+    }
+
+    #[inline]
+    pub(crate) fn len(&self) -> usize {
+        self.len
+    }
+
+    #[inline]
+    pub(crate) fn contains(&self, id: u32) -> bool {
+        self.words[id as usize / 64] >> (id % 64) & 1 != 0
+    }
+
+    #[inline]
+    pub(crate) fn insert(&mut self, id: u32) {
+        let word = id as usize / 64;
+        self.len += usize::from(!self.contains(id));
+        self.words[word] |= 1 << (id % 64);
+        self.summary[word / 64] |= 1 << (word % 64);
+    }
+
+    #[inline]
+    pub(crate) fn remove(&mut self, id: u32) {
+        let word = id as usize / 64;
+        self.len -= usize::from(self.contains(id));
+        self.words[word] &= !(1 << (id % 64));
+        self.summary[word / 64] &= !(u64::from(self.words[word] == 0) << (word % 64));
+    }
+
+    #[cfg(feature = "parallel")]
+    pub(crate) fn clear(&mut self) {
+        for (group, summary) in self.summary.iter_mut().enumerate() {
+            set_bits(std::mem::take(summary)).for_each(|bit| self.words[64 * group + bit] = 0);
+        }
+        self.len = 0;
+    }
+
+    /// Moves all ids from a disjoint set into this one.
+    pub(crate) fn absorb(&mut self, other: &mut Self) {
+        for (group, (summary, others)) in
+            self.summary.iter_mut().zip(&mut other.summary).enumerate()
+        {
+            *summary |= *others;
+            for word in set_bits(std::mem::take(others)).map(|bit| 64 * group + bit) {
+                self.words[word] |= std::mem::take(&mut other.words[word]);
+            }
+        }
+        self.len += std::mem::take(&mut other.len);
+    }
+
+    /// Visits the ids in ascending order.
+    #[inline]
+    pub(crate) fn for_each(&self, mut visit: impl FnMut(u32)) {
+        for (group, &summary) in self.summary.iter().enumerate() {
+            for word in set_bits(summary).map(|bit| 64 * group + bit) {
+                set_bits(self.words[word]).for_each(|bit| visit((64 * word + bit) as u32));
+            }
+        }
+    }
+}

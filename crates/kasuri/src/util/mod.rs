@@ -1,0 +1,33 @@
+//! Small tools that have nothing to do with geometry.
+
+pub(crate) mod bits;
+pub(crate) mod buffers;
+#[cfg(feature = "inspect")]
+pub(crate) mod counters;
+pub(crate) mod hash;
+pub(crate) mod simd;
+#[cfg(feature = "serde")]
+pub(crate) mod version;
+
+/// Maximum number of parts. With more, merging their results takes as long as the threads save.
+#[cfg(feature = "parallel")]
+pub(crate) const MAX_PARTS: usize = 64;
+
+/// The number of parts to split a job into. `min_items` is how many items take as long as waking a
+/// thread. A small job does not even start the pool.
+#[cfg(feature = "parallel")]
+pub(crate) fn parts_for(items: usize, min_items: usize) -> usize {
+    match items / min_items {
+        0 | 1 => 1,
+        count => count.min(rayon::current_num_threads()).min(MAX_PARTS),
+    }
+}
+
+/// Whether floating-point filters may answer. Only a test can turn them off, with the `inspect` feature.
+#[inline(always)]
+pub(crate) fn use_filters() -> bool {
+    #[cfg(feature = "inspect")]
+    return counters::USE_FILTERS.get();
+    #[cfg(not(feature = "inspect"))]
+    true
+}

@@ -1,0 +1,282 @@
+//! The colliders' shapes, poses and sweeps.
+
+use super::bounds::{ColliderBounds, is_well_in_range, reach_of, sweep};
+use super::{ColliderData, ShapeStorage};
+use crate::error::Error;
+use crate::math::{Pose, Vec2};
+use crate::query::{Impact, ObbProxy, SweptShape, any_overlap};
+use crate::shape::{Circle, Shape, ShapeRef, validate};
+use crate::util::buffers::{grow_scratch, prefetch, push};
+
+#[derive(Clone, Debug)]
+pub(super) struct OutOfLine {
+    pub(super) shape: Shape,
+    /// The proxy of the shape in local space.
+    proxy: Option<ObbProxy>,
+    /// The position at which a swept collider's sweep starts.
+    pub(super) start: Option<Vec2>,
+    pub(super) owner: u32,
+}
+
+/// A shape, a pose and a sweep that have been validated.
+pub(in crate::world::storage) struct Placement {
+    shape: Shape,
+    proxy: Option<ObbProxy>,
+    pose: Pose,
+    start: Option<Vec2>,
+    bounds: ColliderBounds,
+}
+
+impl Placement {
+    #[inline]
+    pub(in crate::world::storage) fn new(
+        shape: Shape,
+        pose: Pose,
+        start: Option<Vec2>,
+    ) -> Result<Self, Error> {
+        shape.validate()?;
+        let shape = shape.baked();
+        let (proxy, bounds) = match (&shape, start) {
+            (&Shape::Circle(circle), None) => (None, ColliderBounds::of_circle(circle, pose)?),
+            _ => {
+                let proxy = ObbProxy::of(ShapeRef::of(&shape));
+                (proxy, ColliderBounds::of(&shape, proxy.as_ref(), pose, start)?)
+            }
+        };
+        Ok(Self { shape, proxy, pose, start, bounds })
+    }
+}
+
+impl ColliderData {
+    pub(in crate::world::storage) fn store(&mut self, id: u32, placement: Placement, clock: u8) {
+        let Placement { shape, proxy, pose, start, bounds } = placement;
+        self.unlink(id);
+        self.max_reach = self.max_reach.max(reach_of(&shape));
+        let (stored_as, detail) = match (shape, start) {
+            (Shape::Circle(Circle { center, .. }), None) => (
+                if center == Vec2::ZERO { ShapeStorage::Centered } else { ShapeStorage::OffCenter },
+                center.to_bits(),
+            ),
+            (shape, start) => {
+                push(&mut self.out_of_line, OutOfLine { shape, proxy, start, owner: id });
+                grow_scratch(&mut self.proxies, self.slots.len());
+                (ShapeStorage::OutOfLine, self.out_of_line.len() as u64 - 1)
+            }
+        };
+        if start.is_some() {
+            self.swept.insert(id);
+        }
+        let cold = &mut self.cold[id as usize];
+        (cold.pose, cold.detail) = (pose, detail);
+        self.slots[id as usize].stored_as = stored_as;
+        self.set_bounds(id, bounds, clock);
+    }
+
+    #[inline(always)]
+    fn set_bounds(&mut self, id: u32, ColliderBounds { packed, proxy }: ColliderBounds, clock: u8) {
+        self.aabbs[id as usize] = packed;
+        if !packed.is_circle() {
+            self.proxies[id as usize] = proxy;
+        }
+        self.set_timestamp(id, clock);
+    }
+
+    pub(super) fn unlink(&mut self, id: u32) {
+        if self.slots[id as usize].stored_as == ShapeStorage::OutOfLine {
+            let link = self.cold[id as usize].detail;
+            self.swept.remove(id);
+            self.out_of_line.swap_remove(link as usize);
+            if let Some(moved) = self.out_of_line.get(link as usize) {
+                self.cold[moved.owner as usize].detail = link;
+            }
+        }
+    }
+
+    #[inline]
+    pub(super) fn out_of_line(&self, id: u32) -> Option<&OutOfLine> {
+        let is_out_of_line = self.slots[id as usize].stored_as == ShapeStorage::OutOfLine;
+        is_out_of_line.then(|| &self.out_of_line[self.cold[id as usize].detail as usize])
+    }
+
+    /// The local shape of a collider that is stored inline.
+    #[inline]
+    fn local_circle(&self, id: u32) -> Circle {
+        let center = Vec2::from_bits(self.cold[id as usize].detail);
+        Circle { center, ..self.aabbs[id as usize].circle() }
+    }
+
+    pub(in crate::world) fn local_shape(&self, id: u32) -> Shape {
+        self.out_of_line(id)
+            .map_or_else(|| self.local_circle(id).into(), |out_of_line| out_of_line.shape.clone())
+    }
+
+    /// The shape in world space.
+    pub(in crate::world) fn shape(&self, id: u32) -> Shape {
+        match self.out_of_line(id) {
+            Some(out_of_line) => out_of_line.shape.placed(self.cold[id as usize].pose),
+            None => self.aabbs[id as usize].circle().into(),
+        }
+    }
+
+    /// The shape in world space, if it is a circle that is not swept.
+    #[inline(always)]
+    pub(in crate::world) fn circle(&self, id: u32) -> Option<Circle> {
+        let packed = self.aabbs[id as usize];
+        packed.is_circle().then(|| packed.circle())
+    }
+
+    /// The shape in world space, borrowed.
+    #[inline(always)]
+    pub(in crate::world) fn view(&self, id: u32) -> ShapeRef<'_> {
+        if let Some(circle) = self.circle(id) {
+            return ShapeRef::Circle(circle);
+        }
+        let cold = &self.cold[id as usize];
+        ShapeRef::placed(&self.out_of_line[cold.detail as usize].shape, cold.pose)
+    }
+
+    /// Prefetches the shapes of several colliders at once.
+    pub(in crate::world) fn prefetch_shapes(&self, ids: impl Iterator<Item = u32> + Clone) {
+        let all = ids.map(|id| &self.cold[id as usize]);
+        prefetch(all.clone().map(|cold| cold.pose.position.to_bits() ^ cold.detail));
+        let out_of_line = all.filter_map(|cold| self.out_of_line.get(cold.detail as usize));
+        prefetch(out_of_line.map(|out_of_line| {
+            u64::from(out_of_line.owner) ^ u64::from(matches!(out_of_line.shape, Shape::Obb(_)))
+        }));
+    }
+
+    #[inline]
+    pub(in crate::world) fn pose(&self, id: u32) -> Pose {
+        let pose = self.cold[id as usize].pose;
+        match self.slots[id as usize].stored_as {
+            ShapeStorage::Centered => Pose { position: self.aabbs[id as usize].center(), ..pose },
+            _ => pose,
+        }
+    }
+
+    /// The bounds that the collider would have at this pose.
+    #[inline(never)]
+    fn bounds_at(&self, id: u32, pose: Pose) -> Result<ColliderBounds, Error> {
+        match self.out_of_line(id) {
+            Some(OutOfLine { shape, proxy, start, .. }) => {
+                ColliderBounds::of(shape, proxy.as_ref(), pose, *start)
+            }
+            None => ColliderBounds::of_circle(self.local_circle(id), pose),
+        }
+    }
+
+    /// Checks a pose without setting it.
+    pub(in crate::world) fn check_pose(&self, id: u32, pose: Pose) -> Result<(), Error> {
+        self.bounds_at(id, pose).map(drop)
+    }
+
+    /// A conservative check that a pose is valid for every collider. It reads none of them.
+    #[inline]
+    pub(in crate::world) fn is_valid_for_all(&self, pose: Pose) -> bool {
+        is_well_in_range(self.max_reach, pose)
+    }
+
+    /// Returns whether that has changed the collider.
+    #[inline(always)]
+    pub(in crate::world::storage) fn set_pose(
+        &mut self,
+        id: u32,
+        pose: Pose,
+        clock: u8,
+    ) -> Result<bool, Error> {
+        // Bounds that came through a `Result` would go through memory, at twice the cost.
+        Ok(match self.out_of_line(id) {
+            Some(OutOfLine { shape, proxy: Some(own), start: None, .. })
+                if is_well_in_range(own.reach(), pose) =>
+            {
+                self.apply_pose(id, pose, ColliderBounds::from_proxy(shape, own, pose), clock)
+            }
+            None if self.slots[id as usize].stored_as == ShapeStorage::Centered
+                && validate::pose(pose).is_ok() =>
+            {
+                let circle = Circle { center: pose.position, ..self.local_circle(id) };
+                self.apply_pose(id, pose, circle.into(), clock)
+            }
+            _ => self.apply_pose(id, pose, self.bounds_at(id, pose)?, clock),
+        })
+    }
+
+    #[inline(always)]
+    fn apply_pose(&mut self, id: u32, pose: Pose, bounds: ColliderBounds, clock: u8) -> bool {
+        let is_new = self.pose(id).to_bits() != pose.to_bits();
+        if is_new {
+            self.cold[id as usize].pose = pose;
+            self.set_bounds(id, bounds, clock);
+        }
+        is_new
+    }
+
+    pub(in crate::world) fn any_swept(&self) -> bool {
+        self.swept.len() > 0
+    }
+
+    #[inline]
+    pub(in crate::world) fn either_is_swept(&self, a: u32, b: u32) -> bool {
+        self.swept.contains(a) | self.swept.contains(b)
+    }
+
+    pub(in crate::world) fn sweep_start(&self, id: u32) -> Option<Vec2> {
+        self.out_of_line(id)?.start
+    }
+
+    /// Starts a new sweep at the collider's position, if it is swept. Returns whether that has changed it.
+    pub(in crate::world::storage) fn restart_sweep(&mut self, id: u32, clock: u8) -> bool {
+        let pose = self.pose(id);
+        let has_moved = self.sweep_start(id).is_some_and(|start| start != pose.position);
+        if has_moved {
+            self.out_of_line[self.cold[id as usize].detail as usize].start = Some(pose.position);
+            // The pose has been validated before.
+            if let Ok(bounds) = self.bounds_at(id, pose) {
+                self.set_bounds(id, bounds, clock);
+            }
+        }
+        has_moved
+    }
+
+    /// Restarts all sweeps, and visits each collider that this changes.
+    pub(in crate::world::storage) fn restart_sweeps(
+        &mut self,
+        clock: u8,
+        mut changed: impl FnMut(u32),
+    ) {
+        if self.any_swept() {
+            let swept = std::mem::take(&mut self.swept);
+            swept.for_each(|id| {
+                if self.restart_sweep(id, clock) {
+                    changed(id);
+                }
+            });
+            self.swept = swept;
+        }
+    }
+
+    /// Whether two colliders touch, now or during their sweeps.
+    #[inline]
+    pub(in crate::world) fn touch(&self, a: u32, b: u32) -> bool {
+        if self.either_is_swept(a, b) {
+            self.impact(a, b).is_some()
+        } else {
+            any_overlap(self.view(a), self.view(b))
+        }
+    }
+
+    #[inline(never)]
+    pub(in crate::world) fn impact(&self, a: u32, b: u32) -> Option<Impact> {
+        self.sweep(a).impact(&self.sweep(b))
+    }
+
+    #[inline(always)]
+    fn sweep(&self, id: u32) -> SweptShape<'_> {
+        match self.out_of_line(id) {
+            Some(&OutOfLine { ref shape, start: Some(start), .. }) => {
+                sweep(shape, self.pose(id), start)
+            }
+            _ => SweptShape::still(self.view(id)),
+        }
+    }
+}
