@@ -102,7 +102,7 @@ fn a_warm_frame_allocates_nothing_however_the_scene_changes() {
 }
 
 #[test]
-fn warm_steps_questions_and_rollbacks_allocate_nothing() {
+fn warm_steps_queries_and_rollbacks_allocate_nothing() {
     let mut rng = seeded(3);
     let (ball, plank) = (Circle::new([0.0, 0.0], 4.0), Obb::new([0.0, 0.0], [9.0, 2.0], 0.3));
     let mut world = World::new();
@@ -116,7 +116,7 @@ fn warm_steps_questions_and_rollbacks_allocate_nothing() {
         .collect();
     let (mut events, mut found, mut hits) =
         (Events::default(), Vec::with_capacity(2000), Vec::with_capacity(2000));
-    // One crowded frame with one question sets every peak.
+    // One crowded frame with one query sets every peak.
     world.step(&mut events);
     world.overlapping(ball, Mask::ALL, &mut found);
     let mut saved = world.clone();
@@ -148,7 +148,7 @@ fn warm_steps_questions_and_rollbacks_allocate_nothing() {
 
 #[test]
 fn a_shooters_warm_frame_allocates_nothing() {
-    const MOST: usize = 3000;
+    const MAX_COUNT: usize = 3000;
     let (mut rng, screen) = (seeded(4), Aabb::new([0.0, 0.0], [500.0, 500.0]));
     let (mut pool, mut saved, mut crossfire) = (Pool::new(), Pool::new(), Crossfire::new());
     let (mut ledger, mut saved_ledger) = (Ledger::new(Repeat::ONCE), Ledger::new(Repeat::ONCE));
@@ -160,7 +160,7 @@ fn a_shooters_warm_frame_allocates_nothing() {
     for frame in 0..200 {
         // The first frames are crowded, and set every peak.
         let (is_warm, spread) = (frame > 3, if frame > 3 { 500.0 } else { 30.0 });
-        while pool.len() < MOST {
+        while pool.len() < MAX_COUNT {
             pool.spawn(
                 Bullet::new(anywhere(&mut rng, spread), 3.0).velocity(anywhere(&mut rng, 9.0)),
             )
@@ -411,7 +411,7 @@ fn a_circle_takes_at_most_160_bytes_with_all_scratch_space() {
 
         (0..9).for_each(|_| _ = world.ray([0.0, 0.0], [9.0, 9.0], Mask::ALL));
         let each = BYTES.get().wrapping_sub(before) as f64 / count as f64;
-        println!("  and {each:.1} with the tree for questions");
+        println!("  and {each:.1} with the tree for queries");
         assert!(each <= 160.0 || count < 10_000, "{each} bytes each at {count}");
     }
 }

@@ -9,7 +9,7 @@ use kasuri::{
 };
 use rand::Rng;
 
-use crate::draw::{self, seeded};
+use crate::random::{self, seeded};
 
 #[test]
 fn chunks_wake_within_range_and_sleep_beyond_the_slack() {
@@ -17,7 +17,7 @@ fn chunks_wake_within_range_and_sleep_beyond_the_slack() {
     let (mut active, mut model) = (ActiveChunks::new(70.0, 30.0).unwrap(), BTreeSet::new());
     let mut players = [Vec2::ZERO; 3];
     for frame in 0..400 {
-        players = players.map(|at| at * 0.98 + draw::point_within(&mut rng, 25.0));
+        players = players.map(|at| at * 0.98 + random::point_within(&mut rng, 25.0));
         let players = &players[..[3, 1, 0, 2][frame / 20 % 4]];
         let within = |reach: f32| -> BTreeSet<Chunk> {
             let all = (-12..12).flat_map(|y| (-12..12).map(move |x| Chunk::new(x, y)));
@@ -73,16 +73,18 @@ fn pairs_are_those_among_the_colliders_that_touch_an_awake_chunk() {
     for frame in 0..150 {
         for _ in 0..if frame % 50 == 0 { 1200 } else { 3 } {
             let size = [5.0, 5.0, 150.0][rng.random_range(0..80).max(77) - 77];
-            let collider = Collider::new(draw::any_shape(&mut rng, size))
-                .position(draw::point_within(&mut rng, 350.0));
+            let collider = Collider::new(random::any_shape(&mut rng, size))
+                .position(random::point_within(&mut rng, 350.0));
             handles.push(world.insert(collider.clone()).and(twin.insert(collider)).unwrap());
         }
-        players =
-            players.map(|at| at * 0.9 + draw::point_within(&mut rng, [0.0, 90.0][frame / 10 % 2]));
+        players = players
+            .map(|at| at * 0.9 + random::point_within(&mut rng, [0.0, 90.0][frame / 10 % 2]));
         active.update(&map, &mut world, players).unwrap();
         for _ in 0..10 {
-            let (handle, to) =
-                (handles[rng.random_range(0..handles.len())], draw::point_within(&mut rng, 350.0));
+            let (handle, to) = (
+                handles[rng.random_range(0..handles.len())],
+                random::point_within(&mut rng, 350.0),
+            );
             assert_eq!(world.set_positions(&[handle], &[to]), twin.set_position(handle, to));
         }
         let gone = handles.swap_remove(rng.random_range(0..handles.len()));
@@ -111,12 +113,13 @@ fn pairs_are_those_among_the_colliders_that_touch_an_awake_chunk() {
         twin.pairs(&mut all);
         all.retain(|pair| awake.contains(&pair.a) && awake.contains(&pair.b));
         assert!(pairs == all && world.len() == twin.len(), "frame {frame}");
-        let probe = Circle::new(draw::point_within(&mut rng, 350.0), 40.0);
+        let probe = Circle::new(random::point_within(&mut rng, 350.0), 40.0);
         [&world, &twin]
             .into_iter()
             .zip(&mut found)
             .for_each(|(world, found)| world.overlapping(probe, Mask::ALL, found));
         assert_eq!(found[0], found[1]);
+        inspect::validate(&world);
         has_rested |= inspect::resting_count(&world) > 0;
     }
     assert!(has_rested);

@@ -3,8 +3,8 @@
 use kasuri::bullets::{Crossfire, Ledger, Pool, Repeat, Scanned};
 use kasuri::tiles::{Cell, Chunk, Occupants, TileKind, TileMap};
 use kasuri::{
-    ActiveChunks, Circle, Collider, Error, Events, Layer, Mask, Moved, Mover, Quadtree, Response,
-    Rotation, Shape, Vec2, World,
+    Aabb, ActiveChunks, Circle, Collider, Error, Events, Layer, Mask, Moved, Mover, Pose, Quadtree,
+    Response, Rotation, Segment, Shape, Vec2, World,
 };
 
 // A game keeps these in its engine's resources.
@@ -59,4 +59,31 @@ fn a_forgotten_target_counts_again_for_every_bullet() {
         [(1, 'a'), (1, 'b'), (2, 'a')].map(|(bullet, target)| ledger.counts(bullet, target, 0))
     };
     assert_eq!([count('a'), count('a'), count('c')], [[true; 3], [true, false, true], [false; 3]]);
+}
+
+#[test]
+fn vector_helpers_agree_with_glam() {
+    let (a, b) = (glam::vec2(3.0, -4.0), glam::vec2(-1.0, 2.5));
+    let (own_a, own_b) = (Vec2::of(a), Vec2::of(b));
+    assert_eq!(
+        [own_a.min(own_b), own_a.max(own_b), own_a.abs(), Vec2::splat(2.0)],
+        [a.min(b), a.max(b), a.abs(), glam::Vec2::splat(2.0)].map(Vec2::of)
+    );
+    assert_eq!((own_a.length_squared(), own_a.perp_dot(own_b)), (25.0, a.perp_dot(b)));
+    assert!(own_a.is_finite() && !Vec2::new(0.0, f32::NAN).is_finite());
+}
+
+#[test]
+fn a_box_contains_its_boundary_and_grows_on_every_side() {
+    let room = Aabb::new([0.0, 0.0], [4.0, 2.0]);
+    assert!(room.contains([4.0, 0.0]) && !room.contains([4.0_f32.next_up(), 0.0]));
+    assert_eq!(room.grown(1.0), Aabb::new([-1.0, -1.0], [5.0, 3.0]));
+}
+
+#[test]
+fn the_inverse_of_a_pose_undoes_it() {
+    let pose = Pose::new([100.0, 50.0], Rotation::from_degrees(90.0));
+    let sword = Segment::new([4.0, 1.0], [20.0, 3.0]);
+    assert_eq!(sword.placed(pose).placed(pose.inverse()), sword);
+    assert_eq!(pose.rotation.inverse(), Rotation::from_degrees(-90.0));
 }

@@ -6,7 +6,7 @@ use kasuri::{
 };
 use rand::Rng;
 
-use crate::draw::{self, seeded};
+use crate::random::{self, seeded};
 
 fn beam(nodes: &[(f32, f32, f32)]) -> Beam {
     Beam::new(nodes.iter().map(|&(x, y, radius)| Circle::new([x, y], radius))).unwrap()
@@ -16,9 +16,9 @@ fn beam(nodes: &[(f32, f32, f32)]) -> Beam {
 fn a_beam_has_no_hole_between_any_two_nodes() {
     let mut rng = seeded(80);
     for _ in 0..300 {
-        let beam = draw::beam(&mut rng, 100.0).with_harmless_ends(0.0, 0.0);
+        let beam = random::beam(&mut rng, 100.0).with_harmless_ends(0.0, 0.0);
         for (a, b) in beam.nodes().zip(beam.nodes().skip(1)) {
-            let (share, way) = (rng.random::<f32>(), draw::point_within(&mut rng, 0.7));
+            let (share, way) = (rng.random::<f32>(), random::point_within(&mut rng, 0.7));
             let radius = a.radius + (b.radius - a.radius) * share;
             let inside = a.center + (b.center - a.center) * share + way * radius;
             assert!(overlaps(&beam, Circle::new(inside, 1e-4)), "{beam:?} at {inside:?}");
@@ -92,7 +92,7 @@ fn a_beam_cut_at_its_first_hit_just_touches() {
     let mut rng = seeded(81);
     let mut cut = 0;
     for _ in 0..1500 {
-        let (beam, other) = (draw::beam(&mut rng, 10.0), draw::any_shape(&mut rng, 8.0));
+        let (beam, other) = (random::beam(&mut rng, 10.0), random::any_shape(&mut rng, 8.0));
         let place = beam.first_hit(&other);
         let case = format!("{beam:?} and {other:?} gave {place:?}");
         assert_eq!(place.is_some(), overlaps(&beam, &other), "{case}");
@@ -146,8 +146,8 @@ fn bad_nodes_are_refused_by_place_and_change_nothing() {
 #[test]
 fn stored_curved_shapes_come_back_the_same() {
     let mut rng = seeded(82);
-    for kind in (draw::KINDS..draw::ALL_KINDS).cycle().take(60) {
-        let shape = draw::shape(&mut rng, kind, 10.0).placed(Pose::new([3.3, 1.0], 0.7));
+    for kind in (random::KINDS..random::ALL_KINDS).cycle().take(60) {
+        let shape = random::shape(&mut rng, kind, 10.0).placed(Pose::new([3.3, 1.0], 0.7));
         let back: Shape = postcard::from_bytes(&postcard::to_allocvec(&shape).unwrap()).unwrap();
         assert_eq!((back.bounds(), back), (shape.bounds(), shape));
     }

@@ -3,7 +3,7 @@
 use kasuri::{Aabb, Circle, Impact, Point, Pose, Segment, Shape, Vec2, cast, contact, overlaps};
 use rand::Rng;
 
-use crate::draw::{self, every_pair_of_kinds, seeded};
+use crate::random::{self, every_pair_of_kinds, seeded};
 use crate::reference::{self, Exact, Figure, lies_on};
 
 #[track_caller]
@@ -11,7 +11,7 @@ fn check(a: &Shape, motion_a: Vec2, b: &Shape, motion_b: Vec2) -> Option<Impact>
     let (exact_a, exact_b) = (Figure::of(a), Figure::of(b));
     let motion = Exact::of(motion_a).minus(&Exact::of(motion_b));
     let (impact, mirrored) =
-        (draw::at_every_level(|| cast(a, motion_a, b, motion_b)), cast(b, motion_b, a, motion_a));
+        (random::at_every_level(|| cast(a, motion_a, b, motion_b)), cast(b, motion_b, a, motion_a));
     let case =
         format!("{a:?} by {motion_a:?} and {b:?} by {motion_b:?} gave {impact:?} and {mirrored:?}");
     let hit = exact_a.touches_moving(&motion, &exact_b);
@@ -49,15 +49,17 @@ fn casts_on_a_lattice_agree_with_rationals() {
     for (a, b) in every_pair_of_kinds() {
         let mut later_hits = 0;
         for round in 0..150 {
-            let (start, motion_b) =
-                (draw::lattice_point(&mut rng, 6), draw::lattice_point(&mut rng, round % 2 * 3));
+            let (start, motion_b) = (
+                random::lattice_point(&mut rng, 6),
+                random::lattice_point(&mut rng, round % 2 * 3),
+            );
             let (shape_a, shape_b) = (
-                draw::lattice_shape(&mut rng, a).placed(Pose::at(start)),
-                draw::lattice_shape(&mut rng, b),
+                random::lattice_shape(&mut rng, a).placed(Pose::at(start)),
+                random::lattice_shape(&mut rng, b),
             );
             let aim = reference::outline(&shape_b).0[0] - reference::outline(&shape_a).0[0];
             let motion =
-                aim * rng.random_range(1..3) as f32 + draw::lattice_point(&mut rng, 1) + motion_b;
+                aim * rng.random_range(1..3) as f32 + random::lattice_point(&mut rng, 1) + motion_b;
             later_hits += usize::from(
                 check(&shape_a, motion, &shape_b, motion_b).is_some_and(|impact| impact.time > 0.0),
             );
@@ -72,11 +74,11 @@ fn a_cast_that_grazes_hits_and_one_a_float_step_away_does_not() {
     let mut borders = 0;
     for kinds in every_pair_of_kinds() {
         for round in 0..24 {
-            let (a, b, size) = draw::couple(&mut rng, kinds, 4.0);
+            let (a, b, size) = random::couple(&mut rng, kinds, 4.0);
             let aim = b.bounds().center() - a.bounds().center();
-            let motion_b = draw::point_within(&mut rng, size * (round % 3) as f32);
+            let motion_b = random::point_within(&mut rng, size * (round % 3) as f32);
             // Even rounds look for the last motion that grazes, and odd ones for the shortest.
-            let length = if round % 2 == 0 { draw::any_scale(&mut rng, 1.5, 1e6) } else { 1.0 };
+            let length = if round % 2 == 0 { random::any_scale(&mut rng, 1.5, 1e6) } else { 1.0 };
             let aside = if round % 2 == 0 { Vec2::new(-aim.y, aim.x) * 4.0 } else { -aim };
             let (mut hit, mut miss) = (aim * length + motion_b, (aim + aside) * length + motion_b);
             if check(&a, hit, &b, motion_b).is_none() || check(&a, miss, &b, motion_b).is_some() {
@@ -101,7 +103,7 @@ fn the_normal_is_that_of_the_shapes_as_they_then_touch() {
     let (mut rng, mut polygons) = (seeded(62), 0);
     for kinds in every_pair_of_kinds() {
         for _ in 0..40 {
-            let (a, b, size) = draw::couple(&mut rng, kinds, 3.0);
+            let (a, b, size) = random::couple(&mut rng, kinds, 3.0);
             let motion = (b.bounds().center() - a.bounds().center()) * 1.5;
             let Some(impact) = check(&a, motion, &b, Vec2::ZERO).filter(|impact| impact.time > 0.0)
             else {

@@ -7,8 +7,8 @@ use kasuri::{
 use rand::Rng;
 use rand_pcg::Pcg64;
 
-use crate::draw::{self, ALL_KINDS, KINDS, seeded};
 use crate::passage::depth;
+use crate::random::{self, ALL_KINDS, KINDS, seeded};
 
 fn polygon<const N: usize>(points: [[i16; 2]; N]) -> Polygon {
     Polygon::new(points.map(|point| point.map(f32::from))).unwrap()
@@ -69,11 +69,11 @@ fn concave_shape(rng: &mut Pcg64, kind: usize) -> Shape {
     match kind {
         0 => comb(rng).into(),
         1 => comb(rng).placed(Pose::new(Vec2::ZERO, rng.random::<f32>())).into(),
-        2 => draw::star(rng, 9, 12.0).into(),
-        3 => draw::star(rng, 60, 12.0).into(),
+        2 => random::star(rng, 9, 12.0).into(),
+        3 => random::star(rng, 60, 12.0).into(),
         4 => Sector::new(Vec2::ZERO, 12.0, rng.random::<f32>(), rng.random_range(3.3..6.2)).into(),
         _ => {
-            let node = |_| Circle::new(draw::point_within(rng, 12.0), rng.random_range(0.2..3.0));
+            let node = |_| Circle::new(random::point_within(rng, 12.0), rng.random_range(0.2..3.0));
             Beam::new((0..5).map(node)).unwrap().into()
         }
     }
@@ -87,12 +87,12 @@ fn no_shorter_push_in_any_direction_separates_the_shapes() {
             let a = concave_shape(&mut rng, own);
             let b = match other.checked_sub(ALL_KINDS) {
                 Some(kind) => concave_shape(&mut rng, kind),
-                None if round % 3 == 0 => draw::lattice_shape(&mut rng, other),
-                None => draw::shape(&mut rng, other, [1.0, 4.0][round % 2]),
+                None if round % 3 == 0 => random::lattice_shape(&mut rng, other),
+                None => random::shape(&mut rng, other, [1.0, 4.0][round % 2]),
             };
             let reach = if other < ALL_KINDS { 8 } else { 16 };
-            let at = draw::lattice_point(&mut rng, reach)
-                + draw::point_within(&mut rng, (round % 3) as f32);
+            let at = random::lattice_point(&mut rng, reach)
+                + random::point_within(&mut rng, (round % 3) as f32);
             let b = b.placed(Pose::at(at));
             let (a, b) = if round % 4 < 2 { (a, b) } else { (b, a) };
             let Some(touch) = contact(&a, &b).filter(|touch| touch.depth > 0.0) else { continue };

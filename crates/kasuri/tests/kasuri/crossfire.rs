@@ -4,7 +4,7 @@ use kasuri::bullets::{Body, Bullets, Columns, Crossfire, Swept, from_fn};
 use kasuri::{Circle, Pose, Shape, Vec2};
 use rand::Rng;
 
-use crate::draw::{self, seeded};
+use crate::random::{self, seeded};
 use crate::scans::scanned;
 
 /// Returns the number of hits.
@@ -24,7 +24,7 @@ fn check(
         targets.iter().enumerate().flat_map(of_target).collect();
     wanted.sort_by(|p, q| p.partial_cmp(q).unwrap());
     let mut hits = Vec::new();
-    let (all, firsts) = draw::at_every_level(|| {
+    let (all, firsts) = random::at_every_level(|| {
         let plain = |hits: &[kasuri::bullets::ShotHit]| {
             hits.iter().map(|hit| (hit.shot, hit.time, hit.target)).collect::<Vec<_>>()
         };
@@ -48,15 +48,15 @@ fn all_hits_and_first_hits_equal_the_scans_at_any_size() {
         for spread in [60, 400] {
             let mut way = || {
                 let (from, speed) =
-                    (draw::lattice_point(&mut rng, spread), [0, 5, 90][rng.random_range(0..3)]);
+                    (random::lattice_point(&mut rng, spread), [0, 5, 90][rng.random_range(0..3)]);
                 let radius =
                     if rng.random_ratio(1, 20) { f32::NAN } else { rng.random_range(0..6) as f32 };
-                (from, from + draw::lattice_point(&mut rng, speed), radius)
+                (from, from + random::lattice_point(&mut rng, speed), radius)
             };
             let [ways, others] =
                 [shots, targets].map(|count| (0..count).map(|_| way()).collect::<Vec<_>>());
             let shapes: Vec<Shape> =
-                (0..targets).map(|_| draw::any_shape(&mut rng, 15.0)).collect();
+                (0..targets).map(|_| random::any_shape(&mut rng, 15.0)).collect();
             let column = |number: fn(&(Vec2, Vec2, f32)) -> f32| {
                 ways.iter().map(number).collect::<Vec<f32>>()
             };
@@ -95,7 +95,7 @@ fn bodies_beyond_the_range_of_a_world_still_meet() {
             (0..count)
                 .map(|_| {
                     Circle::new(
-                        draw::point_within(&mut rng, 30.0) * unit,
+                        random::point_within(&mut rng, 30.0) * unit,
                         rng.random::<f32>() * unit,
                     )
                 })

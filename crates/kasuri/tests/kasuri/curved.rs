@@ -9,8 +9,8 @@ use kasuri::{
 use rand::Rng;
 use rand_pcg::Pcg64;
 
-use crate::draw::{self, ALL_KINDS, KINDS, seeded};
 use crate::outlines::{Outline, Side, is_convex, size};
+use crate::random::{self, ALL_KINDS, KINDS, seeded};
 use crate::reference;
 
 /// Each curved kind with every kind, in both orders. Every third pair is on whole numbers.
@@ -19,15 +19,15 @@ fn for_couples(seed: u64, rounds: usize, mut check: impl FnMut(&mut Pcg64, Shape
     for kinds in (KINDS..ALL_KINDS).flat_map(|a| (0..=a).map(move |b| [a, b])) {
         for round in 0..rounds {
             let [a, b] = kinds.map(|kind| match round % 3 {
-                0 => draw::lattice_shape(&mut rng, kind),
-                _ => draw::shape(&mut rng, kind, 10.0),
+                0 => random::lattice_shape(&mut rng, kind),
+                _ => random::shape(&mut rng, kind, 10.0),
             });
             if round % 2 == 0 { check(&mut rng, a, b) } else { check(&mut rng, b, a) }
         }
     }
 }
 
-/// The polygons' corners are rounded, so they can stray by a few steps of these coordinates.
+/// The polygons' corners are rounded, so they can stray by a few ULPs of these coordinates.
 fn rounding(a: &Shape, b: &Shape) -> f32 {
     let corners = [a, b].map(|shape| shape.bounds().corners());
     corners.as_flattened().iter().map(|corner| corner.length()).fold(0.0, f32::max)
@@ -44,7 +44,7 @@ fn hit_turns_to_miss_between_the_inner_and_the_outer_polygon() {
     let mut flips = 0;
     for_couples(70, 18, |rng, a, b| {
         let gap = distance(&a, &b);
-        let (start, way) = (gap.point_a - gap.point_b, draw::point_within(rng, 1.0));
+        let (start, way) = (gap.point_a - gap.point_b, random::point_within(rng, 1.0));
         let moved = |by: f32| b.placed(Pose::at(start + Rotation::towards(way).direction() * by));
         let (mut near, mut far) = (0.0, 200.0);
         if !overlaps(&a, moved(near)) {
@@ -80,8 +80,8 @@ fn hit_turns_to_miss_between_the_inner_and_the_outer_polygon() {
 fn a_placed_shape_has_the_bounds_of_its_placed_polygon() {
     let mut rng = seeded(76);
     for kind in (KINDS..ALL_KINDS).cycle().take(300) {
-        let pose = Pose::new(draw::point_within(&mut rng, 5.0), rng.random_range(-4.0..4.0));
-        let shape = draw::shape(&mut rng, kind, 10.0);
+        let pose = Pose::new(random::point_within(&mut rng, 5.0), rng.random_range(-4.0..4.0));
+        let shape = random::shape(&mut rng, kind, 10.0);
         let (Aabb { min, max }, polygon) =
             (shape.placed(pose).bounds(), Outline::of(&shape, Side::Inner).placed(pose));
         let (slack, doubt) =
@@ -100,7 +100,7 @@ fn a_placed_shape_has_the_bounds_of_its_placed_polygon() {
 #[test]
 fn distances_and_their_points_are_those_of_the_polygons() {
     for_couples(71, 18, |rng, a, b| {
-        let b = b.placed(Pose::at(draw::lattice_point(rng, 6)));
+        let b = b.placed(Pose::at(random::lattice_point(rng, 6)));
         let (gap, slack) =
             (distance(&a, &b), 1e-5 * reference::extent(&a, &b) as f32 + rounding(&a, &b));
         let (case, (a, b)) =
@@ -154,10 +154,10 @@ fn a_contacts_push_leaves_the_polygons_just_touching() {
 fn casts_arrive_between_the_outer_and_the_inner_polygon() {
     let mut later_hits = 0;
     for_couples(73, 18, |rng, a, b| {
-        let start = draw::lattice_point(rng, 25);
-        let (a, motion_b) = (a.placed(Pose::at(start)), draw::lattice_point(rng, 3));
+        let start = random::lattice_point(rng, 25);
+        let (a, motion_b) = (a.placed(Pose::at(start)), random::lattice_point(rng, 3));
         let motion =
-            (draw::lattice_point(rng, 3) - start) * [1.0, 2.0, 1024.0][rng.random_range(0..3)];
+            (random::lattice_point(rng, 3) - start) * [1.0, 2.0, 1024.0][rng.random_range(0..3)];
         let (impact, mirrored) =
             (cast(&a, motion + motion_b, &b, motion_b), cast(&b, motion_b, &a, motion + motion_b));
         let case = format!("{a:?} by {motion:?} and {b:?} gave {impact:?} and {mirrored:?}");
@@ -190,7 +190,7 @@ fn answers_are_the_same_far_from_the_origin_and_in_any_unit() {
     let mut rng = seeded(74);
     for _ in 0..1500 {
         let (at, radii) =
-            (draw::lattice_point(&mut rng, 6), [(); 2].map(|()| rng.random_range(0..6) as f32));
+            (random::lattice_point(&mut rng, 6), [(); 2].map(|()| rng.random_range(0..6) as f32));
         let (kind, angle, spread) =
             (rng.random_range(0..9), rng.random_range(0.0..7.0), rng.random_range(0.0..7.0));
         let answers = |origin: Vec2, unit: f32| {

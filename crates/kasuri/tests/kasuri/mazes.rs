@@ -5,7 +5,7 @@ use kasuri::{Aabb, Capsule, Circle, Ellipse, Layer, Mask, Obb, Polygon, Segment,
 use rand::Rng;
 use rand_pcg::Pcg64;
 
-use crate::draw;
+use crate::random;
 
 pub const TILE_SIZES: [[f32; 2]; 6] =
     [[16.0; 2], [0.1; 2], [1.0; 2], [24.0; 2], [16.0, 8.0], [0.3, 0.7]];
@@ -32,7 +32,7 @@ pub fn rows(tile_size: f32, rows: &[&str]) -> TileMap {
     map
 }
 
-/// A kind that reaches beyond its cell turns the short cuts off for the whole map.
+/// A kind that reaches beyond its cell turns the fast paths off for the whole map.
 fn with_kinds(size: [f32; 2], overhang: f32) -> TileMap {
     let (mut map, [width, height]) = (TileMap::new(size).unwrap(), size);
     let halves = [Corner::MinXMinY, Corner::MaxXMinY, Corner::MaxXMaxY, Corner::MinXMaxY]
@@ -69,7 +69,7 @@ fn set_in_both(maps: &mut [TileMap; 2], [x, y]: [i32; 2], number: u16) {
     let mirrored = if (HALVES..ONE_WAYS + 2).contains(&number) { number ^ 1 } else { number };
     maps[0].set([x, y], Tile::from_number(number)).unwrap();
     maps[1].set([-1 - x, y], Tile::from_number(mirrored)).unwrap();
-    // A tile's own shapes are rounded from its least corner, which a mirror does not keep.
+    // A tile's own shapes are rounded from its minimum corner, which a mirror does not keep.
     let flip = |at: Vec2| Vec2::new(-at.x, at.y);
     let flipped = maps[0].cell_shapes([x, y]).into_iter().filter_map(|shape| match shape {
         Shape::Circle(circle) => Some(Circle::new(flip(circle.center), circle.radius).into()),
@@ -107,8 +107,8 @@ pub fn maze(rng: &mut Pcg64, size: [f32; 2], is_plain: bool) -> [TileMap; 2] {
     }
     for kind in (0..6).filter(|_| !is_plain) {
         let (at, [a, b]) = (
-            draw::point_within(rng, HALF as f32 * size[1]),
-            [(); 2].map(|()| draw::point_within(rng, size[0])),
+            random::point_within(rng, HALF as f32 * size[1]),
+            [(); 2].map(|()| random::point_within(rng, size[0])),
         );
         let (half, angle) = ([a.x.abs(), a.y.abs()], rng.random::<f32>());
         for (map, sign) in maps.iter_mut().zip([1.0, -1.0]) {

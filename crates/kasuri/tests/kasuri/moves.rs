@@ -280,7 +280,7 @@ fn a_point_stops_flush_but_a_step_short_of_a_join_or_a_thin_wall() {
     assert_eq!(after(&map, at(dot, [48.0, 32.0]), [0.0, 3.0], 2), [48.0, 38.0]);
     assert_eq!(after(&map, at(dot, [48.0, 32.0]), [-5.0, 0.0], 1), [43.0, 32.0]);
     assert_eq!(after(&map, at(dot, [40.0, 40.0]), [-70.0, 70.0], 3), [0.0, 48.0]);
-    // Along a full tile and on to the side of a half one, where `f32` has its finest steps.
+    // Along a full tile and on to the side of a half one, where `f32` is most precise.
     let mut edge = rows(0.1, &["#", "0", "#"]);
     (0..3).for_each(|y| edge.set([-1, y], Tile::EMPTY).unwrap());
     assert_eq!(after(&edge, at(dot, [-0.01, 0.01]), [0.01, 0.05], 9)[1], 0.1 * 3.0);

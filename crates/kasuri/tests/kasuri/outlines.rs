@@ -4,7 +4,7 @@ use std::f64::consts::{PI, TAU};
 
 use kasuri::{Circle, Point, Polygon, Pose, Shape, Vec2, cast, distance, overlaps};
 
-/// With so many corners to a turn, a polygon strays from its circle by 2.2e-6 of the radius.
+/// With this many vertices in a full turn, a polygon strays from its circle by 2.2e-6 of the radius.
 const CORNERS: f64 = 1500.0;
 
 #[derive(Clone, Copy, PartialEq)]
@@ -98,7 +98,7 @@ impl Outline {
         Self(self.0.iter().map(|part| part.placed(pose)).collect())
     }
 
-    /// The least and the greatest coordinate on an axis.
+    /// The minimum and maximum coordinate on an axis.
     pub fn range(&self, axis: usize) -> [f32; 2] {
         let corners = || {
             self.0
@@ -132,7 +132,7 @@ impl Outline {
     }
 }
 
-/// What a shape's tolerance is a share of.
+/// The size that a shape's tolerance is relative to.
 pub fn size(shape: &Shape) -> f32 {
     match shape {
         Shape::Ellipse(ellipse) => ellipse.radii.x.max(ellipse.radii.y),

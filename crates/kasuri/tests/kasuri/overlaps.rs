@@ -6,7 +6,7 @@ use rand::Rng;
 use rand_pcg::Pcg64;
 use rayon::prelude::*;
 
-use crate::draw::{self, KINDS, every_pair_of_kinds, seeded};
+use crate::random::{self, KINDS, every_pair_of_kinds, seeded};
 use crate::reference;
 
 #[track_caller]
@@ -21,8 +21,9 @@ fn check(a: &Shape, b: &Shape) -> bool {
 fn lattice_shapes_agree_with_rationals() {
     let mut rng = seeded(1);
     for (a, b) in every_pair_of_kinds() {
-        let draw =
-            |_: &usize| check(&draw::lattice_shape(&mut rng, a), &draw::lattice_shape(&mut rng, b));
+        let draw = |_: &usize| {
+            check(&random::lattice_shape(&mut rng, a), &random::lattice_shape(&mut rng, b))
+        };
         assert!(
             (1..800).contains(&(0..800).filter(draw).count()),
             "kinds {a} and {b} must both hit and miss"
@@ -30,7 +31,7 @@ fn lattice_shapes_agree_with_rationals() {
     }
 }
 
-/// Moves `b` away from `a` until one more `f32` step turns a hit into a miss, and checks both.
+/// Moves `b` away from `a` until one more ULP turns a hit into a miss, and checks both.
 fn check_last_hit_and_first_miss(
     rng: &mut Pcg64,
     a: &Shape,
@@ -54,7 +55,7 @@ fn check_last_hit_and_first_miss(
     }
     assert!(check(&a, &b_at(hit)) && !check(&a, &b_at(miss)));
     // Further out, the fast paths take over from the exact routine.
-    let step = (miss - hit).max(size * f32::EPSILON) * draw::any_scale(rng, 2.0, 4000.0);
+    let step = (miss - hit).max(size * f32::EPSILON) * random::any_scale(rng, 2.0, 4000.0);
     check(&a, &b_at(hit - step));
     check(&a, &b_at(miss + step));
     true
@@ -66,22 +67,23 @@ fn shapes_one_float_step_apart_agree_with_rationals() {
     let mut borders = 0;
     for (a, b) in every_pair_of_kinds() {
         for round in 0..60 {
-            let size = if round % 3 == 0 { draw::any_scale(&mut rng, 1e-36, 1e30) } else { 10.0 };
-            let distance = size * draw::any_scale(&mut rng, 0.1, 1e6);
-            let at = draw::point_within(&mut rng, distance);
-            let smaller = if round % 4 == 0 { draw::any_scale(&mut rng, 1e-4, 1.0) } else { 1.0 };
-            let (a, b) = (draw::shape(&mut rng, a, size * smaller), draw::shape(&mut rng, b, size));
+            let size = if round % 3 == 0 { random::any_scale(&mut rng, 1e-36, 1e30) } else { 10.0 };
+            let distance = size * random::any_scale(&mut rng, 0.1, 1e6);
+            let at = random::point_within(&mut rng, distance);
+            let smaller = if round % 4 == 0 { random::any_scale(&mut rng, 1e-4, 1.0) } else { 1.0 };
+            let (a, b) =
+                (random::shape(&mut rng, a, size * smaller), random::shape(&mut rng, b, size));
             borders += usize::from(check_last_hit_and_first_miss(&mut rng, &a, &b, at, size));
         }
     }
     assert!(borders > 500, "only {borders} borders were found");
 }
 
-/// Two shapes of any size and place that touch, and the same a few `f32` steps to each side of parting.
+/// Two shapes of any size and place that touch, and the same a few ULPs to each side of separating.
 fn near_touching(rng: &mut Pcg64, kinds: (usize, usize)) -> Option<(Shape, [Shape; 4])> {
     let (a, b, size) = match rng.random_ratio(1, 4) {
-        true => (draw::lattice_shape(rng, kinds.0), draw::lattice_shape(rng, kinds.1), 10.0),
-        false => draw::couple(rng, kinds, 0.3),
+        true => (random::lattice_shape(rng, kinds.0), random::lattice_shape(rng, kinds.1), 10.0),
+        false => random::couple(rng, kinds, 0.3),
     };
     let way = Rotation::from_degrees(15.0 * rng.random_range(0..24) as f32).direction();
     let b_at = |length: f32| b.placed(Pose::at(way * length));
@@ -92,7 +94,7 @@ fn near_touching(rng: &mut Pcg64, kinds: (usize, usize)) -> Option<(Shape, [Shap
         *(if overlaps(&a, b_at(middle)) { &mut hit } else { &mut miss }) = middle;
     }
     // Further out, the fast paths take over from the exact routine.
-    let step = (size + b.bounds().max.length()) * f32::EPSILON * draw::any_scale(rng, 1.0, 100.0);
+    let step = (size + b.bounds().max.length()) * f32::EPSILON * random::any_scale(rng, 1.0, 100.0);
     let placed = [hit - step, hit, miss, miss + step].map(b_at);
     Some((a, placed))
 }
@@ -162,10 +164,10 @@ fn a_shape_wholly_inside_another_hits_it() {
         Obb::new([0.0, 0.0], [50.0, 50.0], 1.0).into(),
         Capsule::new([-9.0, 20.0], [9.0, 20.0], 50.0).into(),
         Polygon::new(square.corners()).unwrap().into(),
-        draw::star(&mut rng, 100, 500.0).into(),
+        random::star(&mut rng, 100, 500.0).into(),
     ];
     for (outer, kind) in large.iter().flat_map(|outer| (0..KINDS).map(move |kind| (outer, kind))) {
-        assert!(check(outer, &draw::shape(&mut rng, kind, 2.0)));
+        assert!(check(outer, &random::shape(&mut rng, kind, 2.0)));
     }
 }
 

@@ -6,10 +6,10 @@ use kasuri::{
 use rand::Rng;
 use rand_pcg::Pcg64;
 
-use crate::draw::{self, point_within, seeded};
-use crate::mirror::{FILTERS, LAYOUTS, Mirrored, Record, circle};
+use crate::model::{FILTERS, LAYOUTS, Model, Record, circle};
+use crate::random::{self, point_within, seeded};
 
-impl Mirrored {
+impl Model {
     fn check(&mut self, name: &str) -> usize {
         let place = |(&handle, record): (&Handle, &Record)| {
             let shape = record.shape.placed(record.pose);
@@ -32,6 +32,7 @@ impl Mirrored {
         let mut pairs = Vec::new();
         for (world, level) in self.worlds.iter_mut().zip(inspect::simd_levels()) {
             inspect::at_simd_level(level, || world.pairs(&mut pairs));
+            inspect::validate(world);
             let found: Vec<_> = pairs.iter().map(|pair| (pair.a, pair.b)).collect();
             let first_wrong =
                 found.iter().zip(&expected).find(|(found, expected)| found != expected);
@@ -55,7 +56,7 @@ fn pairs_equal_a_test_of_all_pairs_under_random_edits() {
         LAYOUTS.into_iter().flat_map(|layout| FILTERS.map(|filters| (layout, filters)))
     {
         let record = |rng: &mut Pcg64| Record::draw(rng, layout, filters);
-        let mut mirrored = Mirrored::new();
+        let mut model = Model::new();
         let mut pairs = 0;
         // A small world grows, churns, comes to rest, is disturbed, and is stirred up again.
         let calm = [(0, 0); 3].into_iter().chain([
@@ -70,10 +71,10 @@ fn pairs_equal_a_test_of_all_pairs_under_random_edits() {
         for (inserts, edits) in
             [(40, 0), (90, 20), (900, 300)].into_iter().chain(calm).chain([(0, 2000)])
         {
-            mirrored.stir(&mut rng, (inserts, edits), record);
-            pairs += mirrored.check(name);
+            model.mutate(&mut rng, (inserts, edits), record);
+            pairs += model.check(name);
             frames_with_rest +=
-                usize::from(edits > 0 && inspect::resting_count(&mirrored.worlds[0]) > 0);
+                usize::from(edits > 0 && inspect::resting_count(&model.worlds[0]) > 0);
         }
         assert!(pairs > 100, "{name} has only {pairs} pairs");
     }
@@ -83,36 +84,37 @@ fn pairs_equal_a_test_of_all_pairs_under_random_edits() {
 #[test]
 fn large_worlds_give_the_same_pairs_at_every_level() {
     let mut rng = seeded(31);
-    let mut mirrored = Mirrored::new();
+    let mut model = Model::new();
     for _ in 0..12_000 {
         let radius =
-            if rng.random_ratio(1, 50) { draw::any_scale(&mut rng, 1.0, 2000.0) } else { 1.0 };
+            if rng.random_ratio(1, 50) { random::any_scale(&mut rng, 1.0, 2000.0) } else { 1.0 };
         let shape = if rng.random_ratio(1, 200) {
             Aabb::from_center([0.0, 0.0], [radius, 400.0]).into()
         } else {
             circle(radius)
         };
-        let pose = Pose::at(draw::point_within(&mut rng, 500.0));
-        mirrored.insert(Record { shape, pose, layer: Layer::default(), mask: Mask::ALL });
+        let pose = Pose::at(random::point_within(&mut rng, 500.0));
+        model.insert(Record { shape, pose, layer: Layer::default(), mask: Mask::ALL });
     }
-    assert!(mirrored.check("a large world") > 100_000);
+    assert!(model.check("a large world") > 100_000);
 }
 
 #[test]
 fn pairs_of_every_kind_begin_just_where_the_shapes_touch() {
     let mut rng = seeded(32);
-    let kinds = (0..draw::ALL_KINDS).flat_map(|a| (0..draw::ALL_KINDS).map(move |b| [a, b]));
+    let kinds = (0..random::ALL_KINDS).flat_map(|a| (0..random::ALL_KINDS).map(move |b| [a, b]));
     let mut borders = 0;
     for kinds in kinds.cycle().take(3000) {
-        let size = if rng.random() { 10.0 } else { draw::any_scale(&mut rng, 1e-22, 1e4) };
-        let distance = size * draw::any_scale(&mut rng, 0.1, 1e4);
+        let size = if rng.random() { 10.0 } else { random::any_scale(&mut rng, 1e-22, 1e4) };
+        let distance = size * random::any_scale(&mut rng, 0.1, 1e4);
         let at = point_within(&mut rng, distance);
         let [mut still, moving] = kinds.map(|kind| {
-            let own = size * if rng.random() { 1.0 } else { draw::any_scale(&mut rng, 1e-3, 1.0) };
+            let own =
+                size * if rng.random() { 1.0 } else { random::any_scale(&mut rng, 1e-3, 1.0) };
             // Quarter turns make sides that lie flat on each other.
             let degrees = [0.0, 90.0, rng.random_range(0.0..360.0)][rng.random_range(0..3)];
             let pose = Pose::new(at, Rotation::from_degrees(degrees));
-            let shape = draw::shape(&mut rng, kind, own);
+            let shape = random::shape(&mut rng, kind, own);
             Record { shape, pose, layer: Layer::default(), mask: Mask::ALL }
         });
         still.pose.position += point_within(&mut rng, 0.2 * size);
@@ -130,13 +132,13 @@ fn pairs_of_every_kind_begin_just_where_the_shapes_touch() {
             *if touches(middle) { &mut near } else { &mut far } = middle;
         }
 
-        let mut mirrored = Mirrored::new();
-        [still, moving.clone()].into_iter().for_each(|record| mirrored.insert(record));
-        let handle = *mirrored.records.keys().last().unwrap();
+        let mut model = Model::new();
+        [still, moving.clone()].into_iter().for_each(|record| model.insert(record));
+        let handle = *model.records.keys().last().unwrap();
         for step in [0.0, 1e-7, 1e-6, 3e-6, 1e-5, 1e-4, 1e-3, 1e-2] {
             for share in [near - step, far + step] {
-                mirrored.edit(handle, 3, &Record { pose: moved(share), ..moving.clone() });
-                mirrored.check(&format!("{kinds:?} of {size} at {at:?}"));
+                model.edit(handle, 3, &Record { pose: moved(share), ..moving.clone() });
+                model.check(&format!("{kinds:?} of {size} at {at:?}"));
             }
         }
         borders += 1;
@@ -149,23 +151,23 @@ fn a_pile_has_the_pairs_of_a_test_of_all_while_it_gathers_and_scatters() {
     let mut rng = seeded(33);
     let (hunter, prey) = (Layer::new::<1>(), Layer::new::<2>());
     for (name, layout) in LAYOUTS.into_iter().take(3) {
-        let mut mirrored = Mirrored::new();
+        let mut model = Model::new();
         for (inserts, edits, closeness) in
             [(200, 0, 0.02), (0, 0, 0.02), (30, 60, 0.02), (0, 4000, 1.0), (0, 9, 1.0)]
         {
-            mirrored.stir(&mut rng, (inserts, 0), |rng| {
+            model.mutate(&mut rng, (inserts, 0), |rng| {
                 let (shape, at) = layout(rng);
                 let (layer, mask) =
                     if rng.random() { (hunter, Mask::ALL) } else { (prey, prey.into()) };
                 Record { shape, pose: Pose::at(at * closeness), layer, mask }
             });
-            let records: Vec<_> = mirrored.records.clone().into_iter().collect();
+            let records: Vec<_> = model.records.clone().into_iter().collect();
             for _ in 0..edits {
                 let (handle, record) = &records[rng.random_range(0..records.len())];
                 let pose = Pose::new(layout(&mut rng).1 * closeness, rng.random::<f32>());
-                mirrored.edit(*handle, 3, &Record { pose, ..record.clone() });
+                model.edit(*handle, 3, &Record { pose, ..record.clone() });
             }
-            let pairs = mirrored.check(name);
+            let pairs = model.check(name);
             assert_eq!(pairs > 3500, closeness < 1.0, "{name} has {pairs}");
         }
     }
@@ -202,7 +204,7 @@ fn moving_many_equals_moving_each_whatever_the_order_of_the_handles() {
         stale[b] = Handle::from_bits(handles[b].to_bits() + 1).unwrap();
         assert!(world.set_positions(&stale, &positions).is_err());
 
-        draw::at_every_level(|| {
+        random::at_every_level(|| {
             world.set_positions(&handles[part.clone()], &positions[part.clone()]).unwrap();
         });
         part.for_each(|place| twin.set_position(handles[place], positions[place]).unwrap());

@@ -6,9 +6,9 @@ use kasuri::{
 };
 use rand::Rng;
 
-use crate::draw::{self, seeded};
 use crate::mazes::{self, HALF, TILE_SIZES};
 use crate::passage::{Traveller, depth};
+use crate::random::{self, seeded};
 use crate::walks::{BODIES, any_motion, body};
 
 /// Moves a map's free-standing walls into a world, in the same order.
@@ -28,13 +28,13 @@ fn every_step_of_a_move_stays_on_its_side_of_every_wall() {
         let [mut map, _] = mazes::maze(&mut rng, size, false);
         // Fences: thin walls that are joined end to end.
         for _ in 0..4 {
-            let mut post = draw::point_within(&mut rng, HALF as f32 * size[0].min(size[1]));
+            let mut post = random::point_within(&mut rng, HALF as f32 * size[0].min(size[1]));
             for _ in 0..4 {
                 let next = post
                     + if rng.random() {
-                        draw::lattice_point(&mut rng, 1) * size[0]
+                        random::lattice_point(&mut rng, 1) * size[0]
                     } else {
-                        draw::point_within(&mut rng, size[0])
+                        random::point_within(&mut rng, size[0])
                     };
                 map.add_wall(Segment::new(post, next), Tile::WALL).unwrap();
                 post = next;
@@ -45,7 +45,7 @@ fn every_step_of_a_move_stays_on_its_side_of_every_wall() {
         let traveller = Traveller::new(body(kind, size, 1.0), 1e-4 * size[0]);
         let is_free = |at: &Vec2| walls.iter().all(|wall| !overlaps(traveller.at(*at), &wall.1));
         let spots =
-            (0..500).map(|_| draw::point_within(&mut rng, HALF as f32 * size[0].min(size[1])));
+            (0..500).map(|_| random::point_within(&mut rng, HALF as f32 * size[0].min(size[1])));
         let Some(start) = { spots }.find(is_free) else { continue };
         let (mut mover, mut motion) = (Mover::new(&traveller.shape, start).unwrap(), Vec2::ZERO);
         for _ in 0..120 {

@@ -1,7 +1,7 @@
 use kasuri::{Error, Polygon, Pose, Vec2};
 use rand::Rng;
 
-use crate::draw::{self, seeded};
+use crate::random::{self, seeded};
 use crate::reference::{self, Exact, edges};
 
 /// Checks that each sample point is in one triangle if it is in the polygon, and in none if not.
@@ -38,9 +38,9 @@ fn lattice_outlines_are_refused_just_when_edges_cross_and_are_otherwise_covered_
         let mut points = vec![at];
         for _ in 0..rng.random_range(0..if round % 2 == 0 { 7 } else { 16 }) {
             at = if round % 2 == 0 {
-                draw::lattice_point(&mut rng, 2)
+                random::lattice_point(&mut rng, 2)
             } else {
-                at + draw::lattice_point(&mut rng, 1)
+                at + random::lattice_point(&mut rng, 1)
             };
             points.push(at);
         }
@@ -52,7 +52,7 @@ fn lattice_outlines_are_refused_just_when_edges_cross_and_are_otherwise_covered_
                     !edges.iter().any(|&a| edges.iter().any(|&b| reference::cross(a, b))),
                     "{points:?}"
                 );
-                check_triangles(&polygon, (0..25).map(|_| draw::point_within(&mut rng, 2.5)));
+                check_triangles(&polygon, (0..25).map(|_| random::point_within(&mut rng, 2.5)));
                 accepted += 1;
             }
             Err(Error::EdgesCross { first, second, .. }) => {
@@ -71,11 +71,11 @@ fn lattice_outlines_are_refused_just_when_edges_cross_and_are_otherwise_covered_
 fn a_simple_polygon_has_two_triangles_fewer_than_points() {
     let mut rng = seeded(11);
     for count in 3..60 {
-        let polygon = draw::star(&mut rng, count, 10.0);
+        let polygon = random::star(&mut rng, count, 10.0);
         assert_eq!(polygon.triangles().len(), count - 2);
-        check_triangles(&polygon, (0..20).map(|_| draw::point_within(&mut rng, 10.0)));
+        check_triangles(&polygon, (0..20).map(|_| random::point_within(&mut rng, 10.0)));
     }
-    assert_eq!(draw::star(&mut rng, 10_000, 10.0).triangles().len(), 9998);
+    assert_eq!(random::star(&mut rng, 10_000, 10.0).triangles().len(), 9998);
 }
 
 #[test]
@@ -106,8 +106,8 @@ fn refusals_name_the_place() {
 fn placing_a_placed_polygon_places_its_rounded_points() {
     let mut rng = seeded(12);
     let [first, second] =
-        [(); 2].map(|()| Pose::new(draw::point_within(&mut rng, 1e4), rng.random::<f32>()));
-    let polygon = draw::star(&mut rng, 9, 3.0);
+        [(); 2].map(|()| Pose::new(random::point_within(&mut rng, 1e4), rng.random::<f32>()));
+    let polygon = random::star(&mut rng, 9, 3.0);
     let twice = polygon.placed(first).placed(second);
     assert!(twice.points().eq(polygon.points().map(|point| second.apply(first.apply(point)))));
     assert_eq!(twice.triangles(), polygon.triangles());

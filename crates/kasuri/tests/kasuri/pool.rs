@@ -5,7 +5,7 @@ use kasuri::{Aabb, Circle, Error, Point, Pose, Vec2, overlaps};
 use rand::Rng;
 use rand::seq::IndexedRandom;
 
-use crate::draw::{self, seeded};
+use crate::random::{self, seeded};
 use crate::scans::scanned;
 
 const VERSION_1_JSON: &str = include_str!("../stored/pool-1.json");
@@ -53,8 +53,8 @@ fn a_pool_does_what_a_plain_list_does() {
     for frame in 0..600 {
         for _ in 0..rng.random_range(0..[4, 60][frame / 50 % 2]) {
             let bullet =
-                Bullet::new(draw::lattice_point(&mut rng, 90), rng.random_range(0..8) as f32)
-                    .velocity(draw::lattice_point(&mut rng, 9))
+                Bullet::new(random::lattice_point(&mut rng, 90), rng.random_range(0..8) as f32)
+                    .velocity(random::lattice_point(&mut rng, 9))
                     .harmless_frames([0, 0, 0, 1, 5, u32::MAX][rng.random_range(0..6)])
                     .resistant(rng.random_ratio(1, 5))
                     .user(rng.random());
@@ -67,12 +67,12 @@ fn a_pool_does_what_a_plain_list_does() {
                 (bullet.position, bullet.position + bullet.velocity * time);
             bullet.harmless_frames -= u32::from(bullet.harmless_frames % u32::MAX > 0);
         }
-        assert_same(&pool, &list, Circle::new(draw::lattice_point(&mut rng, 50), 6.0));
+        assert_same(&pool, &list, Circle::new(random::lattice_point(&mut rng, 50), 6.0));
 
         pool.cull(screen, &mut removed).unwrap();
         assert_eq!(removed, take_out(&mut list, |_, circle| !overlaps(circle, screen)));
-        let bomb =
-            draw::any_shape(&mut rng, 30.0).placed(Pose::at(draw::point_within(&mut rng, 80.0)));
+        let bomb = random::any_shape(&mut rng, 30.0)
+            .placed(Pose::at(random::point_within(&mut rng, 80.0)));
         pool.cancel(&bomb, &mut removed);
         assert_eq!(
             removed,

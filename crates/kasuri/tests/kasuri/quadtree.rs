@@ -3,8 +3,8 @@
 use kasuri::{Aabb, Point, Pose, Quadtree, Vec2, cast, inspect, morton, overlaps};
 use rand::Rng;
 
-use crate::draw::{self, seeded};
-use crate::mirror::LAYOUTS;
+use crate::model::LAYOUTS;
+use crate::random::{self, seeded};
 
 #[test]
 fn x_takes_the_even_bits_of_a_morton_code() {
@@ -75,7 +75,7 @@ fn ten_times_the_objects_across_the_top_borders_take_under_fifteen_times_the_tes
     let tests_among = |count: usize| {
         let (mut rng, reach) = (seeded(92), 4.0 * count as f32);
         let on_an_axis = |index: usize| {
-            let Vec2 { x, y } = draw::point_within(&mut rng, 1.0);
+            let Vec2 { x, y } = random::point_within(&mut rng, 1.0);
             Aabb::from_center(
                 if index.is_multiple_of(2) { [x * reach, y * 3.0] } else { [y * 3.0, x * reach] },
                 [4.0, 4.0],

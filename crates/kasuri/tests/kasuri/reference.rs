@@ -132,7 +132,7 @@ impl Figure {
             || edges(a).any(|own| edges(b).any(|other| cross(own, other)))
     }
 
-    /// Whether it touches `other` anywhere on its way: at the start, or where a corner's track does.
+    /// Whether it touches `other` anywhere on its path: at the start, or where a vertex's path does.
     pub fn touches_moving(&self, motion: &Exact, other: &Self) -> bool {
         let tracks_touch = |mover: &Self, motion: &Exact, still: &Self| {
             mover.ring.iter().any(|point| {

@@ -6,7 +6,7 @@ use kasuri::Circle;
 use kasuri::bullets::{Ledger, Repeat, Scanned, Tally, scan, structs};
 use rand::Rng;
 
-use crate::draw::seeded;
+use crate::random::seeded;
 
 const VERSION_1_JSON: &str = include_str!("../stored/ledger-1.json");
 

@@ -11,7 +11,7 @@ use rand_pcg::Pcg64;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
-use crate::draw::{self, seeded};
+use crate::random::{self, seeded};
 use crate::walks::{BODIES, body};
 
 #[derive(Clone)]
@@ -90,12 +90,12 @@ fn round_actors_go_on_alike_after_one_restore() {
 
 /// A shape on a lattice of 8, so that many touch and are met at once.
 fn scenery(rng: &mut Pcg64) -> Shape {
-    let at = draw::lattice_point(rng, 12) * 8.0;
+    let at = random::lattice_point(rng, 12) * 8.0;
     match rng.random_range(0..5) {
         0 | 1 => Aabb::new(at, at + Vec2::new(8.0, 8.0)).into(),
-        2 => Segment::new(at, at + draw::lattice_point(rng, 2) * 8.0).into(),
+        2 => Segment::new(at, at + random::lattice_point(rng, 2) * 8.0).into(),
         3 => Circle::new(at, 4.0).into(),
-        _ => draw::any_shape(rng, 6.0).placed(Pose::at(at)),
+        _ => random::any_shape(rng, 6.0).placed(Pose::at(at)),
     }
 }
 
@@ -111,7 +111,7 @@ fn mixed_crowds_move_alike_with_a_restore_on_any_frame() {
         let actors = (0..36).map(|_| {
             let kind =
                 if round == 0 { rng.random_range(0..4) } else { rng.random_range(0..BODIES) };
-            let at = draw::lattice_point(&mut rng, 12) * 4.0;
+            let at = random::lattice_point(&mut rng, 12) * 4.0;
             let mut mover = Mover::new(body(kind, [16.0; 2], 1.0), at).unwrap();
             mover.set_nudge([0.0, 3.0][rng.random_range(0..2)]).unwrap();
             mover.set_response(if rng.random_ratio(1, 8) {
@@ -129,18 +129,19 @@ fn mixed_crowds_move_alike_with_a_restore_on_any_frame() {
             game.map.remove_wall(walls[0]);
             walls[0] = game.map.add_wall(scenery(&mut rng), Tile::WALL).unwrap();
             for _ in 0..2 {
-                let by = draw::lattice_point(&mut rng, 6) * 8.0;
+                let by = random::lattice_point(&mut rng, 6) * 8.0;
                 game.world.set_position(crates[rng.random_range(0..crates.len())], by).unwrap();
             }
             peer.restore_from(&game, frame % 2 == 0);
-            goal = if frame % 10 == 0 { draw::lattice_point(&mut rng, 4) * 8.0 } else { goal };
+            goal = if frame % 10 == 0 { random::lattice_point(&mut rng, 4) * 8.0 } else { goal };
             let moves = game.chase(goal, 4.0);
             assert_eq!(peer.chase(goal, 4.0), moves, "frame {frame} of round {round}");
             pushes += moves.iter().filter(|moved| moved.pushed_by.is_some()).count();
             ties +=
                 moves.iter().filter(|moved| !moved.crushed && moved.touches().len() > 1).count();
             for _ in 0..10 {
-                let (shape, motion) = (scenery(&mut rng), draw::lattice_point(&mut rng, 3) * 16.0);
+                let (shape, motion) =
+                    (scenery(&mut rng), random::lattice_point(&mut rng, 3) * 16.0);
                 assert_eq!(peer.answers(&shape, motion), game.answers(&shape, motion));
             }
         }

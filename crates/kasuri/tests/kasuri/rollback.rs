@@ -5,8 +5,8 @@ use rand::Rng;
 use rand::seq::IndexedRandom;
 use serde_json::{Value, json};
 
-use crate::draw::{self, seeded};
-use crate::mirror::{FILTERS, LAYOUTS, Record};
+use crate::model::{FILTERS, LAYOUTS, Record};
+use crate::random::{self, seeded};
 
 const VERSION_1_JSON: &str = include_str!("../stored/world-1.json");
 const VERSION_1_POSTCARD: &[u8] = include_bytes!("../stored/world-1.postcard");
@@ -16,7 +16,7 @@ fn play(world: &mut World, seed: u64, frames: usize) -> String {
     let (mut rng, mut events, mut seen) = (seeded(seed), Events::default(), String::new());
     for _ in 0..frames {
         world.step(&mut events);
-        let ray = world.ray(draw::point_within(&mut rng, 200.0), [300.0, 100.0], Mask::ALL);
+        let ray = world.ray(random::point_within(&mut rng, 200.0), [300.0, 100.0], Mask::ALL);
         seen += &format!("{events:?} {ray:?}");
         for _ in 0..(400 - world.len()).min(300) {
             let collider = Record::draw(&mut rng, LAYOUTS[1].1, FILTERS[2]).collider();
@@ -31,7 +31,7 @@ fn play(world: &mut World, seed: u64, frames: usize) -> String {
             world
                 .set_pose(
                     handle,
-                    Pose::new(draw::point_within(&mut rng, 200.0), rng.random::<f32>()),
+                    Pose::new(random::point_within(&mut rng, 200.0), rng.random::<f32>()),
                 )
                 .unwrap();
             if index % 4 == 0 {

@@ -4,8 +4,8 @@ use kasuri::tiles::{Cell, Chunk, Occupants, Tile, TileMap, WallId};
 use kasuri::{Aabb, ActiveChunks, Circle, Layer, Mask, Point, Segment, Shape, shift_origin};
 use serde_json::{Value, json};
 
-use crate::draw::{self, seeded};
 use crate::mazes::{self, TILE_SIZES};
+use crate::random::{self, seeded};
 
 const MAP: &str = include_str!("../stored/tile-map-1.json");
 const ACTIVE: &str = include_str!("../stored/active-chunks-1.json");
@@ -17,12 +17,12 @@ fn a_restored_map_has_the_same_walls_and_gives_the_same_ids() {
     for size in TILE_SIZES {
         let [mut map, _] = mazes::maze(&mut rng, size, false);
         for origin in [[1, 0], [-90_000, 3], [0, 0]] {
-            let shapes = [(); 5].map(|()| draw::any_shape(&mut rng, size[0]));
+            let shapes = [(); 5].map(|()| random::any_shape(&mut rng, size[0]));
             let ids = shapes.map(|shape| map.add_wall(shape, Tile::WALL).unwrap());
             assert!(map.remove_wall(ids[3]) && map.remove_wall(ids[1]));
             shift_origin(&mut map, None, origin).unwrap();
             let ways =
-                [(); 50].map(|()| [(); 2].map(|()| draw::point_within(&mut rng, 6.0 * size[0])));
+                [(); 50].map(|()| [(); 2].map(|()| random::point_within(&mut rng, 6.0 * size[0])));
             let seen = |mut map: TileMap| {
                 let hits = ways.map(|[from, motion]| map.ray(from, motion, Mask::ALL));
                 let walls = mazes::walls(&map, Layer::default());

@@ -3,7 +3,7 @@
 use kasuri::{Aabb, Circle, Collider, Layer, Mask, Point, Segment, Shape, Vec2, World, inspect};
 use rand::Rng;
 
-use crate::draw::{self, seeded};
+use crate::random::{self, seeded};
 use crate::world::{pairs, world_of};
 
 const COUNT: usize = 100_000;
@@ -25,7 +25,7 @@ fn assert_near_linear(shapes: impl Iterator<Item = Shape>) -> usize {
 
 fn scattered(radius: f32, reach: f32, count: usize) -> impl Iterator<Item = Shape> {
     let mut rng = seeded(count as u64);
-    (0..count).map(move |_| Circle::new(draw::point_within(&mut rng, reach), radius).into())
+    (0..count).map(move |_| Circle::new(random::point_within(&mut rng, reach), radius).into())
 }
 
 #[test]
@@ -72,7 +72,8 @@ fn a_single_row_column_or_diagonal() {
 fn sizes_over_six_orders_of_magnitude() {
     let mut rng = seeded(40);
     assert_near_linear((0..COUNT).map(|_| {
-        Circle::new(draw::point_within(&mut rng, 5e4), draw::any_scale(&mut rng, 1e-3, 1e3)).into()
+        Circle::new(random::point_within(&mut rng, 5e4), random::any_scale(&mut rng, 1e-3, 1e3))
+            .into()
     }));
 }
 
@@ -94,7 +95,7 @@ fn points_near_the_origin_and_far_from_it() {
     let mut rng = seeded(41);
     assert_near_linear((0..COUNT).map(|_| {
         let reach = if rng.random() { 1.0 } else { 1e9 };
-        Point::new(draw::point_within(&mut rng, reach)).into()
+        Point::new(random::point_within(&mut rng, reach)).into()
     }));
 }
 

@@ -8,7 +8,7 @@ use kasuri::{
 use rand::Rng;
 use rand_pcg::Pcg64;
 
-use crate::draw::{self, ALL_KINDS, seeded};
+use crate::random::{self, ALL_KINDS, seeded};
 use crate::reference::{Exact, Figure};
 
 /// Around the lengths of vectors, blocks and runs.
@@ -24,7 +24,7 @@ pub fn scanned(
     bullets: impl Bullets<Key = usize>,
 ) -> Found {
     let mut scanned = Scanned::default();
-    draw::at_every_level(|| {
+    random::at_every_level(|| {
         scan(target.clone(), margin, &bullets, &mut scanned);
         (scanned.hits.iter().map(|hit| (hit.bullet, hit.time)).collect(), scanned.grazes.clone())
     })
@@ -42,23 +42,23 @@ struct Lattice {
 impl Lattice {
     fn draw(rng: &mut Pcg64) -> Self {
         let unit = libm::ldexpf(1.0, [0, 0, 0, -70, -140, 20, 62, 110][rng.random_range(0..8)]);
-        let origin = draw::lattice_point(rng, 1) * [0.0, 3e4][rng.random_range(0..2)] * unit;
+        let origin = random::lattice_point(rng, 1) * [0.0, 3e4][rng.random_range(0..2)] * unit;
         Self { origin, unit, fineness: [1, 64][rng.random_range(0..2)] }
     }
 
     fn step(&self, rng: &mut Pcg64, reach: i32) -> Vec2 {
-        draw::lattice_point(rng, reach * self.fineness) * (self.unit / self.fineness as f32)
+        random::lattice_point(rng, reach * self.fineness) * (self.unit / self.fineness as f32)
     }
 
-    fn size(&self, rng: &mut Pcg64, most: i32) -> f32 {
-        self.step(rng, most).x.abs()
+    fn size(&self, rng: &mut Pcg64, max: i32) -> f32 {
+        self.step(rng, max).x.abs()
     }
 
     fn shape(&self, rng: &mut Pcg64, kind: usize, size: f32) -> Shape {
         if self.unit == 1.0 && self.fineness == 1 {
-            draw::lattice_shape(rng, kind)
+            random::lattice_shape(rng, kind)
         } else {
-            draw::shape(rng, kind, size * self.unit.max(1e-30))
+            random::shape(rng, kind, size * self.unit.max(1e-30))
         }
     }
 
@@ -272,13 +272,13 @@ fn shaped_bullets_equal_the_same_as_structs_and_only_the_near_are_made() {
 fn a_graze_turns_to_a_miss_exactly_at_the_margin() {
     let mut rng = seeded(94);
     for (kinds, round) in
-        draw::every_pair_of_kinds().flat_map(|kinds| (0..16).map(move |round| (kinds, round)))
+        random::every_pair_of_kinds().flat_map(|kinds| (0..16).map(move |round| (kinds, round)))
     {
         let (target, bullet) =
-            (draw::shape(&mut rng, kinds.0, 5.0), draw::shape(&mut rng, kinds.1, 5.0));
+            (random::shape(&mut rng, kinds.0, 5.0), random::shape(&mut rng, kinds.1, 5.0));
         let (from, to) = (
-            draw::lattice_point(&mut rng, 9) + Vec2::new(-30.0, 25.0),
-            draw::lattice_point(&mut rng, 9) + Vec2::new(30.0, 25.0),
+            random::lattice_point(&mut rng, 9) + Vec2::new(-30.0, 25.0),
+            random::lattice_point(&mut rng, 9) + Vec2::new(30.0, 25.0),
         );
         let (to, bullet) = (if round % 2 == 0 { from } else { to }, bullet.placed(Pose::at(from)));
         let grazes = |margin: f32| {
@@ -364,7 +364,7 @@ fn odd_margins_and_targets_have_plain_answers() {
 
 #[test]
 fn no_rounding_of_the_motion_carries_a_bullet_past_the_player() {
-    // No `f32` holds the way from one to the other.
+    // The motion from one to the other overflows `f32`.
     let bullet = [Swept::circle([-1e9, 0.0], [0.25, 0.0], 0.0)];
     assert_eq!(scanned(Point::new([0.25, 0.0]), 0.0, &bullet).0, [(0, 1.0)]);
     assert_eq!(scanned(Point::new([0.5, 0.0]), 0.25, &bullet), (vec![], vec![0]));

@@ -1,16 +1,16 @@
 use kasuri::{Aabb, Circle, Obb, Pose, Rotation, Shape, Vec2};
 use rand::Rng;
 
-use crate::draw::{self, KINDS, seeded};
+use crate::random::{self, KINDS, seeded};
 use crate::reference::{outline, whole};
 
 #[test]
 fn bounds_are_the_smallest_boxes_that_hold_their_shapes() {
     let mut rng = seeded(20);
     for round in 0..2000 {
-        let size = draw::any_scale(&mut rng, 1e-9, 1e6);
-        let pose = Pose::new(draw::point_within(&mut rng, 1000.0), rng.random::<f32>());
-        let shape = draw::shape(&mut rng, round % KINDS, size).placed(pose);
+        let size = random::any_scale(&mut rng, 1e-9, 1e6);
+        let pose = Pose::new(random::point_within(&mut rng, 1000.0), rng.random::<f32>());
+        let shape = random::shape(&mut rng, round % KINDS, size).placed(pose);
         let (Aabb { min, max }, (points, radius)) = (shape.bounds(), outline(&shape));
         for axis in 0..2 {
             let coordinates = points.iter().map(|point| whole(point.to_array()[axis]));
@@ -27,9 +27,11 @@ fn bounds_are_the_smallest_boxes_that_hold_their_shapes() {
 fn placing_a_shape_places_each_of_its_points() {
     let mut rng = seeded(21);
     for round in 0..500 {
-        let pose =
-            Pose::new(draw::point_within(&mut rng, 1e5), (round % 2) as f32 * rng.random::<f32>());
-        let shape = draw::shape(&mut rng, round % KINDS, 10.0);
+        let pose = Pose::new(
+            random::point_within(&mut rng, 1e5),
+            (round % 2) as f32 * rng.random::<f32>(),
+        );
+        let shape = random::shape(&mut rng, round % KINDS, 10.0);
         let (points, radius) = outline(&shape);
         let expected = (points.into_iter().map(|point| pose.apply(point)).collect(), radius);
         assert_eq!(outline(&shape.placed(pose)), expected);
@@ -45,7 +47,7 @@ fn a_pose_turns_x_towards_y_and_then_moves() {
 
 #[test]
 fn placing_rounds_once() {
-    // Rounding the turned point to `f32` before moving it would leave nothing of this y.
+    // Rounding the rotated point to `f32` before moving it would leave nothing of this y.
     let turn = Rotation::towards([3.0, 4.0]);
     let exact = f64::from(turn.direction().y) * 5.0 - 4.0;
     assert_eq!(Pose::new([0.0, -4.0], turn).apply([5.0, 0.0]).y, exact as f32);
@@ -66,7 +68,7 @@ fn quarter_turns_in_degrees_are_exact() {
 }
 
 #[test]
-fn a_box_stays_axis_aligned_until_it_is_turned() {
+fn a_box_stays_axis_aligned_until_it_is_rotated() {
     let aabb = Aabb::new([0.0, 0.0], [4.0, 2.0]);
     assert_eq!(aabb.placed(Pose::at([1.0, 1.0])), Shape::Aabb(Aabb::new([1.0, 1.0], [5.0, 3.0])));
     let quarter = Rotation::from_degrees(90.0);

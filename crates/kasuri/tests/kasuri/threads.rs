@@ -8,8 +8,8 @@ use rand::Rng;
 use rand_pcg::Pcg64;
 use rayon::{ThreadPool, ThreadPoolBuilder};
 
-use crate::draw::{self, point_within, seeded};
 use crate::mazes;
+use crate::random::{self, point_within, seeded};
 
 fn pools() -> [ThreadPool; 4] {
     [1, 2, 3, 16].map(|threads| ThreadPoolBuilder::new().num_threads(threads).build().unwrap())
@@ -28,7 +28,7 @@ type Scene = fn(&mut Pcg64) -> Collider;
 
 const SCENES: [(&str, Scene); 5] = [
     ("even", |rng| ball(point_within(rng, 1500.0), 4.0)),
-    ("touching exactly", |rng| ball(draw::lattice_point(rng, 200) * 8.0, 4.0)),
+    ("touching exactly", |rng| ball(random::lattice_point(rng, 200) * 8.0, 4.0)),
     ("a cross", |rng| {
         ball(
             Vec2::from([[1.0, 0.0], [0.0, 1.0]][rng.random_range(0..2)])
@@ -37,14 +37,15 @@ const SCENES: [(&str, Scene); 5] = [
         )
     }),
     ("of any size and layer", |rng| {
-        let radius = if rng.random_ratio(1, 300) { draw::any_scale(rng, 1.0, 900.0) } else { 3.0 };
+        let radius =
+            if rng.random_ratio(1, 300) { random::any_scale(rng, 1.0, 900.0) } else { 3.0 };
         let own = ball(point_within(rng, 2000.0), radius)
             .layer(rng.random_range(0..3).try_into().unwrap());
         own.mask(Mask::from_bits(rng.random_range(0..8))).swept(rng.random_ratio(1, 100))
     }),
     ("shapes", |rng| {
-        let kind = rng.random_range(0..draw::KINDS);
-        Collider::new(draw::lattice_shape(rng, kind)).position(draw::lattice_point(rng, 2000))
+        let kind = rng.random_range(0..random::KINDS);
+        Collider::new(random::lattice_shape(rng, kind)).position(random::lattice_point(rng, 2000))
     }),
 ];
 
@@ -62,7 +63,7 @@ fn pairs_and_events_are_the_same_on_any_number_of_threads() {
             let moved: Vec<_> = handles.iter().copied().step_by(step).collect();
             let positions: Vec<_> = moved
                 .iter()
-                .map(|&own| world.position(own).unwrap() + draw::lattice_point(&mut rng, 9))
+                .map(|&own| world.position(own).unwrap() + random::lattice_point(&mut rng, 9))
                 .collect();
             let replaced: Vec<_> =
                 (0..(frame / 8 * 500)).map(|place| (place * 97, scene(&mut rng))).collect();
@@ -161,7 +162,7 @@ fn a_scan_is_the_same_on_any_number_of_threads() {
 }
 
 #[test]
-fn batches_of_questions_and_moves_keep_their_order() {
+fn batches_of_queries_and_moves_keep_their_order() {
     let mut rng = seeded(152);
     let [map, _] = mazes::maze(&mut rng, [16.0; 2], true);
     for (pool, count) in pools().iter().flat_map(|pool| [(pool, 7), (pool, 5000)]) {

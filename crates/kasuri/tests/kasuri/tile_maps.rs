@@ -7,7 +7,7 @@ use kasuri::{Aabb, Circle, Mask, Mover, Obstacle, Point, Vec2};
 use rand::Rng;
 use rand_pcg::Pcg64;
 
-use crate::draw::{self, seeded};
+use crate::random::{self, seeded};
 
 #[test]
 fn a_map_holds_what_was_set_and_stores_only_chunks_with_something() {
@@ -86,10 +86,10 @@ fn one_mover_meets_the_tile_that_is_there_now_in_either_of_two_changing_maps() {
 fn a_position_is_in_the_last_cell_that_starts_at_or_before_it() {
     let mut rng = seeded(151);
     for _ in 0..20_000 {
-        let size = [0.1, 1.0, 24.0, draw::any_scale(&mut rng, 1e-3, 1e3)][rng.random_range(0..4)];
+        let size = [0.1, 1.0, 24.0, random::any_scale(&mut rng, 1e-3, 1e3)][rng.random_range(0..4)];
         let (map, index) = (
             TileMap::new([size, 1.0]).unwrap(),
-            (draw::any_scale(&mut rng, 0.5, 2e9) as i32) * [1, -1][rng.random_range(0..2)],
+            (random::any_scale(&mut rng, 0.5, 2e9) as i32) * [1, -1][rng.random_range(0..2)],
         );
         let edge = map.cell_bounds([index, 0]).min.x;
         assert_eq!(edge, (f64::from(index) * f64::from(size)) as f32);
@@ -106,7 +106,7 @@ fn free_walls_come_and_go_and_stale_ids_find_nothing() {
     let (mut rng, mut map) = (seeded(152), TileMap::new([16.0; 2]).unwrap());
     let (mut live, mut found) = (Vec::new(), Vec::new());
     for round in 0..3000 {
-        let pillar = Circle::new(draw::point_within(&mut rng, 500.0), 9.0);
+        let pillar = Circle::new(random::point_within(&mut rng, 500.0), 9.0);
         live.push((map.add_wall(pillar, Tile::WALL).unwrap(), pillar));
         if round % 3 == 0 {
             let (id, _) = live.swap_remove(rng.random_range(0..live.len()));
@@ -115,7 +115,7 @@ fn free_walls_come_and_go_and_stale_ids_find_nothing() {
         if round % 500 == 0 {
             map = map.clone();
         }
-        let probe = Circle::new(draw::point_within(&mut rng, 500.0), 30.0);
+        let probe = Circle::new(random::point_within(&mut rng, 500.0), 30.0);
         map.overlapping(probe, Mask::ALL, &mut found).unwrap();
         assert_eq!(found.len(), live.iter().filter(|wall| kasuri::overlaps(wall.1, probe)).count());
     }

@@ -10,9 +10,9 @@ use kasuri::{
 use rand::Rng;
 use rand_pcg::Pcg64;
 
-use crate::draw::{self, seeded};
 use crate::mazes::{self, HALF, TILE_SIZES};
 use crate::passage::{depth, has_area};
+use crate::random::{self, seeded};
 
 pub const BODIES: usize = 14;
 
@@ -56,9 +56,10 @@ fn room_around(map: &TileMap, start: Cell) -> BTreeSet<Cell> {
     room
 }
 
-/// Along an axis or a diagonal or any way, and from a crawl to right across the maze.
+/// Along an axis or a diagonal or in any direction, and from a crawl to right across the maze.
 pub fn any_motion(rng: &mut Pcg64, size: [f32; 2]) -> Vec2 {
-    let way = if rng.random() { draw::lattice_point(rng, 1) } else { draw::point_within(rng, 1.0) };
+    let way =
+        if rng.random() { random::lattice_point(rng, 1) } else { random::point_within(rng, 1.0) };
     way * (size[0] * [0.01, 0.125, 0.125, 0.25, 0.25, 0.7, 3.0, 100.0][rng.random_range(0..8)])
 }
 
@@ -81,7 +82,7 @@ impl Walk {
         self.shapes[0].placed(Pose::at(position))
     }
 
-    /// Returns why it let a body off that stopped with room ahead, if it did.
+    /// Returns the exemption that was applied to a body that stopped with free space ahead, if any.
     #[track_caller]
     fn check(
         &self,
@@ -95,7 +96,7 @@ impl Walk {
         assert!(!moved.crushed && moved.push == Vec2::ZERO, "{case}");
         assert!(self.solids().all(|wall| depth(&end, wall) == 0.0), "inside: {case}");
         assert!((moved.position - from).length() <= motion.length() * 1.001 + near, "{case}");
-        // A hair's breadth past a one-way face still counts as before it.
+        // A body within the tolerance behind a one-way face still counts as in front of it.
         let passes = |(name, wall): &(Wall, Shape)| {
             [motion * 1.001, (from + motion) - from]
                 .iter()
@@ -129,7 +130,7 @@ impl Walk {
             };
             assert!(moved.touches().iter().all(is_flush), "not flush: {case}");
         }
-        // A gap that is too narrow by rounding has room just beyond it.
+        // A gap that is too narrow by rounding has free space just beyond it.
         let normals = || moved.touches().iter().map(|touch| touch.normal);
         let is_pinched = normals().any(|own| normals().any(|other| own.dot(other) < -0.9999));
         let is_head_on = normals().any(|normal| normal.dot(motion) > 0.99999 * motion.length());
@@ -151,7 +152,7 @@ impl Walk {
                 let crosses = |wall: &&Shape| {
                     cast(&end, way * (10.0 * near), wall, Vec2::ZERO).is_some() && !self.has_area()
                 };
-                // Room beyond a tip that sticks out by more than rounding cannot be reached.
+                // Free space beyond a tip that sticks out by more than rounding cannot be reached.
                 let rounding = 8.0 * f32::EPSILON * (moved.position.length() + self.size);
                 let is_in_the_way = |wall: &&Shape| {
                     let halved = (1..8).map(|halvings| 10.0 * near / (1 << halvings) as f32);
@@ -267,7 +268,7 @@ fn a_body_never_ends_in_a_wall_passes_through_one_or_sticks_and_a_mirror_agrees(
 fn rounding_at_a_corner_neither_holds_a_body_nor_changes_its_side() {
     #[rustfmt::skip]
     let cases = [
-        // A box of just a tile's size, whose gap is open or closed by one step.
+        // A box of just a tile's size, whose gap is open or closed by one ULP.
         (1, [0.1; 2], [3, 2], [[0, 0, 0], [12, 0, 0], [1, 0, 6]], [0.35000002, 0.25], [0.0, 0.0125]),
         (1, [0.1; 2], [3, -4], [[0, 3, 7], [0, 0, 3], [1, 0, 0]], [0.2856266, -0.35000002], [0.11467295, 0.15404435]),
         (1, [0.1; 2], [-2, 3], [[0, 3, 12], [0, 0, 12], [3, 0, 0]], [-0.15, 0.35000002], [-0.00036527813, -0.011887426]),
@@ -283,7 +284,7 @@ fn rounding_at_a_corner_neither_holds_a_body_nor_changes_its_side() {
         (9, [1.0; 2], [-5, -2], [[0, 9, 0], [8, 4, 1], [1, 0, 10]], [-4.750001, -1.7500005], [0.03197062, -0.15052307]),
         // One that just fits between a wall and a one-way face.
         (9, [16.0, 8.0], [0, 1], [[0, 0, 9], [1, 11, 6], [0, 5, 0]], [14.000001, 8.460643], [-1600.0, 0.0]),
-        // A circle between a wall and a tip, which are a step too close.
+        // A circle between a wall and a tip, which are one ULP too close.
         (3, [0.1; 2], [3, -6], [[1, 1, 1], [1, 0, 0], [12, 0, 3]], [0.35000002, -0.51250005], [0.0, 0.0125]),
         // A point right beside a diagonal join.
         (4, [16.0, 8.0], [3, 0], [[0, 1, 0], [0, 0, 1], [0, 0, 0]], [64.0, 1.3e-23], [-48.0, 48.0]),
@@ -358,7 +359,7 @@ fn where_a_face_ends_in_a_corner_the_blocked_direction_resumes_at_once() {
     let moved = sector.slide(&map, [1.0, -0.5]);
     assert!((moved.position - Vec2::new(16.75, 18.825)).length() < 1e-4, "{moved:?}");
 
-    // A point slides to one step before a tip.
+    // A point slides to one ULP before a tip.
     let mut map = TileMap::new([1.0; 2]).unwrap();
     let corners = [
         [-3.4205017, -0.71258324],

@@ -1,4 +1,4 @@
-//! Questions to a world against a scan of all its colliders.
+//! World queries, compared with a scan of all its colliders.
 
 use std::sync::Barrier;
 
@@ -10,12 +10,12 @@ use rand::Rng;
 use rand::seq::IndexedRandom;
 use rand_pcg::Pcg64;
 
-use crate::draw::{self, seeded};
-use crate::mirror::{FILTERS, LAYOUTS, Layout, Mirrored, Record};
+use crate::model::{FILTERS, LAYOUTS, Layout, Model, Record};
+use crate::random::{self, seeded};
 use crate::world::world_of;
 
 #[derive(Debug)]
-struct Question {
+struct Query {
     shape: Shape,
     motion: Vec2,
     range: f32,
@@ -31,7 +31,7 @@ struct Answers {
     nearest: Option<(Handle, f32, Vec2)>,
 }
 
-impl Question {
+impl Query {
     fn draw(rng: &mut Pcg64, layout: Layout, handles: &[Handle]) -> Self {
         let ((shape, from), (_, to)) = (layout(rng), layout(rng));
         let shape = if rng.random_ratio(1, 3) {
@@ -58,7 +58,7 @@ impl Question {
         }
     }
 
-    fn put_to(&self, world: &World) -> Answers {
+    fn run_on(&self, world: &World) -> Answers {
         let filter = Filter::new(self.layers).except(self.except);
         let parts = |hit: Hit| (hit.handle, hit.time, hit.normal, hit.point);
         let (mut overlapping, mut hits) = (vec![self.except], Vec::new());
@@ -81,9 +81,9 @@ impl Question {
         }
     }
 
-    fn scan(&self, mirrored: &Mirrored) -> Answers {
+    fn scan(&self, model: &Model) -> Answers {
         let (mut overlapping, mut hits, mut near) = (Vec::new(), Vec::new(), Vec::new());
-        for (&handle, record) in &mirrored.records {
+        for (&handle, record) in &model.records {
             if handle != self.except && self.layers.contains(record.layer) {
                 let shape = record.shape.placed(record.pose);
                 overlapping.extend(overlaps(&self.shape, &shape).then_some(handle));
@@ -106,30 +106,31 @@ impl Question {
 }
 
 #[test]
-fn every_question_equals_a_scan_under_random_edits() {
+fn every_query_equals_a_scan_under_random_edits() {
     let mut rng = seeded(70);
     for (index, (name, layout)) in LAYOUTS.into_iter().enumerate() {
         let record = |rng: &mut Pcg64| Record::draw(rng, layout, FILTERS[index % FILTERS.len()]);
-        let (mut mirrored, mut hits) = (Mirrored::new(), 0);
-        // Few changes are followed, which fills the tree's tail; many have it rebuilt.
+        let (mut model, mut hits) = (Model::new(), 0);
+        // A few changes update the BVH in place, which fills its tail. Many changes rebuild it.
         let trickle = [(4, 50); 12].into_iter().chain([(0, 1), (0, 900), (40, 0)]);
         for changes in [(1, 0), (20, 5), (1200, 0)].into_iter().chain(trickle) {
-            mirrored.stir(&mut rng, changes, record);
-            let handles: Vec<Handle> = mirrored.records.keys().copied().collect();
+            model.mutate(&mut rng, changes, record);
+            let handles: Vec<Handle> = model.records.keys().copied().collect();
             for _ in 0..4 {
-                let question = Question::draw(&mut rng, layout, &handles);
-                let expected = question.scan(&mirrored);
-                for (world, level) in mirrored.worlds.iter().zip(inspect::simd_levels()) {
+                let query = Query::draw(&mut rng, layout, &handles);
+                let expected = query.scan(&model);
+                for (world, level) in model.worlds.iter().zip(inspect::simd_levels()) {
                     assert_eq!(
-                        inspect::at_simd_level(level, || question.put_to(world)),
+                        inspect::at_simd_level(level, || query.run_on(world)),
                         expected,
-                        "{name}: {question:?}"
+                        "{name}: {query:?}"
                     );
                 }
                 hits += expected.hits.len();
             }
+            inspect::validate(&model.worlds[0]);
             if rng.random() {
-                mirrored.worlds.iter_mut().for_each(|world| world.pairs(&mut Vec::new()));
+                model.worlds.iter_mut().for_each(|world| world.pairs(&mut Vec::new()));
             }
         }
         assert!(hits > 10, "{name} has only {hits} hits");
@@ -137,19 +138,19 @@ fn every_question_equals_a_scan_under_random_edits() {
 }
 
 #[test]
-fn many_threads_ask_at_once_right_after_changes() {
+fn many_threads_query_at_once_right_after_changes() {
     let (mut rng, (_, layout)) = (seeded(71), LAYOUTS[1]);
-    let mut mirrored = Mirrored::new();
+    let mut model = Model::new();
     for changes in [(500, 0), (0, 10), (0, 400), (50, 3)].repeat(5) {
-        mirrored.stir(&mut rng, changes, |rng| Record::draw(rng, layout, FILTERS[2]));
-        let handles: Vec<Handle> = mirrored.records.keys().copied().collect();
-        let questions = [(); 8].map(|()| Question::draw(&mut rng, layout, &handles));
-        let (start, mirrored) = (&Barrier::new(questions.len()), &mirrored);
+        model.mutate(&mut rng, changes, |rng| Record::draw(rng, layout, FILTERS[2]));
+        let handles: Vec<Handle> = model.records.keys().copied().collect();
+        let queries = [(); 8].map(|()| Query::draw(&mut rng, layout, &handles));
+        let (start, model) = (&Barrier::new(queries.len()), &model);
         std::thread::scope(|scope| {
-            for question in &questions {
+            for query in &queries {
                 scope.spawn(move || {
                     start.wait();
-                    assert_eq!(question.put_to(&mirrored.worlds[0]), question.scan(mirrored));
+                    assert_eq!(query.run_on(&model.worlds[0]), query.scan(model));
                 });
             }
         });
@@ -157,17 +158,17 @@ fn many_threads_ask_at_once_right_after_changes() {
 }
 
 #[test]
-fn a_question_in_a_world_of_a_hundred_times_the_size_tests_under_three_times_the_boxes() {
+fn a_query_in_a_world_of_a_hundred_times_the_size_tests_under_three_times_the_boxes() {
     let tests_among = |count: usize| {
         let (mut rng, reach) = (seeded(72), (50.0 * count as f32).sqrt());
         let (mut world, handles) = world_of((0..count).map(|_| Circle::new(Vec2::ZERO, 4.0)));
         let places: Vec<Vec2> =
-            handles.iter().map(|_| draw::point_within(&mut rng, reach)).collect();
+            handles.iter().map(|_| random::point_within(&mut rng, reach)).collect();
         world.set_positions(&handles, &places).unwrap();
         world.insert(Point::new([1e9, 1e9])).unwrap();
         let mut move_and_ask = |rounds: usize| {
             for _ in 0..rounds {
-                let [at, to] = [(); 2].map(|()| draw::point_within(&mut rng, reach));
+                let [at, to] = [(); 2].map(|()| random::point_within(&mut rng, reach));
                 world.set_position(*handles.choose(&mut rng).unwrap(), to).unwrap();
                 world.overlapping(Aabb::from_center(at, [9.0, 9.0]), Mask::ALL, &mut Vec::new());
                 world.ray(at, to * 100.0, Mask::ALL);
@@ -183,10 +184,10 @@ fn a_question_in_a_world_of_a_hundred_times_the_size_tests_under_three_times_the
 }
 
 #[test]
-fn a_bad_question_or_an_empty_world_finds_nothing() {
+fn a_bad_query_or_an_empty_world_finds_nothing() {
     let (world, handles) = world_of([Circle::new([0.0, 0.0], 5.0)]);
     let (ball, except) = (Circle::new([0.0, 0.0], 1.0), Handle::from_bits(u64::MAX).unwrap());
-    let question = |shape: Circle| Question {
+    let query = |shape: Circle| Query {
         shape: shape.into(),
         motion: Vec2::new(1.0, 0.0),
         range: f32::INFINITY,
@@ -194,15 +195,15 @@ fn a_bad_question_or_an_empty_world_finds_nothing() {
         except,
     };
     let nothing = Answers { overlapping: vec![], hits: vec![], first_hit: None, nearest: None };
-    assert_eq!(question(ball).put_to(&world).overlapping, handles);
+    assert_eq!(query(ball).run_on(&world).overlapping, handles);
     for _ in 0..5 {
-        assert_eq!(question(ball).put_to(&World::new()), nothing);
-        assert_eq!(question(Circle::new([f32::NAN, 0.0], 1.0)).put_to(&world), nothing);
-        assert_eq!(question(Circle::new([0.0, 0.0], -1.0)).put_to(&world), nothing);
+        assert_eq!(query(ball).run_on(&World::new()), nothing);
+        assert_eq!(query(Circle::new([f32::NAN, 0.0], 1.0)).run_on(&world), nothing);
+        assert_eq!(query(Circle::new([0.0, 0.0], -1.0)).run_on(&world), nothing);
         assert_eq!(world.ray([0.0, 0.0], [f32::INFINITY, 0.0], Mask::ALL), None);
         assert_eq!([f32::NAN, -1.0].map(|range| world.nearest(ball, range, Mask::ALL)), [None; 2]);
         assert_eq!(
-            question(Circle::new([f32::MAX, 0.0], f32::MAX)).put_to(&world).overlapping,
+            query(Circle::new([f32::MAX, 0.0], f32::MAX)).run_on(&world).overlapping,
             handles
         );
     }

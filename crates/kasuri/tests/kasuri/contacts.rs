@@ -5,7 +5,7 @@ use kasuri::{
     contact, distance, overlaps,
 };
 
-use crate::draw::{self, every_pair_of_kinds, seeded};
+use crate::random::{self, every_pair_of_kinds, seeded};
 use crate::reference::{self, Exact, Figure, is_convex, lies_on};
 
 /// Checks all that holds for any two shapes, and returns their contact.
@@ -13,7 +13,7 @@ use crate::reference::{self, Exact, Figure, is_convex, lies_on};
 fn check(a: &Shape, b: &Shape) -> Option<Contact> {
     let (exact_a, exact_b, slack) = (Figure::of(a), Figure::of(b), 1e-5 * reference::extent(a, b));
     let (gap, touch, hit) =
-        (distance(a, b), draw::at_every_level(|| contact(a, b)), exact_a.touches(&exact_b));
+        (distance(a, b), random::at_every_level(|| contact(a, b)), exact_a.touches(&exact_b));
     let case = format!("{a:?} and {b:?} gave {gap:?} and {touch:?}");
     let still = cast(a, Vec2::ZERO, b, Vec2::ZERO);
     assert_eq!(
@@ -45,7 +45,7 @@ fn check(a: &Shape, b: &Shape) -> Option<Contact> {
         assert!(!exact_a.touches(&pushed(touch.normal, depth + slack.max(1e-30))), "{case}");
     }
     assert!((depth - f64::from(mirrored.depth)).abs() <= slack, "{case}");
-    // No shorter push separates them, whichever way it goes.
+    // No shorter push separates them, in any direction.
     let shorter = (depth - slack).max(0.0);
     for degrees in [0.0, 2.0, -2.0, 30.0, -50.0, 90.0, -90.0, 140.0, 180.0] {
         let way = Pose::new(Vec2::ZERO, Rotation::from_degrees(degrees)).apply(touch.normal);
@@ -60,7 +60,7 @@ fn pushing_by_the_contact_separates_and_swapping_mirrors_it() {
     let mut hits = 0;
     for kinds in every_pair_of_kinds() {
         for _ in 0..100 {
-            let (a, b, _) = draw::couple(&mut rng, kinds, 0.5);
+            let (a, b, _) = random::couple(&mut rng, kinds, 0.5);
             let Some(touch) = check(&a, &b) else { continue };
             let (slack, mirrored) = (1e-5 * reference::extent(&a, &b), contact(&b, &a).unwrap());
             let case = format!("{a:?} and {b:?} gave {touch:?} and {mirrored:?}");
@@ -69,7 +69,7 @@ fn pushing_by_the_contact_separates_and_swapping_mirrors_it() {
             };
             let exact_a = Figure::of(&a);
             assert!(exact_a.distance(&pushed(0.0)) <= slack, "{case}");
-            // A push may end in the tip of a notch, from where only one way is free.
+            // A push may end in the tip of a notch, from where only one direction is free.
             let aside = |degrees: u16| {
                 let way = Rotation::from_degrees(degrees.into()).direction();
                 pushed(0.0).moved(&Exact::of(way).times(slack))
@@ -78,7 +78,7 @@ fn pushing_by_the_contact_separates_and_swapping_mirrors_it() {
             let ways = if is_convex(&a) && is_convex(&b) { 0 } else { 360 };
             assert!(onward.chain((0..ways).map(aside)).any(|b| !exact_a.touches(&b)), "{case}");
             assert!(f64::from((touch.depth - mirrored.depth).abs()) <= slack, "{case}");
-            // Far out, rounding puts shapes on a lattice, where opposite ways can be equally short.
+            // Far out, rounding puts shapes on a lattice, where opposite pushes can be equally short.
             let is_tie = touch.normal == mirrored.normal && touch.depth == mirrored.depth;
             assert!(is_tie || (touch.normal + mirrored.normal).length() < 1e-4, "{case}");
             hits += 1;
@@ -93,7 +93,7 @@ fn a_pure_touch_has_no_depth_and_any_other_hit_has_some() {
     let (mut touches, mut deep) = (0, 0);
     for (a, b) in every_pair_of_kinds() {
         for _ in 0..200 {
-            let (a, b) = (draw::lattice_shape(&mut rng, a), draw::lattice_shape(&mut rng, b));
+            let (a, b) = (random::lattice_shape(&mut rng, a), random::lattice_shape(&mut rng, b));
             let Some(touch) = check(&a, &b) else { continue };
             let (exact_a, exact_b) = (Figure::of(&a), Figure::of(&b));
             let nudged = |way: Vec2| exact_b.moved(&Exact::of(way).times(1e-20));
@@ -110,7 +110,7 @@ fn a_pure_touch_has_no_depth_and_any_other_hit_has_some() {
 }
 
 #[test]
-fn the_least_depth_and_the_least_gap_are_not_rounded_to_zero() {
+fn the_smallest_depth_and_the_smallest_gap_are_not_rounded_to_zero() {
     let ball = |y: f32| Circle::new([1e30, y], 1e30);
     let wall = Aabb::new([-1.0, -1.0], [1e-45, 1.0]);
     assert!(contact(wall, ball(0.0)).unwrap().depth > 0.0);

@@ -6,8 +6,8 @@ use kasuri::tiles::Tile;
 use kasuri::{Aabb, Circle, Ellipse, Mask, Moved, Mover, Polygon, Shape, Vec2, World};
 use rand::Rng;
 
-use crate::draw::{self, seeded};
 use crate::mazes::{self, HALF, TILE_SIZES};
+use crate::random::{self, seeded};
 use crate::walks::{any_motion, body};
 
 #[test]
@@ -24,7 +24,7 @@ fn the_quick_moves_are_just_those_of_the_general_routine() {
             }
         }
         let mut quick =
-            Mover::new(body(round % 6, size, 1.0), draw::lattice_point(&mut rng, 3) * size[0])
+            Mover::new(body(round % 6, size, 1.0), random::lattice_point(&mut rng, 3) * size[0])
                 .unwrap();
         let mut motion = Vec2::ZERO;
         for _ in 0..600 {

@@ -4,11 +4,12 @@ use std::collections::HashSet;
 
 use kasuri::{
     Aabb, Circle, Collider, Events, Handle, Pair, Point, Pose, Segment, Vec2, World, cast, contact,
+    inspect,
 };
 use rand::Rng;
 
-use crate::draw::{self, seeded};
-use crate::mirror::{FILTERS, LAYOUTS, Mirrored, Record};
+use crate::model::{FILTERS, LAYOUTS, Model, Record};
+use crate::random::{self, seeded};
 
 fn step(world: &mut World) -> Events {
     let mut events = Events::default();
@@ -26,18 +27,19 @@ fn bullet(position: [f32; 2]) -> Collider {
 
 #[test]
 fn events_are_the_difference_between_two_steps() {
-    let (mut rng, mut mirrored) = (seeded(80), Mirrored::new());
+    let (mut rng, mut model) = (seeded(80), Model::new());
     let (mut events, mut before, mut count) = (Events::default(), Vec::new(), 0);
     for frame in 0..40 {
         let changes =
             if frame == 0 { (900, 0) } else { (rng.random_range(0..9), rng.random_range(0..60)) };
         // The second round uses the slots that the first has freed.
         for _ in 0..2 {
-            mirrored.stir(&mut rng, changes, |rng| Record::draw(rng, LAYOUTS[1].1, FILTERS[2]));
+            model.mutate(&mut rng, changes, |rng| Record::draw(rng, LAYOUTS[1].1, FILTERS[2]));
         }
-        let (world, mut now) = (&mut mirrored.worlds[0], Vec::new());
+        let (world, mut now) = (&mut model.worlds[0], Vec::new());
         world.pairs(&mut now);
         world.step(&mut events);
+        inspect::validate(world);
         let without = |all: &[Pair], others: &[Pair]| {
             let others: HashSet<Pair> = others.iter().copied().collect();
             timed(&all.iter().copied().filter(|pair| !others.contains(pair)).collect::<Vec<_>>())
@@ -129,12 +131,12 @@ fn rounding_never_carries_a_swept_shape_over_a_thin_wall() {
         let mut world = World::new();
         let (start, wall) = (rng.random_range(1e6..2e6_f32), rng.random_range(3.0..9.0));
         world.insert(Segment::new([start + wall, -9.0], [start + wall, 9.0])).unwrap();
-        let tiny = match draw::any_shape(&mut rng, 0.01) {
+        let tiny = match random::any_shape(&mut rng, 0.01) {
             // Rounded to one spot, it would be all harmless ends.
             kasuri::Shape::Beam(beam) => beam.with_harmless_ends(0.0, 0.0).into(),
             other => other,
         };
-        let tiny = tiny.placed(Pose::at(draw::point_within(&mut rng, 1.0)));
+        let tiny = tiny.placed(Pose::at(random::point_within(&mut rng, 1.0)));
         let shot = world.insert(Collider::new(tiny).position([start, 0.0]).swept(true)).unwrap();
         let mut hits = 0;
         while world.position(shot).unwrap().x < start + 12.0 {
@@ -158,7 +160,7 @@ fn swept_pairs_equal_a_cast_of_all_pairs() {
             // Whole numbers, so that a motion is the exact difference of two positions.
             let kind = *[0, 1, 2, 4, 5, 6].get(rng.random_range(0..8)).unwrap_or(&1);
             let (shape, at) =
-                (draw::lattice_shape(&mut rng, kind), draw::lattice_point(&mut rng, 200));
+                (random::lattice_shape(&mut rng, kind), random::lattice_point(&mut rng, 200));
             (
                 world.insert(Collider::new(&shape).position(at).swept(rng.random())).unwrap(),
                 shape,
@@ -170,7 +172,7 @@ fn swept_pairs_equal_a_cast_of_all_pairs() {
         let mut flights = Vec::new();
         for (handle, shape, at) in &mut bodies {
             let moves = frame < 3 || rng.random_ratio(1, 20);
-            let (from, motion) = (*at, draw::lattice_point(&mut rng, if moves { 60 } else { 0 }));
+            let (from, motion) = (*at, random::lattice_point(&mut rng, if moves { 60 } else { 0 }));
             *at += motion;
             world.set_position(*handle, *at).unwrap();
             let (from, motion) =
@@ -193,7 +195,7 @@ fn swept_pairs_equal_a_cast_of_all_pairs() {
 }
 
 #[test]
-fn questions_see_a_swept_collider_only_where_it_now_is() {
+fn queries_see_a_swept_collider_only_where_it_now_is() {
     let mut world = World::new();
     let shot = world.insert(bullet([0.0, 0.0])).unwrap();
     world.set_position(shot, [100.0, 0.0]).unwrap();

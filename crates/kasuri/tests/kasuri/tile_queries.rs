@@ -1,4 +1,4 @@
-//! Questions to a tile map, against a loop over its walls.
+//! Tile map queries, compared with a loop over its walls.
 
 use kasuri::bullets::Swept;
 use kasuri::tiles::{Cell, Tile, TileMap, Wall, WallHit};
@@ -6,8 +6,8 @@ use kasuri::{Aabb, Circle, Layer, Mask, Point, Pose, Segment, Shape, Vec2, cast,
 use rand::Rng;
 use rand_pcg::Pcg64;
 
-use crate::draw::{self, seeded};
 use crate::mazes::{self, FLYING, HALF, TILE_SIZES};
+use crate::random::{self, seeded};
 
 /// Anywhere in a maze, and often on a cell's edge, corner or centre.
 fn place(rng: &mut Pcg64, map: &TileMap) -> Vec2 {
@@ -41,7 +41,7 @@ fn overlaps_and_lines_of_sight_equal_a_loop() {
         };
         for _ in 0..150 {
             let (a, size) = (place(rng, map), 0.4 * map.tile_size().x.min(map.tile_size().y));
-            let shape = draw::any_shape(rng, size).placed(Pose::at(a));
+            let shape = random::any_shape(rng, size).placed(Pose::at(a));
             map.overlapping(&shape, layer, &mut found).unwrap();
             assert_eq!(
                 (&found, map.first_overlapping(&shape, layer)),
@@ -75,7 +75,7 @@ fn rays_casts_and_bullets_equal_a_loop() {
             let own = match index % 4 {
                 0 | 1 => Point::new(Vec2::ZERO).into(),
                 2 => Circle::new(Vec2::ZERO, size).into(),
-                _ => draw::any_shape(rng, size),
+                _ => random::any_shape(rng, size),
             };
             let (shape, motion) = (
                 own.placed(Pose::at(from)),
@@ -179,19 +179,21 @@ fn a_seam_has_no_face_and_a_diagonal_join_no_gap() {
 }
 
 #[test]
-fn vast_questions_pass_over_empty_chunks() {
+fn huge_queries_skip_empty_chunks() {
     let mut rng = seeded(143);
     for size in [1.0, 16.0, 0.1] {
         let mut map = TileMap::new([size; 2]).unwrap();
         let cells: Vec<Cell> = (0..300)
             .map(|_| {
-                map.cell_at(draw::point_within(&mut rng, 1.0) * draw::any_scale(&mut rng, 1e2, 5e7))
+                map.cell_at(
+                    random::point_within(&mut rng, 1.0) * random::any_scale(&mut rng, 1e2, 5e7),
+                )
             })
             .collect();
         cells.iter().for_each(|&cell| map.set(cell, Tile::WALL).unwrap());
         let boxes: Vec<Aabb> = cells.iter().map(|&cell| map.cell_bounds(cell)).collect();
         for target in &boxes[..100] {
-            let from = draw::point_within(&mut rng, 50.0);
+            let from = random::point_within(&mut rng, 50.0);
             let motion = (target.center() - from) * (1e9 / target.center().length());
             for shape in [Shape::from(Point::new(from)), Circle::new(from, 20.0).into()] {
                 let first = boxes

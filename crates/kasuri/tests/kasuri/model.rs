@@ -7,7 +7,7 @@ use rand::Rng;
 use rand::seq::IndexedRandom;
 use rand_pcg::Pcg64;
 
-use crate::draw;
+use crate::random;
 
 #[derive(Clone)]
 pub struct Record {
@@ -18,12 +18,12 @@ pub struct Record {
 }
 
 /// One world for each SIMD level, and a plain record of what they hold.
-pub struct Mirrored {
+pub struct Model {
     pub worlds: Vec<World>,
     pub records: BTreeMap<Handle, Record>,
 }
 
-impl Mirrored {
+impl Model {
     pub fn new() -> Self {
         Self {
             worlds: inspect::simd_levels().iter().map(|_| World::new()).collect(),
@@ -37,8 +37,8 @@ impl Mirrored {
         assert!(self.records.insert(handles[0], record).is_none());
     }
 
-    /// Inserts so many colliders, and then makes so many edits.
-    pub fn stir(
+    /// Inserts `inserts` random colliders, and then makes `edits` random edits.
+    pub fn mutate(
         &mut self,
         rng: &mut Pcg64,
         (inserts, edits): (usize, usize),
@@ -49,6 +49,7 @@ impl Mirrored {
         for _ in 0..edits {
             self.edit(*handles.choose(rng).unwrap(), rng.random_range(0..8), &draw(rng));
         }
+        inspect::validate(&self.worlds[0]);
     }
 
     /// Gives a collider one part of `new`, or removes it.
@@ -86,46 +87,49 @@ pub fn circle(radius: f32) -> Shape {
 }
 
 pub const LAYOUTS: [(&str, Layout); 10] = [
-    ("equal circles", |rng| (circle(4.0), draw::point_within(rng, 200.0))),
-    ("every kind", |rng| (draw::any_shape(rng, 6.0), draw::point_within(rng, 200.0))),
+    ("equal circles", |rng| (circle(4.0), random::point_within(rng, 200.0))),
+    ("every kind", |rng| (random::any_shape(rng, 6.0), random::point_within(rng, 200.0))),
     ("a lattice", |rng| {
-        let kind = rng.random_range(0..draw::ALL_KINDS);
-        (draw::lattice_shape(rng, kind), draw::lattice_point(rng, 80))
+        let kind = rng.random_range(0..random::ALL_KINDS);
+        (random::lattice_shape(rng, kind), random::lattice_point(rng, 80))
     }),
     ("sizes over six orders", |rng| {
-        let (size, spread) = (draw::any_scale(rng, 1e-3, 1e3), draw::any_scale(rng, 1.0, 1e5));
-        (draw::any_shape(rng, size), draw::point_within(rng, spread))
+        let (size, spread) = (random::any_scale(rng, 1e-3, 1e3), random::any_scale(rng, 1.0, 1e5));
+        (random::any_shape(rng, size), random::point_within(rng, spread))
     }),
     ("a few large among tiny", |rng| {
-        let radius = if rng.random_ratio(1, 12) { draw::any_scale(rng, 2.0, 300.0) } else { 0.3 };
-        (circle(radius), draw::point_within(rng, 100.0))
+        let radius = if rng.random_ratio(1, 12) { random::any_scale(rng, 2.0, 300.0) } else { 0.3 };
+        (circle(radius), random::point_within(rng, 100.0))
     }),
     ("long thin boxes", |rng| {
-        let long = draw::any_scale(rng, 1.0, 3000.0);
+        let long = random::any_scale(rng, 1.0, 3000.0);
         let half =
             [[long, 0.0], [0.01, long], [0.5, 0.5], [0.5, 0.5]].choose(rng).copied().unwrap();
-        (Aabb::from_center([0.0, 0.0], half).into(), draw::point_within(rng, 2000.0))
+        (Aabb::from_center([0.0, 0.0], half).into(), random::point_within(rng, 2000.0))
     }),
     ("a cross", |rng| {
         let along = rng.random_range(-2000..2000) as f32;
         (circle(2.0), if rng.random() { Vec2::new(along, 0.0) } else { Vec2::new(0.0, along) })
     }),
     ("points", |rng| {
-        (circle(0.0), draw::lattice_point(rng, 12) * *[1e-42, 1e-30, 1.0, 7e7].choose(rng).unwrap())
+        (
+            circle(0.0),
+            random::lattice_point(rng, 12) * *[1e-42, 1e-30, 1.0, 7e7].choose(rng).unwrap(),
+        )
     }),
     ("far out", |rng| {
-        let size = draw::any_scale(rng, 1.0, 200.0);
-        (draw::any_shape(rng, size), draw::point_within(rng, 3000.0) + Vec2::new(9e8, -3e7))
+        let size = random::any_scale(rng, 1.0, 200.0);
+        (random::any_shape(rng, size), random::point_within(rng, 3000.0) + Vec2::new(9e8, -3e7))
     }),
     ("heaps", |rng| {
         (
             circle(rng.random_range(1.0..3.0)),
-            draw::lattice_point(rng, 1) * 1e5 + draw::point_within(rng, 8.0),
+            random::lattice_point(rng, 1) * 1e5 + random::point_within(rng, 8.0),
         )
     }),
 ];
 
-/// A way to give out layers and masks.
+/// Draws a random layer and mask.
 pub type Filters = fn(&mut Pcg64) -> (u32, u32);
 
 pub const FILTERS: [Filters; 4] = [

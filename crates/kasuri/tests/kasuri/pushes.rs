@@ -9,9 +9,9 @@ use kasuri::{
 use rand::Rng;
 use rand_pcg::Pcg64;
 
-use crate::draw::{self, seeded};
 use crate::mazes::{self, HALF, TILE_SIZES};
 use crate::passage::{Traveller, center, depth, has_area, point_passes};
+use crate::random::{self, seeded};
 use crate::walks::{BODIES, any_motion, body};
 
 fn square(half: f32) -> Aabb {
@@ -137,7 +137,7 @@ fn pusher(rng: &mut Pcg64, body: &Shape, from: Vec2, size: f32) -> Option<Shape>
     let shape = match rng.random_range(0..4) {
         0 => Obb::new(Vec2::ZERO, [scale, 4.0 * size], Rotation::towards(from)).into(),
         1 => Aabb::from_center(Vec2::ZERO, [scale, size]).into(),
-        _ => draw::any_shape(rng, scale),
+        _ => random::any_shape(rng, scale),
     };
     let start = center(body) + from * (12.0 * size);
     let impact = cast(shape.placed(Pose::at(start)), from * (-24.0 * size), body, Vec2::ZERO)?;
@@ -187,12 +187,12 @@ fn no_shove_or_crusher_takes_a_body_through_a_long_wall() {
         }
         let (map, down) = long_wall(&mut rng, kind);
         let mut mover =
-            Mover::new(&shape, down * -40.0 + draw::point_within(&mut rng, 9.0)).unwrap();
+            Mover::new(&shape, down * -40.0 + random::point_within(&mut rng, 9.0)).unwrap();
         mover.slide(&map, down * 60.0);
         mover.set_max_push([16.0, 16.0, 100.0][rng.random_range(0..3)]).unwrap();
         let (mut world, start) = (World::new(), mover.shape());
         for _ in 0..rng.random_range(1..3) {
-            let from = Rotation::towards(draw::point_within(&mut rng, 0.7) - down).direction();
+            let from = Rotation::towards(random::point_within(&mut rng, 0.7) - down).direction();
             pusher(&mut rng, &start, from, 8.0).map(|shape| world.insert(shape).unwrap());
         }
         let moved = mover.slide_among(&map, &world, Vec2::ZERO, Mask::ALL);
@@ -276,7 +276,7 @@ fn a_push_is_the_shortest_that_goes_through_nothing() {
         let ([map, _], shape) = (mazes::maze(&mut rng, size, false), body(kind, size, 1.0));
         let walls = mazes::walls(&map, Layer::default());
         for round in 0..12 {
-            let start = draw::point_within(&mut rng, HALF as f32 * size[0].min(size[1]));
+            let start = random::point_within(&mut rng, HALF as f32 * size[0].min(size[1]));
             let (mut mover, mut world) = (Mover::new(&shape, start).unwrap(), World::new());
             // Some bodies spawn in the walls. The others walk up to one, and are shoved there.
             if round % 3 > 0 && !mover.slide(&map, any_motion(&mut rng, size) * 8.0).crushed {
