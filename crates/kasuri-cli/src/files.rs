@@ -1,4 +1,4 @@
-//! Reading files, and text as people save it.
+//! Reads input files and standard input.
 
 use std::fs::File;
 use std::io::{self, BufReader, Read};
@@ -12,12 +12,13 @@ pub fn is_standard_stream(path: &Path) -> bool {
     path == Path::new("-")
 }
 
-/// What messages call an input.
+/// The name of an input in messages.
 pub fn name_of(path: &Path) -> String {
     if is_standard_stream(path) { "standard input".into() } else { path.display().to_string() }
 }
 
-/// Opens a file, or standard input for `-`. UTF-16 with a byte order mark comes out as UTF-8.
+/// Opens a file, or standard input for `-`, as a stream. UTF-16 with a byte order mark is converted
+/// to UTF-8.
 pub fn open(path: &Path) -> Result<BufReader<impl Read + use<>>> {
     let source: Box<dyn Read> = if is_standard_stream(path) {
         Box::new(io::stdin())
@@ -45,12 +46,12 @@ pub fn read_bytes(path: &Path) -> Result<Vec<u8>> {
         .take(MAX_FILE_BYTES + 1)
         .read_to_end(&mut bytes)
         .with_context(|| cannot_read(path))?;
-    let most = MAX_FILE_BYTES >> 20;
+    let max_mib = MAX_FILE_BYTES >> 20;
     ensure!(
         bytes.len() as u64 <= MAX_FILE_BYTES,
-        "standard input is larger than the limit of {most} MiB"
+        "standard input is larger than the limit of {max_mib} MiB"
     );
-    // It grew by doubling.
+    // The vector grew by doubling, so up to half of its capacity is unused.
     bytes.shrink_to_fit();
     Ok(bytes)
 }

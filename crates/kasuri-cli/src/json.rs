@@ -1,7 +1,8 @@
-//! Reading JSON objects key by key, so that every error names its key and value.
+//! Reads JSON objects key by key, so that every error names its key and value.
 //!
-//! Values stay text until they are asked for, which rounds a number straight to `f32`.
-//! `serde_json` passes over such text without recursion, so any nesting is safe.
+//! Values stay as text until they are needed. A number is then rounded directly to `f32`, with no
+//! double rounding through `f64`. `serde_json` skips raw values without recursion, so deep nesting
+//! cannot overflow the stack.
 
 use std::borrow::Cow;
 use std::fmt;
@@ -12,21 +13,22 @@ use kasuri::World;
 use serde::de::{Deserialize, Deserializer, IgnoredAny, MapAccess, SeqAccess, Visitor};
 use serde_json::value::RawValue;
 
-/// As many as an element of a map file may have attributes.
-const MOST_KEYS: usize = 1000;
+/// Maximum number of keys in an object. It equals the limit on the attributes of an XML element.
+const MAX_KEYS: usize = 1000;
 
 /// A value that is known to be valid JSON.
 #[derive(Clone, Copy)]
 pub struct Value<'a>(pub &'a RawValue);
 
-pub struct Object<'a> {
+/// The entries of a JSON object, in file order and with any duplicates.
+pub struct JsonObject<'a> {
     fields: Vec<(String, &'a RawValue)>,
-    /// The lists of keys that its spelling was checked against.
+    /// The lists of valid keys, which are used to detect misspellings.
     known: &'static [&'static [&'static str]],
 }
 
-/// The start of a list. It has one element more than `MOST` if the list is too long.
-pub struct Elements<'a, const MOST: usize>(pub Vec<&'a RawValue>);
+/// The start of a list. It has one element more than `MAX` if the list is too long.
+pub struct Elements<'a, const MAX: usize>(pub Vec<&'a RawValue>);
 
 impl<'a> Value<'a> {
     fn read<T: Deserialize<'a>>(self, expected: &str) -> Result<T> {
@@ -37,11 +39,11 @@ impl<'a> Value<'a> {
         anyhow!("expected {expected}, found {}", excerpt(self.0.get()))
     }
 
-    /// Reads an object that has no misspelling of a `known` key. Other keys are ignored.
-    pub fn object(self, known: &'static [&'static [&'static str]]) -> Result<Object<'a>> {
-        let object: Object<'a> = self.read("an object")?;
-        ensure!(object.fields.len() <= MOST_KEYS, "more keys than the limit of {MOST_KEYS}");
-        let object = Object { known, ..object };
+    /// Reads an object. A misspelling of a `known` key is an error, and other keys are ignored.
+    pub fn object(self, known: &'static [&'static [&'static str]]) -> Result<JsonObject<'a>> {
+        let object: JsonObject<'a> = self.read("an object")?;
+        ensure!(object.fields.len() <= MAX_KEYS, "more keys than the limit of {MAX_KEYS}");
+        let object = JsonObject { known, ..object };
         object.fields.iter().try_for_each(|(key, _)| object.check_spelling(key))?;
         Ok(object)
     }
@@ -50,7 +52,7 @@ impl<'a> Value<'a> {
         self.read("text in quotes")
     }
 
-    /// Text, or a number as it was written.
+    /// Reads a string, or a number as it was written.
     pub fn label(self) -> Result<String> {
         self.text().or_else(|error| {
             self.0.get().parse::<f64>().map(|_| self.0.get().to_owned()).map_err(|_| error)
@@ -63,13 +65,13 @@ impl<'a> Value<'a> {
         Ok(number)
     }
 
-    /// A whole number in a range. It may be written with a fraction of zero.
-    pub fn whole(self, range: RangeInclusive<i32>) -> Result<i32> {
-        let is_whole = |number: &f64| {
+    /// Reads an integer in `range`. A zero fraction, as in `3.0`, is accepted.
+    pub fn integer(self, range: RangeInclusive<i32>) -> Result<i32> {
+        let is_integer = |number: &f64| {
             number.fract() == 0.0
                 && (f64::from(*range.start())..=f64::from(*range.end())).contains(number)
         };
-        let number = self.0.get().parse().ok().filter(is_whole);
+        let number = self.0.get().parse().ok().filter(is_integer);
         number.map(|number| number as i32).ok_or_else(|| {
             self.unexpected(&format!("a whole number from {} to {}", range.start(), range.end()))
         })
@@ -79,7 +81,7 @@ impl<'a> Value<'a> {
         self.numbers("[x, y]")
     }
 
-    /// A list of just so many numbers, which an error shows as `expected`.
+    /// Reads an array of exactly `COUNT` numbers. `expected` describes the array in errors.
     pub fn numbers<const COUNT: usize>(self, expected: &str) -> Result<[f32; COUNT]>
     where
         [&'a RawValue; COUNT]: Deserialize<'a>,
@@ -91,30 +93,31 @@ impl<'a> Value<'a> {
         Ok(numbers)
     }
 
-    /// Reads each element of a list, which may be as long as a scene.
+    /// Reads each element of an array, up to the maximum number of shapes in a scene.
     pub fn list<T>(self, read: impl Fn(Self) -> Result<T>) -> Result<Vec<T>> {
-        self.list_within::<{ World::MAX_COLLIDERS }, T>(read)
+        self.bounded_list::<{ World::MAX_COLLIDERS }, T>(read)
     }
 
-    /// Reads each element of a list, unless it has more than `MOST`.
-    pub fn list_within<const MOST: usize, T>(
+    /// Reads each element of a list, unless it has more than `MAX`.
+    pub fn bounded_list<const MAX: usize, T>(
         self,
         read: impl Fn(Self) -> Result<T>,
     ) -> Result<Vec<T>> {
-        let Elements::<MOST>(elements) = self.read("a list")?;
-        ensure!(elements.len() <= MOST, "more elements than the limit of {MOST}");
+        let Elements::<MAX>(elements) = self.read("a list")?;
+        ensure!(elements.len() <= MAX, "more elements than the limit of {MAX}");
         let read =
             |(index, element)| read(Value(element)).with_context(|| format!("element {index}"));
         elements.into_iter().enumerate().map(read).collect()
     }
 }
 
-impl<'a> Object<'a> {
+impl<'a> JsonObject<'a> {
     fn is_known(&self, key: &str) -> bool {
         self.known.iter().any(|keys| keys.contains(&key))
     }
 
-    /// Ignoring a misspelt optional key would change the answer silently.
+    /// Rejects a misspelt key. If it were ignored, an optional value would silently take its
+    /// default.
     fn check_spelling(&self, key: &str) -> Result<()> {
         if self.is_known(key) {
             return Ok(());
@@ -145,12 +148,12 @@ impl<'a> Object<'a> {
     }
 }
 
-impl<'de> Deserialize<'de> for Object<'de> {
+impl<'de> Deserialize<'de> for JsonObject<'de> {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
         struct Fields;
 
         impl<'de> Visitor<'de> for Fields {
-            type Value = Object<'de>;
+            type Value = JsonObject<'de>;
 
             fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
                 f.write_str("an object")
@@ -158,10 +161,10 @@ impl<'de> Deserialize<'de> for Object<'de> {
 
             fn visit_map<A: MapAccess<'de>>(self, mut map: A) -> Result<Self::Value, A::Error> {
                 let fields = std::iter::from_fn(|| map.next_entry().transpose())
-                    .take(MOST_KEYS + 1)
+                    .take(MAX_KEYS + 1)
                     .collect::<Result<_, _>>()?;
                 while map.next_entry::<IgnoredAny, IgnoredAny>()?.is_some() {}
-                Ok(Object { fields, known: &[] })
+                Ok(JsonObject { fields, known: &[] })
             }
         }
 
@@ -169,12 +172,12 @@ impl<'de> Deserialize<'de> for Object<'de> {
     }
 }
 
-impl<'de, const MOST: usize> Deserialize<'de> for Elements<'de, MOST> {
+impl<'de, const MAX: usize> Deserialize<'de> for Elements<'de, MAX> {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        struct List<const MOST: usize>;
+        struct List<const MAX: usize>;
 
-        impl<'de, const MOST: usize> Visitor<'de> for List<MOST> {
-            type Value = Elements<'de, MOST>;
+        impl<'de, const MAX: usize> Visitor<'de> for List<MAX> {
+            type Value = Elements<'de, MAX>;
 
             fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
                 f.write_str("a list")
@@ -182,7 +185,7 @@ impl<'de, const MOST: usize> Deserialize<'de> for Elements<'de, MOST> {
 
             fn visit_seq<A: SeqAccess<'de>>(self, mut list: A) -> Result<Self::Value, A::Error> {
                 let elements = std::iter::from_fn(|| list.next_element().transpose())
-                    .take(MOST + 1)
+                    .take(MAX + 1)
                     .collect::<Result<_, _>>()?;
                 while list.next_element::<IgnoredAny>()?.is_some() {}
                 Ok(Elements(elements))
@@ -200,11 +203,7 @@ fn normalized(key: &str) -> impl Iterator<Item = u8> {
 
 /// The start of some text, on one line.
 pub fn excerpt(text: &str) -> Cow<'_, str> {
-    match text
-        .char_indices()
-        .enumerate()
-        .find(|&(count, (_, letter))| count == 40 || letter.is_control())
-    {
+    match text.char_indices().enumerate().find(|&(count, (_, ch))| count == 40 || ch.is_control()) {
         Some((_, (end, _))) => format!("{}…", &text[..end]).into(),
         None => text.into(),
     }

@@ -7,6 +7,7 @@ mod map;
 mod output;
 mod overwrite;
 mod pairs;
+mod plural;
 mod progress;
 mod query;
 mod scene;
@@ -15,7 +16,6 @@ mod shapes;
 mod slide;
 mod svg;
 mod terminal;
-mod wording;
 
 use std::io::{self, Write};
 use std::path::PathBuf;
@@ -50,7 +50,7 @@ enum Command {
         #[arg(long, value_name = "OUT.svg", value_parser = output::output_path())]
         svg: Option<PathBuf>,
         #[command(flatten)]
-        reading: map::Reading,
+        options: map::LoadOptions,
     },
     /// Answer queries about shapes: one JSON object a line in, one out
     #[command(after_help = concat!(query::help!(), "\n\n", shapes::help!()))]
@@ -67,7 +67,7 @@ fn run() -> Result<()> {
     let arguments = match Arguments::try_parse() {
         Ok(arguments) => arguments,
         Err(bad_usage) if bad_usage.use_stderr() => bad_usage.exit(),
-        // Its `exit` would hide a failure to print.
+        // `clap::Error::exit` would ignore a failure to print the help.
         Err(help) => {
             return help
                 .print()
@@ -76,8 +76,8 @@ fn run() -> Result<()> {
         }
     };
     match arguments.command {
-        Command::Pairs { scene, json, svg, reading } => {
-            pairs::run(&scene, json, svg.as_deref(), &reading)
+        Command::Pairs { scene, json, svg, options } => {
+            pairs::run(&scene, json, svg.as_deref(), &options)
         }
         Command::Query { file } => query::run(&file),
         Command::Map(command) => map::run(command),
@@ -86,12 +86,12 @@ fn run() -> Result<()> {
 
 fn main() -> ExitCode {
     let Err(error) = run() else { return ExitCode::SUCCESS };
-    // A reader such as `head` has left on purpose.
+    // A closed pipe needs no message: a reader such as `head` has stopped on purpose.
     let is_pipe_closed = error
         .downcast_ref::<io::Error>()
         .is_some_and(|cause| cause.kind() == io::ErrorKind::BrokenPipe);
     if !is_pipe_closed {
-        // If standard error is closed too, the status is all that is left to tell.
+        // If standard error is closed too, only the exit status reports the failure.
         let _ = writeln!(io::stderr(), "error: {error:#}");
     }
     ExitCode::FAILURE

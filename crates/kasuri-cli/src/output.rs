@@ -1,4 +1,4 @@
-//! The file that a command writes, which never costs the user another file.
+//! Writes a command's output file atomically, and never over a file that must be kept.
 
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
@@ -19,7 +19,7 @@ pub struct Output<'a> {
 }
 
 impl<'a> Output<'a> {
-    /// Refuses a file that must not be replaced. Call it before any long work.
+    /// Fails if `path` is a file that must not be replaced. Call this before any long work.
     pub fn new(path: &'a Path, overwrite: Overwrite) -> Result<Self> {
         if !is_standard_output(path) && path.is_file() {
             overwrite.check(path)?;
@@ -27,7 +27,7 @@ impl<'a> Output<'a> {
         Ok(Self { path, overwrite })
     }
 
-    /// The output for an SVG picture, which also refuses the name of another kind of file.
+    /// The output for an SVG picture. The extension of a map or of a PNG file is an error.
     pub fn picture(path: &'a Path) -> Result<Self> {
         ensure!(
             !has_extension(path, "png") && Format::of_path(path).is_none(),
@@ -43,11 +43,12 @@ impl<'a> Output<'a> {
         if is_standard_output(path) {
             return terminal::print(write);
         } else if path.metadata().is_ok_and(|file| !file.is_file()) {
-            // A pipe or a device has no draft to remove, and could keep a signal waiting for ever.
+            // A pipe or a device needs no temporary file. Signals are not deferred, because the
+            // write could block forever.
             return Ok(kasuri_maps::files::write(path, write)?);
         }
         let write = |out: &mut dyn Write| write(&mut Interruptible(out));
-        interrupt::postponed(|| {
+        interrupt::defer_signals(|| {
             if !path.exists() {
                 return Ok(kasuri_maps::files::write_new(path, write)?);
             }
@@ -58,25 +59,25 @@ impl<'a> Output<'a> {
     }
 }
 
-/// Opening a pipe would wait for its other end, and only regular files are replaced.
+/// Opens `path` if it is a regular file. Opening a pipe would block until its other end is open.
 fn regular_file(path: &Path) -> Option<Handle> {
     path.is_file().then(|| Handle::from_path(path).ok()).flatten()
 }
 
-/// `/dev/stdout` is a link to the file that the shell has redirected the output to.
+/// Whether `path` is `-` or the file that standard output is redirected to, as `/dev/stdout` is.
 fn is_standard_output(path: &Path) -> bool {
     files::is_standard_stream(path)
         || regular_file(path).is_some_and(|file| Handle::stdout().is_ok_and(|out| out == file))
 }
 
-/// Whether saving to `output` would replace the file that `input` reads, by whatever name.
+/// Whether `input` and `output` are the same file, even under different names.
 fn would_overwrite(input: &Path, output: &Path) -> bool {
     let input =
         if files::is_standard_stream(input) { Handle::stdin().ok() } else { regular_file(input) };
     input.is_some() && input == regular_file(output)
 }
 
-/// Reads the name of a file to write, for a command that also prints.
+/// Parses an output path that cannot be `-`, because the command prints its results there.
 pub fn output_path() -> impl TypedValueParser<Value = PathBuf> {
     PathBufValueParser::new().try_map(|path| {
         if files::is_standard_stream(&path) {
@@ -87,8 +88,9 @@ pub fn output_path() -> impl TypedValueParser<Value = PathBuf> {
     })
 }
 
-/// An input is never replaced, even with `--force`, since no output holds all of it.
-pub fn spare_source(what: &str, input: &Path, output: &Path) -> Result<()> {
+/// Fails if `output` is the input file. `--force` does not override this, because a conversion may
+/// lose data.
+pub fn check_not_input(what: &str, input: &Path, output: &Path) -> Result<()> {
     ensure!(
         !would_overwrite(input, output),
         "this would overwrite the {what} in {}",

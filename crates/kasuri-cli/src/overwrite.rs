@@ -1,4 +1,4 @@
-//! Which existing files a command may replace. A file's kind is judged by its contents.
+//! Decides which existing files a command may replace. A file's type is detected from its contents.
 
 use std::fs::File;
 use std::io::Read;
@@ -11,9 +11,9 @@ use quick_xml::events::Event;
 
 use crate::files;
 
-/// A key file is never longer, however it is saved.
-const MOST_KEY_BYTES: u64 = 1024;
-/// How much of a file is read to tell its kind. An SVG file's prolog ends well within this.
+/// Maximum size of a key file, in any text encoding.
+const MAX_KEY_BYTES: u64 = 1024;
+/// Number of bytes that are read to detect a file's type. An SVG prolog is much shorter.
 const HEAD_BYTES: u64 = 1 << 20;
 
 /// The `--force` option of the commands that write editable maps.
@@ -24,7 +24,7 @@ pub struct Force {
     force: bool,
 }
 
-/// What an output may replace. It never replaces a key.
+/// The policy for replacing an existing file. No policy replaces a key.
 #[derive(Clone, Copy)]
 pub enum Overwrite {
     /// Any map may hold edits that exist nowhere else, so only `--force` replaces one.
@@ -39,7 +39,7 @@ impl Overwrite {
         let name = path.display();
         let size = path.metadata().with_context(|| files::cannot_read(path))?.len();
         // The maps that were sealed with a key would be lost with it.
-        let is_key = size <= MOST_KEY_BYTES && Key::load(path).is_ok();
+        let is_key = size <= MAX_KEY_BYTES && Key::load(path).is_ok();
         ensure!(!is_key, "this would overwrite the key in {name}");
         let (kind, is_same_kind) = match self {
             Self::IfForced(Force { force }) => {

@@ -6,29 +6,29 @@ use std::path::Path;
 use anyhow::{Context, Result};
 use kasuri_maps::Format;
 
-use crate::map::{self, Reading};
+use crate::map::{self, LoadOptions};
 use crate::output::Output;
-use crate::scene::{self, Item};
-use crate::wording::{counted, touch};
+use crate::plural::{counted, touch};
+use crate::scene::{self, SceneShape};
 use crate::{files, output, search, svg, terminal};
 
 /// A file with one of these extensions is a map even if it is damaged.
 const NEVER_SCENES: [Format; 4] = [Format::Xml, Format::Sealed, Format::Tmx, Format::Ldtk];
 
-pub fn run(path: &Path, json: bool, picture: Option<&Path>, reading: &Reading) -> Result<()> {
+pub fn run(path: &Path, json: bool, picture: Option<&Path>, options: &LoadOptions) -> Result<()> {
     if let Some(picture) = picture {
-        output::spare_source("scene", path, picture)?;
+        output::check_not_input("scene", path, picture)?;
     }
     let picture = picture.map(Output::picture).transpose()?;
     let (bytes, name) = (files::read_bytes(path)?, files::name_of(path));
     if Format::of_bytes(&bytes).is_some()
         || Format::of_path(path).is_some_and(|format| NEVER_SCENES.contains(&format))
     {
-        return map::touches::list(&reading.load_bytes(&bytes, path)?, &name, json, picture);
+        return map::overlaps::list(&options.load_bytes(&bytes, path)?, &name, json, picture);
     }
     let items = scene::parse(&files::decode(bytes, path)?).context(name.clone())?;
-    reading.warn_of_unused(&name, None);
-    let pairs = search::pairs(items.iter().map(Item::collider)).context(name)?;
+    options.warn_of_unused(&name, None);
+    let pairs = search::pairs(items.iter().map(SceneShape::collider)).context(name)?;
     let positions = pairs.iter().map(|&[a, b]| (a as usize, b as usize));
     let summary = summary(pairs.len(), items.len());
     if let Some(picture) = picture {
@@ -61,7 +61,7 @@ fn write_json(out: &mut dyn Write, pairs: impl Iterator<Item = (usize, usize)>) 
 
 fn write_plain(
     out: &mut dyn Write,
-    items: &[Item],
+    items: &[SceneShape],
     pairs: impl Iterator<Item = (usize, usize)>,
     summary: &str,
 ) -> io::Result<()> {

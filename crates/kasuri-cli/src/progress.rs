@@ -1,4 +1,4 @@
-//! Showing on a terminal that long work goes on.
+//! Shows a spinner on a terminal during long work.
 
 use std::io::{self, IsTerminal};
 use std::path::Path;
@@ -10,10 +10,10 @@ use indicatif::{ProgressBar, ProgressStyle};
 
 use crate::files;
 
-/// Shorter work shows nothing.
+/// The redraw interval. Work that finishes within one interval shows no spinner.
 const TICK: Duration = Duration::from_millis(200);
 
-/// Shows nothing for standard output, which may be the same terminal.
+/// Runs `work` with a spinner, unless `path` is standard output, which may be the same terminal.
 pub fn while_saving<T>(path: &Path, work: impl FnOnce() -> T) -> T {
     if files::is_standard_stream(path) {
         work()
@@ -22,7 +22,7 @@ pub fn while_saving<T>(path: &Path, work: impl FnOnce() -> T) -> T {
     }
 }
 
-/// Shows the name of a step and its time so far, and clears that when it is done.
+/// Runs `work` while showing the name of the step and the elapsed time.
 pub fn during<T>(step: String, work: impl FnOnce() -> T) -> T {
     if !io::stderr().is_terminal() {
         return work();

@@ -28,8 +28,8 @@ A bad line gets {"error":"..."}, the rest are still answered, and the exit statu
 }
 pub(crate) use help;
 
-/// Two polygons of the most points, written in full, take about half of this.
-const MOST_LINE_BYTES: usize = 16 << 20;
+/// Maximum length of a query. Two polygons at the point limit need about half of this.
+const MAX_LINE_BYTES: usize = 16 << 20;
 
 /// The keys of all kinds of query.
 const KEYS: &[&str] =
@@ -38,7 +38,7 @@ const KEYS: &[&str] =
 #[derive(Serialize)]
 #[serde(untagged)]
 pub enum Answer {
-    Verdict { hit: bool },
+    Hit { hit: bool },
     Gap { distance: f32, point_a: [f32; 2], point_b: [f32; 2] },
     Contact { hit: bool, depth: f32, normal: [f32; 2], point: [f32; 2] },
     Impact { hit: bool, time: f32, normal: [f32; 2], point: [f32; 2] },
@@ -52,7 +52,8 @@ pub fn run(path: &Path) -> Result<()> {
     let mut line = Vec::new();
     let (mut bad_lines, mut first_error) = (0, None);
     for number in 1.. {
-        // A program that asks one question at a time must have its answer before we wait.
+        // Flush before a read can block: an interactive client waits for each answer before it
+        // sends the next query.
         if !input.buffer().contains(&b'\n') {
             out.flush().context(terminal::CANNOT_PRINT)?;
         }
@@ -79,27 +80,27 @@ pub fn run(path: &Path) -> Result<()> {
     }
 }
 
-/// Keeps only the start of a line that is too long. False at the end of the input.
+/// Reads one line, and truncates it if it is too long. Returns `false` at the end of the input.
 fn read_line(input: &mut impl BufRead, line: &mut Vec<u8>) -> io::Result<bool> {
     line.clear();
-    input.take((MOST_LINE_BYTES + "\r\n".len()) as u64).read_until(b'\n', line)?;
+    input.take((MAX_LINE_BYTES + "\r\n".len()) as u64).read_until(b'\n', line)?;
     if is_too_long(line) && !line.ends_with(b"\n") {
         input.skip_until(b'\n')?;
     }
     Ok(!line.is_empty())
 }
 
-/// The line's end does not count.
+/// Whether a line exceeds the limit, not counting its line ending.
 fn is_too_long(line: &[u8]) -> bool {
     let text = line.strip_suffix(b"\r\n").or(line.strip_suffix(b"\n")).unwrap_or(line);
-    text.len() > MOST_LINE_BYTES
+    text.len() > MAX_LINE_BYTES
 }
 
 pub fn answer_line(line: &[u8], number: usize) -> Result<Answer> {
     ensure!(
         !is_too_long(line),
         "line {number}: longer than the limit of {} MiB",
-        MOST_LINE_BYTES >> 20
+        MAX_LINE_BYTES >> 20
     );
     let text = str::from_utf8(line.trim_ascii_end())
         .map_err(|_| anyhow!("line {number}: {}", files::NOT_UTF8))?;
@@ -107,13 +108,13 @@ pub fn answer_line(line: &[u8], number: usize) -> Result<Answer> {
     answer(Value(value)).with_context(|| format!("line {number}"))
 }
 
-fn answer(question: Value<'_>) -> Result<Answer> {
-    let question = question.object(&[KEYS])?;
+fn answer(query: Value<'_>) -> Result<Answer> {
+    let query = query.object(&[KEYS])?;
     let shape =
-        |key: &str| question.required(key, |value| shapes::read(&value.object(&[shapes::KEYS])?));
-    let miss = Answer::Verdict { hit: false };
-    Ok(match question.required("query", Value::text)?.as_str() {
-        "overlap" => Answer::Verdict { hit: kasuri::overlaps(shape("a")?, shape("b")?) },
+        |key: &str| query.required(key, |value| shapes::read(&value.object(&[shapes::KEYS])?));
+    let miss = Answer::Hit { hit: false };
+    Ok(match query.required("query", Value::text)?.as_str() {
+        "overlap" => Answer::Hit { hit: kasuri::overlaps(shape("a")?, shape("b")?) },
         "distance" => {
             let Gap { distance, point_a, point_b, .. } = kasuri::distance(shape("a")?, shape("b")?);
             Answer::Gap { distance, point_a: point_a.into(), point_b: point_b.into() }
@@ -128,8 +129,8 @@ fn answer(question: Value<'_>) -> Result<Answer> {
             },
         ),
         "cast" => {
-            let (a, motion) = (shape("a")?, question.required("motion", Value::vector)?);
-            let (b, motion_b) = (shape("b")?, question.optional("motion_b", Value::vector)?);
+            let (a, motion) = (shape("a")?, query.required("motion", Value::vector)?);
+            let (b, motion_b) = (shape("b")?, query.optional("motion_b", Value::vector)?);
             kasuri::cast(a, motion, b, motion_b.unwrap_or_default()).map_or(
                 miss,
                 |Impact { time, normal, point, .. }| Answer::Impact {
@@ -140,7 +141,7 @@ fn answer(question: Value<'_>) -> Result<Answer> {
                 },
             )
         }
-        "slide" => Answer::Offset { offset: slide::offset(&question, shape("a")?)?.into() },
+        "slide" => Answer::Offset { offset: slide::offset(&query, shape("a")?)?.into() },
         other => {
             bail!(
                 "there is no query {:?}: use overlap, distance, contact, cast or slide",

@@ -9,28 +9,29 @@ use serde_json::value::RawValue;
 use crate::json::{Elements, Value, syntax_error};
 use crate::shapes;
 
-const MOST_SHAPES: usize = World::MAX_COLLIDERS;
+const MAX_SHAPES: usize = World::MAX_COLLIDERS;
 
-pub struct Item {
+pub struct SceneShape {
     pub shape: Shape,
     pub layer: Layer,
     mask: Mask,
-    /// Its own name, or else its kind. Its position is added where that alone is not unique.
+    /// The given name, or else the kind of shape. An ambiguous name gets the shape's index
+    /// appended.
     pub name: String,
     pub is_named: bool,
 }
 
-impl Item {
+impl SceneShape {
     pub fn collider(&self) -> Collider {
         Collider::new(&self.shape).layer(self.layer).mask(self.mask)
     }
 }
 
-pub fn parse(text: &str) -> Result<Vec<Item>> {
+pub fn parse(text: &str) -> Result<Vec<SceneShape>> {
     let values: Result<Vec<&RawValue>, _> = if text.trim_start().starts_with('[') {
-        serde_json::from_str(text).map(|Elements::<MOST_SHAPES>(values)| values)
+        serde_json::from_str(text).map(|Elements::<MAX_SHAPES>(values)| values)
     } else {
-        serde_json::Deserializer::from_str(text).into_iter().take(MOST_SHAPES + 1).collect()
+        serde_json::Deserializer::from_str(text).into_iter().take(MAX_SHAPES + 1).collect()
     };
     let read = |(index, value): (usize, &RawValue)| {
         read_item(Value(value)).with_context(|| {
@@ -39,18 +40,19 @@ pub fn parse(text: &str) -> Result<Vec<Item>> {
         })
     };
     let values = values.map_err(|error| syntax_error(&error, text, 1))?;
-    ensure!(values.len() <= MOST_SHAPES, "more shapes than the limit of {MOST_SHAPES}");
-    let mut items = values.into_iter().enumerate().map(read).collect::<Result<Vec<Item>>>()?;
+    ensure!(values.len() <= MAX_SHAPES, "more shapes than the limit of {MAX_SHAPES}");
+    let mut items =
+        values.into_iter().enumerate().map(read).collect::<Result<Vec<SceneShape>>>()?;
     make_names_unique(&mut items);
     Ok(items)
 }
 
-fn read_item(value: Value<'_>) -> Result<Item> {
+fn read_item(value: Value<'_>) -> Result<SceneShape> {
     let object = value.object(&[shapes::KEYS, &["name", "layer", "mask"]])?;
     let shape = shapes::read(&object)?;
     let name = object.optional("name", Value::label)?.filter(|name| !name.is_empty());
     let mask = object.optional("mask", |layers| layers.list(read_layer))?;
-    Ok(Item {
+    Ok(SceneShape {
         shape,
         layer: object.optional("layer", read_layer)?.unwrap_or_default(),
         mask: mask.map_or(Layer::default().into(), Mask::from_iter),
@@ -65,17 +67,18 @@ fn read_layer(value: Value<'_>) -> Result<Layer> {
     layer.ok_or_else(|| value.unexpected("a layer from 0 to 31"))
 }
 
-fn make_names_unique(items: &mut [Item]) {
+fn make_names_unique(items: &mut [SceneShape]) {
     let mut uses: HashMap<&str, usize> = HashMap::new();
     items.iter().for_each(|item| *uses.entry(&item.name).or_default() += 1);
-    let is_anothers = |name: &str| {
+    let is_generated_name = |name: &str| {
         name.rsplit_once(" #").is_some_and(|(stem, position)| {
             let other = position.parse().ok().and_then(|index: usize| items.get(index));
             other.is_some_and(|other| other.name == stem)
         })
     };
-    let is_unique =
-        |item: &Item| item.is_named && uses[&item.name[..]] == 1 && !is_anothers(&item.name);
+    let is_unique = |item: &SceneShape| {
+        item.is_named && uses[&item.name[..]] == 1 && !is_generated_name(&item.name)
+    };
     let unique: Vec<bool> = items.iter().map(is_unique).collect();
     for (index, item) in items.iter_mut().enumerate().filter(|&(index, _)| !unique[index]) {
         item.name = format!("{} #{index}", item.name);

@@ -1,9 +1,9 @@
-//! Shapes as they are written in JSON.
+//! Parses shapes from JSON.
 
 use anyhow::{Result, bail};
 use kasuri::{Aabb, Beam, Capsule, Circle, Ellipse, Obb, Point, Polygon, Sector, Segment, Shape};
 
-use crate::json::{Object, Value, excerpt};
+use crate::json::{JsonObject, Value, excerpt};
 
 macro_rules! help {
     () => {
@@ -41,8 +41,8 @@ pub const KEYS: &[&str] = &[
     "harmless_ends",
 ];
 
-/// Reads a shape that a world would accept.
-pub fn read(object: &Object<'_>) -> Result<Shape> {
+/// Reads and validates a shape.
+pub fn read(object: &JsonObject<'_>) -> Result<Shape> {
     let vector = |key: &str| object.required(key, Value::vector);
     let number = |key: &str| object.required(key, Value::number);
     let shape: Shape = match object.required("shape", Value::text)?.as_str() {
@@ -70,15 +70,15 @@ pub fn read(object: &Object<'_>) -> Result<Shape> {
 }
 
 fn read_points(points: Value<'_>) -> Result<Vec<[f32; 2]>> {
-    points.list_within::<{ Polygon::MAX_POINTS }, _>(Value::vector)
+    points.bounded_list::<{ Polygon::MAX_POINTS }, _>(Value::vector)
 }
 
-fn read_beam(object: &Object<'_>) -> Result<Beam> {
+fn read_beam(object: &JsonObject<'_>) -> Result<Beam> {
     let node = |node: Value<'_>| {
         node.numbers("[x, y, radius]").map(|[x, y, radius]| Circle::new([x, y], radius))
     };
     let nodes =
-        object.required("nodes", |list| list.list_within::<{ Beam::MAX_NODES }, _>(node))?;
+        object.required("nodes", |list| list.bounded_list::<{ Beam::MAX_NODES }, _>(node))?;
     let beam = Beam::new(nodes)?;
     let [start, end] =
         object.optional("harmless_ends", |ends| ends.numbers("[start, end]"))?.unwrap_or_default();

@@ -1,11 +1,11 @@
-//! Telling a file's format by its contents.
+//! Detects a file's format from its contents.
 
 use crate::error::{Error, Result};
 use crate::format::Format;
-use crate::import::{EditorMap, Members};
+use crate::import::{EditorMap, JsonObject};
 use crate::{seal, text, xml};
 
-/// What a text has turned out to be. JSON is parsed to tell that, and is passed on so.
+/// The detected format of a text. Detection has to parse JSON, so the parsed object is kept.
 pub(crate) enum Contents<'a> {
     Xml,
     Rows,
@@ -19,7 +19,7 @@ impl<'a> Contents<'a> {
             let is_tmx = xml::root_name(text).is_some_and(|name| name == "map");
             if is_tmx { Self::Editor(EditorMap::Tmx(text)) } else { Self::Xml }
         } else if text.trim_start().starts_with('{') {
-            Self::Editor(json_map(Members::parse(text)?)?)
+            Self::Editor(json_map(JsonObject::parse(text)?)?)
         } else if text.trim_start().starts_with("type ") {
             Self::MovingAi
         } else {
@@ -39,7 +39,7 @@ impl<'a> Contents<'a> {
     }
 }
 
-fn json_map(root: Members<'_>) -> Result<EditorMap<'_>> {
+fn json_map(root: JsonObject<'_>) -> Result<EditorMap<'_>> {
     if root.has("layers") && root.has("tilewidth") {
         Ok(EditorMap::TiledJson(root))
     } else if root.has("defs") || root.has("layerInstances") {
@@ -50,7 +50,9 @@ fn json_map(root: Members<'_>) -> Result<EditorMap<'_>> {
 }
 
 impl Format {
-    /// The format that a file would be loaded as, if it looks like a map at all.
+    /// Detects the format of a file from its contents. Returns `None` if they do not look like a
+    /// map.
+    #[doc(alias = "detect", alias = "sniff")]
     pub fn of_bytes(bytes: impl AsRef<[u8]>) -> Option<Self> {
         if seal::is_sealed(bytes.as_ref()) {
             return Some(Self::Sealed);

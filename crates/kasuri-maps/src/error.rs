@@ -3,9 +3,10 @@ use std::{fmt, io};
 
 pub(crate) type Result<T, E = Error> = std::result::Result<T, E>;
 
-/// Why a call was refused, and where. Whatever refused it is unchanged.
+/// The reason that a call failed, with the file and position if they are known. A failed call
+/// changes nothing.
 ///
-/// It prints as one line, such as `cave.xml: line 4, column 12: there is no tile '?'`.
+/// `Display` prints one line, such as `cave.xml: line 4, column 12: this row is empty`.
 #[derive(Clone, PartialEq, Eq)]
 pub struct Error(Box<Details>);
 
@@ -14,28 +15,28 @@ struct Details {
     kind: ErrorKind,
     message: String,
     file: Option<PathBuf>,
-    place: Option<(usize, usize)>,
+    position: Option<(usize, usize)>,
 }
 
-/// What sort of [`Error`] it is.
+/// The category of an [`Error`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum ErrorKind {
     /// A file cannot be read or written.
     Io(io::ErrorKind),
-    /// A file or a value is wrong.
+    /// A file or a value is invalid.
     Invalid,
-    /// A file is of a later version of its format.
+    /// A file uses a newer version of its format than this release reads.
     NewerVersion,
-    /// Something is past one of the [limits](crate::limits).
+    /// One of the [limits](crate::limits) is exceeded.
     TooLarge,
     /// A generator's settings are impossible.
     Settings,
-    /// An editor's map does not say what its walls are. The message lists rules that could.
+    /// An editor's map needs a rule that selects its walls. The message lists possible rules.
     NeedsRule,
-    /// A sealed map is to be read or written, but there is no key.
+    /// A key is needed to read or write a sealed map, but none was given.
     NeedsKey,
-    /// The key is not that of the sealed file, or the file has been changed.
+    /// The key does not match the sealed file, or the file has been changed.
     WrongKey,
     /// An LDtk project has several levels, and the loader [requires](crate::Loader::require_level) a
     /// choice. The message lists them.
@@ -43,23 +44,25 @@ pub enum ErrorKind {
 }
 
 impl Error {
-    /// What sort of error it is.
+    /// The category of the error.
     pub fn kind(&self) -> ErrorKind {
         self.0.kind
     }
 
-    /// The file that is at fault, if it is known.
+    /// The file that contains the error, if it is known.
     pub fn file(&self) -> Option<&Path> {
         self.0.file.as_deref()
     }
 
-    /// The line and the column, both from 1, if they are known. Columns count characters.
+    /// The line and column of the error, if they are known. Both start at 1, and columns count
+    /// characters.
+    #[doc(alias = "position", alias = "location", alias = "line", alias = "column")]
     pub fn place(&self) -> Option<(usize, usize)> {
-        self.0.place
+        self.0.position
     }
 
     pub(crate) fn new(kind: ErrorKind, message: impl Into<String>) -> Self {
-        Self(Box::new(Details { kind, message: message.into(), file: None, place: None }))
+        Self(Box::new(Details { kind, message: message.into(), file: None, position: None }))
     }
 
     pub(crate) fn invalid(message: impl Into<String>) -> Self {
@@ -76,34 +79,36 @@ impl Error {
         Self::new(ErrorKind::NewerVersion, message)
     }
 
-    /// Places it at a byte of a text, unless it has a place or lies in another file.
+    /// Sets the position from a byte offset in `text`, unless the error already has a position or a
+    /// file.
     pub(crate) fn at(self, text: &str, offset: usize) -> Self {
-        if self.0.place.is_some() || self.0.file.is_some() {
+        if self.0.position.is_some() || self.0.file.is_some() {
             return self;
         }
         let before = &text[..text.floor_char_boundary(offset)];
         let line = before.rsplit('\n').next().unwrap_or_default();
-        self.on_line(1 + before.matches('\n').count(), 1 + line.chars().count())
+        self.with_position(1 + before.matches('\n').count(), 1 + line.chars().count())
     }
 
-    pub(crate) fn on_line(mut self, line: usize, column: usize) -> Self {
-        self.0.place = Some((line, column));
+    pub(crate) fn with_position(mut self, line: usize, column: usize) -> Self {
+        self.0.position = Some((line, column));
         self
     }
 
-    /// For an error in a text within the file, whose lines are not the file's.
-    pub(crate) fn unplaced(mut self) -> Self {
-        self.0.place = None;
+    /// Removes the position. Use this for text embedded in a file, whose lines are not the file's
+    /// lines.
+    pub(crate) fn without_position(mut self) -> Self {
+        self.0.position = None;
         self
     }
 
-    /// The same kind of error at the same line and column, with the message of `other`.
-    pub(crate) fn reworded(mut self, other: Self) -> Self {
+    /// Replaces the message with that of `other`, and keeps the kind and the position.
+    pub(crate) fn with_message_of(mut self, other: Self) -> Self {
         self.0.message = other.0.message;
         self
     }
 
-    /// Names its file, unless it has one.
+    /// Sets the file, unless the error already has one.
     pub(crate) fn in_file(mut self, path: &Path) -> Self {
         if self.0.file.is_none() && path != Path::new("") {
             self.0.file = Some(path.to_owned());
@@ -111,8 +116,9 @@ impl Error {
         self
     }
 
-    /// Says what it is about, or what needed the other file that it is in.
-    pub(crate) fn about(mut self, subject: impl fmt::Display) -> Self {
+    /// Adds `subject` to the message. For an error in another file, `subject` is what needed that
+    /// file.
+    pub(crate) fn context(mut self, subject: impl fmt::Display) -> Self {
         self.0.message = match self.0.file {
             Some(_) => format!("{}; {subject} needs it", self.0.message),
             None => format!("{subject}: {}", self.0.message),
@@ -132,12 +138,12 @@ impl From<kasuri::Error> for Error {
 impl fmt::Display for Error {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         if let Some(file) = self.file() {
-            write!(f, "{}: ", one_line(&file.to_string_lossy()))?;
+            write!(f, "{}: ", escape_controls(&file.to_string_lossy()))?;
         }
         if let Some((line, column)) = self.place() {
             write!(f, "line {line}, column {column}: ")?;
         }
-        write!(f, "{}", one_line(&self.0.message))
+        write!(f, "{}", escape_controls(&self.0.message))
     }
 }
 
@@ -149,39 +155,39 @@ impl fmt::Debug for Error {
 
 impl std::error::Error for Error {}
 
-/// Text from a file in a message: in quotes, and cut short if it is long.
+/// Formats text from a file for a message: quoted, and truncated if it is long.
 #[derive(Clone, Copy)]
 pub(crate) struct Quoted<'a>(pub(crate) &'a str);
 
 impl Quoted<'_> {
-    const MOST_BYTES: usize = 80;
+    const MAX_BYTES: usize = 80;
 }
 
 impl fmt::Display for Quoted<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let (shown, rest) = self.0.split_at(self.0.floor_char_boundary(Self::MOST_BYTES));
-        write!(f, "\"{}{}\"", one_line(shown), if rest.is_empty() { "" } else { "…" })
+        let (shown, rest) = self.0.split_at(self.0.floor_char_boundary(Self::MAX_BYTES));
+        write!(f, "\"{}{}\"", escape_controls(shown), if rest.is_empty() { "" } else { "…" })
     }
 }
 
 /// Text that cannot break its line or steer a terminal.
-pub(crate) fn one_line(text: &str) -> impl fmt::Display {
+pub(crate) fn escape_controls(text: &str) -> impl fmt::Display {
     fmt::from_fn(move |f| {
-        text.chars().try_for_each(|letter| match letter.is_control() {
-            true => write!(f, "{}", letter.escape_default()),
-            false => write!(f, "{letter}"),
+        text.chars().try_for_each(|ch| match ch.is_control() {
+            true => write!(f, "{}", ch.escape_default()),
+            false => write!(f, "{ch}"),
         })
     })
 }
 
-/// The first of some choices, between commas.
-pub(crate) fn listed(choices: impl ExactSizeIterator<Item = String>) -> String {
-    const MOST: usize = 24;
-    listed_up_to(MOST, choices)
+/// Joins the first few choices with commas.
+pub(crate) fn join_choices(choices: impl ExactSizeIterator<Item = String>) -> String {
+    const MAX_CHOICES: usize = 24;
+    join_up_to(MAX_CHOICES, choices)
 }
 
-/// Up to `limit` choices between commas, and then the number of the rest.
-pub(crate) fn listed_up_to(limit: usize, choices: impl ExactSizeIterator<Item = String>) -> String {
+/// Joins up to `limit` choices with commas, and appends the number of omitted ones.
+pub(crate) fn join_up_to(limit: usize, choices: impl ExactSizeIterator<Item = String>) -> String {
     let more = choices
         .len()
         .checked_sub(limit)

@@ -1,6 +1,6 @@
-//! Reading a file within the limit, and writing one whole or not at all.
+//! Size-limited file reads, and atomic writes through a temporary file and a rename.
 //!
-//! It is public only for Kasuri's own programs, and may change in any release.
+//! This module is public only for Kasuri's own programs, and may change in any release.
 
 use std::fs::{self, File};
 use std::io::{self, BufWriter, Read, Write};
@@ -14,7 +14,7 @@ use crate::limits::{self, MAX_FILE_BYTES};
 /// Reads a file of up to [`MAX_FILE_BYTES`].
 ///
 /// # Errors
-/// If it cannot be read, or is larger.
+/// If the file cannot be read or is too large.
 pub fn read(path: impl AsRef<Path>) -> Result<Vec<u8>> {
     let path = path.as_ref();
     let failed = |error: io::Error| Error::io("read", path, &error);
@@ -30,11 +30,11 @@ pub fn read(path: impl AsRef<Path>) -> Result<Vec<u8>> {
     Ok(bytes)
 }
 
-/// Replaces a file only once its new contents are complete and on the disk. It keeps its
-/// permissions, and a link to it is followed.
+/// Replaces a file atomically, after its new contents are synced to the disk. The file keeps its
+/// permissions, and symbolic links are followed.
 ///
 /// # Errors
-/// If `contents` or the writing fails, or the file is read-only. The old file is then as it was.
+/// If `contents` or the write fails, or the file is read-only. The old file is then unchanged.
 pub fn write(
     path: impl AsRef<Path>,
     contents: impl FnOnce(&mut dyn Write) -> io::Result<()>,
@@ -43,7 +43,8 @@ pub fn write(
     replace(path, contents).map_err(|error| Error::io("write", path, &error))
 }
 
-/// Like [`write()`], but it never replaces a file, even one that appears during the writing.
+/// Creates a file atomically. Unlike [`write()`], this never replaces a file, even one that appears
+/// during the write.
 ///
 /// # Errors
 /// If `contents` or the writing fails, or the file exists.
@@ -52,7 +53,7 @@ pub fn write_new(
     contents: impl FnOnce(&mut dyn Write) -> io::Result<()>,
 ) -> Result<()> {
     let path = path.as_ref();
-    target_of(path)
+    resolve_links(path)
         .and_then(|target| create(&target, false, contents))
         .map_err(|error| Error::io("write", path, &error))
 }
@@ -71,10 +72,10 @@ fn create(
     is_private: bool,
     contents: impl FnOnce(&mut dyn Write) -> io::Result<()>,
 ) -> io::Result<()> {
-    let draft = draft_beside(path, is_private)?;
-    write_to(draft.as_file(), contents)?;
-    draft.as_file().sync_all()?;
-    draft.persist_noclobber(path)?;
+    let temp = temp_file_beside(path, is_private)?;
+    write_to(temp.as_file(), contents)?;
+    temp.as_file().sync_all()?;
+    temp.persist_noclobber(path)?;
     sync_folder_of(path);
     Ok(())
 }
@@ -87,56 +88,58 @@ fn replace(path: &Path, contents: impl FnOnce(&mut dyn Write) -> io::Result<()>)
     } else if existing.as_ref().is_some_and(|metadata| metadata.permissions().readonly()) {
         return Err(io::Error::new(io::ErrorKind::PermissionDenied, "it is read-only"));
     }
-    let path = target_of(path)?;
-    // A new file gets the usual permissions. Whoever opened the draft of an old one before it had
-    // that file's permissions could read all that follows.
-    let draft = draft_beside(&path, existing.is_some())?;
+    let path = resolve_links(path)?;
+    // A new file gets the default permissions. A replacement starts private: otherwise another user
+    // could open it before its permissions are copied, and read what is written later.
+    let temp = temp_file_beside(&path, existing.is_some())?;
     if let Some(metadata) = existing {
-        draft.as_file().set_permissions(metadata.permissions())?;
+        temp.as_file().set_permissions(metadata.permissions())?;
     }
-    write_to(draft.as_file(), contents)?;
-    draft.as_file().sync_all()?;
-    draft.persist(&path)?;
+    write_to(temp.as_file(), contents)?;
+    temp.as_file().sync_all()?;
+    temp.persist(&path)?;
     sync_folder_of(&path);
     Ok(())
 }
 
-/// Errors must not name the draft, so it is opened here and written through `as_file`.
+/// Creates a temporary file in the folder of `path`. `tempfile` adds the temporary name to its
+/// errors, so the file is opened here, and callers write through `as_file`.
 #[cfg_attr(not(unix), expect(unused_variables))]
-fn draft_beside(path: &Path, is_private: bool) -> io::Result<NamedTempFile> {
+fn temp_file_beside(path: &Path, is_private: bool) -> io::Result<NamedTempFile> {
     let mut options = File::options();
     options.write(true).create_new(true);
     #[cfg(unix)]
     if is_private {
         std::os::unix::fs::OpenOptionsExt::mode(&mut options, 0o600);
     }
-    tempfile::Builder::new().make_in(folder_of(path), |draft| options.open(draft))
+    tempfile::Builder::new().make_in(folder_of(path), |temp| options.open(temp))
 }
 
-/// Where links lead, even if no file is there yet.
-fn target_of(path: &Path) -> io::Result<PathBuf> {
-    const MOST_LINKS: usize = 40;
+/// Resolves symbolic links, even if the final target does not exist yet.
+fn resolve_links(path: &Path) -> io::Result<PathBuf> {
+    const MAX_LINKS: usize = 40;
     let mut path = path.to_owned();
-    for _ in 0..=MOST_LINKS {
+    for _ in 0..=MAX_LINKS {
         let Ok(target) = path.read_link() else { return Ok(path) };
         path = folder_of(&path).join(target);
     }
-    Err(io::Error::other("its links go in a circle"))
+    Err(io::Error::other("its symbolic links form a loop"))
 }
 
-/// A new name is on the disk only once its folder is. Not every system can sync one, and the file
-/// is in place by now, so a failure is no error.
+/// Syncs the folder, which makes a rename durable. Failures are ignored: not every system can sync
+/// a folder, and the file has already been written.
 fn sync_folder_of(path: &Path) {
     let _ = File::open(folder_of(path)).and_then(|folder| folder.sync_all());
 }
 
-/// Writes a file, unless there is one. On Unix, only its owner can read it.
+/// Creates a file that must not exist yet. On Unix, only its owner can read it.
 pub(crate) fn write_secret(path: &Path, contents: &[u8]) -> io::Result<()> {
     create(path, true, |out| out.write_all(contents))
 }
 
-/// The path of a file that another names. As in Tiled, `..` is taken out without looking at the disk.
-pub(crate) fn beside(file: &Path, reference: &str) -> PathBuf {
+/// Resolves a path that `file` refers to. As in Tiled, `..` is removed lexically, with no disk
+/// access.
+pub(crate) fn resolve_relative(file: &Path, reference: &str) -> PathBuf {
     let mut clean = PathBuf::new();
     for part in file.with_file_name("").join(reference.replace('\\', "/")).components() {
         match (part, clean.components().next_back()) {

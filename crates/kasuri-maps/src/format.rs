@@ -1,7 +1,7 @@
 use std::fmt;
 use std::path::Path;
 
-/// A kind of map file. Loading goes by a file's contents, and saving by its name.
+/// A map file format. Loading detects it from the contents, and saving takes it from the extension.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Format {
@@ -9,20 +9,21 @@ pub enum Format {
     Xml,
     /// Plain rows of `#`, `.` and `+`, `.txt`.
     Rows,
-    /// Kasuri's XML under a key, `.kseal`.
+    /// Kasuri's XML, compressed and encrypted, `.kseal`.
     Sealed,
     /// Tiled's XML, `.tmx`.
     Tmx,
-    /// Tiled's JSON, `.tmj` or `.json`. It is only read.
+    /// Tiled's JSON, `.tmj` or `.json`. This format is read-only.
     TiledJson,
-    /// An LDtk project or level, `.ldtk` or `.ldtkl`. It is only read.
+    /// An LDtk project or level, `.ldtk` or `.ldtkl`. This format is read-only.
     Ldtk,
-    /// A grid of the Moving AI benchmarks. It is only read, and its `.map` is too common to stand for it.
+    /// A grid of the Moving AI benchmarks. This format is read-only. Its extension `.map` is too
+    /// common to identify it.
     MovingAi,
 }
 
 impl Format {
-    /// The format that a file's extension stands for, in any case.
+    /// The format that a file's extension names. The comparison ignores case.
     pub fn of_path(path: impl AsRef<Path>) -> Option<Self> {
         match path.as_ref().extension()?.to_ascii_lowercase().to_str()? {
             "xml" => Some(Self::Xml),

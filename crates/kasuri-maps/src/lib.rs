@@ -1,7 +1,7 @@
 //! Dungeons for [Kasuri](kasuri): generated, drawn by hand or imported, saved as XML, and sealed.
 //!
-//! - A [`Dungeon`] has tiles, [rooms](Room), [objects](Object) and free properties. It becomes tile
-//!   walls in one call.
+//! - A [`Dungeon`] has tiles, [rooms](Room), [objects](Object) and custom properties.
+//!   [`Dungeon::to_tile_map`] converts it to tile walls.
 //! - [`Rooms`], [`Caves`] and [`Endless`] generate dungeons from a seed.
 //! - A [`Loader`] opens Tiled and LDtk maps by [rules](Rule), and dungeons that a [`Key`] has sealed.
 //!
@@ -20,27 +20,27 @@
 //! ```
 
 mod check;
+mod components;
 mod detect;
 mod error;
 mod export;
-mod figures;
 #[doc(hidden)]
 pub mod files;
 mod format;
 mod generate;
+mod geometry;
 mod import;
 pub mod limits;
 mod load;
 mod model;
-mod regions;
 mod rows;
 mod save;
 mod seal;
 #[cfg(test)]
 #[path = "../../kasuri/src/seed.rs"]
 mod seed;
-mod sets;
 mod text;
+mod union_find;
 mod values;
 mod xml;
 

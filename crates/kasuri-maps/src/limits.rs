@@ -1,24 +1,24 @@
-//! The most that a map may hold. Each is checked before memory is taken for it. A later release may
+//! The size limits of a map. Each limit is checked before memory is allocated. A later release may
 //! raise them.
 
 use crate::error::{Error, ErrorKind, Result};
 
-/// The most cells in a map: 16,384 × 16,384. In a chunked map, only the stored chunks count.
+/// Maximum number of cells in a map: 16,384 × 16,384. In a chunked map, only stored chunks count.
 pub const MAX_CELLS: u64 = 1 << 28;
-/// The most cells along a side of a map that is not chunked.
+/// Maximum number of cells along one side of a map that is not chunked.
 pub const MAX_SIDE: u32 = 1 << 20;
-/// The most bytes in a file, and in anything that is decompressed: 512 MiB.
+/// Maximum size of a file, and of any decompressed data, in bytes: 512 MiB.
 pub const MAX_FILE_BYTES: u64 = 512 << 20;
-/// How deep elements may lie within each other.
+/// Maximum nesting depth of elements.
 pub const MAX_NESTING: usize = 100;
-/// The most elements in a file, apart from those that only hold cells. Each point of a polygon or
-/// a polyline in Tiled counts as one.
+/// Maximum number of elements in a file, not counting those that only hold cells. Each point of a
+/// Tiled polygon or polyline counts as one element.
 pub const MAX_ELEMENTS: usize = 1 << 23;
-/// The most attributes of one element in XML.
+/// Maximum number of attributes of one XML element.
 pub(crate) const MAX_ATTRIBUTES: usize = 1000;
-/// The most members of one object in JSON, where old tilesets have one for each tile.
+/// Maximum number of members of one JSON object. Old tilesets have one member per tile.
 pub(crate) const MAX_MEMBERS: usize = 1 << 20;
-/// The most bytes in the name of a property in Tiled. It is copied for each member of a class.
+/// Maximum length of a Tiled property's name. The name is copied for each member of a class.
 const MAX_PROPERTY_NAME_BYTES: usize = 1024;
 
 pub(crate) fn too_large(message: String) -> Error {
@@ -47,8 +47,8 @@ pub(crate) fn check_size([width, height]: [u64; 2]) -> Result<()> {
 
 pub(crate) fn check_bytes(what: &str, bytes: u64) -> Result<()> {
     if bytes > MAX_FILE_BYTES {
-        let most = MAX_FILE_BYTES >> 20;
-        return Err(too_large(format!("{what} is larger than the limit of {most} MiB")));
+        let max = MAX_FILE_BYTES >> 20;
+        return Err(too_large(format!("{what} is larger than the limit of {max} MiB")));
     }
     Ok(())
 }
@@ -69,11 +69,12 @@ pub(crate) fn check_property_name(name: &str) -> Result<()> {
     Ok(())
 }
 
-/// For the XML in a property of an exported map, which is copied several times as it is read.
+/// Checks the size of XML embedded in a property of an exported map. Reading copies it several
+/// times.
 pub(crate) fn check_inner_xml(text: &str) -> Result<()> {
-    const MOST_MEBIBYTES: usize = 128;
-    if text.len() > MOST_MEBIBYTES << 20 {
-        return Err(too_large(format!("it is larger than the limit of {MOST_MEBIBYTES} MiB")));
+    const MAX_MEBIBYTES: usize = 128;
+    if text.len() > MAX_MEBIBYTES << 20 {
+        return Err(too_large(format!("it is larger than the limit of {MAX_MEBIBYTES} MiB")));
     }
     Ok(())
 }

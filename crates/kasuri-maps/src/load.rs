@@ -1,4 +1,4 @@
-//! Loading a map of any format.
+//! Loads a map of any format.
 
 use std::borrow::Cow;
 use std::path::Path;
@@ -7,15 +7,15 @@ use std::{fmt, io};
 use crate::detect::Contents;
 use crate::error::{Error, ErrorKind, Result};
 use crate::format::Format;
-use crate::import::{self, Choices, EditorTile, LevelChoice, Rule, TileMapper};
+use crate::import::{self, EditorTile, ImportOptions, LevelChoice, Rule, TileMapper};
 use crate::model::{Dungeon, TileDef};
 use crate::seal::{self, Key};
 use crate::{files, limits, rows, text, xml};
 
-type Reader<'a> = dyn Fn(&Path) -> io::Result<Vec<u8>> + Send + Sync + 'a;
+type ReadFn<'a> = dyn Fn(&Path) -> io::Result<Vec<u8>> + Send + Sync + 'a;
 
-/// Loads maps that need more than [`Dungeon::load`] knows: a key, rules for an editor's walls, or the
-/// game's own way to read files. A setting that a format has no use for is ignored.
+/// Loads maps with settings that [`Dungeon::load`] does not have: a key, rules for an editor's
+/// walls, or a custom file reader. Settings that do not apply to a format are ignored.
 ///
 /// ```no_run
 /// use kasuri_maps::{Loader, Rule};
@@ -24,6 +24,7 @@ type Reader<'a> = dyn Fn(&Path) -> io::Result<Vec<u8>> + Send + Sync + 'a;
 /// let walls = loader.load("maps/village.tmx")?.to_tile_map()?;
 /// # Ok::<(), kasuri_maps::Error>(())
 /// ```
+#[doc(alias = "import", alias = "tiled", alias = "tmx", alias = "ldtk")]
 #[derive(Default)]
 #[must_use]
 pub struct Loader<'a> {
@@ -31,46 +32,48 @@ pub struct Loader<'a> {
     rules: Vec<Rule>,
     level: LevelChoice,
     mapper: Option<Box<TileMapper<'a>>>,
-    reader: Option<Box<Reader<'a>>>,
+    reader: Option<Box<ReadFn<'a>>>,
 }
 
 impl<'a> Loader<'a> {
-    /// A loader with no settings.
+    /// Creates a loader with the default settings.
     pub fn new() -> Self {
         Self::default()
     }
 
-    /// Sets the key for sealed maps. Others still load.
+    /// Sets the key for sealed maps. Maps that are not sealed still load.
     pub fn key(self, key: &Key) -> Self {
         Self { key: Some(key.clone()), ..self }
     }
 
-    /// Adds a rule for the walls of Tiled and LDtk maps: all that any rule chooses is a wall. With
-    /// none, the layers called "collision" or "collisions", in any case, are the walls.
+    /// Adds a rule for the walls of Tiled and LDtk maps. Everything that any rule selects is a
+    /// wall. With no rules, the walls are the layers named "collision" or "collisions", ignoring
+    /// case.
     pub fn walls(mut self, rule: Rule) -> Self {
         self.rules.push(rule);
         self
     }
 
-    /// Chooses the level of an LDtk project by its name, its iid or its number from 0. The default is
-    /// the first. [`Dungeon::source_level`] says which one was read.
+    /// Selects the level of an LDtk project by its name, its iid or its index from 0. The default
+    /// is the first level. [`Dungeon::source_level`] reports which level was read.
     pub fn level(mut self, level: impl ToString) -> Self {
         self.level.wanted = Some(level.to_string());
         self
     }
 
-    /// Refuses an LDtk project with several levels, as [`ErrorKind::NeedsLevel`], unless
-    /// [`level`](Self::level) singles one out. A converter uses it so that it drops no level silently.
+    /// Makes an LDtk project with several levels an error ([`ErrorKind::NeedsLevel`]), unless
+    /// [`level`](Self::level) identifies exactly one. Use this in a converter, so that no level is
+    /// dropped silently.
     pub fn require_level(mut self) -> Self {
         self.level.is_required = true;
         self
     }
 
-    /// Gives the tiles that the rules choose kinds of their own, such as a pit or plain floor. For
-    /// `None`, a tile stays what the rules made it.
+    /// Sets a function that gives selected tiles their own definitions, such as a pit or plain
+    /// floor. If it returns `None`, the tile stays the wall that the rules made.
     ///
-    /// A kind is flipped with its tile, and then gets another symbol. A tile object keeps its own
-    /// shapes, and only takes the layers that the kind blocks.
+    /// A definition is flipped with its tile, and then gets another symbol. A tile object keeps its
+    /// own shapes, and uses only the definition's blocked layers.
     pub fn tiles(
         self,
         kind_of: impl Fn(&EditorTile<'_>) -> Option<TileDef> + Send + Sync + 'a,
@@ -78,25 +81,28 @@ impl<'a> Loader<'a> {
         Self { mapper: Some(Box::new(kind_of)), ..self }
     }
 
-    /// Reads all files through the game's own function, as from an archive. It is given the map's
-    /// path, and those of tilesets, templates and levels as they lie from there, with no needless `..`.
+    /// Sets a function that reads all files, for example from an archive. It receives the map's
+    /// path, and the paths of tilesets, templates and levels resolved against that path, with `..`
+    /// removed where possible.
+    #[doc(alias = "vfs")]
     pub fn reader(self, read: impl Fn(&Path) -> io::Result<Vec<u8>> + Send + Sync + 'a) -> Self {
         Self { reader: Some(Box::new(read)), ..self }
     }
 
-    /// Loads a file of any [`Format`], whatever its name.
+    /// Loads a file of any [`Format`], which is detected from its contents.
     ///
     /// # Errors
-    /// If it or a file that the rules need cannot be read, is not valid or is past the [limits].
+    /// If the map, or a file that the rules need, cannot be read, is invalid or exceeds the
+    /// [limits].
     pub fn load(&self, path: impl AsRef<Path>) -> Result<Dungeon> {
         self.load_bytes(self.read(path.as_ref())?, path)
     }
 
-    /// Loads the bytes of the file at `path`. Errors call it so, and the files that it refers to are
-    /// looked for from there. With an empty path, the disk is never read.
+    /// Loads a map from `bytes`. `path` names the map in errors, and referenced files are resolved
+    /// against it. If `path` is empty, the disk is never read.
     ///
     /// # Errors
-    /// As [`load`](Self::load).
+    /// The same as for [`load`](Self::load).
     pub fn load_bytes(&self, bytes: impl AsRef<[u8]>, path: impl AsRef<Path>) -> Result<Dungeon> {
         let (bytes, path) = (bytes.as_ref(), path.as_ref());
         let is_sealed = seal::is_sealed(bytes);
@@ -119,7 +125,7 @@ impl<'a> Loader<'a> {
         }
     }
 
-    /// The bytes of a file, or those that it holds if it is sealed.
+    /// Unseals `bytes` if they are sealed, and otherwise returns them unchanged.
     fn unsealed<'b>(&self, bytes: &'b [u8]) -> Result<Cow<'b, [u8]>> {
         limits::check_bytes("the file", bytes.len() as u64)?;
         if !seal::is_sealed(bytes) {
@@ -138,15 +144,16 @@ impl<'a> Loader<'a> {
             } else if self.reader.is_none()
                 && other.metadata().is_ok_and(|metadata| !metadata.is_file())
             {
-                // A pipe or a device could keep the game waiting for ever.
+                // Reading a pipe or a device could block the game forever.
                 return Err(refused("it is not a plain file"));
             }
-            // It may be any file, so the error must not quote the encoding that it declares.
+            // A map can name any file, so the error must not quote the encoding that the file
+            // declares.
             let undecodable =
                 || Error::invalid("it is not text in a known encoding; save it as UTF-8");
             text::decode(&self.unsealed(&self.read(other)?)?)
                 .map(Cow::into_owned)
-                .map_err(|error| error.reworded(undecodable()))
+                .map_err(|error| error.with_message_of(undecodable()))
         };
         let contents = Contents::of(text)?;
         let format = contents.format();
@@ -155,7 +162,11 @@ impl<'a> Loader<'a> {
             Contents::MovingAi => import::moving_ai::read(text),
             Contents::Editor(map) => {
                 let (level, mapper) = (&self.level, self.mapper.as_deref());
-                import::read(map, path, &Choices { rules: &self.rules, level, mapper, read: &read })
+                import::read(
+                    map,
+                    path,
+                    &ImportOptions { rules: &self.rules, level, mapper, read: &read },
+                )
             }
             Contents::Rows => match Format::of_path(path) {
                 Some(named @ (Format::Tmx | Format::TiledJson | Format::Ldtk)) => {
@@ -179,19 +190,21 @@ impl fmt::Debug for Loader<'_> {
 }
 
 impl Dungeon {
-    /// Loads a file of any [`Format`], whatever its name. A sealed one needs a [`Loader`], and so does
-    /// an editor's map with no layer called "collision".
+    /// Loads a file of any [`Format`], which is detected from its contents. Use a [`Loader`] for a
+    /// sealed map, or for an editor's map with no layer named "collision".
     ///
     /// # Errors
-    /// If it cannot be read, is not a valid map or is past the [limits].
+    /// If the file cannot be read, is not a valid map or exceeds the [limits].
+    #[doc(alias = "open")]
     pub fn load(path: impl AsRef<Path>) -> Result<Self> {
         Loader::new().load(path)
     }
 
-    /// Loads the bytes of such a file, as from `include_bytes!`. It reads no other file.
+    /// Loads a map from memory, for example from `include_bytes!`. No other file is read.
     ///
     /// # Errors
-    /// If it is not a valid map or is past the [limits].
+    /// If the bytes are not a valid map or exceed the [limits].
+    #[doc(alias = "parse", alias = "from_xml")]
     pub fn from_bytes(bytes: impl AsRef<[u8]>) -> Result<Self> {
         Loader::new().load_bytes(bytes, "")
     }

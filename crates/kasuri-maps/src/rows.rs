@@ -1,4 +1,4 @@
-//! Rows of symbols: a format of their own, and the heart of the XML format.
+//! Parses and prints rows of tile symbols. The plain text, XML and Moving AI formats all use them.
 
 use kasuri::tiles::{Cell, Tile};
 
@@ -6,25 +6,27 @@ use crate::error::{Error, Result};
 use crate::limits::{self, MAX_SIDE};
 use crate::model::{Area, DEFAULT_TILE_SIZE, Dungeon, Legend};
 
-/// Reads rows of one length. White space around a row does not count.
-pub(crate) struct Rows<'a> {
+/// An incremental parser for rows of equal length. White space around a row is ignored.
+pub(crate) struct RowParser<'a> {
     source: &'a str,
     legend: &'a Legend,
-    /// How many rows are to come in all, so that the size is known after the first.
+    /// The expected number of rows. With it, the size limit can be checked after the first row.
     height: usize,
     width: Option<usize>,
-    /// Why a row should have that width.
-    reason: &'static str,
-    /// What to say of the symbols that there are.
+    /// The origin of the expected width, for error messages.
+    width_source: &'static str,
+    /// A description of the valid symbols, for error messages.
     known: &'static str,
     tiles: Vec<Tile>,
-    /// The symbols of this row so far, where the last one ends, and white space that followed it.
+    /// The number of symbols in the current row so far.
     column: usize,
+    /// The source offset after the row's last symbol.
     end: Option<usize>,
+    /// The first white space after a symbol, and its offset. It is an error if a symbol follows.
     gap: Option<(char, usize)>,
 }
 
-impl<'a> Rows<'a> {
+impl<'a> RowParser<'a> {
     pub(crate) fn new(source: &'a str, legend: &'a Legend, height: usize) -> Self {
         let (width, tiles, column, end, gap) = Default::default();
         let known = "'#', '.' and '+' are built in, and XML declares others with <tile>";
@@ -33,7 +35,7 @@ impl<'a> Rows<'a> {
             legend,
             height,
             width,
-            reason: "the first has",
+            width_source: "the first has",
             known,
             tiles,
             column,
@@ -42,20 +44,20 @@ impl<'a> Rows<'a> {
         }
     }
 
-    pub(crate) fn of_width(self, width: usize, reason: &'static str) -> Self {
-        Self { width: Some(width), reason, ..self }
+    pub(crate) fn with_width(self, width: usize, width_source: &'static str) -> Self {
+        Self { width: Some(width), width_source, ..self }
     }
 
-    pub(crate) fn knowing(self, known: &'static str) -> Self {
+    pub(crate) fn with_symbol_help(self, known: &'static str) -> Self {
         Self { known, ..self }
     }
 
-    /// Takes a piece of a row, which starts at a byte of the source.
+    /// Parses a piece of a row. `offset` is the position of `text` in the source.
     pub(crate) fn push(&mut self, text: &str, offset: usize) -> Result<()> {
-        let most = self.width.unwrap_or(MAX_SIDE as usize);
+        let max_width = self.width.unwrap_or(MAX_SIDE as usize);
         for (index, symbol) in text.char_indices() {
             match self.legend.get(symbol) {
-                Some(tile) if self.gap.is_none() && self.column < most => {
+                Some(tile) if self.gap.is_none() && self.column < max_width => {
                     self.tiles.push(tile);
                     (self.column, self.end) =
                         (self.column + 1, Some(offset + index + symbol.len_utf8()));
@@ -63,17 +65,17 @@ impl<'a> Rows<'a> {
                 None if symbol.is_whitespace() => {
                     self.gap = self.gap.or((self.column > 0).then_some((symbol, offset + index)));
                 }
-                known => return Err(self.refusal(symbol, known.is_some(), offset + index)),
+                known => return Err(self.symbol_error(symbol, known.is_some(), offset + index)),
             }
         }
         Ok(())
     }
 
     #[cold]
-    fn refusal(&self, symbol: char, is_known: bool, offset: usize) -> Error {
+    fn symbol_error(&self, symbol: char, is_known: bool, offset: usize) -> Error {
         let (error, offset) = match (self.gap, self.width) {
             (Some((space, offset)), _) => {
-                (Error::invalid(format!("{space:?} is no tile; write '.' for floor")), offset)
+                (Error::invalid(format!("{space:?} is not a tile; write '.' for floor")), offset)
             }
             _ if !is_known => {
                 let code = u32::from(symbol);
@@ -86,7 +88,10 @@ impl<'a> Rows<'a> {
                 )
             }
             (_, Some(width)) => (
-                Error::invalid(format!("this row is too long: {} {width} cells", self.reason)),
+                Error::invalid(format!(
+                    "this row is too long: {} {width} cells",
+                    self.width_source
+                )),
                 offset,
             ),
             _ => (
@@ -97,33 +102,37 @@ impl<'a> Rows<'a> {
         error.at(self.source, offset)
     }
 
-    /// Ends the row that starts at a byte of the source.
+    /// Ends the current row. `start` is the row's offset in the source.
     pub(crate) fn end_row(&mut self, start: usize) -> Result<()> {
         let (length, end) = (std::mem::take(&mut self.column), self.end.take().unwrap_or(start));
         self.gap = None;
-        let fault = match self.width {
+        let problem = match self.width {
             Some(width) if length == width => return Ok(()),
             _ if length == 0 => "this row is empty".into(),
             Some(width) => {
-                format!("this row is too short: it has {length} cells, but {} {width}", self.reason)
+                format!(
+                    "this row is too short: it has {length} cells, but {} {width}",
+                    self.width_source
+                )
             }
             None => {
                 limits::check_size([length as u64, self.height as u64])
                     .map_err(|error| error.at(self.source, start))?;
-                // A file that is too short for its rows fails before it needs the room.
+                // Cap the allocation by the file's size, so that a short file cannot claim a huge
+                // grid.
                 self.tiles.reserve_exact((length * self.height).min(self.source.len()) - length);
                 self.width = Some(length);
                 return Ok(());
             }
         };
-        Err(Error::invalid(fault).at(self.source, end))
+        Err(Error::invalid(problem).at(self.source, end))
     }
 
-    /// The area from this least cell, and its tiles.
-    pub(crate) fn finish(self, least: [i32; 2]) -> (Area, Vec<Tile>) {
+    /// Returns the parsed area, whose minimum cell is `min`, and its tiles.
+    pub(crate) fn finish(self, min: [i32; 2]) -> (Area, Vec<Tile>) {
         let width = self.width.unwrap_or_default();
         let height = self.tiles.len().checked_div(width).unwrap_or_default();
-        (Area::new(least, [width as u32, height as u32]), self.tiles)
+        (Area::new(min, [width as u32, height as u32]), self.tiles)
     }
 }
 
@@ -133,7 +142,7 @@ pub(crate) fn read(text: &str) -> Result<Dungeon> {
     if body.is_empty() {
         return Err(Error::invalid("it is empty"));
     }
-    let mut rows = Rows::new(text, &dungeon.legend, body.lines().count());
+    let mut rows = RowParser::new(text, &dungeon.legend, body.lines().count());
     let mut offset = text.len() - text.trim_start().len();
     for line in body.split('\n') {
         rows.push(line, offset)?;
@@ -146,11 +155,13 @@ pub(crate) fn read(text: &str) -> Result<Dungeon> {
 }
 
 impl Dungeon {
-    /// Its [area](Self::area) as lines of `#`, `.` and `+`, which load as a dungeon too. A tile that
-    /// the game added is `#` if it [is a wall](crate::TileDef::is_wall), and otherwise `.`.
+    /// Formats the dungeon's [area](Self::area) as lines of `#`, `.` and `+`, which can be loaded
+    /// again. A custom tile becomes `#` if it [is a wall](crate::TileDef::is_wall), and otherwise
+    /// `.`.
     ///
     /// # Errors
-    /// If its chunks lie so far apart that the area is past the [limits].
+    /// If the chunks are so far apart that the area exceeds the [limits].
+    #[doc(alias = "ascii")]
     pub fn to_rows(&self) -> Result<String> {
         let plain = |(number, tile): (usize, &crate::TileDef)| match number {
             0..Self::BUILT_IN => tile.symbol,
@@ -160,10 +171,10 @@ impl Dungeon {
         self.rows_of(&self.tiles().iter().enumerate().map(plain).collect::<Vec<_>>())
     }
 
-    /// The same with each tile's own symbol, for people to look at.
+    /// Formats the dungeon's [area](Self::area) with each tile's own symbol, for display.
     ///
     /// # Errors
-    /// As [`to_rows`](Self::to_rows).
+    /// The same as for [`to_rows`](Self::to_rows).
     pub fn to_symbols(&self) -> Result<String> {
         self.rows_of(&self.tiles().iter().map(|tile| tile.symbol).collect::<Vec<_>>())
     }

@@ -1,4 +1,4 @@
-//! Saving a map in the format that its name asks for.
+//! Saves a map in the format that the file's extension names.
 
 use std::path::Path;
 
@@ -9,12 +9,13 @@ use crate::model::Dungeon;
 use crate::seal::Key;
 
 impl Dungeon {
-    /// Saves it in the format that the [extension](Format::of_path) stands for, and otherwise as XML.
-    /// The file is replaced whole, or not at all. [Plain rows](Self::to_rows) hold
-    /// only where the walls are.
+    /// Saves the dungeon in the format that the [extension](Format::of_path) names, or as XML for
+    /// an unknown extension. The file is replaced atomically. [Plain rows](Self::to_rows) store
+    /// only the positions of the walls.
     ///
     /// # Errors
-    /// If the file cannot be written, the format cannot be saved so, or it refuses the dungeon.
+    /// If the file cannot be written, the format is read-only or sealed, or the format cannot
+    /// represent the dungeon.
     pub fn save(&self, path: impl AsRef<Path>) -> Result<()> {
         let path = path.as_ref();
         let text = match Format::of_path(path).unwrap_or(Format::Xml) {
@@ -33,10 +34,10 @@ impl Dungeon {
         files::write(path, |out| out.write_all(text.as_bytes()))
     }
 
-    /// Saves its XML [sealed](Key::seal). The usual extension is `.kseal`.
+    /// Saves the dungeon as [sealed](Key::seal) XML. The usual extension is `.kseal`.
     ///
     /// # Errors
-    /// As [`save`](Self::save).
+    /// The same as for [`save`](Self::save).
     pub fn save_sealed(&self, path: impl AsRef<Path>, key: &Key) -> Result<()> {
         let sealed = self.to_xml().and_then(|xml| key.seal(xml));
         let sealed = sealed.map_err(|error| error.in_file(path.as_ref()))?;

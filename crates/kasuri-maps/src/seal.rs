@@ -1,4 +1,11 @@
-//! Sealed files: deflated, and then encrypted with XChaCha20-Poly1305.
+//! Sealed files: DEFLATE compression, then authenticated encryption with XChaCha20-Poly1305.
+//!
+//! A file is a header and the ciphertext. Invariants:
+//! - The header is the associated data, so a change to any byte is detected.
+//! - Each file has a new random nonce. XChaCha's 24-byte nonce makes a repeat negligibly likely, so
+//!   no counter has to be stored with the key.
+//! - Nothing is decompressed before it is authenticated, and decompression stops at the length in
+//!   the header.
 
 use std::fmt;
 use std::io::{self, Read, Write};
@@ -14,42 +21,45 @@ use flate2::write::DeflateEncoder;
 use crate::error::{Error, ErrorKind, Result};
 use crate::{files, limits, text};
 
-/// No text starts so, and a transfer as text breaks it.
+/// The file signature. No ASCII or UTF-8 text starts with `0x89`, and the `\r\n` reveals a transfer
+/// that converted line endings.
 const MAGIC: [u8; 8] = *b"\x89KSEAL\r\n";
 const VERSION: u32 = 1;
 const NONCE_BYTES: usize = 24;
 /// The magic, the version, the length of the contents and the nonce.
 const HEADER_BYTES: usize = MAGIC.len() + 4 + 8 + NONCE_BYTES;
 
-/// A game's secret of 32 bytes, which seals and unseals its maps.
+/// A 32-byte secret key that seals and unseals a game's maps.
 ///
-/// A key that ships in a game stops only casual looking: whoever has the game can find it.
+/// A key that ships in a game prevents only casual inspection: anyone who has the game can extract
+/// it.
 #[derive(Clone, PartialEq, Eq)]
 pub struct Key([u8; 32]);
 
 impl Key {
-    /// The key with these bytes.
+    /// Creates a key from its bytes.
     pub const fn from_bytes(bytes: [u8; 32]) -> Self {
         Self(bytes)
     }
 
-    /// Its bytes.
+    /// The key's bytes.
     pub const fn to_bytes(&self) -> [u8; 32] {
         self.0
     }
 
-    /// A new key from the system's randomness.
+    /// Generates a key with the operating system's random number generator.
     ///
     /// # Errors
-    /// If the system has none, as in a browser.
+    /// If the system has no random number generator, as in a bare WebAssembly module in a browser.
     pub fn generate() -> Result<Self> {
         random().map(Self)
     }
 
-    /// Reads a key file, which has 64 hexadecimal digits. For its text, use [`str::parse`].
+    /// Reads a key file, which has 64 hexadecimal digits. To read a key from a string, use
+    /// [`str::parse`].
     ///
     /// # Errors
-    /// If the file cannot be read, or is no key.
+    /// If the file cannot be read or is not a key.
     pub fn load(path: impl AsRef<Path>) -> Result<Self> {
         let bytes = files::read(&path)?;
         text::decode(&bytes)
@@ -58,10 +68,12 @@ impl Key {
             .map_err(|error: Error| error.in_file(path.as_ref()))
     }
 
-    /// Writes a key file. On Unix only its owner can read it; on Windows it has its folder's rights.
+    /// Writes a new key file. On Unix only its owner can read it. On Windows it inherits its
+    /// folder's permissions.
     ///
     /// # Errors
-    /// If the file exists, since the maps under the old key would be lost, or cannot be written.
+    /// If the file cannot be written, or already exists. Replacing a key would make its maps
+    /// unreadable.
     pub fn save_new(&self, path: impl AsRef<Path>) -> Result<()> {
         let (path, text) = (path.as_ref(), hex::encode(self.0) + "\n");
         files::write_secret(path, text.as_bytes()).map_err(|error| match error.kind() {
@@ -73,31 +85,37 @@ impl Key {
         })
     }
 
-    /// Seals the bytes of a file. They come out differently each time.
+    /// Compresses and encrypts `contents`. The nonce is random, so each call gives different bytes.
     ///
     /// # Errors
-    /// If they are past the [limit](limits::MAX_FILE_BYTES), or the system has no randomness.
+    /// If `contents` exceeds the [limit](limits::MAX_FILE_BYTES), or the system has no random
+    /// number generator.
+    #[doc(alias = "encrypt")]
     pub fn seal(&self, contents: impl AsRef<[u8]>) -> Result<Vec<u8>> {
         let contents = contents.as_ref();
         limits::check_bytes("what is to be sealed", contents.len() as u64)?;
         let (nonce, length) = (random::<NONCE_BYTES>()?, contents.len() as u64);
         let mut sealed =
             [&MAGIC[..], &VERSION.to_le_bytes(), &length.to_le_bytes(), &nonce].concat();
-        let mut packer = DeflateEncoder::new(Vec::new(), Compression::default());
-        let packed = packer.write_all(contents).and_then(|()| packer.finish()).ok();
-        let encrypt = |packed: Vec<u8>| {
-            self.cipher().encrypt(&XNonce::from(nonce), Payload { msg: &packed, aad: &sealed }).ok()
+        let mut encoder = DeflateEncoder::new(Vec::new(), Compression::default());
+        let compressed = encoder.write_all(contents).and_then(|()| encoder.finish()).ok();
+        let encrypt = |compressed: Vec<u8>| {
+            self.cipher()
+                .encrypt(&XNonce::from(nonce), Payload { msg: &compressed, aad: &sealed })
+                .ok()
         };
-        let body = packed.and_then(encrypt).ok_or_else(|| Error::invalid("it cannot be sealed"))?;
+        let body =
+            compressed.and_then(encrypt).ok_or_else(|| Error::invalid("it cannot be sealed"))?;
         sealed.extend(body);
         limits::check_bytes("the sealed file", sealed.len() as u64)?;
         Ok(sealed)
     }
 
-    /// The bytes that were sealed.
+    /// Authenticates, decrypts and decompresses a sealed file.
     ///
     /// # Errors
-    /// If this is not the key, or the file is not whole, unchanged and of a known version.
+    /// If the key is wrong, or the file is truncated, modified or of an unknown version.
+    #[doc(alias = "decrypt")]
     pub fn unseal(&self, sealed: impl AsRef<[u8]>) -> Result<Vec<u8>> {
         let sealed = sealed.as_ref();
         limits::check_bytes("the file", sealed.len() as u64)?;
@@ -118,12 +136,13 @@ impl Key {
         let (length, rest) = rest.split_first_chunk().ok_or_else(cut)?;
         let (nonce, body) = rest.split_first_chunk::<NONCE_BYTES>().ok_or_else(cut)?;
         let payload = Payload { msg: body, aad: &sealed[..HEADER_BYTES] };
-        let packed = self.cipher().decrypt(&XNonce::from(*nonce), payload).map_err(|_| wrong())?;
+        let compressed =
+            self.cipher().decrypt(&XNonce::from(*nonce), payload).map_err(|_| wrong())?;
 
         let length = u64::from_le_bytes(*length);
         limits::check_bytes("what it holds", length)?;
         let mut contents = Vec::with_capacity(length as usize + 1);
-        let read = DeflateDecoder::new(&packed[..]).take(length + 1).read_to_end(&mut contents);
+        let read = DeflateDecoder::new(&compressed[..]).take(length + 1).read_to_end(&mut contents);
         let is_whole = read.is_ok_and(|read| read as u64 == length);
         is_whole
             .then_some(contents)
@@ -158,19 +177,19 @@ fn no_randomness(cause: impl fmt::Display) -> Error {
     )
 }
 
-/// From 64 hexadecimal digits, such as the text of a key file.
+/// Parses 64 hexadecimal digits, such as the text of a key file.
 impl FromStr for Key {
     type Err = Error;
 
     fn from_str(text: &str) -> Result<Self> {
         let mut bytes = [0; 32];
         hex::decode_to_slice(text.trim_start_matches('\u{feff}').trim(), &mut bytes)
-            .map_err(|_| Error::invalid("it is no key, which has 64 hexadecimal digits"))?;
+            .map_err(|_| Error::invalid("it is not a key, which has 64 hexadecimal digits"))?;
         Ok(Self(bytes))
     }
 }
 
-/// It does not show the secret.
+/// The `Debug` output omits the key's bytes.
 impl fmt::Debug for Key {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_tuple("Key").finish_non_exhaustive()

@@ -1,4 +1,4 @@
-//! Bytes as text, however an editor saved them.
+//! Decodes input text, and prepares untrusted text for messages.
 
 use std::borrow::Cow;
 
@@ -8,23 +8,26 @@ use quick_xml::events::Event;
 
 use crate::error::{Error, Quoted, Result};
 
-/// An XML declaration ends within so many bytes.
-const HEAD: usize = 1024;
+/// The number of bytes that are searched for an XML declaration.
+const DECLARATION_BYTES: usize = 1024;
 
-/// The text with no byte order mark, and with each line ended by `\n`.
+/// Decodes text, removes any byte order mark, and normalises line endings to `\n`.
+///
+/// The encoding comes from the byte order mark, the zero bytes of UTF-16 or the XML declaration, in
+/// that order. The default is UTF-8.
 pub(crate) fn decode(bytes: &[u8]) -> Result<Cow<'_, str>> {
     let (encoding, mark) = match (Encoding::for_bom(bytes), bytes) {
         (Some(marked), _) => marked,
         (None, [1..128, 0, ..]) => (UTF_16LE, 0),
         (None, [0, 1..128, ..]) => (UTF_16BE, 0),
-        (None, _) => (declared(bytes)?.unwrap_or(UTF_8), 0),
+        (None, _) => (declared_encoding(bytes)?.unwrap_or(UTF_8), 0),
     };
     let bytes = &bytes[mark..];
     let text = encoding.decode_without_bom_handling_and_without_replacement(bytes);
-    text.map(with_plain_line_ends).ok_or_else(|| malformed(encoding, bytes))
+    text.map(normalize_line_endings).ok_or_else(|| malformed(encoding, bytes))
 }
 
-fn with_plain_line_ends(text: Cow<'_, str>) -> Cow<'_, str> {
+fn normalize_line_endings(text: Cow<'_, str>) -> Cow<'_, str> {
     if !text.contains('\r') {
         return text;
     }
@@ -34,9 +37,9 @@ fn with_plain_line_ends(text: Cow<'_, str>) -> Cow<'_, str> {
     plain.into()
 }
 
-fn declared(bytes: &[u8]) -> Result<Option<&'static Encoding>> {
+fn declared_encoding(bytes: &[u8]) -> Result<Option<&'static Encoding>> {
     let bytes = bytes.trim_ascii_start();
-    let head = String::from_utf8_lossy(&bytes[..bytes.len().min(HEAD)]);
+    let head = String::from_utf8_lossy(&bytes[..bytes.len().min(DECLARATION_BYTES)]);
     let Ok(Event::Decl(declaration)) = Reader::from_str(&head).read_event() else {
         return Ok(None);
     };
@@ -44,11 +47,12 @@ fn declared(bytes: &[u8]) -> Result<Option<&'static Encoding>> {
     let label = if label.eq_ignore_ascii_case("cp932") { "shift_jis" } else { &label };
     let unknown =
         || Error::invalid(format!("the encoding {} is not known; save it as UTF-8", Quoted(label)));
-    // What reads as ASCII is not UTF-16, whatever it says.
+    // The declaration was readable as ASCII, so the text is not UTF-16 even if it says so.
     let encoding = Encoding::for_label_no_replacement(label.as_bytes()).ok_or_else(unknown)?;
     Ok(Some(encoding.output_encoding()))
 }
 
+/// The error for invalid text, at the position of the first invalid byte.
 #[cold]
 fn malformed(encoding: &'static Encoding, mut bytes: &[u8]) -> Error {
     let (mut decoder, mut good) = (encoding.new_decoder_without_bom_handling(), String::new());
@@ -59,7 +63,7 @@ fn malformed(encoding: &'static Encoding, mut bytes: &[u8]) -> Error {
             _ => break,
         }
     }
-    let (name, good) = (encoding.name(), with_plain_line_ends(good.into()));
+    let (name, good) = (encoding.name(), normalize_line_endings(good.into()));
     let advice = match encoding == UTF_8 {
         true => "save it as UTF-8, or name its encoding in the XML declaration",
         false => "save it as UTF-8, with no other encoding in the XML declaration",

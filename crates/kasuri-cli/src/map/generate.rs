@@ -25,14 +25,14 @@ pub struct Settings {
     /// The width of corridors or tunnels in cells [default: 1 for rooms, 2 for caves]
     #[arg(long, value_name = "N")]
     corridor_width: Option<u32>,
-    /// For rooms: the least and the greatest side of their floor [default: 4-12]
+    /// For rooms: the minimum and maximum side of their floor [default: 4-12]
     #[arg(long, value_name = "MIN-MAX", value_parser = range)]
     room_size: Option<[u32; 2]>,
-    /// For rooms: the share of spare corridors that are dug, from 0 to 1 [default: 0.25]
-    #[arg(long, value_name = "SHARE", allow_negative_numbers = true)]
+    /// For rooms: the fraction of redundant corridors that are kept, from 0 to 1 [default: 0.25]
+    #[arg(long, value_name = "FRACTION", allow_negative_numbers = true)]
     loops: Option<f32>,
     /// For caves: from 0 for small caverns to 1 for one hall [default: 0.5]
-    #[arg(long, value_name = "SHARE", allow_negative_numbers = true)]
+    #[arg(long, value_name = "FRACTION", allow_negative_numbers = true)]
     openness: Option<f32>,
     /// The side of a tile in world units
     #[arg(long, value_name = "UNITS", default_value = "16", allow_negative_numbers = true)]
@@ -83,11 +83,12 @@ impl Settings {
                 .generate(self.seed, self.size);
         }
         let rooms = with(Rooms::new().tile_size([self.tile_size; 2]), self.loops, Rooms::loops);
-        let rooms = with(rooms, self.room_size.map(|[least, most]| least..=most), Rooms::room_size);
+        let rooms = with(rooms, self.room_size.map(|[min, max]| min..=max), Rooms::room_size);
         with(rooms, self.corridor_width, Rooms::corridor_width).generate(self.seed, self.size)
     }
 
-    fn misplaced(&self) -> Option<&'static str> {
+    /// The usage error for an option that belongs to the other style, if one was given.
+    fn conflicting_option(&self) -> Option<&'static str> {
         match self.style {
             Style::Rooms if self.openness.is_some() => Some("--openness is for --style caves\n"),
             Style::Caves if self.room_size.is_some() => Some("--room-size is for --style rooms\n"),
@@ -98,7 +99,7 @@ impl Settings {
 }
 
 pub fn run(settings: &Settings) -> Result<()> {
-    if let Some(message) = settings.misplaced() {
+    if let Some(message) = settings.conflicting_option() {
         clap::Error::raw(ErrorKind::ArgumentConflict, message).exit();
     }
     let (target, [width, height]) = (

@@ -1,4 +1,4 @@
-//! Loading the map that a command is given.
+//! Loads the input map of a command.
 
 use std::path::{Path, PathBuf};
 
@@ -9,7 +9,7 @@ use kasuri_maps::{Dungeon, Error, ErrorKind, Format, Key, Loader, Rule};
 use crate::{files, progress, terminal};
 
 #[derive(Args, Default)]
-pub struct Reading {
+pub struct LoadOptions {
     /// The walls of a Tiled or LDtk map: layer:NAME, class:NAME, property:NAME[=VALUE], tile-shapes
     /// or none; it may be repeated [default: the layers called "collision" or "collisions"]
     #[arg(long, value_name = "RULE")]
@@ -27,13 +27,14 @@ pub struct Reading {
     is_level_required: bool,
 }
 
-impl Reading {
-    /// Says whether the key also seals the output, and so has a use with any map.
+impl LoadOptions {
+    /// Records whether the key also seals the output. If so, an unsealed input gets no warning.
     pub fn sealing(self, is_sealing: bool) -> Self {
         Self { is_sealing, ..self }
     }
 
-    /// Refuses to choose among several levels, for a command whose output could pass for all of them.
+    /// Makes an ambiguous LDtk level an error. Use this when the output could be mistaken for the
+    /// whole project.
     pub fn requiring_level(self) -> Self {
         Self { is_level_required: true, ..self }
     }
@@ -72,7 +73,7 @@ impl Reading {
         Ok(dungeon)
     }
 
-    /// Warns of each option that the input has no use for. A scene has no format.
+    /// Warns about each option that does not apply to the input. `format` is `None` for a scene.
     pub fn warn_of_unused(&self, name: &str, format: Option<Format>) {
         use Format::{Ldtk, Sealed, TiledJson, Tmx};
         let (has_walls, has_level) = (!self.walls.is_empty(), self.level.is_some());
@@ -89,7 +90,7 @@ impl Reading {
     }
 }
 
-/// Adds the option that would help.
+/// Appends the command-line option that would fix the error.
 fn with_advice(error: Error) -> anyhow::Error {
     match error.kind() {
         ErrorKind::NeedsKey => anyhow!("{error}; give --key-file KEY"),

@@ -1,9 +1,9 @@
-//! What a format leaves out of a map.
+//! Detects when an output format cannot hold the whole map.
 
 use kasuri_maps::{Dungeon, Error, Extras, Format};
 
-/// What to say of a file that would not load as the same map.
-pub fn of(dungeon: &Dungeon, format: Format) -> Option<&'static str> {
+/// The warning to print if the saved file would not load as the same map.
+pub fn warning(dungeon: &Dungeon, format: Format) -> Option<&'static str> {
     match format {
         Format::Rows if !fits_in_rows(dungeon).unwrap_or(false) => {
             Some("has only the rows; XML would keep the rest of the map")
@@ -34,14 +34,15 @@ fn fits_in_tmx(dungeon: &Dungeon) -> Result<bool, Error> {
     if of_rooms.chain(of_objects).any(|extras| !is_empty(extras)) {
         return Ok(false);
     }
-    // The map's own extras hide those of its cells, so a map of one cell tries them out.
+    // `Extras` does not expose which extras belong to cells. So the map's extras are tested by a
+    // round trip of a one-cell map.
     let mut probe = Dungeon::from_bytes("#")?;
     (probe.extras, probe.properties) = (dungeon.extras.clone(), dungeon.properties.clone());
     let again = Dungeon::from_bytes(probe.to_tmx()?)?;
     Ok(again == probe && again.extras.comments().eq(probe.extras.comments()))
 }
 
-/// Comparing extras ignores their comments.
+/// Whether `extras` holds nothing. Comments are checked separately, because `==` ignores them.
 fn is_empty(extras: &Extras) -> bool {
     *extras == Extras::default() && extras.comments().next().is_none()
 }

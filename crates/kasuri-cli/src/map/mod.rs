@@ -2,17 +2,17 @@
 
 mod generate;
 mod input;
-mod look;
+mod inspect;
 mod loss;
+pub mod overlaps;
 mod seal;
 mod target;
-pub mod touches;
 
 use std::path::PathBuf;
 
 use anyhow::Result;
 use clap::Subcommand;
-pub use input::Reading;
+pub use input::LoadOptions;
 use kasuri::Layer;
 use target::Target;
 
@@ -32,7 +32,7 @@ pub enum Command {
         #[arg(long)]
         json: bool,
         #[command(flatten)]
-        reading: Reading,
+        options: LoadOptions,
     },
     /// Print a map's rows: # for a wall, . for room floor, + for corridor floor
     Show {
@@ -42,7 +42,7 @@ pub enum Command {
         #[arg(long)]
         symbols: bool,
         #[command(flatten)]
-        reading: Reading,
+        options: LoadOptions,
     },
     /// Save a map in another format
     #[command(mut_arg("key_file", |key| key.help("The key of IN or OUT, if either is sealed")))]
@@ -55,7 +55,7 @@ pub enum Command {
         #[command(flatten)]
         force: Force,
         #[command(flatten)]
-        reading: Reading,
+        options: LoadOptions,
     },
     /// Report unreachable floor and objects inside walls; the exit status is 1 if there are any
     Check {
@@ -65,7 +65,7 @@ pub enum Command {
         #[arg(long, value_name = "N", default_value = "0", value_parser = layer)]
         layer: Layer,
         #[command(flatten)]
-        reading: Reading,
+        options: LoadOptions,
     },
     /// Draw a map with its wall shapes and objects as SVG
     Render {
@@ -75,7 +75,7 @@ pub enum Command {
         #[arg(short, long, value_name = "OUT.svg")]
         output: PathBuf,
         #[command(flatten)]
-        reading: Reading,
+        options: LoadOptions,
     },
     /// Make a key for sealing maps; it never replaces a file
     Keygen {
@@ -93,7 +93,7 @@ pub enum Command {
         #[arg(short, long, value_name = "OUT")]
         output: PathBuf,
         #[command(flatten)]
-        reading: Reading,
+        options: LoadOptions,
     },
     /// Get a sealed map's XML back
     Unseal {
@@ -118,26 +118,26 @@ fn layer(text: &str) -> Result<Layer> {
 pub fn run(command: Command) -> Result<()> {
     match command {
         Command::Generate(settings) => generate::run(&settings),
-        Command::Info { file, reading, json } => look::info(&reading.load(&file)?, json),
-        Command::Show { file, reading, symbols } => {
-            look::show(&reading.load(&file)?, symbols, &files::name_of(&file))
+        Command::Info { file, options, json } => inspect::info(&options.load(&file)?, json),
+        Command::Show { file, options, symbols } => {
+            inspect::show(&options.load(&file)?, symbols, &files::name_of(&file))
         }
-        Command::Convert { file, output, force, reading } => {
-            output::spare_source("map", &file, &output)?;
-            let target = Target::new(&output, reading.key_file.as_deref(), force)?;
-            target.save(&reading.sealing(target.is_sealed()).requiring_level().load(&file)?)
+        Command::Convert { file, output, force, options } => {
+            output::check_not_input("map", &file, &output)?;
+            let target = Target::new(&output, options.key_file.as_deref(), force)?;
+            target.save(&options.sealing(target.is_sealed()).requiring_level().load(&file)?)
         }
-        Command::Check { file, reading, layer } => {
-            look::check(&reading.load(&file)?, layer, &files::name_of(&file))
+        Command::Check { file, options, layer } => {
+            inspect::check(&options.load(&file)?, layer, &files::name_of(&file))
         }
-        Command::Render { file, output, reading } => {
-            output::spare_source("map", &file, &output)?;
+        Command::Render { file, output, options } => {
+            output::check_not_input("map", &file, &output)?;
             let picture = Output::picture(&output)?;
-            look::render(&reading.load(&file)?, &picture)
+            inspect::render(&options.load(&file)?, &picture)
         }
         Command::Keygen { output } => seal::keygen(&output),
-        Command::Seal { file, output, reading } => {
-            seal::seal(&file, &output, &reading.sealing(true).requiring_level())
+        Command::Seal { file, output, options } => {
+            seal::seal(&file, &output, &options.sealing(true).requiring_level())
         }
         Command::Unseal { file, output, key_file, force } => {
             seal::unseal(&file, &output, &key_file, force)

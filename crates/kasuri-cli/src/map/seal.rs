@@ -1,4 +1,4 @@
-//! `kasuri map keygen`, `seal` and `unseal`. Dungeon XML goes through byte for byte, comments and all.
+//! `kasuri map keygen`, `seal` and `unseal`. Dungeon XML is preserved byte for byte.
 
 use std::path::{Path, PathBuf};
 
@@ -6,7 +6,7 @@ use anyhow::{Context, Result, ensure};
 use clap::builder::{PathBufValueParser, TypedValueParser};
 use kasuri_maps::{Format, Key};
 
-use super::input::Reading;
+use super::input::LoadOptions;
 use super::target::Target;
 use crate::output::{self, Output};
 use crate::overwrite::{Force, Overwrite};
@@ -20,15 +20,15 @@ pub fn key_path() -> impl TypedValueParser<Value = PathBuf> {
 
 pub fn keygen(output: &Path) -> Result<()> {
     let key = Key::generate()?;
-    interrupt::postponed(|| Ok(key.save_new(output)?))
+    interrupt::defer_signals(|| Ok(key.save_new(output)?))
 }
 
-pub fn seal(input: &Path, output: &Path, reading: &Reading) -> Result<()> {
-    let key_file = reading.key_file.as_deref().context("give --key-file KEY")?;
-    output::spare_source("map", input, output)?;
+pub fn seal(input: &Path, output: &Path, options: &LoadOptions) -> Result<()> {
+    let key_file = options.key_file.as_deref().context("give --key-file KEY")?;
+    output::check_not_input("map", input, output)?;
     let output = Output::new(output, Overwrite::SealedMap)?;
     let (key, bytes) = (Key::load(key_file)?, files::read_bytes(input)?);
-    let dungeon = reading.load_bytes(&bytes, input)?;
+    let dungeon = options.load_bytes(&bytes, input)?;
     let sealed = progress::during(format!("sealing {}", files::name_of(input)), || match dungeon
         .format()
     {
@@ -40,7 +40,7 @@ pub fn seal(input: &Path, output: &Path, reading: &Reading) -> Result<()> {
 }
 
 pub fn unseal(input: &Path, output: &Path, key_file: &Path, force: Force) -> Result<()> {
-    output::spare_source("map", input, output)?;
+    output::check_not_input("map", input, output)?;
     let is_sealed = Format::of_path(output) == Some(Format::Sealed);
     ensure!(!is_sealed, "{}: that is the name of a sealed map, so call it .xml", output.display());
     let (target, name) = (Target::new(output, Some(key_file), force)?, files::name_of(input));
@@ -50,8 +50,8 @@ pub fn unseal(input: &Path, output: &Path, key_file: &Path, force: Force) -> Res
     match Format::of_path(output) {
         None | Some(Format::Xml) => target.output.save(|out| out.write_all(&xml)),
         _ => {
-            let reading = Reading::default().requiring_level();
-            target.save(&reading.load_bytes(&xml, Path::new("")).context(name)?)
+            let options = LoadOptions::default().requiring_level();
+            target.save(&options.load_bytes(&xml, Path::new("")).context(name)?)
         }
     }
 }

@@ -1,4 +1,4 @@
-//! Saving a map in the format that its file's name asks for.
+//! Saves a map in the format that the file's extension names.
 
 use std::path::Path;
 
@@ -13,7 +13,7 @@ use crate::{progress, terminal};
 pub const HELP: &str = "The map to write: .xml is dungeon XML, .tmx is for Tiled, .txt is plain rows, \
     .kseal is sealed with --key-file, and - prints XML";
 
-/// A file to save to, which is checked before the work for it is done.
+/// An output map file. It is validated on creation, before any long work starts.
 pub struct Target<'a> {
     pub output: Output<'a>,
     format: Format,
@@ -40,14 +40,14 @@ impl<'a> Target<'a> {
         self.key.is_some()
     }
 
-    /// Not by [`Dungeon::save`], which could not be interrupted.
+    /// Saves the map. This does not call [`Dungeon::save`], which a signal cannot interrupt.
     pub fn save(&self, dungeon: &Dungeon) -> Result<()> {
         let name = self.output.path.display();
         progress::while_saving(self.output.path, || {
             let bytes = self.bytes_of(dungeon).with_context(|| name.to_string())?;
             self.output.save(|out| out.write_all(&bytes))
         })?;
-        if let Some(loss) = loss::of(dungeon, self.format) {
+        if let Some(loss) = loss::warning(dungeon, self.format) {
             terminal::warn(format_args!("{name} {loss}"));
         }
         Ok(())

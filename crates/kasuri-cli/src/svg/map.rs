@@ -1,4 +1,5 @@
-//! A dungeon, with its walls as the library has them.
+//! Draws a dungeon. Wall geometry comes from its `TileMap`, so it matches what the library collides
+//! with.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::fmt::Write as _;
@@ -9,17 +10,17 @@ use kasuri::{Aabb, Mask, Shape, Vec2};
 use kasuri_maps::{Area, Dungeon, Form, Object, Role, TileDef};
 
 use super::canvas::Canvas;
-use super::marks::{MOST_MARKS, draw_labels};
-use super::{close, cut, draw_shape, elements, escape, open};
+use super::marks::{MAX_MARKS, draw_labels};
+use super::{close, draw_shape, elements, escape, open, truncate};
 
 const ROCK: &str = "#1e2233";
 const WALL: &str = "#4d5578";
 const FLOOR: &str = "#e3d8bc";
 const CORRIDOR: &str = "#b9a57e";
-/// The tiles that a game adds take these in turn.
+/// Floor tiles that a game defines cycle through these colours, and wall tiles through `WALLS`.
 const FLOORS: [&str; 4] = ["#b5cf94", "#e0b98a", "#c9bfe0", "#a9d2cc"];
 const WALLS: [&str; 4] = ["#8a5a3c", "#6b4f8a", "#3f7a62", "#8a4558"];
-/// For those that block only some layers.
+/// The colours of tiles that block only some layers.
 const PITS: [&str; 3] = ["#4f94d4", "#e0703c", "#57b8b0"];
 const WALL_SHAPE: &str = "#d2453d";
 const SPAWN: &str = "#14a35a";
@@ -27,11 +28,11 @@ const TRIGGER: &str = "#e39a00";
 const TOUCHING: &str = "#e020c8";
 const OTHER: &str = "#3d7fe0";
 
-/// A tile has so many pixels, unless the picture's longer side would then be outside this range.
+/// The preferred size of a tile. It is adjusted to keep the picture's longer side in `SIDE_RANGE`.
 const TILE_PIXELS: f64 = 20.0;
-const SIDES: [f64; 2] = [640.0, 1600.0];
-/// Viewers refuse very long attributes.
-const MOST_PATH_BYTES: usize = 1 << 16;
+const SIDE_RANGE: [f64; 2] = [640.0, 1600.0];
+/// A path is split at this length, because viewers reject very long attributes.
+const MAX_PATH_BYTES: usize = 1 << 16;
 
 pub fn draw_map(
     out: &mut dyn Write,
@@ -49,7 +50,7 @@ pub fn draw_map(
     let objects =
         dungeon.objects.iter().filter_map(|object| Some((object.bounds()?, object.name.as_str())));
     let named = rooms.chain(objects).filter(|(_, name)| !name.is_empty());
-    if named.clone().count() <= MOST_MARKS {
+    if named.clone().count() <= MAX_MARKS {
         draw_labels(out, &canvas, named)?;
     }
     close(out, heading)
@@ -64,10 +65,10 @@ fn canvas_for(dungeon: &Dungeon) -> Canvas {
     let (size, tile) = (all.size(), dungeon.tile_size());
     let tiles = f64::from((size.x / tile.x).max(size.y / tile.y));
     let [min, max] = [all.min, all.max].map(|corner| corner.to_array().map(f64::from));
-    Canvas::between(min, max, (tiles * TILE_PIXELS).clamp(SIDES[0], SIDES[1]))
+    Canvas::between(min, max, (tiles * TILE_PIXELS).clamp(SIDE_RANGE[0], SIDE_RANGE[1]))
 }
 
-/// The colour of a tile's own part of its cell.
+/// The colour of the part of a cell that a tile fills.
 fn color(tile: Tile, def: &TileDef) -> &'static str {
     let from = |colors: &[&'static str]| colors[usize::from(tile.number()) % colors.len()];
     match tile {
@@ -85,13 +86,13 @@ fn is_shaped(def: &TileDef) -> bool {
     def.is_wall() && def.form != Form::Full
 }
 
-/// Cells are drawn in whole numbers, run by run, over the outside tile.
+/// Draws the cells as runs in integer cell coordinates, on a background of the outside tile.
 fn draw_cells(out: &mut dyn Write, canvas: &Canvas, dungeon: &Dungeon) -> io::Result<()> {
     let (area, outside, mut paths) =
         (dungeon.area(), dungeon.outside(), BTreeMap::<Tile, Vec<String>>::new());
     for run in dungeon.runs().filter(|run| run.tile != outside) {
         let pieces = paths.entry(run.tile).or_default();
-        if pieces.last().is_none_or(|path| path.len() > MOST_PATH_BYTES) {
+        if pieces.last().is_none_or(|path| path.len() > MAX_PATH_BYTES) {
             pieces.push(String::new());
         }
         let (x, y, length) =
@@ -100,21 +101,21 @@ fn draw_cells(out: &mut dyn Write, canvas: &Canvas, dungeon: &Dungeon) -> io::Re
     }
     let def = |tile: Tile| &dungeon.tiles()[usize::from(tile.number())];
     let fill = |tile: Tile| if is_shaped(def(tile)) { FLOOR } else { color(tile, def(tile)) };
-    let ([x, y], Vec2 { x: across, y: down }) =
-        (canvas.place(dungeon.bounds_of(area).min), dungeon.tile_size());
-    let (across, down, Area { width, height, .. }) =
-        (canvas.length(across), canvas.length(down), area);
-    // Sharp edges would drop whole rows of tiles that are smaller than a pixel.
-    let edges = if across.min(down) >= 2.0 { "crispEdges" } else { "auto" };
+    let ([x, y], Vec2 { x: tile_width, y: tile_height }) =
+        (canvas.to_pixels(dungeon.bounds_of(area).min), dungeon.tile_size());
+    let (tile_width, tile_height, Area { width, height, .. }) =
+        (canvas.length(tile_width), canvas.length(tile_height), area);
+    // `crispEdges` would drop whole rows of tiles that are smaller than a pixel.
+    let edges = if tile_width.min(tile_height) >= 2.0 { "crispEdges" } else { "auto" };
     writeln!(
         out,
-        r#"<g transform="translate({x} {y}) scale({across} {down})" shape-rendering="{edges}">"#
+        r#"<g transform="translate({x} {y}) scale({tile_width} {tile_height})" shape-rendering="{edges}">"#
     )?;
     let (is_in_rock, whole) =
         (outside == Dungeon::WALL, format!(r#"width="{width}" height="{height}""#));
     writeln!(out, r#"<rect {whole} fill="{}"/>"#, if is_in_rock { ROCK } else { fill(outside) })?;
     if is_in_rock {
-        // An outline a cell wide picks out the walls that face the floor.
+        // A stroke that extends one cell outwards highlights the walls next to the floor.
         writeln!(out, r#"<clipPath id="area"><rect {whole}/></clipPath>"#)?;
         writeln!(
             out,
@@ -131,7 +132,7 @@ fn draw_cells(out: &mut dyn Write, canvas: &Canvas, dungeon: &Dungeon) -> io::Re
 }
 
 fn title(def: &TileDef) -> String {
-    format!("{} {}", def.symbol, cut(&def.name))
+    format!("{} {}", def.symbol, truncate(&def.name))
 }
 
 fn draw_tile_shapes(
@@ -152,7 +153,7 @@ fn draw_tile_shapes(
     writeln!(out, "</g>")
 }
 
-/// A wall with no thickness gets a bolder line.
+/// Draws a shape. A segment has no area, so it gets a thicker stroke.
 fn draw_solid(
     out: &mut dyn Write,
     canvas: &Canvas,
@@ -203,11 +204,13 @@ fn draw_objects(
                     draw_solid(out, canvas, shape, color, name.trim())?;
                     continue;
                 };
-                let (place, name) =
-                    (elements::circle(canvas.place(point.at), dot).1, escape(cut(name.trim())));
+                let (attributes, name) = (
+                    elements::circle(canvas.to_pixels(point.at), dot).1,
+                    escape(truncate(name.trim())),
+                );
                 writeln!(
                     out,
-                    r##"<circle {place} fill="{color}" fill-opacity="1" stroke="#fff"><title>{name}</title></circle>"##
+                    r##"<circle {attributes} fill="{color}" fill-opacity="1" stroke="#fff"><title>{name}</title></circle>"##
                 )?;
             }
         }

@@ -1,4 +1,4 @@
-//! Rings and labels that point shapes out.
+//! Rings and labels that highlight shapes.
 
 use std::io::{self, Write};
 
@@ -7,30 +7,30 @@ use kasuri::Aabb;
 use super::canvas::Canvas;
 use super::elements::circle;
 use super::{BACKGROUND, HIT, escape};
-use crate::scene::Item;
+use crate::scene::SceneShape;
 
-/// More labels or rings than this would hide the picture.
-pub const MOST_MARKS: usize = 60;
-/// A hit shape smaller than this gets a ring of this radius.
+/// Maximum number of labels or rings. More would hide the picture.
+pub const MAX_MARKS: usize = 60;
+/// The radius of the ring around a small hit shape, in pixels.
 const RING_RADIUS: f64 = 9.0;
 const LABEL_HEIGHT: f64 = 15.0;
-/// About how wide a label's letter is.
-const LETTER_WIDTH: f64 = 7.0;
+/// The approximate width of one character of a label, in pixels.
+const CHAR_WIDTH: f64 = 7.0;
 
-/// Rings the small hits that have no other mark near them.
+/// Draws a ring around each small hit shape that has no other mark nearby.
 pub fn draw_rings<'a>(
     out: &mut dyn Write,
     canvas: &Canvas,
-    hits: impl Iterator<Item = &'a Item>,
+    hits: impl Iterator<Item = &'a SceneShape>,
 ) -> io::Result<()> {
-    let spots = hits
+    let centers = hits
         .map(|item| item.shape.bounds())
-        .map(|bounds| (canvas.place(bounds.center()), canvas.reach(bounds)));
+        .map(|bounds| (canvas.to_pixels(bounds.center()), canvas.half_extent(bounds)));
     let (small, mut marks): (Vec<_>, Vec<_>) =
-        spots.partition(|&(_, reach)| reach < RING_RADIUS / 2.0);
+        centers.partition(|&(_, half_extent)| half_extent < RING_RADIUS / 2.0);
     for ([x, y], _) in small {
-        if marks.iter().all(|&([left, top], reach)| {
-            (left - x).abs().max((top - y).abs()) > reach + RING_RADIUS
+        if marks.iter().all(|&([left, top], half_extent)| {
+            (left - x).abs().max((top - y).abs()) > half_extent + RING_RADIUS
         }) {
             marks.push(([x, y], RING_RADIUS));
             writeln!(
@@ -43,7 +43,8 @@ pub fn draw_rings<'a>(
     Ok(())
 }
 
-/// Labels stand in large shapes and under small ones, the largest first, wherever there is room.
+/// Draws labels inside large shapes and below small ones. Placement is greedy, largest shape first,
+/// and a label that would overlap another is skipped.
 pub fn draw_labels<'a>(
     out: &mut dyn Write,
     canvas: &Canvas,
@@ -51,13 +52,13 @@ pub fn draw_labels<'a>(
 ) -> io::Result<()> {
     let mut taken: Vec<([f64; 2], f64)> = Vec::new();
     let mut items: Vec<(Aabb, &str)> = items.collect();
-    items.sort_by(|a, b| canvas.reach(b.0).total_cmp(&canvas.reach(a.0)));
+    items.sort_by(|a, b| canvas.half_extent(b.0).total_cmp(&canvas.half_extent(a.0)));
     for (bounds, name) in items {
         let ([x, y], half_width) =
-            (canvas.place(bounds.center()), name.chars().count() as f64 * LETTER_WIDTH / 2.0);
+            (canvas.to_pixels(bounds.center()), name.chars().count() as f64 * CHAR_WIDTH / 2.0);
         let x = x.max(half_width).min(canvas.size[0] - half_width);
-        let y = y + if canvas.reach(bounds) < half_width + 2.0 * LABEL_HEIGHT {
-            canvas.reach(bounds).max(RING_RADIUS) + LABEL_HEIGHT
+        let y = y + if canvas.half_extent(bounds) < half_width + 2.0 * LABEL_HEIGHT {
+            canvas.half_extent(bounds).max(RING_RADIUS) + LABEL_HEIGHT
         } else {
             LABEL_HEIGHT / 3.0
         };
@@ -67,12 +68,12 @@ pub fn draw_labels<'a>(
         }) {
             continue;
         }
-        taken.extend([([x, y], half_width), (canvas.place(bounds.center()), 0.0)]);
-        let (place, name) =
+        taken.extend([([x, y], half_width), (canvas.to_pixels(bounds.center()), 0.0)]);
+        let (attributes, name) =
             (format!(r#"x="{x:.1}" y="{y:.1}" font-size="12" text-anchor="middle""#), escape(name));
         writeln!(
             out,
-            r##"<text {place} stroke="{BACKGROUND}" stroke-width="3">{name}</text><text {place} fill="#fff">{name}</text>"##
+            r##"<text {attributes} stroke="{BACKGROUND}" stroke-width="3">{name}</text><text {attributes} fill="#fff">{name}</text>"##
         )?;
     }
     Ok(())

@@ -1,4 +1,4 @@
-//! Drawing as SVG, with y pointing down as on a screen.
+//! SVG output. The y axis points down, as on a screen.
 
 mod canvas;
 mod elements;
@@ -18,19 +18,18 @@ const HIT: &str = "#ff4d5e";
 
 /// Text as XML content. What XML cannot hold at all becomes U+FFFD.
 fn escape(text: &str) -> String {
-    let forbidden = |letter: char| {
-        (letter < ' ' && !"\t\n\r".contains(letter)) || matches!(letter, '\u{fffe}' | '\u{ffff}')
-    };
+    let forbidden =
+        |ch: char| (ch < ' ' && !"\t\n\r".contains(ch)) || matches!(ch, '\u{fffe}' | '\u{ffff}');
     text.replace('&', "&amp;")
         .replace('<', "&lt;")
         .replace('>', "&gt;")
         .replace(forbidden, "\u{fffd}")
 }
 
-/// A name is repeated for each of its shapes, so a very long one is cut short.
-fn cut(name: &str) -> &str {
-    const MOST_BYTES: usize = 200;
-    &name[..name.floor_char_boundary(MOST_BYTES)]
+/// Truncates a name, because it is repeated for each shape of its object.
+fn truncate(name: &str) -> &str {
+    const MAX_BYTES: usize = 200;
+    &name[..name.floor_char_boundary(MAX_BYTES)]
 }
 
 fn open(out: &mut dyn Write, canvas: &Canvas) -> io::Result<()> {
@@ -42,7 +41,7 @@ fn open(out: &mut dyn Write, canvas: &Canvas) -> io::Result<()> {
     writeln!(out, r#"<rect width="{width}" height="{height}" fill="{BACKGROUND}"/>"#)
 }
 
-/// A browser shows the name under the pointer.
+/// Draws a shape, with `name` as its tooltip.
 fn draw_shape(
     out: &mut dyn Write,
     canvas: &Canvas,
@@ -50,7 +49,7 @@ fn draw_shape(
     color: &str,
     name: &str,
 ) -> io::Result<()> {
-    let name = escape(cut(name));
+    let name = escape(truncate(name));
     elements::of(canvas, shape).try_for_each(|(element, attributes)| {
         writeln!(
             out,

@@ -1,18 +1,18 @@
-//! A scene, with its hits marked.
+//! Draws a scene and marks its hits.
 
 use std::io::{self, Write};
 
 use super::canvas::Canvas;
-use super::marks::{MOST_MARKS, draw_labels, draw_rings};
+use super::marks::{MAX_MARKS, draw_labels, draw_rings};
 use super::{HIT, close, draw_shape, open};
-use crate::scene::Item;
+use crate::scene::SceneShape;
 
-/// Layers take these in turn. None is near the colour of a hit.
+/// Layers cycle through these colours. None of them resembles the colour of a hit.
 const LAYER_COLORS: [&str; 6] = ["#7fb4ff", "#f5f7fa", "#5fd6a4", "#b89cff", "#4fd0e8", "#d9d27a"];
 
 pub fn draw_scene(
     out: &mut dyn Write,
-    items: &[Item],
+    items: &[SceneShape],
     pairs: impl Iterator<Item = (usize, usize)>,
     heading: &str,
 ) -> io::Result<()> {
@@ -38,9 +38,9 @@ pub fn draw_scene(
         }
         writeln!(out, "</g>")?;
     }
-    if with_hit(true).count() <= MOST_MARKS {
+    if with_hit(true).count() <= MAX_MARKS {
         draw_rings(out, &canvas, with_hit(true))?;
-        let misses = with_hit(false).take(if items.len() <= MOST_MARKS { items.len() } else { 0 });
+        let misses = with_hit(false).take(if items.len() <= MAX_MARKS { items.len() } else { 0 });
         let named = with_hit(true).chain(misses).filter(|item| item.is_named);
         draw_labels(out, &canvas, named.map(|item| (item.shape.bounds(), item.name.as_str())))?;
     }

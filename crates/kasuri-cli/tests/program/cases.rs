@@ -21,22 +21,21 @@ fn numbers(value: &Value) -> Vec<f64> {
 
 /// What the contract allows a length in this case to be off by.
 fn length_tolerance(case: &Value) -> f64 {
-    let (mut least, mut most) = ([f64::MAX; 2], [f64::MIN; 2]);
+    let (mut min, mut max) = ([f64::MAX; 2], [f64::MIN; 2]);
     let norm = |value: &Value| numbers(value).into_iter().fold(0.0, hypot);
     for shape in [&case["a"], &case["b"]] {
         let reach = norm(&shape["radius"]) + norm(&shape["half_size"]);
         for key in ["at", "center", "min", "max", "a", "b", "points"] {
             for (at, axis) in numbers(&shape[key]).into_iter().zip([0, 1].into_iter().cycle()) {
-                (least[axis], most[axis]) =
-                    (least[axis].min(at - reach), most[axis].max(at + reach));
+                (min[axis], max[axis]) = (min[axis].min(at - reach), max[axis].max(at + reach));
             }
         }
     }
     // The known answers take a rotated box's corners unrounded.
-    let is_turned = norm(&case["a"]["angle"]) + norm(&case["b"]["angle"]) > 0.0;
-    let magnitude = least.iter().chain(&most).fold(0.0, |all: f64, at| all.max(at.abs()));
-    1e-5 * (most[0] - least[0]).max(most[1] - least[1])
-        + if is_turned { 2.0 * f64::from(f32::EPSILON) * magnitude } else { 0.0 }
+    let is_rotated = norm(&case["a"]["angle"]) + norm(&case["b"]["angle"]) > 0.0;
+    let magnitude = min.iter().chain(&max).fold(0.0, |all: f64, at| all.max(at.abs()));
+    1e-5 * (max[0] - min[0]).max(max[1] - min[1])
+        + if is_rotated { 2.0 * f64::from(f32::EPSILON) * magnitude } else { 0.0 }
 }
 
 fn agrees(case: &Value, key: &str, answer: &Value) -> bool {

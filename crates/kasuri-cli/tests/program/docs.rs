@@ -4,7 +4,7 @@ use std::fs;
 
 use crate::{in_repository, kasuri};
 
-const WAYS_TO_RUN: [&str; 2] = ["kasuri ", "cargo run --release --bin kasuri -- "];
+const COMMAND_PREFIXES: [&str; 2] = ["kasuri ", "cargo run --release --bin kasuri -- "];
 
 #[test]
 fn console_examples_print_what_they_show() {
@@ -23,7 +23,7 @@ fn console_examples_print_what_they_show() {
                 .and_then(|rest| rest.split_once("' | "))
                 .unwrap_or(("", command));
             let arguments =
-                WAYS_TO_RUN.iter().find_map(|start| command.strip_prefix(start)).unwrap();
+                COMMAND_PREFIXES.iter().find_map(|start| command.strip_prefix(start)).unwrap();
             let picture = format!("{}/example.svg", env!("CARGO_TARGET_TMPDIR"));
             let words = arguments
                 .split(' ')

@@ -42,7 +42,7 @@ fn too_many_shapes_are_refused_before_any_is_read() {
 }
 
 #[test]
-fn a_pile_whose_masks_keep_it_apart_is_no_pile_up() {
+fn coincident_shapes_whose_masks_exclude_each_other_are_accepted() {
     let bullets = POINT.replace('}', r#","layer":1,"mask":[]}"#).repeat(11_000);
     let outcome = kasuri(&["pairs", "-"], bullets + &POINT.replace('}', r#","mask":[1]}"#));
     assert_eq!(outcome.out.lines().next(), Some("HIT!! 11000 pairs touch among 11001 shapes"));

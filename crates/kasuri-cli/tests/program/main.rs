@@ -3,12 +3,12 @@
 mod cases;
 mod docs;
 mod folder;
+#[cfg(target_os = "linux")]
+mod io_failures;
 mod keys;
 mod levels;
 mod limits;
 mod maps;
-#[cfg(target_os = "linux")]
-mod mishaps;
 mod overwriting;
 mod pairs;
 mod query;

@@ -42,7 +42,7 @@ fn a_map_reads_the_same_however_it_is_saved() {
 }
 
 #[test]
-fn a_sealed_map_comes_back_byte_for_byte_and_only_with_its_key() {
+fn a_sealed_map_round_trips_byte_for_byte_and_only_with_its_key() {
     let folder = Folder::new();
     folder.output("map keygen -o @key");
     folder.output("map keygen -o @other");
@@ -65,7 +65,7 @@ fn a_sealed_map_comes_back_byte_for_byte_and_only_with_its_key() {
         "a.kseal: the key is wrong",
     );
     folder.refuses("map unseal @a.xml -o @c.xml --key-file @key", 1, "not a sealed file");
-    folder.refuses("map seal @a.xml -o @c.kseal --key-file @a.xml", 1, "a.xml: it is no key");
+    folder.refuses("map seal @a.xml -o @c.kseal --key-file @a.xml", 1, "a.xml: it is not a key");
     folder.refuses("map seal @a.xml -o @c.kseal", 2, "--key-file");
     for command in ["seal @a.xml -o", "unseal @a.kseal -o", "convert @a.xml", "render @a.xml -o"] {
         folder.refuses(&format!("map {command} @other --key-file @key"), 1, "overwrite the key");
@@ -166,7 +166,7 @@ fn every_command_takes_an_editors_map_with_rules() {
         1,
         r#"offers "layer:Furniture", "layer:Collision""#,
     );
-    folder.refuses(&format!("map info {GARDEN} --walls Walls"), 2, "is no rule");
+    folder.refuses(&format!("map info {GARDEN} --walls Walls"), 2, "is not a rule");
     folder.refuses(&format!("map convert {GARDEN} @a.json"), 1, "is only read");
     let outcome = folder.run(&format!("map show {GARDEN} --walls class:typo"));
     assert_eq!(
@@ -209,7 +209,7 @@ fn an_option_that_the_input_has_no_use_for_gets_a_warning() {
 }
 
 #[test]
-fn saving_warns_just_when_the_file_loads_as_another_map() {
+fn saving_warns_exactly_when_the_file_loads_as_another_map() {
     const GRID: &str = "<grid><row>#.+</row></grid>";
     let folder = Folder::new();
     for (attributes, grid, rest) in [

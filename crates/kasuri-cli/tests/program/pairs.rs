@@ -39,7 +39,7 @@ fn a_scene_with_no_hit_says_so() {
 }
 
 #[test]
-fn bad_scenes_get_one_line_with_the_cause_and_the_place() {
+fn bad_scenes_get_one_line_with_the_cause_and_the_position() {
     let second_line = |line: &str| {
         let outcome = kasuri(&["pairs", "-"], format!("{{{ORIGIN}}}\n{line}"));
         assert_eq!((outcome.status, &outcome.out[..]), (1, ""));
@@ -193,7 +193,7 @@ fn a_failed_run_leaves_files_as_they_were() {
 }
 
 #[test]
-fn a_name_that_another_shape_goes_by_gets_its_own_position() {
+fn a_name_that_clashes_with_a_generated_one_gets_its_index() {
     let scene = format!(
         r#"{{{ORIGIN},"mask":[]}} {{{ORIGIN},"layer":1,"name":"point #0"}} {{{ORIGIN},"layer":1,"name":"door #0"}}"#
     );
@@ -204,7 +204,7 @@ fn a_name_that_another_shape_goes_by_gets_its_own_position() {
 }
 
 #[test]
-fn a_picture_never_takes_the_place_of_a_key_or_the_name_of_a_map() {
+fn a_picture_never_replaces_a_key_or_takes_the_extension_of_a_map() {
     let (folder, draw) = (Folder::new(), "pairs samples/two-circles.json --svg");
     folder.output("map keygen -o @key");
     folder.refuses(&format!("{draw} @key"), 1, "overwrite the key");

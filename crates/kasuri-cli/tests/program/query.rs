@@ -10,7 +10,7 @@ fn points_at(x: &str) -> String {
 }
 
 #[test]
-fn questions_read_the_same_however_they_were_saved() {
+fn queries_read_the_same_however_they_were_saved() {
     for input in as_people_save_it(&(points_at("1") + &points_at("2"))) {
         let outcome = kasuri(&["query", "-"], input);
         assert_eq!((outcome.status, &outcome.out[..]), (0, "{\"hit\":true}\n{\"hit\":false}\n"));
@@ -48,7 +48,7 @@ fn a_bad_line_gets_an_error_and_the_rest_are_answered() {
 }
 
 #[test]
-fn each_answer_comes_before_the_next_question_is_asked() {
+fn each_answer_comes_before_the_next_query_is_sent() {
     let mut command = Command::new(env!("CARGO_BIN_EXE_kasuri"));
     let mut child =
         command.args(["query", "-"]).stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();

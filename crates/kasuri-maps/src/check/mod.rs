@@ -1,8 +1,8 @@
-//! Finding what is probably a mistake in a map.
+//! Map validation: finds unreachable floor and objects inside walls.
 
-mod buried;
-mod index;
-mod reach;
+mod kd_tree;
+mod penetration;
+mod reachability;
 mod walls;
 
 use std::fmt;
@@ -14,56 +14,60 @@ use walls::Walls;
 use crate::error::Result;
 use crate::model::Dungeon;
 
-/// Something that [`Dungeon::check`] has found. It prints as one line.
+/// A likely mistake in a map, found by [`Dungeon::check`]. `Display` prints one line.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub enum Problem {
-    /// A piece of floor has no way to the rest.
+    /// A connected region of floor cannot be reached.
     #[non_exhaustive]
     Unreachable {
-        /// Its first cell, by y and then x.
+        /// The region's first cell, ordered by y and then x.
         first: Cell,
-        /// How many cells it has. Among shapes, that is rounded.
+        /// The number of cells in the region. It is rounded if shapes cover parts of cells.
         cells: u64,
     },
     /// An object is inside walls.
     #[non_exhaustive]
     InWall {
-        /// Its place in [`Dungeon::objects`].
+        /// The object's index in [`Dungeon::objects`].
         object: usize,
-        /// That place and its name, as messages give them.
+        /// The object's index and name, formatted for messages.
         label: String,
-        /// Where it is.
+        /// The object's position.
         position: Vec2,
     },
 }
 
 impl Dungeon {
-    /// [Checks](Self::check_for) it for layer 0.
+    /// Checks the map for a body on layer 0. See [`check_for`](Self::check_for).
     ///
     /// # Errors
-    /// As [`to_tile_map`](Self::to_tile_map).
+    /// The same as for [`to_tile_map`](Self::to_tile_map).
+    #[doc(alias = "validate", alias = "lint")]
     pub fn check(&self) -> Result<Vec<Problem>> {
         self.check_for(Layer::default())
     }
 
-    /// Lists the floor that a small body on a layer cannot reach, and then the objects inside walls.
+    /// Lists the floor that a small body on `layer` cannot reach, and then the objects inside
+    /// walls.
     ///
-    /// The body starts at the first spawn point on the floor, or else on the largest floor. It takes no
-    /// diagonal steps and stays within the grid, but passes one-way faces either way. In a chunked
-    /// map, floor beside a chunk that is not kept counts as reached.
+    /// The body starts at the first spawn point on the floor, or else in the largest region of
+    /// floor. It takes no diagonal steps and stays within the grid, but passes one-way faces in
+    /// both directions. In a chunked map, floor next to a missing chunk counts as reachable.
     ///
-    /// A spawn point is inside walls if any of it is, and another object if all of it is.
+    /// A spawn point is inside walls if any part of it is. Another object must be completely
+    /// inside.
     ///
     /// # Errors
-    /// As [`to_tile_map`](Self::to_tile_map).
+    /// The same as for [`to_tile_map`](Self::to_tile_map).
+    #[doc(alias = "reachability", alias = "connectivity", alias = "flood_fill")]
     pub fn check_for(&self, layer: Layer) -> Result<Vec<Problem>> {
         let walls = Walls::new(self, layer)?;
-        let lost = reach::unreachable(&walls).into_iter();
+        let lost = reachability::unreachable(&walls).into_iter();
         let mut problems: Vec<_> =
             lost.map(|(first, cells)| Problem::Unreachable { first, cells }).collect();
         let objects = self.objects.iter().enumerate();
-        let buried = objects.filter(|(_, object)| buried::is_in_walls(object, &walls));
+        let buried = objects.filter(|(_, object)| penetration::is_in_walls(object, &walls));
         problems.extend(buried.map(|(index, object)| Problem::InWall {
             object: index,
             label: object.label(index).to_string(),

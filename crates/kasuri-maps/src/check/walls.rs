@@ -1,23 +1,23 @@
-//! What blocks one layer.
+//! Overlap queries against the walls that block one layer.
 
 use std::cell::RefCell;
 
 use kasuri::tiles::{Tile, TileMap};
 use kasuri::{Layer, Shape, contact, overlaps};
 
-use super::index::Index;
+use super::kd_tree::KdTree;
 use crate::error::Result;
 use crate::model::{Dungeon, Form};
 
-/// The least part of the index, as a share of a tile. Spots lie twice as far apart.
-const FINEST: f32 = 1.0 / 8.0;
+/// Minimum side of a k-d tree node, as a fraction of a tile. This is half the subcell spacing.
+const MIN_NODE_SIDE: f32 = 1.0 / 8.0;
 
 pub(super) struct Walls<'a> {
     pub(super) dungeon: &'a Dungeon,
-    /// Without the wall objects.
+    /// The walls of the cells, without the wall objects.
     pub(super) cells: TileMap,
     pub(super) has_objects: bool,
-    objects: RefCell<Index<'a>>,
+    objects: RefCell<KdTree<'a>>,
     layer: Layer,
 }
 
@@ -30,7 +30,7 @@ impl<'a> Walls<'a> {
             Ok(shape.validate()?)
         })?;
         let (has_objects, size) = (!shapes.is_empty(), dungeon.tile_size());
-        let objects = Index::new(shapes, FINEST * size.x.min(size.y)).into();
+        let objects = KdTree::new(shapes, MIN_NODE_SIDE * size.x.min(size.y)).into();
         Ok(Self { dungeon, cells, has_objects, objects, layer })
     }
 
@@ -39,14 +39,14 @@ impl<'a> Walls<'a> {
         self.cells.blocks(tile).contains(self.layer).then(|| &self.dungeon.def(tile).form)
     }
 
-    pub(super) fn touch(&self, shape: impl Into<Shape>) -> bool {
+    pub(super) fn overlap(&self, shape: impl Into<Shape>) -> bool {
         let shape = &shape.into();
         self.cells.first_overlapping(shape, self.layer).is_some()
             || self.objects.borrow_mut().any(shape.bounds(), |wall| overlaps(shape, wall))
     }
 
-    /// Whether any reaches further than `depth` into a shape.
-    pub(super) fn cut_into(&self, shape: &Shape, depth: f32) -> bool {
+    /// Whether any wall penetrates `shape` by more than `depth`.
+    pub(super) fn penetrate(&self, shape: &Shape, depth: f32) -> bool {
         let is_deep = |wall: &Shape| contact(shape, wall).is_some_and(|touch| touch.depth > depth);
         let mut touched = Vec::new();
         if self.cells.overlapping(shape, self.layer, &mut touched).is_err() {

@@ -11,24 +11,26 @@ use kasuri::tiles::{Cell, Chunk};
 use properties::{pairs, write_properties};
 
 use crate::error::Result;
-use crate::figures::Xy;
+use crate::geometry::Xy;
 use crate::model::{Area, Cells, Dungeon};
-use crate::xml::Writer;
+use crate::xml::XmlWriter;
 
-/// Tiles that are a whole number of units in this range keep their size. Others get the default width.
+/// The range of integer tile sizes that are exported as one pixel per world unit. Other tiles are
+/// scaled to a width of `DEFAULT_PIXELS`.
 const PIXELS: [f32; 2] = [4.0, 256.0];
 const DEFAULT_PIXELS: f32 = 16.0;
 
 impl Dungeon {
-    /// All of it as one Tiled map, with its own tileset and pictures. It loads again as it was, or
-    /// with the changes made in Tiled. Only the [extras](crate::Extras) of rooms, objects, properties
-    /// and cells are left out.
+    /// Exports the dungeon as one Tiled map, with an embedded tileset and images. The map loads
+    /// again as the same dungeon, with any changes made in Tiled. Only the [extras](crate::Extras)
+    /// of rooms, objects, properties and cells are lost.
     ///
     /// # Errors
-    /// As [`to_xml`](Self::to_xml), or if the name of a property is one of Kasuri's own or
-    /// longer than 1,024 bytes, or its tiles and extras take over 128 MiB as XML.
+    /// The same as for [`to_xml`](Self::to_xml). Also if a property's name is reserved by Kasuri or
+    /// longer than 1,024 bytes, or if the tiles and extras take over 128 MiB as XML.
+    #[doc(alias = "export", alias = "tiled")]
     pub fn to_tmx(&self) -> Result<String> {
-        let (area, size, mut out) = (self.area(), self.tile_size(), Writer::new());
+        let (area, size, mut out) = (self.area(), self.tile_size(), XmlWriter::new());
         let is_fit = size
             .to_array()
             .iter()
@@ -38,8 +40,8 @@ impl Dungeon {
             if is_fit { size.to_array() } else { [DEFAULT_PIXELS, height] }.map(|side| side as u32);
         let scale: Xy =
             [0, 1].map(|axis| f64::from(size.to_array()[axis]) / f64::from(pixels[axis]));
-        let is_endless = self.is_chunked() || (area.x, area.y) != (0, 0);
-        let shown = if is_endless { [Chunk::SIDE as u32; 2] } else { [area.width, area.height] };
+        let is_infinite = self.is_chunked() || (area.x, area.y) != (0, 0);
+        let shown = if is_infinite { [Chunk::SIDE as u32; 2] } else { [area.width, area.height] };
 
         out.start("map").attribute("version", "1.8").attribute("orientation", "orthogonal");
         out.attribute("renderorder", "right-down")
@@ -47,19 +49,19 @@ impl Dungeon {
             .attribute("height", shown[1]);
         out.attribute("tilewidth", pixels[0])
             .attribute("tileheight", pixels[1])
-            .attribute("infinite", u8::from(is_endless));
+            .attribute("infinite", u8::from(is_infinite));
         out.attribute("nextlayerid", 2 + objects::LAYERS.len())
             .attribute("nextobjectid", 1 + objects::count(self));
         let skeleton = self.skeleton()?;
-        let own = pairs(&self.properties)?;
-        write_properties(&mut out, own.chain([(names::SKELETON, skeleton.as_str())]))?;
+        let custom = pairs(&self.properties)?;
+        write_properties(&mut out, custom.chain([(names::SKELETON, skeleton.as_str())]))?;
         tileset::write(&mut out, self, pixels)?;
         out.start("layer").attribute("id", 1).attribute("name", names::TILES);
         out.attribute("width", shown[0])
             .attribute("height", shown[1])
             .start("data")
             .attribute("encoding", "csv");
-        if is_endless {
+        if is_infinite {
             for Cell { x, y } in self.chunks().into_iter().map(|chunk| chunk.cell(0)) {
                 out.start("chunk")
                     .attribute("x", x)
@@ -79,7 +81,7 @@ impl Dungeon {
         out.check().map(|()| out.finish())
     }
 
-    /// Its XML without what the Tiled map holds.
+    /// The dungeon's XML without the cells, rooms, objects and properties, which TMX stores itself.
     fn skeleton(&self) -> Result<String> {
         let mut skeleton = Self::chunked(self.tile_size())?;
         self.tiles()[Self::BUILT_IN..]
@@ -93,12 +95,12 @@ impl Dungeon {
         skeleton.to_xml()
     }
 
-    fn write_csv(&self, out: &mut Writer, area: Area) -> Result<()> {
+    fn write_csv(&self, out: &mut XmlWriter, area: Area) -> Result<()> {
         let mut cells = area.cells().peekable();
         let mut row = String::new();
         while let Some(cell) = cells.next() {
             let gid = self.cells.get(cell).map_or(0, |tile| u32::from(tile.number()) + 1);
-            // A string takes all that is written.
+            // Writing to a `String` cannot fail.
             let _ = write!(row, "{gid}{}", if cells.peek().is_some() { "," } else { "" });
             if cells.peek().is_none_or(|next| next.y != cell.y) {
                 out.plain_line(&row).check()?;

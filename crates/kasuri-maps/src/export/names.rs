@@ -1,6 +1,6 @@
-//! The names in an exported map, by which it is read back.
+//! The layer and property names that the importer uses to recognise an exported map.
 
-/// The layers.
+// Layer names.
 pub(crate) const TILES: &str = "tiles";
 pub(crate) const ROOMS: &str = "rooms";
 pub(crate) const WALLS: &str = "walls";
@@ -8,13 +8,16 @@ pub(crate) const TRIGGERS: &str = "triggers";
 pub(crate) const OTHERS: &str = "objects";
 pub(crate) const SPAWNS: &str = "spawns";
 
-/// Of the map: the dungeon's XML without cells, rooms and objects.
+/// Map property: the dungeon's XML without cells, rooms and objects.
 pub(crate) const SKELETON: &str = "kasuri.dungeon";
-/// Of a tile or a wall object: the symbol of its kind.
+/// Tile or wall object property: the symbol of its kind of tile.
 pub(crate) const SYMBOL: &str = "kasuri.tile";
-/// Of an object: its exact shape as XML, its own id and group, and which of several shapes it is.
+/// Object property: the exact shape, as XML.
 pub(crate) const SHAPE: &str = "kasuri.shape";
+/// Object property: `Object::id`.
 pub(crate) const ID: &str = "kasuri.id";
+/// Object property: `Object::group`.
 pub(crate) const GROUP: &str = "kasuri.group";
+/// Object property: the index of the shape, if the object has several.
 pub(crate) const PART: &str = "kasuri.part";
 pub(super) const RESERVED: [&str; 6] = [SKELETON, SYMBOL, SHAPE, ID, GROUP, PART];

@@ -1,12 +1,12 @@
-//! Properties as Tiled keeps them.
+//! Exports properties in Tiled's format.
 
 use super::names;
 use crate::error::{Error, Quoted, Result};
 use crate::limits;
 use crate::model::Properties;
-use crate::xml::{Writer, escape};
+use crate::xml::{XmlWriter, escape};
 
-/// The game's own. One with a name of Kasuri's would not come back.
+/// The game's properties. A reserved name is an error, because the importer would consume it.
 pub(super) fn pairs(properties: &Properties) -> Result<impl Iterator<Item = (&str, &str)>> {
     match names::RESERVED.into_iter().find(|&name| properties.contains_key(name)) {
         Some(name) => {
@@ -17,19 +17,19 @@ pub(super) fn pairs(properties: &Properties) -> Result<impl Iterator<Item = (&st
 }
 
 pub(super) fn write_properties<'a>(
-    out: &mut Writer,
+    out: &mut XmlWriter,
     properties: impl Iterator<Item = (&'a str, &'a str)>,
 ) -> Result<()> {
     let mut properties = properties.peekable();
     if properties.peek().is_some() {
         out.start("properties");
         for (name, value) in properties {
-            let written = escape::protect(name);
-            limits::check_property_name(&written).map_err(|error| error.about(Quoted(name)))?;
+            let written = escape::encode(name);
+            limits::check_property_name(&written).map_err(|error| error.context(Quoted(name)))?;
             // Tiled would drop a carriage return.
-            let value = escape::protect(value).replace('\r', "_x000D_");
+            let value = escape::encode(value).replace('\r', "_x000D_");
             if [names::SKELETON, names::SHAPE].contains(&name) {
-                limits::check_inner_xml(&value).map_err(|error| error.about(Quoted(name)))?;
+                limits::check_inner_xml(&value).map_err(|error| error.context(Quoted(name)))?;
             }
             out.start("property").escaped("name", &written).escaped("value", &value).end();
         }

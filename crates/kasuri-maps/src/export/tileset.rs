@@ -1,4 +1,5 @@
-//! A tileset with a small picture for each kind of tile, so that the map needs no other file.
+//! Exports a tileset with an embedded image for each kind of tile, so that the map needs no other
+//! file.
 
 use base64::Engine;
 use base64::engine::general_purpose::STANDARD as BASE64;
@@ -9,14 +10,18 @@ use super::names;
 use super::properties::write_properties;
 use crate::error::{Error, Result};
 use crate::model::{Dungeon, Form, TileDef};
-use crate::xml::Writer;
+use crate::xml::XmlWriter;
 
 type Color = [u8; 3];
 
 const FLOOR: Color = [0xe3, 0xd8, 0xbc];
 const BUILT_IN: [Color; Dungeon::BUILT_IN] = [FLOOR, [0x4d, 0x55, 0x78], [0xb9, 0xa5, 0x7e]];
 
-pub(super) fn write(out: &mut Writer, dungeon: &Dungeon, [width, height]: [u32; 2]) -> Result<()> {
+pub(super) fn write(
+    out: &mut XmlWriter,
+    dungeon: &Dungeon,
+    [width, height]: [u32; 2],
+) -> Result<()> {
     out.start("tileset")
         .attribute("firstgid", 1)
         .attribute("name", "kasuri")
@@ -27,10 +32,9 @@ pub(super) fn write(out: &mut Writer, dungeon: &Dungeon, [width, height]: [u32; 
     let mut walls = dungeon.blank.clone();
     for (def, number) in dungeon.tiles().iter().zip(0..=u16::MAX) {
         walls.set([0, 0], Tile::from_number(number))?;
-        let picture =
-            picture(&walls, def, color(def, number), [width, height]).map_err(|error| {
-                Error::invalid(format!("tile {:?} cannot be drawn: {error}", def.symbol))
-            })?;
+        let image = image(&walls, def, color(def, number), [width, height]).map_err(|error| {
+            Error::invalid(format!("tile {:?} cannot be drawn: {error}", def.symbol))
+        })?;
         out.start("tile").attribute("id", number).label("type", &def.name);
         let notes = [
             ("collides", if def.is_wall() { "true" } else { "false" }),
@@ -41,10 +45,7 @@ pub(super) fn write(out: &mut Writer, dungeon: &Dungeon, [width, height]: [u32; 
             .attribute("format", "png")
             .attribute("width", width)
             .attribute("height", height);
-        out.start("data")
-            .attribute("encoding", "base64")
-            .text(BASE64.encode(picture).chars())
-            .end();
+        out.start("data").attribute("encoding", "base64").text(BASE64.encode(image).chars()).end();
         out.end();
         out.end();
     }
@@ -52,27 +53,27 @@ pub(super) fn write(out: &mut Writer, dungeon: &Dungeon, [width, height]: [u32; 
     out.check()
 }
 
-/// Walls are dark and floors light, and tiles that follow each other differ in hue.
+/// The colour of a tile. Walls are dark and floors are light, and consecutive tiles differ in hue.
 fn color(def: &TileDef, number: u16) -> Color {
-    let own = || {
-        let least = if !def.is_wall() {
+    let generated = || {
+        let base_level = if !def.is_wall() {
             160
         } else if def.blocks == Mask::ALL {
             40
         } else {
             100
         };
-        [37_u16, 59, 23].map(|step| least + (number.wrapping_mul(step) % 90) as u8)
+        [37_u16, 59, 23].map(|step| base_level + (number.wrapping_mul(step) % 90) as u8)
     };
     let is_part_of_a_wall = def.is_wall() && def.blocks == Mask::ALL && def.form != Form::Full;
     BUILT_IN
         .get(usize::from(if is_part_of_a_wall { Tile::WALL.number() } else { number }))
         .copied()
-        .unwrap_or_else(own)
+        .unwrap_or_else(generated)
 }
 
-/// Of the tile in cell (0, 0), as PNG.
-fn picture(
+/// Rasterises the tile in cell (0, 0) of `walls`, and encodes it as PNG.
+fn image(
     walls: &TileMap,
     def: &TileDef,
     color: Color,
@@ -80,7 +81,7 @@ fn picture(
 ) -> Result<Vec<u8>, png::EncodingError> {
     let (shapes, size) = (walls.cell_shapes([0, 0]), walls.tile_size());
     let pixel = [size.x / width as f32, size.y / height as f32];
-    // A face has no area, so it gets the pixels along it.
+    // A one-way face has no area, so larger sample boxes are used to make it visible.
     let reach = if matches!(def.form, Form::OneWay(_)) { 2.0 } else { 0.25 };
     let pixels = (0..height).flat_map(|y| (0..width).map(move |x| [x, y])).flat_map(|at| {
         let middle = Aabb::from_center(

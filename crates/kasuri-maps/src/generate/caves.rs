@@ -1,17 +1,24 @@
-//! Noise is smoothed into caverns. Then tunnels join them.
+//! Cave generation with a cellular automaton.
+//!
+//! The grid is filled with random rock, and a majority rule over each 3×3 neighbourhood smooths it
+//! into caverns. Uniform noise would look the same everywhere, so low-frequency value noise varies
+//! the density of the rock. [`tunnels`] then connects the caverns.
+//!
+//! Invariant: the border cells are always rock.
 
 use kasuri::tiles::Cell;
 
-use super::dice::Dice;
-use super::plan::Rect;
+use super::leaf::Rect;
+use super::rng::Rng;
 use super::{add_start_and_exit, blank, check_corridor_width, check_size, require, tunnels};
 use crate::error::Result;
 use crate::model::{DEFAULT_TILE_SIZE, Dungeon, Run};
 
-const SMOOTHINGS: usize = 5;
-/// The rock's density rises and falls over so many cells, by up to so many thousandths.
-const SWELL_LENGTH: usize = 14;
-const SWELL: i64 = 90;
+const SMOOTHING_STEPS: usize = 5;
+/// The lattice spacing of the value noise, in cells.
+const NOISE_SPACING: usize = 14;
+/// The maximum change in rock density that the value noise makes, in thousandths.
+const NOISE_AMPLITUDE: i64 = 90;
 
 /// Generates caves: caverns of room floor, and winding tunnels of corridor floor between them.
 ///
@@ -24,6 +31,7 @@ const SWELL: i64 = 90;
 /// assert!(dungeon.find_object("exit").is_some() && dungeon.check()?.is_empty());
 /// # Ok::<(), kasuri_maps::Error>(())
 /// ```
+#[doc(alias = "cellular_automaton", alias = "procgen")]
 #[derive(Clone, Debug, PartialEq)]
 #[must_use]
 pub struct Caves {
@@ -33,18 +41,18 @@ pub struct Caves {
 }
 
 impl Caves {
-    /// The default settings.
+    /// Creates a generator with the default settings.
     pub fn new() -> Self {
         Self { openness: 0.5, corridor_width: 2, tile_size: [DEFAULT_TILE_SIZE; 2] }
     }
 
-    /// Sets how much is floor: from 0 for small caverns far apart, to 1 for one wide hall. The default
-    /// is 0.5.
+    /// Sets the amount of floor: from 0 for small, distant caverns to 1 for one wide hall. The
+    /// default is 0.5.
     pub fn openness(self, openness: f32) -> Self {
         Self { openness, ..self }
     }
 
-    /// Sets the width of tunnels in cells. The default is 2. Caverns may have narrower places.
+    /// Sets the width of tunnels in cells. The default is 2. Parts of caverns may be narrower.
     pub fn corridor_width(self, corridor_width: u32) -> Self {
         Self { corridor_width, ..self }
     }
@@ -54,11 +62,11 @@ impl Caves {
         Self { tile_size: tile_size.into(), ..self }
     }
 
-    /// The caves of a seed, with this width and height in cells and a wall all around. They have the
-    /// spawn points "start" and "exit" near two opposite corners.
+    /// Generates the caves for `seed`. `size` is the width and height in cells, including a border
+    /// of walls. The spawn points "start" and "exit" are near two opposite corners.
     ///
     /// # Errors
-    /// If the settings or the size are impossible, or past the [limits](crate::limits).
+    /// If the settings or the size are impossible, or exceed the [limits](crate::limits).
     pub fn generate(&self, seed: u64, size: impl Into<[u32; 2]>) -> Result<Dungeon> {
         let size = size.into();
         let Self { openness, corridor_width, tile_size } = *self;
@@ -67,14 +75,14 @@ impl Caves {
         })?;
         check_corridor_width(corridor_width)?;
         check_size(size, "a corridor width", corridor_width)?;
-        let (mut dungeon, mut dice) = (blank(tile_size)?, Dice::new([seed]));
-        let land = Rect::new([0, 0], size.map(i64::from));
+        let (mut dungeon, mut rng) = (blank(tile_size)?, Rng::new([seed]));
+        let bounds = Rect::new([0, 0], size.map(i64::from));
         let mut rock =
-            noise(size.map(|side| side as usize), 600 - (openness * 210.0) as i64, &mut dice);
-        (0..SMOOTHINGS).for_each(|_| smooth(&mut rock, size[0] as usize));
+            noise(size.map(|side| side as usize), 600 - (openness * 210.0) as i64, &mut rng);
+        (0..SMOOTHING_STEPS).for_each(|_| smooth(&mut rock, size[0] as usize));
         let floor = floor_runs(rock, size[0] as usize);
-        tunnels::connect(&mut dungeon, land.area(), floor, corridor_width, &mut dice)?;
-        let ends = far_ends(&dungeon);
+        tunnels::connect(&mut dungeon, bounds.area(), floor, corridor_width, &mut rng)?;
+        let ends = start_and_exit(&dungeon);
         add_start_and_exit(&mut dungeon, ends);
         Ok(dungeon)
     }
@@ -86,28 +94,32 @@ impl Default for Caves {
     }
 }
 
-/// 1 for rock, with a chance of about so many thousandths, and all along the border.
-fn noise([width, height]: [usize; 2], density: i64, dice: &mut Dice) -> Vec<u8> {
-    let swells = |dice: &mut Dice| -> Vec<i64> {
-        (0..width / SWELL_LENGTH + 2).map(|_| dice.roll(-SWELL, SWELL)).collect()
+/// The initial grid, with 1 for rock. `density` is the mean probability of rock, in thousandths.
+fn noise([width, height]: [usize; 2], density: i64, rng: &mut Rng) -> Vec<u8> {
+    let lattice_row = |rng: &mut Rng| -> Vec<i64> {
+        (0..width / NOISE_SPACING + 2)
+            .map(|_| rng.range(-NOISE_AMPLITUDE, NOISE_AMPLITUDE))
+            .collect()
     };
-    let blend =
-        |a: i64, b: i64, at: usize| a + (b - a) * (at % SWELL_LENGTH) as i64 / SWELL_LENGTH as i64;
-    let (mut rock, mut above, mut below) = (vec![1; width * height], swells(dice), swells(dice));
+    let lerp = |a: i64, b: i64, at: usize| {
+        a + (b - a) * (at % NOISE_SPACING) as i64 / NOISE_SPACING as i64
+    };
+    let (mut rock, mut above, mut below) =
+        (vec![1; width * height], lattice_row(rng), lattice_row(rng));
     for (y, row) in rock.chunks_mut(width).enumerate().take(height - 1).skip(1) {
-        if y % SWELL_LENGTH == 0 {
-            above = std::mem::replace(&mut below, swells(dice));
+        if y % NOISE_SPACING == 0 {
+            above = std::mem::replace(&mut below, lattice_row(rng));
         }
-        let here: Vec<i64> = above.iter().zip(&below).map(|(&a, &b)| blend(a, b, y)).collect();
+        let here: Vec<i64> = above.iter().zip(&below).map(|(&a, &b)| lerp(a, b, y)).collect();
         for (x, cell) in row.iter_mut().enumerate().take(width - 1).skip(1) {
-            let swell = blend(here[x / SWELL_LENGTH], here[x / SWELL_LENGTH + 1], x);
-            *cell = u8::from(dice.roll(0, 999) < density + swell);
+            let variation = lerp(here[x / NOISE_SPACING], here[x / NOISE_SPACING + 1], x);
+            *cell = u8::from(rng.range(0, 999) < density + variation);
         }
     }
     rock
 }
 
-/// Each inner cell becomes what most of its nine are.
+/// One step of the automaton: each inner cell takes the majority value of its 3×3 neighbourhood.
 fn smooth(rock: &mut [u8], width: usize) {
     let (mut above, mut sums) = (rock[..width].to_vec(), vec![0; width]);
     for y in 1..rock.len() / width - 1 {
@@ -133,8 +145,9 @@ fn floor_runs(rock: Vec<u8>, width: usize) -> Vec<Run> {
     floor
 }
 
-/// The floor nearest to the first corner and to the last, with floor all around it if any has.
-fn far_ends(dungeon: &Dungeon) -> [Cell; 2] {
+/// The floor cells nearest to the minimum and the maximum corner. Cells with no adjacent wall are
+/// preferred.
+fn start_and_exit(dungeon: &Dungeon) -> [Cell; 2] {
     let mut best = [(true, i32::MAX, Cell::default()); 2];
     for run in dungeon.runs().filter(|run| run.tile != Dungeon::WALL) {
         let (x, y) = (run.start.x + run.length as i32 / 2, run.start.y);

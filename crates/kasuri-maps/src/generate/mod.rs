@@ -1,10 +1,13 @@
-//! Generators. What a seed gives is pinned by tests, so every choice is made in whole numbers.
+//! Procedural map generators.
+//!
+//! A seed must give the same map on every platform and in every release. So all decisions use
+//! integer arithmetic, and tests pin the results.
 
+mod bsp;
 mod caves;
-mod dice;
 mod endless;
-mod layout;
-mod plan;
+mod leaf;
+mod rng;
 mod rooms;
 mod tunnels;
 
@@ -19,27 +22,27 @@ use crate::error::{Error, ErrorKind, Result};
 use crate::limits;
 use crate::model::{Dungeon, Object, Role};
 
-/// No room or corridor is wider.
-const MOST_WIDTH: u32 = 4096;
+/// Maximum width of a room or a corridor, in cells.
+const MAX_WIDTH: u32 = 4096;
 
-/// Refuses a setting unless it `holds`.
-fn require(holds: bool, fault: impl FnOnce() -> String) -> Result<()> {
-    holds.then_some(()).ok_or_else(|| Error::new(ErrorKind::Settings, fault()))
+/// Returns a settings error unless `holds` is true.
+fn require(holds: bool, problem: impl FnOnce() -> String) -> Result<()> {
+    holds.then_some(()).ok_or_else(|| Error::new(ErrorKind::Settings, problem()))
 }
 
 fn check_corridor_width(width: u32) -> Result<()> {
-    require((1..=MOST_WIDTH).contains(&width), || {
-        format!("the corridor width is {width}, but must be from 1 to {MOST_WIDTH}")
+    require((1..=MAX_WIDTH).contains(&width), || {
+        format!("the corridor width is {width}, but must be from 1 to {MAX_WIDTH}")
     })
 }
 
-/// Checks that a map has room for `what`, which is so wide, within a wall.
+/// Checks that a map fits `inner` cells and a wall on each side. `what` names `inner` in the error.
 fn check_size([width, height]: [u32; 2], what: &str, inner: u32) -> Result<()> {
-    let least = inner + 2;
+    let min_side = inner + 2;
     limits::check_size([width.into(), height.into()])?;
-    require(width.min(height) >= least, || {
+    require(width.min(height) >= min_side, || {
         format!(
-            "the size is {width}×{height}, but {what} of {inner} needs {least}×{least} with its walls"
+            "the size is {width}×{height}, but {what} of {inner} needs {min_side}×{min_side} with its walls"
         )
     })
 }

@@ -2,16 +2,16 @@ use std::ops::RangeInclusive;
 
 use kasuri::tiles::Cell;
 
-use super::dice::Dice;
-use super::layout::{Layout, Measures};
-use super::plan::Rect;
+use super::bsp::{Layout, Params};
+use super::leaf::Rect;
+use super::rng::Rng;
 use super::{
-    Endless, MOST_WIDTH, add_start_and_exit, blank, check_corridor_width, check_size, require,
+    Endless, MAX_WIDTH, add_start_and_exit, blank, check_corridor_width, check_size, require,
 };
 use crate::error::Result;
 use crate::model::{DEFAULT_TILE_SIZE, Dungeon, Room};
 
-/// Generates rooms that are joined by corridors.
+/// Generates rooms that are joined by corridors, using binary space partitioning.
 ///
 /// All floor is connected without diagonal steps, and wide enough for a body as wide as a corridor.
 ///
@@ -22,6 +22,7 @@ use crate::model::{DEFAULT_TILE_SIZE, Dungeon, Room};
 /// assert!(dungeon.rooms.len() > 10 && dungeon.check()?.is_empty());
 /// # Ok::<(), kasuri_maps::Error>(())
 /// ```
+#[doc(alias = "bsp", alias = "procgen", alias = "roguelike")]
 #[derive(Clone, Debug, PartialEq)]
 #[must_use]
 pub struct Rooms {
@@ -32,7 +33,7 @@ pub struct Rooms {
 }
 
 impl Rooms {
-    /// The default settings.
+    /// Creates a generator with the default settings.
     pub fn new() -> Self {
         Self {
             room_size: 4..=12,
@@ -47,13 +48,13 @@ impl Rooms {
         Self { room_size, ..self }
     }
 
-    /// Sets the width of corridors in cells, up to that of the least room. The default is 1.
+    /// Sets the width of corridors in cells, up to the minimum room size. The default is 1.
     pub fn corridor_width(self, corridor_width: u32) -> Self {
         Self { corridor_width, ..self }
     }
 
-    /// Sets the share of neighbouring rooms that are joined although they already have a way to each
-    /// other, from 0 to 1. The default is 0.25.
+    /// Sets the fraction of redundant corridors that are kept, from 0 to 1. A corridor is redundant
+    /// if its two rooms are already connected. The default is 0.25.
     pub fn loops(self, loops: f32) -> Self {
         Self { loops, ..self }
     }
@@ -63,20 +64,21 @@ impl Rooms {
         Self { tile_size: tile_size.into(), ..self }
     }
 
-    /// The dungeon of a seed, with this width and height in cells and a wall all around. It lists its
-    /// rooms, and has the spawn points "start" and "exit" in the rooms at two opposite corners.
+    /// Generates the dungeon for `seed`. `size` is the width and height in cells, including a
+    /// border of walls. The dungeon lists its rooms, and has the spawn points "start" and "exit" in
+    /// the rooms at two opposite corners.
     ///
     /// # Errors
-    /// If the settings or the size are impossible, or past the [limits](crate::limits).
+    /// If the settings or the size are impossible, or exceed the [limits](crate::limits).
     pub fn generate(&self, seed: u64, size: impl Into<[u32; 2]>) -> Result<Dungeon> {
         let size = size.into();
-        let (measures, mut dungeon) = (self.measures()?, blank(self.tile_size)?);
-        check_size(size, "a least room size", *self.room_size.start())?;
-        let land = Rect::new([0, 0], size.map(i64::from));
-        let layout = Layout::new(land, measures, &mut Dice::new([seed]));
+        let (params, mut dungeon) = (self.params()?, blank(self.tile_size)?);
+        check_size(size, "a minimum room size", *self.room_size.start())?;
+        let bounds = Rect::new([0, 0], size.map(i64::from));
+        let layout = Layout::new(bounds, params, &mut Rng::new([seed]));
         let mut tiles = vec![Dungeon::WALL; size[0] as usize * size[1] as usize];
-        layout.carve(land, &mut tiles);
-        dungeon.set_grid(land.area(), tiles)?;
+        layout.carve(bounds, &mut tiles);
+        dungeon.set_grid(bounds.area(), tiles)?;
         dungeon.rooms = layout.rooms().map(|room| Room::new(room.area())).collect();
         let ends = match &dungeon.rooms[..] {
             [Room { area, .. }] => [Cell::new(area.x, area.y), area.last().unwrap_or_default()],
@@ -86,33 +88,33 @@ impl Rooms {
         Ok(dungeon)
     }
 
-    /// The endless dungeon of a seed, which is made chunk by chunk.
+    /// Creates the infinite dungeon for `seed`, which is generated chunk by chunk.
     ///
     /// # Errors
     /// If the settings are impossible.
     pub fn endless(&self, seed: u64) -> Result<Endless> {
-        Ok(Endless::new(seed, self.measures()?))
+        Ok(Endless::new(seed, self.params()?))
     }
 
-    fn measures(&self) -> Result<Measures> {
-        let (least, most) = self.room_size.clone().into_inner();
+    fn params(&self) -> Result<Params> {
+        let (min, max) = self.room_size.clone().into_inner();
         let Self { corridor_width, loops, .. } = *self;
-        require(1 <= least && least <= most && most <= MOST_WIDTH, || {
+        require(1 <= min && min <= max && max <= MAX_WIDTH, || {
             format!(
-                "the room size is {least} to {most}, but must rise from at least 1 to at most {MOST_WIDTH}"
+                "the room size is {min} to {max}, but must rise from at least 1 to at most {MAX_WIDTH}"
             )
         })?;
         check_corridor_width(corridor_width)?;
-        require(corridor_width <= least, || {
+        require(corridor_width <= min, || {
             format!(
-                "the corridor width is {corridor_width}, which is more than the least room size of {least}"
+                "the corridor width is {corridor_width}, which is more than the minimum room size of {min}"
             )
         })?;
         require((0.0..=1.0).contains(&loops), || {
-            format!("the share of loops is {loops}, but must be from 0 to 1")
+            format!("the fraction of loops is {loops}, but must be from 0 to 1")
         })?;
-        let [least_room, most_room, corridor] = [least, most, corridor_width].map(i64::from);
-        Ok(Measures { least_room, most_room, corridor, loops: (loops * 1000.0).ceil() as usize })
+        let [min_room, max_room, corridor] = [min, max, corridor_width].map(i64::from);
+        Ok(Params { min_room, max_room, corridor, loops: (loops * 1000.0).ceil() as usize })
     }
 }
 

@@ -1,4 +1,10 @@
-//! Reading JSON value by value, so that errors have a place and a layer's data stays text.
+//! A lazy JSON reader, built on `serde_json`'s `RawValue`.
+//!
+//! Derived `Deserialize` types are not used, for three reasons: an error needs the position of its
+//! value, layer data must stay as text until a rule needs it, and TMX and Tiled's JSON share one
+//! attribute reader ([`Tag`]).
+//!
+//! Invariant: every [`JsonValue`] is a slice of a source whose syntax and limits have been checked.
 
 use std::collections::BTreeMap;
 use std::fmt;
@@ -10,31 +16,31 @@ use crate::error::{Error, Quoted, Result};
 use crate::limits::{self, MAX_MEMBERS, MAX_NESTING};
 use crate::xml::Tag;
 
-/// A value that is known to be valid, in its file.
+/// A valid JSON value, with the source text that contains it.
 #[derive(Clone, Copy)]
-pub(super) struct Json<'a> {
+pub(super) struct JsonValue<'a> {
     source: &'a str,
     text: &'a str,
 }
 
-/// The members of an object. One that is `null` is not there.
-pub(crate) struct Members<'a> {
-    whole: Json<'a>,
+/// The members of a JSON object. A `null` member is treated as missing.
+pub(crate) struct JsonObject<'a> {
+    whole: JsonValue<'a>,
     all: BTreeMap<String, &'a RawValue>,
 }
 
-impl<'a> Json<'a> {
+impl<'a> JsonValue<'a> {
     fn offset(self) -> usize {
         self.text.as_ptr().addr() - self.source.as_ptr().addr()
     }
 
-    /// Places an error here, unless it has a place.
-    pub(super) fn place(self, error: Error) -> Error {
+    /// Gives `error` the position of this value, unless it already has a position.
+    pub(super) fn locate(self, error: Error) -> Error {
         error.at(self.source, self.offset())
     }
 
     pub(super) fn error(self, message: impl Into<String>) -> Error {
-        self.place(Error::invalid(message))
+        self.locate(Error::invalid(message))
     }
 
     fn unexpected(self, expected: &str) -> Error {
@@ -45,34 +51,36 @@ impl<'a> Json<'a> {
         self.text.starts_with('{')
     }
 
-    /// What stands between an array's brackets.
+    /// The text between the brackets, if the value is an array.
     pub(super) fn inside_array(self) -> Option<&'a str> {
         self.text.strip_prefix('[')?.strip_suffix(']')
     }
 
-    /// A string's text, or any other value as it is written.
+    /// The contents of a string, or the source text of any other value.
     pub(super) fn text(self) -> String {
         serde_json::from_str(self.text).unwrap_or_else(|_| self.text.to_owned())
     }
 
-    /// The same with no white space between values. Parsing it instead would let features of
-    /// `serde_json`, which any crate of the game can turn on, change the order and the digits.
-    pub(super) fn brief(self) -> String {
+    /// Like [`text`](Self::text), but with the white space between tokens removed.
+    ///
+    /// This does not parse and print the value. Any crate in the game can enable `serde_json`
+    /// features that would change the key order and the digits.
+    pub(super) fn compact(self) -> String {
         if self.text.starts_with('"') {
             return self.text();
         }
-        let kept = letters(self.text)
-            .filter(|&(_, letter, is_quoted)| is_quoted || !letter.is_whitespace());
-        kept.map(|(_, letter, _)| letter).collect()
+        let kept = chars_with_quoting(self.text)
+            .filter(|&(_, ch, is_quoted)| is_quoted || !ch.is_whitespace());
+        kept.map(|(_, ch, _)| ch).collect()
     }
 
     pub(super) fn read<T: serde::de::DeserializeOwned>(self, expected: &str) -> Result<T> {
         serde_json::from_str(self.text).map_err(|_| self.unexpected(expected))
     }
 
-    pub(super) fn members(self) -> Result<Members<'a>> {
+    pub(super) fn members(self) -> Result<JsonObject<'a>> {
         let all = serde_json::from_str(self.text).map_err(|_| self.unexpected("an object"))?;
-        Ok(Members { whole: self, all })
+        Ok(JsonObject { whole: self, all })
     }
 
     pub(super) fn each(self, mut visit: impl FnMut(Self) -> Result<()>) -> Result<()> {
@@ -87,21 +95,21 @@ impl<'a> Json<'a> {
     }
 }
 
-impl<'a> Members<'a> {
-    /// Those of a whole file, which must be valid and within the limits.
+impl<'a> JsonObject<'a> {
+    /// Parses a whole file as an object, and checks the limits.
     pub(crate) fn parse(source: &'a str) -> Result<Self> {
         check_limits(source)?;
-        let whole = Json { source, text: source.trim() };
+        let whole = JsonValue { source, text: source.trim() };
         let all = serde_json::from_str(source).map_err(|error| {
             if error.is_data() { whole.unexpected("an object") } else { malformed(source, &error) }
         })?;
         Ok(Self { whole, all })
     }
 
-    pub(super) fn get(&self, key: &str) -> Option<Json<'a>> {
+    pub(super) fn get(&self, key: &str) -> Option<JsonValue<'a>> {
         self.all
             .get(key)
-            .map(|value| Json { text: value.get(), ..self.whole })
+            .map(|value| JsonValue { text: value.get(), ..self.whole })
             .filter(|value| value.text != "null")
     }
 
@@ -109,20 +117,20 @@ impl<'a> Members<'a> {
         self.all.contains_key(key)
     }
 
-    pub(super) fn all(&self) -> impl Iterator<Item = (&str, Json<'a>)> {
+    pub(super) fn all(&self) -> impl Iterator<Item = (&str, JsonValue<'a>)> {
         self.all.keys().filter_map(|key| Some((key.as_str(), self.get(key)?)))
     }
 
-    /// Without the key, it is empty.
+    /// The text of a member, or an empty string if it is missing.
     pub(super) fn text(&self, key: &str) -> String {
-        self.get(key).map(Json::text).unwrap_or_default()
+        self.get(key).map(JsonValue::text).unwrap_or_default()
     }
 
-    pub(super) fn required(&self, key: &str) -> Result<Json<'a>> {
+    pub(super) fn required(&self, key: &str) -> Result<JsonValue<'a>> {
         self.get(key).ok_or_else(|| self.whole.error(format!("\"{key}\" is missing")))
     }
 
-    /// Visits the objects in an array, if it is there.
+    /// Visits each object in the array under `key`, if that member exists.
     pub(super) fn each(&self, key: &str, mut visit: impl FnMut(Self) -> Result<()>) -> Result<()> {
         self.get(key).map_or(Ok(()), |array| array.each(|value| visit(value.members()?)))
     }
@@ -137,10 +145,10 @@ impl<'a> Members<'a> {
         Ok(list)
     }
 
-    /// Its members as the attributes of an element, since Tiled names both alike.
+    /// Presents the members as XML attributes. Tiled uses the same names in both formats.
     pub(super) fn tag(&self, name: &'static str) -> Tag<'a> {
-        // Only an error shows what can be long.
-        let short = |value: Json<'_>| match value.text.chars().next() {
+        // Nested values can be long and appear only in errors, so they are abbreviated.
+        let short = |value: JsonValue<'_>| match value.text.chars().next() {
             Some('{') => "{…}".into(),
             Some('[') => "[…]".into(),
             _ => value.text().into(),
@@ -180,23 +188,25 @@ fn malformed(source: &str, error: &serde_json::Error) -> Error {
     Error::invalid(format!("not valid JSON: {cause}")).at(source, offset)
 }
 
-/// The characters of JSON, each with its offset and with whether a string is open after it.
-fn letters(text: &str) -> impl Iterator<Item = (usize, char, bool)> {
+/// The characters of JSON text, each with its offset and whether a string is open after it.
+fn chars_with_quoting(text: &str) -> impl Iterator<Item = (usize, char, bool)> {
     let (mut is_quoted, mut is_escaped) = (false, false);
-    text.char_indices().map(move |(offset, letter)| {
-        is_quoted ^= letter == '"' && !is_escaped;
-        is_escaped = letter == '\\' && !is_escaped;
-        (offset, letter, is_quoted)
+    text.char_indices().map(move |(offset, ch)| {
+        is_quoted ^= ch == '"' && !is_escaped;
+        is_escaped = ch == '\\' && !is_escaped;
+        (offset, ch, is_quoted)
     })
 }
 
-/// An object or an array counts as an element, and so do a few members. It comes before parsing,
-/// which takes memory for each member, so the JSON may not be valid.
+/// Checks the limits on nesting, members and elements. An object or an array counts as one element,
+/// and so do eight members.
+///
+/// Parsing allocates for each member, so this scan runs first and must accept invalid JSON.
 fn check_limits(source: &str) -> Result<()> {
     const MEMBERS_PER_ELEMENT: usize = 8;
     let (mut members, mut outer_members, mut weight) = (0, Vec::new(), 0);
-    for (offset, letter, _) in letters(source).filter(|&(_, _, is_quoted)| !is_quoted) {
-        match letter {
+    for (offset, ch, _) in chars_with_quoting(source).filter(|&(_, _, is_quoted)| !is_quoted) {
+        match ch {
             ':' if members == MAX_MEMBERS => {
                 let message = format!("an object has more members than the limit of {MAX_MEMBERS}");
                 return Err(limits::too_large(message).at(source, offset));

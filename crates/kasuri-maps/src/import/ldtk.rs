@@ -1,4 +1,7 @@
-//! LDtk's projects and levels.
+//! Reads an LDtk project or level into the importer's [`Level`] model.
+//!
+//! LDtk is mapped to Tiled's concepts: an IntGrid value is a tile, a tag is a class, and an entity
+//! is an object. Only the chosen level is converted.
 
 use std::collections::HashMap;
 use std::path::Path;
@@ -6,36 +9,37 @@ use std::rc::Rc;
 
 use kasuri::tiles::Cell;
 
-use super::data::{Block, Data, FLAGS, FLIPPED_X, FLIPPED_Y};
-use super::json::{Json, Members};
+use super::data::{FLAGS, FLIPPED_X, FLIPPED_Y, LayerData, TileBlock};
+use super::file_cache::FileCache;
+use super::json::{JsonObject, JsonValue};
 use super::level::{
-    Extent, Item, Layer, Level, Marks, TileData, Tileset, TilesetSource, TilesetUse,
+    EditorLayer, EditorObject, Level, MapSize, Metadata, TileData, Tileset, TilesetRef,
+    TilesetSource,
 };
 use super::level_choice::{LevelChoice, LevelNames, SourceLevel};
-use super::library::Library;
-use super::reference::Reference;
+use super::reference::ReferenceKind;
 use crate::error::{Quoted, Result};
-use crate::figures::{Figure, Xy};
-use crate::files::beside;
+use crate::files::resolve_relative;
+use crate::geometry::{Primitive, Xy};
 use crate::limits;
 use crate::model::{Area, Properties};
 use crate::values::{COUNT, NUMBER, PAIR, POSITIVE_COUNT};
 
 const DEFAULT_GRID: u32 = 16;
 
-type Fill = fn(&Members<'_>, &mut Tileset, &Copier) -> Result<()>;
+type Fill = fn(&JsonObject<'_>, &mut Tileset, &CopyBudget) -> Result<()>;
 
-/// What a project says about all its levels, by the uids as they are written.
+/// The definitions that all levels of a project share, keyed by the text of their uids.
 #[derive(Default)]
 struct Definitions {
     grid: Option<u32>,
-    /// An IntGrid layer's values count as a tileset.
+    /// The tilesets. The values of an IntGrid layer are also stored as a tileset.
     tilesets: HashMap<String, Rc<Tileset>>,
     entities: HashMap<String, EntityKind>,
-    copier: Copier,
+    budget: CopyBudget,
 }
 
-/// Before LDtk 1.0, an entity did not repeat all of this itself.
+/// The defaults of an entity. Before LDtk 1.0, instances did not repeat all of these.
 #[derive(Default)]
 struct EntityKind {
     is_round: bool,
@@ -44,55 +48,57 @@ struct EntityKind {
     tags: Vec<String>,
 }
 
-/// Counts the bytes of names that are written once, and copied for all that have them.
+/// Limits the memory for names that the file stores once but that are copied to each of their
+/// users.
 #[derive(Default)]
-struct Copier(std::cell::Cell<u64>);
+struct CopyBudget(std::cell::Cell<u64>);
 
-impl Copier {
+impl CopyBudget {
     fn copy(&self, name: &str) -> Result<String> {
         self.0.set(self.0.get() + (size_of::<TileData>() + name.len()) as u64);
         limits::check_bytes("the text of its tags", self.0.get()).map(|()| name.to_owned())
     }
 
-    /// Texts are no elements, so nothing else bounds a list of them.
-    fn names(&self, list: Json<'_>) -> Result<Vec<String>> {
+    /// Reads an array of names. Strings do not count as elements, so no other limit bounds the
+    /// array.
+    fn names(&self, list: JsonValue<'_>) -> Result<Vec<String>> {
         let mut names = Vec::new();
         list.each(|name| self.copy(&name.read::<String>("a name")?).map(|name| names.push(name)))?;
         Ok(names)
     }
 }
 
-/// A level as its world lists it.
-struct Listed<'a> {
-    members: Members<'a>,
+/// A level in its world's list.
+struct LevelEntry<'a> {
+    members: JsonObject<'a>,
     world: Rc<str>,
-    /// A linear world has only an order, and writes -1 for every position.
+    /// False in a linear world, which only orders its levels and writes -1 for every position.
     has_position: bool,
 }
 
 pub(super) fn read(
-    root: Members<'_>,
+    root: JsonObject<'_>,
     path: &Path,
     choice: &LevelChoice,
-    library: &mut Library<'_>,
+    cache: &mut FileCache<'_>,
 ) -> Result<(Level, SourceLevel)> {
     let definitions = definitions(&root)?;
     let mut levels = levels_of(&root)?;
     root.each("worlds", |world| levels_of(&world).map(|more| levels.extend(more)))?;
     if root.has("layerInstances") {
-        levels.push(Listed { members: root, world: Rc::default(), has_position: true });
+        levels.push(LevelEntry { members: root, world: Rc::default(), has_position: true });
     }
-    let names = levels.iter().map(|Listed { members, world, .. }| LevelNames {
+    let names = levels.iter().map(|LevelEntry { members, world, .. }| LevelNames {
         name: members.text("identifier"),
         iid: members.text("iid"),
         world,
     });
     let source = choice.choose(&names.collect::<Vec<_>>())?;
-    let Listed { members, has_position, .. } = &levels[source.index];
+    let LevelEntry { members, has_position, .. } = &levels[source.index];
     let level = match (members.get("layerInstances"), members.get("externalRelPath")) {
         (None, Some(file)) => {
-            library.parse(&beside(path, &file.text()), Reference::Level, |text| {
-                level(&Members::parse(text)?, *has_position, &definitions)
+            cache.parse(&resolve_relative(path, &file.text()), ReferenceKind::Level, |text| {
+                level(&JsonObject::parse(text)?, *has_position, &definitions)
             })
         }
         _ => level(members, *has_position, &definitions),
@@ -100,27 +106,27 @@ pub(super) fn read(
     Ok((level, source))
 }
 
-fn levels_of<'a>(world: &Members<'a>) -> Result<Vec<Listed<'a>>> {
+fn levels_of<'a>(world: &JsonObject<'a>) -> Result<Vec<LevelEntry<'a>>> {
     let has_position = !world.text("worldLayout").starts_with("Linear");
     let name: Rc<str> = world.text("identifier").into();
-    world.list("levels", |members| Ok(Listed { members, world: name.clone(), has_position }))
+    world.list("levels", |members| Ok(LevelEntry { members, world: name.clone(), has_position }))
 }
 
-/// Two numbers under keys of their own.
-fn pair(members: &Members<'_>, keys: [&str; 2], default: Xy) -> Result<Xy> {
+/// Reads two numbers from separate keys.
+fn pair(members: &JsonObject<'_>, keys: [&str; 2], default: Xy) -> Result<Xy> {
     let [x, y] = [0, 1]
-        .map(|axis| members.get(keys[axis]).map_or(Ok(default[axis]), |own| own.read(NUMBER)));
+        .map(|axis| members.get(keys[axis]).map_or(Ok(default[axis]), |value| value.read(NUMBER)));
     Ok([x?, y?])
 }
 
-fn definitions(root: &Members<'_>) -> Result<Definitions> {
+fn definitions(root: &JsonObject<'_>) -> Result<Definitions> {
     let grid = root.get("defaultGridSize").map(grid_size).transpose()?;
     let mut all = Definitions { grid, ..Definitions::default() };
-    let Some(defs) = root.get("defs").map(Json::members).transpose()? else { return Ok(all) };
+    let Some(defs) = root.get("defs").map(JsonValue::members).transpose()? else { return Ok(all) };
     for (list, fill) in [("layers", int_grid_values as Fill), ("tilesets", tile_tags)] {
         defs.each(list, |def| {
             let mut tileset = Tileset { name: def.text("identifier"), ..Tileset::default() };
-            fill(&def, &mut tileset, &all.copier)?;
+            fill(&def, &mut tileset, &all.budget)?;
             all.tilesets.insert(def.text("uid"), Rc::new(tileset));
             Ok(())
         })?;
@@ -130,7 +136,7 @@ fn definitions(root: &Members<'_>) -> Result<Definitions> {
             is_round: def.text("renderMode") == "Ellipse",
             size: pair(&def, ["width", "height"], [0.0; 2])?,
             pivot: pair(&def, ["pivotX", "pivotY"], [0.0; 2])?,
-            tags: def.get("tags").map_or(Ok(Vec::new()), |tags| all.copier.names(tags))?,
+            tags: def.get("tags").map_or(Ok(Vec::new()), |tags| all.budget.names(tags))?,
         };
         all.entities.insert(def.text("uid"), kind);
         Ok(())
@@ -138,48 +144,55 @@ fn definitions(root: &Members<'_>) -> Result<Definitions> {
     Ok(all)
 }
 
-fn grid_size(value: Json<'_>) -> Result<u32> {
+fn grid_size(value: JsonValue<'_>) -> Result<u32> {
     value.read::<std::num::NonZeroU32>(POSITIVE_COUNT).map(Into::into)
 }
 
-fn int_grid_values(def: &Members<'_>, values: &mut Tileset, copier: &Copier) -> Result<()> {
+fn int_grid_values(def: &JsonObject<'_>, values: &mut Tileset, budget: &CopyBudget) -> Result<()> {
     let groups =
         def.list("intGridValuesGroups", |group| Ok((group.text("uid"), group.text("identifier"))))?;
     let (groups, mut number): (HashMap<String, String>, u32) = (groups.into_iter().collect(), 0);
     def.each("intGridValues", |value| {
-        number = value.get("value").map_or(Ok(number.saturating_add(1)), |own| own.read(COUNT))?;
+        number =
+            value.get("value").map_or(Ok(number.saturating_add(1)), |value| value.read(COUNT))?;
         let group =
-            groups.get(&value.text("groupUid")).map(|name| copier.copy(name)).transpose()?;
-        values.tiles.entry(number).or_default().marks.classes =
+            groups.get(&value.text("groupUid")).map(|name| budget.copy(name)).transpose()?;
+        values.tiles.entry(number).or_default().metadata.classes =
             [value.text("identifier")].into_iter().chain(group).collect();
         Ok(())
     })
 }
 
-fn tile_tags(def: &Members<'_>, tiles: &mut Tileset, copier: &Copier) -> Result<()> {
+fn tile_tags(def: &JsonObject<'_>, tiles: &mut Tileset, budget: &CopyBudget) -> Result<()> {
     def.each("enumTags", |tag| {
         let name = tag.text("enumValueId");
         tag.required("tileIds")?.each(|id| {
-            tiles.tiles.entry(id.read(COUNT)?).or_default().marks.classes.push(copier.copy(&name)?);
+            tiles
+                .tiles
+                .entry(id.read(COUNT)?)
+                .or_default()
+                .metadata
+                .classes
+                .push(budget.copy(&name)?);
             Ok(())
         })
     })?;
     def.each("customData", |data| {
         let tile = tiles.tiles.entry(data.required("tileId")?.read(COUNT)?).or_default();
-        tile.marks.properties.insert("data".into(), data.text("data"));
+        tile.metadata.properties.insert("data".into(), data.text("data"));
         Ok(())
     })
 }
 
-/// Points, lists and references stay JSON.
-fn fields(owner: &Members<'_>) -> Result<Properties> {
+/// Reads the fields of a level or an entity. Points, lists and references stay as JSON text.
+fn fields(owner: &JsonObject<'_>) -> Result<Properties> {
     let all = owner.list("fieldInstances", |field| {
-        Ok(field.get("__value").map(|value| (field.text("__identifier"), value.brief())))
+        Ok(field.get("__value").map(|value| (field.text("__identifier"), value.compact())))
     })?;
     Ok(all.into_iter().flatten().collect())
 }
 
-fn level(members: &Members<'_>, has_position: bool, definitions: &Definitions) -> Result<Level> {
+fn level(members: &JsonObject<'_>, has_position: bool, definitions: &Definitions) -> Result<Level> {
     let size = [members.required("pxWid")?.read(COUNT)?, members.required("pxHei")?.read(COUNT)?];
     let mut properties = fields(members)?;
     let position =
@@ -189,33 +202,37 @@ fn level(members: &Members<'_>, has_position: bool, definitions: &Definitions) -
     }
     members.required("layerInstances")?;
     let mut layers = Vec::new();
-    members.each("layerInstances", |own| {
-        let is_int_grid = own.text("__type") == "IntGrid";
-        if is_int_grid && own.get("__tilesetDefUid").is_some() {
-            let tiles = layer(&own, false, definitions)?;
-            layers.push(Layer { name: format!("{}/tiles", tiles.name), ..tiles });
+    members.each("layerInstances", |instance| {
+        let is_int_grid = instance.text("__type") == "IntGrid";
+        if is_int_grid && instance.get("__tilesetDefUid").is_some() {
+            let tiles = layer(&instance, false, definitions)?;
+            layers.push(EditorLayer { name: format!("{}/tiles", tiles.name), ..tiles });
         }
-        layer(&own, is_int_grid, definitions).map(|layer| layers.push(layer))
+        layer(&instance, is_int_grid, definitions).map(|layer| layers.push(layer))
     })?;
-    // The file has the topmost first.
+    // LDtk lists the top layer first, but the model starts with the bottom layer.
     layers.reverse();
     let grid = definitions.grid.unwrap_or(DEFAULT_GRID).into();
     Ok(Level {
         grid: [grid; 2],
-        extent: Extent::Pixels(size),
+        extent: MapSize::Pixels(size),
         properties,
         tilesets: Vec::new(),
         layers,
     })
 }
 
-fn layer(members: &Members<'_>, is_int_grid: bool, definitions: &Definitions) -> Result<Layer> {
+fn layer(
+    members: &JsonObject<'_>,
+    is_int_grid: bool,
+    definitions: &Definitions,
+) -> Result<EditorLayer> {
     let (name, grid) = (members.text("__identifier"), grid_size(members.required("__gridSize")?)?);
     let offset = pair(members, ["__pxTotalOffsetX", "__pxTotalOffsetY"], [0.0; 2])?;
     let [width, height] = ["__cWid", "__cHei"].map(|key| members.required(key)?.read(COUNT));
     let area = Area::new([0, 0], [width?, height?]);
     limits::check_size(area.size())
-        .map_err(|error| error.about(format_args!("layer {}", Quoted(&name))))?;
+        .map_err(|error| error.context(format_args!("layer {}", Quoted(&name))))?;
 
     let data = if is_int_grid { int_grid(members, area)? } else { tiles(members, grid)? };
     let tileset = definitions.tilesets.get(&members.text(if is_int_grid {
@@ -227,34 +244,44 @@ fn layer(members: &Members<'_>, is_int_grid: bool, definitions: &Definitions) ->
         .cloned()
         .unwrap_or_else(|| Rc::new(Tileset { name: name.clone(), ..Tileset::default() }));
     let used =
-        TilesetUse { first_gid: (!is_int_grid).into(), source: TilesetSource::Embedded(tileset) };
-    let blocks =
-        if members.text("__type") == "Entities" { Vec::new() } else { vec![Block { area, data }] };
-    let items = members.list("entityInstances", |own| entity(&own, definitions))?;
-    Ok(Layer { name, offset, blocks, items, own: Some((grid, used)), ..Layer::default() })
+        TilesetRef { first_gid: (!is_int_grid).into(), source: TilesetSource::Embedded(tileset) };
+    let blocks = if members.text("__type") == "Entities" {
+        Vec::new()
+    } else {
+        vec![TileBlock { area, data }]
+    };
+    let objects = members.list("entityInstances", |instance| entity(&instance, definitions))?;
+    Ok(EditorLayer {
+        name,
+        offset,
+        blocks,
+        objects,
+        own_grid: Some((grid, used)),
+        ..EditorLayer::default()
+    })
 }
 
-fn int_grid(layer: &Members<'_>, area: Area) -> Result<Data> {
-    if let Some(values) = layer.get("intGridCsv").and_then(Json::inside_array) {
-        return Ok(Data::Csv(values.into()));
+fn int_grid(layer: &JsonObject<'_>, area: Area) -> Result<LayerData> {
+    if let Some(values) = layer.get("intGridCsv").and_then(JsonValue::inside_array) {
+        return Ok(LayerData::Csv(values.into()));
     }
-    // Before LDtk 0.8, values were listed by their places and counted from 0.
+    // Before LDtk 0.8, cells were listed by index, and values started at 0.
     layer.required("intGrid")?;
     let cells = layer.list("intGrid", |value| {
-        let (place, number): (u32, u16) =
+        let (index, number): (u32, u16) =
             (value.required("coordId")?.read(COUNT)?, value.required("v")?.read(COUNT)?);
         let width = area.width.max(1);
-        Ok((Cell::new((place % width) as i32, (place / width) as i32), u32::from(number) + 1))
+        Ok((Cell::new((index % width) as i32, (index / width) as i32), u32::from(number) + 1))
     });
-    cells.map(Data::Sparse)
+    cells.map(LayerData::Sparse)
 }
 
-fn tiles(layer: &Members<'_>, grid: u32) -> Result<Data> {
-    let tile = |tile: Members<'_>| {
+fn tiles(layer: &JsonObject<'_>, grid: u32) -> Result<LayerData> {
+    let tile = |tile: JsonObject<'_>| {
         let (at, id): (Xy, u32) =
             (tile.required("px")?.read(PAIR)?, tile.get("t").map_or(Ok(0), |id| id.read(COUNT))?);
         let flips: u32 = tile.get("f").map_or(Ok(0), |flips| flips.read(COUNT))?;
-        // A rule can nudge its tiles off the grid.
+        // An auto-layer rule can offset its tiles from the grid, so round to the nearest cell.
         let cell = at.map(|at| (at / f64::from(grid)).round() as i32);
         Ok((
             cell.into(),
@@ -263,10 +290,12 @@ fn tiles(layer: &Members<'_>, grid: u32) -> Result<Data> {
                 | (((flips >> 1) & 1) * FLIPPED_Y),
         ))
     };
-    Ok(Data::Sparse([layer.list("gridTiles", tile)?, layer.list("autoLayerTiles", tile)?].concat()))
+    Ok(LayerData::Sparse(
+        [layer.list("gridTiles", tile)?, layer.list("autoLayerTiles", tile)?].concat(),
+    ))
 }
 
-fn entity(members: &Members<'_>, definitions: &Definitions) -> Result<Item> {
+fn entity(members: &JsonObject<'_>, definitions: &Definitions) -> Result<EditorObject> {
     let (at, name): (Xy, String) =
         (members.required("px")?.read(PAIR)?, members.text("__identifier"));
     let unknown = EntityKind::default();
@@ -274,20 +303,20 @@ fn entity(members: &Members<'_>, definitions: &Definitions) -> Result<Item> {
     let pivot = members.get("__pivot").map_or(Ok(kind.pivot), |pivot| pivot.read(PAIR))?;
     let size = pair(members, ["width", "height"], kind.size)?;
     let tags: Vec<String> = match members.get("__tags") {
-        Some(own) => definitions.copier.names(own),
-        None => kind.tags.iter().map(|tag| definitions.copier.copy(tag)).collect(),
+        Some(tags) => definitions.budget.names(tags),
+        None => kind.tags.iter().map(|tag| definitions.budget.copy(tag)).collect(),
     }?;
-    Ok(Item {
+    Ok(EditorObject {
         id: members.text("iid"),
-        marks: Marks {
+        metadata: Metadata {
             classes: [name.clone()].into_iter().chain(tags).collect(),
             properties: fields(members)?,
-            ..Marks::default()
+            ..Metadata::default()
         },
         name,
         position: [0, 1].map(|axis| at[axis] - pivot[axis] * size[axis]),
         size,
-        figure: kind.is_round.then(|| Rc::new(Figure::Ellipse)),
-        ..Item::default()
+        primitive: kind.is_round.then(|| Rc::new(Primitive::Ellipse)),
+        ..EditorObject::default()
     })
 }

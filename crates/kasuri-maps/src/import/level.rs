@@ -1,47 +1,49 @@
-//! An editor's map as its file has it: in Tiled's terms, with y down and in pixels.
+//! The model that Tiled and LDtk files are parsed into. It uses Tiled's terms, in pixels with y
+//! down.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::PathBuf;
 use std::rc::Rc;
 
-use super::data::Block;
-use crate::figures::{Figure, Xy};
+use super::data::TileBlock;
+use crate::geometry::{Primitive, Xy};
 use crate::model::Properties;
 
 pub(super) struct Level {
-    /// The size of a cell, in the layers that have none of their own.
+    /// The cell size of layers that do not have their own.
     pub(super) grid: Xy,
-    pub(super) extent: Extent,
+    pub(super) extent: MapSize,
     pub(super) properties: Properties,
-    /// By their first gids.
-    pub(super) tilesets: Vec<TilesetUse>,
-    /// A group comes before what is in it.
-    pub(super) layers: Vec<Layer>,
+    /// The tilesets, sorted by first gid.
+    pub(super) tilesets: Vec<TilesetRef>,
+    /// All layers and groups. A group comes before its children.
+    pub(super) layers: Vec<EditorLayer>,
 }
 
 #[derive(Clone, Copy)]
-pub(super) enum Extent {
+pub(super) enum MapSize {
     Cells([u32; 2]),
     Pixels([u32; 2]),
-    Endless,
+    Infinite,
 }
 
-/// What a rule can look at.
+/// The classes and properties that rules can match.
 #[derive(Clone, Default)]
-pub(super) struct Marks {
+pub(super) struct Metadata {
     /// The class, and then any tags.
     pub(super) classes: Vec<String>,
     pub(super) properties: Properties,
-    /// The properties that are a class or a list, and so are there only as their members.
+    /// The names of class and list properties. `properties` holds only their flattened members.
     pub(super) compounds: BTreeSet<String>,
 }
 
-impl Marks {
+impl Metadata {
     pub(super) fn class(&self) -> &str {
         self.classes.first().map_or("", String::as_str)
     }
 
-    /// Takes on what it does not have itself. A class or a list of its own replaces the whole of one.
+    /// Inherits missing values from `base`. An overridden class or list property inherits no
+    /// members.
     pub(super) fn inherit(&mut self, base: &Self) {
         if self.classes.is_empty() {
             self.classes.clone_from(&base.classes);
@@ -55,7 +57,7 @@ impl Marks {
         self.compounds.extend(base.compounds.iter().cloned());
     }
 
-    /// About how much memory a copy takes.
+    /// The approximate memory that a clone takes.
     pub(super) fn bytes(&self) -> usize {
         let texts =
             self.properties.iter().flat_map(|(name, value)| [name, value]).chain(&self.classes);
@@ -64,31 +66,31 @@ impl Marks {
 }
 
 #[derive(Default)]
-pub(super) struct Layer {
+pub(super) struct EditorLayer {
     pub(super) name: String,
-    pub(super) marks: Marks,
-    /// The group that it is in, by its place in the list.
+    pub(super) metadata: Metadata,
+    /// The index of the group that contains the layer.
     pub(super) parent: Option<usize>,
-    /// With those of its groups.
+    /// The layer's offset, including the offsets of its groups.
     pub(super) offset: Xy,
-    pub(super) blocks: Vec<Block>,
-    pub(super) items: Vec<Item>,
-    /// An LDtk layer has a cell size and a tileset of its own.
-    pub(super) own: Option<(u32, TilesetUse)>,
+    pub(super) blocks: Vec<TileBlock>,
+    pub(super) objects: Vec<EditorObject>,
+    /// The layer's own cell size and tileset. Only LDtk layers have these.
+    pub(super) own_grid: Option<(u32, TilesetRef)>,
 }
 
 impl Level {
-    /// A layer, and then the groups around it.
-    pub(super) fn lineage<'a>(
+    /// Iterates over `layer` and then its enclosing groups.
+    pub(super) fn ancestors<'a>(
         &'a self,
-        layer: &'a Layer,
-    ) -> impl Iterator<Item = &'a Layer> + Clone {
+        layer: &'a EditorLayer,
+    ) -> impl Iterator<Item = &'a EditorLayer> + Clone {
         std::iter::successors(Some(layer), |layer| layer.parent.map(|parent| &self.layers[parent]))
     }
 }
 
 #[derive(Clone)]
-pub(super) struct TilesetUse {
+pub(super) struct TilesetRef {
     pub(super) first_gid: u32,
     pub(super) source: TilesetSource,
 }
@@ -102,45 +104,47 @@ pub(super) enum TilesetSource {
 #[derive(Default)]
 pub(super) struct Tileset {
     pub(super) name: String,
-    pub(super) marks: Marks,
+    pub(super) metadata: Metadata,
     pub(super) tile_size: Xy,
     pub(super) offset: Xy,
-    /// Where in its box a tile object's position lies, as shares of its size.
+    /// The position of a tile object within its box, as fractions of the box's size.
     pub(super) anchor: Xy,
-    /// Whether a layer draws its tiles at the size of a cell, and whether they then keep their form.
+    /// Whether layers scale the tiles to the cell size.
     pub(super) fits_grid: bool,
+    /// Whether scaled tiles keep their aspect ratio.
     pub(super) keeps_aspect: bool,
-    /// The size of the isometric cell in which the shapes on its tiles are drawn, if they are.
+    /// The size of the isometric cell that the collision shapes are drawn in, if the tileset is
+    /// isometric.
     pub(super) isometric_grid: Option<Xy>,
-    /// Only those with anything of their own.
+    /// The tiles that have any data, by id.
     pub(super) tiles: BTreeMap<u32, TileData>,
 }
 
 #[derive(Default)]
 pub(super) struct TileData {
-    pub(super) marks: Marks,
-    /// That of its own image.
+    pub(super) metadata: Metadata,
+    /// The size of the tile's own image, if it has one.
     pub(super) size: Option<Xy>,
-    pub(super) shapes: Vec<Item>,
+    pub(super) shapes: Vec<EditorObject>,
 }
 
-/// An object. What it leaves out may come from its template.
+/// An object in a layer or on a tile. Missing values may come from its template.
 #[derive(Clone, Default)]
-pub(super) struct Item {
+pub(super) struct EditorObject {
     pub(super) id: String,
     pub(super) name: String,
-    pub(super) marks: Marks,
+    pub(super) metadata: Metadata,
     pub(super) position: Xy,
     pub(super) size: Xy,
     pub(super) degrees: Option<f64>,
-    pub(super) figure: Option<Rc<Figure>>,
+    pub(super) primitive: Option<Rc<Primitive>>,
     pub(super) gid: Option<u32>,
-    /// A template's gid counts from a tileset of its own.
-    pub(super) tileset: Option<TilesetUse>,
+    /// The tileset for a gid that comes from a template. Templates number their gids separately.
+    pub(super) tileset: Option<TilesetRef>,
     pub(super) template: Option<PathBuf>,
 }
 
-impl Item {
+impl EditorObject {
     pub(super) fn inherit(&mut self, template: &Self) {
         if self.name.is_empty() {
             self.name.clone_from(&template.name);
@@ -148,11 +152,11 @@ impl Item {
         if self.gid.is_none() {
             (self.gid, self.tileset) = (template.gid, template.tileset.clone());
         }
-        self.marks.inherit(&template.marks);
+        self.metadata.inherit(&template.metadata);
         if !self.size.iter().all(|&side| side > 0.0) {
             self.size = template.size;
         }
         self.degrees = self.degrees.or(template.degrees);
-        self.figure = self.figure.take().or_else(|| template.figure.clone());
+        self.primitive = self.primitive.take().or_else(|| template.primitive.clone());
     }
 }

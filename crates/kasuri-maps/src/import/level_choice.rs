@@ -1,15 +1,16 @@
-//! Choosing one of the levels of an LDtk project.
+//! Selects one level of an LDtk project.
 
 use std::fmt;
 
-use crate::error::{Error, ErrorKind, Quoted, Result, listed_up_to};
+use crate::error::{Error, ErrorKind, Quoted, Result, join_up_to};
 
-/// A user chooses from the list in an error, so it is cut only far beyond any real project's size.
+/// Maximum number of levels in an error. Users choose from that list, so the limit is far above the
+/// size of real projects.
 const MAX_LISTED: usize = 1000;
 
 /// Which level of an LDtk project a [`Dungeon`](crate::Dungeon) was loaded from.
 ///
-/// It prints as its index and name, such as `1 "Cellar"`, and then its world if it has one.
+/// `Display` prints the index and name, such as `1 "Cellar"`, and then the world if there is one.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct SourceLevel {
@@ -39,14 +40,14 @@ fn label(index: usize, name: &str, world: &str) -> impl fmt::Display {
     })
 }
 
-/// What identifies a level in its project.
+/// The names that identify a level in its project.
 pub(super) struct LevelNames<'a> {
     pub(super) name: String,
     pub(super) iid: String,
     pub(super) world: &'a str,
 }
 
-/// The level that the caller has asked for.
+/// The level that the caller requested.
 #[derive(Default)]
 pub(crate) struct LevelChoice {
     /// A name, an iid or an index.
@@ -61,7 +62,7 @@ impl LevelChoice {
         let list = |indices: &[usize]| {
             let text =
                 |&index: &usize| label(index, &levels[index].name, levels[index].world).to_string();
-            listed_up_to(MAX_LISTED, indices.iter().map(text))
+            join_up_to(MAX_LISTED, indices.iter().map(text))
         };
         let fits = |&index: &usize| {
             wanted.is_none_or(|wanted| levels[index].name == wanted || levels[index].iid == wanted)

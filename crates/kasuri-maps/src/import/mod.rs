@@ -1,12 +1,13 @@
-//! Other programs' maps. Tiled and LDtk are read into one model, from which `build` takes the walls.
+//! Importers. Tiled and LDtk files are parsed into one model (`level`), which `build` converts to a
+//! dungeon.
 
 mod build;
 mod data;
+mod file_cache;
 mod json;
 mod ldtk;
 mod level;
 mod level_choice;
-mod library;
 pub(crate) mod moving_ai;
 mod reference;
 mod rule;
@@ -14,10 +15,10 @@ mod tiled;
 
 use std::path::Path;
 
-pub(crate) use json::Members;
+use file_cache::FileCache;
+pub(crate) use json::JsonObject;
 pub(crate) use level_choice::LevelChoice;
 pub use level_choice::SourceLevel;
-use library::Library;
 pub use rule::{EditorTile, Rule};
 
 use crate::error::Result;
@@ -27,29 +28,33 @@ pub(crate) type TileMapper<'a> = dyn Fn(&EditorTile<'_>) -> Option<TileDef> + Se
 
 pub(crate) enum EditorMap<'a> {
     Tmx(&'a str),
-    TiledJson(Members<'a>),
-    Ldtk(Members<'a>),
+    TiledJson(JsonObject<'a>),
+    Ldtk(JsonObject<'a>),
 }
 
-/// What the caller has chosen.
-pub(crate) struct Choices<'a> {
+/// The caller's import settings.
+pub(crate) struct ImportOptions<'a> {
     pub(crate) rules: &'a [Rule],
     pub(crate) level: &'a LevelChoice,
     pub(crate) mapper: Option<&'a TileMapper<'a>>,
-    /// Gives the text of a file that the map refers to.
+    /// Reads the text of a file that the map refers to.
     pub(crate) read: &'a dyn Fn(&Path) -> Result<String>,
 }
 
-pub(crate) fn read(map: EditorMap<'_>, path: &Path, choices: &Choices<'_>) -> Result<Dungeon> {
-    let mut library = Library::new(choices.read);
+pub(crate) fn read(
+    map: EditorMap<'_>,
+    path: &Path,
+    options: &ImportOptions<'_>,
+) -> Result<Dungeon> {
+    let mut cache = FileCache::new(options.read);
     let (mut level, source_level) = match map {
         EditorMap::Tmx(text) => (tiled::tmx::map(text, path)?, None),
         EditorMap::TiledJson(root) => (tiled::json::map(&root, path)?, None),
         EditorMap::Ldtk(root) => {
-            let (level, source) = ldtk::read(root, path, choices.level, &mut library)?;
+            let (level, source) = ldtk::read(root, path, options.level, &mut cache)?;
             (level, Some(source))
         }
     };
     level.tilesets.sort_by_key(|tileset| tileset.first_gid);
-    Ok(Dungeon { source_level, ..build::dungeon(&level, library, choices)? })
+    Ok(Dungeon { source_level, ..build::dungeon(&level, cache, options)? })
 }

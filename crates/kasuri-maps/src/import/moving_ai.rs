@@ -1,9 +1,10 @@
-//! The grid maps of the Moving AI benchmarks.
+//! Reads the grid maps of the Moving AI pathfinding benchmarks: a short header, then one line per
+//! row.
 
 use crate::error::{Error, Quoted, Result};
 use crate::limits;
 use crate::model::{DEFAULT_TILE_SIZE, Dungeon, Legend};
-use crate::rows::Rows;
+use crate::rows::RowParser;
 
 const FREE: &str = ".GS";
 const BLOCKED: &str = "@OTW";
@@ -17,14 +18,13 @@ pub(crate) fn read(text: &str) -> Result<Dungeon> {
     let (width, height) = loop {
         let (offset, line) =
             lines.next().ok_or_else(|| Error::invalid("the line \"map\" is missing"))?;
-        let fault = |message: String| Error::invalid(message).at(text, offset);
+        let problem = |message: String| Error::invalid(message).at(text, offset);
         let (word, value) =
             line.trim().split_once(char::is_whitespace).unwrap_or((line.trim(), ""));
         let number = || {
-            value
-                .trim()
-                .parse()
-                .map_err(|_| fault(format!("the {word} is {}, not a whole number", Quoted(value))))
+            value.trim().parse().map_err(|_| {
+                problem(format!("the {word} is {}, not a whole number", Quoted(value)))
+            })
         };
         match word {
             "type" => {}
@@ -33,10 +33,10 @@ pub(crate) fn read(text: &str) -> Result<Dungeon> {
             "map" => {
                 break size[0]
                     .zip(size[1])
-                    .ok_or_else(|| fault("the width and the height must come first".into()))?;
+                    .ok_or_else(|| problem("the width and the height must come first".into()))?;
             }
             _ => {
-                return Err(fault(format!(
+                return Err(problem(format!(
                     "expected type, height, width or map, but found {}",
                     Quoted(word)
                 )));
@@ -48,10 +48,10 @@ pub(crate) fn read(text: &str) -> Result<Dungeon> {
     let mut legend = Legend::new();
     FREE.chars().for_each(|symbol| legend.insert(symbol, Dungeon::FLOOR));
     BLOCKED.chars().for_each(|symbol| legend.insert(symbol, Dungeon::WALL));
-    let rows =
-        Rows::new(text, &legend, height as usize).of_width(width as usize, "the header says");
+    let rows = RowParser::new(text, &legend, height as usize)
+        .with_width(width as usize, "the header says");
     let (mut rows, mut count) =
-        (rows.knowing("'.', 'G' and 'S' are free, and '@', 'O', 'T' and 'W' are not"), 0);
+        (rows.with_symbol_help("'.', 'G' and 'S' are free, and '@', 'O', 'T' and 'W' are not"), 0);
     for (offset, line) in lines {
         if count == height {
             return Err(Error::invalid(format!("there are more rows than the height of {height}"))

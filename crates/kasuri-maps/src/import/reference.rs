@@ -1,21 +1,21 @@
-//! Recognising the files that a map may refer to.
+//! Recognises the kinds of file that a map may refer to.
 //!
 //! A map can name any path, and its errors get pasted into logs and bug reports. So an error may
 //! quote a referenced file only if that file really is a tileset, a template or a level.
 
-use super::json::{Json, Members};
+use super::json::{JsonObject, JsonValue};
 use crate::error::Error;
 use crate::xml::{has_top_level_element, is_xml, root_name};
 
-/// What a map expects of a file that it refers to.
+/// The kind of file that a reference is expected to name.
 #[derive(Clone, Copy)]
-pub(super) enum Reference {
+pub(super) enum ReferenceKind {
     Tileset,
     Template,
     Level,
 }
 
-impl Reference {
+impl ReferenceKind {
     /// The error for a file of another kind.
     pub(super) fn mismatch(self) -> Error {
         Error::invalid(format!(
@@ -28,7 +28,7 @@ impl Reference {
         ))
     }
 
-    /// Whether an error from reading `text` may be shown as it is.
+    /// Whether an error from reading `text` may be shown unchanged.
     pub(super) fn may_quote(self, text: &str) -> bool {
         if is_xml(text) {
             return match (self, root_name(text).as_deref()) {
@@ -38,14 +38,14 @@ impl Reference {
                 _ => false,
             };
         }
-        match Members::parse(text) {
+        match JsonObject::parse(text) {
             Ok(root) => self.is_kind_of(&root),
-            // For an object, this error names a rule of JSON or a limit, and quotes nothing.
+            // For an object, this error names a syntax rule or a limit, and quotes nothing.
             Err(_) => text.trim_start().starts_with('{'),
         }
     }
 
-    fn is_kind_of(self, root: &Members<'_>) -> bool {
+    fn is_kind_of(self, root: &JsonObject<'_>) -> bool {
         let is_number = |key| root.get(key).is_some_and(|value| value.read::<f64>("").is_ok());
         match (self, root.text("type").as_str()) {
             (Self::Tileset, "tileset") => true,
@@ -53,8 +53,10 @@ impl Reference {
             (Self::Tileset, "") => {
                 is_number("tilewidth") && is_number("tileheight") && !root.has("layers")
             }
-            (Self::Template, "template") => root.get("object").is_some_and(Json::is_object),
-            (Self::Level, _) => root.get("layerInstances").and_then(Json::inside_array).is_some(),
+            (Self::Template, "template") => root.get("object").is_some_and(JsonValue::is_object),
+            (Self::Level, _) => {
+                root.get("layerInstances").and_then(JsonValue::inside_array).is_some()
+            }
             _ => false,
         }
     }

@@ -1,4 +1,4 @@
-//! What the caller says about walls.
+//! The rules that select walls in an editor's map.
 
 use std::fmt;
 use std::str::FromStr;
@@ -6,22 +6,25 @@ use std::str::FromStr;
 use crate::error::{Error, Quoted};
 use crate::model::Properties;
 
-/// What counts as a wall in a Tiled or LDtk map.
+/// A rule that selects the walls of a Tiled or LDtk map.
 ///
-/// It parses from and prints as `layer:NAME`, `class:NAME`, `property:NAME`, `property:NAME=VALUE`,
-/// `tile-shapes` or `none`.
+/// The text forms for `FromStr` and `Display` are `layer:NAME`, `class:NAME`, `property:NAME`,
+/// `property:NAME=VALUE`, `tile-shapes` and `none`.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Rule {
     /// Every tile and object in the layers or groups of this name.
     Layer(String),
-    /// The objects, tiles and shapes on tiles of this class, and all in a layer or tileset of it.
+    /// The objects, tiles and collision shapes of this class, and everything in a layer or tileset
+    /// of this class.
     Class(String),
-    /// The same for those that have this property, unless it is `false` or `0`.
+    /// The objects, tiles and collision shapes that have or inherit this property, unless it is
+    /// `false` or `0`.
     Property(String),
-    /// The same for those whose property has just this value.
+    /// The objects, tiles and collision shapes whose property (the first string) has exactly this
+    /// value (the second string).
     PropertyIs(String, String),
-    /// The shapes that are drawn on tiles, wherever a layer or an object has such a tile.
+    /// The collision shapes of tiles, wherever a layer or an object uses such a tile.
     TileShapes,
     /// Nothing, for a map that has no walls.
     None,
@@ -42,7 +45,7 @@ impl FromStr for Rule {
             },
             _ => {
                 let rules = "layer:NAME, class:NAME, property:NAME, property:NAME=VALUE, tile-shapes or none";
-                return Err(Error::invalid(format!("{} is no rule: use {rules}", Quoted(text))));
+                return Err(Error::invalid(format!("{} is not a rule: use {rules}", Quoted(text))));
             }
         })
     }
@@ -61,18 +64,19 @@ impl fmt::Display for Rule {
     }
 }
 
-/// A tile that a [`Rule`] has chosen, as [`Loader::tiles`](crate::Loader::tiles) shows it.
+/// A tile that a [`Rule`] has selected. [`Loader::tiles`](crate::Loader::tiles) passes it to the
+/// game's function.
 #[derive(Clone, Copy, Debug)]
 #[non_exhaustive]
 pub struct EditorTile<'a> {
-    /// The name of the layer that it is in.
+    /// The name of the layer that contains the tile.
     pub layer: &'a str,
-    /// The name of its tileset, or of its IntGrid layer.
+    /// The name of the tile's tileset, or of its IntGrid layer.
     pub tileset: &'a str,
-    /// Its number in the tileset, from 0, or its IntGrid value, from 1.
+    /// The tile's id in its tileset, from 0, or its IntGrid value, from 1.
     pub id: u32,
-    /// Its class, its IntGrid value's name or its first enum tag. It may be empty.
+    /// The tile's class, the name of its IntGrid value, or its first enum tag. It may be empty.
     pub class: &'a str,
-    /// Its own properties.
+    /// The tile's own properties.
     pub properties: &'a Properties,
 }

@@ -1,4 +1,4 @@
-//! The tiles of a dungeon's cells: one grid, or any chunks.
+//! Cell storage: one dense grid, or a sparse set of chunks.
 
 use std::collections::BTreeMap;
 
@@ -12,25 +12,25 @@ type Tiles = [Tile; Chunk::AREA];
 
 #[derive(Clone, PartialEq)]
 pub(crate) enum Cells {
-    /// Row by row.
+    /// A dense grid in row-major order.
     Grid(Area, Vec<Tile>),
     Chunks(BTreeMap<Chunk, Box<Tiles>>),
 }
 
-/// Neighbouring cells of one row that have the same tile.
+/// A horizontal run of adjacent cells that have the same tile.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Run {
-    /// The cell with the least x.
+    /// The cell with the minimum x.
     pub start: Cell,
-    /// How many cells it has.
+    /// The number of cells.
     pub length: u32,
-    /// Their tile.
+    /// The tile of all cells in the run.
     pub tile: Tile,
 }
 
 impl Run {
-    /// The column after its last.
+    /// The first column after the run.
     pub(crate) fn end(&self) -> i64 {
         i64::from(self.start.x) + i64::from(self.length)
     }
@@ -71,19 +71,23 @@ impl Cells {
         }
     }
 
-    /// For a chunk whose cells have 32-bit coordinates.
+    /// The tiles of a chunk, if any of its cells is stored. The chunk's cells must have 32-bit
+    /// coordinates.
     pub(crate) fn chunk(&self, chunk: Chunk, outside: Tile) -> Option<Tiles> {
         match self {
             Self::Grid(..) => {
-                let own: [Option<Tile>; Chunk::AREA] =
+                let stored: [Option<Tile>; Chunk::AREA] =
                     std::array::from_fn(|index| self.get(chunk.cell(index)));
-                own.iter().any(Option::is_some).then(|| own.map(|tile| tile.unwrap_or(outside)))
+                stored
+                    .iter()
+                    .any(Option::is_some)
+                    .then(|| stored.map(|tile| tile.unwrap_or(outside)))
             }
             Self::Chunks(chunks) => chunks.get(&chunk).map(|tiles| **tiles),
         }
     }
 
-    /// Pieces of rows and their first cells, by y and then x.
+    /// The contiguous row slices with their first cells, ordered by y and then x.
     pub(crate) fn strips(&self) -> Box<dyn Iterator<Item = (Cell, &[Tile])> + '_> {
         match self {
             Self::Grid(area, tiles) => {

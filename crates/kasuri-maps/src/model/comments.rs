@@ -21,18 +21,18 @@ impl CommentList {
     }
 }
 
-/// The comments of one element, by where they stand.
+/// The comments of one element, grouped by position.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Comments {
-    /// Above its start tag.
+    /// Comments above the start tag.
     pub(crate) before: CommentList,
-    /// Between its last child and its end tag, or anywhere in its text.
+    /// Comments between the last child and the end tag, or anywhere in the element's text.
     pub(crate) inside: CommentList,
-    /// After it, at the end of the same line.
+    /// Comments after the element, at the end of the same line.
     pub(crate) trailing: CommentList,
-    /// Below its end tag. Only the root has these.
+    /// Comments below the end tag. Only the root element has these.
     pub(crate) after: CommentList,
-    /// Those around its unknown child elements, by their index.
+    /// Comments around unknown child elements, keyed by the child's index.
     pub(crate) of_unknown: BTreeMap<usize, Comments>,
     /// For a shape, its index and the number of shapes that its owner had.
     pub(crate) shape_position: Option<(usize, usize)>,
@@ -40,14 +40,14 @@ pub(crate) struct Comments {
 
 impl Comments {
     pub(crate) fn is_empty(&self) -> bool {
-        self.own().next().is_none() && self.of_unknown.is_empty()
+        self.direct().next().is_none() && self.of_unknown.is_empty()
     }
 
     pub(crate) fn iter(&self) -> impl Iterator<Item = &str> {
-        self.own().chain(self.of_unknown.values().flat_map(Self::own))
+        self.direct().chain(self.of_unknown.values().flat_map(Self::direct))
     }
 
-    fn own(&self) -> impl Iterator<Item = &str> {
+    fn direct(&self) -> impl Iterator<Item = &str> {
         [&self.before, &self.inside, &self.trailing, &self.after]
             .into_iter()
             .flat_map(CommentList::iter)

@@ -1,4 +1,4 @@
-//! A dungeon's contents, and changing them.
+//! The [`Dungeon`] type and its editing methods.
 
 use std::collections::BTreeMap;
 use std::fmt;
@@ -12,7 +12,7 @@ use crate::format::Format;
 use crate::import::SourceLevel;
 use crate::limits;
 
-/// A map: tiles in a grid or in any chunks, with rooms, objects and free properties.
+/// A map: tiles in a grid or in sparse chunks, with rooms, objects and custom properties.
 ///
 /// Later rows have greater y, and cell (0, 0) starts at position (0, 0). Its [`Tile`]s have the same
 /// numbers as those of [its walls](Self::to_tile_map).
@@ -29,20 +29,21 @@ use crate::limits;
 /// assert_eq!(dungeon.to_tile_map()?.get([2, 1]), grass);
 /// # Ok::<(), kasuri_maps::Error>(())
 /// ```
+#[doc(alias = "map", alias = "level", alias = "tilemap")]
 #[derive(Clone)]
 pub struct Dungeon {
-    /// Its rooms.
+    /// The dungeon's rooms.
     pub rooms: Vec<Room>,
-    /// Its spawn points, triggers, wall shapes and other objects.
+    /// The spawn points, triggers, wall shapes and other objects.
     pub objects: Vec<Object>,
-    /// The game's own values.
+    /// The game's custom properties.
     pub properties: Properties,
-    /// What else its element had.
+    /// The unknown XML and the comments of the root element.
     pub extras: Extras,
     pub(crate) cells: Cells,
     pub(crate) tiles: Vec<TileDef>,
     pub(crate) legend: Legend,
-    /// Has the tile size, the kinds and the outside, but no cells.
+    /// An empty tile map that holds the tile size, the kinds of tile and the outside tile.
     pub(crate) blank: TileMap,
     pub(crate) format: Option<Format>,
     pub(crate) source_level: Option<SourceLevel>,
@@ -58,20 +59,21 @@ impl Dungeon {
     pub const CORRIDOR: Tile = Tile::from_number(2);
     pub(crate) const BUILT_IN: usize = 3;
 
-    /// A grid of walls, to cut rooms out of.
+    /// Creates a grid that is filled with walls.
     ///
     /// # Errors
-    /// If the area is empty or past the [limits], or a side of a tile is not from 1e-6 to 1e6.
+    /// If the area is empty or exceeds the [limits], or a side of a tile is not from 1e-6 to 1e6.
     pub fn new(area: Area, tile_size: impl Into<[f32; 2]>) -> Result<Self> {
         let mut dungeon = Self::chunked(tile_size)?;
         dungeon.cells = Cells::Grid(area, vec![Self::WALL; cells_in(area)?]);
         Ok(dungeon)
     }
 
-    /// A map with no bounds, which keeps and saves only the chunks that were set.
+    /// Creates an unbounded map, which stores and saves only the chunks that were set.
     ///
     /// # Errors
     /// If a side of a tile is not from 1e-6 to 1e6.
+    #[doc(alias = "sparse")]
     pub fn chunked(tile_size: impl Into<[f32; 2]>) -> Result<Self> {
         let (rooms, objects, properties, extras, format, warnings) = Default::default();
         let (cells, mut legend) = (Cells::Chunks(BTreeMap::new()), Legend::new());
@@ -105,17 +107,17 @@ impl Dungeon {
         self.blank.tile_size()
     }
 
-    /// Whether it keeps chunks rather than one grid.
+    /// Whether the dungeon stores sparse chunks instead of one grid.
     pub fn is_chunked(&self) -> bool {
         matches!(self.cells, Cells::Chunks(_))
     }
 
-    /// Its grid, or the least area that holds its chunks.
+    /// The area of the grid, or the smallest area that contains all stored chunks.
     pub fn area(&self) -> Area {
         self.cells.area()
     }
 
-    /// The format that it was loaded from, if it was.
+    /// The format that the dungeon was loaded from, or `None` if it was not loaded.
     pub fn format(&self) -> Option<Format> {
         self.format
     }
@@ -125,28 +127,28 @@ impl Dungeon {
         self.source_level.as_ref()
     }
 
-    /// What could not be used of the file that it was loaded from, a line each. Log these.
+    /// One line for each part of the loaded file that could not be used. A game should log these.
     pub fn warnings(&self) -> &[String] {
         &self.warnings
     }
 
-    /// The cell that holds a position, as it is before any [shift](kasuri::shift_origin).
+    /// The cell that contains a position. [Origin shifts](kasuri::shift_origin) are not applied.
     pub fn cell_at(&self, position: impl Into<[f32; 2]>) -> Cell {
         self.blank.cell_at(position)
     }
 
-    /// The position of a cell's middle.
+    /// The position of a cell's centre.
     pub fn center_of(&self, cell: impl Into<[i32; 2]>) -> Vec2 {
         self.blank.center_of(cell)
     }
 
-    /// The box that an area's cells fill, such as those of a room.
+    /// The bounds of an area, such as a room's, in world units.
     pub fn bounds_of(&self, Area { x, y, width, height }: Area) -> Aabb {
         let end = [x.saturating_add_unsigned(width), y.saturating_add_unsigned(height)];
         Aabb::new(self.blank.cell_bounds([x, y]).min, self.blank.cell_bounds(end).min)
     }
 
-    /// Its kinds of tile, by [number](Tile::number). The first three are built in.
+    /// The tile definitions, indexed by [number](Tile::number). The first three are built in.
     pub fn tiles(&self) -> &[TileDef] {
         &self.tiles
     }
@@ -165,7 +167,8 @@ impl Dungeon {
     /// Adds a kind of tile.
     ///
     /// # Errors
-    /// If its symbol is taken or is not fit for a row, or [`TileMap::define`] would refuse it.
+    /// If the symbol is already used or cannot appear in a row, or if [`TileMap::define`] rejects
+    /// the tile.
     pub fn define(&mut self, tile: TileDef) -> Result<Tile> {
         let symbol = tile.symbol;
         if symbol.is_whitespace()
@@ -184,12 +187,12 @@ impl Dungeon {
         Ok(number)
     }
 
-    /// The tile beyond the grid, or in the chunks that are not kept.
+    /// The tile outside the grid, or in chunks that are not stored.
     pub fn outside(&self) -> Tile {
         self.blank.absent()
     }
 
-    /// Sets the tile beyond the grid, or in the chunks that are not kept. It starts as a wall.
+    /// Sets the tile outside the grid, or in chunks that are not stored. The default is a wall.
     ///
     /// # Errors
     /// If the tile is not defined, or is neither full nor a floor.
@@ -203,7 +206,7 @@ impl Dungeon {
         self.cells.get(cell.into().into()).unwrap_or_else(|| self.outside())
     }
 
-    /// Puts a tile in a cell. A chunk that this adds has the outside tile in its other cells.
+    /// Sets the tile of a cell. If this adds a chunk, the chunk's other cells get the outside tile.
     ///
     /// # Errors
     /// If the tile is not defined, the cell is beyond the grid, or there would be too many cells.
@@ -229,23 +232,23 @@ impl Dungeon {
         Ok(())
     }
 
-    /// All its cells, by y and then x, as the longest runs of one tile.
+    /// Iterates over all cells as maximal runs of one tile, ordered by y and then x.
     pub fn runs(&self) -> impl Iterator<Item = Run> {
         self.cells.runs()
     }
 
-    /// The chunks that it keeps, or that its grid reaches into, by y and then x.
+    /// The chunks that are stored, or that the grid overlaps, ordered by y and then x.
     pub fn chunks(&self) -> Vec<Chunk> {
         self.cells.chunks()
     }
 
-    /// The tiles of one of [its chunks](Self::chunks), row by row.
+    /// The tiles of a chunk, row by row, if it is one of the [chunks](Self::chunks).
     pub fn chunk(&self, chunk: impl Into<Chunk>) -> Option<[Tile; Chunk::AREA]> {
         self.cells.chunk(in_range(chunk.into()).ok()?, self.outside())
     }
 
-    /// Keeps a chunk with these tiles, row by row, even if all are the outside tile. A grid takes
-    /// those that lie in it.
+    /// Stores a chunk's tiles, given row by row, even if all of them are the outside tile. A grid
+    /// stores only the cells that it contains.
     ///
     /// # Errors
     /// If a tile is not defined, the chunk's cells have no 32-bit coordinates or are all beyond the
@@ -258,14 +261,14 @@ impl Dungeon {
         let chunk = in_range(chunk.into())?;
         tiles.iter().try_for_each(|&tile| self.definition(tile).map(drop))?;
         match &mut self.cells {
-            Cells::Grid(area, own) => {
-                let places = (0..Chunk::AREA).map(|index| area.index_of(chunk.cell(index)));
-                if places.clone().flatten().next().is_none() {
+            Cells::Grid(area, grid) => {
+                let indices = (0..Chunk::AREA).map(|index| area.index_of(chunk.cell(index)));
+                if indices.clone().flatten().next().is_none() {
                     let Chunk { x, y } = chunk;
                     return Err(Error::invalid(format!("chunk ({x}, {y}) is beyond the grid")));
                 }
-                let inside = places.zip(tiles).filter_map(|(place, &tile)| Some((place?, tile)));
-                inside.for_each(|(place, tile)| own[place] = tile);
+                let inside = indices.zip(tiles).filter_map(|(slot, &tile)| Some((slot?, tile)));
+                inside.for_each(|(slot, tile)| grid[slot] = tile);
             }
             Cells::Chunks(chunks) => {
                 let count = chunks.len() + usize::from(!chunks.contains_key(&chunk));
@@ -276,7 +279,7 @@ impl Dungeon {
         Ok(())
     }
 
-    /// Stops keeping a chunk of a chunked map. Returns whether it did keep it.
+    /// Removes a chunk from a chunked map. Returns whether the chunk was stored.
     pub fn remove_chunk(&mut self, chunk: impl Into<Chunk>) -> bool {
         match &mut self.cells {
             Cells::Grid(..) => false,
@@ -290,13 +293,13 @@ impl Dungeon {
         self.tiles.get(usize::from(tile.number())).ok_or_else(missing)
     }
 
-    /// For a tile that is in a cell.
+    /// The definition of a tile that is known to be defined, such as one that was read from a cell.
     #[inline]
     pub(crate) fn def(&self, tile: Tile) -> &TileDef {
         &self.tiles[usize::from(tile.number())]
     }
 
-    /// Makes it a grid of tiles that it defines, one for each cell.
+    /// Replaces the cells with a grid. `tiles` must hold one defined tile per cell.
     pub(crate) fn set_grid(&mut self, area: Area, tiles: Vec<Tile>) -> Result<()> {
         debug_assert_eq!(area.size().iter().product::<u64>(), tiles.len() as u64);
         cells_in(area)?;
@@ -309,8 +312,10 @@ fn cells_in(area: Area) -> Result<usize> {
     let Area { x, y, width, height } = area;
     limits::check_size(area.size())?;
     if area.last().is_none() {
-        let fault = if width.min(height) == 0 { "has no cells" } else { "goes past 2^31" };
-        return Err(Error::invalid(format!("a grid of {width}×{height} from ({x}, {y}) {fault}")));
+        let problem = if width.min(height) == 0 { "has no cells" } else { "goes past 2^31" };
+        return Err(Error::invalid(format!(
+            "a grid of {width}×{height} from ({x}, {y}) {problem}"
+        )));
     }
     Ok(width as usize * height as usize)
 }
@@ -321,7 +326,7 @@ fn in_range(chunk: Chunk) -> Result<Chunk> {
     (chunk.cell(0).chunk() == chunk).then_some(chunk).ok_or_else(beyond)
 }
 
-/// Comments and where it was loaded from do not count.
+/// Equality ignores comments, warnings, and the source format and level.
 impl PartialEq for Dungeon {
     fn eq(&self, other: &Self) -> bool {
         (self.tile_size(), self.outside(), &self.tiles, &self.cells)

@@ -4,11 +4,11 @@ use kasuri::tiles::{Cell, Chunk};
 
 use super::Comments;
 
-/// The attributes and elements of a file that Kasuri does not know, and its comments. They are saved
-/// again. Comments do not count in comparisons.
+/// The XML attributes and elements that Kasuri does not recognise, and the comments. Saving writes
+/// them again. Equality ignores comments.
 ///
-/// Those of rows, chunks, properties and shapes are kept too, but are not shown. A shape keeps them
-/// for as long as it is not changed.
+/// The extras of rows, chunks, properties and shapes are also kept, but are not exposed. A shape
+/// keeps its extras until it is changed.
 #[derive(Clone, Debug, Default)]
 pub struct Extras {
     pub(crate) attributes: Vec<(String, String)>,
@@ -17,15 +17,16 @@ pub struct Extras {
     parts: BTreeMap<Part, Extras>,
 }
 
-/// An element that has no struct of its own, so that its owner keeps its extras.
+/// The key of a child element that has no struct of its own. The parent stores its extras.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) enum Part {
     Property(String),
-    /// By its XML, and by how many equal ones with extras come before it. The list can change.
+    /// A shape's XML, and the number of earlier equal shapes with extras. An index would become
+    /// stale when the game edits the list.
     Shape(String, usize),
     Cells,
     Chunk(Chunk),
-    /// By its first cell.
+    /// A row, identified by its first cell.
     Row(Cell),
 }
 
@@ -38,7 +39,7 @@ impl Extras {
         self.attributes.iter().map(|(name, value)| (name.as_str(), value.as_str()))
     }
 
-    /// Each unknown element as XML, just as it was written, in the file's order.
+    /// The XML of each unknown element, exactly as it was written, in the file's order.
     pub fn elements(&self) -> impl Iterator<Item = &str> {
         self.elements.iter().map(String::as_str)
     }
@@ -94,9 +95,10 @@ impl Extras {
 
 impl PartialEq for Extras {
     fn eq(&self, other: &Self) -> bool {
-        let [own, others] =
+        let [ours, others] =
             [self, other].map(|extras| extras.parts().filter(|&(_, part)| *part != NONE));
-        (&self.attributes, &self.elements) == (&other.attributes, &other.elements) && own.eq(others)
+        (&self.attributes, &self.elements) == (&other.attributes, &other.elements)
+            && ours.eq(others)
     }
 }
 

@@ -1,4 +1,4 @@
-//! What a dungeon is made of, apart from any file.
+//! The in-memory model of a dungeon, independent of any file format.
 
 mod area;
 mod cells;
@@ -20,8 +20,8 @@ pub use object::{Object, Role, Room};
 pub(crate) use tile::Legend;
 pub use tile::{Form, TileDef};
 
-/// The side of a tile where none is given.
+/// The default side of a tile, in world units.
 pub(crate) const DEFAULT_TILE_SIZE: f32 = 16.0;
 
-/// Free names and values, in the order of the names.
+/// Custom properties: text values, sorted by name.
 pub type Properties = std::collections::BTreeMap<String, String>;

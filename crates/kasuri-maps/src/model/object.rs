@@ -1,4 +1,4 @@
-//! What stands in a dungeon besides its tiles.
+//! Rooms and objects.
 
 use std::fmt;
 
@@ -8,65 +8,67 @@ use kasuri::{Aabb, Shape, Vec2};
 use super::{Area, Extras, Properties};
 use crate::error::{Error, Quoted, Result};
 
-/// A named rectangle of cells. It only describes them: the tiles say where the walls are.
+/// A named rectangle of cells. A room is only a label: the tiles define the walls.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Room {
-    /// Its name, which may be empty.
+    /// The room's name, which may be empty.
     pub name: String,
-    /// Its cells.
+    /// The room's cells.
     pub area: Area,
-    /// The game's own values.
+    /// The game's custom properties.
     pub properties: Properties,
-    /// What else its element had.
+    /// The unknown XML and the comments of the room's element.
     pub extras: Extras,
 }
 
 impl Room {
-    /// A room with no name.
+    /// Creates a room with no name.
     pub fn new(area: Area) -> Self {
         Self { name: String::new(), area, properties: Properties::new(), extras: Extras::default() }
     }
 }
 
-/// What an [`Object`] is for.
+/// The purpose of an [`Object`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Role {
-    /// Where a player, an enemy or an item appears.
+    /// A spawn point, where a player, an enemy or an item appears.
     Spawn,
-    /// A place that the game watches.
+    /// A region that the game tests for overlaps.
+    #[doc(alias = "sensor")]
     Trigger,
-    /// A wall that stands free of the grid. It blocks the layers that this tile does.
+    /// A wall that is not aligned to the grid. It blocks the same layers as the given tile.
     Wall(Tile),
     /// Anything else.
     Other,
 }
 
-/// A spawn point, a trigger, a wall shape or anything else that has a place.
+/// A spawn point, a trigger, a wall shape or any other entity in a map.
+#[doc(alias = "entity")]
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Object {
-    /// What it is for.
+    /// The object's purpose.
     pub role: Role,
-    /// Its name, which may be empty and need not be unique.
+    /// The object's name, which may be empty and need not be unique.
     pub name: String,
-    /// What sort of thing it is to the game, such as "goblin". It may be empty.
+    /// The object's type in the game, such as "goblin". It may be empty.
     pub class: String,
-    /// What other objects' properties call it, such as its id in Tiled. It may be empty.
+    /// The id by which properties refer to the object, such as its id in Tiled. It may be empty.
     pub id: String,
-    /// What it belongs to, such as its layer in an editor. It may be empty.
+    /// The object's group, such as its layer in an editor. It may be empty.
     pub group: String,
-    /// Its parts, in world units. A spawn point has one [`Point`](kasuri::Point).
+    /// The object's shapes, in world units. A spawn point has one [`Point`](kasuri::Point).
     pub shapes: Vec<Shape>,
-    /// The game's own values.
+    /// The game's custom properties.
     pub properties: Properties,
-    /// What else its element had.
+    /// The unknown XML and the comments of the object's element.
     pub extras: Extras,
 }
 
 impl Object {
-    /// An object of one shape.
+    /// Creates an object with one shape.
     pub fn new(role: Role, name: impl Into<String>, shape: impl Into<Shape>) -> Self {
         Self { shapes: vec![shape.into()], ..Self::bare(role, name.into()) }
     }
@@ -76,23 +78,23 @@ impl Object {
         Self { role, name, class, id, group, shapes, properties, extras }
     }
 
-    /// The middle of the box around its shapes. With none, it is (0, 0).
+    /// The centre of the object's [bounds](Self::bounds), or (0, 0) if it has no shapes.
     pub fn position(&self) -> Vec2 {
         self.bounds().map_or(Vec2::ZERO, |bounds| bounds.center())
     }
 
-    /// The box around its shapes, if it has any.
+    /// The bounding box of the object's shapes, if it has any.
     pub fn bounds(&self) -> Option<Aabb> {
         self.shapes.iter().map(Shape::bounds).reduce(Aabb::union)
     }
 
-    /// Only an object with no role may have no shape.
-    pub(crate) fn check_place(&self) -> Result<()> {
+    /// Fails if the object has no shape, unless its role is `Other`.
+    pub(crate) fn check_has_shape(&self) -> Result<()> {
         let has_place = self.role == Role::Other || !self.shapes.is_empty();
         has_place.then_some(()).ok_or_else(|| Error::invalid("it has no shape"))
     }
 
-    /// What messages call the object at a place in the list.
+    /// The object's name in messages. `index` is its index in `Dungeon::objects`.
     pub(crate) fn label(&self, index: usize) -> impl fmt::Display {
         fmt::from_fn(move |f| {
             write!(f, "object {index}")?;

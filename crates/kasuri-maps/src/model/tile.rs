@@ -1,4 +1,4 @@
-//! Kinds of tile, and the symbols that stand for them.
+//! Tile definitions and their symbols.
 
 use std::collections::HashMap;
 
@@ -7,19 +7,20 @@ use kasuri::{Mask, Shape};
 
 use super::{Extras, Properties};
 
-/// What part of its cell a tile fills. See [`TileKind`] for each.
+/// The part of its cell that a tile fills. [`TileKind`] describes each form.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub enum Form {
-    /// None of it.
+    /// The tile fills nothing.
     Floor,
-    /// All of it.
+    /// The tile fills its whole cell.
     Full,
-    /// The triangle around a corner.
+    /// The tile fills the triangle at a corner.
+    #[doc(alias = "slope")]
     Half(Corner),
-    /// One side, for what comes from outside.
+    /// One side of the cell blocks bodies that come from outside the cell.
     OneWay(Side),
-    /// Shapes of its own, in world units from the cell's least corner.
+    /// The tile has custom shapes, in world units from the cell's minimum corner.
     Shapes(Vec<Shape>),
 }
 
@@ -27,46 +28,46 @@ pub enum Form {
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct TileDef {
-    /// What stands for it in a row: any one character but a space or a control character.
+    /// The tile's character in a row. It cannot be white space or a control character.
     pub symbol: char,
-    /// Its name, which may be empty.
+    /// The tile's name, which may be empty.
     pub name: String,
-    /// What part of its cell it fills.
+    /// The part of its cell that the tile fills.
     pub form: Form,
-    /// The layers that this part blocks.
+    /// The layers that the tile blocks.
     pub blocks: Mask,
-    /// The game's own values.
+    /// The game's custom properties.
     pub properties: Properties,
-    /// What else its element had.
+    /// The unknown XML and the comments of the tile's element.
     pub extras: Extras,
 }
 
 impl TileDef {
-    /// A tile with no name, whose form blocks every layer.
+    /// Creates a tile that has no name and blocks every layer.
     pub fn new(symbol: char, form: Form) -> Self {
         let (name, properties, extras) = Default::default();
         Self { symbol, name, form, blocks: Mask::ALL, properties, extras }
     }
 
-    /// Sets its name.
+    /// Sets the tile's name.
     #[must_use]
     pub fn name(self, name: impl Into<String>) -> Self {
         Self { name: name.into(), ..self }
     }
 
-    /// Sets the layers that it blocks.
+    /// Sets the layers that the tile blocks.
     #[must_use]
     pub fn blocks(self, layers: impl Into<Mask>) -> Self {
         Self { blocks: layers.into(), ..self }
     }
 
-    /// Whether any of it blocks any layer.
+    /// Whether any part of the tile blocks any layer.
     pub fn is_wall(&self) -> bool {
         let is_bare = matches!(&self.form, Form::Shapes(shapes) if shapes.is_empty());
         self.blocks != Mask::NONE && self.form != Form::Floor && !is_bare
     }
 
-    /// Its form and layers, for [`TileMap::define`](kasuri::tiles::TileMap::define).
+    /// The tile's form and layers, for [`TileMap::define`](kasuri::tiles::TileMap::define).
     pub fn kind(&self) -> TileKind {
         match &self.form {
             Form::Floor => return TileKind::floor(),
@@ -79,7 +80,7 @@ impl TileDef {
     }
 }
 
-/// Finds a symbol's tile.
+/// A lookup table from symbols to tiles, with a fast path for ASCII.
 #[derive(Clone)]
 pub(crate) struct Legend {
     ascii: [Option<Tile>; 128],

@@ -2,25 +2,25 @@
 
 use kasuri::tiles::{Cell, Chunk, Tile};
 
-use super::extras::{read_inside, read_text};
+use super::extras::{read_children, read_text};
 use super::parser::Parser;
 use super::tag::Tag;
-use super::writer::Writer;
+use super::writer::XmlWriter;
 use crate::error::Result;
 use crate::limits;
 use crate::model::{Area, CHUNK_SIDE, Cells, Dungeon, Extras, Part};
-use crate::rows::Rows;
-use crate::values::{WHOLE, parsed};
+use crate::rows::RowParser;
+use crate::values::{INTEGER, parsed};
 
-/// The tile whose symbol an attribute has, and without it a wall.
+/// Reads an attribute that holds a tile's symbol. The default is the wall tile.
 pub(super) fn take_tile(tag: &mut Tag<'_>, name: &str, dungeon: &Dungeon) -> Result<Tile> {
     let tile = |text: &str| dungeon.legend.get(parsed(text)?);
     Ok(tag.optional(name, "the symbol of a tile", tile)?.unwrap_or(Dungeon::WALL))
 }
 
-/// Names a tile by its symbol, unless it is a wall.
+/// Writes a tile's symbol as an attribute, unless it is the default wall tile.
 pub(super) fn tile_attribute(
-    out: &mut Writer,
+    out: &mut XmlWriter,
     name: &str,
     tile: Tile,
     dungeon: &Dungeon,
@@ -37,17 +37,17 @@ pub(super) fn read(
     dungeon: &mut Dungeon,
 ) -> Result<()> {
     let outside = take_tile(tag, "outside", dungeon)?;
-    dungeon.set_outside(outside).map_err(|error| tag.place(error))?;
+    dungeon.set_outside(outside).map_err(|error| tag.locate(error))?;
     let extras = if tag.name() == "grid" {
-        let least = [tag.optional("x", WHOLE, parsed)?, tag.optional("y", WHOLE, parsed)?];
+        let min = [tag.optional("x", INTEGER, parsed)?, tag.optional("y", INTEGER, parsed)?];
         let (area, tiles, extras) =
-            read_rows(parser, tag, dungeon, least.map(Option::unwrap_or_default), None)?;
-        dungeon.set_grid(area, tiles).map_err(|error| tag.place(error))?;
+            read_rows(parser, tag, dungeon, min.map(Option::unwrap_or_default), None)?;
+        dungeon.set_grid(area, tiles).map_err(|error| tag.locate(error))?;
         extras
     } else {
         let cells = count(parser, "chunk")? as u64 * Chunk::AREA as u64;
-        limits::check_cells(cells).map_err(|error| tag.place(error))?;
-        read_inside(parser, tag, |parser, child, _| match child.name() {
+        limits::check_cells(cells).map_err(|error| tag.locate(error))?;
+        read_children(parser, tag, |parser, child, _| match child.name() {
             "chunk" => read_chunk(parser, child, dungeon).map(|()| true),
             "row" => Err(child.error("in <chunks>, a <row> belongs in a <chunk>")),
             _ => Ok(false),
@@ -57,7 +57,7 @@ pub(super) fn read(
     Ok(())
 }
 
-/// How many elements of a name are in the one that was just entered.
+/// Counts the children named `name` in the current element, without advancing the parser.
 fn count(parser: &Parser<'_>, name: &str) -> Result<usize> {
     let (mut ahead, mut count) = (parser.clone(), 0);
     while let Some(child) = ahead.child()? {
@@ -68,34 +68,36 @@ fn count(parser: &Parser<'_>, name: &str) -> Result<usize> {
 }
 
 fn read_chunk(parser: &mut Parser<'_>, tag: &mut Tag<'_>, dungeon: &mut Dungeon) -> Result<()> {
-    let chunk = Chunk::new(tag.required("x", WHOLE, parsed)?, tag.required("y", WHOLE, parsed)?);
+    let chunk =
+        Chunk::new(tag.required("x", INTEGER, parsed)?, tag.required("y", INTEGER, parsed)?);
     if dungeon.chunk(chunk).is_some() {
         return Err(tag.error(format!("chunk ({}, {}) is given twice", chunk.x, chunk.y)));
     }
     let (area, tiles, extras) =
         read_rows(parser, tag, dungeon, chunk.cell(0).into(), Some(CHUNK_SIDE))?;
-    let fault =
+    let problem =
         |_| tag.error(format!("this chunk has {} rows, but must have {CHUNK_SIDE}", area.height));
-    let tiles: [Tile; Chunk::AREA] = tiles.try_into().map_err(fault)?;
+    let tiles: [Tile; Chunk::AREA] = tiles.try_into().map_err(problem)?;
     dungeon.extras.set_part(Part::Chunk(chunk), extras);
-    dungeon.set_chunk(chunk, &tiles).map_err(|error| tag.place(error))
+    dungeon.set_chunk(chunk, &tiles).map_err(|error| tag.locate(error))
 }
 
 fn read_rows(
     parser: &mut Parser<'_>,
     tag: &mut Tag<'_>,
     dungeon: &mut Dungeon,
-    least: [i32; 2],
+    min: [i32; 2],
     width: Option<usize>,
 ) -> Result<(Area, Vec<Tile>, Extras)> {
     let (mut rows, mut start) = match width {
         Some(width) => (
-            Rows::new(parser.source, &dungeon.legend, width).of_width(width, "a chunk's have"),
-            least,
+            RowParser::new(parser.source, &dungeon.legend, width)
+                .with_width(width, "a chunk's have"),
+            min,
         ),
-        None => (Rows::new(parser.source, &dungeon.legend, count(parser, "row")?), least),
+        None => (RowParser::new(parser.source, &dungeon.legend, count(parser, "row")?), min),
     };
-    let extras = read_inside(parser, tag, |parser, child, _| {
+    let extras = read_children(parser, tag, |parser, child, _| {
         if child.name() != "row" {
             return Ok(false);
         }
@@ -105,15 +107,15 @@ fn read_rows(
         start[1] = start[1].wrapping_add(1);
         Ok(true)
     })?;
-    let (area, tiles) = rows.finish(least);
+    let (area, tiles) = rows.finish(min);
     Ok((area, tiles, extras))
 }
 
-pub(super) fn write(out: &mut Writer, dungeon: &Dungeon) -> Result<()> {
+pub(super) fn write(out: &mut XmlWriter, dungeon: &Dungeon) -> Result<()> {
     let symbols: Vec<char> = dungeon.tiles().iter().map(|tile| tile.symbol).collect();
-    let write_rows = |out: &mut Writer, least: Cell, tiles: &[Tile], width: usize| {
-        tiles.chunks(width).zip(least.y..=i32::MAX).try_for_each(|(row, y)| {
-            out.start("row").end_with(dungeon.extras.part(&Part::Row(Cell { y, ..least })), |out| {
+    let write_rows = |out: &mut XmlWriter, min: Cell, tiles: &[Tile], width: usize| {
+        tiles.chunks(width).zip(min.y..=i32::MAX).try_for_each(|(row, y)| {
+            out.start("row").end_with(dungeon.extras.part(&Part::Row(Cell { y, ..min })), |out| {
                 out.text(row.iter().map(|tile| symbols[usize::from(tile.number())]));
                 Ok(())
             })

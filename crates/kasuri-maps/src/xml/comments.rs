@@ -1,4 +1,4 @@
-//! Finding the comments that belong to each element.
+//! Attaches XML comments to the elements that they belong to.
 //!
 //! The parser skips comments. They are read here from the text between the tags, so formats that do
 //! not keep them pay nothing.
@@ -15,7 +15,8 @@ const OPEN: &str = "<!--";
 const CLOSE: &str = "-->";
 
 impl<'a> Parser<'a> {
-    /// Starts the comments of the element that was just entered, with those before it.
+    /// Starts collecting comments for the element that was entered last, with the comments before
+    /// it.
     pub(super) fn open_comments(&mut self, tag: &Tag<'_>) -> Comments {
         let mut comments = Comments::default();
         self.take_comments(tag.offset, &mut comments.before);
@@ -41,7 +42,7 @@ impl<'a> Parser<'a> {
         Ok((text, comments))
     }
 
-    /// Takes the comments up to the byte `end` that no element has taken yet.
+    /// Appends the unassigned comments before the byte offset `end` to `list`.
     pub(super) fn take_comments(&mut self, end: usize, list: &mut CommentList) {
         let start = std::mem::replace(&mut self.comments_from, end);
         let Some(gap) = self.source.get(start..end).filter(|gap| gap.contains(OPEN)) else {
@@ -81,9 +82,9 @@ fn trailing_length(text: &str) -> usize {
 pub(super) fn push(out: &mut String, text: &str) {
     out.push_str(OPEN);
     let mut letters = text.chars().peekable();
-    while let Some(letter) = letters.next() {
-        out.push(letter);
-        if letter == '-' && letters.peek().is_none_or(|&next| next == '-') {
+    while let Some(ch) = letters.next() {
+        out.push(ch);
+        if ch == '-' && letters.peek().is_none_or(|&next| next == '-') {
             out.push(' ');
         }
     }

@@ -1,18 +1,18 @@
-//! Keeping what the dungeon format does not know.
+//! Preserves unknown attributes and elements, and warns about those that look like mistakes.
 
-use super::parser::{Parser, Piece};
+use super::parser::{Parser, Token};
 use super::tag::Tag;
 use crate::error::Result;
 use crate::model::Extras;
 
-/// In the wrong place, these are probably mistakes rather than the game's own elements.
-const OWN_NAMES: [&str; 22] = [
+/// The format's element names. Under the wrong parent, one of these is probably a mistake.
+const ELEMENT_NAMES: [&str; 22] = [
     "dungeon", "property", "tile", "grid", "chunks", "chunk", "row", "room", "spawn", "trigger",
     "wall", "object", "point", "circle", "aabb", "obb", "segment", "capsule", "polygon", "ellipse",
     "sector", "beam",
 ];
 
-/// The attributes that an element may lack, so that a misspelt one would change the map in silence.
+/// The optional attributes of an element. Misspelling one would otherwise change the map silently.
 fn optional_attributes(element: &str) -> &'static [&'static str] {
     match element {
         "dungeon" => &["tile-size"],
@@ -26,30 +26,33 @@ fn optional_attributes(element: &str) -> &'static [&'static str] {
     }
 }
 
-/// The name of which this is probably a misspelling. Short words are too often near each other.
-fn meant(name: &str, known: &[&'static str]) -> Option<&'static str> {
-    let is_near = |own: &&str| match name.len() {
-        5..20 => strsim::osa_distance(&name.to_lowercase(), own) <= 1,
-        _ => name.eq_ignore_ascii_case(own),
+/// The known name that `name` probably misspells: one within an edit distance of 1. Short names
+/// must match except for case, because many different short words are that close.
+fn intended_name(name: &str, known: &[&'static str]) -> Option<&'static str> {
+    let is_near = |intended: &&str| match name.len() {
+        5..20 => strsim::osa_distance(&name.to_lowercase(), intended) <= 1,
+        _ => name.eq_ignore_ascii_case(intended),
     };
-    known.iter().copied().find(is_near).filter(|&own| own != name)
+    known.iter().copied().find(is_near).filter(|&intended| intended != name)
 }
 
-/// Reads the rest of an element. `known` either reads a child to its end, or returns false.
-pub(super) fn read_inside<'a>(
+/// Reads the children of the current element, and returns its extras. `known` must either read a
+/// child to its end and return `true`, or return `false`.
+pub(super) fn read_children<'a>(
     parser: &mut Parser<'a>,
     tag: &mut Tag<'_>,
     mut known: impl FnMut(&mut Parser<'a>, &mut Tag<'a>, &mut Extras) -> Result<bool>,
 ) -> Result<Extras> {
     let (mut extras, mut comments) = (tag.rest(), parser.open_comments(tag));
     for (name, _) in extras.attributes() {
-        if let Some(own) = meant(name, optional_attributes(tag.name())) {
-            parser.warn(tag, format_args!("the attribute {name} is only kept; is {own} meant?"));
+        if let Some(intended) = intended_name(name, optional_attributes(tag.name())) {
+            parser
+                .warn(tag, format_args!("the attribute {name} is only kept; is {intended} meant?"));
         }
     }
     while let Some(mut child) = parser.child()? {
         if !known(parser, &mut child, &mut extras)? {
-            if OWN_NAMES.contains(&child.name()) {
+            if ELEMENT_NAMES.contains(&child.name()) {
                 parser.warn(
                     &child,
                     format_args!(
@@ -58,10 +61,10 @@ pub(super) fn read_inside<'a>(
                         tag.name()
                     ),
                 );
-            } else if let Some(own) = meant(child.name(), &OWN_NAMES) {
+            } else if let Some(intended) = intended_name(child.name(), &ELEMENT_NAMES) {
                 parser.warn(
                     &child,
-                    format_args!("<{}> is only kept; is <{own}> meant?", child.name()),
+                    format_args!("<{}> is only kept; is <{intended}> meant?", child.name()),
                 );
             }
             let (element, around) = parser.skip_commented(&child)?;
@@ -85,13 +88,13 @@ pub(super) fn read_text(
     let (mut extras, mut comments) = (tag.rest(), parser.open_comments(tag));
     loop {
         match parser.next()? {
-            Piece::Text(text, offset) => visit(&text, offset)?,
-            Piece::Start(unknown) => {
+            Token::Text(text, offset) => visit(&text, offset)?,
+            Token::Start(unknown) => {
                 parser.take_comments(unknown.offset, &mut comments.inside);
                 extras.elements.push(parser.skip(&unknown)?.into());
                 parser.comments_from = parser.offset();
             }
-            Piece::End => break,
+            Token::End => break,
         }
     }
     parser.close_comments(&mut comments);

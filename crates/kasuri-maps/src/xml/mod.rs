@@ -1,5 +1,6 @@
-//! XML in general, and the dungeon format.
+//! The XML parser and writer, and the dungeon format that is built on them.
 
+mod attributes;
 mod cells;
 mod comments;
 pub(crate) mod escape;
@@ -8,15 +9,14 @@ mod parser;
 mod read;
 mod shapes;
 mod tag;
-mod words;
 mod write;
 mod writer;
 
-pub(crate) use parser::{Parser, Piece, has_top_level_element, is_xml, root_name};
+pub(crate) use attributes::joined;
+pub(crate) use parser::{Parser, Token, has_top_level_element, is_xml, root_name};
 pub(crate) use read::read;
 pub(crate) use shapes::{shape_from_text, shape_to_text};
 pub(crate) use tag::Tag;
-pub(crate) use words::joined;
-pub(crate) use writer::Writer;
+pub(crate) use writer::XmlWriter;
 
 const VERSION: u32 = 1;

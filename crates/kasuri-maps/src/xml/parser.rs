@@ -1,4 +1,8 @@
-//! Reading XML piece by piece, within the limits. Declared entities are never expanded.
+//! A pull parser on `quick_xml`, which adds well-formedness checks, limits and error positions.
+//!
+//! No DOM is built, because a file may be 512 MiB. [`Parser::enter`] validates the whole document
+//! in a first pass, so later passes can assume that it is well-formed and within the limits. Entity
+//! declarations are rejected, which rules out entity expansion and external entity attacks.
 
 use std::borrow::Cow;
 
@@ -13,14 +17,14 @@ use crate::error::{Error, Quoted, Result};
 use crate::limits::{self, MAX_ATTRIBUTES, MAX_ELEMENTS, MAX_NESTING};
 use crate::values::words;
 
-/// Finding the line of each takes a pass over the file.
-const MOST_WARNINGS: usize = 20;
+/// Maximum number of warnings. Computing the line number of each takes a pass over the file.
+const MAX_WARNINGS: usize = 20;
 
 const FORBIDDEN: &str = "XML cannot hold this control character";
 
-pub(crate) enum Piece<'a> {
+pub(crate) enum Token<'a> {
     Start(Tag<'a>),
-    /// With the byte at which it starts.
+    /// Text, and its byte offset in the source.
     Text(Cow<'a, str>, usize),
     End,
 }
@@ -55,9 +59,9 @@ impl<'a> Parser<'a> {
         let (mut count, mut open) = (1, vec![root.name()]);
         while self.depth > 0 {
             match self.next()? {
-                Piece::Start(tag) => {
+                Token::Start(tag) => {
                     open.push(tag.name());
-                    // The limit on cells covers these.
+                    // These elements count towards the cell limit instead.
                     let holds_cells = matches!(
                         open[..],
                         ["dungeon", "grid", "row"]
@@ -66,15 +70,16 @@ impl<'a> Parser<'a> {
                             | ["map", .., "data", "chunk", "tile"]
                     );
                     count += usize::from(!holds_cells);
-                    // Each point of a figure is an element, as it is in Tiled's JSON.
+                    // Each point of a polygon or polyline counts as an element, as it does in
+                    // Tiled's JSON.
                     if let ["map" | "tileset" | "template", .., "polygon" | "polyline"] = open[..] {
                         let numbers = words(tag.peek("points").unwrap_or_default());
                         count += numbers.take(2 * MAX_ELEMENTS).count() / 2;
                     }
-                    limits::check_elements(count).map_err(|error| tag.place(error))?;
+                    limits::check_elements(count).map_err(|error| tag.locate(error))?;
                 }
-                Piece::End => _ = open.pop(),
-                Piece::Text(..) => {}
+                Token::End => _ = open.pop(),
+                Token::Text(..) => {}
             }
         }
         self.child()?
@@ -83,13 +88,13 @@ impl<'a> Parser<'a> {
 
     pub(super) fn warn(&mut self, tag: &Tag<'_>, message: std::fmt::Arguments<'_>) {
         match self.warnings.len() {
-            0..MOST_WARNINGS => self.warnings.push(tag.error(message.to_string()).to_string()),
-            MOST_WARNINGS => self.warnings.push("there are more warnings".into()),
+            0..MAX_WARNINGS => self.warnings.push(tag.error(message.to_string()).to_string()),
+            MAX_WARNINGS => self.warnings.push("there are more warnings".into()),
             _ => {}
         }
     }
 
-    /// How many elements are open.
+    /// The number of open elements.
     pub(crate) fn depth(&self) -> usize {
         self.depth
     }
@@ -98,35 +103,35 @@ impl<'a> Parser<'a> {
         self.reader.buffer_position() as usize
     }
 
-    /// The end of the file counts as the end of an element around all.
-    pub(crate) fn next(&mut self) -> Result<Piece<'a>> {
+    /// Reads the next token. The end of the file is reported as `End`.
+    pub(crate) fn next(&mut self) -> Result<Token<'a>> {
         loop {
             let (source, offset) = (self.source, self.offset());
-            let fault = |message: String| Error::invalid(message).at(source, offset);
+            let problem = |message: String| Error::invalid(message).at(source, offset);
             let event = self.reader.read_event().map_err(|error| {
                 Error::invalid(cause(&error)).at(source, self.reader.error_position() as usize)
             })?;
             return Ok(match event {
-                Event::Start(start) | Event::Empty(start) => Piece::Start(
+                Event::Start(start) | Event::Empty(start) => Token::Start(
                     self.open(&start, offset).map_err(|error| error.at(source, offset))?,
                 ),
                 Event::End(_) => {
                     self.depth -= 1;
-                    Piece::End
+                    Token::End
                 }
                 Event::Text(text) if text.contains("]]>") => {
-                    return Err(fault("write ]]&gt; for ]]> in text".into()));
+                    return Err(problem("write ]]&gt; for ]]> in text".into()));
                 }
-                Event::Text(text) => Piece::Text(text.into_inner(), offset),
-                Event::CData(text) => Piece::Text(text.into_inner(), offset + "<![CDATA[".len()),
-                Event::GeneralRef(name) => Piece::Text(resolve(&name).map_err(fault)?, offset),
+                Event::Text(text) => Token::Text(text.into_inner(), offset),
+                Event::CData(text) => Token::Text(text.into_inner(), offset + "<![CDATA[".len()),
+                Event::GeneralRef(name) => Token::Text(resolve(&name).map_err(problem)?, offset),
                 Event::DocType(text) if text.contains("<!ENTITY") => {
-                    return Err(fault("declared entities are not supported".into()));
+                    return Err(problem("declared entities are not supported".into()));
                 }
                 Event::Eof if self.depth > 0 => {
-                    return Err(fault("the file ends before all its elements do".into()));
+                    return Err(problem("the file ends before all its elements do".into()));
                 }
-                Event::Eof => Piece::End,
+                Event::Eof => Token::End,
                 Event::Comment(_) | Event::Decl(_) | Event::PI(_) | Event::DocType(_) => continue,
             });
         }
@@ -141,11 +146,11 @@ impl<'a> Parser<'a> {
         let name = checked_name(&written[..start.name().as_ref().len()])?;
         let mut attributes = Vec::new();
         for attribute in Attributes::new(written, name.len()) {
-            let fault = |error: &dyn std::error::Error| {
+            let problem = |error: &dyn std::error::Error| {
                 Error::invalid(format!("in <{name}>: {}", cause(error)))
             };
-            let attribute = attribute.map_err(|error| fault(&error))?;
-            let value = match normalized(&attribute.value).map_err(|error| fault(&error))? {
+            let attribute = attribute.map_err(|error| problem(&error))?;
+            let value = match normalized(&attribute.value).map_err(|error| problem(&error))? {
                 Cow::Borrowed(_) => attribute.value.clone(),
                 Cow::Owned(changed) => changed.into(),
             };
@@ -164,14 +169,14 @@ impl<'a> Parser<'a> {
         Ok(Tag::new(self.source, offset, name, attributes))
     }
 
-    /// The next element in this one, which must hold no text.
+    /// Enters the next child of the current element. Text other than white space is an error.
     pub(crate) fn child(&mut self) -> Result<Option<Tag<'a>>> {
         loop {
             match self.next()? {
-                Piece::Start(tag) => return Ok(Some(tag)),
-                Piece::End => return Ok(None),
-                Piece::Text(text, _) if text.trim().is_empty() => {}
-                Piece::Text(text, offset) => {
+                Token::Start(tag) => return Ok(Some(tag)),
+                Token::End => return Ok(None),
+                Token::Text(text, _) if text.trim().is_empty() => {}
+                Token::Text(text, offset) => {
                     let (stray, offset) = (text.trim_start(), offset + text.len());
                     let line = Quoted(stray.lines().next().unwrap_or_default());
                     let error = Error::invalid(format!(
@@ -183,7 +188,7 @@ impl<'a> Parser<'a> {
         }
     }
 
-    /// Passes the rest of the element that was just entered. Returns all of it as it is written.
+    /// Skips the rest of the element that was entered last, and returns its whole source text.
     pub(crate) fn skip(&mut self, tag: &Tag<'_>) -> Result<&'a str> {
         let depth = self.depth;
         while self.depth >= depth {
@@ -197,7 +202,7 @@ pub(crate) fn is_xml(text: &str) -> bool {
     text.trim_start().starts_with('<')
 }
 
-/// The name of the first element, if it comes before any fault.
+/// The name of the root element, unless a syntax error comes before it.
 pub(crate) fn root_name(text: &str) -> Option<String> {
     let mut reader = Reader::from_str(text);
     loop {
@@ -211,7 +216,7 @@ pub(crate) fn root_name(text: &str) -> Option<String> {
     }
 }
 
-/// Whether the root element has a child of this name, before any fault.
+/// Whether the root element has a child of this name, before any syntax error.
 pub(crate) fn has_top_level_element(text: &str, name: &str) -> bool {
     let (mut reader, mut depth) = (Reader::from_str(text), 0_usize);
     loop {
@@ -229,10 +234,12 @@ pub(crate) fn has_top_level_element(text: &str, name: &str) -> bool {
     }
 }
 
-/// A value with plain spaces and no entities. The reader's own way refuses one of over 10 MB, for
-/// fear of entities that grow, which the built-in ones do not.
+/// Normalises white space and resolves entities in an attribute value.
+///
+/// `quick_xml`'s default rejects values over 10 MB to limit entity expansion. The predefined
+/// entities cannot expand, so no limit is needed here.
 fn normalized(value: &str) -> Result<Cow<'_, str>, EscapeError> {
-    let changes = |letter: &u8| matches!(letter, b'&' | b'\t' | b'\n' | b'\r');
+    let changes = |ch: &u8| matches!(ch, b'&' | b'\t' | b'\n' | b'\r');
     let end_line = |out: &mut String, text: &str, index: usize, space: char| {
         out.push(space);
         index + if text[index..].starts_with("\r\n") { 2 } else { 1 }
@@ -240,26 +247,25 @@ fn normalized(value: &str) -> Result<Cow<'_, str>, EscapeError> {
     normalize_attribute_value(value, 1, usize::MAX, changes, end_line, resolve_xml_entity)
 }
 
-/// Only the innermost error says what is wrong.
+/// The message of the innermost error, which is the only specific one.
 fn cause(error: &dyn std::error::Error) -> String {
     error.source().map_or_else(|| error.to_string(), cause)
 }
 
 fn resolve(name: &BytesRef<'_>) -> Result<Cow<'static, str>, String> {
     match (name.resolve_char_ref().map_err(|error| cause(&error))?, resolve_xml_entity(name)) {
-        (Some(letter), _) if is_forbidden(letter) => Err(FORBIDDEN.into()),
-        (Some(letter), _) => Ok(letter.to_string().into()),
+        (Some(ch), _) if is_forbidden(ch) => Err(FORBIDDEN.into()),
+        (Some(ch), _) => Ok(ch.to_string().into()),
         (None, Some(text)) => Ok(text.into()),
         (None, None) => Err(format!("the entity {} is unknown; write &amp; for &", Quoted(name))),
     }
 }
 
 fn checked_name(name: &str) -> Result<&str> {
-    let starts =
-        |letter: char| letter.is_ascii_alphabetic() || "_:".contains(letter) || letter >= 'À';
-    let goes_on =
-        |letter: char| starts(letter) || letter.is_ascii_digit() || "-.·".contains(letter);
+    let starts = |ch: char| ch.is_ascii_alphabetic() || "_:".contains(ch) || ch >= 'À';
+    let goes_on = |ch: char| starts(ch) || ch.is_ascii_digit() || "-.·".contains(ch);
     let is_name = name.starts_with(starts) && name.chars().all(goes_on);
-    let fault = || Error::invalid(format!("{} is no name in XML; write &lt; for <", Quoted(name)));
-    is_name.then_some(name).ok_or_else(fault)
+    let problem =
+        || Error::invalid(format!("{} is not a valid XML name; write &lt; for <", Quoted(name)));
+    is_name.then_some(name).ok_or_else(problem)
 }

@@ -1,22 +1,22 @@
-//! Reading the dungeon format.
+//! Reads the dungeon XML format by recursive descent. Anything unknown is kept in [`Extras`].
 
 use kasuri::{Mask, Point, Shape};
 
-use super::extras::{read_inside, read_text};
+use super::extras::{read_children, read_text};
 use super::parser::Parser;
 use super::tag::Tag;
-use super::{VERSION, cells, escape, shapes, words};
+use super::{VERSION, attributes, cells, escape, shapes};
 use crate::error::{Error, Quoted, Result};
 use crate::model::{
     Area, DEFAULT_TILE_SIZE, Dungeon, Extras, Form, Object, Part, Properties, Role, Room, TileDef,
 };
-use crate::values::{COUNT, PAIR, POSITIVE_COUNT, WHOLE, pair, parsed};
+use crate::values::{COUNT, INTEGER, PAIR, POSITIVE_COUNT, pair, parsed};
 
 pub(crate) fn read(text: &str) -> Result<Dungeon> {
     let (mut parser, mut root) = Parser::enter(text)?;
     if root.name() != "dungeon" {
         return Err(root.error(format!(
-            "<{}> is no kind of map: a dungeon starts with <dungeon>, and a Tiled map with <map>",
+            "<{}> is not a map: a dungeon starts with <dungeon>, and a Tiled map with <map>",
             root.name()
         )));
     }
@@ -24,7 +24,7 @@ pub(crate) fn read(text: &str) -> Result<Dungeon> {
         |text: &str| Some((parsed::<f64>(text).filter(|&number| number >= 1.0)?, text.to_owned()));
     let (version, written) = root.required("version", POSITIVE_COUNT, number)?;
     if version > VERSION.into() {
-        return Err(root.place(Error::newer(
+        return Err(root.locate(Error::newer(
             "the dungeon format",
             &written[..written.len().min(20)],
             VERSION,
@@ -33,21 +33,21 @@ pub(crate) fn read(text: &str) -> Result<Dungeon> {
     let size = |text: &str| parsed(text).map(|side| [side; 2]).or_else(|| pair(text));
     let size = root.optional("tile-size", "one number or two", size)?;
     let mut dungeon = Dungeon::chunked(size.unwrap_or([DEFAULT_TILE_SIZE; 2]))
-        .map_err(|error| root.place(error))?;
+        .map_err(|error| root.locate(error))?;
 
-    // Tiles may be declared after they are used.
+    // Tiles may be declared after they are used, so a first pass reads only the tiles.
     let mut ahead = parser.clone();
     ahead.comments_from = ahead.offset();
     while let Some(mut tag) = ahead.child()? {
         if tag.name() == "tile" {
-            dungeon.define(read_tile(&mut ahead, &mut tag)?).map_err(|error| tag.place(error))?;
+            dungeon.define(read_tile(&mut ahead, &mut tag)?).map_err(|error| tag.locate(error))?;
         } else {
             ahead.skip_commented(&tag)?;
         }
     }
     parser.warnings = ahead.warnings;
     let mut has_cells = false;
-    let unknown = read_inside(&mut parser, &mut root, |parser, tag, _| {
+    let unknown = read_children(&mut parser, &mut root, |parser, tag, _| {
         match tag.name() {
             "tile" => _ = parser.skip_commented(tag)?,
             "grid" | "chunks" if std::mem::replace(&mut has_cells, true) => {
@@ -72,7 +72,7 @@ pub(crate) fn read(text: &str) -> Result<Dungeon> {
     has_cells.then_some(dungeon).ok_or_else(|| root.error("a dungeon needs a <grid> or <chunks>"))
 }
 
-/// Reads the properties in an element, and its shapes if it can have any.
+/// Reads an element's properties, and also its shapes if `shapes` is given.
 fn read_contents(
     parser: &mut Parser<'_>,
     tag: &mut Tag<'_>,
@@ -80,25 +80,25 @@ fn read_contents(
 ) -> Result<(Properties, Extras)> {
     let (mut properties, mut parts) = (Properties::new(), shapes::ShapeParts::default());
     let mut of_shapes = Vec::new();
-    let mut extras = read_inside(parser, tag, |parser, child, extras| {
+    let mut extras = read_children(parser, tag, |parser, child, extras| {
         if child.name() == "property" {
             return read_property(parser, child, &mut properties, extras).map(|()| true);
         }
         let Some(shapes) = &mut shapes else { return Ok(false) };
         let Some(shape) = shapes::read(child)? else { return Ok(false) };
-        let own = read_inside(parser, child, |_, _, _| Ok(false))?;
-        if !own.is_empty() {
-            of_shapes.push((shapes.len(), parts.next(&shape)?, own));
+        let shape_extras = read_children(parser, child, |_, _, _| Ok(false))?;
+        if !shape_extras.is_empty() {
+            of_shapes.push((shapes.len(), parts.next(&shape)?, shape_extras));
         }
         shapes.push(shape);
         Ok(true)
     })?;
     let count = shapes.map_or(0, |shapes| shapes.len());
-    for (index, part, mut own) in of_shapes {
-        if let Some(comments) = &mut own.comments {
+    for (index, part, mut shape_extras) in of_shapes {
+        if let Some(comments) = &mut shape_extras.comments {
             comments.shape_position = Some((index, count));
         }
-        extras.set_part(part, own);
+        extras.set_part(part, shape_extras);
     }
     Ok((properties, extras))
 }
@@ -110,14 +110,14 @@ fn read_property(
     owner: &mut Extras,
 ) -> Result<()> {
     let name = tag.take("name").ok_or_else(|| tag.error("<property> needs the attribute name"))?;
-    let (name, value, mut text) = (escape::restore(name), tag.take("value"), String::new());
+    let (name, value, mut text) = (escape::decode(name), tag.take("value"), String::new());
     let extras = read_text(parser, tag, |piece, _| {
         text += piece;
         Ok(())
     })?;
     if value.is_some() && !text.trim().is_empty() {
         return Err(tag.error(format!("the property {} has both a value and text", Quoted(&name))));
-    } else if properties.insert(name.clone(), escape::restore(value.unwrap_or(text))).is_some() {
+    } else if properties.insert(name.clone(), escape::decode(value.unwrap_or(text))).is_some() {
         return Err(tag.error(format!("the property {} is given twice", Quoted(&name))));
     }
     owner.set_part(Part::Property(name), extras);
@@ -127,15 +127,16 @@ fn read_property(
 fn read_tile(parser: &mut Parser<'_>, tag: &mut Tag<'_>) -> Result<TileDef> {
     let symbol = tag.required("symbol", "one character", parsed)?;
     let (name, form) =
-        (tag.text("name"), tag.optional("form", words::FORM_HELP, words::read_form)?);
-    let blocks = tag.optional("blocks", words::MASK_HELP, words::read_mask)?.unwrap_or(Mask::ALL);
+        (tag.text("name"), tag.optional("form", attributes::FORM_HELP, attributes::read_form)?);
+    let blocks =
+        tag.optional("blocks", attributes::MASK_HELP, attributes::read_mask)?.unwrap_or(Mask::ALL);
     let mut shapes = Vec::new();
     let (properties, extras) = read_contents(parser, tag, Some(&mut shapes))?;
     let form = match (form, shapes.is_empty()) {
         (None, true) => {
             return Err(tag.error(format!(
                 "<tile> needs shapes, or the attribute form: {}",
-                words::FORM_HELP
+                attributes::FORM_HELP
             )));
         }
         (None | Some(Form::Shapes(_)), _) => Form::Shapes(shapes),
@@ -146,10 +147,10 @@ fn read_tile(parser: &mut Parser<'_>, tag: &mut Tag<'_>) -> Result<TileDef> {
 }
 
 fn read_room(parser: &mut Parser<'_>, tag: &mut Tag<'_>) -> Result<Room> {
-    let least = [tag.required("x", WHOLE, parsed)?, tag.required("y", WHOLE, parsed)?];
+    let min = [tag.required("x", INTEGER, parsed)?, tag.required("y", INTEGER, parsed)?];
     let size = [tag.required("width", COUNT, parsed)?, tag.required("height", COUNT, parsed)?];
     let (name, (properties, extras)) = (tag.text("name"), read_contents(parser, tag, None)?);
-    Ok(Room { name, area: Area::new(least, size), properties, extras })
+    Ok(Room { name, area: Area::new(min, size), properties, extras })
 }
 
 fn read_object(parser: &mut Parser<'_>, tag: &mut Tag<'_>, dungeon: &Dungeon) -> Result<Object> {
@@ -168,13 +169,13 @@ fn read_object(parser: &mut Parser<'_>, tag: &mut Tag<'_>, dungeon: &Dungeon) ->
             at.map(|at| Point::new(at).into()).into_iter().collect()
         }
     };
-    shapes.iter().try_for_each(Shape::validate).map_err(|error| tag.place(error))?;
+    shapes.iter().try_for_each(Shape::validate).map_err(|error| tag.locate(error))?;
     let has_point = !shapes.is_empty();
     let (properties, extras) = read_contents(parser, tag, Some(&mut shapes))?;
     if has_point && shapes.len() > 1 {
         return Err(tag.error("give cell, at or shapes, but only one of them: shapes lie in the world, not in the cell"));
     } else if shapes.is_empty() && role != Role::Other {
-        return Err(tag.error(format!("<{}> needs a place: cell, at or a shape", tag.name())));
+        return Err(tag.error(format!("<{}> needs a position: cell, at or a shape", tag.name())));
     }
     Ok(Object { role, name, class, id, group, shapes, properties, extras })
 }

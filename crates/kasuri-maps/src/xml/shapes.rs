@@ -1,4 +1,4 @@
-//! Shapes as elements. Every bit of a shape is read back.
+//! Reads and writes shapes as XML elements. The round trip is bit-exact.
 
 use std::borrow::Cow;
 use std::collections::{BTreeSet, HashMap};
@@ -8,15 +8,15 @@ use kasuri::{
     Aabb, Beam, Capsule, Circle, Ellipse, Obb, Point, Polygon, Rotation, Sector, Segment, Shape,
 };
 
+use super::attributes::{joined, numbers};
 use super::parser::Parser;
 use super::tag::Tag;
-use super::words::{joined, numbers};
-use super::writer::Writer;
+use super::writer::XmlWriter;
 use crate::error::{Error, ErrorKind, Result};
 use crate::model::{Extras, Part};
 use crate::values::{NUMBER, PAIR, POINTS, groups, pair, parsed};
 
-/// The shape that an element stands for, if its name is that of one.
+/// Reads a shape element. Returns `None` if the element's name is not that of a shape.
 pub(super) fn read(tag: &mut Tag<'_>) -> Result<Option<Shape>> {
     let vector = |tag: &mut Tag<'_>, name: &str| tag.required(name, PAIR, pair::<f32>);
     let number = |tag: &mut Tag<'_>, name: &str| tag.required(name, NUMBER, parsed::<f32>);
@@ -34,7 +34,7 @@ pub(super) fn read(tag: &mut Tag<'_>) -> Result<Option<Shape>> {
         "polygon" => {
             let points =
                 tag.required("points", POINTS, |text| groups::<f32, 2>(text, Polygon::MAX_POINTS))?;
-            Polygon::new(points).map_err(|error| tag.place(error))?.into()
+            Polygon::new(points).map_err(|error| tag.locate(error))?.into()
         }
         "ellipse" => {
             Ellipse::new(vector(tag, "center")?, vector(tag, "radii")?, read_rotation(tag)?).into()
@@ -50,11 +50,11 @@ pub(super) fn read(tag: &mut Tag<'_>) -> Result<Option<Shape>> {
             let [start, end] = tag.optional("harmless-ends", PAIR, pair)?.unwrap_or_default();
             let beam =
                 Beam::new(nodes.into_iter().map(|[x, y, radius]| Circle::new([x, y], radius)));
-            beam.map_err(|error| tag.place(error))?.with_harmless_ends(start, end).into()
+            beam.map_err(|error| tag.locate(error))?.with_harmless_ends(start, end).into()
         }
         _ => return Ok(None),
     };
-    shape.validate().map_err(|error| tag.place(error))?;
+    shape.validate().map_err(|error| tag.locate(error))?;
     Ok(Some(shape))
 }
 
@@ -84,18 +84,20 @@ fn to_radians(degrees: f32) -> f32 {
     degrees * (PI / 180.0)
 }
 
-/// The plainest number of degrees near an angle that `gives` it.
-fn plain_degrees(radians: f32, gives: impl Fn(f32) -> bool) -> Option<f32> {
+/// The shortest decimal number of degrees near `radians` for which `round_trips` is true.
+fn shortest_degrees(radians: f32, round_trips: impl Fn(f32) -> bool) -> Option<f32> {
     let degrees = f64::from(radians).to_degrees();
     let rounded = [1.0, 1e1, 1e2, 1e3, 1e4, 1e5].map(|scale| (degrees * scale).round() / scale);
     rounded
         .into_iter()
         .flat_map(|near| [near as f32, (near + 360.0) as f32])
-        .find(|&near| gives(near))
+        .find(|&near| round_trips(near))
 }
 
-fn write_rotation(out: &mut Writer, rotation: Rotation) -> &mut Writer {
-    match plain_degrees(rotation.radians(), |degrees| Rotation::from_degrees(degrees) == rotation) {
+fn write_rotation(out: &mut XmlWriter, rotation: Rotation) -> &mut XmlWriter {
+    match shortest_degrees(rotation.radians(), |degrees| {
+        Rotation::from_degrees(degrees) == rotation
+    }) {
         Some(0.0) => out,
         Some(degrees) => out.attribute("degrees", degrees),
         None => out.attribute("direction", numbers(rotation.direction())),
@@ -103,7 +105,7 @@ fn write_rotation(out: &mut Writer, rotation: Rotation) -> &mut Writer {
 }
 
 /// Starts a shape's element.
-pub(super) fn start(out: &mut Writer, shape: &Shape) -> Result<()> {
+pub(super) fn start(out: &mut XmlWriter, shape: &Shape) -> Result<()> {
     shape.validate()?;
     match shape {
         Shape::Point(Point { at }) => out.start("point").attribute("at", numbers(*at)),
@@ -126,7 +128,8 @@ pub(super) fn start(out: &mut Writer, shape: &Shape) -> Result<()> {
             out.attribute("radius", radius)
         }
         Shape::Polygon(polygon) => {
-            // Placing it may have rounded two edges across each other.
+            // Rounding in a transform may have made two edges cross, and such a polygon would not
+            // load.
             Polygon::new(polygon.points())?;
             out.start("polygon").attribute("points", joined(polygon.points().map(numbers), ", "))
         }
@@ -136,7 +139,7 @@ pub(super) fn start(out: &mut Writer, shape: &Shape) -> Result<()> {
         }
         Shape::Sector(Sector { center, radius, rotation, spread, .. }) => {
             out.start("sector").attribute("center", numbers(*center)).attribute("radius", radius);
-            match plain_degrees(*spread, |degrees| to_radians(degrees) == *spread) {
+            match shortest_degrees(*spread, |degrees| to_radians(degrees) == *spread) {
                 Some(degrees) => write_rotation(out, *rotation).attribute("spread", degrees),
                 None => write_rotation(out, *rotation).attribute("spread-radians", spread),
             }
@@ -155,23 +158,24 @@ pub(super) fn start(out: &mut Writer, shape: &Shape) -> Result<()> {
     Ok(())
 }
 
-/// One shape's element by itself.
+/// Formats one shape as an XML fragment.
 pub(crate) fn shape_to_text(shape: &Shape) -> Result<String> {
-    let mut out = Writer::fragment();
+    let mut out = XmlWriter::fragment();
     start(&mut out, shape)?;
     out.end();
     Ok(out.finish().trim().into())
 }
 
-/// A text that is no shape gives none, and only one that is past a limit is refused.
+/// Parses an XML fragment as a shape. Invalid text gives `None`; only an exceeded limit is an
+/// error.
 pub(crate) fn shape_from_text(text: &str) -> Result<Option<Shape>> {
     match Parser::enter(text).and_then(|(_, mut tag)| read(&mut tag)) {
-        Err(error) if error.kind() == ErrorKind::TooLarge => Err(error.unplaced()),
+        Err(error) if error.kind() == ErrorKind::TooLarge => Err(error.without_position()),
         outcome => Ok(outcome.unwrap_or_default()),
     }
 }
 
-/// Names the extras of an owner's shapes in turn.
+/// Generates the [`Part`] key of each shape of an element, in order.
 #[derive(Default)]
 pub(super) struct ShapeParts(HashMap<String, usize>);
 
@@ -186,8 +190,8 @@ impl ShapeParts {
 
 /// The extras to write with each of an owner's shapes. The list is empty if none has any.
 ///
-/// Extras go by a shape's value, so they follow it when the list is reordered. A shape that was edited
-/// in place loses its extras, but finds its comments by its index.
+/// Extras are keyed by a shape's value, so they follow it when the list is reordered. A shape that
+/// was edited loses its extras, but its comments are recovered by its index.
 pub(super) fn extras_of<'a>(shapes: &[Shape], owner: &'a Extras) -> Result<Vec<Cow<'a, Extras>>> {
     if !owner.has_shapes() {
         return Ok(Vec::new());

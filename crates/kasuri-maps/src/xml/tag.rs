@@ -1,4 +1,4 @@
-//! The start of an element, and reading its attributes. A JSON object can stand for one.
+//! A start tag with typed access to its attributes. A JSON object can also be presented as one.
 
 use std::borrow::Cow;
 
@@ -6,14 +6,15 @@ use super::escape;
 use crate::error::{Error, Quoted, Result};
 use crate::model::Extras;
 
-/// An attribute can be taken once. What is left in the end is unknown.
+/// A start tag. Reading an attribute removes it, so the attributes that remain are the unknown
+/// ones.
 pub(crate) struct Tag<'a> {
     source: &'a str,
     pub(crate) offset: usize,
     name: &'a str,
-    /// A value can be most of a file, so it is not copied before it is needed.
+    /// The attributes. Values are borrowed, because one value can be most of the file.
     attributes: Vec<(String, Cow<'a, str>)>,
-    /// Errors use the file's own notation.
+    /// Whether errors should use JSON's notation instead of XML's.
     is_json: bool,
 }
 
@@ -35,13 +36,13 @@ impl<'a> Tag<'a> {
         self.name
     }
 
-    /// Places an error here, unless it has a place.
-    pub(crate) fn place(&self, error: impl Into<Error>) -> Error {
+    /// Gives `error` the position of this tag, unless it already has a position.
+    pub(crate) fn locate(&self, error: impl Into<Error>) -> Error {
         error.into().at(self.source, self.offset)
     }
 
     pub(crate) fn error(&self, message: impl Into<String>) -> Error {
-        self.place(Error::invalid(message))
+        self.locate(Error::invalid(message))
     }
 
     pub(crate) fn has(&self, name: &str) -> bool {
@@ -49,7 +50,7 @@ impl<'a> Tag<'a> {
     }
 
     pub(super) fn peek(&self, name: &str) -> Option<&str> {
-        self.attributes.iter().find(|(own, _)| own == name).map(|(_, value)| &**value)
+        self.attributes.iter().find(|(key, _)| key == name).map(|(_, value)| &**value)
     }
 
     pub(crate) fn take(&mut self, name: &str) -> Option<String> {
@@ -57,16 +58,18 @@ impl<'a> Tag<'a> {
     }
 
     fn remove(&mut self, name: &str) -> Option<Cow<'a, str>> {
-        let index = self.attributes.iter().position(|(own, _)| own == name)?;
+        let index = self.attributes.iter().position(|(key, _)| key == name)?;
         Some(self.attributes.remove(index).1)
     }
 
-    /// Users' text in our own format. Without the attribute, it is empty.
+    /// Takes an attribute and decodes its `_xNNNN_` escapes. A missing attribute gives an empty
+    /// string.
     pub(super) fn text(&mut self, name: &str) -> String {
-        self.take(name).map(escape::restore).unwrap_or_default()
+        self.take(name).map(escape::decode).unwrap_or_default()
     }
 
-    /// An attribute's value, if it is there. `read` gives nothing for one that is not `what`.
+    /// Takes and parses an attribute, if it is present. If `read` returns `None`, the error says
+    /// that the value must be `what`.
     pub(crate) fn optional<T>(
         &mut self,
         name: &str,
@@ -74,14 +77,14 @@ impl<'a> Tag<'a> {
         read: impl FnOnce(&str) -> Option<T>,
     ) -> Result<Option<T>> {
         let Some(text) = self.remove(name) else { return Ok(None) };
-        let fault = || {
+        let problem = || {
             let subject = match self.is_json {
                 true => format!("\"{name}\" of the {}", self.name),
                 false => format!("{name} of <{}>", self.name),
             };
             self.error(format!("{subject} is {}, but must be {what}", Quoted(&text)))
         };
-        read(text.trim()).ok_or_else(fault).map(Some)
+        read(text.trim()).ok_or_else(problem).map(Some)
     }
 
     pub(crate) fn required<T>(

@@ -1,25 +1,27 @@
-//! Writing the dungeon format.
+//! Writes the dungeon XML format.
 
 use kasuri::{Mask, Point, Shape};
 
-use super::words::{self, joined, numbers};
-use super::writer::Writer;
+use super::attributes::{self, joined, numbers};
+use super::writer::XmlWriter;
 use super::{VERSION, cells, escape, shapes};
 use crate::error::{Error, Result};
 use crate::model::{Dungeon, Extras, Form, Object, Part, Properties, Role, Room, TileDef};
 
 impl Dungeon {
-    /// All of it as XML. Equal dungeons with the same [comments](Extras::comments) give the same text.
+    /// Serialises the dungeon as XML. Equal dungeons with the same [comments](Extras::comments)
+    /// give the same text.
     ///
-    /// A rotated box that no centre, size and rotation give exactly, such as one that was placed
-    /// twice, is written as the polygon of its corners.
+    /// If no centre, size and rotation reproduce a rotated box exactly, it is written as the
+    /// polygon of its corners. This can happen to a box that was transformed twice.
     ///
     /// # Errors
-    /// If it could not be loaded again: an object has a shape that is not
-    /// [valid](Shape::validate), no shape, or a tile that is not defined; or the file would be past
-    /// the [limits](crate::limits).
+    /// If the XML could not be loaded again: an object has a shape that is not
+    /// [valid](Shape::validate), no shape or an undefined tile, or the file would exceed the
+    /// [limits](crate::limits).
+    #[doc(alias = "serialize")]
     pub fn to_xml(&self) -> Result<String> {
-        let (mut out, size) = (Writer::new(), self.tile_size());
+        let (mut out, size) = (XmlWriter::new(), self.tile_size());
         let sides = &size.to_array()[..if size.x == size.y { 1 } else { 2 }];
         out.start("dungeon")
             .attribute("version", VERSION)
@@ -30,24 +32,24 @@ impl Dungeon {
             cells::write(out, self)?;
             self.rooms.iter().try_for_each(|room| write_room(out, room))?;
             self.objects.iter().enumerate().try_for_each(|(index, object)| {
-                write_object(out, object, self).map_err(|error| error.about(object.label(index)))
+                write_object(out, object, self).map_err(|error| error.context(object.label(index)))
             })
         })?;
         Ok(out.finish())
     }
 }
 
-fn write_properties(out: &mut Writer, properties: &Properties, owner: &Extras) -> Result<()> {
+fn write_properties(out: &mut XmlWriter, properties: &Properties, owner: &Extras) -> Result<()> {
     properties.iter().try_for_each(|(name, value)| {
         out.start("property")
-            .escaped("name", &escape::protect(name))
-            .escaped("value", &escape::protect(value));
+            .escaped("name", &escape::encode(name))
+            .escaped("value", &escape::encode(value));
         out.end_with(owner.part(&Part::Property(name.clone())), |_| Ok(()))
     })
 }
 
 fn write_contents(
-    out: &mut Writer,
+    out: &mut XmlWriter,
     shapes: &[Shape],
     properties: &Properties,
     extras: &Extras,
@@ -56,32 +58,32 @@ fn write_contents(
         let (of_shapes, none) = (shapes::extras_of(shapes, extras)?, Extras::default());
         for (index, shape) in shapes.iter().enumerate() {
             shapes::start(out, shape)?;
-            out.end_with(of_shapes.get(index).map_or(&none, |own| own), |_| Ok(()))?;
+            out.end_with(of_shapes.get(index).map_or(&none, |extras| extras), |_| Ok(()))?;
         }
         write_properties(out, properties, extras)
     })
 }
 
-fn write_tile(out: &mut Writer, tile: &TileDef) -> Result<()> {
+fn write_tile(out: &mut XmlWriter, tile: &TileDef) -> Result<()> {
     let shapes = if let Form::Shapes(shapes) = &tile.form { &shapes[..] } else { &[] };
     out.start("tile").escaped("symbol", &tile.symbol.to_string()).label("name", &tile.name);
     if shapes.is_empty() {
-        out.attribute("form", words::form(&tile.form));
+        out.attribute("form", attributes::form(&tile.form));
     }
     if tile.blocks != Mask::ALL {
-        out.attribute("blocks", words::mask(tile.blocks));
+        out.attribute("blocks", attributes::mask(tile.blocks));
     }
     write_contents(out, shapes, &tile.properties, &tile.extras)
 }
 
-fn write_room(out: &mut Writer, Room { name, area, properties, extras }: &Room) -> Result<()> {
+fn write_room(out: &mut XmlWriter, Room { name, area, properties, extras }: &Room) -> Result<()> {
     out.start("room").label("name", name).attribute("x", area.x).attribute("y", area.y);
     out.attribute("width", area.width).attribute("height", area.height);
     write_contents(out, &[], properties, extras)
 }
 
-fn write_object(out: &mut Writer, object: &Object, dungeon: &Dungeon) -> Result<()> {
-    object.check_place()?;
+fn write_object(out: &mut XmlWriter, object: &Object, dungeon: &Dungeon) -> Result<()> {
+    object.check_has_shape()?;
     out.start(match object.role {
         Role::Other => "object",
         Role::Spawn => "spawn",

@@ -7,7 +7,7 @@ use crate::error::Result;
 use crate::limits::{self, MAX_ATTRIBUTES};
 use crate::model::{CommentList, Comments, Extras};
 
-pub(crate) struct Writer {
+pub(crate) struct XmlWriter {
     out: String,
     open: Vec<&'static str>,
     /// Whether the innermost element can still take attributes, and whether it has text.
@@ -18,7 +18,7 @@ pub(crate) struct Writer {
     line_start: usize,
 }
 
-impl Writer {
+impl XmlWriter {
     pub(crate) fn new() -> Self {
         Self { out: r#"<?xml version="1.0" encoding="UTF-8"?>"#.into(), ..Self::fragment() }
     }
@@ -69,12 +69,8 @@ impl Writer {
 
     pub(crate) fn escaped(&mut self, name: &str, value: &str) -> &mut Self {
         self.out.extend([" ", name, "=\""]);
-        for letter in value.chars() {
-            if letter == '"' {
-                self.out.push_str("&quot;")
-            } else {
-                escape::push(&mut self.out, letter)
-            }
+        for ch in value.chars() {
+            if ch == '"' { self.out.push_str("&quot;") } else { escape::push(&mut self.out, ch) }
         }
         self.out.push('"');
         self
@@ -82,13 +78,13 @@ impl Writer {
 
     /// For users' text, which is left out if it is empty.
     pub(crate) fn label(&mut self, name: &str, value: &str) -> &mut Self {
-        if value.is_empty() { self } else { self.escaped(name, &escape::protect(value)) }
+        if value.is_empty() { self } else { self.escaped(name, &escape::encode(value)) }
     }
 
     pub(crate) fn text(&mut self, text: impl IntoIterator<Item = char>) -> &mut Self {
         self.end_start();
         self.has_text = true;
-        text.into_iter().for_each(|letter| escape::push(&mut self.out, letter));
+        text.into_iter().for_each(|ch| escape::push(&mut self.out, ch));
         self
     }
 

@@ -5,8 +5,8 @@ use kasuri::tiles::Cell;
 use kasuri_maps::{Area, Dungeon, Problem};
 use rand::Rng;
 
-use crate::draw::seeded;
 use crate::generators::apart_from;
+use crate::random::seeded;
 use crate::{document, grid, in_crate, load};
 
 fn problems(elements: &str, rows: &[&str]) -> Vec<String> {
@@ -52,7 +52,7 @@ fn unreachable_floor_is_what_a_plain_flood_fill_leaves() {
 }
 
 #[test]
-fn the_way_starts_at_the_first_spawn_point_and_takes_no_diagonal() {
+fn reachability_starts_at_the_first_spawn_point_and_takes_no_diagonal() {
     let rows = [".##", "#..", "#.."];
     assert_eq!(problems("", &rows), ["unreachable floor: cell (0, 0)"]);
     assert_eq!(

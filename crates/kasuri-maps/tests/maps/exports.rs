@@ -6,7 +6,7 @@ use std::process::Command;
 use kasuri::{Aabb, Point, Shape};
 use kasuri_maps::{Area, Caves, Dungeon, Role, Rooms};
 
-use crate::draw::{self, seeded};
+use crate::random::{self, seeded};
 use crate::{import, in_crate, load};
 
 #[track_caller]
@@ -17,9 +17,9 @@ fn assert_same(again: &Dungeon, dungeon: &Dungeon) {
 }
 
 #[test]
-fn any_dungeon_comes_back_from_its_tmx() {
+fn any_dungeon_round_trips_through_tmx() {
     let mut rng = seeded(70);
-    for dungeon in (0..300).map(|_| draw::dungeon(&mut rng)) {
+    for dungeon in (0..300).map(|_| random::dungeon(&mut rng)) {
         let text = dungeon.to_tmx().unwrap();
         roxmltree::Document::parse(&text).expect(&text);
         assert_same(&load(&text), &dungeon);
@@ -134,7 +134,7 @@ fn what_tiled_saves_again_is_unchanged() {
         ["../../samples/crypt.xml", "tests/stored/dungeon-1.xml", "tests/stored/chunks-1.xml"]
             .map(|path| Dungeon::load(in_crate(path)).unwrap()),
     );
-    dungeons.extend((0..20).map(|_| draw::dungeon(&mut rng)));
+    dungeons.extend((0..20).map(|_| random::dungeon(&mut rng)));
     for dungeon in dungeons {
         let exported = dungeon.to_tmx().unwrap();
         for format in ["tmx", "json"] {
@@ -154,7 +154,7 @@ fn a_byte_order_mark_before_the_xml_in_a_property_does_not_matter() {
 }
 
 #[test]
-fn a_property_that_would_not_come_back_is_refused() {
+fn a_property_that_would_not_round_trip_is_refused() {
     let mut dungeon = Rooms::new().generate(1, [20, 20]).unwrap();
     dungeon.objects[0].properties.insert("kasuri.note".into(), "7".into());
     assert_eq!(load(dungeon.to_tmx().unwrap()), dungeon);

@@ -5,10 +5,10 @@ use kasuri_maps::{Area, Caves, Dungeon, ErrorKind, Rooms};
 use rand::Rng;
 use rand::seq::SliceRandom;
 
-use crate::draw::seeded;
+use crate::random::seeded;
 
 /// The places at which a square of this side is all floor.
-fn places(dungeon: &Dungeon, side: u32) -> HashSet<Cell> {
+fn positions(dungeon: &Dungeon, side: u32) -> HashSet<Cell> {
     let fits = |&cell: &Cell| {
         Area::new(cell, [side; 2]).cells().all(|cell| dungeon.get(cell) != Dungeon::WALL)
     };
@@ -16,27 +16,27 @@ fn places(dungeon: &Dungeon, side: u32) -> HashSet<Cell> {
 }
 
 /// What is left of the places once all that can be reached from one are taken out.
-pub fn apart_from(start: Cell, mut places: HashSet<Cell>) -> HashSet<Cell> {
+pub fn apart_from(start: Cell, mut positions: HashSet<Cell>) -> HashSet<Cell> {
     let mut open = vec![start];
     while let Some(cell @ Cell { x, y }) = open.pop() {
-        if places.remove(&cell) {
+        if positions.remove(&cell) {
             open.extend([[x + 1, y], [x - 1, y], [x, y + 1], [x, y - 1]].map(Cell::from));
         }
     }
-    places
+    positions
 }
 
 #[track_caller]
 fn assert_playable(dungeon: &Dungeon, size: [u32; 2], body: u32, case: &str) {
     assert_eq!(dungeon.area(), Area::new([0, 0], size), "{case}");
-    for places in [1, body].map(|side| places(dungeon, side)) {
-        assert!(apart_from(*places.iter().next().expect(case), places).is_empty(), "{case}");
+    for positions in [1, body].map(|side| positions(dungeon, side)) {
+        assert!(apart_from(*positions.iter().next().expect(case), positions).is_empty(), "{case}");
     }
     let inner = Area::new([1, 1], size.map(|side| side - 2));
-    assert!(places(dungeon, 1).into_iter().all(|cell| inner.contains(cell)), "{case}");
+    assert!(positions(dungeon, 1).into_iter().all(|cell| inner.contains(cell)), "{case}");
     let [start, exit] =
         ["start", "exit"].map(|name| dungeon.find_object(name).expect(case).position());
-    assert!(start != exit || places(dungeon, 1).len() == 1, "{case}");
+    assert!(start != exit || positions(dungeon, 1).len() == 1, "{case}");
     assert_eq!(dungeon.check().unwrap(), [], "{case}");
 }
 
@@ -44,10 +44,10 @@ fn assert_playable(dungeon: &Dungeon, size: [u32; 2], body: u32, case: &str) {
 fn rooms_keep_their_sizes_and_are_connected_for_a_body_as_wide_as_a_corridor() {
     let mut rng = seeded(1);
     for _ in 0..400 {
-        let least = rng.random_range(1..7);
-        let (most, width) = (least + rng.random_range(0..12), rng.random_range(1..=least));
-        let size = [(); 2].map(|()| least + 2 + rng.random_range(0..12) * rng.random_range(0..8));
-        let rooms = Rooms::new().room_size(least..=most).corridor_width(width).loops(rng.random());
+        let min = rng.random_range(1..7);
+        let (max, width) = (min + rng.random_range(0..12), rng.random_range(1..=min));
+        let size = [(); 2].map(|()| min + 2 + rng.random_range(0..12) * rng.random_range(0..8));
+        let rooms = Rooms::new().room_size(min..=max).corridor_width(width).loops(rng.random());
         let seed = rng.random();
         let (dungeon, case) =
             (rooms.generate(seed, size).unwrap(), format!("{rooms:?} of {size:?} from {seed}"));
@@ -60,7 +60,7 @@ fn rooms_keep_their_sizes_and_are_connected_for_a_body_as_wide_as_a_corridor() {
             "{case}"
         );
         let mut sides = dungeon.rooms.iter().flat_map(|room| [room.area.width, room.area.height]);
-        assert!(sides.all(|side| (least..=most).contains(&side)), "{case}");
+        assert!(sides.all(|side| (min..=max).contains(&side)), "{case}");
     }
 }
 
@@ -68,7 +68,7 @@ fn rooms_keep_their_sizes_and_are_connected_for_a_body_as_wide_as_a_corridor() {
 fn more_loops_leave_more_islands_of_wall() {
     let islands = |loops: f32| {
         let dungeon = Rooms::new().loops(loops).generate(3, [150, 150]).unwrap();
-        let (floor, mut count) = (places(&dungeon, 1), 0);
+        let (floor, mut count) = (positions(&dungeon, 1), 0);
         let mut walls: HashSet<Cell> =
             dungeon.area().cells().filter(|cell| !floor.contains(cell)).collect();
         while let Some(&first) = walls.iter().next() {
@@ -133,7 +133,7 @@ fn the_endless_dungeon_is_connected_and_the_same_in_any_order() {
                     .all(|cell| dungeon.get(cell) == Dungeon::FLOOR)
         );
         for side in [1, width] {
-            let lost = apart_from(Cell::new(rooms[0].x, rooms[0].y), places(&dungeon, side));
+            let lost = apart_from(Cell::new(rooms[0].x, rooms[0].y), positions(&dungeon, side));
             assert!(
                 !lost.iter().any(|cell| middle.contains(cell.chunk().to_array())),
                 "{endless:?} at {left}, {top}"
@@ -154,12 +154,12 @@ fn a_seed_gives_the_same_map_everywhere() {
         })
     };
     let of_map = |dungeon: Dungeon| {
-        let places = dungeon
+        let positions = dungeon
             .objects
             .iter()
             .flat_map(|object| object.position().to_array())
             .flat_map(f32::to_le_bytes);
-        hash(&mut dungeon.to_rows().unwrap().bytes().chain(places))
+        hash(&mut dungeon.to_rows().unwrap().bytes().chain(positions))
     };
     let endless = Rooms::new().endless(7).unwrap();
     let chunks = Area::new([-5, -5], [10; 2]).cells().chain([Cell::new(-(1 << 27), (1 << 27) - 1)]);
@@ -196,7 +196,7 @@ fn a_seed_gives_the_same_map_everywhere() {
 fn impossible_settings_are_named() {
     let (rooms, caves, size) = (Rooms::new, Caves::new, [40, 40]);
     let cases = [
-        (rooms().generate(0, [5, 40]), "the size is 5×40, but a least room size of 4 needs 6×6"),
+        (rooms().generate(0, [5, 40]), "the size is 5×40, but a minimum room size of 4 needs 6×6"),
         (rooms().generate(0, [0, 0]), "the size is 0×0"),
         (
             rooms().room_size(std::ops::RangeInclusive::new(9, 5)).generate(0, size),
@@ -205,8 +205,8 @@ fn impossible_settings_are_named() {
         (rooms().room_size(0..=5).generate(0, size), "the room size is 0 to 5"),
         (rooms().room_size(4..=u32::MAX).generate(0, size), "at most 4096"),
         (rooms().corridor_width(0).generate(0, size), "the corridor width is 0"),
-        (rooms().corridor_width(5).generate(0, size), "more than the least room size of 4"),
-        (rooms().loops(f32::NAN).generate(0, size), "the share of loops is NaN"),
+        (rooms().corridor_width(5).generate(0, size), "more than the minimum room size of 4"),
+        (rooms().loops(f32::NAN).generate(0, size), "the fraction of loops is NaN"),
         (rooms().tile_size([0.0, 1.0]).generate(0, size), "tile"),
         (caves().openness(1.5).generate(0, size), "the openness is 1.5"),
         (caves().generate(0, [40, 3]), "a corridor width of 2 needs 4×4"),

@@ -2,12 +2,12 @@
 
 mod checks;
 mod comments;
-mod draw;
 mod exports;
 mod generators;
 mod importers;
 mod limits;
 mod model;
+mod random;
 mod reading;
 mod real_maps;
 mod references;
@@ -17,8 +17,8 @@ mod sealing;
 mod seed;
 mod tiled_edits;
 mod tiled_files;
-mod tiled_places;
 mod tiled_rules;
+mod tiled_transforms;
 
 use std::path::{Path, PathBuf};
 

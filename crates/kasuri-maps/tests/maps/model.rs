@@ -2,8 +2,8 @@ use kasuri::Mask;
 use kasuri::tiles::{Chunk, Tile};
 use kasuri_maps::{Area, Dungeon, ErrorKind, Form, Role, TileDef};
 
-use crate::draw::{self, seeded};
 use crate::load;
+use crate::random::{self, seeded};
 
 // A game loads its maps on another thread.
 const _: () = {
@@ -15,7 +15,7 @@ const _: () = {
 #[test]
 fn the_walls_have_every_tile_and_every_wall_shape() {
     let mut rng = seeded(50);
-    for dungeon in (0..200).map(|_| draw::dungeon(&mut rng)) {
+    for dungeon in (0..200).map(|_| random::dungeon(&mut rng)) {
         let (walls, Area { x, y, width, height }) =
             (dungeon.to_tile_map().unwrap(), dungeon.area());
         assert!(

@@ -3,7 +3,7 @@
 use kasuri_maps::{Dungeon, ErrorKind, Loader, limits};
 use rand::Rng;
 
-use crate::draw::{self, seeded};
+use crate::random::{self, seeded};
 use crate::{document, grid, load, refusal};
 
 const CLEAN: &str = r#"<dungeon version="1">
@@ -65,14 +65,14 @@ fn plain_rows_read_the_same_however_they_are_saved() {
 }
 
 #[test]
-fn a_fault_is_named_with_its_line_and_column() {
+fn an_error_has_its_line_and_column() {
     let with = |element: &str| document(&format!("{element}{}", grid(&["."])));
     let chunk = |rows: usize| {
         format!("<chunk x='0' y='0'>{}</chunk>", "<row>################</row>".repeat(rows))
     };
     let cases = [
         ("###\n#?#".into(), (2, 2), "the symbol '?' (U+003F) is unknown"),
-        ("###\n# #".into(), (2, 2), "' ' is no tile"),
+        ("###\n# #".into(), (2, 2), "' ' is not a tile"),
         ("\n ###\n ##\n".into(), (3, 4), "too short: it has 2 cells, but the first has 3"),
         ("###\n####".into(), (2, 4), "too long: the first has 3 cells"),
         ("###\n\n###".into(), (2, 1), "this row is empty"),
@@ -89,10 +89,10 @@ fn a_fault_is_named_with_its_line_and_column() {
         (CLEAN.replace("24 24", "24"), (7, 1), "at of <spawn> is \"24\", but must be two numbers"),
         (CLEAN.replace("24 24", "NaN 0"), (7, 1), "NaN"),
         (CLEAN.replace("24 24", "2e9 0"), (7, 1), "beyond the limit"),
-        (CLEAN.replace(" at=", " att="), (7, 1), "<spawn> needs a place"),
+        (CLEAN.replace(" at=", " att="), (7, 1), "<spawn> needs a position"),
         (CLEAN.replace("勇者", "\u{1}"), (7, 14), "control character"),
         (format!("{CLEAN}\n<dungeon/>"), (9, 1), "only one outermost element"),
-        ("<svg/>".into(), (1, 1), "<svg> is no kind of map"),
+        ("<svg/>".into(), (1, 1), "<svg> is not a map"),
         (document(""), (1, 1), "needs a <grid>"),
         (document("<grid/>"), (2, 1), "has no cells"),
         (document("<grid x='2147483647'><row>..</row></grid>"), (2, 1), "goes past 2^31"),
@@ -139,7 +139,7 @@ fn a_fault_is_named_with_its_line_and_column() {
 }
 
 #[test]
-fn one_of_our_elements_in_the_wrong_place_is_kept_with_a_warning() {
+fn a_known_element_under_the_wrong_parent_is_kept_with_a_warning() {
     let dungeon = load(document(
         &(grid(&["."]) + "\n<room x='0' y='0' width='1' height='1'><spawn cell='0 0'/></room>"),
     ));
@@ -153,7 +153,7 @@ fn one_of_our_elements_in_the_wrong_place_is_kept_with_a_warning() {
 }
 
 #[test]
-fn a_near_miss_of_one_of_our_names_is_kept_with_a_warning() {
+fn a_misspelt_name_is_kept_with_a_warning() {
     let dungeon = load(
         "<dungeon version='1' tile_size='8'><grid><row>.</row></grid>
          <tile symbol='~' form='full' block='0' game='x'/><triger/><Wall/><hall/></dungeon>",
@@ -233,7 +233,7 @@ fn what_is_past_a_limit_is_refused() {
 fn a_damaged_file_is_refused_in_one_line_or_can_be_saved_again() {
     let (mut rng, mut loaded) = (seeded(30), 0);
     for _ in 0..100 {
-        let xml = draw::dungeon(&mut rng).to_xml().unwrap().into_bytes();
+        let xml = random::dungeon(&mut rng).to_xml().unwrap().into_bytes();
         for _ in 0..30 {
             let (mut bytes, [from, to]) =
                 (xml.clone(), [(); 2].map(|()| rng.random_range(0..xml.len())));

@@ -11,8 +11,8 @@ use kasuri_maps::{Dungeon, Loader, Role};
 use rand::Rng;
 use rand_pcg::Pcg64;
 
-use crate::draw::{self, seeded};
 use crate::load;
+use crate::random::{self, seeded};
 
 fn depth_in_walls(body: &Shape, walls: &TileMap) -> f32 {
     let mut touched = Vec::new();
@@ -39,14 +39,14 @@ fn walk(dungeon: &Dungeon, steps: usize, rng: &mut Pcg64) -> usize {
         Circle::new(Vec2::ZERO, 0.35 * tile.x.min(tile.y)).into(),
         Aabb::from_center(Vec2::ZERO, tile * 0.3).into(),
     ];
-    let way = |rng: &mut Pcg64| {
+    let direction = |rng: &mut Pcg64| {
         Rotation::from_degrees(f32::from(rng.random_range(0..48_u8)) * 7.5).direction() * tile.x
     };
     let mut blocked = 0;
     for body in bodies.iter().cycle().take(steps / 250) {
         let starts = std::iter::repeat_with(|| {
             let near = solids[rng.random_range(0..solids.len())].corners()[rng.random_range(0..4)];
-            Mover::new(body, near + way(rng)).unwrap()
+            Mover::new(body, near + direction(rng)).unwrap()
         });
         let mut mover = starts
             .take(1000)
@@ -55,7 +55,7 @@ fn walk(dungeon: &Dungeon, steps: usize, rng: &mut Pcg64) -> usize {
         let mut motion = Vec2::ZERO;
         for _ in 0..250 {
             motion = if rng.random_ratio(1, 8) {
-                way(rng) * [0.05, 0.2, 0.2, 1.5][rng.random_range(0..4)]
+                direction(rng) * [0.05, 0.2, 0.2, 1.5][rng.random_range(0..4)]
             } else {
                 motion
             };
@@ -76,7 +76,7 @@ fn a_body_walks_the_sample_without_ending_in_a_wall() {
         walk(
             &Dungeon::load(crate::in_crate("../../samples/crypt.xml")).unwrap(),
             10_000,
-            &mut draw::seeded(80)
+            &mut random::seeded(80)
         ) > 2000
     );
 }

@@ -60,7 +60,7 @@ fn no_message_quotes_a_referenced_file_of_another_kind() {
 }
 
 #[test]
-fn a_fault_in_a_real_tileset_template_or_level_is_still_quoted() {
+fn an_error_in_a_real_tileset_template_or_level_is_still_quoted() {
     let [tileset, template, level] = maps();
     for (map, file) in [
         (&tileset, "<tileset tilewidth='wide'/>"),

@@ -6,14 +6,14 @@ use kasuri::tiles::{Chunk, Corner, Side};
 use kasuri::{Aabb, Circle, Mask, Obb, Point, Pose, Shape, Vec2};
 use kasuri_maps::{Area, Dungeon, ErrorKind, Form, Format, Key, Loader, Object, Role, files};
 
-use crate::draw::{self, seeded};
+use crate::random::{self, seeded};
 use crate::{in_crate, load};
 
 #[test]
-fn any_dungeon_comes_back_from_its_xml_and_from_its_seal() {
+fn any_dungeon_round_trips_through_xml_and_sealing() {
     let (mut rng, key) = (seeded(10), Key::from_bytes([7; 32]));
     for _ in 0..500 {
-        let dungeon = draw::dungeon(&mut rng);
+        let dungeon = random::dungeon(&mut rng);
         let xml = dungeon.to_xml().unwrap();
         roxmltree::Document::parse(&xml).expect(&xml);
         let again = load(&xml);
@@ -28,7 +28,7 @@ fn any_dungeon_comes_back_from_its_xml_and_from_its_seal() {
 #[test]
 fn plain_rows_keep_where_the_walls_are() {
     let mut rng = seeded(11);
-    for dungeon in (0..100).map(|_| draw::dungeon(&mut rng)) {
+    for dungeon in (0..100).map(|_| random::dungeon(&mut rng)) {
         let rows = load(dungeon.to_rows().unwrap());
         let is_wall = |dungeon: &Dungeon| -> Vec<bool> {
             dungeon
@@ -136,7 +136,7 @@ fn a_chunked_map_saves_only_its_chunks_even_those_of_solid_rock() {
 }
 
 #[test]
-fn a_box_that_was_placed_twice_keeps_its_corners() {
+fn a_box_that_was_transformed_twice_keeps_its_corners() {
     let obb = Obb::new([1.0, 2.0], [3.0, 4.0], 0.3).placed(Pose::new([100.0, 0.0], 0.7));
     let mut dungeon = load(".");
     dungeon.objects.push(Object::new(Role::Trigger, "", obb));
@@ -214,7 +214,7 @@ fn a_save_follows_links_and_keeps_permissions() {
     assert!(first.is_symlink() && second.is_symlink());
     assert_eq!(Dungeon::load(&map).unwrap(), load("#."));
     assert_eq!(map.metadata().unwrap().permissions().mode() & 0o777, 0o664);
-    assert!(load("#").save(&circle).unwrap_err().to_string().ends_with("go in a circle"));
+    assert!(load("#").save(&circle).unwrap_err().to_string().ends_with("form a loop"));
 }
 
 #[test]

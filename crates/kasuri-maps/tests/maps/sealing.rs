@@ -4,7 +4,7 @@ use chacha20poly1305::XChaCha20Poly1305;
 use chacha20poly1305::aead::{Aead, KeyInit, Payload};
 use kasuri_maps::{Dungeon, ErrorKind, Key, Loader, Rooms};
 
-use crate::draw::{self, seeded};
+use crate::random::{self, seeded};
 use crate::{load, refusal};
 
 const KEY: Key = Key::from_bytes([7; 32]);
@@ -13,7 +13,7 @@ const KEY: Key = Key::from_bytes([7; 32]);
 fn every_truncation_and_every_changed_byte_is_refused() {
     let (mut rng, loader) = (seeded(20), Loader::new().key(&KEY));
     for (round, dungeon) in
-        [load("#.+")].into_iter().chain((0..3).map(|_| draw::dungeon(&mut rng))).enumerate()
+        [load("#.+")].into_iter().chain((0..3).map(|_| random::dungeon(&mut rng))).enumerate()
     {
         let sealed = KEY.seal(dungeon.to_xml().unwrap()).unwrap();
         let is_refused =

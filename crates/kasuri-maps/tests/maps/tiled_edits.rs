@@ -7,8 +7,8 @@ use kasuri::{Point, Pose, Rotation, Shape, Vec2, distance};
 use kasuri_maps::{Area, Dungeon, Form, Object, Role};
 use rand::Rng;
 
-use crate::draw::{self, seeded};
 use crate::exports::saved_by_tiled;
+use crate::random::{self, seeded};
 use crate::{document, in_crate, load};
 
 const BEAM: &str = "<beam nodes='4 8 6, 60 8 3, 60 20 1' harmless-ends='0 2'/>";
@@ -127,7 +127,7 @@ fn check_placing(maps: usize, reload: impl Fn(&str) -> Dungeon) {
     let mut rng = seeded(72);
     for tile_size in [16.0, 0.1, 1000.0].into_iter().cycle().take(maps) {
         let mut dungeon = Dungeon::new(Area::new([0, 0], [1, 1]), [tile_size; 2]).unwrap();
-        let shapes = std::iter::repeat_with(|| draw::shape(&mut rng, 20.0 * tile_size));
+        let shapes = std::iter::repeat_with(|| random::shape(&mut rng, 20.0 * tile_size));
         let curved = shapes
             .filter(|shape| matches!(shape, Shape::Beam(_) | Shape::Capsule(_) | Shape::Sector(_)));
         dungeon.objects.extend(curved.take(30).map(|shape| Object::new(Role::Trigger, "", shape)));

@@ -11,7 +11,7 @@ use kasuri_maps::{Dungeon, ErrorKind, Format, Role};
 use rand::Rng;
 use ruzstd::encoding::{CompressionLevel, compress_to_vec};
 
-use crate::draw::seeded;
+use crate::random::seeded;
 use crate::{import, layer, load, refusal, tmx};
 
 const GIDS: [u32; 16] = [1, 0, 0, 0, 0, 0x8000_0002, 0, 0, 0, 0, 300, 0xf000_0000, 0, 0, 0, 1];
@@ -150,7 +150,7 @@ fn objects_arrive_with_their_names_and_properties_from_xml_and_json_alike() {
 }
 
 #[test]
-fn a_fault_is_named_with_its_place() {
+fn an_error_has_its_position() {
     let base64 = |compression: &str, text: &str| {
         with_data(&format!("<data encoding='base64' compression='{compression}'>{text}</data>"))
     };
@@ -351,7 +351,7 @@ fn packed_data_with_a_wrong_or_missing_end_is_refused() {
 }
 
 #[test]
-fn a_zstd_frame_cannot_ask_for_a_vast_window() {
+fn a_zstd_frame_cannot_request_a_huge_window() {
     let window_of_a_gibibyte = BASE64.encode([0x28, 0xb5, 0x2f, 0xfd, 0, 20 << 3, 1, 0, 0]);
     let data = format!("<data encoding='base64' compression='zstd'>{window_of_a_gibibyte}</data>");
     let error = refusal(with_data(&data)).to_string();

@@ -28,7 +28,7 @@ fn wall_names(dungeon: &Dungeon) -> String {
 }
 
 #[test]
-fn each_rule_chooses_its_own_tiles_and_objects() {
+fn each_rule_selects_its_own_tiles_and_objects() {
     let objects = format!(
         "<object name='a' type='rock'/><object name='b' class='rock'/><object name='c' gid='1'/><object name='d' gid='1' type='bush'/>
         <object name='e'>{SOLID}</object><object name='f' gid='2'/><object name='g' gid='4'/>

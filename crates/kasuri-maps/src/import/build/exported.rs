@@ -1,38 +1,40 @@
-//! Getting a dungeon back from a map that Kasuri exported, and that may have been changed since.
+//! Restores a dungeon from a map that Kasuri exported, and that may have been edited in Tiled.
 
 use kasuri::tiles::Tile;
 use kasuri::{Aabb, Shape};
 
+use super::gid::ResolvedTile;
 use super::label;
 use super::report::Report;
-use super::sprite::Sprite;
 use crate::error::Result;
 use crate::export::names;
-use crate::figures::{Drawn, Figure, Xy, follow_edit, is_approximated};
-use crate::import::level::{Item, Layer, Level};
+use crate::geometry::{ObjectGeometry, Primitive, Xy, apply_edit, is_approximated};
+use crate::import::level::{EditorLayer, EditorObject, Level};
 use crate::limits;
 use crate::model::{Area, Dungeon, Object, Properties, Role, Room, TileDef};
 use crate::xml::{self, escape};
 
-/// The dungeon's tiles and settings, if the map has them.
+/// The dungeon's tiles and settings, if Kasuri exported the map.
 pub(super) fn skeleton(level: &Level) -> Result<Option<Dungeon>> {
     let read = |text: &String| {
-        limits::check_inner_xml(text).and_then(|()| xml::read(&escape::restore(text.clone())))
+        limits::check_inner_xml(text).and_then(|()| xml::read(&escape::decode(text.clone())))
     };
     let outcome = level.properties.get(names::SKELETON).map(read).transpose();
     outcome.map_err(|error| {
-        error.unplaced().about(format_args!("the map's property {}", names::SKELETON))
+        error.without_position().context(format_args!("the map's property {}", names::SKELETON))
     })
 }
 
-/// What a gid stands for, if it is of Kasuri's own tileset.
+/// The definition of a tile from Kasuri's exported tileset. Any other tile gives a warning.
 pub(super) fn tile(
-    sprite: &Sprite,
-    layer: &Layer,
+    resolved: &ResolvedTile,
+    layer: &EditorLayer,
     dungeon: &Dungeon,
     report: &mut Report,
 ) -> Option<TileDef> {
-    let symbol = sprite.marks().and_then(|marks| marks.properties.get(names::SYMBOL)?.parse().ok());
+    let symbol = resolved
+        .metadata()
+        .and_then(|metadata| metadata.properties.get(names::SYMBOL)?.parse().ok());
     let def =
         symbol.and_then(|symbol| dungeon.legend.get(symbol)).map(|tile| dungeon.def(tile).clone());
     if def.is_none() {
@@ -44,27 +46,29 @@ pub(super) fn tile(
     def
 }
 
-/// Tiled keeps only a few digits, and has fewer kinds of shape. So an object can have its exact shape
-/// as a property, which follows the object for as long as nobody reshapes that.
+/// Removes an object's exact shape from its properties, and applies the edits made in Tiled.
+///
+/// The export stores that property because Tiled keeps only six digits and has fewer kinds of
+/// shape. Returns `None` if there is no such property, or if the object was reshaped.
 pub(super) fn take_exact_shapes(
-    item: &mut Item,
-    layer: &Layer,
+    item: &mut EditorObject,
+    layer: &EditorLayer,
     scale: Xy,
     warn: impl FnOnce(&str),
 ) -> Result<Option<Vec<Shape>>> {
-    let Some(text) = item.marks.properties.remove(names::SHAPE) else { return Ok(None) };
+    let Some(text) = item.metadata.properties.remove(names::SHAPE) else { return Ok(None) };
     let exact = limits::check_inner_xml(&text)
         .and_then(|()| xml::shape_from_text(&text))
-        .map_err(|error| error.about(format_args!("its property {}", names::SHAPE)))?;
-    let now = Drawn {
-        figure: item.figure.as_deref().cloned().unwrap_or(Figure::Rectangle),
+        .map_err(|error| error.context(format_args!("its property {}", names::SHAPE)))?;
+    let now = ObjectGeometry {
+        primitive: item.primitive.as_deref().cloned().unwrap_or(Primitive::Rectangle),
         position: [0, 1].map(|axis| item.position[axis] + layer.offset[axis]),
         size: item.size,
         degrees: item.degrees.unwrap_or_default(),
     };
     Ok(match exact {
         Some(exact) => {
-            let moved = follow_edit(&exact, &now, scale);
+            let moved = apply_edit(&exact, &now, scale);
             if moved.is_none() && is_approximated(&exact) {
                 warn(
                     "it was reshaped, so it is read as Tiled draws it, and is no longer a capsule, sector or beam",
@@ -79,11 +83,12 @@ pub(super) fn take_exact_shapes(
 fn restored(properties: Properties) -> Properties {
     properties
         .into_iter()
-        .map(|(name, value)| (escape::restore(name), escape::restore(value)))
+        .map(|(name, value)| (escape::decode(name), escape::decode(value)))
         .collect()
 }
 
-/// Sorts the objects back into rooms and roles, and joins the parts that still agree.
+/// Converts imported objects back to rooms and roles. The parts of an object with several shapes
+/// are merged again if their attributes are still equal.
 pub(super) fn restore(level: &Level, dungeon: &mut Dungeon, report: &mut Report) {
     for name in [names::TILES, names::ROOMS, names::WALLS, names::SPAWNS, names::TRIGGERS] {
         if !level.layers.iter().any(|layer| layer.name.eq_ignore_ascii_case(name)) {
@@ -103,7 +108,7 @@ pub(super) fn restore(level: &Level, dungeon: &mut Dungeon, report: &mut Report)
         if object.group.eq_ignore_ascii_case(names::ROOMS) {
             match object.bounds().map(|bounds| Room::new(cells_under(bounds, dungeon))) {
                 Some(room) => dungeon.rooms.push(Room {
-                    name: escape::restore(object.name),
+                    name: escape::decode(object.name),
                     properties: restored(object.properties),
                     ..room
                 }),
@@ -112,21 +117,22 @@ pub(super) fn restore(level: &Level, dungeon: &mut Dungeon, report: &mut Report)
             continue;
         }
         let mut object = with_own_role(object, dungeon);
-        match dungeon.objects.last_mut().filter(|whole| follows && agree(whole, &object)) {
+        match dungeon.objects.last_mut().filter(|whole| follows && same_attributes(whole, &object))
+        {
             Some(whole) => whole.shapes.append(&mut object.shapes),
             None => dungeon.objects.push(object),
         }
     }
 }
 
-fn agree(a: &Object, b: &Object) -> bool {
+fn same_attributes(a: &Object, b: &Object) -> bool {
     (a.role, &a.name, &a.class, &a.id, &a.group, &a.properties)
         == (b.role, &b.name, &b.class, &b.id, &b.group, &b.properties)
 }
 
 fn with_own_role(mut object: Object, dungeon: &Dungeon) -> Object {
     let [tile, id, group] = [names::SYMBOL, names::ID, names::GROUP]
-        .map(|name| object.properties.remove(name).map(escape::restore));
+        .map(|name| object.properties.remove(name).map(escape::decode));
     let tile: Option<Tile> = tile.and_then(|symbol| dungeon.legend.get(symbol.parse().ok()?));
     let (role, own_group) = match (object.group.to_ascii_lowercase().as_str(), object.role) {
         (names::WALLS, _) => (Role::Wall(tile.unwrap_or(Dungeon::WALL)), String::new()),
@@ -141,8 +147,8 @@ fn with_own_role(mut object: Object, dungeon: &Dungeon) -> Object {
     Object {
         role: if object.shapes.is_empty() { Role::Other } else { role },
         id: id.unwrap_or_default(),
-        name: escape::restore(object.name),
-        class: escape::restore(object.class),
+        name: escape::decode(object.name),
+        class: escape::decode(object.class),
         group: group.unwrap_or(own_group),
         properties: restored(object.properties),
         ..object

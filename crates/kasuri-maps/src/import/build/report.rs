@@ -1,17 +1,20 @@
-//! Warnings, and the cost of the work. A small file can stand for much, by templates and compression.
+//! Collects warnings and enforces the limits during an import.
+//!
+//! Templates and compression let a small file expand to a very large map, so the expanded size is
+//! counted as the work proceeds.
 
 use std::collections::HashSet;
 
-use crate::error::{Result, one_line};
+use crate::error::{Result, escape_controls};
 use crate::limits;
 
-const MOST_WARNINGS: usize = 1000;
+const MAX_WARNINGS: usize = 1000;
 
 #[derive(Default)]
 pub(super) struct Report {
     warnings: Vec<String>,
     known: HashSet<String>,
-    left_out: usize,
+    omitted: usize,
     cells: u64,
     elements: usize,
     bytes: u64,
@@ -19,20 +22,20 @@ pub(super) struct Report {
 
 impl Report {
     pub(super) fn warn(&mut self, warning: String) {
-        if self.warnings.len() == MOST_WARNINGS {
-            self.left_out += 1;
+        if self.warnings.len() == MAX_WARNINGS {
+            self.omitted += 1;
         } else if self.known.insert(warning.clone()) {
-            self.warnings.push(one_line(&warning).to_string());
+            self.warnings.push(escape_controls(&warning).to_string());
         }
     }
 
-    pub(super) fn spend_cells(&mut self, cells: u64) -> Result<()> {
+    pub(super) fn charge_cells(&mut self, cells: u64) -> Result<()> {
         self.cells = self.cells.saturating_add(cells);
         limits::check_cells(self.cells)
-            .map_err(|error| error.about("in all the layers that the rules need"))
+            .map_err(|error| error.context("in all the layers that the rules need"))
     }
 
-    pub(super) fn spend(&mut self, elements: usize, bytes: usize) -> Result<()> {
+    pub(super) fn charge(&mut self, elements: usize, bytes: usize) -> Result<()> {
         (self.elements, self.bytes) = (self.elements + elements, self.bytes + bytes as u64);
         limits::check_elements(self.elements)?;
         limits::check_bytes("the text of its objects", self.bytes)
@@ -40,7 +43,7 @@ impl Report {
 
     pub(super) fn finish(mut self) -> Vec<String> {
         self.warnings.extend(
-            (self.left_out > 0).then(|| format!("there are {} more warnings", self.left_out)),
+            (self.omitted > 0).then(|| format!("there are {} more warnings", self.omitted)),
         );
         self.warnings
     }

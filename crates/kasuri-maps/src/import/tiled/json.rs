@@ -1,63 +1,71 @@
-//! Tiled's JSON, also as it was before Tiled 1.2.
+//! Reads Tiled's JSON format, including the layout from before Tiled 1.2.
 
 use std::path::Path;
 use std::rc::Rc;
 
-use super::heads;
+use super::attributes;
 use crate::error::{Quoted, Result};
-use crate::figures::{Figure, Xy};
-use crate::import::data::{Block, Data};
-use crate::import::json::{Json, Members};
-use crate::import::level::{Item, Layer, Level, Marks, TileData, Tileset, TilesetUse};
+use crate::geometry::{Primitive, Xy};
+use crate::import::data::{LayerData, TileBlock};
+use crate::import::json::{JsonObject, JsonValue};
+use crate::import::level::{
+    EditorLayer, EditorObject, Level, Metadata, TileData, Tileset, TilesetRef,
+};
 use crate::model::Area;
-use crate::values::{WHOLE, whole};
+use crate::values::{INTEGER, integer};
 
-fn properties(owner: &Members<'_>, marks: &mut Marks) -> Result<()> {
-    owner.get("properties").map_or(Ok(()), |all| properties_in("", all, marks))
+fn properties(owner: &JsonObject<'_>, metadata: &mut Metadata) -> Result<()> {
+    owner.get("properties").map_or(Ok(()), |all| properties_in("", all, metadata))
 }
 
-/// Reads an object of values by name, or an array of entries that have a name or else a number.
-fn properties_in(prefix: &str, all: Json<'_>, marks: &mut Marks) -> Result<()> {
+/// Reads properties from an object keyed by name, or from an array. An array entry with no name is
+/// named by its index.
+fn properties_in(prefix: &str, all: JsonValue<'_>, metadata: &mut Metadata) -> Result<()> {
     if all.is_object() {
         return all.members()?.all().try_for_each(|(name, value)| {
-            property(format!("{prefix}{name}"), "", Some(value), marks)
-                .map_err(|error| value.place(error))
+            property(format!("{prefix}{name}"), "", Some(value), metadata)
+                .map_err(|error| value.locate(error))
         });
     }
     let mut count = 0;
     all.each(|written| {
         let entry = written.members()?;
-        let name = entry.get("name").map_or_else(|| count.to_string(), Json::text);
+        let name = entry.get("name").map_or_else(|| count.to_string(), JsonValue::text);
         count += 1;
-        property(format!("{prefix}{name}"), &entry.text("type"), entry.get("value"), marks)
-            .map_err(|error| written.place(error))
+        property(format!("{prefix}{name}"), &entry.text("type"), entry.get("value"), metadata)
+            .map_err(|error| written.locate(error))
     })
 }
 
-/// A member of a class or a list is named after its owner, as in `stats.speed`.
-fn property(name: String, kind: &str, value: Option<Json<'_>>, marks: &mut Marks) -> Result<()> {
-    let prefix = heads::member_prefix(&name)?;
+/// Adds a property. Members of a class or a list are flattened to names such as `stats.speed`.
+fn property(
+    name: String,
+    kind: &str,
+    value: Option<JsonValue<'_>>,
+    metadata: &mut Metadata,
+) -> Result<()> {
+    let prefix = attributes::member_prefix(&name)?;
     let inner = value.filter(|value| value.is_object() || value.inside_array().is_some());
-    if inner.is_some() || heads::is_compound(kind) {
-        marks.compounds.insert(name);
+    if inner.is_some() || attributes::is_compound(kind) {
+        metadata.compounds.insert(name);
     } else {
-        let text = value.map(Json::text).unwrap_or_default();
-        marks.properties.insert(name, heads::value_or_default(kind, text));
+        let text = value.map(JsonValue::text).unwrap_or_default();
+        metadata.properties.insert(name, attributes::value_or_default(kind, text));
     }
-    inner.map_or(Ok(()), |inner| properties_in(&prefix, inner, marks))
+    inner.map_or(Ok(()), |inner| properties_in(&prefix, inner, metadata))
 }
 
-pub(in crate::import) fn map(root: &Members<'_>, path: &Path) -> Result<Level> {
-    let (mut level, mut marks) = (heads::map(&mut root.tag("map"))?, Marks::default());
-    properties(root, &mut marks)?;
-    level.properties = marks.properties;
-    level.tilesets = root.list("tilesets", |used| tileset_use(&used, path))?;
-    root.each("layers", |own| layer(&own, None, &mut level, path))?;
+pub(in crate::import) fn map(root: &JsonObject<'_>, path: &Path) -> Result<Level> {
+    let (mut level, mut metadata) = (attributes::map(&mut root.tag("map"))?, Metadata::default());
+    properties(root, &mut metadata)?;
+    level.properties = metadata.properties;
+    level.tilesets = root.list("tilesets", |used| tileset_ref(&used, path))?;
+    root.each("layers", |child| layer(&child, None, &mut level, path))?;
     Ok(level)
 }
 
 fn layer(
-    members: &Members<'_>,
+    members: &JsonObject<'_>,
     parent: Option<usize>,
     level: &mut Level,
     path: &Path,
@@ -66,108 +74,117 @@ fn layer(
         return Ok(());
     }
     let (mut tag, has_tiles) = (members.tag("layer"), members.has("data") || members.has("chunks"));
-    let (own, decoder) =
-        (heads::layer(&mut tag, has_tiles, parent, level)?, heads::decoder(&mut tag)?);
-    let block = |data: Json<'_>, area: Area| Block {
+    let (index, decoder) =
+        (attributes::layer(&mut tag, has_tiles, parent, level)?, attributes::decoder(&mut tag)?);
+    let block = |data: JsonValue<'_>, area: Area| TileBlock {
         area,
         data: data
             .inside_array()
-            .map_or_else(|| decoder(data.text()), |gids| Data::Csv(gids.into())),
+            .map_or_else(|| decoder(data.text()), |gids| LayerData::Csv(gids.into())),
     };
     let mut blocks = members.list("chunks", |chunk| {
-        Ok(block(chunk.required("data")?, heads::chunk_area(&mut chunk.tag("chunk"))?))
+        Ok(block(chunk.required("data")?, attributes::chunk_area(&mut chunk.tag("chunk"))?))
     })?;
     if let Some(data) = members.get("data") {
-        // An infinite map may have its tiles in one piece.
-        let [x, y] = ["startx", "starty"].map(|name| tag.optional(name, WHOLE, whole));
+        // An infinite map may store its tiles in one block instead of in chunks.
+        let [x, y] = ["startx", "starty"].map(|name| tag.optional(name, INTEGER, integer));
         let [x, y] = [x?, y?].map(Option::unwrap_or_default);
-        blocks.push(block(data, Area { x, y, ..heads::layer_area(&mut tag, level)? }));
+        blocks.push(block(data, Area { x, y, ..attributes::layer_area(&mut tag, level)? }));
     }
-    let layer_itself = &mut level.layers[own];
-    layer_itself.blocks = blocks;
-    properties(members, &mut layer_itself.marks)?;
-    layer_itself.items = members.list("objects", |object| item(&object, path))?;
-    members.each("layers", |inner| layer(&inner, Some(own), level, path))
+    let current = &mut level.layers[index];
+    current.blocks = blocks;
+    properties(members, &mut current.metadata)?;
+    current.objects = members.list("objects", |object| read_object(&object, path))?;
+    members.each("layers", |inner| layer(&inner, Some(index), level, path))
 }
 
-fn item(members: &Members<'_>, path: &Path) -> Result<Item> {
-    let mut item = heads::item(&mut members.tag("object"), path)?;
+fn read_object(members: &JsonObject<'_>, path: &Path) -> Result<EditorObject> {
+    let mut item = attributes::read_object(&mut members.tag("object"), path)?;
     let points = |key: &str| -> Result<Vec<Xy>> {
-        members.list(key, |point| heads::pair(&mut point.tag("point"), ["x", "y"]))
+        members.list(key, |point| attributes::pair(&mut point.tag("point"), ["x", "y"]))
     };
-    let flagged =
-        [("ellipse", Figure::Ellipse), ("capsule", Figure::Capsule), ("point", Figure::Point)];
-    properties(members, &mut item.marks)?;
-    let figure = if members.get("polygon").is_some() {
-        Some(Figure::Polygon(points("polygon")?))
+    let flagged = [
+        ("ellipse", Primitive::Ellipse),
+        ("capsule", Primitive::Capsule),
+        ("point", Primitive::Point),
+    ];
+    properties(members, &mut item.metadata)?;
+    let primitive = if members.get("polygon").is_some() {
+        Some(Primitive::Polygon(points("polygon")?))
     } else if members.get("polyline").is_some() {
-        Some(Figure::Polyline(points("polyline")?))
+        Some(Primitive::Polyline(points("polyline")?))
     } else if let Some(text) = members.get("text") {
-        item.marks.properties.entry("text".into()).or_insert(text.members()?.text("text"));
-        Some(Figure::Rectangle)
+        item.metadata.properties.entry("text".into()).or_insert(text.members()?.text("text"));
+        Some(Primitive::Rectangle)
     } else {
-        flagged.into_iter().find(|(key, _)| members.text(key) == "true").map(|(_, figure)| figure)
+        flagged
+            .into_iter()
+            .find(|(key, _)| members.text(key) == "true")
+            .map(|(_, primitive)| primitive)
     };
-    Ok(Item { figure: figure.map(Rc::new), ..item })
+    Ok(EditorObject { primitive: primitive.map(Rc::new), ..item })
 }
 
-fn tileset_use(members: &Members<'_>, path: &Path) -> Result<TilesetUse> {
-    heads::tileset_use(&mut members.tag("tileset"), path, |_| tileset(members, path))
+fn tileset_ref(members: &JsonObject<'_>, path: &Path) -> Result<TilesetRef> {
+    attributes::tileset_ref(&mut members.tag("tileset"), path, |_| tileset(members, path))
 }
 
-pub(super) fn tileset(members: &Members<'_>, path: &Path) -> Result<Tileset> {
+pub(super) fn tileset(members: &JsonObject<'_>, path: &Path) -> Result<Tileset> {
     let mut tag = members.tag("tileset");
     if let Some(other) = tag.take("type").filter(|kind| kind != "tileset") {
         return Err(tag.error(format!("expected a tileset, but found {}", Quoted(&other))));
     }
-    let mut tileset = heads::tileset(&mut tag)?;
-    properties(members, &mut tileset.marks)?;
+    let mut tileset = attributes::tileset(&mut tag)?;
+    properties(members, &mut tileset.metadata)?;
     if let Some(offset) = members.get("tileoffset") {
-        tileset.offset = heads::pair(&mut offset.members()?.tag("tile offset"), ["x", "y"])?;
+        tileset.offset = attributes::pair(&mut offset.members()?.tag("tile offset"), ["x", "y"])?;
     }
     if let Some(grid) = members.get("grid") {
-        tileset.isometric_grid = heads::isometric_grid(&mut grid.members()?.tag("grid"), &tileset)?;
+        tileset.isometric_grid =
+            attributes::isometric_grid(&mut grid.members()?.tag("grid"), &tileset)?;
     }
-    let number = |id: &str, value: Json<'_>| {
+    let number = |id: &str, value: JsonValue<'_>| {
         id.parse::<u32>().map_err(|_| value.error("this tile's key is not its number"))
     };
     match members.get("tiles").filter(|tiles| tiles.is_object()) {
         Some(by_id) => {
-            for (id, own) in by_id.members()?.all() {
-                tileset.tiles.insert(number(id, own)?, tile(&own.members()?, path)?);
+            for (id, entry) in by_id.members()?.all() {
+                tileset.tiles.insert(number(id, entry)?, tile(&entry.members()?, path)?);
             }
         }
-        None => {
-            tileset.tiles.extend(members.list("tiles", |own| {
-                Ok((heads::tile_id(&mut own.tag("tile"))?, tile(&own, path)?))
-            })?)
-        }
+        None => tileset.tiles.extend(members.list("tiles", |entry| {
+            Ok((attributes::tile_id(&mut entry.tag("tile"))?, tile(&entry, path)?))
+        })?),
     }
     if let Some(by_id) = members.get("tileproperties") {
-        for (id, own) in by_id.members()?.all() {
-            properties_in("", own, &mut tileset.tiles.entry(number(id, own)?).or_default().marks)?;
+        for (id, entry) in by_id.members()?.all() {
+            properties_in(
+                "",
+                entry,
+                &mut tileset.tiles.entry(number(id, entry)?).or_default().metadata,
+            )?;
         }
     }
     Ok(tileset)
 }
 
-fn tile(members: &Members<'_>, path: &Path) -> Result<TileData> {
+fn tile(members: &JsonObject<'_>, path: &Path) -> Result<TileData> {
     let mut tag = members.tag("tile");
-    let mut tile = heads::tile(&mut tag)?;
-    tile.size = tile.size.or(heads::size(&mut tag, ["imagewidth", "imageheight"])?);
-    properties(members, &mut tile.marks)?;
-    if let Some(group) = members.get("objectgroup").map(Json::members).transpose()? {
-        let offset = heads::offset(&mut group.tag("object layer"))?;
-        let items = group.list("objects", |shape| item(&shape, path))?;
-        let mut layer = Layer { offset, items, ..Layer::default() };
-        properties(&group, &mut layer.marks)?;
-        heads::add_shapes(&mut tile, layer);
+    let mut tile = attributes::tile(&mut tag)?;
+    tile.size = tile.size.or(attributes::size(&mut tag, ["imagewidth", "imageheight"])?);
+    properties(members, &mut tile.metadata)?;
+    if let Some(group) = members.get("objectgroup").map(JsonValue::members).transpose()? {
+        let offset = attributes::offset(&mut group.tag("object layer"))?;
+        let objects = group.list("objects", |shape| read_object(&shape, path))?;
+        let mut layer = EditorLayer { offset, objects, ..EditorLayer::default() };
+        properties(&group, &mut layer.metadata)?;
+        attributes::add_shapes(&mut tile, layer);
     }
     Ok(tile)
 }
 
-pub(super) fn template(root: &Members<'_>, path: &Path) -> Result<Item> {
+pub(super) fn template(root: &JsonObject<'_>, path: &Path) -> Result<EditorObject> {
     let tileset =
-        root.get("tileset").map(|used| tileset_use(&used.members()?, path)).transpose()?;
-    Ok(Item { tileset, ..item(&root.required("object")?.members()?, path)? })
+        root.get("tileset").map(|used| tileset_ref(&used.members()?, path)).transpose()?;
+    Ok(EditorObject { tileset, ..read_object(&root.required("object")?.members()?, path)? })
 }

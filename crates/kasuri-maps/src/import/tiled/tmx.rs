@@ -1,17 +1,20 @@
-//! Tiled's XML.
+//! Reads Tiled's XML formats by recursive descent over the pull [`Parser`]. Unknown elements are
+//! skipped.
 
 use std::path::Path;
 use std::rc::Rc;
 
-use super::heads;
+use super::attributes;
 use crate::error::Result;
-use crate::figures::Figure;
-use crate::import::data::{Block, Data};
-use crate::import::level::{Extent, Item, Layer, Level, Marks, TileData, Tileset};
+use crate::geometry::Primitive;
+use crate::import::data::{LayerData, TileBlock};
+use crate::import::level::{
+    EditorLayer, EditorObject, Level, MapSize, Metadata, TileData, Tileset,
+};
 use crate::limits::MAX_ELEMENTS;
 use crate::model::Area;
 use crate::values::{POINTS, groups};
-use crate::xml::{Parser, Piece, Tag};
+use crate::xml::{Parser, Tag, Token};
 
 fn enter<'a>(text: &'a str, name: &str) -> Result<(Parser<'a>, Tag<'a>)> {
     let (parser, root) = Parser::enter(text)?;
@@ -21,7 +24,8 @@ fn enter<'a>(text: &'a str, name: &str) -> Result<(Parser<'a>, Tag<'a>)> {
     Ok((parser, root))
 }
 
-/// Reads the rest of an element, and returns its text. What `visit` leaves of a child is skipped.
+/// Visits the children of the current element, and returns its text. Whatever `visit` does not read
+/// of a child is skipped.
 fn inside<'a>(
     parser: &mut Parser<'a>,
     mut visit: impl FnMut(&mut Parser<'a>, &mut Tag<'a>) -> Result<()>,
@@ -29,43 +33,45 @@ fn inside<'a>(
     let (depth, mut text) = (parser.depth(), String::new());
     loop {
         match parser.next()? {
-            Piece::Start(mut tag) => {
+            Token::Start(mut tag) => {
                 visit(parser, &mut tag)?;
                 if parser.depth() > depth {
                     parser.skip(&tag)?;
                 }
             }
-            Piece::Text(piece, _) => text += &piece,
-            Piece::End => return Ok(text),
+            Token::Text(piece, _) => text += &piece,
+            Token::End => return Ok(text),
         }
     }
 }
 
-fn properties(parser: &mut Parser<'_>, marks: &mut Marks) -> Result<()> {
-    members(parser, "", marks).map(drop)
+fn properties(parser: &mut Parser<'_>, metadata: &mut Metadata) -> Result<()> {
+    members(parser, "", metadata).map(drop)
 }
 
-/// A member of a class or a list is named after its owner, as in `stats.speed`. Returns the text
-/// that stands beside them.
-fn members(parser: &mut Parser<'_>, prefix: &str, marks: &mut Marks) -> Result<String> {
+/// Reads properties, and returns the text of the current element. Members of a class or a list are
+/// flattened to names such as `stats.speed`.
+fn members(parser: &mut Parser<'_>, prefix: &str, metadata: &mut Metadata) -> Result<String> {
     let mut count = 0;
     inside(parser, |parser, tag| {
         let name = match tag.name() {
-            "properties" => return members(parser, prefix, marks).map(drop),
+            "properties" => return members(parser, prefix, metadata).map(drop),
             "property" => prefix.to_owned() + &tag.take("name").unwrap_or_default(),
             "item" => format!("{prefix}{count}"),
             _ => return Ok(()),
         };
         count += 1;
-        let own_prefix = heads::member_prefix(&name).map_err(|error| tag.place(error))?;
+        let own_prefix = attributes::member_prefix(&name).map_err(|error| tag.locate(error))?;
         let (kind, text) =
-            (tag.take("type").unwrap_or_default(), members(parser, &own_prefix, marks)?);
-        if heads::is_compound(&kind) {
-            marks.compounds.insert(name);
+            (tag.take("type").unwrap_or_default(), members(parser, &own_prefix, metadata)?);
+        if attributes::is_compound(&kind) {
+            metadata.compounds.insert(name);
         } else {
             let value =
                 tag.take("value").filter(|value| !value.is_empty() || text.trim().is_empty());
-            marks.properties.insert(name, heads::value_or_default(&kind, value.unwrap_or(text)));
+            metadata
+                .properties
+                .insert(name, attributes::value_or_default(&kind, value.unwrap_or(text)));
         }
         Ok(())
     })
@@ -73,14 +79,14 @@ fn members(parser: &mut Parser<'_>, prefix: &str, marks: &mut Marks) -> Result<S
 
 pub(in crate::import) fn map(text: &str, path: &Path) -> Result<Level> {
     let (mut parser, mut root) = enter(text, "map")?;
-    let (mut level, mut marks) = (heads::map(&mut root)?, Marks::default());
+    let (mut level, mut metadata) = (attributes::map(&mut root)?, Metadata::default());
     inside(&mut parser, |parser, tag| match tag.name() {
-        "properties" => properties(parser, &mut marks),
-        "tileset" => heads::tileset_use(tag, path, |tag| tileset(parser, tag, path))
+        "properties" => properties(parser, &mut metadata),
+        "tileset" => attributes::tileset_ref(tag, path, |tag| tileset(parser, tag, path))
             .map(|used| level.tilesets.push(used)),
         _ => layer(parser, tag, None, &mut level, path),
     })?;
-    Ok(Level { properties: marks.properties, ..level })
+    Ok(Level { properties: metadata.properties, ..level })
 }
 
 fn layer(
@@ -93,17 +99,17 @@ fn layer(
     if !["layer", "objectgroup", "group"].contains(&tag.name()) {
         return Ok(());
     }
-    let own = heads::layer(tag, tag.name() == "layer", parent, level)?;
+    let index = attributes::layer(tag, tag.name() == "layer", parent, level)?;
     inside(parser, |parser, child| {
         match child.name() {
-            "properties" => properties(parser, &mut level.layers[own].marks)?,
-            "object" => level.layers[own].items.push(item(parser, child, path)?),
+            "properties" => properties(parser, &mut level.layers[index].metadata)?,
+            "object" => level.layers[index].objects.push(read_object(parser, child, path)?),
             "data" => {
-                let is_endless = matches!(level.extent, Extent::Endless);
-                level.layers[own].blocks =
-                    blocks(parser, child, heads::layer_area(tag, level)?, is_endless)?;
+                let is_infinite = matches!(level.extent, MapSize::Infinite);
+                level.layers[index].blocks =
+                    blocks(parser, child, attributes::layer_area(tag, level)?, is_infinite)?;
             }
-            _ => layer(parser, child, Some(own), level, path)?,
+            _ => layer(parser, child, Some(index), level, path)?,
         }
         Ok(())
     })
@@ -114,15 +120,15 @@ fn blocks(
     parser: &mut Parser<'_>,
     tag: &mut Tag<'_>,
     area: Area,
-    is_endless: bool,
-) -> Result<Vec<Block>> {
-    let (decoder, mut chunks, mut gids) = (heads::decoder(tag)?, Vec::new(), Vec::new());
+    is_infinite: bool,
+) -> Result<Vec<TileBlock>> {
+    let (decoder, mut chunks, mut gids) = (attributes::decoder(tag)?, Vec::new(), Vec::new());
     let data = |text: String, gids: Vec<u32>| {
-        if gids.is_empty() { decoder(text) } else { Data::List(gids) }
+        if gids.is_empty() { decoder(text) } else { LayerData::List(gids) }
     };
     let tile = |tag: &mut Tag<'_>, gids: &mut Vec<u32>| {
         gids.extend(if tag.name() == "tile" {
-            Some(heads::gid(tag)?.unwrap_or_default())
+            Some(attributes::gid(tag)?.unwrap_or_default())
         } else {
             None
         });
@@ -130,41 +136,41 @@ fn blocks(
     };
     let text = inside(parser, |parser, child| {
         if child.name() == "chunk" {
-            let (area, mut gids) = (heads::chunk_area(child)?, Vec::new());
+            let (area, mut gids) = (attributes::chunk_area(child)?, Vec::new());
             let text = inside(parser, |_, child| tile(child, &mut gids))?;
-            chunks.push(Block { area, data: data(text, gids) });
+            chunks.push(TileBlock { area, data: data(text, gids) });
         }
         tile(child, &mut gids)
     })?;
-    let is_whole = chunks.is_empty() && !(is_endless && gids.is_empty() && text.trim().is_empty());
-    Ok(if is_whole { vec![Block { area, data: data(text, gids) }] } else { chunks })
+    let is_whole = chunks.is_empty() && !(is_infinite && gids.is_empty() && text.trim().is_empty());
+    Ok(if is_whole { vec![TileBlock { area, data: data(text, gids) }] } else { chunks })
 }
 
-fn item(parser: &mut Parser<'_>, tag: &mut Tag<'_>, path: &Path) -> Result<Item> {
-    let mut item = heads::item(tag, path)?;
+fn read_object(parser: &mut Parser<'_>, tag: &mut Tag<'_>, path: &Path) -> Result<EditorObject> {
+    let mut item = attributes::read_object(tag, path)?;
     inside(parser, |parser, child| {
         let points = |child: &mut Tag<'_>| {
             child
                 .optional("points", POINTS, |text| groups(text, MAX_ELEMENTS))
                 .map(Option::unwrap_or_default)
         };
-        let figure = match child.name() {
-            "properties" => return properties(parser, &mut item.marks),
-            "ellipse" => Figure::Ellipse,
-            "capsule" => Figure::Capsule,
-            "point" => Figure::Point,
-            "polygon" => Figure::Polygon(points(child)?),
-            "polyline" => Figure::Polyline(points(child)?),
+        let primitive = match child.name() {
+            "properties" => return properties(parser, &mut item.metadata),
+            "ellipse" => Primitive::Ellipse,
+            "capsule" => Primitive::Capsule,
+            "point" => Primitive::Point,
+            "polygon" => Primitive::Polygon(points(child)?),
+            "polyline" => Primitive::Polyline(points(child)?),
             "text" => {
-                item.marks
+                item.metadata
                     .properties
                     .entry("text".into())
                     .or_insert(inside(parser, |_, _| Ok(()))?);
-                Figure::Rectangle
+                Primitive::Rectangle
             }
             _ => return Ok(()),
         };
-        item.figure = Some(Rc::new(figure));
+        item.primitive = Some(Rc::new(primitive));
         Ok(())
     })?;
     Ok(item)
@@ -176,13 +182,15 @@ pub(super) fn tileset_file(text: &str, path: &Path) -> Result<Tileset> {
 }
 
 fn tileset(parser: &mut Parser<'_>, tag: &mut Tag<'_>, path: &Path) -> Result<Tileset> {
-    let mut tileset = heads::tileset(tag)?;
+    let mut tileset = attributes::tileset(tag)?;
     inside(parser, |parser, child| {
         match child.name() {
-            "properties" => properties(parser, &mut tileset.marks)?,
-            "grid" => tileset.isometric_grid = heads::isometric_grid(child, &tileset)?,
-            "tileoffset" => tileset.offset = heads::pair(child, ["x", "y"])?,
-            "tile" => _ = tileset.tiles.insert(heads::tile_id(child)?, tile(parser, child, path)?),
+            "properties" => properties(parser, &mut tileset.metadata)?,
+            "grid" => tileset.isometric_grid = attributes::isometric_grid(child, &tileset)?,
+            "tileoffset" => tileset.offset = attributes::pair(child, ["x", "y"])?,
+            "tile" => {
+                _ = tileset.tiles.insert(attributes::tile_id(child)?, tile(parser, child, path)?)
+            }
             _ => {}
         }
         Ok(())
@@ -191,12 +199,12 @@ fn tileset(parser: &mut Parser<'_>, tag: &mut Tag<'_>, path: &Path) -> Result<Ti
 }
 
 fn tile(parser: &mut Parser<'_>, tag: &mut Tag<'_>, path: &Path) -> Result<TileData> {
-    let mut tile = heads::tile(tag)?;
+    let mut tile = attributes::tile(tag)?;
     inside(parser, |parser, child| {
         match child.name() {
-            "properties" => properties(parser, &mut tile.marks)?,
-            "image" => tile.size = tile.size.or(heads::size(child, ["width", "height"])?),
-            "objectgroup" => heads::add_shapes(&mut tile, shape_layer(parser, child, path)?),
+            "properties" => properties(parser, &mut tile.metadata)?,
+            "image" => tile.size = tile.size.or(attributes::size(child, ["width", "height"])?),
+            "objectgroup" => attributes::add_shapes(&mut tile, shape_layer(parser, child, path)?),
             _ => {}
         }
         Ok(())
@@ -204,27 +212,30 @@ fn tile(parser: &mut Parser<'_>, tag: &mut Tag<'_>, path: &Path) -> Result<TileD
     Ok(tile)
 }
 
-fn shape_layer(parser: &mut Parser<'_>, tag: &mut Tag<'_>, path: &Path) -> Result<Layer> {
-    let mut layer = Layer { offset: heads::offset(tag)?, ..Layer::default() };
+fn shape_layer(parser: &mut Parser<'_>, tag: &mut Tag<'_>, path: &Path) -> Result<EditorLayer> {
+    let mut layer = EditorLayer { offset: attributes::offset(tag)?, ..EditorLayer::default() };
     inside(parser, |parser, child| match child.name() {
-        "properties" => properties(parser, &mut layer.marks),
-        "object" => item(parser, child, path).map(|shape| layer.items.push(shape)),
+        "properties" => properties(parser, &mut layer.metadata),
+        "object" => read_object(parser, child, path).map(|shape| layer.objects.push(shape)),
         _ => Ok(()),
     })?;
     Ok(layer)
 }
 
-pub(super) fn template(text: &str, path: &Path) -> Result<Item> {
+pub(super) fn template(text: &str, path: &Path) -> Result<EditorObject> {
     let ((mut parser, root), mut used, mut object) = (enter(text, "template")?, None, None);
     inside(&mut parser, |parser, child| {
         match child.name() {
             "tileset" => {
-                used = Some(heads::tileset_use(child, path, |tag| tileset(parser, tag, path))?)
+                used = Some(attributes::tileset_ref(child, path, |tag| tileset(parser, tag, path))?)
             }
-            "object" => object = Some(item(parser, child, path)?),
+            "object" => object = Some(read_object(parser, child, path)?),
             _ => {}
         }
         Ok(())
     })?;
-    Ok(Item { tileset: used, ..object.ok_or_else(|| root.error("the template has no <object>"))? })
+    Ok(EditorObject {
+        tileset: used,
+        ..object.ok_or_else(|| root.error("the template has no <object>"))?
+    })
 }

@@ -1,4 +1,4 @@
-//! How values are spelled in attributes.
+//! The text forms of attribute values: tile forms, layer masks and lists of numbers.
 
 use std::fmt::{self, Display};
 
@@ -31,7 +31,7 @@ pub(super) fn read_form(text: &str) -> Option<Form> {
 }
 
 pub(super) fn form(form: &Form) -> &'static str {
-    FORMS.into_iter().find(|(_, own)| own == form).map_or("shapes", |(name, _)| name)
+    FORMS.into_iter().find(|(_, candidate)| candidate == form).map_or("shapes", |(name, _)| name)
 }
 
 pub(super) fn read_mask(text: &str) -> Option<Mask> {
@@ -59,7 +59,7 @@ where
     })
 }
 
-/// The shortest decimals that read back as the same numbers. Zero has no sign.
+/// Formats numbers as the shortest decimals that round-trip. -0 is written as 0.
 pub(super) fn numbers<const COUNT: usize>(numbers: impl Into<[f32; COUNT]>) -> impl Display {
     joined(numbers.into().map(|number| number + 0.0), " ")
 }

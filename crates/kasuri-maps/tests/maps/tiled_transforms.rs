@@ -106,7 +106,7 @@ fn shapes_that_fill_a_cell_or_half_of_it_become_plain_tiles() {
 }
 
 #[test]
-fn a_tile_object_hangs_from_its_anchor_and_turns_about_it() {
+fn a_tile_object_is_positioned_by_its_anchor_and_rotates_about_it() {
     let (plain, at) = (tileset("", "", BAR), "gid='1' x='32' y='48'");
     let boxed = |tileset: &str, more: &str| {
         of_object(tileset, &format!("<object {at} {more}/>"), "layer:walls")
@@ -178,7 +178,7 @@ fn each_kind_of_object_has_its_shape() {
         of_object("", "<object x='10' y='20' width='8' height='4' rotation='30'/>", "layer:walls")
             [0]
     else {
-        panic!("a turned box is no Obb");
+        panic!("a rotated box is not an Obb");
     };
     let corners = [[10.0, 20.0], [16.928_203, 24.0], [14.928_203, 27.464_102], [8.0, 23.464_102]];
     assert!(
@@ -191,7 +191,7 @@ fn each_kind_of_object_has_its_shape() {
 }
 
 #[test]
-fn a_turned_shape_on_a_stretched_tile_holds_just_the_stretched_points() {
+fn a_rotated_shape_on_a_stretched_tile_contains_exactly_the_stretched_points() {
     for figure in ["", "<ellipse/>", "<capsule/>"] {
         let tiles = tileset(
             "",

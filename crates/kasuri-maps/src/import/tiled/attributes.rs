@@ -1,18 +1,19 @@
-//! The plain values of each element, which have the same names in XML and in JSON.
+//! Reads the scalar attributes of Tiled's elements. They have the same names in TMX and in JSON.
 
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
 
 use crate::error::{Quoted, Result};
-use crate::figures::Xy;
-use crate::files::beside;
-use crate::import::data::{self, Data};
+use crate::files::resolve_relative;
+use crate::geometry::Xy;
+use crate::import::data::{self, LayerData};
 use crate::import::level::{
-    Extent, Item, Layer, Level, Marks, TileData, Tileset, TilesetSource, TilesetUse,
+    EditorLayer, EditorObject, Level, MapSize, Metadata, TileData, Tileset, TilesetRef,
+    TilesetSource,
 };
 use crate::limits;
 use crate::model::Area;
-use crate::values::{COUNT, NUMBER, WHOLE, parsed, whole};
+use crate::values::{COUNT, INTEGER, NUMBER, integer, parsed};
 use crate::xml::Tag;
 
 const ANCHORS: [(&str, Xy); 10] = [
@@ -28,7 +29,7 @@ const ANCHORS: [(&str, Xy); 10] = [
     ("bottomright", [1.0, 1.0]),
 ];
 
-/// Two numbers that are 0 if they are left out.
+/// Reads two numbers that default to 0.
 pub(super) fn pair(tag: &mut Tag<'_>, names: [&str; 2]) -> Result<Xy> {
     let [x, y] = names.map(|name| tag.optional(name, NUMBER, parsed));
     Ok([x?, y?].map(Option::unwrap_or_default))
@@ -38,25 +39,25 @@ pub(super) fn offset(tag: &mut Tag<'_>) -> Result<Xy> {
     pair(tag, ["offsetx", "offsety"])
 }
 
-/// A size, if it is given.
+/// Reads a size. Returns `None` unless both sides are positive.
 pub(super) fn size(tag: &mut Tag<'_>, names: [&str; 2]) -> Result<Option<Xy>> {
     Ok(Some(pair(tag, names)?).filter(|size| size.iter().all(|&side| side > 0.0)))
 }
 
-fn marks(tag: &mut Tag<'_>, names: &[&str]) -> Marks {
+fn metadata(tag: &mut Tag<'_>, names: &[&str]) -> Metadata {
     let class = names.iter().filter_map(|name| tag.take(name)).find(|class| !class.is_empty());
-    Marks { classes: class.into_iter().collect(), ..Marks::default() }
+    Metadata { classes: class.into_iter().collect(), ..Metadata::default() }
 }
 
-/// The file that an attribute names, unless that is empty.
+/// The path of the file that an attribute names, unless the attribute is missing or empty.
 fn reference(tag: &mut Tag<'_>, name: &str, path: &Path) -> Option<PathBuf> {
-    tag.take(name).filter(|file| !file.is_empty()).map(|file| beside(path, &file))
+    tag.take(name).filter(|file| !file.is_empty()).map(|file| resolve_relative(path, &file))
 }
 
 fn cells(tag: &mut Tag<'_>) -> Result<[u32; 2]> {
     let size: [u64; 2] =
-        [tag.required("width", COUNT, whole)?, tag.required("height", COUNT, whole)?];
-    limits::check_size(size).map_err(|error| tag.place(error))?;
+        [tag.required("width", COUNT, integer)?, tag.required("height", COUNT, integer)?];
+    limits::check_size(size).map_err(|error| tag.locate(error))?;
     Ok(size.map(|side| side as u32))
 }
 
@@ -69,58 +70,58 @@ pub(super) fn map(tag: &mut Tag<'_>) -> Result<Level> {
     let positive = |text: &str| parsed(text).filter(|&side: &f64| side > 0.0);
     let [width, height] =
         ["tilewidth", "tileheight"].map(|name| tag.required(name, "a number above 0", positive));
-    let is_endless =
+    let is_infinite =
         tag.take("infinite").is_some_and(|infinite| infinite == "1" || infinite == "true");
-    let extent = if is_endless { Extent::Endless } else { Extent::Cells(cells(tag)?) };
+    let extent = if is_infinite { MapSize::Infinite } else { MapSize::Cells(cells(tag)?) };
     let (properties, tilesets, layers) = Default::default();
     Ok(Level { grid: [width?, height?], extent, properties, tilesets, layers })
 }
 
-/// Adds a layer with nothing in it yet, and returns its place.
+/// Adds an empty layer to `level`, and returns its index.
 pub(super) fn layer(
     tag: &mut Tag<'_>,
     has_tiles: bool,
     parent: Option<usize>,
     level: &mut Level,
 ) -> Result<usize> {
-    let (own, outer) =
+    let (local, outer) =
         (offset(tag)?, parent.map_or([0.0; 2], |parent| level.layers[parent].offset));
-    // Very old maps place a layer in cells. Tiled heeds that only for tiles.
+    // Very old maps give a layer's position in cells. Tiled applies it only to tile layers.
     let cells = if has_tiles { pair(tag, ["x", "y"])? } else { [0.0; 2] };
-    let offset = [0, 1].map(|axis| outer[axis] + own[axis] + cells[axis] * level.grid[axis]);
-    let (name, marks) = (tag.take("name").unwrap_or_default(), marks(tag, &["class"]));
-    level.layers.push(Layer { name, marks, parent, offset, ..Layer::default() });
+    let offset = [0, 1].map(|axis| outer[axis] + local[axis] + cells[axis] * level.grid[axis]);
+    let (name, metadata) = (tag.take("name").unwrap_or_default(), metadata(tag, &["class"]));
+    level.layers.push(EditorLayer { name, metadata, parent, offset, ..EditorLayer::default() });
     Ok(level.layers.len() - 1)
 }
 
-/// A tile layer without a size has that of the map.
+/// The area of a tile layer. Its size defaults to that of the map.
 pub(super) fn layer_area(tag: &mut Tag<'_>, level: &Level) -> Result<Area> {
     match level.extent {
-        Extent::Cells(size) if !tag.has("width") => Ok(Area::new([0, 0], size)),
-        Extent::Endless if !tag.has("width") => Ok(Area::default()),
+        MapSize::Cells(size) if !tag.has("width") => Ok(Area::new([0, 0], size)),
+        MapSize::Infinite if !tag.has("width") => Ok(Area::default()),
         _ => Ok(Area::new([0, 0], cells(tag)?)),
     }
 }
 
 pub(super) fn chunk_area(tag: &mut Tag<'_>) -> Result<Area> {
     let area = Area::new(
-        [tag.required("x", WHOLE, whole)?, tag.required("y", WHOLE, whole)?],
+        [tag.required("x", INTEGER, integer)?, tag.required("y", INTEGER, integer)?],
         cells(tag)?,
     );
     area.last().map(|_| area).ok_or_else(|| tag.error("this chunk is empty, or goes past 2^31"))
 }
 
-/// Makes data of the text that a layer or one of its chunks holds.
-pub(super) fn decoder(tag: &mut Tag<'_>) -> Result<impl Fn(String) -> Data + use<>> {
+/// Returns a function that wraps the text of a layer or chunk with the layer's encoding.
+pub(super) fn decoder(tag: &mut Tag<'_>) -> Result<impl Fn(String) -> LayerData + use<>> {
     let is_base64 = |name: &str| ["base64", "csv", ""].contains(&name).then(|| name == "base64");
     let is_base64 = tag.optional("encoding", "base64 or csv", is_base64)?.unwrap_or_default();
     let compression = tag.take("compression").unwrap_or_default();
     Ok(move |mut text: String| {
         if is_base64 {
-            text.retain(|letter| !letter.is_ascii_whitespace());
-            Data::Base64 { text, compression: compression.clone() }
+            text.retain(|ch| !ch.is_ascii_whitespace());
+            LayerData::Base64 { text, compression: compression.clone() }
         } else {
-            Data::Csv(text)
+            LayerData::Csv(text)
         }
     })
 }
@@ -131,41 +132,42 @@ pub(super) fn gid(tag: &mut Tag<'_>) -> Result<Option<u32>> {
         .filter(|gid| gid & !data::FLAGS != 0))
 }
 
-pub(super) fn item(tag: &mut Tag<'_>, path: &Path) -> Result<Item> {
-    Ok(Item {
+pub(super) fn read_object(tag: &mut Tag<'_>, path: &Path) -> Result<EditorObject> {
+    Ok(EditorObject {
         id: tag.take("id").unwrap_or_default(),
         name: tag.take("name").unwrap_or_default(),
-        marks: marks(tag, &["class", "type"]),
+        metadata: metadata(tag, &["class", "type"]),
         position: pair(tag, ["x", "y"])?,
         size: pair(tag, ["width", "height"])?,
         degrees: tag.optional("rotation", NUMBER, parsed)?,
         gid: gid(tag)?,
         template: reference(tag, "template", path),
-        ..Item::default()
+        ..EditorObject::default()
     })
 }
 
-/// `embedded` reads the tileset itself, unless it is in a file of its own.
-pub(super) fn tileset_use(
+/// Reads a tileset element of a map. `embedded` reads its contents, which are used unless the
+/// element names a file.
+pub(super) fn tileset_ref(
     tag: &mut Tag<'_>,
     path: &Path,
     embedded: impl FnOnce(&mut Tag<'_>) -> Result<Tileset>,
-) -> Result<TilesetUse> {
-    let first_gid = tag.optional("firstgid", COUNT, whole)?.unwrap_or(1);
-    let (file, own) = (reference(tag, "source", path), embedded(tag)?);
-    let source = file.map_or_else(|| TilesetSource::Embedded(Rc::new(own)), TilesetSource::File);
-    Ok(TilesetUse { first_gid, source })
+) -> Result<TilesetRef> {
+    let first_gid = tag.optional("firstgid", COUNT, integer)?.unwrap_or(1);
+    let (file, inline) = (reference(tag, "source", path), embedded(tag)?);
+    let source = file.map_or_else(|| TilesetSource::Embedded(Rc::new(inline)), TilesetSource::File);
+    Ok(TilesetRef { first_gid, source })
 }
 
 pub(super) fn tileset(tag: &mut Tag<'_>) -> Result<Tileset> {
     let anchor =
-        |name: &str| ANCHORS.into_iter().find(|&(own, _)| own == name).map(|(_, anchor)| anchor);
+        |name: &str| ANCHORS.into_iter().find(|&(key, _)| key == name).map(|(_, anchor)| anchor);
     Ok(Tileset {
         name: tag.take("name").unwrap_or_default(),
-        marks: marks(tag, &["class"]),
+        metadata: metadata(tag, &["class"]),
         tile_size: pair(tag, ["tilewidth", "tileheight"])?,
         anchor: tag
-            .optional("objectalignment", "a place such as topleft", anchor)?
+            .optional("objectalignment", "an alignment such as topleft", anchor)?
             .unwrap_or(ANCHORS[0].1),
         fits_grid: tag.take("tilerendersize").is_some_and(|size| size == "grid"),
         keeps_aspect: tag.take("fillmode").is_some_and(|mode| mode == "preserve-aspect-fit"),
@@ -180,34 +182,34 @@ pub(super) fn isometric_grid(tag: &mut Tag<'_>, tileset: &Tileset) -> Result<Opt
     Ok(is_isometric.then_some(size))
 }
 
-/// A tile's size is that of the part of its image that it uses, if that is given.
+/// Reads a tile. Its size is that of its sub-rectangle of the image, if one is given.
 pub(super) fn tile(tag: &mut Tag<'_>) -> Result<TileData> {
     Ok(TileData {
-        marks: marks(tag, &["class", "type"]),
+        metadata: metadata(tag, &["class", "type"]),
         size: size(tag, ["width", "height"])?,
         shapes: Vec::new(),
     })
 }
 
 pub(super) fn tile_id(tag: &mut Tag<'_>) -> Result<u32> {
-    tag.required("id", COUNT, whole)
+    tag.required("id", COUNT, integer)
 }
 
-/// The shapes on a tile lie in an object layer of their own, whose properties count as the tile's.
-pub(super) fn add_shapes(tile: &mut TileData, layer: Layer) {
-    let shifted = |item: Item| Item {
+/// Adds the collision shapes from a tile's object layer. The tile inherits that layer's properties.
+pub(super) fn add_shapes(tile: &mut TileData, layer: EditorLayer) {
+    let shifted = |item: EditorObject| EditorObject {
         position: [0, 1].map(|axis| item.position[axis] + layer.offset[axis]),
         ..item
     };
-    tile.shapes.extend(layer.items.into_iter().map(shifted));
-    tile.marks.inherit(&layer.marks);
+    tile.shapes.extend(layer.objects.into_iter().map(shifted));
+    tile.metadata.inherit(&layer.metadata);
 }
 
 pub(super) fn is_compound(kind: &str) -> bool {
     matches!(kind, "class" | "list")
 }
 
-/// An empty flag or number must not count as true in a rule, as empty text does.
+/// Replaces an empty boolean or number with its default. A rule would treat empty text as true.
 pub(super) fn value_or_default(kind: &str, value: String) -> String {
     match kind {
         "bool" if value.trim().is_empty() => "false".into(),
@@ -216,7 +218,8 @@ pub(super) fn value_or_default(kind: &str, value: String) -> String {
     }
 }
 
-/// What the names of a property's members start with. It is copied for each, so it must be short.
+/// The prefix for the names of a property's members. Its length is limited, because each member
+/// copies it.
 pub(super) fn member_prefix(name: &str) -> Result<String> {
     limits::check_property_name(name).map(|()| format!("{name}."))
 }

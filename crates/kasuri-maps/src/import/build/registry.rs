@@ -1,4 +1,4 @@
-//! The kinds of tile that an imported map turns out to need.
+//! Interns the tile definitions of an imported map, and merges tiles that share a cell.
 
 use std::collections::HashMap;
 
@@ -6,7 +6,7 @@ use kasuri::tiles::{Corner, Side, Tile};
 use kasuri::{Aabb, Mask, Polygon, Segment, Shape, Vec2};
 
 use crate::error::Result;
-use crate::figures::{Affine, Xy, figure_of, is_approximated, transformed};
+use crate::geometry::{Affine, Xy, geometry_of, is_approximated, transformed};
 use crate::model::{Dungeon, Form, TileDef};
 
 const CORNERS: [Corner; 4] =
@@ -18,15 +18,15 @@ const SIDES: [(Side, Xy); 4] = [
     (Side::MinX, [-1.0, 0.0]),
 ];
 
-pub(super) struct Kinds {
+pub(super) struct TileRegistry {
     pub(super) dungeon: Dungeon,
-    /// By all of a definition but its symbol.
+    /// The tiles by their definitions, ignoring the symbol.
     known: HashMap<String, Tile>,
     merged: HashMap<[Tile; 2], Option<Tile>>,
-    spare_symbols: Box<dyn Iterator<Item = char>>,
+    unused_symbols: Box<dyn Iterator<Item = char>>,
 }
 
-/// What a form fills of a cell of this size, as shapes. A one-way face is its line.
+/// The shapes that `form` fills in a cell of `size`. A one-way face becomes a segment.
 pub(super) fn shapes_of(form: &Form, size: Vec2) -> Vec<Shape> {
     let cell = Aabb::new(Vec2::ZERO, size);
     let from =
@@ -47,8 +47,8 @@ pub(super) fn shapes_of(form: &Form, size: Vec2) -> Vec<Shape> {
     }
 }
 
-/// How many elements some shapes count as.
-pub(super) fn weight(shapes: &[Shape]) -> usize {
+/// The number of elements that `shapes` count towards the limit.
+pub(super) fn element_count(shapes: &[Shape]) -> usize {
     let points = |shape: &Shape| match shape {
         Shape::Polygon(polygon) => polygon.points().len(),
         Shape::Beam(beam) => beam.nodes().len(),
@@ -57,7 +57,7 @@ pub(super) fn weight(shapes: &[Shape]) -> usize {
     shapes.iter().map(points).sum()
 }
 
-/// The plainest form of some shapes, since full tiles and halves are the quickest.
+/// The simplest form that equals `shapes`. Full and half tiles are the fastest to query.
 pub(super) fn form_of(shapes: Vec<Shape>, size: Vec2) -> Form {
     let corners = Aabb::new(Vec2::ZERO, size).corners();
     let covered = match &shapes[..] {
@@ -78,31 +78,37 @@ pub(super) fn form_of(shapes: Vec<Shape>, size: Vec2) -> Form {
     }
 }
 
-/// A form in a cell that is flipped within itself.
+/// Applies `flips`, which must map the cell onto itself, to a form.
 pub(super) fn flipped(form: &Form, flips: Affine, size: Vec2) -> Result<Form> {
     Ok(match form {
         Form::Floor | Form::Full => form.clone(),
         Form::OneWay(face) => {
-            let outward =
-                SIDES.iter().find(|(side, _)| side == face).map(|&(_, way)| flips.vector(way));
-            let is_along = |way: Xy| {
-                outward.is_some_and(|outward| way[0] * outward[0] + way[1] * outward[1] > 0.0)
+            let outward = SIDES
+                .iter()
+                .find(|(side, _)| side == face)
+                .map(|&(_, normal)| flips.vector(normal));
+            let is_along = |normal: Xy| {
+                outward.is_some_and(|outward| normal[0] * outward[0] + normal[1] * outward[1] > 0.0)
             };
             Form::OneWay(
-                SIDES.iter().find(|&&(_, way)| is_along(way)).map_or(*face, |&(side, _)| side),
+                SIDES
+                    .iter()
+                    .find(|&&(_, normal)| is_along(normal))
+                    .map_or(*face, |&(side, _)| side),
             )
         }
         _ => {
             let mut shapes = Vec::new();
             for shape in shapes_of(form, size) {
-                // A diagonal flip stretches a cell that is not square, which no radius can follow.
+                // A diagonal flip stretches a cell that is not square, and a shape with a radius
+                // cannot represent that.
                 if is_approximated(&shape)
                     && flips.is_rigid()
                     && let Some(exact) = transformed(&shape, flips)
                 {
                     shapes.push(exact);
                 } else {
-                    shapes.extend(figure_of(&shape).shapes(flips)?);
+                    shapes.extend(geometry_of(&shape).shapes(flips)?);
                 }
             }
             form_of(shapes, size)
@@ -110,21 +116,23 @@ pub(super) fn flipped(form: &Form, flips: Affine, size: Vec2) -> Result<Form> {
     })
 }
 
-impl Kinds {
+impl TileRegistry {
     pub(super) fn new(dungeon: Dungeon) -> Self {
-        let letters = ('a'..='z').chain('A'..='Z').chain('0'..='9');
-        let spare_symbols =
-            Box::new(letters.chain('\u{4e00}'..='\u{9fff}').chain('\u{20000}'..='\u{2ffff}'));
+        let chars_with_quoting = ('a'..='z').chain('A'..='Z').chain('0'..='9');
+        let unused_symbols = Box::new(
+            chars_with_quoting.chain('\u{4e00}'..='\u{9fff}').chain('\u{20000}'..='\u{2ffff}'),
+        );
         let known = dungeon
             .tiles()
             .iter()
             .zip(0..)
             .map(|(def, number)| (key(def), Tile::from_number(number)))
             .collect();
-        Self { dungeon, known, merged: HashMap::new(), spare_symbols }
+        Self { dungeon, known, merged: HashMap::new(), unused_symbols }
     }
 
-    /// The tile of a definition. It keeps its symbol if that is free, and a space asks for any.
+    /// Finds or defines the tile for `def`. Its symbol is kept if it is unused. The symbol `' '`
+    /// requests any unused symbol.
     pub(super) fn tile(&mut self, mut def: TileDef) -> Result<Tile> {
         let owner = self.dungeon.legend.get(def.symbol);
         let is_plain = def.name.is_empty() && def.properties.is_empty() && def.blocks == Mask::ALL;
@@ -141,18 +149,19 @@ impl Kinds {
         } else if owner.is_some() || def.symbol == ' ' {
             let legend = &self.dungeon.legend;
             def.symbol =
-                self.spare_symbols.find(|&symbol| legend.get(symbol).is_none()).unwrap_or(' ');
+                self.unused_symbols.find(|&symbol| legend.get(symbol).is_none()).unwrap_or(' ');
         }
         let tile = self.dungeon.define(def)?;
         self.known.insert(key, tile);
         Ok(tile)
     }
 
-    /// One tile that blocks all that two do, if there can be one. `spend` is told the weight that it adds.
+    /// A tile that blocks everything that the two tiles block, if one can exist. `charge` receives
+    /// the number of elements that this adds.
     pub(super) fn merged(
         &mut self,
         [below, above]: [Tile; 2],
-        spend: impl FnOnce(usize) -> Result<()>,
+        charge: impl FnOnce(usize) -> Result<()>,
     ) -> Result<Option<Tile>> {
         let [low, high] = [below, above].map(|tile| self.dungeon.def(tile));
         let covers =
@@ -171,7 +180,7 @@ impl Kinds {
             [Form::OneWay(_), _] | [_, Form::OneWay(_)] => None,
             forms => {
                 let shapes = forms.map(|form| shapes_of(form, self.dungeon.tile_size())).concat();
-                spend(weight(&shapes))?;
+                charge(element_count(&shapes))?;
                 (low.blocks == high.blocks)
                     .then(|| TileDef::new(' ', Form::Shapes(shapes)).blocks(low.blocks))
             }
@@ -182,7 +191,7 @@ impl Kinds {
     }
 }
 
-/// Floats cannot be hashed, but their shortest decimals tell them apart.
+/// A hash key for a definition. Floats do not implement `Hash`, but their `Debug` text is unique.
 fn key(def: &TileDef) -> String {
     format!("{:?}", (&def.name, &def.form, def.blocks, &def.properties))
 }

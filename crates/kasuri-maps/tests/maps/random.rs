@@ -56,8 +56,8 @@ fn properties(rng: &mut Pcg64) -> Properties {
 pub fn shape(rng: &mut Pcg64, reach: f32) -> Shape {
     let is_neat = rng.random_ratio(1, 3);
     let mut number = || match rng.random::<f32>() {
-        share if is_neat => (share * 4.0).floor() * 0.125 * reach,
-        share => share * 0.5 * reach,
+        fraction if is_neat => (fraction * 4.0).floor() * 0.125 * reach,
+        fraction => fraction * 0.5 * reach,
     };
     let ([a, b, c], radius) = ([(); 3].map(|()| Vec2::new(number(), number())), number());
     let turn = match rng.random_range(0..3) {
@@ -101,8 +101,8 @@ fn tile_def(rng: &mut Pcg64, symbol: char, size: f32) -> TileDef {
 /// With all that the model can hold.
 pub fn dungeon(rng: &mut Pcg64) -> Dungeon {
     let size = *[[16.0, 16.0], [0.1, 0.1], [24.0, 8.0]].choose(rng).unwrap();
-    let least = [(); 2].map(|()| *[0, 0, -7, 100].choose(rng).unwrap());
-    let area = Area::new(least, [(); 2].map(|()| rng.random_range(1..24)));
+    let min = [(); 2].map(|()| *[0, 0, -7, 100].choose(rng).unwrap());
+    let area = Area::new(min, [(); 2].map(|()| rng.random_range(1..24)));
     let mut dungeon =
         if rng.random() { Dungeon::new(area, size) } else { Dungeon::chunked(size) }.unwrap();
     for symbol in ['<', '&', '"', '■', '🧱', '_', ']', '>'].into_iter().take(rng.random_range(0..9))

@@ -1,4 +1,4 @@
-//! The cells that the layers have given a tile so far.
+//! A sparse buffer of the cells that the layers have set so far.
 
 use std::collections::HashMap;
 
@@ -8,25 +8,26 @@ use crate::error::Result;
 use crate::limits;
 use crate::model::{Area, Dungeon};
 
-/// A chunk's tiles. A bit for each cell takes half the memory of an `Option`.
-struct Patch {
+/// The tiles of one chunk. A bit set marks the used cells, in about half the memory of
+/// `Option<Tile>`.
+struct ChunkBuffer {
     tiles: [Tile; Chunk::AREA],
     painted: [u8; Chunk::AREA / 8],
 }
 
-impl Patch {
+impl ChunkBuffer {
     fn get(&self, index: usize) -> Option<Tile> {
         (self.painted[index / 8] >> (index % 8) & 1 == 1).then_some(self.tiles[index])
     }
 }
 
 #[derive(Default)]
-pub(super) struct Painting {
-    patches: Vec<(Chunk, Box<Patch>)>,
-    places: HashMap<Chunk, usize>,
-    /// The place of the patch that was painted last, which most cells are in too.
+pub(super) struct CellBuffer {
+    chunks: Vec<(Chunk, Box<ChunkBuffer>)>,
+    indices: HashMap<Chunk, usize>,
+    /// The index of the last chunk that was written. The next cell is usually in the same chunk.
     last: usize,
-    /// The least and the greatest column and row.
+    /// The minimum and maximum coordinates of the cells that are set.
     bounds: Option<[[i32; 2]; 2]>,
 }
 
@@ -34,32 +35,34 @@ fn including([min, max]: [[i32; 2]; 2], Cell { x, y }: Cell) -> [[i32; 2]; 2] {
     [[min[0].min(x), min[1].min(y)], [max[0].max(x), max[1].max(y)]]
 }
 
-impl Painting {
-    /// Puts a tile in a cell, and returns the one that was there.
+impl CellBuffer {
+    /// Sets a cell, and returns its previous tile.
     #[inline]
     pub(super) fn replace(&mut self, cell: Cell, tile: Tile) -> Result<Option<Tile>> {
         let (chunk, index) = (cell.chunk(), cell.index_in_chunk());
-        if self.patches.get(self.last).is_none_or(|(last, _)| *last != chunk) {
-            self.turn_to(chunk)?;
+        if self.chunks.get(self.last).is_none_or(|(last, _)| *last != chunk) {
+            self.select_chunk(chunk)?;
         }
         self.bounds = Some(including(self.bounds.unwrap_or([cell.into(); 2]), cell));
-        let patch = &mut self.patches[self.last].1;
-        let below = patch.get(index);
-        patch.tiles[index] = tile;
-        patch.painted[index / 8] |= 1 << (index % 8);
+        let chunk_buffer = &mut self.chunks[self.last].1;
+        let below = chunk_buffer.get(index);
+        chunk_buffer.tiles[index] = tile;
+        chunk_buffer.painted[index / 8] |= 1 << (index % 8);
         Ok(below)
     }
 
-    fn turn_to(&mut self, chunk: Chunk) -> Result<()> {
-        self.last = *self.places.entry(chunk).or_insert(self.patches.len());
-        if self.last == self.patches.len() {
-            let blank = Patch { tiles: [Tile::EMPTY; Chunk::AREA], painted: Default::default() };
-            self.patches.push((chunk, Box::new(blank)));
+    fn select_chunk(&mut self, chunk: Chunk) -> Result<()> {
+        self.last = *self.indices.entry(chunk).or_insert(self.chunks.len());
+        if self.last == self.chunks.len() {
+            let blank =
+                ChunkBuffer { tiles: [Tile::EMPTY; Chunk::AREA], painted: Default::default() };
+            self.chunks.push((chunk, Box::new(blank)));
         }
-        limits::check_cells((self.patches.len() * Chunk::AREA) as u64)
+        limits::check_cells((self.chunks.len() * Chunk::AREA) as u64)
     }
 
-    /// Gives a dungeon these cells. A grid is the map's area, and grows for what an offset has moved out.
+    /// Moves the cells into `dungeon`. A grid covers `area`, and grows to include cells that a
+    /// layer's offset has moved outside it.
     pub(super) fn finish(
         self,
         dungeon: &mut Dungeon,
@@ -68,11 +71,11 @@ impl Painting {
     ) -> Result<()> {
         let outside = dungeon.outside();
         if !is_chunked {
-            let own = area
+            let corners = area
                 .and_then(|area| Some([Cell::new(area.x, area.y), area.last()?]))
                 .into_iter()
                 .flatten();
-            let bounds = own.fold(self.bounds, |bounds, cell| {
+            let bounds = corners.fold(self.bounds, |bounds, cell| {
                 Some(including(bounds.unwrap_or([cell.into(); 2]), cell))
             });
             let size = |[min, max]: [[i32; 2]; 2]| {
@@ -83,9 +86,11 @@ impl Painting {
             limits::check_size(area.size())?;
             dungeon.set_grid(area, vec![outside; area.width as usize * area.height as usize])?;
         }
-        self.patches.into_iter().try_for_each(|(chunk, patch)| {
-            dungeon
-                .set_chunk(chunk, &std::array::from_fn(|index| patch.get(index).unwrap_or(outside)))
+        self.chunks.into_iter().try_for_each(|(chunk, chunk_buffer)| {
+            dungeon.set_chunk(
+                chunk,
+                &std::array::from_fn(|index| chunk_buffer.get(index).unwrap_or(outside)),
+            )
         })
     }
 }

@@ -1,4 +1,4 @@
-//! `kasuri pairs` on a map: which of its objects touch each other or a wall.
+//! `kasuri pairs` on a map: finds the objects that overlap each other or a wall.
 
 use std::collections::BTreeSet;
 use std::io::{self, Write};
@@ -10,20 +10,20 @@ use kasuri_maps::{Dungeon, Object, Role};
 use serde::Serialize;
 
 use crate::output::Output;
-use crate::wording::{counted, touch};
+use crate::plural::{counted, touch};
 use crate::{search, svg, terminal};
 
-/// Objects go by their places in the map's list.
+/// The result, in which an object is identified by its index in `Dungeon::objects`.
 #[derive(Serialize)]
-struct Touches {
-    pairs: Vec<search::Pair>,
-    walls: Vec<WallTouch>,
+struct Overlaps {
+    pairs: Vec<search::IndexPair>,
+    walls: Vec<WallOverlap>,
     names: Vec<String>,
 }
 
 /// The first wall that an object touches: a cell, or a wall object.
 #[derive(Serialize)]
-struct WallTouch {
+struct WallOverlap {
     object: usize,
     #[serde(skip_serializing_if = "Option::is_none")]
     cell: Option<[i32; 2]>,
@@ -35,7 +35,7 @@ fn is_wall(object: &Object) -> bool {
     matches!(object.role, Role::Wall(_))
 }
 
-/// The shapes of the wall objects or of the others, each with its object's place.
+/// The shapes of either the wall objects or the other objects, each with its object's index.
 fn parts(dungeon: &Dungeon, of_walls: bool) -> Vec<(usize, &Shape)> {
     let objects =
         dungeon.objects.iter().enumerate().filter(|(_, object)| is_wall(object) == of_walls);
@@ -44,10 +44,10 @@ fn parts(dungeon: &Dungeon, of_walls: bool) -> Vec<(usize, &Shape)> {
         .collect()
 }
 
-fn find(dungeon: &Dungeon, map: &TileMap) -> Result<Touches> {
-    let (own, of_walls) = (parts(dungeon, false), parts(dungeon, true));
-    let mut pairs = search::pairs(own.iter().map(|&(_, shape)| Collider::new(shape)))?;
-    pairs.iter_mut().flatten().for_each(|part| *part = own[*part as usize].0 as u32);
+fn find(dungeon: &Dungeon, map: &TileMap) -> Result<Overlaps> {
+    let (object_shapes, of_walls) = (parts(dungeon, false), parts(dungeon, true));
+    let mut pairs = search::pairs(object_shapes.iter().map(|&(_, shape)| Collider::new(shape)))?;
+    pairs.iter_mut().flatten().for_each(|part| *part = object_shapes[*part as usize].0 as u32);
     pairs.retain(|[a, b]| a != b);
     pairs.sort_unstable();
     pairs.dedup();
@@ -57,14 +57,14 @@ fn find(dungeon: &Dungeon, map: &TileMap) -> Result<Touches> {
             parts[0].0,
         );
         let owner = if let Wall::Shape(id, _) = wall { Some(of_walls[id.index()].0) } else { None };
-        Some(WallTouch { object, cell: wall.cell().map(Cell::into), wall: owner })
+        Some(WallOverlap { object, cell: wall.cell().map(Cell::into), wall: owner })
     };
     let name = |object: &Object| {
         [&object.name, &object.class].into_iter().find(|name| !name.is_empty()).cloned()
     };
-    Ok(Touches {
+    Ok(Overlaps {
         pairs,
-        walls: own.chunk_by(|a, b| a.0 == b.0).filter_map(first_wall).collect(),
+        walls: object_shapes.chunk_by(|a, b| a.0 == b.0).filter_map(first_wall).collect(),
         names: dungeon.objects.iter().map(|object| name(object).unwrap_or_default()).collect(),
     })
 }
@@ -103,7 +103,7 @@ pub fn list(dungeon: &Dungeon, name: &str, json: bool, picture: Option<Output<'_
     })
 }
 
-fn write_plain(out: &mut dyn Write, touches: &Touches, summary: &str) -> io::Result<()> {
+fn write_plain(out: &mut dyn Write, touches: &Overlaps, summary: &str) -> io::Result<()> {
     let label = |index: usize| match touches.names[index].as_str() {
         "" => format!("object #{index}"),
         name => format!("{} #{index}", terminal::printable(name)),

@@ -1,4 +1,4 @@
-//! The commands that only look at a map: `info`, `show`, `check` and `render`.
+//! The read-only map commands: `info`, `show`, `check` and `render`.
 
 use std::collections::BTreeSet;
 
@@ -8,7 +8,7 @@ use kasuri_maps::{Dungeon, Format, Role};
 use serde::Serialize;
 
 use crate::output::Output;
-use crate::wording::counted;
+use crate::plural::counted;
 use crate::{progress, svg, terminal};
 
 #[derive(Serialize)]
@@ -25,7 +25,7 @@ struct Counts {
     level: Option<Level>,
 }
 
-/// The level of an LDtk project that the counts are of.
+/// The LDtk level that was counted.
 #[derive(Serialize)]
 struct Level {
     name: String,
