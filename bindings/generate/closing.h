@@ -1,51 +1,51 @@
-// ==== Making values ====
+// ==== Helpers that create values ====
 
-// The mask of one layer, from 0 to 31. Join masks with `|`.
+// The mask of one layer, from 0 to 31. Combine masks with `|`.
 #define KASURI_LAYER(number) ((KasuriMask)1 << (number))
 
-// A point or a vector.
+// Returns a point or a vector.
 static inline KasuriVec2 kasuri_vec2(float x, float y) {
     KasuriVec2 vector = {x, y};
     return vector;
 }
 
-// A cell.
+// Returns the cell at a column and a row.
 static inline KasuriCell kasuri_cell(int32_t x, int32_t y) {
     KasuriCell cell = {x, y};
     return cell;
 }
 
-// The chunk that a cell is in.
+// Returns the chunk that contains a cell.
 static inline KasuriChunk kasuri_cell_chunk(KasuriCell cell) {
     KasuriChunk chunk = {(cell.x - (cell.x & 15)) / 16, (cell.y - (cell.y & 15)) / 16};
     return chunk;
 }
 
-// A number that no other live collider of the world has, or no other wall of the map. They count up from
-// 0, and are used again.
+// Returns the index of a collider handle or a wall id, for use in the game's own arrays. Indices start at 0,
+// are unique among the live colliders of a world or the walls of a map, and are reused after removal.
 static inline uint32_t kasuri_handle_index(uint64_t handle) {
     return (uint32_t)(handle >> 32);
 }
 
-// The colliders on some layers, but for one, such as the one who asks. With 0, none is left out.
+// Returns a filter for the colliders on `layers`, except `handle`. A handle of 0 excludes nothing.
 static inline KasuriFilter kasuri_filter_except(KasuriMask layers, KasuriHandle handle) {
     KasuriFilter filter = {handle, layers, {0}};
     return filter;
 }
 
-// The colliders on some layers.
+// Returns a filter for the colliders on `layers`.
 static inline KasuriFilter kasuri_filter(KasuriMask layers) {
     return kasuri_filter_except(layers, 0);
 }
 
-// Room for the two lists of a scan.
+// Returns the output struct for a scan that writes to these two buffers.
 static inline KasuriScanned kasuri_scanned(KasuriBulletHit *hits, size_t hit_capacity, uint64_t *grazes,
                                            size_t graze_capacity) {
     KasuriScanned scanned = {hits, hit_capacity, grazes, graze_capacity, 0, 0, {0}};
     return scanned;
 }
 
-// A shape whose numbers are all zeros.
+// Returns a shape of the given kind whose pose and geometry are all zeros.
 static inline KasuriShape kasuri_blank_shape(KasuriShapeKind kind) {
     KasuriShape shape;
     memset(&shape, 0, sizeof shape);
@@ -53,14 +53,14 @@ static inline KasuriShape kasuri_blank_shape(KasuriShapeKind kind) {
     return shape;
 }
 
-// A single point.
+// Returns a point shape.
 static inline KasuriShape kasuri_point(float x, float y) {
     KasuriShape shape = kasuri_blank_shape(KASURI_SHAPE_POINT);
     shape.as.point = kasuri_vec2(x, y);
     return shape;
 }
 
-// A circle around (x, y).
+// Returns a circle centred at (x, y).
 static inline KasuriShape kasuri_circle(float x, float y, float radius) {
     KasuriShape shape = kasuri_blank_shape(KASURI_SHAPE_CIRCLE);
     shape.as.circle.center = kasuri_vec2(x, y);
@@ -68,7 +68,7 @@ static inline KasuriShape kasuri_circle(float x, float y, float radius) {
     return shape;
 }
 
-// An axis-aligned box.
+// Returns an axis-aligned box (AABB).
 static inline KasuriShape kasuri_aabb(float min_x, float min_y, float max_x, float max_y) {
     KasuriShape shape = kasuri_blank_shape(KASURI_SHAPE_AABB);
     shape.as.aabb.min = kasuri_vec2(min_x, min_y);
@@ -76,7 +76,7 @@ static inline KasuriShape kasuri_aabb(float min_x, float min_y, float max_x, flo
     return shape;
 }
 
-// A box around (x, y), turned by an angle in radians.
+// Returns an oriented box (OBB) centred at (x, y). `angle` is its rotation in radians.
 static inline KasuriShape kasuri_obb(float x, float y, float half_width, float half_height, float angle) {
     KasuriShape shape = kasuri_blank_shape(KASURI_SHAPE_OBB);
     shape.as.obb.center = kasuri_vec2(x, y);
@@ -85,7 +85,7 @@ static inline KasuriShape kasuri_obb(float x, float y, float half_width, float h
     return shape;
 }
 
-// The line from a to b.
+// Returns the line segment from a to b.
 static inline KasuriShape kasuri_segment(float a_x, float a_y, float b_x, float b_y) {
     KasuriShape shape = kasuri_blank_shape(KASURI_SHAPE_SEGMENT);
     shape.as.segment.a = kasuri_vec2(a_x, a_y);
@@ -93,7 +93,7 @@ static inline KasuriShape kasuri_segment(float a_x, float a_y, float b_x, float 
     return shape;
 }
 
-// Everything within a radius of the line from a to b.
+// Returns a capsule: all points within `radius` of the segment from a to b.
 static inline KasuriShape kasuri_capsule(float a_x, float a_y, float b_x, float b_y, float radius) {
     KasuriShape shape = kasuri_blank_shape(KASURI_SHAPE_CAPSULE);
     shape.as.capsule.a = kasuri_vec2(a_x, a_y);
@@ -102,14 +102,14 @@ static inline KasuriShape kasuri_capsule(float a_x, float a_y, float b_x, float 
     return shape;
 }
 
-// A polygon as a shape, which is of use for as long as the polygon lives.
+// Returns a shape that borrows a polygon. The shape is valid until the polygon is freed.
 static inline KasuriShape kasuri_polygon(const KasuriPolygon *polygon) {
     KasuriShape shape = kasuri_blank_shape(KASURI_SHAPE_POLYGON);
     shape.as.polygon = polygon;
     return shape;
 }
 
-// An ellipse around (x, y), turned by an angle in radians.
+// Returns an ellipse centred at (x, y). `angle` is its rotation in radians.
 static inline KasuriShape kasuri_ellipse(float x, float y, float radius_x, float radius_y, float angle) {
     KasuriShape shape = kasuri_blank_shape(KASURI_SHAPE_ELLIPSE);
     shape.as.ellipse.center = kasuri_vec2(x, y);
@@ -118,7 +118,7 @@ static inline KasuriShape kasuri_ellipse(float x, float y, float radius_x, float
     return shape;
 }
 
-// A slice of a circle that faces along an angle, and opens by half of `spread` to each side.
+// Returns a circular sector that points along `angle` and opens by half of `spread` to each side, in radians.
 static inline KasuriShape kasuri_sector(float x, float y, float radius, float angle, float spread) {
     KasuriShape shape = kasuri_blank_shape(KASURI_SHAPE_SECTOR);
     shape.as.sector.center = kasuri_vec2(x, y);
@@ -128,15 +128,15 @@ static inline KasuriShape kasuri_sector(float x, float y, float radius, float an
     return shape;
 }
 
-// A beam as a shape, which is of use for as long as the beam lives.
+// Returns a shape that borrows a beam. The shape is valid until the beam is freed.
 static inline KasuriShape kasuri_beam(const KasuriBeam *beam) {
     KasuriShape shape = kasuri_blank_shape(KASURI_SHAPE_BEAM);
     shape.as.beam = beam;
     return shape;
 }
 
-// A shape with its `pose` replaced: turned about the origin by an angle in radians, and then moved. A
-// shape from a world, a mover or a map has none, and moves on from where it is.
+// Returns a shape with its `pose` replaced: rotated about the origin by `angle` radians, and then translated.
+// A shape from a world, a mover or a map is already in world space, so the new pose applies on top of that.
 static inline KasuriShape kasuri_with_pose(KasuriShape shape, float x, float y, float angle) {
     shape.pose.position = kasuri_vec2(x, y);
     shape.pose.rotation = kasuri_rotation_from_radians(angle);

@@ -1,32 +1,33 @@
-// ==== Making fields ====
+// ==== Helpers that create fields ====
 
-// These four macros record the type of the values, and read none of them. They take `float`, `double`, `bool`,
-// integers of up to 64 bits, enums and `KasuriShape`. Any other type does not compile.
+// These four macros record the type of the values, and do not read any value. They accept `float`, `double`,
+// `bool`, integers of up to 64 bits, enums and `KasuriShape`. Any other type does not compile.
 //
-// A C compiler without `_Generic`, such as Visual Studio's without /std:c11, can tell only a type's size. There
-// the values must have the default type, and a call refuses those of another size.
+// A C compiler without `_Generic`, such as Visual Studio's without /std:c11, knows only the size of a type.
+// The values must then have the default type, and a call rejects values of another size.
 
-// A member of each struct in an array, such as KASURI_FIELD(bullets, position.x).
+// A field for one member of each struct in an array, such as KASURI_FIELD(bullets, position.x).
 #define KASURI_FIELD(items, member) \
     kasuri_typed_field(&(items)[0].member, sizeof (items)[0], KASURI_FIELD_TYPE_OF((items)[0].member))
 
-// Each value in a plain array.
+// A field for a plain array of values.
 #define KASURI_ARRAY(values) KASURI_STRIDED((values), sizeof (values)[0])
 
-// One variable that all items share, such as a radius.
+// A field in which all items share one variable, such as a common radius.
 #define KASURI_SHARED(variable) kasuri_typed_field(&(variable), 0, KASURI_FIELD_TYPE_OF(variable))
 
-// Values that lie `stride` bytes apart, from the one that `first` points to.
+// A field for values that are `stride` bytes apart, starting at `first`.
 #define KASURI_STRIDED(first, stride) kasuri_typed_field((first), (stride), KASURI_FIELD_TYPE_OF((first)[0]))
 
-// Values of the default type that lie `stride` bytes apart. Nothing can check their type, so prefer the macros.
+// Returns a field for values of the default type, `stride` bytes apart. The type is not checked, so prefer the
+// macros.
 static inline KasuriField kasuri_field(const void *first, size_t stride) {
     KasuriField field = {first, stride};
     return field;
 }
 
-// Values of a given type that lie `stride` bytes apart. The stride must leave its highest byte free, so it is
-// below 16 MiB in a 32-bit program. Otherwise the call that takes the field refuses it.
+// Returns a field for values of the given type, `stride` bytes apart. The type is stored in the stride's highest
+// byte, so in a 32-bit program the stride must be below 16 MiB. A call rejects a field with a larger stride.
 static inline KasuriField kasuri_typed_field(const volatile void *first, size_t stride, KasuriFieldType type) {
     const size_t shift = 8 * (sizeof stride - 1), tag = 0x80U + type;
     // This drops `volatile` without a cast, which -Wcast-qual would report.
@@ -38,7 +39,7 @@ static inline KasuriField kasuri_typed_field(const volatile void *first, size_t 
     return kasuri_field(pointer.plain, stride >> shift == 0 && type < 0x40 ? stride | tag << shift : SIZE_MAX);
 }
 
-// The bytes from one item of a field to the next, without the type.
+// Returns the distance in bytes between the items of a field, without the type tag.
 static inline size_t kasuri_field_stride(KasuriField field) {
     return field.stride > SIZE_MAX / 2 ? field.stride & SIZE_MAX >> 8 : field.stride;
 }
@@ -80,7 +81,7 @@ typedef struct KasuriUnsupportedFieldType {
     char unused;
 } KasuriUnsupportedFieldType;
 
-// An enum matches its integer type. `char` has a selection of its own, since Visual Studio 2019 takes it for a
+// An enum matches its integer type. `char` has a selection of its own, since Visual Studio 2019 treats it as a
 // duplicate of `signed char`.
 #define KASURI_FIELD_TYPE_OF(item)                                                                            \
     (KASURI_GENERIC((item),                                                                                   \

@@ -5,38 +5,45 @@
 //     bool hit;
 //     if (kasuri_overlaps(&a, &b, &hit, NULL) == KASURI_STATUS_OK && hit) puts("HIT!!");
 //
-// Touching is a hit. Hit or miss is exact, and every result has the same bits on every machine. For that,
-// the processor must keep subnormal numbers, as it does by default: do not link with -ffast-math.
+// Conventions
+// - Touching is a hit. Hit tests are exact, and every result is bit-identical on every platform. This
+//   requires subnormal numbers, which are enabled by default: do not link with -ffast-math.
+// - A normal points from the first or moving shape towards the other shape. This is the opposite of the
+//   surface normal that many engines return.
+// - The shape of a collider or a mover is in local space, so its centre is an offset from the position.
+// - Two colliders can form a pair if either one's layer mask contains the other's layer.
+// - Row-major order means sorted by y, then by x.
 //
-// Statuses. A call that can fail returns a KasuriStatus. Its last argument is null, or a KasuriError that
-// is given the cause and its place. A call that fails has changed no object. Nothing aborts or throws,
-// unless memory runs out.
+// Errors. A function that can fail returns a KasuriStatus. Its last argument is null, or a KasuriError that
+// receives the details. A failed call changes no object. Kasuri never throws, and aborts only if memory
+// runs out.
 //
-// Pointers. A null one is an error, unless the call says that it may be null, or its count is 0. Any
-// other must point to as many items as its count says. Kasuri keeps none of them after the call. Texts and
-// paths are UTF-8, and end in a zero.
+// Pointers. A null pointer is an error, unless the function allows it or the array's count is 0. Any other
+// pointer must point to as many items as its count says. Kasuri does not keep a pointer after the call.
+// Strings and paths are null-terminated UTF-8.
 //
-// Outputs. They need not be initialized. Memory that a call writes must not overlap anything else that the
-// call reads or writes, so do not pass one variable for two outputs.
+// Outputs. They do not have to be initialized. Memory that a call writes must not overlap anything else that
+// the call reads or writes, so do not pass one variable for two outputs.
 //
-// Objects. A call that makes one writes its pointer, or null if it fails. Free it with its `free`
-// function, which ignores null. There is no global state, nothing to set up, and no callback.
+// Objects. A function that creates an object writes a pointer to it, or null on failure. Free the object with
+// its `free` function, which ignores null. There is no global state, no initialization and no callback.
 //
-// Answers. Where there may be none, `found` says whether the result after it has been written.
+// Optional results. If a query can have no result, `found` says whether the next output was written.
 //
-// Lists. A call writes up to `capacity` items, and sets `count` to how many there are in all. If that is
-// more, the status is KASURI_STATUS_BUFFER_TOO_SMALL: use the first ones, or ask again with more room.
-// With a capacity of 0, it only counts. A text is a list of bytes that includes the final zero, and is
-// left empty if it does not fit.
+// Lists. A function writes up to `capacity` items, and sets `count` to the total number of items. If that
+// exceeds the capacity, it returns KASURI_STATUS_BUFFER_TOO_SMALL: use the items that fit, or call again with
+// a larger buffer. Pass a capacity of 0 to get only the count. A string is a list of bytes that includes the
+// null terminator, and is left empty if it does not fit.
 //
-// Option structs start with their size, so that they can grow. Set one up with its `init` function, and
-// then change what you need.
+// Option structs. Their first member is their size, so that later versions can add members. Initialize one
+// with its `init` function, and then change the members that you need.
 //
-// Some other structs grow into their `reserved` words. Kasuri writes those as zeros. In what you pass
-// they must be zeros, or the status is KASURI_STATUS_NEWER_VERSION.
+// Reserved members. Some other structs have a `reserved` array for later versions. Kasuri writes zeros there.
+// In an input it must be all zeros, or the call returns KASURI_STATUS_NEWER_VERSION.
 //
-// Threads. Any number of threads may pass an object as `const` at once, so they can all ask one world or
-// one tile map. A call that takes it without `const` needs it for itself. Separate objects never interfere.
+// Threads. Any number of threads may pass the same object as `const` at once, so they can all query one world
+// or one tile map. A function that takes an object without `const` needs exclusive access to it. Separate
+// objects are independent.
 
 #ifndef KASURI_H
 #define KASURI_H

@@ -1,4 +1,4 @@
-// What fields do under a C compiler without `_Generic`, which can tell only the size of a type.
+// Tests fields with a C compiler that lacks `_Generic` and knows only the size of a type.
 
 #include <assert.h>
 #include <kasuri.h>
@@ -6,7 +6,7 @@
 static KasuriBullets list;
 static KasuriError error;
 
-// Returns the number of hits, or -1 if the list is refused.
+// Returns the number of hits, or -1 if the list is rejected.
 static int scan(void) {
     const KasuriShape player = kasuri_circle(0, 0, 2);
     KasuriBulletHit hit;

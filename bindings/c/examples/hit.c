@@ -1,4 +1,4 @@
-// Two circles that just touch.
+// Tests two circles that exactly touch, which is a hit.
 
 #include <kasuri.h>
 #include <stdio.h>

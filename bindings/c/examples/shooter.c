@@ -1,4 +1,4 @@
-// A shooter's frames: bullets in the game's own array, against a player who moves.
+// A bullet-hell frame loop: tests bullets in the game's own array against a moving player.
 
 #include <kasuri.h>
 #include <stdio.h>
@@ -25,7 +25,7 @@ static void check(KasuriStatus status) {
     }
 }
 
-// The boss fires a spiral, which uses the slots in turn.
+// The boss fires a spiral, and reuses the slots as a ring buffer.
 static void move_and_fire(uint32_t frame) {
     for (size_t i = 0; i < MOST_BULLETS; i++) {
         bullets[i].previous = bullets[i].position;
@@ -33,8 +33,8 @@ static void move_and_fire(uint32_t frame) {
         bullets[i].position.y += bullets[i].velocity.y;
     }
     for (uint32_t arm = 0; arm < ARMS; arm++) {
-        KasuriRotation way = kasuri_rotation_from_degrees((float)(frame * 17 + arm * 90));
-        Bullet bullet = {{192, 90}, {192, 90}, {2 * way.cos, 2 * way.sin}, 3, {0, 0}, true};
+        KasuriRotation direction = kasuri_rotation_from_degrees((float)(frame * 17 + arm * 90));
+        Bullet bullet = {{192, 90}, {192, 90}, {2 * direction.cos, 2 * direction.sin}, 3, {0, 0}, true};
         bullets[(frame * ARMS + arm) % MOST_BULLETS] = bullet;
     }
 }
@@ -54,17 +54,17 @@ int main(void) {
     list.alive = KASURI_FIELD(bullets, alive);
 
     KasuriShape player = kasuri_circle(0, 0, 2);
-    KasuriWay way = {{192, 380}, {192, 380}};
+    KasuriWay path = {{192, 380}, {192, 380}};
     KasuriScanned scanned = kasuri_scanned(hits, MOST_BULLETS, grazes, MOST_BULLETS);
     KasuriRepeat once = {0, 1};
     int graze_count = 0;
     int hit_count = 0;
     for (uint32_t frame = 0; frame < FRAMES; frame++) {
         move_and_fire(frame);
-        way.from = way.to;
-        way.to.x = 192 + 64 * kasuri_rotation_from_degrees((float)frame).sin;
+        path.from = path.to;
+        path.to.x = 192 + 64 * kasuri_rotation_from_degrees((float)frame).sin;
 
-        check(kasuri_scanner_scan(scanner, &player, &way, 20, &list, &scanned, &error));
+        check(kasuri_scanner_scan(scanner, &player, &path, 20, &list, &scanned, &error));
         for (size_t i = 0; i < scanned.graze_count; i++) {
             bool counts;
             check(kasuri_repeat_counts(once, &bullets[grazes[i]].grazed, frame, &counts, &error));

@@ -8,7 +8,7 @@ static void arrays_and_shapes_are_scanned(KasuriScanner *scanner) {
     const float x[] = {5, 3, 50}, y[] = {0, 0, 0}, radius = 1, angles[] = {0, 1.5F, 0};
     const KasuriShape player = kasuri_circle(0, 0, 2), table[] = {kasuri_point(0, 0), kasuri_segment(-4, 0, 4, 0)};
     uint32_t kinds[] = {1, 1, 0};
-    KasuriWay way = {{39, 0}, {55, 0}};
+    KasuriWay path = {{39, 0}, {55, 0}};
     KasuriBullets list;
     scanned = kasuri_scanned(hits, 4, grazes, 4);
     DO(bullets_init, &list, sizeof list);
@@ -17,19 +17,19 @@ static void arrays_and_shapes_are_scanned(KasuriScanner *scanner) {
     list.count = 3;
     list.x = KASURI_ARRAY(x);
     list.y = KASURI_ARRAY(y);
-    REFUSE(NULL_POINTER, "bullets: `radius` is null", scanner_scan, scanner, &player, NULL, 2, &list, &scanned);
+    EXPECT_ERROR(NULL_POINTER, "bullets: `radius` is null", scanner_scan, scanner, &player, NULL, 2, &list, &scanned);
     list.radius = KASURI_SHARED(radius);
     DO(scanner_scan, scanner, &player, NULL, 2, &list, &scanned);
     EXPECT(scanned.hit_count == 1 && hits[0].bullet == 1 && scanned.graze_count == 1 && grazes[0] == 0);
-    DO(scanner_scan, scanner, &player, &way, 0, &list, &scanned);
+    DO(scanner_scan, scanner, &player, &path, 0, &list, &scanned);
     EXPECT(scanned.hit_count == 1 && hits[0].bullet == 2 && hits[0].time == 0.5F);
     scanned.graze_capacity = 1;
-    REFUSE(BUFFER_TOO_SMALL, "", scanner_scan, scanner, &player, NULL, 99, &list, &scanned);
+    EXPECT_ERROR(BUFFER_TOO_SMALL, "", scanner_scan, scanner, &player, NULL, 99, &list, &scanned);
     EXPECT(scanned.hit_count == 1 && scanned.graze_count == 2);
     scanned.graze_capacity = 4;
     EXPECT(ARE_ZEROS(scanned.reserved));
     scanned.reserved[7] = 1;
-    REFUSE(NEWER_VERSION, "KasuriScanned", scanner_scan, scanner, &player, NULL, 2, &list, &scanned);
+    EXPECT_ERROR(NEWER_VERSION, "KasuriScanned", scanner_scan, scanner, &player, NULL, 2, &list, &scanned);
     scanned.reserved[7] = 0;
 
     list.radius.first = NULL;
@@ -40,10 +40,11 @@ static void arrays_and_shapes_are_scanned(KasuriScanner *scanner) {
     DO(scanner_scan, scanner, &player, NULL, 2, &list, &scanned);
     EXPECT(scanned.hit_count == 1 && hits[0].bullet == 0 && scanned.graze_count == 1 && grazes[0] == 1);
     kinds[2] = 2;
-    REFUSE(INVALID, "bullet 2: the table has no shape 2", scanner_scan, scanner, &player, NULL, 2, &list, &scanned);
+    EXPECT_ERROR(INVALID, "bullet 2: the table has no shape 2", scanner_scan, scanner, &player, NULL, 2, &list,
+                 &scanned);
 }
 
-static void a_pool_flies_and_shoots(KasuriScanner *scanner, KasuriPool *pool) {
+static void pool_bullets_advance_and_hit_targets(KasuriScanner *scanner, KasuriPool *pool) {
     const KasuriShape enemies[] = {kasuri_aabb(76, -4, 84, 4), kasuri_aabb(26, -4, 34, 4)};
     KasuriBullet bullet = {.user = 7, .velocity = {100, 0}, .radius = 1, .resistant = true};
     KasuriRepeat once = {0, 1};
@@ -67,18 +68,18 @@ static void a_pool_flies_and_shoots(KasuriScanner *scanner, KasuriPool *pool) {
     DO(scanner_all_hits, scanner, &targets, &shots, found, 2, &count);
     EXPECT(count == 0);
     targets.pool = pool;
-    REFUSE(INVALID, "targets: a pool", scanner_all_hits, scanner, &shots, &targets, found, 2, &count);
+    EXPECT_ERROR(INVALID, "targets: a pool", scanner_all_hits, scanner, &shots, &targets, found, 2, &count);
 
     DO(pool_counts, pool, id, once, 5, &counts);
     DO(pool_get, pool, id, &bullet);
     EXPECT(counts && bullet.tally.count == 1 && bullet.tally.frame == 5 && is_at(bullet.position, 100, 0));
     bullet.user = 8;
     bullet.radius = -1;
-    REFUSE(INVALID, "radius", pool_set, pool, &bullet);
+    EXPECT_ERROR(INVALID, "radius", pool_set, pool, &bullet);
     bullet.radius = 2;
     bullet.reserved[4] = 1;
-    REFUSE(NEWER_VERSION, "KasuriBullet", pool_set, pool, &bullet);
-    REFUSE(NEWER_VERSION, "KasuriBullet", pool_spawn, pool, &bullet, NULL);
+    EXPECT_ERROR(NEWER_VERSION, "KasuriBullet", pool_set, pool, &bullet);
+    EXPECT_ERROR(NEWER_VERSION, "KasuriBullet", pool_spawn, pool, &bullet, NULL);
     DO(pool_get, pool, id, &bullet);
     DO(pool_count, pool, &count);
     EXPECT(bullet.user == 7 && bullet.radius == 1 && ARE_ZEROS(bullet.reserved) && count == 1);
@@ -86,8 +87,8 @@ static void a_pool_flies_and_shoots(KasuriScanner *scanner, KasuriPool *pool) {
     DO(pool_set, pool, &bullet);
 }
 
-// It starts with one resistant bullet at (100, 0).
-static void a_pool_loses_bullets_and_gets_them_back(KasuriPool *pool) {
+// The pool starts with one resistant bullet at (100, 0).
+static void removed_bullets_are_restored_by_rollback(KasuriPool *pool) {
     KasuriShape bomb = kasuri_circle(0, 0, 500);
     KasuriAabb screen = {{0, 0}, {50, 50}};
     KasuriBullet bullets[2] = {{0}};
@@ -103,7 +104,7 @@ static void a_pool_loses_bullets_and_gets_them_back(KasuriPool *pool) {
     DO(pool_cull, pool, screen);
     DO(pool_removed, pool, bullets, 2, &count);
     EXPECT(count == 1 && bullets[0].user == 9);
-    REFUSE(STALE, "stale", pool_remove, pool, 1);
+    EXPECT_ERROR(STALE, "stale", pool_remove, pool, 1);
     DO(pool_copy, pool, saved);
     DO(pool_remove, pool, 2);
     DO(pool_bullets, pool, bullets, 2, &count);
@@ -114,7 +115,7 @@ static void a_pool_loses_bullets_and_gets_them_back(KasuriPool *pool) {
     kasuri_pool_free(saved);
 }
 
-static void rules_count_some_frames(void) {
+static void repeat_rules_limit_counted_frames(void) {
     KasuriRepeat rule = {10, 3};
     KasuriTally tally = {0, 0};
     KasuriLedger *ledger, *saved;
@@ -149,9 +150,9 @@ void test_bullets(void) {
     DO(scanner_new, &scanner);
     DO(pool_new, &pool);
     arrays_and_shapes_are_scanned(scanner);
-    a_pool_flies_and_shoots(scanner, pool);
-    a_pool_loses_bullets_and_gets_them_back(pool);
-    rules_count_some_frames();
+    pool_bullets_advance_and_hit_targets(scanner, pool);
+    removed_bullets_are_restored_by_rollback(pool);
+    repeat_rules_limit_counted_frames();
     kasuri_pool_free(pool);
     kasuri_scanner_free(scanner);
 }

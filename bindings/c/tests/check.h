@@ -1,4 +1,4 @@
-// What the tests share. A test that fails ends the program.
+// Helpers for all tests. A failed test ends the program.
 
 #ifndef CHECK_H
 #define CHECK_H
@@ -19,8 +19,8 @@ bool are_zeros(const uint32_t *words, size_t count);
 #define EXPECT(condition) expect((condition), #condition, __FILE__, __LINE__)
 #define ARE_ZEROS(words) are_zeros((words), sizeof(words) / sizeof(words)[0])
 #define DO(name, ...) EXPECT(kasuri_##name(__VA_ARGS__, &error) == KASURI_STATUS_OK)
-// The message must hold the words.
-#define REFUSE(status, words, name, ...)                                                                               \
+// Expects a call to fail with a message that contains `words`.
+#define EXPECT_ERROR(status, words, name, ...)                                                                         \
     EXPECT(failed_with(kasuri_##name(__VA_ARGS__, &error), KASURI_STATUS_##status, words))
 
 void test_shapes(void);

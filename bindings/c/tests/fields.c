@@ -30,11 +30,11 @@ static unsigned scan(KasuriBullets list) {
     return bits;
 }
 
-static void refuse(KasuriBullets list, const char *words) {
-    REFUSE(INVALID, words, scanner_scan, scanner, &player, NULL, 0, &list, &scanned);
+static void expect_invalid(KasuriBullets list, const char *words) {
+    EXPECT_ERROR(INVALID, words, scanner_scan, scanner, &player, NULL, 0, &list, &scanned);
 }
 
-// The player at (100, 100) has a radius of 2. So bullet 1 just touches it, and the others just miss.
+// The player at (100, 100) has a radius of 2. So bullet 1 exactly touches it, and the others narrowly miss.
 static const float xs[] = {107, 106, 93}, ys[] = {100, 100, 100}, radii[] = {4, 4, 4};
 
 #define EXPECT_COORDINATES(Type)                                                                                       \
@@ -64,7 +64,7 @@ static void expect_integers(KasuriField values, float extreme, const char *messa
     list.shape = KASURI_ARRAY(table);
     list.shape_count = 2;
     list.shape_index = values;
-    refuse(list, message);
+    expect_invalid(list, message);
     list.count = 2;
     EXPECT(scan(list) == 2);
 
@@ -134,7 +134,7 @@ static void packed_and_volatile_members_are_read(KasuriWorld *world) {
     EXPECT(is_at(pose.position, 200, 100) && pose.rotation.cos == kasuri_rotation_from_radians(1.5F).cos);
 }
 
-static void each_list_of_a_call_is_converted_apart(void) {
+static void each_list_is_converted_separately(void) {
     const double shot_x[] = {0, 50, 300}, target_x[] = {300, 150, 200}, y = 4;
     const KasuriBullets shots = list_of(KASURI_ARRAY(shot_x), KASURI_SHARED(y), KASURI_SHARED(y));
     const KasuriBullets targets = list_of(KASURI_ARRAY(target_x), KASURI_SHARED(y), KASURI_SHARED(y));
@@ -153,26 +153,26 @@ static void each_list_of_a_call_is_converted_apart(void) {
     kasuri_tile_map_free(map);
 }
 
-static void a_type_that_does_not_suit_its_use_is_refused(KasuriWorld *world) {
+static void a_wrong_field_type_is_rejected(KasuriWorld *world) {
     const KasuriField numbers = KASURI_ARRAY(xs), shapes = KASURI_SHARED(player);
     const uint32_t narrow = 1;
     KasuriBullets list = list_of(numbers, numbers, shapes);
-    refuse(list, "bullets: `radius` must hold numbers, but its type is KasuriShape");
+    expect_invalid(list, "bullets: `radius` must hold numbers, but its type is KasuriShape");
     list.radius = list.shape = numbers;
-    refuse(list, "`shape` must hold shapes, but its type is float");
+    expect_invalid(list, "`shape` must hold shapes, but its type is float");
     list.shape = shapes;
     list.shape_index = numbers;
-    refuse(list, "`shape_index` must hold integers, but its type is float");
+    expect_invalid(list, "`shape_index` must hold integers, but its type is float");
     list.alive = numbers;
-    refuse(list, "`alive` must hold bools or integers, but its type is float");
-    REFUSE(INVALID, "`handles` must hold 64-bit handles, but its type is uint32_t", world_set_positions, world, 1,
-           KASURI_SHARED(narrow), numbers, numbers);
+    expect_invalid(list, "`alive` must hold bools or integers, but its type is float");
+    EXPECT_ERROR(INVALID, "`handles` must hold 64-bit handles, but its type is uint32_t", world_set_positions, world, 1,
+                 KASURI_SHARED(narrow), numbers, numbers);
 
-    refuse(list_of(kasuri_typed_field(xs, 4, KASURI_FIELD_TYPE_DOUBLE), numbers, numbers), "its values take 8");
-    refuse(list_of(KASURI_STRIDED(xs, SIZE_MAX / 256 + 1), numbers, numbers), "with a stride of");
-    refuse(list_of(kasuri_field(xs + 2, 0 - sizeof(float)), numbers, numbers), "with a stride of");
+    expect_invalid(list_of(kasuri_typed_field(xs, 4, KASURI_FIELD_TYPE_DOUBLE), numbers, numbers), "its values take 8");
+    expect_invalid(list_of(KASURI_STRIDED(xs, SIZE_MAX / 256 + 1), numbers, numbers), "with a stride of");
+    expect_invalid(list_of(kasuri_field(xs + 2, 0 - sizeof(float)), numbers, numbers), "with a stride of");
     list = list_of(kasuri_typed_field(xs, 4, KASURI_FIELD_TYPE_SHAPE + 1), numbers, numbers);
-    REFUSE(NEWER_VERSION, "`x` has type 12", scanner_scan, scanner, &player, NULL, 0, &list, &scanned);
+    EXPECT_ERROR(NEWER_VERSION, "`x` has type 12", scanner_scan, scanner, &player, NULL, 0, &list, &scanned);
 }
 
 static const Packed *no_items(int *calls) {
@@ -201,7 +201,7 @@ static void a_field_without_a_type_has_the_default_one(KasuriWorld *world) {
     list.shape = kasuri_field(table, sizeof table[0]);
     list.shape_count = 2;
     list.shape_index = index;
-    refuse(list, "bullet 2: the table has no shape 65536");
+    expect_invalid(list, "bullet 2: the table has no shape 65536");
     list.alive = alive;
     EXPECT(scan(list) == 2);
 
@@ -239,8 +239,8 @@ void test_fields(void) {
     numbers_are_converted();
     a_double_is_rounded_to_the_nearest_float();
     packed_and_volatile_members_are_read(world);
-    each_list_of_a_call_is_converted_apart();
-    a_type_that_does_not_suit_its_use_is_refused(world);
+    each_list_is_converted_separately();
+    a_wrong_field_type_is_rejected(world);
     the_macros_read_no_values();
     a_field_without_a_type_has_the_default_one(world);
 #ifdef __cplusplus

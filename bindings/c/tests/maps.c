@@ -17,7 +17,7 @@ static KasuriStatus kasuri_load_text(const char *map, const char *path, const Ka
     return kasuri_loader_load_bytes(loader, (const uint8_t *)map, strlen(map), path, dungeon, out);
 }
 
-static void cells_are_drawn_and_checked(KasuriDungeon *dungeon) {
+static void cells_are_set_and_validated(KasuriDungeon *dungeon) {
     KasuriTileKind kind;
     KasuriTileDef def;
     KasuriTile moss, tile;
@@ -26,7 +26,7 @@ static void cells_are_drawn_and_checked(KasuriDungeon *dungeon) {
     DO(tile_kind_init, &kind, sizeof kind);
     kind.form = KASURI_TILE_FORM_FLOOR;
     DO(dungeon_define, dungeon, ',', &kind, "moss", &moss);
-    REFUSE(INVALID, "Unicode", dungeon_define, dungeon, 0xD800, &kind, NULL, &tile);
+    EXPECT_ERROR(INVALID, "Unicode", dungeon_define, dungeon, 0xD800, &kind, NULL, &tile);
     DO(dungeon_find, dungeon, KASURI_PART_TILE, "moss", &count);
     memset(&def, 1, sizeof def);
     DO(dungeon_tile, dungeon, moss, &def);
@@ -36,14 +36,14 @@ static void cells_are_drawn_and_checked(KasuriDungeon *dungeon) {
     DO(dungeon_get, dungeon, kasuri_cell(3, 1), &tile);
     DO(dungeon_to_text, dungeon, KASURI_MAP_FORMAT_ROWS, text[0], 19, &count);
     EXPECT(tile == moss && strcmp(text[0], "#####\n#+#.#\n#####\n") == 0);
-    REFUSE(BUFFER_TOO_SMALL, "19", dungeon_to_text, dungeon, KASURI_MAP_FORMAT_ROWS, text[0], 18, &count);
+    EXPECT_ERROR(BUFFER_TOO_SMALL, "19", dungeon_to_text, dungeon, KASURI_MAP_FORMAT_ROWS, text[0], 18, &count);
     EXPECT(text[0][0] == 0);
-    REFUSE(INVALID, "KasuriMapFormat", dungeon_to_text, dungeon, 9, text[0], 18, &count);
+    EXPECT_ERROR(INVALID, "KasuriMapFormat", dungeon_to_text, dungeon, 9, text[0], 18, &count);
     DO(dungeon_check, dungeon, 0, problems, 2, &count);
     EXPECT(count == 1 && problems[0].kind == KASURI_PROBLEM_UNREACHABLE && problems[0].cells == 1);
 }
 
-static void cells_have_places(const KasuriDungeon *dungeon) {
+static void cells_convert_to_positions(const KasuriDungeon *dungeon) {
     KasuriVec2 center;
     KasuriCell cell;
     bool is_chunked;
@@ -65,12 +65,12 @@ static void parts_have_labels_and_properties(KasuriDungeon *dungeon) {
     DO(dungeon_find, dungeon, KASURI_PART_ROOM, "<hall>", &index);
     DO(dungeon_room, dungeon, index, &area);
     EXPECT(index == 0 && area.width == 3);
-    REFUSE(NOT_FOUND, "no room 1", dungeon_room, dungeon, 1, &area);
-    REFUSE(NOT_FOUND, "\"exit\"", dungeon_find, dungeon, KASURI_PART_OBJECT, "exit", &index);
-    REFUSE(INVALID, "KasuriPart", dungeon_count, dungeon, 5, &count);
+    EXPECT_ERROR(NOT_FOUND, "no room 1", dungeon_room, dungeon, 1, &area);
+    EXPECT_ERROR(NOT_FOUND, "\"exit\"", dungeon_find, dungeon, KASURI_PART_OBJECT, "exit", &index);
+    EXPECT_ERROR(INVALID, "KasuriPart", dungeon_count, dungeon, 5, &count);
 
-    REFUSE(INVALID, "KasuriRole", dungeon_add_object, dungeon, 4, 0, shapes, 2, NULL);
-    REFUSE(NOT_FOUND, "no tile 9", dungeon_add_object, dungeon, KASURI_ROLE_WALL, 9, shapes, 2, NULL);
+    EXPECT_ERROR(INVALID, "KasuriRole", dungeon_add_object, dungeon, 4, 0, shapes, 2, NULL);
+    EXPECT_ERROR(NOT_FOUND, "no tile 9", dungeon_add_object, dungeon, KASURI_ROLE_WALL, 9, shapes, 2, NULL);
     DO(dungeon_add_object, dungeon, KASURI_ROLE_WALL, KASURI_TILE_WALL, shapes, 2, &index);
     memset(&info, 1, sizeof info);
     DO(dungeon_object, dungeon, index, &info);
@@ -80,16 +80,17 @@ static void parts_have_labels_and_properties(KasuriDungeon *dungeon) {
     DO(dungeon_set_label, dungeon, KASURI_PART_OBJECT, index, KASURI_LABEL_CLASS, MAZE);
     DO(dungeon_label, dungeon, KASURI_PART_OBJECT, index, KASURI_LABEL_CLASS, text[0], 7, &count);
     EXPECT(strcmp(text[0], MAZE) == 0);
-    REFUSE(INVALID, "no such label", dungeon_label, dungeon, KASURI_PART_ROOM, 0, KASURI_LABEL_ID, text[0], 7, &count);
-    REFUSE(INVALID, "not UTF-8, from byte 1", dungeon_set_label, dungeon, KASURI_PART_ROOM, 0, KASURI_LABEL_NAME,
-           "a\x96");
+    EXPECT_ERROR(INVALID, "no such label", dungeon_label, dungeon, KASURI_PART_ROOM, 0, KASURI_LABEL_ID, text[0], 7,
+                 &count);
+    EXPECT_ERROR(INVALID, "not UTF-8, from byte 1", dungeon_set_label, dungeon, KASURI_PART_ROOM, 0, KASURI_LABEL_NAME,
+                 "a\x96");
 
     DO(dungeon_set_property, dungeon, KASURI_PART_OBJECT, index, "hp", "3");
     DO(dungeon_set_property, dungeon, KASURI_PART_OBJECT, index, "at", "x");
     DO(dungeon_property_names, dungeon, KASURI_PART_OBJECT, index, text[0], 6, &count);
     EXPECT(count == 6 && memcmp(text[0], "at\0hp", 6) == 0);
     DO(dungeon_set_property, dungeon, KASURI_PART_OBJECT, index, "at", NULL);
-    REFUSE(NOT_FOUND, "\"at\"", dungeon_property, dungeon, KASURI_PART_OBJECT, index, "at", text[0], 9, &count);
+    EXPECT_ERROR(NOT_FOUND, "\"at\"", dungeon_property, dungeon, KASURI_PART_OBJECT, index, "at", text[0], 9, &count);
     DO(dungeon_property, dungeon, KASURI_PART_OBJECT, index, "hp", text[0], 9, &count);
     EXPECT(strcmp(text[0], "3") == 0);
 }
@@ -104,8 +105,8 @@ static void files_are_saved_and_sealed(const KasuriDungeon *dungeon) {
     DO(loader_load, NULL, MAZE ".xml", &loaded);
     EXPECT(are_equal(dungeon, loaded));
     kasuri_dungeon_free(loaded);
-    REFUSE(IO, MAZE "/a.xml", loader_load, NULL, MAZE "/a.xml", &loaded);
-    REFUSE(INVALID, "line 2, column 2", load_text, "##\n#?\n", NULL, NULL, &loaded);
+    EXPECT_ERROR(IO, MAZE "/a.xml", loader_load, NULL, MAZE "/a.xml", &loaded);
+    EXPECT_ERROR(INVALID, "line 2, column 2", load_text, "##\n#?\n", NULL, NULL, &loaded);
     EXPECT(error.line == 2 && error.column == 2 && loaded == NULL);
 
     DO(key_generate, &other);
@@ -113,11 +114,11 @@ static void files_are_saved_and_sealed(const KasuriDungeon *dungeon) {
     DO(key_load, MAZE ".key", &key);
     DO(dungeon_save_sealed, dungeon, MAZE ".kseal", &other);
     DO(loader_init, &loader, sizeof loader);
-    REFUSE(NEEDS_KEY, "sealed", loader_load, &loader, MAZE ".kseal", &loaded);
+    EXPECT_ERROR(NEEDS_KEY, "sealed", loader_load, &loader, MAZE ".kseal", &loaded);
     DO(key_parse, "ab00000000000000000000000000000000000000000000000000000000000000", &other);
     EXPECT(other.bytes[0] == 0xab);
     loader.key = &other;
-    REFUSE(WRONG_KEY, "key", loader_load, &loader, MAZE ".kseal", &loaded);
+    EXPECT_ERROR(WRONG_KEY, "key", loader_load, &loader, MAZE ".kseal", &loaded);
     loader.key = &key;
     DO(loader_load, &loader, MAZE ".kseal", &loaded);
     EXPECT(are_equal(dungeon, loaded));
@@ -127,7 +128,7 @@ static void files_are_saved_and_sealed(const KasuriDungeon *dungeon) {
     EXPECT(count == 4 && memcmp(plain, "abc", 4) == 0);
 }
 
-static void an_editors_map_takes_rules_and_files(void) {
+static void import_uses_wall_rules_and_in_memory_files(void) {
     const char *map = "<map orientation='orthogonal' width='2' height='1' tilewidth='8' tileheight='8'>"
                       "<tileset firstgid='1' source='../sets/a.tsx'/>"
                       "<layer name='a' width='2' height='1'><data encoding='csv'>2,1</data></layer></map>";
@@ -140,17 +141,17 @@ static void an_editors_map_takes_rules_and_files(void) {
     DO(loader_init, &loader, sizeof loader);
     loader.files = &file;
     loader.file_count = 1;
-    REFUSE(NEEDS_RULE, "layer:a", load_text, map, "maps/a.tmx", &loader, &dungeon);
+    EXPECT_ERROR(NEEDS_RULE, "layer:a", load_text, map, "maps/a.tmx", &loader, &dungeon);
     loader.walls = rules;
     loader.wall_count = 1;
-    REFUSE(IO, "not among", load_text, map, "a.tmx", &loader, &dungeon);
+    EXPECT_ERROR(IO, "not among", load_text, map, "a.tmx", &loader, &dungeon);
     DO(load_text, map, "maps/a.tmx", &loader, &dungeon);
     DO(dungeon_to_text, dungeon, KASURI_MAP_FORMAT_ROWS, text[0], 9, &count);
     EXPECT(strcmp(text[0], ".#\n") == 0);
     kasuri_dungeon_free(dungeon);
 }
 
-static void a_seed_gives_one_dungeon(void) {
+static void generation_is_deterministic(void) {
     KasuriDungeon *first, *second;
     KasuriRooms rooms;
     KasuriCaves caves;
@@ -162,9 +163,9 @@ static void a_seed_gives_one_dungeon(void) {
     EXPECT(are_equal(first, second));
     kasuri_dungeon_free(second);
     rooms.min_room_size = 13;
-    REFUSE(INVALID, "room", rooms_generate, &rooms, 7, 48, 32, &second);
+    EXPECT_ERROR(INVALID, "room", rooms_generate, &rooms, 7, 48, 32, &second);
     DO(caves_init, &caves, sizeof caves);
-    REFUSE(TOO_LARGE, "", caves_generate, &caves, 7, 100000, 100000, &second);
+    EXPECT_ERROR(TOO_LARGE, "", caves_generate, &caves, 7, 100000, 100000, &second);
     caves.tile_size.y = 8;
     DO(caves_generate, &caves, 7, 40, 30, &second);
     DO(dungeon_copy, first, second);
@@ -175,7 +176,7 @@ static void a_seed_gives_one_dungeon(void) {
     kasuri_dungeon_free(second);
 }
 
-static void endless_chunks_are_kept(void) {
+static void endless_chunks_are_stored(void) {
     KasuriTile tiles[KASURI_CHUNK_AREA], kept[KASURI_CHUNK_AREA], tile;
     KasuriEndless *endless;
     KasuriDungeon *dungeon;
@@ -217,12 +218,12 @@ void test_maps(void) {
     KasuriArea area = {0, 0, 5, 3};
     KasuriDungeon *dungeon;
     DO(dungeon_new, area, kasuri_vec2(16, 16), &dungeon);
-    cells_are_drawn_and_checked(dungeon);
-    cells_have_places(dungeon);
+    cells_are_set_and_validated(dungeon);
+    cells_convert_to_positions(dungeon);
     parts_have_labels_and_properties(dungeon);
     files_are_saved_and_sealed(dungeon);
     kasuri_dungeon_free(dungeon);
-    an_editors_map_takes_rules_and_files();
-    a_seed_gives_one_dungeon();
-    endless_chunks_are_kept();
+    import_uses_wall_rules_and_in_memory_files();
+    generation_is_deterministic();
+    endless_chunks_are_stored();
 }

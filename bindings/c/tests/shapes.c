@@ -5,8 +5,8 @@
 static const KasuriVec2 ELL[] = {{-1, -1}, {1, -1}, {1, 0}, {0, 0}, {0, 1}, {-1, 1}};
 static const KasuriCircle NODES[] = {{{-1, 0}, 1}, {{1, 0}, 1}};
 
-// Each kind holds the origin and lies within 2 of it. A world gives it back as it is.
-static void every_kind_is_placed_and_read_back(const KasuriPolygon *polygon, const KasuriBeam *beam) {
+// Each shape contains the origin and lies within 2 units of it. A world must return it unchanged.
+static void every_kind_round_trips_through_a_world(const KasuriPolygon *polygon, const KasuriBeam *beam) {
     const KasuriShape shapes[] = {
         kasuri_point(0, 0),           kasuri_circle(0, 0, 1),
         kasuri_aabb(-1, -1, 1, 1),    kasuri_obb(0, 0, 1, 0.5F, 1),
@@ -28,7 +28,7 @@ static void every_kind_is_placed_and_read_back(const KasuriPolygon *polygon, con
         EXPECT(hit);
         DO(overlaps, &shapes[i], &there, &hit);
         EXPECT(!hit);
-        REFUSE(BUFFER_TOO_SMALL, "room for 0", shape_points, &placed, NULL, 0, &count);
+        EXPECT_ERROR(BUFFER_TOO_SMALL, "room for 0", shape_points, &placed, NULL, 0, &count);
         EXPECT(count == point_counts[i]);
 
         DO(world_insert, world, &placed, NULL, &handle);
@@ -44,7 +44,7 @@ static void every_kind_is_placed_and_read_back(const KasuriPolygon *polygon, con
     kasuri_world_free(world);
 }
 
-static void the_four_questions_are_answered(void) {
+static void overlap_distance_contact_and_cast_work(void) {
     KasuriShape a = kasuri_circle(0, 0, 1), b = kasuri_aabb(3, -1, 5, 1), big = kasuri_circle(0, 0, 3.5F);
     KasuriGap gap;
     KasuriContact contact;
@@ -74,7 +74,7 @@ static void any_direction_is_a_rotation(void) {
     EXPECT(kasuri_rotation_radians(kasuri_rotation_from_radians(0.5F)) == 0.5F);
 }
 
-static void a_beam_says_where(KasuriBeam *beam) {
+static void beam_queries_report_their_points(KasuriBeam *beam) {
     const KasuriCircle longer[] = {{{0, 0}, 1}, {{100, 0}, 1}}, bad[] = {{{0, 0}, -1}};
     KasuriShape laser = kasuri_with_pose(kasuri_beam(beam), 0, 5, 0), wall = kasuri_aabb(41, 0, 50, 9);
     KasuriBeamPlace place;
@@ -83,7 +83,7 @@ static void a_beam_says_where(KasuriBeam *beam) {
     bool found;
     size_t count;
     DO(beam_set_nodes, beam, longer, 2);
-    REFUSE(INVALID, "node 0", beam_set_nodes, beam, bad, 1);
+    EXPECT_ERROR(INVALID, "node 0", beam_set_nodes, beam, bad, 1);
     DO(beam_set_harmless_ends, beam, 10, 0);
     DO(beam_harmless_ends, beam, &start, &end);
     EXPECT(start == 10 && end == 0);
@@ -93,23 +93,23 @@ static void a_beam_says_where(KasuriBeam *beam) {
     EXPECT(found && place.along > 39.99F && place.along < 40.01F);
     DO(beam_nearest, &laser, kasuri_vec2(30, 80), &found, &place);
     EXPECT(found && place.along == 30 && place.link == 0 && is_at(place.node.center, 30, 5));
-    REFUSE(INVALID, "not a beam", beam_nearest, &wall, kasuri_vec2(0, 0), &found, &place);
+    EXPECT_ERROR(INVALID, "not a beam", beam_nearest, &wall, kasuri_vec2(0, 0), &found, &place);
 }
 
-static void bad_shapes_are_refused(void) {
+static void invalid_shapes_are_rejected(void) {
     const KasuriVec2 bow[] = {{0, 0}, {1, 1}, {1, 0}, {0, 1}};
     KasuriShape good = kasuri_point(0, 0), blank = kasuri_blank_shape(77), lost = kasuri_polygon(NULL);
     KasuriShape odd = kasuri_circle(0, 0, NAN);
     KasuriPolygon *polygon;
     bool hit;
-    REFUSE(INVALID, "crosses", polygon_new, bow, 4, &polygon);
+    EXPECT_ERROR(INVALID, "crosses", polygon_new, bow, 4, &polygon);
     EXPECT(polygon == NULL);
-    REFUSE(NULL_POINTER, "`points` is null", polygon_new, NULL, 4, &polygon);
-    REFUSE(INVALID, "cannot have", polygon_new, bow, (size_t)-1, &polygon);
-    REFUSE(INVALID, "77 is not a KasuriShapeKind", overlaps, &good, &blank, &hit);
-    REFUSE(NULL_POINTER, "polygon", overlaps, &good, &lost, &hit);
-    REFUSE(NULL_POINTER, "`b` is null", overlaps, &good, NULL, &hit);
-    REFUSE(INVALID, "radius is NaN", shape_validate, &odd);
+    EXPECT_ERROR(NULL_POINTER, "`points` is null", polygon_new, NULL, 4, &polygon);
+    EXPECT_ERROR(INVALID, "cannot have", polygon_new, bow, (size_t)-1, &polygon);
+    EXPECT_ERROR(INVALID, "77 is not a KasuriShapeKind", overlaps, &good, &blank, &hit);
+    EXPECT_ERROR(NULL_POINTER, "polygon", overlaps, &good, &lost, &hit);
+    EXPECT_ERROR(NULL_POINTER, "`b` is null", overlaps, &good, NULL, &hit);
+    EXPECT_ERROR(INVALID, "radius is NaN", shape_validate, &odd);
     EXPECT(kasuri_overlaps(&good, &good, NULL, NULL) == KASURI_STATUS_NULL_POINTER);
     DO(overlaps, &good, &odd, &hit);
     EXPECT(!hit);
@@ -124,11 +124,11 @@ void test_shapes(void) {
     DO(polygon_triangles, polygon, indices, 12, &count);
     EXPECT(count >= 9 && count % 3 == 0 && indices[0] < 6);
     DO(beam_new, NODES, 2, &beam);
-    every_kind_is_placed_and_read_back(polygon, beam);
-    the_four_questions_are_answered();
+    every_kind_round_trips_through_a_world(polygon, beam);
+    overlap_distance_contact_and_cast_work();
     any_direction_is_a_rotation();
-    a_beam_says_where(beam);
-    bad_shapes_are_refused();
+    beam_queries_report_their_points(beam);
+    invalid_shapes_are_rejected();
     kasuri_polygon_free(polygon);
     kasuri_beam_free(beam);
 }

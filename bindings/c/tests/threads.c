@@ -4,7 +4,7 @@ enum { COUNT = 60000, COLLIDERS = 16000 };
 
 static KasuriVec2 row[COUNT];
 
-static void a_world_steps_on_them(const KasuriThreads *threads, KasuriWorld *world) {
+static void a_world_steps_in_parallel(const KasuriThreads *threads, KasuriWorld *world) {
     static KasuriPair pairs[COLLIDERS];
     KasuriHandle handle;
     size_t count;
@@ -18,7 +18,7 @@ static void a_world_steps_on_them(const KasuriThreads *threads, KasuriWorld *wor
     EXPECT(count == COLLIDERS - 1 && pairs[count - 1].b == handle);
 }
 
-static void a_scanner_scans_on_them(const KasuriThreads *threads, KasuriScanner *scanner) {
+static void a_scanner_scans_in_parallel(const KasuriThreads *threads, KasuriScanner *scanner) {
     const float radius = 1;
     KasuriShape target = kasuri_point(COUNT - 1, 0);
     KasuriBulletHit hits[2];
@@ -41,12 +41,12 @@ void test_threads(void) {
     for (int i = 0; i < COUNT; i++) {
         row[i].x = 2 * (float)i;
     }
-    REFUSE(TOO_LARGE, "limit", threads_new, UINT32_MAX, &threads);
+    EXPECT_ERROR(TOO_LARGE, "limit", threads_new, UINT32_MAX, &threads);
     DO(threads_new, 2, &threads);
     DO(world_new, &world);
     DO(scanner_new, &scanner);
-    a_world_steps_on_them(threads, world);
-    a_scanner_scans_on_them(threads, scanner);
+    a_world_steps_in_parallel(threads, world);
+    a_scanner_scans_in_parallel(threads, scanner);
     kasuri_threads_free(threads);
     DO(world_step, world);
     kasuri_world_free(world);

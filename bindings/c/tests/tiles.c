@@ -3,7 +3,7 @@
 static const KasuriVec2 TILE_SIZE = {16, 16};
 
 static void every_form_is_defined(KasuriTileMap *map) {
-    // A point of the cell that each form holds.
+    // For each form, a point of the cell that is solid.
     const KasuriVec2 inside[] = {{0, 0}, {8, 8},  {1, 1}, {15, 1}, {15, 15}, {1, 15},
                                  {0, 8}, {16, 8}, {8, 0}, {8, 16}, {2, 2}};
     KasuriShape own = kasuri_circle(0, 0, 3), shapes[1];
@@ -29,12 +29,12 @@ static void every_form_is_defined(KasuriTileMap *map) {
             kasuri_shape_free(shapes);
         }
     }
-    REFUSE(INVALID, "11 is not a KasuriTileForm", tile_map_define, map, &kind, &tile);
-    REFUSE(INVALID, "no tile 13", tile_map_set, map, kasuri_cell(0, 0), 13);
+    EXPECT_ERROR(INVALID, "11 is not a KasuriTileForm", tile_map_define, map, &kind, &tile);
+    EXPECT_ERROR(INVALID, "no tile 13", tile_map_set, map, kasuri_cell(0, 0), 13);
     DO(tile_map_set, map, kasuri_cell(0, 0), KASURI_TILE_EMPTY);
 }
 
-static void chunks_come_and_go(KasuriTileMap *map) {
+static void chunks_are_set_and_removed(KasuriTileMap *map) {
     KasuriTile tiles[KASURI_CHUNK_AREA] = {0}, tile;
     KasuriChunk chunk = kasuri_cell_chunk(kasuri_cell(-1, -17)), listed[1];
     KasuriAabb bounds;
@@ -66,8 +66,8 @@ static void chunks_come_and_go(KasuriTileMap *map) {
     EXPECT(tile == 2);
 }
 
-// It leaves a wall in cell (4, 0).
-static void questions_name_the_wall(KasuriTileMap *map) {
+// This test leaves a wall in cell (4, 0).
+static void queries_identify_the_wall(KasuriTileMap *map) {
     KasuriShape post = kasuri_circle(100, 8, 4), area = kasuri_aabb(0, 8, 200, 8), ball = kasuri_circle(28, 8, 4), back;
     KasuriVec2 from = {0, 8}, motion = {128, 0};
     KasuriWallId id, ids[1];
@@ -100,11 +100,11 @@ static void questions_name_the_wall(KasuriTileMap *map) {
     EXPECT(count == 1 && hits[0].bullet == 0 && hits[0].hit.wall.id == id);
     DO(tile_map_remove_wall, map, id);
     DO(tile_map_add_wall, map, &post, KASURI_TILE_EMPTY, NULL);
-    REFUSE(STALE, "stale", tile_map_remove_wall, map, id);
-    REFUSE(STALE, "stale", tile_map_wall, map, 0, &back, &tile);
+    EXPECT_ERROR(STALE, "stale", tile_map_remove_wall, map, id);
+    EXPECT_ERROR(STALE, "stale", tile_map_wall, map, 0, &back, &tile);
 }
 
-static void a_mover_stops_flush(const KasuriTileMap *map, KasuriWorld *world) {
+static void a_mover_stops_in_exact_contact(const KasuriTileMap *map, KasuriWorld *world) {
     KasuriShape body = kasuri_aabb(-4, -2, 4, 2), crate = kasuri_aabb(0, 0, 8, 16), back;
     KasuriMover *mover, *saved;
     KasuriFilter later = {.reserved = {1}};
@@ -125,12 +125,12 @@ static void a_mover_stops_flush(const KasuriTileMap *map, KasuriWorld *world) {
     DO(mover_copy, mover, saved);
     DO(mover_set_rotation, mover, kasuri_rotation_from_degrees(90));
     DO(mover_set_response, mover, KASURI_RESPONSE_BOUNCE);
-    REFUSE(INVALID, "3 is not a KasuriResponse", mover_set_response, mover, 3);
+    EXPECT_ERROR(INVALID, "3 is not a KasuriResponse", mover_set_response, mover, 3);
     DO(world_insert, world, &crate, NULL, &handle);
     DO(mover_slide_among, saved, map, world, kasuri_vec2(-40, 0), kasuri_filter_except(KASURI_MASK_ALL, handle),
        &moved);
     EXPECT(is_at(moved.position, 0, 8) && moved.touch_count == 0);
-    REFUSE(NEWER_VERSION, "KasuriFilter", mover_slide_among, mover, map, world, kasuri_vec2(1, 0), later, &moved);
+    EXPECT_ERROR(NEWER_VERSION, "KasuriFilter", mover_slide_among, mover, map, world, kasuri_vec2(1, 0), later, &moved);
     DO(mover_slide_among, mover, map, world, kasuri_vec2(-40, 0), kasuri_filter(KASURI_MASK_ALL), &moved);
     DO(mover_position, mover, &at);
     EXPECT(is_at(at, 20, 8) && moved.touches[0].obstacle.kind == KASURI_OBSTACLE_COLLIDER &&
@@ -146,12 +146,12 @@ static void a_mover_stops_flush(const KasuriTileMap *map, KasuriWorld *world) {
     DO(mover_set_shape, mover, &body);
     DO(mover_shape, mover, &back);
     EXPECT(!moved.crushed && is_at(back.as.point, 73, 8));
-    REFUSE(INVALID, "negative", mover_set_nudge, mover, -1);
+    EXPECT_ERROR(INVALID, "negative", mover_set_nudge, mover, -1);
     kasuri_mover_free(mover);
     kasuri_mover_free(saved);
 }
 
-static void a_mover_tells_its_settings(void) {
+static void mover_settings_round_trip(void) {
     KasuriShape body = kasuri_circle(0, 0, 1);
     KasuriMover *mover;
     KasuriRotation rotation;
@@ -180,8 +180,8 @@ static void a_mover_tells_its_settings(void) {
     kasuri_mover_free(mover);
 }
 
-// It has a wall in cell (4, 0), one that stands free, and its origin in chunk (2, 0).
-static void a_map_comes_back_from_its_bytes(const KasuriTileMap *map) {
+// The map has a wall in cell (4, 0), one free-standing wall, and its origin in chunk (2, 0).
+static void a_map_snapshot_round_trips(const KasuriTileMap *map) {
     static uint8_t bytes[20000];
     KasuriTileMap *loaded;
     KasuriWallId id, loaded_id;
@@ -189,7 +189,7 @@ static void a_map_comes_back_from_its_bytes(const KasuriTileMap *map) {
     bool found;
     size_t count;
     DO(tile_map_to_bytes, map, bytes, sizeof bytes, &count);
-    REFUSE(INVALID, "snapshot", tile_map_from_bytes, bytes, count - 1, &loaded);
+    EXPECT_ERROR(INVALID, "snapshot", tile_map_from_bytes, bytes, count - 1, &loaded);
     DO(tile_map_from_bytes, bytes, count, &loaded);
     DO(tile_map_walls, map, &id, 1, &count);
     DO(tile_map_walls, loaded, &loaded_id, 1, &count);
@@ -212,14 +212,14 @@ static void chunks_follow_the_player(KasuriTileMap *map, KasuriWorld *world) {
     DO(active_chunks_update, active, map, world, &player, 1);
     DO(active_chunks_to_bytes, active, bytes, sizeof bytes, &count);
     kasuri_active_chunks_free(active);
-    REFUSE(INVALID, "snapshot", active_chunks_from_bytes, bytes, count - 1, &active);
+    EXPECT_ERROR(INVALID, "snapshot", active_chunks_from_bytes, bytes, count - 1, &active);
     DO(active_chunks_from_bytes, bytes, count, &active);
     DO(active_chunks_copy, other, active);
     DO(active_chunks_list, other, KASURI_CHUNKS_SLEPT, chunks, 1, &count);
     DO(active_chunks_is_awake, other, chunks[0], &awake);
     EXPECT(count == 1 && chunks[0].x == 0 && !awake);
     DO(active_chunks_list, other, KASURI_CHUNKS_WOKE, chunks, 1, &count);
-    REFUSE(INVALID, "KasuriChunkList", active_chunks_list, other, 3, chunks, 1, &count);
+    EXPECT_ERROR(INVALID, "KasuriChunkList", active_chunks_list, other, 3, chunks, 1, &count);
     DO(shift_origin, map, world, chunks[0], &shift);
     DO(tile_map_origin, map, chunks);
     EXPECT(is_at(shift, 512, 0) && chunks[0].x == 2);
@@ -240,14 +240,14 @@ static void occupants_share_cells(void) {
     DO(occupants_place, other, 4, kasuri_cell(1, 2));
     DO(occupants_to_bytes, other, bytes, sizeof bytes, &count);
     kasuri_occupants_free(other);
-    REFUSE(INVALID, "snapshot", occupants_from_bytes, bytes, count - 1, &other);
+    EXPECT_ERROR(INVALID, "snapshot", occupants_from_bytes, bytes, count - 1, &other);
     DO(occupants_from_bytes, bytes, count, &other);
     DO(occupants_copy, occupants, other);
     DO(occupants_shared, occupants, &cell, 1, &count);
     DO(occupants_at, occupants, cell, ids, 2, &count);
     EXPECT(count == 2 && ids[0] == 9 && ids[1] == 4);
     DO(occupants_remove, occupants, 9);
-    REFUSE(STALE, "no cell", occupants_remove, occupants, 9);
+    EXPECT_ERROR(STALE, "no cell", occupants_remove, occupants, 9);
     DO(occupants_cell_of, occupants, 4, &found, &cell);
     DO(occupants_clear, occupants);
     DO(occupants_count, occupants, &count);
@@ -259,19 +259,19 @@ static void occupants_share_cells(void) {
 void test_tiles(void) {
     KasuriTileMap *map, *copy;
     KasuriWorld *world;
-    REFUSE(INVALID, "tile", tile_map_new, kasuri_vec2(0, 1), &map);
+    EXPECT_ERROR(INVALID, "tile", tile_map_new, kasuri_vec2(0, 1), &map);
     DO(tile_map_new, TILE_SIZE, &map);
     DO(tile_map_new, kasuri_vec2(1, 1), &copy);
     DO(world_new, &world);
     every_form_is_defined(map);
-    chunks_come_and_go(map);
-    questions_name_the_wall(map);
+    chunks_are_set_and_removed(map);
+    queries_identify_the_wall(map);
     DO(tile_map_copy, copy, map);
     kasuri_tile_map_free(map);
-    a_mover_stops_flush(copy, world);
-    a_mover_tells_its_settings();
+    a_mover_stops_in_exact_contact(copy, world);
+    mover_settings_round_trip();
     chunks_follow_the_player(copy, world);
-    a_map_comes_back_from_its_bytes(copy);
+    a_map_snapshot_round_trips(copy);
     occupants_share_cells();
     kasuri_tile_map_free(copy);
     kasuri_world_free(world);

@@ -9,7 +9,7 @@ typedef struct {
     float angle;
 } Actor;
 
-// Three balls of radius 1, at x = 0, 10 and 20.
+// Three circles of radius 1, at x = 0, 10 and 20.
 static KasuriWorld *row_of_balls(Actor actors[3]) {
     KasuriShape ball = kasuri_circle(0, 0, 1);
     KasuriCollider collider;
@@ -26,7 +26,7 @@ static KasuriWorld *row_of_balls(Actor actors[3]) {
     return world;
 }
 
-static void each_part_of_a_collider_is_kept(KasuriWorld *world, const Actor actors[3]) {
+static void collider_properties_round_trip(KasuriWorld *world, const Actor actors[3]) {
     KasuriHandle last = actors[2].handle;
     KasuriShape box = kasuri_aabb(0, 0, 4, 2), back;
     KasuriPose pose = {{1, 2}, {0, 0}};
@@ -38,7 +38,7 @@ static void each_part_of_a_collider_is_kept(KasuriWorld *world, const Actor acto
     DO(world_set_user, world, last, UINT64_MAX);
     DO(world_user, world, last, &user);
     DO(world_set_layer, world, last, 31);
-    REFUSE(INVALID, "no layer 32", world_set_layer, world, last, 32);
+    EXPECT_ERROR(INVALID, "no layer 32", world_set_layer, world, last, 32);
     DO(world_layer, world, last, &number);
     EXPECT(user == UINT64_MAX && number == 31);
     DO(world_set_mask, world, last, KASURI_LAYER(31) | KASURI_LAYER(1));
@@ -60,27 +60,27 @@ static void each_part_of_a_collider_is_kept(KasuriWorld *world, const Actor acto
     DO(world_remove, world, last);
     DO(world_contains, world, last, &flag);
     EXPECT(!flag);
-    REFUSE(STALE, "stale", world_remove, world, last);
-    REFUSE(STALE, "stale", world_user, world, last, &user);
-    REFUSE(STALE, "not one", world_set_position, world, 0, pose.position);
+    EXPECT_ERROR(STALE, "stale", world_remove, world, last);
+    EXPECT_ERROR(STALE, "stale", world_user, world, last, &user);
+    EXPECT_ERROR(STALE, "not one", world_set_position, world, 0, pose.position);
 }
 
-static void structs_move_all_or_none(KasuriWorld *world, Actor actors[3]) {
+static void batch_moves_are_atomic(KasuriWorld *world, Actor actors[3]) {
     KasuriField handles = KASURI_FIELD(actors, handle), x = KASURI_FIELD(actors, at.x), y = KASURI_FIELD(actors, at.y);
     KasuriPair pairs[3];
     KasuriPose pose;
     size_t count;
     actors[1].at.x = actors[2].at.x = 2;
     DO(world_set_positions, world, 3, handles, x, y);
-    REFUSE(BUFFER_TOO_SMALL, "room for 2, but needs it for 3", world_pairs, world, pairs, 2, &count);
+    EXPECT_ERROR(BUFFER_TOO_SMALL, "room for 2, but needs it for 3", world_pairs, world, pairs, 2, &count);
     EXPECT(count == 3 && pairs[1].a == actors[0].handle && pairs[1].b == actors[2].handle);
 
     actors[0].at.x = -50;
     actors[2].at.y = INFINITY;
-    REFUSE(INVALID, "move 2: position y is inf", world_set_positions, world, 3, handles, x, y);
-    REFUSE(INVALID, "stride of 1", world_set_positions, world, 3, handles, kasuri_field(x.first, 1), y);
+    EXPECT_ERROR(INVALID, "move 2: position y is inf", world_set_positions, world, 3, handles, x, y);
+    EXPECT_ERROR(INVALID, "stride of 1", world_set_positions, world, 3, handles, kasuri_field(x.first, 1), y);
     actors[2].handle = 0;
-    REFUSE(STALE, "move 2", world_set_positions, world, 3, handles, x, y);
+    EXPECT_ERROR(STALE, "move 2", world_set_positions, world, 3, handles, x, y);
     DO(world_pairs, world, pairs, 3, &count);
     EXPECT(count == 3);
     DO(world_set_poses, world, 2, handles, x, y, KASURI_FIELD(actors, angle));
@@ -95,7 +95,7 @@ static void a_step_keeps_its_events(KasuriWorld *world, const Actor actors[3]) {
     DO(world_set_swept, world, actors[0].handle, true);
     DO(world_set_position, world, actors[0].handle, kasuri_vec2(32, 0));
     DO(world_step, world);
-    REFUSE(BUFFER_TOO_SMALL, "", world_events, world, KASURI_EVENTS_BEGAN, NULL, 0, &count);
+    EXPECT_ERROR(BUFFER_TOO_SMALL, "", world_events, world, KASURI_EVENTS_BEGAN, NULL, 0, &count);
     DO(world_events, world, KASURI_EVENTS_BEGAN, pairs, count, &count);
     DO(world_impacts, world, impacts, 2, &count);
     EXPECT(count == 2 && pairs[0].time == 0.25F && is_at(impacts[1].impact.point, 19, 0));
@@ -105,10 +105,10 @@ static void a_step_keeps_its_events(KasuriWorld *world, const Actor actors[3]) {
     EXPECT(count == 0);
     DO(world_events, world, KASURI_EVENTS_ENDED, pairs, 2, &count);
     EXPECT(count == 2);
-    REFUSE(INVALID, "3 is not a KasuriEventList", world_events, world, 3, pairs, 2, &count);
+    EXPECT_ERROR(INVALID, "3 is not a KasuriEventList", world_events, world, 3, pairs, 2, &count);
 }
 
-static void questions_find_colliders(const KasuriWorld *world, const Actor actors[3]) {
+static void queries_find_colliders(const KasuriWorld *world, const Actor actors[3]) {
     KasuriShape probe = kasuri_circle(0, 0, 1), area = kasuri_aabb(1, 0, 9, 0);
     KasuriVec2 motion = {32, 0};
     KasuriHandle own = actors[0].handle, handles[3];
@@ -131,10 +131,10 @@ static void questions_find_colliders(const KasuriWorld *world, const Actor actor
     EXPECT(found && nearest.distance == 8 && is_at(nearest.point, 9, 0));
     DO(world_contact, world, own, actors[1].handle, &found, &contact);
     EXPECT(!found);
-    REFUSE(STALE, "stale", world_contact, world, own, own + 1, &found, &contact);
+    EXPECT_ERROR(STALE, "stale", world_contact, world, own, own + 1, &found, &contact);
 }
 
-static void copies_and_snapshots_go_on_alike(KasuriWorld *world, const Actor actors[3]) {
+static void copies_and_snapshots_give_the_same_results(KasuriWorld *world, const Actor actors[3]) {
     KasuriAabb region = {{-5, -5}, {5, 5}};
     KasuriWorld *other;
     KasuriHandle handles[3];
@@ -143,7 +143,7 @@ static void copies_and_snapshots_go_on_alike(KasuriWorld *world, const Actor act
     size_t count;
     DO(world_set_awake_regions, world, &region, 1);
     DO(world_to_bytes, world, bytes, sizeof bytes, &count);
-    REFUSE(INVALID, "snapshot", world_from_bytes, bytes, count - 1, &other);
+    EXPECT_ERROR(INVALID, "snapshot", world_from_bytes, bytes, count - 1, &other);
     DO(world_from_bytes, bytes, count, &other);
     DO(world_clear, world);
     DO(world_count, world, &count);
@@ -159,7 +159,7 @@ static void copies_and_snapshots_go_on_alike(KasuriWorld *world, const Actor act
     kasuri_world_free(other);
 }
 
-// As a game would pass them that was built with a later header.
+// Passes option structs as a game built with a newer header would.
 static void options_can_grow(KasuriWorld *world) {
     struct {
         KasuriCollider known;
@@ -170,9 +170,9 @@ static void options_can_grow(KasuriWorld *world) {
     DO(collider_init, &later.known, sizeof later);
     DO(world_insert, world, &ball, &later.known, &handle);
     later.added = 1;
-    REFUSE(NEWER_VERSION, "KasuriCollider", world_insert, world, &ball, &later.known, &handle);
+    EXPECT_ERROR(NEWER_VERSION, "KasuriCollider", world_insert, world, &ball, &later.known, &handle);
     later.known.size = 0;
-    REFUSE(INVALID, "`init`", world_insert, world, &ball, &later.known, &handle);
+    EXPECT_ERROR(INVALID, "`init`", world_insert, world, &ball, &later.known, &handle);
 }
 
 static void filters_can_grow(const KasuriWorld *world) {
@@ -184,25 +184,25 @@ static void filters_can_grow(const KasuriWorld *world) {
     bool found;
     size_t count;
     later.reserved[4] = 1;
-    REFUSE(NEWER_VERSION, "KasuriFilter", world_overlapping, world, &ball, later, NULL, 0, &count);
-    REFUSE(NEWER_VERSION, "KasuriFilter", world_ray, world, zero, zero, later, &found, &hit);
-    REFUSE(NEWER_VERSION, "KasuriFilter", world_ray_all, world, zero, zero, later, NULL, 0, &count);
-    REFUSE(NEWER_VERSION, "KasuriFilter", world_cast, world, &ball, zero, later, &found, &hit);
-    REFUSE(NEWER_VERSION, "KasuriFilter", world_cast_all, world, &ball, zero, later, NULL, 0, &count);
-    REFUSE(NEWER_VERSION, "KasuriFilter", world_nearest, world, &ball, 1, later, &found, &nearest);
+    EXPECT_ERROR(NEWER_VERSION, "KasuriFilter", world_overlapping, world, &ball, later, NULL, 0, &count);
+    EXPECT_ERROR(NEWER_VERSION, "KasuriFilter", world_ray, world, zero, zero, later, &found, &hit);
+    EXPECT_ERROR(NEWER_VERSION, "KasuriFilter", world_ray_all, world, zero, zero, later, NULL, 0, &count);
+    EXPECT_ERROR(NEWER_VERSION, "KasuriFilter", world_cast, world, &ball, zero, later, &found, &hit);
+    EXPECT_ERROR(NEWER_VERSION, "KasuriFilter", world_cast_all, world, &ball, zero, later, NULL, 0, &count);
+    EXPECT_ERROR(NEWER_VERSION, "KasuriFilter", world_nearest, world, &ball, 1, later, &found, &nearest);
 }
 
 void test_world(void) {
     Actor actors[3];
     KasuriWorld *world = row_of_balls(actors);
     EXPECT(sizeof KASURI_MASK_ALL == sizeof(KasuriMask) && ~KASURI_MASK_ALL == 0 && KASURI_MASK_ALL > 0); // NOLINT
-    questions_find_colliders(world, actors);
+    queries_find_colliders(world, actors);
     a_step_keeps_its_events(world, actors);
-    copies_and_snapshots_go_on_alike(world, actors);
-    each_part_of_a_collider_is_kept(world, actors);
+    copies_and_snapshots_give_the_same_results(world, actors);
+    collider_properties_round_trip(world, actors);
     kasuri_world_free(world);
     world = row_of_balls(actors);
-    structs_move_all_or_none(world, actors);
+    batch_moves_are_atomic(world, actors);
     options_can_grow(world);
     filters_can_grow(world);
     kasuri_world_free(world);

@@ -2,7 +2,7 @@
 
 #include <kasuri.h>
 
-// The compiler asks the runtime for this whenever a float is used.
+// The compiler expects the C runtime to define this symbol whenever a float is used.
 int _fltused; // NOLINT(bugprone-reserved-identifier)
 
 int main(void) {

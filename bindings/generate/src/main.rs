@@ -1,5 +1,5 @@
 //! Writes `kasuri.h`, `kasuri_c.def` and the C# imports from the source of `kasuri-c`. With `--check`, it
-//! only says whether they are current.
+//! only reports whether they are up to date.
 
 use std::error::Error;
 use std::path::{Path, PathBuf};
@@ -8,39 +8,39 @@ use std::{env, fs};
 
 use cbindgen::{Config, DocumentationStyle, Language, Layout, RenameRule, SortKey, Style};
 
-type Outcome<T> = Result<T, Box<dyn Error>>;
+type GenerateResult<T> = Result<T, Box<dyn Error>>;
 
-/// Each uses only the types of those before it.
+/// The header's sections. Each one may use only the types of earlier sections.
 const SECTIONS: [(&str, &str); 10] = [
     ("status.rs", "Versions, statuses and errors"),
-    ("field/mod.rs", "The game's own arrays"),
+    ("field/mod.rs", "Fields: views of the game's own arrays"),
     ("threads.rs", "Threads"),
     ("shapes/mod.rs", "Shapes"),
-    ("query.rs", "Questions about two shapes"),
+    ("query.rs", "Queries between two shapes"),
     ("world/mod.rs", "Worlds"),
     ("bullets/mod.rs", "Bullets"),
-    ("tiles/mod.rs", "Tile walls"),
+    ("tiles/mod.rs", "Tile maps"),
     ("mover.rs", "The mover"),
     ("maps/mod.rs", "Dungeons"),
 ];
 
-fn section(source: &Path, is_first: bool) -> Outcome<String> {
+fn section(source: &Path, is_first: bool) -> GenerateResult<String> {
     let mut config = Config::default();
     (config.language, config.style, config.sort_by) = (Language::C, Style::Type, SortKey::None);
     (config.no_includes, config.usize_is_size_t, config.line_length) = (true, true, 110);
     (config.tab_width, config.documentation_style) = (4, DocumentationStyle::C99);
-    // Only the enum of statuses needs another form in C++.
+    // Only the status enum needs a separate declaration for C++.
     config.cpp_compat = is_first;
     config.function.args = Layout::Auto;
     config.enumeration.rename_variants = RenameRule::QualifiedScreamingSnakeCase;
-    // These are in no function of their own section.
+    // No function in their own section uses these types, so cbindgen would omit them.
     config.export.include = ["KasuriError", "KasuriField"].map(String::from).into();
     let mut text = Vec::new();
     cbindgen::Builder::new().with_config(config).with_src(source).generate()?.write(&mut text);
     Ok(String::from_utf8(text)?.trim().to_owned())
 }
 
-fn header(source: &Path) -> Outcome<String> {
+fn header(source: &Path) -> GenerateResult<String> {
     let mut text = include_str!("../opening.h").to_owned();
     for (index, (file, title)) in SECTIONS.iter().enumerate() {
         text +=
@@ -49,33 +49,43 @@ fn header(source: &Path) -> Outcome<String> {
     Ok([&text, include_str!("../fields.h"), include_str!("../closing.h")].join("\n"))
 }
 
-fn rust_files(folder: &Path) -> Outcome<Vec<PathBuf>> {
+/// Lists the source files that declare public items. The others are left out, because csbindgen
+/// warns about every enum with fields, even a private one.
+fn public_sources(folder: &Path) -> GenerateResult<Vec<PathBuf>> {
     let mut files = Vec::new();
     for entry in fs::read_dir(folder)? {
         let path = entry?.path();
-        files.extend(if path.is_dir() { rust_files(&path)? } else { vec![path] });
+        if path.is_dir() {
+            files.extend(public_sources(&path)?);
+        } else if fs::read_to_string(&path)?.lines().any(|line| line.starts_with("pub ")) {
+            files.push(path);
+        }
     }
     files.sort();
     Ok(files)
 }
 
-fn imports(source: &Path) -> Outcome<String> {
+fn imports(source: &Path) -> GenerateResult<String> {
     let builder = csbindgen::Builder::default()
         .csharp_dll_name("kasuri_c")
         .csharp_namespace("Kasuri.Native")
         .csharp_class_name("Imports")
         .csharp_generate_const_filter(|name| name.starts_with("KASURI_"));
-    let builder = rust_files(source)?.iter().fold(builder, csbindgen::Builder::input_extern_file);
-    // It writes only to files.
+    let builder =
+        public_sources(source)?.iter().fold(builder, csbindgen::Builder::input_extern_file);
+    // csbindgen can only write to a file.
     let scratch = env::current_exe()?.with_file_name("Imports.cs");
     builder.generate_csharp_file(&scratch)?;
-    // The header has the comments.
+    // The imports are internal, so their comments are dropped.
     let text = fs::read_to_string(scratch)?.replace("r#as", "@as");
-    text.lines().filter(|line| !line.trim_start().starts_with("///")).map(mended).collect()
+    text.lines()
+        .filter(|line| !line.trim_start().starts_with("///"))
+        .map(expand_struct_array)
+        .collect()
 }
 
-/// csbindgen gives an array of structs the size of as many bytes, so that becomes a field for each.
-fn mended(line: &str) -> Outcome<String> {
+/// csbindgen declares an array of N structs as N bytes. This replaces it with N fields.
+fn expand_struct_array(line: &str) -> GenerateResult<String> {
     let Some((start, rest)) = line.split_once("fixed byte/* ") else {
         return Ok(line.trim_end().to_owned() + "\n");
     };
@@ -93,7 +103,7 @@ fn exports(imports: &str) -> String {
     names.fold("LIBRARY kasuri_c.dll\nEXPORTS\n".into(), |text, name| text + "    " + name + "\n")
 }
 
-fn run(only_checks: bool) -> Outcome<()> {
+fn run(check_only: bool) -> GenerateResult<()> {
     let root = Path::new(env!("CARGO_MANIFEST_DIR")).join("../..");
     let source = root.join("crates/kasuri-c/src");
     let imports = imports(&source)?;
@@ -102,7 +112,7 @@ fn run(only_checks: bool) -> Outcome<()> {
         ("crates/kasuri-c/package/kasuri_c.def", exports(&imports)),
         ("bindings/csharp/Kasuri/Native/Imports.g.cs", imports),
     ] {
-        if !only_checks {
+        if !check_only {
             fs::write(root.join(file), text)?;
         } else if fs::read_to_string(root.join(file))?.replace("\r\n", "\n") != text {
             return Err(format!("{file} is out of date: run this program without --check").into());

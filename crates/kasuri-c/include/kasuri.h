@@ -5,38 +5,45 @@
 //     bool hit;
 //     if (kasuri_overlaps(&a, &b, &hit, NULL) == KASURI_STATUS_OK && hit) puts("HIT!!");
 //
-// Touching is a hit. Hit or miss is exact, and every result has the same bits on every machine. For that,
-// the processor must keep subnormal numbers, as it does by default: do not link with -ffast-math.
+// Conventions
+// - Touching is a hit. Hit tests are exact, and every result is bit-identical on every platform. This
+//   requires subnormal numbers, which are enabled by default: do not link with -ffast-math.
+// - A normal points from the first or moving shape towards the other shape. This is the opposite of the
+//   surface normal that many engines return.
+// - The shape of a collider or a mover is in local space, so its centre is an offset from the position.
+// - Two colliders can form a pair if either one's layer mask contains the other's layer.
+// - Row-major order means sorted by y, then by x.
 //
-// Statuses. A call that can fail returns a KasuriStatus. Its last argument is null, or a KasuriError that
-// is given the cause and its place. A call that fails has changed no object. Nothing aborts or throws,
-// unless memory runs out.
+// Errors. A function that can fail returns a KasuriStatus. Its last argument is null, or a KasuriError that
+// receives the details. A failed call changes no object. Kasuri never throws, and aborts only if memory
+// runs out.
 //
-// Pointers. A null one is an error, unless the call says that it may be null, or its count is 0. Any
-// other must point to as many items as its count says. Kasuri keeps none of them after the call. Texts and
-// paths are UTF-8, and end in a zero.
+// Pointers. A null pointer is an error, unless the function allows it or the array's count is 0. Any other
+// pointer must point to as many items as its count says. Kasuri does not keep a pointer after the call.
+// Strings and paths are null-terminated UTF-8.
 //
-// Outputs. They need not be initialized. Memory that a call writes must not overlap anything else that the
-// call reads or writes, so do not pass one variable for two outputs.
+// Outputs. They do not have to be initialized. Memory that a call writes must not overlap anything else that
+// the call reads or writes, so do not pass one variable for two outputs.
 //
-// Objects. A call that makes one writes its pointer, or null if it fails. Free it with its `free`
-// function, which ignores null. There is no global state, nothing to set up, and no callback.
+// Objects. A function that creates an object writes a pointer to it, or null on failure. Free the object with
+// its `free` function, which ignores null. There is no global state, no initialization and no callback.
 //
-// Answers. Where there may be none, `found` says whether the result after it has been written.
+// Optional results. If a query can have no result, `found` says whether the next output was written.
 //
-// Lists. A call writes up to `capacity` items, and sets `count` to how many there are in all. If that is
-// more, the status is KASURI_STATUS_BUFFER_TOO_SMALL: use the first ones, or ask again with more room.
-// With a capacity of 0, it only counts. A text is a list of bytes that includes the final zero, and is
-// left empty if it does not fit.
+// Lists. A function writes up to `capacity` items, and sets `count` to the total number of items. If that
+// exceeds the capacity, it returns KASURI_STATUS_BUFFER_TOO_SMALL: use the items that fit, or call again with
+// a larger buffer. Pass a capacity of 0 to get only the count. A string is a list of bytes that includes the
+// null terminator, and is left empty if it does not fit.
 //
-// Option structs start with their size, so that they can grow. Set one up with its `init` function, and
-// then change what you need.
+// Option structs. Their first member is their size, so that later versions can add members. Initialize one
+// with its `init` function, and then change the members that you need.
 //
-// Some other structs grow into their `reserved` words. Kasuri writes those as zeros. In what you pass
-// they must be zeros, or the status is KASURI_STATUS_NEWER_VERSION.
+// Reserved members. Some other structs have a `reserved` array for later versions. Kasuri writes zeros there.
+// In an input it must be all zeros, or the call returns KASURI_STATUS_NEWER_VERSION.
 //
-// Threads. Any number of threads may pass an object as `const` at once, so they can all ask one world or
-// one tile map. A call that takes it without `const` needs it for itself. Separate objects never interfere.
+// Threads. Any number of threads may pass the same object as `const` at once, so they can all query one world
+// or one tile map. A function that takes an object without `const` needs exclusive access to it. Separate
+// objects are independent.
 
 #ifndef KASURI_H
 #define KASURI_H
@@ -57,41 +64,43 @@ extern "C" {
 
 // ==== Versions, statuses and errors ====
 
-// The version of this header. It rises when something is added, and nothing is ever changed or taken
-// away. So any library whose `kasuri_abi_version()` is at least this will do.
+// The ABI version of this header. It increases when something is added, and nothing is ever
+// changed or removed. A library is compatible if its `kasuri_abi_version()` is at least this
+// value.
 #define KASURI_ABI_VERSION 2
 
-// How a call went. Later versions may add more.
+// The result of a call. Later versions may add more values.
 enum KasuriStatus
 #if defined(__cplusplus) || __STDC_VERSION__ >= 202311L
   : int32_t
 #endif // defined(__cplusplus) || __STDC_VERSION__ >= 202311L
  {
-    // It is done.
+    // The call succeeded.
     KASURI_STATUS_OK = 0,
-    // A pointer that it needs is null.
+    // A required pointer is null.
     KASURI_STATUS_NULL_POINTER = 1,
-    // A value is wrong: a kind that does not exist, a NaN, a negative size, or a file's contents.
+    // A value is invalid, such as an unknown constant, a NaN, a negative size or the contents of a
+    // file.
     KASURI_STATUS_INVALID = 2,
-    // A handle or an id names nothing, or no longer does.
+    // A handle or an id refers to something that was removed or never existed.
     KASURI_STATUS_STALE = 3,
     // Nothing has that name or index.
     KASURI_STATUS_NOT_FOUND = 4,
-    // The results do not fit the buffer. The count says how many there are.
+    // The results do not fit in the buffer. The count is set to the required capacity.
     KASURI_STATUS_BUFFER_TOO_SMALL = 5,
-    // Something is past one of the limits.
+    // A size or a count exceeds one of Kasuri's limits.
     KASURI_STATUS_TOO_LARGE = 6,
     // A file cannot be read or written.
     KASURI_STATUS_IO = 7,
-    // A file or an option needs a later version of the library.
+    // A file or an option requires a newer version of the library.
     KASURI_STATUS_NEWER_VERSION = 8,
-    // An editor's map does not say what its walls are. The message lists rules that could.
+    // An imported map needs a rule that selects its walls. The error message suggests rules.
     KASURI_STATUS_NEEDS_RULE = 9,
-    // A sealed map is to be read or written, but there is no key.
+    // A key is required to read or write a sealed map.
     KASURI_STATUS_NEEDS_KEY = 10,
-    // The key is not that of the sealed file, or the file has been changed.
+    // The key does not match the sealed file, or the file has been modified.
     KASURI_STATUS_WRONG_KEY = 11,
-    // Kasuri has a bug. Free the objects that the call was given.
+    // Kasuri has a bug. Free the objects that were passed to the call.
     KASURI_STATUS_INTERNAL = 12,
 };
 #ifndef __cplusplus
@@ -102,15 +111,15 @@ typedef int32_t KasuriStatus;
 #endif // __STDC_VERSION__ >= 202311L
 #endif // __cplusplus
 
-// Why a call failed. A call that succeeds does not write it.
+// The details of a failed call. A call that succeeds leaves this struct unchanged.
 typedef struct {
-    // What the call returned.
+    // The status that the call returned.
     KasuriStatus status;
-    // The line in a file, from 1, or 0 if there is none.
+    // The line of the error in a file, starting at 1, or 0 if there is no location.
     uint32_t line;
-    // The character in that line, from 1.
+    // The column of the error in that line, in characters and starting at 1.
     uint32_t column;
-    // The cause and its place, as one line of UTF-8 that ends in a zero.
+    // The cause and location of the error, as one null-terminated line of UTF-8.
     char message[2036];
 } KasuriError;
 
@@ -118,44 +127,48 @@ typedef struct {
 extern "C" {
 #endif // __cplusplus
 
-// The `KASURI_ABI_VERSION` of the library that is loaded.
+// Returns the `KASURI_ABI_VERSION` of the loaded library.
 uint32_t kasuri_abi_version(void);
 
-// The library's release, such as "0.1.0". Do not free it.
+// Returns the library's version, such as "0.1.0". Do not free the string.
 const char *kasuri_version(void);
 
-// A few words for a `KasuriStatus`, never null. Do not free them. A `KasuriError` says more.
+// Returns a short description of a `KasuriStatus`, which is never null. Do not free the string. A
+// `KasuriError` has more detail.
 const char *kasuri_status_message(int32_t status);
 
 #ifdef __cplusplus
 }  // extern "C"
 #endif  // __cplusplus
 
-// ==== The game's own arrays ====
+// ==== Fields: views of the game's own arrays ====
 
-// One of the `KASURI_FIELD_TYPE_` numbers: the C type of a field's values.
+// The C type of a field's values: one of the `KASURI_FIELD_TYPE_` constants.
 typedef uint32_t KasuriFieldType;
 
-// One value of each item in the game's own array. `KASURI_FIELD` makes one for a member of an array of
-// structs, and `KASURI_ARRAY` for a plain array. Both record the type of the values.
+// A strided view of one value per item in the game's own array. Create it with `KASURI_FIELD` for
+// a member of an array of structs, or with `KASURI_ARRAY` for a plain array. Both macros record
+// the value type.
 //
-// - Coordinates, radii and angles are `float` by default. A `double` or any integer is rounded to the
-//   nearest `float`, which takes a pass over the values.
-// - Flags are a byte by default, such as a `bool`. Indices are `uint32_t`. Both may be any integer.
+// - Coordinates, radii and angles are `float` by default. A `double` or an integer is rounded to
+//   the nearest `float`, which costs an extra pass over the values.
+// - Flags are one byte by default, such as a `bool`, and indices are `uint32_t`. Both may be any
+//   integer type.
 // - Handles are 64-bit integers, and shapes are `KasuriShape`.
 //
-// With any other type, the status is KASURI_STATUS_INVALID.
+// Any other type gives `KASURI_STATUS_INVALID`.
 typedef struct {
-    // The first item's value, or null where the field may be left out. It need not be aligned.
+    // The address of the first item's value, or null to leave an optional field unset. The address
+    // does not have to be aligned.
     const void *first;
-    // The bytes from one item to the next. With 0, all items share the one value.
+    // The distance in bytes from one item to the next. If it is 0, all items share one value.
     //
-    // In a field that records its type, the highest byte is 0x80 plus the `KasuriFieldType`, and is no
-    // part of the distance. `kasuri_field_stride` gives the distance alone.
+    // In a typed field, the highest byte holds 0x80 plus the `KasuriFieldType` and is not part of
+    // the distance. `kasuri_field_stride` returns the distance without that byte.
     size_t stride;
 } KasuriField;
 
-// The type is not stated, so the values must have the default type of the member or the argument.
+// No type is recorded, so the values must have the default type of the member or parameter.
 #define KASURI_FIELD_TYPE_DEFAULT 0
 
 // `float`
@@ -191,33 +204,36 @@ typedef struct {
 // `KasuriShape`
 #define KASURI_FIELD_TYPE_SHAPE 11
 
-// This plus a size of up to 8 bytes stands for a type of which the compiler can tell only the size.
-// The values are read as the default type if it has that size, and are refused if not.
+// For compilers that can determine only the size of a type: add the size, up to 8 bytes, to this
+// constant. The values are read as the default type if the sizes match, and are rejected
+// otherwise.
 #define KASURI_FIELD_TYPE_OPAQUE 48
 
 // ==== Threads ====
 
-// Threads for large worlds and scans. Results are the same with any number, or none. Kasuri starts no
-// other thread.
+// A thread pool for large worlds and scans. Results do not depend on the number of threads. Kasuri
+// starts no other threads.
 typedef struct KasuriThreads KasuriThreads;
 
-// Starts so many threads, or with 0 one for each core. They sleep while there is no work.
+// Creates a thread pool with `count` threads, or with one thread per core if `count` is 0. Idle
+// threads sleep.
 KasuriStatus kasuri_threads_new(uint32_t count, KasuriThreads **threads, KasuriError *error);
 
-// Frees threads. They end once no world or scanner has them either.
+// Releases a thread pool. Its threads exit once no world or scanner uses the pool.
 void kasuri_threads_free(KasuriThreads *threads);
 
 // ==== Shapes ====
 
-// A straight or curved laser: round nodes, joined by links that taper from one radius to the next. It
-// may err towards a hit by 1e-5 of a link's size. `kasuri_beam` makes a shape of it.
+// A straight or curved laser: a chain of circular nodes, joined by tapered capsules called links.
+// A test may report a hit for a gap of up to 1e-5 of a link's size. Use `kasuri_beam` to make a
+// shape from it.
 typedef struct KasuriBeam KasuriBeam;
 
-// A convex or concave outline that has been checked. `kasuri_polygon` makes a shape of it.
+// A validated convex or concave polygon. Use `kasuri_polygon` to make a shape from it.
 typedef struct KasuriPolygon KasuriPolygon;
 
-// A turn, as the direction that +x takes. Any length will do, so a bullet's velocity is its rotation.
-// All zeros are no turn.
+// A rotation, stored as the direction of the rotated +x axis. The vector does not have to be
+// normalized, so a bullet's velocity can be used as its rotation. All zeros mean no rotation.
 typedef struct {
     // The cosine of the angle.
     float cos;
@@ -227,24 +243,26 @@ typedef struct {
 
 // A point or a vector.
 typedef struct {
-    // Along x.
+    // The x coordinate.
     float x;
-    // Along y, which may point up or down.
+    // The y coordinate. The y axis may point up or down.
     float y;
 } KasuriVec2;
 
-// One of the `KASURI_SHAPE_` numbers. Each names the member of `KasuriGeometry` that is in use.
+// The kind of a shape: one of the `KASURI_SHAPE_` constants. The kind selects the member of
+// `KasuriGeometry` that is in use.
 typedef uint32_t KasuriShapeKind;
 
-// Where a shape is put: turned about the origin, and then moved. All zeros leave it where it is.
+// A rigid transform: a rotation about the origin, followed by a translation. All zeros mean the
+// identity.
 typedef struct {
-    // Where the shape's origin ends up.
+    // The translation, which is where the shape's local origin moves to.
     KasuriVec2 position;
-    // The turn, which comes first.
+    // The rotation, which is applied before the translation.
     KasuriRotation rotation;
 } KasuriPose;
 
-// Everything within a radius of a centre.
+// A solid circle.
 typedef struct {
     // The centre.
     KasuriVec2 center;
@@ -252,65 +270,66 @@ typedef struct {
     float radius;
 } KasuriCircle;
 
-// An axis-aligned box, edges included.
+// An axis-aligned bounding box (AABB), including its edges.
 typedef struct {
-    // The corner with the least coordinates.
+    // The corner with the minimum x and y.
     KasuriVec2 min;
-    // The corner with the greatest coordinates.
+    // The corner with the maximum x and y.
     KasuriVec2 max;
 } KasuriAabb;
 
-// A rotated box.
+// An oriented bounding box (OBB): a box with a rotation.
 typedef struct {
     // The centre.
     KasuriVec2 center;
-    // Half the width and the height.
+    // Half the width and half the height.
     KasuriVec2 half_size;
-    // The turn about the centre.
+    // The rotation about the centre.
     KasuriRotation rotation;
 } KasuriObb;
 
-// The straight line between two points, ends included.
+// A line segment, including its endpoints.
 typedef struct {
-    // One end.
+    // The first endpoint.
     KasuriVec2 a;
-    // The other end.
+    // The second endpoint.
     KasuriVec2 b;
 } KasuriSegment;
 
-// Everything within a radius of a segment.
+// A capsule: all points within a radius of a line segment.
 typedef struct {
-    // The centre of one round end.
+    // The first endpoint of the segment.
     KasuriVec2 a;
-    // The centre of the other.
+    // The second endpoint of the segment.
     KasuriVec2 b;
     // The radius.
     float radius;
 } KasuriCapsule;
 
-// A solid ellipse. It may err towards a hit by 1e-5 of its longer radius.
+// A solid ellipse. A test may report a hit for a gap of up to 1e-5 of the longer radius.
 typedef struct {
     // The centre.
     KasuriVec2 center;
-    // How far it reaches along its own x and y.
+    // The radii along the ellipse's local x and y axes.
     KasuriVec2 radii;
-    // Where its own x points.
+    // The direction of the ellipse's local x axis.
     KasuriRotation rotation;
 } KasuriEllipse;
 
-// A slice of a circle, such as a sword's arc. It may err towards a hit by 1e-5 of its radius.
+// A circular sector, such as the arc of a sword swing. A test may report a hit for a gap of up to
+// 1e-5 of the radius.
 typedef struct {
-    // The tip.
+    // The centre of the circle, which is the tip of the sector.
     KasuriVec2 center;
     // The radius.
     float radius;
-    // Where the middle of the arc lies.
+    // The direction from the centre to the middle of the arc.
     KasuriRotation rotation;
-    // The whole angle between the straight sides, in radians.
+    // The full angle between the two straight sides, in radians.
     float spread;
 } KasuriSector;
 
-// A shape's numbers.
+// The geometry of a shape. The shape's `kind` selects the member.
 typedef union {
     // For `KASURI_SHAPE_POINT`.
     KasuriVec2 point;
@@ -332,31 +351,33 @@ typedef union {
     KasuriSector sector;
     // For `KASURI_SHAPE_BEAM`.
     const KasuriBeam *beam;
-    // Room for later kinds. It is never read.
+    // Reserves space for later kinds of shape. Kasuri never reads it.
     float reserved[8];
 } KasuriGeometry;
 
-// Any shape, as a plain value. `kasuri_circle` and its kin, at the end of this header, make them.
+// A shape of any kind, as a plain value. Create it with `kasuri_circle` or another helper at the
+// end of this header.
 //
-// Whatever stores a shape takes a copy, so a polygon or a beam may be freed after the call. It refuses
-// NaN, infinity, negative sizes and numbers beyond 1e9. In a query or a scan, a shape with a NaN, an
-// infinity or a negative size touches nothing.
+// A call that stores a shape copies it, so you may free a polygon or a beam afterwards. Such a
+// call rejects NaN, infinity, negative sizes and values beyond 1e9. Queries and scans report no
+// error: there, a shape with a NaN, an infinity or a negative size hits nothing.
 typedef struct {
-    // What it is.
+    // The kind of shape.
     KasuriShapeKind kind;
-    // Where it is put. It is all zeros unless you place the shape.
+    // The transform that is applied to the geometry. It is all zeros, the identity, unless you set
+    // it.
     KasuriPose pose;
-    // Its numbers, before it is placed.
+    // The geometry, before `pose` is applied.
     KasuriGeometry as;
 } KasuriShape;
 
-// A place on the line through a beam's nodes.
+// A point on a beam's centre line.
 typedef struct {
-    // The length of the line from the first node to here.
+    // The distance along the centre line from the first node to this point.
     float along;
-    // It lies between the node with this index and the next.
+    // The index of the link that contains this point. Link n joins nodes n and n + 1.
     uint32_t link;
-    // The place itself, and the beam's radius there.
+    // The position of this point, and the beam's radius there.
     KasuriCircle node;
 } KasuriBeamPlace;
 
@@ -390,40 +411,42 @@ typedef struct {
 // `as.beam`
 #define KASURI_SHAPE_BEAM 10
 
-// A turn by an angle in radians, from +x towards +y. Unlike `cosf` and `sinf`, it has the same bits on
-// every platform.
+// Returns the rotation by an angle in radians, from +x towards +y. Unlike `cosf` and `sinf`, this
+// gives bit-identical results on every platform.
 KasuriRotation kasuri_rotation_from_radians(float angle);
 
-// The same in degrees. Multiples of 90 are exact.
+// Returns the rotation by an angle in degrees. Multiples of 90 are exact.
 KasuriRotation kasuri_rotation_from_degrees(float angle);
 
-// A turn's angle in radians, from -pi to pi.
+// Returns the angle of a rotation in radians, from -pi to pi.
 float kasuri_rotation_radians(KasuriRotation rotation);
 
-// Where +x points after a turn, as a unit vector.
+// Returns the direction of the rotated +x axis, as a unit vector.
 KasuriVec2 kasuri_rotation_direction(KasuriRotation rotation);
 
-// Frees the polygon or the beam of a shape that a call has written through a pointer, and clears the
-// shape. Call it once for each such shape, whatever its kind. Those from `kasuri_polygon`, `kasuri_beam`
-// and `kasuri_with_pose` only borrow, so do not free them. Null is ignored.
+// Frees the polygon or beam that an output shape owns, and clears the shape. Call this once for
+// each shape that Kasuri has written through a pointer, whatever its kind. Do not call it for a
+// shape from `kasuri_polygon`, `kasuri_beam` or `kasuri_with_pose`: such a shape only borrows its
+// polygon or beam. Null is ignored.
 void kasuri_shape_free(KasuriShape *shape);
 
-// Checks a shape as a world does before it stores one.
+// Validates a shape by the same rules that a world applies before it stores one.
 KasuriStatus kasuri_shape_validate(const KasuriShape *shape, KasuriError *error);
 
-// The smallest axis-aligned box that holds a shape, and any tolerance that it has.
+// Computes the AABB of a shape. For a kind of shape that has a tolerance, the AABB includes it.
 KasuriStatus kasuri_shape_bounds(const KasuriShape *shape, KasuriAabb *bounds, KasuriError *error);
 
-// The placed points for which answers are exact: the corners of a box or a polygon, the ends of a
-// segment or a capsule, the centres of a beam's nodes, or else the centre.
+// Lists a shape's defining points in world space. Results are exact for these points. They are the
+// vertices of a box or a polygon, the endpoints of a segment or a capsule, the centres of a beam's
+// nodes, or otherwise the centre.
 KasuriStatus kasuri_shape_points(const KasuriShape *shape,
                                  KasuriVec2 *points,
                                  size_t capacity,
                                  size_t *count,
                                  KasuriError *error);
 
-// Makes the polygon through 1 to 100,000 points, in either winding. Points may repeat or line up, but
-// two edges may not cross.
+// Creates a polygon from 1 to 100,000 vertices, in either winding order. Vertices may be repeated
+// or collinear, but edges must not cross.
 KasuriStatus kasuri_polygon_new(const KasuriVec2 *points,
                                 size_t count,
                                 KasuriPolygon **polygon,
@@ -432,102 +455,108 @@ KasuriStatus kasuri_polygon_new(const KasuriVec2 *points,
 // Frees a polygon.
 void kasuri_polygon_free(KasuriPolygon *polygon);
 
-// Triangles that cover a polygon once, for drawing it: three indices of its points for each.
+// Lists a triangulation of a polygon, for drawing. Each triangle is three vertex indices.
 KasuriStatus kasuri_polygon_triangles(const KasuriPolygon *polygon,
                                       uint32_t *indices,
                                       size_t capacity,
                                       size_t *count,
                                       KasuriError *error);
 
-// Makes the beam through up to 100,000 nodes. With none, it touches nothing.
+// Creates a beam from up to 100,000 nodes. A beam with no nodes hits nothing.
 KasuriStatus kasuri_beam_new(const KasuriCircle *nodes, size_t count, KasuriBeam **beam, KasuriError *error);
 
 // Frees a beam.
 void kasuri_beam_free(KasuriBeam *beam);
 
-// Replaces the nodes, for a laser that bends or grows. A world keeps the beam as it was given, so give
-// it again with `kasuri_world_set_shape`.
+// Replaces a beam's nodes, for a laser that bends or grows. A world stores its own copy of the
+// beam, so call `kasuri_world_set_shape` to update the collider.
 KasuriStatus kasuri_beam_set_nodes(KasuriBeam *beam,
                                    const KasuriCircle *nodes,
                                    size_t count,
                                    KasuriError *error);
 
-// The lengths that are harmless at its start and at its end.
+// Gets the lengths of the harmless parts at the start and the end of a beam.
 KasuriStatus kasuri_beam_harmless_ends(const KasuriBeam *beam, float *start, float *end, KasuriError *error);
 
-// Makes these lengths at its start and its end harmless. It touches nothing if they overlap, or if one
-// is negative or not finite.
+// Sets the lengths of the harmless parts at the start and the end of a beam. The beam hits nothing
+// if the two parts overlap, or if a length is negative or not finite.
 KasuriStatus kasuri_beam_set_harmless_ends(KasuriBeam *beam, float start, float end, KasuriError *error);
 
-// The placed nodes of a beam's harmful part. `beam` is a shape of that kind.
+// Lists the nodes of a beam's harmful part, in world space. `beam` must be a beam shape.
 KasuriStatus kasuri_beam_harmful_nodes(const KasuriShape *beam,
                                        KasuriCircle *nodes,
                                        size_t capacity,
                                        size_t *count,
                                        KasuriError *error);
 
-// The first place from its start where a beam touches a shape. A laser that the shape stops would end
-// there. `beam` is a shape of that kind.
+// Finds the first point along a beam at which it touches a shape. If the shape blocks the laser,
+// end the laser there. `beam` must be a beam shape.
 KasuriStatus kasuri_beam_first_hit(const KasuriShape *beam,
                                    const KasuriShape *shape,
                                    bool *found,
                                    KasuriBeamPlace *place,
                                    KasuriError *error);
 
-// The place on a beam's harmful part whose centre is nearest to a point. `beam` is a shape of that kind.
+// Finds the point on the centre line of a beam's harmful part that is closest to `point`. `beam`
+// must be a beam shape.
 KasuriStatus kasuri_beam_nearest(const KasuriShape *beam,
                                  KasuriVec2 point,
                                  bool *found,
                                  KasuriBeamPlace *place,
                                  KasuriError *error);
 
-// ==== Questions about two shapes ====
+// ==== Queries between two shapes ====
 
-// How far apart two shapes are, and where.
+// The distance between two shapes, and their closest points.
 typedef struct {
-    // It is 0 if they touch or overlap, and only then.
+    // The distance between the shapes. It is 0 if and only if they touch or overlap.
     float distance;
-    // The point of the first shape that is nearest to the second.
+    // The point of the first shape that is closest to the second shape.
     KasuriVec2 point_a;
-    // The point of the second shape that is nearest to the first.
+    // The point of the second shape that is closest to the first shape.
     KasuriVec2 point_b;
 } KasuriGap;
 
-// How two shapes touch or overlap.
+// The contact between two shapes that touch or overlap.
 typedef struct {
-    // How far the second must move along `normal` to only touch the first. It is 0 for a pure touch.
+    // The penetration depth: how far the second shape must move along the normal until the shapes
+    // only touch. It is 0 if they already only touch.
     float depth;
-    // A unit vector from the first shape towards the second.
+    // The unit normal from the first shape towards the second. This is the opposite of the second
+    // shape's surface normal.
     KasuriVec2 normal;
-    // Where the first shape reaches furthest into the second.
+    // The point of the first shape that is deepest inside the second shape.
     KasuriVec2 point;
 } KasuriContact;
 
-// When and how two moving shapes first touch.
+// The first contact between two moving shapes.
 typedef struct {
-    // The share of the motion that has been made by then, from 0 to 1.
+    // The time of impact, as a fraction of the motion from 0 to 1.
     float time;
-    // A unit vector from the first shape towards the second.
+    // The unit normal from the first shape towards the second. This is the opposite of the second
+    // shape's surface normal.
     KasuriVec2 normal;
-    // Where they touch.
+    // The contact point at the time of impact.
     KasuriVec2 point;
 } KasuriImpact;
 
-// Whether two shapes touch or overlap. The answer is exact.
+// Tests whether two shapes overlap. The test is exact, and touching is a hit.
 KasuriStatus kasuri_overlaps(const KasuriShape *a, const KasuriShape *b, bool *overlaps, KasuriError *error);
 
-// The distance between two shapes, and their nearest points.
+// Computes the distance between two shapes, and their closest points.
 KasuriStatus kasuri_distance(const KasuriShape *a, const KasuriShape *b, KasuriGap *gap, KasuriError *error);
 
-// How deep two shapes overlap, which way and where, if they touch.
+// Computes the penetration depth, normal and contact point of two shapes. `found` is false if they
+// do not touch.
 KasuriStatus kasuri_contact(const KasuriShape *a,
                             const KasuriShape *b,
                             bool *found,
                             KasuriContact *contact,
                             KasuriError *error);
 
-// When two shapes first touch while each moves in a straight line, if they do. Nothing tunnels. A ray is
-// a moving point.
+// Shape cast: finds the time of impact of two shapes that each move in a straight line. They
+// cannot tunnel. Shapes that touch at the start hit at time 0, even if they move apart. For a
+// raycast, cast a point.
 KasuriStatus kasuri_cast(const KasuriShape *a,
                          KasuriVec2 motion_a,
                          const KasuriShape *b,
@@ -538,189 +567,202 @@ KasuriStatus kasuri_cast(const KasuriShape *a,
 
 // ==== Worlds ====
 
-// A set of colliders that finds every touching pair among them. It needs no bounds, cell size or depth.
+// A set of colliders, with a broad phase that finds all overlapping pairs. It needs no world
+// bounds, cell size or tree depth.
 typedef struct KasuriWorld KasuriWorld;
 
-// Names a collider in a world and its copies. It is never 0, and is stale for good once the collider
-// is removed. `kasuri_handle_index` gives a small number for the game's own arrays.
+// Identifies a collider in a world and in copies of that world. It is never 0, and it becomes
+// permanently stale when the collider is removed. `kasuri_handle_index` returns a small index for
+// the game's own arrays.
 typedef uint64_t KasuriHandle;
 
-// A set of layers, with the bit `1u << n` for layer `n`. `KASURI_LAYER(n)` is that bit.
+// A layer mask: a set of layers, with the bit `1u << n` for layer `n`. `KASURI_LAYER(n)` is that
+// bit.
 typedef uint32_t KasuriMask;
 
-// How a collider starts out. It is an option struct.
+// The initial settings of a collider. This is an option struct.
 typedef struct {
-    // Its `sizeof`, which the `init` function sets.
+    // The size of this struct in bytes. The `init` function sets it.
     size_t size;
-    // Where its shape's origin is, and how the shape is turned about that.
+    // The collider's position and rotation, which transform its shape from local space to world
+    // space.
     KasuriPose pose;
-    // A number of the game's own, such as an entity's id.
+    // User data, such as an entity id. Kasuri stores it and does not interpret it.
     uint64_t user;
-    // The layer that it is on, from 0 to 31. The default is 0.
+    // The layer that the collider is on, from 0 to 31. The default is 0.
     uint32_t layer;
-    // The layers that it asks for. Two colliders can pair when either asks for the other's layer. The
-    // default is layer 0 alone.
+    // The layers that the collider collides with. Two colliders can form a pair if either one's
+    // mask contains the other's layer, so an empty mask does not disable a collider. The default
+    // is layer 0 only.
     KasuriMask mask;
-    // Unless this is 0, it also pairs with what it met on the way from its position at the last
-    // `kasuri_world_step`.
+    // If this is not 0, the collider uses continuous collision detection: it also pairs with
+    // everything along its path since the last `kasuri_world_step`.
     uint8_t swept;
 } KasuriCollider;
 
-// Two colliders that touch.
+// Two colliders that touch or overlap.
 typedef struct {
-    // The one whose mask asked for the other. If both did, the lower handle.
+    // The collider whose mask contains the other's layer. If both masks match, this is the lower
+    // handle.
     KasuriHandle a;
-    // The other.
+    // The other collider.
     KasuriHandle b;
-    // If one is swept, the share of the way since the last step at which they first touched. Otherwise
-    // 0.
+    // The time of impact as a fraction of the motion since the last step, if either collider is
+    // swept. Otherwise this is 0.
     float time;
 } KasuriPair;
 
-// One of the `KASURI_EVENTS_` numbers.
+// Selects a list of pairs from the last step: one of the `KASURI_EVENTS_` constants.
 typedef uint32_t KasuriEventList;
 
-// A pair with a swept collider, and how they first touched.
+// A pair that includes a swept collider, and the first contact of the two.
 typedef struct {
-    // The colliders.
+    // The two colliders.
     KasuriPair pair;
-    // When and where, with the normal from `a` towards `b`.
+    // The time of impact and the contact. The normal points from `a` towards `b`.
     KasuriImpact impact;
 } KasuriPairImpact;
 
-// Which colliders a question looks at. `kasuri_filter` and `kasuri_filter_except` make one.
+// Selects the colliders that a query tests. Create it with `kasuri_filter` or
+// `kasuri_filter_except`.
 typedef struct {
-    // One to leave out, such as the one who asks, or 0.
+    // A collider to exclude, such as the one that casts the ray, or 0 for none.
     KasuriHandle except;
-    // The layers to look at.
+    // The layers to test.
     KasuriMask layers;
-    // For later versions. It must be all zeros.
+    // Reserved for later versions. Set it to all zeros.
     uint32_t reserved[5];
 } KasuriFilter;
 
-// A collider that a ray or a moving shape hits.
+// A hit on a collider, from a raycast or a shape cast.
 typedef struct {
-    // The collider.
+    // The collider that was hit.
     KasuriHandle handle;
-    // The share of the motion that has been made by then, from 0 to 1.
+    // The time of impact, as a fraction of the motion from 0 to 1.
     float time;
-    // A unit vector from the moving shape towards the collider.
+    // The unit normal from the moving shape into the collider. This is the opposite of the
+    // collider's surface normal.
     KasuriVec2 normal;
-    // Where they touch.
+    // The contact point at the time of impact.
     KasuriVec2 point;
 } KasuriHit;
 
-// The collider that is nearest to a shape.
+// The collider that is closest to a shape.
 typedef struct {
-    // The collider.
+    // The closest collider.
     KasuriHandle handle;
-    // The distance between the two, which is 0 if they touch.
+    // The distance between the shape and the collider. It is 0 if they touch or overlap.
     float distance;
-    // The point of the collider that is nearest to the shape.
+    // The point of the collider that is closest to the shape.
     KasuriVec2 point;
 } KasuriNearest;
 
-// All 32 layers.
+// The mask of all 32 layers.
 #define KASURI_MASK_ALL 4294967295u
 
-// All pairs that touch in the frame.
+// All pairs that touch in this step.
 #define KASURI_EVENTS_PAIRS 0
 
-// Those that did not touch in the frame before.
+// The pairs that touch in this step but did not in the previous step.
 #define KASURI_EVENTS_BEGAN 1
 
-// Those of the frame before that touch no more. A removed collider's handle is stale.
+// The pairs that touched in the previous step but no longer do. If a collider was removed, its
+// handle here is stale, and its user data can no longer be read.
 #define KASURI_EVENTS_ENDED 2
 
-// Makes an empty world.
+// Creates an empty world.
 KasuriStatus kasuri_world_new(KasuriWorld **world, KasuriError *error);
 
 // Frees a world.
 void kasuri_world_free(KasuriWorld *world);
 
-// Makes one world a copy of another, for rollback. It goes on with the same results, events and new
-// handles. The lists of the last step are not copied.
+// Copies one world into another, for rollback. The copy produces the same results, events and new
+// handles as the source. The event lists of the last step are not copied.
 KasuriStatus kasuri_world_copy(KasuriWorld *target, const KasuriWorld *source, KasuriError *error);
 
-// Writes a snapshot of a world, which every later version can load. Nothing is written unless all of
-// it fits.
+// Serializes a world to a snapshot, which all later versions can load. If the buffer is too small,
+// no bytes are written.
 KasuriStatus kasuri_world_to_bytes(const KasuriWorld *world,
                                    uint8_t *bytes,
                                    size_t capacity,
                                    size_t *count,
                                    KasuriError *error);
 
-// Makes a world from its snapshot. It goes on with the same results.
+// Creates a world from a snapshot. The restored object gives the same results as the original.
 KasuriStatus kasuri_world_from_bytes(const uint8_t *bytes,
                                      size_t count,
                                      KasuriWorld **world,
                                      KasuriError *error);
 
-// Lets a world use threads: for pairs and steps from 16,000 moving colliders, and for
-// `kasuri_world_set_positions` from 40,000 circles in the order of their indices. With null, which is the
-// default, it stays on the calling thread. Copies and snapshots leave this out.
+// Lets a world use a thread pool. Pairs and steps use it for 16,000 or more moving colliders.
+// `kasuri_world_set_positions` uses it for 40,000 or more circles that are given in index order.
+// If `threads` is null, which is the default, all work runs on the calling thread. Copies and
+// snapshots do not include this setting.
 KasuriStatus kasuri_world_set_threads(KasuriWorld *world, const KasuriThreads *threads, KasuriError *error);
 
-// Removes every collider, and keeps the memory.
+// Removes all colliders from a world, and keeps the allocated memory.
 KasuriStatus kasuri_world_clear(KasuriWorld *world, KasuriError *error);
 
-// The number of colliders.
+// Gets the number of colliders in a world.
 KasuriStatus kasuri_world_count(const KasuriWorld *world, size_t *count, KasuriError *error);
 
-// The handles of all colliders, in ascending order.
+// Lists the handles of all colliders, in ascending order.
 KasuriStatus kasuri_world_handles(const KasuriWorld *world,
                                   KasuriHandle *handles,
                                   size_t capacity,
                                   size_t *count,
                                   KasuriError *error);
 
-// Keeps only the colliders whose bounds touch one of these boxes awake. A sleeper is in no pair, but
-// questions still find it. `kasuri_active_chunks_update` calls this for a tile map.
+// Puts to sleep every collider whose AABB touches none of these regions, and wakes the others. A
+// sleeping collider forms no pairs, but queries still find it. `kasuri_active_chunks_update` calls
+// this for a tile map.
 KasuriStatus kasuri_world_set_awake_regions(KasuriWorld *world,
                                             const KasuriAabb *regions,
                                             size_t count,
                                             KasuriError *error);
 
-// Drops the awake regions, so that no collider sleeps.
+// Removes the awake regions, so that all colliders are awake.
 KasuriStatus kasuri_world_wake_all(KasuriWorld *world, KasuriError *error);
 
-// Makes a point the new (0, 0): it is taken from every position. `kasuri_shift_origin` does this
-// together with a tile map.
+// Subtracts `origin` from every position in a world, so that it becomes the new (0, 0).
+// `kasuri_shift_origin` shifts a world and a tile map together.
 KasuriStatus kasuri_world_shift_origin(KasuriWorld *world, KasuriVec2 origin, KasuriError *error);
 
-// Sets a `KasuriCollider` to its defaults. `size` is its `sizeof`.
+// Initializes a `KasuriCollider` with its defaults. Pass the struct's `sizeof` as `size`.
 KasuriStatus kasuri_collider_init(KasuriCollider *collider, size_t size, KasuriError *error);
 
-// Adds a collider, whose shape is given around its own origin. `collider` may be null, for the
-// defaults.
+// Adds a collider to a world. Pass null as `collider` for the default settings.
+//
+// The shape is in local space, so its centre is an offset from the collider's position. A circle
+// centred at (50, 0) on a collider at (60, 0) is at (110, 0). Usually, centre the shape at (0, 0).
 KasuriStatus kasuri_world_insert(KasuriWorld *world,
                                  const KasuriShape *shape,
                                  const KasuriCollider *collider,
                                  KasuriHandle *handle,
                                  KasuriError *error);
 
-// Removes a collider. If it is gone already, the status is `KASURI_STATUS_STALE`.
+// Removes a collider. Returns `KASURI_STATUS_STALE` if the collider was already removed.
 KasuriStatus kasuri_world_remove(KasuriWorld *world, KasuriHandle handle, KasuriError *error);
 
-// Whether a handle's collider is still there.
+// Reports whether a handle refers to a collider that is still in the world.
 KasuriStatus kasuri_world_contains(const KasuriWorld *world,
                                    KasuriHandle handle,
                                    bool *contains,
                                    KasuriError *error);
 
-// A collider's shape, placed where it now is. Free it with `kasuri_shape_free`.
+// Gets a collider's shape in world space. Free the shape with `kasuri_shape_free`.
 KasuriStatus kasuri_world_shape(const KasuriWorld *world,
                                 KasuriHandle handle,
                                 KasuriShape *shape,
                                 KasuriError *error);
 
-// Gives a collider another shape, around its own origin. Its pose stays.
+// Replaces a collider's shape, which is in local space. The collider's pose does not change.
 KasuriStatus kasuri_world_set_shape(KasuriWorld *world,
                                     KasuriHandle handle,
                                     const KasuriShape *shape,
                                     KasuriError *error);
 
-// The layer that a collider is on.
+// Gets the layer that a collider is on.
 KasuriStatus kasuri_world_layer(const KasuriWorld *world,
                                 KasuriHandle handle,
                                 uint32_t *layer,
@@ -732,77 +774,82 @@ KasuriStatus kasuri_world_set_layer(KasuriWorld *world,
                                     uint32_t layer,
                                     KasuriError *error);
 
-// The layers that a collider asks for.
+// Gets a collider's layer mask.
 KasuriStatus kasuri_world_mask(const KasuriWorld *world,
                                KasuriHandle handle,
                                KasuriMask *mask,
                                KasuriError *error);
 
-// Changes the layers that a collider asks for.
+// Sets a collider's layer mask. Either collider's mask is enough for a pair, so an empty mask does
+// not disable the collider.
 KasuriStatus kasuri_world_set_mask(KasuriWorld *world,
                                    KasuriHandle handle,
                                    KasuriMask mask,
                                    KasuriError *error);
 
-// The game's own number for a collider.
+// Gets a collider's user data.
 KasuriStatus kasuri_world_user(const KasuriWorld *world,
                                KasuriHandle handle,
                                uint64_t *user,
                                KasuriError *error);
 
-// Changes the game's own number for a collider.
+// Sets a collider's user data.
 KasuriStatus kasuri_world_set_user(KasuriWorld *world,
                                    KasuriHandle handle,
                                    uint64_t user,
                                    KasuriError *error);
 
-// Whether a collider is swept.
+// Reports whether a collider is swept, which means that it uses continuous collision detection.
 KasuriStatus kasuri_world_is_swept(const KasuriWorld *world,
                                    KasuriHandle handle,
                                    bool *swept,
                                    KasuriError *error);
 
-// Makes a collider swept from where it now is, or no longer swept.
+// Enables or disables continuous collision detection for a collider. The first sweep starts at its
+// current position.
 KasuriStatus kasuri_world_set_swept(KasuriWorld *world, KasuriHandle handle, bool swept, KasuriError *error);
 
-// Whether a collider lies outside all awake regions.
+// Reports whether a collider is asleep, which means that it is outside all awake regions.
 KasuriStatus kasuri_world_is_asleep(const KasuriWorld *world,
                                     KasuriHandle handle,
                                     bool *asleep,
                                     KasuriError *error);
 
-// A collider's position and rotation.
+// Gets a collider's position and rotation.
 KasuriStatus kasuri_world_pose(const KasuriWorld *world,
                                KasuriHandle handle,
                                KasuriPose *pose,
                                KasuriError *error);
 
-// Moves a collider's origin.
+// Sets a collider's position. This is the position of its local origin, which is not always the
+// centre of its shape.
 KasuriStatus kasuri_world_set_position(KasuriWorld *world,
                                        KasuriHandle handle,
                                        KasuriVec2 position,
                                        KasuriError *error);
 
-// Turns a collider about its own origin.
+// Sets a collider's rotation about its local origin.
 KasuriStatus kasuri_world_set_rotation(KasuriWorld *world,
                                        KasuriHandle handle,
                                        KasuriRotation rotation,
                                        KasuriError *error);
 
-// Moves and turns a collider.
+// Sets a collider's position and rotation.
 KasuriStatus kasuri_world_set_pose(KasuriWorld *world,
                                    KasuriHandle handle,
                                    KasuriPose pose,
                                    KasuriError *error);
 
-// Moves a collider without a sweep, so that it meets nothing on the way.
+// Sets a collider's position without a sweep, so that it hits nothing between the old and the new
+// position.
 KasuriStatus kasuri_world_teleport(KasuriWorld *world,
                                    KasuriHandle handle,
                                    KasuriVec2 position,
                                    KasuriError *error);
 
-// Moves many colliders: all of them, or on a failure none. `handles` has a `KasuriHandle` for each,
-// and `x` and `y` a coordinate. `KasuriField` lists the types that they may have.
+// Sets the positions of `count` colliders. If the call fails, no collider moves. `handles` has a
+// `KasuriHandle` for each collider, and `x` and `y` have its coordinates. See `KasuriField` for
+// the allowed value types.
 KasuriStatus kasuri_world_set_positions(KasuriWorld *world,
                                         size_t count,
                                         KasuriField handles,
@@ -810,7 +857,8 @@ KasuriStatus kasuri_world_set_positions(KasuriWorld *world,
                                         KasuriField y,
                                         KasuriError *error);
 
-// The same, and turns each to its `angle`, in radians.
+// Sets the positions of `count` colliders as `kasuri_world_set_positions` does, and also their
+// rotations. `angle` is in radians.
 KasuriStatus kasuri_world_set_poses(KasuriWorld *world,
                                     size_t count,
                                     KasuriField handles,
@@ -819,20 +867,24 @@ KasuriStatus kasuri_world_set_poses(KasuriWorld *world,
                                     KasuriField angle,
                                     KasuriError *error);
 
-// Every pair of colliders that touch, and of which one's mask holds the other's layer. Each comes
-// once, ordered by its lower and then its higher handle. The call changes no collider, and can be
-// repeated.
+// Lists every pair of colliders that touch or overlap, if either one's mask contains the other's
+// layer. Each pair appears once. Pairs are sorted by their lower handle, then by their higher
+// handle.
+//
+// This call changes no collider, so it can be repeated. It does not restart sweeps: if you have
+// swept colliders, call `kasuri_world_step` in each frame.
 KasuriStatus kasuri_world_pairs(KasuriWorld *world,
                                 KasuriPair *pairs,
                                 size_t capacity,
                                 size_t *count,
                                 KasuriError *error);
 
-// Closes a frame: finds the pairs and those that began and ended, and starts new sweeps. The world
-// keeps these lists until the next step.
+// Ends a frame: finds all pairs, finds the pairs that began and ended, and restarts the sweeps.
+// Read the results with `kasuri_world_events` and `kasuri_world_impacts` until the next step.
 KasuriStatus kasuri_world_step(KasuriWorld *world, KasuriError *error);
 
-// One of the lists of the last step, in the order of `kasuri_world_pairs`.
+// Lists the pairs of the last step that `which` selects, in the same order as
+// `kasuri_world_pairs`.
 KasuriStatus kasuri_world_events(const KasuriWorld *world,
                                  KasuriEventList which,
                                  KasuriPair *pairs,
@@ -840,14 +892,14 @@ KasuriStatus kasuri_world_events(const KasuriWorld *world,
                                  size_t *count,
                                  KasuriError *error);
 
-// The pairs of the last step that have a swept collider.
+// Lists the pairs of the last step that include a swept collider, with their first contacts.
 KasuriStatus kasuri_world_impacts(const KasuriWorld *world,
                                   KasuriPairImpact *impacts,
                                   size_t capacity,
                                   size_t *count,
                                   KasuriError *error);
 
-// The colliders that pass a filter and touch a shape, in the order of their handles.
+// Lists the colliders that pass a filter and overlap a shape, sorted by handle. Touching is a hit.
 KasuriStatus kasuri_world_overlapping(const KasuriWorld *world,
                                       const KasuriShape *shape,
                                       KasuriFilter filter,
@@ -856,7 +908,7 @@ KasuriStatus kasuri_world_overlapping(const KasuriWorld *world,
                                       size_t *count,
                                       KasuriError *error);
 
-// The first collider on the way from `from` to `from + motion`, if there is one.
+// Raycast: finds the first collider between `from` and `from + motion` that passes the filter.
 KasuriStatus kasuri_world_ray(const KasuriWorld *world,
                               KasuriVec2 from,
                               KasuriVec2 motion,
@@ -865,7 +917,8 @@ KasuriStatus kasuri_world_ray(const KasuriWorld *world,
                               KasuriHit *hit,
                               KasuriError *error);
 
-// Every collider on that way, ordered by time and then by handle.
+// Raycast: lists every collider between `from` and `from + motion` that passes the filter, sorted
+// by time of impact, then by handle.
 KasuriStatus kasuri_world_ray_all(const KasuriWorld *world,
                                   KasuriVec2 from,
                                   KasuriVec2 motion,
@@ -875,7 +928,8 @@ KasuriStatus kasuri_world_ray_all(const KasuriWorld *world,
                                   size_t *count,
                                   KasuriError *error);
 
-// The first collider that a shape hits while it moves, if there is one.
+// Shape cast: finds the first collider that a moving shape hits. A collider that the shape touches
+// at the start is hit at time 0, even if the shape moves away from it.
 KasuriStatus kasuri_world_cast(const KasuriWorld *world,
                                const KasuriShape *shape,
                                KasuriVec2 motion,
@@ -884,7 +938,8 @@ KasuriStatus kasuri_world_cast(const KasuriWorld *world,
                                KasuriHit *hit,
                                KasuriError *error);
 
-// Every collider that it hits, ordered by time and then by handle.
+// Shape cast: lists every collider that a moving shape hits, sorted by time of impact, then by
+// handle.
 KasuriStatus kasuri_world_cast_all(const KasuriWorld *world,
                                    const KasuriShape *shape,
                                    KasuriVec2 motion,
@@ -894,7 +949,8 @@ KasuriStatus kasuri_world_cast_all(const KasuriWorld *world,
                                    size_t *count,
                                    KasuriError *error);
 
-// The collider that is nearest to a shape, if one is within `range`, which may be infinite.
+// Finds the collider that is closest to a shape, within a distance of `range`. The range may be
+// infinite.
 KasuriStatus kasuri_world_nearest(const KasuriWorld *world,
                                   const KasuriShape *shape,
                                   float range,
@@ -903,7 +959,8 @@ KasuriStatus kasuri_world_nearest(const KasuriWorld *world,
                                   KasuriNearest *nearest,
                                   KasuriError *error);
 
-// The contact of two colliders where they now are, whatever their layers, if they touch.
+// Computes the contact between two colliders at their current poses, ignoring their layers and
+// masks. `found` is false if they do not touch. The normal points from `a` towards `b`.
 KasuriStatus kasuri_world_contact(const KasuriWorld *world,
                                   KasuriHandle a,
                                   KasuriHandle b,
@@ -913,163 +970,175 @@ KasuriStatus kasuri_world_contact(const KasuriWorld *world,
 
 // ==== Bullets ====
 
-// A rule with a tally for each bullet and target that have met, by the game's own ids.
+// A repeat rule together with a table of tallies: one for each bullet and target that have been in
+// contact. The keys are the game's own ids.
 typedef struct KasuriLedger KasuriLedger;
 
-// Round bullets that fly straight, for games that have no arrays of their own yet. A frame is: advance,
-// spawn, scan, cull. All lists are in the order of spawning.
+// Stores circular bullets that move in straight lines, for games that have no bullet arrays of
+// their own. In each frame, advance, spawn, scan and then cull. All lists are in spawn order.
 typedef struct KasuriPool KasuriPool;
 
-// Scratch space for scans. Keep one for each thread that scans.
+// Scratch memory for bullet scans. Keep one scanner for each thread that scans.
 typedef struct KasuriScanner KasuriScanner;
 
-// A list of bullets or targets in the game's own arrays. It is an option struct, whose fields start
-// out absent. `KasuriField` lists the types that they may have. Results name a bullet by its index.
+// Describes bullets or targets that are stored in the game's own arrays. This is an option struct:
+// after `kasuri_bullets_init`, every field is unset. See `KasuriField` for the allowed value
+// types. Results identify a bullet by its index.
 //
-// - Round bullets have `x`, `y` and `radius`. Plain arrays of `float` are the quickest form.
-// - Others have a `shape`. With `x` and `y`, it is given around its own origin and moved there.
-// - The bullets of a pool have only `pool`, and results name them by their ids.
+// - For circles, set `x`, `y` and `radius`. Separate arrays of `float` are fastest.
+// - For other shapes, set `shape`. If `x` and `y` are set too, the shape is in local space and is
+//   translated by them.
+// - For the bullets in a pool, set only `pool`. Results then identify a bullet by its id.
 typedef struct {
-    // Its `sizeof`, which the `init` function sets.
+    // The size of this struct in bytes. The `init` function sets it.
     size_t size;
-    // How many there are.
+    // The number of bullets.
     size_t count;
-    // The x coordinate of each.
+    // The x coordinate of each bullet.
     KasuriField x;
-    // The y coordinate of each.
+    // The y coordinate of each bullet.
     KasuriField y;
-    // The radius of each. Beside a `shape` it is optional, and promises that the shape lies within this
-    // of `x` and `y`. Only near bullets' shapes are then looked at, which is far quicker.
+    // The radius of each bullet. With `shape`, this is an optional bounding radius around `x` and
+    // `y`. Kasuri then reads the shapes of nearby bullets only, which is much faster. A bounding
+    // radius that is too small can miss hits.
     KasuriField radius;
-    // An optional coordinate: where each was in the last frame. It is swept from there, and meets all
-    // that lies on the way.
+    // Optional: the x coordinate of each bullet in the previous frame. The bullet is swept from
+    // there, so it cannot tunnel through a target.
     KasuriField from_x;
-    // A coordinate, if `from_x` is there.
+    // The y coordinate of each bullet in the previous frame. Set it together with `from_x`.
     KasuriField from_y;
-    // An optional flag. Where it is 0, the bullet touches nothing.
+    // Optional: a flag for each bullet. A bullet whose flag is 0 is ignored.
     KasuriField alive;
-    // An optional `KasuriShape`.
+    // Optional: a `KasuriShape` for each bullet.
     KasuriField shape;
-    // An optional angle, in radians, by which each shape is turned about its origin. Turning is not
+    // Optional: the rotation of each shape about its local origin, in radians. Rotation is not
     // swept.
     KasuriField angle;
-    // An optional index, such as the bullet's type. `shape` is then a table, and this picks from it.
-    // An index outside the table is an error when the bullet's shape is looked at.
+    // Optional: an index for each bullet, such as its type. `shape` is then a table that the index
+    // selects from. An index outside the table is an error only if Kasuri reads that bullet's
+    // shape.
     KasuriField shape_index;
-    // How many shapes that table has.
+    // The number of shapes in the table, if `shape_index` is set.
     size_t shape_count;
-    // A pool, whose harmful bullets are swept through its last advance.
+    // A pool to use instead of the fields. Its harmful bullets are swept along their last advance.
     const KasuriPool *pool;
-    // Unless this is 0, the pool's bullets count only where they now are.
+    // If this is not 0, the pool's bullets are tested only at their current positions, without a
+    // sweep.
     uint8_t pool_is_still;
 } KasuriBullets;
 
-// The straight way that a target's origin went in this frame.
+// The straight path of a target's origin during this frame.
 typedef struct {
-    // Where it was in the last frame.
+    // The position in the previous frame.
     KasuriVec2 from;
-    // Where it is now.
+    // The position in this frame.
     KasuriVec2 to;
 } KasuriWay;
 
 // A bullet that hits the target.
 typedef struct {
-    // Its index, or in a pool its id.
+    // The bullet's index, or its id if it is in a pool.
     uint64_t bullet;
-    // If either is swept, the share of the frame at which they first touched. Otherwise 0.
+    // The time of impact as a fraction of the frame, if the bullet or the target is swept.
+    // Otherwise this is 0.
     float time;
 } KasuriBulletHit;
 
-// Where a scan puts its two lists, each in ascending order. The counts are written, as for any list.
-// `kasuri_scanned` makes one.
+// The output buffers of a scan. Create this struct with `kasuri_scanned`. Both lists are sorted by
+// bullet, and both counts are set even if a buffer is too small.
 typedef struct {
-    // Room for the bullets that hit.
+    // The buffer for the bullets that hit the target.
     KasuriBulletHit *hits;
-    // How many fit there.
+    // The capacity of `hits`.
     size_t hit_capacity;
-    // Room for the indices or ids of those that only come within the margin.
+    // The buffer for the indices or ids of the bullets that graze: they are within the margin but
+    // do not hit.
     uint64_t *grazes;
-    // How many fit there.
+    // The capacity of `grazes`.
     size_t graze_capacity;
-    // How many hit.
+    // Output: the total number of hits.
     size_t hit_count;
-    // How many graze.
+    // Output: the total number of grazes.
     size_t graze_count;
-    // For later versions. It must be all zeros.
+    // Reserved for later versions. Set it to all zeros.
     uint32_t reserved[8];
 } KasuriScanned;
 
 // A shot that hits a target.
 typedef struct {
-    // The shot's index, or in a pool its id.
+    // The shot's index, or its id if it is in a pool.
     uint64_t shot;
-    // The target's index, or in a pool its id.
+    // The target's index, or its id if it is in a pool.
     uint64_t target;
-    // If either is swept, the share of the frame at which they first touched. Otherwise 0.
+    // The time of impact as a fraction of the frame, if the shot or the target is swept. Otherwise
+    // this is 0.
     float time;
 } KasuriShotHit;
 
-// A rule for grazes, or for the hits of a piercing shot, that go on for many frames. `{0, 1}` counts
-// only the first.
+// Limits how often a graze, or the hit of a piercing shot, counts when it lasts for many frames.
+// `{0, 1}` counts only the first one.
 typedef struct {
-    // The first time counts, and then each that is at least so many frames after the last that did.
+    // The minimum number of frames between two counted contacts. The first contact always counts.
     uint32_t every;
-    // How many times can count in all, or 0 for no limit.
+    // The maximum number of contacts that count, or 0 for no limit.
     uint32_t limit;
 } KasuriRepeat;
 
-// What a rule has counted of one bullet against one target. A new bullet starts with all zeros.
+// The state of a repeat rule for one bullet and one target. Use all zeros for a new bullet.
 typedef struct {
-    // How many times it has counted.
+    // The number of contacts that have counted.
     uint32_t count;
-    // The frame that counted last.
+    // The frame of the last contact that counted.
     uint32_t frame;
 } KasuriTally;
 
-// A bullet as it goes into a pool and comes out. All zeros are a harmful point at rest.
+// The state of one bullet in a pool. All zeros describe a harmful, stationary point at the origin.
 typedef struct {
-    // Its id, which is never 0 and never used again. Spawning ignores it.
+    // The bullet's id, which is never 0 and is never reused. Spawning ignores this value.
     uint64_t id;
-    // A number of the game's own.
+    // User data. Kasuri stores it and does not interpret it.
     uint64_t user;
-    // Where its centre is.
+    // The position of the bullet's centre.
     KasuriVec2 position;
-    // Where it was before the last advance. Spawning ignores it; for a teleport, set it too.
+    // The position before the last advance. Spawning ignores this value. To teleport a bullet, set
+    // this together with `position`.
     KasuriVec2 previous;
-    // How far it goes in a unit of time.
+    // The displacement per unit of time.
     KasuriVec2 velocity;
-    // What `kasuri_pool_counts` has counted.
+    // The grazes that `kasuri_pool_counts` has counted for this bullet.
     KasuriTally tally;
-    // Its radius.
+    // The bullet's radius.
     float radius;
-    // It neither hits nor grazes while this is above 0. Each advance takes one off, unless it is
-    // `UINT32_MAX`.
+    // While this is above 0, the bullet neither hits nor grazes. Each advance subtracts 1, except
+    // from `UINT32_MAX`, which is permanent.
     uint32_t harmless_frames;
-    // Unless this is 0, `kasuri_pool_cancel` spares it.
+    // If this is not 0, `kasuri_pool_cancel` does not remove the bullet.
     uint8_t resistant;
-    // For later versions. It is written as zeros, and must be all zeros in a bullet that you make.
+    // Reserved for later versions. Kasuri writes zeros here, and a bullet that you create must
+    // have zeros.
     uint32_t reserved[5];
 } KasuriBullet;
 
-// Sets a `KasuriBullets` to its defaults. `size` is its `sizeof`.
+// Initializes a `KasuriBullets` with its defaults. Pass the struct's `sizeof` as `size`.
 KasuriStatus kasuri_bullets_init(KasuriBullets *bullets, size_t size, KasuriError *error);
 
-// Makes a scanner.
+// Creates a scanner.
 KasuriStatus kasuri_scanner_new(KasuriScanner **scanner, KasuriError *error);
 
 // Frees a scanner.
 void kasuri_scanner_free(KasuriScanner *scanner);
 
-// Lets `kasuri_scanner_scan` use threads for tens of thousands of bullets and more. With null, which
-// is the default, it stays on the calling thread.
+// Lets `kasuri_scanner_scan` use a thread pool for tens of thousands of bullets or more. If
+// `threads` is null, which is the default, scans run on the calling thread.
 KasuriStatus kasuri_scanner_set_threads(KasuriScanner *scanner,
                                         const KasuriThreads *threads,
                                         KasuriError *error);
 
-// Finds the bullets that hit a target, and those that only graze it: they come within `margin` of its
-// outline. Both answers are exact.
+// Finds the bullets that hit a target, and the bullets that graze it. A bullet grazes if it comes
+// within `margin` of the target's outline without hitting. Both tests are exact, and touching is a
+// hit.
 //
-// `way` may be null. If it is not, the target is given around its own origin, and is swept along it.
+// `way` may be null. Otherwise the target is in local space, and is swept along that path.
 KasuriStatus kasuri_scanner_scan(KasuriScanner *scanner,
                                  const KasuriShape *target,
                                  const KasuriWay *way,
@@ -1078,7 +1147,8 @@ KasuriStatus kasuri_scanner_scan(KasuriScanner *scanner,
                                  KasuriScanned *scanned,
                                  KasuriError *error);
 
-// The first target that each shot hits, ordered by shot. Of several at one time, it is the lowest.
+// Finds the first target that each shot hits, sorted by shot. If several targets have the same
+// time of impact, the one with the lowest index or id is reported.
 KasuriStatus kasuri_scanner_first_hits(KasuriScanner *scanner,
                                        const KasuriBullets *shots,
                                        const KasuriBullets *targets,
@@ -1087,7 +1157,8 @@ KasuriStatus kasuri_scanner_first_hits(KasuriScanner *scanner,
                                        size_t *count,
                                        KasuriError *error);
 
-// Every target that each shot hits, for piercing shots, ordered by shot, time and target.
+// Finds every target that each shot hits, for piercing shots. Hits are sorted by shot, then by
+// time of impact, then by target.
 KasuriStatus kasuri_scanner_all_hits(KasuriScanner *scanner,
                                      const KasuriBullets *shots,
                                      const KasuriBullets *targets,
@@ -1096,38 +1167,39 @@ KasuriStatus kasuri_scanner_all_hits(KasuriScanner *scanner,
                                      size_t *count,
                                      KasuriError *error);
 
-// Whether a graze or a hit in this frame counts. If so, it is noted in the tally. `frame` is the
-// game's own counter, which may wrap.
+// Decides whether a graze or a hit in this frame counts, and if so updates the tally. `frame` is
+// the game's frame counter, which may wrap around.
 KasuriStatus kasuri_repeat_counts(KasuriRepeat rule,
                                   KasuriTally *tally,
                                   uint32_t frame,
                                   bool *counts,
                                   KasuriError *error);
 
-// Makes a ledger in which nothing has counted yet.
+// Creates an empty ledger.
 KasuriStatus kasuri_ledger_new(KasuriRepeat rule, KasuriLedger **ledger, KasuriError *error);
 
 // Frees a ledger.
 void kasuri_ledger_free(KasuriLedger *ledger);
 
-// Makes one ledger a copy of another, for rollback.
+// Copies one ledger into another, for rollback.
 KasuriStatus kasuri_ledger_copy(KasuriLedger *target, const KasuriLedger *source, KasuriError *error);
 
-// Writes a snapshot of a ledger, which every later version can load. Nothing is written unless all of
-// it fits.
+// Serializes a ledger to a snapshot, which all later versions can load. If the buffer is too
+// small, no bytes are written.
 KasuriStatus kasuri_ledger_to_bytes(const KasuriLedger *ledger,
                                     uint8_t *bytes,
                                     size_t capacity,
                                     size_t *count,
                                     KasuriError *error);
 
-// Makes a ledger from its snapshot. It goes on with the same results.
+// Creates a ledger from a snapshot. The restored object gives the same results as the original.
 KasuriStatus kasuri_ledger_from_bytes(const uint8_t *bytes,
                                       size_t count,
                                       KasuriLedger **ledger,
                                       KasuriError *error);
 
-// Whether a graze or a hit of this bullet on this target counts, as `kasuri_repeat_counts` says.
+// Applies the ledger's rule to a bullet and a target, as `kasuri_repeat_counts` does. If the
+// contact counts, this updates their tally.
 KasuriStatus kasuri_ledger_counts(KasuriLedger *ledger,
                                   uint64_t bullet,
                                   uint64_t target,
@@ -1135,64 +1207,69 @@ KasuriStatus kasuri_ledger_counts(KasuriLedger *ledger,
                                   bool *counts,
                                   KasuriError *error);
 
-// What has counted so far of a bullet against a target.
+// Gets the tally of a bullet and a target.
 KasuriStatus kasuri_ledger_tally(const KasuriLedger *ledger,
                                  uint64_t bullet,
                                  uint64_t target,
                                  KasuriTally *tally,
                                  KasuriError *error);
 
-// Forgets a bullet that is gone, which frees its memory and its id.
+// Removes all tallies of a bullet. Call this when the bullet is destroyed, to free memory and to
+// allow its id to be reused.
 KasuriStatus kasuri_ledger_forget(KasuriLedger *ledger, uint64_t bullet, KasuriError *error);
 
-// Forgets a target, so that its id can be used again. This looks at every tally.
+// Removes all tallies of a target, so that its id can be reused. This visits every tally in the
+// ledger.
 KasuriStatus kasuri_ledger_forget_target(KasuriLedger *ledger, uint64_t target, KasuriError *error);
 
-// Forgets everything.
+// Removes all tallies from a ledger.
 KasuriStatus kasuri_ledger_clear(KasuriLedger *ledger, KasuriError *error);
 
-// How many tallies it holds.
+// Gets the number of tallies in a ledger.
 KasuriStatus kasuri_ledger_count(const KasuriLedger *ledger, size_t *count, KasuriError *error);
 
-// Makes an empty pool.
+// Creates an empty pool.
 KasuriStatus kasuri_pool_new(KasuriPool **pool, KasuriError *error);
 
 // Frees a pool.
 void kasuri_pool_free(KasuriPool *pool);
 
-// Makes one pool a copy of another, for rollback. It goes on with the same ids.
+// Copies one pool into another, for rollback. The copy generates the same bullet ids as the
+// source.
 KasuriStatus kasuri_pool_copy(KasuriPool *target, const KasuriPool *source, KasuriError *error);
 
-// Writes a snapshot of a pool, which every later version can load. Nothing is written unless all of it
-// fits.
+// Serializes a pool to a snapshot, which all later versions can load. If the buffer is too small,
+// no bytes are written.
 KasuriStatus kasuri_pool_to_bytes(const KasuriPool *pool,
                                   uint8_t *bytes,
                                   size_t capacity,
                                   size_t *count,
                                   KasuriError *error);
 
-// Makes a pool from its snapshot. It goes on with the same results.
+// Creates a pool from a snapshot. The restored object gives the same results as the original.
 KasuriStatus kasuri_pool_from_bytes(const uint8_t *bytes,
                                     size_t count,
                                     KasuriPool **pool,
                                     KasuriError *error);
 
-// Adds a bullet. `id` may be null.
+// Adds a bullet to a pool. `id` may be null.
 KasuriStatus kasuri_pool_spawn(KasuriPool *pool,
                                const KasuriBullet *bullet,
                                uint64_t *id,
                                KasuriError *error);
 
-// Starts a frame: moves every bullet by `velocity * time`, and counts harmless frames down.
+// Starts a frame: moves every bullet by `velocity * time`, and decrements its harmless frames.
 KasuriStatus kasuri_pool_advance(KasuriPool *pool, float time, KasuriError *error);
 
-// A bullet, by its id.
+// Gets the bullet that has this id.
 KasuriStatus kasuri_pool_get(const KasuriPool *pool, uint64_t id, KasuriBullet *bullet, KasuriError *error);
 
-// Replaces the bullet that has the same id: steers it, moves it, resizes it or lets it fade.
+// Overwrites the bullet that has the same id. Use this to steer, move or resize a bullet, or to
+// make it harmless.
 KasuriStatus kasuri_pool_set(KasuriPool *pool, const KasuriBullet *bullet, KasuriError *error);
 
-// Whether a graze of a bullet counts, as `kasuri_repeat_counts` says of the bullet's own tally.
+// Applies a repeat rule to the bullet's own tally, as `kasuri_repeat_counts` does. If the graze
+// counts, this updates the tally.
 KasuriStatus kasuri_pool_counts(KasuriPool *pool,
                                 uint64_t id,
                                 KasuriRepeat rule,
@@ -1200,74 +1277,79 @@ KasuriStatus kasuri_pool_counts(KasuriPool *pool,
                                 bool *counts,
                                 KasuriError *error);
 
-// Removes a bullet. If it is gone already, the status is `KASURI_STATUS_STALE`.
+// Removes a bullet. Returns `KASURI_STATUS_STALE` if the bullet was already removed.
 KasuriStatus kasuri_pool_remove(KasuriPool *pool, uint64_t id, KasuriError *error);
 
-// Removes the bullets that lie wholly outside a box. Call it after the frame's scans.
+// Removes the bullets that are completely outside an AABB. Call this after the frame's scans.
 KasuriStatus kasuri_pool_cull(KasuriPool *pool, KasuriAabb bounds, KasuriError *error);
 
-// Removes the bullets that touch a shape, such as a bomb. It spares the resistant.
+// Removes the bullets that overlap a shape, such as a bomb's blast. Resistant bullets are not
+// removed.
 KasuriStatus kasuri_pool_cancel(KasuriPool *pool, const KasuriShape *shape, KasuriError *error);
 
-// The bullets that the last cull or cancel removed.
+// Lists the bullets that the last cull or cancel removed.
 KasuriStatus kasuri_pool_removed(const KasuriPool *pool,
                                  KasuriBullet *bullets,
                                  size_t capacity,
                                  size_t *count,
                                  KasuriError *error);
 
-// All bullets, such as for drawing them.
+// Lists all bullets in a pool, for example to draw them.
 KasuriStatus kasuri_pool_bullets(const KasuriPool *pool,
                                  KasuriBullet *bullets,
                                  size_t capacity,
                                  size_t *count,
                                  KasuriError *error);
 
-// The number of bullets.
+// Gets the number of bullets in a pool.
 KasuriStatus kasuri_pool_count(const KasuriPool *pool, size_t *count, KasuriError *error);
 
-// Removes all bullets. Their ids stay stale.
+// Removes all bullets from a pool. Their ids become stale and are not reused.
 KasuriStatus kasuri_pool_clear(KasuriPool *pool, KasuriError *error);
 
-// ==== Tile walls ====
+// ==== Tile maps ====
 
-// The cells along a chunk's side.
+// The number of cells along one side of a chunk.
 #define KASURI_CHUNK_SIDE 16
 
-// The cells in a chunk. Wherever a call takes or gives a chunk's `tiles`, there are so many, row by row.
+// The number of cells in a chunk. Every `tiles` array of a chunk has this length, and is in
+// row-major order.
 #define KASURI_CHUNK_AREA 256
 
-// The chunks that are near some player, so that a game can load, save and simulate only those.
+// Tracks the chunks that are near any player, so that a game can load, save and simulate only
+// those. Such a chunk is awake, and all others are asleep.
 typedef struct KasuriActiveChunks KasuriActiveChunks;
 
-// Who is in which cell, by the game's own ids, for games that move cell by cell.
+// Tracks which entities are in which cell, for games with grid-based movement. An entity is
+// identified by the game's own id.
 typedef struct KasuriOccupants KasuriOccupants;
 
-// Walls: a tile in every cell of an endless grid, and any free-standing shapes. Only the chunks that
-// hold something take memory, and every change takes effect at once.
+// The walls of a level: an unbounded grid of tiles, and any free-standing shapes. Only chunks with
+// content use memory, and every change takes effect immediately.
 typedef struct KasuriTileMap KasuriTileMap;
 
-// One of the `KASURI_TILE_FORM_` numbers: what part of its cell a tile fills.
+// The part of its cell that a tile fills: one of the `KASURI_TILE_FORM_` constants.
 typedef uint32_t KasuriTileForm;
 
-// A kind of tile. It is an option struct.
+// Describes a kind of tile. This is an option struct.
 typedef struct {
-    // Its `sizeof`, which the `init` function sets.
+    // The size of this struct in bytes. The `init` function sets it.
     size_t size;
-    // The default is `KASURI_TILE_FORM_FULL`.
+    // The part of the cell that is solid. The default is `KASURI_TILE_FORM_FULL`.
     KasuriTileForm form;
-    // The layers that it blocks. The default is all.
+    // The layers that the tile blocks. The default is all layers.
     KasuriMask blocks;
-    // For `KASURI_TILE_FORM_SHAPES`: its shapes, in world units from the cell's least corner.
+    // For `KASURI_TILE_FORM_SHAPES`: the tile's shapes, in world units relative to the cell's
+    // minimum corner.
     const KasuriShape *shapes;
-    // How many those are.
+    // The number of entries in `shapes`.
     size_t shape_count;
 } KasuriTileKind;
 
-// Names a kind of tile in a map. Numbers count up in the order of defining.
+// Identifies a kind of tile in a map. Tiles are numbered in the order in which they are defined.
 typedef uint16_t KasuriTile;
 
-// A cell of the endless grid.
+// The coordinates of a cell in the unbounded grid.
 typedef struct {
     // The column.
     int32_t x;
@@ -1275,92 +1357,96 @@ typedef struct {
     int32_t y;
 } KasuriCell;
 
-// A square of 16 by 16 cells. `kasuri_cell_chunk` gives the one that a cell is in.
+// The coordinates of a chunk, which is a square of 16 by 16 cells. `kasuri_cell_chunk` returns the
+// chunk that contains a cell.
 typedef struct {
-    // The column of chunks.
+    // The column, in chunks.
     int32_t x;
-    // The row of chunks.
+    // The row, in chunks.
     int32_t y;
 } KasuriChunk;
 
-// Names a free-standing wall. It is never 0, and `kasuri_handle_index` gives its index.
+// Identifies a free-standing wall. It is never 0. `kasuri_handle_index` returns its index.
 typedef uint64_t KasuriWallId;
 
-// One of the `KASURI_OBSTACLE_` numbers.
+// The kind of a `KasuriObstacle`: one of the `KASURI_OBSTACLE_` constants.
 typedef uint32_t KasuriObstacleKind;
 
-// A wall, or a collider that has blocked a mover. Members that do not apply are 0.
+// Identifies a wall, or a collider that blocked a mover. Members that do not apply to its kind are
+// 0.
 typedef struct {
     // The `KasuriWallId` of a free-standing wall, or the `KasuriHandle` of a collider.
     uint64_t id;
-    // The cell.
+    // The coordinates of the cell, if the obstacle is a cell.
     KasuriCell cell;
-    // What it is.
+    // The kind of obstacle.
     KasuriObstacleKind kind;
     // The tile of a cell or a free-standing wall.
     KasuriTile tile;
 } KasuriObstacle;
 
-// A wall that a ray, a moving shape or a bullet hits.
+// A hit on a wall, from a raycast, a shape cast or a bullet.
 typedef struct {
-    // The wall.
+    // The wall that was hit.
     KasuriObstacle wall;
-    // The share of the motion that has been made by then, from 0 to 1.
+    // The time of impact, as a fraction of the motion from 0 to 1.
     float time;
-    // A unit vector from the moving shape towards the wall.
+    // The unit normal from the moving shape into the wall. This is the opposite of the wall's
+    // surface normal.
     KasuriVec2 normal;
-    // Where they touch.
+    // The contact point at the time of impact.
     KasuriVec2 point;
 } KasuriWallHit;
 
 // A bullet, and the first wall that it hits.
 typedef struct {
-    // Its index, or in a pool its id.
+    // The bullet's index, or its id if it is in a pool.
     uint64_t bullet;
-    // The wall, and when and where.
+    // The wall, the time of impact and the contact.
     KasuriWallHit hit;
 } KasuriBulletWallHit;
 
-// One of the `KASURI_CHUNKS_` numbers.
+// Selects a list of chunks: one of the `KASURI_CHUNKS_` constants.
 typedef uint32_t KasuriChunkList;
 
-// It blocks nothing. In a dungeon it is the floor of a room.
+// The tile that blocks nothing. In a dungeon, it is the floor of rooms.
 #define KASURI_TILE_EMPTY 0
 
-// It fills its cell, and blocks every layer.
+// The tile that fills its cell and blocks every layer.
 #define KASURI_TILE_WALL 1
 
-// None of it.
+// No part of the cell is solid.
 #define KASURI_TILE_FORM_FLOOR 0
 
-// All of it.
+// The whole cell is solid.
 #define KASURI_TILE_FORM_FULL 1
 
-// The triangle around the corner with the least x and the least y.
+// A slope: the triangular half of the cell at the corner with minimum x and minimum y.
 #define KASURI_TILE_FORM_HALF_MIN_X_MIN_Y 2
 
-// The triangle around the corner with the greatest x and the least y.
+// A slope: the triangular half of the cell at the corner with maximum x and minimum y.
 #define KASURI_TILE_FORM_HALF_MAX_X_MIN_Y 3
 
-// The triangle around the corner with the greatest x and the greatest y.
+// A slope: the triangular half of the cell at the corner with maximum x and maximum y.
 #define KASURI_TILE_FORM_HALF_MAX_X_MAX_Y 4
 
-// The triangle around the corner with the least x and the greatest y.
+// A slope: the triangular half of the cell at the corner with minimum x and maximum y.
 #define KASURI_TILE_FORM_HALF_MIN_X_MAX_Y 5
 
-// The side with the least x, for what comes from outside the cell.
+// A one-way edge at minimum x, which blocks only motion into the cell.
 #define KASURI_TILE_FORM_ONE_WAY_MIN_X 6
 
-// The same for the side with the greatest x.
+// A one-way edge at maximum x, which blocks only motion into the cell.
 #define KASURI_TILE_FORM_ONE_WAY_MAX_X 7
 
-// The same for the side with the least y. Where y points down, it is a platform.
+// A one-way edge at minimum y, which blocks only motion into the cell. If y points down, this is a
+// one-way platform.
 #define KASURI_TILE_FORM_ONE_WAY_MIN_Y 8
 
-// The same for the side with the greatest y.
+// A one-way edge at maximum y, which blocks only motion into the cell.
 #define KASURI_TILE_FORM_ONE_WAY_MAX_Y 9
 
-// Shapes of its own.
+// The tile has custom shapes.
 #define KASURI_TILE_FORM_SHAPES 10
 
 // A cell of a tile map.
@@ -1369,76 +1455,77 @@ typedef uint32_t KasuriChunkList;
 // A free-standing wall of a tile map.
 #define KASURI_OBSTACLE_SHAPE 2
 
-// A collider of a world, which only a mover reports.
+// A collider of a world. Only a mover reports this kind.
 #define KASURI_OBSTACLE_COLLIDER 3
 
 // All chunks that are awake.
 #define KASURI_CHUNKS_AWAKE 0
 
-// Those that woke in the last update: load or generate them.
+// The chunks that woke in the last update. Load or generate them.
 #define KASURI_CHUNKS_WOKE 1
 
-// Those that fell asleep in the last update: save or drop them.
+// The chunks that fell asleep in the last update. Save or unload them.
 #define KASURI_CHUNKS_SLEPT 2
 
-// Sets a `KasuriTileKind` to its defaults. `size` is its `sizeof`.
+// Initializes a `KasuriTileKind` with its defaults. Pass the struct's `sizeof` as `size`.
 KasuriStatus kasuri_tile_kind_init(KasuriTileKind *kind, size_t size, KasuriError *error);
 
-// Makes a map of `KASURI_TILE_EMPTY`, whose tiles have this width and height.
+// Creates a tile map that is filled with `KASURI_TILE_EMPTY`. `tile_size` is in world units.
 KasuriStatus kasuri_tile_map_new(KasuriVec2 tile_size, KasuriTileMap **map, KasuriError *error);
 
 // Frees a tile map.
 void kasuri_tile_map_free(KasuriTileMap *map);
 
-// Makes one map a copy of another.
+// Copies one tile map into another.
 KasuriStatus kasuri_tile_map_copy(KasuriTileMap *target, const KasuriTileMap *source, KasuriError *error);
 
-// Writes a snapshot of a tile map, which every later version can load. Nothing is written unless all of
-// it fits.
+// Serializes a tile map to a snapshot, which all later versions can load. If the buffer is too
+// small, no bytes are written.
 KasuriStatus kasuri_tile_map_to_bytes(const KasuriTileMap *map,
                                       uint8_t *bytes,
                                       size_t capacity,
                                       size_t *count,
                                       KasuriError *error);
 
-// Makes a tile map from its snapshot. It goes on with the same results.
+// Creates a tile map from a snapshot. The restored object gives the same results as the original.
 KasuriStatus kasuri_tile_map_from_bytes(const uint8_t *bytes,
                                         size_t count,
                                         KasuriTileMap **map,
                                         KasuriError *error);
 
-// The width and height of a tile.
+// Gets the width and height of a map's tiles.
 KasuriStatus kasuri_tile_map_tile_size(const KasuriTileMap *map, KasuriVec2 *tile_size, KasuriError *error);
 
-// Adds a kind of tile. In a new map, the first is number 2.
+// Defines a kind of tile. In a new map, the first one gets number 2.
 KasuriStatus kasuri_tile_map_define(KasuriTileMap *map,
                                     const KasuriTileKind *kind,
                                     KasuriTile *tile,
                                     KasuriError *error);
 
-// The layers that a tile blocks. One that is not defined blocks none.
+// Gets the layers that a tile blocks. An undefined tile blocks no layers.
 KasuriStatus kasuri_tile_map_blocks(const KasuriTileMap *map,
                                     KasuriTile tile,
                                     KasuriMask *layers,
                                     KasuriError *error);
 
-// The tile that fills every chunk which is not stored.
+// Gets the absent tile, which fills every chunk that is not stored.
 KasuriStatus kasuri_tile_map_absent(const KasuriTileMap *map, KasuriTile *tile, KasuriError *error);
 
-// Sets that tile, which must be full or a floor: a wall for a dungeon cut out of rock. Set it first,
-// since stored chunks keep all their tiles.
+// Sets the absent tile, which must be a full tile or a floor. Use a wall for a dungeon that is
+// carved out of rock. Call this before you set any cells, because it does not change stored
+// chunks.
 KasuriStatus kasuri_tile_map_set_absent(KasuriTileMap *map, KasuriTile tile, KasuriError *error);
 
-// The tile in a cell.
+// Gets the tile in a cell of a tile map.
 KasuriStatus kasuri_tile_map_get(const KasuriTileMap *map,
                                  KasuriCell cell,
                                  KasuriTile *tile,
                                  KasuriError *error);
 
-// Puts a tile in a cell.
+// Sets the tile in a cell of a tile map.
 KasuriStatus kasuri_tile_map_set(KasuriTileMap *map, KasuriCell cell, KasuriTile tile, KasuriError *error);
 
-// The tiles of a chunk, if it is stored.
+// Gets the tiles of a chunk. `found` is false if the chunk is not stored.
 KasuriStatus kasuri_tile_map_chunk(const KasuriTileMap *map,
                                    KasuriChunk chunk,
                                    bool *found,
@@ -1451,39 +1538,41 @@ KasuriStatus kasuri_tile_map_set_chunk(KasuriTileMap *map,
                                        const KasuriTile *tiles,
                                        KasuriError *error);
 
-// Makes a chunk absent. `removed`, which may be null, says whether it was stored.
+// Removes a chunk, so that the absent tile fills it. `removed` may be null, and reports whether
+// the chunk was stored.
 KasuriStatus kasuri_tile_map_remove_chunk(KasuriTileMap *map,
                                           KasuriChunk chunk,
                                           bool *removed,
                                           KasuriError *error);
 
-// The chunks that are stored, by y and then x.
+// Lists the stored chunks, in row-major order.
 KasuriStatus kasuri_tile_map_chunks(const KasuriTileMap *map,
                                     KasuriChunk *chunks,
                                     size_t capacity,
                                     size_t *count,
                                     KasuriError *error);
 
-// The cell that holds a position. One on an edge is in the later cell.
+// Gets the cell that contains a position. A position on an edge belongs to the cell with the
+// larger coordinate.
 KasuriStatus kasuri_tile_map_cell_at(const KasuriTileMap *map,
                                      KasuriVec2 position,
                                      KasuriCell *cell,
                                      KasuriError *error);
 
-// Where a cell is.
+// Gets the AABB of a cell.
 KasuriStatus kasuri_tile_map_cell_bounds(const KasuriTileMap *map,
                                          KasuriCell cell,
                                          KasuriAabb *bounds,
                                          KasuriError *error);
 
-// Where a chunk is.
+// Gets the AABB of a chunk.
 KasuriStatus kasuri_tile_map_chunk_bounds(const KasuriTileMap *map,
                                           KasuriChunk chunk,
                                           KasuriAabb *bounds,
                                           KasuriError *error);
 
-// The placed shapes of the tile in a cell, for drawing. Free each with `kasuri_shape_free`. None is
-// written unless all fit.
+// Lists the shapes of the tile in a cell, in world space, for drawing. Free each one with
+// `kasuri_shape_free`. If the buffer is too small, no shapes are written.
 KasuriStatus kasuri_tile_map_cell_shapes(const KasuriTileMap *map,
                                          KasuriCell cell,
                                          KasuriShape *shapes,
@@ -1491,37 +1580,36 @@ KasuriStatus kasuri_tile_map_cell_shapes(const KasuriTileMap *map,
                                          size_t *count,
                                          KasuriError *error);
 
-// Adds a wall that stands free of the grid. It blocks the layers that `tile` does. `id` may be null.
+// Adds a free-standing wall, which does not have to align with the grid. The wall blocks the same
+// layers as `tile`. `id` may be null.
 KasuriStatus kasuri_tile_map_add_wall(KasuriTileMap *map,
                                       const KasuriShape *shape,
                                       KasuriTile tile,
                                       KasuriWallId *id,
                                       KasuriError *error);
 
-// Removes a free-standing wall. If it is gone already, the status is `KASURI_STATUS_STALE`.
+// Removes a free-standing wall. Returns `KASURI_STATUS_STALE` if the wall was already removed.
 KasuriStatus kasuri_tile_map_remove_wall(KasuriTileMap *map, KasuriWallId id, KasuriError *error);
 
-// A free-standing wall's shape and its tile. Free the shape with `kasuri_shape_free`.
+// Gets the shape and the tile of a free-standing wall. Free the shape with `kasuri_shape_free`.
 KasuriStatus kasuri_tile_map_wall(const KasuriTileMap *map,
                                   KasuriWallId id,
                                   KasuriShape *shape,
                                   KasuriTile *tile,
                                   KasuriError *error);
 
-// The free-standing walls, in order.
+// Lists the ids of all free-standing walls, sorted by index.
 KasuriStatus kasuri_tile_map_walls(const KasuriTileMap *map,
                                    KasuriWallId *ids,
                                    size_t capacity,
                                    size_t *count,
                                    KasuriError *error);
 
-// The chunk whose least corner is at position (0, 0). `kasuri_shift_origin` changes it.
+// Gets the chunk whose minimum corner is at position (0, 0). `kasuri_shift_origin` changes it.
 KasuriStatus kasuri_tile_map_origin(const KasuriTileMap *map, KasuriChunk *chunk, KasuriError *error);
 
-// The first wall that touches a shape, if there is one: cells by y and then x, and then free-standing
-// walls. One-way faces do not count.
-//
-// Like the questions after it, it looks at the walls that block any of `layers`.
+// Finds the first wall that overlaps a shape and blocks any of `layers`. Cells come first, in
+// row-major order, and then free-standing walls. Touching is a hit, and one-way edges are ignored.
 KasuriStatus kasuri_tile_map_first_overlapping(const KasuriTileMap *map,
                                                const KasuriShape *shape,
                                                KasuriMask layers,
@@ -1529,7 +1617,8 @@ KasuriStatus kasuri_tile_map_first_overlapping(const KasuriTileMap *map,
                                                KasuriObstacle *wall,
                                                KasuriError *error);
 
-// All walls that touch a shape, in that order.
+// Lists all walls that overlap a shape and block any of `layers`. Cells come first, in row-major
+// order, and then free-standing walls. Touching is a hit, and one-way edges are ignored.
 KasuriStatus kasuri_tile_map_overlapping(const KasuriTileMap *map,
                                          const KasuriShape *shape,
                                          KasuriMask layers,
@@ -1538,7 +1627,7 @@ KasuriStatus kasuri_tile_map_overlapping(const KasuriTileMap *map,
                                          size_t *count,
                                          KasuriError *error);
 
-// The first wall on the way from `from` to `from + motion`, if there is one.
+// Raycast: finds the first wall between `from` and `from + motion` that blocks any of `layers`.
 KasuriStatus kasuri_tile_map_ray(const KasuriTileMap *map,
                                  KasuriVec2 from,
                                  KasuriVec2 motion,
@@ -1547,8 +1636,9 @@ KasuriStatus kasuri_tile_map_ray(const KasuriTileMap *map,
                                  KasuriWallHit *hit,
                                  KasuriError *error);
 
-// The first wall that a shape hits while it moves, if there is one. A shape that starts in touch hits
-// at time 0, so move bodies with a `KasuriMover`.
+// Shape cast: finds the first wall that a moving shape hits, among the walls that block any of
+// `layers`. A shape that touches a wall at the start hits at time 0, even if it moves away, so
+// move characters with a `KasuriMover`.
 KasuriStatus kasuri_tile_map_cast(const KasuriTileMap *map,
                                   const KasuriShape *shape,
                                   KasuriVec2 motion,
@@ -1557,8 +1647,8 @@ KasuriStatus kasuri_tile_map_cast(const KasuriTileMap *map,
                                   KasuriWallHit *hit,
                                   KasuriError *error);
 
-// Whether the line between two points touches no wall. It is the same both ways, and never passes a
-// diagonal join.
+// Tests whether the segment from `a` to `b` touches no wall that blocks any of `layers`. The test
+// is symmetric, and the segment never passes between two walls that meet diagonally.
 KasuriStatus kasuri_tile_map_line_of_sight(const KasuriTileMap *map,
                                            KasuriVec2 a,
                                            KasuriVec2 b,
@@ -1566,7 +1656,8 @@ KasuriStatus kasuri_tile_map_line_of_sight(const KasuriTileMap *map,
                                            bool *is_clear,
                                            KasuriError *error);
 
-// Each bullet that hits a wall, in order, with the first wall that it hits.
+// Finds the first wall that each bullet hits, among the walls that block any of `layers`. Hits are
+// sorted by bullet.
 KasuriStatus kasuri_tile_map_scan(const KasuriTileMap *map,
                                   const KasuriBullets *bullets,
                                   KasuriMask layers,
@@ -1575,8 +1666,9 @@ KasuriStatus kasuri_tile_map_scan(const KasuriTileMap *map,
                                   size_t *count,
                                   KasuriError *error);
 
-// Makes a set with nothing awake. A chunk wakes within `range` of a player on both axes, and sleeps
-// beyond `range + slack` of all. Both are in world units.
+// Creates a set with no awake chunks. A chunk wakes when it is within `range` of any player on
+// both axes. It falls asleep when it is beyond `range + slack` of every player, so `slack` adds
+// hysteresis. Both are in world units.
 KasuriStatus kasuri_active_chunks_new(float range,
                                       float slack,
                                       KasuriActiveChunks **active,
@@ -1585,27 +1677,28 @@ KasuriStatus kasuri_active_chunks_new(float range,
 // Frees a set of active chunks.
 void kasuri_active_chunks_free(KasuriActiveChunks *active);
 
-// Makes one set a copy of another.
+// Copies one set of active chunks into another.
 KasuriStatus kasuri_active_chunks_copy(KasuriActiveChunks *target,
                                        const KasuriActiveChunks *source,
                                        KasuriError *error);
 
-// Writes a snapshot of a set of active chunks, which every later version can load. Nothing is written
-// unless all of it fits.
+// Serializes a set of active chunks to a snapshot, which all later versions can load. If the
+// buffer is too small, no bytes are written.
 KasuriStatus kasuri_active_chunks_to_bytes(const KasuriActiveChunks *active,
                                            uint8_t *bytes,
                                            size_t capacity,
                                            size_t *count,
                                            KasuriError *error);
 
-// Makes a set of active chunks from its snapshot. It goes on with the same results.
+// Creates a set of active chunks from a snapshot. The restored object gives the same results as
+// the original.
 KasuriStatus kasuri_active_chunks_from_bytes(const uint8_t *bytes,
                                              size_t count,
                                              KasuriActiveChunks **active,
                                              KasuriError *error);
 
-// Finds the chunks that wake and fall asleep for these players' positions. In `world`, which may be
-// null, it puts to sleep each collider that touches no awake chunk.
+// Updates which chunks are awake from the players' positions. If `world` is not null, this also
+// puts to sleep each of its colliders that touches no awake chunk.
 KasuriStatus kasuri_active_chunks_update(KasuriActiveChunks *active,
                                          const KasuriTileMap *map,
                                          KasuriWorld *world,
@@ -1613,7 +1706,7 @@ KasuriStatus kasuri_active_chunks_update(KasuriActiveChunks *active,
                                          size_t count,
                                          KasuriError *error);
 
-// One of its lists, by y and then x.
+// Lists the chunks that `which` selects, in row-major order.
 KasuriStatus kasuri_active_chunks_list(const KasuriActiveChunks *active,
                                        KasuriChunkList which,
                                        KasuriChunk *chunks,
@@ -1621,63 +1714,64 @@ KasuriStatus kasuri_active_chunks_list(const KasuriActiveChunks *active,
                                        size_t *count,
                                        KasuriError *error);
 
-// Whether a chunk is awake.
+// Reports whether a chunk is awake.
 KasuriStatus kasuri_active_chunks_is_awake(const KasuriActiveChunks *active,
                                            KasuriChunk chunk,
                                            bool *awake,
                                            KasuriError *error);
 
-// Makes a chunk's least corner the new position (0, 0), for a map and a world together, so that play
-// there is precise. `world` may be null. Cells keep their coordinates. Take `shift` from the positions
-// that the game keeps itself, such as those of movers and bullets.
+// Moves the origin of a map and a world to a chunk's minimum corner, so that `float` positions
+// near that chunk are precise (a floating origin). `world` may be null. Cell coordinates do not
+// change. Subtract `shift` from all other positions, such as those of movers and bullets.
 KasuriStatus kasuri_shift_origin(KasuriTileMap *map,
                                  KasuriWorld *world,
                                  KasuriChunk chunk,
                                  KasuriVec2 *shift,
                                  KasuriError *error);
 
-// Makes a set in which nobody is anywhere.
+// Creates an empty set of occupants.
 KasuriStatus kasuri_occupants_new(KasuriOccupants **occupants, KasuriError *error);
 
 // Frees a set of occupants.
 void kasuri_occupants_free(KasuriOccupants *occupants);
 
-// Makes one set a copy of another.
+// Copies one set of occupants into another.
 KasuriStatus kasuri_occupants_copy(KasuriOccupants *target,
                                    const KasuriOccupants *source,
                                    KasuriError *error);
 
-// Writes a snapshot of a set of occupants, which every later version can load. Nothing is written
-// unless all of it fits.
+// Serializes a set of occupants to a snapshot, which all later versions can load. If the buffer is
+// too small, no bytes are written.
 KasuriStatus kasuri_occupants_to_bytes(const KasuriOccupants *occupants,
                                        uint8_t *bytes,
                                        size_t capacity,
                                        size_t *count,
                                        KasuriError *error);
 
-// Makes a set of occupants from its snapshot. It goes on with the same results.
+// Creates a set of occupants from a snapshot. The restored object gives the same results as the
+// original.
 KasuriStatus kasuri_occupants_from_bytes(const uint8_t *bytes,
                                          size_t count,
                                          KasuriOccupants **occupants,
                                          KasuriError *error);
 
-// Puts an occupant in a cell, and takes it out of the one that it was in.
+// Puts an occupant in a cell, and removes it from its previous cell.
 KasuriStatus kasuri_occupants_place(KasuriOccupants *occupants,
                                     uint64_t id,
                                     KasuriCell cell,
                                     KasuriError *error);
 
-// Takes an occupant out. If it is in no cell, the status is `KASURI_STATUS_STALE`.
+// Removes an occupant. Returns `KASURI_STATUS_STALE` if the occupant is not in any cell.
 KasuriStatus kasuri_occupants_remove(KasuriOccupants *occupants, uint64_t id, KasuriError *error);
 
-// The cell that an occupant is in, if it is in one.
+// Gets the cell of an occupant. `found` is false if the occupant is not in any cell.
 KasuriStatus kasuri_occupants_cell_of(const KasuriOccupants *occupants,
                                       uint64_t id,
                                       bool *found,
                                       KasuriCell *cell,
                                       KasuriError *error);
 
-// The occupants of a cell, in the order in which they arrived.
+// Lists the occupants of a cell, in the order in which they arrived.
 KasuriStatus kasuri_occupants_at(const KasuriOccupants *occupants,
                                  KasuriCell cell,
                                  uint64_t *ids,
@@ -1685,69 +1779,74 @@ KasuriStatus kasuri_occupants_at(const KasuriOccupants *occupants,
                                  size_t *count,
                                  KasuriError *error);
 
-// The cells that have two or more occupants, by y and then x.
+// Lists the cells that have two or more occupants, in row-major order.
 KasuriStatus kasuri_occupants_shared(const KasuriOccupants *occupants,
                                      KasuriCell *cells,
                                      size_t capacity,
                                      size_t *count,
                                      KasuriError *error);
 
-// The number of occupants.
+// Gets the number of occupants.
 KasuriStatus kasuri_occupants_count(const KasuriOccupants *occupants, size_t *count, KasuriError *error);
 
-// Takes everybody out.
+// Removes all occupants.
 KasuriStatus kasuri_occupants_clear(KasuriOccupants *occupants, KasuriError *error);
 
 // ==== The mover ====
 
-// A convex body that moves among walls. It stops flush, with no skin, and never snags on a seam or
-// passes through a wall.
+// A kinematic character controller: a convex body that moves and slides among walls. It stops in
+// exact contact, with no skin width, and never catches on a seam between tiles or tunnels through
+// a wall.
 typedef struct KasuriMover KasuriMover;
 
-// An obstacle that blocked a move.
+// A contact with an obstacle that blocked a move.
 typedef struct {
-    // What it is.
+    // The wall or collider that blocked the move.
     KasuriObstacle obstacle;
-    // A unit vector from the body towards it.
+    // The unit normal from the body towards the obstacle. This is the opposite of the obstacle's
+    // surface normal, so on the ground it points down.
     KasuriVec2 normal;
 } KasuriTouch;
 
-// How a move went.
+// The result of a move.
 typedef struct {
-    // Where the body now is.
+    // The body's position after the move.
     KasuriVec2 position;
-    // The part of the motion that it could not make.
+    // The remaining motion, which the body could not complete.
     KasuriVec2 left;
-    // The motion as it ended: along the wall, mirrored, or zero. Keep it if the body has momentum.
+    // The motion after the collision response: along the wall, reflected, or zero. Use it as the
+    // next motion if the body has momentum.
     KasuriVec2 onward;
-    // How far it was pushed out of a wall before it moved.
+    // The displacement that pushed the body out of a wall (depenetration) before the move.
     KasuriVec2 push;
-    // What blocked it, in the order in which it did.
+    // The obstacles that blocked the body, in the order in which it hit them.
     KasuriTouch touches[8];
-    // How many of `touches` are in use.
+    // The number of valid entries in `touches`.
     uint32_t touch_count;
-    // Whether no push within its maximum frees it without passing a wall. It has then not moved, and
-    // `touches` holds what it overlaps.
+    // True if no push within the maximum push distance frees the body without crossing a wall. The
+    // body has then not moved, and `touches` lists the obstacles that it overlaps.
     bool crushed;
-    // What pushed or crushed it: the obstacle that it was deepest in. Its `kind` is 0 if there was none.
+    // The obstacle that pushed or crushed the body, which is the one that it penetrated most
+    // deeply. Its `kind` is 0 if there was none.
     KasuriObstacle pushed_by;
-    // For later versions. It is written as zeros.
+    // Reserved for later versions. Kasuri writes zeros here.
     uint32_t reserved[2];
 } KasuriMoved;
 
-// One of the `KASURI_RESPONSE_` numbers: what a mover does when a wall blocks it.
+// What a mover does when a wall blocks it: one of the `KASURI_RESPONSE_` constants.
 typedef uint32_t KasuriResponse;
 
-// It goes on along the wall. This is the default.
+// The mover slides along the wall. This is the default.
 #define KASURI_RESPONSE_SLIDE 0
 
-// It stays there.
+// The mover stops at the wall.
 #define KASURI_RESPONSE_STOP 1
 
-// It goes on in the mirrored direction.
+// The mover continues in the reflected direction.
 #define KASURI_RESPONSE_BOUNCE 2
 
-// Makes a body on layer 0 that slides. Its shape is convex, and is given around its own origin.
+// Creates a mover that is on layer 0 and slides along walls. The shape must be convex, and is in
+// local space: its centre is an offset from `position`.
 KasuriStatus kasuri_mover_new(const KasuriShape *shape,
                               KasuriVec2 position,
                               KasuriMover **mover,
@@ -1756,33 +1855,34 @@ KasuriStatus kasuri_mover_new(const KasuriShape *shape,
 // Frees a mover.
 void kasuri_mover_free(KasuriMover *mover);
 
-// Makes one mover a copy of another, for rollback.
+// Copies one mover into another, for rollback.
 KasuriStatus kasuri_mover_copy(KasuriMover *target, const KasuriMover *source, KasuriError *error);
 
-// Writes a snapshot of a mover, which every later version can load. Nothing is written unless all of
-// it fits.
+// Serializes a mover to a snapshot, which all later versions can load. If the buffer is too small,
+// no bytes are written.
 KasuriStatus kasuri_mover_to_bytes(const KasuriMover *mover,
                                    uint8_t *bytes,
                                    size_t capacity,
                                    size_t *count,
                                    KasuriError *error);
 
-// Makes a mover from its snapshot. It goes on with the same results.
+// Creates a mover from a snapshot. The restored object gives the same results as the original.
 KasuriStatus kasuri_mover_from_bytes(const uint8_t *bytes,
                                      size_t count,
                                      KasuriMover **mover,
                                      KasuriError *error);
 
-// Moves by as much of `motion` as the walls allow. A body that starts in a wall first leaves it. A
-// motion that is not finite counts as none.
+// Moves the body by as much of `motion` as the walls allow. A body that starts inside a wall is
+// first pushed out. A motion that is not finite is treated as zero.
 KasuriStatus kasuri_mover_slide(KasuriMover *mover,
                                 const KasuriTileMap *map,
                                 KasuriVec2 motion,
                                 KasuriMoved *moved,
                                 KasuriError *error);
 
-// The same, with the world's colliders that pass a filter as walls too. If the body has a collider of
-// its own there, leave that out with `kasuri_filter_except`, and move it afterwards.
+// Moves the body as `kasuri_mover_slide` does, and also treats the colliders that pass `filter` as
+// walls. If the body has its own collider in the world, exclude that with `kasuri_filter_except`
+// and update its position afterwards.
 KasuriStatus kasuri_mover_slide_among(KasuriMover *mover,
                                       const KasuriTileMap *map,
                                       const KasuriWorld *world,
@@ -1791,346 +1891,357 @@ KasuriStatus kasuri_mover_slide_among(KasuriMover *mover,
                                       KasuriMoved *moved,
                                       KasuriError *error);
 
-// Where it is.
+// Gets a mover's position.
 KasuriStatus kasuri_mover_position(const KasuriMover *mover, KasuriVec2 *position, KasuriError *error);
 
-// Puts it somewhere, whatever lies between.
+// Teleports a mover, without testing for walls in between.
 KasuriStatus kasuri_mover_set_position(KasuriMover *mover, KasuriVec2 position, KasuriError *error);
 
-// Its shape where it now is. Free that with `kasuri_shape_free`.
+// Gets a mover's shape in world space. Free the shape with `kasuri_shape_free`.
 KasuriStatus kasuri_mover_shape(const KasuriMover *mover, KasuriShape *shape, KasuriError *error);
 
-// Replaces its shape. If that is in a wall, the next move leaves it.
+// Replaces a mover's shape. If the new shape penetrates a wall, the next move pushes it out.
 KasuriStatus kasuri_mover_set_shape(KasuriMover *mover, const KasuriShape *shape, KasuriError *error);
 
-// How its shape is turned.
+// Gets the rotation of a mover's shape.
 KasuriStatus kasuri_mover_rotation(const KasuriMover *mover, KasuriRotation *rotation, KasuriError *error);
 
-// Turns its shape about its origin.
+// Sets the rotation of a mover's shape about its local origin.
 KasuriStatus kasuri_mover_set_rotation(KasuriMover *mover, KasuriRotation rotation, KasuriError *error);
 
-// Its layers.
+// Gets the layers that a mover is on.
 KasuriStatus kasuri_mover_layers(const KasuriMover *mover, KasuriMask *layers, KasuriError *error);
 
-// Sets its layers. The walls that block any of them block it.
+// Sets the layers that a mover is on. A wall blocks the mover if it blocks any of these layers.
 KasuriStatus kasuri_mover_set_layers(KasuriMover *mover, KasuriMask layers, KasuriError *error);
 
-// What it does when a wall blocks it.
+// Gets what a mover does when a wall blocks it.
 KasuriStatus kasuri_mover_response(const KasuriMover *mover, KasuriResponse *response, KasuriError *error);
 
-// Sets what it does when a wall blocks it.
+// Sets what a mover does when a wall blocks it.
 KasuriStatus kasuri_mover_set_response(KasuriMover *mover, KasuriResponse response, KasuriError *error);
 
-// How far it may sidestep.
+// Gets a mover's maximum corner correction distance.
 KasuriStatus kasuri_mover_nudge(const KasuriMover *mover, float *distance, KasuriError *error);
 
-// Lets it sidestep by up to this distance round a corner that it meets nearly head-on. The default is
-// 0.
+// Sets the maximum distance for corner correction: how far the mover may shift sideways to pass a
+// corner that it hits almost head-on. The default is 0.
 KasuriStatus kasuri_mover_set_nudge(KasuriMover *mover, float distance, KasuriError *error);
 
-// How far it may be pushed out of a wall, if that has been set.
+// Gets the maximum distance that a mover may be pushed out of a wall. `found` is false if it has
+// not been set.
 KasuriStatus kasuri_mover_max_push(const KasuriMover *mover,
                                    bool *found,
                                    float *distance,
                                    KasuriError *error);
 
-// Sets how far it may be pushed out of a wall before it is crushed. The default is the longest side of
-// its bounds or of a tile.
+// Sets the maximum distance that a mover may be pushed out of a wall. If it needs a longer push,
+// it is crushed. The default is the longest side of its AABB or of a tile.
 KasuriStatus kasuri_mover_set_max_push(KasuriMover *mover, float distance, KasuriError *error);
 
 // ==== Dungeons ====
 
-// A map as it is generated, edited and saved: tiles, rooms, objects and free properties. Later rows have
-// greater y, and cell (0, 0) starts at position (0, 0). To play in it, make its tile map.
+// A level in the form that is generated, edited and saved: tiles, rooms, objects and custom
+// properties. Later rows have larger y, and cell (0, 0) starts at position (0, 0). For collision
+// queries, convert it with `kasuri_dungeon_to_tile_map`.
 typedef struct KasuriDungeon KasuriDungeon;
 
-// Rooms and corridors without end. A chunk is the same whenever it is asked for.
+// A generator of infinite rooms and corridors. A chunk is the same whenever it is generated.
 typedef struct KasuriEndless KasuriEndless;
 
 // A rectangle of cells.
 typedef struct {
-    // The least column.
+    // The minimum column.
     int32_t x;
-    // The least row.
+    // The minimum row.
     int32_t y;
-    // How many columns it has.
+    // The number of columns.
     uint32_t width;
-    // How many rows it has.
+    // The number of rows.
     uint32_t height;
 } KasuriArea;
 
-// How rooms and corridors are generated. It is an option struct.
+// Options for generating rooms and corridors. This is an option struct.
 typedef struct {
-    // Its `sizeof`, which the `init` function sets.
+    // The size of this struct in bytes. The `init` function sets it.
     size_t size;
-    // In world units. The default is 16 by 16.
+    // The width and height of a tile, in world units. The default is 16 by 16.
     KasuriVec2 tile_size;
-    // The least width and height of a room's floor, in cells. The default is 4.
+    // The minimum width and height of a room's floor, in cells. The default is 4.
     uint32_t min_room_size;
-    // The greatest. The default is 12.
+    // The maximum width and height of a room's floor, in cells. The default is 12.
     uint32_t max_room_size;
-    // In cells, up to that of the least room. The default is 1.
+    // The width of corridors in cells, at most the minimum room size. The default is 1.
     uint32_t corridor_width;
-    // The share of neighbouring rooms that get a second way to each other, from 0 to 1. The default is
-    // 0.25.
+    // The fraction of neighbouring rooms that get a second path between them, from 0 to 1. The
+    // default is 0.25.
     float loops;
 } KasuriRooms;
 
-// How caves are generated. It is an option struct.
+// Options for generating caves. This is an option struct.
 typedef struct {
-    // Its `sizeof`, which the `init` function sets.
+    // The size of this struct in bytes. The `init` function sets it.
     size_t size;
-    // In world units. The default is 16 by 16.
+    // The width and height of a tile, in world units. The default is 16 by 16.
     KasuriVec2 tile_size;
-    // From 0 for small caverns far apart, to 1 for one wide hall. The default is 0.5.
+    // How open the caves are, from 0 for small, distant caverns to 1 for one large hall. The
+    // default is 0.5.
     float openness;
     // The width of tunnels, in cells. The default is 2.
     uint32_t corridor_width;
 } KasuriCaves;
 
-// A game's secret, which seals and unseals its maps. One that ships in a game stops only casual
-// looking.
+// A secret key that seals (encrypts) and unseals a game's maps. A key that ships with the game can
+// be extracted, so it prevents only casual inspection.
 typedef struct {
-    // Its bytes.
+    // The bytes of the key.
     uint8_t bytes[32];
 } KasuriKey;
 
-// A file that the game has read itself, as from an archive.
+// A file that the game has already read into memory, for example from an archive.
 typedef struct {
-    // Its path, as it lies beside the map's, with no needless `..`.
+    // The file's path, relative to the same folder as the map's path, with no redundant `..`.
     const char *path;
-    // Its contents.
+    // The file's contents.
     const uint8_t *bytes;
-    // How many bytes those are.
+    // The size of the contents in bytes.
     size_t count;
 } KasuriFile;
 
-// What loading a map may need. It is an option struct, whose members start out null. One that a format
-// has no use for is ignored.
+// Options for loading a map. This is an option struct: after `kasuri_loader_init`, every member is
+// null or 0. A format ignores the options that do not apply to it.
 typedef struct {
-    // Its `sizeof`, which the `init` function sets.
+    // The size of this struct in bytes. The `init` function sets it.
     size_t size;
-    // The key for sealed maps. Others still load.
+    // The key for sealed (encrypted) maps. Maps that are not sealed also load when a key is set.
     const KasuriKey *key;
-    // Rules for the walls of Tiled and LDtk maps: "layer:NAME", "class:NAME", "property:NAME",
-    // "property:NAME=VALUE", "tile-shapes" or "none". With no rule, a layer called "collision" is the
-    // walls.
+    // Rules that select the walls of Tiled and LDtk maps: "layer:NAME", "class:NAME",
+    // "property:NAME", "property:NAME=VALUE", "tile-shapes" or "none". With no rules, the layer
+    // named "collision" is used.
     const char *const *walls;
-    // How many rules those are.
+    // The number of rules in `walls`.
     size_t wall_count;
-    // The name, iid or number of an LDtk level. The default is the first.
+    // The name, iid or number of the LDtk level to load. The default is the first level.
     const char *level;
-    // Maps, tilesets and templates. If there are any, the disk is not read.
+    // In-memory maps, tilesets and templates. If there are any, the loader does not read the disk.
     const KasuriFile *files;
-    // How many files those are.
+    // The number of entries in `files`.
     size_t file_count;
 } KasuriLoader;
 
-// One of the `KASURI_MAP_FORMAT_` numbers.
+// A text format for saving a dungeon: one of the `KASURI_MAP_FORMAT_` constants.
 typedef uint32_t KasuriMapFormat;
 
-// One of the `KASURI_PART_` numbers. With an index from 0, it names a part of a dungeon.
+// A category of a dungeon's contents: one of the `KASURI_PART_` constants. A category and a
+// zero-based index together identify one part.
 typedef uint32_t KasuriPart;
 
-// A dungeon's kind of tile.
+// The definition of a tile in a dungeon.
 typedef struct {
-    // The Unicode character that stands for it in a row.
+    // The Unicode character that represents the tile in a text row.
     uint32_t symbol;
-    // What part of its cell it fills.
+    // The part of the cell that is solid.
     KasuriTileForm form;
-    // The layers that this part blocks.
+    // The layers that the solid part blocks.
     KasuriMask blocks;
-    // For later versions. It is written as zeros.
+    // Reserved for later versions. Kasuri writes zeros here.
     uint32_t reserved[5];
 } KasuriTileDef;
 
-// One of the `KASURI_ROLE_` numbers: what an object is for.
+// The purpose of a map object: one of the `KASURI_ROLE_` constants.
 typedef uint32_t KasuriRole;
 
-// A dungeon's object.
+// The position, bounds and role of an object in a dungeon.
 typedef struct {
-    // The middle of its bounds.
+    // The centre of the object's AABB.
     KasuriVec2 position;
-    // The box around its shapes.
+    // The AABB of all the object's shapes.
     KasuriAabb bounds;
-    // What it is for.
+    // The purpose of the object.
     KasuriRole role;
-    // For a wall, the tile whose layers it blocks.
+    // For a wall object, the tile that determines which layers it blocks.
     KasuriTile tile;
-    // For later versions. It is written as zeros.
+    // Reserved for later versions. Kasuri writes zeros here.
     uint32_t reserved[8];
 } KasuriObjectInfo;
 
-// One of the `KASURI_LABEL_` numbers. Any label may be empty.
+// Selects a string that describes a part: one of the `KASURI_LABEL_` constants. Any label may be
+// empty.
 typedef uint32_t KasuriLabel;
 
-// One of the `KASURI_PROBLEM_` numbers. Later versions may add more.
+// The kind of a `KasuriProblem`: one of the `KASURI_PROBLEM_` constants. Later versions may add
+// more.
 typedef uint32_t KasuriProblemKind;
 
-// Something that is wrong with a dungeon. Members that do not apply are 0.
+// A problem that validation found in a dungeon. Members that do not apply to its kind are 0.
 typedef struct {
-    // How many cells the piece of floor has.
+    // The number of cells in the unreachable region.
     uint64_t cells;
-    // The object's index.
+    // The index of the object that is inside a wall.
     size_t object;
-    // The piece's first cell, by y and then x.
+    // The first cell of the unreachable region, in row-major order.
     KasuriCell first;
-    // Where the object is.
+    // The position of the object that is inside a wall.
     KasuriVec2 position;
-    // What is wrong.
+    // The kind of problem.
     KasuriProblemKind kind;
 } KasuriProblem;
 
-// The floor of a corridor, in a dungeon and in the tile map that is made from one.
+// The floor tile of corridors, in a dungeon and in a tile map that is created from one.
 #define KASURI_DUNGEON_CORRIDOR 2
 
-// Kasuri's own XML.
+// Kasuri's own XML format.
 #define KASURI_MAP_FORMAT_XML 0
 
-// Plain rows of `#`, `.` and `+`, which hold only where the walls are.
+// Text rows of `#`, `.` and `+`. This format stores only the layout of the walls.
 #define KASURI_MAP_FORMAT_ROWS 1
 
-// A map for Tiled.
+// The TMX format of the Tiled editor.
 #define KASURI_MAP_FORMAT_TMX 2
 
-// The dungeon itself, whose index is 0.
+// The dungeon itself. Its index is 0.
 #define KASURI_PART_DUNGEON 0
 
-// A kind of tile, whose index is its number.
+// A tile definition. Its index is the tile number.
 #define KASURI_PART_TILE 1
 
-// A named rectangle of cells.
+// A room, which is a named rectangle of cells.
 #define KASURI_PART_ROOM 2
 
-// A spawn point, a trigger, a wall shape or anything else that has a place.
+// An object: a spawn point, a trigger, a wall shape or anything else that has a position.
 #define KASURI_PART_OBJECT 3
 
-// Something that could not be used of the file that was loaded. Its name is a line to log.
+// A warning about content that the loader could not use. Its name is a message to log.
 #define KASURI_PART_WARNING 4
 
-// Anything else.
+// The object has none of the other roles.
 #define KASURI_ROLE_OTHER 0
 
-// Where a player, an enemy or an item appears.
+// A spawn point for a player, an enemy or an item.
 #define KASURI_ROLE_SPAWN 1
 
-// A place that the game watches.
+// A trigger area that the game checks.
 #define KASURI_ROLE_TRIGGER 2
 
-// A wall that stands free of the grid.
+// A free-standing wall, which does not have to align with the grid.
 #define KASURI_ROLE_WALL 3
 
-// The name of a tile, a room or an object, or the line of a warning.
+// The name of a tile, a room or an object, or the message of a warning.
 #define KASURI_LABEL_NAME 0
 
-// What sort of thing an object is to the game, such as "goblin".
+// An object's type in the game, such as "goblin".
 #define KASURI_LABEL_CLASS 1
 
-// What other objects' properties call an object, such as its id in Tiled.
+// The id by which the properties of other objects refer to an object, such as its id in Tiled.
 #define KASURI_LABEL_ID 2
 
-// What an object belongs to, such as its layer in an editor.
+// The group that an object belongs to, such as its layer in an editor.
 #define KASURI_LABEL_GROUP 3
 
-// A piece of floor has no way to the rest.
+// A floor region is not connected to the rest of the floor.
 #define KASURI_PROBLEM_UNREACHABLE 1
 
-// An object is inside walls.
+// An object is inside a wall.
 #define KASURI_PROBLEM_IN_WALL 2
 
-// Makes a grid of walls, to cut rooms out of.
+// Creates a dungeon with a fixed grid that is filled with walls. Set floor tiles to carve out
+// rooms.
 KasuriStatus kasuri_dungeon_new(KasuriArea area,
                                 KasuriVec2 tile_size,
                                 KasuriDungeon **dungeon,
                                 KasuriError *error);
 
-// Makes a map with no bounds, which keeps and saves only the chunks that are set.
+// Creates an unbounded dungeon, which stores and saves only the chunks that have been set.
 KasuriStatus kasuri_dungeon_new_chunked(KasuriVec2 tile_size, KasuriDungeon **dungeon, KasuriError *error);
 
 // Frees a dungeon.
 void kasuri_dungeon_free(KasuriDungeon *dungeon);
 
-// Makes one dungeon a copy of another.
+// Copies one dungeon into another.
 KasuriStatus kasuri_dungeon_copy(KasuriDungeon *target, const KasuriDungeon *source, KasuriError *error);
 
-// Makes a new tile map of its tiles and wall objects. Tiles keep their numbers, and the outside is the
-// absent tile.
+// Creates a tile map from a dungeon's tiles and wall objects. Tile numbers stay the same, and the
+// dungeon's outside tile becomes the map's absent tile.
 KasuriStatus kasuri_dungeon_to_tile_map(const KasuriDungeon *dungeon,
                                         KasuriTileMap **map,
                                         KasuriError *error);
 
-// Whether it keeps chunks rather than one grid.
+// Reports whether a dungeon stores chunks instead of one fixed grid.
 KasuriStatus kasuri_dungeon_is_chunked(const KasuriDungeon *dungeon, bool *is_chunked, KasuriError *error);
 
-// Its grid, or the least area that holds its chunks.
+// Gets the area of a dungeon's grid, or the smallest area that contains all its chunks.
 KasuriStatus kasuri_dungeon_area(const KasuriDungeon *dungeon, KasuriArea *area, KasuriError *error);
 
-// The width and height of a tile, in world units.
+// Gets the width and height of a dungeon's tiles, in world units.
 KasuriStatus kasuri_dungeon_tile_size(const KasuriDungeon *dungeon,
                                       KasuriVec2 *tile_size,
                                       KasuriError *error);
 
-// The cell that holds a position, as it is before any `kasuri_shift_origin`.
+// Gets the cell that contains a position. The position is in the dungeon's original coordinates,
+// before any `kasuri_shift_origin`.
 KasuriStatus kasuri_dungeon_cell_at(const KasuriDungeon *dungeon,
                                     KasuriVec2 position,
                                     KasuriCell *cell,
                                     KasuriError *error);
 
-// The position of a cell's middle.
+// Gets the position of a cell's centre.
 KasuriStatus kasuri_dungeon_center_of(const KasuriDungeon *dungeon,
                                       KasuriCell cell,
                                       KasuriVec2 *position,
                                       KasuriError *error);
 
-// The tile beyond the grid, or in the chunks that are not kept.
+// Gets the outside tile, which fills all cells beyond the grid and all chunks that are not stored.
 KasuriStatus kasuri_dungeon_outside(const KasuriDungeon *dungeon, KasuriTile *tile, KasuriError *error);
 
-// Sets that tile, which must be full or a floor. It starts as a wall.
+// Sets the outside tile, which must be a full tile or a floor. The default is a wall.
 KasuriStatus kasuri_dungeon_set_outside(KasuriDungeon *dungeon, KasuriTile tile, KasuriError *error);
 
-// The tile in a cell.
+// Gets the tile in a cell of a dungeon.
 KasuriStatus kasuri_dungeon_get(const KasuriDungeon *dungeon,
                                 KasuriCell cell,
                                 KasuriTile *tile,
                                 KasuriError *error);
 
-// Puts a tile in a cell.
+// Sets the tile in a cell of a dungeon.
 KasuriStatus kasuri_dungeon_set(KasuriDungeon *dungeon, KasuriCell cell, KasuriTile tile, KasuriError *error);
 
-// The chunks that it keeps, or that its grid reaches into, by y and then x.
+// Lists the chunks that a dungeon stores or that its grid overlaps, in row-major order.
 KasuriStatus kasuri_dungeon_chunks(const KasuriDungeon *dungeon,
                                    KasuriChunk *chunks,
                                    size_t capacity,
                                    size_t *count,
                                    KasuriError *error);
 
-// The tiles of a chunk, if it is one of those.
+// Gets the tiles of a chunk. `found` is false if `kasuri_dungeon_chunks` does not list the chunk.
 KasuriStatus kasuri_dungeon_chunk(const KasuriDungeon *dungeon,
                                   KasuriChunk chunk,
                                   bool *found,
                                   KasuriTile *tiles,
                                   KasuriError *error);
 
-// Keeps a chunk with these tiles. A grid takes those that lie in it.
+// Sets all tiles of a chunk. A dungeon with a fixed grid ignores the tiles that are outside the
+// grid.
 KasuriStatus kasuri_dungeon_set_chunk(KasuriDungeon *dungeon,
                                       KasuriChunk chunk,
                                       const KasuriTile *tiles,
                                       KasuriError *error);
 
-// Stops keeping a chunk of a chunked map. `removed`, which may be null, says whether it did keep it.
+// Removes a chunk from a chunked dungeon. `removed` may be null, and reports whether the chunk was
+// stored.
 KasuriStatus kasuri_dungeon_remove_chunk(KasuriDungeon *dungeon,
                                          KasuriChunk chunk,
                                          bool *removed,
                                          KasuriError *error);
 
-// Sets a `KasuriRooms` to its defaults. `size` is its `sizeof`.
+// Initializes a `KasuriRooms` with its defaults. Pass the struct's `sizeof` as `size`.
 KasuriStatus kasuri_rooms_init(KasuriRooms *rooms, size_t size, KasuriError *error);
 
-// Sets a `KasuriCaves` to its defaults. `size` is its `sizeof`.
+// Initializes a `KasuriCaves` with its defaults. Pass the struct's `sizeof` as `size`.
 KasuriStatus kasuri_caves_init(KasuriCaves *caves, size_t size, KasuriError *error);
 
-// Makes the rooms and corridors of a seed, with this size in cells. All floor is connected, and it has
-// the spawn points "start" and "exit". `rooms` may be null, for the defaults.
+// Generates a dungeon of rooms and corridors from a seed. `width` and `height` are in cells. All
+// floor is connected, and there are spawn points named "start" and "exit". Pass null as `rooms`
+// for the default options.
 KasuriStatus kasuri_rooms_generate(const KasuriRooms *rooms,
                                    uint64_t seed,
                                    uint32_t width,
@@ -2138,7 +2249,9 @@ KasuriStatus kasuri_rooms_generate(const KasuriRooms *rooms,
                                    KasuriDungeon **dungeon,
                                    KasuriError *error);
 
-// The same for caves. `caves` may be null, for the defaults.
+// Generates a dungeon of caves from a seed. `width` and `height` are in cells. All floor is
+// connected, and there are spawn points named "start" and "exit". Pass null as `caves` for the
+// default options.
 KasuriStatus kasuri_caves_generate(const KasuriCaves *caves,
                                    uint64_t seed,
                                    uint32_t width,
@@ -2146,7 +2259,7 @@ KasuriStatus kasuri_caves_generate(const KasuriCaves *caves,
                                    KasuriDungeon **dungeon,
                                    KasuriError *error);
 
-// Makes the endless dungeon of a seed. `rooms` may be null, for the defaults.
+// Creates an endless dungeon from a seed. Pass null as `rooms` for the default options.
 KasuriStatus kasuri_endless_new(const KasuriRooms *rooms,
                                 uint64_t seed,
                                 KasuriEndless **endless,
@@ -2155,16 +2268,17 @@ KasuriStatus kasuri_endless_new(const KasuriRooms *rooms,
 // Frees an endless dungeon.
 void kasuri_endless_free(KasuriEndless *endless);
 
-// The middle of a room near cell (0, 0).
+// Gets the centre cell of a room near cell (0, 0).
 KasuriStatus kasuri_endless_start(const KasuriEndless *endless, KasuriCell *cell, KasuriError *error);
 
-// The tiles of a chunk: empty, wall and corridor. The tile map of an empty chunked dungeon takes them.
+// Generates the tiles of a chunk, which are empty, wall or corridor tiles. The tile map of an
+// empty chunked dungeon defines all three, so it can store them.
 KasuriStatus kasuri_endless_chunk(const KasuriEndless *endless,
                                   KasuriChunk chunk,
                                   KasuriTile *tiles,
                                   KasuriError *error);
 
-// The rooms whose middle is in a chunk, so that each is met once.
+// Lists the rooms whose centre is in a chunk. Each room therefore belongs to exactly one chunk.
 KasuriStatus kasuri_endless_rooms(const KasuriEndless *endless,
                                   KasuriChunk chunk,
                                   KasuriArea *rooms,
@@ -2172,20 +2286,21 @@ KasuriStatus kasuri_endless_rooms(const KasuriEndless *endless,
                                   size_t *count,
                                   KasuriError *error);
 
-// A new key from the system's randomness.
+// Generates a key with the operating system's random number generator.
 KasuriStatus kasuri_key_generate(KasuriKey *key, KasuriError *error);
 
-// The key in a text of 64 hexadecimal digits, as a key file has them.
+// Parses a key from 64 hexadecimal digits, which is the format of a key file.
 KasuriStatus kasuri_key_parse(const char *digits, KasuriKey *key, KasuriError *error);
 
 // Reads a key file.
 KasuriStatus kasuri_key_load(const char *path, KasuriKey *key, KasuriError *error);
 
-// Writes a key file. It fails if the file exists, since the maps under the old key would be lost.
+// Writes a key file. This fails if the file exists, because the maps that were sealed with the old
+// key would become unreadable.
 KasuriStatus kasuri_key_save_new(const KasuriKey *key, const char *path, KasuriError *error);
 
-// Seals the bytes of a file. They come out differently each time, but equally long. Nothing is written
-// unless all of it fits.
+// Seals (encrypts) the contents of a file. The output is different on each call, but has the same
+// length. If the buffer is too small, no bytes are written.
 KasuriStatus kasuri_key_seal(const KasuriKey *key,
                              const uint8_t *contents,
                              size_t content_count,
@@ -2194,7 +2309,7 @@ KasuriStatus kasuri_key_seal(const KasuriKey *key,
                              size_t *count,
                              KasuriError *error);
 
-// The bytes that were sealed. Room for `sealed_count` is always enough.
+// Unseals (decrypts) sealed bytes. A capacity of `sealed_count` is always enough.
 KasuriStatus kasuri_key_unseal(const KasuriKey *key,
                                const uint8_t *sealed,
                                size_t sealed_count,
@@ -2203,18 +2318,19 @@ KasuriStatus kasuri_key_unseal(const KasuriKey *key,
                                size_t *count,
                                KasuriError *error);
 
-// Sets a `KasuriLoader` to its defaults. `size` is its `sizeof`.
+// Initializes a `KasuriLoader` with its defaults. Pass the struct's `sizeof` as `size`.
 KasuriStatus kasuri_loader_init(KasuriLoader *loader, size_t size, KasuriError *error);
 
-// Makes a dungeon from a file of any format, whatever its name: Kasuri's XML, plain rows, a sealed
-// map, Tiled or LDtk. `loader` may be null, for the defaults.
+// Loads a dungeon from a file in Kasuri's XML, text rows, a sealed map, Tiled or LDtk. The format
+// is detected from the contents, not from the name. Pass null as `loader` for the default options.
 KasuriStatus kasuri_loader_load(const KasuriLoader *loader,
                                 const char *path,
                                 KasuriDungeon **dungeon,
                                 KasuriError *error);
 
-// The same from the bytes of the file at `path`. Messages call it so, and the files that it refers to
-// are looked for from there. If `path` is null, the disk is never read.
+// Loads a dungeon from memory, in any format that `kasuri_loader_load` reads. `path` is used in
+// error messages and to find the files that the map refers to. If `path` is null, the disk is
+// never read.
 KasuriStatus kasuri_loader_load_bytes(const KasuriLoader *loader,
                                       const uint8_t *bytes,
                                       size_t count,
@@ -2222,17 +2338,17 @@ KasuriStatus kasuri_loader_load_bytes(const KasuriLoader *loader,
                                       KasuriDungeon **dungeon,
                                       KasuriError *error);
 
-// Saves it by the extension: `.txt` as plain rows, `.tmx` for Tiled, and otherwise as XML. The file is
-// replaced whole, or not at all.
+// Saves a dungeon. The extension selects the format: `.txt` for text rows, `.tmx` for Tiled, and
+// XML otherwise. The file is replaced atomically.
 KasuriStatus kasuri_dungeon_save(const KasuriDungeon *dungeon, const char *path, KasuriError *error);
 
-// Saves its XML sealed under a key. The usual extension is `.kseal`.
+// Saves a dungeon as XML that is sealed (encrypted) with a key. The usual extension is `.kseal`.
 KasuriStatus kasuri_dungeon_save_sealed(const KasuriDungeon *dungeon,
                                         const char *path,
                                         const KasuriKey *key,
                                         KasuriError *error);
 
-// All of it as the text of a file.
+// Writes a dungeon to a string in the given file format.
 KasuriStatus kasuri_dungeon_to_text(const KasuriDungeon *dungeon,
                                     KasuriMapFormat format,
                                     char *text,
@@ -2240,20 +2356,20 @@ KasuriStatus kasuri_dungeon_to_text(const KasuriDungeon *dungeon,
                                     size_t *count,
                                     KasuriError *error);
 
-// How many there are of a part.
+// Gets the number of parts in one category, such as the number of rooms.
 KasuriStatus kasuri_dungeon_count(const KasuriDungeon *dungeon,
                                   KasuriPart part,
                                   size_t *count,
                                   KasuriError *error);
 
-// One of its kinds of tile.
+// Gets one of a dungeon's tile definitions.
 KasuriStatus kasuri_dungeon_tile(const KasuriDungeon *dungeon,
                                  KasuriTile tile,
                                  KasuriTileDef *def,
                                  KasuriError *error);
 
-// Adds a kind of tile. `symbol` is the Unicode character that stands for it in a row. `name` may be
-// null.
+// Adds a tile definition to a dungeon. `symbol` is the Unicode character that represents the tile
+// in a text row. `name` may be null.
 KasuriStatus kasuri_dungeon_define(KasuriDungeon *dungeon,
                                    uint32_t symbol,
                                    const KasuriTileKind *kind,
@@ -2261,27 +2377,27 @@ KasuriStatus kasuri_dungeon_define(KasuriDungeon *dungeon,
                                    KasuriTile *tile,
                                    KasuriError *error);
 
-// A room's cells.
+// Gets the rectangle of cells that a room covers.
 KasuriStatus kasuri_dungeon_room(const KasuriDungeon *dungeon,
                                  size_t index,
                                  KasuriArea *area,
                                  KasuriError *error);
 
-// Adds a room with no name. It only describes its cells: the tiles say where the walls are. `index`
-// may be null.
+// Adds an unnamed room. A room only labels its cells, so this changes no tiles. `index` may be
+// null.
 KasuriStatus kasuri_dungeon_add_room(KasuriDungeon *dungeon,
                                      KasuriArea area,
                                      size_t *index,
                                      KasuriError *error);
 
-// What an object is for, and where.
+// Gets an object's position, bounds and role.
 KasuriStatus kasuri_dungeon_object(const KasuriDungeon *dungeon,
                                    size_t index,
                                    KasuriObjectInfo *info,
                                    KasuriError *error);
 
-// An object's shapes, in world units. Free each with `kasuri_shape_free`. None is written unless all
-// fit.
+// Lists an object's shapes in world space. Free each one with `kasuri_shape_free`. If the buffer
+// is too small, no shapes are written.
 KasuriStatus kasuri_dungeon_object_shapes(const KasuriDungeon *dungeon,
                                           size_t index,
                                           KasuriShape *shapes,
@@ -2289,8 +2405,8 @@ KasuriStatus kasuri_dungeon_object_shapes(const KasuriDungeon *dungeon,
                                           size_t *count,
                                           KasuriError *error);
 
-// Adds an object of one or more shapes, with no name. `tile` counts only for a wall. `index` may be
-// null.
+// Adds an unnamed object that has one or more shapes. `tile` is used only for a wall. `index` may
+// be null.
 KasuriStatus kasuri_dungeon_add_object(KasuriDungeon *dungeon,
                                        KasuriRole role,
                                        KasuriTile tile,
@@ -2299,10 +2415,10 @@ KasuriStatus kasuri_dungeon_add_object(KasuriDungeon *dungeon,
                                        size_t *index,
                                        KasuriError *error);
 
-// Removes a room or an object. The later ones move down by one.
+// Removes a room or an object. The index of each later one decreases by 1.
 KasuriStatus kasuri_dungeon_remove(KasuriDungeon *dungeon, KasuriPart part, size_t index, KasuriError *error);
 
-// A label of a part.
+// Gets a label of a part, such as a room's name.
 KasuriStatus kasuri_dungeon_label(const KasuriDungeon *dungeon,
                                   KasuriPart part,
                                   size_t index,
@@ -2312,7 +2428,7 @@ KasuriStatus kasuri_dungeon_label(const KasuriDungeon *dungeon,
                                   size_t *count,
                                   KasuriError *error);
 
-// Changes a label of a room or an object.
+// Sets a label of a room or an object.
 KasuriStatus kasuri_dungeon_set_label(KasuriDungeon *dungeon,
                                       KasuriPart part,
                                       size_t index,
@@ -2320,16 +2436,16 @@ KasuriStatus kasuri_dungeon_set_label(KasuriDungeon *dungeon,
                                       const char *value,
                                       KasuriError *error);
 
-// The index of the first tile, room or object with this name. If there is none, the status is
-// `KASURI_STATUS_NOT_FOUND`.
+// Finds the index of the first tile, room or object that has this name. Returns
+// `KASURI_STATUS_NOT_FOUND` if there is none.
 KasuriStatus kasuri_dungeon_find(const KasuriDungeon *dungeon,
                                  KasuriPart part,
                                  const char *name,
                                  size_t *index,
                                  KasuriError *error);
 
-// The value of a part's property. If it has none of that name, the status is
-// `KASURI_STATUS_NOT_FOUND`.
+// Gets the value of a part's property. Returns `KASURI_STATUS_NOT_FOUND` if the part has no
+// property with that name.
 KasuriStatus kasuri_dungeon_property(const KasuriDungeon *dungeon,
                                      KasuriPart part,
                                      size_t index,
@@ -2339,7 +2455,7 @@ KasuriStatus kasuri_dungeon_property(const KasuriDungeon *dungeon,
                                      size_t *count,
                                      KasuriError *error);
 
-// Sets a property of the dungeon, a room or an object. A null `value` removes it.
+// Sets a property of the dungeon, a room or an object. A null `value` removes the property.
 KasuriStatus kasuri_dungeon_set_property(KasuriDungeon *dungeon,
                                          KasuriPart part,
                                          size_t index,
@@ -2347,7 +2463,8 @@ KasuriStatus kasuri_dungeon_set_property(KasuriDungeon *dungeon,
                                          const char *value,
                                          KasuriError *error);
 
-// The names of a part's properties, in order. Each ends in a zero, so `count` is 0 if there are none.
+// Writes the sorted names of a part's properties into one buffer. Each name is null-terminated.
+// `count` is the total number of bytes, which is 0 if there are no properties.
 KasuriStatus kasuri_dungeon_property_names(const KasuriDungeon *dungeon,
                                            KasuriPart part,
                                            size_t index,
@@ -2356,7 +2473,8 @@ KasuriStatus kasuri_dungeon_property_names(const KasuriDungeon *dungeon,
                                            size_t *count,
                                            KasuriError *error);
 
-// Lists the floor that a small body on a layer cannot reach, and then the objects inside walls.
+// Validates a dungeon. Lists the floor regions that a small body on `layer` cannot reach, and then
+// the objects that are inside walls.
 KasuriStatus kasuri_dungeon_check(const KasuriDungeon *dungeon,
                                   uint32_t layer,
                                   KasuriProblem *problems,
@@ -2364,35 +2482,36 @@ KasuriStatus kasuri_dungeon_check(const KasuriDungeon *dungeon,
                                   size_t *count,
                                   KasuriError *error);
 
-// ==== Making fields ====
+// ==== Helpers that create fields ====
 
-// These four macros record the type of the values, and read none of them. They take `float`, `double`, `bool`,
-// integers of up to 64 bits, enums and `KasuriShape`. Any other type does not compile.
+// These four macros record the type of the values, and do not read any value. They accept `float`, `double`,
+// `bool`, integers of up to 64 bits, enums and `KasuriShape`. Any other type does not compile.
 //
-// A C compiler without `_Generic`, such as Visual Studio's without /std:c11, can tell only a type's size. There
-// the values must have the default type, and a call refuses those of another size.
+// A C compiler without `_Generic`, such as Visual Studio's without /std:c11, knows only the size of a type.
+// The values must then have the default type, and a call rejects values of another size.
 
-// A member of each struct in an array, such as KASURI_FIELD(bullets, position.x).
+// A field for one member of each struct in an array, such as KASURI_FIELD(bullets, position.x).
 #define KASURI_FIELD(items, member) \
     kasuri_typed_field(&(items)[0].member, sizeof (items)[0], KASURI_FIELD_TYPE_OF((items)[0].member))
 
-// Each value in a plain array.
+// A field for a plain array of values.
 #define KASURI_ARRAY(values) KASURI_STRIDED((values), sizeof (values)[0])
 
-// One variable that all items share, such as a radius.
+// A field in which all items share one variable, such as a common radius.
 #define KASURI_SHARED(variable) kasuri_typed_field(&(variable), 0, KASURI_FIELD_TYPE_OF(variable))
 
-// Values that lie `stride` bytes apart, from the one that `first` points to.
+// A field for values that are `stride` bytes apart, starting at `first`.
 #define KASURI_STRIDED(first, stride) kasuri_typed_field((first), (stride), KASURI_FIELD_TYPE_OF((first)[0]))
 
-// Values of the default type that lie `stride` bytes apart. Nothing can check their type, so prefer the macros.
+// Returns a field for values of the default type, `stride` bytes apart. The type is not checked, so prefer the
+// macros.
 static inline KasuriField kasuri_field(const void *first, size_t stride) {
     KasuriField field = {first, stride};
     return field;
 }
 
-// Values of a given type that lie `stride` bytes apart. The stride must leave its highest byte free, so it is
-// below 16 MiB in a 32-bit program. Otherwise the call that takes the field refuses it.
+// Returns a field for values of the given type, `stride` bytes apart. The type is stored in the stride's highest
+// byte, so in a 32-bit program the stride must be below 16 MiB. A call rejects a field with a larger stride.
 static inline KasuriField kasuri_typed_field(const volatile void *first, size_t stride, KasuriFieldType type) {
     const size_t shift = 8 * (sizeof stride - 1), tag = 0x80U + type;
     // This drops `volatile` without a cast, which -Wcast-qual would report.
@@ -2404,7 +2523,7 @@ static inline KasuriField kasuri_typed_field(const volatile void *first, size_t 
     return kasuri_field(pointer.plain, stride >> shift == 0 && type < 0x40 ? stride | tag << shift : SIZE_MAX);
 }
 
-// The bytes from one item of a field to the next, without the type.
+// Returns the distance in bytes between the items of a field, without the type tag.
 static inline size_t kasuri_field_stride(KasuriField field) {
     return field.stride > SIZE_MAX / 2 ? field.stride & SIZE_MAX >> 8 : field.stride;
 }
@@ -2446,7 +2565,7 @@ typedef struct KasuriUnsupportedFieldType {
     char unused;
 } KasuriUnsupportedFieldType;
 
-// An enum matches its integer type. `char` has a selection of its own, since Visual Studio 2019 takes it for a
+// An enum matches its integer type. `char` has a selection of its own, since Visual Studio 2019 treats it as a
 // duplicate of `signed char`.
 #define KASURI_FIELD_TYPE_OF(item)                                                                            \
     (KASURI_GENERIC((item),                                                                                   \
@@ -2477,54 +2596,54 @@ typedef struct KasuriUnsupportedFieldType {
 
 #endif
 
-// ==== Making values ====
+// ==== Helpers that create values ====
 
-// The mask of one layer, from 0 to 31. Join masks with `|`.
+// The mask of one layer, from 0 to 31. Combine masks with `|`.
 #define KASURI_LAYER(number) ((KasuriMask)1 << (number))
 
-// A point or a vector.
+// Returns a point or a vector.
 static inline KasuriVec2 kasuri_vec2(float x, float y) {
     KasuriVec2 vector = {x, y};
     return vector;
 }
 
-// A cell.
+// Returns the cell at a column and a row.
 static inline KasuriCell kasuri_cell(int32_t x, int32_t y) {
     KasuriCell cell = {x, y};
     return cell;
 }
 
-// The chunk that a cell is in.
+// Returns the chunk that contains a cell.
 static inline KasuriChunk kasuri_cell_chunk(KasuriCell cell) {
     KasuriChunk chunk = {(cell.x - (cell.x & 15)) / 16, (cell.y - (cell.y & 15)) / 16};
     return chunk;
 }
 
-// A number that no other live collider of the world has, or no other wall of the map. They count up from
-// 0, and are used again.
+// Returns the index of a collider handle or a wall id, for use in the game's own arrays. Indices start at 0,
+// are unique among the live colliders of a world or the walls of a map, and are reused after removal.
 static inline uint32_t kasuri_handle_index(uint64_t handle) {
     return (uint32_t)(handle >> 32);
 }
 
-// The colliders on some layers, but for one, such as the one who asks. With 0, none is left out.
+// Returns a filter for the colliders on `layers`, except `handle`. A handle of 0 excludes nothing.
 static inline KasuriFilter kasuri_filter_except(KasuriMask layers, KasuriHandle handle) {
     KasuriFilter filter = {handle, layers, {0}};
     return filter;
 }
 
-// The colliders on some layers.
+// Returns a filter for the colliders on `layers`.
 static inline KasuriFilter kasuri_filter(KasuriMask layers) {
     return kasuri_filter_except(layers, 0);
 }
 
-// Room for the two lists of a scan.
+// Returns the output struct for a scan that writes to these two buffers.
 static inline KasuriScanned kasuri_scanned(KasuriBulletHit *hits, size_t hit_capacity, uint64_t *grazes,
                                            size_t graze_capacity) {
     KasuriScanned scanned = {hits, hit_capacity, grazes, graze_capacity, 0, 0, {0}};
     return scanned;
 }
 
-// A shape whose numbers are all zeros.
+// Returns a shape of the given kind whose pose and geometry are all zeros.
 static inline KasuriShape kasuri_blank_shape(KasuriShapeKind kind) {
     KasuriShape shape;
     memset(&shape, 0, sizeof shape);
@@ -2532,14 +2651,14 @@ static inline KasuriShape kasuri_blank_shape(KasuriShapeKind kind) {
     return shape;
 }
 
-// A single point.
+// Returns a point shape.
 static inline KasuriShape kasuri_point(float x, float y) {
     KasuriShape shape = kasuri_blank_shape(KASURI_SHAPE_POINT);
     shape.as.point = kasuri_vec2(x, y);
     return shape;
 }
 
-// A circle around (x, y).
+// Returns a circle centred at (x, y).
 static inline KasuriShape kasuri_circle(float x, float y, float radius) {
     KasuriShape shape = kasuri_blank_shape(KASURI_SHAPE_CIRCLE);
     shape.as.circle.center = kasuri_vec2(x, y);
@@ -2547,7 +2666,7 @@ static inline KasuriShape kasuri_circle(float x, float y, float radius) {
     return shape;
 }
 
-// An axis-aligned box.
+// Returns an axis-aligned box (AABB).
 static inline KasuriShape kasuri_aabb(float min_x, float min_y, float max_x, float max_y) {
     KasuriShape shape = kasuri_blank_shape(KASURI_SHAPE_AABB);
     shape.as.aabb.min = kasuri_vec2(min_x, min_y);
@@ -2555,7 +2674,7 @@ static inline KasuriShape kasuri_aabb(float min_x, float min_y, float max_x, flo
     return shape;
 }
 
-// A box around (x, y), turned by an angle in radians.
+// Returns an oriented box (OBB) centred at (x, y). `angle` is its rotation in radians.
 static inline KasuriShape kasuri_obb(float x, float y, float half_width, float half_height, float angle) {
     KasuriShape shape = kasuri_blank_shape(KASURI_SHAPE_OBB);
     shape.as.obb.center = kasuri_vec2(x, y);
@@ -2564,7 +2683,7 @@ static inline KasuriShape kasuri_obb(float x, float y, float half_width, float h
     return shape;
 }
 
-// The line from a to b.
+// Returns the line segment from a to b.
 static inline KasuriShape kasuri_segment(float a_x, float a_y, float b_x, float b_y) {
     KasuriShape shape = kasuri_blank_shape(KASURI_SHAPE_SEGMENT);
     shape.as.segment.a = kasuri_vec2(a_x, a_y);
@@ -2572,7 +2691,7 @@ static inline KasuriShape kasuri_segment(float a_x, float a_y, float b_x, float 
     return shape;
 }
 
-// Everything within a radius of the line from a to b.
+// Returns a capsule: all points within `radius` of the segment from a to b.
 static inline KasuriShape kasuri_capsule(float a_x, float a_y, float b_x, float b_y, float radius) {
     KasuriShape shape = kasuri_blank_shape(KASURI_SHAPE_CAPSULE);
     shape.as.capsule.a = kasuri_vec2(a_x, a_y);
@@ -2581,14 +2700,14 @@ static inline KasuriShape kasuri_capsule(float a_x, float a_y, float b_x, float 
     return shape;
 }
 
-// A polygon as a shape, which is of use for as long as the polygon lives.
+// Returns a shape that borrows a polygon. The shape is valid until the polygon is freed.
 static inline KasuriShape kasuri_polygon(const KasuriPolygon *polygon) {
     KasuriShape shape = kasuri_blank_shape(KASURI_SHAPE_POLYGON);
     shape.as.polygon = polygon;
     return shape;
 }
 
-// An ellipse around (x, y), turned by an angle in radians.
+// Returns an ellipse centred at (x, y). `angle` is its rotation in radians.
 static inline KasuriShape kasuri_ellipse(float x, float y, float radius_x, float radius_y, float angle) {
     KasuriShape shape = kasuri_blank_shape(KASURI_SHAPE_ELLIPSE);
     shape.as.ellipse.center = kasuri_vec2(x, y);
@@ -2597,7 +2716,7 @@ static inline KasuriShape kasuri_ellipse(float x, float y, float radius_x, float
     return shape;
 }
 
-// A slice of a circle that faces along an angle, and opens by half of `spread` to each side.
+// Returns a circular sector that points along `angle` and opens by half of `spread` to each side, in radians.
 static inline KasuriShape kasuri_sector(float x, float y, float radius, float angle, float spread) {
     KasuriShape shape = kasuri_blank_shape(KASURI_SHAPE_SECTOR);
     shape.as.sector.center = kasuri_vec2(x, y);
@@ -2607,15 +2726,15 @@ static inline KasuriShape kasuri_sector(float x, float y, float radius, float an
     return shape;
 }
 
-// A beam as a shape, which is of use for as long as the beam lives.
+// Returns a shape that borrows a beam. The shape is valid until the beam is freed.
 static inline KasuriShape kasuri_beam(const KasuriBeam *beam) {
     KasuriShape shape = kasuri_blank_shape(KASURI_SHAPE_BEAM);
     shape.as.beam = beam;
     return shape;
 }
 
-// A shape with its `pose` replaced: turned about the origin by an angle in radians, and then moved. A
-// shape from a world, a mover or a map has none, and moves on from where it is.
+// Returns a shape with its `pose` replaced: rotated about the origin by `angle` radians, and then translated.
+// A shape from a world, a mover or a map is already in world space, so the new pose applies on top of that.
 static inline KasuriShape kasuri_with_pose(KasuriShape shape, float x, float y, float angle) {
     shape.pose.position = kasuri_vec2(x, y);
     shape.pose.rotation = kasuri_rotation_from_radians(angle);

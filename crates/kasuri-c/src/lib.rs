@@ -1,20 +1,20 @@
-//! Kasuri's C interface. `include/kasuri.h` is generated from it, and the comments here become that
-//! header's, so they speak of C. Only the C interface is stable.
+//! Kasuri's C interface. `include/kasuri.h` is generated from this crate, including its comments, so
+//! the public items are documented for C programmers. Only the C interface is stable.
 //!
 //! # Safety
 //!
-//! Every function has the one contract at the top of the header: a pointer is null, or points to as
+//! All functions share the pointer rules at the top of the header: a pointer is null, or points to as
 //! many items as its count says, and nothing that a call writes is in use elsewhere. A single item
 //! arrives as an `Option` of a reference, and an output as one to a `MaybeUninit`, since C need not
 //! initialize it. So a function is `unsafe` only if it follows a raw pointer: an argument, or one
-//! inside a struct such as `KasuriShape`. "The header's contract" refers to this.
+//! inside a struct such as `KasuriShape`.
 
 #![allow(unsafe_code, reason = "this is the C boundary")]
 #![allow(clippy::missing_safety_doc, reason = "one contract covers all")]
 #![allow(clippy::too_many_arguments, reason = "a list of results takes three")]
 
-/// The reference in an argument, or else a return with the failure that names it.
-macro_rules! need {
+/// Unwraps a pointer argument, or returns a null-pointer failure that names it.
+macro_rules! require {
     ($argument:ident) => {
         match $argument {
             Some(reference) => reference,
@@ -25,7 +25,7 @@ macro_rules! need {
 
 mod boundary;
 
-// The header has this order.
+// The modules are in the order of the header's sections.
 mod status;
 
 mod field;

@@ -1,71 +1,77 @@
-//! Moving a body among walls.
+//! The mover, a kinematic character controller.
 
 use std::mem::MaybeUninit;
 
 use kasuri::{Mask, Moved, Mover, Response};
 
-use crate::boundary::{Failure, answer, copy, guard, hand_over, load, save};
+use crate::boundary::{
+    Failure, copy_object, create_object, guard, load_snapshot, save_snapshot, write_found,
+};
 use crate::{
     KasuriError, KasuriFilter, KasuriMask, KasuriObstacle, KasuriRotation, KasuriShape,
     KasuriStatus, KasuriTileMap, KasuriVec2, KasuriWorld,
 };
 
-/// A convex body that moves among walls. It stops flush, with no skin, and never snags on a seam or
-/// passes through a wall.
+/// A kinematic character controller: a convex body that moves and slides among walls. It stops in
+/// exact contact, with no skin width, and never catches on a seam between tiles or tunnels through
+/// a wall.
 #[derive(Debug)]
 pub struct KasuriMover {
     inner: Mover,
 }
 
-/// One of the `KASURI_RESPONSE_` numbers: what a mover does when a wall blocks it.
+/// What a mover does when a wall blocks it: one of the `KASURI_RESPONSE_` constants.
 pub type KasuriResponse = u32;
-/// It goes on along the wall. This is the default.
+/// The mover slides along the wall. This is the default.
 pub const KASURI_RESPONSE_SLIDE: KasuriResponse = 0;
-/// It stays there.
+/// The mover stops at the wall.
 pub const KASURI_RESPONSE_STOP: KasuriResponse = 1;
-/// It goes on in the mirrored direction.
+/// The mover continues in the reflected direction.
 pub const KASURI_RESPONSE_BOUNCE: KasuriResponse = 2;
 
-/// An obstacle that blocked a move.
+/// A contact with an obstacle that blocked a move.
 #[repr(C)]
 #[derive(Clone, Copy, Debug, Default)]
 pub struct KasuriTouch {
-    /// What it is.
+    /// The wall or collider that blocked the move.
     pub obstacle: KasuriObstacle,
-    /// A unit vector from the body towards it.
+    /// The unit normal from the body towards the obstacle. This is the opposite of the obstacle's
+    /// surface normal, so on the ground it points down.
     pub normal: KasuriVec2,
 }
 
-/// How a move went.
+/// The result of a move.
 #[repr(C)]
 #[derive(Clone, Copy, Debug)]
 pub struct KasuriMoved {
-    /// Where the body now is.
+    /// The body's position after the move.
     pub position: KasuriVec2,
-    /// The part of the motion that it could not make.
+    /// The remaining motion, which the body could not complete.
     pub left: KasuriVec2,
-    /// The motion as it ended: along the wall, mirrored, or zero. Keep it if the body has momentum.
+    /// The motion after the collision response: along the wall, reflected, or zero. Use it as the
+    /// next motion if the body has momentum.
     pub onward: KasuriVec2,
-    /// How far it was pushed out of a wall before it moved.
+    /// The displacement that pushed the body out of a wall (depenetration) before the move.
     pub push: KasuriVec2,
-    /// What blocked it, in the order in which it did.
+    /// The obstacles that blocked the body, in the order in which it hit them.
     pub touches: [KasuriTouch; 8],
-    /// How many of `touches` are in use.
+    /// The number of valid entries in `touches`.
     pub touch_count: u32,
-    /// Whether no push within its maximum frees it without passing a wall. It has then not moved, and
-    /// `touches` holds what it overlaps.
+    /// True if no push within the maximum push distance frees the body without crossing a wall. The
+    /// body has then not moved, and `touches` lists the obstacles that it overlaps.
     pub crushed: bool,
-    /// What pushed or crushed it: the obstacle that it was deepest in. Its `kind` is 0 if there was none.
+    /// The obstacle that pushed or crushed the body, which is the one that it penetrated most
+    /// deeply. Its `kind` is 0 if there was none.
     pub pushed_by: KasuriObstacle,
-    /// For later versions. It is written as zeros.
+    /// Reserved for later versions. Kasuri writes zeros here.
     pub reserved: [u32; 2],
 }
 
 impl From<Moved> for KasuriMoved {
     fn from(moved: Moved) -> Self {
         let (mut touches, mut touch_count) = ([KasuriTouch::default(); _], 0);
-        for (place, touch) in touches.iter_mut().zip(moved.touches()) {
-            *place = KasuriTouch { obstacle: touch.obstacle.into(), normal: touch.normal.into() };
+        for (slot, touch) in touches.iter_mut().zip(moved.touches()) {
+            *slot = KasuriTouch { obstacle: touch.obstacle.into(), normal: touch.normal.into() };
             touch_count += 1;
         }
         let [position, left, onward, push] =
@@ -84,7 +90,8 @@ impl From<Moved> for KasuriMoved {
     }
 }
 
-/// Makes a body on layer 0 that slides. Its shape is convex, and is given around its own origin.
+/// Creates a mover that is on layer 0 and slides along walls. The shape must be convex, and is in
+/// local space: its centre is an offset from `position`.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn kasuri_mover_new(
     shape: Option<&KasuriShape>,
@@ -93,9 +100,9 @@ pub unsafe extern "C" fn kasuri_mover_new(
     error: Option<&mut MaybeUninit<KasuriError>>,
 ) -> KasuriStatus {
     guard(error, || {
-        hand_over(need!(mover), || {
-            // SAFETY: the header's contract.
-            let shape = unsafe { need!(shape).get() }?;
+        create_object(require!(mover), || {
+            // SAFETY: the caller follows the header's pointer rules.
+            let shape = unsafe { require!(shape).get() }?;
             Ok(KasuriMover { inner: Mover::new(shape, position)? })
         })
     })
@@ -107,7 +114,7 @@ pub extern "C" fn kasuri_mover_free(mover: Option<Box<KasuriMover>>) {
     drop(mover);
 }
 
-/// Makes one mover a copy of another, for rollback.
+/// Copies one mover into another, for rollback.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn kasuri_mover_copy(
     target: *mut KasuriMover,
@@ -115,13 +122,15 @@ pub unsafe extern "C" fn kasuri_mover_copy(
     error: Option<&mut MaybeUninit<KasuriError>>,
 ) -> KasuriStatus {
     guard(error, || {
-        // SAFETY: the header's contract.
-        unsafe { copy(target, source, |target, source| target.inner.clone_from(&source.inner)) }
+        // SAFETY: the caller follows the header's pointer rules.
+        unsafe {
+            copy_object(target, source, |target, source| target.inner.clone_from(&source.inner))
+        }
     })
 }
 
-/// Writes a snapshot of a mover, which every later version can load. Nothing is written unless all of
-/// it fits.
+/// Serializes a mover to a snapshot, which all later versions can load. If the buffer is too small,
+/// no bytes are written.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn kasuri_mover_to_bytes(
     mover: Option<&KasuriMover>,
@@ -130,11 +139,11 @@ pub unsafe extern "C" fn kasuri_mover_to_bytes(
     count: Option<&mut MaybeUninit<usize>>,
     error: Option<&mut MaybeUninit<KasuriError>>,
 ) -> KasuriStatus {
-    // SAFETY: the header's contract.
-    guard(error, || unsafe { save(|| Ok(&need!(mover).inner), bytes, capacity, count) })
+    // SAFETY: the caller follows the header's pointer rules.
+    guard(error, || unsafe { save_snapshot(|| Ok(&require!(mover).inner), bytes, capacity, count) })
 }
 
-/// Makes a mover from its snapshot. It goes on with the same results.
+/// Creates a mover from a snapshot. The restored object gives the same results as the original.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn kasuri_mover_from_bytes(
     bytes: *const u8,
@@ -142,12 +151,14 @@ pub unsafe extern "C" fn kasuri_mover_from_bytes(
     mover: Option<&mut MaybeUninit<*mut KasuriMover>>,
     error: Option<&mut MaybeUninit<KasuriError>>,
 ) -> KasuriStatus {
-    // SAFETY: the header's contract.
-    guard(error, || unsafe { load(bytes, count, need!(mover), |inner| KasuriMover { inner }) })
+    // SAFETY: the caller follows the header's pointer rules.
+    guard(error, || unsafe {
+        load_snapshot(bytes, count, require!(mover), |inner| KasuriMover { inner })
+    })
 }
 
-/// Moves by as much of `motion` as the walls allow. A body that starts in a wall first leaves it. A
-/// motion that is not finite counts as none.
+/// Moves the body by as much of `motion` as the walls allow. A body that starts inside a wall is
+/// first pushed out. A motion that is not finite is treated as zero.
 #[unsafe(no_mangle)]
 pub extern "C" fn kasuri_mover_slide(
     mover: Option<&mut KasuriMover>,
@@ -157,14 +168,15 @@ pub extern "C" fn kasuri_mover_slide(
     error: Option<&mut MaybeUninit<KasuriError>>,
 ) -> KasuriStatus {
     guard(error, || {
-        let moved = need!(moved);
-        moved.write(need!(mover).inner.slide(&need!(map).inner, motion).into());
+        let moved = require!(moved);
+        moved.write(require!(mover).inner.slide(&require!(map).inner, motion).into());
         Ok(())
     })
 }
 
-/// The same, with the world's colliders that pass a filter as walls too. If the body has a collider of
-/// its own there, leave that out with `kasuri_filter_except`, and move it afterwards.
+/// Moves the body as `kasuri_mover_slide` does, and also treats the colliders that pass `filter` as
+/// walls. If the body has its own collider in the world, exclude that with `kasuri_filter_except`
+/// and update its position afterwards.
 #[unsafe(no_mangle)]
 pub extern "C" fn kasuri_mover_slide_among(
     mover: Option<&mut KasuriMover>,
@@ -176,13 +188,13 @@ pub extern "C" fn kasuri_mover_slide_among(
     error: Option<&mut MaybeUninit<KasuriError>>,
 ) -> KasuriStatus {
     guard(error, || {
-        let (map, world, moved) = (&need!(map).inner, &need!(world).inner, need!(moved));
-        moved.write(need!(mover).inner.slide_among(map, world, motion, filter.get()?).into());
+        let (map, world, moved) = (&require!(map).inner, &require!(world).inner, require!(moved));
+        moved.write(require!(mover).inner.slide_among(map, world, motion, filter.get()?).into());
         Ok(())
     })
 }
 
-/// Where it is.
+/// Gets a mover's position.
 #[unsafe(no_mangle)]
 pub extern "C" fn kasuri_mover_position(
     mover: Option<&KasuriMover>,
@@ -190,22 +202,22 @@ pub extern "C" fn kasuri_mover_position(
     error: Option<&mut MaybeUninit<KasuriError>>,
 ) -> KasuriStatus {
     guard(error, || {
-        need!(position).write(need!(mover).inner.position().into());
+        require!(position).write(require!(mover).inner.position().into());
         Ok(())
     })
 }
 
-/// Puts it somewhere, whatever lies between.
+/// Teleports a mover, without testing for walls in between.
 #[unsafe(no_mangle)]
 pub extern "C" fn kasuri_mover_set_position(
     mover: Option<&mut KasuriMover>,
     position: KasuriVec2,
     error: Option<&mut MaybeUninit<KasuriError>>,
 ) -> KasuriStatus {
-    guard(error, || Ok(need!(mover).inner.set_position(position)?))
+    guard(error, || Ok(require!(mover).inner.set_position(position)?))
 }
 
-/// Its shape where it now is. Free that with `kasuri_shape_free`.
+/// Gets a mover's shape in world space. Free the shape with `kasuri_shape_free`.
 #[unsafe(no_mangle)]
 pub extern "C" fn kasuri_mover_shape(
     mover: Option<&KasuriMover>,
@@ -213,13 +225,13 @@ pub extern "C" fn kasuri_mover_shape(
     error: Option<&mut MaybeUninit<KasuriError>>,
 ) -> KasuriStatus {
     guard(error, || {
-        let shape = need!(shape);
-        shape.write(KasuriShape::owning(&need!(mover).inner.shape()));
+        let shape = require!(shape);
+        shape.write(KasuriShape::new_owned(&require!(mover).inner.shape()));
         Ok(())
     })
 }
 
-/// Replaces its shape. If that is in a wall, the next move leaves it.
+/// Replaces a mover's shape. If the new shape penetrates a wall, the next move pushes it out.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn kasuri_mover_set_shape(
     mover: Option<&mut KasuriMover>,
@@ -227,13 +239,13 @@ pub unsafe extern "C" fn kasuri_mover_set_shape(
     error: Option<&mut MaybeUninit<KasuriError>>,
 ) -> KasuriStatus {
     guard(error, || {
-        // SAFETY: the header's contract.
-        let shape = unsafe { need!(shape).get() }?;
-        Ok(need!(mover).inner.set_shape(shape)?)
+        // SAFETY: the caller follows the header's pointer rules.
+        let shape = unsafe { require!(shape).get() }?;
+        Ok(require!(mover).inner.set_shape(shape)?)
     })
 }
 
-/// How its shape is turned.
+/// Gets the rotation of a mover's shape.
 #[unsafe(no_mangle)]
 pub extern "C" fn kasuri_mover_rotation(
     mover: Option<&KasuriMover>,
@@ -241,22 +253,22 @@ pub extern "C" fn kasuri_mover_rotation(
     error: Option<&mut MaybeUninit<KasuriError>>,
 ) -> KasuriStatus {
     guard(error, || {
-        need!(rotation).write(need!(mover).inner.rotation().into());
+        require!(rotation).write(require!(mover).inner.rotation().into());
         Ok(())
     })
 }
 
-/// Turns its shape about its origin.
+/// Sets the rotation of a mover's shape about its local origin.
 #[unsafe(no_mangle)]
 pub extern "C" fn kasuri_mover_set_rotation(
     mover: Option<&mut KasuriMover>,
     rotation: KasuriRotation,
     error: Option<&mut MaybeUninit<KasuriError>>,
 ) -> KasuriStatus {
-    guard(error, || Ok(need!(mover).inner.set_rotation(rotation)?))
+    guard(error, || Ok(require!(mover).inner.set_rotation(rotation)?))
 }
 
-/// Its layers.
+/// Gets the layers that a mover is on.
 #[unsafe(no_mangle)]
 pub extern "C" fn kasuri_mover_layers(
     mover: Option<&KasuriMover>,
@@ -264,12 +276,12 @@ pub extern "C" fn kasuri_mover_layers(
     error: Option<&mut MaybeUninit<KasuriError>>,
 ) -> KasuriStatus {
     guard(error, || {
-        need!(layers).write(need!(mover).inner.layers().to_bits());
+        require!(layers).write(require!(mover).inner.layers().to_bits());
         Ok(())
     })
 }
 
-/// Sets its layers. The walls that block any of them block it.
+/// Sets the layers that a mover is on. A wall blocks the mover if it blocks any of these layers.
 #[unsafe(no_mangle)]
 pub extern "C" fn kasuri_mover_set_layers(
     mover: Option<&mut KasuriMover>,
@@ -277,12 +289,12 @@ pub extern "C" fn kasuri_mover_set_layers(
     error: Option<&mut MaybeUninit<KasuriError>>,
 ) -> KasuriStatus {
     guard(error, || {
-        need!(mover).inner.set_layers(Mask::from_bits(layers));
+        require!(mover).inner.set_layers(Mask::from_bits(layers));
         Ok(())
     })
 }
 
-/// What it does when a wall blocks it.
+/// Gets what a mover does when a wall blocks it.
 #[unsafe(no_mangle)]
 pub extern "C" fn kasuri_mover_response(
     mover: Option<&KasuriMover>,
@@ -290,7 +302,7 @@ pub extern "C" fn kasuri_mover_response(
     error: Option<&mut MaybeUninit<KasuriError>>,
 ) -> KasuriStatus {
     guard(error, || {
-        need!(response).write(match need!(mover).inner.response() {
+        require!(response).write(match require!(mover).inner.response() {
             Response::Slide => KASURI_RESPONSE_SLIDE,
             Response::Stop => KASURI_RESPONSE_STOP,
             Response::Bounce => KASURI_RESPONSE_BOUNCE,
@@ -300,7 +312,7 @@ pub extern "C" fn kasuri_mover_response(
     })
 }
 
-/// Sets what it does when a wall blocks it.
+/// Sets what a mover does when a wall blocks it.
 #[unsafe(no_mangle)]
 pub extern "C" fn kasuri_mover_set_response(
     mover: Option<&mut KasuriMover>,
@@ -308,7 +320,7 @@ pub extern "C" fn kasuri_mover_set_response(
     error: Option<&mut MaybeUninit<KasuriError>>,
 ) -> KasuriStatus {
     guard(error, || {
-        need!(mover).inner.set_response(match response {
+        require!(mover).inner.set_response(match response {
             KASURI_RESPONSE_SLIDE => Response::Slide,
             KASURI_RESPONSE_STOP => Response::Stop,
             KASURI_RESPONSE_BOUNCE => Response::Bounce,
@@ -318,7 +330,7 @@ pub extern "C" fn kasuri_mover_set_response(
     })
 }
 
-/// How far it may sidestep.
+/// Gets a mover's maximum corner correction distance.
 #[unsafe(no_mangle)]
 pub extern "C" fn kasuri_mover_nudge(
     mover: Option<&KasuriMover>,
@@ -326,23 +338,24 @@ pub extern "C" fn kasuri_mover_nudge(
     error: Option<&mut MaybeUninit<KasuriError>>,
 ) -> KasuriStatus {
     guard(error, || {
-        need!(distance).write(need!(mover).inner.nudge());
+        require!(distance).write(require!(mover).inner.nudge());
         Ok(())
     })
 }
 
-/// Lets it sidestep by up to this distance round a corner that it meets nearly head-on. The default is
-/// 0.
+/// Sets the maximum distance for corner correction: how far the mover may shift sideways to pass a
+/// corner that it hits almost head-on. The default is 0.
 #[unsafe(no_mangle)]
 pub extern "C" fn kasuri_mover_set_nudge(
     mover: Option<&mut KasuriMover>,
     distance: f32,
     error: Option<&mut MaybeUninit<KasuriError>>,
 ) -> KasuriStatus {
-    guard(error, || Ok(need!(mover).inner.set_nudge(distance)?))
+    guard(error, || Ok(require!(mover).inner.set_nudge(distance)?))
 }
 
-/// How far it may be pushed out of a wall, if that has been set.
+/// Gets the maximum distance that a mover may be pushed out of a wall. `found` is false if it has
+/// not been set.
 #[unsafe(no_mangle)]
 pub extern "C" fn kasuri_mover_max_push(
     mover: Option<&KasuriMover>,
@@ -350,16 +363,18 @@ pub extern "C" fn kasuri_mover_max_push(
     distance: Option<&mut MaybeUninit<f32>>,
     error: Option<&mut MaybeUninit<KasuriError>>,
 ) -> KasuriStatus {
-    guard(error, || answer(need!(mover).inner.max_push(), need!(found), need!(distance)))
+    guard(error, || {
+        write_found(require!(mover).inner.max_push(), require!(found), require!(distance))
+    })
 }
 
-/// Sets how far it may be pushed out of a wall before it is crushed. The default is the longest side of
-/// its bounds or of a tile.
+/// Sets the maximum distance that a mover may be pushed out of a wall. If it needs a longer push,
+/// it is crushed. The default is the longest side of its AABB or of a tile.
 #[unsafe(no_mangle)]
 pub extern "C" fn kasuri_mover_set_max_push(
     mover: Option<&mut KasuriMover>,
     distance: f32,
     error: Option<&mut MaybeUninit<KasuriError>>,
 ) -> KasuriStatus {
-    guard(error, || Ok(need!(mover).inner.set_max_push(distance)?))
+    guard(error, || Ok(require!(mover).inner.set_max_push(distance)?))
 }

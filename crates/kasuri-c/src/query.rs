@@ -1,45 +1,48 @@
-//! The four questions about two shapes.
+//! Queries between two shapes: overlap, distance, contact and shape cast.
 
 use std::mem::MaybeUninit;
 
 use kasuri::{Contact, Impact};
 
-use crate::boundary::{answer, guard};
+use crate::boundary::{guard, write_found};
 use crate::{KasuriError, KasuriShape, KasuriStatus, KasuriVec2};
 
-/// How far apart two shapes are, and where.
+/// The distance between two shapes, and their closest points.
 #[repr(C)]
 #[derive(Clone, Copy, Debug)]
 pub struct KasuriGap {
-    /// It is 0 if they touch or overlap, and only then.
+    /// The distance between the shapes. It is 0 if and only if they touch or overlap.
     pub distance: f32,
-    /// The point of the first shape that is nearest to the second.
+    /// The point of the first shape that is closest to the second shape.
     pub point_a: KasuriVec2,
-    /// The point of the second shape that is nearest to the first.
+    /// The point of the second shape that is closest to the first shape.
     pub point_b: KasuriVec2,
 }
 
-/// How two shapes touch or overlap.
+/// The contact between two shapes that touch or overlap.
 #[repr(C)]
 #[derive(Clone, Copy, Debug)]
 pub struct KasuriContact {
-    /// How far the second must move along `normal` to only touch the first. It is 0 for a pure touch.
+    /// The penetration depth: how far the second shape must move along the normal until the shapes
+    /// only touch. It is 0 if they already only touch.
     pub depth: f32,
-    /// A unit vector from the first shape towards the second.
+    /// The unit normal from the first shape towards the second. This is the opposite of the second
+    /// shape's surface normal.
     pub normal: KasuriVec2,
-    /// Where the first shape reaches furthest into the second.
+    /// The point of the first shape that is deepest inside the second shape.
     pub point: KasuriVec2,
 }
 
-/// When and how two moving shapes first touch.
+/// The first contact between two moving shapes.
 #[repr(C)]
 #[derive(Clone, Copy, Debug)]
 pub struct KasuriImpact {
-    /// The share of the motion that has been made by then, from 0 to 1.
+    /// The time of impact, as a fraction of the motion from 0 to 1.
     pub time: f32,
-    /// A unit vector from the first shape towards the second.
+    /// The unit normal from the first shape towards the second. This is the opposite of the second
+    /// shape's surface normal.
     pub normal: KasuriVec2,
-    /// Where they touch.
+    /// The contact point at the time of impact.
     pub point: KasuriVec2,
 }
 
@@ -55,7 +58,7 @@ impl From<Impact> for KasuriImpact {
     }
 }
 
-/// Whether two shapes touch or overlap. The answer is exact.
+/// Tests whether two shapes overlap. The test is exact, and touching is a hit.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn kasuri_overlaps(
     a: Option<&KasuriShape>,
@@ -64,14 +67,14 @@ pub unsafe extern "C" fn kasuri_overlaps(
     error: Option<&mut MaybeUninit<KasuriError>>,
 ) -> KasuriStatus {
     guard(error, || {
-        // SAFETY: the header's contract.
-        let is_hit = unsafe { kasuri::overlaps(need!(a).get()?, need!(b).get()?) };
-        need!(overlaps).write(is_hit);
+        // SAFETY: the caller follows the header's pointer rules.
+        let is_hit = unsafe { kasuri::overlaps(require!(a).get()?, require!(b).get()?) };
+        require!(overlaps).write(is_hit);
         Ok(())
     })
 }
 
-/// The distance between two shapes, and their nearest points.
+/// Computes the distance between two shapes, and their closest points.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn kasuri_distance(
     a: Option<&KasuriShape>,
@@ -80,15 +83,20 @@ pub unsafe extern "C" fn kasuri_distance(
     error: Option<&mut MaybeUninit<KasuriError>>,
 ) -> KasuriStatus {
     guard(error, || {
-        // SAFETY: the header's contract.
-        let (a, b) = unsafe { (need!(a).get()?, need!(b).get()?) };
+        // SAFETY: the caller follows the header's pointer rules.
+        let (a, b) = unsafe { (require!(a).get()?, require!(b).get()?) };
         let kasuri::Gap { distance, point_a, point_b, .. } = kasuri::distance(a, b);
-        need!(gap).write(KasuriGap { distance, point_a: point_a.into(), point_b: point_b.into() });
+        require!(gap).write(KasuriGap {
+            distance,
+            point_a: point_a.into(),
+            point_b: point_b.into(),
+        });
         Ok(())
     })
 }
 
-/// How deep two shapes overlap, which way and where, if they touch.
+/// Computes the penetration depth, normal and contact point of two shapes. `found` is false if they
+/// do not touch.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn kasuri_contact(
     a: Option<&KasuriShape>,
@@ -98,14 +106,15 @@ pub unsafe extern "C" fn kasuri_contact(
     error: Option<&mut MaybeUninit<KasuriError>>,
 ) -> KasuriStatus {
     guard(error, || {
-        // SAFETY: the header's contract.
-        let (a, b) = unsafe { (need!(a).get()?, need!(b).get()?) };
-        answer(kasuri::contact(a, b), need!(found), need!(contact))
+        // SAFETY: the caller follows the header's pointer rules.
+        let (a, b) = unsafe { (require!(a).get()?, require!(b).get()?) };
+        write_found(kasuri::contact(a, b), require!(found), require!(contact))
     })
 }
 
-/// When two shapes first touch while each moves in a straight line, if they do. Nothing tunnels. A ray is
-/// a moving point.
+/// Shape cast: finds the time of impact of two shapes that each move in a straight line. They
+/// cannot tunnel. Shapes that touch at the start hit at time 0, even if they move apart. For a
+/// raycast, cast a point.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn kasuri_cast(
     a: Option<&KasuriShape>,
@@ -117,9 +126,9 @@ pub unsafe extern "C" fn kasuri_cast(
     error: Option<&mut MaybeUninit<KasuriError>>,
 ) -> KasuriStatus {
     guard(error, || {
-        // SAFETY: the header's contract.
-        let (a, b) = unsafe { (need!(a).get()?, need!(b).get()?) };
+        // SAFETY: the caller follows the header's pointer rules.
+        let (a, b) = unsafe { (require!(a).get()?, require!(b).get()?) };
         let first = kasuri::cast(a, motion_a, b, motion_b);
-        answer(first, need!(found), need!(impact))
+        write_found(first, require!(found), require!(impact))
     })
 }

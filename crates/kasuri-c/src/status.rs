@@ -2,69 +2,72 @@
 
 use std::ffi::c_char;
 
-/// The version of this header. It rises when something is added, and nothing is ever changed or taken
-/// away. So any library whose `kasuri_abi_version()` is at least this will do.
+/// The ABI version of this header. It increases when something is added, and nothing is ever
+/// changed or removed. A library is compatible if its `kasuri_abi_version()` is at least this
+/// value.
 pub const KASURI_ABI_VERSION: u32 = 2;
 
-/// How a call went. Later versions may add more.
+/// The result of a call. Later versions may add more values.
 #[repr(i32)]
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum KasuriStatus {
-    /// It is done.
+    /// The call succeeded.
     Ok = 0,
-    /// A pointer that it needs is null.
+    /// A required pointer is null.
     NullPointer = 1,
-    /// A value is wrong: a kind that does not exist, a NaN, a negative size, or a file's contents.
+    /// A value is invalid, such as an unknown constant, a NaN, a negative size or the contents of a
+    /// file.
     Invalid = 2,
-    /// A handle or an id names nothing, or no longer does.
+    /// A handle or an id refers to something that was removed or never existed.
     Stale = 3,
     /// Nothing has that name or index.
     NotFound = 4,
-    /// The results do not fit the buffer. The count says how many there are.
+    /// The results do not fit in the buffer. The count is set to the required capacity.
     BufferTooSmall = 5,
-    /// Something is past one of the limits.
+    /// A size or a count exceeds one of Kasuri's limits.
     TooLarge = 6,
     /// A file cannot be read or written.
     Io = 7,
-    /// A file or an option needs a later version of the library.
+    /// A file or an option requires a newer version of the library.
     NewerVersion = 8,
-    /// An editor's map does not say what its walls are. The message lists rules that could.
+    /// An imported map needs a rule that selects its walls. The error message suggests rules.
     NeedsRule = 9,
-    /// A sealed map is to be read or written, but there is no key.
+    /// A key is required to read or write a sealed map.
     NeedsKey = 10,
-    /// The key is not that of the sealed file, or the file has been changed.
+    /// The key does not match the sealed file, or the file has been modified.
     WrongKey = 11,
-    /// Kasuri has a bug. Free the objects that the call was given.
+    /// Kasuri has a bug. Free the objects that were passed to the call.
     Internal = 12,
 }
 
-/// Why a call failed. A call that succeeds does not write it.
+/// The details of a failed call. A call that succeeds leaves this struct unchanged.
 #[repr(C)]
 #[derive(Clone, Copy, Debug)]
 pub struct KasuriError {
-    /// What the call returned.
+    /// The status that the call returned.
     pub status: KasuriStatus,
-    /// The line in a file, from 1, or 0 if there is none.
+    /// The line of the error in a file, starting at 1, or 0 if there is no location.
     pub line: u32,
-    /// The character in that line, from 1.
+    /// The column of the error in that line, in characters and starting at 1.
     pub column: u32,
-    /// The cause and its place, as one line of UTF-8 that ends in a zero.
+    /// The cause and location of the error, as one null-terminated line of UTF-8.
     pub message: [c_char; 2036],
 }
 
-/// The `KASURI_ABI_VERSION` of the library that is loaded.
+/// Returns the `KASURI_ABI_VERSION` of the loaded library.
 #[unsafe(no_mangle)]
 pub extern "C" fn kasuri_abi_version() -> u32 {
     KASURI_ABI_VERSION
 }
 
-/// The library's release, such as "0.1.0". Do not free it.
+/// Returns the library's version, such as "0.1.0". Do not free the string.
 #[unsafe(no_mangle)]
 pub extern "C" fn kasuri_version() -> *const c_char {
     concat!(env!("CARGO_PKG_VERSION"), "\0").as_ptr().cast()
 }
 
-/// A few words for a `KasuriStatus`, never null. Do not free them. A `KasuriError` says more.
+/// Returns a short description of a `KasuriStatus`, which is never null. Do not free the string. A
+/// `KasuriError` has more detail.
 #[unsafe(no_mangle)]
 pub extern "C" fn kasuri_status_message(status: i32) -> *const c_char {
     let messages = [

@@ -1,4 +1,4 @@
-//! Threads that the game makes, and gives to worlds and scanners.
+//! Thread pools that the game creates and assigns to worlds and scanners.
 
 use std::mem::MaybeUninit;
 use std::sync::Arc;
@@ -6,40 +6,41 @@ use std::thread::{self, JoinHandle};
 
 use rayon::{ThreadPool, ThreadPoolBuilder};
 
-use crate::boundary::{Failure, Outcome, guard, hand_over};
+use crate::boundary::{CallResult, Failure, create_object, guard};
 use crate::{KasuriError, KasuriStatus};
 
-/// More than any machine has cores.
-const MOST_THREADS: u32 = 1024;
+/// A sanity limit on the number of threads.
+const MAX_THREADS: u32 = 1024;
 
-/// Threads for large worlds and scans. Results are the same with any number, or none. Kasuri starts no
-/// other thread.
+/// A thread pool for large worlds and scans. Results do not depend on the number of threads. Kasuri
+/// starts no other threads.
 #[derive(Clone, Debug)]
-pub struct KasuriThreads(Arc<Crew>);
+pub struct KasuriThreads(Arc<Workers>);
 
-/// The pool is dropped first, which tells its threads to end.
+/// Field order matters: dropping the pool tells its threads to exit, and only then can they be
+/// joined.
 #[derive(Debug)]
-struct Crew {
+struct Workers {
     pool: ThreadPool,
-    _joins: Joins,
+    _joins: JoinOnDrop,
 }
 
-/// Waits for the threads to end, so that the game can then unload the library.
+/// Joins the threads when dropped, so that the game can then safely unload the library.
 #[derive(Debug, Default)]
-struct Joins(Vec<JoinHandle<()>>);
+struct JoinOnDrop(Vec<JoinHandle<()>>);
 
-impl Drop for Joins {
+impl Drop for JoinOnDrop {
     fn drop(&mut self) {
         self.0.drain(..).for_each(|thread| _ = thread.join());
     }
 }
 
 impl KasuriThreads {
-    fn start(count: u32) -> Outcome<Self> {
-        if count > MOST_THREADS {
+    fn start(count: u32) -> CallResult<Self> {
+        if count > MAX_THREADS {
             return Err(Failure::Other(
                 KasuriStatus::TooLarge,
-                format!("{count} threads are too many: the limit is {MOST_THREADS}"),
+                format!("{count} threads are too many: the limit is {MAX_THREADS}"),
             ));
         }
         let count = if count == 0 {
@@ -47,43 +48,44 @@ impl KasuriThreads {
         } else {
             count as usize
         };
-        let mut joins = Joins::default();
+        let mut joins = JoinOnDrop::default();
         let pool = ThreadPoolBuilder::new().num_threads(count).spawn_handler(|worker| {
             joins.0.push(thread::Builder::new().name("kasuri".into()).spawn(|| worker.run())?);
             Ok(())
         });
-        let refused = |error| {
+        let spawn_error = |error| {
             Failure::Other(
                 KasuriStatus::TooLarge,
                 format!("the system does not start {count} threads: {error}"),
             )
         };
-        Ok(Self(Arc::new(Crew { pool: pool.build().map_err(refused)?, _joins: joins })))
+        Ok(Self(Arc::new(Workers { pool: pool.build().map_err(spawn_error)?, _joins: joins })))
     }
 
-    /// The pool, unless there is none or too little work to hand over.
+    /// Returns the thread pool, unless there is none or there is too little work to parallelize.
     pub(crate) fn pool_for(
         threads: Option<&Self>,
         items: usize,
-        least: usize,
+        min_items: usize,
     ) -> Option<&ThreadPool> {
         threads
             .map(|threads| &threads.0.pool)
-            .filter(|pool| items >= least && pool.current_num_threads() > 1)
+            .filter(|pool| items >= min_items && pool.current_num_threads() > 1)
     }
 }
 
-/// Starts so many threads, or with 0 one for each core. They sleep while there is no work.
+/// Creates a thread pool with `count` threads, or with one thread per core if `count` is 0. Idle
+/// threads sleep.
 #[unsafe(no_mangle)]
 pub extern "C" fn kasuri_threads_new(
     count: u32,
     threads: Option<&mut MaybeUninit<*mut KasuriThreads>>,
     error: Option<&mut MaybeUninit<KasuriError>>,
 ) -> KasuriStatus {
-    guard(error, || hand_over(need!(threads), || KasuriThreads::start(count)))
+    guard(error, || create_object(require!(threads), || KasuriThreads::start(count)))
 }
 
-/// Frees threads. They end once no world or scanner has them either.
+/// Releases a thread pool. Its threads exit once no world or scanner uses the pool.
 #[unsafe(no_mangle)]
 pub extern "C" fn kasuri_threads_free(threads: Option<Box<KasuriThreads>>) {
     drop(threads);

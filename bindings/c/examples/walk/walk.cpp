@@ -8,7 +8,7 @@
 
 namespace {
 
-// Calls a function of Kasuri, and throws its error.
+// Calls a Kasuri function, and throws if it fails.
 template <class Function, class... Arguments> void call(Function function, Arguments... arguments) {
     KasuriError error;
     if (function(arguments..., &error) != KASURI_STATUS_OK) {
@@ -16,7 +16,7 @@ template <class Function, class... Arguments> void call(Function function, Argum
     }
 }
 
-// The same for one that makes an object, which then frees itself.
+// Calls a function that creates an object, and returns a smart pointer that owns it.
 template <class Object, class Function, class... Arguments>
 auto make(void (*free)(Object *), Function function, Arguments... arguments) {
     Object *object = nullptr;
@@ -38,7 +38,7 @@ void walk(const char *map_path, const char *key_path) {
     call(kasuri_dungeon_find, dungeon.get(), KASURI_PART_OBJECT, "start", &index);
     call(kasuri_dungeon_object, dungeon.get(), index, &start);
 
-    // The hero is just as wide as a corridor, and finds each door by sliding along the wall.
+    // The hero is exactly as wide as a corridor, and finds each door by sliding along the wall.
     const KasuriShape body = kasuri_aabb(-8, -8, 8, 8);
     auto hero = make(kasuri_mover_free, kasuri_mover_new, &body, start.position);
     for (const KasuriVec2 stick : {KasuriVec2{2, -0.25F}, KasuriVec2{2, 0.25F}}) {

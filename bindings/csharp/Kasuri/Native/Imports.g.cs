@@ -713,27 +713,6 @@ namespace Kasuri.Native
         [DllImport(__DllName, EntryPoint = "kasuri_world_is_asleep", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         internal static extern KasuriStatus kasuri_world_is_asleep(KasuriWorld* world, ulong handle, bool* asleep, KasuriError* error);
 
-        [DllImport(__DllName, EntryPoint = "kasuri_world_pose", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
-        internal static extern KasuriStatus kasuri_world_pose(KasuriWorld* world, ulong handle, KasuriPose* pose, KasuriError* error);
-
-        [DllImport(__DllName, EntryPoint = "kasuri_world_set_position", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
-        internal static extern KasuriStatus kasuri_world_set_position(KasuriWorld* world, ulong handle, KasuriVec2 position, KasuriError* error);
-
-        [DllImport(__DllName, EntryPoint = "kasuri_world_set_rotation", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
-        internal static extern KasuriStatus kasuri_world_set_rotation(KasuriWorld* world, ulong handle, KasuriRotation rotation, KasuriError* error);
-
-        [DllImport(__DllName, EntryPoint = "kasuri_world_set_pose", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
-        internal static extern KasuriStatus kasuri_world_set_pose(KasuriWorld* world, ulong handle, KasuriPose pose, KasuriError* error);
-
-        [DllImport(__DllName, EntryPoint = "kasuri_world_teleport", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
-        internal static extern KasuriStatus kasuri_world_teleport(KasuriWorld* world, ulong handle, KasuriVec2 position, KasuriError* error);
-
-        [DllImport(__DllName, EntryPoint = "kasuri_world_set_positions", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
-        internal static extern KasuriStatus kasuri_world_set_positions(KasuriWorld* world, nuint count, KasuriField handles, KasuriField x, KasuriField y, KasuriError* error);
-
-        [DllImport(__DllName, EntryPoint = "kasuri_world_set_poses", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
-        internal static extern KasuriStatus kasuri_world_set_poses(KasuriWorld* world, nuint count, KasuriField handles, KasuriField x, KasuriField y, KasuriField angle, KasuriError* error);
-
         [DllImport(__DllName, EntryPoint = "kasuri_world_new", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         internal static extern KasuriStatus kasuri_world_new(KasuriWorld** world, KasuriError* error);
 
@@ -802,6 +781,27 @@ namespace Kasuri.Native
 
         [DllImport(__DllName, EntryPoint = "kasuri_world_contact", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         internal static extern KasuriStatus kasuri_world_contact(KasuriWorld* world, ulong a, ulong b, bool* found, KasuriContact* contact, KasuriError* error);
+
+        [DllImport(__DllName, EntryPoint = "kasuri_world_pose", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern KasuriStatus kasuri_world_pose(KasuriWorld* world, ulong handle, KasuriPose* pose, KasuriError* error);
+
+        [DllImport(__DllName, EntryPoint = "kasuri_world_set_position", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern KasuriStatus kasuri_world_set_position(KasuriWorld* world, ulong handle, KasuriVec2 position, KasuriError* error);
+
+        [DllImport(__DllName, EntryPoint = "kasuri_world_set_rotation", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern KasuriStatus kasuri_world_set_rotation(KasuriWorld* world, ulong handle, KasuriRotation rotation, KasuriError* error);
+
+        [DllImport(__DllName, EntryPoint = "kasuri_world_set_pose", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern KasuriStatus kasuri_world_set_pose(KasuriWorld* world, ulong handle, KasuriPose pose, KasuriError* error);
+
+        [DllImport(__DllName, EntryPoint = "kasuri_world_teleport", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern KasuriStatus kasuri_world_teleport(KasuriWorld* world, ulong handle, KasuriVec2 position, KasuriError* error);
+
+        [DllImport(__DllName, EntryPoint = "kasuri_world_set_positions", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern KasuriStatus kasuri_world_set_positions(KasuriWorld* world, nuint count, KasuriField handles, KasuriField x, KasuriField y, KasuriError* error);
+
+        [DllImport(__DllName, EntryPoint = "kasuri_world_set_poses", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern KasuriStatus kasuri_world_set_poses(KasuriWorld* world, nuint count, KasuriField handles, KasuriField x, KasuriField y, KasuriField angle, KasuriError* error);
 
 
     }

@@ -8,9 +8,10 @@ use kasuri_maps::ErrorKind;
 
 use crate::{KasuriError, KasuriStatus};
 
-pub(crate) type Outcome<T = ()> = Result<T, Failure>;
+pub(crate) type CallResult<T = ()> = Result<T, Failure>;
 
-/// Those that a running game meets, a small buffer and a stale id, allocate nothing.
+/// An error inside a call. The errors that occur in normal play, a small buffer and a stale id, do
+/// not allocate.
 #[derive(Debug)]
 pub(crate) enum Failure {
     Null(&'static str),
@@ -32,16 +33,16 @@ impl Failure {
         Self::Other(KasuriStatus::NotFound, message.to_string())
     }
 
-    /// For a number that is none of its type's constants.
+    /// The error for a number that is not one of its type's constants.
     #[cold]
     pub(crate) fn unknown(type_name: &str, number: u32) -> Self {
         Self::invalid(format!("{number} is not a {type_name}"))
     }
 
-    /// The same failure, with the argument or the element that caused it.
+    /// Prefixes the message with the argument or element that caused the failure.
     #[cold]
-    pub(crate) fn within(self, place: impl fmt::Display) -> Self {
-        Self::Other(self.status(), format!("{place}: {self}"))
+    pub(crate) fn context(self, location: impl fmt::Display) -> Self {
+        Self::Other(self.status(), format!("{location}: {self}"))
     }
 
     fn status(&self) -> KasuriStatus {
@@ -66,17 +67,17 @@ impl Failure {
     #[cold]
     fn report(self, error: Option<&mut MaybeUninit<KasuriError>>) -> KasuriStatus {
         let Some(error) = error else { return self.status() };
-        let place = if let Self::Maps(cause) = &self { cause.place() } else { None };
-        let (line, column) = place.unwrap_or_default();
+        let location = if let Self::Maps(cause) = &self { cause.place() } else { None };
+        let (line, column) = location.unwrap_or_default();
         let (status, line, column) = (self.status(), line as u32, column as u32);
         let error = error.write(KasuriError { status, line, column, message: [0; _] });
-        // It fails only when it is full, and has then been cut short.
-        _ = write!(Line { room: &mut error.message, length: 0 }, "{self}");
+        // The write fails only if the buffer is full, and the message is then truncated.
+        _ = write!(MessageWriter { buffer: &mut error.message, length: 0 }, "{self}");
         status
     }
 
     #[cold]
-    fn of_panic(payload: Box<dyn Any + Send>) -> Self {
+    fn from_panic(payload: Box<dyn Any + Send>) -> Self {
         let message = payload.downcast_ref::<String>().map(String::as_str);
         let message = message.or(payload.downcast_ref::<&str>().copied()).unwrap_or("a panic");
         Self::Other(KasuriStatus::Internal, format!("Kasuri has a bug: {message}"))
@@ -119,33 +120,34 @@ impl From<kasuri_maps::Error> for Failure {
     }
 }
 
-/// Takes whole characters while they fit, and keeps room for the final zero.
-struct Line<'a> {
-    room: &'a mut [c_char],
+/// Writes into a C string buffer. It truncates at a character boundary and leaves space for the
+/// null terminator.
+struct MessageWriter<'a> {
+    buffer: &'a mut [c_char],
     length: usize,
 }
 
-impl Write for Line<'_> {
+impl Write for MessageWriter<'_> {
     fn write_str(&mut self, text: &str) -> fmt::Result {
-        let fitting = text.floor_char_boundary(self.room.len() - 1 - self.length);
-        for (place, byte) in self.room[self.length..].iter_mut().zip(text[..fitting].bytes()) {
-            *place = if byte == 0 { b'?' } else { byte } as c_char;
+        let fitting = text.floor_char_boundary(self.buffer.len() - 1 - self.length);
+        for (slot, byte) in self.buffer[self.length..].iter_mut().zip(text[..fitting].bytes()) {
+            *slot = if byte == 0 { b'?' } else { byte } as c_char;
         }
         self.length += fitting;
         if fitting == text.len() { Ok(()) } else { Err(fmt::Error) }
     }
 }
 
-/// Runs a function's body, so that neither a failure nor a panic gets past it.
+/// Runs the body of an exported function, and converts a failure or a panic into a status.
 #[inline(always)]
 pub(crate) fn guard(
     error: Option<&mut MaybeUninit<KasuriError>>,
-    body: impl FnOnce() -> Outcome,
+    body: impl FnOnce() -> CallResult,
 ) -> KasuriStatus {
     match catch_unwind(AssertUnwindSafe(body)) {
         Ok(Ok(())) => KasuriStatus::Ok,
         Ok(Err(failure)) => failure.report(error),
-        Err(payload) => Failure::of_panic(payload).report(error),
+        Err(payload) => Failure::from_panic(payload).report(error),
     }
 }
 
@@ -153,7 +155,7 @@ pub(crate) fn guard(
 mod tests {
     use super::*;
 
-    fn reported(body: impl FnOnce() -> Outcome) -> (KasuriStatus, String) {
+    fn reported(body: impl FnOnce() -> CallResult) -> (KasuriStatus, String) {
         let mut error = MaybeUninit::new(KasuriError {
             status: KasuriStatus::Ok,
             line: 0,

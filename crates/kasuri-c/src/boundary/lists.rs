@@ -1,13 +1,14 @@
-//! Lists and texts in the caller's memory.
+//! Reading and writing arrays and strings in the caller's memory.
 
 use std::ffi::{CStr, c_char};
 use std::mem::MaybeUninit;
 use std::slice;
 
-use super::{Failure, Outcome};
+use super::{CallResult, Failure};
 
-/// Refuses a count that no array can have, such as a negative one that was converted.
-fn check_count<T>(items: *const T, count: usize, name: &'static str) -> Outcome {
+/// Rejects a null pointer, and a count that no array can have, such as a negative number cast to
+/// `size_t`.
+fn check_count<T>(items: *const T, count: usize, name: &'static str) -> CallResult {
     if items.is_null() {
         Err(Failure::Null(name))
     } else if count > isize::MAX as usize / size_of::<T>() {
@@ -19,29 +20,29 @@ fn check_count<T>(items: *const T, count: usize, name: &'static str) -> Outcome 
 
 /// # Safety
 /// Unless it is null, `items` points to `count` items that do not change for `'a`.
-pub(crate) unsafe fn list<'a, T>(
+pub(crate) unsafe fn slice_arg<'a, T>(
     items: *const T,
     count: usize,
     name: &'static str,
-) -> Outcome<&'a [T]> {
+) -> CallResult<&'a [T]> {
     if count == 0 {
         return Ok(&[]);
     }
     check_count(items, count, name)?;
-    // SAFETY: it is not null, and the caller vouches for the rest.
+    // SAFETY: the pointer is not null, and the caller guarantees the rest.
     Ok(unsafe { slice::from_raw_parts(items, count) })
 }
 
 /// # Safety
-/// Unless it is null, `start` points to bytes that end in a zero and do not change for `'a`.
-pub(crate) unsafe fn optional_text<'a>(
+/// Unless it is null, `start` points to a null-terminated string that does not change for `'a`.
+pub(crate) unsafe fn optional_str_arg<'a>(
     start: *const c_char,
     name: &'static str,
-) -> Outcome<Option<&'a str>> {
+) -> CallResult<Option<&'a str>> {
     if start.is_null() {
         return Ok(None);
     }
-    // SAFETY: it is not null, and the caller vouches for the rest.
+    // SAFETY: the pointer is not null, and the caller guarantees the rest.
     let text = unsafe { CStr::from_ptr(start) }.to_str();
     text.map(Some).map_err(|error| {
         Failure::invalid(format!("`{name}` is not UTF-8, from byte {} on", error.valid_up_to()))
@@ -49,78 +50,81 @@ pub(crate) unsafe fn optional_text<'a>(
 }
 
 /// # Safety
-/// As for [`optional_text`].
-pub(crate) unsafe fn text<'a>(start: *const c_char, name: &'static str) -> Outcome<&'a str> {
-    // SAFETY: the contract is the same.
-    unsafe { optional_text(start, name) }?.ok_or(Failure::Null(name))
+/// The same as for [`optional_str_arg`].
+pub(crate) unsafe fn str_arg<'a>(start: *const c_char, name: &'static str) -> CallResult<&'a str> {
+    // SAFETY: the caller guarantees the same conditions.
+    unsafe { optional_str_arg(start, name) }?.ok_or(Failure::Null(name))
 }
 
-/// Where a list of results goes.
+/// The caller's output array, and the variable that receives the total count.
 pub(crate) struct Buffer<'a, T> {
-    room: &'a mut [MaybeUninit<T>],
+    slots: &'a mut [MaybeUninit<T>],
     count: &'a mut MaybeUninit<usize>,
 }
 
 impl<'a, T> Buffer<'a, T> {
     /// # Safety
-    /// Unless it is null, `items` points to room for `capacity` items that nothing else uses for `'a`.
+    /// Unless it is null, `items` points to writable memory for `capacity` items that nothing else uses for `'a`.
     pub(crate) unsafe fn new(
         items: *mut T,
         capacity: usize,
         count: Option<&'a mut MaybeUninit<usize>>,
         name: &'static str,
-    ) -> Outcome<Self> {
-        let count = need!(count);
+    ) -> CallResult<Self> {
+        let count = require!(count);
         if capacity == 0 {
-            return Ok(Self { room: &mut [], count });
+            return Ok(Self { slots: &mut [], count });
         }
         check_count(items, capacity, name)?;
-        // SAFETY: it is not null, and the caller vouches for the rest.
-        Ok(Self { room: unsafe { slice::from_raw_parts_mut(items.cast(), capacity) }, count })
+        // SAFETY: the pointer is not null, and the caller guarantees the rest.
+        Ok(Self { slots: unsafe { slice::from_raw_parts_mut(items.cast(), capacity) }, count })
     }
 
-    /// Writes the count, and fails if so many do not fit.
-    fn announce(&mut self, needed: usize) -> Outcome {
+    /// Writes the total count, and fails if it exceeds the capacity.
+    fn write_count(&mut self, needed: usize) -> CallResult {
         self.count.write(needed);
-        let capacity = self.room.len();
+        let capacity = self.slots.len();
         if needed > capacity { Err(Failure::TooSmall { needed, capacity }) } else { Ok(()) }
     }
 
-    /// Writes as many as fit.
+    /// Writes as many items as fit, and counts the rest.
     #[inline]
-    pub(crate) fn fill(mut self, items: impl IntoIterator<Item = impl Into<T>>) -> Outcome {
+    pub(crate) fn fill(mut self, items: impl IntoIterator<Item = impl Into<T>>) -> CallResult {
         let (mut items, mut written) = (items.into_iter(), 0);
-        for (place, item) in self.room.iter_mut().zip(&mut items) {
-            place.write(item.into());
+        for (slot, item) in self.slots.iter_mut().zip(&mut items) {
+            slot.write(item.into());
             written += 1;
         }
-        self.announce(written + items.count())
+        self.write_count(written + items.count())
     }
 
-    /// The same, and quicker, for a slice.
+    /// A faster [`fill`](Self::fill) for a slice, whose length is known.
     #[inline]
-    pub(crate) fn fill_from<'b, U>(mut self, items: &'b [U]) -> Outcome
+    pub(crate) fn fill_from_slice<'b, U>(mut self, items: &'b [U]) -> CallResult
     where
         T: From<&'b U>,
     {
-        self.room.iter_mut().zip(items).for_each(|(place, item)| _ = place.write(item.into()));
-        self.announce(items.len())
+        self.slots.iter_mut().zip(items).for_each(|(slot, item)| _ = slot.write(item.into()));
+        self.write_count(items.len())
     }
 
-    /// Writes all or none, for items that own something or are of no use in part.
-    pub(crate) fn fill_whole(mut self, items: impl ExactSizeIterator<Item = T>) -> Outcome {
-        self.announce(items.len())?;
+    /// Writes all items or none, for items that own memory or are useless when truncated.
+    pub(crate) fn fill_all_or_none(
+        mut self,
+        items: impl ExactSizeIterator<Item = T>,
+    ) -> CallResult {
+        self.write_count(items.len())?;
         self.fill(items)
     }
 }
 
 impl Buffer<'_, c_char> {
-    /// Writes a text and its final zero, or if that does not fit an empty one.
-    pub(crate) fn fill_text(mut self, text: &str) -> Outcome {
-        if let Some(first) = self.room.first_mut() {
+    /// Writes a null-terminated string, or an empty string if `text` does not fit.
+    pub(crate) fn fill_str(mut self, text: &str) -> CallResult {
+        if let Some(first) = self.slots.first_mut() {
             first.write(0);
         }
-        self.announce(text.len() + 1)?;
+        self.write_count(text.len() + 1)?;
         self.fill(text.bytes().chain([0]).map(|byte| byte as c_char))
     }
 }

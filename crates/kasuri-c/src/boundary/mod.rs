@@ -1,4 +1,4 @@
-//! What all functions share: failures, the panic guard, and the caller's memory.
+//! Helpers for all exported functions: errors, the panic guard, and access to the caller's memory.
 
 mod failure;
 mod lists;
@@ -8,28 +8,28 @@ mod scratch;
 
 use std::mem::MaybeUninit;
 
-pub(crate) use failure::{Failure, Outcome, guard};
-pub(crate) use lists::{Buffer, list, optional_text, text};
-pub(crate) use objects::{copy, hand_over, load, save};
+pub(crate) use failure::{CallResult, Failure, guard};
+pub(crate) use lists::{Buffer, optional_str_arg, slice_arg, str_arg};
+pub(crate) use objects::{copy_object, create_object, load_snapshot, save_snapshot};
 pub(crate) use options::{Options, check_reserved};
 pub(crate) use scratch::{Scratch, SharedScratch};
 
-/// Writes whether there is an answer, and the answer if there is.
-pub(crate) fn answer<T>(
+/// Sets `found`, and writes the value to `out` if there is one.
+pub(crate) fn write_found<T>(
     value: Option<impl Into<T>>,
     found: &mut MaybeUninit<bool>,
-    place: &mut MaybeUninit<T>,
-) -> Outcome {
+    out: &mut MaybeUninit<T>,
+) -> CallResult {
     found.write(value.is_some());
     if let Some(value) = value {
-        place.write(value.into());
+        out.write(value.into());
     }
     Ok(())
 }
 
-/// Writes a result, unless the caller does not want it.
-pub(crate) fn offer<T>(place: Option<&mut MaybeUninit<T>>, value: T) {
-    if let Some(place) = place {
-        place.write(value);
+/// Writes to an optional output, unless its pointer is null.
+pub(crate) fn write_if_requested<T>(out: Option<&mut MaybeUninit<T>>, value: T) {
+    if let Some(out) = out {
+        out.write(value);
     }
 }

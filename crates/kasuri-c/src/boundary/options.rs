@@ -1,26 +1,28 @@
-//! Structs that can grow: options, which start with their size, and those with reserved words.
+//! Extensible structs: option structs, which start with their size, and structs with reserved
+//! words.
 
 use std::{ptr, slice};
 
-use super::{Failure, Outcome};
+use super::{CallResult, Failure};
 use crate::KasuriStatus;
 
-/// Far more than any version will have, so that a size which was never set is not believed.
-const MOST_BYTES: usize = 1024;
+/// An upper limit far above any real struct size, which catches an uninitialized `size`.
+const MAX_STRUCT_SIZE: usize = 1024;
 
 #[cold]
-fn too_new(type_name: &str) -> Failure {
+fn unknown_option(type_name: &str) -> Failure {
     let message = format!("the {type_name} has an option that this version lacks");
     Failure::Other(KasuriStatus::NewerVersion, message)
 }
 
-/// Refuses what a later version has put there, since to ignore it would give a wrong answer.
+/// Rejects reserved words that are not zero. They hold a newer version's option, and ignoring it
+/// would give a wrong result.
 #[inline]
 pub(crate) fn check_reserved<const WORDS: usize>(
     reserved: [u32; WORDS],
     type_name: &str,
-) -> Outcome {
-    if reserved == [0; WORDS] { Ok(()) } else { Err(too_new(type_name)) }
+) -> CallResult {
+    if reserved == [0; WORDS] { Ok(()) } else { Err(unknown_option(type_name)) }
 }
 
 /// # Safety
@@ -28,11 +30,12 @@ pub(crate) fn check_reserved<const WORDS: usize>(
 pub(crate) unsafe trait Options: Copy {
     const NAME: &'static str;
     const DEFAULT: Self;
-    /// When a struct first grows, pin this to the size that it had, and put new fields beyond that.
-    const FIRST_SIZE: usize = size_of::<Self>();
+    /// The size of the struct's first version. When the struct first grows, set this to its old
+    /// size and add the new fields after it.
+    const MIN_SIZE: usize = size_of::<Self>();
 
-    fn check_size(size: usize) -> Outcome {
-        if (Self::FIRST_SIZE..=MOST_BYTES).contains(&size) {
+    fn check_size(size: usize) -> CallResult {
+        if (Self::MIN_SIZE..=MAX_STRUCT_SIZE).contains(&size) {
             return Ok(());
         }
         Err(Failure::invalid(format!(
@@ -44,14 +47,14 @@ pub(crate) unsafe trait Options: Copy {
     /// Writes the defaults into the caller's version of the struct.
     ///
     /// # Safety
-    /// Unless it is null, `options` points to room for `size` bytes.
-    unsafe fn init(options: *mut Self, size: usize, name: &'static str) -> Outcome {
+    /// Unless it is null, `options` points to writable memory for `size` bytes.
+    unsafe fn init(options: *mut Self, size: usize, name: &'static str) -> CallResult {
         if options.is_null() {
             return Err(Failure::Null(name));
         }
         Self::check_size(size)?;
         let (bytes, default) = (options.cast::<u8>(), Self::DEFAULT);
-        // SAFETY: all of it lies within `size` bytes, which start with the size.
+        // SAFETY: every write is within the `size` bytes of the struct.
         unsafe {
             bytes.write_bytes(0, size);
             bytes
@@ -61,38 +64,35 @@ pub(crate) unsafe trait Options: Copy {
         Ok(())
     }
 
-    /// Reads the caller's version. What an earlier one lacks keeps its default, and what a later one
-    /// adds must still be zero, as `init` left it.
-    ///
-    /// # Safety
-    /// Unless it is null, `options` points to as many bytes as its size says.
+    /// Reads the caller's version of the struct. Fields that an older version lacks keep their
+    /// defaults. Fields that a newer version adds must still be zero, as `init` left them.
     #[inline]
-    unsafe fn read(options: *const Self, name: &'static str) -> Outcome<Self> {
+    unsafe fn read(options: *const Self, name: &'static str) -> CallResult<Self> {
         if options.is_null() {
             return Err(Failure::Null(name));
         }
-        // SAFETY: it starts with its size.
+        // SAFETY: the struct starts with its size.
         let size = unsafe { options.cast::<usize>().read() };
         Self::check_size(size)?;
-        let (mut own, known) = (Self::DEFAULT, size.min(size_of::<Self>()));
-        // SAFETY: it has `size` bytes, and any bits are valid.
+        let (mut result, known) = (Self::DEFAULT, size.min(size_of::<Self>()));
+        // SAFETY: the struct has `size` bytes, and any bits are valid.
         let unknown = unsafe {
-            ptr::copy_nonoverlapping(options.cast::<u8>(), (&raw mut own).cast(), known);
+            ptr::copy_nonoverlapping(options.cast::<u8>(), (&raw mut result).cast(), known);
             slice::from_raw_parts(options.cast::<u8>().add(known), size - known)
         };
         if unknown.iter().any(|&byte| byte != 0) {
-            return Err(too_new(Self::NAME));
+            return Err(unknown_option(Self::NAME));
         }
-        Ok(own)
+        Ok(result)
     }
 
     /// # Safety
-    /// As for [`read`](Self::read).
-    unsafe fn read_or_default(options: *const Self) -> Outcome<Self> {
+    /// The same as for [`read`](Self::read).
+    unsafe fn read_or_default(options: *const Self) -> CallResult<Self> {
         if options.is_null() {
             return Ok(Self::DEFAULT);
         }
-        // SAFETY: the contract is the same.
+        // SAFETY: the caller guarantees the same conditions.
         unsafe { Self::read(options, "options") }
     }
 }
@@ -101,7 +101,7 @@ pub(crate) unsafe trait Options: Copy {
 mod tests {
     use super::*;
 
-    /// Each version of a struct has one more number.
+    /// A test struct. Each version has one more number than the previous one.
     #[repr(C)]
     #[derive(Clone, Copy, Debug, PartialEq)]
     struct Version<const NUMBERS: usize>(usize, [usize; NUMBERS]);
@@ -110,11 +110,12 @@ mod tests {
     unsafe impl Options for Version<2> {
         const NAME: &'static str = "Version";
         const DEFAULT: Self = Self(size_of::<Self>(), [7, 8]);
-        const FIRST_SIZE: usize = size_of::<Version<1>>();
+        const MIN_SIZE: usize = size_of::<Version<1>>();
     }
 
-    /// What the second version of a library makes of a caller's struct, once its last number is set.
-    fn seen<const NUMBERS: usize>(last: usize) -> Result<[usize; 2], String> {
+    /// Returns what version 2 of the library reads from a caller's struct whose last number is
+    /// `last`.
+    fn read_by_version_2<const NUMBERS: usize>(last: usize) -> Result<[usize; 2], String> {
         let mut guarded = (Version(0, [9; NUMBERS]), 9);
         let options = (&raw mut guarded.0).cast::<Version<2>>();
         // SAFETY: the size is that of the struct.
@@ -130,9 +131,12 @@ mod tests {
     #[test]
     fn earlier_and_later_versions_are_read() {
         assert_eq!(
-            (seen::<1>(3), seen::<2>(3), seen::<3>(0)),
+            (read_by_version_2::<1>(3), read_by_version_2::<2>(3), read_by_version_2::<3>(0)),
             (Ok([3, 8]), Ok([7, 3]), Ok([7, 8]))
         );
-        assert_eq!(seen::<3>(3), Err("the Version has an option that this version lacks".into()));
+        assert_eq!(
+            read_by_version_2::<3>(3),
+            Err("the Version has an option that this version lacks".into())
+        );
     }
 }

@@ -1,10 +1,10 @@
-//! The lists that the library fills before they are copied out. They are kept, so that a warm frame
-//! allocates nothing.
+//! Temporary lists that the core library fills before the results are copied to the caller. They
+//! are reused, so a frame does not allocate once they have grown.
 
 use std::any::Any;
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
-/// One value of each type that has been asked for.
+/// A map from types to values, each created on first use.
 #[derive(Debug, Default)]
 pub(crate) struct Scratch(Vec<Box<dyn Any + Send>>);
 
@@ -18,7 +18,8 @@ impl Scratch {
     }
 }
 
-/// For an object that many threads may ask at once. Each borrows a scratch of its own.
+/// A pool of [`Scratch`] values for an object that many threads may query at once. Each call
+/// borrows its own.
 #[derive(Debug, Default)]
 pub(crate) struct SharedScratch(Mutex<Vec<Scratch>>);
 

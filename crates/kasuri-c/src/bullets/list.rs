@@ -1,4 +1,4 @@
-//! How the game describes its bullets.
+//! The descriptor of the game's bullet arrays.
 
 use std::mem::MaybeUninit;
 
@@ -6,50 +6,55 @@ use super::KasuriPool;
 use crate::boundary::{Options, guard};
 use crate::{KasuriError, KasuriField, KasuriStatus};
 
-/// A list of bullets or targets in the game's own arrays. It is an option struct, whose fields start
-/// out absent. `KasuriField` lists the types that they may have. Results name a bullet by its index.
+/// Describes bullets or targets that are stored in the game's own arrays. This is an option struct:
+/// after `kasuri_bullets_init`, every field is unset. See `KasuriField` for the allowed value
+/// types. Results identify a bullet by its index.
 ///
-/// - Round bullets have `x`, `y` and `radius`. Plain arrays of `float` are the quickest form.
-/// - Others have a `shape`. With `x` and `y`, it is given around its own origin and moved there.
-/// - The bullets of a pool have only `pool`, and results name them by their ids.
+/// - For circles, set `x`, `y` and `radius`. Separate arrays of `float` are fastest.
+/// - For other shapes, set `shape`. If `x` and `y` are set too, the shape is in local space and is
+///   translated by them.
+/// - For the bullets in a pool, set only `pool`. Results then identify a bullet by its id.
 #[repr(C)]
 #[derive(Clone, Copy, Debug)]
 pub struct KasuriBullets {
-    /// Its `sizeof`, which the `init` function sets.
+    /// The size of this struct in bytes. The `init` function sets it.
     pub size: usize,
-    /// How many there are.
+    /// The number of bullets.
     pub count: usize,
-    /// The x coordinate of each.
+    /// The x coordinate of each bullet.
     pub x: KasuriField,
-    /// The y coordinate of each.
+    /// The y coordinate of each bullet.
     pub y: KasuriField,
-    /// The radius of each. Beside a `shape` it is optional, and promises that the shape lies within this
-    /// of `x` and `y`. Only near bullets' shapes are then looked at, which is far quicker.
+    /// The radius of each bullet. With `shape`, this is an optional bounding radius around `x` and
+    /// `y`. Kasuri then reads the shapes of nearby bullets only, which is much faster. A bounding
+    /// radius that is too small can miss hits.
     pub radius: KasuriField,
-    /// An optional coordinate: where each was in the last frame. It is swept from there, and meets all
-    /// that lies on the way.
+    /// Optional: the x coordinate of each bullet in the previous frame. The bullet is swept from
+    /// there, so it cannot tunnel through a target.
     pub from_x: KasuriField,
-    /// A coordinate, if `from_x` is there.
+    /// The y coordinate of each bullet in the previous frame. Set it together with `from_x`.
     pub from_y: KasuriField,
-    /// An optional flag. Where it is 0, the bullet touches nothing.
+    /// Optional: a flag for each bullet. A bullet whose flag is 0 is ignored.
     pub alive: KasuriField,
-    /// An optional `KasuriShape`.
+    /// Optional: a `KasuriShape` for each bullet.
     pub shape: KasuriField,
-    /// An optional angle, in radians, by which each shape is turned about its origin. Turning is not
+    /// Optional: the rotation of each shape about its local origin, in radians. Rotation is not
     /// swept.
     pub angle: KasuriField,
-    /// An optional index, such as the bullet's type. `shape` is then a table, and this picks from it.
-    /// An index outside the table is an error when the bullet's shape is looked at.
+    /// Optional: an index for each bullet, such as its type. `shape` is then a table that the index
+    /// selects from. An index outside the table is an error only if Kasuri reads that bullet's
+    /// shape.
     pub shape_index: KasuriField,
-    /// How many shapes that table has.
+    /// The number of shapes in the table, if `shape_index` is set.
     pub shape_count: usize,
-    /// A pool, whose harmful bullets are swept through its last advance.
+    /// A pool to use instead of the fields. Its harmful bullets are swept along their last advance.
     pub pool: *const KasuriPool,
-    /// Unless this is 0, the pool's bullets count only where they now are.
+    /// If this is not 0, the pool's bullets are tested only at their current positions, without a
+    /// sweep.
     pub pool_is_still: u8,
 }
 
-// SAFETY: it starts with its size, and has only numbers and raw pointers.
+// SAFETY: the struct starts with its size, and has only numbers and raw pointers.
 unsafe impl Options for KasuriBullets {
     const NAME: &'static str = "KasuriBullets";
     const DEFAULT: Self = Self {
@@ -70,7 +75,7 @@ unsafe impl Options for KasuriBullets {
     };
 }
 
-/// Sets a `KasuriBullets` to its defaults. `size` is its `sizeof`.
+/// Initializes a `KasuriBullets` with its defaults. Pass the struct's `sizeof` as `size`.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn kasuri_bullets_init(
     bullets: *mut KasuriBullets,
@@ -78,7 +83,7 @@ pub unsafe extern "C" fn kasuri_bullets_init(
     error: Option<&mut MaybeUninit<KasuriError>>,
 ) -> KasuriStatus {
     guard(error, || {
-        // SAFETY: the header's contract.
+        // SAFETY: the caller follows the header's pointer rules.
         unsafe { KasuriBullets::init(bullets, size, "bullets") }
     })
 }

@@ -1,10 +1,10 @@
-//! Bullets: lists of them, scans, graze rules and the pool.
+//! Bullet lists, scans, repeat rules and the bullet pool.
 
 mod list;
 
-mod forms;
+mod layout;
 
-mod round;
+mod circles;
 
 mod scan;
 
@@ -12,7 +12,7 @@ mod repeat;
 
 mod pool;
 
-pub(crate) use forms::{ConversionBuffers, Form, Key, Task};
+pub(crate) use layout::{BulletKey, BulletLayout, BulletTask, ConversionBuffers};
 pub use list::*;
 pub use pool::*;
 pub use repeat::*;

@@ -5,55 +5,58 @@ use serde::{Deserialize, Serialize};
 
 use super::{KasuriRepeat, KasuriTally};
 use crate::boundary::{
-    Buffer, Failure, Outcome, check_reserved, copy, guard, hand_over, load, offer, save,
+    Buffer, CallResult, Failure, check_reserved, copy_object, create_object, guard, load_snapshot,
+    save_snapshot, write_if_requested,
 };
 use crate::{KasuriAabb, KasuriError, KasuriShape, KasuriStatus, KasuriVec2};
 
-/// Round bullets that fly straight, for games that have no arrays of their own yet. A frame is: advance,
-/// spawn, scan, cull. All lists are in the order of spawning.
+/// Stores circular bullets that move in straight lines, for games that have no bullet arrays of
+/// their own. In each frame, advance, spawn, scan and then cull. All lists are in spawn order.
 #[derive(Debug, Default)]
 pub struct KasuriPool {
-    pub(super) inner: Pool<Cargo>,
-    /// Those of the last cull or cancel.
-    removed: Vec<(BulletId, Bullet<Cargo>)>,
+    pub(super) inner: Pool<Payload>,
+    /// The bullets that the last cull or cancel removed.
+    removed: Vec<(BulletId, Bullet<Payload>)>,
 }
 
-/// What each bullet carries. It is a part of snapshots, so it must not change.
+/// The extra data of each bullet. Snapshots store it, so its fields must not change.
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
-pub(super) struct Cargo {
+pub(super) struct Payload {
     user: u64,
     tally: Tally,
 }
 
-/// A bullet as it goes into a pool and comes out. All zeros are a harmful point at rest.
+/// The state of one bullet in a pool. All zeros describe a harmful, stationary point at the origin.
 #[repr(C)]
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct KasuriBullet {
-    /// Its id, which is never 0 and never used again. Spawning ignores it.
+    /// The bullet's id, which is never 0 and is never reused. Spawning ignores this value.
     pub id: u64,
-    /// A number of the game's own.
+    /// User data. Kasuri stores it and does not interpret it.
     pub user: u64,
-    /// Where its centre is.
+    /// The position of the bullet's centre.
     pub position: KasuriVec2,
-    /// Where it was before the last advance. Spawning ignores it; for a teleport, set it too.
+    /// The position before the last advance. Spawning ignores this value. To teleport a bullet, set
+    /// this together with `position`.
     pub previous: KasuriVec2,
-    /// How far it goes in a unit of time.
+    /// The displacement per unit of time.
     pub velocity: KasuriVec2,
-    /// What `kasuri_pool_counts` has counted.
+    /// The grazes that `kasuri_pool_counts` has counted for this bullet.
     pub tally: KasuriTally,
-    /// Its radius.
+    /// The bullet's radius.
     pub radius: f32,
-    /// It neither hits nor grazes while this is above 0. Each advance takes one off, unless it is
-    /// `UINT32_MAX`.
+    /// While this is above 0, the bullet neither hits nor grazes. Each advance subtracts 1, except
+    /// from `UINT32_MAX`, which is permanent.
     pub harmless_frames: u32,
-    /// Unless this is 0, `kasuri_pool_cancel` spares it.
+    /// If this is not 0, `kasuri_pool_cancel` does not remove the bullet.
     pub resistant: u8,
-    /// For later versions. It is written as zeros, and must be all zeros in a bullet that you make.
+    /// Reserved for later versions. Kasuri writes zeros here, and a bullet that you create must
+    /// have zeros.
     pub reserved: [u32; 5],
 }
 
 impl KasuriBullet {
-    fn of<T>(id: BulletId, bullet: &Bullet<T>, Cargo { user, tally }: Cargo) -> Self {
+    fn from_core<T>(id: BulletId, bullet: &Bullet<T>, Payload { user, tally }: Payload) -> Self {
         Self {
             id: id.to_bits(),
             user,
@@ -68,25 +71,25 @@ impl KasuriBullet {
         }
     }
 
-    fn cargo(&self) -> Outcome<Cargo> {
+    fn payload(&self) -> CallResult<Payload> {
         check_reserved(self.reserved, "KasuriBullet")?;
-        Ok(Cargo { user: self.user, tally: self.tally.into() })
+        Ok(Payload { user: self.user, tally: self.tally.into() })
     }
 }
 
 const STALE: Failure = Failure::Core(kasuri::Error::StaleBullet);
 
-fn id_of(bits: u64) -> Outcome<BulletId> {
+fn decode_id(bits: u64) -> CallResult<BulletId> {
     BulletId::from_bits(bits).ok_or(Failure::Stale("the id is 0, which no bullet has"))
 }
 
-/// Makes an empty pool.
+/// Creates an empty pool.
 #[unsafe(no_mangle)]
 pub extern "C" fn kasuri_pool_new(
     pool: Option<&mut MaybeUninit<*mut KasuriPool>>,
     error: Option<&mut MaybeUninit<KasuriError>>,
 ) -> KasuriStatus {
-    guard(error, || hand_over(need!(pool), || Ok(KasuriPool::default())))
+    guard(error, || create_object(require!(pool), || Ok(KasuriPool::default())))
 }
 
 /// Frees a pool.
@@ -95,7 +98,8 @@ pub extern "C" fn kasuri_pool_free(pool: Option<Box<KasuriPool>>) {
     drop(pool);
 }
 
-/// Makes one pool a copy of another, for rollback. It goes on with the same ids.
+/// Copies one pool into another, for rollback. The copy generates the same bullet ids as the
+/// source.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn kasuri_pool_copy(
     target: *mut KasuriPool,
@@ -103,13 +107,15 @@ pub unsafe extern "C" fn kasuri_pool_copy(
     error: Option<&mut MaybeUninit<KasuriError>>,
 ) -> KasuriStatus {
     guard(error, || {
-        // SAFETY: the header's contract.
-        unsafe { copy(target, source, |target, source| target.inner.clone_from(&source.inner)) }
+        // SAFETY: the caller follows the header's pointer rules.
+        unsafe {
+            copy_object(target, source, |target, source| target.inner.clone_from(&source.inner))
+        }
     })
 }
 
-/// Writes a snapshot of a pool, which every later version can load. Nothing is written unless all of it
-/// fits.
+/// Serializes a pool to a snapshot, which all later versions can load. If the buffer is too small,
+/// no bytes are written.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn kasuri_pool_to_bytes(
     pool: Option<&KasuriPool>,
@@ -118,11 +124,11 @@ pub unsafe extern "C" fn kasuri_pool_to_bytes(
     count: Option<&mut MaybeUninit<usize>>,
     error: Option<&mut MaybeUninit<KasuriError>>,
 ) -> KasuriStatus {
-    // SAFETY: the header's contract.
-    guard(error, || unsafe { save(|| Ok(&need!(pool).inner), bytes, capacity, count) })
+    // SAFETY: the caller follows the header's pointer rules.
+    guard(error, || unsafe { save_snapshot(|| Ok(&require!(pool).inner), bytes, capacity, count) })
 }
 
-/// Makes a pool from its snapshot. It goes on with the same results.
+/// Creates a pool from a snapshot. The restored object gives the same results as the original.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn kasuri_pool_from_bytes(
     bytes: *const u8,
@@ -130,13 +136,16 @@ pub unsafe extern "C" fn kasuri_pool_from_bytes(
     pool: Option<&mut MaybeUninit<*mut KasuriPool>>,
     error: Option<&mut MaybeUninit<KasuriError>>,
 ) -> KasuriStatus {
-    // SAFETY: the header's contract.
+    // SAFETY: the caller follows the header's pointer rules.
     guard(error, || unsafe {
-        load(bytes, count, need!(pool), |inner| KasuriPool { inner, removed: Vec::new() })
+        load_snapshot(bytes, count, require!(pool), |inner| KasuriPool {
+            inner,
+            removed: Vec::new(),
+        })
     })
 }
 
-/// Adds a bullet. `id` may be null.
+/// Adds a bullet to a pool. `id` may be null.
 #[unsafe(no_mangle)]
 pub extern "C" fn kasuri_pool_spawn(
     pool: Option<&mut KasuriPool>,
@@ -145,27 +154,28 @@ pub extern "C" fn kasuri_pool_spawn(
     error: Option<&mut MaybeUninit<KasuriError>>,
 ) -> KasuriStatus {
     guard(error, || {
-        let bullet = need!(bullet);
-        let own = Bullet::new(bullet.position, bullet.radius)
+        let bullet = require!(bullet);
+        let stored = Bullet::new(bullet.position, bullet.radius)
             .velocity(bullet.velocity)
-            .user(bullet.cargo()?);
-        let own = own.harmless_frames(bullet.harmless_frames).resistant(bullet.resistant != 0);
-        offer(id, need!(pool).inner.spawn(own)?.to_bits());
+            .user(bullet.payload()?);
+        let stored =
+            stored.harmless_frames(bullet.harmless_frames).resistant(bullet.resistant != 0);
+        write_if_requested(id, require!(pool).inner.spawn(stored)?.to_bits());
         Ok(())
     })
 }
 
-/// Starts a frame: moves every bullet by `velocity * time`, and counts harmless frames down.
+/// Starts a frame: moves every bullet by `velocity * time`, and decrements its harmless frames.
 #[unsafe(no_mangle)]
 pub extern "C" fn kasuri_pool_advance(
     pool: Option<&mut KasuriPool>,
     time: f32,
     error: Option<&mut MaybeUninit<KasuriError>>,
 ) -> KasuriStatus {
-    guard(error, || Ok(need!(pool).inner.advance(time)?))
+    guard(error, || Ok(require!(pool).inner.advance(time)?))
 }
 
-/// A bullet, by its id.
+/// Gets the bullet that has this id.
 #[unsafe(no_mangle)]
 pub extern "C" fn kasuri_pool_get(
     pool: Option<&KasuriPool>,
@@ -174,14 +184,15 @@ pub extern "C" fn kasuri_pool_get(
     error: Option<&mut MaybeUninit<KasuriError>>,
 ) -> KasuriStatus {
     guard(error, || {
-        let id = id_of(id)?;
-        let own = need!(pool).inner.get(id).ok_or(STALE)?;
-        need!(bullet).write(KasuriBullet::of(id, &own, *own.user));
+        let id = decode_id(id)?;
+        let stored = require!(pool).inner.get(id).ok_or(STALE)?;
+        require!(bullet).write(KasuriBullet::from_core(id, &stored, *stored.user));
         Ok(())
     })
 }
 
-/// Replaces the bullet that has the same id: steers it, moves it, resizes it or lets it fade.
+/// Overwrites the bullet that has the same id. Use this to steer, move or resize a bullet, or to
+/// make it harmless.
 #[unsafe(no_mangle)]
 pub extern "C" fn kasuri_pool_set(
     pool: Option<&mut KasuriPool>,
@@ -189,19 +200,21 @@ pub extern "C" fn kasuri_pool_set(
     error: Option<&mut MaybeUninit<KasuriError>>,
 ) -> KasuriStatus {
     guard(error, || {
-        let (pool, bullet) = (&mut need!(pool).inner, need!(bullet));
-        let (cargo, id) = (bullet.cargo()?, id_of(bullet.id)?);
-        pool.edit(id, |own| {
-            (own.position, own.previous) = (bullet.position.into(), bullet.previous.into());
-            (own.velocity, own.radius) = (bullet.velocity.into(), bullet.radius);
-            (own.harmless_frames, own.resistant) = (bullet.harmless_frames, bullet.resistant != 0);
+        let (pool, bullet) = (&mut require!(pool).inner, require!(bullet));
+        let (payload, id) = (bullet.payload()?, decode_id(bullet.id)?);
+        pool.edit(id, |stored| {
+            (stored.position, stored.previous) = (bullet.position.into(), bullet.previous.into());
+            (stored.velocity, stored.radius) = (bullet.velocity.into(), bullet.radius);
+            (stored.harmless_frames, stored.resistant) =
+                (bullet.harmless_frames, bullet.resistant != 0);
         })?;
-        *pool.user_mut(id).ok_or(STALE)? = cargo;
+        *pool.user_mut(id).ok_or(STALE)? = payload;
         Ok(())
     })
 }
 
-/// Whether a graze of a bullet counts, as `kasuri_repeat_counts` says of the bullet's own tally.
+/// Applies a repeat rule to the bullet's own tally, as `kasuri_repeat_counts` does. If the graze
+/// counts, this updates the tally.
 #[unsafe(no_mangle)]
 pub extern "C" fn kasuri_pool_counts(
     pool: Option<&mut KasuriPool>,
@@ -212,23 +225,24 @@ pub extern "C" fn kasuri_pool_counts(
     error: Option<&mut MaybeUninit<KasuriError>>,
 ) -> KasuriStatus {
     guard(error, || {
-        let (counts, cargo) = (need!(counts), need!(pool).inner.user_mut(id_of(id)?).ok_or(STALE)?);
-        counts.write(Repeat::from(rule).counts(&mut cargo.tally, frame));
+        let (counts, payload) =
+            (require!(counts), require!(pool).inner.user_mut(decode_id(id)?).ok_or(STALE)?);
+        counts.write(Repeat::from(rule).counts(&mut payload.tally, frame));
         Ok(())
     })
 }
 
-/// Removes a bullet. If it is gone already, the status is `KASURI_STATUS_STALE`.
+/// Removes a bullet. Returns `KASURI_STATUS_STALE` if the bullet was already removed.
 #[unsafe(no_mangle)]
 pub extern "C" fn kasuri_pool_remove(
     pool: Option<&mut KasuriPool>,
     id: u64,
     error: Option<&mut MaybeUninit<KasuriError>>,
 ) -> KasuriStatus {
-    guard(error, || need!(pool).inner.remove(id_of(id)?).map(drop).ok_or(STALE))
+    guard(error, || require!(pool).inner.remove(decode_id(id)?).map(drop).ok_or(STALE))
 }
 
-/// Removes the bullets that lie wholly outside a box. Call it after the frame's scans.
+/// Removes the bullets that are completely outside an AABB. Call this after the frame's scans.
 #[unsafe(no_mangle)]
 pub extern "C" fn kasuri_pool_cull(
     pool: Option<&mut KasuriPool>,
@@ -236,12 +250,13 @@ pub extern "C" fn kasuri_pool_cull(
     error: Option<&mut MaybeUninit<KasuriError>>,
 ) -> KasuriStatus {
     guard(error, || {
-        let KasuriPool { inner, removed } = need!(pool);
+        let KasuriPool { inner, removed } = require!(pool);
         Ok(inner.cull(bounds.into(), removed)?)
     })
 }
 
-/// Removes the bullets that touch a shape, such as a bomb. It spares the resistant.
+/// Removes the bullets that overlap a shape, such as a bomb's blast. Resistant bullets are not
+/// removed.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn kasuri_pool_cancel(
     pool: Option<&mut KasuriPool>,
@@ -249,15 +264,15 @@ pub unsafe extern "C" fn kasuri_pool_cancel(
     error: Option<&mut MaybeUninit<KasuriError>>,
 ) -> KasuriStatus {
     guard(error, || {
-        let KasuriPool { inner, removed } = need!(pool);
-        // SAFETY: the header's contract.
-        let shape = unsafe { need!(shape).get() }?;
+        let KasuriPool { inner, removed } = require!(pool);
+        // SAFETY: the caller follows the header's pointer rules.
+        let shape = unsafe { require!(shape).get() }?;
         inner.cancel(shape, removed);
         Ok(())
     })
 }
 
-/// The bullets that the last cull or cancel removed.
+/// Lists the bullets that the last cull or cancel removed.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn kasuri_pool_removed(
     pool: Option<&KasuriPool>,
@@ -267,14 +282,18 @@ pub unsafe extern "C" fn kasuri_pool_removed(
     error: Option<&mut MaybeUninit<KasuriError>>,
 ) -> KasuriStatus {
     guard(error, || {
-        // SAFETY: the header's contract.
+        // SAFETY: the caller follows the header's pointer rules.
         let bullets = unsafe { Buffer::new(bullets, capacity, count, "bullets") }?;
-        bullets
-            .fill(need!(pool).removed.iter().map(|(id, own)| KasuriBullet::of(*id, own, own.user)))
+        bullets.fill(
+            require!(pool)
+                .removed
+                .iter()
+                .map(|(id, stored)| KasuriBullet::from_core(*id, stored, stored.user)),
+        )
     })
 }
 
-/// All bullets, such as for drawing them.
+/// Lists all bullets in a pool, for example to draw them.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn kasuri_pool_bullets(
     pool: Option<&KasuriPool>,
@@ -284,14 +303,18 @@ pub unsafe extern "C" fn kasuri_pool_bullets(
     error: Option<&mut MaybeUninit<KasuriError>>,
 ) -> KasuriStatus {
     guard(error, || {
-        // SAFETY: the header's contract.
+        // SAFETY: the caller follows the header's pointer rules.
         let bullets = unsafe { Buffer::new(bullets, capacity, count, "bullets") }?;
-        bullets
-            .fill(need!(pool).inner.iter().map(|(id, own)| KasuriBullet::of(id, &own, *own.user)))
+        bullets.fill(
+            require!(pool)
+                .inner
+                .iter()
+                .map(|(id, stored)| KasuriBullet::from_core(id, &stored, *stored.user)),
+        )
     })
 }
 
-/// The number of bullets.
+/// Gets the number of bullets in a pool.
 #[unsafe(no_mangle)]
 pub extern "C" fn kasuri_pool_count(
     pool: Option<&KasuriPool>,
@@ -299,19 +322,19 @@ pub extern "C" fn kasuri_pool_count(
     error: Option<&mut MaybeUninit<KasuriError>>,
 ) -> KasuriStatus {
     guard(error, || {
-        need!(count).write(need!(pool).inner.len());
+        require!(count).write(require!(pool).inner.len());
         Ok(())
     })
 }
 
-/// Removes all bullets. Their ids stay stale.
+/// Removes all bullets from a pool. Their ids become stale and are not reused.
 #[unsafe(no_mangle)]
 pub extern "C" fn kasuri_pool_clear(
     pool: Option<&mut KasuriPool>,
     error: Option<&mut MaybeUninit<KasuriError>>,
 ) -> KasuriStatus {
     guard(error, || {
-        need!(pool).inner.clear();
+        require!(pool).inner.clear();
         Ok(())
     })
 }

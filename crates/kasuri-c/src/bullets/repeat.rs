@@ -1,34 +1,35 @@
-//! How often the same bullet counts against the same target.
+//! Repeat rules, which limit how often one bullet counts against one target.
 
 use std::mem::MaybeUninit;
 
 use kasuri::bullets::{Ledger, Repeat, Tally};
 
-use crate::boundary::{copy, guard, hand_over, load, save};
+use crate::boundary::{copy_object, create_object, guard, load_snapshot, save_snapshot};
 use crate::{KasuriError, KasuriStatus};
 
-/// A rule for grazes, or for the hits of a piercing shot, that go on for many frames. `{0, 1}` counts
-/// only the first.
+/// Limits how often a graze, or the hit of a piercing shot, counts when it lasts for many frames.
+/// `{0, 1}` counts only the first one.
 #[repr(C)]
 #[derive(Clone, Copy, Debug)]
 pub struct KasuriRepeat {
-    /// The first time counts, and then each that is at least so many frames after the last that did.
+    /// The minimum number of frames between two counted contacts. The first contact always counts.
     pub every: u32,
-    /// How many times can count in all, or 0 for no limit.
+    /// The maximum number of contacts that count, or 0 for no limit.
     pub limit: u32,
 }
 
-/// What a rule has counted of one bullet against one target. A new bullet starts with all zeros.
+/// The state of a repeat rule for one bullet and one target. Use all zeros for a new bullet.
 #[repr(C)]
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct KasuriTally {
-    /// How many times it has counted.
+    /// The number of contacts that have counted.
     pub count: u32,
-    /// The frame that counted last.
+    /// The frame of the last contact that counted.
     pub frame: u32,
 }
 
-/// A rule with a tally for each bullet and target that have met, by the game's own ids.
+/// A repeat rule together with a table of tallies: one for each bullet and target that have been in
+/// contact. The keys are the game's own ids.
 #[derive(Debug)]
 pub struct KasuriLedger {
     inner: Ledger<u64, u64>,
@@ -54,8 +55,8 @@ impl From<Tally> for KasuriTally {
     }
 }
 
-/// Whether a graze or a hit in this frame counts. If so, it is noted in the tally. `frame` is the
-/// game's own counter, which may wrap.
+/// Decides whether a graze or a hit in this frame counts, and if so updates the tally. `frame` is
+/// the game's frame counter, which may wrap around.
 #[unsafe(no_mangle)]
 pub extern "C" fn kasuri_repeat_counts(
     rule: KasuriRepeat,
@@ -65,15 +66,15 @@ pub extern "C" fn kasuri_repeat_counts(
     error: Option<&mut MaybeUninit<KasuriError>>,
 ) -> KasuriStatus {
     guard(error, || {
-        let (tally, counts) = (need!(tally), need!(counts));
-        let mut own = Tally::from(*tally);
-        counts.write(Repeat::from(rule).counts(&mut own, frame));
-        *tally = own.into();
+        let (tally, counts) = (require!(tally), require!(counts));
+        let mut updated = Tally::from(*tally);
+        counts.write(Repeat::from(rule).counts(&mut updated, frame));
+        *tally = updated.into();
         Ok(())
     })
 }
 
-/// Makes a ledger in which nothing has counted yet.
+/// Creates an empty ledger.
 #[unsafe(no_mangle)]
 pub extern "C" fn kasuri_ledger_new(
     rule: KasuriRepeat,
@@ -81,7 +82,7 @@ pub extern "C" fn kasuri_ledger_new(
     error: Option<&mut MaybeUninit<KasuriError>>,
 ) -> KasuriStatus {
     guard(error, || {
-        hand_over(need!(ledger), || Ok(KasuriLedger { inner: Ledger::new(rule.into()) }))
+        create_object(require!(ledger), || Ok(KasuriLedger { inner: Ledger::new(rule.into()) }))
     })
 }
 
@@ -91,7 +92,7 @@ pub extern "C" fn kasuri_ledger_free(ledger: Option<Box<KasuriLedger>>) {
     drop(ledger);
 }
 
-/// Makes one ledger a copy of another, for rollback.
+/// Copies one ledger into another, for rollback.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn kasuri_ledger_copy(
     target: *mut KasuriLedger,
@@ -99,13 +100,15 @@ pub unsafe extern "C" fn kasuri_ledger_copy(
     error: Option<&mut MaybeUninit<KasuriError>>,
 ) -> KasuriStatus {
     guard(error, || {
-        // SAFETY: the header's contract.
-        unsafe { copy(target, source, |target, source| target.inner.clone_from(&source.inner)) }
+        // SAFETY: the caller follows the header's pointer rules.
+        unsafe {
+            copy_object(target, source, |target, source| target.inner.clone_from(&source.inner))
+        }
     })
 }
 
-/// Writes a snapshot of a ledger, which every later version can load. Nothing is written unless all of
-/// it fits.
+/// Serializes a ledger to a snapshot, which all later versions can load. If the buffer is too
+/// small, no bytes are written.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn kasuri_ledger_to_bytes(
     ledger: Option<&KasuriLedger>,
@@ -114,11 +117,13 @@ pub unsafe extern "C" fn kasuri_ledger_to_bytes(
     count: Option<&mut MaybeUninit<usize>>,
     error: Option<&mut MaybeUninit<KasuriError>>,
 ) -> KasuriStatus {
-    // SAFETY: the header's contract.
-    guard(error, || unsafe { save(|| Ok(&need!(ledger).inner), bytes, capacity, count) })
+    // SAFETY: the caller follows the header's pointer rules.
+    guard(error, || unsafe {
+        save_snapshot(|| Ok(&require!(ledger).inner), bytes, capacity, count)
+    })
 }
 
-/// Makes a ledger from its snapshot. It goes on with the same results.
+/// Creates a ledger from a snapshot. The restored object gives the same results as the original.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn kasuri_ledger_from_bytes(
     bytes: *const u8,
@@ -126,11 +131,14 @@ pub unsafe extern "C" fn kasuri_ledger_from_bytes(
     ledger: Option<&mut MaybeUninit<*mut KasuriLedger>>,
     error: Option<&mut MaybeUninit<KasuriError>>,
 ) -> KasuriStatus {
-    // SAFETY: the header's contract.
-    guard(error, || unsafe { load(bytes, count, need!(ledger), |inner| KasuriLedger { inner }) })
+    // SAFETY: the caller follows the header's pointer rules.
+    guard(error, || unsafe {
+        load_snapshot(bytes, count, require!(ledger), |inner| KasuriLedger { inner })
+    })
 }
 
-/// Whether a graze or a hit of this bullet on this target counts, as `kasuri_repeat_counts` says.
+/// Applies the ledger's rule to a bullet and a target, as `kasuri_repeat_counts` does. If the
+/// contact counts, this updates their tally.
 #[unsafe(no_mangle)]
 pub extern "C" fn kasuri_ledger_counts(
     ledger: Option<&mut KasuriLedger>,
@@ -141,13 +149,13 @@ pub extern "C" fn kasuri_ledger_counts(
     error: Option<&mut MaybeUninit<KasuriError>>,
 ) -> KasuriStatus {
     guard(error, || {
-        let counts = need!(counts);
-        counts.write(need!(ledger).inner.counts(bullet, target, frame));
+        let counts = require!(counts);
+        counts.write(require!(ledger).inner.counts(bullet, target, frame));
         Ok(())
     })
 }
 
-/// What has counted so far of a bullet against a target.
+/// Gets the tally of a bullet and a target.
 #[unsafe(no_mangle)]
 pub extern "C" fn kasuri_ledger_tally(
     ledger: Option<&KasuriLedger>,
@@ -157,12 +165,13 @@ pub extern "C" fn kasuri_ledger_tally(
     error: Option<&mut MaybeUninit<KasuriError>>,
 ) -> KasuriStatus {
     guard(error, || {
-        need!(tally).write(need!(ledger).inner.tally(bullet, target).into());
+        require!(tally).write(require!(ledger).inner.tally(bullet, target).into());
         Ok(())
     })
 }
 
-/// Forgets a bullet that is gone, which frees its memory and its id.
+/// Removes all tallies of a bullet. Call this when the bullet is destroyed, to free memory and to
+/// allow its id to be reused.
 #[unsafe(no_mangle)]
 pub extern "C" fn kasuri_ledger_forget(
     ledger: Option<&mut KasuriLedger>,
@@ -170,12 +179,13 @@ pub extern "C" fn kasuri_ledger_forget(
     error: Option<&mut MaybeUninit<KasuriError>>,
 ) -> KasuriStatus {
     guard(error, || {
-        need!(ledger).inner.forget(bullet);
+        require!(ledger).inner.forget(bullet);
         Ok(())
     })
 }
 
-/// Forgets a target, so that its id can be used again. This looks at every tally.
+/// Removes all tallies of a target, so that its id can be reused. This visits every tally in the
+/// ledger.
 #[unsafe(no_mangle)]
 pub extern "C" fn kasuri_ledger_forget_target(
     ledger: Option<&mut KasuriLedger>,
@@ -183,24 +193,24 @@ pub extern "C" fn kasuri_ledger_forget_target(
     error: Option<&mut MaybeUninit<KasuriError>>,
 ) -> KasuriStatus {
     guard(error, || {
-        need!(ledger).inner.forget_target(target);
+        require!(ledger).inner.forget_target(target);
         Ok(())
     })
 }
 
-/// Forgets everything.
+/// Removes all tallies from a ledger.
 #[unsafe(no_mangle)]
 pub extern "C" fn kasuri_ledger_clear(
     ledger: Option<&mut KasuriLedger>,
     error: Option<&mut MaybeUninit<KasuriError>>,
 ) -> KasuriStatus {
     guard(error, || {
-        need!(ledger).inner.clear();
+        require!(ledger).inner.clear();
         Ok(())
     })
 }
 
-/// How many tallies it holds.
+/// Gets the number of tallies in a ledger.
 #[unsafe(no_mangle)]
 pub extern "C" fn kasuri_ledger_count(
     ledger: Option<&KasuriLedger>,
@@ -208,7 +218,7 @@ pub extern "C" fn kasuri_ledger_count(
     error: Option<&mut MaybeUninit<KasuriError>>,
 ) -> KasuriStatus {
     guard(error, || {
-        need!(count).write(need!(ledger).inner.len());
+        require!(count).write(require!(ledger).inner.len());
         Ok(())
     })
 }

@@ -6,30 +6,31 @@ use kasuri::Shape;
 use kasuri::bullets::{Body, Bullets, Crossfire, Scanned, ShotHit, Swept, par_scan, scan};
 use rayon::ThreadPool;
 
-use super::{ConversionBuffers, Form, KasuriBullets, Key, Task};
-use crate::boundary::{Buffer, Outcome, Scratch, check_reserved, guard, hand_over};
+use super::{BulletKey, BulletLayout, BulletTask, ConversionBuffers, KasuriBullets};
+use crate::boundary::{Buffer, CallResult, Scratch, check_reserved, create_object, guard};
 use crate::{KasuriError, KasuriShape, KasuriStatus, KasuriThreads, KasuriVec2};
 
-/// Scratch space for scans. Keep one for each thread that scans.
+/// Scratch memory for bullet scans. Keep one scanner for each thread that scans.
 #[derive(Debug, Default)]
 pub struct KasuriScanner {
     crossfire: Crossfire,
     scratch: Scratch,
-    /// For the bullets or the shots, and for the targets.
+    /// One set of buffers for the bullets or shots, and one for the targets.
     buffers: [ConversionBuffers; 2],
     threads: Option<KasuriThreads>,
 }
 
-/// Below these counts, in another form and in columns, the library would keep a scan on one thread.
-const LEAST_FOR_THREADS: [usize; 2] = [60_000, 300_000];
+/// The minimum number of bullets for a parallel scan: for other layouts, and for SoA. Below these,
+/// the core library stays on one thread.
+const MIN_PARALLEL_BULLETS: [usize; 2] = [60_000, 300_000];
 
-/// The straight way that a target's origin went in this frame.
+/// The straight path of a target's origin during this frame.
 #[repr(C)]
 #[derive(Clone, Copy, Debug)]
 pub struct KasuriWay {
-    /// Where it was in the last frame.
+    /// The position in the previous frame.
     pub from: KasuriVec2,
-    /// Where it is now.
+    /// The position in this frame.
     pub to: KasuriVec2,
 }
 
@@ -37,30 +38,32 @@ pub struct KasuriWay {
 #[repr(C)]
 #[derive(Clone, Copy, Debug)]
 pub struct KasuriBulletHit {
-    /// Its index, or in a pool its id.
+    /// The bullet's index, or its id if it is in a pool.
     pub bullet: u64,
-    /// If either is swept, the share of the frame at which they first touched. Otherwise 0.
+    /// The time of impact as a fraction of the frame, if the bullet or the target is swept.
+    /// Otherwise this is 0.
     pub time: f32,
 }
 
-/// Where a scan puts its two lists, each in ascending order. The counts are written, as for any list.
-/// `kasuri_scanned` makes one.
+/// The output buffers of a scan. Create this struct with `kasuri_scanned`. Both lists are sorted by
+/// bullet, and both counts are set even if a buffer is too small.
 #[repr(C)]
 #[derive(Clone, Copy, Debug)]
 pub struct KasuriScanned {
-    /// Room for the bullets that hit.
+    /// The buffer for the bullets that hit the target.
     pub hits: *mut KasuriBulletHit,
-    /// How many fit there.
+    /// The capacity of `hits`.
     pub hit_capacity: usize,
-    /// Room for the indices or ids of those that only come within the margin.
+    /// The buffer for the indices or ids of the bullets that graze: they are within the margin but
+    /// do not hit.
     pub grazes: *mut u64,
-    /// How many fit there.
+    /// The capacity of `grazes`.
     pub graze_capacity: usize,
-    /// How many hit.
+    /// Output: the total number of hits.
     pub hit_count: MaybeUninit<usize>,
-    /// How many graze.
+    /// Output: the total number of grazes.
     pub graze_count: MaybeUninit<usize>,
-    /// For later versions. It must be all zeros.
+    /// Reserved for later versions. Set it to all zeros.
     pub reserved: [u32; 8],
 }
 
@@ -68,15 +71,16 @@ pub struct KasuriScanned {
 #[repr(C)]
 #[derive(Clone, Copy, Debug)]
 pub struct KasuriShotHit {
-    /// The shot's index, or in a pool its id.
+    /// The shot's index, or its id if it is in a pool.
     pub shot: u64,
-    /// The target's index, or in a pool its id.
+    /// The target's index, or its id if it is in a pool.
     pub target: u64,
-    /// If either is swept, the share of the frame at which they first touched. Otherwise 0.
+    /// The time of impact as a fraction of the frame, if the shot or the target is swept. Otherwise
+    /// this is 0.
     pub time: f32,
 }
 
-struct Scan<'a> {
+struct ScanTask<'a> {
     target: Shape,
     way: Option<&'a KasuriWay>,
     margin: f32,
@@ -86,7 +90,7 @@ struct Scan<'a> {
     grazes: Buffer<'a, u64>,
 }
 
-fn scan_in<B: Bullets<Key: Key> + Sync>(
+fn scan_in<B: Bullets<Key: BulletKey> + Sync>(
     pool: Option<&ThreadPool>,
     target: impl Body + Send + Sync,
     margin: f32,
@@ -99,8 +103,8 @@ fn scan_in<B: Bullets<Key: Key> + Sync>(
     }
 }
 
-impl Task for Scan<'_> {
-    fn run<B: Bullets<Key: Key> + Sync>(self, bullets: B) -> Outcome {
+impl BulletTask for ScanTask<'_> {
+    fn run<B: Bullets<Key: BulletKey> + Sync>(self, bullets: B) -> CallResult {
         let scanned: &mut Scanned<B::Key> = self.scratch.get();
         let (pool, margin) = (self.pool, self.margin);
         match self.way {
@@ -117,26 +121,26 @@ impl Task for Scan<'_> {
     }
 }
 
-/// Is run on the shots, and then runs [`Aimed`] on the targets.
-struct Shooting<'a> {
+/// Resolves the layout of the shots, and then runs [`TargetsTask`] on the targets.
+struct ShotsTask<'a> {
     crossfire: &'a mut Crossfire,
     scratch: &'a mut Scratch,
-    targets: &'a Form<'a>,
+    targets: &'a BulletLayout<'a>,
     wants_all: bool,
     hits: Buffer<'a, KasuriShotHit>,
 }
 
-struct Aimed<'a, S>(Shooting<'a>, S);
+struct TargetsTask<'a, S>(ShotsTask<'a>, S);
 
-impl Task for Shooting<'_> {
-    fn run<S: Bullets<Key: Key> + Sync>(self, shots: S) -> Outcome {
-        self.targets.run_plainly(Aimed(self, shots))
+impl BulletTask for ShotsTask<'_> {
+    fn run<S: Bullets<Key: BulletKey> + Sync>(self, shots: S) -> CallResult {
+        self.targets.run_unspecialized(TargetsTask(self, shots))
     }
 }
 
-impl<S: Bullets<Key: Key>> Task for Aimed<'_, S> {
-    fn run<T: Bullets<Key: Key> + Sync>(self, targets: T) -> Outcome {
-        let Self(Shooting { crossfire, scratch, wants_all, hits, .. }, shots) = self;
+impl<S: Bullets<Key: BulletKey>> BulletTask for TargetsTask<'_, S> {
+    fn run<T: Bullets<Key: BulletKey> + Sync>(self, targets: T) -> CallResult {
+        let Self(ShotsTask { crossfire, scratch, wants_all, hits, .. }, shots) = self;
         let found: &mut Vec<ShotHit<S::Key, T::Key>> = scratch.get();
         if wants_all {
             crossfire.all_hits(shots, targets, found);
@@ -153,33 +157,33 @@ impl<S: Bullets<Key: Key>> Task for Aimed<'_, S> {
 
 impl KasuriScanner {
     /// # Safety
-    /// As for [`Form::of`], for both lists.
-    unsafe fn shoot(
+    /// The same as for [`BulletLayout::of`], for both lists.
+    unsafe fn find_shot_hits(
         &mut self,
         shots: *const KasuriBullets,
         targets: *const KasuriBullets,
         wants_all: bool,
         hits: Buffer<'_, KasuriShotHit>,
-    ) -> Outcome {
+    ) -> CallResult {
         let Self { crossfire, scratch, buffers: [shot_buffers, target_buffers], .. } = self;
-        // SAFETY: the contract is the same.
+        // SAFETY: the caller guarantees the same conditions.
         let (shots, targets) = unsafe {
             (
-                Form::of(shots, "shots", shot_buffers)?,
-                &Form::of(targets, "targets", target_buffers)?,
+                BulletLayout::of(shots, "shots", shot_buffers)?,
+                &BulletLayout::of(targets, "targets", target_buffers)?,
             )
         };
-        shots.run(Shooting { crossfire, scratch, targets, wants_all, hits })
+        shots.run(ShotsTask { crossfire, scratch, targets, wants_all, hits })
     }
 }
 
-/// Makes a scanner.
+/// Creates a scanner.
 #[unsafe(no_mangle)]
 pub extern "C" fn kasuri_scanner_new(
     scanner: Option<&mut MaybeUninit<*mut KasuriScanner>>,
     error: Option<&mut MaybeUninit<KasuriError>>,
 ) -> KasuriStatus {
-    guard(error, || hand_over(need!(scanner), || Ok(KasuriScanner::default())))
+    guard(error, || create_object(require!(scanner), || Ok(KasuriScanner::default())))
 }
 
 /// Frees a scanner.
@@ -188,8 +192,8 @@ pub extern "C" fn kasuri_scanner_free(scanner: Option<Box<KasuriScanner>>) {
     drop(scanner);
 }
 
-/// Lets `kasuri_scanner_scan` use threads for tens of thousands of bullets and more. With null, which
-/// is the default, it stays on the calling thread.
+/// Lets `kasuri_scanner_scan` use a thread pool for tens of thousands of bullets or more. If
+/// `threads` is null, which is the default, scans run on the calling thread.
 #[unsafe(no_mangle)]
 pub extern "C" fn kasuri_scanner_set_threads(
     scanner: Option<&mut KasuriScanner>,
@@ -197,15 +201,16 @@ pub extern "C" fn kasuri_scanner_set_threads(
     error: Option<&mut MaybeUninit<KasuriError>>,
 ) -> KasuriStatus {
     guard(error, || {
-        need!(scanner).threads = threads.cloned();
+        require!(scanner).threads = threads.cloned();
         Ok(())
     })
 }
 
-/// Finds the bullets that hit a target, and those that only graze it: they come within `margin` of its
-/// outline. Both answers are exact.
+/// Finds the bullets that hit a target, and the bullets that graze it. A bullet grazes if it comes
+/// within `margin` of the target's outline without hitting. Both tests are exact, and touching is a
+/// hit.
 ///
-/// `way` may be null. If it is not, the target is given around its own origin, and is swept along it.
+/// `way` may be null. Otherwise the target is in local space, and is swept along that path.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn kasuri_scanner_scan(
     scanner: Option<&mut KasuriScanner>,
@@ -217,14 +222,14 @@ pub unsafe extern "C" fn kasuri_scanner_scan(
     error: Option<&mut MaybeUninit<KasuriError>>,
 ) -> KasuriStatus {
     guard(error, || {
-        let KasuriScanner { scratch, buffers: [buffers, _], threads, .. } = need!(scanner);
-        // SAFETY: the header's contract.
-        let (target, scanned) = (unsafe { need!(target).get() }?, need!(scanned));
+        let KasuriScanner { scratch, buffers: [buffers, _], threads, .. } = require!(scanner);
+        // SAFETY: the caller follows the header's pointer rules.
+        let (target, scanned) = (unsafe { require!(target).get() }?, require!(scanned));
         check_reserved(scanned.reserved, "KasuriScanned")?;
-        // SAFETY: the header's contract.
+        // SAFETY: the caller follows the header's pointer rules.
         let (bullets, hits, grazes) = unsafe {
             (
-                Form::of(bullets, "bullets", buffers)?,
+                BulletLayout::of(bullets, "bullets", buffers)?,
                 Buffer::new(
                     scanned.hits,
                     scanned.hit_capacity,
@@ -239,13 +244,14 @@ pub unsafe extern "C" fn kasuri_scanner_scan(
                 )?,
             )
         };
-        let least = LEAST_FOR_THREADS[usize::from(bullets.is_in_columns())];
-        let pool = KasuriThreads::pool_for(threads.as_ref(), bullets.len(), least);
-        bullets.run(Scan { target, way, margin, pool, scratch, hits, grazes })
+        let min_count = MIN_PARALLEL_BULLETS[usize::from(bullets.is_soa())];
+        let pool = KasuriThreads::pool_for(threads.as_ref(), bullets.len(), min_count);
+        bullets.run(ScanTask { target, way, margin, pool, scratch, hits, grazes })
     })
 }
 
-/// The first target that each shot hits, ordered by shot. Of several at one time, it is the lowest.
+/// Finds the first target that each shot hits, sorted by shot. If several targets have the same
+/// time of impact, the one with the lowest index or id is reported.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn kasuri_scanner_first_hits(
     scanner: Option<&mut KasuriScanner>,
@@ -257,14 +263,15 @@ pub unsafe extern "C" fn kasuri_scanner_first_hits(
     error: Option<&mut MaybeUninit<KasuriError>>,
 ) -> KasuriStatus {
     guard(error, || {
-        // SAFETY: the header's contract.
+        // SAFETY: the caller follows the header's pointer rules.
         let hits = unsafe { Buffer::new(hits, capacity, count, "hits") }?;
-        // SAFETY: the header's contract.
-        unsafe { need!(scanner).shoot(shots, targets, false, hits) }
+        // SAFETY: the caller follows the header's pointer rules.
+        unsafe { require!(scanner).find_shot_hits(shots, targets, false, hits) }
     })
 }
 
-/// Every target that each shot hits, for piercing shots, ordered by shot, time and target.
+/// Finds every target that each shot hits, for piercing shots. Hits are sorted by shot, then by
+/// time of impact, then by target.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn kasuri_scanner_all_hits(
     scanner: Option<&mut KasuriScanner>,
@@ -276,9 +283,9 @@ pub unsafe extern "C" fn kasuri_scanner_all_hits(
     error: Option<&mut MaybeUninit<KasuriError>>,
 ) -> KasuriStatus {
     guard(error, || {
-        // SAFETY: the header's contract.
+        // SAFETY: the caller follows the header's pointer rules.
         let hits = unsafe { Buffer::new(hits, capacity, count, "hits") }?;
-        // SAFETY: the header's contract.
-        unsafe { need!(scanner).shoot(shots, targets, true, hits) }
+        // SAFETY: the caller follows the header's pointer rules.
+        unsafe { require!(scanner).find_shot_hits(shots, targets, true, hits) }
     })
 }

@@ -1,10 +1,10 @@
-//! How the game describes an array: its address, its stride and the type of its values.
+//! The descriptor of one of the game's arrays: its address, stride and value type.
 
 use std::ffi::c_void;
 
-/// One of the `KASURI_FIELD_TYPE_` numbers: the C type of a field's values.
+/// The C type of a field's values: one of the `KASURI_FIELD_TYPE_` constants.
 pub type KasuriFieldType = u32;
-/// The type is not stated, so the values must have the default type of the member or the argument.
+/// No type is recorded, so the values must have the default type of the member or parameter.
 pub const KASURI_FIELD_TYPE_DEFAULT: KasuriFieldType = 0;
 /// `float`
 pub const KASURI_FIELD_TYPE_FLOAT: KasuriFieldType = 1;
@@ -28,28 +28,32 @@ pub const KASURI_FIELD_TYPE_UINT32: KasuriFieldType = 9;
 pub const KASURI_FIELD_TYPE_UINT64: KasuriFieldType = 10;
 /// `KasuriShape`
 pub const KASURI_FIELD_TYPE_SHAPE: KasuriFieldType = 11;
-/// This plus a size of up to 8 bytes stands for a type of which the compiler can tell only the size.
-/// The values are read as the default type if it has that size, and are refused if not.
+/// For compilers that can determine only the size of a type: add the size, up to 8 bytes, to this
+/// constant. The values are read as the default type if the sizes match, and are rejected
+/// otherwise.
 pub const KASURI_FIELD_TYPE_OPAQUE: KasuriFieldType = 48;
 
-/// One value of each item in the game's own array. `KASURI_FIELD` makes one for a member of an array of
-/// structs, and `KASURI_ARRAY` for a plain array. Both record the type of the values.
+/// A strided view of one value per item in the game's own array. Create it with `KASURI_FIELD` for
+/// a member of an array of structs, or with `KASURI_ARRAY` for a plain array. Both macros record
+/// the value type.
 ///
-/// - Coordinates, radii and angles are `float` by default. A `double` or any integer is rounded to the
-///   nearest `float`, which takes a pass over the values.
-/// - Flags are a byte by default, such as a `bool`. Indices are `uint32_t`. Both may be any integer.
+/// - Coordinates, radii and angles are `float` by default. A `double` or an integer is rounded to
+///   the nearest `float`, which costs an extra pass over the values.
+/// - Flags are one byte by default, such as a `bool`, and indices are `uint32_t`. Both may be any
+///   integer type.
 /// - Handles are 64-bit integers, and shapes are `KasuriShape`.
 ///
-/// With any other type, the status is KASURI_STATUS_INVALID.
+/// Any other type gives `KASURI_STATUS_INVALID`.
 #[repr(C)]
 #[derive(Clone, Copy, Debug)]
 pub struct KasuriField {
-    /// The first item's value, or null where the field may be left out. It need not be aligned.
+    /// The address of the first item's value, or null to leave an optional field unset. The address
+    /// does not have to be aligned.
     pub first: *const c_void,
-    /// The bytes from one item to the next. With 0, all items share the one value.
+    /// The distance in bytes from one item to the next. If it is 0, all items share one value.
     ///
-    /// In a field that records its type, the highest byte is 0x80 plus the `KasuriFieldType`, and is no
-    /// part of the distance. `kasuri_field_stride` gives the distance alone.
+    /// In a typed field, the highest byte holds 0x80 plus the `KasuriFieldType` and is not part of
+    /// the distance. `kasuri_field_stride` returns the distance without that byte.
     pub stride: usize,
 }
 
@@ -62,7 +66,7 @@ impl KasuriField {
 
     /// Splits `stride` into the type and the distance in bytes.
     ///
-    /// A tag has the highest bit set, as no real stride does. So a library of ABI version 1 refuses a
+    /// A tag has the highest bit set, as no real stride does. So a library of ABI version 1 rejects a
     /// typed field instead of misreading it. Tags end below 0xC0, so a negative stride is not one.
     pub(super) fn type_and_stride(self) -> (KasuriFieldType, usize) {
         match self.stride.to_be_bytes()[0] {

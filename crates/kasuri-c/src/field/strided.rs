@@ -2,12 +2,12 @@
 
 use std::marker::PhantomData;
 
-use crate::boundary::{Failure, Outcome};
+use crate::boundary::{CallResult, Failure};
 
-/// In bytes. The processor does not fetch across the end of a page by itself.
-const FETCH_AHEAD: usize = 2048;
+/// The prefetch distance in bytes. The hardware prefetcher does not cross page boundaries.
+const PREFETCH_DISTANCE: usize = 2048;
 
-/// A field that has been checked.
+/// A validated field: `count` values of type `T`, `stride` bytes apart.
 #[derive(Clone, Copy)]
 pub(crate) struct Strided<'a, T> {
     first: *const T,
@@ -16,7 +16,7 @@ pub(crate) struct Strided<'a, T> {
     items: PhantomData<&'a T>,
 }
 
-// SAFETY: it only reads, and by the header's contract nothing changes the values, or what they point to.
+// SAFETY: the view only reads, and by the header's pointer rules nothing changes the values, or what they point to.
 unsafe impl<T> Send for Strided<'_, T> {}
 // SAFETY: as above.
 unsafe impl<T> Sync for Strided<'_, T> {}
@@ -26,14 +26,14 @@ impl<'a, T: Copy> Strided<'a, T> {
         Self { first: std::ptr::dangling(), stride: size_of::<T>(), count: 0, items: PhantomData };
 
     /// # Safety
-    /// Unless it is null, `first` leads to `count` values that do not change for `'a`.
+    /// Unless it is null, `first` points to `count` values that do not change for `'a`.
     #[inline]
     pub(super) unsafe fn new(
         first: *const T,
         stride: usize,
         count: usize,
         name: &'static str,
-    ) -> Outcome<Self> {
+    ) -> CallResult<Self> {
         let size = size_of::<T>();
         if first.is_null() {
             return if count == 0 { Ok(Self::EMPTY) } else { Err(Failure::Null(name)) };
@@ -49,7 +49,7 @@ impl<'a, T: Copy> Strided<'a, T> {
         Ok(Self { first, stride, count, items: PhantomData })
     }
 
-    /// The converted values, which replace the contents of `buffer`. A shared value stays shared.
+    /// Converts the values into `buffer`, and returns a view of it. A stride of 0 stays 0.
     pub(super) fn convert<U>(
         self,
         buffer: &mut Vec<U>,
@@ -58,7 +58,7 @@ impl<'a, T: Copy> Strided<'a, T> {
         buffer.clear();
         match (self.shared(), self.as_slice()) {
             (Some(value), _) => buffer.push(convert(value)),
-            (_, Some(plain)) => buffer.extend(plain.iter().copied().map(convert)),
+            (_, Some(slice)) => buffer.extend(slice.iter().copied().map(convert)),
             _ => buffer.extend(self.iter().map(convert)),
         }
         let stride = if self.stride == 0 { 0 } else { size_of::<U>() };
@@ -68,31 +68,32 @@ impl<'a, T: Copy> Strided<'a, T> {
     /// # Safety
     /// The index is below the count that the field was checked with.
     #[inline(always)]
-    pub(crate) unsafe fn at(self, index: usize) -> T {
+    pub(crate) unsafe fn get_unchecked(self, index: usize) -> T {
         debug_assert!(index < self.count);
-        // SAFETY: it has that many values.
+        // SAFETY: the field has a value at this index.
         unsafe { self.first.byte_add(index * self.stride).read_unaligned() }
     }
 
     #[inline(always)]
     pub(crate) fn get(self, index: usize) -> Option<T> {
         // SAFETY: the index is checked.
-        (index < self.count).then(|| unsafe { self.at(index) })
+        (index < self.count).then(|| unsafe { self.get_unchecked(index) })
     }
 
     #[inline(always)]
     pub(crate) fn iter(self) -> impl Iterator<Item = T> {
         // SAFETY: the indices are below the count.
-        (0..self.count).map(move |index| unsafe { self.at(index) })
+        (0..self.count).map(move |index| unsafe { self.get_unchecked(index) })
     }
 
     pub(crate) fn as_slice(self) -> Option<&'a [T]> {
-        let is_plain = self.stride == size_of::<T>() && self.first.is_aligned();
-        // SAFETY: the values are aligned and side by side.
-        is_plain.then(|| unsafe { std::slice::from_raw_parts(self.first, self.count) })
+        let is_contiguous = self.stride == size_of::<T>() && self.first.is_aligned();
+        // SAFETY: the values are aligned and contiguous.
+        is_contiguous.then(|| unsafe { std::slice::from_raw_parts(self.first, self.count) })
     }
 
-    /// These values and the `next` ones as one field, if each item has them side by side.
+    /// Combines this field and `next` into a field of pairs, if their values are adjacent in each
+    /// item.
     pub(crate) fn paired_with(self, next: Self) -> Option<Strided<'a, [T; 2]>> {
         let Self { first, stride, count, .. } = self;
         let are_paired =
@@ -104,29 +105,35 @@ impl<'a, T: Copy> Strided<'a, T> {
         self.stride == other.stride
     }
 
-    /// The same as [`at`](Self::at). The compiler then keeps one stride for both fields.
+    /// Reads a value using `other`'s stride, so that the compiler keeps one stride in a register for
+    /// both fields.
     ///
     /// # Safety
-    /// As for that, and it [has the other's stride](Self::has_stride_of).
+    /// The index is below the count, and the field [has `other`'s stride](Self::has_stride_of).
     #[inline(always)]
-    pub(crate) unsafe fn at_stride_of<U>(self, other: Strided<'_, U>, index: usize) -> T {
-        // SAFETY: the stride is its own.
-        unsafe { Self { stride: other.stride, ..self }.at(index) }
+    pub(crate) unsafe fn get_unchecked_with_stride_of<U>(
+        self,
+        other: Strided<'_, U>,
+        index: usize,
+    ) -> T {
+        // SAFETY: the two strides are equal.
+        unsafe { Self { stride: other.stride, ..self }.get_unchecked(index) }
     }
 
-    /// Asks for the memory of a later item, so that waiting for it overlaps with the work on these.
+    /// Prefetches a later item, so that its memory latency overlaps with the work on the current
+    /// items.
     #[inline(always)]
-    pub(crate) fn fetch_ahead(self, index: usize) {
-        let later = self.first.wrapping_byte_add(index * self.stride + FETCH_AHEAD);
+    pub(crate) fn prefetch(self, index: usize) {
+        let later = self.first.wrapping_byte_add(index * self.stride + PREFETCH_DISTANCE);
         #[cfg(target_arch = "x86_64")]
-        // SAFETY: it is only a hint, which any address will do for.
+        // SAFETY: a prefetch is only a hint, so any address is allowed.
         unsafe {
             std::arch::x86_64::_mm_prefetch::<{ std::arch::x86_64::_MM_HINT_T0 }>(later.cast())
         };
         _ = later;
     }
 
-    /// The value that all items share, if they do.
+    /// Returns the single value of a field whose stride is 0.
     pub(crate) fn shared(self) -> Option<T> {
         self.get(0).filter(|_| self.stride == 0)
     }

@@ -1,10 +1,10 @@
 //! Checking a field's type against its use, and converting its values.
 
 use super::*;
-use crate::boundary::{Failure, Outcome};
+use crate::boundary::{CallResult, Failure};
 use crate::{KasuriHandle, KasuriShape, KasuriStatus};
 
-/// A checked field of any integer type.
+/// A validated field of any integer type.
 #[derive(Clone, Copy)]
 pub(crate) enum Integers<'a> {
     I8(Strided<'a, i8>),
@@ -34,27 +34,31 @@ macro_rules! with_integers {
 }
 
 impl Integers<'_> {
-    /// The value at an index. One that no `usize` holds becomes `usize::MAX`, which is past any table.
+    /// Returns the value at an index. A value that does not fit in `usize` becomes `usize::MAX`,
+    /// which is outside any table.
     #[inline(always)]
     pub(crate) fn get_usize(&self, index: usize) -> Option<usize> {
-        // The default type skips the jump table.
+        // The default type, and the type that C# passes, avoid the jump table.
         if let Self::U32(values) = self {
             return values.get(index).map(|value| value as usize);
+        }
+        if let Self::I32(values) = self {
+            return values.get(index).map(|value| usize::try_from(value).unwrap_or(usize::MAX));
         }
         self.get(index).map(|value| usize::try_from(value).unwrap_or(usize::MAX))
     }
 
-    /// The exact value at an index.
+    /// Returns the exact value at an index.
     #[inline(never)]
     pub(crate) fn get(&self, index: usize) -> Option<i128> {
         with_integers!(self, |values| values.get(index).map(i128::from))
     }
 }
 
-/// A field with its type resolved. Each method that reads it has this contract: unless the field is
-/// null, it has `count` values of that type, which do not change for `'a`.
+/// A field with its type resolved. Every method that reads it has this safety contract: unless the
+/// field is null, it has `count` values of that type, which do not change for `'a`.
 #[derive(Clone, Copy)]
-struct Typed {
+struct TypedField {
     first: *const std::ffi::c_void,
     stride: usize,
     value_type: KasuriFieldType,
@@ -62,7 +66,7 @@ struct Typed {
     name: &'static str,
 }
 
-impl Typed {
+impl TypedField {
     /// `T` is the Rust type of `default`.
     #[inline(always)]
     fn new<T>(
@@ -80,18 +84,18 @@ impl Typed {
     }
 
     /// # Safety
-    /// The contract of [`Typed`], and `T` has the layout of the field's type.
+    /// The contract of [`TypedField`], and `T` has the layout of the field's type.
     #[inline(always)]
-    unsafe fn values<'a, T: Copy>(self) -> Outcome<Strided<'a, T>> {
-        // SAFETY: the contract is the same.
+    unsafe fn values<'a, T: Copy>(self) -> CallResult<Strided<'a, T>> {
+        // SAFETY: the caller guarantees the same conditions.
         unsafe { Strided::new(self.first.cast(), self.stride, self.count, self.name) }
     }
 
-    /// `expected` names the types that the use takes, for the message.
+    /// `expected` names the allowed types, for the error message.
     ///
     /// # Safety
-    /// The contract of [`Typed`].
-    unsafe fn integers<'a>(self, expected: &str) -> Outcome<Integers<'a>> {
+    /// The contract of [`TypedField`].
+    unsafe fn integers<'a>(self, expected: &str) -> CallResult<Integers<'a>> {
         // SAFETY: each variant holds the type that its constant names.
         unsafe {
             match self.value_type {
@@ -109,14 +113,14 @@ impl Typed {
     }
 
     /// # Safety
-    /// The contract of [`Typed`].
+    /// The contract of [`TypedField`].
     #[inline(never)]
-    unsafe fn convert_to_floats(self, buffer: &mut Vec<f32>) -> Outcome<Strided<'_, f32>> {
+    unsafe fn convert_to_floats(self, buffer: &mut Vec<f32>) -> CallResult<Strided<'_, f32>> {
         if self.value_type == KASURI_FIELD_TYPE_DOUBLE {
             // SAFETY: the type has been checked.
             return Ok(unsafe { self.values::<f64>() }?.convert(buffer, |value| value as f32));
         }
-        // SAFETY: the contract is the same.
+        // SAFETY: the caller guarantees the same conditions.
         let integers = unsafe { self.integers("numbers") }?;
         Ok(with_integers!(integers, |values| values.convert(buffer, |value| value as f32)))
     }
@@ -157,16 +161,17 @@ impl Typed {
 /// Unless it is null, the field has `count` values that do not change for `'a`. They have the type that
 /// it states, or else the method's default type.
 impl KasuriField {
-    /// Other types are converted into `buffer` first, so that the loops that follow see only `f32`.
+    /// Reads `f32` values. Other types are first converted into `buffer`, so that later loops
+    /// handle only `f32`.
     #[inline]
     pub(crate) unsafe fn floats<'a>(
         self,
         count: usize,
         name: &'static str,
         buffer: &'a mut Vec<f32>,
-    ) -> Outcome<Strided<'a, f32>> {
-        let field = Typed::new::<f32>(self, KASURI_FIELD_TYPE_FLOAT, count, name);
-        // SAFETY: the caller vouches for the values, whose type is checked here.
+    ) -> CallResult<Strided<'a, f32>> {
+        let field = TypedField::new::<f32>(self, KASURI_FIELD_TYPE_FLOAT, count, name);
+        // SAFETY: the caller guarantees valid values, whose type is checked here.
         unsafe {
             match field.value_type {
                 KASURI_FIELD_TYPE_FLOAT => field.values(),
@@ -175,57 +180,59 @@ impl KasuriField {
         }
     }
 
-    /// Bytes that are 0 where the value is. Wider types are converted into `buffer`.
+    /// Reads flags as bytes, where 0 is false. Wider types are converted into `buffer`.
     pub(crate) unsafe fn flags<'a>(
         self,
         count: usize,
         name: &'static str,
         buffer: &'a mut Vec<u8>,
-    ) -> Outcome<Strided<'a, u8>> {
-        let field = Typed::new::<u8>(self, KASURI_FIELD_TYPE_UINT8, count, name);
+    ) -> CallResult<Strided<'a, u8>> {
+        let field = TypedField::new::<u8>(self, KASURI_FIELD_TYPE_UINT8, count, name);
         if let KASURI_FIELD_TYPE_UINT8 | KASURI_FIELD_TYPE_INT8 = field.value_type {
-            // SAFETY: the caller vouches for the values, and both types are bytes.
+            // SAFETY: the caller guarantees valid values, and both types are bytes.
             return unsafe { field.values() };
         }
-        // SAFETY: the caller vouches for the values.
+        // SAFETY: the caller guarantees valid values.
         let integers = unsafe { field.integers("bools or integers") }?;
         Ok(with_integers!(integers, |values| values.convert(buffer, |value| u8::from(value != 0))))
     }
 
-    /// Indices are not converted ahead, since a scan may look at only a few of them.
+    /// Reads indices. They are not converted in advance, because a scan may read only a few of
+    /// them.
     pub(crate) unsafe fn indices<'a>(
         self,
         count: usize,
         name: &'static str,
-    ) -> Outcome<Integers<'a>> {
-        let field = Typed::new::<u32>(self, KASURI_FIELD_TYPE_UINT32, count, name);
-        // SAFETY: the caller vouches for the values.
+    ) -> CallResult<Integers<'a>> {
+        let field = TypedField::new::<u32>(self, KASURI_FIELD_TYPE_UINT32, count, name);
+        // SAFETY: the caller guarantees valid values.
         unsafe { field.integers("integers") }
     }
 
-    /// A narrower type cannot have kept all of a handle's bits, so it is refused.
+    /// Reads handles. A type narrower than 64 bits is rejected, because it has lost part of the
+    /// handle.
     pub(crate) unsafe fn handles<'a>(
         self,
         count: usize,
         name: &'static str,
-    ) -> Outcome<Strided<'a, KasuriHandle>> {
-        let field = Typed::new::<KasuriHandle>(self, KASURI_FIELD_TYPE_UINT64, count, name);
+    ) -> CallResult<Strided<'a, KasuriHandle>> {
+        let field = TypedField::new::<KasuriHandle>(self, KASURI_FIELD_TYPE_UINT64, count, name);
         match field.value_type {
-            // SAFETY: the caller vouches for the values, and both types have a handle's layout.
+            // SAFETY: the caller guarantees valid values, and both types have a handle's layout.
             KASURI_FIELD_TYPE_UINT64 | KASURI_FIELD_TYPE_INT64 => unsafe { field.values() },
             _ => Err(field.wrong_type("64-bit handles")),
         }
     }
 
-    /// The default type is the only one.
+    /// Reads shapes. `KasuriShape` is the only allowed type.
     pub(crate) unsafe fn shapes<'a>(
         self,
         count: usize,
         name: &'static str,
-    ) -> Outcome<Strided<'a, KasuriShape>> {
-        let field = Typed::new::<KasuriShape>(self, KASURI_FIELD_TYPE_SHAPE, count, name);
+    ) -> CallResult<Strided<'a, KasuriShape>> {
+        let field = TypedField::new::<KasuriShape>(self, KASURI_FIELD_TYPE_SHAPE, count, name);
         match field.value_type {
-            // SAFETY: the caller vouches for the values, whose type is checked here.
+            // SAFETY: the caller guarantees valid values, whose type is checked here.
             KASURI_FIELD_TYPE_SHAPE => unsafe { field.values() },
             _ => Err(field.wrong_type("shapes")),
         }

@@ -1,4 +1,4 @@
-//! Checking a dungeon.
+//! Dungeon validation.
 
 use std::mem::MaybeUninit;
 
@@ -9,26 +9,27 @@ use super::KasuriDungeon;
 use crate::boundary::{Buffer, guard};
 use crate::{KasuriCell, KasuriError, KasuriStatus, KasuriVec2};
 
-/// One of the `KASURI_PROBLEM_` numbers. Later versions may add more.
+/// The kind of a `KasuriProblem`: one of the `KASURI_PROBLEM_` constants. Later versions may add
+/// more.
 pub type KasuriProblemKind = u32;
-/// A piece of floor has no way to the rest.
+/// A floor region is not connected to the rest of the floor.
 pub const KASURI_PROBLEM_UNREACHABLE: KasuriProblemKind = 1;
-/// An object is inside walls.
+/// An object is inside a wall.
 pub const KASURI_PROBLEM_IN_WALL: KasuriProblemKind = 2;
 
-/// Something that is wrong with a dungeon. Members that do not apply are 0.
+/// A problem that validation found in a dungeon. Members that do not apply to its kind are 0.
 #[repr(C)]
 #[derive(Clone, Copy, Debug, Default)]
 pub struct KasuriProblem {
-    /// How many cells the piece of floor has.
+    /// The number of cells in the unreachable region.
     pub cells: u64,
-    /// The object's index.
+    /// The index of the object that is inside a wall.
     pub object: usize,
-    /// The piece's first cell, by y and then x.
+    /// The first cell of the unreachable region, in row-major order.
     pub first: KasuriCell,
-    /// Where the object is.
+    /// The position of the object that is inside a wall.
     pub position: KasuriVec2,
-    /// What is wrong.
+    /// The kind of problem.
     pub kind: KasuriProblemKind,
 }
 
@@ -47,7 +48,8 @@ impl From<Problem> for KasuriProblem {
     }
 }
 
-/// Lists the floor that a small body on a layer cannot reach, and then the objects inside walls.
+/// Validates a dungeon. Lists the floor regions that a small body on `layer` cannot reach, and then
+/// the objects that are inside walls.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn kasuri_dungeon_check(
     dungeon: Option<&KasuriDungeon>,
@@ -58,8 +60,8 @@ pub unsafe extern "C" fn kasuri_dungeon_check(
     error: Option<&mut MaybeUninit<KasuriError>>,
 ) -> KasuriStatus {
     guard(error, || {
-        // SAFETY: the header's contract.
+        // SAFETY: the caller follows the header's pointer rules.
         let problems = unsafe { Buffer::new(problems, capacity, count, "problems") }?;
-        problems.fill(need!(dungeon).inner.check_for(Layer::try_from(layer)?)?)
+        problems.fill(require!(dungeon).inner.check_for(Layer::try_from(layer)?)?)
     })
 }

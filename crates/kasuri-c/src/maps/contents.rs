@@ -1,4 +1,4 @@
-//! A dungeon's kinds of tile, rooms and objects.
+//! A dungeon's tile definitions, rooms and objects.
 
 use std::ffi::c_char;
 use std::mem::MaybeUninit;
@@ -7,69 +7,73 @@ use kasuri::tiles::Tile;
 use kasuri_maps::{Dungeon, Object, Role, Room};
 
 use super::{KasuriArea, KasuriDungeon};
-use crate::boundary::{Buffer, Failure, Outcome, guard, offer, optional_text};
-use crate::tiles::number_of;
+use crate::boundary::{Buffer, CallResult, Failure, guard, optional_str_arg, write_if_requested};
+use crate::tiles::form_to_constant;
 use crate::{
     KasuriAabb, KasuriError, KasuriMask, KasuriShape, KasuriStatus, KasuriTile, KasuriTileForm,
     KasuriTileKind, KasuriVec2,
 };
 
-/// One of the `KASURI_PART_` numbers. With an index from 0, it names a part of a dungeon.
+/// A category of a dungeon's contents: one of the `KASURI_PART_` constants. A category and a
+/// zero-based index together identify one part.
 pub type KasuriPart = u32;
-/// The dungeon itself, whose index is 0.
+/// The dungeon itself. Its index is 0.
 pub const KASURI_PART_DUNGEON: KasuriPart = 0;
-/// A kind of tile, whose index is its number.
+/// A tile definition. Its index is the tile number.
 pub const KASURI_PART_TILE: KasuriPart = 1;
-/// A named rectangle of cells.
+/// A room, which is a named rectangle of cells.
 pub const KASURI_PART_ROOM: KasuriPart = 2;
-/// A spawn point, a trigger, a wall shape or anything else that has a place.
+/// An object: a spawn point, a trigger, a wall shape or anything else that has a position.
 pub const KASURI_PART_OBJECT: KasuriPart = 3;
-/// Something that could not be used of the file that was loaded. Its name is a line to log.
+/// A warning about content that the loader could not use. Its name is a message to log.
 pub const KASURI_PART_WARNING: KasuriPart = 4;
 
-/// One of the `KASURI_ROLE_` numbers: what an object is for.
+/// The purpose of a map object: one of the `KASURI_ROLE_` constants.
 pub type KasuriRole = u32;
-/// Anything else.
+/// The object has none of the other roles.
 pub const KASURI_ROLE_OTHER: KasuriRole = 0;
-/// Where a player, an enemy or an item appears.
+/// A spawn point for a player, an enemy or an item.
 pub const KASURI_ROLE_SPAWN: KasuriRole = 1;
-/// A place that the game watches.
+/// A trigger area that the game checks.
 pub const KASURI_ROLE_TRIGGER: KasuriRole = 2;
-/// A wall that stands free of the grid.
+/// A free-standing wall, which does not have to align with the grid.
 pub const KASURI_ROLE_WALL: KasuriRole = 3;
 
-/// A dungeon's kind of tile.
+/// The definition of a tile in a dungeon.
 #[repr(C)]
 #[derive(Clone, Copy, Debug)]
 pub struct KasuriTileDef {
-    /// The Unicode character that stands for it in a row.
+    /// The Unicode character that represents the tile in a text row.
     pub symbol: u32,
-    /// What part of its cell it fills.
+    /// The part of the cell that is solid.
     pub form: KasuriTileForm,
-    /// The layers that this part blocks.
+    /// The layers that the solid part blocks.
     pub blocks: KasuriMask,
-    /// For later versions. It is written as zeros.
+    /// Reserved for later versions. Kasuri writes zeros here.
     pub reserved: [u32; 5],
 }
 
-/// A dungeon's object.
+/// The position, bounds and role of an object in a dungeon.
 #[repr(C)]
 #[derive(Clone, Copy, Debug)]
 pub struct KasuriObjectInfo {
-    /// The middle of its bounds.
+    /// The centre of the object's AABB.
     pub position: KasuriVec2,
-    /// The box around its shapes.
+    /// The AABB of all the object's shapes.
     pub bounds: KasuriAabb,
-    /// What it is for.
+    /// The purpose of the object.
     pub role: KasuriRole,
-    /// For a wall, the tile whose layers it blocks.
+    /// For a wall object, the tile that determines which layers it blocks.
     pub tile: KasuriTile,
-    /// For later versions. It is written as zeros.
+    /// Reserved for later versions. Kasuri writes zeros here.
     pub reserved: [u32; 8],
 }
 
-/// How many there are of a part, and what one is called.
-pub(super) fn tally(dungeon: &Dungeon, part: KasuriPart) -> Outcome<(usize, &'static str)> {
+/// Returns the number of parts in a category, and the category's name for error messages.
+pub(super) fn count_and_name(
+    dungeon: &Dungeon,
+    part: KasuriPart,
+) -> CallResult<(usize, &'static str)> {
     Ok(match part {
         KASURI_PART_DUNGEON => (1, "dungeon"),
         KASURI_PART_TILE => (dungeon.tiles().len(), "tile"),
@@ -80,9 +84,9 @@ pub(super) fn tally(dungeon: &Dungeon, part: KasuriPart) -> Outcome<(usize, &'st
     })
 }
 
-/// The index, if the dungeon has that part.
-pub(super) fn checked(dungeon: &Dungeon, part: KasuriPart, index: usize) -> Outcome<usize> {
-    match tally(dungeon, part)? {
+/// Returns `index` if the dungeon has that part, and fails otherwise.
+pub(super) fn check_index(dungeon: &Dungeon, part: KasuriPart, index: usize) -> CallResult<usize> {
+    match count_and_name(dungeon, part)? {
         (count, _) if index < count => Ok(index),
         (count, name) => {
             Err(Failure::not_found(format!("there is no {name} {index}, of {count} in all")))
@@ -90,7 +94,7 @@ pub(super) fn checked(dungeon: &Dungeon, part: KasuriPart, index: usize) -> Outc
     }
 }
 
-/// How many there are of a part.
+/// Gets the number of parts in one category, such as the number of rooms.
 #[unsafe(no_mangle)]
 pub extern "C" fn kasuri_dungeon_count(
     dungeon: Option<&KasuriDungeon>,
@@ -99,12 +103,12 @@ pub extern "C" fn kasuri_dungeon_count(
     error: Option<&mut MaybeUninit<KasuriError>>,
 ) -> KasuriStatus {
     guard(error, || {
-        need!(count).write(tally(&need!(dungeon).inner, part)?.0);
+        require!(count).write(count_and_name(&require!(dungeon).inner, part)?.0);
         Ok(())
     })
 }
 
-/// One of its kinds of tile.
+/// Gets one of a dungeon's tile definitions.
 #[unsafe(no_mangle)]
 pub extern "C" fn kasuri_dungeon_tile(
     dungeon: Option<&KasuriDungeon>,
@@ -113,20 +117,20 @@ pub extern "C" fn kasuri_dungeon_tile(
     error: Option<&mut MaybeUninit<KasuriError>>,
 ) -> KasuriStatus {
     guard(error, || {
-        let dungeon = &need!(dungeon).inner;
-        let own = &dungeon.tiles()[checked(dungeon, KASURI_PART_TILE, tile.into())?];
-        need!(def).write(KasuriTileDef {
-            symbol: own.symbol.into(),
-            form: number_of(&own.form),
-            blocks: own.blocks.to_bits(),
+        let dungeon = &require!(dungeon).inner;
+        let definition = &dungeon.tiles()[check_index(dungeon, KASURI_PART_TILE, tile.into())?];
+        require!(def).write(KasuriTileDef {
+            symbol: definition.symbol.into(),
+            form: form_to_constant(&definition.form),
+            blocks: definition.blocks.to_bits(),
             reserved: [0; _],
         });
         Ok(())
     })
 }
 
-/// Adds a kind of tile. `symbol` is the Unicode character that stands for it in a row. `name` may be
-/// null.
+/// Adds a tile definition to a dungeon. `symbol` is the Unicode character that represents the tile
+/// in a text row. `name` may be null.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn kasuri_dungeon_define(
     dungeon: Option<&mut KasuriDungeon>,
@@ -137,20 +141,20 @@ pub unsafe extern "C" fn kasuri_dungeon_define(
     error: Option<&mut MaybeUninit<KasuriError>>,
 ) -> KasuriStatus {
     guard(error, || {
-        let (dungeon, tile) = (&mut need!(dungeon).inner, need!(tile));
+        let (dungeon, tile) = (&mut require!(dungeon).inner, require!(tile));
         let symbol =
             char::from_u32(symbol).ok_or_else(|| Failure::unknown("Unicode character", symbol))?;
-        // SAFETY: the header's contract.
-        let own = unsafe {
+        // SAFETY: the caller follows the header's pointer rules.
+        let definition = unsafe {
             KasuriTileKind::get(kind, symbol)?
-                .name(optional_text(name, "name")?.unwrap_or_default())
+                .name(optional_str_arg(name, "name")?.unwrap_or_default())
         };
-        tile.write(dungeon.define(own)?.number());
+        tile.write(dungeon.define(definition)?.number());
         Ok(())
     })
 }
 
-/// A room's cells.
+/// Gets the rectangle of cells that a room covers.
 #[unsafe(no_mangle)]
 pub extern "C" fn kasuri_dungeon_room(
     dungeon: Option<&KasuriDungeon>,
@@ -159,14 +163,15 @@ pub extern "C" fn kasuri_dungeon_room(
     error: Option<&mut MaybeUninit<KasuriError>>,
 ) -> KasuriStatus {
     guard(error, || {
-        let dungeon = &need!(dungeon).inner;
-        need!(area).write(dungeon.rooms[checked(dungeon, KASURI_PART_ROOM, index)?].area.into());
+        let dungeon = &require!(dungeon).inner;
+        require!(area)
+            .write(dungeon.rooms[check_index(dungeon, KASURI_PART_ROOM, index)?].area.into());
         Ok(())
     })
 }
 
-/// Adds a room with no name. It only describes its cells: the tiles say where the walls are. `index`
-/// may be null.
+/// Adds an unnamed room. A room only labels its cells, so this changes no tiles. `index` may be
+/// null.
 #[unsafe(no_mangle)]
 pub extern "C" fn kasuri_dungeon_add_room(
     dungeon: Option<&mut KasuriDungeon>,
@@ -175,14 +180,14 @@ pub extern "C" fn kasuri_dungeon_add_room(
     error: Option<&mut MaybeUninit<KasuriError>>,
 ) -> KasuriStatus {
     guard(error, || {
-        let rooms = &mut need!(dungeon).inner.rooms;
-        offer(index, rooms.len());
+        let rooms = &mut require!(dungeon).inner.rooms;
+        write_if_requested(index, rooms.len());
         rooms.push(Room::new(area.into()));
         Ok(())
     })
 }
 
-/// What an object is for, and where.
+/// Gets an object's position, bounds and role.
 #[unsafe(no_mangle)]
 pub extern "C" fn kasuri_dungeon_object(
     dungeon: Option<&KasuriDungeon>,
@@ -191,8 +196,8 @@ pub extern "C" fn kasuri_dungeon_object(
     error: Option<&mut MaybeUninit<KasuriError>>,
 ) -> KasuriStatus {
     guard(error, || {
-        let dungeon = &need!(dungeon).inner;
-        let object = &dungeon.objects[checked(dungeon, KASURI_PART_OBJECT, index)?];
+        let dungeon = &require!(dungeon).inner;
+        let object = &dungeon.objects[check_index(dungeon, KASURI_PART_OBJECT, index)?];
         let (role, tile) = match object.role {
             Role::Spawn => (KASURI_ROLE_SPAWN, 0),
             Role::Trigger => (KASURI_ROLE_TRIGGER, 0),
@@ -200,7 +205,7 @@ pub extern "C" fn kasuri_dungeon_object(
             _ => (KASURI_ROLE_OTHER, 0),
         };
         let bounds = object.bounds().map(KasuriAabb::from).unwrap_or_default();
-        need!(info).write(KasuriObjectInfo {
+        require!(info).write(KasuriObjectInfo {
             position: object.position().into(),
             bounds,
             role,
@@ -211,8 +216,8 @@ pub extern "C" fn kasuri_dungeon_object(
     })
 }
 
-/// An object's shapes, in world units. Free each with `kasuri_shape_free`. None is written unless all
-/// fit.
+/// Lists an object's shapes in world space. Free each one with `kasuri_shape_free`. If the buffer
+/// is too small, no shapes are written.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn kasuri_dungeon_object_shapes(
     dungeon: Option<&KasuriDungeon>,
@@ -223,16 +228,16 @@ pub unsafe extern "C" fn kasuri_dungeon_object_shapes(
     error: Option<&mut MaybeUninit<KasuriError>>,
 ) -> KasuriStatus {
     guard(error, || {
-        // SAFETY: the header's contract.
+        // SAFETY: the caller follows the header's pointer rules.
         let shapes = unsafe { Buffer::new(shapes, capacity, count, "shapes") }?;
-        let dungeon = &need!(dungeon).inner;
-        let object = &dungeon.objects[checked(dungeon, KASURI_PART_OBJECT, index)?];
-        shapes.fill_whole(object.shapes.iter().map(KasuriShape::owning))
+        let dungeon = &require!(dungeon).inner;
+        let object = &dungeon.objects[check_index(dungeon, KASURI_PART_OBJECT, index)?];
+        shapes.fill_all_or_none(object.shapes.iter().map(KasuriShape::new_owned))
     })
 }
 
-/// Adds an object of one or more shapes, with no name. `tile` counts only for a wall. `index` may be
-/// null.
+/// Adds an unnamed object that has one or more shapes. `tile` is used only for a wall. `index` may
+/// be null.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn kasuri_dungeon_add_object(
     dungeon: Option<&mut KasuriDungeon>,
@@ -244,14 +249,14 @@ pub unsafe extern "C" fn kasuri_dungeon_add_object(
     error: Option<&mut MaybeUninit<KasuriError>>,
 ) -> KasuriStatus {
     guard(error, || {
-        // SAFETY: the header's contract.
+        // SAFETY: the caller follows the header's pointer rules.
         let (dungeon, shapes) =
-            (&mut need!(dungeon).inner, unsafe { KasuriShape::get_all(shapes, count) }?);
+            (&mut require!(dungeon).inner, unsafe { KasuriShape::get_all(shapes, count) }?);
         let role = match role {
             KASURI_ROLE_OTHER => Role::Other,
             KASURI_ROLE_SPAWN => Role::Spawn,
             KASURI_ROLE_TRIGGER => Role::Trigger,
-            KASURI_ROLE_WALL => checked(dungeon, KASURI_PART_TILE, tile.into())
+            KASURI_ROLE_WALL => check_index(dungeon, KASURI_PART_TILE, tile.into())
                 .map(|_| Role::Wall(Tile::from_number(tile)))?,
             _ => return Err(Failure::unknown("KasuriRole", role)),
         };
@@ -259,13 +264,13 @@ pub unsafe extern "C" fn kasuri_dungeon_add_object(
         let first = shapes.first().ok_or_else(|| Failure::invalid("an object needs a shape"))?;
         let mut object = Object::new(role, "", first);
         object.shapes = shapes;
-        offer(index, dungeon.objects.len());
+        write_if_requested(index, dungeon.objects.len());
         dungeon.objects.push(object);
         Ok(())
     })
 }
 
-/// Removes a room or an object. The later ones move down by one.
+/// Removes a room or an object. The index of each later one decreases by 1.
 #[unsafe(no_mangle)]
 pub extern "C" fn kasuri_dungeon_remove(
     dungeon: Option<&mut KasuriDungeon>,
@@ -274,8 +279,8 @@ pub extern "C" fn kasuri_dungeon_remove(
     error: Option<&mut MaybeUninit<KasuriError>>,
 ) -> KasuriStatus {
     guard(error, || {
-        let dungeon = &mut need!(dungeon).inner;
-        match (part, checked(dungeon, part, index)?) {
+        let dungeon = &mut require!(dungeon).inner;
+        match (part, check_index(dungeon, part, index)?) {
             (KASURI_PART_ROOM, index) => _ = dungeon.rooms.remove(index),
             (KASURI_PART_OBJECT, index) => _ = dungeon.objects.remove(index),
             _ => return Err(Failure::invalid("only rooms and objects can be removed")),

@@ -5,33 +5,34 @@ use std::mem::MaybeUninit;
 use kasuri::tiles::Tile;
 use kasuri_maps::{Area, Dungeon};
 
-use crate::boundary::{Buffer, copy, guard, hand_over, offer};
+use crate::boundary::{Buffer, copy_object, create_object, guard, write_if_requested};
 use crate::tiles::{read_tiles, write_tiles};
 use crate::{
     KasuriCell, KasuriChunk, KasuriError, KasuriStatus, KasuriTile, KasuriTileMap, KasuriVec2,
 };
 
-/// A map as it is generated, edited and saved: tiles, rooms, objects and free properties. Later rows have
-/// greater y, and cell (0, 0) starts at position (0, 0). To play in it, make its tile map.
+/// A level in the form that is generated, edited and saved: tiles, rooms, objects and custom
+/// properties. Later rows have larger y, and cell (0, 0) starts at position (0, 0). For collision
+/// queries, convert it with `kasuri_dungeon_to_tile_map`.
 #[derive(Debug)]
 pub struct KasuriDungeon {
     pub(super) inner: Dungeon,
 }
 
-/// The floor of a corridor, in a dungeon and in the tile map that is made from one.
+/// The floor tile of corridors, in a dungeon and in a tile map that is created from one.
 pub const KASURI_DUNGEON_CORRIDOR: KasuriTile = 2;
 
 /// A rectangle of cells.
 #[repr(C)]
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct KasuriArea {
-    /// The least column.
+    /// The minimum column.
     pub x: i32,
-    /// The least row.
+    /// The minimum row.
     pub y: i32,
-    /// How many columns it has.
+    /// The number of columns.
     pub width: u32,
-    /// How many rows it has.
+    /// The number of rows.
     pub height: u32,
 }
 
@@ -53,7 +54,8 @@ impl From<KasuriArea> for Area {
     }
 }
 
-/// Makes a grid of walls, to cut rooms out of.
+/// Creates a dungeon with a fixed grid that is filled with walls. Set floor tiles to carve out
+/// rooms.
 #[unsafe(no_mangle)]
 pub extern "C" fn kasuri_dungeon_new(
     area: KasuriArea,
@@ -61,17 +63,19 @@ pub extern "C" fn kasuri_dungeon_new(
     dungeon: Option<&mut MaybeUninit<*mut KasuriDungeon>>,
     error: Option<&mut MaybeUninit<KasuriError>>,
 ) -> KasuriStatus {
-    guard(error, || hand_over(need!(dungeon), || Ok(Dungeon::new(area.into(), tile_size)?.into())))
+    guard(error, || {
+        create_object(require!(dungeon), || Ok(Dungeon::new(area.into(), tile_size)?.into()))
+    })
 }
 
-/// Makes a map with no bounds, which keeps and saves only the chunks that are set.
+/// Creates an unbounded dungeon, which stores and saves only the chunks that have been set.
 #[unsafe(no_mangle)]
 pub extern "C" fn kasuri_dungeon_new_chunked(
     tile_size: KasuriVec2,
     dungeon: Option<&mut MaybeUninit<*mut KasuriDungeon>>,
     error: Option<&mut MaybeUninit<KasuriError>>,
 ) -> KasuriStatus {
-    guard(error, || hand_over(need!(dungeon), || Ok(Dungeon::chunked(tile_size)?.into())))
+    guard(error, || create_object(require!(dungeon), || Ok(Dungeon::chunked(tile_size)?.into())))
 }
 
 /// Frees a dungeon.
@@ -80,7 +84,7 @@ pub extern "C" fn kasuri_dungeon_free(dungeon: Option<Box<KasuriDungeon>>) {
     drop(dungeon);
 }
 
-/// Makes one dungeon a copy of another.
+/// Copies one dungeon into another.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn kasuri_dungeon_copy(
     target: *mut KasuriDungeon,
@@ -88,23 +92,27 @@ pub unsafe extern "C" fn kasuri_dungeon_copy(
     error: Option<&mut MaybeUninit<KasuriError>>,
 ) -> KasuriStatus {
     guard(error, || {
-        // SAFETY: the header's contract.
-        unsafe { copy(target, source, |target, source| target.inner.clone_from(&source.inner)) }
+        // SAFETY: the caller follows the header's pointer rules.
+        unsafe {
+            copy_object(target, source, |target, source| target.inner.clone_from(&source.inner))
+        }
     })
 }
 
-/// Makes a new tile map of its tiles and wall objects. Tiles keep their numbers, and the outside is the
-/// absent tile.
+/// Creates a tile map from a dungeon's tiles and wall objects. Tile numbers stay the same, and the
+/// dungeon's outside tile becomes the map's absent tile.
 #[unsafe(no_mangle)]
 pub extern "C" fn kasuri_dungeon_to_tile_map(
     dungeon: Option<&KasuriDungeon>,
     map: Option<&mut MaybeUninit<*mut KasuriTileMap>>,
     error: Option<&mut MaybeUninit<KasuriError>>,
 ) -> KasuriStatus {
-    guard(error, || hand_over(need!(map), || Ok(need!(dungeon).inner.to_tile_map()?.into())))
+    guard(error, || {
+        create_object(require!(map), || Ok(require!(dungeon).inner.to_tile_map()?.into()))
+    })
 }
 
-/// Whether it keeps chunks rather than one grid.
+/// Reports whether a dungeon stores chunks instead of one fixed grid.
 #[unsafe(no_mangle)]
 pub extern "C" fn kasuri_dungeon_is_chunked(
     dungeon: Option<&KasuriDungeon>,
@@ -112,12 +120,12 @@ pub extern "C" fn kasuri_dungeon_is_chunked(
     error: Option<&mut MaybeUninit<KasuriError>>,
 ) -> KasuriStatus {
     guard(error, || {
-        need!(is_chunked).write(need!(dungeon).inner.is_chunked());
+        require!(is_chunked).write(require!(dungeon).inner.is_chunked());
         Ok(())
     })
 }
 
-/// Its grid, or the least area that holds its chunks.
+/// Gets the area of a dungeon's grid, or the smallest area that contains all its chunks.
 #[unsafe(no_mangle)]
 pub extern "C" fn kasuri_dungeon_area(
     dungeon: Option<&KasuriDungeon>,
@@ -125,12 +133,12 @@ pub extern "C" fn kasuri_dungeon_area(
     error: Option<&mut MaybeUninit<KasuriError>>,
 ) -> KasuriStatus {
     guard(error, || {
-        need!(area).write(need!(dungeon).inner.area().into());
+        require!(area).write(require!(dungeon).inner.area().into());
         Ok(())
     })
 }
 
-/// The width and height of a tile, in world units.
+/// Gets the width and height of a dungeon's tiles, in world units.
 #[unsafe(no_mangle)]
 pub extern "C" fn kasuri_dungeon_tile_size(
     dungeon: Option<&KasuriDungeon>,
@@ -138,12 +146,13 @@ pub extern "C" fn kasuri_dungeon_tile_size(
     error: Option<&mut MaybeUninit<KasuriError>>,
 ) -> KasuriStatus {
     guard(error, || {
-        need!(tile_size).write(need!(dungeon).inner.tile_size().into());
+        require!(tile_size).write(require!(dungeon).inner.tile_size().into());
         Ok(())
     })
 }
 
-/// The cell that holds a position, as it is before any `kasuri_shift_origin`.
+/// Gets the cell that contains a position. The position is in the dungeon's original coordinates,
+/// before any `kasuri_shift_origin`.
 #[unsafe(no_mangle)]
 pub extern "C" fn kasuri_dungeon_cell_at(
     dungeon: Option<&KasuriDungeon>,
@@ -152,12 +161,12 @@ pub extern "C" fn kasuri_dungeon_cell_at(
     error: Option<&mut MaybeUninit<KasuriError>>,
 ) -> KasuriStatus {
     guard(error, || {
-        need!(cell).write(need!(dungeon).inner.cell_at(position).into());
+        require!(cell).write(require!(dungeon).inner.cell_at(position).into());
         Ok(())
     })
 }
 
-/// The position of a cell's middle.
+/// Gets the position of a cell's centre.
 #[unsafe(no_mangle)]
 pub extern "C" fn kasuri_dungeon_center_of(
     dungeon: Option<&KasuriDungeon>,
@@ -166,12 +175,12 @@ pub extern "C" fn kasuri_dungeon_center_of(
     error: Option<&mut MaybeUninit<KasuriError>>,
 ) -> KasuriStatus {
     guard(error, || {
-        need!(position).write(need!(dungeon).inner.center_of(cell).into());
+        require!(position).write(require!(dungeon).inner.center_of(cell).into());
         Ok(())
     })
 }
 
-/// The tile beyond the grid, or in the chunks that are not kept.
+/// Gets the outside tile, which fills all cells beyond the grid and all chunks that are not stored.
 #[unsafe(no_mangle)]
 pub extern "C" fn kasuri_dungeon_outside(
     dungeon: Option<&KasuriDungeon>,
@@ -179,22 +188,22 @@ pub extern "C" fn kasuri_dungeon_outside(
     error: Option<&mut MaybeUninit<KasuriError>>,
 ) -> KasuriStatus {
     guard(error, || {
-        need!(tile).write(need!(dungeon).inner.outside().number());
+        require!(tile).write(require!(dungeon).inner.outside().number());
         Ok(())
     })
 }
 
-/// Sets that tile, which must be full or a floor. It starts as a wall.
+/// Sets the outside tile, which must be a full tile or a floor. The default is a wall.
 #[unsafe(no_mangle)]
 pub extern "C" fn kasuri_dungeon_set_outside(
     dungeon: Option<&mut KasuriDungeon>,
     tile: KasuriTile,
     error: Option<&mut MaybeUninit<KasuriError>>,
 ) -> KasuriStatus {
-    guard(error, || Ok(need!(dungeon).inner.set_outside(Tile::from_number(tile))?))
+    guard(error, || Ok(require!(dungeon).inner.set_outside(Tile::from_number(tile))?))
 }
 
-/// The tile in a cell.
+/// Gets the tile in a cell of a dungeon.
 #[unsafe(no_mangle)]
 pub extern "C" fn kasuri_dungeon_get(
     dungeon: Option<&KasuriDungeon>,
@@ -203,12 +212,12 @@ pub extern "C" fn kasuri_dungeon_get(
     error: Option<&mut MaybeUninit<KasuriError>>,
 ) -> KasuriStatus {
     guard(error, || {
-        need!(tile).write(need!(dungeon).inner.get(cell).number());
+        require!(tile).write(require!(dungeon).inner.get(cell).number());
         Ok(())
     })
 }
 
-/// Puts a tile in a cell.
+/// Sets the tile in a cell of a dungeon.
 #[unsafe(no_mangle)]
 pub extern "C" fn kasuri_dungeon_set(
     dungeon: Option<&mut KasuriDungeon>,
@@ -216,10 +225,10 @@ pub extern "C" fn kasuri_dungeon_set(
     tile: KasuriTile,
     error: Option<&mut MaybeUninit<KasuriError>>,
 ) -> KasuriStatus {
-    guard(error, || Ok(need!(dungeon).inner.set(cell, Tile::from_number(tile))?))
+    guard(error, || Ok(require!(dungeon).inner.set(cell, Tile::from_number(tile))?))
 }
 
-/// The chunks that it keeps, or that its grid reaches into, by y and then x.
+/// Lists the chunks that a dungeon stores or that its grid overlaps, in row-major order.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn kasuri_dungeon_chunks(
     dungeon: Option<&KasuriDungeon>,
@@ -229,13 +238,13 @@ pub unsafe extern "C" fn kasuri_dungeon_chunks(
     error: Option<&mut MaybeUninit<KasuriError>>,
 ) -> KasuriStatus {
     guard(error, || {
-        // SAFETY: the header's contract.
+        // SAFETY: the caller follows the header's pointer rules.
         let chunks = unsafe { Buffer::new(chunks, capacity, count, "chunks") }?;
-        chunks.fill(need!(dungeon).inner.chunks())
+        chunks.fill(require!(dungeon).inner.chunks())
     })
 }
 
-/// The tiles of a chunk, if it is one of those.
+/// Gets the tiles of a chunk. `found` is false if `kasuri_dungeon_chunks` does not list the chunk.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn kasuri_dungeon_chunk(
     dungeon: Option<&KasuriDungeon>,
@@ -245,14 +254,15 @@ pub unsafe extern "C" fn kasuri_dungeon_chunk(
     error: Option<&mut MaybeUninit<KasuriError>>,
 ) -> KasuriStatus {
     guard(error, || {
-        let kept = need!(dungeon).inner.chunk(chunk);
-        need!(found).write(kept.is_some());
-        // SAFETY: the header's contract.
-        kept.map_or(Ok(()), |kept| unsafe { write_tiles(tiles, &kept) })
+        let stored = require!(dungeon).inner.chunk(chunk);
+        require!(found).write(stored.is_some());
+        // SAFETY: the caller follows the header's pointer rules.
+        stored.map_or(Ok(()), |stored| unsafe { write_tiles(tiles, &stored) })
     })
 }
 
-/// Keeps a chunk with these tiles. A grid takes those that lie in it.
+/// Sets all tiles of a chunk. A dungeon with a fixed grid ignores the tiles that are outside the
+/// grid.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn kasuri_dungeon_set_chunk(
     dungeon: Option<&mut KasuriDungeon>,
@@ -261,12 +271,13 @@ pub unsafe extern "C" fn kasuri_dungeon_set_chunk(
     error: Option<&mut MaybeUninit<KasuriError>>,
 ) -> KasuriStatus {
     guard(error, || {
-        // SAFETY: the header's contract.
-        Ok(need!(dungeon).inner.set_chunk(chunk, &unsafe { read_tiles(tiles) }?)?)
+        // SAFETY: the caller follows the header's pointer rules.
+        Ok(require!(dungeon).inner.set_chunk(chunk, &unsafe { read_tiles(tiles) }?)?)
     })
 }
 
-/// Stops keeping a chunk of a chunked map. `removed`, which may be null, says whether it did keep it.
+/// Removes a chunk from a chunked dungeon. `removed` may be null, and reports whether the chunk was
+/// stored.
 #[unsafe(no_mangle)]
 pub extern "C" fn kasuri_dungeon_remove_chunk(
     dungeon: Option<&mut KasuriDungeon>,
@@ -275,7 +286,7 @@ pub extern "C" fn kasuri_dungeon_remove_chunk(
     error: Option<&mut MaybeUninit<KasuriError>>,
 ) -> KasuriStatus {
     guard(error, || {
-        offer(removed, need!(dungeon).inner.remove_chunk(chunk));
+        write_if_requested(removed, require!(dungeon).inner.remove_chunk(chunk));
         Ok(())
     })
 }

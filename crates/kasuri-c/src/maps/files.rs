@@ -10,46 +10,47 @@ use kasuri_maps::Loader;
 
 use super::{KasuriDungeon, KasuriKey};
 use crate::boundary::{
-    Buffer, Failure, Options, Outcome, guard, hand_over, list, optional_text, text,
+    Buffer, CallResult, Failure, Options, create_object, guard, optional_str_arg, slice_arg,
+    str_arg,
 };
 use crate::{KasuriError, KasuriStatus};
 
-/// A file that the game has read itself, as from an archive.
+/// A file that the game has already read into memory, for example from an archive.
 #[repr(C)]
 #[derive(Clone, Copy, Debug)]
 pub struct KasuriFile {
-    /// Its path, as it lies beside the map's, with no needless `..`.
+    /// The file's path, relative to the same folder as the map's path, with no redundant `..`.
     pub path: *const c_char,
-    /// Its contents.
+    /// The file's contents.
     pub bytes: *const u8,
-    /// How many bytes those are.
+    /// The size of the contents in bytes.
     pub count: usize,
 }
 
-/// What loading a map may need. It is an option struct, whose members start out null. One that a format
-/// has no use for is ignored.
+/// Options for loading a map. This is an option struct: after `kasuri_loader_init`, every member is
+/// null or 0. A format ignores the options that do not apply to it.
 #[repr(C)]
 #[derive(Clone, Copy, Debug)]
 pub struct KasuriLoader {
-    /// Its `sizeof`, which the `init` function sets.
+    /// The size of this struct in bytes. The `init` function sets it.
     pub size: usize,
-    /// The key for sealed maps. Others still load.
+    /// The key for sealed (encrypted) maps. Maps that are not sealed also load when a key is set.
     pub key: *const KasuriKey,
-    /// Rules for the walls of Tiled and LDtk maps: "layer:NAME", "class:NAME", "property:NAME",
-    /// "property:NAME=VALUE", "tile-shapes" or "none". With no rule, a layer called "collision" is the
-    /// walls.
+    /// Rules that select the walls of Tiled and LDtk maps: "layer:NAME", "class:NAME",
+    /// "property:NAME", "property:NAME=VALUE", "tile-shapes" or "none". With no rules, the layer
+    /// named "collision" is used.
     pub walls: *const *const c_char,
-    /// How many rules those are.
+    /// The number of rules in `walls`.
     pub wall_count: usize,
-    /// The name, iid or number of an LDtk level. The default is the first.
+    /// The name, iid or number of the LDtk level to load. The default is the first level.
     pub level: *const c_char,
-    /// Maps, tilesets and templates. If there are any, the disk is not read.
+    /// In-memory maps, tilesets and templates. If there are any, the loader does not read the disk.
     pub files: *const KasuriFile,
-    /// How many files those are.
+    /// The number of entries in `files`.
     pub file_count: usize,
 }
 
-// SAFETY: it starts with its size, and has only numbers and raw pointers.
+// SAFETY: the struct starts with its size, and has only numbers and raw pointers.
 unsafe impl Options for KasuriLoader {
     const NAME: &'static str = "KasuriLoader";
     const DEFAULT: Self = Self {
@@ -63,55 +64,56 @@ unsafe impl Options for KasuriLoader {
     };
 }
 
-/// One of the `KASURI_MAP_FORMAT_` numbers.
+/// A text format for saving a dungeon: one of the `KASURI_MAP_FORMAT_` constants.
 pub type KasuriMapFormat = u32;
-/// Kasuri's own XML.
+/// Kasuri's own XML format.
 pub const KASURI_MAP_FORMAT_XML: KasuriMapFormat = 0;
-/// Plain rows of `#`, `.` and `+`, which hold only where the walls are.
+/// Text rows of `#`, `.` and `+`. This format stores only the layout of the walls.
 pub const KASURI_MAP_FORMAT_ROWS: KasuriMapFormat = 1;
-/// A map for Tiled.
+/// The TMX format of the Tiled editor.
 pub const KASURI_MAP_FORMAT_TMX: KasuriMapFormat = 2;
 
 impl KasuriLoader {
     /// # Safety
-    /// The header's contract, for the options and all that they point to, during `'a`.
-    unsafe fn get<'a>(options: *const Self) -> Outcome<Loader<'a>> {
-        // SAFETY: the contract is the same.
+    /// The header's pointer rules hold for the options and all that they point to, during `'a`.
+    unsafe fn get<'a>(options: *const Self) -> CallResult<Loader<'a>> {
+        // SAFETY: the caller guarantees the same conditions.
         unsafe {
             let (options, mut loader) = (Self::read_or_default(options)?, Loader::new());
             if let Some(key) = options.key.as_ref() {
                 loader = loader.key(&key.get());
             }
-            for &rule in list(options.walls, options.wall_count, "walls")? {
-                loader = loader.walls(text(rule, "walls")?.parse()?);
+            for &rule in slice_arg(options.walls, options.wall_count, "walls")? {
+                loader = loader.walls(str_arg(rule, "walls")?.parse()?);
             }
-            if let Some(level) = optional_text(options.level, "level")? {
+            if let Some(level) = optional_str_arg(options.level, "level")? {
                 loader = loader.level(level);
             }
             let mut files: HashMap<&Path, &[u8]> = HashMap::new();
-            for file in list(options.files, options.file_count, "files")? {
+            for file in slice_arg(options.files, options.file_count, "files")? {
                 files.insert(
-                    plain(text(file.path, "path")?.as_ref()),
-                    list(file.bytes, file.count, "bytes")?,
+                    strip_current_dir(str_arg(file.path, "path")?.as_ref()),
+                    slice_arg(file.bytes, file.count, "bytes")?,
                 );
             }
             let missing =
                 || io::Error::new(io::ErrorKind::NotFound, "it is not among the loader's files");
             if !files.is_empty() {
-                loader = loader
-                    .reader(move |path| Ok(files.get(plain(path)).ok_or_else(missing)?.to_vec()));
+                loader = loader.reader(move |path| {
+                    Ok(files.get(strip_current_dir(path)).ok_or_else(missing)?.to_vec())
+                });
             }
             Ok(loader)
         }
     }
 }
 
-/// Paths compare without their `.` parts, but for a leading one.
-fn plain(path: &Path) -> &Path {
+/// Strips a leading `.`. Path comparison ignores all other `.` components.
+fn strip_current_dir(path: &Path) -> &Path {
     path.strip_prefix(Component::CurDir).unwrap_or(path)
 }
 
-/// Sets a `KasuriLoader` to its defaults. `size` is its `sizeof`.
+/// Initializes a `KasuriLoader` with its defaults. Pass the struct's `sizeof` as `size`.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn kasuri_loader_init(
     loader: *mut KasuriLoader,
@@ -119,13 +121,13 @@ pub unsafe extern "C" fn kasuri_loader_init(
     error: Option<&mut MaybeUninit<KasuriError>>,
 ) -> KasuriStatus {
     guard(error, || {
-        // SAFETY: the header's contract.
+        // SAFETY: the caller follows the header's pointer rules.
         unsafe { KasuriLoader::init(loader, size, "loader") }
     })
 }
 
-/// Makes a dungeon from a file of any format, whatever its name: Kasuri's XML, plain rows, a sealed
-/// map, Tiled or LDtk. `loader` may be null, for the defaults.
+/// Loads a dungeon from a file in Kasuri's XML, text rows, a sealed map, Tiled or LDtk. The format
+/// is detected from the contents, not from the name. Pass null as `loader` for the default options.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn kasuri_loader_load(
     loader: *const KasuriLoader,
@@ -134,16 +136,17 @@ pub unsafe extern "C" fn kasuri_loader_load(
     error: Option<&mut MaybeUninit<KasuriError>>,
 ) -> KasuriStatus {
     guard(error, || {
-        hand_over(need!(dungeon), || {
-            // SAFETY: the header's contract.
-            let (path, loader) = unsafe { (text(path, "path")?, KasuriLoader::get(loader)?) };
+        create_object(require!(dungeon), || {
+            // SAFETY: the caller follows the header's pointer rules.
+            let (path, loader) = unsafe { (str_arg(path, "path")?, KasuriLoader::get(loader)?) };
             Ok(loader.load(path)?.into())
         })
     })
 }
 
-/// The same from the bytes of the file at `path`. Messages call it so, and the files that it refers to
-/// are looked for from there. If `path` is null, the disk is never read.
+/// Loads a dungeon from memory, in any format that `kasuri_loader_load` reads. `path` is used in
+/// error messages and to find the files that the map refers to. If `path` is null, the disk is
+/// never read.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn kasuri_loader_load_bytes(
     loader: *const KasuriLoader,
@@ -154,12 +157,12 @@ pub unsafe extern "C" fn kasuri_loader_load_bytes(
     error: Option<&mut MaybeUninit<KasuriError>>,
 ) -> KasuriStatus {
     guard(error, || {
-        hand_over(need!(dungeon), || {
-            // SAFETY: the header's contract.
+        create_object(require!(dungeon), || {
+            // SAFETY: the caller follows the header's pointer rules.
             let (bytes, path, loader) = unsafe {
                 (
-                    list(bytes, count, "bytes")?,
-                    optional_text(path, "path")?,
+                    slice_arg(bytes, count, "bytes")?,
+                    optional_str_arg(path, "path")?,
                     KasuriLoader::get(loader)?,
                 )
             };
@@ -168,8 +171,8 @@ pub unsafe extern "C" fn kasuri_loader_load_bytes(
     })
 }
 
-/// Saves it by the extension: `.txt` as plain rows, `.tmx` for Tiled, and otherwise as XML. The file is
-/// replaced whole, or not at all.
+/// Saves a dungeon. The extension selects the format: `.txt` for text rows, `.tmx` for Tiled, and
+/// XML otherwise. The file is replaced atomically.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn kasuri_dungeon_save(
     dungeon: Option<&KasuriDungeon>,
@@ -177,13 +180,13 @@ pub unsafe extern "C" fn kasuri_dungeon_save(
     error: Option<&mut MaybeUninit<KasuriError>>,
 ) -> KasuriStatus {
     guard(error, || {
-        // SAFETY: the header's contract.
-        let path = unsafe { text(path, "path") }?;
-        Ok(need!(dungeon).inner.save(path)?)
+        // SAFETY: the caller follows the header's pointer rules.
+        let path = unsafe { str_arg(path, "path") }?;
+        Ok(require!(dungeon).inner.save(path)?)
     })
 }
 
-/// Saves its XML sealed under a key. The usual extension is `.kseal`.
+/// Saves a dungeon as XML that is sealed (encrypted) with a key. The usual extension is `.kseal`.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn kasuri_dungeon_save_sealed(
     dungeon: Option<&KasuriDungeon>,
@@ -192,13 +195,13 @@ pub unsafe extern "C" fn kasuri_dungeon_save_sealed(
     error: Option<&mut MaybeUninit<KasuriError>>,
 ) -> KasuriStatus {
     guard(error, || {
-        // SAFETY: the header's contract.
-        let path = unsafe { text(path, "path") }?;
-        Ok(need!(dungeon).inner.save_sealed(path, &need!(key).get())?)
+        // SAFETY: the caller follows the header's pointer rules.
+        let path = unsafe { str_arg(path, "path") }?;
+        Ok(require!(dungeon).inner.save_sealed(path, &require!(key).get())?)
     })
 }
 
-/// All of it as the text of a file.
+/// Writes a dungeon to a string in the given file format.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn kasuri_dungeon_to_text(
     dungeon: Option<&KasuriDungeon>,
@@ -209,10 +212,10 @@ pub unsafe extern "C" fn kasuri_dungeon_to_text(
     error: Option<&mut MaybeUninit<KasuriError>>,
 ) -> KasuriStatus {
     guard(error, || {
-        // SAFETY: the header's contract.
+        // SAFETY: the caller follows the header's pointer rules.
         let text = unsafe { Buffer::new(text, capacity, count, "text") }?;
-        let dungeon = &need!(dungeon).inner;
-        text.fill_text(&match format {
+        let dungeon = &require!(dungeon).inner;
+        text.fill_str(&match format {
             KASURI_MAP_FORMAT_XML => dungeon.to_xml()?,
             KASURI_MAP_FORMAT_ROWS => dungeon.to_rows()?,
             KASURI_MAP_FORMAT_TMX => dungeon.to_tmx()?,

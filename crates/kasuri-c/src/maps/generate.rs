@@ -1,56 +1,57 @@
-//! Dungeons from a seed.
+//! Procedural dungeon generation.
 
 use std::mem::MaybeUninit;
 
 use kasuri_maps::{Caves, Endless, Rooms};
 
 use super::{KasuriArea, KasuriDungeon};
-use crate::boundary::{Buffer, Options, guard, hand_over};
+use crate::boundary::{Buffer, Options, create_object, guard};
 use crate::tiles::write_tiles;
 use crate::{KasuriCell, KasuriChunk, KasuriError, KasuriStatus, KasuriTile, KasuriVec2};
 
 const TILE_SIZE: KasuriVec2 = KasuriVec2 { x: 16.0, y: 16.0 };
 
-/// How rooms and corridors are generated. It is an option struct.
+/// Options for generating rooms and corridors. This is an option struct.
 #[repr(C)]
 #[derive(Clone, Copy, Debug)]
 pub struct KasuriRooms {
-    /// Its `sizeof`, which the `init` function sets.
+    /// The size of this struct in bytes. The `init` function sets it.
     pub size: usize,
-    /// In world units. The default is 16 by 16.
+    /// The width and height of a tile, in world units. The default is 16 by 16.
     pub tile_size: KasuriVec2,
-    /// The least width and height of a room's floor, in cells. The default is 4.
+    /// The minimum width and height of a room's floor, in cells. The default is 4.
     pub min_room_size: u32,
-    /// The greatest. The default is 12.
+    /// The maximum width and height of a room's floor, in cells. The default is 12.
     pub max_room_size: u32,
-    /// In cells, up to that of the least room. The default is 1.
+    /// The width of corridors in cells, at most the minimum room size. The default is 1.
     pub corridor_width: u32,
-    /// The share of neighbouring rooms that get a second way to each other, from 0 to 1. The default is
-    /// 0.25.
+    /// The fraction of neighbouring rooms that get a second path between them, from 0 to 1. The
+    /// default is 0.25.
     pub loops: f32,
 }
 
-/// How caves are generated. It is an option struct.
+/// Options for generating caves. This is an option struct.
 #[repr(C)]
 #[derive(Clone, Copy, Debug)]
 pub struct KasuriCaves {
-    /// Its `sizeof`, which the `init` function sets.
+    /// The size of this struct in bytes. The `init` function sets it.
     pub size: usize,
-    /// In world units. The default is 16 by 16.
+    /// The width and height of a tile, in world units. The default is 16 by 16.
     pub tile_size: KasuriVec2,
-    /// From 0 for small caverns far apart, to 1 for one wide hall. The default is 0.5.
+    /// How open the caves are, from 0 for small, distant caverns to 1 for one large hall. The
+    /// default is 0.5.
     pub openness: f32,
     /// The width of tunnels, in cells. The default is 2.
     pub corridor_width: u32,
 }
 
-/// Rooms and corridors without end. A chunk is the same whenever it is asked for.
+/// A generator of infinite rooms and corridors. A chunk is the same whenever it is generated.
 #[derive(Debug)]
 pub struct KasuriEndless {
     inner: Endless,
 }
 
-// SAFETY: it starts with its size, and has only numbers and raw pointers.
+// SAFETY: the struct starts with its size, and has only numbers and raw pointers.
 unsafe impl Options for KasuriRooms {
     const NAME: &'static str = "KasuriRooms";
     const DEFAULT: Self = Self {
@@ -63,7 +64,7 @@ unsafe impl Options for KasuriRooms {
     };
 }
 
-// SAFETY: it starts with its size, and has only numbers and raw pointers.
+// SAFETY: the struct starts with its size, and has only numbers and raw pointers.
 unsafe impl Options for KasuriCaves {
     const NAME: &'static str = "KasuriCaves";
     const DEFAULT: Self =
@@ -86,7 +87,7 @@ impl From<KasuriCaves> for Caves {
     }
 }
 
-/// Sets a `KasuriRooms` to its defaults. `size` is its `sizeof`.
+/// Initializes a `KasuriRooms` with its defaults. Pass the struct's `sizeof` as `size`.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn kasuri_rooms_init(
     rooms: *mut KasuriRooms,
@@ -94,12 +95,12 @@ pub unsafe extern "C" fn kasuri_rooms_init(
     error: Option<&mut MaybeUninit<KasuriError>>,
 ) -> KasuriStatus {
     guard(error, || {
-        // SAFETY: the header's contract.
+        // SAFETY: the caller follows the header's pointer rules.
         unsafe { KasuriRooms::init(rooms, size, "rooms") }
     })
 }
 
-/// Sets a `KasuriCaves` to its defaults. `size` is its `sizeof`.
+/// Initializes a `KasuriCaves` with its defaults. Pass the struct's `sizeof` as `size`.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn kasuri_caves_init(
     caves: *mut KasuriCaves,
@@ -107,13 +108,14 @@ pub unsafe extern "C" fn kasuri_caves_init(
     error: Option<&mut MaybeUninit<KasuriError>>,
 ) -> KasuriStatus {
     guard(error, || {
-        // SAFETY: the header's contract.
+        // SAFETY: the caller follows the header's pointer rules.
         unsafe { KasuriCaves::init(caves, size, "caves") }
     })
 }
 
-/// Makes the rooms and corridors of a seed, with this size in cells. All floor is connected, and it has
-/// the spawn points "start" and "exit". `rooms` may be null, for the defaults.
+/// Generates a dungeon of rooms and corridors from a seed. `width` and `height` are in cells. All
+/// floor is connected, and there are spawn points named "start" and "exit". Pass null as `rooms`
+/// for the default options.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn kasuri_rooms_generate(
     rooms: *const KasuriRooms,
@@ -124,15 +126,17 @@ pub unsafe extern "C" fn kasuri_rooms_generate(
     error: Option<&mut MaybeUninit<KasuriError>>,
 ) -> KasuriStatus {
     guard(error, || {
-        hand_over(need!(dungeon), || {
-            // SAFETY: the header's contract.
+        create_object(require!(dungeon), || {
+            // SAFETY: the caller follows the header's pointer rules.
             let rooms = Rooms::from(unsafe { KasuriRooms::read_or_default(rooms) }?);
             Ok(rooms.generate(seed, [width, height])?.into())
         })
     })
 }
 
-/// The same for caves. `caves` may be null, for the defaults.
+/// Generates a dungeon of caves from a seed. `width` and `height` are in cells. All floor is
+/// connected, and there are spawn points named "start" and "exit". Pass null as `caves` for the
+/// default options.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn kasuri_caves_generate(
     caves: *const KasuriCaves,
@@ -143,15 +147,15 @@ pub unsafe extern "C" fn kasuri_caves_generate(
     error: Option<&mut MaybeUninit<KasuriError>>,
 ) -> KasuriStatus {
     guard(error, || {
-        hand_over(need!(dungeon), || {
-            // SAFETY: the header's contract.
+        create_object(require!(dungeon), || {
+            // SAFETY: the caller follows the header's pointer rules.
             let caves = Caves::from(unsafe { KasuriCaves::read_or_default(caves) }?);
             Ok(caves.generate(seed, [width, height])?.into())
         })
     })
 }
 
-/// Makes the endless dungeon of a seed. `rooms` may be null, for the defaults.
+/// Creates an endless dungeon from a seed. Pass null as `rooms` for the default options.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn kasuri_endless_new(
     rooms: *const KasuriRooms,
@@ -160,8 +164,8 @@ pub unsafe extern "C" fn kasuri_endless_new(
     error: Option<&mut MaybeUninit<KasuriError>>,
 ) -> KasuriStatus {
     guard(error, || {
-        hand_over(need!(endless), || {
-            // SAFETY: the header's contract.
+        create_object(require!(endless), || {
+            // SAFETY: the caller follows the header's pointer rules.
             let rooms = Rooms::from(unsafe { KasuriRooms::read_or_default(rooms) }?);
             Ok(KasuriEndless { inner: rooms.endless(seed)? })
         })
@@ -174,7 +178,7 @@ pub extern "C" fn kasuri_endless_free(endless: Option<Box<KasuriEndless>>) {
     drop(endless);
 }
 
-/// The middle of a room near cell (0, 0).
+/// Gets the centre cell of a room near cell (0, 0).
 #[unsafe(no_mangle)]
 pub extern "C" fn kasuri_endless_start(
     endless: Option<&KasuriEndless>,
@@ -182,12 +186,13 @@ pub extern "C" fn kasuri_endless_start(
     error: Option<&mut MaybeUninit<KasuriError>>,
 ) -> KasuriStatus {
     guard(error, || {
-        need!(cell).write(need!(endless).inner.start().into());
+        require!(cell).write(require!(endless).inner.start().into());
         Ok(())
     })
 }
 
-/// The tiles of a chunk: empty, wall and corridor. The tile map of an empty chunked dungeon takes them.
+/// Generates the tiles of a chunk, which are empty, wall or corridor tiles. The tile map of an
+/// empty chunked dungeon defines all three, so it can store them.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn kasuri_endless_chunk(
     endless: Option<&KasuriEndless>,
@@ -196,12 +201,12 @@ pub unsafe extern "C" fn kasuri_endless_chunk(
     error: Option<&mut MaybeUninit<KasuriError>>,
 ) -> KasuriStatus {
     guard(error, || {
-        // SAFETY: the header's contract.
-        unsafe { write_tiles(tiles, &need!(endless).inner.chunk(chunk)) }
+        // SAFETY: the caller follows the header's pointer rules.
+        unsafe { write_tiles(tiles, &require!(endless).inner.chunk(chunk)) }
     })
 }
 
-/// The rooms whose middle is in a chunk, so that each is met once.
+/// Lists the rooms whose centre is in a chunk. Each room therefore belongs to exactly one chunk.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn kasuri_endless_rooms(
     endless: Option<&KasuriEndless>,
@@ -212,8 +217,8 @@ pub unsafe extern "C" fn kasuri_endless_rooms(
     error: Option<&mut MaybeUninit<KasuriError>>,
 ) -> KasuriStatus {
     guard(error, || {
-        // SAFETY: the header's contract.
+        // SAFETY: the caller follows the header's pointer rules.
         let rooms = unsafe { Buffer::new(rooms, capacity, count, "rooms") }?;
-        rooms.fill(need!(endless).inner.rooms(chunk))
+        rooms.fill(require!(endless).inner.rooms(chunk))
     })
 }

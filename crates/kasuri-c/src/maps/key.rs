@@ -1,19 +1,19 @@
-//! Keys, and sealing bytes.
+//! Keys and encryption.
 
 use std::ffi::c_char;
 use std::mem::MaybeUninit;
 
 use kasuri_maps::Key;
 
-use crate::boundary::{Buffer, guard, list, text};
+use crate::boundary::{Buffer, guard, slice_arg, str_arg};
 use crate::{KasuriError, KasuriStatus};
 
-/// A game's secret, which seals and unseals its maps. One that ships in a game stops only casual
-/// looking.
+/// A secret key that seals (encrypts) and unseals a game's maps. A key that ships with the game can
+/// be extracted, so it prevents only casual inspection.
 #[repr(C)]
 #[derive(Clone, Copy)]
 pub struct KasuriKey {
-    /// Its bytes.
+    /// The bytes of the key.
     pub bytes: [u8; 32],
 }
 
@@ -29,19 +29,19 @@ impl KasuriKey {
     }
 }
 
-/// A new key from the system's randomness.
+/// Generates a key with the operating system's random number generator.
 #[unsafe(no_mangle)]
 pub extern "C" fn kasuri_key_generate(
     key: Option<&mut MaybeUninit<KasuriKey>>,
     error: Option<&mut MaybeUninit<KasuriError>>,
 ) -> KasuriStatus {
     guard(error, || {
-        need!(key).write(KasuriKey { bytes: Key::generate()?.to_bytes() });
+        require!(key).write(KasuriKey { bytes: Key::generate()?.to_bytes() });
         Ok(())
     })
 }
 
-/// The key in a text of 64 hexadecimal digits, as a key file has them.
+/// Parses a key from 64 hexadecimal digits, which is the format of a key file.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn kasuri_key_parse(
     digits: *const c_char,
@@ -49,9 +49,9 @@ pub unsafe extern "C" fn kasuri_key_parse(
     error: Option<&mut MaybeUninit<KasuriError>>,
 ) -> KasuriStatus {
     guard(error, || {
-        // SAFETY: the header's contract.
-        let digits = unsafe { text(digits, "digits") }?;
-        need!(key).write(KasuriKey { bytes: digits.parse::<Key>()?.to_bytes() });
+        // SAFETY: the caller follows the header's pointer rules.
+        let digits = unsafe { str_arg(digits, "digits") }?;
+        require!(key).write(KasuriKey { bytes: digits.parse::<Key>()?.to_bytes() });
         Ok(())
     })
 }
@@ -64,14 +64,15 @@ pub unsafe extern "C" fn kasuri_key_load(
     error: Option<&mut MaybeUninit<KasuriError>>,
 ) -> KasuriStatus {
     guard(error, || {
-        // SAFETY: the header's contract.
-        let path = unsafe { text(path, "path") }?;
-        need!(key).write(KasuriKey { bytes: Key::load(path)?.to_bytes() });
+        // SAFETY: the caller follows the header's pointer rules.
+        let path = unsafe { str_arg(path, "path") }?;
+        require!(key).write(KasuriKey { bytes: Key::load(path)?.to_bytes() });
         Ok(())
     })
 }
 
-/// Writes a key file. It fails if the file exists, since the maps under the old key would be lost.
+/// Writes a key file. This fails if the file exists, because the maps that were sealed with the old
+/// key would become unreadable.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn kasuri_key_save_new(
     key: Option<&KasuriKey>,
@@ -79,14 +80,14 @@ pub unsafe extern "C" fn kasuri_key_save_new(
     error: Option<&mut MaybeUninit<KasuriError>>,
 ) -> KasuriStatus {
     guard(error, || {
-        // SAFETY: the header's contract.
-        let path = unsafe { text(path, "path") }?;
-        Ok(need!(key).get().save_new(path)?)
+        // SAFETY: the caller follows the header's pointer rules.
+        let path = unsafe { str_arg(path, "path") }?;
+        Ok(require!(key).get().save_new(path)?)
     })
 }
 
-/// Seals the bytes of a file. They come out differently each time, but equally long. Nothing is written
-/// unless all of it fits.
+/// Seals (encrypts) the contents of a file. The output is different on each call, but has the same
+/// length. If the buffer is too small, no bytes are written.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn kasuri_key_seal(
     key: Option<&KasuriKey>,
@@ -98,15 +99,15 @@ pub unsafe extern "C" fn kasuri_key_seal(
     error: Option<&mut MaybeUninit<KasuriError>>,
 ) -> KasuriStatus {
     guard(error, || {
-        // SAFETY: the header's contract.
+        // SAFETY: the caller follows the header's pointer rules.
         let sealed = unsafe { Buffer::new(sealed, capacity, count, "sealed") }?;
-        // SAFETY: the header's contract.
-        let contents = unsafe { list(contents, content_count, "contents") }?;
-        sealed.fill_whole(need!(key).get().seal(contents)?.into_iter())
+        // SAFETY: the caller follows the header's pointer rules.
+        let contents = unsafe { slice_arg(contents, content_count, "contents") }?;
+        sealed.fill_all_or_none(require!(key).get().seal(contents)?.into_iter())
     })
 }
 
-/// The bytes that were sealed. Room for `sealed_count` is always enough.
+/// Unseals (decrypts) sealed bytes. A capacity of `sealed_count` is always enough.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn kasuri_key_unseal(
     key: Option<&KasuriKey>,
@@ -118,10 +119,10 @@ pub unsafe extern "C" fn kasuri_key_unseal(
     error: Option<&mut MaybeUninit<KasuriError>>,
 ) -> KasuriStatus {
     guard(error, || {
-        // SAFETY: the header's contract.
+        // SAFETY: the caller follows the header's pointer rules.
         let contents = unsafe { Buffer::new(contents, capacity, count, "contents") }?;
-        // SAFETY: the header's contract.
-        let sealed = unsafe { list(sealed, sealed_count, "sealed") }?;
-        contents.fill_whole(need!(key).get().unseal(sealed)?.into_iter())
+        // SAFETY: the caller follows the header's pointer rules.
+        let sealed = unsafe { slice_arg(sealed, sealed_count, "sealed") }?;
+        contents.fill_all_or_none(require!(key).get().unseal(sealed)?.into_iter())
     })
 }

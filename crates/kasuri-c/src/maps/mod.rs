@@ -10,7 +10,7 @@ mod files;
 
 mod contents;
 
-mod texts;
+mod labels;
 
 mod check;
 
@@ -20,4 +20,4 @@ pub use dungeon::*;
 pub use files::*;
 pub use generate::*;
 pub use key::*;
-pub use texts::*;
+pub use labels::*;

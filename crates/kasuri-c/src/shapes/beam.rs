@@ -3,23 +3,24 @@ use std::mem::MaybeUninit;
 use kasuri::{Beam, BeamPlace, Circle, Shape};
 
 use super::{KasuriCircle, KasuriShape, KasuriVec2};
-use crate::boundary::{Buffer, Failure, Outcome, answer, guard, hand_over, list};
+use crate::boundary::{Buffer, CallResult, Failure, create_object, guard, slice_arg, write_found};
 use crate::{KasuriError, KasuriStatus};
 
-/// A straight or curved laser: round nodes, joined by links that taper from one radius to the next. It
-/// may err towards a hit by 1e-5 of a link's size. `kasuri_beam` makes a shape of it.
+/// A straight or curved laser: a chain of circular nodes, joined by tapered capsules called links.
+/// A test may report a hit for a gap of up to 1e-5 of a link's size. Use `kasuri_beam` to make a
+/// shape from it.
 #[derive(Debug)]
 pub struct KasuriBeam(pub(super) Beam);
 
-/// A place on the line through a beam's nodes.
+/// A point on a beam's centre line.
 #[repr(C)]
 #[derive(Clone, Copy, Debug)]
 pub struct KasuriBeamPlace {
-    /// The length of the line from the first node to here.
+    /// The distance along the centre line from the first node to this point.
     pub along: f32,
-    /// It lies between the node with this index and the next.
+    /// The index of the link that contains this point. Link n joins nodes n and n + 1.
     pub link: u32,
-    /// The place itself, and the beam's radius there.
+    /// The position of this point, and the beam's radius there.
     pub node: KasuriCircle,
 }
 
@@ -30,16 +31,16 @@ impl From<BeamPlace> for KasuriBeamPlace {
 }
 
 /// # Safety
-/// As for [`KasuriShape::get`].
-unsafe fn beam_of(shape: &KasuriShape) -> Outcome<Beam> {
-    // SAFETY: the contract is the same.
+/// The same as for [`KasuriShape::get`].
+unsafe fn to_beam(shape: &KasuriShape) -> CallResult<Beam> {
+    // SAFETY: the caller guarantees the same conditions.
     match unsafe { shape.get() }? {
         Shape::Beam(beam) => Ok(beam),
         _ => Err(Failure::invalid("the shape is not a beam")),
     }
 }
 
-/// Makes the beam through up to 100,000 nodes. With none, it touches nothing.
+/// Creates a beam from up to 100,000 nodes. A beam with no nodes hits nothing.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn kasuri_beam_new(
     nodes: *const KasuriCircle,
@@ -48,9 +49,9 @@ pub unsafe extern "C" fn kasuri_beam_new(
     error: Option<&mut MaybeUninit<KasuriError>>,
 ) -> KasuriStatus {
     guard(error, || {
-        hand_over(need!(beam), || {
-            // SAFETY: the header's contract.
-            let nodes = unsafe { list(nodes, count, "nodes") }?;
+        create_object(require!(beam), || {
+            // SAFETY: the caller follows the header's pointer rules.
+            let nodes = unsafe { slice_arg(nodes, count, "nodes") }?;
             Ok(KasuriBeam(Beam::new(nodes.iter().copied().map(Circle::from))?))
         })
     })
@@ -62,8 +63,8 @@ pub extern "C" fn kasuri_beam_free(beam: Option<Box<KasuriBeam>>) {
     drop(beam);
 }
 
-/// Replaces the nodes, for a laser that bends or grows. A world keeps the beam as it was given, so give
-/// it again with `kasuri_world_set_shape`.
+/// Replaces a beam's nodes, for a laser that bends or grows. A world stores its own copy of the
+/// beam, so call `kasuri_world_set_shape` to update the collider.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn kasuri_beam_set_nodes(
     beam: Option<&mut KasuriBeam>,
@@ -72,13 +73,13 @@ pub unsafe extern "C" fn kasuri_beam_set_nodes(
     error: Option<&mut MaybeUninit<KasuriError>>,
 ) -> KasuriStatus {
     guard(error, || {
-        // SAFETY: the header's contract.
-        let nodes = unsafe { list(nodes, count, "nodes") }?;
-        Ok(need!(beam).0.set_nodes(nodes.iter().copied().map(Circle::from))?)
+        // SAFETY: the caller follows the header's pointer rules.
+        let nodes = unsafe { slice_arg(nodes, count, "nodes") }?;
+        Ok(require!(beam).0.set_nodes(nodes.iter().copied().map(Circle::from))?)
     })
 }
 
-/// The lengths that are harmless at its start and at its end.
+/// Gets the lengths of the harmless parts at the start and the end of a beam.
 #[unsafe(no_mangle)]
 pub extern "C" fn kasuri_beam_harmless_ends(
     beam: Option<&KasuriBeam>,
@@ -87,16 +88,16 @@ pub extern "C" fn kasuri_beam_harmless_ends(
     error: Option<&mut MaybeUninit<KasuriError>>,
 ) -> KasuriStatus {
     guard(error, || {
-        let (start, end) = (need!(start), need!(end));
-        let [start_length, end_length] = need!(beam).0.harmless_ends();
+        let (start, end) = (require!(start), require!(end));
+        let [start_length, end_length] = require!(beam).0.harmless_ends();
         start.write(start_length);
         end.write(end_length);
         Ok(())
     })
 }
 
-/// Makes these lengths at its start and its end harmless. It touches nothing if they overlap, or if one
-/// is negative or not finite.
+/// Sets the lengths of the harmless parts at the start and the end of a beam. The beam hits nothing
+/// if the two parts overlap, or if a length is negative or not finite.
 #[unsafe(no_mangle)]
 pub extern "C" fn kasuri_beam_set_harmless_ends(
     beam: Option<&mut KasuriBeam>,
@@ -105,12 +106,12 @@ pub extern "C" fn kasuri_beam_set_harmless_ends(
     error: Option<&mut MaybeUninit<KasuriError>>,
 ) -> KasuriStatus {
     guard(error, || {
-        need!(beam).0.set_harmless_ends(start, end);
+        require!(beam).0.set_harmless_ends(start, end);
         Ok(())
     })
 }
 
-/// The placed nodes of a beam's harmful part. `beam` is a shape of that kind.
+/// Lists the nodes of a beam's harmful part, in world space. `beam` must be a beam shape.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn kasuri_beam_harmful_nodes(
     beam: Option<&KasuriShape>,
@@ -120,15 +121,15 @@ pub unsafe extern "C" fn kasuri_beam_harmful_nodes(
     error: Option<&mut MaybeUninit<KasuriError>>,
 ) -> KasuriStatus {
     guard(error, || {
-        // SAFETY: the header's contract.
+        // SAFETY: the caller follows the header's pointer rules.
         let nodes = unsafe { Buffer::new(nodes, capacity, count, "nodes") }?;
-        // SAFETY: the header's contract.
-        nodes.fill(unsafe { beam_of(need!(beam)) }?.harmful_nodes())
+        // SAFETY: the caller follows the header's pointer rules.
+        nodes.fill(unsafe { to_beam(require!(beam)) }?.harmful_nodes())
     })
 }
 
-/// The first place from its start where a beam touches a shape. A laser that the shape stops would end
-/// there. `beam` is a shape of that kind.
+/// Finds the first point along a beam at which it touches a shape. If the shape blocks the laser,
+/// end the laser there. `beam` must be a beam shape.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn kasuri_beam_first_hit(
     beam: Option<&KasuriShape>,
@@ -138,13 +139,14 @@ pub unsafe extern "C" fn kasuri_beam_first_hit(
     error: Option<&mut MaybeUninit<KasuriError>>,
 ) -> KasuriStatus {
     guard(error, || {
-        // SAFETY: the header's contract.
-        let (beam, shape) = unsafe { (beam_of(need!(beam))?, need!(shape).get()?) };
-        answer(beam.first_hit(shape), need!(found), need!(place))
+        // SAFETY: the caller follows the header's pointer rules.
+        let (beam, shape) = unsafe { (to_beam(require!(beam))?, require!(shape).get()?) };
+        write_found(beam.first_hit(shape), require!(found), require!(place))
     })
 }
 
-/// The place on a beam's harmful part whose centre is nearest to a point. `beam` is a shape of that kind.
+/// Finds the point on the centre line of a beam's harmful part that is closest to `point`. `beam`
+/// must be a beam shape.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn kasuri_beam_nearest(
     beam: Option<&KasuriShape>,
@@ -154,8 +156,8 @@ pub unsafe extern "C" fn kasuri_beam_nearest(
     error: Option<&mut MaybeUninit<KasuriError>>,
 ) -> KasuriStatus {
     guard(error, || {
-        // SAFETY: the header's contract.
-        let beam = unsafe { beam_of(need!(beam)) }?;
-        answer(beam.nearest(point), need!(found), need!(place))
+        // SAFETY: the caller follows the header's pointer rules.
+        let beam = unsafe { to_beam(require!(beam)) }?;
+        write_found(beam.nearest(point), require!(found), require!(place))
     })
 }

@@ -1,19 +1,20 @@
-//! Shapes to and from the library's.
+//! Conversions between C shapes and the core library's shapes.
 
 use kasuri::{Aabb, Capsule, Circle, Ellipse, Obb, Point, Polygon, Pose, Sector, Segment, Shape};
 
 use super::*;
-use crate::boundary::{Failure, Outcome, list};
+use crate::boundary::{CallResult, Failure, slice_arg};
 
-/// With no pose, a polygon stays unplaced and a rotated box keeps its frame.
+/// Applies a pose to a shape. The identity is skipped, so that a polygon stays untransformed and an
+/// OBB keeps its frame.
 #[inline]
-pub(crate) fn placed(shape: Shape, pose: Pose) -> Shape {
+pub(crate) fn transformed(shape: Shape, pose: Pose) -> Shape {
     if pose == Pose::IDENTITY { shape } else { shape.placed(pose) }
 }
 
 impl KasuriShape {
-    /// It is of no kind.
-    pub(crate) const NOTHING: Self = {
+    /// A shape with no valid kind, and all zeros.
+    pub(crate) const ZEROED: Self = {
         let (zero, rotation) =
             (KasuriVec2 { x: 0.0, y: 0.0 }, KasuriRotation { cos: 0.0, sin: 0.0 });
         Self {
@@ -23,21 +24,21 @@ impl KasuriShape {
         }
     };
 
-    /// The shape, placed. It allocates nothing.
+    /// Converts to a core shape with its pose applied. This does not allocate.
     ///
     /// # Safety
     /// The member that the kind names is initialized, and a pointer there is null or a live object.
     #[inline]
-    pub(crate) unsafe fn get(&self) -> Outcome<Shape> {
-        // SAFETY: the contract is the same.
-        Ok(placed(unsafe { self.unplaced() }?, self.pose.into()))
+    pub(crate) unsafe fn get(&self) -> CallResult<Shape> {
+        // SAFETY: the caller guarantees the same conditions.
+        Ok(transformed(unsafe { self.untransformed() }?, self.pose.into()))
     }
 
     /// # Safety
-    /// As for [`get`](Self::get).
+    /// The same as for [`get`](Self::get).
     #[inline]
-    unsafe fn unplaced(&self) -> Outcome<Shape> {
-        // SAFETY: only the member that the kind names is read, and the caller vouches for that.
+    unsafe fn untransformed(&self) -> CallResult<Shape> {
+        // SAFETY: only the member that the kind names is read, and the caller guarantees it is valid.
         Ok(unsafe {
             match (self.kind, self.r#as) {
                 (KASURI_SHAPE_POINT, KasuriGeometry { point }) => Point::new(point).into(),
@@ -70,27 +71,27 @@ impl KasuriShape {
     }
 
     /// # Safety
-    /// As for [`list`], and for [`get`](Self::get) on each shape.
-    pub(crate) unsafe fn get_all(shapes: *const Self, count: usize) -> Outcome<Vec<Shape>> {
-        // SAFETY: the contract is the same.
-        let shapes = unsafe { list(shapes, count, "shapes") }?.iter().enumerate();
+    /// The same as for [`slice_arg`], and for [`get`](Self::get) on each shape.
+    pub(crate) unsafe fn get_all(shapes: *const Self, count: usize) -> CallResult<Vec<Shape>> {
+        // SAFETY: the caller guarantees the same conditions.
+        let shapes = unsafe { slice_arg(shapes, count, "shapes") }?.iter().enumerate();
         shapes
             .map(|(index, shape)| {
-                // SAFETY: the caller vouches for each shape.
-                unsafe { shape.get() }.map_err(|failure| failure.within(format!("shape {index}")))
+                // SAFETY: the caller guarantees that each shape is valid.
+                unsafe { shape.get() }.map_err(|failure| failure.context(format!("shape {index}")))
             })
             .collect()
     }
 
-    /// A shape for the caller, who has to free it.
-    pub(crate) fn owning(shape: &Shape) -> Self {
+    /// Converts to an output shape, which the caller must free with `kasuri_shape_free`.
+    pub(crate) fn new_owned(shape: &Shape) -> Self {
         let (kind, geometry) = match shape {
             Shape::Point(point) => (KASURI_SHAPE_POINT, KasuriGeometry { point: point.at.into() }),
             &Shape::Circle(circle) => {
                 (KASURI_SHAPE_CIRCLE, KasuriGeometry { circle: circle.into() })
             }
             &Shape::Aabb(aabb) => (KASURI_SHAPE_AABB, KasuriGeometry { aabb: aabb.into() }),
-            Shape::Obb(obb) => return Self::of_obb(obb),
+            Shape::Obb(obb) => return Self::from_obb(obb),
             Shape::Segment(Segment { a, b }) => {
                 let segment = KasuriSegment { a: (*a).into(), b: (*b).into() };
                 (KASURI_SHAPE_SEGMENT, KasuriGeometry { segment })
@@ -126,23 +127,24 @@ impl KasuriShape {
             ),
             other => unreachable!("the C interface lacks {other:?}"),
         };
-        Self { kind, r#as: geometry, ..Self::NOTHING }
+        Self { kind, r#as: geometry, ..Self::ZEROED }
     }
 
-    /// A box that was turned about another point than its centre is exact only as its corners.
-    fn of_obb(obb: &Obb) -> Self {
+    /// Converts an OBB. One that was rotated about a point other than its centre may be exactly
+    /// representable only as the polygon of its corners.
+    fn from_obb(obb: &Obb) -> Self {
         let (center, half_size, rotation) = (obb.center(), obb.half_size(), obb.rotation());
         if Obb::new(center, half_size, rotation).corners() != obb.corners()
             && let Ok(polygon) = Polygon::new(obb.corners())
         {
-            return Self::owning(&polygon.into());
+            return Self::new_owned(&polygon.into());
         }
         let obb = KasuriObb {
             center: center.into(),
             half_size: half_size.into(),
             rotation: rotation.into(),
         };
-        Self { kind: KASURI_SHAPE_OBB, r#as: KasuriGeometry { obb }, ..Self::NOTHING }
+        Self { kind: KASURI_SHAPE_OBB, r#as: KasuriGeometry { obb }, ..Self::ZEROED }
     }
 }
 

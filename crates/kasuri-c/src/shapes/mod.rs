@@ -1,6 +1,6 @@
 //! Vectors, rotations and shapes.
 
-mod plane;
+mod math;
 
 mod shape;
 
@@ -11,7 +11,7 @@ mod polygon;
 mod beam;
 
 pub use beam::*;
-pub(crate) use convert::placed;
-pub use plane::*;
+pub(crate) use convert::transformed;
+pub use math::*;
 pub use polygon::*;
 pub use shape::*;

@@ -3,15 +3,15 @@ use std::mem::MaybeUninit;
 use kasuri::Polygon;
 
 use super::KasuriVec2;
-use crate::boundary::{Buffer, guard, hand_over, list};
+use crate::boundary::{Buffer, create_object, guard, slice_arg};
 use crate::{KasuriError, KasuriStatus};
 
-/// A convex or concave outline that has been checked. `kasuri_polygon` makes a shape of it.
+/// A validated convex or concave polygon. Use `kasuri_polygon` to make a shape from it.
 #[derive(Debug)]
 pub struct KasuriPolygon(pub(super) Polygon);
 
-/// Makes the polygon through 1 to 100,000 points, in either winding. Points may repeat or line up, but
-/// two edges may not cross.
+/// Creates a polygon from 1 to 100,000 vertices, in either winding order. Vertices may be repeated
+/// or collinear, but edges must not cross.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn kasuri_polygon_new(
     points: *const KasuriVec2,
@@ -20,9 +20,9 @@ pub unsafe extern "C" fn kasuri_polygon_new(
     error: Option<&mut MaybeUninit<KasuriError>>,
 ) -> KasuriStatus {
     guard(error, || {
-        hand_over(need!(polygon), || {
-            // SAFETY: the header's contract.
-            let points = unsafe { list(points, count, "points") }?;
+        create_object(require!(polygon), || {
+            // SAFETY: the caller follows the header's pointer rules.
+            let points = unsafe { slice_arg(points, count, "points") }?;
             Ok(KasuriPolygon(Polygon::new(points.iter().copied())?))
         })
     })
@@ -34,7 +34,7 @@ pub extern "C" fn kasuri_polygon_free(polygon: Option<Box<KasuriPolygon>>) {
     drop(polygon);
 }
 
-/// Triangles that cover a polygon once, for drawing it: three indices of its points for each.
+/// Lists a triangulation of a polygon, for drawing. Each triangle is three vertex indices.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn kasuri_polygon_triangles(
     polygon: Option<&KasuriPolygon>,
@@ -44,8 +44,8 @@ pub unsafe extern "C" fn kasuri_polygon_triangles(
     error: Option<&mut MaybeUninit<KasuriError>>,
 ) -> KasuriStatus {
     guard(error, || {
-        // SAFETY: the header's contract.
+        // SAFETY: the caller follows the header's pointer rules.
         let indices = unsafe { Buffer::new(indices, capacity, count, "indices") }?;
-        indices.fill(need!(polygon).0.triangles().as_flattened().iter().copied())
+        indices.fill(require!(polygon).0.triangles().as_flattened().iter().copied())
     })
 }

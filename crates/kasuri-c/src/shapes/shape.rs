@@ -9,7 +9,8 @@ use super::{KasuriBeam, KasuriPolygon, KasuriPose, KasuriRotation, KasuriVec2};
 use crate::boundary::{Buffer, Failure, guard};
 use crate::{KasuriError, KasuriStatus};
 
-/// One of the `KASURI_SHAPE_` numbers. Each names the member of `KasuriGeometry` that is in use.
+/// The kind of a shape: one of the `KASURI_SHAPE_` constants. The kind selects the member of
+/// `KasuriGeometry` that is in use.
 pub type KasuriShapeKind = u32;
 /// `as.point`
 pub const KASURI_SHAPE_POINT: KasuriShapeKind = 1;
@@ -32,7 +33,7 @@ pub const KASURI_SHAPE_SECTOR: KasuriShapeKind = 9;
 /// `as.beam`
 pub const KASURI_SHAPE_BEAM: KasuriShapeKind = 10;
 
-/// Everything within a radius of a centre.
+/// A solid circle.
 #[repr(C)]
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct KasuriCircle {
@@ -42,77 +43,78 @@ pub struct KasuriCircle {
     pub radius: f32,
 }
 
-/// An axis-aligned box, edges included.
+/// An axis-aligned bounding box (AABB), including its edges.
 #[repr(C)]
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct KasuriAabb {
-    /// The corner with the least coordinates.
+    /// The corner with the minimum x and y.
     pub min: KasuriVec2,
-    /// The corner with the greatest coordinates.
+    /// The corner with the maximum x and y.
     pub max: KasuriVec2,
 }
 
-/// A rotated box.
+/// An oriented bounding box (OBB): a box with a rotation.
 #[repr(C)]
 #[derive(Clone, Copy, Debug)]
 pub struct KasuriObb {
     /// The centre.
     pub center: KasuriVec2,
-    /// Half the width and the height.
+    /// Half the width and half the height.
     pub half_size: KasuriVec2,
-    /// The turn about the centre.
+    /// The rotation about the centre.
     pub rotation: KasuriRotation,
 }
 
-/// The straight line between two points, ends included.
+/// A line segment, including its endpoints.
 #[repr(C)]
 #[derive(Clone, Copy, Debug)]
 pub struct KasuriSegment {
-    /// One end.
+    /// The first endpoint.
     pub a: KasuriVec2,
-    /// The other end.
+    /// The second endpoint.
     pub b: KasuriVec2,
 }
 
-/// Everything within a radius of a segment.
+/// A capsule: all points within a radius of a line segment.
 #[repr(C)]
 #[derive(Clone, Copy, Debug)]
 pub struct KasuriCapsule {
-    /// The centre of one round end.
+    /// The first endpoint of the segment.
     pub a: KasuriVec2,
-    /// The centre of the other.
+    /// The second endpoint of the segment.
     pub b: KasuriVec2,
     /// The radius.
     pub radius: f32,
 }
 
-/// A solid ellipse. It may err towards a hit by 1e-5 of its longer radius.
+/// A solid ellipse. A test may report a hit for a gap of up to 1e-5 of the longer radius.
 #[repr(C)]
 #[derive(Clone, Copy, Debug)]
 pub struct KasuriEllipse {
     /// The centre.
     pub center: KasuriVec2,
-    /// How far it reaches along its own x and y.
+    /// The radii along the ellipse's local x and y axes.
     pub radii: KasuriVec2,
-    /// Where its own x points.
+    /// The direction of the ellipse's local x axis.
     pub rotation: KasuriRotation,
 }
 
-/// A slice of a circle, such as a sword's arc. It may err towards a hit by 1e-5 of its radius.
+/// A circular sector, such as the arc of a sword swing. A test may report a hit for a gap of up to
+/// 1e-5 of the radius.
 #[repr(C)]
 #[derive(Clone, Copy, Debug)]
 pub struct KasuriSector {
-    /// The tip.
+    /// The centre of the circle, which is the tip of the sector.
     pub center: KasuriVec2,
     /// The radius.
     pub radius: f32,
-    /// Where the middle of the arc lies.
+    /// The direction from the centre to the middle of the arc.
     pub rotation: KasuriRotation,
-    /// The whole angle between the straight sides, in radians.
+    /// The full angle between the two straight sides, in radians.
     pub spread: f32,
 }
 
-/// A shape's numbers.
+/// The geometry of a shape. The shape's `kind` selects the member.
 #[repr(C)]
 #[derive(Clone, Copy)]
 pub union KasuriGeometry {
@@ -136,23 +138,25 @@ pub union KasuriGeometry {
     pub sector: KasuriSector,
     /// For `KASURI_SHAPE_BEAM`.
     pub beam: *const KasuriBeam,
-    /// Room for later kinds. It is never read.
+    /// Reserves space for later kinds of shape. Kasuri never reads it.
     pub reserved: [f32; 8],
 }
 
-/// Any shape, as a plain value. `kasuri_circle` and its kin, at the end of this header, make them.
+/// A shape of any kind, as a plain value. Create it with `kasuri_circle` or another helper at the
+/// end of this header.
 ///
-/// Whatever stores a shape takes a copy, so a polygon or a beam may be freed after the call. It refuses
-/// NaN, infinity, negative sizes and numbers beyond 1e9. In a query or a scan, a shape with a NaN, an
-/// infinity or a negative size touches nothing.
+/// A call that stores a shape copies it, so you may free a polygon or a beam afterwards. Such a
+/// call rejects NaN, infinity, negative sizes and values beyond 1e9. Queries and scans report no
+/// error: there, a shape with a NaN, an infinity or a negative size hits nothing.
 #[repr(C)]
 #[derive(Clone, Copy, Debug)]
 pub struct KasuriShape {
-    /// What it is.
+    /// The kind of shape.
     pub kind: KasuriShapeKind,
-    /// Where it is put. It is all zeros unless you place the shape.
+    /// The transform that is applied to the geometry. It is all zeros, the identity, unless you set
+    /// it.
     pub pose: KasuriPose,
-    /// Its numbers, before it is placed.
+    /// The geometry, before `pose` is applied.
     pub r#as: KasuriGeometry,
 }
 
@@ -162,13 +166,14 @@ impl fmt::Debug for KasuriGeometry {
     }
 }
 
-/// Frees the polygon or the beam of a shape that a call has written through a pointer, and clears the
-/// shape. Call it once for each such shape, whatever its kind. Those from `kasuri_polygon`, `kasuri_beam`
-/// and `kasuri_with_pose` only borrow, so do not free them. Null is ignored.
+/// Frees the polygon or beam that an output shape owns, and clears the shape. Call this once for
+/// each shape that Kasuri has written through a pointer, whatever its kind. Do not call it for a
+/// shape from `kasuri_polygon`, `kasuri_beam` or `kasuri_with_pose`: such a shape only borrows its
+/// polygon or beam. Null is ignored.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn kasuri_shape_free(shape: Option<&mut KasuriShape>) {
     let Some(shape) = shape else { return };
-    let KasuriShape { kind, r#as: geometry, .. } = std::mem::replace(shape, KasuriShape::NOTHING);
+    let KasuriShape { kind, r#as: geometry, .. } = std::mem::replace(shape, KasuriShape::ZEROED);
     // SAFETY: the kind names the member, which came from a `Box`.
     unsafe {
         if kind == KASURI_SHAPE_POLYGON && !geometry.polygon.is_null() {
@@ -179,20 +184,20 @@ pub unsafe extern "C" fn kasuri_shape_free(shape: Option<&mut KasuriShape>) {
     }
 }
 
-/// Checks a shape as a world does before it stores one.
+/// Validates a shape by the same rules that a world applies before it stores one.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn kasuri_shape_validate(
     shape: Option<&KasuriShape>,
     error: Option<&mut MaybeUninit<KasuriError>>,
 ) -> KasuriStatus {
     guard(error, || {
-        // SAFETY: the header's contract.
-        let shape = unsafe { need!(shape).get() }?;
+        // SAFETY: the caller follows the header's pointer rules.
+        let shape = unsafe { require!(shape).get() }?;
         Ok(shape.validate()?)
     })
 }
 
-/// The smallest axis-aligned box that holds a shape, and any tolerance that it has.
+/// Computes the AABB of a shape. For a kind of shape that has a tolerance, the AABB includes it.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn kasuri_shape_bounds(
     shape: Option<&KasuriShape>,
@@ -200,15 +205,16 @@ pub unsafe extern "C" fn kasuri_shape_bounds(
     error: Option<&mut MaybeUninit<KasuriError>>,
 ) -> KasuriStatus {
     guard(error, || {
-        // SAFETY: the header's contract.
-        let shape = unsafe { need!(shape).get() }?;
-        need!(bounds).write(shape.bounds().into());
+        // SAFETY: the caller follows the header's pointer rules.
+        let shape = unsafe { require!(shape).get() }?;
+        require!(bounds).write(shape.bounds().into());
         Ok(())
     })
 }
 
-/// The placed points for which answers are exact: the corners of a box or a polygon, the ends of a
-/// segment or a capsule, the centres of a beam's nodes, or else the centre.
+/// Lists a shape's defining points in world space. Results are exact for these points. They are the
+/// vertices of a box or a polygon, the endpoints of a segment or a capsule, the centres of a beam's
+/// nodes, or otherwise the centre.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn kasuri_shape_points(
     shape: Option<&KasuriShape>,
@@ -218,10 +224,10 @@ pub unsafe extern "C" fn kasuri_shape_points(
     error: Option<&mut MaybeUninit<KasuriError>>,
 ) -> KasuriStatus {
     guard(error, || {
-        // SAFETY: the header's contract.
+        // SAFETY: the caller follows the header's pointer rules.
         let points = unsafe { Buffer::new(points, capacity, count, "points") }?;
-        // SAFETY: the header's contract.
-        let shape = unsafe { need!(shape).get() }?;
+        // SAFETY: the caller follows the header's pointer rules.
+        let shape = unsafe { require!(shape).get() }?;
         match shape {
             Shape::Point(point) => points.fill([point.at]),
             Shape::Circle(circle) => points.fill([circle.center]),

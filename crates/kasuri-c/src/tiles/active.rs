@@ -1,30 +1,34 @@
-//! Large worlds: the chunks that are awake, and the origin.
+//! Large worlds: active chunks and the floating origin.
 
 use std::mem::MaybeUninit;
 
 use kasuri::ActiveChunks;
 
 use super::{KasuriChunk, KasuriTileMap};
-use crate::boundary::{Buffer, Failure, copy, guard, hand_over, list, load, save};
+use crate::boundary::{
+    Buffer, Failure, copy_object, create_object, guard, load_snapshot, save_snapshot, slice_arg,
+};
 use crate::{KasuriError, KasuriStatus, KasuriVec2, KasuriWorld};
 
-/// The chunks that are near some player, so that a game can load, save and simulate only those.
+/// Tracks the chunks that are near any player, so that a game can load, save and simulate only
+/// those. Such a chunk is awake, and all others are asleep.
 #[derive(Debug)]
 pub struct KasuriActiveChunks {
     inner: ActiveChunks,
 }
 
-/// One of the `KASURI_CHUNKS_` numbers.
+/// Selects a list of chunks: one of the `KASURI_CHUNKS_` constants.
 pub type KasuriChunkList = u32;
 /// All chunks that are awake.
 pub const KASURI_CHUNKS_AWAKE: KasuriChunkList = 0;
-/// Those that woke in the last update: load or generate them.
+/// The chunks that woke in the last update. Load or generate them.
 pub const KASURI_CHUNKS_WOKE: KasuriChunkList = 1;
-/// Those that fell asleep in the last update: save or drop them.
+/// The chunks that fell asleep in the last update. Save or unload them.
 pub const KASURI_CHUNKS_SLEPT: KasuriChunkList = 2;
 
-/// Makes a set with nothing awake. A chunk wakes within `range` of a player on both axes, and sleeps
-/// beyond `range + slack` of all. Both are in world units.
+/// Creates a set with no awake chunks. A chunk wakes when it is within `range` of any player on
+/// both axes. It falls asleep when it is beyond `range + slack` of every player, so `slack` adds
+/// hysteresis. Both are in world units.
 #[unsafe(no_mangle)]
 pub extern "C" fn kasuri_active_chunks_new(
     range: f32,
@@ -33,7 +37,7 @@ pub extern "C" fn kasuri_active_chunks_new(
     error: Option<&mut MaybeUninit<KasuriError>>,
 ) -> KasuriStatus {
     guard(error, || {
-        hand_over(need!(active), || {
+        create_object(require!(active), || {
             Ok(KasuriActiveChunks { inner: ActiveChunks::new(range, slack)? })
         })
     })
@@ -45,7 +49,7 @@ pub extern "C" fn kasuri_active_chunks_free(active: Option<Box<KasuriActiveChunk
     drop(active);
 }
 
-/// Makes one set a copy of another.
+/// Copies one set of active chunks into another.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn kasuri_active_chunks_copy(
     target: *mut KasuriActiveChunks,
@@ -53,13 +57,15 @@ pub unsafe extern "C" fn kasuri_active_chunks_copy(
     error: Option<&mut MaybeUninit<KasuriError>>,
 ) -> KasuriStatus {
     guard(error, || {
-        // SAFETY: the header's contract.
-        unsafe { copy(target, source, |target, source| target.inner.clone_from(&source.inner)) }
+        // SAFETY: the caller follows the header's pointer rules.
+        unsafe {
+            copy_object(target, source, |target, source| target.inner.clone_from(&source.inner))
+        }
     })
 }
 
-/// Writes a snapshot of a set of active chunks, which every later version can load. Nothing is written
-/// unless all of it fits.
+/// Serializes a set of active chunks to a snapshot, which all later versions can load. If the
+/// buffer is too small, no bytes are written.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn kasuri_active_chunks_to_bytes(
     active: Option<&KasuriActiveChunks>,
@@ -68,11 +74,14 @@ pub unsafe extern "C" fn kasuri_active_chunks_to_bytes(
     count: Option<&mut MaybeUninit<usize>>,
     error: Option<&mut MaybeUninit<KasuriError>>,
 ) -> KasuriStatus {
-    // SAFETY: the header's contract.
-    guard(error, || unsafe { save(|| Ok(&need!(active).inner), bytes, capacity, count) })
+    // SAFETY: the caller follows the header's pointer rules.
+    guard(error, || unsafe {
+        save_snapshot(|| Ok(&require!(active).inner), bytes, capacity, count)
+    })
 }
 
-/// Makes a set of active chunks from its snapshot. It goes on with the same results.
+/// Creates a set of active chunks from a snapshot. The restored object gives the same results as
+/// the original.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn kasuri_active_chunks_from_bytes(
     bytes: *const u8,
@@ -80,14 +89,14 @@ pub unsafe extern "C" fn kasuri_active_chunks_from_bytes(
     active: Option<&mut MaybeUninit<*mut KasuriActiveChunks>>,
     error: Option<&mut MaybeUninit<KasuriError>>,
 ) -> KasuriStatus {
-    // SAFETY: the header's contract.
+    // SAFETY: the caller follows the header's pointer rules.
     guard(error, || unsafe {
-        load(bytes, count, need!(active), |inner| KasuriActiveChunks { inner })
+        load_snapshot(bytes, count, require!(active), |inner| KasuriActiveChunks { inner })
     })
 }
 
-/// Finds the chunks that wake and fall asleep for these players' positions. In `world`, which may be
-/// null, it puts to sleep each collider that touches no awake chunk.
+/// Updates which chunks are awake from the players' positions. If `world` is not null, this also
+/// puts to sleep each of its colliders that touches no awake chunk.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn kasuri_active_chunks_update(
     active: Option<&mut KasuriActiveChunks>,
@@ -98,17 +107,17 @@ pub unsafe extern "C" fn kasuri_active_chunks_update(
     error: Option<&mut MaybeUninit<KasuriError>>,
 ) -> KasuriStatus {
     guard(error, || {
-        // SAFETY: the header's contract.
-        let players = unsafe { list(players, count, "players") }?.iter().copied();
-        Ok(need!(active).inner.update(
-            &need!(map).inner,
+        // SAFETY: the caller follows the header's pointer rules.
+        let players = unsafe { slice_arg(players, count, "players") }?.iter().copied();
+        Ok(require!(active).inner.update(
+            &require!(map).inner,
             world.map(|world| &mut world.inner),
             players,
         )?)
     })
 }
 
-/// One of its lists, by y and then x.
+/// Lists the chunks that `which` selects, in row-major order.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn kasuri_active_chunks_list(
     active: Option<&KasuriActiveChunks>,
@@ -119,20 +128,20 @@ pub unsafe extern "C" fn kasuri_active_chunks_list(
     error: Option<&mut MaybeUninit<KasuriError>>,
 ) -> KasuriStatus {
     guard(error, || {
-        // SAFETY: the header's contract.
+        // SAFETY: the caller follows the header's pointer rules.
         let chunks = unsafe { Buffer::new(chunks, capacity, count, "chunks") }?;
-        let active = &need!(active).inner;
-        let own = match which {
+        let active = &require!(active).inner;
+        let selected = match which {
             KASURI_CHUNKS_AWAKE => active.awake(),
             KASURI_CHUNKS_WOKE => active.woke(),
             KASURI_CHUNKS_SLEPT => active.slept(),
             _ => return Err(Failure::unknown("KasuriChunkList", which)),
         };
-        chunks.fill(own.iter().copied())
+        chunks.fill(selected.iter().copied())
     })
 }
 
-/// Whether a chunk is awake.
+/// Reports whether a chunk is awake.
 #[unsafe(no_mangle)]
 pub extern "C" fn kasuri_active_chunks_is_awake(
     active: Option<&KasuriActiveChunks>,
@@ -141,14 +150,14 @@ pub extern "C" fn kasuri_active_chunks_is_awake(
     error: Option<&mut MaybeUninit<KasuriError>>,
 ) -> KasuriStatus {
     guard(error, || {
-        need!(awake).write(need!(active).inner.is_awake(chunk));
+        require!(awake).write(require!(active).inner.is_awake(chunk));
         Ok(())
     })
 }
 
-/// Makes a chunk's least corner the new position (0, 0), for a map and a world together, so that play
-/// there is precise. `world` may be null. Cells keep their coordinates. Take `shift` from the positions
-/// that the game keeps itself, such as those of movers and bullets.
+/// Moves the origin of a map and a world to a chunk's minimum corner, so that `float` positions
+/// near that chunk are precise (a floating origin). `world` may be null. Cell coordinates do not
+/// change. Subtract `shift` from all other positions, such as those of movers and bullets.
 #[unsafe(no_mangle)]
 pub extern "C" fn kasuri_shift_origin(
     map: Option<&mut KasuriTileMap>,
@@ -158,8 +167,8 @@ pub extern "C" fn kasuri_shift_origin(
     error: Option<&mut MaybeUninit<KasuriError>>,
 ) -> KasuriStatus {
     guard(error, || {
-        let (shift, world) = (need!(shift), world.map(|world| &mut world.inner));
-        shift.write(kasuri::shift_origin(&mut need!(map).inner, world, chunk)?.into());
+        let (shift, world) = (require!(shift), world.map(|world| &mut world.inner));
+        shift.write(kasuri::shift_origin(&mut require!(map).inner, world, chunk)?.into());
         Ok(())
     })
 }

@@ -4,9 +4,9 @@ use std::mem::MaybeUninit;
 
 use kasuri::tiles::{Cell, Chunk, Tile};
 
-use crate::boundary::{Outcome, list};
+use crate::boundary::{CallResult, slice_arg};
 
-/// A cell of the endless grid.
+/// The coordinates of a cell in the unbounded grid.
 #[repr(C)]
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct KasuriCell {
@@ -16,26 +16,28 @@ pub struct KasuriCell {
     pub y: i32,
 }
 
-/// A square of 16 by 16 cells. `kasuri_cell_chunk` gives the one that a cell is in.
+/// The coordinates of a chunk, which is a square of 16 by 16 cells. `kasuri_cell_chunk` returns the
+/// chunk that contains a cell.
 #[repr(C)]
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct KasuriChunk {
-    /// The column of chunks.
+    /// The column, in chunks.
     pub x: i32,
-    /// The row of chunks.
+    /// The row, in chunks.
     pub y: i32,
 }
 
-/// The cells along a chunk's side.
+/// The number of cells along one side of a chunk.
 pub const KASURI_CHUNK_SIDE: u32 = 16;
-/// The cells in a chunk. Wherever a call takes or gives a chunk's `tiles`, there are so many, row by row.
+/// The number of cells in a chunk. Every `tiles` array of a chunk has this length, and is in
+/// row-major order.
 pub const KASURI_CHUNK_AREA: u32 = 256;
 
-/// Names a kind of tile in a map. Numbers count up in the order of defining.
+/// Identifies a kind of tile in a map. Tiles are numbered in the order in which they are defined.
 pub type KasuriTile = u16;
-/// It blocks nothing. In a dungeon it is the floor of a room.
+/// The tile that blocks nothing. In a dungeon, it is the floor of rooms.
 pub const KASURI_TILE_EMPTY: KasuriTile = 0;
-/// It fills its cell, and blocks every layer.
+/// The tile that fills its cell and blocks every layer.
 pub const KASURI_TILE_WALL: KasuriTile = 1;
 
 pub(crate) type Tiles = [Tile; Chunk::AREA];
@@ -43,18 +45,18 @@ type Numbers = [KasuriTile; Chunk::AREA];
 
 /// # Safety
 /// Unless it is null, `tiles` points to a chunk's tiles.
-pub(crate) unsafe fn read_tiles(tiles: *const KasuriTile) -> Outcome<Tiles> {
-    // SAFETY: the contract is the same.
-    let numbers = unsafe { list(tiles, Chunk::AREA, "tiles") }?;
+pub(crate) unsafe fn read_tiles(tiles: *const KasuriTile) -> CallResult<Tiles> {
+    // SAFETY: the caller guarantees the same conditions.
+    let numbers = unsafe { slice_arg(tiles, Chunk::AREA, "tiles") }?;
     Ok(std::array::from_fn(|index| Tile::from_number(numbers[index])))
 }
 
 /// # Safety
-/// Unless it is null, `tiles` points to room for a chunk's tiles.
-pub(crate) unsafe fn write_tiles(tiles: *mut KasuriTile, own: &Tiles) -> Outcome {
-    // SAFETY: the contract is the same.
+/// Unless it is null, `tiles` points to writable memory for a chunk's tiles.
+pub(crate) unsafe fn write_tiles(tiles: *mut KasuriTile, source: &Tiles) -> CallResult {
+    // SAFETY: the caller guarantees the same conditions.
     let tiles = unsafe { tiles.cast::<MaybeUninit<Numbers>>().as_mut() };
-    need!(tiles).write(own.map(Tile::number));
+    require!(tiles).write(source.map(Tile::number));
     Ok(())
 }
 

@@ -1,4 +1,4 @@
-//! Kinds of tile.
+//! Tile definitions.
 
 use std::mem::MaybeUninit;
 
@@ -6,51 +6,53 @@ use kasuri::Mask;
 use kasuri::tiles::{Corner, Side};
 use kasuri_maps::{Form, TileDef};
 
-use crate::boundary::{Failure, Options, Outcome, guard};
+use crate::boundary::{CallResult, Failure, Options, guard};
 use crate::{KASURI_MASK_ALL, KasuriError, KasuriMask, KasuriShape, KasuriStatus};
 
-/// One of the `KASURI_TILE_FORM_` numbers: what part of its cell a tile fills.
+/// The part of its cell that a tile fills: one of the `KASURI_TILE_FORM_` constants.
 pub type KasuriTileForm = u32;
-/// None of it.
+/// No part of the cell is solid.
 pub const KASURI_TILE_FORM_FLOOR: KasuriTileForm = 0;
-/// All of it.
+/// The whole cell is solid.
 pub const KASURI_TILE_FORM_FULL: KasuriTileForm = 1;
-/// The triangle around the corner with the least x and the least y.
+/// A slope: the triangular half of the cell at the corner with minimum x and minimum y.
 pub const KASURI_TILE_FORM_HALF_MIN_X_MIN_Y: KasuriTileForm = 2;
-/// The triangle around the corner with the greatest x and the least y.
+/// A slope: the triangular half of the cell at the corner with maximum x and minimum y.
 pub const KASURI_TILE_FORM_HALF_MAX_X_MIN_Y: KasuriTileForm = 3;
-/// The triangle around the corner with the greatest x and the greatest y.
+/// A slope: the triangular half of the cell at the corner with maximum x and maximum y.
 pub const KASURI_TILE_FORM_HALF_MAX_X_MAX_Y: KasuriTileForm = 4;
-/// The triangle around the corner with the least x and the greatest y.
+/// A slope: the triangular half of the cell at the corner with minimum x and maximum y.
 pub const KASURI_TILE_FORM_HALF_MIN_X_MAX_Y: KasuriTileForm = 5;
-/// The side with the least x, for what comes from outside the cell.
+/// A one-way edge at minimum x, which blocks only motion into the cell.
 pub const KASURI_TILE_FORM_ONE_WAY_MIN_X: KasuriTileForm = 6;
-/// The same for the side with the greatest x.
+/// A one-way edge at maximum x, which blocks only motion into the cell.
 pub const KASURI_TILE_FORM_ONE_WAY_MAX_X: KasuriTileForm = 7;
-/// The same for the side with the least y. Where y points down, it is a platform.
+/// A one-way edge at minimum y, which blocks only motion into the cell. If y points down, this is a
+/// one-way platform.
 pub const KASURI_TILE_FORM_ONE_WAY_MIN_Y: KasuriTileForm = 8;
-/// The same for the side with the greatest y.
+/// A one-way edge at maximum y, which blocks only motion into the cell.
 pub const KASURI_TILE_FORM_ONE_WAY_MAX_Y: KasuriTileForm = 9;
-/// Shapes of its own.
+/// The tile has custom shapes.
 pub const KASURI_TILE_FORM_SHAPES: KasuriTileForm = 10;
 
-/// A kind of tile. It is an option struct.
+/// Describes a kind of tile. This is an option struct.
 #[repr(C)]
 #[derive(Clone, Copy, Debug)]
 pub struct KasuriTileKind {
-    /// Its `sizeof`, which the `init` function sets.
+    /// The size of this struct in bytes. The `init` function sets it.
     pub size: usize,
-    /// The default is `KASURI_TILE_FORM_FULL`.
+    /// The part of the cell that is solid. The default is `KASURI_TILE_FORM_FULL`.
     pub form: KasuriTileForm,
-    /// The layers that it blocks. The default is all.
+    /// The layers that the tile blocks. The default is all layers.
     pub blocks: KasuriMask,
-    /// For `KASURI_TILE_FORM_SHAPES`: its shapes, in world units from the cell's least corner.
+    /// For `KASURI_TILE_FORM_SHAPES`: the tile's shapes, in world units relative to the cell's
+    /// minimum corner.
     pub shapes: *const KasuriShape,
-    /// How many those are.
+    /// The number of entries in `shapes`.
     pub shape_count: usize,
 }
 
-// SAFETY: it starts with its size, and has only numbers and raw pointers.
+// SAFETY: the struct starts with its size, and has only numbers and raw pointers.
 unsafe impl Options for KasuriTileKind {
     const NAME: &'static str = "KasuriTileKind";
     const DEFAULT: Self = Self {
@@ -62,7 +64,7 @@ unsafe impl Options for KasuriTileKind {
     };
 }
 
-const PLAIN_FORMS: [(KasuriTileForm, Form); 10] = [
+const BUILT_IN_FORMS: [(KasuriTileForm, Form); 10] = [
     (KASURI_TILE_FORM_FLOOR, Form::Floor),
     (KASURI_TILE_FORM_FULL, Form::Full),
     (KASURI_TILE_FORM_HALF_MIN_X_MIN_Y, Form::Half(Corner::MinXMinY)),
@@ -77,17 +79,17 @@ const PLAIN_FORMS: [(KasuriTileForm, Form); 10] = [
 
 impl KasuriTileKind {
     /// # Safety
-    /// The header's contract, for the kind and its shapes.
-    pub(crate) unsafe fn get(kind: *const Self, symbol: char) -> Outcome<TileDef> {
-        // SAFETY: the contract is the same.
+    /// The header's pointer rules hold for the kind and its shapes.
+    pub(crate) unsafe fn get(kind: *const Self, symbol: char) -> CallResult<TileDef> {
+        // SAFETY: the caller guarantees the same conditions.
         let Self { form, blocks, shapes, shape_count, .. } = unsafe { Self::read(kind, "kind") }?;
-        let form = match PLAIN_FORMS.into_iter().find(|(number, _)| *number == form) {
-            Some((_, plain)) if shape_count == 0 => plain,
+        let form = match BUILT_IN_FORMS.into_iter().find(|(number, _)| *number == form) {
+            Some((_, built_in)) if shape_count == 0 => built_in,
             Some(_) => {
                 return Err(Failure::invalid("only KASURI_TILE_FORM_SHAPES goes with shapes"));
             }
             None if form == KASURI_TILE_FORM_SHAPES => {
-                // SAFETY: the contract is the same.
+                // SAFETY: the caller guarantees the same conditions.
                 Form::Shapes(unsafe { KasuriShape::get_all(shapes, shape_count) }?)
             }
             None => return Err(Failure::unknown("KasuriTileForm", form)),
@@ -96,12 +98,12 @@ impl KasuriTileKind {
     }
 }
 
-pub(crate) fn number_of(form: &Form) -> KasuriTileForm {
-    let plain = PLAIN_FORMS.into_iter().find(|(_, plain)| plain == form);
-    plain.map_or(KASURI_TILE_FORM_SHAPES, |(number, _)| number)
+pub(crate) fn form_to_constant(form: &Form) -> KasuriTileForm {
+    let built_in = BUILT_IN_FORMS.into_iter().find(|(_, built_in)| built_in == form);
+    built_in.map_or(KASURI_TILE_FORM_SHAPES, |(number, _)| number)
 }
 
-/// Sets a `KasuriTileKind` to its defaults. `size` is its `sizeof`.
+/// Initializes a `KasuriTileKind` with its defaults. Pass the struct's `sizeof` as `size`.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn kasuri_tile_kind_init(
     kind: *mut KasuriTileKind,
@@ -109,7 +111,7 @@ pub unsafe extern "C" fn kasuri_tile_kind_init(
     error: Option<&mut MaybeUninit<KasuriError>>,
 ) -> KasuriStatus {
     guard(error, || {
-        // SAFETY: the header's contract.
+        // SAFETY: the caller follows the header's pointer rules.
         unsafe { KasuriTileKind::init(kind, size, "kind") }
     })
 }

@@ -1,40 +1,43 @@
-//! Making and changing a tile map.
+//! Creating and editing a tile map.
 
 use std::mem::MaybeUninit;
 
 use kasuri::tiles::{Tile, TileMap, WallId};
 
 use super::{KasuriCell, KasuriChunk, KasuriTile, KasuriTileKind, read_tiles, write_tiles};
-use crate::boundary::{Buffer, Failure, SharedScratch, copy, guard, hand_over, load, offer, save};
+use crate::boundary::{
+    Buffer, Failure, SharedScratch, copy_object, create_object, guard, load_snapshot,
+    save_snapshot, write_if_requested,
+};
 use crate::{KasuriAabb, KasuriError, KasuriMask, KasuriShape, KasuriStatus, KasuriVec2};
 
-/// Walls: a tile in every cell of an endless grid, and any free-standing shapes. Only the chunks that
-/// hold something take memory, and every change takes effect at once.
+/// The walls of a level: an unbounded grid of tiles, and any free-standing shapes. Only chunks with
+/// content use memory, and every change takes effect immediately.
 #[derive(Debug)]
 pub struct KasuriTileMap {
     pub(crate) inner: TileMap,
-    pub(super) shared: SharedScratch,
+    pub(super) shared_scratch: SharedScratch,
 }
 
-/// Names a free-standing wall. It is never 0, and `kasuri_handle_index` gives its index.
+/// Identifies a free-standing wall. It is never 0. `kasuri_handle_index` returns its index.
 pub type KasuriWallId = u64;
 
 impl From<TileMap> for KasuriTileMap {
     fn from(inner: TileMap) -> Self {
-        Self { inner, shared: SharedScratch::default() }
+        Self { inner, shared_scratch: SharedScratch::default() }
     }
 }
 
 const STALE: Failure = Failure::Stale("the id is stale: the map has no such wall");
 
-/// Makes a map of `KASURI_TILE_EMPTY`, whose tiles have this width and height.
+/// Creates a tile map that is filled with `KASURI_TILE_EMPTY`. `tile_size` is in world units.
 #[unsafe(no_mangle)]
 pub extern "C" fn kasuri_tile_map_new(
     tile_size: KasuriVec2,
     map: Option<&mut MaybeUninit<*mut KasuriTileMap>>,
     error: Option<&mut MaybeUninit<KasuriError>>,
 ) -> KasuriStatus {
-    guard(error, || hand_over(need!(map), || Ok(TileMap::new(tile_size)?.into())))
+    guard(error, || create_object(require!(map), || Ok(TileMap::new(tile_size)?.into())))
 }
 
 /// Frees a tile map.
@@ -43,7 +46,7 @@ pub extern "C" fn kasuri_tile_map_free(map: Option<Box<KasuriTileMap>>) {
     drop(map);
 }
 
-/// Makes one map a copy of another.
+/// Copies one tile map into another.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn kasuri_tile_map_copy(
     target: *mut KasuriTileMap,
@@ -51,13 +54,15 @@ pub unsafe extern "C" fn kasuri_tile_map_copy(
     error: Option<&mut MaybeUninit<KasuriError>>,
 ) -> KasuriStatus {
     guard(error, || {
-        // SAFETY: the header's contract.
-        unsafe { copy(target, source, |target, source| target.inner.clone_from(&source.inner)) }
+        // SAFETY: the caller follows the header's pointer rules.
+        unsafe {
+            copy_object(target, source, |target, source| target.inner.clone_from(&source.inner))
+        }
     })
 }
 
-/// Writes a snapshot of a tile map, which every later version can load. Nothing is written unless all of
-/// it fits.
+/// Serializes a tile map to a snapshot, which all later versions can load. If the buffer is too
+/// small, no bytes are written.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn kasuri_tile_map_to_bytes(
     map: Option<&KasuriTileMap>,
@@ -66,11 +71,11 @@ pub unsafe extern "C" fn kasuri_tile_map_to_bytes(
     count: Option<&mut MaybeUninit<usize>>,
     error: Option<&mut MaybeUninit<KasuriError>>,
 ) -> KasuriStatus {
-    // SAFETY: the header's contract.
-    guard(error, || unsafe { save(|| Ok(&need!(map).inner), bytes, capacity, count) })
+    // SAFETY: the caller follows the header's pointer rules.
+    guard(error, || unsafe { save_snapshot(|| Ok(&require!(map).inner), bytes, capacity, count) })
 }
 
-/// Makes a tile map from its snapshot. It goes on with the same results.
+/// Creates a tile map from a snapshot. The restored object gives the same results as the original.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn kasuri_tile_map_from_bytes(
     bytes: *const u8,
@@ -78,11 +83,13 @@ pub unsafe extern "C" fn kasuri_tile_map_from_bytes(
     map: Option<&mut MaybeUninit<*mut KasuriTileMap>>,
     error: Option<&mut MaybeUninit<KasuriError>>,
 ) -> KasuriStatus {
-    // SAFETY: the header's contract.
-    guard(error, || unsafe { load(bytes, count, need!(map), |inner: TileMap| inner.into()) })
+    // SAFETY: the caller follows the header's pointer rules.
+    guard(error, || unsafe {
+        load_snapshot(bytes, count, require!(map), |inner: TileMap| inner.into())
+    })
 }
 
-/// The width and height of a tile.
+/// Gets the width and height of a map's tiles.
 #[unsafe(no_mangle)]
 pub extern "C" fn kasuri_tile_map_tile_size(
     map: Option<&KasuriTileMap>,
@@ -90,12 +97,12 @@ pub extern "C" fn kasuri_tile_map_tile_size(
     error: Option<&mut MaybeUninit<KasuriError>>,
 ) -> KasuriStatus {
     guard(error, || {
-        need!(tile_size).write(need!(map).inner.tile_size().into());
+        require!(tile_size).write(require!(map).inner.tile_size().into());
         Ok(())
     })
 }
 
-/// Adds a kind of tile. In a new map, the first is number 2.
+/// Defines a kind of tile. In a new map, the first one gets number 2.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn kasuri_tile_map_define(
     map: Option<&mut KasuriTileMap>,
@@ -104,14 +111,14 @@ pub unsafe extern "C" fn kasuri_tile_map_define(
     error: Option<&mut MaybeUninit<KasuriError>>,
 ) -> KasuriStatus {
     guard(error, || {
-        // SAFETY: the header's contract.
-        let (tile, own) = (need!(tile), unsafe { KasuriTileKind::get(kind, '?') }?);
-        tile.write(need!(map).inner.define(own.kind())?.number());
+        // SAFETY: the caller follows the header's pointer rules.
+        let (tile, definition) = (require!(tile), unsafe { KasuriTileKind::get(kind, '?') }?);
+        tile.write(require!(map).inner.define(definition.kind())?.number());
         Ok(())
     })
 }
 
-/// The layers that a tile blocks. One that is not defined blocks none.
+/// Gets the layers that a tile blocks. An undefined tile blocks no layers.
 #[unsafe(no_mangle)]
 pub extern "C" fn kasuri_tile_map_blocks(
     map: Option<&KasuriTileMap>,
@@ -120,12 +127,12 @@ pub extern "C" fn kasuri_tile_map_blocks(
     error: Option<&mut MaybeUninit<KasuriError>>,
 ) -> KasuriStatus {
     guard(error, || {
-        need!(layers).write(need!(map).inner.blocks(Tile::from_number(tile)).to_bits());
+        require!(layers).write(require!(map).inner.blocks(Tile::from_number(tile)).to_bits());
         Ok(())
     })
 }
 
-/// The tile that fills every chunk which is not stored.
+/// Gets the absent tile, which fills every chunk that is not stored.
 #[unsafe(no_mangle)]
 pub extern "C" fn kasuri_tile_map_absent(
     map: Option<&KasuriTileMap>,
@@ -133,23 +140,24 @@ pub extern "C" fn kasuri_tile_map_absent(
     error: Option<&mut MaybeUninit<KasuriError>>,
 ) -> KasuriStatus {
     guard(error, || {
-        need!(tile).write(need!(map).inner.absent().number());
+        require!(tile).write(require!(map).inner.absent().number());
         Ok(())
     })
 }
 
-/// Sets that tile, which must be full or a floor: a wall for a dungeon cut out of rock. Set it first,
-/// since stored chunks keep all their tiles.
+/// Sets the absent tile, which must be a full tile or a floor. Use a wall for a dungeon that is
+/// carved out of rock. Call this before you set any cells, because it does not change stored
+/// chunks.
 #[unsafe(no_mangle)]
 pub extern "C" fn kasuri_tile_map_set_absent(
     map: Option<&mut KasuriTileMap>,
     tile: KasuriTile,
     error: Option<&mut MaybeUninit<KasuriError>>,
 ) -> KasuriStatus {
-    guard(error, || Ok(need!(map).inner.set_absent(Tile::from_number(tile))?))
+    guard(error, || Ok(require!(map).inner.set_absent(Tile::from_number(tile))?))
 }
 
-/// The tile in a cell.
+/// Gets the tile in a cell of a tile map.
 #[unsafe(no_mangle)]
 pub extern "C" fn kasuri_tile_map_get(
     map: Option<&KasuriTileMap>,
@@ -158,12 +166,12 @@ pub extern "C" fn kasuri_tile_map_get(
     error: Option<&mut MaybeUninit<KasuriError>>,
 ) -> KasuriStatus {
     guard(error, || {
-        need!(tile).write(need!(map).inner.get(cell).number());
+        require!(tile).write(require!(map).inner.get(cell).number());
         Ok(())
     })
 }
 
-/// Puts a tile in a cell.
+/// Sets the tile in a cell of a tile map.
 #[unsafe(no_mangle)]
 pub extern "C" fn kasuri_tile_map_set(
     map: Option<&mut KasuriTileMap>,
@@ -171,10 +179,10 @@ pub extern "C" fn kasuri_tile_map_set(
     tile: KasuriTile,
     error: Option<&mut MaybeUninit<KasuriError>>,
 ) -> KasuriStatus {
-    guard(error, || Ok(need!(map).inner.set(cell, Tile::from_number(tile))?))
+    guard(error, || Ok(require!(map).inner.set(cell, Tile::from_number(tile))?))
 }
 
-/// The tiles of a chunk, if it is stored.
+/// Gets the tiles of a chunk. `found` is false if the chunk is not stored.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn kasuri_tile_map_chunk(
     map: Option<&KasuriTileMap>,
@@ -184,9 +192,9 @@ pub unsafe extern "C" fn kasuri_tile_map_chunk(
     error: Option<&mut MaybeUninit<KasuriError>>,
 ) -> KasuriStatus {
     guard(error, || {
-        let stored = need!(map).inner.chunk(chunk);
-        need!(found).write(stored.is_some());
-        // SAFETY: the header's contract.
+        let stored = require!(map).inner.chunk(chunk);
+        require!(found).write(stored.is_some());
+        // SAFETY: the caller follows the header's pointer rules.
         stored.map_or(Ok(()), |stored| unsafe { write_tiles(tiles, stored) })
     })
 }
@@ -200,12 +208,13 @@ pub unsafe extern "C" fn kasuri_tile_map_set_chunk(
     error: Option<&mut MaybeUninit<KasuriError>>,
 ) -> KasuriStatus {
     guard(error, || {
-        // SAFETY: the header's contract.
-        Ok(need!(map).inner.set_chunk(chunk, &unsafe { read_tiles(tiles) }?)?)
+        // SAFETY: the caller follows the header's pointer rules.
+        Ok(require!(map).inner.set_chunk(chunk, &unsafe { read_tiles(tiles) }?)?)
     })
 }
 
-/// Makes a chunk absent. `removed`, which may be null, says whether it was stored.
+/// Removes a chunk, so that the absent tile fills it. `removed` may be null, and reports whether
+/// the chunk was stored.
 #[unsafe(no_mangle)]
 pub extern "C" fn kasuri_tile_map_remove_chunk(
     map: Option<&mut KasuriTileMap>,
@@ -214,12 +223,12 @@ pub extern "C" fn kasuri_tile_map_remove_chunk(
     error: Option<&mut MaybeUninit<KasuriError>>,
 ) -> KasuriStatus {
     guard(error, || {
-        offer(removed, need!(map).inner.remove_chunk(chunk).is_some());
+        write_if_requested(removed, require!(map).inner.remove_chunk(chunk).is_some());
         Ok(())
     })
 }
 
-/// The chunks that are stored, by y and then x.
+/// Lists the stored chunks, in row-major order.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn kasuri_tile_map_chunks(
     map: Option<&KasuriTileMap>,
@@ -229,13 +238,14 @@ pub unsafe extern "C" fn kasuri_tile_map_chunks(
     error: Option<&mut MaybeUninit<KasuriError>>,
 ) -> KasuriStatus {
     guard(error, || {
-        // SAFETY: the header's contract.
+        // SAFETY: the caller follows the header's pointer rules.
         let chunks = unsafe { Buffer::new(chunks, capacity, count, "chunks") }?;
-        chunks.fill(need!(map).inner.chunks())
+        chunks.fill(require!(map).inner.chunks())
     })
 }
 
-/// The cell that holds a position. One on an edge is in the later cell.
+/// Gets the cell that contains a position. A position on an edge belongs to the cell with the
+/// larger coordinate.
 #[unsafe(no_mangle)]
 pub extern "C" fn kasuri_tile_map_cell_at(
     map: Option<&KasuriTileMap>,
@@ -244,12 +254,12 @@ pub extern "C" fn kasuri_tile_map_cell_at(
     error: Option<&mut MaybeUninit<KasuriError>>,
 ) -> KasuriStatus {
     guard(error, || {
-        need!(cell).write(need!(map).inner.cell_at(position).into());
+        require!(cell).write(require!(map).inner.cell_at(position).into());
         Ok(())
     })
 }
 
-/// Where a cell is.
+/// Gets the AABB of a cell.
 #[unsafe(no_mangle)]
 pub extern "C" fn kasuri_tile_map_cell_bounds(
     map: Option<&KasuriTileMap>,
@@ -258,12 +268,12 @@ pub extern "C" fn kasuri_tile_map_cell_bounds(
     error: Option<&mut MaybeUninit<KasuriError>>,
 ) -> KasuriStatus {
     guard(error, || {
-        need!(bounds).write(need!(map).inner.cell_bounds(cell).into());
+        require!(bounds).write(require!(map).inner.cell_bounds(cell).into());
         Ok(())
     })
 }
 
-/// Where a chunk is.
+/// Gets the AABB of a chunk.
 #[unsafe(no_mangle)]
 pub extern "C" fn kasuri_tile_map_chunk_bounds(
     map: Option<&KasuriTileMap>,
@@ -272,13 +282,13 @@ pub extern "C" fn kasuri_tile_map_chunk_bounds(
     error: Option<&mut MaybeUninit<KasuriError>>,
 ) -> KasuriStatus {
     guard(error, || {
-        need!(bounds).write(need!(map).inner.chunk_bounds(chunk).into());
+        require!(bounds).write(require!(map).inner.chunk_bounds(chunk).into());
         Ok(())
     })
 }
 
-/// The placed shapes of the tile in a cell, for drawing. Free each with `kasuri_shape_free`. None is
-/// written unless all fit.
+/// Lists the shapes of the tile in a cell, in world space, for drawing. Free each one with
+/// `kasuri_shape_free`. If the buffer is too small, no shapes are written.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn kasuri_tile_map_cell_shapes(
     map: Option<&KasuriTileMap>,
@@ -289,13 +299,16 @@ pub unsafe extern "C" fn kasuri_tile_map_cell_shapes(
     error: Option<&mut MaybeUninit<KasuriError>>,
 ) -> KasuriStatus {
     guard(error, || {
-        // SAFETY: the header's contract.
+        // SAFETY: the caller follows the header's pointer rules.
         let shapes = unsafe { Buffer::new(shapes, capacity, count, "shapes") }?;
-        shapes.fill_whole(need!(map).inner.cell_shapes(cell).iter().map(KasuriShape::owning))
+        shapes.fill_all_or_none(
+            require!(map).inner.cell_shapes(cell).iter().map(KasuriShape::new_owned),
+        )
     })
 }
 
-/// Adds a wall that stands free of the grid. It blocks the layers that `tile` does. `id` may be null.
+/// Adds a free-standing wall, which does not have to align with the grid. The wall blocks the same
+/// layers as `tile`. `id` may be null.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn kasuri_tile_map_add_wall(
     map: Option<&mut KasuriTileMap>,
@@ -305,14 +318,17 @@ pub unsafe extern "C" fn kasuri_tile_map_add_wall(
     error: Option<&mut MaybeUninit<KasuriError>>,
 ) -> KasuriStatus {
     guard(error, || {
-        // SAFETY: the header's contract.
-        let shape = unsafe { need!(shape).get() }?;
-        offer(id, need!(map).inner.add_wall(shape, Tile::from_number(tile))?.to_bits());
+        // SAFETY: the caller follows the header's pointer rules.
+        let shape = unsafe { require!(shape).get() }?;
+        write_if_requested(
+            id,
+            require!(map).inner.add_wall(shape, Tile::from_number(tile))?.to_bits(),
+        );
         Ok(())
     })
 }
 
-/// Removes a free-standing wall. If it is gone already, the status is `KASURI_STATUS_STALE`.
+/// Removes a free-standing wall. Returns `KASURI_STATUS_STALE` if the wall was already removed.
 #[unsafe(no_mangle)]
 pub extern "C" fn kasuri_tile_map_remove_wall(
     map: Option<&mut KasuriTileMap>,
@@ -320,7 +336,7 @@ pub extern "C" fn kasuri_tile_map_remove_wall(
     error: Option<&mut MaybeUninit<KasuriError>>,
 ) -> KasuriStatus {
     guard(error, || {
-        let map = &mut need!(map).inner;
+        let map = &mut require!(map).inner;
         if WallId::from_bits(id).is_some_and(|id| map.remove_wall(id)) {
             Ok(())
         } else {
@@ -329,7 +345,7 @@ pub extern "C" fn kasuri_tile_map_remove_wall(
     })
 }
 
-/// A free-standing wall's shape and its tile. Free the shape with `kasuri_shape_free`.
+/// Gets the shape and the tile of a free-standing wall. Free the shape with `kasuri_shape_free`.
 #[unsafe(no_mangle)]
 pub extern "C" fn kasuri_tile_map_wall(
     map: Option<&KasuriTileMap>,
@@ -339,15 +355,15 @@ pub extern "C" fn kasuri_tile_map_wall(
     error: Option<&mut MaybeUninit<KasuriError>>,
 ) -> KasuriStatus {
     guard(error, || {
-        let (map, shape, tile) = (&need!(map).inner, need!(shape), need!(tile));
+        let (map, shape, tile) = (&require!(map).inner, require!(shape), require!(tile));
         let wall = WallId::from_bits(id).and_then(|id| map.wall(id)).ok_or(STALE)?;
-        shape.write(KasuriShape::owning(&wall.0));
+        shape.write(KasuriShape::new_owned(&wall.0));
         tile.write(wall.1.number());
         Ok(())
     })
 }
 
-/// The free-standing walls, in order.
+/// Lists the ids of all free-standing walls, sorted by index.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn kasuri_tile_map_walls(
     map: Option<&KasuriTileMap>,
@@ -357,13 +373,13 @@ pub unsafe extern "C" fn kasuri_tile_map_walls(
     error: Option<&mut MaybeUninit<KasuriError>>,
 ) -> KasuriStatus {
     guard(error, || {
-        // SAFETY: the header's contract.
+        // SAFETY: the caller follows the header's pointer rules.
         let ids = unsafe { Buffer::new(ids, capacity, count, "ids") }?;
-        ids.fill(need!(map).inner.walls().map(WallId::to_bits))
+        ids.fill(require!(map).inner.walls().map(WallId::to_bits))
     })
 }
 
-/// The chunk whose least corner is at position (0, 0). `kasuri_shift_origin` changes it.
+/// Gets the chunk whose minimum corner is at position (0, 0). `kasuri_shift_origin` changes it.
 #[unsafe(no_mangle)]
 pub extern "C" fn kasuri_tile_map_origin(
     map: Option<&KasuriTileMap>,
@@ -371,7 +387,7 @@ pub extern "C" fn kasuri_tile_map_origin(
     error: Option<&mut MaybeUninit<KasuriError>>,
 ) -> KasuriStatus {
     guard(error, || {
-        need!(chunk).write(need!(map).inner.origin().into());
+        require!(chunk).write(require!(map).inner.origin().into());
         Ok(())
     })
 }

@@ -1,4 +1,4 @@
-//! Tile walls, and the chunks around the players.
+//! Tile maps, active chunks and grid occupants.
 
 mod cells;
 
@@ -6,7 +6,7 @@ mod kind;
 
 mod map;
 
-mod questions;
+mod queries;
 
 mod active;
 
@@ -17,4 +17,4 @@ pub use cells::*;
 pub use kind::*;
 pub use map::*;
 pub use occupants::*;
-pub use questions::*;
+pub use queries::*;

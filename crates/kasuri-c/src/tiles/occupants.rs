@@ -3,23 +3,27 @@ use std::mem::MaybeUninit;
 use kasuri::tiles::{Cell, Occupants};
 
 use super::KasuriCell;
-use crate::boundary::{Buffer, Failure, SharedScratch, answer, copy, guard, hand_over, load, save};
+use crate::boundary::{
+    Buffer, Failure, SharedScratch, copy_object, create_object, guard, load_snapshot,
+    save_snapshot, write_found,
+};
 use crate::{KasuriError, KasuriStatus};
 
-/// Who is in which cell, by the game's own ids, for games that move cell by cell.
+/// Tracks which entities are in which cell, for games with grid-based movement. An entity is
+/// identified by the game's own id.
 #[derive(Debug, Default)]
 pub struct KasuriOccupants {
     inner: Occupants<u64>,
-    shared: SharedScratch,
+    shared_scratch: SharedScratch,
 }
 
-/// Makes a set in which nobody is anywhere.
+/// Creates an empty set of occupants.
 #[unsafe(no_mangle)]
 pub extern "C" fn kasuri_occupants_new(
     occupants: Option<&mut MaybeUninit<*mut KasuriOccupants>>,
     error: Option<&mut MaybeUninit<KasuriError>>,
 ) -> KasuriStatus {
-    guard(error, || hand_over(need!(occupants), || Ok(KasuriOccupants::default())))
+    guard(error, || create_object(require!(occupants), || Ok(KasuriOccupants::default())))
 }
 
 /// Frees a set of occupants.
@@ -28,7 +32,7 @@ pub extern "C" fn kasuri_occupants_free(occupants: Option<Box<KasuriOccupants>>)
     drop(occupants);
 }
 
-/// Makes one set a copy of another.
+/// Copies one set of occupants into another.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn kasuri_occupants_copy(
     target: *mut KasuriOccupants,
@@ -36,13 +40,15 @@ pub unsafe extern "C" fn kasuri_occupants_copy(
     error: Option<&mut MaybeUninit<KasuriError>>,
 ) -> KasuriStatus {
     guard(error, || {
-        // SAFETY: the header's contract.
-        unsafe { copy(target, source, |target, source| target.inner.clone_from(&source.inner)) }
+        // SAFETY: the caller follows the header's pointer rules.
+        unsafe {
+            copy_object(target, source, |target, source| target.inner.clone_from(&source.inner))
+        }
     })
 }
 
-/// Writes a snapshot of a set of occupants, which every later version can load. Nothing is written
-/// unless all of it fits.
+/// Serializes a set of occupants to a snapshot, which all later versions can load. If the buffer is
+/// too small, no bytes are written.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn kasuri_occupants_to_bytes(
     occupants: Option<&KasuriOccupants>,
@@ -51,11 +57,14 @@ pub unsafe extern "C" fn kasuri_occupants_to_bytes(
     count: Option<&mut MaybeUninit<usize>>,
     error: Option<&mut MaybeUninit<KasuriError>>,
 ) -> KasuriStatus {
-    // SAFETY: the header's contract.
-    guard(error, || unsafe { save(|| Ok(&need!(occupants).inner), bytes, capacity, count) })
+    // SAFETY: the caller follows the header's pointer rules.
+    guard(error, || unsafe {
+        save_snapshot(|| Ok(&require!(occupants).inner), bytes, capacity, count)
+    })
 }
 
-/// Makes a set of occupants from its snapshot. It goes on with the same results.
+/// Creates a set of occupants from a snapshot. The restored object gives the same results as the
+/// original.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn kasuri_occupants_from_bytes(
     bytes: *const u8,
@@ -63,16 +72,16 @@ pub unsafe extern "C" fn kasuri_occupants_from_bytes(
     occupants: Option<&mut MaybeUninit<*mut KasuriOccupants>>,
     error: Option<&mut MaybeUninit<KasuriError>>,
 ) -> KasuriStatus {
-    // SAFETY: the header's contract.
+    // SAFETY: the caller follows the header's pointer rules.
     guard(error, || unsafe {
-        load(bytes, count, need!(occupants), |inner| KasuriOccupants {
+        load_snapshot(bytes, count, require!(occupants), |inner| KasuriOccupants {
             inner,
-            shared: SharedScratch::default(),
+            shared_scratch: SharedScratch::default(),
         })
     })
 }
 
-/// Puts an occupant in a cell, and takes it out of the one that it was in.
+/// Puts an occupant in a cell, and removes it from its previous cell.
 #[unsafe(no_mangle)]
 pub extern "C" fn kasuri_occupants_place(
     occupants: Option<&mut KasuriOccupants>,
@@ -81,12 +90,12 @@ pub extern "C" fn kasuri_occupants_place(
     error: Option<&mut MaybeUninit<KasuriError>>,
 ) -> KasuriStatus {
     guard(error, || {
-        need!(occupants).inner.place(id, cell);
+        require!(occupants).inner.place(id, cell);
         Ok(())
     })
 }
 
-/// Takes an occupant out. If it is in no cell, the status is `KASURI_STATUS_STALE`.
+/// Removes an occupant. Returns `KASURI_STATUS_STALE` if the occupant is not in any cell.
 #[unsafe(no_mangle)]
 pub extern "C" fn kasuri_occupants_remove(
     occupants: Option<&mut KasuriOccupants>,
@@ -94,7 +103,7 @@ pub extern "C" fn kasuri_occupants_remove(
     error: Option<&mut MaybeUninit<KasuriError>>,
 ) -> KasuriStatus {
     guard(error, || {
-        need!(occupants)
+        require!(occupants)
             .inner
             .remove(id)
             .map(drop)
@@ -102,7 +111,7 @@ pub extern "C" fn kasuri_occupants_remove(
     })
 }
 
-/// The cell that an occupant is in, if it is in one.
+/// Gets the cell of an occupant. `found` is false if the occupant is not in any cell.
 #[unsafe(no_mangle)]
 pub extern "C" fn kasuri_occupants_cell_of(
     occupants: Option<&KasuriOccupants>,
@@ -111,10 +120,12 @@ pub extern "C" fn kasuri_occupants_cell_of(
     cell: Option<&mut MaybeUninit<KasuriCell>>,
     error: Option<&mut MaybeUninit<KasuriError>>,
 ) -> KasuriStatus {
-    guard(error, || answer(need!(occupants).inner.cell_of(id), need!(found), need!(cell)))
+    guard(error, || {
+        write_found(require!(occupants).inner.cell_of(id), require!(found), require!(cell))
+    })
 }
 
-/// The occupants of a cell, in the order in which they arrived.
+/// Lists the occupants of a cell, in the order in which they arrived.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn kasuri_occupants_at(
     occupants: Option<&KasuriOccupants>,
@@ -125,13 +136,13 @@ pub unsafe extern "C" fn kasuri_occupants_at(
     error: Option<&mut MaybeUninit<KasuriError>>,
 ) -> KasuriStatus {
     guard(error, || {
-        // SAFETY: the header's contract.
+        // SAFETY: the caller follows the header's pointer rules.
         let ids = unsafe { Buffer::new(ids, capacity, count, "ids") }?;
-        ids.fill(need!(occupants).inner.at(cell))
+        ids.fill(require!(occupants).inner.at(cell))
     })
 }
 
-/// The cells that have two or more occupants, by y and then x.
+/// Lists the cells that have two or more occupants, in row-major order.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn kasuri_occupants_shared(
     occupants: Option<&KasuriOccupants>,
@@ -141,17 +152,17 @@ pub unsafe extern "C" fn kasuri_occupants_shared(
     error: Option<&mut MaybeUninit<KasuriError>>,
 ) -> KasuriStatus {
     guard(error, || {
-        // SAFETY: the header's contract.
+        // SAFETY: the caller follows the header's pointer rules.
         let cells = unsafe { Buffer::new(cells, capacity, count, "cells") }?;
-        let occupants = need!(occupants);
-        occupants.shared.with(|found: &mut Vec<Cell>| {
+        let occupants = require!(occupants);
+        occupants.shared_scratch.with(|found: &mut Vec<Cell>| {
             occupants.inner.shared(found);
             cells.fill(found.iter().copied())
         })
     })
 }
 
-/// The number of occupants.
+/// Gets the number of occupants.
 #[unsafe(no_mangle)]
 pub extern "C" fn kasuri_occupants_count(
     occupants: Option<&KasuriOccupants>,
@@ -159,19 +170,19 @@ pub extern "C" fn kasuri_occupants_count(
     error: Option<&mut MaybeUninit<KasuriError>>,
 ) -> KasuriStatus {
     guard(error, || {
-        need!(count).write(need!(occupants).inner.len());
+        require!(count).write(require!(occupants).inner.len());
         Ok(())
     })
 }
 
-/// Takes everybody out.
+/// Removes all occupants.
 #[unsafe(no_mangle)]
 pub extern "C" fn kasuri_occupants_clear(
     occupants: Option<&mut KasuriOccupants>,
     error: Option<&mut MaybeUninit<KasuriError>>,
 ) -> KasuriStatus {
     guard(error, || {
-        need!(occupants).inner.clear();
+        require!(occupants).inner.clear();
         Ok(())
     })
 }

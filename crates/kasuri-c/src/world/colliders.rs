@@ -1,44 +1,47 @@
-//! Adding and removing colliders, and all their parts but the pose.
+//! Adding and removing colliders, and all their properties except the pose.
 
 use std::mem::MaybeUninit;
 
 use kasuri::{Collider, Layer, Mask};
 
-use super::{KasuriHandle, KasuriWorld, STALE, handle_of};
+use super::{KasuriHandle, KasuriWorld, STALE, decode_handle};
 use crate::boundary::{Options, guard};
 use crate::{KasuriError, KasuriPose, KasuriShape, KasuriStatus};
 
-/// A set of layers, with the bit `1u << n` for layer `n`. `KASURI_LAYER(n)` is that bit.
+/// A layer mask: a set of layers, with the bit `1u << n` for layer `n`. `KASURI_LAYER(n)` is that
+/// bit.
 pub type KasuriMask = u32;
-/// All 32 layers.
-pub const KASURI_MASK_ALL: KasuriMask = 0xFFFF_FFFF_u32; // The suffix reaches the header.
+/// The mask of all 32 layers.
+pub const KASURI_MASK_ALL: KasuriMask = 0xFFFF_FFFF_u32; // cbindgen needs the suffix to make it unsigned.
 
-/// How a collider starts out. It is an option struct.
+/// The initial settings of a collider. This is an option struct.
 #[repr(C)]
 #[derive(Clone, Copy, Debug)]
 pub struct KasuriCollider {
-    /// Its `sizeof`, which the `init` function sets.
+    /// The size of this struct in bytes. The `init` function sets it.
     pub size: usize,
-    /// Where its shape's origin is, and how the shape is turned about that.
+    /// The collider's position and rotation, which transform its shape from local space to world
+    /// space.
     pub pose: KasuriPose,
-    /// A number of the game's own, such as an entity's id.
+    /// User data, such as an entity id. Kasuri stores it and does not interpret it.
     pub user: u64,
-    /// The layer that it is on, from 0 to 31. The default is 0.
+    /// The layer that the collider is on, from 0 to 31. The default is 0.
     pub layer: u32,
-    /// The layers that it asks for. Two colliders can pair when either asks for the other's layer. The
-    /// default is layer 0 alone.
+    /// The layers that the collider collides with. Two colliders can form a pair if either one's
+    /// mask contains the other's layer, so an empty mask does not disable a collider. The default
+    /// is layer 0 only.
     pub mask: KasuriMask,
-    /// Unless this is 0, it also pairs with what it met on the way from its position at the last
-    /// `kasuri_world_step`.
+    /// If this is not 0, the collider uses continuous collision detection: it also pairs with
+    /// everything along its path since the last `kasuri_world_step`.
     pub swept: u8,
 }
 
-// SAFETY: it starts with its size, and has only numbers and raw pointers.
+// SAFETY: the struct starts with its size, and has only numbers and raw pointers.
 unsafe impl Options for KasuriCollider {
     const NAME: &'static str = "KasuriCollider";
     const DEFAULT: Self = Self {
         size: size_of::<Self>(),
-        pose: KasuriShape::NOTHING.pose,
+        pose: KasuriShape::ZEROED.pose,
         user: 0,
         layer: 0,
         mask: 1,
@@ -46,7 +49,7 @@ unsafe impl Options for KasuriCollider {
     };
 }
 
-/// Sets a `KasuriCollider` to its defaults. `size` is its `sizeof`.
+/// Initializes a `KasuriCollider` with its defaults. Pass the struct's `sizeof` as `size`.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn kasuri_collider_init(
     collider: *mut KasuriCollider,
@@ -54,13 +57,15 @@ pub unsafe extern "C" fn kasuri_collider_init(
     error: Option<&mut MaybeUninit<KasuriError>>,
 ) -> KasuriStatus {
     guard(error, || {
-        // SAFETY: the header's contract.
+        // SAFETY: the caller follows the header's pointer rules.
         unsafe { KasuriCollider::init(collider, size, "collider") }
     })
 }
 
-/// Adds a collider, whose shape is given around its own origin. `collider` may be null, for the
-/// defaults.
+/// Adds a collider to a world. Pass null as `collider` for the default settings.
+///
+/// The shape is in local space, so its centre is an offset from the collider's position. A circle
+/// centred at (50, 0) on a collider at (60, 0) is at (110, 0). Usually, centre the shape at (0, 0).
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn kasuri_world_insert(
     world: Option<&mut KasuriWorld>,
@@ -70,12 +75,12 @@ pub unsafe extern "C" fn kasuri_world_insert(
     error: Option<&mut MaybeUninit<KasuriError>>,
 ) -> KasuriStatus {
     guard(error, || {
-        let (world, handle) = (need!(world), need!(handle));
-        // SAFETY: the header's contract.
+        let (world, handle) = (require!(world), require!(handle));
+        // SAFETY: the caller follows the header's pointer rules.
         let KasuriCollider { pose, user, layer, mask, swept, .. } =
             unsafe { KasuriCollider::read_or_default(collider) }?;
-        // SAFETY: the header's contract.
-        let shape = unsafe { need!(shape).get() }?;
+        // SAFETY: the caller follows the header's pointer rules.
+        let shape = unsafe { require!(shape).get() }?;
         let collider = Collider::new(shape).pose(pose.into()).user(user).swept(swept != 0);
         let collider = collider.layer(Layer::try_from(layer)?).mask(Mask::from_bits(mask));
         handle.write(world.inner.insert(collider)?.to_bits());
@@ -83,17 +88,19 @@ pub unsafe extern "C" fn kasuri_world_insert(
     })
 }
 
-/// Removes a collider. If it is gone already, the status is `KASURI_STATUS_STALE`.
+/// Removes a collider. Returns `KASURI_STATUS_STALE` if the collider was already removed.
 #[unsafe(no_mangle)]
 pub extern "C" fn kasuri_world_remove(
     world: Option<&mut KasuriWorld>,
     handle: KasuriHandle,
     error: Option<&mut MaybeUninit<KasuriError>>,
 ) -> KasuriStatus {
-    guard(error, || if need!(world).inner.remove(handle_of(handle)?) { Ok(()) } else { Err(STALE) })
+    guard(error, || {
+        if require!(world).inner.remove(decode_handle(handle)?) { Ok(()) } else { Err(STALE) }
+    })
 }
 
-/// Whether a handle's collider is still there.
+/// Reports whether a handle refers to a collider that is still in the world.
 #[unsafe(no_mangle)]
 pub extern "C" fn kasuri_world_contains(
     world: Option<&KasuriWorld>,
@@ -102,13 +109,14 @@ pub extern "C" fn kasuri_world_contains(
     error: Option<&mut MaybeUninit<KasuriError>>,
 ) -> KasuriStatus {
     guard(error, || {
-        let world = need!(world);
-        need!(contains).write(handle_of(handle).is_ok_and(|handle| world.inner.contains(handle)));
+        let world = require!(world);
+        require!(contains)
+            .write(decode_handle(handle).is_ok_and(|handle| world.inner.contains(handle)));
         Ok(())
     })
 }
 
-/// A collider's shape, placed where it now is. Free it with `kasuri_shape_free`.
+/// Gets a collider's shape in world space. Free the shape with `kasuri_shape_free`.
 #[unsafe(no_mangle)]
 pub extern "C" fn kasuri_world_shape(
     world: Option<&KasuriWorld>,
@@ -117,15 +125,15 @@ pub extern "C" fn kasuri_world_shape(
     error: Option<&mut MaybeUninit<KasuriError>>,
 ) -> KasuriStatus {
     guard(error, || {
-        let shape = need!(shape);
-        shape.write(KasuriShape::owning(
-            &need!(world).inner.shape(handle_of(handle)?).ok_or(STALE)?,
+        let shape = require!(shape);
+        shape.write(KasuriShape::new_owned(
+            &require!(world).inner.shape(decode_handle(handle)?).ok_or(STALE)?,
         ));
         Ok(())
     })
 }
 
-/// Gives a collider another shape, around its own origin. Its pose stays.
+/// Replaces a collider's shape, which is in local space. The collider's pose does not change.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn kasuri_world_set_shape(
     world: Option<&mut KasuriWorld>,
@@ -134,13 +142,13 @@ pub unsafe extern "C" fn kasuri_world_set_shape(
     error: Option<&mut MaybeUninit<KasuriError>>,
 ) -> KasuriStatus {
     guard(error, || {
-        // SAFETY: the header's contract.
-        let shape = unsafe { need!(shape).get() }?;
-        Ok(need!(world).inner.set_shape(handle_of(handle)?, shape)?)
+        // SAFETY: the caller follows the header's pointer rules.
+        let shape = unsafe { require!(shape).get() }?;
+        Ok(require!(world).inner.set_shape(decode_handle(handle)?, shape)?)
     })
 }
 
-/// The layer that a collider is on.
+/// Gets the layer that a collider is on.
 #[unsafe(no_mangle)]
 pub extern "C" fn kasuri_world_layer(
     world: Option<&KasuriWorld>,
@@ -149,7 +157,8 @@ pub extern "C" fn kasuri_world_layer(
     error: Option<&mut MaybeUninit<KasuriError>>,
 ) -> KasuriStatus {
     guard(error, || {
-        need!(layer).write(need!(world).inner.layer(handle_of(handle)?).ok_or(STALE)?.number());
+        require!(layer)
+            .write(require!(world).inner.layer(decode_handle(handle)?).ok_or(STALE)?.number());
         Ok(())
     })
 }
@@ -163,11 +172,11 @@ pub extern "C" fn kasuri_world_set_layer(
     error: Option<&mut MaybeUninit<KasuriError>>,
 ) -> KasuriStatus {
     guard(error, || {
-        Ok(need!(world).inner.set_layer(handle_of(handle)?, Layer::try_from(layer)?)?)
+        Ok(require!(world).inner.set_layer(decode_handle(handle)?, Layer::try_from(layer)?)?)
     })
 }
 
-/// The layers that a collider asks for.
+/// Gets a collider's layer mask.
 #[unsafe(no_mangle)]
 pub extern "C" fn kasuri_world_mask(
     world: Option<&KasuriWorld>,
@@ -176,12 +185,14 @@ pub extern "C" fn kasuri_world_mask(
     error: Option<&mut MaybeUninit<KasuriError>>,
 ) -> KasuriStatus {
     guard(error, || {
-        need!(mask).write(need!(world).inner.mask(handle_of(handle)?).ok_or(STALE)?.to_bits());
+        require!(mask)
+            .write(require!(world).inner.mask(decode_handle(handle)?).ok_or(STALE)?.to_bits());
         Ok(())
     })
 }
 
-/// Changes the layers that a collider asks for.
+/// Sets a collider's layer mask. Either collider's mask is enough for a pair, so an empty mask does
+/// not disable the collider.
 #[unsafe(no_mangle)]
 pub extern "C" fn kasuri_world_set_mask(
     world: Option<&mut KasuriWorld>,
@@ -189,10 +200,12 @@ pub extern "C" fn kasuri_world_set_mask(
     mask: KasuriMask,
     error: Option<&mut MaybeUninit<KasuriError>>,
 ) -> KasuriStatus {
-    guard(error, || Ok(need!(world).inner.set_mask(handle_of(handle)?, Mask::from_bits(mask))?))
+    guard(error, || {
+        Ok(require!(world).inner.set_mask(decode_handle(handle)?, Mask::from_bits(mask))?)
+    })
 }
 
-/// The game's own number for a collider.
+/// Gets a collider's user data.
 #[unsafe(no_mangle)]
 pub extern "C" fn kasuri_world_user(
     world: Option<&KasuriWorld>,
@@ -201,12 +214,12 @@ pub extern "C" fn kasuri_world_user(
     error: Option<&mut MaybeUninit<KasuriError>>,
 ) -> KasuriStatus {
     guard(error, || {
-        need!(user).write(need!(world).inner.user(handle_of(handle)?).ok_or(STALE)?);
+        require!(user).write(require!(world).inner.user(decode_handle(handle)?).ok_or(STALE)?);
         Ok(())
     })
 }
 
-/// Changes the game's own number for a collider.
+/// Sets a collider's user data.
 #[unsafe(no_mangle)]
 pub extern "C" fn kasuri_world_set_user(
     world: Option<&mut KasuriWorld>,
@@ -214,10 +227,10 @@ pub extern "C" fn kasuri_world_set_user(
     user: u64,
     error: Option<&mut MaybeUninit<KasuriError>>,
 ) -> KasuriStatus {
-    guard(error, || Ok(need!(world).inner.set_user(handle_of(handle)?, user)?))
+    guard(error, || Ok(require!(world).inner.set_user(decode_handle(handle)?, user)?))
 }
 
-/// Whether a collider is swept.
+/// Reports whether a collider is swept, which means that it uses continuous collision detection.
 #[unsafe(no_mangle)]
 pub extern "C" fn kasuri_world_is_swept(
     world: Option<&KasuriWorld>,
@@ -226,12 +239,13 @@ pub extern "C" fn kasuri_world_is_swept(
     error: Option<&mut MaybeUninit<KasuriError>>,
 ) -> KasuriStatus {
     guard(error, || {
-        need!(swept).write(need!(world).inner.is_swept(handle_of(handle)?).ok_or(STALE)?);
+        require!(swept).write(require!(world).inner.is_swept(decode_handle(handle)?).ok_or(STALE)?);
         Ok(())
     })
 }
 
-/// Makes a collider swept from where it now is, or no longer swept.
+/// Enables or disables continuous collision detection for a collider. The first sweep starts at its
+/// current position.
 #[unsafe(no_mangle)]
 pub extern "C" fn kasuri_world_set_swept(
     world: Option<&mut KasuriWorld>,
@@ -239,10 +253,10 @@ pub extern "C" fn kasuri_world_set_swept(
     swept: bool,
     error: Option<&mut MaybeUninit<KasuriError>>,
 ) -> KasuriStatus {
-    guard(error, || Ok(need!(world).inner.set_swept(handle_of(handle)?, swept)?))
+    guard(error, || Ok(require!(world).inner.set_swept(decode_handle(handle)?, swept)?))
 }
 
-/// Whether a collider lies outside all awake regions.
+/// Reports whether a collider is asleep, which means that it is outside all awake regions.
 #[unsafe(no_mangle)]
 pub extern "C" fn kasuri_world_is_asleep(
     world: Option<&KasuriWorld>,
@@ -251,7 +265,8 @@ pub extern "C" fn kasuri_world_is_asleep(
     error: Option<&mut MaybeUninit<KasuriError>>,
 ) -> KasuriStatus {
     guard(error, || {
-        need!(asleep).write(need!(world).inner.is_asleep(handle_of(handle)?).ok_or(STALE)?);
+        require!(asleep)
+            .write(require!(world).inner.is_asleep(decode_handle(handle)?).ok_or(STALE)?);
         Ok(())
     })
 }

@@ -1,17 +1,17 @@
 //! A world of colliders.
 
-mod object;
+mod lifecycle;
 
 mod colliders;
 
-mod moves;
+mod transforms;
 
 mod pairs;
 
-mod questions;
+mod queries;
 
 pub use colliders::*;
-pub use moves::*;
-pub use object::*;
+pub use lifecycle::*;
 pub use pairs::*;
-pub use questions::*;
+pub use queries::*;
+pub use transforms::*;

@@ -4,40 +4,42 @@ use std::mem::MaybeUninit;
 
 use kasuri::Pair;
 
-use super::{KasuriHandle, KasuriWorld, LEAST_FOR_PAIRS};
+use super::{KasuriHandle, KasuriWorld, MIN_PARALLEL_COLLIDERS};
 use crate::boundary::{Buffer, Failure, guard};
 use crate::{KasuriError, KasuriImpact, KasuriStatus, KasuriThreads};
 
-/// Two colliders that touch.
+/// Two colliders that touch or overlap.
 #[repr(C)]
 #[derive(Clone, Copy, Debug)]
 pub struct KasuriPair {
-    /// The one whose mask asked for the other. If both did, the lower handle.
+    /// The collider whose mask contains the other's layer. If both masks match, this is the lower
+    /// handle.
     pub a: KasuriHandle,
-    /// The other.
+    /// The other collider.
     pub b: KasuriHandle,
-    /// If one is swept, the share of the way since the last step at which they first touched. Otherwise
-    /// 0.
+    /// The time of impact as a fraction of the motion since the last step, if either collider is
+    /// swept. Otherwise this is 0.
     pub time: f32,
 }
 
-/// A pair with a swept collider, and how they first touched.
+/// A pair that includes a swept collider, and the first contact of the two.
 #[repr(C)]
 #[derive(Clone, Copy, Debug)]
 pub struct KasuriPairImpact {
-    /// The colliders.
+    /// The two colliders.
     pub pair: KasuriPair,
-    /// When and where, with the normal from `a` towards `b`.
+    /// The time of impact and the contact. The normal points from `a` towards `b`.
     pub impact: KasuriImpact,
 }
 
-/// One of the `KASURI_EVENTS_` numbers.
+/// Selects a list of pairs from the last step: one of the `KASURI_EVENTS_` constants.
 pub type KasuriEventList = u32;
-/// All pairs that touch in the frame.
+/// All pairs that touch in this step.
 pub const KASURI_EVENTS_PAIRS: KasuriEventList = 0;
-/// Those that did not touch in the frame before.
+/// The pairs that touch in this step but did not in the previous step.
 pub const KASURI_EVENTS_BEGAN: KasuriEventList = 1;
-/// Those of the frame before that touch no more. A removed collider's handle is stale.
+/// The pairs that touched in the previous step but no longer do. If a collider was removed, its
+/// handle here is stale, and its user data can no longer be read.
 pub const KASURI_EVENTS_ENDED: KasuriEventList = 2;
 
 impl From<&Pair> for KasuriPair {
@@ -47,9 +49,12 @@ impl From<&Pair> for KasuriPair {
     }
 }
 
-/// Every pair of colliders that touch, and of which one's mask holds the other's layer. Each comes
-/// once, ordered by its lower and then its higher handle. The call changes no collider, and can be
-/// repeated.
+/// Lists every pair of colliders that touch or overlap, if either one's mask contains the other's
+/// layer. Each pair appears once. Pairs are sorted by their lower handle, then by their higher
+/// handle.
+///
+/// This call changes no collider, so it can be repeated. It does not restart sweeps: if you have
+/// swept colliders, call `kasuri_world_step` in each frame.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn kasuri_world_pairs(
     world: Option<&mut KasuriWorld>,
@@ -59,28 +64,28 @@ pub unsafe extern "C" fn kasuri_world_pairs(
     error: Option<&mut MaybeUninit<KasuriError>>,
 ) -> KasuriStatus {
     guard(error, || {
-        // SAFETY: the header's contract.
+        // SAFETY: the caller follows the header's pointer rules.
         let pairs = unsafe { Buffer::new(pairs, capacity, count, "pairs") }?;
-        let KasuriWorld { inner, scratch, threads, .. } = need!(world);
+        let KasuriWorld { inner, scratch, threads, .. } = require!(world);
         let found: &mut Vec<Pair> = scratch.get();
-        match KasuriThreads::pool_for(threads.as_ref(), inner.len(), LEAST_FOR_PAIRS) {
+        match KasuriThreads::pool_for(threads.as_ref(), inner.len(), MIN_PARALLEL_COLLIDERS) {
             Some(pool) => pool.install(|| inner.par_pairs(found)),
             None => inner.pairs(found),
         }
-        pairs.fill_from(found)
+        pairs.fill_from_slice(found)
     })
 }
 
-/// Closes a frame: finds the pairs and those that began and ended, and starts new sweeps. The world
-/// keeps these lists until the next step.
+/// Ends a frame: finds all pairs, finds the pairs that began and ended, and restarts the sweeps.
+/// Read the results with `kasuri_world_events` and `kasuri_world_impacts` until the next step.
 #[unsafe(no_mangle)]
 pub extern "C" fn kasuri_world_step(
     world: Option<&mut KasuriWorld>,
     error: Option<&mut MaybeUninit<KasuriError>>,
 ) -> KasuriStatus {
     guard(error, || {
-        let KasuriWorld { inner, events, threads, .. } = need!(world);
-        match KasuriThreads::pool_for(threads.as_ref(), inner.len(), LEAST_FOR_PAIRS) {
+        let KasuriWorld { inner, events, threads, .. } = require!(world);
+        match KasuriThreads::pool_for(threads.as_ref(), inner.len(), MIN_PARALLEL_COLLIDERS) {
             Some(pool) => pool.install(|| inner.par_step(events)),
             None => inner.step(events),
         }
@@ -88,7 +93,8 @@ pub extern "C" fn kasuri_world_step(
     })
 }
 
-/// One of the lists of the last step, in the order of `kasuri_world_pairs`.
+/// Lists the pairs of the last step that `which` selects, in the same order as
+/// `kasuri_world_pairs`.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn kasuri_world_events(
     world: Option<&KasuriWorld>,
@@ -99,10 +105,10 @@ pub unsafe extern "C" fn kasuri_world_events(
     error: Option<&mut MaybeUninit<KasuriError>>,
 ) -> KasuriStatus {
     guard(error, || {
-        // SAFETY: the header's contract.
+        // SAFETY: the caller follows the header's pointer rules.
         let pairs = unsafe { Buffer::new(pairs, capacity, count, "pairs") }?;
-        let events = &need!(world).events;
-        pairs.fill_from(match which {
+        let events = &require!(world).events;
+        pairs.fill_from_slice(match which {
             KASURI_EVENTS_PAIRS => &events.pairs,
             KASURI_EVENTS_BEGAN => &events.began,
             KASURI_EVENTS_ENDED => &events.ended,
@@ -111,7 +117,7 @@ pub unsafe extern "C" fn kasuri_world_events(
     })
 }
 
-/// The pairs of the last step that have a swept collider.
+/// Lists the pairs of the last step that include a swept collider, with their first contacts.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn kasuri_world_impacts(
     world: Option<&KasuriWorld>,
@@ -121,10 +127,10 @@ pub unsafe extern "C" fn kasuri_world_impacts(
     error: Option<&mut MaybeUninit<KasuriError>>,
 ) -> KasuriStatus {
     guard(error, || {
-        // SAFETY: the header's contract.
+        // SAFETY: the caller follows the header's pointer rules.
         let impacts = unsafe { Buffer::new(impacts, capacity, count, "impacts") }?;
         impacts.fill(
-            need!(world).events.impacts.iter().map(|(pair, impact)| KasuriPairImpact {
+            require!(world).events.impacts.iter().map(|(pair, impact)| KasuriPairImpact {
                 pair: pair.into(),
                 impact: (*impact).into(),
             }),

@@ -1,4 +1,4 @@
-//! The C interface against the library itself. `bindings/c/tests` calls every function from C.
+//! Tests the C interface against the core library. `bindings/c/tests` calls every function from C.
 #![allow(unsafe_code, reason = "this is the C boundary")]
 
 mod lists;
@@ -13,13 +13,13 @@ use std::mem::MaybeUninit;
 use kasuri_c::{KasuriError, KasuriField, KasuriFieldType, KasuriStatus};
 
 #[track_caller]
-fn done(status: KasuriStatus) {
+fn assert_ok(status: KasuriStatus) {
     assert_eq!(status, KasuriStatus::Ok);
 }
 
-fn made<T>(make: impl FnOnce(Option<&mut MaybeUninit<*mut T>>) -> KasuriStatus) -> Box<T> {
+fn create<T>(make: impl FnOnce(Option<&mut MaybeUninit<*mut T>>) -> KasuriStatus) -> Box<T> {
     let mut object = MaybeUninit::uninit();
-    done(make(Some(&mut object)));
+    assert_ok(make(Some(&mut object)));
     // SAFETY: the call has written an object, and objects are boxes.
     unsafe { Box::from_raw(object.assume_init()) }
 }
@@ -34,13 +34,13 @@ fn defaults<T>(
     let mut options = MaybeUninit::uninit();
     // SAFETY: it has that size, and `init` writes all of it.
     unsafe {
-        done(init(options.as_mut_ptr(), size_of::<T>(), None));
+        assert_ok(init(options.as_mut_ptr(), size_of::<T>(), None));
         options.assume_init()
     }
 }
 
-/// Asks for the count, and then for the list.
-fn listed<T>(
+/// Calls a list function once for the count, and again for the items.
+fn collect_list<T>(
     mut call: impl FnMut(*mut T, usize, Option<&mut MaybeUninit<usize>>) -> KasuriStatus,
 ) -> Vec<T> {
     let mut written = MaybeUninit::new(0);
@@ -49,18 +49,18 @@ fn listed<T>(
     let count = unsafe { written.assume_init() };
     assert_eq!(status, if count == 0 { KasuriStatus::Ok } else { KasuriStatus::BufferTooSmall });
     let mut items = Vec::with_capacity(count);
-    done(call(items.as_mut_ptr(), count, Some(&mut written)));
-    // SAFETY: it has written so many.
+    assert_ok(call(items.as_mut_ptr(), count, Some(&mut written)));
+    // SAFETY: the call has written that many items.
     unsafe { items.set_len(written.assume_init()) };
     items
 }
 
-/// The values that lie `offset` bytes into each item.
+/// Returns the field at byte `offset` in each item.
 fn field<T>(items: &[T], offset: usize) -> KasuriField {
     KasuriField { first: items.as_ptr().wrapping_byte_add(offset).cast(), stride: size_of::<T>() }
 }
 
-/// The same field with its type recorded, as `kasuri_typed_field` in the header does it.
+/// Adds a type tag to a field, as the header's `kasuri_typed_field` does.
 fn typed(field: KasuriField, value_type: KasuriFieldType) -> KasuriField {
     let tag = (0x80 + value_type as usize) << (usize::BITS - 8);
     KasuriField { stride: field.stride | tag, ..field }

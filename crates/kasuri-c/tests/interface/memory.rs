@@ -1,4 +1,4 @@
-//! What a frame allocates, seen through a counting allocator.
+//! Counts the allocations of a frame.
 
 use std::alloc::{GlobalAlloc, Layout, System};
 use std::cell::Cell;
@@ -7,8 +7,8 @@ use std::ptr::null;
 
 use kasuri_c::*;
 
-use crate::lists::ball;
-use crate::{defaults, done, field, made, typed};
+use crate::lists::circle_shape;
+use crate::{assert_ok, create, defaults, field, typed};
 
 thread_local! {
     static ALLOCATIONS: Cell<usize> = const { Cell::new(0) };
@@ -35,16 +35,16 @@ static ALLOCATOR: Counting = Counting;
 
 #[test]
 fn a_warm_frame_allocates_nothing_even_for_a_small_buffer_or_a_stale_handle() {
-    let mut world = made(|place| kasuri_world_new(place, None));
-    let mut scanner = made(|place| kasuri_scanner_new(place, None));
-    let mut map = made(|place| kasuri_tile_map_new(KasuriVec2 { x: 8.0, y: 8.0 }, place, None));
-    done(kasuri_tile_map_set_absent(Some(&mut map), KASURI_TILE_WALL, None));
-    let shapes = [ball(0.0, 0.0, 3.0); 50];
+    let mut world = create(|out| kasuri_world_new(out, None));
+    let mut scanner = create(|out| kasuri_scanner_new(out, None));
+    let mut map = create(|out| kasuri_tile_map_new(KasuriVec2 { x: 8.0, y: 8.0 }, out, None));
+    assert_ok(kasuri_tile_map_set_absent(Some(&mut map), KASURI_TILE_WALL, None));
+    let shapes = [circle_shape(0.0, 0.0, 3.0); 50];
     let handles = shapes.map(|shape| {
         let mut handle = MaybeUninit::uninit();
         // SAFETY: the options may be null, and the call writes the handle.
         unsafe {
-            done(kasuri_world_insert(
+            assert_ok(kasuri_world_insert(
                 Some(&mut world),
                 Some(&shape),
                 null(),
@@ -55,12 +55,12 @@ fn a_warm_frame_allocates_nothing_even_for_a_small_buffer_or_a_stale_handle() {
         }
     });
     let mut error = MaybeUninit::uninit();
-    let mut room = MaybeUninit::<KasuriBulletWallHit>::uninit();
+    let mut buffer = MaybeUninit::<KasuriBulletWallHit>::uninit();
     let mut frame = |number: u16| {
         let x: [f32; 50] = std::array::from_fn(|index| ((index + usize::from(number)) % 50) as f32);
         // These are converted, and `x` is read in place.
         let (y, alive) = (x.map(f64::from), [1_i32; 50]);
-        let (x, room, mut count) = (field(&x, 0), room.as_mut_ptr(), MaybeUninit::uninit());
+        let (x, buffer, mut count) = (field(&x, 0), buffer.as_mut_ptr(), MaybeUninit::uninit());
         let y = typed(field(&y, 0), KASURI_FIELD_TYPE_DOUBLE);
         let list = KasuriBullets {
             count: 50,
@@ -72,12 +72,19 @@ fn a_warm_frame_allocates_nothing_even_for_a_small_buffer_or_a_stale_handle() {
         };
         // SAFETY: the lists are as they are described, and there is room for one result of any type.
         let statuses = unsafe {
-            done(kasuri_world_set_positions(Some(&mut world), 50, field(&handles, 0), x, y, None));
-            done(kasuri_world_step(Some(&mut world), None));
+            assert_ok(kasuri_world_set_positions(
+                Some(&mut world),
+                50,
+                field(&handles, 0),
+                x,
+                y,
+                None,
+            ));
+            assert_ok(kasuri_world_step(Some(&mut world), None));
             [
                 kasuri_world_pairs(
                     Some(&mut world),
-                    room.cast(),
+                    buffer.cast(),
                     1,
                     Some(&mut count),
                     Some(&mut error),
@@ -86,7 +93,7 @@ fn a_warm_frame_allocates_nothing_even_for_a_small_buffer_or_a_stale_handle() {
                     Some(&world),
                     Some(&shapes[0]),
                     KasuriFilter { layers: KASURI_MASK_ALL, ..KasuriFilter::default() },
-                    room.cast(),
+                    buffer.cast(),
                     1,
                     Some(&mut count),
                     None,
@@ -95,12 +102,12 @@ fn a_warm_frame_allocates_nothing_even_for_a_small_buffer_or_a_stale_handle() {
                     Some(&mut scanner),
                     &list,
                     &list,
-                    room.cast(),
+                    buffer.cast(),
                     1,
                     Some(&mut count),
                     None,
                 ),
-                kasuri_tile_map_scan(Some(&map), &list, !0, room, 1, Some(&mut count), None),
+                kasuri_tile_map_scan(Some(&map), &list, !0, buffer, 1, Some(&mut count), None),
             ]
         };
         assert_eq!(statuses, [KasuriStatus::BufferTooSmall; 4]);

@@ -1,21 +1,21 @@
-//! What must not change: snapshots, defaults and the sizes of structs.
+//! Pins what must not change: snapshots, defaults and struct sizes.
 
 use kasuri_c::*;
 use kasuri_maps::{Caves, Rooms};
 
-use crate::{defaults, listed, made};
+use crate::{collect_list, create, defaults};
 
 #[test]
-fn a_pool_of_version_1_loads_whole_and_is_saved_alike() {
+fn a_version_1_pool_snapshot_round_trips() {
     let stored = include_bytes!("../stored/pool-1.json");
     // SAFETY: each list has the length that is given.
     let (bullets, saved) = unsafe {
-        let pool = made(|place| kasuri_pool_from_bytes(stored.as_ptr(), stored.len(), place, None));
+        let pool = create(|out| kasuri_pool_from_bytes(stored.as_ptr(), stored.len(), out, None));
         (
-            listed(|bullets, capacity, count| {
+            collect_list(|bullets, capacity, count| {
                 kasuri_pool_bullets(Some(&pool), bullets, capacity, count, None)
             }),
-            listed(|bytes, capacity, count| {
+            collect_list(|bytes, capacity, count| {
                 kasuri_pool_to_bytes(Some(&pool), bytes, capacity, count, None)
             }),
         )
@@ -43,7 +43,7 @@ fn the_defaults_are_those_of_the_library() {
     assert_eq!(Caves::from(defaults(kasuri_caves_init)), Caves::new());
 }
 
-/// Games have these sizes compiled in. An option struct may grow, once its `FIRST_SIZE` is pinned.
+/// Games have these sizes compiled in. An option struct may grow once its `MIN_SIZE` is pinned.
 #[test]
 #[cfg(target_pointer_width = "64")]
 fn structs_keep_their_sizes() {

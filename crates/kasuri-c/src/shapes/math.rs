@@ -6,14 +6,14 @@ use kasuri::{Pose, Rotation, Vec2};
 #[repr(C)]
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct KasuriVec2 {
-    /// Along x.
+    /// The x coordinate.
     pub x: f32,
-    /// Along y, which may point up or down.
+    /// The y coordinate. The y axis may point up or down.
     pub y: f32,
 }
 
-/// A turn, as the direction that +x takes. Any length will do, so a bullet's velocity is its rotation.
-/// All zeros are no turn.
+/// A rotation, stored as the direction of the rotated +x axis. The vector does not have to be
+/// normalized, so a bullet's velocity can be used as its rotation. All zeros mean no rotation.
 #[repr(C)]
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct KasuriRotation {
@@ -23,36 +23,37 @@ pub struct KasuriRotation {
     pub sin: f32,
 }
 
-/// Where a shape is put: turned about the origin, and then moved. All zeros leave it where it is.
+/// A rigid transform: a rotation about the origin, followed by a translation. All zeros mean the
+/// identity.
 #[repr(C)]
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct KasuriPose {
-    /// Where the shape's origin ends up.
+    /// The translation, which is where the shape's local origin moves to.
     pub position: KasuriVec2,
-    /// The turn, which comes first.
+    /// The rotation, which is applied before the translation.
     pub rotation: KasuriRotation,
 }
 
-/// A turn by an angle in radians, from +x towards +y. Unlike `cosf` and `sinf`, it has the same bits on
-/// every platform.
+/// Returns the rotation by an angle in radians, from +x towards +y. Unlike `cosf` and `sinf`, this
+/// gives bit-identical results on every platform.
 #[unsafe(no_mangle)]
 pub extern "C" fn kasuri_rotation_from_radians(angle: f32) -> KasuriRotation {
     Rotation::from_radians(angle).into()
 }
 
-/// The same in degrees. Multiples of 90 are exact.
+/// Returns the rotation by an angle in degrees. Multiples of 90 are exact.
 #[unsafe(no_mangle)]
 pub extern "C" fn kasuri_rotation_from_degrees(angle: f32) -> KasuriRotation {
     Rotation::from_degrees(angle).into()
 }
 
-/// A turn's angle in radians, from -pi to pi.
+/// Returns the angle of a rotation in radians, from -pi to pi.
 #[unsafe(no_mangle)]
 pub extern "C" fn kasuri_rotation_radians(rotation: KasuriRotation) -> f32 {
     Rotation::from(rotation).radians()
 }
 
-/// Where +x points after a turn, as a unit vector.
+/// Returns the direction of the rotated +x axis, as a unit vector.
 #[unsafe(no_mangle)]
 pub extern "C" fn kasuri_rotation_direction(rotation: KasuriRotation) -> KasuriVec2 {
     Rotation::from(rotation).direction().into()

@@ -1,4 +1,4 @@
-//! Questions about walls.
+//! Spatial queries on a tile map.
 
 use std::mem::MaybeUninit;
 
@@ -7,44 +7,46 @@ use kasuri::tiles::{Wall, WallHit};
 use kasuri::{Mask, Obstacle};
 
 use super::{KasuriCell, KasuriTile, KasuriTileMap};
-use crate::boundary::{Buffer, Outcome, Scratch, answer, guard};
-use crate::bullets::{ConversionBuffers, Form, Key, Task};
+use crate::boundary::{Buffer, CallResult, Scratch, guard, write_found};
+use crate::bullets::{BulletKey, BulletLayout, BulletTask, ConversionBuffers};
 use crate::{KasuriBullets, KasuriError, KasuriMask, KasuriShape, KasuriStatus, KasuriVec2};
 
-/// One of the `KASURI_OBSTACLE_` numbers.
+/// The kind of a `KasuriObstacle`: one of the `KASURI_OBSTACLE_` constants.
 pub type KasuriObstacleKind = u32;
 /// A cell of a tile map.
 pub const KASURI_OBSTACLE_CELL: KasuriObstacleKind = 1;
 /// A free-standing wall of a tile map.
 pub const KASURI_OBSTACLE_SHAPE: KasuriObstacleKind = 2;
-/// A collider of a world, which only a mover reports.
+/// A collider of a world. Only a mover reports this kind.
 pub const KASURI_OBSTACLE_COLLIDER: KasuriObstacleKind = 3;
 
-/// A wall, or a collider that has blocked a mover. Members that do not apply are 0.
+/// Identifies a wall, or a collider that blocked a mover. Members that do not apply to its kind are
+/// 0.
 #[repr(C)]
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct KasuriObstacle {
     /// The `KasuriWallId` of a free-standing wall, or the `KasuriHandle` of a collider.
     pub id: u64,
-    /// The cell.
+    /// The coordinates of the cell, if the obstacle is a cell.
     pub cell: KasuriCell,
-    /// What it is.
+    /// The kind of obstacle.
     pub kind: KasuriObstacleKind,
     /// The tile of a cell or a free-standing wall.
     pub tile: KasuriTile,
 }
 
-/// A wall that a ray, a moving shape or a bullet hits.
+/// A hit on a wall, from a raycast, a shape cast or a bullet.
 #[repr(C)]
 #[derive(Clone, Copy, Debug)]
 pub struct KasuriWallHit {
-    /// The wall.
+    /// The wall that was hit.
     pub wall: KasuriObstacle,
-    /// The share of the motion that has been made by then, from 0 to 1.
+    /// The time of impact, as a fraction of the motion from 0 to 1.
     pub time: f32,
-    /// A unit vector from the moving shape towards the wall.
+    /// The unit normal from the moving shape into the wall. This is the opposite of the wall's
+    /// surface normal.
     pub normal: KasuriVec2,
-    /// Where they touch.
+    /// The contact point at the time of impact.
     pub point: KasuriVec2,
 }
 
@@ -52,9 +54,9 @@ pub struct KasuriWallHit {
 #[repr(C)]
 #[derive(Clone, Copy, Debug)]
 pub struct KasuriBulletWallHit {
-    /// Its index, or in a pool its id.
+    /// The bullet's index, or its id if it is in a pool.
     pub bullet: u64,
-    /// The wall, and when and where.
+    /// The wall, the time of impact and the contact.
     pub hit: KasuriWallHit,
 }
 
@@ -88,15 +90,15 @@ impl From<WallHit> for KasuriWallHit {
     }
 }
 
-struct WallScan<'a> {
+struct WallScanTask<'a> {
     map: &'a KasuriTileMap,
     layers: Mask,
     scratch: &'a mut Scratch,
     hits: Buffer<'a, KasuriBulletWallHit>,
 }
 
-impl Task for WallScan<'_> {
-    fn run<B: Bullets<Key: Key> + Sync>(self, bullets: B) -> Outcome {
+impl BulletTask for WallScanTask<'_> {
+    fn run<B: Bullets<Key: BulletKey> + Sync>(self, bullets: B) -> CallResult {
         let found: &mut Vec<(B::Key, WallHit)> = self.scratch.get();
         self.map.inner.scan(bullets, self.layers, found);
         self.hits.fill(
@@ -107,10 +109,8 @@ impl Task for WallScan<'_> {
     }
 }
 
-/// The first wall that touches a shape, if there is one: cells by y and then x, and then free-standing
-/// walls. One-way faces do not count.
-///
-/// Like the questions after it, it looks at the walls that block any of `layers`.
+/// Finds the first wall that overlaps a shape and blocks any of `layers`. Cells come first, in
+/// row-major order, and then free-standing walls. Touching is a hit, and one-way edges are ignored.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn kasuri_tile_map_first_overlapping(
     map: Option<&KasuriTileMap>,
@@ -121,14 +121,15 @@ pub unsafe extern "C" fn kasuri_tile_map_first_overlapping(
     error: Option<&mut MaybeUninit<KasuriError>>,
 ) -> KasuriStatus {
     guard(error, || {
-        // SAFETY: the header's contract.
-        let shape = unsafe { need!(shape).get() }?;
-        let first = need!(map).inner.first_overlapping(shape, Mask::from_bits(layers));
-        answer(first, need!(found), need!(wall))
+        // SAFETY: the caller follows the header's pointer rules.
+        let shape = unsafe { require!(shape).get() }?;
+        let first = require!(map).inner.first_overlapping(shape, Mask::from_bits(layers));
+        write_found(first, require!(found), require!(wall))
     })
 }
 
-/// All walls that touch a shape, in that order.
+/// Lists all walls that overlap a shape and block any of `layers`. Cells come first, in row-major
+/// order, and then free-standing walls. Touching is a hit, and one-way edges are ignored.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn kasuri_tile_map_overlapping(
     map: Option<&KasuriTileMap>,
@@ -140,18 +141,18 @@ pub unsafe extern "C" fn kasuri_tile_map_overlapping(
     error: Option<&mut MaybeUninit<KasuriError>>,
 ) -> KasuriStatus {
     guard(error, || {
-        // SAFETY: the header's contract.
+        // SAFETY: the caller follows the header's pointer rules.
         let walls = unsafe { Buffer::new(walls, capacity, count, "walls") }?;
-        // SAFETY: the header's contract.
-        let (map, shape) = (need!(map), unsafe { need!(shape).get() }?);
-        map.shared.with(|found: &mut Vec<Wall>| {
+        // SAFETY: the caller follows the header's pointer rules.
+        let (map, shape) = (require!(map), unsafe { require!(shape).get() }?);
+        map.shared_scratch.with(|found: &mut Vec<Wall>| {
             map.inner.overlapping(shape, Mask::from_bits(layers), found)?;
             walls.fill(found.iter().copied())
         })
     })
 }
 
-/// The first wall on the way from `from` to `from + motion`, if there is one.
+/// Raycast: finds the first wall between `from` and `from + motion` that blocks any of `layers`.
 #[unsafe(no_mangle)]
 pub extern "C" fn kasuri_tile_map_ray(
     map: Option<&KasuriTileMap>,
@@ -163,16 +164,17 @@ pub extern "C" fn kasuri_tile_map_ray(
     error: Option<&mut MaybeUninit<KasuriError>>,
 ) -> KasuriStatus {
     guard(error, || {
-        answer(
-            need!(map).inner.ray(from, motion, Mask::from_bits(layers)),
-            need!(found),
-            need!(hit),
+        write_found(
+            require!(map).inner.ray(from, motion, Mask::from_bits(layers)),
+            require!(found),
+            require!(hit),
         )
     })
 }
 
-/// The first wall that a shape hits while it moves, if there is one. A shape that starts in touch hits
-/// at time 0, so move bodies with a `KasuriMover`.
+/// Shape cast: finds the first wall that a moving shape hits, among the walls that block any of
+/// `layers`. A shape that touches a wall at the start hits at time 0, even if it moves away, so
+/// move characters with a `KasuriMover`.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn kasuri_tile_map_cast(
     map: Option<&KasuriTileMap>,
@@ -184,15 +186,15 @@ pub unsafe extern "C" fn kasuri_tile_map_cast(
     error: Option<&mut MaybeUninit<KasuriError>>,
 ) -> KasuriStatus {
     guard(error, || {
-        // SAFETY: the header's contract.
-        let shape = unsafe { need!(shape).get() }?;
-        let first = need!(map).inner.cast(shape, motion, Mask::from_bits(layers));
-        answer(first, need!(found), need!(hit))
+        // SAFETY: the caller follows the header's pointer rules.
+        let shape = unsafe { require!(shape).get() }?;
+        let first = require!(map).inner.cast(shape, motion, Mask::from_bits(layers));
+        write_found(first, require!(found), require!(hit))
     })
 }
 
-/// Whether the line between two points touches no wall. It is the same both ways, and never passes a
-/// diagonal join.
+/// Tests whether the segment from `a` to `b` touches no wall that blocks any of `layers`. The test
+/// is symmetric, and the segment never passes between two walls that meet diagonally.
 #[unsafe(no_mangle)]
 pub extern "C" fn kasuri_tile_map_line_of_sight(
     map: Option<&KasuriTileMap>,
@@ -203,12 +205,13 @@ pub extern "C" fn kasuri_tile_map_line_of_sight(
     error: Option<&mut MaybeUninit<KasuriError>>,
 ) -> KasuriStatus {
     guard(error, || {
-        need!(is_clear).write(need!(map).inner.line_of_sight(a, b, Mask::from_bits(layers)));
+        require!(is_clear).write(require!(map).inner.line_of_sight(a, b, Mask::from_bits(layers)));
         Ok(())
     })
 }
 
-/// Each bullet that hits a wall, in order, with the first wall that it hits.
+/// Finds the first wall that each bullet hits, among the walls that block any of `layers`. Hits are
+/// sorted by bullet.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn kasuri_tile_map_scan(
     map: Option<&KasuriTileMap>,
@@ -220,13 +223,13 @@ pub unsafe extern "C" fn kasuri_tile_map_scan(
     error: Option<&mut MaybeUninit<KasuriError>>,
 ) -> KasuriStatus {
     guard(error, || {
-        // SAFETY: the header's contract.
+        // SAFETY: the caller follows the header's pointer rules.
         let hits = unsafe { Buffer::new(hits, capacity, count, "hits") }?;
-        let map = need!(map);
-        map.shared.with(|(buffers, scratch): &mut (ConversionBuffers, Scratch)| {
-            // SAFETY: the header's contract.
-            let bullets = unsafe { Form::of(bullets, "bullets", buffers) }?;
-            bullets.run(WallScan { map, layers: Mask::from_bits(layers), scratch, hits })
+        let map = require!(map);
+        map.shared_scratch.with(|(buffers, scratch): &mut (ConversionBuffers, Scratch)| {
+            // SAFETY: the caller follows the header's pointer rules.
+            let bullets = unsafe { BulletLayout::of(bullets, "bullets", buffers) }?;
+            bullets.run(WallScanTask { map, layers: Mask::from_bits(layers), scratch, hits })
         })
     })
 }

@@ -1,36 +1,36 @@
-//! Moving and turning colliders.
+//! Getting and setting the poses of colliders.
 
 use std::mem::MaybeUninit;
 
 use kasuri::{Handle, Pose};
 
-use super::{KasuriHandle, KasuriWorld, LEAST_FOR_MOVES, STALE, handle_of};
-use crate::boundary::{Outcome, guard};
+use super::{KasuriHandle, KasuriWorld, MIN_PARALLEL_MOVES, STALE, decode_handle};
+use crate::boundary::{CallResult, guard};
 use crate::field::Strided;
 use crate::{
     KasuriError, KasuriField, KasuriPose, KasuriRotation, KasuriStatus, KasuriThreads, KasuriVec2,
 };
 
-/// Replaces the contents of `handles` with those that the bits stand for.
-fn gather(bits: Strided<'_, KasuriHandle>, handles: &mut Vec<Handle>) -> Outcome {
-    let (unused, mut are_all_handles) = (handle_of(1)?, true);
-    // With no early exit, the loop compiles to vector code.
+/// Validates raw handles, and replaces the contents of `handles` with them.
+fn decode_handles(bits: Strided<'_, KasuriHandle>, handles: &mut Vec<Handle>) -> CallResult {
+    let (placeholder, mut are_all_handles) = (decode_handle(1)?, true);
+    // The loop has no early exit, so that the compiler can vectorize it.
     let convert = |bits: KasuriHandle| {
         are_all_handles &= Handle::from_bits(bits).is_some();
-        Handle::from_bits(bits).unwrap_or(unused)
+        Handle::from_bits(bits).unwrap_or(placeholder)
     };
     handles.clear();
     match bits.as_slice() {
-        Some(plain) => handles.extend(plain.iter().copied().map(convert)),
+        Some(slice) => handles.extend(slice.iter().copied().map(convert)),
         None => handles.extend(bits.iter().map(convert)),
     }
     for (index, bits) in bits.iter().enumerate().take_while(|_| !are_all_handles) {
-        handle_of(bits).map_err(|failure| failure.within(format!("move {index}")))?;
+        decode_handle(bits).map_err(|failure| failure.context(format!("move {index}")))?;
     }
     Ok(())
 }
 
-/// A collider's position and rotation.
+/// Gets a collider's position and rotation.
 #[unsafe(no_mangle)]
 pub extern "C" fn kasuri_world_pose(
     world: Option<&KasuriWorld>,
@@ -39,12 +39,14 @@ pub extern "C" fn kasuri_world_pose(
     error: Option<&mut MaybeUninit<KasuriError>>,
 ) -> KasuriStatus {
     guard(error, || {
-        need!(pose).write(need!(world).inner.pose(handle_of(handle)?).ok_or(STALE)?.into());
+        require!(pose)
+            .write(require!(world).inner.pose(decode_handle(handle)?).ok_or(STALE)?.into());
         Ok(())
     })
 }
 
-/// Moves a collider's origin.
+/// Sets a collider's position. This is the position of its local origin, which is not always the
+/// centre of its shape.
 #[unsafe(no_mangle)]
 pub extern "C" fn kasuri_world_set_position(
     world: Option<&mut KasuriWorld>,
@@ -52,10 +54,10 @@ pub extern "C" fn kasuri_world_set_position(
     position: KasuriVec2,
     error: Option<&mut MaybeUninit<KasuriError>>,
 ) -> KasuriStatus {
-    guard(error, || Ok(need!(world).inner.set_position(handle_of(handle)?, position)?))
+    guard(error, || Ok(require!(world).inner.set_position(decode_handle(handle)?, position)?))
 }
 
-/// Turns a collider about its own origin.
+/// Sets a collider's rotation about its local origin.
 #[unsafe(no_mangle)]
 pub extern "C" fn kasuri_world_set_rotation(
     world: Option<&mut KasuriWorld>,
@@ -63,10 +65,10 @@ pub extern "C" fn kasuri_world_set_rotation(
     rotation: KasuriRotation,
     error: Option<&mut MaybeUninit<KasuriError>>,
 ) -> KasuriStatus {
-    guard(error, || Ok(need!(world).inner.set_rotation(handle_of(handle)?, rotation)?))
+    guard(error, || Ok(require!(world).inner.set_rotation(decode_handle(handle)?, rotation)?))
 }
 
-/// Moves and turns a collider.
+/// Sets a collider's position and rotation.
 #[unsafe(no_mangle)]
 pub extern "C" fn kasuri_world_set_pose(
     world: Option<&mut KasuriWorld>,
@@ -74,10 +76,11 @@ pub extern "C" fn kasuri_world_set_pose(
     pose: KasuriPose,
     error: Option<&mut MaybeUninit<KasuriError>>,
 ) -> KasuriStatus {
-    guard(error, || Ok(need!(world).inner.set_pose(handle_of(handle)?, pose.into())?))
+    guard(error, || Ok(require!(world).inner.set_pose(decode_handle(handle)?, pose.into())?))
 }
 
-/// Moves a collider without a sweep, so that it meets nothing on the way.
+/// Sets a collider's position without a sweep, so that it hits nothing between the old and the new
+/// position.
 #[unsafe(no_mangle)]
 pub extern "C" fn kasuri_world_teleport(
     world: Option<&mut KasuriWorld>,
@@ -85,11 +88,12 @@ pub extern "C" fn kasuri_world_teleport(
     position: KasuriVec2,
     error: Option<&mut MaybeUninit<KasuriError>>,
 ) -> KasuriStatus {
-    guard(error, || Ok(need!(world).inner.teleport(handle_of(handle)?, position)?))
+    guard(error, || Ok(require!(world).inner.teleport(decode_handle(handle)?, position)?))
 }
 
-/// Moves many colliders: all of them, or on a failure none. `handles` has a `KasuriHandle` for each,
-/// and `x` and `y` a coordinate. `KasuriField` lists the types that they may have.
+/// Sets the positions of `count` colliders. If the call fails, no collider moves. `handles` has a
+/// `KasuriHandle` for each collider, and `x` and `y` have its coordinates. See `KasuriField` for
+/// the allowed value types.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn kasuri_world_set_positions(
     world: Option<&mut KasuriWorld>,
@@ -100,10 +104,10 @@ pub unsafe extern "C" fn kasuri_world_set_positions(
     error: Option<&mut MaybeUninit<KasuriError>>,
 ) -> KasuriStatus {
     guard(error, || {
-        let KasuriWorld { inner, scratch, threads, .. } = need!(world);
-        let (gathered, positions, [x_buffer, y_buffer]): &mut (_, Vec<[f32; 2]>, [_; 2]) =
+        let KasuriWorld { inner, scratch, threads, .. } = require!(world);
+        let (decoded, positions, [x_buffer, y_buffer]): &mut (_, Vec<[f32; 2]>, [_; 2]) =
             scratch.get();
-        // SAFETY: the header's contract.
+        // SAFETY: the caller follows the header's pointer rules.
         let (bits, x, y) = unsafe {
             (
                 handles.handles(count, "handles")?,
@@ -111,20 +115,21 @@ pub unsafe extern "C" fn kasuri_world_set_positions(
                 y.floats(count, "y", y_buffer)?,
             )
         };
-        gather(bits, gathered)?;
+        decode_handles(bits, decoded)?;
         let positions = x.paired_with(y).and_then(Strided::as_slice).unwrap_or_else(|| {
             positions.clear();
             positions.extend(x.iter().zip(y.iter()).map(<[f32; 2]>::from));
             positions
         });
-        Ok(match KasuriThreads::pool_for(threads.as_ref(), count, LEAST_FOR_MOVES) {
-            Some(pool) => pool.install(|| inner.par_set_positions(gathered, positions)),
-            None => inner.set_positions(gathered, positions),
+        Ok(match KasuriThreads::pool_for(threads.as_ref(), count, MIN_PARALLEL_MOVES) {
+            Some(pool) => pool.install(|| inner.par_set_positions(decoded, positions)),
+            None => inner.set_positions(decoded, positions),
         }?)
     })
 }
 
-/// The same, and turns each to its `angle`, in radians.
+/// Sets the positions of `count` colliders as `kasuri_world_set_positions` does, and also their
+/// rotations. `angle` is in radians.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn kasuri_world_set_poses(
     world: Option<&mut KasuriWorld>,
@@ -136,10 +141,10 @@ pub unsafe extern "C" fn kasuri_world_set_poses(
     error: Option<&mut MaybeUninit<KasuriError>>,
 ) -> KasuriStatus {
     guard(error, || {
-        let KasuriWorld { inner, scratch, .. } = need!(world);
-        let (gathered, poses, [x_buffer, y_buffer, angle_buffer]): &mut (_, Vec<Pose>, [_; 3]) =
+        let KasuriWorld { inner, scratch, .. } = require!(world);
+        let (decoded, poses, [x_buffer, y_buffer, angle_buffer]): &mut (_, Vec<Pose>, [_; 3]) =
             scratch.get();
-        // SAFETY: the header's contract.
+        // SAFETY: the caller follows the header's pointer rules.
         let (bits, x, y, angle) = unsafe {
             (
                 handles.handles(count, "handles")?,
@@ -148,11 +153,14 @@ pub unsafe extern "C" fn kasuri_world_set_poses(
                 angle.floats(count, "angle", angle_buffer)?,
             )
         };
-        gather(bits, gathered)?;
+        decode_handles(bits, decoded)?;
         poses.clear();
         poses.extend(
-            x.iter().zip(y.iter()).zip(angle.iter()).map(|(at, angle)| Pose::new(at, angle)),
+            x.iter()
+                .zip(y.iter())
+                .zip(angle.iter())
+                .map(|(position, angle)| Pose::new(position, angle)),
         );
-        Ok(inner.set_poses(gathered, poses)?)
+        Ok(inner.set_poses(decoded, poses)?)
     })
 }

@@ -1,86 +1,87 @@
-//! Choosing the library's quickest form for a list of bullets.
+//! Selects the core library's fastest bullet source for the memory layout of a `KasuriBullets`.
 
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use kasuri::bullets::{BulletId, Bullets, Swept, from_fn, shaped};
 use kasuri::{Pose, Rotation, Shape};
 
-use super::round::{Floats, Packed, Round};
+use super::circles::{CircleBullets, Floats, InterleavedBullets};
 use super::{KasuriBullets, KasuriPool};
-use crate::boundary::{Failure, Options, Outcome};
+use crate::boundary::{CallResult, Failure, Options};
 use crate::field::{Integers, Strided};
-use crate::shapes::placed;
+use crate::shapes::transformed;
 use crate::{KasuriField, KasuriShape};
 
-/// What results call a bullet.
-pub(crate) trait Key: Copy + Send + 'static {
+/// Identifies a bullet in results: an index or a pool id.
+pub(crate) trait BulletKey: Copy + Send + 'static {
     fn bits(self) -> u64;
 }
 
-impl Key for usize {
+impl BulletKey for usize {
     fn bits(self) -> u64 {
         self as u64
     }
 }
 
-impl Key for BulletId {
+impl BulletKey for BulletId {
     fn bits(self) -> u64 {
         self.to_bits()
     }
 }
 
-/// Work on a list in any form. It is compiled once for each.
-pub(crate) trait Task {
-    fn run<B: Bullets<Key: Key> + Sync>(self, bullets: B) -> Outcome;
+/// An operation on a list of bullets. It is monomorphized for each layout.
+pub(crate) trait BulletTask {
+    fn run<B: Bullets<Key: BulletKey> + Sync>(self, bullets: B) -> CallResult;
 }
 
-/// Scratch space for the fields of one list that do not have their default type.
+/// Scratch buffers for the fields of one list that need conversion to their default type.
 #[derive(Debug, Default)]
 pub(crate) struct ConversionBuffers {
-    at: [Vec<f32>; 2],
+    position: [Vec<f32>; 2],
     from: [Vec<f32>; 2],
     radius: Vec<f32>,
     angle: Vec<f32>,
     alive: Vec<u8>,
 }
 
-/// A list that has been checked.
+/// A validated `KasuriBullets`, classified by its layout.
 #[allow(clippy::large_enum_variant, reason = "a frame must not allocate")]
-pub(crate) enum Form<'a> {
+pub(crate) enum BulletLayout<'a> {
     Pool { pool: &'a KasuriPool, is_still: bool },
-    Round(Round<'a>),
-    Shapes(Shapes<'a>),
+    Circles(CircleBullets<'a>),
+    Shapes(ShapeBullets<'a>),
 }
 
-pub(crate) struct Shapes<'a> {
+pub(crate) struct ShapeBullets<'a> {
     count: usize,
     shapes: Strided<'a, KasuriShape>,
     indices: Option<Integers<'a>>,
-    at: Option<[Floats<'a>; 2]>,
+    position: Option<[Floats<'a>; 2]>,
     angle: Option<Floats<'a>>,
     from: Option<[Floats<'a>; 2]>,
     alive: Option<Strided<'a, u8>>,
-    circles: Option<Round<'a>>,
-    /// Shapes are read while the task runs, so the first bad one is reported after it.
+    circles: Option<CircleBullets<'a>>,
+    /// Shapes are read lazily during the scan, so the first invalid one is stored here and reported
+    /// afterwards.
     failure: Mutex<Option<(usize, Failure)>>,
 }
 
-impl<'a> Form<'a> {
+impl<'a> BulletLayout<'a> {
     /// # Safety
-    /// The header's contract, for the list and all that it points to.
+    /// The header's pointer rules hold for the list and all that it points to.
     pub(crate) unsafe fn of(
         list: *const KasuriBullets,
         name: &'static str,
         buffers: &'a mut ConversionBuffers,
-    ) -> Outcome<Self> {
-        // SAFETY: the contract is the same.
+    ) -> CallResult<Self> {
+        // SAFETY: the caller guarantees the same conditions.
         unsafe {
             Self::read(&KasuriBullets::read(list, name)?, buffers)
-                .map_err(|failure| failure.within(name))
+                .map_err(|failure| failure.context(name))
         }
     }
 
-    unsafe fn read(list: &KasuriBullets, buffers: &'a mut ConversionBuffers) -> Outcome<Self> {
+    unsafe fn read(list: &KasuriBullets, buffers: &'a mut ConversionBuffers) -> CallResult<Self> {
         let &KasuriBullets {
             count,
             x,
@@ -95,8 +96,8 @@ impl<'a> Form<'a> {
             ..
         } = list;
         let has = KasuriField::is_present;
-        // SAFETY: the caller vouches for the pool, and that each field has `count` values of its type, or
-        // for a table `shape_count`.
+        // SAFETY: the caller guarantees a valid pool, and that each field has `count` values of its
+        // type. A table of shapes has `shape_count`.
         unsafe {
             if let Some(pool) = list.pool.as_ref() {
                 if [x, y, radius, from_x, from_y, alive, shape, angle, shape_index]
@@ -107,14 +108,14 @@ impl<'a> Form<'a> {
                 }
                 return Ok(Self::Pool { pool, is_still: list.pool_is_still != 0 });
             }
-            let (is_swept, is_round) = (has(from_x) || has(from_y), !has(shape));
-            if is_round && count > 0 && (has(angle) || has(shape_index)) {
+            let (is_swept, has_no_shapes) = (has(from_x) || has(from_y), !has(shape));
+            if has_no_shapes && count > 0 && (has(angle) || has(shape_index)) {
                 return Err(Failure::Null("shape"));
             }
             let points =
                 |x: KasuriField, y: KasuriField, names: [_; 2], buffers: &'a mut [_; 2]| {
                     let [x_buffer, y_buffer] = buffers;
-                    Outcome::Ok([
+                    CallResult::Ok([
                         x.floats(count, names[0], x_buffer)?,
                         y.floats(count, names[1], y_buffer)?,
                     ])
@@ -124,26 +125,32 @@ impl<'a> Form<'a> {
                 .transpose()?;
             let alive =
                 has(alive).then(|| alive.flags(count, "alive", &mut buffers.alive)).transpose()?;
-            let has_circles = is_round || has(radius);
+            let has_circles = has_no_shapes || has(radius);
             let has_positions = has_circles || is_swept || has(x) || has(y);
-            let at =
-                has_positions.then(|| points(x, y, ["x", "y"], &mut buffers.at)).transpose()?;
+            let position = has_positions
+                .then(|| points(x, y, ["x", "y"], &mut buffers.position))
+                .transpose()?;
             let radius = has_circles
                 .then(|| radius.floats(count, "radius", &mut buffers.radius))
                 .transpose()?;
-            let circles =
-                at.zip(radius).map(|(at, radius)| Round { count, at, radius, from, alive });
-            if let Some(round) = circles.filter(|_| is_round) {
-                return Ok(Self::Round(round));
+            let circles = position.zip(radius).map(|(position, radius)| CircleBullets {
+                count,
+                position,
+                radius,
+                from,
+                alive,
+            });
+            if let Some(circles) = circles.filter(|_| has_no_shapes) {
+                return Ok(Self::Circles(circles));
             }
-            Ok(Self::Shapes(Shapes {
+            Ok(Self::Shapes(ShapeBullets {
                 count,
                 shapes: shape
                     .shapes(if has(shape_index) { list.shape_count } else { count }, "shape")?,
                 indices: has(shape_index)
                     .then(|| shape_index.indices(count, "shape_index"))
                     .transpose()?,
-                at,
+                position,
                 angle: has(angle)
                     .then(|| angle.floats(count, "angle", &mut buffers.angle))
                     .transpose()?,
@@ -158,74 +165,79 @@ impl<'a> Form<'a> {
     pub(crate) fn len(&self) -> usize {
         match self {
             Self::Pool { pool, .. } => pool.inner.len(),
-            Self::Round(Round { count, .. }) | Self::Shapes(Shapes { count, .. }) => *count,
+            Self::Circles(CircleBullets { count, .. })
+            | Self::Shapes(ShapeBullets { count, .. }) => *count,
         }
     }
 
-    /// Whether the library reads it in place.
-    pub(crate) fn is_in_columns(&self) -> bool {
+    /// Returns true if the bullets are in separate contiguous arrays (SoA), which the core library
+    /// reads in place.
+    pub(crate) fn is_soa(&self) -> bool {
         matches!(self, Self::Pool { .. })
-            || matches!(self, Self::Round(round) if round.columns().is_some())
+            || matches!(self, Self::Circles(circles) if circles.columns().is_some())
     }
 
-    pub(crate) fn run(&self, task: impl Task) -> Outcome {
+    pub(crate) fn run(&self, task: impl BulletTask) -> CallResult {
         match self {
-            Self::Round(round) => match (round.columns(), round.paired()) {
+            Self::Circles(circles) => match (circles.columns(), circles.paired()) {
                 (Some(columns), _) => task.run(columns),
-                (_, Some(paired)) => match (Packed::of(paired), round.from) {
-                    (Some(packed), None) => task.run(packed.still()),
-                    (Some(packed), Some(_)) => task.run(packed.swept()),
+                (_, Some(paired)) => match (InterleavedBullets::of(paired), circles.from) {
+                    (Some(interleaved), None) => task.run(interleaved.still()),
+                    (Some(interleaved), Some(_)) => task.run(interleaved.swept()),
                     (None, None) => task.run(paired.still()),
                     (None, Some(_)) => task.run(paired.swept()),
                 },
-                _ if round.from.is_none() => task.run(round.still()),
-                _ => task.run(round.swept()),
+                _ if circles.from.is_none() => task.run(circles.still()),
+                _ => task.run(circles.swept()),
             },
-            Self::Shapes(shapes @ Shapes { circles: Some(circles), .. }) => {
-                let done = task.run(shaped(circles.swept(), |index| shapes.swept(index)));
-                shapes.outcome().and(done)
+            Self::Shapes(shapes @ ShapeBullets { circles: Some(circles), .. }) => {
+                let result = task.run(shaped(circles.swept(), |index| shapes.swept(index)));
+                shapes.take_failure().and(result)
             }
-            _ => self.run_plainly(task),
+            _ => self.run_unspecialized(task),
         }
     }
 
-    /// The same results from fewer forms, for the second list of a task that has two.
-    pub(crate) fn run_plainly(&self, task: impl Task) -> Outcome {
+    /// Gives the same results as [`run`](Self::run) with fewer specializations. An operation on two
+    /// lists uses this for the second, to limit code size.
+    pub(crate) fn run_unspecialized(&self, task: impl BulletTask) -> CallResult {
         match self {
             Self::Pool { pool, is_still: true } => task.run(pool.inner.still()),
             Self::Pool { pool, is_still: false } => task.run(pool.inner.swept()),
-            Self::Round(round) => task.run(round.swept()),
+            Self::Circles(circles) => task.run(circles.swept()),
             Self::Shapes(shapes) => {
-                let done = match shapes.from {
+                let result = match shapes.from {
                     Some(_) => task.run(shapes.all_swept()),
                     None => task.run(shapes.all_still()),
                 };
-                shapes.outcome().and(done)
+                shapes.take_failure().and(result)
             }
         }
     }
 }
 
-impl Shapes<'_> {
+impl ShapeBullets<'_> {
     fn failure(&self) -> MutexGuard<'_, Option<(usize, Failure)>> {
         self.failure.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
-    fn outcome(&self) -> Outcome {
+    fn take_failure(&self) -> CallResult {
         self.failure()
             .take()
-            .map_or(Ok(()), |(index, failure)| Err(failure.within(format!("bullet {index}"))))
+            .map_or(Ok(()), |(index, failure)| Err(failure.context(format!("bullet {index}"))))
     }
 
-    /// The shape before it is moved, unless the bullet is dead or has none.
-    fn own(&self, index: usize) -> Option<Shape> {
+    /// Returns a bullet's shape in local space, or `None` if the bullet is dead or its shape is
+    /// invalid.
+    fn local_shape(&self, index: usize) -> Option<Shape> {
         if self.alive.is_some_and(|alive| alive.get(index) == Some(0)) {
             return None;
         }
         let indices = self.indices.as_ref();
-        let place = indices.map_or(Some(index), |indices| indices.get_usize(index))?;
-        let shape = self.shapes.get(place).ok_or_else(|| {
-            let given = indices.and_then(|indices| indices.get(index)).unwrap_or(place as i128);
+        let table_index = indices.map_or(Some(index), |indices| indices.get_usize(index))?;
+        let shape = self.shapes.get(table_index).ok_or_else(|| {
+            let given =
+                indices.and_then(|indices| indices.get(index)).unwrap_or(table_index as i128);
             Failure::invalid(format!("the table has no shape {given}"))
         });
         let report = |failure: Failure| {
@@ -234,13 +246,13 @@ impl Shapes<'_> {
                 *first = Some((index, failure));
             }
         };
-        // SAFETY: only `Form::read` makes a `Shapes`, and its caller vouches for each shape.
+        // SAFETY: only `BulletLayout::read` makes this struct, and its caller guarantees valid shapes.
         shape.and_then(|shape| unsafe { shape.get() }).map_err(report).ok()
     }
 
     fn pose(&self, index: usize) -> Option<Pose> {
         let position =
-            self.at.map_or(Some([0.0; 2]), |[x, y]| Some([x.get(index)?, y.get(index)?]))?;
+            self.position.map_or(Some([0.0; 2]), |[x, y]| Some([x.get(index)?, y.get(index)?]))?;
         let rotation = self
             .angle
             .map_or(Some(Rotation::IDENTITY), |angle| angle.get(index).map(Rotation::from))?;
@@ -248,9 +260,9 @@ impl Shapes<'_> {
     }
 
     fn swept(&self, index: usize) -> Option<Swept<Shape>> {
-        let ([x, y], pose) = (self.from.or(self.at)?, self.pose(index)?);
+        let ([x, y], pose) = (self.from.or(self.position)?, self.pose(index)?);
         let from = [x.get(index)?, y.get(index)?];
-        Some(Swept::new(self.own(index)?, from, pose.position).rotation(pose.rotation))
+        Some(Swept::new(self.local_shape(index)?, from, pose.position).rotation(pose.rotation))
     }
 
     fn all_swept(&self) -> impl Bullets<Key = usize> {
@@ -258,6 +270,6 @@ impl Shapes<'_> {
     }
 
     fn all_still(&self) -> impl Bullets<Key = usize> {
-        from_fn(self.count, |index| Some(placed(self.own(index)?, self.pose(index)?)))
+        from_fn(self.count, |index| Some(transformed(self.local_shape(index)?, self.pose(index)?)))
     }
 }

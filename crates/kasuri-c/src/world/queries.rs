@@ -1,48 +1,50 @@
-//! Questions about a place or a way.
+//! Spatial queries on a world: overlap, raycast, shape cast and closest collider.
 
 use std::mem::MaybeUninit;
 
 use kasuri::{Filter, Handle, Hit, Mask, Nearest};
 
-use super::{KasuriHandle, KasuriMask, KasuriWorld, STALE, handle_of};
-use crate::boundary::{Buffer, Outcome, answer, check_reserved, guard};
+use super::{KasuriHandle, KasuriMask, KasuriWorld, STALE, decode_handle};
+use crate::boundary::{Buffer, CallResult, check_reserved, guard, write_found};
 use crate::{KasuriContact, KasuriError, KasuriShape, KasuriStatus, KasuriVec2};
 
-/// Which colliders a question looks at. `kasuri_filter` and `kasuri_filter_except` make one.
+/// Selects the colliders that a query tests. Create it with `kasuri_filter` or
+/// `kasuri_filter_except`.
 #[repr(C)]
 #[derive(Clone, Copy, Debug, Default)]
 pub struct KasuriFilter {
-    /// One to leave out, such as the one who asks, or 0.
+    /// A collider to exclude, such as the one that casts the ray, or 0 for none.
     pub except: KasuriHandle,
-    /// The layers to look at.
+    /// The layers to test.
     pub layers: KasuriMask,
-    /// For later versions. It must be all zeros.
+    /// Reserved for later versions. Set it to all zeros.
     pub reserved: [u32; 5],
 }
 
-/// A collider that a ray or a moving shape hits.
+/// A hit on a collider, from a raycast or a shape cast.
 #[repr(C)]
 #[derive(Clone, Copy, Debug)]
 pub struct KasuriHit {
-    /// The collider.
+    /// The collider that was hit.
     pub handle: KasuriHandle,
-    /// The share of the motion that has been made by then, from 0 to 1.
+    /// The time of impact, as a fraction of the motion from 0 to 1.
     pub time: f32,
-    /// A unit vector from the moving shape towards the collider.
+    /// The unit normal from the moving shape into the collider. This is the opposite of the
+    /// collider's surface normal.
     pub normal: KasuriVec2,
-    /// Where they touch.
+    /// The contact point at the time of impact.
     pub point: KasuriVec2,
 }
 
-/// The collider that is nearest to a shape.
+/// The collider that is closest to a shape.
 #[repr(C)]
 #[derive(Clone, Copy, Debug)]
 pub struct KasuriNearest {
-    /// The collider.
+    /// The closest collider.
     pub handle: KasuriHandle,
-    /// The distance between the two, which is 0 if they touch.
+    /// The distance between the shape and the collider. It is 0 if they touch or overlap.
     pub distance: f32,
-    /// The point of the collider that is nearest to the shape.
+    /// The point of the collider that is closest to the shape.
     pub point: KasuriVec2,
 }
 
@@ -60,14 +62,14 @@ impl From<Nearest> for KasuriNearest {
 
 impl KasuriFilter {
     #[inline]
-    pub(crate) fn get(self) -> Outcome<Filter> {
+    pub(crate) fn get(self) -> CallResult<Filter> {
         check_reserved(self.reserved, "KasuriFilter")?;
         let all = Filter::new(Mask::from_bits(self.layers));
         Ok(Handle::from_bits(self.except).map_or(all, |handle| all.except(handle)))
     }
 }
 
-/// The colliders that pass a filter and touch a shape, in the order of their handles.
+/// Lists the colliders that pass a filter and overlap a shape, sorted by handle. Touching is a hit.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn kasuri_world_overlapping(
     world: Option<&KasuriWorld>,
@@ -79,18 +81,18 @@ pub unsafe extern "C" fn kasuri_world_overlapping(
     error: Option<&mut MaybeUninit<KasuriError>>,
 ) -> KasuriStatus {
     guard(error, || {
-        // SAFETY: the header's contract.
+        // SAFETY: the caller follows the header's pointer rules.
         let handles = unsafe { Buffer::new(handles, capacity, count, "handles") }?;
-        // SAFETY: the header's contract.
-        let (world, shape) = (need!(world), unsafe { need!(shape).get() }?);
-        world.shared.with(|found: &mut Vec<Handle>| {
+        // SAFETY: the caller follows the header's pointer rules.
+        let (world, shape) = (require!(world), unsafe { require!(shape).get() }?);
+        world.shared_scratch.with(|found: &mut Vec<Handle>| {
             world.inner.overlapping(shape, filter.get()?, found);
             handles.fill(found.iter().map(|handle| handle.to_bits()))
         })
     })
 }
 
-/// The first collider on the way from `from` to `from + motion`, if there is one.
+/// Raycast: finds the first collider between `from` and `from + motion` that passes the filter.
 #[unsafe(no_mangle)]
 pub extern "C" fn kasuri_world_ray(
     world: Option<&KasuriWorld>,
@@ -102,11 +104,16 @@ pub extern "C" fn kasuri_world_ray(
     error: Option<&mut MaybeUninit<KasuriError>>,
 ) -> KasuriStatus {
     guard(error, || {
-        answer(need!(world).inner.ray(from, motion, filter.get()?), need!(found), need!(hit))
+        write_found(
+            require!(world).inner.ray(from, motion, filter.get()?),
+            require!(found),
+            require!(hit),
+        )
     })
 }
 
-/// Every collider on that way, ordered by time and then by handle.
+/// Raycast: lists every collider between `from` and `from + motion` that passes the filter, sorted
+/// by time of impact, then by handle.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn kasuri_world_ray_all(
     world: Option<&KasuriWorld>,
@@ -119,17 +126,18 @@ pub unsafe extern "C" fn kasuri_world_ray_all(
     error: Option<&mut MaybeUninit<KasuriError>>,
 ) -> KasuriStatus {
     guard(error, || {
-        // SAFETY: the header's contract.
+        // SAFETY: the caller follows the header's pointer rules.
         let hits = unsafe { Buffer::new(hits, capacity, count, "hits") }?;
-        let world = need!(world);
-        world.shared.with(|found: &mut Vec<Hit>| {
+        let world = require!(world);
+        world.shared_scratch.with(|found: &mut Vec<Hit>| {
             world.inner.ray_all(from, motion, filter.get()?, found);
             hits.fill(found.iter().copied())
         })
     })
 }
 
-/// The first collider that a shape hits while it moves, if there is one.
+/// Shape cast: finds the first collider that a moving shape hits. A collider that the shape touches
+/// at the start is hit at time 0, even if the shape moves away from it.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn kasuri_world_cast(
     world: Option<&KasuriWorld>,
@@ -141,14 +149,15 @@ pub unsafe extern "C" fn kasuri_world_cast(
     error: Option<&mut MaybeUninit<KasuriError>>,
 ) -> KasuriStatus {
     guard(error, || {
-        // SAFETY: the header's contract.
-        let shape = unsafe { need!(shape).get() }?;
-        let first = need!(world).inner.cast(shape, motion, filter.get()?);
-        answer(first, need!(found), need!(hit))
+        // SAFETY: the caller follows the header's pointer rules.
+        let shape = unsafe { require!(shape).get() }?;
+        let first = require!(world).inner.cast(shape, motion, filter.get()?);
+        write_found(first, require!(found), require!(hit))
     })
 }
 
-/// Every collider that it hits, ordered by time and then by handle.
+/// Shape cast: lists every collider that a moving shape hits, sorted by time of impact, then by
+/// handle.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn kasuri_world_cast_all(
     world: Option<&KasuriWorld>,
@@ -161,18 +170,19 @@ pub unsafe extern "C" fn kasuri_world_cast_all(
     error: Option<&mut MaybeUninit<KasuriError>>,
 ) -> KasuriStatus {
     guard(error, || {
-        // SAFETY: the header's contract.
+        // SAFETY: the caller follows the header's pointer rules.
         let hits = unsafe { Buffer::new(hits, capacity, count, "hits") }?;
-        // SAFETY: the header's contract.
-        let (world, shape) = (need!(world), unsafe { need!(shape).get() }?);
-        world.shared.with(|found: &mut Vec<Hit>| {
+        // SAFETY: the caller follows the header's pointer rules.
+        let (world, shape) = (require!(world), unsafe { require!(shape).get() }?);
+        world.shared_scratch.with(|found: &mut Vec<Hit>| {
             world.inner.cast_all(shape, motion, filter.get()?, found);
             hits.fill(found.iter().copied())
         })
     })
 }
 
-/// The collider that is nearest to a shape, if one is within `range`, which may be infinite.
+/// Finds the collider that is closest to a shape, within a distance of `range`. The range may be
+/// infinite.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn kasuri_world_nearest(
     world: Option<&KasuriWorld>,
@@ -184,14 +194,15 @@ pub unsafe extern "C" fn kasuri_world_nearest(
     error: Option<&mut MaybeUninit<KasuriError>>,
 ) -> KasuriStatus {
     guard(error, || {
-        // SAFETY: the header's contract.
-        let shape = unsafe { need!(shape).get() }?;
-        let first = need!(world).inner.nearest(shape, range, filter.get()?);
-        answer(first, need!(found), need!(nearest))
+        // SAFETY: the caller follows the header's pointer rules.
+        let shape = unsafe { require!(shape).get() }?;
+        let first = require!(world).inner.nearest(shape, range, filter.get()?);
+        write_found(first, require!(found), require!(nearest))
     })
 }
 
-/// The contact of two colliders where they now are, whatever their layers, if they touch.
+/// Computes the contact between two colliders at their current poses, ignoring their layers and
+/// masks. `found` is false if they do not touch. The normal points from `a` towards `b`.
 #[unsafe(no_mangle)]
 pub extern "C" fn kasuri_world_contact(
     world: Option<&KasuriWorld>,
@@ -202,10 +213,10 @@ pub extern "C" fn kasuri_world_contact(
     error: Option<&mut MaybeUninit<KasuriError>>,
 ) -> KasuriStatus {
     guard(error, || {
-        let (world, a, b) = (&need!(world).inner, handle_of(a)?, handle_of(b)?);
+        let (world, a, b) = (&require!(world).inner, decode_handle(a)?, decode_handle(b)?);
         if !world.contains(a) || !world.contains(b) {
             return Err(STALE);
         }
-        answer(world.contact(a, b), need!(found), need!(contact))
+        write_found(world.contact(a, b), require!(found), require!(contact))
     })
 }

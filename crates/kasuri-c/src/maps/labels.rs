@@ -7,20 +7,21 @@ use kasuri_maps::{Dungeon, Properties};
 
 use super::{
     KASURI_PART_DUNGEON, KASURI_PART_OBJECT, KASURI_PART_ROOM, KASURI_PART_TILE,
-    KASURI_PART_WARNING, KasuriDungeon, KasuriPart, checked, tally,
+    KASURI_PART_WARNING, KasuriDungeon, KasuriPart, check_index, count_and_name,
 };
-use crate::boundary::{Buffer, Failure, Outcome, guard, optional_text, text};
+use crate::boundary::{Buffer, CallResult, Failure, guard, optional_str_arg, str_arg};
 use crate::{KasuriError, KasuriStatus};
 
-/// One of the `KASURI_LABEL_` numbers. Any label may be empty.
+/// Selects a string that describes a part: one of the `KASURI_LABEL_` constants. Any label may be
+/// empty.
 pub type KasuriLabel = u32;
-/// The name of a tile, a room or an object, or the line of a warning.
+/// The name of a tile, a room or an object, or the message of a warning.
 pub const KASURI_LABEL_NAME: KasuriLabel = 0;
-/// What sort of thing an object is to the game, such as "goblin".
+/// An object's type in the game, such as "goblin".
 pub const KASURI_LABEL_CLASS: KasuriLabel = 1;
-/// What other objects' properties call an object, such as its id in Tiled.
+/// The id by which the properties of other objects refer to an object, such as its id in Tiled.
 pub const KASURI_LABEL_ID: KasuriLabel = 2;
-/// What an object belongs to, such as its layer in an editor.
+/// The group that an object belongs to, such as its layer in an editor.
 pub const KASURI_LABEL_GROUP: KasuriLabel = 3;
 
 fn no_label(label: KasuriLabel, why: &str) -> Failure {
@@ -31,13 +32,13 @@ fn no_label(label: KasuriLabel, why: &str) -> Failure {
     }
 }
 
-/// For an index that has been checked.
+/// Returns a label of a part. `index` must already be validated.
 fn label_of(
     dungeon: &Dungeon,
     part: KasuriPart,
     index: usize,
     label: KasuriLabel,
-) -> Outcome<&str> {
+) -> CallResult<&str> {
     Ok(match (part, label) {
         (KASURI_PART_TILE, KASURI_LABEL_NAME) => &dungeon.tiles()[index].name,
         (KASURI_PART_ROOM, KASURI_LABEL_NAME) => &dungeon.rooms[index].name,
@@ -50,8 +51,8 @@ fn label_of(
     })
 }
 
-fn properties(dungeon: &Dungeon, part: KasuriPart, index: usize) -> Outcome<&Properties> {
-    Ok(match (part, checked(dungeon, part, index)?) {
+fn properties(dungeon: &Dungeon, part: KasuriPart, index: usize) -> CallResult<&Properties> {
+    Ok(match (part, check_index(dungeon, part, index)?) {
         (KASURI_PART_DUNGEON, _) => &dungeon.properties,
         (KASURI_PART_TILE, index) => &dungeon.tiles()[index].properties,
         (KASURI_PART_ROOM, index) => &dungeon.rooms[index].properties,
@@ -60,7 +61,7 @@ fn properties(dungeon: &Dungeon, part: KasuriPart, index: usize) -> Outcome<&Pro
     })
 }
 
-/// A label of a part.
+/// Gets a label of a part, such as a room's name.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn kasuri_dungeon_label(
     dungeon: Option<&KasuriDungeon>,
@@ -73,14 +74,14 @@ pub unsafe extern "C" fn kasuri_dungeon_label(
     error: Option<&mut MaybeUninit<KasuriError>>,
 ) -> KasuriStatus {
     guard(error, || {
-        // SAFETY: the header's contract.
+        // SAFETY: the caller follows the header's pointer rules.
         let text = unsafe { Buffer::new(text, capacity, count, "text") }?;
-        let dungeon = &need!(dungeon).inner;
-        text.fill_text(label_of(dungeon, part, checked(dungeon, part, index)?, label)?)
+        let dungeon = &require!(dungeon).inner;
+        text.fill_str(label_of(dungeon, part, check_index(dungeon, part, index)?, label)?)
     })
 }
 
-/// Changes a label of a room or an object.
+/// Sets a label of a room or an object.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn kasuri_dungeon_set_label(
     dungeon: Option<&mut KasuriDungeon>,
@@ -91,10 +92,10 @@ pub unsafe extern "C" fn kasuri_dungeon_set_label(
     error: Option<&mut MaybeUninit<KasuriError>>,
 ) -> KasuriStatus {
     guard(error, || {
-        let dungeon = &mut need!(dungeon).inner;
-        // SAFETY: the header's contract.
-        let value = unsafe { text(value, "value") }?;
-        let place = match (part, checked(dungeon, part, index)?, label) {
+        let dungeon = &mut require!(dungeon).inner;
+        // SAFETY: the caller follows the header's pointer rules.
+        let value = unsafe { str_arg(value, "value") }?;
+        let slot = match (part, check_index(dungeon, part, index)?, label) {
             (KASURI_PART_ROOM, index, KASURI_LABEL_NAME) => &mut dungeon.rooms[index].name,
             (KASURI_PART_OBJECT, index, KASURI_LABEL_NAME) => &mut dungeon.objects[index].name,
             (KASURI_PART_OBJECT, index, KASURI_LABEL_CLASS) => &mut dungeon.objects[index].class,
@@ -102,13 +103,13 @@ pub unsafe extern "C" fn kasuri_dungeon_set_label(
             (KASURI_PART_OBJECT, index, KASURI_LABEL_GROUP) => &mut dungeon.objects[index].group,
             _ => return Err(no_label(label, "that part has no such label that can be changed")),
         };
-        value.clone_into(place);
+        value.clone_into(slot);
         Ok(())
     })
 }
 
-/// The index of the first tile, room or object with this name. If there is none, the status is
-/// `KASURI_STATUS_NOT_FOUND`.
+/// Finds the index of the first tile, room or object that has this name. Returns
+/// `KASURI_STATUS_NOT_FOUND` if there is none.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn kasuri_dungeon_find(
     dungeon: Option<&KasuriDungeon>,
@@ -118,24 +119,24 @@ pub unsafe extern "C" fn kasuri_dungeon_find(
     error: Option<&mut MaybeUninit<KasuriError>>,
 ) -> KasuriStatus {
     guard(error, || {
-        let (dungeon, index) = (&need!(dungeon).inner, need!(index));
-        // SAFETY: the header's contract.
-        let name = unsafe { text(name, "name") }?;
-        let (count, what) = tally(dungeon, part)?;
-        let is_it = |&index: &usize| {
-            label_of(dungeon, part, index, KASURI_LABEL_NAME).is_ok_and(|own| own == name)
+        let (dungeon, index) = (&require!(dungeon).inner, require!(index));
+        // SAFETY: the caller follows the header's pointer rules.
+        let name = unsafe { str_arg(name, "name") }?;
+        let (count, what) = count_and_name(dungeon, part)?;
+        let has_name = |&index: &usize| {
+            label_of(dungeon, part, index, KASURI_LABEL_NAME).is_ok_and(|label| label == name)
         };
         index.write(
             (0..count)
-                .find(is_it)
+                .find(has_name)
                 .ok_or_else(|| Failure::not_found(format!("no {what} is called {name:?}")))?,
         );
         Ok(())
     })
 }
 
-/// The value of a part's property. If it has none of that name, the status is
-/// `KASURI_STATUS_NOT_FOUND`.
+/// Gets the value of a part's property. Returns `KASURI_STATUS_NOT_FOUND` if the part has no
+/// property with that name.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn kasuri_dungeon_property(
     dungeon: Option<&KasuriDungeon>,
@@ -148,18 +149,18 @@ pub unsafe extern "C" fn kasuri_dungeon_property(
     error: Option<&mut MaybeUninit<KasuriError>>,
 ) -> KasuriStatus {
     guard(error, || {
-        // SAFETY: the header's contract.
+        // SAFETY: the caller follows the header's pointer rules.
         let value = unsafe { Buffer::new(value, capacity, count, "value") }?;
-        // SAFETY: the header's contract.
-        let name = unsafe { text(name, "name") }?;
-        let own = properties(&need!(dungeon).inner, part, index)?.get(name);
-        value.fill_text(
-            own.ok_or_else(|| Failure::not_found(format!("there is no property {name:?}")))?,
+        // SAFETY: the caller follows the header's pointer rules.
+        let name = unsafe { str_arg(name, "name") }?;
+        let stored = properties(&require!(dungeon).inner, part, index)?.get(name);
+        value.fill_str(
+            stored.ok_or_else(|| Failure::not_found(format!("there is no property {name:?}")))?,
         )
     })
 }
 
-/// Sets a property of the dungeon, a room or an object. A null `value` removes it.
+/// Sets a property of the dungeon, a room or an object. A null `value` removes the property.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn kasuri_dungeon_set_property(
     dungeon: Option<&mut KasuriDungeon>,
@@ -170,24 +171,25 @@ pub unsafe extern "C" fn kasuri_dungeon_set_property(
     error: Option<&mut MaybeUninit<KasuriError>>,
 ) -> KasuriStatus {
     guard(error, || {
-        let dungeon = &mut need!(dungeon).inner;
-        // SAFETY: the header's contract.
-        let (name, value) = unsafe { (text(name, "name")?, optional_text(value, "value")?) };
-        let own = match (part, checked(dungeon, part, index)?) {
+        let dungeon = &mut require!(dungeon).inner;
+        // SAFETY: the caller follows the header's pointer rules.
+        let (name, value) = unsafe { (str_arg(name, "name")?, optional_str_arg(value, "value")?) };
+        let properties = match (part, check_index(dungeon, part, index)?) {
             (KASURI_PART_DUNGEON, _) => &mut dungeon.properties,
             (KASURI_PART_ROOM, index) => &mut dungeon.rooms[index].properties,
             (KASURI_PART_OBJECT, index) => &mut dungeon.objects[index].properties,
             _ => return Err(Failure::invalid("that part has no properties that can be changed")),
         };
         match value {
-            Some(value) => own.insert(name.into(), value.into()),
-            None => own.remove(name),
+            Some(value) => properties.insert(name.into(), value.into()),
+            None => properties.remove(name),
         };
         Ok(())
     })
 }
 
-/// The names of a part's properties, in order. Each ends in a zero, so `count` is 0 if there are none.
+/// Writes the sorted names of a part's properties into one buffer. Each name is null-terminated.
+/// `count` is the total number of bytes, which is 0 if there are no properties.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn kasuri_dungeon_property_names(
     dungeon: Option<&KasuriDungeon>,
@@ -199,12 +201,12 @@ pub unsafe extern "C" fn kasuri_dungeon_property_names(
     error: Option<&mut MaybeUninit<KasuriError>>,
 ) -> KasuriStatus {
     guard(error, || {
-        // SAFETY: the header's contract.
+        // SAFETY: the caller follows the header's pointer rules.
         let names = unsafe { Buffer::new(names, capacity, count, "names") }?;
-        let own = properties(&need!(dungeon).inner, part, index)?.keys();
-        // A zero within a name would make it two.
-        let own = own.filter(|name| !name.contains('\0'));
-        let bytes: Vec<u8> = own.flat_map(|name| name.bytes().chain([0])).collect();
-        names.fill_whole(bytes.into_iter().map(|byte| byte as c_char))
+        let keys = properties(&require!(dungeon).inner, part, index)?.keys();
+        // A null byte inside a name would split it into two names.
+        let keys = keys.filter(|name| !name.contains('\0'));
+        let bytes: Vec<u8> = keys.flat_map(|name| name.bytes().chain([0])).collect();
+        names.fill_all_or_none(bytes.into_iter().map(|byte| byte as c_char))
     })
 }
