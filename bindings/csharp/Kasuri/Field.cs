@@ -2,12 +2,12 @@ using System.Runtime.InteropServices;
 
 namespace Kasuri;
 
-/// <summary>Picks a member of a struct, as in <c>(ref Bullet bullet) => ref bullet.Radius</c>.</summary>
+/// <summary>Selects a member of a struct, as in <c>(ref Bullet bullet) => ref bullet.Radius</c>.</summary>
 public delegate ref TValue Member<TItem, TValue>(ref TItem item);
 
 /// <summary>
-/// One value of each item, which is read in place. An array or a span converts to it, and so does one value that
-/// all items share. <see cref="Fields"/> makes one for a member of an array of structs.
+/// A strided view of one value per item, which is read without copying. An array, a span or a single shared value
+/// converts to a field. <see cref="Fields"/> creates one for a member of an array of structs.
 /// </summary>
 public readonly ref struct Field<T>
     where T : struct
@@ -26,22 +26,25 @@ public readonly ref struct Field<T>
 
     private Field(T shared) => (Shared, IsShared) = (shared, true);
 
-    internal bool IsGiven => IsShared || Stride != 0;
+    internal bool IsSet => IsShared || Stride != 0;
 
-    /// <summary>Each value of a span.</summary>
+    /// <summary>Creates a field from the values in a span.</summary>
     public static unsafe implicit operator Field<T>(ReadOnlySpan<T> values) => new(values, values.Length, sizeof(T));
 
-    /// <summary>Each value of a span.</summary>
+    /// <summary>Creates a field from the values in a span.</summary>
     public static implicit operator Field<T>(Span<T> values) => (ReadOnlySpan<T>)values;
 
-    /// <summary>Each value of an array.</summary>
-    public static implicit operator Field<T>(T[] values) => new ReadOnlySpan<T>(Given(values, nameof(values)));
+    /// <summary>Creates a field from the values in an array.</summary>
+    public static implicit operator Field<T>(T[] values) => new ReadOnlySpan<T>(NotNull(values, nameof(values)));
 
-    /// <summary>One value for all items.</summary>
+    /// <summary>Creates a field in which all items share one value.</summary>
     public static implicit operator Field<T>(T shared) => new(shared);
 
-    /// <summary>Brings <c>count</c> from -1 to the length that all fields of a list must have.</summary>
-    internal unsafe KasuriField Pinned(void* first, void* shared, ref int count)
+    /// <summary>
+    /// Builds the native field from pinned addresses. <c>count</c> starts at -1. The first field that has a length sets
+    /// it, and later fields must match it.
+    /// </summary>
+    internal unsafe KasuriField ToNative(void* first, void* shared, ref int count)
     {
         if (Stride != 0 && count != Count)
         {
@@ -51,20 +54,22 @@ public readonly ref struct Field<T>
     }
 }
 
-/// <summary>Where each item is. A field, an array or a span of <see cref="Vector2"/> converts to it.</summary>
+/// <summary>
+/// The position of each item. A field, an array or a span of <see cref="Vector2"/> converts to this type.
+/// </summary>
 public readonly ref struct Positions
 {
     internal readonly Field<float> X;
     internal readonly Field<float> Y;
 
-    /// <summary>Positions whose coordinates are fields of their own, as with an engine's own vectors.</summary>
+    /// <summary>Creates positions from separate x and y fields. Use this with an engine's own vector type.</summary>
     public Positions(Field<float> x, Field<float> y)
     {
         X = x;
         Y = y;
     }
 
-    /// <summary>Each position in a field.</summary>
+    /// <summary>Creates positions from a field of vectors.</summary>
     public static implicit operator Positions(Field<Vector2> field)
     {
         ReadOnlySpan<float> first = MemoryMarshal.Cast<Vector2, float>(field.First);
@@ -73,20 +78,23 @@ public readonly ref struct Positions
             : new(new Field<float>(first, field.Count, field.Stride), new Field<float>(first.IsEmpty ? first : first[1..], field.Count, field.Stride));
     }
 
-    /// <summary>Each position in a span.</summary>
+    /// <summary>Creates positions from a span of vectors.</summary>
     public static implicit operator Positions(ReadOnlySpan<Vector2> positions) => (Field<Vector2>)positions;
 
-    /// <summary>Each position in a span.</summary>
+    /// <summary>Creates positions from a span of vectors.</summary>
     public static implicit operator Positions(Span<Vector2> positions) => (Field<Vector2>)positions;
 
-    /// <summary>Each position in an array.</summary>
+    /// <summary>Creates positions from an array of vectors.</summary>
     public static implicit operator Positions(Vector2[] positions) => (Field<Vector2>)positions;
 }
 
-/// <summary>Makes fields of the game's own structs.</summary>
+/// <summary>Extension methods that create fields from the game's own structs.</summary>
 public static class Fields
 {
-    /// <summary>A member of each struct, as in <c>bullets.Field((ref Bullet b) => ref b.Position)</c>.</summary>
+    /// <summary>
+    /// Creates a field for one member of each struct in a span, as in
+    /// <c>bullets.Field((ref Bullet b) => ref b.Position)</c>.
+    /// </summary>
     public static unsafe Field<TValue> Field<TItem, TValue>(this Span<TItem> items, Member<TItem, TValue> member)
         where TItem : struct
         where TValue : struct
@@ -95,7 +103,7 @@ public static class Fields
         {
             return new Field<TValue>(default, 0, sizeof(TItem));
         }
-        ref TValue first = ref Given(member, nameof(member))(ref items[0]);
+        ref TValue first = ref NotNull(member, nameof(member))(ref items[0]);
         fixed (void* item = &items[0], value = &first)
         {
             if (value < item || (byte*)value + sizeof(TValue) > (byte*)item + sizeof(TItem))
@@ -106,8 +114,8 @@ public static class Fields
         return new Field<TValue>(MemoryMarshal.CreateReadOnlySpan(ref first, 1), items.Length, sizeof(TItem));
     }
 
-    /// <summary>The same for a whole array.</summary>
+    /// <summary>Creates a field for one member of each struct in an array.</summary>
     public static Field<TValue> Field<TItem, TValue>(this TItem[] items, Member<TItem, TValue> member)
         where TItem : struct
-        where TValue : struct => Given(items, nameof(items)).AsSpan().Field(member);
+        where TValue : struct => NotNull(items, nameof(items)).AsSpan().Field(member);
 }

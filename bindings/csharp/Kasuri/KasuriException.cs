@@ -1,54 +1,59 @@
 namespace Kasuri;
 
-/// <summary>Why a call was refused. Later versions may add more.</summary>
+/// <summary>The reason why a call failed. Later versions may add more values.</summary>
 public enum Status
 {
-    /// <summary>Something that it needs is null, or was not given.</summary>
+    /// <summary>A required value is null or was not set.</summary>
     NullPointer = KasuriStatus.NullPointer,
 
-    /// <summary>A value or a file's contents are wrong.</summary>
+    /// <summary>
+    /// A value is invalid, such as an unknown constant, a NaN, a negative size or the contents of a file.
+    /// </summary>
     Invalid = KasuriStatus.Invalid,
 
-    /// <summary>A handle or an id names nothing, or no longer does.</summary>
+    /// <summary>A handle or an id refers to something that was removed or never existed.</summary>
     Stale = KasuriStatus.Stale,
 
     /// <summary>Nothing has that name or index.</summary>
     NotFound = KasuriStatus.NotFound,
 
-    /// <summary>Something is past one of the limits.</summary>
+    /// <summary>A size or a count exceeds one of Kasuri's limits.</summary>
     TooLarge = KasuriStatus.TooLarge,
 
     /// <summary>A file cannot be read or written.</summary>
     Io = KasuriStatus.Io,
 
-    /// <summary>A later version of the library is needed.</summary>
+    /// <summary>A file or an option requires a newer version of the library.</summary>
     NewerVersion = KasuriStatus.NewerVersion,
 
-    /// <summary>An editor's map does not say what its walls are.</summary>
+    /// <summary>An imported map needs a rule that selects its walls. The error message suggests rules.</summary>
     NeedsRule = KasuriStatus.NeedsRule,
 
-    /// <summary>A sealed map is to be read or written, but there is no key.</summary>
+    /// <summary>A key is required to read or write a sealed map.</summary>
     NeedsKey = KasuriStatus.NeedsKey,
 
-    /// <summary>The key is not that of the sealed file, or the file has been changed.</summary>
+    /// <summary>The key does not match the sealed file, or the file has been modified.</summary>
     WrongKey = KasuriStatus.WrongKey,
 
     /// <summary>Kasuri has a bug.</summary>
     Internal = KasuriStatus.Internal,
 }
 
-/// <summary>A call was refused, and has changed nothing. The message names the cause and its place.</summary>
+/// <summary>
+/// The exception for a failed call. The call has changed no object. The message gives the cause and location of the
+/// error.
+/// </summary>
 public sealed class KasuriException : Exception
 {
     internal KasuriException(Status status, string message, int line, int column)
         : base(message) => (Status, Line, Column) = (status, line, column);
 
-    /// <summary>What sort of failure it is.</summary>
+    /// <summary>The kind of failure.</summary>
     public Status Status { get; }
 
-    /// <summary>The line in a file, from 1, or 0 if there is none.</summary>
+    /// <summary>The line of the error in a file, starting at 1, or 0 if there is no location.</summary>
     public int Line { get; }
 
-    /// <summary>The character in that line, from 1.</summary>
+    /// <summary>The column of the error in that line, in characters and starting at 1.</summary>
     public int Column { get; }
 }

@@ -5,27 +5,30 @@ namespace Kasuri;
 /// <summary>What a <see cref="Mover"/> does when a wall blocks it.</summary>
 public enum Response
 {
-    /// <summary>It goes on along the wall.</summary>
+    /// <summary>The mover slides along the wall. This is the default.</summary>
     Slide = (int)KASURI_RESPONSE_SLIDE,
 
-    /// <summary>It stays there.</summary>
+    /// <summary>The mover stops at the wall.</summary>
     Stop = (int)KASURI_RESPONSE_STOP,
 
-    /// <summary>It goes on in the mirrored direction.</summary>
+    /// <summary>The mover continues in the reflected direction.</summary>
     Bounce = (int)KASURI_RESPONSE_BOUNCE,
 }
 
-/// <summary>An obstacle that blocked a move.</summary>
+/// <summary>A contact with an obstacle that blocked a move.</summary>
 public readonly record struct Touch
 {
-    /// <summary>What it is.</summary>
+    /// <summary>The wall or collider that blocked the move.</summary>
     public Obstacle Obstacle { get; }
 
-    /// <summary>A unit vector from the body towards it.</summary>
+    /// <summary>
+    /// The unit normal from the body towards the obstacle. This is the opposite of the obstacle's surface normal, so on
+    /// the ground it points down.
+    /// </summary>
     public Vector2 Normal { get; }
 }
 
-/// <summary>How a move went. <see cref="Mover.Touches"/> says what blocked it.</summary>
+/// <summary>The result of a move. <see cref="Mover.Touches"/> lists the obstacles that blocked it.</summary>
 public readonly record struct Moved
 {
     internal unsafe Moved(in KasuriMoved raw)
@@ -35,28 +38,37 @@ public readonly record struct Moved
         PushedBy = pusher.kind == 0 ? null : *(Obstacle*)&pusher;
     }
 
-    /// <summary>Where the body now is.</summary>
+    /// <summary>The body's position after the move.</summary>
     public Vector2 Position { get; }
 
-    /// <summary>The part of the motion that it could not make.</summary>
+    /// <summary>The remaining motion, which the body could not complete.</summary>
     public Vector2 Left { get; }
 
-    /// <summary>The motion as it ended: along the wall, mirrored, or zero. Keep it for momentum.</summary>
+    /// <summary>
+    /// The motion after the collision response: along the wall, reflected, or zero. Use it as the next motion if the
+    /// body has momentum.
+    /// </summary>
     public Vector2 Onward { get; }
 
-    /// <summary>How far it was pushed out of a wall before it moved.</summary>
+    /// <summary>The displacement that pushed the body out of a wall (depenetration) before the move.</summary>
     public Vector2 Push { get; }
 
-    /// <summary>What pushed or crushed it, if anything did: the obstacle that it was deepest in.</summary>
+    /// <summary>
+    /// The obstacle that pushed or crushed the body, which is the one that it penetrated most deeply. It is null if
+    /// there was none.
+    /// </summary>
     public Obstacle? PushedBy { get; }
 
-    /// <summary>Whether no push within <see cref="Mover.MaxPush"/> frees it without passing a wall. It has then not moved.</summary>
+    /// <summary>
+    /// True if no push within <see cref="Mover.MaxPush"/> frees the body without crossing a wall. The body has then not
+    /// moved.
+    /// </summary>
     public bool Crushed { get; }
 }
 
 /// <summary>
-/// A convex body that moves among walls. It stops flush, with no skin, and never snags on a seam or passes through
-/// a wall.
+/// A kinematic character controller: a convex body that moves and slides among walls. It stops in exact contact, with
+/// no skin width, and never catches on a seam between tiles or tunnels through a wall.
 /// </summary>
 /// <example><code>
 /// using var map = new TileMap(new(16, 16));
@@ -69,26 +81,29 @@ public sealed unsafe class Mover : NativeObject
     private readonly Touch[] touches = new Touch[8];
     private int touchCount;
 
-    /// <summary>A body on layer 0 that slides. Its shape is given around its own origin.</summary>
+    /// <summary>
+    /// Creates a mover that is on layer 0 and slides along walls. The shape must be convex, and is in local space: its
+    /// centre is an offset from <c>position</c>.
+    /// </summary>
     public Mover(in Shape shape, Vector2 position)
         : base(Free)
     {
         KasuriShape raw = shape.Raw;
-        KasuriMover* made;
-        Own(kasuri_mover_new(&raw, position, &made, Error), &made, shape.Owner);
+        KasuriMover* created;
+        TakeOwnership(kasuri_mover_new(&raw, position, &created, Error), &created, shape.Owner);
     }
 
     private Mover(ReadOnlySpan<byte> snapshot)
         : base(Free)
     {
-        KasuriMover* made;
-        fixed (byte* bytes = &Start(snapshot))
+        KasuriMover* created;
+        fixed (byte* bytes = &FirstRef(snapshot))
         {
-            Own(kasuri_mover_from_bytes(bytes, (nuint)snapshot.Length, &made, Error), &made);
+            TakeOwnership(kasuri_mover_from_bytes(bytes, (nuint)snapshot.Length, &created, Error), &created);
         }
     }
 
-    /// <summary>Where it is. Setting it puts the body there, whatever lies between.</summary>
+    /// <summary>The mover's position. Setting it teleports the mover, without testing for walls in between.</summary>
     public Vector2 Position
     {
         get
@@ -101,7 +116,7 @@ public sealed unsafe class Mover : NativeObject
         set => Check(kasuri_mover_set_position(Raw, value, Error), this);
     }
 
-    /// <summary>How its shape is turned about its origin.</summary>
+    /// <summary>The rotation of the mover's shape about its local origin.</summary>
     public Rotation Rotation
     {
         get
@@ -114,7 +129,7 @@ public sealed unsafe class Mover : NativeObject
         set => Check(kasuri_mover_set_rotation(Raw, value, Error), this);
     }
 
-    /// <summary>Its layers. The walls that block any of them block it.</summary>
+    /// <summary>The layers that the mover is on. A wall blocks the mover if it blocks any of these layers.</summary>
     public Mask Layers
     {
         get
@@ -127,7 +142,7 @@ public sealed unsafe class Mover : NativeObject
         set => Check(kasuri_mover_set_layers(Raw, value.Bits, Error), this);
     }
 
-    /// <summary>What it does when a wall blocks it.</summary>
+    /// <summary>What the mover does when a wall blocks it.</summary>
     public Response Response
     {
         get
@@ -140,7 +155,10 @@ public sealed unsafe class Mover : NativeObject
         set => Check(kasuri_mover_set_response(Raw, (uint)value, Error), this);
     }
 
-    /// <summary>How far it may sidestep round a corner that it meets nearly head-on. The default is 0.</summary>
+    /// <summary>
+    /// The maximum distance for corner correction: how far the mover may shift sideways to pass a corner that it hits
+    /// almost head-on. The default is 0.
+    /// </summary>
     public float Nudge
     {
         get
@@ -154,8 +172,8 @@ public sealed unsafe class Mover : NativeObject
     }
 
     /// <summary>
-    /// How far it may be pushed out of a wall before it is crushed. It is null until it is set, which stands for the
-    /// longest side of its bounds or of a tile. It cannot be set to null.
+    /// The maximum distance that the mover may be pushed out of a wall. If it needs a longer push, it is crushed. The
+    /// default, null, means the longest side of its AABB or of a tile. You cannot set this to null.
     /// </summary>
     [DisallowNull]
     public float? MaxPush
@@ -171,48 +189,55 @@ public sealed unsafe class Mover : NativeObject
         set => Check(kasuri_mover_set_max_push(Raw, value ?? throw new ArgumentNullException(nameof(value)), Error), this);
     }
 
-    /// <summary>What blocked its last move, in the order in which it did. A snapshot leaves this out.</summary>
+    /// <summary>
+    /// The obstacles that blocked the last move, in the order in which the mover hit them. Snapshots do not include
+    /// this list.
+    /// </summary>
     public ReadOnlySpan<Touch> Touches => new(touches, 0, touchCount);
 
     internal KasuriMover* Raw => (KasuriMover*)Pointer;
 
-    /// <summary>Makes one from its snapshot. It goes on with the same results.</summary>
+    /// <summary>
+    /// Creates an object from a snapshot. The restored object gives the same results as the original.
+    /// </summary>
     public static Mover FromBytes(ReadOnlySpan<byte> snapshot) => new(snapshot);
 
-    /// <summary>A snapshot, which every later version can load.</summary>
-    public byte[] ToBytes() => Results<byte>.Collect(this, static (own, room, capacity, count) => kasuri_mover_to_bytes(own.Raw, (byte*)room, capacity, count, Error));
+    /// <summary>Serializes this object to a snapshot, which all later versions can load.</summary>
+    public byte[] ToBytes() => Results<byte>.Collect(this, static (self, buffer, capacity, count) => kasuri_mover_to_bytes(self.Raw, (byte*)buffer, capacity, count, Error));
 
-    /// <summary>Makes this a copy of another, for rollback.</summary>
+    /// <summary>Copies the state of <c>source</c> into this object, for rollback.</summary>
     public void CopyFrom(Mover source)
     {
-        Check(kasuri_mover_copy(Raw, Given(source, nameof(source)).Raw, Error), this, source);
+        Check(kasuri_mover_copy(Raw, NotNull(source, nameof(source)).Raw, Error), this, source);
         source.Touches.CopyTo(touches);
         touchCount = source.touchCount;
     }
 
     /// <summary>
-    /// Moves by as much of a motion as the walls allow. A body that starts in a wall first leaves it.
+    /// Moves the body by as much of <c>motion</c> as the walls allow. A body that starts inside a wall is first pushed
+    /// out.
     /// </summary>
     public Moved Slide(TileMap map, Vector2 motion)
     {
         KasuriMoved moved;
-        Check(kasuri_mover_slide(Raw, Given(map, nameof(map)).Raw, motion, &moved, Error), map);
+        Check(kasuri_mover_slide(Raw, NotNull(map, nameof(map)).Raw, motion, &moved, Error), map);
         return Take(&moved);
     }
 
     /// <summary>
-    /// The same, with a world's colliders that pass a filter as walls too. If the body has a collider there, leave
-    /// that out with <see cref="Filter.Except"/>, and move it afterwards.
+    /// Moves the body as <see cref="Slide"/> does, and also treats the colliders that pass <c>filter</c> as walls. If
+    /// the body has its own collider in the world, exclude that with <see cref="Filter.Except"/> and update its
+    /// position afterwards.
     /// </summary>
     public Moved SlideAmong(TileMap map, World world, Vector2 motion, Filter filter)
     {
         KasuriMoved moved;
-        KasuriWorld* colliders = Given(world, nameof(world)).Raw;
-        Check(kasuri_mover_slide_among(Raw, Given(map, nameof(map)).Raw, colliders, motion, filter, &moved, Error), map, world);
+        KasuriWorld* colliders = NotNull(world, nameof(world)).Raw;
+        Check(kasuri_mover_slide_among(Raw, NotNull(map, nameof(map)).Raw, colliders, motion, filter, &moved, Error), map, world);
         return Take(&moved);
     }
 
-    /// <summary>Its shape where it now is.</summary>
+    /// <summary>Gets the mover's shape in world space.</summary>
     public Shape GetShape()
     {
         KasuriShape value;
@@ -220,7 +245,7 @@ public sealed unsafe class Mover : NativeObject
         return Shape.Adopt(value);
     }
 
-    /// <summary>Replaces its shape. If that is in a wall, the next move leaves it.</summary>
+    /// <summary>Replaces a mover's shape. If the new shape penetrates a wall, the next move pushes it out.</summary>
     public void SetShape(in Shape shape)
     {
         KasuriShape raw = shape.Raw;

@@ -3,8 +3,8 @@ using System.Runtime.InteropServices;
 namespace Kasuri;
 
 /// <summary>
-/// Something that holds memory of the library. Dispose of it, or the collector does in time. Any number of threads
-/// may ask one object questions, but a change needs it for itself.
+/// An object that owns native memory. Dispose of it, or the garbage collector frees the memory later. Any number of
+/// threads may query one object at once, but a change needs exclusive access.
 /// </summary>
 public abstract unsafe class NativeObject : IDisposable
 {
@@ -14,18 +14,20 @@ public abstract unsafe class NativeObject : IDisposable
 
     internal void* Pointer => owner.IsClosed ? throw new ObjectDisposedException(GetType().Name) : (void*)owner.DangerousGetHandle();
 
-    /// <summary>Frees it. Any later use throws.</summary>
+    /// <summary>Frees the native memory. Any later use of the object throws.</summary>
     public void Dispose()
     {
         owner.Dispose();
         GC.SuppressFinalize(this);
     }
 
-    /// <summary>Takes the object that a call has written to <c>made</c>.</summary>
-    private protected void Own(KasuriStatus status, void* made, object? used = null)
+    /// <summary>
+    /// Checks a call's status, and takes ownership of the object that the call wrote to <c>created</c>.
+    /// </summary>
+    private protected void TakeOwnership(KasuriStatus status, void* created, object? used = null)
     {
         Check(status, used);
-        owner.Take(*(IntPtr*)made);
+        owner.Take(*(IntPtr*)created);
     }
 
     private sealed class Owner(Action<IntPtr> free) : SafeHandle(IntPtr.Zero, true)

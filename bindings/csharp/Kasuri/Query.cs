@@ -1,45 +1,56 @@
 namespace Kasuri;
 
-/// <summary>How far apart two shapes are, and where.</summary>
+/// <summary>The distance between two shapes, and their closest points.</summary>
 public readonly record struct Gap
 {
-    /// <summary>It is 0 if they touch or overlap, and only then.</summary>
+    /// <summary>The distance between the shapes. It is 0 if and only if they touch or overlap.</summary>
     public float Distance { get; }
 
-    /// <summary>The point of the first shape that is nearest to the second.</summary>
+    /// <summary>The point of the first shape that is closest to the second shape.</summary>
     public Vector2 PointA { get; }
 
-    /// <summary>The point of the second shape that is nearest to the first.</summary>
+    /// <summary>The point of the second shape that is closest to the first shape.</summary>
     public Vector2 PointB { get; }
 }
 
-/// <summary>How two shapes touch or overlap.</summary>
+/// <summary>The contact between two shapes that touch or overlap.</summary>
 public readonly record struct Contact
 {
-    /// <summary>How far the second must move along the normal to only touch the first.</summary>
+    /// <summary>
+    /// The penetration depth: how far the second shape must move along the normal until the shapes only touch. It is 0
+    /// if they already only touch.
+    /// </summary>
     public float Depth { get; }
 
-    /// <summary>A unit vector from the first shape towards the second.</summary>
+    /// <summary>
+    /// The unit normal from the first shape towards the second. This is the opposite of the second shape's surface
+    /// normal.
+    /// </summary>
     public Vector2 Normal { get; }
 
-    /// <summary>Where the first shape reaches furthest into the second.</summary>
+    /// <summary>The point of the first shape that is deepest inside the second shape.</summary>
     public Vector2 Point { get; }
 }
 
-/// <summary>When and how two moving shapes first touch.</summary>
+/// <summary>The first contact between two moving shapes.</summary>
 public readonly record struct Impact
 {
-    /// <summary>The share of the motion that has been made by then, from 0 to 1.</summary>
+    /// <summary>The time of impact, as a fraction of the motion from 0 to 1.</summary>
     public float Time { get; }
 
-    /// <summary>A unit vector from the first shape towards the second.</summary>
+    /// <summary>
+    /// The unit normal from the first shape towards the second. This is the opposite of the second shape's surface
+    /// normal.
+    /// </summary>
     public Vector2 Normal { get; }
 
-    /// <summary>Where they touch.</summary>
+    /// <summary>The contact point at the time of impact.</summary>
     public Vector2 Point { get; }
 }
 
-/// <summary>The four questions about two shapes. Touching is a hit, and hit or miss is exact.</summary>
+/// <summary>
+/// Queries between two shapes: overlap, distance, contact and shape cast. Touching is a hit, and hit tests are exact.
+/// </summary>
 /// <example><code>
 /// Shape ball = new Circle(new(0, 0), 1), box = new Aabb(new(3, -1), new(5, 1));
 /// Console.WriteLine(Query.Overlaps(ball, box)); // False
@@ -47,7 +58,7 @@ public readonly record struct Impact
 /// </code></example>
 public static unsafe class Query
 {
-    /// <summary>Whether two shapes touch or overlap.</summary>
+    /// <summary>Tests whether two shapes overlap. The test is exact, and touching is a hit.</summary>
     public static bool Overlaps(in Shape a, in Shape b)
     {
         KasuriShape rawA = a.Raw, rawB = b.Raw;
@@ -56,7 +67,7 @@ public static unsafe class Query
         return overlaps;
     }
 
-    /// <summary>The distance between two shapes, and their nearest points.</summary>
+    /// <summary>Computes the distance between two shapes, and their closest points.</summary>
     public static Gap Distance(in Shape a, in Shape b)
     {
         KasuriShape rawA = a.Raw, rawB = b.Raw;
@@ -65,7 +76,9 @@ public static unsafe class Query
         return gap;
     }
 
-    /// <summary>Whether two shapes touch, and if so how deep, which way and where.</summary>
+    /// <summary>
+    /// Computes the penetration depth, normal and contact point of two shapes. Returns false if they do not touch.
+    /// </summary>
     public static bool Contact(in Shape a, in Shape b, out Contact contact)
     {
         KasuriShape rawA = a.Raw, rawB = b.Raw;
@@ -77,7 +90,8 @@ public static unsafe class Query
     }
 
     /// <summary>
-    /// Whether two shapes touch while each moves in a straight line, and if so when. Nothing tunnels.
+    /// Shape cast: finds the time of impact of two shapes that each move in a straight line, or returns false. They
+    /// cannot tunnel. Shapes that touch at the start hit at time 0, even if they move apart.
     /// </summary>
     public static bool Cast(in Shape a, Vector2 motionA, in Shape b, Vector2 motionB, out Impact impact)
     {

@@ -1,10 +1,13 @@
 namespace Kasuri;
 
-/// <summary>A call that writes a list. What it needs is in <c>state</c>, so that it captures nothing.</summary>
-internal unsafe delegate KasuriStatus ListCall<TState>(TState state, void* room, nuint capacity, nuint* count);
+/// <summary>
+/// A native call that writes a list. Its inputs are in <c>state</c>, so the delegate captures nothing and does not
+/// allocate.
+/// </summary>
+internal unsafe delegate KasuriStatus ListCall<TState>(TState state, void* buffer, nuint capacity, nuint* count);
 
-/// <summary>Where a call writes a list.</summary>
-internal readonly unsafe struct Pinned(void* items, int capacity, nuint* count)
+/// <summary>The pinned output buffer of a native call.</summary>
+internal readonly unsafe struct OutputBuffer(void* items, int capacity, nuint* count)
 {
     public void* Items { get; } = items;
 
@@ -14,34 +17,34 @@ internal readonly unsafe struct Pinned(void* items, int capacity, nuint* count)
 }
 
 /// <summary>
-/// A list that a call replaces. Keep one and pass it every frame: it grows when it must, and otherwise makes no
-/// garbage.
+/// A reusable list of results. Each call replaces its contents. Reuse one instance for every frame: it allocates only
+/// when it has to grow.
 /// </summary>
 public sealed unsafe class Results<T>
     where T : unmanaged
 {
-    /// <summary>An empty list, with room for a few.</summary>
+    /// <summary>Creates an empty list with a small initial capacity.</summary>
     public Results()
         : this(64)
     {
     }
 
-    /// <summary>An empty list, with room for so many.</summary>
-    public Results(int capacity) => Room = new T[Unsigned(capacity, nameof(capacity))];
+    /// <summary>Creates an empty list with the given initial capacity.</summary>
+    public Results(int capacity) => Buffer = new T[Unsigned(capacity, nameof(capacity))];
 
-    /// <summary>How many results there are.</summary>
+    /// <summary>The number of results.</summary>
     public int Count { get; private set; }
 
-    /// <summary>The results, until the list is next passed to a call.</summary>
-    public ReadOnlySpan<T> Span => new(Room, 0, Count);
+    /// <summary>The results as a span, which is valid until the list is passed to another call.</summary>
+    public ReadOnlySpan<T> Span => new(Buffer, 0, Count);
 
-    internal T[] Room { get; private set; }
+    internal T[] Buffer { get; private set; }
 
-    /// <summary>One result.</summary>
-    public ref readonly T this[int index] => ref Room.AsSpan(0, Count)[index];
+    /// <summary>Gets the result at an index.</summary>
+    public ref readonly T this[int index] => ref Buffer.AsSpan(0, Count)[index];
 
-    /// <summary>Lets <c>foreach</c> go through the results.</summary>
-    public ArraySegment<T>.Enumerator GetEnumerator() => new ArraySegment<T>(Room, 0, Count).GetEnumerator();
+    /// <summary>Returns an enumerator for <c>foreach</c>.</summary>
+    public ArraySegment<T>.Enumerator GetEnumerator() => new ArraySegment<T>(Buffer, 0, Count).GetEnumerator();
 
     internal static T[] Collect<TState>(TState state, ListCall<TState> call)
     {
@@ -50,45 +53,51 @@ public sealed unsafe class Results<T>
         return results.Span.ToArray();
     }
 
-    /// <summary>The objects in <c>state</c> outlive each call, since the next may need them.</summary>
+    /// <summary>
+    /// Repeats a call until its results fit. A retry may need the objects in <c>state</c>, so they stay alive during
+    /// each call.
+    /// </summary>
     internal void Fill<TState>(TState state, ListCall<TState> call)
     {
         KasuriStatus status;
         nuint count = 0;
         do
         {
-            fixed (T* room = Room)
+            fixed (T* buffer = Buffer)
             {
-                status = call(state, room, (nuint)Room.Length, &count);
+                status = call(state, buffer, (nuint)Buffer.Length, &count);
             }
         }
         while (!Accept(status, count));
     }
 
-    /// <summary>The same for a call that takes lists of bullets, which cannot be a part of any state.</summary>
-    internal void Fill<TState>(Bullets first, Bullets second, TState state, BulletCall<(TState Given, Pinned Room)> call)
+    /// <summary>
+    /// Repeats a call that takes bullet lists until its results fit. The lists are ref structs, so they cannot be in
+    /// <c>state</c>.
+    /// </summary>
+    internal void Fill<TState>(Bullets first, Bullets second, TState state, BulletCall<(TState Input, OutputBuffer Buffer)> call)
     {
         KasuriStatus status;
         nuint count = 0;
         do
         {
-            fixed (T* items = Room)
+            fixed (T* items = Buffer)
             {
-                status = Bullets.Use(first, second, (state, new Pinned(items, Room.Length, &count)), call);
+                status = Bullets.Use(first, second, (state, new OutputBuffer(items, Buffer.Length, &count)), call);
             }
         }
         while (!Accept(status, count));
     }
 
-    /// <summary>Takes a call's count. If the results did not fit, it makes room and returns false.</summary>
+    /// <summary>Stores a call's count. If the results did not fit, grows the buffer and returns false.</summary>
     internal bool Accept(KasuriStatus status, nuint count)
     {
         Count = 0;
-        Unless(KasuriStatus.BufferTooSmall, status, this);
+        CheckUnless(KasuriStatus.BufferTooSmall, status, this);
         int needed = checked((int)count);
-        if (needed > Room.Length)
+        if (needed > Buffer.Length)
         {
-            Room = new T[Math.Max(needed, Math.Min(needed * 3L / 2, int.MaxValue / sizeof(T)))];
+            Buffer = new T[Math.Max(needed, Math.Min(needed * 3L / 2, int.MaxValue / sizeof(T)))];
             return false;
         }
         Count = needed;

@@ -36,7 +36,7 @@ internal static class Assert
         throw new InvalidOperationException($"There was no {typeof(T).Name}.");
     }
 
-    public static void Refused(Status status, string words, Action action)
+    public static void Fails(Status status, string words, Action action)
     {
         KasuriException error = Throws<KasuriException>(action);
         That(error.Status == status && error.Message.Contains(words), $"{error.Status}: {error.Message}");

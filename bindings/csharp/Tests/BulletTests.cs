@@ -2,7 +2,7 @@ namespace Kasuri.Tests;
 
 internal static class BulletTests
 {
-    public static void EveryLayoutAgreesWithAPlainLoop()
+    public static void EveryLayoutMatchesBruteForce()
     {
         var random = new Random(1);
         Vector2 Anywhere() => At(random.Next(60), random.Next(60));
@@ -20,7 +20,7 @@ internal static class BulletTests
         }
         Positions at = shots.Field((ref Shot shot) => ref shot.At);
         Bullets round = Bullets.Round(at, shots.Field((ref Shot shot) => ref shot.Radius));
-        Bullets turned = Bullets.Shapes(at, table, shots.Field((ref Shot shot) => ref shot.Kind)).Turned(shots.Field((ref Shot shot) => ref shot.Angle));
+        Bullets rotated = Bullets.Shapes(at, table, shots.Field((ref Shot shot) => ref shot.Kind)).Turned(shots.Field((ref Shot shot) => ref shot.Angle));
         bool IsNear(Shot shot) => Query.Overlaps(player, new Circle(shot.At, 3));
         Agrees(round, IsNear);
         Agrees(Bullets.Round(new Positions(shots.Select(shot => shot.At.X).ToArray(), shots.Select(shot => shot.At.Y).ToArray()), 3), IsNear);
@@ -28,9 +28,8 @@ internal static class BulletTests
         Agrees(round.Where(shots.Field((ref Shot shot) => ref shot.Alive)), shot => shot.Alive && IsNear(shot));
         Agrees(round.SweptFrom(shots.Field((ref Shot shot) => ref shot.From)), shot => Query.Overlaps(player, Shape.Capsule(shot.From, shot.At, 3)));
         Agrees(Bullets.Shapes(shots.Field((ref Shot shot) => ref shot.Own)), shot => Query.Overlaps(player, shot.Own));
-        Agrees(turned, shot => Query.Overlaps(player, table[shot.Kind].WithPose(shot.At, shot.Angle)));
-        Agrees(turned.Within(3.1f), shot => Query.Overlaps(player, table[shot.Kind].WithPose(shot.At, shot.Angle)));
-        Refused(Status.Invalid, "the table has no shape", () => scanner.Scan(player, 0, Bullets.Shapes(new[] { At(0, 0) }, table, -1), scanned));
+        Agrees(rotated, shot => Query.Overlaps(player, table[shot.Kind].WithPose(shot.At, shot.Angle)));
+        Agrees(rotated.Within(3.1f), shot => Query.Overlaps(player, table[shot.Kind].WithPose(shot.At, shot.Angle)));
 
         scanner.Scan(new Circle(default, 1), At(0, 0), At(8, 0), 2, Bullets.Round(new[] { At(6, 0), At(3, 4), At(3, 5) }, 1), scanned);
         Same(scanned.Hits, hit => (hit.Bullet, hit.Time), (0L, 0.5f));
@@ -39,7 +38,18 @@ internal static class BulletTests
         Equal((scanned.Hits.Count, scanned.Grazes.Count), (0, 0));
     }
 
-    public static void APoolFliesAndShoots()
+    public static void ANegativeShapeIndexIsReportedWithItsSign()
+    {
+        Shape[] table = [new Circle(default, 1)];
+        Vector2[] positions = [At(0, 0), At(1, 0)];
+        int[] indices = [0, -1];
+        using var scanner = new Scanner();
+        var scanned = new Scanned();
+        Fails(Status.Invalid, "bullet 1: the table has no shape -1", () => scanner.Scan(table[0], 0, Bullets.Shapes(positions, table, indices), scanned));
+        Fails(Status.Invalid, "bullet 0: the table has no shape -7", () => scanner.Scan(table[0], 0, Bullets.Shapes(positions, table, -7), scanned));
+    }
+
+    public static void PoolBulletsAdvanceAndHitTargets()
     {
         using var scanner = new Scanner();
         using var pool = new Pool();
@@ -68,10 +78,10 @@ internal static class BulletTests
         pool.Bullets(list);
         pool.Clear();
         Same(list.Span, bullet with { User = 8 });
-        Refused(Status.Stale, "stale", () => pool.Set(bullet));
+        Fails(Status.Stale, "stale", () => pool.Set(bullet));
     }
 
-    public static void RulesCountSomeFrames()
+    public static void RepeatRulesLimitCountedFrames()
     {
         (Repeat rule, Tally tally) = (Repeat.Every(10).AtMost(3), default);
         using var ledger = new Ledger(rule);

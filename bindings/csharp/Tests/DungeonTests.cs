@@ -2,7 +2,7 @@ namespace Kasuri.Tests;
 
 internal static class DungeonTests
 {
-    public static void ADrawnDungeonIsSealedAndComesBack()
+    public static void ASealedDungeonRoundTrips()
     {
         using var drawn = new Dungeon(new Area(0, 0, 5, 3), At(16, 16));
         using var polygon = new Polygon([At(0, 0), At(8, 0), At(0, 8)]);
@@ -23,8 +23,8 @@ internal static class DungeonTests
         Key key = new(Key.Load($"{folder}/a.key").ToBytes());
         drawn.SaveSealed($"{folder}/a.kseal", key);
         drawn.Save($"{folder}/a.xml");
-        Refused(Status.NeedsKey, "迷宮", () => Dungeon.Load($"{folder}/a.kseal"));
-        Refused(Status.WrongKey, "key", () => Dungeon.Load($"{folder}/a.kseal", Key.Parse(new string('a', 64))));
+        Fails(Status.NeedsKey, "迷宮", () => Dungeon.Load($"{folder}/a.kseal"));
+        Fails(Status.WrongKey, "key", () => Dungeon.Load($"{folder}/a.kseal", Key.Parse(new string('a', 64))));
         using Dungeon dungeon = Dungeon.FromBytes(key.Seal(key.Unseal(File.ReadAllBytes($"{folder}/a.kseal"))), key);
         Equal(dungeon.ToText(), File.ReadAllText($"{folder}/a.xml"));
         Directory.Delete(folder, true);
@@ -35,14 +35,14 @@ internal static class DungeonTests
         Equal((dungeon.Rooms()[0].Name, dungeon.Rooms()[0].Area.Width, dungeon.Rooms()[0].Properties["dark"]), ("hall", 3, ""));
         Equal((dungeon.FindTile("moss"), dungeon.Tiles()[3].Symbol, dungeon.Tiles()[3].Form, dungeon.Warnings().Length), (moss, "苔", TileForm.Floor, 0));
         Equal((dungeon.ToText(MapFormat.Rows), dungeon.Check()[0].Cells), ("#####\n#+#.#\n#####\n", 1L));
-        Refused(Status.NotFound, "exit", () => dungeon.FindObject("exit"));
+        Fails(Status.NotFound, "exit", () => dungeon.FindObject("exit"));
         That(dungeon.TryFindObject("岩", out MapObject? found) && found.Bounds == new Aabb(At(0, 0), At(20, 8)));
         That(dungeon.TryFindTile("moss", out Tile tile) && tile == moss);
         That(!dungeon.TryFindObject("exit", out found) && found is null && !dungeon.TryFindTile("lava", out tile) && tile == default);
-        Refused(Status.NullPointer, "name", () => dungeon.TryFindTile(null!, out _));
+        Fails(Status.NullPointer, "name", () => dungeon.TryFindTile(null!, out _));
     }
 
-    public static void AnEditorsMapTakesRulesAndFiles()
+    public static void ImportUsesWallRulesAndInMemoryFiles()
     {
         byte[] map = [.. """
             <map orientation="orthogonal" width="2" height="1" tilewidth="8" tileheight="8">
@@ -51,12 +51,12 @@ internal static class DungeonTests
         byte[] set = [.. """<tileset name="a" tilewidth="8" tileheight="8"><tile id="0" class="rock"/></tileset>"""u8];
         using Dungeon dungeon = new Loader { Walls = { "class:rock" }, Files = { ["maps/a.tmx"] = map, ["a.tsx"] = set } }.Load("maps/a.tmx");
         Equal((dungeon.ToText(MapFormat.Rows), dungeon.TileSize), (".#\n", At(8, 8)));
-        Refused(Status.NeedsRule, "layer:a", () => Dungeon.FromBytes(map));
+        Fails(Status.NeedsRule, "layer:a", () => Dungeon.FromBytes(map));
         KasuriException error = Throws<KasuriException>(() => Dungeon.FromBytes("##\n#?\n"u8));
         Equal((error.Line, error.Column), (2, 2));
     }
 
-    public static void GeneratorsTakeTheirSettings()
+    public static void GeneratorsUseTheirSettings()
     {
         var rooms = new Rooms { MinRoomSize = 6, MaxRoomSize = 6, CorridorWidth = 2, Loops = 0, TileSize = At(8, 4) };
         using Dungeon dungeon = rooms.Generate(7, 48, 32), caves = new Caves { Openness = 1 }.Generate(7, 40, 30), kept = Dungeon.Chunked(At(8, 4));
@@ -64,7 +64,7 @@ internal static class DungeonTests
         Equal((dungeon.IsChunked, kept.IsChunked, dungeon.CellAt(At(24, -1)), dungeon.CenterOf(new Cell(3, -1))), (false, true, new Cell(3, -1), At(28, -2)));
         dungeon.CopyFrom(caves);
         Equal((dungeon.Area, dungeon.Check().Length), (new Area(0, 0, 40, 30), 0));
-        Refused(Status.Invalid, "room", () => new Rooms { MinRoomSize = 13 }.Generate(1, 99, 99));
+        Fails(Status.Invalid, "room", () => new Rooms { MinRoomSize = 13 }.Generate(1, 99, 99));
 
         using Endless endless = rooms.Endless(3);
         (Tile[] tiles, Results<Area> areas) = (new Tile[Chunk.Area], new());

@@ -5,7 +5,7 @@ internal static class GarbageTests
     public static void AThousandWarmFramesAllocateNothing()
     {
         using var game = new Game();
-        // Its lists have their sizes after one turn of all that goes round.
+        // The lists reach their final capacity after one full cycle of the scene.
         for (int frame = 0; frame < 720; frame++)
         {
             game.Play(frame);
@@ -67,18 +67,18 @@ internal static class GarbageTests
                 actors[index].From = actors[index].At;
                 actors[index].At = At(128, 128) + (Rotation.FromDegrees((frame * (1 + (index % 3))) + (index * 7)).Direction * (index * 0.4f));
             }
-            Rotation way = Rotation.FromDegrees(frame * 2);
-            Collide(frame, way);
-            Shoot(frame, way);
-            active.Update(map, world, [hero.SlideAmong(map, world, way.Direction * 9, Mask.Of(1)).Position]);
-            map.Overlapping(new Circle(hero.Slide(map, way.Direction).Position, 20), Mask.All, walls);
+            Rotation direction = Rotation.FromDegrees(frame * 2);
+            Collide(frame, direction);
+            Shoot(frame, direction);
+            active.Update(map, world, [hero.SlideAmong(map, world, direction.Direction * 9, Mask.Of(1)).Position]);
+            map.Overlapping(new Circle(hero.Slide(map, direction.Direction).Position, 20), Mask.All, walls);
             Found[10] += hero.Touches.Length + active.Woke.Length;
             Found[11] += walls.Count + (map.Ray(hero.Position, At(300, 0), Mask.All, out WallHit hit) ? map[hit.Wall.Cell].Number : 0);
         }
 
         public void Dispose() => Array.ForEach<IDisposable>([world, saved, map, hero, scanner, pool, ledger, active, beam, blade], own => own.Dispose());
 
-        private void Collide(int frame, Rotation way)
+        private void Collide(int frame, Rotation direction)
         {
             ref Actor reborn = ref actors[1 + (frame % 90)];
             That(world.Remove(reborn.Handle) && !world.Remove(reborn.Handle));
@@ -91,21 +91,21 @@ internal static class GarbageTests
             {
                 Found[0] += world.Contact(pair.A, pair.B, out _) && world.GetUser(pair.B) >= 0 && pair.A != pair.B ? 1 : 0;
             }
-            enemies[0] = ((Shape)blade).WithPose(hero.Position, way);
+            enemies[0] = ((Shape)blade).WithPose(hero.Position, direction);
             world.Overlapping(enemies[0], Mask.All, handles);
             world.RayAll(hero.Position, At(90, 0), Mask.All, hits);
             saved.CopyFrom(world);
             (Found[1], Found[2], Found[3]) = (Found[1] + pairs.Count, Found[2] + handles.Count, Found[3] + hits.Count);
         }
 
-        private void Shoot(int frame, Rotation way)
+        private void Shoot(int frame, Rotation direction)
         {
-            beam.SetNodes([new(At(0, 100), 2), new(At(128, 128) + (way.Direction * 50), 4)]);
+            beam.SetNodes([new(At(0, 100), 2), new(At(128, 128) + (direction.Direction * 50), 4)]);
             enemies[1] = beam;
             pool.Advance();
-            pool.Spawn(new Bullet { Position = At(128, 128), Velocity = way.Direction * -3, Radius = 2 });
+            pool.Spawn(new Bullet { Position = At(128, 128), Velocity = direction.Direction * -3, Radius = 2 });
             Bullets own = Bullets.Round(actors.Field((ref Actor actor) => ref actor.At), 4).SweptFrom(actors.Field((ref Actor actor) => ref actor.From));
-            scanner.Scan(new Circle(default, 2), hero.Position, hero.Position + way.Direction, 20, own, scanned);
+            scanner.Scan(new Circle(default, 2), hero.Position, hero.Position + direction.Direction, 20, own, scanned);
             foreach (long index in scanned.Grazes)
             {
                 Found[4] += ledger.Counts(index, 0, frame) ? 1 : 0;

@@ -11,7 +11,7 @@ internal static unsafe class ImportTests
 
     public static void EachPublicStructHasTheLayoutOfItsImport()
     {
-        // These are copied, and not cast.
+        // These structs are copied field by field, not cast.
         Type[] others = [typeof(Shape), typeof(Collider), typeof(Moved), typeof(Bullets), typeof(Filter)];
         int count = 0;
         foreach (Type own in Library.GetExportedTypes().Where(type => type.IsValueType).Except(others))
@@ -52,8 +52,8 @@ internal static unsafe class ImportTests
         }
     }
 
-    /// <summary>A game has the defaults compiled in, so they could never change.</summary>
-    public static void AnOptionalParameterOnlyStandsForNothing()
+    /// <summary>Default values are compiled into the game, so a later version could not change them.</summary>
+    public static void OptionalParametersDefaultToNullOrZero()
     {
         foreach (MethodBase call in Library.GetExportedTypes().SelectMany(type => type.GetMembers()).OfType<MethodBase>())
         {
@@ -61,7 +61,7 @@ internal static unsafe class ImportTests
         }
     }
 
-    public static void EveryCallRefusesNull()
+    public static void EveryCallRejectsNull()
     {
         MethodInfo[] calls = [.. Library.GetType("Kasuri.Native.Imports")!.GetMethods(Any | BindingFlags.Static)];
         That(calls.Length > 200);

@@ -2,7 +2,7 @@ namespace Kasuri.Tests;
 
 internal static class ShapeTests
 {
-    public static void TheFourQuestionsAreAnswered()
+    public static void OverlapDistanceContactAndCastWork()
     {
         Shape ball = new Circle(At(0, 0), 1), box = new Aabb(At(3, -1), At(5, 1));
         That(!Query.Overlaps(ball, box) && Query.Overlaps(ball.WithPose(At(2, 0)), box));
@@ -17,7 +17,7 @@ internal static class ShapeTests
         Equal((impact.Time, impact.Normal, impact.Point), (0.25f, At(1, 0), At(2.5f, 0)));
     }
 
-    public static void EveryKindComesBackFromAWorld()
+    public static void EveryShapeKindRoundTripsThroughAWorld()
     {
         using var polygon = new Polygon([At(0, 0), At(4, 0), At(0, 3)]);
         using var beam = new Beam([new(At(0, 0), 1), new(At(5, 0), 2)]);
@@ -52,7 +52,7 @@ internal static class ShapeTests
         Equal(polygon.Triangles().Order().Sum(), 3);
     }
 
-    public static void ABeamSaysWhere()
+    public static void BeamQueriesReportTheirPoints()
     {
         using var beam = new Beam([]);
         Shape laser = ((Shape)beam).WithPose(At(0, 5));
@@ -68,9 +68,9 @@ internal static class ShapeTests
 
     public static void MisuseThrows()
     {
-        Refused(Status.Invalid, "crosses", () => _ = new Polygon([At(0, 0), At(1, 1), At(1, 0), At(0, 1)]));
-        Refused(Status.Invalid, "radius is NaN", Shape.Circle(default, float.NaN).Validate);
-        Refused(Status.Invalid, "0 is not a", () => Query.Overlaps(default, default));
+        Fails(Status.Invalid, "crosses", () => _ = new Polygon([At(0, 0), At(1, 1), At(1, 0), At(0, 1)]));
+        Fails(Status.Invalid, "radius is NaN", Shape.Circle(default, float.NaN).Validate);
+        Fails(Status.Invalid, "0 is not a", () => Query.Overlaps(default, default));
         var polygon = new Polygon([At(0, 0)]);
         Shape[] shapes = [Shape.Point(default), polygon];
         polygon.Dispose();
@@ -82,7 +82,7 @@ internal static class ShapeTests
         var scanned = new Scanned();
         scanner.Scan(Shape.Point(At(1, 0)), 2, Bullets.Shapes(shapes).Where(new[] { true, false }), scanned);
         Same(scanned.Grazes.Span, 0);
-        Refused(Status.Invalid, "bullet 1", () => scanner.Scan(shapes[0], 2, Bullets.Shapes(new[] { shapes[0], default }), scanned));
+        Fails(Status.Invalid, "bullet 1", () => scanner.Scan(shapes[0], 2, Bullets.Shapes(new[] { shapes[0], default }), scanned));
         Equal((scanned.Hits.Count, scanned.Grazes.Count), (0, 0));
     }
 

@@ -2,7 +2,7 @@ namespace Kasuri.Tests;
 
 internal static class TileTests
 {
-    public static void AMapIsDrawnAndAsked()
+    public static void ATileMapIsEditedAndQueried()
     {
         using TileMap drawn = new(At(16, 16)), map = new(At(1, 1));
         Tile pit = drawn.Define(new TileKind(TileForm.Full) { Blocks = Mask.Of(1) }), pillar = drawn.Define(new TileKind(new Circle(At(8, 8), 5)));
@@ -32,7 +32,7 @@ internal static class TileTests
         Throws<ArgumentException>(() => map.TryGetChunk(default, new Tile[16]));
     }
 
-    public static void AMoverStopsFlush()
+    public static void AMoverStopsInExactContact()
     {
         using var map = new TileMap(At(16, 16));
         using var world = new World();
@@ -57,11 +57,11 @@ internal static class TileTests
         That(moved.PushedBy is null && mover.Slide(map, At(1, 0)) is { Crushed: true, PushedBy.Cell: { X: 4, Y: 0 } });
         mover.Layers = Mask.None;
         That(!mover.Slide(map, At(1, 0)).Crushed && mover.GetShape().Bounds.Max == At(74, 9));
-        Refused(Status.Invalid, "negative", () => mover.Nudge = -1);
+        Fails(Status.Invalid, "negative", () => mover.Nudge = -1);
         Throws<ArgumentNullException>(() => mover.Slide(null!, default));
     }
 
-    public static void AMoverTellsItsSettings()
+    public static void MoverSettingsRoundTrip()
     {
         using var plain = new Mover(new Circle(default, 1), default);
         using var own = new Mover(new Circle(default, 1), default) { Rotation = new(0, 5), Layers = Mask.Of(31), Response = Response.Stop, Nudge = 2, MaxPush = 3 };
@@ -70,7 +70,7 @@ internal static class TileTests
         Equal((own.Rotation, own.Layers, own.Response, own.Nudge, own.MaxPush), (new Rotation(0, 1), Mask.Of(31), Response.Stop, 2f, 3f));
     }
 
-    public static void MapsChunksAndOccupantsComeBackFromTheirBytes()
+    public static void MapChunkAndOccupantSnapshotsRoundTrip()
     {
         using var map = new TileMap(At(16, 8));
         using var active = new ActiveChunks(10, 0);
@@ -92,7 +92,7 @@ internal static class TileTests
         var ids = new Results<long>();
         occupantsBack.At(new Cell(1, 2), ids);
         Same(ids.Span, 9, -4);
-        Refused(Status.Invalid, "snapshot", () => TileMap.FromBytes(active.ToBytes()));
+        Fails(Status.Invalid, "snapshot", () => TileMap.FromBytes(active.ToBytes()));
     }
 
     public static void ChunksFollowThePlayer()

@@ -4,7 +4,7 @@ internal static class WorldTests
 {
     private static readonly Shape Ball = new Circle(default, 1);
 
-    public static void EachPartOfAColliderIsKept()
+    public static void ColliderPropertiesRoundTrip()
     {
         using var world = new World();
         Handle plain = world.Insert(Ball);
@@ -27,7 +27,7 @@ internal static class WorldTests
         That(world.IsAsleep(own) && !world.IsAsleep(plain));
         world.WakeAll();
         That(!world.IsAsleep(own) && world.Remove(own) && !world.Remove(own) && !world.Contains(own) && !world.Remove(default));
-        Refused(Status.Stale, "stale", () => world.GetUser(own));
+        Fails(Status.Stale, "stale", () => world.GetUser(own));
         Throws<ArgumentOutOfRangeException>(() => world.SetLayer(plain, -1));
         world.Dispose();
         Throws<ObjectDisposedException>(world.Clear);
@@ -89,10 +89,10 @@ internal static class WorldTests
             scanner.Scan(Shape.Segment(At(0, 2), At(1e6f, 2)), 1, Bullets.Round(row, 1), scanned);
             Same(scanned.Grazes.Span, [.. handles.Select(handle => (long)handle.Index)]);
         }
-        Refused(Status.TooLarge, "limit", () => _ = new Threads(5000));
+        Fails(Status.TooLarge, "limit", () => _ = new Threads(5000));
     }
 
-    public static void ManyThreadsAskAtOnce()
+    public static void ManyThreadsQueryAtOnce()
     {
         using var world = new World();
         Handle[] row = [.. Enumerable.Range(0, 500).Select(index => world.Insert(Ball, new Collider { Position = At(10 * index, 0) }))];
@@ -110,11 +110,11 @@ internal static class WorldTests
             world.CastAll(Ball.WithPose(at), At(8, 0), Mask.All, hits);
             That(hits.Count == 2 && !world.Contact(own, next, out _));
             That(world.Nearest(Shape.Point(at + At(0, 3)), 9, Mask.All, out Nearest nearest) && (nearest.Handle, nearest.Distance, nearest.Point) == (own, 2, at + At(0, 1)));
-            Refused(Status.Invalid, $"{100 + index} is not", () => new Mover(Ball, at).Response = (Response)(100 + index));
+            Fails(Status.Invalid, $"{100 + index} is not", () => new Mover(Ball, at).Response = (Response)(100 + index));
         });
     }
 
-    public static void AFilterPicksLayersAndLeavesOneOut()
+    public static void AFilterSelectsLayersAndExcludesACollider()
     {
         using var world = new World();
         Handle first = world.Insert(Ball), second = world.Insert(Ball), high = world.Insert(Ball, new Collider { Layer = 31 });
@@ -130,7 +130,7 @@ internal static class WorldTests
         Finds(new Filter(Mask.All).Except(first).Except(second), first, high);
     }
 
-    public static void PairsOfTheSameTwoAreEqual()
+    public static void PairsOfTheSameCollidersAreEqual()
     {
         using var world = new World();
         Handle shot = world.Insert(Ball, new Collider { Swept = true }), post = world.Insert(Ball, new Collider { Position = At(10, 0) });

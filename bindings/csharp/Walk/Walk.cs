@@ -27,7 +27,7 @@ internal static class Walk
 
     private static void Play(string path, Key key)
     {
-        // The hero is just as wide as a corridor, and finds each door by sliding along the wall.
+        // The hero is exactly as wide as a corridor, and finds each door by sliding along the wall.
         using (Dungeon dungeon = Dungeon.Load(path, key))
         using (TileMap walls = dungeon.ToTileMap())
         using (var hero = new Mover(new Aabb(new Vector2(-8), new Vector2(8)), dungeon.FindObject("start").Position))

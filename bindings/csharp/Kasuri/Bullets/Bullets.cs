@@ -1,11 +1,11 @@
 namespace Kasuri;
 
-/// <summary>A call that takes one or two lists of bullets, which stay pinned while it runs.</summary>
+/// <summary>A native call that takes one or two bullet lists, which stay pinned during the call.</summary>
 internal unsafe delegate KasuriStatus BulletCall<TState>(TState state, KasuriBullets* first, KasuriBullets* second);
 
 /// <summary>
-/// A list of bullets or targets in the game's own arrays, which are read in place. Results name a bullet by its
-/// index, or in a <see cref="Pool"/> by its id. Make it anew for each call.
+/// A view of bullets or targets in the game's own arrays, which are read without copying. Results identify a bullet by
+/// its index, or by its id if it is in a <see cref="Pool"/>. Create a new view for each call.
 /// </summary>
 public ref struct Bullets
 {
@@ -19,73 +19,84 @@ public ref struct Bullets
     private Pool? pool;
     private bool poolIsStill;
 
-    /// <summary>Round bullets. A plain array for each of x, y and radius is the quickest form.</summary>
+    /// <summary>Describes circular bullets. Separate arrays for x, y and radius are fastest.</summary>
     public static Bullets Round(Positions centers, Field<float> radius) => new() { at = centers, radius = radius };
 
-    /// <summary>Shapes where they are, such as enemies or lasers.</summary>
+    /// <summary>Describes shapes that are in world space, such as enemies or lasers.</summary>
     public static Bullets Shapes(Field<Shape> shapes) => new() { shape = shapes };
 
-    /// <summary>Shapes that are given around their own origins, and moved to positions.</summary>
+    /// <summary>Describes shapes that are in local space, each translated by its position.</summary>
     public static Bullets Shapes(Positions positions, Field<Shape> shapes) => new() { at = positions, shape = shapes };
 
-    /// <summary>The same, with each bullet's shape picked from a table by an index, such as its type.</summary>
+    /// <summary>
+    /// Describes bullets that select a local-space shape from a table by an index, such as their type. An index outside
+    /// the table throws only if Kasuri reads that bullet's shape.
+    /// </summary>
     public static Bullets Shapes(Positions positions, ReadOnlySpan<Shape> table, Field<int> indices) =>
         new() { at = positions, shape = table, shapeIndex = indices };
 
     /// <summary>
-    /// The same bullets, swept from where they were in the last frame. They meet all that lies on the way.
+    /// Returns these bullets swept from their positions in the previous frame, so that they cannot tunnel through a
+    /// target.
     /// </summary>
     public readonly Bullets SweptFrom(Positions previous) => this with { from = previous };
 
-    /// <summary>The same bullets, of which only those that are alive touch anything.</summary>
+    /// <summary>Returns these bullets with a flag for each. A bullet whose flag is false is ignored.</summary>
     public readonly Bullets Where(Field<bool> isAlive) => this with { alive = isAlive };
 
-    /// <summary>The same shapes, each turned about its origin by an angle in radians.</summary>
+    /// <summary>
+    /// Returns these shapes with each rotated about its local origin, in radians. Rotation is not swept.
+    /// </summary>
     public readonly Bullets Turned(Field<float> angles) => this with { angle = angles };
 
     /// <summary>
-    /// The same shapes, with the promise that each lies within a radius of its position. That is far quicker.
+    /// Returns these shapes with a bounding radius around each position, which makes scans much faster. A radius that
+    /// is too small can miss hits.
     /// </summary>
     public readonly Bullets Within(Field<float> reach) => this with { radius = reach };
 
     internal static Bullets Of(Pool pool, bool isStill) => new() { pool = pool, poolIsStill = isStill };
 
-    /// <summary>A call that takes one list is given the default as its second.</summary>
+    /// <summary>
+    /// Pins both lists and makes the call. For a call that takes one list, <c>second</c> is the default.
+    /// </summary>
     internal static unsafe KasuriStatus Use<TState>(Bullets first, Bullets second, TState state, BulletCall<TState> call) =>
         Pin(first, second, true, null, state, call);
 
     private static unsafe KasuriStatus Pin<TState>(Bullets list, Bullets next, bool hasNext, KasuriBullets* earlier, TState state, BulletCall<TState> call)
     {
-        fixed (void* x = &Start(list.at.X.First), y = &Start(list.at.Y.First), fromX = &Start(list.from.X.First), fromY = &Start(list.from.Y.First))
-        fixed (void* radius = &Start(list.radius.First), angle = &Start(list.angle.First), alive = &Start(list.alive.First), index = &Start(list.shapeIndex.First))
-        fixed (Shape* shape = &Start(list.shape.First))
+        fixed (void* x = &FirstRef(list.at.X.First), y = &FirstRef(list.at.Y.First), fromX = &FirstRef(list.from.X.First), fromY = &FirstRef(list.from.Y.First))
+        fixed (void* radius = &FirstRef(list.radius.First), angle = &FirstRef(list.angle.First), alive = &FirstRef(list.alive.First), index = &FirstRef(list.shapeIndex.First))
+        fixed (Shape* shape = &FirstRef(list.shape.First))
         {
             KasuriBullets raw;
             Check(kasuri_bullets_init(&raw, (nuint)sizeof(KasuriBullets), Error));
             int count = -1, tableCount = -1;
-            raw.x = list.at.X.Pinned(x, &list.at.X.Shared, ref count);
-            raw.y = list.at.Y.Pinned(y, &list.at.Y.Shared, ref count);
-            raw.from_x = list.from.X.Pinned(fromX, &list.from.X.Shared, ref count);
-            raw.from_y = list.from.Y.Pinned(fromY, &list.from.Y.Shared, ref count);
-            raw.radius = list.radius.Pinned(radius, &list.radius.Shared, ref count);
-            raw.angle = list.angle.Pinned(angle, &list.angle.Shared, ref count);
-            raw.alive = list.alive.Pinned(alive, &list.alive.Shared, ref count);
-            raw.shape_index = list.shapeIndex.Pinned(index, &list.shapeIndex.Shared, ref count);
-            ref int shapeCount = ref list.shapeIndex.IsGiven ? ref tableCount : ref count;
-            raw.shape = list.shape.Pinned(shape is null ? null : &shape->Unchecked, &list.shape.Shared.Unchecked, ref shapeCount);
-            // Where all fields are shared, there is one item.
+            raw.x = list.at.X.ToNative(x, &list.at.X.Shared, ref count);
+            raw.y = list.at.Y.ToNative(y, &list.at.Y.Shared, ref count);
+            raw.from_x = list.from.X.ToNative(fromX, &list.from.X.Shared, ref count);
+            raw.from_y = list.from.Y.ToNative(fromY, &list.from.Y.Shared, ref count);
+            raw.radius = list.radius.ToNative(radius, &list.radius.Shared, ref count);
+            raw.angle = list.angle.ToNative(angle, &list.angle.Shared, ref count);
+            raw.alive = list.alive.ToNative(alive, &list.alive.Shared, ref count);
+            raw.shape_index = list.shapeIndex.ToNative(index, &list.shapeIndex.Shared, ref count);
+            // Without a type tag, the library reads indices as unsigned, and would report -1 as 4294967295.
+            raw.shape_index.stride |= (nuint)(0x80 + KASURI_FIELD_TYPE_INT32) << (8 * (sizeof(nuint) - 1));
+            ref int shapeCount = ref list.shapeIndex.IsSet ? ref tableCount : ref count;
+            raw.shape = list.shape.ToNative(shape is null ? null : &shape->Unchecked, &list.shape.Shared.Unchecked, ref shapeCount);
+            // If all fields are shared, the count is still -1, and there is one item.
             (raw.count, raw.shape_count) = ((nuint)Math.Abs(count), (nuint)Math.Abs(tableCount));
             raw.pool = list.pool is null ? null : list.pool.Raw;
             raw.pool_is_still = list.poolIsStill ? (byte)1 : (byte)0;
 
             list.shape.Shared.ThrowIfDisposed();
-            // The library never reads a dead bullet's own shape.
-            byte* isAlive = list.shapeIndex.IsGiven ? null : (byte*)raw.alive.first;
-            for (long place = 0; place < list.shape.Count; place++)
+            // The library never reads the shape of a dead bullet, so that shape may be disposed.
+            byte* isAlive = list.shapeIndex.IsSet ? null : (byte*)raw.alive.first;
+            for (long item = 0; item < list.shape.Count; item++)
             {
-                if (isAlive is null || isAlive[place * list.alive.Stride] != 0)
+                if (isAlive is null || isAlive[item * list.alive.Stride] != 0)
                 {
-                    ((Shape*)((byte*)shape + (place * list.shape.Stride)))->ThrowIfDisposed();
+                    ((Shape*)((byte*)shape + (item * list.shape.Stride)))->ThrowIfDisposed();
                 }
             }
             KasuriStatus status = hasNext ? Pin(next, default, false, &raw, state, call)

@@ -1,44 +1,50 @@
 namespace Kasuri;
 
-/// <summary>A round bullet, as it goes into a <see cref="Pool"/> and comes out.</summary>
+/// <summary>The state of one circular bullet in a <see cref="Pool"/>.</summary>
 public record struct Bullet
 {
-    /// <summary>Its id, which is never 0 and never used again.</summary>
+    /// <summary>The bullet's id, which is never 0 and is never reused.</summary>
     public long Id { get; internal set; }
 
-    /// <summary>A number of the game's own.</summary>
+    /// <summary>User data. Kasuri stores it and does not interpret it.</summary>
     public long User { get; set; }
 
-    /// <summary>Where its centre is.</summary>
+    /// <summary>The position of the bullet's centre.</summary>
     public Vector2 Position { get; set; }
 
-    /// <summary>Where it was before the last advance. Spawning ignores it; for a teleport, set it too.</summary>
+    /// <summary>
+    /// The position before the last advance. Spawning ignores this value. To teleport a bullet, set this together with
+    /// <see cref="Position"/>.
+    /// </summary>
     public Vector2 Previous { get; set; }
 
-    /// <summary>How far it goes in a unit of time.</summary>
+    /// <summary>The displacement per unit of time.</summary>
     public Vector2 Velocity { get; set; }
 
-    /// <summary>What <see cref="Pool.Counts"/> has counted.</summary>
+    /// <summary>The grazes that <see cref="Pool.Counts"/> has counted for this bullet.</summary>
     public Tally Tally { get; set; }
 
-    /// <summary>Its radius.</summary>
+    /// <summary>The bullet's radius.</summary>
     public float Radius { get; set; }
 
-    /// <summary>It neither hits nor grazes unless this is 0. Each advance takes one off, but -1 is for good.</summary>
+    /// <summary>
+    /// Unless this is 0, the bullet neither hits nor grazes. Each advance subtracts 1, except from -1, which is
+    /// permanent.
+    /// </summary>
     public int HarmlessFrames { get; set; }
 
-    /// <summary>Whether <see cref="Pool.Cancel"/> spares it.</summary>
+    /// <summary>If true, <see cref="Pool.Cancel"/> does not remove the bullet.</summary>
     public bool Resistant { get; set; }
 
-    /// <summary>The reserved words, which carry what a later library puts there back to it.</summary>
+    /// <summary>The reserved words. They preserve what a newer native library stores there.</summary>
     private ReservedWords Reserved { get; }
 
     private readonly record struct ReservedWords(uint A, uint B, uint C, uint D, uint E);
 }
 
 /// <summary>
-/// Round bullets that fly straight, for games that have no arrays of their own yet. A frame is: advance, spawn,
-/// scan, cull. All lists are in the order of spawning.
+/// Stores circular bullets that move in straight lines, for games that have no bullet arrays of their own. In each
+/// frame, advance, spawn, scan and then cull. All lists are in spawn order.
 /// </summary>
 /// <example><code>
 /// using var pool = new Pool();
@@ -51,25 +57,25 @@ public record struct Bullet
 /// </code></example>
 public sealed unsafe class Pool : NativeObject
 {
-    /// <summary>An empty pool.</summary>
+    /// <summary>Creates an empty pool.</summary>
     public Pool()
         : base(Free)
     {
-        KasuriPool* made;
-        Own(kasuri_pool_new(&made, Error), &made);
+        KasuriPool* created;
+        TakeOwnership(kasuri_pool_new(&created, Error), &created);
     }
 
     private Pool(ReadOnlySpan<byte> snapshot)
         : base(Free)
     {
-        KasuriPool* made;
-        fixed (byte* bytes = &Start(snapshot))
+        KasuriPool* created;
+        fixed (byte* bytes = &FirstRef(snapshot))
         {
-            Own(kasuri_pool_from_bytes(bytes, (nuint)snapshot.Length, &made, Error), &made);
+            TakeOwnership(kasuri_pool_from_bytes(bytes, (nuint)snapshot.Length, &created, Error), &created);
         }
     }
 
-    /// <summary>The number of bullets.</summary>
+    /// <summary>The number of bullets in a pool.</summary>
     public int Count
     {
         get
@@ -80,24 +86,27 @@ public sealed unsafe class Pool : NativeObject
         }
     }
 
-    /// <summary>The harmful bullets on their way through the last advance, for a scan.</summary>
+    /// <summary>The pool's harmful bullets, swept along their last advance. Pass this to a scan.</summary>
     public Bullets Swept => Kasuri.Bullets.Of(this, false);
 
     /// <summary>
-    /// The harmful bullets where they now are. A fast one can pass through a target between two frames.
+    /// The pool's harmful bullets at their current positions, without a sweep. A fast bullet can tunnel through a
+    /// target.
     /// </summary>
     public Bullets Still => Kasuri.Bullets.Of(this, true);
 
     internal KasuriPool* Raw => (KasuriPool*)Pointer;
 
-    /// <summary>Makes one from its snapshot. It goes on with the same results.</summary>
+    /// <summary>
+    /// Creates an object from a snapshot. The restored object gives the same results as the original.
+    /// </summary>
     public static Pool FromBytes(ReadOnlySpan<byte> snapshot) => new(snapshot);
 
-    /// <summary>A snapshot, which every later version can load.</summary>
-    public byte[] ToBytes() => Results<byte>.Collect(this, static (own, room, capacity, count) => kasuri_pool_to_bytes(own.Raw, (byte*)room, capacity, count, Error));
+    /// <summary>Serializes this object to a snapshot, which all later versions can load.</summary>
+    public byte[] ToBytes() => Results<byte>.Collect(this, static (self, buffer, capacity, count) => kasuri_pool_to_bytes(self.Raw, (byte*)buffer, capacity, count, Error));
 
-    /// <summary>Makes this a copy of another, for rollback.</summary>
-    public void CopyFrom(Pool source) => Check(kasuri_pool_copy(Raw, Given(source, nameof(source)).Raw, Error), this, source);
+    /// <summary>Copies the state of <c>source</c> into this object, for rollback.</summary>
+    public void CopyFrom(Pool source) => Check(kasuri_pool_copy(Raw, NotNull(source, nameof(source)).Raw, Error), this, source);
 
     /// <summary>Adds a bullet, and returns its id.</summary>
     public long Spawn(Bullet bullet)
@@ -107,25 +116,31 @@ public sealed unsafe class Pool : NativeObject
         return (long)value;
     }
 
-    /// <summary>Starts a frame: moves every bullet by its velocity, and counts harmless frames down.</summary>
+    /// <summary>Starts a frame: moves every bullet by its velocity, and decrements its harmless frames.</summary>
     public void Advance() => Advance(1);
 
-    /// <summary>The same, with each moved by <c>Velocity * time</c>.</summary>
+    /// <summary>
+    /// Starts a frame: moves every bullet by <c>Velocity * time</c>, and decrements its harmless frames.
+    /// </summary>
     public void Advance(float time) => Check(kasuri_pool_advance(Raw, time, Error), this);
 
-    /// <summary>Whether a bullet is still there, and if so the bullet.</summary>
+    /// <summary>Gets the bullet that has this id. Returns false if the bullet was removed.</summary>
     public bool TryGet(long id, out Bullet bullet)
     {
         Bullet value = default;
-        bool found = Unless(KasuriStatus.Stale, kasuri_pool_get(Raw, (ulong)id, (KasuriBullet*)&value, Error), this);
+        bool found = CheckUnless(KasuriStatus.Stale, kasuri_pool_get(Raw, (ulong)id, (KasuriBullet*)&value, Error), this);
         bullet = value;
         return found;
     }
 
-    /// <summary>Replaces the bullet that has the same id: steers it, moves it, resizes it or lets it fade.</summary>
+    /// <summary>
+    /// Overwrites the bullet that has the same id. Use this to steer, move or resize a bullet, or to make it harmless.
+    /// </summary>
     public void Set(Bullet bullet) => Check(kasuri_pool_set(Raw, (KasuriBullet*)&bullet, Error), this);
 
-    /// <summary>Whether a graze of a bullet counts, by the bullet's own tally.</summary>
+    /// <summary>
+    /// Applies a repeat rule to the bullet's own tally. If the graze counts, updates the tally and returns true.
+    /// </summary>
     public bool Counts(long id, Repeat rule, int frame)
     {
         bool value;
@@ -133,17 +148,19 @@ public sealed unsafe class Pool : NativeObject
         return value;
     }
 
-    /// <summary>Removes a bullet, and says whether it was still there.</summary>
-    public bool Remove(long id) => Unless(KasuriStatus.Stale, kasuri_pool_remove(Raw, (ulong)id, Error), this);
+    /// <summary>Removes a bullet. Returns false if the bullet was already removed.</summary>
+    public bool Remove(long id) => CheckUnless(KasuriStatus.Stale, kasuri_pool_remove(Raw, (ulong)id, Error), this);
 
-    /// <summary>Removes the bullets that lie wholly outside a box. Call it after the frame's scans.</summary>
+    /// <summary>Removes the bullets that are completely outside an AABB. Call this after the frame's scans.</summary>
     public void Cull(Aabb bounds, Results<Bullet>? removed = null)
     {
         Check(kasuri_pool_cull(Raw, bounds, Error), this);
         Fetch(removed);
     }
 
-    /// <summary>Removes the bullets that touch a shape, such as a bomb. It spares the resistant.</summary>
+    /// <summary>
+    /// Removes the bullets that overlap a shape, such as a bomb's blast. Resistant bullets are not removed.
+    /// </summary>
     public void Cancel(in Shape shape, Results<Bullet>? removed = null)
     {
         KasuriShape raw = shape.Raw;
@@ -151,16 +168,16 @@ public sealed unsafe class Pool : NativeObject
         Fetch(removed);
     }
 
-    /// <summary>All bullets, such as for drawing them.</summary>
-    public void Bullets(Results<Bullet> bullets) => Given(bullets, nameof(bullets)).Fill(
+    /// <summary>Lists all bullets in a pool, for example to draw them.</summary>
+    public void Bullets(Results<Bullet> bullets) => NotNull(bullets, nameof(bullets)).Fill(
         this,
-        static (own, room, capacity, count) => kasuri_pool_bullets(own.Raw, (KasuriBullet*)room, capacity, count, Error));
+        static (self, buffer, capacity, count) => kasuri_pool_bullets(self.Raw, (KasuriBullet*)buffer, capacity, count, Error));
 
-    /// <summary>Removes all bullets.</summary>
+    /// <summary>Removes all bullets from a pool. Their ids become stale and are not reused.</summary>
     public void Clear() => Check(kasuri_pool_clear(Raw, Error), this);
 
     private void Fetch(Results<Bullet>? removed) =>
-        removed?.Fill(this, static (own, room, capacity, count) => kasuri_pool_removed(own.Raw, (KasuriBullet*)room, capacity, count, Error));
+        removed?.Fill(this, static (self, buffer, capacity, count) => kasuri_pool_removed(self.Raw, (KasuriBullet*)buffer, capacity, count, Error));
 
     private static void Free(IntPtr pointer) => kasuri_pool_free((KasuriPool*)pointer);
 }

@@ -1,13 +1,14 @@
 namespace Kasuri;
 
 /// <summary>
-/// What a <see cref="Repeat"/> has counted of one bullet against one target, and in which frame it last did. A new
-/// bullet starts with the default.
+/// The state of a <see cref="Repeat"/> rule for one bullet and one target: the number of contacts that have counted,
+/// and the frame of the last one. Use the default value for a new bullet.
 /// </summary>
 public readonly record struct Tally(int Count, int Frame);
 
 /// <summary>
-/// A rule for grazes, or for the hits of a piercing shot, that go on for many frames. By the default, each counts.
+/// Limits how often a graze, or the hit of a piercing shot, counts when it lasts for many frames. The default value
+/// counts every contact.
 /// </summary>
 /// <example><code>
 /// Repeat rule = Repeat.Every(10).AtMost(3);
@@ -19,59 +20,68 @@ public readonly record struct Repeat
 {
     private Repeat(uint frames, uint limit) => (Frames, Limit) = (frames, limit);
 
-    /// <summary>Only the first time counts.</summary>
+    /// <summary>The rule that counts only the first contact.</summary>
     public static Repeat Once => Every(0).AtMost(1);
 
     internal uint Frames { get; }
 
-    /// <summary>It is 0 for no limit, as in C.</summary>
+    /// <summary>The maximum number of contacts that count, or 0 for no limit.</summary>
     internal uint Limit { get; }
 
-    /// <summary>The first time counts, and then each that is at least so many frames after the last that did.</summary>
+    /// <summary>
+    /// Returns the rule that counts the first contact, and then each contact that is at least <c>frames</c> frames
+    /// after the last counted one.
+    /// </summary>
     public static Repeat Every(int frames) => new(Unsigned(frames, nameof(frames)), 0);
 
-    /// <summary>The same rule, up to so many times. It throws for a count below 1.</summary>
+    /// <summary>
+    /// Returns this rule with a maximum number of counted contacts. Throws if <c>count</c> is below 1.
+    /// </summary>
     public Repeat AtMost(int count) =>
         count > 0 ? new(Frames, (uint)count) : throw new ArgumentOutOfRangeException(nameof(count), count, "It must be 1 or more.");
 
-    /// <summary>The calls that make it, such as <c>Every(10).AtMost(3)</c>.</summary>
+    /// <summary>Returns the calls that build this rule, such as <c>Every(10).AtMost(3)</c>.</summary>
     public override string ToString() => Limit == 0 ? $"Every({Frames})" : $"Every({Frames}).AtMost({Limit})";
 
     /// <summary>
-    /// Whether a graze or a hit in this frame counts. If so, it is noted in the tally. The frame counter may wrap.
+    /// Returns true and updates the tally if a graze or a hit in this frame counts. <c>frame</c> is the game's frame
+    /// counter, which may wrap around.
     /// </summary>
     public unsafe bool Counts(ref Tally tally, int frame)
     {
-        Tally own = tally;
+        Tally updated = tally;
         bool counts;
-        Check(kasuri_repeat_counts(this, (KasuriTally*)&own, (uint)frame, &counts, Error));
-        tally = own;
+        Check(kasuri_repeat_counts(this, (KasuriTally*)&updated, (uint)frame, &counts, Error));
+        tally = updated;
         return counts;
     }
 }
 
-/// <summary>A rule with a tally for each bullet and target that have met, by the game's own ids.</summary>
+/// <summary>
+/// A repeat rule together with a table of tallies: one for each bullet and target that have been in contact. The keys
+/// are the game's own ids.
+/// </summary>
 public sealed unsafe class Ledger : NativeObject
 {
-    /// <summary>A ledger in which nothing has counted yet.</summary>
+    /// <summary>Creates an empty ledger.</summary>
     public Ledger(Repeat rule)
         : base(Free)
     {
-        KasuriLedger* made;
-        Own(kasuri_ledger_new(rule, &made, Error), &made);
+        KasuriLedger* created;
+        TakeOwnership(kasuri_ledger_new(rule, &created, Error), &created);
     }
 
     private Ledger(ReadOnlySpan<byte> snapshot)
         : base(Free)
     {
-        KasuriLedger* made;
-        fixed (byte* bytes = &Start(snapshot))
+        KasuriLedger* created;
+        fixed (byte* bytes = &FirstRef(snapshot))
         {
-            Own(kasuri_ledger_from_bytes(bytes, (nuint)snapshot.Length, &made, Error), &made);
+            TakeOwnership(kasuri_ledger_from_bytes(bytes, (nuint)snapshot.Length, &created, Error), &created);
         }
     }
 
-    /// <summary>How many tallies it holds.</summary>
+    /// <summary>The number of tallies in a ledger.</summary>
     public int Count
     {
         get
@@ -84,16 +94,20 @@ public sealed unsafe class Ledger : NativeObject
 
     internal KasuriLedger* Raw => (KasuriLedger*)Pointer;
 
-    /// <summary>Makes one from its snapshot. It goes on with the same results.</summary>
+    /// <summary>
+    /// Creates an object from a snapshot. The restored object gives the same results as the original.
+    /// </summary>
     public static Ledger FromBytes(ReadOnlySpan<byte> snapshot) => new(snapshot);
 
-    /// <summary>A snapshot, which every later version can load.</summary>
-    public byte[] ToBytes() => Results<byte>.Collect(this, static (own, room, capacity, count) => kasuri_ledger_to_bytes(own.Raw, (byte*)room, capacity, count, Error));
+    /// <summary>Serializes this object to a snapshot, which all later versions can load.</summary>
+    public byte[] ToBytes() => Results<byte>.Collect(this, static (self, buffer, capacity, count) => kasuri_ledger_to_bytes(self.Raw, (byte*)buffer, capacity, count, Error));
 
-    /// <summary>Makes this a copy of another, for rollback.</summary>
-    public void CopyFrom(Ledger source) => Check(kasuri_ledger_copy(Raw, Given(source, nameof(source)).Raw, Error), this, source);
+    /// <summary>Copies the state of <c>source</c> into this object, for rollback.</summary>
+    public void CopyFrom(Ledger source) => Check(kasuri_ledger_copy(Raw, NotNull(source, nameof(source)).Raw, Error), this, source);
 
-    /// <summary>Whether a graze or a hit of this bullet on this target counts.</summary>
+    /// <summary>
+    /// Applies the ledger's rule to a bullet and a target. If the contact counts, updates their tally and returns true.
+    /// </summary>
     public bool Counts(long bullet, long target, int frame)
     {
         bool value;
@@ -101,7 +115,7 @@ public sealed unsafe class Ledger : NativeObject
         return value;
     }
 
-    /// <summary>What has counted so far of a bullet against a target.</summary>
+    /// <summary>Gets the tally of a bullet and a target.</summary>
     public Tally GetTally(long bullet, long target)
     {
         Tally value;
@@ -109,13 +123,18 @@ public sealed unsafe class Ledger : NativeObject
         return value;
     }
 
-    /// <summary>Forgets a bullet that is gone, which frees its memory and its id.</summary>
+    /// <summary>
+    /// Removes all tallies of a bullet. Call this when the bullet is destroyed, to free memory and to allow its id to
+    /// be reused.
+    /// </summary>
     public void Forget(long bullet) => Check(kasuri_ledger_forget(Raw, (ulong)bullet, Error), this);
 
-    /// <summary>Forgets a target, so that its id can be used again.</summary>
+    /// <summary>
+    /// Removes all tallies of a target, so that its id can be reused. This visits every tally in the ledger.
+    /// </summary>
     public void ForgetTarget(long target) => Check(kasuri_ledger_forget_target(Raw, (ulong)target, Error), this);
 
-    /// <summary>Forgets everything.</summary>
+    /// <summary>Removes all tallies from a ledger.</summary>
     public void Clear() => Check(kasuri_ledger_clear(Raw, Error), this);
 
     private static void Free(IntPtr pointer) => kasuri_ledger_free((KasuriLedger*)pointer);

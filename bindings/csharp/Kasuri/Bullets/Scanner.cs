@@ -3,38 +3,42 @@ namespace Kasuri;
 /// <summary>A bullet that hits the target.</summary>
 public readonly record struct BulletHit
 {
-    /// <summary>Its index, or in a pool its id.</summary>
+    /// <summary>The bullet's index, or its id if it is in a pool.</summary>
     public long Bullet { get; }
 
-    /// <summary>If either is swept, the share of the frame at which they first touched. Otherwise 0.</summary>
+    /// <summary>
+    /// The time of impact as a fraction of the frame, if the bullet or the target is swept. Otherwise this is 0.
+    /// </summary>
     public float Time { get; }
 }
 
 /// <summary>A shot that hits a target.</summary>
 public readonly record struct ShotHit
 {
-    /// <summary>The shot's index, or in a pool its id.</summary>
+    /// <summary>The shot's index, or its id if it is in a pool.</summary>
     public long Shot { get; }
 
-    /// <summary>The target's index, or in a pool its id.</summary>
+    /// <summary>The target's index, or its id if it is in a pool.</summary>
     public long Target { get; }
 
-    /// <summary>If either is swept, the share of the frame at which they first touched. Otherwise 0.</summary>
+    /// <summary>
+    /// The time of impact as a fraction of the frame, if the shot or the target is swept. Otherwise this is 0.
+    /// </summary>
     public float Time { get; }
 }
 
-/// <summary>What a scan finds, in ascending order. Keep one and pass it every frame.</summary>
+/// <summary>The results of a scan, sorted by bullet. Reuse one instance for every frame.</summary>
 public sealed class Scanned
 {
-    /// <summary>The bullets that hit.</summary>
+    /// <summary>The bullets that hit the target.</summary>
     public Results<BulletHit> Hits { get; } = new();
 
-    /// <summary>The indices or ids of those that only come within the margin.</summary>
+    /// <summary>The indices or ids of the bullets that graze: they are within the margin but do not hit.</summary>
     public Results<long> Grazes { get; } = new();
 }
 
 /// <summary>
-/// Finds hits and grazes among bullets. It holds only scratch space. Keep one for each thread that scans.
+/// Finds hits and grazes among bullets. A scanner holds only scratch memory. Keep one for each thread that scans.
 /// </summary>
 /// <example><code>
 /// Vector2[] centers = { new(100, 106), new(120, 100), new(400, 100) };
@@ -45,72 +49,81 @@ public sealed class Scanned
 /// </code></example>
 public sealed unsafe class Scanner : NativeObject
 {
-    /// <summary>A new scanner.</summary>
+    /// <summary>Creates a scanner.</summary>
     public Scanner()
         : base(Free)
     {
-        KasuriScanner* made;
-        Own(kasuri_scanner_new(&made, Error), &made);
+        KasuriScanner* created;
+        TakeOwnership(kasuri_scanner_new(&created, Error), &created);
     }
 
     internal KasuriScanner* Raw => (KasuriScanner*)Pointer;
 
     /// <summary>
-    /// Finds the bullets that hit a target, and those that only come within a margin of its outline.
+    /// Finds the bullets that hit a target, and the bullets that graze it. A bullet grazes if it comes within
+    /// <c>margin</c> of the target's outline without hitting. Touching is a hit.
     /// </summary>
     public void Scan(in Shape target, float margin, Bullets bullets, Scanned scanned) => Scan(target, null, margin, bullets, scanned);
 
     /// <summary>
-    /// The same for a target that is given around its own origin, and went from one position to another in this
-    /// frame.
+    /// Finds the bullets that hit or graze a moving target. The target is in local space, and is swept from <c>from</c>
+    /// to <c>to</c> during this frame.
     /// </summary>
     public void Scan(in Shape target, Vector2 from, Vector2 to, float margin, Bullets bullets, Scanned scanned)
     {
-        var way = new KasuriWay { from = from, to = to };
-        Scan(target, &way, margin, bullets, scanned);
+        var path = new KasuriWay { from = from, to = to };
+        Scan(target, &path, margin, bullets, scanned);
     }
 
-    /// <summary>The first target that each shot hits, by shot. Of several at one time, it is the lowest.</summary>
-    public void FirstHits(Bullets shots, Bullets targets, Results<ShotHit> hits) => Given(hits, nameof(hits)).Fill(
+    /// <summary>
+    /// Finds the first target that each shot hits, sorted by shot. If several targets have the same time of impact, the
+    /// one with the lowest index or id is reported.
+    /// </summary>
+    public void FirstHits(Bullets shots, Bullets targets, Results<ShotHit> hits) => NotNull(hits, nameof(hits)).Fill(
         shots,
         targets,
         this,
         static (state, first, second) =>
-            kasuri_scanner_first_hits(state.Given.Raw, first, second, (KasuriShotHit*)state.Room.Items, state.Room.Capacity, state.Room.Count, Error));
+            kasuri_scanner_first_hits(state.Input.Raw, first, second, (KasuriShotHit*)state.Buffer.Items, state.Buffer.Capacity, state.Buffer.Count, Error));
 
-    /// <summary>Every target that each shot hits, for piercing shots, by shot, time and target.</summary>
-    public void AllHits(Bullets shots, Bullets targets, Results<ShotHit> hits) => Given(hits, nameof(hits)).Fill(
+    /// <summary>
+    /// Finds every target that each shot hits, for piercing shots. Hits are sorted by shot, then by time of impact,
+    /// then by target.
+    /// </summary>
+    public void AllHits(Bullets shots, Bullets targets, Results<ShotHit> hits) => NotNull(hits, nameof(hits)).Fill(
         shots,
         targets,
         this,
         static (state, first, second) =>
-            kasuri_scanner_all_hits(state.Given.Raw, first, second, (KasuriShotHit*)state.Room.Items, state.Room.Capacity, state.Room.Count, Error));
+            kasuri_scanner_all_hits(state.Input.Raw, first, second, (KasuriShotHit*)state.Buffer.Items, state.Buffer.Capacity, state.Buffer.Count, Error));
 
-    /// <summary>Lets a large scan use threads. With null, it stays on the calling thread.</summary>
+    /// <summary>
+    /// Lets large scans use a thread pool. With null, which is the default, scans run on the calling thread.
+    /// </summary>
     public void SetThreads(Threads? threads) => Check(kasuri_scanner_set_threads(Raw, Threads.RawOf(threads), Error), this, threads);
 
-    private void Scan(in Shape target, KasuriWay* way, float margin, Bullets bullets, Scanned scanned)
+    private void Scan(in Shape target, KasuriWay* path, float margin, Bullets bullets, Scanned scanned)
     {
-        (Results<BulletHit> hits, Results<long> grazes) = (Given(scanned, nameof(scanned)).Hits, scanned.Grazes);
-        // If the hits are refused, no graze may be left either.
+        (Results<BulletHit> hits, Results<long> grazes) = (NotNull(scanned, nameof(scanned)).Hits, scanned.Grazes);
+        // Clear the grazes first, so that none remain if the call throws.
         grazes.Accept(KasuriStatus.Ok, 0);
         KasuriStatus status;
-        KasuriScanned room;
+        KasuriScanned output;
         do
         {
-            fixed (void* hitRoom = hits.Room, grazeRoom = grazes.Room)
+            fixed (void* hitBuffer = hits.Buffer, grazeBuffer = grazes.Buffer)
             {
-                room = new() { hits = (KasuriBulletHit*)hitRoom, grazes = (ulong*)grazeRoom };
-                (room.hit_capacity, room.graze_capacity) = ((nuint)hits.Room.Length, (nuint)grazes.Room.Length);
+                output = new() { hits = (KasuriBulletHit*)hitBuffer, grazes = (ulong*)grazeBuffer };
+                (output.hit_capacity, output.graze_capacity) = ((nuint)hits.Buffer.Length, (nuint)grazes.Buffer.Length);
                 status = Bullets.Use(
                     bullets,
                     default,
-                    (scanner: this, raw: target.Raw, way: (IntPtr)way, margin, room: (IntPtr)(&room)),
+                    (scanner: this, raw: target.Raw, path: (IntPtr)path, margin, output: (IntPtr)(&output)),
                     static (state, list, _) =>
-                        kasuri_scanner_scan(state.scanner.Raw, &state.raw, (KasuriWay*)state.way, state.margin, list, (KasuriScanned*)state.room, Error));
+                        kasuri_scanner_scan(state.scanner.Raw, &state.raw, (KasuriWay*)state.path, state.margin, list, (KasuriScanned*)state.output, Error));
             }
         }
-        while (!(hits.Accept(status, room.hit_count) & grazes.Accept(status, room.graze_count)));
+        while (!(hits.Accept(status, output.hit_count) & grazes.Accept(status, output.graze_count)));
         GC.KeepAlive(target.Owner);
     }
 

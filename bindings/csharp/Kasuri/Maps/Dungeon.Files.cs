@@ -1,31 +1,36 @@
 namespace Kasuri;
 
-/// <summary>A kind of text that a dungeon can be written as.</summary>
+/// <summary>A text format for saving a dungeon.</summary>
 public enum MapFormat
 {
-    /// <summary>Kasuri's own XML.</summary>
+    /// <summary>Kasuri's own XML format.</summary>
     Xml = (int)KASURI_MAP_FORMAT_XML,
 
-    /// <summary>Plain rows of <c>#</c>, <c>.</c> and <c>+</c>, which hold only where the walls are.</summary>
+    /// <summary>
+    /// Text rows of <c>#</c>, <c>.</c> and <c>+</c>. This format stores only the layout of the walls.
+    /// </summary>
     Rows = (int)KASURI_MAP_FORMAT_ROWS,
 
-    /// <summary>A map for Tiled.</summary>
+    /// <summary>The TMX format of the Tiled editor.</summary>
     Tmx = (int)KASURI_MAP_FORMAT_TMX,
 }
 
 public sealed unsafe partial class Dungeon
 {
     /// <summary>
-    /// Loads a file of any format, whatever its name. For an editor's rules, use a <see cref="Loader"/>.
+    /// Loads a dungeon from a file, and detects the format from its contents. To set wall rules for Tiled or LDtk, use
+    /// a <see cref="Loader"/>.
     /// </summary>
     public static Dungeon Load(string path, Key? key = null) => new Loader { Key = key }.Load(path);
 
-    /// <summary>Loads the bytes of such a file. It reads no other file.</summary>
+    /// <summary>
+    /// Loads a dungeon from the contents of a file in any supported format. This reads no other files.
+    /// </summary>
     public static Dungeon FromBytes(ReadOnlySpan<byte> bytes, Key? key = null) => new Loader { Key = key }.LoadBytes(bytes);
 
     /// <summary>
-    /// Saves it by the extension: <c>.txt</c> as plain rows, <c>.tmx</c> for Tiled, and otherwise as XML. The file
-    /// is replaced whole, or not at all.
+    /// Saves the dungeon. The extension selects the format: <c>.txt</c> for text rows, <c>.tmx</c> for Tiled, and XML
+    /// otherwise. The file is replaced atomically.
     /// </summary>
     public void Save(string path)
     {
@@ -35,20 +40,22 @@ public sealed unsafe partial class Dungeon
         }
     }
 
-    /// <summary>Saves its XML sealed under a key. The usual extension is <c>.kseal</c>.</summary>
+    /// <summary>
+    /// Saves the dungeon as XML that is sealed (encrypted) with a key. The usual extension is <c>.kseal</c>.
+    /// </summary>
     public void SaveSealed(string path, Key key)
     {
-        KasuriKey raw = Given(key, nameof(key)).Raw;
+        KasuriKey raw = NotNull(key, nameof(key)).Raw;
         fixed (byte* text = Utf8(path))
         {
             Call.Check(kasuri_dungeon_save_sealed(Raw, text, &raw, Error), this);
         }
     }
 
-    /// <summary>All of it as Kasuri's own XML.</summary>
+    /// <summary>Returns the dungeon in Kasuri's own XML format.</summary>
     public string ToText() => ToText(MapFormat.Xml);
 
-    /// <summary>All of it as the text of a file.</summary>
+    /// <summary>Returns the dungeon as a string in the given file format.</summary>
     public string ToText(MapFormat format) =>
-        Text(Results<byte>.Collect(this, (own, room, capacity, count) => kasuri_dungeon_to_text(own.Raw, (uint)format, (byte*)room, capacity, count, Error)));
+        Text(Results<byte>.Collect(this, (self, buffer, capacity, count) => kasuri_dungeon_to_text(self.Raw, (uint)format, (byte*)buffer, capacity, count, Error)));
 }

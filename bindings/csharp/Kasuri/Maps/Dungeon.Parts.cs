@@ -6,57 +6,61 @@ namespace Kasuri;
 
 public sealed unsafe partial class Dungeon
 {
-    /// <summary>A copy of its kinds of tile, by number. The first three are built in.</summary>
+    /// <summary>Returns copies of the tile definitions, indexed by tile number. The first three are built in.</summary>
     public TileDef[] Tiles() => All(KASURI_PART_TILE, index =>
     {
         KasuriTileDef def;
         Call.Check(kasuri_dungeon_tile(Raw, (ushort)index, &def, Error), this);
-        return Named(new TileDef(def), KASURI_PART_TILE, index);
+        return WithNameAndProperties(new TileDef(def), KASURI_PART_TILE, index);
     });
 
-    /// <summary>A copy of its rooms.</summary>
+    /// <summary>Returns copies of the dungeon's rooms.</summary>
     public Room[] Rooms() => All(KASURI_PART_ROOM, index =>
     {
         Area area;
         Call.Check(kasuri_dungeon_room(Raw, index, (KasuriArea*)&area, Error), this);
-        return Named(new Room(area), KASURI_PART_ROOM, index);
+        return WithNameAndProperties(new Room(area), KASURI_PART_ROOM, index);
     });
 
-    /// <summary>A copy of its objects.</summary>
+    /// <summary>Returns copies of the dungeon's objects.</summary>
     public MapObject[] Objects() => All(KASURI_PART_OBJECT, ObjectAt);
 
-    /// <summary>What could not be used of the file that it was loaded from, a line each. Log these.</summary>
+    /// <summary>
+    /// Returns one message for each part of the file that the loader could not use. Log these messages.
+    /// </summary>
     public string[] Warnings() => All(KASURI_PART_WARNING, index => Label(KASURI_PART_WARNING, index, KASURI_LABEL_NAME));
 
-    /// <summary>A copy of its own properties.</summary>
+    /// <summary>Returns a copy of the dungeon's own properties.</summary>
     public IDictionary<string, string> Properties() => PropertiesOf(KASURI_PART_DUNGEON, 0);
 
-    /// <summary>Sets one of its own properties. Null removes it.</summary>
+    /// <summary>Sets one of the dungeon's own properties. A null value removes the property.</summary>
     public void SetProperty(string name, string? value) => SetProperty(KASURI_PART_DUNGEON, 0, name, value);
 
-    /// <summary>The first object with this name, such as "start". It throws if there is none.</summary>
+    /// <summary>Returns the first object that has this name, such as "start". Throws if there is none.</summary>
     public MapObject FindObject(string name) => ObjectAt(Find(KASURI_PART_OBJECT, name));
 
-    /// <summary>Whether an object has this name, and if so the first.</summary>
+    /// <summary>Gets the first object that has this name. Returns false if there is none.</summary>
     public bool TryFindObject(string name, [NotNullWhen(true)] out MapObject? item)
     {
-        item = Unless(KasuriStatus.NotFound, Find(KASURI_PART_OBJECT, name, out nuint index), this) ? ObjectAt(index) : null;
+        item = CheckUnless(KasuriStatus.NotFound, Find(KASURI_PART_OBJECT, name, out nuint index), this) ? ObjectAt(index) : null;
         return item is not null;
     }
 
-    /// <summary>The first kind of tile with this name. It throws if there is none.</summary>
+    /// <summary>Returns the first tile that has this name. Throws if there is none.</summary>
     public Tile FindTile(string name) => new((ushort)Find(KASURI_PART_TILE, name));
 
-    /// <summary>Whether a kind of tile has this name, and if so the first.</summary>
+    /// <summary>Gets the first tile that has this name. Returns false if there is none.</summary>
     public bool TryFindTile(string name, out Tile tile)
     {
-        bool found = Unless(KasuriStatus.NotFound, Find(KASURI_PART_TILE, name, out nuint index), this);
+        bool found = CheckUnless(KasuriStatus.NotFound, Find(KASURI_PART_TILE, name, out nuint index), this);
         tile = new Tile((ushort)index);
         return found;
     }
 
-    /// <summary>Adds a kind of tile, with the character that stands for it in a row.</summary>
-    public Tile Define(char symbol, TileKind kind, string? name = null) => Given(kind, nameof(kind)).Define((raw, tile) =>
+    /// <summary>
+    /// Adds a tile definition. <c>symbol</c> is the character that represents the tile in a text row.
+    /// </summary>
+    public Tile Define(char symbol, TileKind kind, string? name = null) => NotNull(kind, nameof(kind)).Define((raw, tile) =>
     {
         fixed (byte* text = Utf8(name))
         {
@@ -68,26 +72,26 @@ public sealed unsafe partial class Dungeon
     public void Add(Room room)
     {
         nuint index;
-        Call.Check(kasuri_dungeon_add_room(Raw, Given(room, nameof(room)).Area, &index, Error), this);
-        Describe(KASURI_PART_ROOM, index, room, room.Name);
+        Call.Check(kasuri_dungeon_add_room(Raw, NotNull(room, nameof(room)).Area, &index, Error), this);
+        SetLabelsAndProperties(KASURI_PART_ROOM, index, room, room.Name);
     }
 
     /// <summary>Adds an object.</summary>
     public void Add(MapObject item)
     {
         nuint index;
-        Shape[] shapes = [.. Given(item, nameof(item)).Shapes];
+        Shape[] shapes = [.. NotNull(item, nameof(item)).Shapes];
         fixed (KasuriShape* first = Shape.RawOf(shapes))
         {
             Call.Check(kasuri_dungeon_add_object(Raw, (uint)item.Role, item.Tile.Number, first, (nuint)shapes.Length, &index, Error), this, shapes);
         }
-        Describe(KASURI_PART_OBJECT, index, item, item.Name, item.Class, item.Id, item.Group);
+        SetLabelsAndProperties(KASURI_PART_OBJECT, index, item, item.Name, item.Class, item.Id, item.Group);
     }
 
-    /// <summary>Removes the room at a place in <see cref="Rooms()"/>.</summary>
+    /// <summary>Removes the room at an index in <see cref="Rooms()"/>.</summary>
     public void RemoveRoom(int index) => Call.Check(kasuri_dungeon_remove(Raw, KASURI_PART_ROOM, Unsigned(index, nameof(index)), Error), this);
 
-    /// <summary>Removes the object at a place in <see cref="Objects"/>.</summary>
+    /// <summary>Removes the object at an index in <see cref="Objects"/>.</summary>
     public void RemoveObject(int index) => Call.Check(kasuri_dungeon_remove(Raw, KASURI_PART_OBJECT, Unsigned(index, nameof(index)), Error), this);
 
     private T[] All<T>(uint part, Func<nuint, T> read)
@@ -107,9 +111,9 @@ public sealed unsafe partial class Dungeon
     {
         index = 0;
         fixed (byte* text = Utf8(name))
-        fixed (nuint* place = &index)
+        fixed (nuint* output = &index)
         {
-            return kasuri_dungeon_find(Raw, part, text, place, Error);
+            return kasuri_dungeon_find(Raw, part, text, output, Error);
         }
     }
 
@@ -117,7 +121,7 @@ public sealed unsafe partial class Dungeon
     {
         KasuriObjectInfo info;
         Call.Check(kasuri_dungeon_object(Raw, index, &info, Error), this);
-        Shape[] shapes = Shape.AdoptAll(this, (own, room, capacity, count) => kasuri_dungeon_object_shapes(own.Raw, index, (KasuriShape*)room, capacity, count, Error));
+        Shape[] shapes = Shape.AdoptAll(this, (self, buffer, capacity, count) => kasuri_dungeon_object_shapes(self.Raw, index, (KasuriShape*)buffer, capacity, count, Error));
         var item = new MapObject((Role)info.role, shapes)
         {
             Tile = new Tile(info.tile),
@@ -127,10 +131,10 @@ public sealed unsafe partial class Dungeon
             Id = Label(KASURI_PART_OBJECT, index, KASURI_LABEL_ID),
             Group = Label(KASURI_PART_OBJECT, index, KASURI_LABEL_GROUP),
         };
-        return Named(item, KASURI_PART_OBJECT, index);
+        return WithNameAndProperties(item, KASURI_PART_OBJECT, index);
     }
 
-    private T Named<T>(T copy, uint part, nuint index)
+    private T WithNameAndProperties<T>(T copy, uint part, nuint index)
         where T : MapPart
     {
         (copy.Name, copy.Properties) = (Label(part, index, KASURI_LABEL_NAME), PropertiesOf(part, index));
@@ -138,19 +142,19 @@ public sealed unsafe partial class Dungeon
     }
 
     private string Label(uint part, nuint index, uint label) =>
-        Text(Results<byte>.Collect(this, (own, room, capacity, count) => kasuri_dungeon_label(own.Raw, part, index, label, (byte*)room, capacity, count, Error)));
+        Text(Results<byte>.Collect(this, (self, buffer, capacity, count) => kasuri_dungeon_label(self.Raw, part, index, label, (byte*)buffer, capacity, count, Error)));
 
     private SortedDictionary<string, string> PropertiesOf(uint part, nuint index)
     {
-        byte[] names = Results<byte>.Collect(this, (own, room, capacity, count) => kasuri_dungeon_property_names(own.Raw, part, index, (byte*)room, capacity, count, Error));
+        byte[] names = Results<byte>.Collect(this, (self, buffer, capacity, count) => kasuri_dungeon_property_names(self.Raw, part, index, (byte*)buffer, capacity, count, Error));
         var properties = new SortedDictionary<string, string>(StringComparer.Ordinal);
         foreach (string name in names.Length == 0 ? [] : Text(names).Split('\0'))
         {
-            properties[name] = Text(Results<byte>.Collect(this, (own, room, capacity, count) =>
+            properties[name] = Text(Results<byte>.Collect(this, (self, buffer, capacity, count) =>
             {
                 fixed (byte* text = Utf8(name))
                 {
-                    return kasuri_dungeon_property(own.Raw, part, index, text, (byte*)room, capacity, count, Error);
+                    return kasuri_dungeon_property(self.Raw, part, index, text, (byte*)buffer, capacity, count, Error);
                 }
             }));
         }
@@ -166,10 +170,10 @@ public sealed unsafe partial class Dungeon
     }
 
     /// <summary>
-    /// Gives a new part its labels, in the order of their numbers, and its properties. If one is refused, the part
-    /// is taken out again.
+    /// Sets the labels and properties of a new part. The labels are in the order of the <c>KASURI_LABEL_</c> constants.
+    /// If a call fails, the part is removed again.
     /// </summary>
-    private void Describe(uint part, nuint index, MapPart source, params string[] labels)
+    private void SetLabelsAndProperties(uint part, nuint index, MapPart source, params string[] labels)
     {
         try
         {

@@ -1,13 +1,13 @@
 namespace Kasuri;
 
-/// <summary>A rectangle of cells, from its least column and row.</summary>
+/// <summary>A rectangle of cells. X and Y are its minimum column and row.</summary>
 public readonly record struct Area(int X, int Y, int Width, int Height);
 
-internal unsafe delegate KasuriStatus DungeonCall(KasuriDungeon** made);
+internal unsafe delegate KasuriStatus DungeonCall(KasuriDungeon** created);
 
 /// <summary>
-/// A map as it is generated, edited and saved: tiles, rooms, objects and properties. Later rows have greater y. To
-/// play in it, make its tile map.
+/// A level in the form that is generated, edited and saved: tiles, rooms, objects and custom properties. Later rows
+/// have larger y. For collision queries, convert it with <see cref="ToTileMap"/>.
 /// </summary>
 /// <example><code>
 /// using Dungeon dungeon = new Rooms().Generate(seed: 7, width: 48, height: 32);
@@ -17,23 +17,25 @@ internal unsafe delegate KasuriStatus DungeonCall(KasuriDungeon** made);
 /// </code></example>
 public sealed unsafe partial class Dungeon : NativeObject
 {
-    /// <summary>A grid of walls, to cut rooms out of.</summary>
+    /// <summary>
+    /// Creates a dungeon with a fixed grid that is filled with walls. Set floor tiles to carve out rooms.
+    /// </summary>
     public Dungeon(Area area, Vector2 tileSize)
-        : this(made => kasuri_dungeon_new(area, tileSize, made, Error))
+        : this(created => kasuri_dungeon_new(area, tileSize, created, Error))
     {
     }
 
     internal Dungeon(DungeonCall make)
         : base(Free)
     {
-        KasuriDungeon* made;
-        Own(make(&made), &made);
+        KasuriDungeon* created;
+        TakeOwnership(make(&created), &created);
     }
 
-    /// <summary>The floor of a corridor, in a dungeon and in the tile map that is made from one.</summary>
+    /// <summary>The floor tile of corridors, in a dungeon and in a tile map that is created from one.</summary>
     public static Tile Corridor => new(KASURI_DUNGEON_CORRIDOR);
 
-    /// <summary>Whether it keeps chunks rather than one grid.</summary>
+    /// <summary>Whether the dungeon stores chunks instead of one fixed grid.</summary>
     public bool IsChunked
     {
         get
@@ -44,7 +46,7 @@ public sealed unsafe partial class Dungeon : NativeObject
         }
     }
 
-    /// <summary>Its grid, or the least area that holds its chunks.</summary>
+    /// <summary>The area of a dungeon's grid, or the smallest area that contains all its chunks.</summary>
     public Area Area
     {
         get
@@ -55,7 +57,7 @@ public sealed unsafe partial class Dungeon : NativeObject
         }
     }
 
-    /// <summary>The width and height of a tile, in world units.</summary>
+    /// <summary>The width and height of a dungeon's tiles, in world units.</summary>
     public Vector2 TileSize
     {
         get
@@ -66,7 +68,9 @@ public sealed unsafe partial class Dungeon : NativeObject
         }
     }
 
-    /// <summary>The tile beyond the grid, or in the chunks that are not kept. It starts as a wall.</summary>
+    /// <summary>
+    /// The tile that fills all cells beyond the grid and all chunks that are not stored. The default is a wall.
+    /// </summary>
     public Tile Outside
     {
         get
@@ -81,7 +85,7 @@ public sealed unsafe partial class Dungeon : NativeObject
 
     internal KasuriDungeon* Raw => (KasuriDungeon*)Pointer;
 
-    /// <summary>The tile in a cell.</summary>
+    /// <summary>Gets or sets the tile in a cell.</summary>
     public Tile this[Cell cell]
     {
         get
@@ -94,19 +98,25 @@ public sealed unsafe partial class Dungeon : NativeObject
         set => Call.Check(kasuri_dungeon_set(Raw, cell, value.Number, Error), this);
     }
 
-    /// <summary>The tile in a column and a row.</summary>
+    /// <summary>Gets or sets the tile at a column and a row.</summary>
     public Tile this[int x, int y] { get => this[new Cell(x, y)]; set => this[new Cell(x, y)] = value; }
 
-    /// <summary>A map with no bounds, which keeps and saves only the chunks that are set.</summary>
-    public static Dungeon Chunked(Vector2 tileSize) => new(made => kasuri_dungeon_new_chunked(tileSize, made, Error));
+    /// <summary>Creates an unbounded dungeon, which stores and saves only the chunks that have been set.</summary>
+    public static Dungeon Chunked(Vector2 tileSize) => new(created => kasuri_dungeon_new_chunked(tileSize, created, Error));
 
-    /// <summary>A new tile map of its tiles and wall objects. Tiles keep their numbers.</summary>
+    /// <summary>
+    /// Creates a tile map from a dungeon's tiles and wall objects. Tile numbers stay the same, and the dungeon's
+    /// outside tile becomes the map's absent tile.
+    /// </summary>
     public TileMap ToTileMap() => new(this);
 
-    /// <summary>Makes this a copy of another.</summary>
-    public void CopyFrom(Dungeon source) => Call.Check(kasuri_dungeon_copy(Raw, Given(source, nameof(source)).Raw, Error), this, source);
+    /// <summary>Copies the state of <c>source</c> into this object.</summary>
+    public void CopyFrom(Dungeon source) => Call.Check(kasuri_dungeon_copy(Raw, NotNull(source, nameof(source)).Raw, Error), this, source);
 
-    /// <summary>The cell that holds a position, as it is before any <see cref="TileMap.ShiftOrigin"/>.</summary>
+    /// <summary>
+    /// Gets the cell that contains a position. The position is in the dungeon's original coordinates, before any
+    /// <see cref="TileMap.ShiftOrigin"/>.
+    /// </summary>
     public Cell CellAt(Vector2 position)
     {
         Cell value;
@@ -114,7 +124,7 @@ public sealed unsafe partial class Dungeon : NativeObject
         return value;
     }
 
-    /// <summary>The position of a cell's middle.</summary>
+    /// <summary>Gets the position of a cell's centre.</summary>
     public Vector2 CenterOf(Cell cell)
     {
         Vector2 value;
@@ -122,29 +132,34 @@ public sealed unsafe partial class Dungeon : NativeObject
         return value;
     }
 
-    /// <summary>Whether a chunk is kept. If so, its tiles are written, row by row.</summary>
+    /// <summary>
+    /// Copies a chunk's tiles into <c>tiles</c>, in row-major order. Returns false if the chunk is not stored.
+    /// </summary>
     public bool TryGetChunk(Chunk chunk, Span<Tile> tiles)
     {
         Chunk.CheckLength(tiles);
         bool found;
-        fixed (Tile* first = &Start<Tile>(tiles))
+        fixed (Tile* first = &FirstRef<Tile>(tiles))
         {
             Call.Check(kasuri_dungeon_chunk(Raw, chunk, &found, (ushort*)first, Error), this);
         }
         return found;
     }
 
-    /// <summary>Replaces all tiles of a chunk, row by row.</summary>
+    /// <summary>
+    /// Sets all tiles of a chunk, in row-major order. A dungeon with a fixed grid ignores the tiles that are outside
+    /// the grid.
+    /// </summary>
     public void SetChunk(Chunk chunk, ReadOnlySpan<Tile> tiles)
     {
         Chunk.CheckLength(tiles);
-        fixed (Tile* first = &Start<Tile>(tiles))
+        fixed (Tile* first = &FirstRef<Tile>(tiles))
         {
             Call.Check(kasuri_dungeon_set_chunk(Raw, chunk, (ushort*)first, Error), this);
         }
     }
 
-    /// <summary>Drops a chunk, and says whether it was there.</summary>
+    /// <summary>Removes a chunk. Returns false if the chunk was not stored.</summary>
     public bool RemoveChunk(Chunk chunk)
     {
         bool removed;
@@ -152,19 +167,22 @@ public sealed unsafe partial class Dungeon : NativeObject
         return removed;
     }
 
-    /// <summary>The chunks that are kept, by y and then x.</summary>
+    /// <summary>Lists the chunks that a dungeon stores or that its grid overlaps, in row-major order.</summary>
     public Chunk[] Chunks() => Results<Chunk>.Collect(
         this,
-        static (own, room, capacity, count) => kasuri_dungeon_chunks(own.Raw, (KasuriChunk*)room, capacity, count, Error));
+        static (self, buffer, capacity, count) => kasuri_dungeon_chunks(self.Raw, (KasuriChunk*)buffer, capacity, count, Error));
 
-    /// <summary>The floor that a small body on layer 0 cannot reach, and then the objects inside walls.</summary>
+    /// <summary>
+    /// Validates the dungeon. Returns the floor regions that a small body on layer 0 cannot reach, and then the objects
+    /// that are inside walls.
+    /// </summary>
     public Problem[] Check() => Check(0);
 
-    /// <summary>The same for a body on any layer.</summary>
+    /// <summary>Validates the dungeon as <see cref="Check()"/> does, for a body on the given layer.</summary>
     public Problem[] Check(int layer) => Results<Problem>.Collect(
         (dungeon: this, layer: Unsigned(layer, nameof(layer))),
-        static (state, room, capacity, count) =>
-            kasuri_dungeon_check(state.dungeon.Raw, state.layer, (KasuriProblem*)room, capacity, count, Error));
+        static (state, buffer, capacity, count) =>
+            kasuri_dungeon_check(state.dungeon.Raw, state.layer, (KasuriProblem*)buffer, capacity, count, Error));
 
     private static void Free(IntPtr pointer) => kasuri_dungeon_free((KasuriDungeon*)pointer);
 }

@@ -3,12 +3,12 @@ using System.Runtime.InteropServices;
 namespace Kasuri;
 
 /// <summary>
-/// A game's secret of 32 bytes, which seals and unseals its maps. One that ships in a game stops only casual
-/// looking.
+/// A secret 32-byte key that seals (encrypts) and unseals a game's maps. A key that ships with the game can be
+/// extracted, so it prevents only casual inspection.
 /// </summary>
 public sealed unsafe class Key
 {
-    /// <summary>The key with these 32 bytes.</summary>
+    /// <summary>Creates a key from 32 bytes.</summary>
     public Key(ReadOnlySpan<byte> bytes) => Raw = bytes.Length == sizeof(KasuriKey)
         ? MemoryMarshal.Read<KasuriKey>(bytes)
         : throw new ArgumentException($"A key has {sizeof(KasuriKey)} bytes, not {bytes.Length}.", nameof(bytes));
@@ -17,7 +17,7 @@ public sealed unsafe class Key
 
     internal KasuriKey Raw { get; }
 
-    /// <summary>A new key from the system's randomness.</summary>
+    /// <summary>Generates a key with the operating system's random number generator.</summary>
     public static Key Generate()
     {
         KasuriKey key;
@@ -25,7 +25,7 @@ public sealed unsafe class Key
         return new Key(key);
     }
 
-    /// <summary>The key in 64 hexadecimal digits, as a key file has them.</summary>
+    /// <summary>Parses a key from 64 hexadecimal digits, which is the format of a key file.</summary>
     public static Key Parse(string digits)
     {
         KasuriKey key;
@@ -47,7 +47,7 @@ public sealed unsafe class Key
         return new Key(key);
     }
 
-    /// <summary>Its bytes.</summary>
+    /// <summary>Returns the 32 bytes of the key.</summary>
     public byte[] ToBytes()
     {
         KasuriKey key = Raw;
@@ -55,7 +55,8 @@ public sealed unsafe class Key
     }
 
     /// <summary>
-    /// Writes a key file. It throws if the file exists, since the maps under the old key would be lost.
+    /// Writes a key file. Throws if the file exists, because the maps that were sealed with the old key would become
+    /// unreadable.
     /// </summary>
     public void SaveNew(string path)
     {
@@ -66,25 +67,25 @@ public sealed unsafe class Key
         }
     }
 
-    /// <summary>Seals the bytes of a file. They come out differently each time.</summary>
+    /// <summary>Seals (encrypts) the contents of a file. The output is different on each call.</summary>
     public byte[] Seal(ReadOnlySpan<byte> contents)
     {
-        fixed (byte* first = &Start(contents))
+        fixed (byte* first = &FirstRef(contents))
         {
             return Results<byte>.Collect(
                 (key: Raw, first: (IntPtr)first, length: (nuint)contents.Length),
-                static (state, room, capacity, count) => kasuri_key_seal(&state.key, (byte*)state.first, state.length, (byte*)room, capacity, count, Error));
+                static (state, buffer, capacity, count) => kasuri_key_seal(&state.key, (byte*)state.first, state.length, (byte*)buffer, capacity, count, Error));
         }
     }
 
-    /// <summary>The bytes that were sealed.</summary>
+    /// <summary>Unseals (decrypts) sealed bytes.</summary>
     public byte[] Unseal(ReadOnlySpan<byte> sealedBytes)
     {
-        fixed (byte* first = &Start(sealedBytes))
+        fixed (byte* first = &FirstRef(sealedBytes))
         {
             return Results<byte>.Collect(
                 (key: Raw, first: (IntPtr)first, length: (nuint)sealedBytes.Length),
-                static (state, room, capacity, count) => kasuri_key_unseal(&state.key, (byte*)state.first, state.length, (byte*)room, capacity, count, Error));
+                static (state, buffer, capacity, count) => kasuri_key_unseal(&state.key, (byte*)state.first, state.length, (byte*)buffer, capacity, count, Error));
         }
     }
 }

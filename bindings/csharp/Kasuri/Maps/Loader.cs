@@ -5,52 +5,50 @@ using System.Linq;
 namespace Kasuri;
 
 /// <summary>
-/// Loads maps that need more than <see cref="Dungeon.Load"/> knows. A setting that a format has no use for is
-/// ignored.
+/// Loads maps with more options than <see cref="Dungeon.Load"/> has. A format ignores the options that do not apply to
+/// it.
 /// </summary>
 public sealed unsafe class Loader
 {
-    /// <summary>The key for sealed maps. Others still load.</summary>
+    /// <summary>The key for sealed (encrypted) maps. Maps that are not sealed also load when a key is set.</summary>
     public Key? Key { get; set; }
 
     /// <summary>
-    /// Rules for the walls of Tiled and LDtk maps: <c>layer:NAME</c>, <c>class:NAME</c>, <c>property:NAME</c>,
-    /// <c>property:NAME=VALUE</c>, <c>tile-shapes</c> or <c>none</c>. With no rule, a layer called "collision" is
-    /// the walls.
+    /// Rules that select the walls of Tiled and LDtk maps: "layer:NAME", "class:NAME", "property:NAME",
+    /// "property:NAME=VALUE", "tile-shapes" or "none". With no rules, the layer named "collision" is used.
     /// </summary>
     public IList<string> Walls { get; } = new List<string>();
 
-    /// <summary>The name, iid or number of an LDtk level. The default is the first.</summary>
+    /// <summary>The name, iid or number of the LDtk level to load. The default is the first level.</summary>
     public string? Level { get; set; }
 
     /// <summary>
-    /// Maps, tilesets and templates that the game has read itself, by their paths. If there are any, the disk is
-    /// not read.
+    /// In-memory maps, tilesets and templates, keyed by path. If there are any, the loader does not read the disk.
     /// </summary>
     public IDictionary<string, byte[]> Files { get; } = new Dictionary<string, byte[]>();
 
-    /// <summary>Loads a file of any format, whatever its name.</summary>
-    public Dungeon Load(string path) => new(made =>
+    /// <summary>Loads a dungeon from a file, and detects the format from its contents.</summary>
+    public Dungeon Load(string path) => new(created =>
     {
         using var pins = new Pins();
         KasuriLoader options = Options(pins);
-        return kasuri_loader_load(&options, pins.Of(Utf8(path)), made, Error);
+        return kasuri_loader_load(&options, pins.Of(Utf8(path)), created, Error);
     });
 
     /// <summary>
-    /// Loads the bytes of the file at a path, from where the files that it refers to are looked for. With no path,
-    /// the disk is never read.
+    /// Loads a dungeon from the contents of a file. <c>path</c> is used to find the files that the map refers to. If it
+    /// is null, the disk is never read.
     /// </summary>
     public Dungeon LoadBytes(ReadOnlySpan<byte> bytes, string? path = null)
     {
-        fixed (byte* first = &Start(bytes))
+        fixed (byte* first = &FirstRef(bytes))
         {
             (IntPtr start, nuint count) = ((IntPtr)first, (nuint)bytes.Length);
-            return new Dungeon(made =>
+            return new Dungeon(created =>
             {
                 using var pins = new Pins();
                 KasuriLoader options = Options(pins);
-                return kasuri_loader_load_bytes(&options, (byte*)start, count, pins.Of(Utf8(path)), made, Error);
+                return kasuri_loader_load_bytes(&options, (byte*)start, count, pins.Of(Utf8(path)), created, Error);
             });
         }
     }
@@ -64,7 +62,7 @@ public sealed unsafe class Loader
         {
             path = pins.Of(Utf8(file.Key)),
             bytes = pins.Of(file.Value),
-            count = (nuint)Given(file.Value, nameof(Files)).Length,
+            count = (nuint)NotNull(file.Value, nameof(Files)).Length,
         })];
         options.key = (KasuriKey*)pins.Of(Key?.ToBytes());
         options.walls = (byte**)pins.Of(walls);

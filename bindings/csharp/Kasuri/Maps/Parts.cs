@@ -2,24 +2,24 @@ using System.Collections.Generic;
 
 namespace Kasuri;
 
-/// <summary>What a <see cref="MapObject"/> is for.</summary>
+/// <summary>The purpose of a <see cref="MapObject"/>.</summary>
 public enum Role
 {
-    /// <summary>Anything else.</summary>
+    /// <summary>The object has none of the other roles.</summary>
     Other = (int)KASURI_ROLE_OTHER,
 
-    /// <summary>Where a player, an enemy or an item appears.</summary>
+    /// <summary>A spawn point for a player, an enemy or an item.</summary>
     Spawn = (int)KASURI_ROLE_SPAWN,
 
-    /// <summary>A place that the game watches.</summary>
+    /// <summary>A trigger area that the game checks.</summary>
     Trigger = (int)KASURI_ROLE_TRIGGER,
 
-    /// <summary>A wall that stands free of the grid.</summary>
+    /// <summary>A free-standing wall, which does not have to align with the grid.</summary>
     Wall = (int)KASURI_ROLE_WALL,
 }
 
 /// <summary>
-/// A kind of tile, a room or an object, as a copy. Changing it does not change the dungeon that it came from.
+/// A copy of a tile definition, a room or an object. Changing the copy does not change the dungeon that it came from.
 /// </summary>
 public abstract class MapPart
 {
@@ -27,59 +27,65 @@ public abstract class MapPart
     {
     }
 
-    /// <summary>Its name, which may be empty.</summary>
+    /// <summary>The part's name, which may be empty.</summary>
     public string Name { get; set; } = "";
 
-    /// <summary>The game's own values.</summary>
+    /// <summary>The part's custom properties.</summary>
     public IDictionary<string, string> Properties { get; internal set; } = new SortedDictionary<string, string>(StringComparer.Ordinal);
 }
 
-/// <summary>A dungeon's kind of tile.</summary>
+/// <summary>The definition of a tile in a dungeon.</summary>
 public sealed class TileDef : MapPart
 {
     internal TileDef(KasuriTileDef def) => (Symbol, Form, Blocks) = (char.ConvertFromUtf32((int)def.symbol), (TileForm)def.form, new Mask(def.blocks));
 
-    /// <summary>The one character that stands for it in a row.</summary>
+    /// <summary>The Unicode character that represents the tile in a text row.</summary>
     public string Symbol { get; }
 
-    /// <summary>What part of its cell it fills.</summary>
+    /// <summary>The part of the cell that is solid.</summary>
     public TileForm Form { get; }
 
-    /// <summary>The layers that this part blocks.</summary>
+    /// <summary>The layers that the solid part blocks.</summary>
     public Mask Blocks { get; }
 }
 
-/// <summary>A named rectangle of cells. It only describes them: the tiles say where the walls are.</summary>
+/// <summary>
+/// A named rectangle of cells. A room only labels its cells: the tiles determine where the walls are.
+/// </summary>
 public sealed class Room(Area area) : MapPart
 {
-    /// <summary>Its cells.</summary>
+    /// <summary>The cells that the room covers.</summary>
     public Area Area { get; } = area;
 }
 
-/// <summary>A spawn point, a trigger, a wall shape or anything else that has a place.</summary>
+/// <summary>A spawn point, a trigger, a wall shape or anything else that has a position in a dungeon.</summary>
 public sealed class MapObject(Role role, params Shape[] shapes) : MapPart
 {
-    /// <summary>What it is for.</summary>
+    /// <summary>The purpose of the object.</summary>
     public Role Role { get; } = role;
 
-    /// <summary>Its parts, in world units. A spawn point has one point.</summary>
-    public IReadOnlyList<Shape> Shapes { get; } = [.. Given(shapes, nameof(shapes))];
+    /// <summary>The object's shapes in world space. A spawn point has a single point.</summary>
+    public IReadOnlyList<Shape> Shapes { get; } = [.. NotNull(shapes, nameof(shapes))];
 
-    /// <summary>For a wall, the tile whose layers it blocks.</summary>
+    /// <summary>For a wall object, the tile that determines which layers it blocks.</summary>
     public Tile Tile { get; set; } = Tile.Wall;
 
-    /// <summary>What sort of thing it is to the game, such as "goblin".</summary>
+    /// <summary>The object's type in the game, such as "goblin".</summary>
     public string Class { get; set; } = "";
 
-    /// <summary>What other objects' properties call it, such as its id in Tiled.</summary>
+    /// <summary>
+    /// The id by which the properties of other objects refer to this object, such as its id in Tiled.
+    /// </summary>
     public string Id { get; set; } = "";
 
-    /// <summary>What it belongs to, such as its layer in an editor.</summary>
+    /// <summary>The group that the object belongs to, such as its layer in an editor.</summary>
     public string Group { get; set; } = "";
 
-    /// <summary>The box around its shapes, for one that came from a dungeon and has any.</summary>
+    /// <summary>
+    /// The AABB of the object's shapes. It is set only if the object came from a dungeon and has shapes.
+    /// </summary>
     public Aabb Bounds { get; internal set; }
 
-    /// <summary>The middle of the box around its shapes, for one that came from a dungeon.</summary>
+    /// <summary>The centre of the object's AABB. It is set only if the object came from a dungeon.</summary>
     public Vector2 Position { get; internal set; }
 }

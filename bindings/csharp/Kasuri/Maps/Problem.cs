@@ -1,32 +1,32 @@
 namespace Kasuri;
 
-/// <summary>What a <see cref="Problem"/> is. Later versions may add more.</summary>
+/// <summary>The kind of a <see cref="Problem"/>. Later versions may add more values.</summary>
 public enum ProblemKind
 {
-    /// <summary>A piece of floor has no way to the rest.</summary>
+    /// <summary>A floor region is not connected to the rest of the floor.</summary>
     Unreachable = (int)KASURI_PROBLEM_UNREACHABLE,
 
-    /// <summary>An object is inside walls.</summary>
+    /// <summary>An object is inside a wall.</summary>
     InWall = (int)KASURI_PROBLEM_IN_WALL,
 }
 
-/// <summary>Something that is wrong with a dungeon. What does not apply is 0.</summary>
+/// <summary>A problem that validation found in a dungeon. Members that do not apply to its kind are 0.</summary>
 public readonly record struct Problem
 {
-    /// <summary>How many cells the piece of floor has.</summary>
+    /// <summary>The number of cells in the unreachable region.</summary>
     public long Cells { get; }
 
     private nuint Index { get; }
 
-    /// <summary>The piece's first cell, by y and then x.</summary>
+    /// <summary>The first cell of the unreachable region, in row-major order.</summary>
     public Cell First { get; }
 
-    /// <summary>Where the object is.</summary>
+    /// <summary>The position of the object that is inside a wall.</summary>
     public Vector2 Position { get; }
 
-    /// <summary>What is wrong.</summary>
+    /// <summary>The kind of problem.</summary>
     public ProblemKind Kind { get; }
 
-    /// <summary>The object's place in <see cref="Dungeon.Objects"/>.</summary>
+    /// <summary>The object's index in <see cref="Dungeon.Objects"/>.</summary>
     public int ObjectIndex => (int)Index;
 }

@@ -5,8 +5,8 @@ using System.Text;
 namespace Kasuri.Native;
 
 /// <summary>
-/// What every call into the library shares. A public struct has the layout of the imported one of its name, so
-/// pointers to it are only cast.
+/// Helpers for all native calls. A public struct has the same layout as the imported struct of the same name, so
+/// pointers are cast without conversion.
 /// </summary>
 internal static unsafe class Call
 {
@@ -15,11 +15,11 @@ internal static unsafe class Call
     [ThreadStatic]
     private static ErrorMemory? errorMemory;
 
-    /// <summary>Where this thread's calls put their errors.</summary>
+    /// <summary>The error buffer for this thread's native calls.</summary>
     public static KasuriError* Error => (KasuriError*)(errorMemory ??= new ErrorMemory()).DangerousGetHandle();
 
     /// <summary>
-    /// Throws unless the call succeeded. The objects that it used are kept from the collector until then.
+    /// Throws if a call failed. This also keeps the objects that the call used alive until it has returned.
     /// </summary>
     [MethodImpl(MethodImplOptions.AggressiveInlining)]
     public static void Check(KasuriStatus status, object? used = null, object? alsoUsed = null)
@@ -32,23 +32,25 @@ internal static unsafe class Call
         }
     }
 
-    /// <summary>The same, but false for a status that is no fault of the caller's.</summary>
-    public static bool Unless(KasuriStatus expected, KasuriStatus status, object used)
+    /// <summary>Returns false if the status is <c>expected</c>. Otherwise checks the status and returns true.</summary>
+    public static bool CheckUnless(KasuriStatus expected, KasuriStatus status, object used)
     {
         Check(status == expected ? KasuriStatus.Ok : status, used);
         return status != expected;
     }
 
-    /// <summary>What <c>fixed</c> takes for a span. Some builds of Mono cannot pin or index a read-only one.</summary>
-    public static ref T Start<T>(ReadOnlySpan<T> items) => ref MemoryMarshal.GetReference(items);
+    /// <summary>
+    /// Returns a reference that <c>fixed</c> can pin. Some builds of Mono cannot pin or index a read-only span.
+    /// </summary>
+    public static ref T FirstRef<T>(ReadOnlySpan<T> items) => ref MemoryMarshal.GetReference(items);
 
     public static uint Unsigned(int value, string name) =>
         value >= 0 ? (uint)value : throw new ArgumentOutOfRangeException(name, value, "It cannot be negative.");
 
-    public static T Given<T>(T? argument, string name)
+    public static T NotNull<T>(T? argument, string name)
         where T : class => argument ?? throw new ArgumentNullException(name);
 
-    /// <summary>UTF-8 with a final zero. Null stays null.</summary>
+    /// <summary>Encodes a string as null-terminated UTF-8. Null stays null.</summary>
     public static byte[]? Utf8(string? text) =>
         text is null ? null
         : text.Contains('\0') ? throw new ArgumentException("A name, a path or a value cannot hold U+0000.")

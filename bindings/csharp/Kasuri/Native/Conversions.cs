@@ -9,7 +9,7 @@ internal partial struct KasuriVec2
 
 internal partial struct KasuriRotation
 {
-    public static implicit operator KasuriRotation(Rotation turn) => new() { cos = turn.Cos, sin = turn.Sin };
+    public static implicit operator KasuriRotation(Rotation rotation) => new() { cos = rotation.Cos, sin = rotation.Sin };
 }
 
 internal partial struct KasuriPose
@@ -45,5 +45,5 @@ internal partial struct KasuriRepeat
 
 internal partial struct KasuriFilter
 {
-    public static implicit operator KasuriFilter(Filter filter) => new() { layers = filter.Layers.Bits, except = filter.LeftOut.Bits };
+    public static implicit operator KasuriFilter(Filter filter) => new() { layers = filter.Layers.Bits, except = filter.Excluded.Bits };
 }

@@ -1,4 +1,4 @@
 namespace System.Runtime.CompilerServices;
 
-/// <summary>Records need this, and .NET Standard 2.1 lacks it.</summary>
+/// <summary>Records need this type, and .NET Standard 2.1 does not have it.</summary>
 internal static class IsExternalInit;

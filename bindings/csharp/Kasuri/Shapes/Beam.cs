@@ -1,80 +1,86 @@
 namespace Kasuri;
 
-/// <summary>A place on the line through a beam's nodes.</summary>
+/// <summary>A point on a beam's centre line.</summary>
 public readonly record struct BeamPlace
 {
-    /// <summary>The length of the line from the first node to here.</summary>
+    /// <summary>The distance along the centre line from the first node to this point.</summary>
     public float Along { get; }
 
-    /// <summary>It lies between the node with this index and the next.</summary>
+    /// <summary>The index of the link that contains this point. Link n joins nodes n and n + 1.</summary>
     public int Link { get; }
 
-    /// <summary>The place itself, and the beam's radius there.</summary>
+    /// <summary>The position of this point, and the beam's radius there.</summary>
     public Circle Node { get; }
 }
 
 /// <summary>
-/// A straight or curved laser: round nodes, joined by links that taper. It converts to a <see cref="Shape"/>, and
-/// may err towards a hit by 1e-5 of a link's size.
+/// A straight or curved laser: a chain of circular nodes, joined by tapered capsules called links. It converts to a
+/// <see cref="Shape"/>. A test may report a hit for a gap of up to 1e-5 of a link's size.
 /// </summary>
 public sealed unsafe class Beam : NativeObject
 {
-    /// <summary>The beam through up to 100,000 nodes. With none, it touches nothing.</summary>
+    /// <summary>Creates a beam from up to 100,000 nodes. A beam with no nodes hits nothing.</summary>
     public Beam(ReadOnlySpan<Circle> nodes)
         : base(Free)
     {
-        KasuriBeam* made;
-        fixed (Circle* first = &Start(nodes))
+        KasuriBeam* created;
+        fixed (Circle* first = &FirstRef(nodes))
         {
-            Own(kasuri_beam_new((KasuriCircle*)first, (nuint)nodes.Length, &made, Error), &made);
+            TakeOwnership(kasuri_beam_new((KasuriCircle*)first, (nuint)nodes.Length, &created, Error), &created);
         }
     }
 
-    internal Beam(KasuriBeam* made)
-        : base(Free) => Own(KasuriStatus.Ok, &made);
+    internal Beam(KasuriBeam* created)
+        : base(Free) => TakeOwnership(KasuriStatus.Ok, &created);
 
     internal KasuriBeam* Raw => (KasuriBeam*)Pointer;
 
     /// <summary>
-    /// The first place from its start where a beam touches a shape. A laser that the shape stops would end there.
+    /// Finds the first point along a beam at which it touches a shape, or returns false. If the shape blocks the laser,
+    /// end the laser there.
     /// </summary>
     public static bool FirstHit(in Shape beam, in Shape shape, out BeamPlace place)
     {
-        KasuriShape own = beam.Raw, other = shape.Raw;
+        KasuriShape rawBeam = beam.Raw, rawShape = shape.Raw;
         bool found;
         BeamPlace value = default;
-        Check(kasuri_beam_first_hit(&own, &other, &found, (KasuriBeamPlace*)&value, Error), beam.Owner, shape.Owner);
+        Check(kasuri_beam_first_hit(&rawBeam, &rawShape, &found, (KasuriBeamPlace*)&value, Error), beam.Owner, shape.Owner);
         place = value;
         return found;
     }
 
-    /// <summary>The place on a beam's harmful part whose centre is nearest to a point.</summary>
+    /// <summary>
+    /// Finds the point on the centre line of a beam's harmful part that is closest to <c>point</c>, or returns false.
+    /// </summary>
     public static bool Nearest(in Shape beam, Vector2 point, out BeamPlace place)
     {
-        KasuriShape own = beam.Raw;
+        KasuriShape rawBeam = beam.Raw;
         bool found;
         BeamPlace value = default;
-        Check(kasuri_beam_nearest(&own, point, &found, (KasuriBeamPlace*)&value, Error), beam.Owner);
+        Check(kasuri_beam_nearest(&rawBeam, point, &found, (KasuriBeamPlace*)&value, Error), beam.Owner);
         place = value;
         return found;
     }
 
-    /// <summary>The placed nodes of a beam's harmful part.</summary>
-    public static void HarmfulNodes(in Shape beam, Results<Circle> nodes) => Given(nodes, nameof(nodes)).Fill(
+    /// <summary>Lists the nodes of a beam's harmful part, in world space.</summary>
+    public static void HarmfulNodes(in Shape beam, Results<Circle> nodes) => NotNull(nodes, nameof(nodes)).Fill(
         (raw: beam.Raw, beam.Owner),
-        static (state, room, capacity, count) =>
-            kasuri_beam_harmful_nodes(&state.raw, (KasuriCircle*)room, capacity, count, Error));
+        static (state, buffer, capacity, count) =>
+            kasuri_beam_harmful_nodes(&state.raw, (KasuriCircle*)buffer, capacity, count, Error));
 
-    /// <summary>Replaces the nodes, for a laser that bends or grows. A world keeps the beam as it was given.</summary>
+    /// <summary>
+    /// Replaces the beam's nodes, for a laser that bends or grows. A world stores its own copy of the beam, so call
+    /// <see cref="World.SetShape"/> to update the collider.
+    /// </summary>
     public void SetNodes(ReadOnlySpan<Circle> nodes)
     {
-        fixed (Circle* first = &Start(nodes))
+        fixed (Circle* first = &FirstRef(nodes))
         {
             Check(kasuri_beam_set_nodes(Raw, (KasuriCircle*)first, (nuint)nodes.Length, Error), this);
         }
     }
 
-    /// <summary>The lengths that are harmless at its start and at its end.</summary>
+    /// <summary>Gets the lengths of the harmless parts at the start and the end of a beam.</summary>
     public (float Start, float End) GetHarmlessEnds()
     {
         float start, end;
@@ -82,7 +88,10 @@ public sealed unsafe class Beam : NativeObject
         return (start, end);
     }
 
-    /// <summary>Makes these lengths at its start and its end harmless.</summary>
+    /// <summary>
+    /// Sets the lengths of the harmless parts at the start and the end of a beam. The beam hits nothing if the two
+    /// parts overlap, or if a length is negative or not finite.
+    /// </summary>
     public void SetHarmlessEnds(float start, float end) => Check(kasuri_beam_set_harmless_ends(Raw, start, end, Error), this);
 
     private static void Free(IntPtr pointer) => kasuri_beam_free((KasuriBeam*)pointer);

@@ -1,6 +1,6 @@
 namespace Kasuri;
 
-/// <summary>What a <see cref="Shape"/> is. Later versions may add more.</summary>
+/// <summary>The kind of a <see cref="Shape"/>. Later versions may add more values.</summary>
 public enum ShapeKind
 {
     /// <summary>A single point.</summary>
@@ -9,25 +9,25 @@ public enum ShapeKind
     /// <summary>A circle.</summary>
     Circle = (int)KASURI_SHAPE_CIRCLE,
 
-    /// <summary>An axis-aligned box.</summary>
+    /// <summary>An axis-aligned box (AABB).</summary>
     Aabb = (int)KASURI_SHAPE_AABB,
 
-    /// <summary>A rotated box.</summary>
+    /// <summary>An oriented box (OBB).</summary>
     Obb = (int)KASURI_SHAPE_OBB,
 
-    /// <summary>A line between two points.</summary>
+    /// <summary>A line segment.</summary>
     Segment = (int)KASURI_SHAPE_SEGMENT,
 
-    /// <summary>Everything within a radius of a segment.</summary>
+    /// <summary>A capsule: all points within a radius of a line segment.</summary>
     Capsule = (int)KASURI_SHAPE_CAPSULE,
 
-    /// <summary>A convex or concave outline.</summary>
+    /// <summary>A convex or concave polygon.</summary>
     Polygon = (int)KASURI_SHAPE_POLYGON,
 
     /// <summary>An ellipse.</summary>
     Ellipse = (int)KASURI_SHAPE_ELLIPSE,
 
-    /// <summary>A slice of a circle.</summary>
+    /// <summary>A circular sector.</summary>
     Sector = (int)KASURI_SHAPE_SECTOR,
 
     /// <summary>A straight or curved laser.</summary>
@@ -35,9 +35,9 @@ public enum ShapeKind
 }
 
 /// <summary>
-/// Any shape, as a plain value. A <see cref="Kasuri.Circle"/>, an <see cref="Kasuri.Aabb"/>, a
-/// <see cref="Kasuri.Polygon"/> and a <see cref="Kasuri.Beam"/> convert to it. Whatever stores a shape takes a
-/// copy.
+/// A shape of any kind, as a plain value. <see cref="Kasuri.Circle"/>, <see cref="Kasuri.Aabb"/>,
+/// <see cref="Kasuri.Polygon"/> and <see cref="Kasuri.Beam"/> convert to this type. An object that stores a shape
+/// copies it. In queries and scans, a shape with a NaN, an infinity or a negative size hits nothing and does not throw.
 /// </summary>
 /// <example><code>
 /// Shape sword = Shape.Capsule(new(0, 0), new(20, 0), radius: 2);
@@ -48,7 +48,7 @@ public readonly unsafe struct Shape
 {
     internal readonly KasuriShape Unchecked;
 
-    /// <summary>The polygon or the beam, which this keeps alive.</summary>
+    /// <summary>The polygon or beam that the shape refers to. This reference keeps it alive.</summary>
     internal readonly NativeObject? Owner;
 
     private Shape(ShapeKind kind, KasuriGeometry geometry, NativeObject? owner = null)
@@ -58,10 +58,10 @@ public readonly unsafe struct Shape
 
     private Shape(KasuriShape raw, NativeObject? owner) => (Unchecked, Owner) = (raw, owner);
 
-    /// <summary>What it is.</summary>
+    /// <summary>The kind of shape.</summary>
     public ShapeKind Kind => (ShapeKind)Unchecked.kind;
 
-    /// <summary>The radius of a circle, a capsule or a sector, and otherwise 0.</summary>
+    /// <summary>The radius of a circle, a capsule or a sector. It is 0 for other kinds.</summary>
     public float Radius => Kind switch
     {
         ShapeKind.Circle => Unchecked.@as.circle.radius,
@@ -70,7 +70,9 @@ public readonly unsafe struct Shape
         _ => 0,
     };
 
-    /// <summary>How far an ellipse or a rotated box reaches along its own axes, and otherwise zero.</summary>
+    /// <summary>
+    /// The radii of an ellipse, or the half size of an OBB, along its local axes. It is zero for other kinds.
+    /// </summary>
     public Vector2 HalfSize => Kind switch
     {
         ShapeKind.Obb => new(Unchecked.@as.obb.half_size.x, Unchecked.@as.obb.half_size.y),
@@ -78,7 +80,7 @@ public readonly unsafe struct Shape
         _ => default,
     };
 
-    /// <summary>How a rotated box, an ellipse or a sector is turned before it is placed.</summary>
+    /// <summary>The rotation of an OBB, an ellipse or a sector, before the pose is applied.</summary>
     public Rotation Rotation => Kind switch
     {
         ShapeKind.Obb => new(Unchecked.@as.obb.rotation.cos, Unchecked.@as.obb.rotation.sin),
@@ -87,10 +89,10 @@ public readonly unsafe struct Shape
         _ => default,
     };
 
-    /// <summary>The whole angle of a sector in radians, and otherwise 0.</summary>
+    /// <summary>The full angle of a sector in radians. It is 0 for other kinds.</summary>
     public float Spread => Kind == ShapeKind.Sector ? Unchecked.@as.sector.spread : 0;
 
-    /// <summary>The smallest axis-aligned box that holds it, and any tolerance that it has.</summary>
+    /// <summary>The shape's AABB. For a kind of shape that has a tolerance, the AABB includes it.</summary>
     public Aabb Bounds
     {
         get
@@ -111,58 +113,58 @@ public readonly unsafe struct Shape
         }
     }
 
-    /// <summary>The circle as a shape.</summary>
+    /// <summary>Converts a circle to a shape.</summary>
     public static implicit operator Shape(Circle circle) => Circle(circle.Center, circle.Radius);
 
-    /// <summary>The box as a shape.</summary>
+    /// <summary>Converts an AABB to a shape.</summary>
     public static implicit operator Shape(Aabb box) => Aabb(box.Min, box.Max);
 
-    /// <summary>The polygon as a shape.</summary>
+    /// <summary>Converts a polygon to a shape.</summary>
     public static implicit operator Shape(Polygon polygon) =>
-        new(ShapeKind.Polygon, new() { polygon = Given(polygon, nameof(polygon)).Raw }, polygon);
+        new(ShapeKind.Polygon, new() { polygon = NotNull(polygon, nameof(polygon)).Raw }, polygon);
 
-    /// <summary>The beam as a shape, which follows its changes.</summary>
-    public static implicit operator Shape(Beam beam) => new(ShapeKind.Beam, new() { beam = Given(beam, nameof(beam)).Raw }, beam);
+    /// <summary>Converts a beam to a shape. Later changes to the beam also change the shape.</summary>
+    public static implicit operator Shape(Beam beam) => new(ShapeKind.Beam, new() { beam = NotNull(beam, nameof(beam)).Raw }, beam);
 
-    /// <summary>A single point.</summary>
+    /// <summary>Creates a point shape.</summary>
     public static Shape Point(Vector2 at) => new(ShapeKind.Point, new() { point = at });
 
-    /// <summary>Everything within a radius of a centre.</summary>
+    /// <summary>Creates a circle.</summary>
     public static Shape Circle(Vector2 center, float radius) =>
         new(ShapeKind.Circle, new() { circle = new() { center = center, radius = radius } });
 
-    /// <summary>An axis-aligned box.</summary>
+    /// <summary>Creates an axis-aligned box (AABB).</summary>
     public static Shape Aabb(Vector2 min, Vector2 max) => new(ShapeKind.Aabb, new() { aabb = new Aabb(min, max) });
 
-    /// <summary>A box that is turned about its centre.</summary>
+    /// <summary>Creates an oriented box (OBB), which is rotated about its centre.</summary>
     public static Shape Obb(Vector2 center, Vector2 halfSize, Rotation rotation) =>
         new(ShapeKind.Obb, new() { obb = new() { center = center, half_size = halfSize, rotation = rotation } });
 
-    /// <summary>The line between two points.</summary>
+    /// <summary>Creates the line segment from <c>a</c> to <c>b</c>.</summary>
     public static Shape Segment(Vector2 a, Vector2 b) => new(ShapeKind.Segment, new() { segment = new() { a = a, b = b } });
 
-    /// <summary>Everything within a radius of the line between two points.</summary>
+    /// <summary>Creates a capsule: all points within a radius of the segment from <c>a</c> to <c>b</c>.</summary>
     public static Shape Capsule(Vector2 a, Vector2 b, float radius) =>
         new(ShapeKind.Capsule, new() { capsule = new() { a = a, b = b, radius = radius } });
 
-    /// <summary>An ellipse. It may err towards a hit by 1e-5 of its longer radius.</summary>
+    /// <summary>Creates an ellipse. A test may report a hit for a gap of up to 1e-5 of the longer radius.</summary>
     public static Shape Ellipse(Vector2 center, Vector2 radii, Rotation rotation) =>
         new(ShapeKind.Ellipse, new() { ellipse = new() { center = center, radii = radii, rotation = rotation } });
 
     /// <summary>
-    /// A slice of a circle that opens by half of <c>spread</c> radians to each side. It may err towards a hit by
-    /// 1e-5 of its radius.
+    /// Creates a circular sector that opens by half of <c>spread</c> radians to each side. A test may report a hit for
+    /// a gap of up to 1e-5 of the radius.
     /// </summary>
     public static Shape Sector(Vector2 center, float radius, Rotation rotation, float spread) =>
         new(ShapeKind.Sector, new() { sector = new() { center = center, radius = radius, rotation = rotation, spread = spread } });
 
     /// <summary>
-    /// The shape with its pose replaced: turned about the origin, and then moved. A shape from a world, a mover or a
-    /// map has none, and moves on from where it is.
+    /// Returns the shape with its pose replaced: rotated about the origin, and then translated. A shape from a world, a
+    /// mover or a map is already in world space, so the new pose applies on top of that.
     /// </summary>
     public Shape WithPose(Vector2 position, Rotation rotation = default) => new(Unchecked with { pose = new Pose(position, rotation) }, Owner);
 
-    /// <summary>Throws if a world would refuse it.</summary>
+    /// <summary>Throws if the shape is invalid, by the same rules that a world applies before it stores one.</summary>
     public void Validate()
     {
         KasuriShape raw = Raw;
@@ -170,14 +172,15 @@ public readonly unsafe struct Shape
     }
 
     /// <summary>
-    /// Its placed points: the corners of a box or a polygon, the ends of a segment or a capsule, the centres of a
-    /// beam's nodes, or else the centre.
+    /// Lists a shape's defining points in world space. Results are exact for these points. They are the vertices of a
+    /// box or a polygon, the endpoints of a segment or a capsule, the centres of a beam's nodes, or otherwise the
+    /// centre.
     /// </summary>
-    public void Points(Results<Vector2> points) => Given(points, nameof(points)).Fill(
+    public void Points(Results<Vector2> points) => NotNull(points, nameof(points)).Fill(
         (raw: Raw, Owner),
-        static (state, room, capacity, count) => kasuri_shape_points(&state.raw, (KasuriVec2*)room, capacity, count, Error));
+        static (state, buffer, capacity, count) => kasuri_shape_points(&state.raw, (KasuriVec2*)buffer, capacity, count, Error));
 
-    /// <summary>Takes over a shape that the library has given.</summary>
+    /// <summary>Takes ownership of a shape that the native library returned.</summary>
     internal static Shape Adopt(KasuriShape raw) => (ShapeKind)raw.kind switch
     {
         ShapeKind.Polygon => new(raw, new Polygon(raw.@as.polygon)),
@@ -187,7 +190,7 @@ public readonly unsafe struct Shape
 
     internal static Shape[] AdoptAll<TState>(TState state, ListCall<TState> call) => Array.ConvertAll(Results<KasuriShape>.Collect(state, call), Adopt);
 
-    /// <summary>The caller keeps the shapes alive while it uses these.</summary>
+    /// <summary>Returns the native shapes. The caller must keep <c>shapes</c> alive while it uses them.</summary>
     internal static KasuriShape[] RawOf(Shape[] shapes) => Array.ConvertAll(shapes, shape => shape.Raw);
 
     internal void ThrowIfDisposed() => _ = Owner is null ? null : Owner.Pointer;

@@ -1,30 +1,31 @@
 namespace Kasuri;
 
 /// <summary>
-/// The chunks that are near some player, so that a game can load, save and simulate only those. Its lists are by y
-/// and then x.
+/// Tracks the chunks that are near any player, so that a game can load, save and simulate only those. Such a chunk is
+/// awake, and all others are asleep. All lists are sorted by y, then by x.
 /// </summary>
 public sealed unsafe class ActiveChunks : NativeObject
 {
     private readonly Results<Chunk> awake = new(), woke = new(), slept = new();
 
     /// <summary>
-    /// A chunk wakes within <c>range</c> of a player on both axes, and sleeps beyond <c>range + slack</c> of all.
+    /// Creates a set with no awake chunks. A chunk wakes when it is within <c>range</c> of any player on both axes. It
+    /// falls asleep when it is beyond <c>range + slack</c> of every player.
     /// </summary>
     public ActiveChunks(float range, float slack)
         : base(Free)
     {
-        KasuriActiveChunks* made;
-        Own(kasuri_active_chunks_new(range, slack, &made, Error), &made);
+        KasuriActiveChunks* created;
+        TakeOwnership(kasuri_active_chunks_new(range, slack, &created, Error), &created);
     }
 
     private ActiveChunks(ReadOnlySpan<byte> snapshot)
         : base(Free)
     {
-        KasuriActiveChunks* made;
-        fixed (byte* bytes = &Start(snapshot))
+        KasuriActiveChunks* created;
+        fixed (byte* bytes = &FirstRef(snapshot))
         {
-            Own(kasuri_active_chunks_from_bytes(bytes, (nuint)snapshot.Length, &made, Error), &made);
+            TakeOwnership(kasuri_active_chunks_from_bytes(bytes, (nuint)snapshot.Length, &created, Error), &created);
         }
         FetchAll();
     }
@@ -32,39 +33,44 @@ public sealed unsafe class ActiveChunks : NativeObject
     /// <summary>All chunks that are awake.</summary>
     public ReadOnlySpan<Chunk> Awake => awake.Span;
 
-    /// <summary>Those that woke in the last update: load or generate them.</summary>
+    /// <summary>The chunks that woke in the last update. Load or generate them.</summary>
     public ReadOnlySpan<Chunk> Woke => woke.Span;
 
-    /// <summary>Those that fell asleep in the last update: save or drop them.</summary>
+    /// <summary>The chunks that fell asleep in the last update. Save or unload them.</summary>
     public ReadOnlySpan<Chunk> Slept => slept.Span;
 
     internal KasuriActiveChunks* Raw => (KasuriActiveChunks*)Pointer;
 
-    /// <summary>Makes one from its snapshot. It goes on with the same results.</summary>
+    /// <summary>
+    /// Creates an object from a snapshot. The restored object gives the same results as the original.
+    /// </summary>
     public static ActiveChunks FromBytes(ReadOnlySpan<byte> snapshot) => new(snapshot);
 
-    /// <summary>A snapshot, which every later version can load.</summary>
-    public byte[] ToBytes() => Results<byte>.Collect(this, static (own, room, capacity, count) => kasuri_active_chunks_to_bytes(own.Raw, (byte*)room, capacity, count, Error));
+    /// <summary>Serializes this object to a snapshot, which all later versions can load.</summary>
+    public byte[] ToBytes() => Results<byte>.Collect(this, static (self, buffer, capacity, count) => kasuri_active_chunks_to_bytes(self.Raw, (byte*)buffer, capacity, count, Error));
 
-    /// <summary>Makes this a copy of another.</summary>
+    /// <summary>Copies the state of <c>source</c> into this object.</summary>
     public void CopyFrom(ActiveChunks source)
     {
-        Check(kasuri_active_chunks_copy(Raw, Given(source, nameof(source)).Raw, Error), this, source);
+        Check(kasuri_active_chunks_copy(Raw, NotNull(source, nameof(source)).Raw, Error), this, source);
         FetchAll();
     }
 
-    /// <summary>Follows the players. In a world, it puts to sleep each collider that touches no awake chunk.</summary>
+    /// <summary>
+    /// Updates which chunks are awake from the players' positions. If <c>world</c> is not null, this also puts to sleep
+    /// each of its colliders that touches no awake chunk.
+    /// </summary>
     public void Update(TileMap map, World? world, ReadOnlySpan<Vector2> players)
     {
-        KasuriTileMap* walls = Given(map, nameof(map)).Raw;
-        fixed (Vector2* first = &Start(players))
+        KasuriTileMap* walls = NotNull(map, nameof(map)).Raw;
+        fixed (Vector2* first = &FirstRef(players))
         {
             Check(kasuri_active_chunks_update(Raw, walls, world is null ? null : world.Raw, (KasuriVec2*)first, (nuint)players.Length, Error), map, world);
         }
         FetchAll();
     }
 
-    /// <summary>Whether a chunk is awake.</summary>
+    /// <summary>Reports whether a chunk is awake.</summary>
     public bool IsAwake(Chunk chunk)
     {
         bool value;
@@ -81,7 +87,7 @@ public sealed unsafe class ActiveChunks : NativeObject
 
     private void Fetch(uint which, Results<Chunk> chunks) => chunks.Fill(
         (active: this, which),
-        static (state, room, capacity, count) => kasuri_active_chunks_list(state.active.Raw, state.which, (KasuriChunk*)room, capacity, count, Error));
+        static (state, buffer, capacity, count) => kasuri_active_chunks_list(state.active.Raw, state.which, (KasuriChunk*)buffer, capacity, count, Error));
 
     private static void Free(IntPtr pointer) => kasuri_active_chunks_free((KasuriActiveChunks*)pointer);
 }

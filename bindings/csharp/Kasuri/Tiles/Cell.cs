@@ -1,22 +1,22 @@
 namespace Kasuri;
 
-/// <summary>A cell of the endless grid.</summary>
+/// <summary>The coordinates of a cell in the unbounded grid.</summary>
 public readonly record struct Cell(int X, int Y)
 {
-    /// <summary>The chunk that it is in.</summary>
+    /// <summary>The chunk that contains the cell.</summary>
     public Chunk Chunk => new(X >> 4, Y >> 4);
 
-    /// <summary>Its place among its chunk's tiles, which go row by row.</summary>
+    /// <summary>The cell's index in its chunk's tiles, which are in row-major order.</summary>
     public int IndexInChunk => ((Y & 15) << 4) | (X & 15);
 }
 
-/// <summary>A square of 16 by 16 cells.</summary>
+/// <summary>The coordinates of a chunk, which is a square of 16 by 16 cells.</summary>
 public readonly record struct Chunk(int X, int Y)
 {
-    /// <summary>The cells along a side.</summary>
+    /// <summary>The number of cells along one side of a chunk.</summary>
     public const int Side = (int)KASURI_CHUNK_SIDE;
 
-    /// <summary>The cells in a chunk. Wherever a call takes or gives a chunk's tiles, there are so many.</summary>
+    /// <summary>The number of cells in a chunk. Every span of a chunk's tiles must have this length.</summary>
     public const int Area = (int)KASURI_CHUNK_AREA;
 
     internal static void CheckLength(ReadOnlySpan<Tile> tiles)
@@ -28,12 +28,12 @@ public readonly record struct Chunk(int X, int Y)
     }
 }
 
-/// <summary>Names a kind of tile in a map. Numbers count up in the order of defining.</summary>
+/// <summary>Identifies a kind of tile in a map. Tiles are numbered in the order in which they are defined.</summary>
 public readonly record struct Tile(ushort Number)
 {
-    /// <summary>It blocks nothing. In a dungeon it is the floor of a room.</summary>
+    /// <summary>The tile that blocks nothing. In a dungeon, it is the floor of rooms.</summary>
     public static Tile Empty => new(KASURI_TILE_EMPTY);
 
-    /// <summary>It fills its cell, and blocks every layer.</summary>
+    /// <summary>The tile that fills its cell and blocks every layer.</summary>
     public static Tile Wall => new(KASURI_TILE_WALL);
 }

@@ -1,23 +1,26 @@
 namespace Kasuri;
 
-/// <summary>Who is in which cell, by the game's own ids, for games that move cell by cell.</summary>
+/// <summary>
+/// Tracks which entities are in which cell, for games with grid-based movement. An entity is identified by the game's
+/// own id.
+/// </summary>
 public sealed unsafe class Occupants : NativeObject
 {
-    /// <summary>Nobody is anywhere.</summary>
+    /// <summary>Creates an empty set of occupants.</summary>
     public Occupants()
         : base(Free)
     {
-        KasuriOccupants* made;
-        Own(kasuri_occupants_new(&made, Error), &made);
+        KasuriOccupants* created;
+        TakeOwnership(kasuri_occupants_new(&created, Error), &created);
     }
 
     private Occupants(ReadOnlySpan<byte> snapshot)
         : base(Free)
     {
-        KasuriOccupants* made;
-        fixed (byte* bytes = &Start(snapshot))
+        KasuriOccupants* created;
+        fixed (byte* bytes = &FirstRef(snapshot))
         {
-            Own(kasuri_occupants_from_bytes(bytes, (nuint)snapshot.Length, &made, Error), &made);
+            TakeOwnership(kasuri_occupants_from_bytes(bytes, (nuint)snapshot.Length, &created, Error), &created);
         }
     }
 
@@ -34,22 +37,24 @@ public sealed unsafe class Occupants : NativeObject
 
     internal KasuriOccupants* Raw => (KasuriOccupants*)Pointer;
 
-    /// <summary>Makes one from its snapshot. It goes on with the same results.</summary>
+    /// <summary>
+    /// Creates an object from a snapshot. The restored object gives the same results as the original.
+    /// </summary>
     public static Occupants FromBytes(ReadOnlySpan<byte> snapshot) => new(snapshot);
 
-    /// <summary>A snapshot, which every later version can load.</summary>
-    public byte[] ToBytes() => Results<byte>.Collect(this, static (own, room, capacity, count) => kasuri_occupants_to_bytes(own.Raw, (byte*)room, capacity, count, Error));
+    /// <summary>Serializes this object to a snapshot, which all later versions can load.</summary>
+    public byte[] ToBytes() => Results<byte>.Collect(this, static (self, buffer, capacity, count) => kasuri_occupants_to_bytes(self.Raw, (byte*)buffer, capacity, count, Error));
 
-    /// <summary>Makes this a copy of another, for rollback.</summary>
-    public void CopyFrom(Occupants source) => Check(kasuri_occupants_copy(Raw, Given(source, nameof(source)).Raw, Error), this, source);
+    /// <summary>Copies the state of <c>source</c> into this object, for rollback.</summary>
+    public void CopyFrom(Occupants source) => Check(kasuri_occupants_copy(Raw, NotNull(source, nameof(source)).Raw, Error), this, source);
 
-    /// <summary>Puts an occupant in a cell, and takes it out of the one that it was in.</summary>
+    /// <summary>Puts an occupant in a cell, and removes it from its previous cell.</summary>
     public void Place(long id, Cell cell) => Check(kasuri_occupants_place(Raw, (ulong)id, cell, Error), this);
 
-    /// <summary>Takes an occupant out, and says whether it was in a cell.</summary>
-    public bool Remove(long id) => Unless(KasuriStatus.Stale, kasuri_occupants_remove(Raw, (ulong)id, Error), this);
+    /// <summary>Removes an occupant. Returns false if the occupant was not in any cell.</summary>
+    public bool Remove(long id) => CheckUnless(KasuriStatus.Stale, kasuri_occupants_remove(Raw, (ulong)id, Error), this);
 
-    /// <summary>Whether an occupant is in a cell, and which.</summary>
+    /// <summary>Gets the cell of an occupant. Returns false if the occupant is not in any cell.</summary>
     public bool TryGetCell(long id, out Cell cell)
     {
         bool found;
@@ -59,18 +64,18 @@ public sealed unsafe class Occupants : NativeObject
         return found;
     }
 
-    /// <summary>The occupants of a cell, in the order in which they arrived.</summary>
-    public void At(Cell cell, Results<long> ids) => Given(ids, nameof(ids)).Fill(
+    /// <summary>Lists the occupants of a cell, in the order in which they arrived.</summary>
+    public void At(Cell cell, Results<long> ids) => NotNull(ids, nameof(ids)).Fill(
         (occupants: this, cell),
-        static (state, room, capacity, count) =>
-            kasuri_occupants_at(state.occupants.Raw, state.cell, (ulong*)room, capacity, count, Error));
+        static (state, buffer, capacity, count) =>
+            kasuri_occupants_at(state.occupants.Raw, state.cell, (ulong*)buffer, capacity, count, Error));
 
-    /// <summary>The cells that have two or more occupants, by y and then x.</summary>
-    public void Shared(Results<Cell> cells) => Given(cells, nameof(cells)).Fill(
+    /// <summary>Lists the cells that have two or more occupants, in row-major order.</summary>
+    public void Shared(Results<Cell> cells) => NotNull(cells, nameof(cells)).Fill(
         this,
-        static (own, room, capacity, count) => kasuri_occupants_shared(own.Raw, (KasuriCell*)room, capacity, count, Error));
+        static (self, buffer, capacity, count) => kasuri_occupants_shared(self.Raw, (KasuriCell*)buffer, capacity, count, Error));
 
-    /// <summary>Takes everybody out.</summary>
+    /// <summary>Removes all occupants.</summary>
     public void Clear() => Check(kasuri_occupants_clear(Raw, Error), this);
 
     private static void Free(IntPtr pointer) => kasuri_occupants_free((KasuriOccupants*)pointer);

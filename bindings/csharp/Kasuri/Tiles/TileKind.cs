@@ -1,60 +1,65 @@
 namespace Kasuri;
 
-/// <summary>What part of its cell a tile fills.</summary>
+/// <summary>The part of its cell that a tile fills.</summary>
 public enum TileForm
 {
-    /// <summary>None of it.</summary>
+    /// <summary>No part of the cell is solid.</summary>
     Floor = (int)KASURI_TILE_FORM_FLOOR,
 
-    /// <summary>All of it.</summary>
+    /// <summary>The whole cell is solid.</summary>
     Full = (int)KASURI_TILE_FORM_FULL,
 
-    /// <summary>The triangle around the corner with the least x and the least y.</summary>
+    /// <summary>A slope: the triangular half of the cell at the corner with minimum x and minimum y.</summary>
     HalfMinXMinY = (int)KASURI_TILE_FORM_HALF_MIN_X_MIN_Y,
 
-    /// <summary>The triangle around the corner with the greatest x and the least y.</summary>
+    /// <summary>A slope: the triangular half of the cell at the corner with maximum x and minimum y.</summary>
     HalfMaxXMinY = (int)KASURI_TILE_FORM_HALF_MAX_X_MIN_Y,
 
-    /// <summary>The triangle around the corner with the greatest x and the greatest y.</summary>
+    /// <summary>A slope: the triangular half of the cell at the corner with maximum x and maximum y.</summary>
     HalfMaxXMaxY = (int)KASURI_TILE_FORM_HALF_MAX_X_MAX_Y,
 
-    /// <summary>The triangle around the corner with the least x and the greatest y.</summary>
+    /// <summary>A slope: the triangular half of the cell at the corner with minimum x and maximum y.</summary>
     HalfMinXMaxY = (int)KASURI_TILE_FORM_HALF_MIN_X_MAX_Y,
 
-    /// <summary>The side with the least x, for what comes from outside the cell.</summary>
+    /// <summary>A one-way edge at minimum x, which blocks only motion into the cell.</summary>
     OneWayMinX = (int)KASURI_TILE_FORM_ONE_WAY_MIN_X,
 
-    /// <summary>The same for the side with the greatest x.</summary>
+    /// <summary>A one-way edge at maximum x, which blocks only motion into the cell.</summary>
     OneWayMaxX = (int)KASURI_TILE_FORM_ONE_WAY_MAX_X,
 
-    /// <summary>The same for the side with the least y. Where y points down, it is a platform.</summary>
+    /// <summary>
+    /// A one-way edge at minimum y, which blocks only motion into the cell. If y points down, this is a one-way
+    /// platform.
+    /// </summary>
     OneWayMinY = (int)KASURI_TILE_FORM_ONE_WAY_MIN_Y,
 
-    /// <summary>The same for the side with the greatest y.</summary>
+    /// <summary>A one-way edge at maximum y, which blocks only motion into the cell.</summary>
     OneWayMaxY = (int)KASURI_TILE_FORM_ONE_WAY_MAX_Y,
 
-    /// <summary>Shapes of its own.</summary>
+    /// <summary>The tile has custom shapes.</summary>
     Shapes = (int)KASURI_TILE_FORM_SHAPES,
 }
 
-internal unsafe delegate KasuriStatus Definition(KasuriTileKind* kind, ushort* tile);
+internal unsafe delegate KasuriStatus DefineCall(KasuriTileKind* kind, ushort* tile);
 
-/// <summary>A kind of tile: its form, and the layers that it blocks.</summary>
+/// <summary>Describes a kind of tile: its solid part, and the layers that it blocks.</summary>
 public sealed unsafe class TileKind
 {
     private readonly TileForm form;
     private readonly Shape[] shapes = [];
 
-    /// <summary>A tile of a plain form.</summary>
+    /// <summary>Describes a tile that has a built-in form.</summary>
     public TileKind(TileForm form) => this.form = form;
 
-    /// <summary>A tile with shapes of its own, in world units from the cell's least corner.</summary>
-    public TileKind(params Shape[] shapes) => (form, this.shapes) = (TileForm.Shapes, [.. Given(shapes, nameof(shapes))]);
+    /// <summary>
+    /// Describes a tile that has custom shapes, in world units relative to the cell's minimum corner.
+    /// </summary>
+    public TileKind(params Shape[] shapes) => (form, this.shapes) = (TileForm.Shapes, [.. NotNull(shapes, nameof(shapes))]);
 
-    /// <summary>The layers that it blocks. The default is all.</summary>
+    /// <summary>The layers that the tile blocks. The default is all layers.</summary>
     public Mask Blocks { get; set; } = Mask.All;
 
-    internal Tile Define(Definition define)
+    internal Tile Define(DefineCall define)
     {
         fixed (KasuriShape* first = Shape.RawOf(shapes))
         {

@@ -1,14 +1,15 @@
 namespace Kasuri;
 
-/// <summary>Names a free-standing wall in a tile map.</summary>
+/// <summary>Identifies a free-standing wall in a tile map.</summary>
 public readonly record struct WallId(ulong Bits)
 {
-    /// <summary>A small number that no other wall of the map has, for the game's own arrays.</summary>
+    /// <summary>A small index that is unique among the walls of a map, for use in the game's own arrays.</summary>
     public int Index => (int)(Bits >> 32);
 }
 
 /// <summary>
-/// Walls: a tile in every cell of an endless grid, and any free-standing shapes. Every change takes effect at once.
+/// The walls of a level: an unbounded grid of tiles, and any free-standing shapes. Only chunks with content use memory,
+/// and every change takes effect immediately.
 /// </summary>
 /// <example><code>
 /// using var map = new TileMap(new(16, 16));
@@ -18,32 +19,32 @@ public readonly record struct WallId(ulong Bits)
 /// </code></example>
 public sealed unsafe partial class TileMap : NativeObject
 {
-    /// <summary>A map of empty tiles, which have this width and height.</summary>
+    /// <summary>Creates a map of empty tiles. <c>tileSize</c> is in world units.</summary>
     public TileMap(Vector2 tileSize)
         : base(Free)
     {
-        KasuriTileMap* made;
-        Own(kasuri_tile_map_new(tileSize, &made, Error), &made);
+        KasuriTileMap* created;
+        TakeOwnership(kasuri_tile_map_new(tileSize, &created, Error), &created);
     }
 
     internal TileMap(Dungeon dungeon)
         : base(Free)
     {
-        KasuriTileMap* made;
-        Own(kasuri_dungeon_to_tile_map(dungeon.Raw, &made, Error), &made, dungeon);
+        KasuriTileMap* created;
+        TakeOwnership(kasuri_dungeon_to_tile_map(dungeon.Raw, &created, Error), &created, dungeon);
     }
 
     private TileMap(ReadOnlySpan<byte> snapshot)
         : base(Free)
     {
-        KasuriTileMap* made;
-        fixed (byte* bytes = &Start(snapshot))
+        KasuriTileMap* created;
+        fixed (byte* bytes = &FirstRef(snapshot))
         {
-            Own(kasuri_tile_map_from_bytes(bytes, (nuint)snapshot.Length, &made, Error), &made);
+            TakeOwnership(kasuri_tile_map_from_bytes(bytes, (nuint)snapshot.Length, &created, Error), &created);
         }
     }
 
-    /// <summary>The width and height of a tile.</summary>
+    /// <summary>The width and height of a map's tiles.</summary>
     public Vector2 TileSize
     {
         get
@@ -55,8 +56,8 @@ public sealed unsafe partial class TileMap : NativeObject
     }
 
     /// <summary>
-    /// The tile that fills every chunk which is not stored: full or a floor. Set it first, since stored chunks keep
-    /// their tiles.
+    /// The tile that fills every chunk that is not stored. It must be a full tile or a floor. Set this before you set
+    /// any cells, because it does not change stored chunks.
     /// </summary>
     public Tile Absent
     {
@@ -70,7 +71,7 @@ public sealed unsafe partial class TileMap : NativeObject
         set => Check(kasuri_tile_map_set_absent(Raw, value.Number, Error), this);
     }
 
-    /// <summary>The chunk whose least corner is at position (0, 0).</summary>
+    /// <summary>The chunk whose minimum corner is at position (0, 0).</summary>
     public Chunk Origin
     {
         get
@@ -83,7 +84,7 @@ public sealed unsafe partial class TileMap : NativeObject
 
     internal KasuriTileMap* Raw => (KasuriTileMap*)Pointer;
 
-    /// <summary>The tile in a cell.</summary>
+    /// <summary>Gets or sets the tile in a cell.</summary>
     public Tile this[Cell cell]
     {
         get
@@ -96,22 +97,24 @@ public sealed unsafe partial class TileMap : NativeObject
         set => Check(kasuri_tile_map_set(Raw, cell, value.Number, Error), this);
     }
 
-    /// <summary>The tile in a column and a row.</summary>
+    /// <summary>Gets or sets the tile at a column and a row.</summary>
     public Tile this[int x, int y] { get => this[new Cell(x, y)]; set => this[new Cell(x, y)] = value; }
 
-    /// <summary>Makes one from its snapshot. It goes on with the same results.</summary>
+    /// <summary>
+    /// Creates an object from a snapshot. The restored object gives the same results as the original.
+    /// </summary>
     public static TileMap FromBytes(ReadOnlySpan<byte> snapshot) => new(snapshot);
 
-    /// <summary>A snapshot, which every later version can load.</summary>
-    public byte[] ToBytes() => Results<byte>.Collect(this, static (own, room, capacity, count) => kasuri_tile_map_to_bytes(own.Raw, (byte*)room, capacity, count, Error));
+    /// <summary>Serializes this object to a snapshot, which all later versions can load.</summary>
+    public byte[] ToBytes() => Results<byte>.Collect(this, static (self, buffer, capacity, count) => kasuri_tile_map_to_bytes(self.Raw, (byte*)buffer, capacity, count, Error));
 
-    /// <summary>Makes this a copy of another.</summary>
-    public void CopyFrom(TileMap source) => Check(kasuri_tile_map_copy(Raw, Given(source, nameof(source)).Raw, Error), this, source);
+    /// <summary>Copies the state of <c>source</c> into this object.</summary>
+    public void CopyFrom(TileMap source) => Check(kasuri_tile_map_copy(Raw, NotNull(source, nameof(source)).Raw, Error), this, source);
 
-    /// <summary>Adds a kind of tile.</summary>
-    public Tile Define(TileKind kind) => Given(kind, nameof(kind)).Define((raw, tile) => kasuri_tile_map_define(Raw, raw, tile, Error));
+    /// <summary>Defines a kind of tile. In a new map, the first one gets number 2.</summary>
+    public Tile Define(TileKind kind) => NotNull(kind, nameof(kind)).Define((raw, tile) => kasuri_tile_map_define(Raw, raw, tile, Error));
 
-    /// <summary>The layers that a tile blocks.</summary>
+    /// <summary>Gets the layers that a tile blocks. An undefined tile blocks no layers.</summary>
     public Mask Blocks(Tile tile)
     {
         uint value;
@@ -119,29 +122,31 @@ public sealed unsafe partial class TileMap : NativeObject
         return new Mask(value);
     }
 
-    /// <summary>Whether a chunk is stored. If so, its tiles are written, row by row.</summary>
+    /// <summary>
+    /// Copies a chunk's tiles into <c>tiles</c>, in row-major order. Returns false if the chunk is not stored.
+    /// </summary>
     public bool TryGetChunk(Chunk chunk, Span<Tile> tiles)
     {
         Chunk.CheckLength(tiles);
         bool found;
-        fixed (Tile* first = &Start<Tile>(tiles))
+        fixed (Tile* first = &FirstRef<Tile>(tiles))
         {
             Check(kasuri_tile_map_chunk(Raw, chunk, &found, (ushort*)first, Error), this);
         }
         return found;
     }
 
-    /// <summary>Replaces all tiles of a chunk, row by row.</summary>
+    /// <summary>Sets all tiles of a chunk, in row-major order.</summary>
     public void SetChunk(Chunk chunk, ReadOnlySpan<Tile> tiles)
     {
         Chunk.CheckLength(tiles);
-        fixed (Tile* first = &Start<Tile>(tiles))
+        fixed (Tile* first = &FirstRef<Tile>(tiles))
         {
             Check(kasuri_tile_map_set_chunk(Raw, chunk, (ushort*)first, Error), this);
         }
     }
 
-    /// <summary>Drops a chunk, and says whether it was there.</summary>
+    /// <summary>Removes a chunk, so that the absent tile fills it. Returns false if the chunk was not stored.</summary>
     public bool RemoveChunk(Chunk chunk)
     {
         bool removed;
@@ -149,12 +154,14 @@ public sealed unsafe partial class TileMap : NativeObject
         return removed;
     }
 
-    /// <summary>The chunks that are stored, by y and then x.</summary>
+    /// <summary>Lists the stored chunks, in row-major order.</summary>
     public Chunk[] Chunks() => Results<Chunk>.Collect(
         this,
-        static (own, room, capacity, count) => kasuri_tile_map_chunks(own.Raw, (KasuriChunk*)room, capacity, count, Error));
+        static (self, buffer, capacity, count) => kasuri_tile_map_chunks(self.Raw, (KasuriChunk*)buffer, capacity, count, Error));
 
-    /// <summary>The cell that holds a position. One on an edge is in the later cell.</summary>
+    /// <summary>
+    /// Gets the cell that contains a position. A position on an edge belongs to the cell with the larger coordinate.
+    /// </summary>
     public Cell CellAt(Vector2 position)
     {
         Cell value;
@@ -162,7 +169,7 @@ public sealed unsafe partial class TileMap : NativeObject
         return value;
     }
 
-    /// <summary>Where a cell is.</summary>
+    /// <summary>Gets the AABB of a cell.</summary>
     public Aabb CellBounds(Cell cell)
     {
         Aabb value;
@@ -170,7 +177,7 @@ public sealed unsafe partial class TileMap : NativeObject
         return value;
     }
 
-    /// <summary>Where a chunk is.</summary>
+    /// <summary>Gets the AABB of a chunk.</summary>
     public Aabb ChunkBounds(Chunk chunk)
     {
         Aabb value;
@@ -178,13 +185,16 @@ public sealed unsafe partial class TileMap : NativeObject
         return value;
     }
 
-    /// <summary>The placed shapes of the tile in a cell, for drawing.</summary>
+    /// <summary>Returns the shapes of the tile in a cell, in world space, for drawing.</summary>
     public Shape[] CellShapes(Cell cell) => Shape.AdoptAll(
         (map: this, cell),
-        static (state, room, capacity, count) =>
-            kasuri_tile_map_cell_shapes(state.map.Raw, state.cell, (KasuriShape*)room, capacity, count, Error));
+        static (state, buffer, capacity, count) =>
+            kasuri_tile_map_cell_shapes(state.map.Raw, state.cell, (KasuriShape*)buffer, capacity, count, Error));
 
-    /// <summary>Adds a wall that stands free of the grid. It blocks the layers that the tile does.</summary>
+    /// <summary>
+    /// Adds a free-standing wall, which does not have to align with the grid. The wall blocks the same layers as
+    /// <c>tile</c>.
+    /// </summary>
     public WallId AddWall(in Shape shape, Tile tile)
     {
         KasuriShape raw = shape.Raw;
@@ -193,10 +203,10 @@ public sealed unsafe partial class TileMap : NativeObject
         return new WallId(id);
     }
 
-    /// <summary>Removes a free-standing wall, and says whether it was still there.</summary>
-    public bool RemoveWall(WallId id) => Unless(KasuriStatus.Stale, kasuri_tile_map_remove_wall(Raw, id.Bits, Error), this);
+    /// <summary>Removes a free-standing wall. Returns false if the wall was already removed.</summary>
+    public bool RemoveWall(WallId id) => CheckUnless(KasuriStatus.Stale, kasuri_tile_map_remove_wall(Raw, id.Bits, Error), this);
 
-    /// <summary>A free-standing wall's shape, and its tile.</summary>
+    /// <summary>Gets the shape and the tile of a free-standing wall.</summary>
     public (Shape Shape, Tile Tile) GetWall(WallId id)
     {
         KasuriShape shape;
@@ -205,14 +215,14 @@ public sealed unsafe partial class TileMap : NativeObject
         return (Shape.Adopt(shape), new Tile(tile));
     }
 
-    /// <summary>The free-standing walls, in order.</summary>
+    /// <summary>Lists the ids of all free-standing walls, in ascending order.</summary>
     public WallId[] Walls() => Results<WallId>.Collect(
         this,
-        static (own, room, capacity, count) => kasuri_tile_map_walls(own.Raw, (ulong*)room, capacity, count, Error));
+        static (self, buffer, capacity, count) => kasuri_tile_map_walls(self.Raw, (ulong*)buffer, capacity, count, Error));
 
     /// <summary>
-    /// Makes a chunk's least corner the new (0, 0), for the map and a world together. The world may be null. Take
-    /// what it returns from the positions that the game keeps itself, such as those of movers and bullets.
+    /// Moves the origin of the map and a world to a chunk's minimum corner (a floating origin). <c>world</c> may be
+    /// null. Subtract the returned shift from all other positions, such as those of movers and bullets.
     /// </summary>
     public Vector2 ShiftOrigin(World? world, Chunk chunk)
     {

@@ -1,6 +1,9 @@
 namespace Kasuri;
 
-/// <summary>Which colliders a question looks at. A <see cref="Mask"/> converts to it. The default has none.</summary>
+/// <summary>
+/// Selects the colliders that a query tests. A <see cref="Mask"/> converts to this type. The default value selects no
+/// colliders.
+/// </summary>
 /// <example><code>
 /// using var world = new World();
 /// Handle hero = world.Insert(new Circle(Vector2.Zero, 6));
@@ -10,19 +13,22 @@ namespace Kasuri;
 /// </code></example>
 public readonly record struct Filter
 {
-    /// <summary>The colliders on some layers.</summary>
+    /// <summary>Creates a filter for the colliders on the given layers.</summary>
     public Filter(Mask layers) => Layers = layers;
 
     internal Mask Layers { get; }
 
-    internal Handle LeftOut { get; private init; }
+    internal Handle Excluded { get; private init; }
 
-    /// <summary>The colliders on some layers.</summary>
+    /// <summary>Converts a mask to a filter for the colliders on its layers.</summary>
     public static implicit operator Filter(Mask layers) => new(layers);
 
-    /// <summary>Leaves one collider out, such as the one who asks. It replaces any left out before.</summary>
-    public Filter Except(Handle handle) => this with { LeftOut = handle };
+    /// <summary>
+    /// Returns this filter with one collider excluded, such as the one that casts the ray. A second call replaces the
+    /// first exclusion.
+    /// </summary>
+    public Filter Except(Handle handle) => this with { Excluded = handle };
 
-    /// <summary>Its layers, and the collider that it leaves out.</summary>
-    public override string ToString() => $"Filter {{ Layers = {Layers}, Except = {LeftOut} }}";
+    /// <summary>Returns a string with the filter's layers and excluded collider.</summary>
+    public override string ToString() => $"Filter {{ Layers = {Layers}, Except = {Excluded} }}";
 }

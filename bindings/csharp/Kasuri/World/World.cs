@@ -1,8 +1,8 @@
 namespace Kasuri;
 
 /// <summary>
-/// A set of colliders that finds every touching pair among them. It needs no bounds, cell size or depth. A stale
-/// handle throws, unless a member says otherwise.
+/// A set of colliders, with a broad phase that finds all overlapping pairs. It needs no world bounds, cell size or tree
+/// depth. A method throws for a stale handle, unless its documentation says otherwise.
 /// </summary>
 /// <example><code>
 /// using var world = new World();
@@ -15,25 +15,25 @@ namespace Kasuri;
 /// </code></example>
 public sealed unsafe partial class World : NativeObject
 {
-    /// <summary>An empty world.</summary>
+    /// <summary>Creates an empty world.</summary>
     public World()
         : base(Free)
     {
-        KasuriWorld* made;
-        Own(kasuri_world_new(&made, Error), &made);
+        KasuriWorld* created;
+        TakeOwnership(kasuri_world_new(&created, Error), &created);
     }
 
     private World(ReadOnlySpan<byte> snapshot)
         : base(Free)
     {
-        KasuriWorld* made;
-        fixed (byte* bytes = &Start(snapshot))
+        KasuriWorld* created;
+        fixed (byte* bytes = &FirstRef(snapshot))
         {
-            Own(kasuri_world_from_bytes(bytes, (nuint)snapshot.Length, &made, Error), &made);
+            TakeOwnership(kasuri_world_from_bytes(bytes, (nuint)snapshot.Length, &created, Error), &created);
         }
     }
 
-    /// <summary>The number of colliders.</summary>
+    /// <summary>The number of colliders in a world.</summary>
     public int Count
     {
         get
@@ -46,41 +46,50 @@ public sealed unsafe partial class World : NativeObject
 
     internal KasuriWorld* Raw => (KasuriWorld*)Pointer;
 
-    /// <summary>Makes one from its snapshot. It goes on with the same results.</summary>
+    /// <summary>
+    /// Creates an object from a snapshot. The restored object gives the same results as the original.
+    /// </summary>
     public static World FromBytes(ReadOnlySpan<byte> snapshot) => new(snapshot);
 
-    /// <summary>A snapshot, which every later version can load.</summary>
-    public byte[] ToBytes() => Results<byte>.Collect(this, static (own, room, capacity, count) => kasuri_world_to_bytes(own.Raw, (byte*)room, capacity, count, Error));
+    /// <summary>Serializes this object to a snapshot, which all later versions can load.</summary>
+    public byte[] ToBytes() => Results<byte>.Collect(this, static (self, buffer, capacity, count) => kasuri_world_to_bytes(self.Raw, (byte*)buffer, capacity, count, Error));
 
     /// <summary>
-    /// Makes this a copy of another, for rollback. It goes on with the same results, events and new handles.
+    /// Copies <c>source</c> into this world, for rollback. The copy produces the same results, events and new handles
+    /// as the source.
     /// </summary>
-    public void CopyFrom(World source) => Check(kasuri_world_copy(Raw, Given(source, nameof(source)).Raw, Error), this, source);
+    public void CopyFrom(World source) => Check(kasuri_world_copy(Raw, NotNull(source, nameof(source)).Raw, Error), this, source);
 
-    /// <summary>Adds a collider, whose shape is given around its own origin.</summary>
+    /// <summary>
+    /// Adds a collider. The shape is in local space, so its centre is an offset from the collider's position. Usually,
+    /// centre the shape at (0, 0) and set <see cref="Collider.Position"/>.
+    /// </summary>
     public Handle Insert(in Shape shape, in Collider collider = default)
     {
         KasuriShape raw = shape.Raw;
-        KasuriCollider start;
-        Check(kasuri_collider_init(&start, (nuint)sizeof(KasuriCollider), Error));
-        (start.pose, start.user) = (new Pose(collider.Position, collider.Rotation), (ulong)collider.User);
-        (start.layer, start.mask) = (Unsigned(collider.Layer, "layer"), collider.Mask.Bits);
-        start.swept = collider.Swept ? (byte)1 : (byte)0;
+        KasuriCollider options;
+        Check(kasuri_collider_init(&options, (nuint)sizeof(KasuriCollider), Error));
+        (options.pose, options.user) = (new Pose(collider.Position, collider.Rotation), (ulong)collider.User);
+        (options.layer, options.mask) = (Unsigned(collider.Layer, "layer"), collider.Mask.Bits);
+        options.swept = collider.Swept ? (byte)1 : (byte)0;
         ulong handle;
-        Check(kasuri_world_insert(Raw, &raw, &start, &handle, Error), this, shape.Owner);
+        Check(kasuri_world_insert(Raw, &raw, &options, &handle, Error), this, shape.Owner);
         return new Handle(handle);
     }
 
-    /// <summary>Removes a collider, and says whether it was still there.</summary>
-    public bool Remove(Handle handle) => Unless(KasuriStatus.Stale, kasuri_world_remove(Raw, handle.Bits, Error), this);
+    /// <summary>Removes a collider. Returns false if the collider was already removed.</summary>
+    public bool Remove(Handle handle) => CheckUnless(KasuriStatus.Stale, kasuri_world_remove(Raw, handle.Bits, Error), this);
 
-    /// <summary>Lets a large world use threads for pairs and moves. With null, it stays on the calling thread.</summary>
+    /// <summary>
+    /// Lets a large world use a thread pool to find pairs and set positions. With null, which is the default, all work
+    /// runs on the calling thread.
+    /// </summary>
     public void SetThreads(Threads? threads) => Check(kasuri_world_set_threads(Raw, Threads.RawOf(threads), Error), this, threads);
 
-    /// <summary>Removes every collider.</summary>
+    /// <summary>Removes all colliders from a world, and keeps the allocated memory.</summary>
     public void Clear() => Check(kasuri_world_clear(Raw, Error), this);
 
-    /// <summary>Whether a handle's collider is still there.</summary>
+    /// <summary>Reports whether a handle refers to a collider that is still in the world.</summary>
     public bool Contains(Handle handle)
     {
         bool value;
@@ -88,12 +97,12 @@ public sealed unsafe partial class World : NativeObject
         return value;
     }
 
-    /// <summary>The handles of all colliders, in ascending order.</summary>
-    public void Handles(Results<Handle> handles) => Given(handles, nameof(handles)).Fill(
+    /// <summary>Lists the handles of all colliders, in ascending order.</summary>
+    public void Handles(Results<Handle> handles) => NotNull(handles, nameof(handles)).Fill(
         this,
-        static (own, room, capacity, count) => kasuri_world_handles(own.Raw, (ulong*)room, capacity, count, Error));
+        static (self, buffer, capacity, count) => kasuri_world_handles(self.Raw, (ulong*)buffer, capacity, count, Error));
 
-    /// <summary>A collider's shape, placed where it now is. For a polygon or a beam, this makes an object.</summary>
+    /// <summary>Gets a collider's shape in world space. For a polygon or a beam, this allocates an object.</summary>
     public Shape GetShape(Handle handle)
     {
         KasuriShape value;
@@ -101,14 +110,14 @@ public sealed unsafe partial class World : NativeObject
         return Shape.Adopt(value);
     }
 
-    /// <summary>Gives a collider another shape, around its own origin.</summary>
+    /// <summary>Replaces a collider's shape, which is in local space. The collider's pose does not change.</summary>
     public void SetShape(Handle handle, in Shape shape)
     {
         KasuriShape raw = shape.Raw;
         Check(kasuri_world_set_shape(Raw, handle.Bits, &raw, Error), this, shape.Owner);
     }
 
-    /// <summary>The layer that a collider is on.</summary>
+    /// <summary>Gets the layer that a collider is on.</summary>
     public int GetLayer(Handle handle)
     {
         uint value;
@@ -120,7 +129,7 @@ public sealed unsafe partial class World : NativeObject
     public void SetLayer(Handle handle, int layer) =>
         Check(kasuri_world_set_layer(Raw, handle.Bits, Unsigned(layer, nameof(layer)), Error), this);
 
-    /// <summary>The layers that a collider asks for.</summary>
+    /// <summary>Gets a collider's layer mask.</summary>
     public Mask GetMask(Handle handle)
     {
         uint value;
@@ -128,10 +137,13 @@ public sealed unsafe partial class World : NativeObject
         return new Mask(value);
     }
 
-    /// <summary>Changes the layers that a collider asks for.</summary>
+    /// <summary>
+    /// Sets a collider's layer mask. Either collider's mask is enough for a pair, so an empty mask does not disable the
+    /// collider.
+    /// </summary>
     public void SetMask(Handle handle, Mask mask) => Check(kasuri_world_set_mask(Raw, handle.Bits, mask.Bits, Error), this);
 
-    /// <summary>The game's own number for a collider.</summary>
+    /// <summary>Gets a collider's user data.</summary>
     public long GetUser(Handle handle)
     {
         ulong value;
@@ -139,10 +151,10 @@ public sealed unsafe partial class World : NativeObject
         return (long)value;
     }
 
-    /// <summary>Changes the game's own number for a collider.</summary>
+    /// <summary>Sets a collider's user data.</summary>
     public void SetUser(Handle handle, long user) => Check(kasuri_world_set_user(Raw, handle.Bits, (ulong)user, Error), this);
 
-    /// <summary>Whether a collider is swept.</summary>
+    /// <summary>Reports whether a collider is swept, which means that it uses continuous collision detection.</summary>
     public bool IsSwept(Handle handle)
     {
         bool value;
@@ -150,10 +162,13 @@ public sealed unsafe partial class World : NativeObject
         return value;
     }
 
-    /// <summary>Makes a collider swept from where it now is, or no longer swept.</summary>
+    /// <summary>
+    /// Enables or disables continuous collision detection for a collider. The first sweep starts at its current
+    /// position.
+    /// </summary>
     public void SetSwept(Handle handle, bool swept) => Check(kasuri_world_set_swept(Raw, handle.Bits, swept, Error), this);
 
-    /// <summary>Whether a collider lies outside all awake regions.</summary>
+    /// <summary>Reports whether a collider is asleep, which means that it is outside all awake regions.</summary>
     public bool IsAsleep(Handle handle)
     {
         bool value;
@@ -162,18 +177,18 @@ public sealed unsafe partial class World : NativeObject
     }
 
     /// <summary>
-    /// Keeps only the colliders that touch one of these boxes awake. A sleeper is in no pair, but questions still
-    /// find it.
+    /// Puts to sleep every collider whose AABB touches none of these regions, and wakes the others. A sleeping collider
+    /// forms no pairs, but queries still find it.
     /// </summary>
     public void SetAwakeRegions(ReadOnlySpan<Aabb> regions)
     {
-        fixed (Aabb* first = &Start(regions))
+        fixed (Aabb* first = &FirstRef(regions))
         {
             Check(kasuri_world_set_awake_regions(Raw, (KasuriAabb*)first, (nuint)regions.Length, Error), this);
         }
     }
 
-    /// <summary>Drops the awake regions, so that no collider sleeps.</summary>
+    /// <summary>Removes the awake regions, so that all colliders are awake.</summary>
     public void WakeAll() => Check(kasuri_world_wake_all(Raw, Error), this);
 
     private static void Free(IntPtr pointer) => kasuri_world_free((KasuriWorld*)pointer);
