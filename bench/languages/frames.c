@@ -1,4 +1,4 @@
-// The frames of frames.rs, through the shared library.
+// The frames of frames.rs, called through the shared library.
 
 #define _POSIX_C_SOURCE 199309L // NOLINT(bugprone-reserved-identifier)
 
@@ -24,10 +24,10 @@ static void check(KasuriStatus status) {
     }
 }
 
-static float below(float most) {
-    static uint32_t dice = 1;
-    dice = dice * 1664525 + 1013904223;
-    return (float)(dice >> 8) / 16777216 * most;
+static float below(float limit) {
+    static uint32_t rng_state = 1;
+    rng_state = rng_state * 1664525 + 1013904223;
+    return (float)(rng_state >> 8) / 16777216 * limit;
 }
 
 static KasuriVec2 point(float width, float height) {

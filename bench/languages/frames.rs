@@ -1,5 +1,5 @@
-//! Times the frames that `frames.c` and `Frames.cs` time too, and prints for each case its name, its
-//! median in nanoseconds and its count of results.
+//! The Rust version of the frames that `frames.c` and `Frames.cs` also time. For each case, it
+//! prints the name, the median time in nanoseconds and the number of results.
 
 use std::time::Instant;
 
@@ -18,12 +18,14 @@ struct Bullet {
     radius: f32,
 }
 
-struct Dice(u32);
+/// A linear congruential generator. The C and C# versions use the same one, so all three get the
+/// same scene.
+struct Rng(u32);
 
-impl Dice {
-    fn below(&mut self, most: f32) -> f32 {
+impl Rng {
+    fn below(&mut self, max: f32) -> f32 {
         self.0 = self.0.wrapping_mul(1_664_525).wrapping_add(1_013_904_223);
-        (self.0 >> 8) as f32 / 16_777_216.0 * most
+        (self.0 >> 8) as f32 / 16_777_216.0 * max
     }
 
     fn point(&mut self, width: f32, height: f32) -> Vec2 {
@@ -31,7 +33,8 @@ impl Dice {
     }
 }
 
-/// `frame` is given its number, and a function that starts the clock.
+/// Times one case and prints its line. `frame` receives the frame's number, and a function that
+/// restarts the clock.
 fn report(
     name: &str,
     mut frame: impl FnMut(usize, &mut dyn FnMut()) -> Result<usize, Error>,
@@ -48,10 +51,10 @@ fn report(
 }
 
 fn main() -> Result<(), Error> {
-    let mut dice = Dice(1);
+    let mut rng = Rng(1);
     let bullet = |_| {
-        let (position, velocity) = (dice.point(1920.0, 1080.0), dice.point(8.0, 8.0));
-        Bullet { position, previous: position - velocity, velocity, radius: 2.0 + dice.below(6.0) }
+        let (position, velocity) = (rng.point(1920.0, 1080.0), rng.point(8.0, 8.0));
+        Bullet { position, previous: position - velocity, velocity, radius: 2.0 + rng.below(6.0) }
     };
     let bullets: Vec<Bullet> = (0..BULLETS).map(bullet).collect();
     let column = |part: fn(&Bullet) -> f32| bullets.iter().map(part).collect::<Vec<f32>>();
@@ -82,12 +85,12 @@ fn main() -> Result<(), Error> {
     })?;
 
     let (mut world, mut pairs) = (World::new(), Vec::new());
-    let mut positions: Vec<Vec2> = (0..CIRCLES).map(|_| dice.point(1414.0, 1414.0)).collect();
+    let mut positions: Vec<Vec2> = (0..CIRCLES).map(|_| rng.point(1414.0, 1414.0)).collect();
     let handles = (0..CIRCLES).map(|_| world.insert(Circle::new([0.0, 0.0], 4.0)));
     let handles = handles.collect::<Result<Vec<_>, _>>()?;
     for name in ["pairs", "pairs/one-by-one"] {
         report(name, |_, start| {
-            positions.iter_mut().for_each(|at| *at += dice.point(4.0, 4.0) - Vec2::new(2.0, 2.0));
+            positions.iter_mut().for_each(|at| *at += rng.point(4.0, 4.0) - Vec2::new(2.0, 2.0));
             start();
             if name == "pairs" {
                 world.set_positions(&handles, &positions)?;

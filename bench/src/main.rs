@@ -1,12 +1,12 @@
-//! Kasuri measured side by side with its peers. The method is in docs/performance.md.
+//! Benchmarks of Kasuri against its peers. docs/performance.md describes the method.
 
 mod bullets;
 mod chart;
+mod harness;
 mod indexes;
 mod narrow;
 mod pairs;
 mod queries;
-mod race;
 mod report;
 mod tiles;
 
@@ -19,40 +19,40 @@ use crate::report::Report;
 
 #[derive(Clone, Copy, Debug, ValueEnum)]
 enum Suite {
-    /// From a frame's positions to the list of touching pairs
+    /// All overlapping pairs, from one frame's positions
     Pairs,
-    /// The same in scenes that are hard on an index
+    /// All overlapping pairs, in worst-case scenes for a broad phase
     Awkward,
-    /// One pair of shapes
+    /// Narrow phase queries on one pair of shapes
     Narrow,
-    /// Rays and regions in a large world
+    /// Raycasts and region queries in a large world
     Queries,
     /// One player against many bullets, and other scans
     Bullets,
-    /// Moving and looking through a dungeon
+    /// Character movement and raycasts in a tile map
     Tiles,
 }
 
-/// Measures Kasuri and its peers in turn.
+/// Benchmarks Kasuri against its peers.
 #[derive(Parser)]
 struct Options {
     suite: Suite,
-    /// Print a JSON line for each measurement, in place of the table
+    /// Print a JSON line for each measurement, instead of the table
     #[arg(long)]
     json: bool,
-    /// Also draw the leads over the peers, as SVG
+    /// Also draw the speedups over the peers, as an SVG chart
     #[arg(long, value_name = "FILE")]
     chart: Option<PathBuf>,
-    /// Run only the cases whose name has this text
+    /// Run only the cases whose name contains TEXT; `$` matches the end of the name
     #[arg(long, value_name = "TEXT")]
     case: Option<String>,
     /// Run Kasuri alone, for profiling
     #[arg(long)]
     alone: bool,
-    /// Take the median of this many frames
+    /// The number of frames to take the median of
     #[arg(long, default_value_t = 30, value_parser = clap::value_parser!(u32).range(1..))]
     frames: u32,
-    /// Hold Kasuri to a SIMD level, such as avx2
+    /// Restrict Kasuri to one SIMD level, such as avx2
     #[cfg(feature = "simd-levels")]
     #[arg(long, value_name = "LEVEL", value_parser = simd_level)]
     simd: Option<kasuri::inspect::SimdLevel>,

@@ -1,4 +1,4 @@
-//! What holds for every map, whatever its format.
+//! The invariants of every map, in any format.
 
 use std::io;
 use std::path::Path;
@@ -7,10 +7,12 @@ use kasuri_maps::{Dungeon, Error, Loader, Rule};
 
 use crate::check_message;
 
-/// Larger maps are only loaded, which keeps the fuzzer quick.
-const MOST_CELLS: u64 = 1 << 14;
+/// The maximum number of cells for the full check. Larger maps are only loaded, to keep the fuzzer
+/// fast.
+const MAX_CELLS: u64 = 1 << 14;
 
-/// A map is refused in one line, or else it makes walls and comes back from each format that saves it.
+/// Checks the result of loading a map. An error must be one line. A map must convert to a tile map,
+/// and must survive a round trip through XML and TMX.
 pub fn check(loaded: Result<Dungeon, Error>) {
     let dungeon = match loaded {
         Ok(dungeon) => dungeon,
@@ -18,7 +20,7 @@ pub fn check(loaded: Result<Dungeon, Error>) {
     };
     dungeon.warnings().iter().for_each(check_message);
     let area = dungeon.area();
-    if u64::from(area.width) * u64::from(area.height) > MOST_CELLS {
+    if u64::from(area.width) * u64::from(area.height) > MAX_CELLS {
         return;
     }
     let walls = dungeon.to_tile_map().unwrap();
@@ -26,28 +28,30 @@ pub fn check(loaded: Result<Dungeon, Error>) {
     dungeon.check().unwrap().iter().for_each(check_message);
 
     let xml = dungeon.to_xml().unwrap();
-    let again = Dungeon::from_bytes(&xml).unwrap_or_else(|error| panic!("{error} in {xml}"));
-    assert_eq!(again.to_xml().unwrap(), xml);
-    assert!(again.runs().eq(dungeon.runs()) && again.rooms == dungeon.rooms);
+    let reloaded = Dungeon::from_bytes(&xml).unwrap_or_else(|error| panic!("{error} in {xml}"));
+    assert_eq!(reloaded.to_xml().unwrap(), xml);
+    assert!(reloaded.runs().eq(dungeon.runs()) && reloaded.rooms == dungeon.rooms);
 
-    let tmx = match again.to_tmx() {
+    let tmx = match reloaded.to_tmx() {
         Ok(tmx) => tmx,
         Err(error) => return assert!(error.to_string().contains("property"), "{error}"),
     };
     let tiled = Dungeon::from_bytes(&tmx).unwrap_or_else(|error| panic!("{error} in {tmx}"));
-    assert!(tiled.runs().eq(again.runs()) && tiled.tiles() == again.tiles(), "{tmx}");
-    let places = |dungeon: &Dungeon| -> Vec<_> {
+    assert!(tiled.runs().eq(reloaded.runs()) && tiled.tiles() == reloaded.tiles(), "{tmx}");
+    let objects = |dungeon: &Dungeon| -> Vec<_> {
         dungeon
             .objects
             .iter()
-            .map(|own| (own.role, own.name.clone(), own.shapes.clone(), own.properties.clone()))
+            .map(|object| {
+                (object.role, object.name.clone(), object.shapes.clone(), object.properties.clone())
+            })
             .collect()
     };
-    assert_eq!(places(&tiled), places(&again), "{tmx}");
+    assert_eq!(objects(&tiled), objects(&reloaded), "{tmx}");
 }
 
-/// Loads an editor's map under several rules. Form feeds divide the input into files. The first is the map,
-/// and the digit in a path says which of the others that is.
+/// Loads a Tiled or LDtk map with each set of wall rules. Form feeds split the input into files.
+/// The first file is the map, and the first digit in a referenced path selects one of the files.
 pub fn check_imports(bytes: &[u8], rules: &[&[&str]]) {
     let files: Vec<&[u8]> = bytes.split(|&byte| byte == b'\x0c').collect();
     let read = |path: &Path| {

@@ -1,4 +1,4 @@
-//! Kasuri's own XML.
+//! Fuzzes the parser of Kasuri's XML map format.
 #![no_main]
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {

@@ -1,4 +1,4 @@
-//! LDtk's projects, with their separate levels.
+//! Fuzzes the importer of LDtk projects, including external level files.
 #![no_main]
 
 const RULES: [&[&str]; 3] = [&[], &[], &["class:wall", "property:solid", "layer:Walls"]];

@@ -1,4 +1,4 @@
-//! The scenes of `kasuri pairs`.
+//! Fuzzes the scene files of `kasuri pairs`, and compares the pairs with brute force.
 #![no_main]
 #![allow(dead_code, unused_imports, unused_macros, reason = "it needs only a part of the program")]
 
@@ -21,10 +21,10 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     };
     let (mut world, mut pairs, mut expected) = (World::new(), Vec::new(), Vec::new());
     let handles: Vec<_> = items.iter().map(|item| world.insert(item.collider()).unwrap()).collect();
-    let asks = |a: usize, b: usize| world.mask(handles[a]).unwrap().contains(items[b].layer);
+    let accepts = |a: usize, b: usize| world.mask(handles[a]).unwrap().contains(items[b].layer);
     for (a, b) in (0..items.len()).flat_map(|a| (a + 1..items.len()).map(move |b| (a, b))) {
-        if (asks(a, b) || asks(b, a)) && overlaps(&items[a].shape, &items[b].shape) {
-            expected.push(if asks(a, b) { (a, b) } else { (b, a) });
+        if (accepts(a, b) || accepts(b, a)) && overlaps(&items[a].shape, &items[b].shape) {
+            expected.push(if accepts(a, b) { (a, b) } else { (b, a) });
         }
     }
     world.pairs(&mut pairs);

@@ -1,4 +1,4 @@
-//! Sealed files and keys.
+//! Fuzzes the parsers of sealed files and of keys.
 #![no_main]
 
 use chacha20poly1305::aead::{Aead, KeyInit, Payload};
@@ -9,8 +9,8 @@ use kasuri_maps::{Key, Loader};
 const KEY: &str = include_str!("../../crates/kasuri-maps/tests/stored/key-1.txt");
 const HEADER_BYTES: usize = 44;
 
-/// No mutated file has the right tag. So the body is also taken as plain text and given one, as anybody
-/// can who has found a game's key.
+/// Encrypts the body with a valid authentication tag. A mutated file never has one, so the fuzzer
+/// would not reach the parser otherwise. Anybody who extracts a game's key can do the same.
 fn forged(bytes: &[u8], key: &Key) -> Option<Vec<u8>> {
     let (header, body) = bytes.split_at_checked(HEADER_BYTES)?;
     let nonce = XNonce::from(*header.last_chunk::<24>()?);
@@ -28,8 +28,8 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     if bytes.len().is_multiple_of(16) {
         let mut sealed = key.seal(bytes).unwrap();
         assert_eq!(key.unseal(&sealed).unwrap(), bytes);
-        let place = bytes.iter().map(|&byte| usize::from(byte)).sum::<usize>() % sealed.len();
-        sealed[place] ^= 1;
+        let index = bytes.iter().map(|&byte| usize::from(byte)).sum::<usize>() % sealed.len();
+        sealed[index] ^= 1;
         key.unseal(sealed).unwrap_err();
     }
 });

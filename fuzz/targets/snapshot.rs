@@ -1,4 +1,4 @@
-//! Every stored form, as JSON and in a binary format.
+//! Fuzzes the deserialization of every serializable type, from JSON and from postcard.
 #![no_main]
 
 use kasuri::bullets::{Bullet, Ledger, Pool, Scanned, scan};
@@ -6,37 +6,39 @@ use kasuri::tiles::{Occupants, Tile, TileMap};
 use kasuri::{
     Aabb, ActiveChunks, Circle, Events, Mask, Mover, Shape, World, cast, contact, distance,
 };
-use kasuri_fuzz::{restored, stored};
+use kasuri_fuzz::{round_trip, serialized};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
 const BALL: Circle = Circle { center: kasuri::Vec2::ZERO, radius: 6.0 };
 
-/// Whatever is accepted can be stored again, and its copy plays alike.
+/// Checks that an accepted value survives a round trip, and that the copy behaves like the
+/// original.
 fn check<T: Serialize + DeserializeOwned, R: std::fmt::Debug>(
     bytes: &[u8],
-    play: impl Fn(&mut T) -> R,
+    exercise: impl Fn(&mut T) -> R,
 ) {
     let read = [serde_json::from_slice::<T>(bytes).ok(), postcard::from_bytes::<T>(bytes).ok()];
     for mut value in read.into_iter().flatten() {
-        let mut copy = restored(&value);
-        assert_eq!(format!("{:?}", play(&mut value)), format!("{:?}", play(&mut copy)));
-        assert_eq!(stored(&restored(&value)), stored(&copy));
+        let mut copy = round_trip(&value);
+        assert_eq!(format!("{:?}", exercise(&mut value)), format!("{:?}", exercise(&mut copy)));
+        assert_eq!(serialized(&round_trip(&value)), serialized(&copy));
     }
 }
 
-fn play_world(world: &mut World) -> impl std::fmt::Debug + use<> {
+fn exercise_world(world: &mut World) -> impl std::fmt::Debug + use<> {
     let mut events = [Events::default(), Events::default()];
     world.step(&mut events[0]);
     let handles: Vec<_> = world.handles().collect();
-    let moves: Vec<_> = handles.iter().map(|&own| world.set_position(own, [1.0, 2.0])).collect();
+    let moves: Vec<_> =
+        handles.iter().map(|&handle| world.set_position(handle, [1.0, 2.0])).collect();
     handles.first().map(|&first| world.remove(first));
     let new = [(); 3].map(|()| world.insert(BALL));
     world.step(&mut events[1]);
     (events, moves, new, world.ray([-99.0, 0.0], [999.0, 9.0], Mask::ALL))
 }
 
-fn play_pool(pool: &mut Pool<u8>) -> impl std::fmt::Debug + use<> {
+fn exercise_pool(pool: &mut Pool<u8>) -> impl std::fmt::Debug + use<> {
     let (mut scanned, mut removed) = (Scanned::default(), Vec::new());
     let new = pool.spawn(Bullet::new([0.0, 0.0], 1.0).user(0));
     pool.advance(1.0).unwrap();
@@ -47,8 +49,8 @@ fn play_pool(pool: &mut Pool<u8>) -> impl std::fmt::Debug + use<> {
 }
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
-    check(bytes, play_world);
-    check(bytes, play_pool);
+    check(bytes, exercise_world);
+    check(bytes, exercise_pool);
     check(bytes, |ledger: &mut Ledger<u8, u8>| {
         ledger.forget(1);
         [0, 1, 2].map(|id| ledger.counts(id, id, 7))
@@ -64,18 +66,17 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
         (new, moved, map.ray([-99.0, 0.0], [999.0, 9.0], Mask::ALL))
     });
     check(bytes, |active: &mut ActiveChunks| {
-        let outcome =
-            active.update(&TileMap::new([1e6; 2]).unwrap(), &mut World::new(), [[0.0; 2]]);
-        (outcome, active.slept().to_vec())
+        let result = active.update(&TileMap::new([1e6; 2]).unwrap(), &mut World::new(), [[0.0; 2]]);
+        (result, active.slept().to_vec())
     });
     check(bytes, |occupants: &mut Occupants<u8>| {
         occupants.place(1, [0, 0]);
         Vec::from_iter(occupants.at([0, 0]))
     });
     check(bytes, |shapes: &mut Vec<Shape>| {
-        let ask = |(a, b): (&Shape, &Shape)| {
+        let run_queries = |(a, b): (&Shape, &Shape)| {
             (distance(a, b), contact(a, b), cast(a, [9.0, 1.0], b, [0.0; 2]))
         };
-        shapes.iter().zip(shapes.iter().rev()).map(ask).collect::<Vec<_>>()
+        shapes.iter().zip(shapes.iter().rev()).map(run_queries).collect::<Vec<_>>()
     });
 });

@@ -1,4 +1,4 @@
-//! Tiled's TMX and JSON, with their tilesets and templates.
+//! Fuzzes the importer of Tiled's TMX and JSON maps, including tilesets and templates.
 #![no_main]
 
 const RULES: [&[&str]; 3] =

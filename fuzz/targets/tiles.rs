@@ -1,4 +1,5 @@
-//! Sequences of calls to a `TileMap` and a `Mover`, beside a plain record of the cells.
+//! Fuzzes sequences of calls to a `TileMap` and a `Mover`, and compares them with a simple
+//! reference model.
 #![no_main]
 
 use std::collections::BTreeMap;
@@ -9,15 +10,16 @@ use kasuri::{
     ActiveChunks, Circle, Mask, Mover, Response, Segment, Shape, Vec2, World, cast, contact,
     overlaps, shift_origin,
 };
-use kasuri_fuzz::draw::Draw;
-use kasuri_fuzz::{check_message, restored};
+use kasuri_fuzz::input::FuzzInput;
+use kasuri_fuzz::{check_message, round_trip};
 
-/// The loop over a question's cells gives up at this many along a side.
-const MOST_CELLS: i64 = 70;
-/// How far a tile's shapes can reach, and one for touching.
+/// The maximum number of cells per side that the brute-force reference visits. Larger queries are
+/// not compared.
+const MAX_CELLS_PER_SIDE: i64 = 70;
+/// The maximum distance in cells that a tile's shapes can extend, plus one for touching.
 const OVERHANG: i64 = 17;
 
-struct Game {
+struct TileMapModel {
     map: TileMap,
     /// All cells of the stored chunks.
     chunks: BTreeMap<Chunk, [Tile; Chunk::AREA]>,
@@ -28,35 +30,38 @@ struct Game {
     layers: Mask,
 }
 
-fn index(draw: &mut Draw<'_>) -> Result<i32> {
-    Ok(match draw.byte()? {
+fn index(input: &mut FuzzInput<'_>) -> Result<i32> {
+    Ok(match input.byte()? {
         small @ 0..240 => i32::from(small % 10) - 5,
-        240..250 => draw.byte()?.cast_signed().into(),
-        _ => draw.one_of(&[i32::MIN, i32::MAX, (1 << 27) - 1, -1 << 27, 1 << 24, 511, 512])?,
+        240..250 => input.byte()?.cast_signed().into(),
+        _ => input.one_of(&[i32::MIN, i32::MAX, (1 << 27) - 1, -1 << 27, 1 << 24, 511, 512])?,
     })
 }
 
-fn place(draw: &mut Draw<'_>) -> Result<[i32; 2]> {
-    Ok([index(draw)?, index(draw)?])
+fn coordinates(input: &mut FuzzInput<'_>) -> Result<[i32; 2]> {
+    Ok([index(input)?, index(input)?])
 }
 
-fn tile(draw: &mut Draw<'_>) -> Result<Tile> {
-    Ok(Tile::from_number(draw.one_of(&[1, 0, 1, 2, 3, 4, 5])?))
+fn tile(input: &mut FuzzInput<'_>) -> Result<Tile> {
+    Ok(Tile::from_number(input.one_of(&[1, 0, 1, 2, 3, 4, 5])?))
 }
 
-impl Game {
-    fn define(&mut self, draw: &mut Draw<'_>) -> Result<()> {
+impl TileMapModel {
+    fn define(&mut self, input: &mut FuzzInput<'_>) -> Result<()> {
         let corners = [Corner::MinXMinY, Corner::MaxXMinY, Corner::MaxXMaxY, Corner::MinXMaxY];
-        let form = draw.below(4)?;
+        let form = input.below(4)?;
         let kind = match form {
             0 => TileKind::full(),
-            1 => TileKind::half(draw.one_of(&corners)?),
-            2 => {
-                TileKind::one_way(draw.one_of(&[Side::MinX, Side::MaxX, Side::MinY, Side::MaxY])?)
-            }
-            _ => TileKind::shapes(draw.list(3, Draw::shape)?),
+            1 => TileKind::half(input.one_of(&corners)?),
+            2 => TileKind::one_way(input.one_of(&[
+                Side::MinX,
+                Side::MaxX,
+                Side::MinY,
+                Side::MaxY,
+            ])?),
+            _ => TileKind::shapes(input.list(3, FuzzInput::shape)?),
         };
-        match self.map.define(kind.blocks(draw.mask()?)) {
+        match self.map.define(kind.blocks(input.mask()?)) {
             Ok(tile) if form == 2 => self.one_ways.push(tile),
             Ok(_) => self.has_shapes |= form == 3,
             Err(error) => check_message(error),
@@ -64,27 +69,31 @@ impl Game {
         Ok(())
     }
 
-    fn edit(&mut self, draw: &mut Draw<'_>) -> Result<()> {
-        let (place, tile, blank) = (place(draw)?, tile(draw)?, [self.map.absent(); Chunk::AREA]);
-        match draw.below(12)? {
+    fn edit(&mut self, input: &mut FuzzInput<'_>) -> Result<()> {
+        let (coordinates, tile, blank) =
+            (coordinates(input)?, tile(input)?, [self.map.absent(); Chunk::AREA]);
+        match input.below(12)? {
             0 => {
-                let (every, other) = (1 + draw.below(40)?, self::tile(draw)?);
+                let (every, other) = (1 + input.below(40)?, self::tile(input)?);
                 let tiles = std::array::from_fn(|at| if at % every == 0 { tile } else { other });
-                if self.map.set_chunk(place, &tiles).is_ok() {
-                    self.chunks.insert(place.into(), tiles);
+                if self.map.set_chunk(coordinates, &tiles).is_ok() {
+                    self.chunks.insert(coordinates.into(), tiles);
                 }
             }
-            1 => assert_eq!(self.map.remove_chunk(place), self.chunks.remove(&place.into())),
+            1 => assert_eq!(
+                self.map.remove_chunk(coordinates),
+                self.chunks.remove(&coordinates.into())
+            ),
             2 => self.map.set_absent(tile).unwrap_or_else(check_message),
-            3 => self.walls.extend(self.map.add_wall(draw.shape()?, tile).ok()),
+            3 => self.walls.extend(self.map.add_wall(input.shape()?, tile).ok()),
             4 if !self.walls.is_empty() => {
-                let id = self.walls.swap_remove(draw.below(self.walls.len())?);
+                let id = self.walls.swap_remove(input.below(self.walls.len())?);
                 assert!(self.map.remove_wall(id) && !self.map.remove_wall(id));
             }
-            5 => _ = shift_origin(&mut self.map, None, place),
-            6 => self.map = if draw.flag()? { restored(&self.map) } else { self.map.clone() },
-            _ if self.map.set(place, tile).is_ok() => {
-                let cell = Cell::from(place);
+            5 => _ = shift_origin(&mut self.map, None, coordinates),
+            6 => self.map = if input.flag()? { round_trip(&self.map) } else { self.map.clone() },
+            _ if self.map.set(coordinates, tile).is_ok() => {
+                let cell = Cell::from(coordinates);
                 self.chunks.entry(cell.chunk()).or_insert(blank)[cell.index_in_chunk()] = tile;
             }
             _ => {}
@@ -96,22 +105,26 @@ impl Game {
         Ok(())
     }
 
-    /// In order, the shapes of the walls that may lie between two positions, unless they are too many.
+    /// Returns the shapes of the walls that may overlap a box, in order, or `None` if there are too
+    /// many cells.
     fn walls_within(&self, min: Vec2, max: Vec2, layers: Mask) -> Option<Vec<(Wall, Shape)>> {
         let mut cells = Vec::new();
         if self.map.blocks(self.map.absent()) & layers == Mask::NONE {
-            cells
-                .extend(self.chunks.keys().flat_map(|own| (0..Chunk::AREA).map(|at| own.cell(at))));
+            cells.extend(
+                self.chunks
+                    .keys()
+                    .flat_map(|chunk| (0..Chunk::AREA).map(|index| chunk.cell(index))),
+            );
             cells.sort();
         } else {
-            // Far out, many cells share one `f32`.
+            // Far from the origin, many cells round to one `f32`, so widen the box by one ULP.
             let outward =
                 |at: Vec2, step: fn(f32) -> f32| self.map.cell_at(at.to_array().map(step));
             let (first, last) = (outward(min, f32::next_down), outward(max, f32::next_up));
             let margin = if self.has_shapes { OVERHANG } else { 1 };
             let span = |first: i32, last: i32| {
                 let span = i64::from(first) - margin..=i64::from(last) + margin;
-                let is_short = (0..MOST_CELLS).contains(&(span.end() - span.start()));
+                let is_short = (0..MAX_CELLS_PER_SIDE).contains(&(span.end() - span.start()));
                 is_short.then(|| span.filter_map(|at| i32::try_from(at).ok()))
             };
             let (columns, rows) = (span(first.x, last.x)?, span(first.y, last.y)?);
@@ -133,71 +146,77 @@ impl Game {
         wall.cell().is_some() && self.one_ways.contains(&wall.tile())
     }
 
-    /// The walls that a shape touches, if a loop can tell.
+    /// Returns the walls that a shape overlaps, by brute force, or `None` if there are too many
+    /// cells.
     fn touching(&self, shape: &Shape, layers: Mask) -> Option<Vec<(Wall, Shape)>> {
         let mut walls = self.walls_within(shape.bounds().min, shape.bounds().max, layers)?;
-        walls.retain(|(wall, own)| !self.is_one_way(*wall) && overlaps(shape, own));
+        walls.retain(|(wall, wall_shape)| !self.is_one_way(*wall) && overlaps(shape, wall_shape));
         Some(walls)
     }
 
-    fn ask(&self, draw: &mut Draw<'_>) -> Result<()> {
+    fn check_queries(&self, input: &mut FuzzInput<'_>) -> Result<()> {
         let (probe, [from, to], layers) =
-            (draw.shape()?, [draw.point()?, draw.point()?], draw.mask()?);
+            (input.shape()?, [input.point()?, input.point()?], input.mask()?);
         let (case, mut found) = (format!("{probe:?}, {from:?}, {to:?}"), Vec::new());
         let first = self.map.first_overlapping(&probe, layers);
         if let Some(walls) = self.touching(&probe, layers) {
-            let mut walls = Vec::from_iter(walls.iter().map(|own| own.0));
+            let mut walls = Vec::from_iter(walls.iter().map(|entry| entry.0));
             walls.dedup();
             self.map.overlapping(&probe, layers, &mut found).unwrap();
             assert_eq!((first, &found), (walls.first().copied(), &walls), "{case}");
         }
 
-        let (line, sees) =
+        let (line, is_visible) =
             (Shape::from(Segment::new(from, to)), self.map.line_of_sight(from, to, layers));
-        assert_eq!(sees, self.map.line_of_sight(to, from, layers), "{case}");
+        assert_eq!(is_visible, self.map.line_of_sight(to, from, layers), "{case}");
         if let (Ok(()), Some(walls)) = (line.validate(), self.touching(&line, layers)) {
-            let is_exact =
-                |own: &Shape| !matches!(own, Shape::Ellipse(_) | Shape::Sector(_) | Shape::Beam(_));
-            assert!(!sees || !walls.iter().any(|own| is_exact(&own.1)), "{case}");
+            let is_exact = |wall_shape: &Shape| {
+                !matches!(wall_shape, Shape::Ellipse(_) | Shape::Sector(_) | Shape::Beam(_))
+            };
+            assert!(!is_visible || !walls.iter().any(|(_, shape)| is_exact(shape)), "{case}");
             assert!(
-                sees || !walls.is_empty() || self.has_shapes || !self.walls.is_empty(),
+                is_visible || !walls.is_empty() || self.has_shapes || !self.walls.is_empty(),
                 "{case}"
             );
         }
 
         let (bounds, hit) = (probe.bounds(), self.map.cast(&probe, to, layers));
-        let reach = Vec2::new(to.x.abs(), to.y.abs());
-        if let Some(mut walls) = self.walls_within(bounds.min - reach, bounds.max + reach, layers) {
-            walls.retain(|(_, own)| cast(&probe, to, own, Vec2::ZERO).is_some());
+        let extent = Vec2::new(to.x.abs(), to.y.abs());
+        if let Some(mut walls) = self.walls_within(bounds.min - extent, bounds.max + extent, layers)
+        {
+            walls.retain(|(_, wall_shape)| cast(&probe, to, wall_shape, Vec2::ZERO).is_some());
             assert!(
-                hit.is_none_or(|hit| walls.iter().any(|own| own.0 == hit.wall)),
+                hit.is_none_or(|hit| walls.iter().any(|entry| entry.0 == hit.wall)),
                 "{case}: {hit:?}"
             );
-            assert!(hit.is_some() || walls.iter().all(|own| self.is_one_way(own.0)), "{case}");
+            assert!(
+                hit.is_some() || walls.iter().all(|(wall, _)| self.is_one_way(*wall)),
+                "{case}"
+            );
         }
         Ok(())
     }
 
-    fn change_mover(&mut self, draw: &mut Draw<'_>) -> Result<()> {
+    fn change_mover(&mut self, input: &mut FuzzInput<'_>) -> Result<()> {
         let responses = [Response::Slide, Response::Stop, Response::Bounce];
-        match draw.below(8)? {
-            0 | 1 => self.mover.set_shape(draw.shape()?).unwrap_or_else(check_message),
-            2 => self.mover.set_position(draw.point()?).unwrap_or_else(check_message),
-            3 => self.mover.set_rotation(draw.rotation()?).unwrap_or_else(check_message),
-            4 => self.mover.set_nudge(draw.size()?).unwrap_or_else(check_message),
-            5 => self.mover.set_max_push(draw.size()?).unwrap_or_else(check_message),
-            6 => self.mover.set_response(draw.one_of(&responses)?),
+        match input.below(8)? {
+            0 | 1 => self.mover.set_shape(input.shape()?).unwrap_or_else(check_message),
+            2 => self.mover.set_position(input.point()?).unwrap_or_else(check_message),
+            3 => self.mover.set_rotation(input.rotation()?).unwrap_or_else(check_message),
+            4 => self.mover.set_nudge(input.size()?).unwrap_or_else(check_message),
+            5 => self.mover.set_max_push(input.size()?).unwrap_or_else(check_message),
+            6 => self.mover.set_response(input.one_of(&responses)?),
             _ => {
-                self.layers = draw.mask()?;
+                self.layers = input.mask()?;
                 self.mover.set_layers(self.layers);
             }
         }
         Ok(())
     }
 
-    fn slide(&mut self, draw: &mut Draw<'_>) -> Result<()> {
-        let (before, motion) = (self.mover.clone(), draw.point()?);
-        let moved = match draw.flag()? {
+    fn slide(&mut self, input: &mut FuzzInput<'_>) -> Result<()> {
+        let (before, motion) = (self.mover.clone(), input.point()?);
+        let moved = match input.flag()? {
             true => self.mover.slide_among(&self.map, &World::new(), motion, Mask::ALL),
             false => self.mover.slide(&self.map, motion),
         };
@@ -214,31 +233,31 @@ impl Game {
     }
 }
 
-fn run(draw: &mut Draw<'_>) -> Result<()> {
-    let usual = [[16.0; 2], [8.0; 2], [4.0, 3.0], [0.1; 2]].map(Vec2::from);
-    let size = if draw.below(4)? == 3 { draw.sizes()? } else { draw.one_of(&usual)? };
+fn run(input: &mut FuzzInput<'_>) -> Result<()> {
+    let common_sizes = [[16.0; 2], [8.0; 2], [4.0, 3.0], [0.1; 2]].map(Vec2::from);
+    let size = if input.below(4)? == 3 { input.sizes()? } else { input.one_of(&common_sizes)? };
     let Ok(map) = TileMap::new(size) else { return Ok(()) };
     let mover = Mover::new(Circle::new(Vec2::ZERO, 3.0), Vec2::ZERO).unwrap();
     let (chunks, one_ways, has_shapes, walls) = Default::default();
     let layers = Mask::from_bits(1);
-    let mut game = Game { map, chunks, one_ways, has_shapes, walls, mover, layers };
+    let mut model = TileMapModel { map, chunks, one_ways, has_shapes, walls, mover, layers };
     let mut active = ActiveChunks::new(size.x * 20.0, size.y * 5.0).unwrap();
     loop {
-        match draw.below(12)? {
-            0 => game.define(draw)?,
-            1..5 => game.edit(draw)?,
-            5 | 6 => game.ask(draw)?,
-            7 => game.change_mover(draw)?,
+        match input.below(12)? {
+            0 => model.define(input)?,
+            1..5 => model.edit(input)?,
+            5 | 6 => model.check_queries(input)?,
+            7 => model.change_mover(input)?,
             8 if size.x == size.y => {
-                let player = draw.point()?;
-                let outcome = active.update(&game.map, None, [player]);
-                assert!(outcome.is_err() || active.is_awake(game.map.cell_at(player).chunk()));
+                let player = input.point()?;
+                let result = active.update(&model.map, None, [player]);
+                assert!(result.is_err() || active.is_awake(model.map.cell_at(player).chunk()));
             }
-            _ => game.slide(draw)?,
+            _ => model.slide(input)?,
         }
     }
 }
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
-    let _end_of_bytes = run(&mut Draw::new(bytes));
+    let _end_of_bytes = run(&mut FuzzInput::new(bytes));
 });

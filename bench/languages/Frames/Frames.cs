@@ -1,11 +1,11 @@
-// The frames of frames.rs, through the NuGet package.
+// The frames of frames.rs, called through the NuGet package.
 
 using System.Diagnostics;
 using System.Numerics;
 using Kasuri;
 
 const int BulletCount = 100_000, Circles = 10_000, Frames = 300;
-uint dice = 1;
+uint rngState = 1;
 var clock = new Stopwatch();
 
 Shot[] bullets = [.. Enumerable.Range(0, BulletCount).Select(_ =>
@@ -33,10 +33,10 @@ Report("pairs/one-by-one", _ => Pairs(() =>
     }
 }));
 
-float Below(float most)
+float Below(float limit)
 {
-    dice = (dice * 1664525) + 1013904223;
-    return (dice >> 8) / 16777216f * most;
+    rngState = (rngState * 1664525) + 1013904223;
+    return (rngState >> 8) / 16777216f * limit;
 }
 
 Vector2 Point(float width, float height) => new(Below(width), Below(height));

@@ -4,22 +4,22 @@
 mod baselines;
 mod ours;
 mod parry;
-mod screen;
+mod scene;
 
-use screen::Screen;
+use scene::BulletScene;
 
 use crate::Options;
-use crate::race::{Rounds, race};
+use crate::harness::{FrameCounts, measure};
 use crate::report::Report;
 
 const PLAYER_RADIUS: f32 = 2.0;
-/// The player's graze circle, which is around the same centre.
+/// The radius of the player's graze circle, which has the same centre as the hitbox.
 const GRAZE_RADIUS: f32 = 24.0;
 const MARGIN: f32 = GRAZE_RADIUS - PLAYER_RADIUS;
 const BOMB_RADIUS: f32 = 500.0;
 
 #[derive(Clone, Copy, PartialEq)]
-enum Case {
+enum BulletCase {
     Still,
     Swept,
     /// The bullets are capsules.
@@ -27,36 +27,37 @@ enum Case {
     Bomb,
     Sword,
     Laser,
-    /// The bullets are shots at this many enemies.
+    /// The bullets are the player's shots. The value is the number of enemies.
     Shots(usize),
 }
 
 pub fn run(options: &Options, report: &mut Report) -> Result<(), String> {
-    let main = [("still", Case::Still), ("swept", Case::Swept)]
+    let main = [("still", BulletCase::Still), ("swept", BulletCase::Swept)]
         .into_iter()
         .flat_map(|case| [10_000, 100_000, 1_000_000].map(|count| (case, count)));
     let others = [
-        ("needles", Case::Needles),
-        ("bomb", Case::Bomb),
-        ("sword", Case::Sword),
-        ("laser", Case::Laser),
-        ("shots-at-10", Case::Shots(10)),
-        ("shots-at-200", Case::Shots(200)),
+        ("needles", BulletCase::Needles),
+        ("bomb", BulletCase::Bomb),
+        ("sword", BulletCase::Sword),
+        ("laser", BulletCase::Laser),
+        ("shots-at-10", BulletCase::Shots(10)),
+        ("shots-at-200", BulletCase::Shots(200)),
     ];
     for ((name, kind), count) in main.chain(others.map(|case| (case, 100_000))) {
         let case = format!("{name}/{count}");
         if !options.wants(&case) {
             continue;
         }
-        let mut entrants = ours::entrants(kind);
+        let mut variants = ours::variants(kind);
         if !options.alone {
-            entrants.extend(parry::entrants(kind));
-            entrants.extend(baselines::entrants(kind));
+            variants.extend(parry::variants(kind));
+            variants.extend(baselines::variants(kind));
         }
-        let rounds = Rounds { trial: 6, measured: options.frames };
-        let finishes = race(entrants, &mut Screen::new(count), Screen::advance, rounds)
-            .map_err(|message| format!("{case}: {message}"))?;
-        report.case(&case, &finishes, 1)?;
+        let frame_counts = FrameCounts { warmup: 6, measured: options.frames };
+        let measurements =
+            measure(variants, &mut BulletScene::new(count), BulletScene::advance, frame_counts)
+                .map_err(|message| format!("{case}: {message}"))?;
+        report.case(&case, &measurements, 1)?;
     }
     Ok(())
 }

@@ -1,29 +1,29 @@
-//! Kasuri on columns, and on the structs that the plain loop reads.
+//! Kasuri, both on columns and on the structs that the hand-written loop reads.
 
 use kasuri::bullets::{
     Body, Bullets, Columns, Crossfire, Scanned, Swept, from_fn, scan, shaped, structs,
 };
 use kasuri::{Beam, Capsule, Circle, Sector};
 
-use super::screen::{Bullet, Screen};
-use super::{BOMB_RADIUS, Case, MARGIN, PLAYER_RADIUS};
-use crate::race::Entrant;
+use super::scene::{Bullet, BulletScene};
+use super::{BOMB_RADIUS, BulletCase, MARGIN, PLAYER_RADIUS};
+use crate::harness::Variant;
 
-/// The longest needle with its radius.
-const NEEDLE_REACH: f32 = 24.0;
+/// The radius of a circle that bounds the largest needle.
+const NEEDLE_BOUNDING_RADIUS: f32 = 24.0;
 
-pub fn sword(screen: &Screen) -> Sector {
-    Sector::new(screen.player[1], 200.0, 1.0, 2.0)
+pub fn sword(scene: &BulletScene) -> Sector {
+    Sector::new(scene.player[1], 200.0, 1.0, 2.0)
 }
 
-fn columns(screen: &Screen) -> Columns<'_> {
-    let [x, y, radius, ..] = &screen.columns;
+fn columns(scene: &BulletScene) -> Columns<'_> {
+    let [x, y, radius, ..] = &scene.columns;
     Columns::new(x, y, radius).expect("the columns have one length")
 }
 
-fn swept_columns(screen: &Screen) -> Columns<'_> {
-    let [.., x, y] = &screen.columns;
-    columns(screen).swept_from(x, y).expect("the columns have one length")
+fn swept_columns(scene: &BulletScene) -> Columns<'_> {
+    let [.., x, y] = &scene.columns;
+    columns(scene).swept_from(x, y).expect("the columns have one length")
 }
 
 #[inline]
@@ -32,9 +32,9 @@ fn needle(bullet: &Bullet) -> Capsule {
     Capsule::new(a, b, bullet.radius)
 }
 
-/// What a game keeps from frame to frame.
+/// The buffers that a game reuses in every frame.
 #[derive(Default)]
-struct Kept {
+struct Buffers {
     scanned: Scanned,
     laser: Beam,
     crossfire: Crossfire,
@@ -51,27 +51,31 @@ fn count(
     scanned.hits.len() + scanned.grazes.len()
 }
 
-impl Kept {
-    fn frame(&mut self, case: Case, screen: &Screen, bullets: impl Bullets<Key = usize>) -> usize {
-        let ([before, now], scanned) = (screen.player, &mut self.scanned);
+impl Buffers {
+    fn frame(
+        &mut self,
+        case: BulletCase,
+        scene: &BulletScene,
+        bullets: impl Bullets<Key = usize>,
+    ) -> usize {
+        let ([before, now], scanned) = (scene.player, &mut self.scanned);
         match case {
-            Case::Still | Case::Needles => {
+            BulletCase::Still | BulletCase::Needles => {
                 count(Circle::new(now, PLAYER_RADIUS), MARGIN, bullets, scanned)
             }
-            Case::Swept => {
+            BulletCase::Swept => {
                 count(Swept::circle(before, now, PLAYER_RADIUS), MARGIN, bullets, scanned)
             }
-            Case::Bomb => count(Circle::new(now, BOMB_RADIUS), 0.0, bullets, scanned),
-            Case::Sword => count(sword(screen), 0.0, bullets, scanned),
-            Case::Laser => {
-                let nodes =
-                    screen.laser.iter().map(|&(center, radius)| Circle::new(center, radius));
+            BulletCase::Bomb => count(Circle::new(now, BOMB_RADIUS), 0.0, bullets, scanned),
+            BulletCase::Sword => count(sword(scene), 0.0, bullets, scanned),
+            BulletCase::Laser => {
+                let nodes = scene.laser.iter().map(|&(center, radius)| Circle::new(center, radius));
                 self.laser.set_nodes(nodes).expect("the nodes are valid");
                 count(&self.laser, 0.0, bullets, scanned)
             }
-            Case::Shots(enemies) => {
+            BulletCase::Shots(enemies) => {
                 let enemies = from_fn(enemies, |index| {
-                    Circle::new(screen.enemies[index].0, screen.enemies[index].1)
+                    Circle::new(scene.enemies[index].0, scene.enemies[index].1)
                 });
                 self.crossfire.all_hits(bullets, enemies, &mut self.hits);
                 self.hits.len()
@@ -80,38 +84,38 @@ impl Kept {
     }
 }
 
-pub fn entrants(case: Case) -> Vec<Entrant<Screen>> {
-    let (mut first, mut second) = (Kept::default(), Kept::default());
-    let on_columns = move |screen: &Screen| match case {
-        Case::Swept => first.frame(case, screen, swept_columns(screen)),
-        Case::Needles => {
-            let [x, y, ..] = &screen.columns;
-            let circles =
-                Columns::with_radius(x, y, NEEDLE_REACH).expect("the columns have one length");
-            first.frame(case, screen, shaped(circles, |index| needle(&screen.bullets[index])))
+pub fn variants(case: BulletCase) -> Vec<Variant<BulletScene>> {
+    let (mut first, mut second) = (Buffers::default(), Buffers::default());
+    let on_columns = move |scene: &BulletScene| match case {
+        BulletCase::Swept => first.frame(case, scene, swept_columns(scene)),
+        BulletCase::Needles => {
+            let [x, y, ..] = &scene.columns;
+            let circles = Columns::with_radius(x, y, NEEDLE_BOUNDING_RADIUS)
+                .expect("the columns have one length");
+            first.frame(case, scene, shaped(circles, |index| needle(&scene.bullets[index])))
         }
-        _ => first.frame(case, screen, columns(screen)),
+        _ => first.frame(case, scene, columns(scene)),
     };
-    let on_structs = move |screen: &Screen| {
-        let bullets = &screen.bullets;
+    let on_structs = move |scene: &BulletScene| {
+        let bullets = &scene.bullets;
         match case {
-            Case::Swept => second.frame(
+            BulletCase::Swept => second.frame(
                 case,
-                screen,
+                scene,
                 structs(bullets, |bullet| {
                     Swept::circle(bullet.previous, bullet.position, bullet.radius)
                 }),
             ),
-            Case::Needles => second.frame(case, screen, structs(bullets, needle)),
+            BulletCase::Needles => second.frame(case, scene, structs(bullets, needle)),
             _ => second.frame(
                 case,
-                screen,
+                scene,
                 structs(bullets, |bullet| Circle::new(bullet.position, bullet.radius)),
             ),
         }
     };
     vec![
-        Entrant::new("kasuri", "columns", on_columns),
-        Entrant::new("kasuri-structs", "structs", on_structs),
+        Variant::new("kasuri", "columns", on_columns),
+        Variant::new("kasuri-structs", "structs", on_structs),
     ]
 }

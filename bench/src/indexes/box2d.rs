@@ -1,8 +1,10 @@
+//! Box2D's dynamic AABB tree.
+
 use std::ffi::{c_int, c_void};
 
 use boxdd_sys::ffi;
 
-use super::{Bounds, Index, LiveIndex};
+use super::{Bounds, DynamicIndex, Index};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Box2dUpdate {
@@ -77,13 +79,13 @@ impl Index for Box2dTree {
         regions: impl Iterator<Item = (u32, Bounds)>,
         mut found: impl FnMut(u32, u32),
     ) {
-        for (asker, region) in regions {
-            query(&self.tree, region, |id| found(asker, id));
+        for (query_id, region) in regions {
+            query(&self.tree, region, |id| found(query_id, id));
         }
     }
 }
 
-struct Flight<F> {
+struct RayContext<F> {
     time: F,
     best: Option<(u32, f32)>,
 }
@@ -94,12 +96,11 @@ unsafe extern "C" fn on_ray_leaf<F: Fn(u32) -> Option<f32>>(
     id: u64,
     context: *mut c_void,
 ) -> f32 {
-    // SAFETY: `cast_ray` passes its own `Flight<F>`, which outlives the call.
-    let flight = unsafe { &mut *context.cast::<Flight<F>>() };
-    let time =
-        (flight.time)(id as u32).filter(|&time| flight.best.is_none_or(|best| time < best.1));
-    flight.best = time.map(|time| (id as u32, time)).or(flight.best);
-    // A time shortens the ray, and -1 leaves it.
+    // SAFETY: `cast_ray` passes its own `RayContext<F>`, which outlives the call.
+    let ray = unsafe { &mut *context.cast::<RayContext<F>>() };
+    let time = (ray.time)(id as u32).filter(|&time| ray.best.is_none_or(|best| time < best.1));
+    ray.best = time.map(|time| (id as u32, time)).or(ray.best);
+    // Box2D clips the ray to the returned time, and ignores the leaf if it is -1.
     time.unwrap_or(-1.0)
 }
 
@@ -108,7 +109,7 @@ fn cast_ray<F: Fn(u32) -> Option<f32>>(
     input: ffi::b2RayCastInput,
     time: F,
 ) -> Option<(u32, f32)> {
-    let mut flight = Flight { time, best: None };
+    let mut ray = RayContext { time, best: None };
     // SAFETY: the tree is alive, and the callback is the one for the context's type.
     unsafe {
         ffi::b2DynamicTree_RayCast(
@@ -116,13 +117,13 @@ fn cast_ray<F: Fn(u32) -> Option<f32>>(
             &input,
             u64::MAX,
             Some(on_ray_leaf::<F>),
-            (&raw mut flight).cast(),
+            (&raw mut ray).cast(),
         )
     };
-    flight.best
+    ray.best
 }
 
-impl LiveIndex for Box2dTree {
+impl DynamicIndex for Box2dTree {
     fn first_hit(
         &self,
         from: [f32; 2],

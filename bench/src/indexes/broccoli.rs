@@ -1,3 +1,5 @@
+//! broccoli's tree.
+
 use broccoli::aabb::pin::AabbPin;
 use broccoli::axgeom::Rect;
 use broccoli::{Tree, TreeData};
@@ -6,9 +8,9 @@ use super::{Bounds, Index};
 
 type Item = (Rect<f32>, u32);
 
-/// broccoli builds its tree anew each frame, by design.
+/// A broccoli tree. By design, it is rebuilt in every frame.
 pub struct BroccoliTree {
-    /// Whether to build from the last frame's order, which is nearly right.
+    /// Whether to build from the previous frame's order of items, which is almost sorted.
     keep_order: bool,
     items: Vec<Item>,
     data: Option<TreeData<f32>>,
@@ -52,9 +54,9 @@ impl Index for BroccoliTree {
         mut found: impl FnMut(u32, u32),
     ) {
         let mut tree = self.tree();
-        for (asker, region) in regions {
+        for (query_id, region) in regions {
             tree.find_all_intersect_rect(AabbPin::new(&mut rect(region)), |_, item| {
-                found(asker, item.1)
+                found(query_id, item.1)
             });
         }
     }

@@ -1,21 +1,23 @@
+//! The baseline spatial hash grid.
+
 use super::{Bounds, Index};
 
 #[derive(Clone, Copy, Default)]
-struct Entry {
+struct GridEntry {
     bounds: Bounds,
     cell: [i32; 2],
     id: u32,
 }
 
-/// The hashed grid that a careful programmer writes: flat arrays filled by a counting sort, with
-/// each box in every cell that it covers.
+/// A spatial hash grid, as a careful programmer writes it: flat arrays filled by a counting sort,
+/// with each AABB in every cell that it covers.
 pub struct HashedGrid {
-    /// A cell's side, in mean widths of a box.
+    /// The side of a cell, as a multiple of the mean width of an AABB.
     widths_per_cell: f32,
     cells_per_unit: f32,
     shift: u32,
     starts: Vec<u32>,
-    entries: Vec<Entry>,
+    entries: Vec<GridEntry>,
 }
 
 impl HashedGrid {
@@ -31,7 +33,7 @@ impl HashedGrid {
 
     fn cell(&self, point: [f32; 2]) -> [i32; 2] {
         point.map(|at| {
-            // `floor` is a library call on plain x86-64.
+            // Avoid `floor`, which is a library call on baseline x86-64.
             let scaled = at * self.cells_per_unit;
             scaled as i32 - i32::from(scaled < 0.0)
         })
@@ -52,10 +54,11 @@ impl HashedGrid {
         }
     }
 
-    /// Boxes that share several cells count only in the one with their overlap's least corner.
-    fn meet_in(&self, a: Bounds, b: &Entry, cell: [i32; 2]) -> bool {
+    /// Tests two AABBs in one cell. To avoid duplicates, a pair counts only in the cell that
+    /// contains the minimum corner of its intersection.
+    fn overlap_in_cell(&self, a: Bounds, b: &GridEntry, cell: [i32; 2]) -> bool {
         let corner = [0, 1].map(|axis| a.min[axis].max(b.bounds.min[axis]));
-        a.meets(b.bounds) && b.cell == cell && self.cell(corner) == cell
+        a.overlaps(b.bounds) && b.cell == cell && self.cell(corner) == cell
     }
 }
 
@@ -77,11 +80,11 @@ impl Index for HashedGrid {
             end += *start;
             *start = end;
         }
-        self.entries.resize(end as usize, Entry::default());
+        self.entries.resize(end as usize, GridEntry::default());
         for (&bounds, id) in boxes.iter().zip(0..) {
             self.for_cells(bounds, |grid, cell, bucket| {
                 grid.starts[bucket] -= 1;
-                grid.entries[grid.starts[bucket] as usize] = Entry { bounds, cell, id };
+                grid.entries[grid.starts[bucket] as usize] = GridEntry { bounds, cell, id };
             });
         }
     }
@@ -91,13 +94,13 @@ impl Index for HashedGrid {
         regions: impl Iterator<Item = (u32, Bounds)>,
         mut found: impl FnMut(u32, u32),
     ) {
-        for (asker, region) in regions {
+        for (query_id, region) in regions {
             self.for_cells(region, |grid, cell, bucket| {
                 let run =
                     &grid.entries[grid.starts[bucket] as usize..grid.starts[bucket + 1] as usize];
                 run.iter()
-                    .filter(|entry| grid.meet_in(region, entry, cell))
-                    .for_each(|entry| found(asker, entry.id));
+                    .filter(|entry| grid.overlap_in_cell(region, entry, cell))
+                    .for_each(|entry| found(query_id, entry.id));
             });
         }
     }
@@ -106,7 +109,7 @@ impl Index for HashedGrid {
         for (index, a) in self.entries.iter().enumerate() {
             let end = self.starts[self.bucket(a.cell) + 1] as usize;
             for b in &self.entries[index + 1..end] {
-                if self.meet_in(a.bounds, b, a.cell) {
+                if self.overlap_in_cell(a.bounds, b, a.cell) {
                     found(a.id, b.id);
                 }
             }

@@ -19,15 +19,15 @@ pub struct Bounds {
 }
 
 impl Bounds {
-    pub fn around([x, y]: [f32; 2], reach: f32) -> Self {
-        Self { min: [x - reach, y - reach], max: [x + reach, y + reach] }
+    pub fn around([x, y]: [f32; 2], half_size: f32) -> Self {
+        Self { min: [x - half_size, y - half_size], max: [x + half_size, y + half_size] }
     }
 
-    pub fn grown(self, margin: f32) -> Self {
+    pub fn expanded(self, margin: f32) -> Self {
         Self { min: self.min.map(|min| min - margin), max: self.max.map(|max| max + margin) }
     }
 
-    pub fn meets(self, other: Self) -> bool {
+    pub fn overlaps(self, other: Self) -> bool {
         (self.min[0] <= other.max[0])
             & (self.min[1] <= other.max[1])
             & (other.min[0] <= self.max[0])
@@ -39,24 +39,25 @@ impl Bounds {
     }
 }
 
-/// An index of boxes, which are known by their place in the slice.
+/// A spatial index of AABBs. The id of an AABB is its index in the slice.
 pub trait Index {
-    /// Takes all the boxes, for the first time.
+    /// Builds the index from all AABBs.
     fn fill(&mut self, boxes: &[Bounds]);
 
-    /// Catches up with boxes that `moved` a little, and ones that were `replaced` by new objects.
+    /// Updates the index for AABBs that `moved` a little, and for those that were `replaced` by new
+    /// objects.
     fn update(&mut self, boxes: &[Bounds], _moved: &[u32], _replaced: &[u32]) {
         self.fill(boxes);
     }
 
-    /// Calls `found` with each region's number and each box that meets the region.
+    /// Calls `found` with a region's id and an AABB's id, for each AABB that overlaps a region.
     fn query_each(
         &mut self,
         regions: impl Iterator<Item = (u32, Bounds)>,
         found: impl FnMut(u32, u32),
     );
 
-    /// Calls `found` once with each pair of boxes that meet.
+    /// Calls `found` once for each pair of overlapping AABBs.
     fn pairs(&mut self, boxes: &[Bounds], mut found: impl FnMut(u32, u32)) {
         self.query_each((0..).zip(boxes.iter().copied()), |a, b| {
             if a < b {
@@ -65,7 +66,7 @@ pub trait Index {
         });
     }
 
-    /// Calls `found` once with each pair of boxes that meet and of which one `is_changed`.
+    /// Calls `found` once for each pair of overlapping AABBs of which at least one has changed.
     fn changed_pairs(
         &mut self,
         boxes: &[Bounds],
@@ -77,9 +78,10 @@ pub trait Index {
     }
 }
 
-/// An index that also takes rays, and moves between questions.
-pub trait LiveIndex: Index {
-    /// The box with the least `time`, which is the share of the motion at which it is hit.
+/// An index that also supports raycasts, and single moves between queries.
+pub trait DynamicIndex: Index {
+    /// Returns the id and the time of the first hit. `time` gives an object's time of impact, as a
+    /// fraction of `motion`.
     fn first_hit(
         &self,
         from: [f32; 2],
@@ -87,10 +89,10 @@ pub trait LiveIndex: Index {
         time: impl Fn(u32) -> Option<f32>,
     ) -> Option<(u32, f32)>;
 
-    /// The next question must see the move.
+    /// Moves one AABB. The next query must see the move.
     fn move_one(&mut self, id: u32, bounds: Bounds);
 
-    /// Tidies up after a frame's moves.
+    /// Does the maintenance that the index needs after a frame's moves.
     fn end_frame(&mut self) {}
 }
 

@@ -1,16 +1,18 @@
+//! parry's BVH.
+
 use parry2d::bounding_volume::Aabb;
 use parry2d::partitioning::{Bvh, BvhBuildStrategy, BvhWorkspace};
 use parry2d::query::Ray;
 
-use super::{Bounds, Index, LiveIndex, query_changed};
+use super::{Bounds, DynamicIndex, Index, query_changed};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum ParryUpdate {
     Refit,
     RefitAndOptimize,
-    /// Refits only above the changed leaves.
+    /// Refits only the ancestors of the changed leaves.
     RefitPartly,
-    /// Refits, and finds new pairs by its own change detection.
+    /// Refits, and finds new pairs with parry's change detection.
     DetectChanges,
     Rebuild,
 }
@@ -41,7 +43,7 @@ impl Index for ParryBvh {
     fn fill(&mut self, boxes: &[Bounds]) {
         self.bvh =
             Bvh::from_iter(BvhBuildStrategy::Binned, boxes.iter().copied().map(aabb).enumerate());
-        // The second refit clears the marks that say "changed".
+        // The second refit clears the change flags.
         self.bvh.refit(&mut self.workspace);
         self.bvh.refit(&mut self.workspace);
     }
@@ -73,8 +75,8 @@ impl Index for ParryBvh {
         regions: impl Iterator<Item = (u32, Bounds)>,
         mut found: impl FnMut(u32, u32),
     ) {
-        for (asker, region) in regions {
-            self.bvh.intersect_aabb(&aabb(region)).for_each(|id| found(asker, id));
+        for (query_id, region) in regions {
+            self.bvh.intersect_aabb(&aabb(region)).for_each(|id| found(query_id, id));
         }
     }
 
@@ -97,7 +99,7 @@ impl Index for ParryBvh {
     }
 }
 
-impl LiveIndex for ParryBvh {
+impl DynamicIndex for ParryBvh {
     fn first_hit(
         &self,
         from: [f32; 2],
@@ -108,7 +110,7 @@ impl LiveIndex for ParryBvh {
     }
 
     fn move_one(&mut self, id: u32, bounds: Bounds) {
-        // Either the leaf is rebuilt into the tree, or only the boxes above it grow.
+        // Either reinsert the leaf, or only enlarge its ancestors.
         if self.update == ParryUpdate::Rebuild {
             self.bvh.reinsert_or_update_with_change_detection(aabb(bounds), id, 0.0);
         } else {

@@ -1,62 +1,68 @@
+//! Kasuri, through its public API.
+
 use std::hint::black_box;
 
 use kasuri::{Capsule, Circle, Obb, Polygon, Vec2, cast, contact, overlaps};
 
 use super::{
-    BOX_HALF_SIZE, CAPSULE_HALF_LENGTH, CAPSULE_RADIUS, CIRCLE_RADIUS, Couple, HEXAGON_RADIUS,
-    MOTION, Poses, Query, counting, is_hit,
+    BOX_HALF_SIZE, CAPSULE_HALF_LENGTH, CAPSULE_RADIUS, CIRCLE_RADIUS, HEXAGON_RADIUS, MOTION,
+    PairQuery, Poses, ShapePair, hit_counter, is_hit,
 };
+use crate::harness::Variant;
 use crate::pairs::scene::hexagon;
-use crate::race::Entrant;
 
-/// Calls `$entrant!` with the couple's two shapes, each in its own type.
+/// Calls `$variant!` with the two shapes of the pair, each as its concrete type.
 macro_rules! with_shapes {
-    ($couple:expr, $entrant:ident) => {{
-        let circle = Ball(CIRCLE_RADIUS);
+    ($shape_pair:expr, $variant:ident) => {{
+        let circle = CircleRadius(CIRCLE_RADIUS);
         let capsule =
             Capsule::new([-CAPSULE_HALF_LENGTH, 0.0], [CAPSULE_HALF_LENGTH, 0.0], CAPSULE_RADIUS);
         let obb = Obb::new([0.0, 0.0], BOX_HALF_SIZE, 0.0);
         let polygon = || Polygon::new(hexagon(HEXAGON_RADIUS)).expect("a hexagon is simple");
-        match $couple {
-            Couple::CircleCircle => $entrant!(circle, circle),
-            Couple::CircleCapsule => $entrant!(circle, capsule),
-            Couple::CircleObb => $entrant!(circle, obb),
-            Couple::CapsuleCapsule => $entrant!(capsule, capsule),
-            Couple::ObbObb => $entrant!(obb, obb),
-            Couple::HexagonHexagon => $entrant!(polygon(), polygon()),
+        match $shape_pair {
+            ShapePair::CircleCircle => $variant!(circle, circle),
+            ShapePair::CircleCapsule => $variant!(circle, capsule),
+            ShapePair::CircleObb => $variant!(circle, obb),
+            ShapePair::CapsuleCapsule => $variant!(capsule, capsule),
+            ShapePair::ObbObb => $variant!(obb, obb),
+            ShapePair::HexagonHexagon => $variant!(polygon(), polygon()),
         }
     }};
 }
 
-/// A game keeps only the radius of a round body, as parry does, and makes the circle in place.
+/// A circle that is stored as only its radius, as in parry and in most games.
 #[derive(Clone, Copy)]
-struct Ball(f32);
+struct CircleRadius(f32);
 
-impl Ball {
+impl CircleRadius {
     #[inline]
     fn placed(&self, pose: kasuri::Pose) -> Circle {
         Circle::new(pose.position, self.0)
     }
 }
 
-pub fn entrant(query: Query, couple: Couple) -> Entrant<Poses> {
+pub fn variant(query: PairQuery, shape_pair: ShapePair) -> Variant<Poses> {
     let (motion, still) = black_box((MOTION, Vec2::ZERO));
-    macro_rules! entrant {
+    macro_rules! variant {
         ($a:expr, $b:expr) => {
             match query {
-                Query::Overlap => {
-                    counting("kasuri", "overlaps", ($a, $b), |a, first, b, second| {
+                PairQuery::Overlap => {
+                    hit_counter("kasuri", "overlaps", ($a, $b), |a, first, b, second| {
                         overlaps(a.placed(first), b.placed(second))
                     })
                 }
-                Query::Contact => counting("kasuri", "contact", ($a, $b), |a, first, b, second| {
-                    is_hit(contact(a.placed(first), b.placed(second)))
-                }),
-                Query::Cast => counting("kasuri", "cast", ($a, $b), move |a, first, b, second| {
-                    is_hit(cast(a.placed(first), motion, b.placed(second), still))
-                }),
+                PairQuery::Contact => {
+                    hit_counter("kasuri", "contact", ($a, $b), |a, first, b, second| {
+                        is_hit(contact(a.placed(first), b.placed(second)))
+                    })
+                }
+                PairQuery::Cast => {
+                    hit_counter("kasuri", "cast", ($a, $b), move |a, first, b, second| {
+                        is_hit(cast(a.placed(first), motion, b.placed(second), still))
+                    })
+                }
             }
         };
     }
-    with_shapes!(couple, entrant)
+    with_shapes!(shape_pair, variant)
 }

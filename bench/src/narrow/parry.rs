@@ -1,3 +1,5 @@
+//! parry, through both its generic queries and its shape-specific functions.
+
 use std::hint::black_box;
 
 use parry2d::math::{Pose, Rot2, Vector};
@@ -5,33 +7,33 @@ use parry2d::query::{self, ShapeCastOptions, details};
 use parry2d::shape::{Ball, Capsule, ConvexPolygon, Cuboid, Shape};
 
 use super::{
-    BOX_HALF_SIZE, CAPSULE_HALF_LENGTH, CAPSULE_RADIUS, CIRCLE_RADIUS, Couple, HEXAGON_RADIUS,
-    MOTION, Poses, Query, counting, is_hit,
+    BOX_HALF_SIZE, CAPSULE_HALF_LENGTH, CAPSULE_RADIUS, CIRCLE_RADIUS, HEXAGON_RADIUS, MOTION,
+    PairQuery, Poses, ShapePair, hit_counter, is_hit,
 };
+use crate::harness::Variant;
 use crate::pairs::scene::hexagon;
-use crate::race::Entrant;
 
 #[inline(always)]
 pub fn pose(pose: kasuri::Pose) -> Pose {
-    let turn = pose.rotation.direction();
-    Pose::from_parts(pose.position.to_array().into(), Rot2::from_cos_sin_unchecked(turn.x, turn.y))
+    let axis = pose.rotation.direction();
+    Pose::from_parts(pose.position.to_array().into(), Rot2::from_cos_sin_unchecked(axis.x, axis.y))
 }
 
-/// parry's query for any two shapes, and the inner functions for these two kinds, called directly
-/// with the second pose as seen from the first.
-fn both_ways<A: Shape + Clone, B: Shape + Clone, Touch, Impact>(
-    query: Query,
+/// Returns two variants: parry's generic query, and direct calls to its functions for these two
+/// shape types. Those take the second pose in the local frame of the first.
+fn generic_and_specific<A: Shape + Clone, B: Shape + Clone, Contact, Impact>(
+    query: PairQuery,
     shapes: (A, B),
     overlap: impl Fn(&Pose, &Pose, &A, &B) -> bool + 'static,
-    contact: impl Fn(&Pose, &A, &B, f32) -> Option<Touch> + 'static,
+    contact: impl Fn(&Pose, &A, &B, f32) -> Option<Contact> + 'static,
     cast: impl Fn(&Pose, Vector, &A, &B, ShapeCastOptions) -> Option<Impact> + 'static,
-) -> [Entrant<Poses>; 2] {
+) -> [Variant<Poses>; 2] {
     let (motion, still) = black_box((Vector::from(MOTION), Vector::ZERO));
     let options = ShapeCastOptions::with_max_time_of_impact(1.0);
-    let (inner, usage) = ("parry2d-details", "query::details");
+    let (specific, usage) = ("parry2d-details", "query::details");
     match query {
-        Query::Overlap => [
-            counting(
+        PairQuery::Overlap => [
+            hit_counter(
                 "parry2d",
                 "query::intersection_test",
                 shapes.clone(),
@@ -40,20 +42,20 @@ fn both_ways<A: Shape + Clone, B: Shape + Clone, Touch, Impact>(
                         .is_ok_and(|found| found.intersecting)
                 },
             ),
-            counting(inner, usage, shapes, move |a, first, b, second| {
+            hit_counter(specific, usage, shapes, move |a, first, b, second| {
                 overlap(&pose(first), &pose(second), a, b)
             }),
         ],
-        Query::Contact => [
-            counting("parry2d", "query::contact", shapes.clone(), |a, first, b, second| {
+        PairQuery::Contact => [
+            hit_counter("parry2d", "query::contact", shapes.clone(), |a, first, b, second| {
                 is_hit(query::contact(&pose(first), a, &pose(second), b, 0.0).unwrap_or(None))
             }),
-            counting(inner, usage, shapes, move |a, first, b, second| {
+            hit_counter(specific, usage, shapes, move |a, first, b, second| {
                 is_hit(contact(&pose(first).inv_mul(&pose(second)), a, b, 0.0))
             }),
         ],
-        Query::Cast => [
-            counting(
+        PairQuery::Cast => [
+            hit_counter(
                 "parry2d",
                 "query::cast_shapes",
                 shapes.clone(),
@@ -72,7 +74,7 @@ fn both_ways<A: Shape + Clone, B: Shape + Clone, Touch, Impact>(
                     )
                 },
             ),
-            counting(inner, usage, shapes, move |a, first, b, second| {
+            hit_counter(specific, usage, shapes, move |a, first, b, second| {
                 let (first, second) = (pose(first), pose(second));
                 is_hit(cast(
                     &first.inv_mul(&second),
@@ -86,7 +88,7 @@ fn both_ways<A: Shape + Clone, B: Shape + Clone, Touch, Impact>(
     }
 }
 
-pub fn entrants(query: Query, couple: Couple) -> [Entrant<Poses>; 2] {
+pub fn variants(query: PairQuery, shape_pair: ShapePair) -> [Variant<Poses>; 2] {
     use details::{
         cast_shapes_support_map_support_map as cast_any,
         contact_support_map_support_map as contact_any,
@@ -96,8 +98,8 @@ pub fn entrants(query: Query, couple: Couple) -> [Entrant<Poses>; 2] {
     let cuboid = Cuboid::new(BOX_HALF_SIZE.into());
     let polygon = ConvexPolygon::from_convex_hull(&hexagon(HEXAGON_RADIUS).map(Into::into))
         .expect("a hexagon has an area");
-    match couple {
-        Couple::CircleCircle => both_ways(
+    match shape_pair {
+        ShapePair::CircleCircle => generic_and_specific(
             query,
             (ball, ball),
             |first, second, a, b| {
@@ -106,7 +108,7 @@ pub fn entrants(query: Query, couple: Couple) -> [Entrant<Poses>; 2] {
             details::contact_ball_ball,
             details::cast_shapes_ball_ball,
         ),
-        Couple::CircleCapsule => both_ways(
+        ShapePair::CircleCapsule => generic_and_specific(
             query,
             (ball, capsule),
             |first, second, a, b| {
@@ -116,7 +118,7 @@ pub fn entrants(query: Query, couple: Couple) -> [Entrant<Poses>; 2] {
             details::contact_ball_convex_polyhedron,
             cast_any,
         ),
-        Couple::CircleObb => both_ways(
+        ShapePair::CircleObb => generic_and_specific(
             query,
             (ball, cuboid),
             |first, second, a, b| {
@@ -126,7 +128,7 @@ pub fn entrants(query: Query, couple: Couple) -> [Entrant<Poses>; 2] {
             details::contact_ball_convex_polyhedron,
             cast_any,
         ),
-        Couple::CapsuleCapsule => both_ways(
+        ShapePair::CapsuleCapsule => generic_and_specific(
             query,
             (capsule, capsule),
             |first, second, a, b| {
@@ -135,8 +137,9 @@ pub fn entrants(query: Query, couple: Couple) -> [Entrant<Poses>; 2] {
             contact_any,
             cast_any,
         ),
-        // Its inner `contact_cuboid_cuboid` misses half of the hits, and its own query does not use it.
-        Couple::ObbObb => both_ways(
+        // `contact_cuboid_cuboid` misses half of the hits, and parry's generic query does not use
+        // it.
+        ShapePair::ObbObb => generic_and_specific(
             query,
             (cuboid, cuboid),
             |first, second, a, b| {
@@ -145,7 +148,7 @@ pub fn entrants(query: Query, couple: Couple) -> [Entrant<Poses>; 2] {
             contact_any,
             cast_any,
         ),
-        Couple::HexagonHexagon => both_ways(
+        ShapePair::HexagonHexagon => generic_and_specific(
             query,
             (polygon.clone(), polygon),
             |first, second, a, b| {

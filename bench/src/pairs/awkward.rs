@@ -1,13 +1,14 @@
-//! The scenes of the `awkward` suite, which games bring and which are hard on an index.
+//! The scenes of the `awkward` suite: layouts that occur in games, and are worst cases for a broad
+//! phase.
 
 use kasuri::Rotation;
 use rand::Rng;
 use rand_pcg::Pcg64;
 
-use super::scene::Figure;
+use super::scene::BodyShape;
 
-const RING: usize = 200;
-const ARMS: usize = 5;
+const BULLETS_PER_RING: usize = 200;
+const SPIRAL_ARMS: usize = 5;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Awkward {
@@ -24,7 +25,7 @@ pub enum Awkward {
 }
 
 impl Awkward {
-    /// Each with its number of bodies.
+    /// Every scene, with its number of bodies.
     pub const ALL: [(Self, usize); 10] = [
         (Self::Rings, 20_000),
         (Self::Spirals, 20_000),
@@ -38,7 +39,7 @@ impl Awkward {
         (Self::Teleport, 20_000),
     ];
 
-    /// A body's first position, and its radius.
+    /// Returns a body's initial position and its radius.
     pub fn body(self, index: usize, count: usize, rng: &mut Pcg64) -> ([f32; 2], f32) {
         let radius = match self {
             Self::Sizes => {
@@ -46,42 +47,47 @@ impl Awkward {
             }
             Self::Giants if index.is_multiple_of(100) => 200.0,
             Self::Giants => 0.5,
-            _ => Figure::RADIUS,
+            _ => BodyShape::RADIUS,
         };
-        (self.place(index, count, 0, rng), radius)
+        (self.position_of(index, count, 0, rng), radius)
     }
 
     pub fn advance(self, positions: &mut [[f32; 2]], frame: usize, rng: &mut Pcg64) {
         let count = positions.len();
         for (index, position) in positions.iter_mut().enumerate() {
-            let walks = match self {
+            let moving_axes = match self {
                 Self::Row => 0..1,
                 Self::Column => 1..2,
                 Self::Diagonals | Self::Sizes | Self::Giants => 0..2,
                 _ => {
-                    *position = self.place(index, count, frame, rng);
+                    *position = self.position_of(index, count, frame, rng);
                     continue;
                 }
             };
-            position[walks].iter_mut().for_each(|at| *at += rng.random_range(-2.0..2.0));
+            position[moving_axes].iter_mut().for_each(|at| *at += rng.random_range(-2.0..2.0));
         }
     }
 
-    fn place(self, index: usize, count: usize, frame: usize, rng: &mut Pcg64) -> [f32; 2] {
+    fn position_of(self, index: usize, count: usize, frame: usize, rng: &mut Pcg64) -> [f32; 2] {
         let mut within = |side: f32| [(); 2].map(|()| rng.random_range(0.0..side));
-        // Bullets fly out by 2 a frame, and start again at the source.
-        let fired = |degrees: usize, head_start: usize, range: usize| {
-            let way = Rotation::from_degrees(degrees as f32 / 10.0).direction();
-            // Whole distances would make many pairs just touch, which the peers' rounding cannot decide.
-            (way * (((head_start + 2 * frame) % range) as f32 + 0.37)).to_array()
+        // Bullets move outwards by 2 per frame, and restart at the source.
+        let fired = |decidegrees: usize, head_start: usize, range: usize| {
+            let direction = Rotation::from_degrees(decidegrees as f32 / 10.0).direction();
+            // With integer distances, many pairs would touch exactly, and the peers' rounding would
+            // change their counts.
+            (direction * (((head_start + 2 * frame) % range) as f32 + 0.37)).to_array()
         };
         let (n, side) = (count as f32, count.isqrt());
         match self {
-            Self::Rings => fired(index % RING * 3600 / RING, index / RING * 20, count / RING * 20),
+            Self::Rings => fired(
+                index % BULLETS_PER_RING * 3600 / BULLETS_PER_RING,
+                index / BULLETS_PER_RING * 20,
+                count / BULLETS_PER_RING * 20,
+            ),
             Self::Spirals => fired(
-                index % ARMS * 3600 / ARMS + index / ARMS * 37,
-                index / ARMS / 2,
-                count / ARMS / 2,
+                index % SPIRAL_ARMS * 3600 / SPIRAL_ARMS + index / SPIRAL_ARMS * 37,
+                index / SPIRAL_ARMS / 2,
+                count / SPIRAL_ARMS / 2,
             ),
             Self::Spot => [frame as f32, 0.0],
             Self::Row => [within(16.0 * n)[0], 0.0],
@@ -90,7 +96,7 @@ impl Awkward {
             Self::Sizes => within((1e6 * n).sqrt()),
             Self::Giants => within((2000.0 * n).sqrt()),
             Self::Tiles => [index % side, index / side]
-                .map(|cell| cell as f32 * 2.0 * Figure::RADIUS + frame as f32),
+                .map(|cell| cell as f32 * 2.0 * BodyShape::RADIUS + frame as f32),
             Self::Teleport => within((200.0 * n).sqrt()),
         }
     }

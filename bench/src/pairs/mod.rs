@@ -1,7 +1,7 @@
-//! The `pairs` suite: from this frame's positions to the list of touching pairs.
+//! The `pairs` and `awkward` suites: from one frame's positions to the list of overlapping pairs.
 
 mod awkward;
-mod bodies;
+mod narrow_phase;
 mod ours;
 pub mod scene;
 mod usage;
@@ -9,67 +9,65 @@ mod usage;
 use std::time::Instant;
 
 use awkward::Awkward;
-use scene::{Kind, Scene};
+use scene::{Scene, SceneKind};
 use usage::Usage;
 
 use crate::Options;
+use crate::harness::{FrameCounts, Measurement, Variant, measure};
 use crate::indexes::{
     Box2dTree, Box2dUpdate, BroccoliTree, ClassicQuadtree, HashedGrid, Index, ParryBvh, ParryUpdate,
 };
-use crate::race::{Entrant, Finish, Rounds, race};
 use crate::report::Report;
 
 const COUNTS: [usize; 3] = [1_000, 10_000, 100_000];
-const LARGEST: usize = 1_000_000;
+const MAX_COUNT: usize = 1_000_000;
 
 pub fn run(options: &Options, report: &mut Report) -> Result<(), String> {
-    for kind in Kind::ALL {
-        let mut winners = Vec::new();
-        for count in COUNTS.into_iter().chain((kind == Kind::Uniform).then_some(LARGEST)) {
+    for kind in SceneKind::ALL {
+        let mut measurements = Vec::new();
+        for count in COUNTS.into_iter().chain((kind == SceneKind::Uniform).then_some(MAX_COUNT)) {
             let case = format!("{kind:?}/{count}").to_lowercase();
             if !options.wants(&case) {
                 continue;
             }
-            // The largest cases only have time for the uses that did well at the size before.
-            let earlier = if count > COUNTS[1] { &winners[..] } else { &[] };
-            winners = measure(options, &case, Scene::new(kind, count), earlier)?;
-            report.case(&case, &winners, 1)?;
+            // To save time, the largest cases try only the variants that were fast at the previous
+            // size.
+            let smaller_case = if count > COUNTS[1] { &measurements[..] } else { &[] };
+            measurements = measure_scene(options, &case, Scene::new(kind, count), smaller_case)?;
+            report.case(&case, &measurements, 1)?;
         }
     }
     Ok(())
 }
 
-/// The `awkward` suite: the same frames in other scenes, and then the slowest frames of `churn`.
+/// Runs the `awkward` suite: the worst-case scenes, and then the frame time spikes of `churn`.
 pub fn run_awkward(options: &Options, report: &mut Report) -> Result<(), String> {
     for (awkward, count) in Awkward::ALL {
         let case = format!("{awkward:?}/{count}").to_lowercase();
         if options.wants(&case) {
-            report.case(
-                &case,
-                &measure(options, &case, Scene::new(Kind::Awkward(awkward), count), &[])?,
-                1,
-            )?;
+            let scene = Scene::new(SceneKind::Awkward(awkward), count);
+            report.case(&case, &measure_scene(options, &case, scene, &[])?, 1)?;
         }
     }
     for count in [10_000, 100_000] {
         let case = format!("spikes/{count}");
         if options.wants(&case) {
-            report.case(&case, &spikes(Scene::new(Kind::Churn, count)), 1)?;
+            report.case(&case, &spikes(Scene::new(SceneKind::Churn, count)), 1)?;
         }
     }
     Ok(())
 }
 
-fn measure(
+fn measure_scene(
     options: &Options,
     case: &str,
     mut scene: Scene,
-    earlier: &[Finish],
-) -> Result<Vec<Finish>, String> {
-    let mut field = Field { scene: &scene, earlier, entrants: Vec::new() };
+    smaller_case: &[Measurement],
+) -> Result<Vec<Measurement>, String> {
+    let mut list = VariantList { scene: &scene, smaller_case, variants: Vec::new() };
     for (contender, threads) in [("kasuri", false), ("kasuri-threads", true)] {
         for (usage, batched) in [("set_position", false), ("set_positions", true)] {
-            field.entrants.push(Entrant::new(
+            list.variants.push(Variant::new(
                 contender,
                 usage,
                 ours::frame(&scene, batched, threads),
@@ -77,16 +75,21 @@ fn measure(
         }
     }
     if !options.alone {
-        field.enter_rivals();
+        list.add_peers_and_baselines();
     }
-    let most_trials = if matches!(scene.kind, Kind::Awkward(_)) { 4 } else { 20 };
-    let trial = (800_000 / scene.len()).clamp(2, most_trials) as u32;
-    race(field.entrants, &mut scene, Scene::advance, Rounds { trial, measured: options.frames })
-        .map_err(|message| format!("{case}: {message}"))
+    let max_warmup = if matches!(scene.kind, SceneKind::Awkward(_)) { 4 } else { 20 };
+    let warmup = (800_000 / scene.len()).clamp(2, max_warmup) as u32;
+    measure(
+        list.variants,
+        &mut scene,
+        Scene::advance,
+        FrameCounts { warmup, measured: options.frames },
+    )
+    .map_err(|message| format!("{case}: {message}"))
 }
 
-/// The median of a thousand frames, and the one that only a hundredth are slower than.
-fn spikes(mut scene: Scene) -> [Finish; 2] {
+/// Returns the median and the 99th percentile of the times of 1,000 frames.
+fn spikes(mut scene: Scene) -> [Measurement; 2] {
     let (mut frame, mut results) = (ours::frame(&scene, true, false), 0);
     let mut times = [(); 1000].map(|()| {
         scene.advance();
@@ -95,7 +98,7 @@ fn spikes(mut scene: Scene) -> [Finish; 2] {
         start.elapsed()
     });
     times.sort();
-    [("kasuri", 500), ("kasuri-99th", 990)].map(|(contender, rank)| Finish {
+    [("kasuri", 500), ("kasuri-99th", 990)].map(|(contender, rank)| Measurement {
         contender,
         usage: "set_positions".into(),
         good_usages: Vec::new(),
@@ -105,60 +108,63 @@ fn spikes(mut scene: Scene) -> [Finish; 2] {
     })
 }
 
-struct Field<'a> {
+/// The variants for one case. `smaller_case` has the results at the previous size, which are used
+/// to skip slow variants.
+struct VariantList<'a> {
     scene: &'a Scene,
-    earlier: &'a [Finish],
-    entrants: Vec<Entrant<Scene>>,
+    smaller_case: &'a [Measurement],
+    variants: Vec<Variant<Scene>>,
 }
 
-impl Field<'_> {
-    fn enter_rivals(&mut self) {
-        let (whole, keeping): (&[Usage], &[Usage]) = match self.scene.kind {
-            Kind::Layers => (&[Usage::IndexEnemies, Usage::IndexBullets], &[]),
-            Kind::Resting => (
+impl VariantList<'_> {
+    fn add_peers_and_baselines(&mut self) {
+        let (uncached, cached): (&[Usage], &[Usage]) = match self.scene.kind {
+            SceneKind::Layers => (&[Usage::IndexEnemies, Usage::IndexBullets], &[]),
+            SceneKind::Resting => (
                 &[Usage::AllPairs, Usage::TwoIndexes],
                 &[Usage::KeepCandidates(0.0), Usage::KeepCandidates(2.0)],
             ),
             _ => (&[Usage::AllPairs], &[Usage::KeepCandidates(3.0), Usage::KeepCandidates(6.0)]),
         };
         for keep_order in [false, true] {
-            self.enter("broccoli", format!("keep_order: {keep_order}"), whole, || {
+            self.add("broccoli", format!("keep_order: {keep_order}"), uncached, || {
                 BroccoliTree::new(keep_order)
             });
         }
         for (update, usages) in [
-            (ParryUpdate::Refit, whole),
-            (ParryUpdate::RefitAndOptimize, whole),
-            (ParryUpdate::Rebuild, whole),
-            (ParryUpdate::RefitPartly, keeping),
-            (ParryUpdate::DetectChanges, keeping),
+            (ParryUpdate::Refit, uncached),
+            (ParryUpdate::RefitAndOptimize, uncached),
+            (ParryUpdate::Rebuild, uncached),
+            (ParryUpdate::RefitPartly, cached),
+            (ParryUpdate::DetectChanges, cached),
         ] {
-            self.enter("parry2d", format!("{update:?}"), usages, || ParryBvh::new(update));
+            self.add("parry2d", format!("{update:?}"), usages, || ParryBvh::new(update));
         }
         for (update, usages) in [
-            (Box2dUpdate::EnlargeAndRebuild, whole),
-            (Box2dUpdate::EnlargeAndRebuild, keeping),
-            (Box2dUpdate::Move, keeping),
+            (Box2dUpdate::EnlargeAndRebuild, uncached),
+            (Box2dUpdate::EnlargeAndRebuild, cached),
+            (Box2dUpdate::Move, cached),
         ] {
-            // On one spot, its tree gets so deep that it aborts.
-            if self.scene.kind != Kind::Awkward(Awkward::Spot) {
-                self.enter("box2d", format!("{update:?}"), usages, || Box2dTree::new(update));
+            // When all bodies are at one point, Box2D's tree gets so deep that it aborts.
+            if self.scene.kind != SceneKind::Awkward(Awkward::Spot) {
+                self.add("box2d", format!("{update:?}"), usages, || Box2dTree::new(update));
             }
         }
-        if let Kind::Awkward(_) = self.scene.kind {
+        if let SceneKind::Awkward(_) = self.scene.kind {
             return;
         }
-        // The baselines stand for what games write by hand, which starts afresh each frame.
-        let afresh = if self.scene.kind == Kind::Resting { &[Usage::AllPairs] } else { whole };
+        // The baselines represent hand-written game code, which rebuilds its index in every frame.
+        let baseline_usages =
+            if self.scene.kind == SceneKind::Resting { &[Usage::AllPairs] } else { uncached };
         for widths in [1.0, 2.0, 4.0, 8.0] {
-            self.enter("baseline-grid", format!("cells of {widths} widths"), afresh, || {
+            self.add("baseline-grid", format!("cells of {widths} widths"), baseline_usages, || {
                 HashedGrid::new(widths)
             });
         }
-        self.enter("baseline-quadtree", "classic".into(), afresh, ClassicQuadtree::default);
+        self.add("baseline-quadtree", "classic".into(), baseline_usages, ClassicQuadtree::default);
     }
 
-    fn enter<I: Index + 'static>(
+    fn add<I: Index + 'static>(
         &mut self,
         contender: &'static str,
         setting: String,
@@ -167,9 +173,10 @@ impl Field<'_> {
     ) {
         for usage in usages {
             let name = format!("{usage:?}, {setting}");
-            let mut own = self.earlier.iter().filter(|finish| finish.contender == contender);
-            if own.all(|finish| finish.good_usages.contains(&name)) {
-                self.entrants.push(Entrant {
+            let mut previous =
+                self.smaller_case.iter().filter(|measurement| measurement.contender == contender);
+            if previous.all(|measurement| measurement.good_usages.contains(&name)) {
+                self.variants.push(Variant {
                     has_results: true,
                     contender,
                     usage: name,

@@ -4,24 +4,26 @@ use kasuri::{
     Aabb, Capsule, Circle, Collider, Handle, Layer, Mask, Obb, Polygon, Pose, Shape, Vec2, World,
 };
 
-use super::scene::{Figure, Kind, Scene, hexagon};
+use super::scene::{BodyShape, Scene, SceneKind, hexagon};
 
 const ENEMY: Layer = Layer::new::<1>();
 const BULLET: Layer = Layer::new::<2>();
 const VALID: &str = "the scenes are within the limits";
 
-fn shape(figure: Figure) -> Shape {
-    let reach = Figure::CAPSULE_HALF_LENGTH;
-    match figure {
-        Figure::Circle => Circle::new([0.0, 0.0], Figure::RADIUS).into(),
-        Figure::Capsule => Capsule::new([-reach, 0.0], [reach, 0.0], Figure::CAPSULE_RADIUS).into(),
-        Figure::Box => Obb::new([0.0, 0.0], Figure::BOX_HALF_SIZE, 0.0).into(),
-        Figure::Hexagon => Polygon::new(hexagon(Figure::RADIUS)).expect(VALID).into(),
-        Figure::Diagonal => {
-            let end = Vec2::from(Figure::DIAGONAL_END);
-            Capsule::new(-end, end, Figure::DIAGONAL_RADIUS).into()
+fn shape(body_shape: BodyShape) -> Shape {
+    let half_length = BodyShape::CAPSULE_HALF_LENGTH;
+    match body_shape {
+        BodyShape::Circle => Circle::new([0.0, 0.0], BodyShape::RADIUS).into(),
+        BodyShape::Capsule => {
+            Capsule::new([-half_length, 0.0], [half_length, 0.0], BodyShape::CAPSULE_RADIUS).into()
         }
-        Figure::Tile => Aabb::from_center([0.0, 0.0], [Figure::RADIUS; 2]).into(),
+        BodyShape::Box => Obb::new([0.0, 0.0], BodyShape::BOX_HALF_SIZE, 0.0).into(),
+        BodyShape::Hexagon => Polygon::new(hexagon(BodyShape::RADIUS)).expect(VALID).into(),
+        BodyShape::Diagonal => {
+            let end = Vec2::from(BodyShape::DIAGONAL_END);
+            Capsule::new(-end, end, BodyShape::DIAGONAL_RADIUS).into()
+        }
+        BodyShape::Tile => Aabb::from_center([0.0, 0.0], [BodyShape::RADIUS; 2]).into(),
     }
 }
 
@@ -29,17 +31,18 @@ fn circle(scene: &Scene, id: usize) -> Collider {
     Collider::new(Circle::new([0.0, 0.0], scene.radii[id])).position(scene.positions[id])
 }
 
-/// With `batched`, the positions are handed over in one call. With `threads`, it uses all cores.
+/// Returns Kasuri's frame function. With `batched`, it sets all positions in one call. With
+/// `threads`, it uses all cores.
 pub fn frame(scene: &Scene, batched: bool, threads: bool) -> impl FnMut(&Scene) -> usize + use<> {
     let shapes: Vec<Shape> =
-        scene.kind.figures().unwrap_or_default().iter().copied().map(shape).collect();
+        scene.kind.shapes().unwrap_or_default().iter().copied().map(shape).collect();
     let mut world = World::new();
     let collider = |id: usize| match scene.kind {
         _ if !shapes.is_empty() => {
             Collider::new(&shapes[id % shapes.len()]).position(scene.positions[id])
         }
-        Kind::Layers if id < scene.enemies => circle(scene, id).layer(ENEMY).mask(BULLET),
-        Kind::Layers => circle(scene, id).layer(BULLET).mask(Mask::NONE),
+        SceneKind::Layers if id < scene.enemies => circle(scene, id).layer(ENEMY).mask(BULLET),
+        SceneKind::Layers => circle(scene, id).layer(BULLET).mask(Mask::NONE),
         _ => circle(scene, id),
     };
     let mut handles: Vec<Handle> =
@@ -52,7 +55,7 @@ pub fn frame(scene: &Scene, batched: bool, threads: bool) -> impl FnMut(&Scene) 
             handles[id] = world.insert(circle(scene, id)).expect(VALID);
         }
         let moved = scene.moved.iter().map(|&id| id as usize);
-        if scene.kind == Kind::Shapes {
+        if scene.kind == SceneKind::Shapes {
             for id in moved {
                 world
                     .set_pose(handles[id], Pose::new(scene.positions[id], scene.rotations[id]))

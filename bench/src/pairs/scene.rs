@@ -1,4 +1,4 @@
-//! The scenes of the `pairs` suite. Every contender reads the same one.
+//! The scenes of the `pairs` suite. All contenders read the same scene.
 
 use std::f32::consts::TAU;
 
@@ -10,13 +10,13 @@ use rand_pcg::Pcg64;
 use super::awkward::Awkward;
 
 const ENEMIES: usize = 200;
-const HEAPS: usize = 32;
-/// The most that a body moves in a frame, on each axis.
-const STEP: f32 = 2.0;
-const TURN: f32 = 0.05;
+const CLUSTERS: usize = 32;
+/// The maximum distance that a body moves in a frame, on each axis.
+const MAX_STEP: f32 = 2.0;
+const RADIANS_PER_FRAME: f32 = 0.05;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Kind {
+pub enum SceneKind {
     Uniform,
     Mixed,
     Clusters,
@@ -28,7 +28,7 @@ pub enum Kind {
     Awkward(Awkward),
 }
 
-impl Kind {
+impl SceneKind {
     pub const ALL: [Self; 8] = [
         Self::Uniform,
         Self::Mixed,
@@ -40,30 +40,32 @@ impl Kind {
         Self::Churn,
     ];
 
-    /// The shapes that its bodies have in turn, unless all are circles.
-    pub fn figures(self) -> Option<&'static [Figure]> {
+    /// Returns the shapes that the bodies use cyclically, or `None` if all are circles.
+    pub fn shapes(self) -> Option<&'static [BodyShape]> {
         match self {
-            Self::Shapes => Some(&[Figure::Circle, Figure::Capsule, Figure::Box, Figure::Hexagon]),
-            Self::Awkward(Awkward::Diagonals) => Some(&[Figure::Diagonal]),
-            Self::Awkward(Awkward::Tiles) => Some(&[Figure::Tile]),
+            Self::Shapes => {
+                Some(&[BodyShape::Circle, BodyShape::Capsule, BodyShape::Box, BodyShape::Hexagon])
+            }
+            Self::Awkward(Awkward::Diagonals) => Some(&[BodyShape::Diagonal]),
+            Self::Awkward(Awkward::Tiles) => Some(&[BodyShape::Tile]),
             _ => None,
         }
     }
 }
 
 #[derive(Clone, Copy, PartialEq)]
-pub enum Figure {
+pub enum BodyShape {
     Circle,
     Capsule,
     Box,
     Hexagon,
     /// A long, thin capsule at 45°.
     Diagonal,
-    /// An upright square of the body's radius.
+    /// An axis-aligned square whose half size is the body's radius.
     Tile,
 }
 
-impl Figure {
+impl BodyShape {
     pub const RADIUS: f32 = 4.0;
     pub const CAPSULE_HALF_LENGTH: f32 = 3.0;
     pub const CAPSULE_RADIUS: f32 = 2.5;
@@ -78,16 +80,17 @@ pub fn hexagon(radius: f32) -> [[f32; 2]; 6] {
 }
 
 pub struct Scene {
-    pub kind: Kind,
+    pub kind: SceneKind,
     pub positions: Vec<[f32; 2]>,
     pub radii: Vec<f32>,
-    /// Only in the `shapes` scene.
+    /// The rotations of the bodies. The list is empty except in the `shapes` scene.
     pub rotations: Vec<Rotation>,
     /// The bodies that moved in this frame, in ascending order.
     pub moved: Vec<u32>,
-    /// The bodies that were removed in this frame, each for a new one somewhere else.
+    /// The bodies that were removed in this frame. A new body at another position replaces each.
     pub replaced: Vec<u32>,
-    /// In the `layers` scene, the first bodies are enemies and the rest are bullets.
+    /// The number of enemies in the `layers` scene. They come first, and the other bodies are
+    /// bullets.
     pub enemies: usize,
     angles: Vec<f32>,
     pub side: f32,
@@ -96,48 +99,48 @@ pub struct Scene {
 }
 
 impl Scene {
-    pub fn new(kind: Kind, count: usize) -> Self {
-        let seed = Kind::ALL.iter().position(|&own| own == kind).unwrap_or(Kind::ALL.len());
+    pub fn new(kind: SceneKind, count: usize) -> Self {
+        let seed =
+            SceneKind::ALL.iter().position(|&other| other == kind).unwrap_or(SceneKind::ALL.len());
         let mut rng = Pcg64::seed_from_u64(count as u64 * 16 + seed as u64);
         let n = count as f32;
-        let side = (n * if kind == Kind::Mixed { 4000.0 } else { 200.0 }).sqrt();
-        let enemies = if kind == Kind::Layers { ENEMIES } else { 0 };
-        let heaps: Vec<[f32; 2]> =
-            (0..HEAPS).map(|_| [(); 2].map(|()| rng.random_range(-1e5..1e5))).collect();
-        let heap_reach = (200.0 * n / HEAPS as f32).sqrt() / 2.0;
+        let side = (n * if kind == SceneKind::Mixed { 4000.0 } else { 200.0 }).sqrt();
+        let enemies = if kind == SceneKind::Layers { ENEMIES } else { 0 };
+        let clusters: Vec<[f32; 2]> =
+            (0..CLUSTERS).map(|_| [(); 2].map(|()| rng.random_range(-1e5..1e5))).collect();
+        let cluster_spread = (200.0 * n / CLUSTERS as f32).sqrt() / 2.0;
 
         let body = |index: usize| {
-            if let Kind::Awkward(awkward) = kind {
+            if let SceneKind::Awkward(awkward) = kind {
                 return awkward.body(index, count, &mut rng);
             }
             let radius = match kind {
-                Kind::Mixed => match rng.random_range(0..100) {
+                SceneKind::Mixed => match rng.random_range(0..100) {
                     0 => rng.random_range(64.0..256.0),
                     1..10 => rng.random_range(8.0..32.0),
                     _ => rng.random_range(2.0..6.0),
                 },
-                Kind::Layers if index < enemies => rng.random_range(12.0..32.0),
-                _ => Figure::RADIUS,
+                SceneKind::Layers if index < enemies => rng.random_range(12.0..32.0),
+                _ => BodyShape::RADIUS,
             };
-            let mut around = |reach: f32| rng.random_range(-reach..reach);
+            let mut around = |limit: f32| rng.random_range(-limit..limit);
             let position = match kind {
-                Kind::Clusters => {
-                    heaps[index % HEAPS].map(|at| at + around(heap_reach) + around(heap_reach))
-                }
-                Kind::Seam if index.is_multiple_of(2) => [around(4.0 * n), around(3.0)],
-                Kind::Seam => [around(3.0), around(4.0 * n)],
-                Kind::Layers => [1920.0, 1080.0].map(|side| rng.random_range(0.0..side)),
+                SceneKind::Clusters => clusters[index % CLUSTERS]
+                    .map(|at| at + around(cluster_spread) + around(cluster_spread)),
+                SceneKind::Seam if index.is_multiple_of(2) => [around(4.0 * n), around(3.0)],
+                SceneKind::Seam => [around(3.0), around(4.0 * n)],
+                SceneKind::Layers => [1920.0, 1080.0].map(|side| rng.random_range(0.0..side)),
                 _ => [side; 2].map(|side| rng.random_range(0.0..side)),
             };
             (position, radius)
         };
         let (positions, radii): (Vec<_>, Vec<_>) = (0..enemies + count).map(body).unzip();
 
-        let turning = if kind == Kind::Shapes { count } else { 0 };
-        let angles: Vec<f32> = (0..turning).map(|_| rng.random_range(0.0..TAU)).collect();
+        let rotating = if kind == SceneKind::Shapes { count } else { 0 };
+        let angles: Vec<f32> = (0..rotating).map(|_| rng.random_range(0.0..TAU)).collect();
         let rotations = angles.iter().copied().map(Rotation::from_radians).collect();
         let moved = match kind {
-            Kind::Resting => one_in_twenty(&mut rng, count),
+            SceneKind::Resting => one_in_twenty(&mut rng, count),
             _ => (0..positions.len() as u32).collect(),
         };
         Self {
@@ -161,10 +164,10 @@ impl Scene {
 
     pub fn advance(&mut self) {
         self.frame += 1;
-        if let Kind::Awkward(awkward) = self.kind {
+        if let SceneKind::Awkward(awkward) = self.kind {
             return awkward.advance(&mut self.positions, self.frame, &mut self.rng);
         }
-        if self.kind == Kind::Churn {
+        if self.kind == SceneKind::Churn {
             self.replaced = one_in_twenty(&mut self.rng, self.positions.len());
             self.moved = (0..self.len() as u32)
                 .filter(|id| self.replaced.binary_search(id).is_err())
@@ -175,12 +178,12 @@ impl Scene {
             }
         }
         for id in self.moved.iter().map(|&id| id as usize) {
-            for axis in (0..2).filter(|&axis| self.kind != Kind::Seam || axis == id % 2) {
-                self.positions[id][axis] += self.rng.random_range(-STEP..STEP);
+            for axis in (0..2).filter(|&axis| self.kind != SceneKind::Seam || axis == id % 2) {
+                self.positions[id][axis] += self.rng.random_range(-MAX_STEP..MAX_STEP);
             }
         }
         for (angle, rotation) in self.angles.iter_mut().zip(&mut self.rotations) {
-            *angle += TURN;
+            *angle += RADIANS_PER_FRAME;
             *rotation = Rotation::from_radians(*angle);
         }
     }

@@ -1,21 +1,23 @@
-//! The ways in which a game can get its pairs from an index. The list need not be in order.
+//! The strategies by which a game can get its pairs from an index. The list need not be sorted.
 
-use super::bodies::Bodies;
+use super::narrow_phase::NarrowPhase;
 use super::scene::Scene;
+use crate::harness::FrameFn;
 use crate::indexes::{Bounds, Index};
-use crate::race::Frame;
 
 #[derive(Clone, Copy, Debug)]
 pub enum Usage {
-    /// Update every box and ask for all pairs.
+    /// Updates every AABB, and finds all pairs.
     AllPairs,
-    /// Index boxes grown by this margin, and keep the candidates of those that stay inside theirs.
+    /// Indexes fat AABBs with this margin. Candidate pairs are cached while both bodies stay inside
+    /// their fat AABBs.
     KeepCandidates(f32),
-    /// Index the resting bodies and find their pairs once. Only the movers' index is updated.
+    /// Indexes the resting bodies, and finds their pairs once. Only the index of the moving bodies
+    /// is updated.
     TwoIndexes,
-    /// Index the enemies, and query with each bullet.
+    /// Indexes the enemies, and queries with each bullet.
     IndexEnemies,
-    /// Index the bullets, and query with each enemy.
+    /// Indexes the bullets, and queries with each enemy.
     IndexBullets,
 }
 
@@ -24,74 +26,69 @@ impl Usage {
         self,
         scene: &Scene,
         new_index: impl Fn() -> I,
-    ) -> Frame<Scene> {
+    ) -> FrameFn<Scene> {
         let all = 0..scene.len() as u32;
         let (enemies, bullets) = (0..scene.enemies as u32, scene.enemies as u32..all.end);
         match self {
             Self::AllPairs => Box::new(all_pairs(scene, new_index())),
             Self::KeepCandidates(margin) => Box::new(keep_candidates(scene, new_index(), margin)),
             Self::TwoIndexes => Box::new(two_indexes(scene, new_index(), new_index())),
-            Self::IndexEnemies => Box::new(one_against_other(
-                scene,
-                new_index(),
-                enemies.collect(),
-                bullets.collect(),
-            )),
-            Self::IndexBullets => Box::new(one_against_other(
-                scene,
-                new_index(),
-                bullets.collect(),
-                enemies.collect(),
-            )),
+            Self::IndexEnemies => {
+                Box::new(bipartite_pairs(scene, new_index(), enemies.collect(), bullets.collect()))
+            }
+            Self::IndexBullets => {
+                Box::new(bipartite_pairs(scene, new_index(), bullets.collect(), enemies.collect()))
+            }
         }
     }
 }
 
-/// The list of touching pairs, filled without a branch on the test.
-struct Hits {
-    bodies: Bodies,
+/// The list of overlapping pairs. It is filled without a branch on the narrow phase's result, to
+/// avoid mispredictions.
+struct PairList {
+    narrow_phase: NarrowPhase,
     pairs: Vec<(u32, u32)>,
 }
 
-impl Hits {
+impl PairList {
     fn new(scene: &Scene) -> Self {
-        Self { bodies: Bodies::new(scene), pairs: Vec::new() }
+        Self { narrow_phase: NarrowPhase::new(scene), pairs: Vec::new() }
     }
 
     #[inline(always)]
     fn test(&mut self, scene: &Scene, a: u32, b: u32) {
-        let len = self.pairs.len() + usize::from(self.bodies.touch(scene, a, b));
+        let len = self.pairs.len() + usize::from(self.narrow_phase.overlaps(scene, a, b));
         self.pairs.push((a, b));
         self.pairs.truncate(len);
     }
 }
 
 /// An index of some of a scene's bodies.
-struct Part<I> {
+struct SubsetIndex<I> {
     index: I,
     ids: Vec<u32>,
-    places: Vec<u32>,
+    local_ids: Vec<u32>,
     boxes: Vec<Bounds>,
 }
 
-impl<I: Index> Part<I> {
+impl<I: Index> SubsetIndex<I> {
     fn new(scene: &Scene, mut index: I, ids: Vec<u32>) -> Self {
-        let bodies = Bodies::new(scene);
-        let boxes: Vec<Bounds> = ids.iter().map(|&id| bodies.bounds(scene, id)).collect();
+        let narrow_phase = NarrowPhase::new(scene);
+        let boxes: Vec<Bounds> = ids.iter().map(|&id| narrow_phase.bounds(scene, id)).collect();
         index.fill(&boxes);
-        Self { index, places: (0..ids.len() as u32).collect(), ids, boxes }
+        Self { index, local_ids: (0..ids.len() as u32).collect(), ids, boxes }
     }
 
-    fn move_all(&mut self, scene: &Scene, bodies: &Bodies) {
+    fn move_all(&mut self, scene: &Scene, narrow_phase: &NarrowPhase) {
         for (bounds, &id) in self.boxes.iter_mut().zip(&self.ids) {
-            *bounds = bodies.bounds(scene, id);
+            *bounds = narrow_phase.bounds(scene, id);
         }
-        self.index.update(&self.boxes, &self.places, &[]);
+        self.index.update(&self.boxes, &self.local_ids, &[]);
     }
 
-    fn own_pairs(&mut self, scene: &Scene, hits: &mut Hits) {
+    fn internal_pairs(&mut self, scene: &Scene, list: &mut PairList) {
         self.index.pairs(&self.boxes, |a, b| {
-            hits.test(scene, self.ids[a as usize], self.ids[b as usize])
+            list.test(scene, self.ids[a as usize], self.ids[b as usize])
         });
     }
 
@@ -99,24 +96,26 @@ impl<I: Index> Part<I> {
         &mut self,
         scene: &Scene,
         others: impl Iterator<Item = (u32, Bounds)>,
-        hits: &mut Hits,
+        list: &mut PairList,
     ) {
-        self.index.query_each(others, |other, own| hits.test(scene, other, self.ids[own as usize]));
+        self.index.query_each(others, |other, local_id| {
+            list.test(scene, other, self.ids[local_id as usize])
+        });
     }
 }
 
 fn all_pairs<I: Index>(scene: &Scene, index: I) -> impl FnMut(&Scene) -> usize + use<I> {
-    let Part { mut index, mut boxes, .. } =
-        Part::new(scene, index, (0..scene.len() as u32).collect());
-    let mut hits = Hits::new(scene);
+    let SubsetIndex { mut index, mut boxes, .. } =
+        SubsetIndex::new(scene, index, (0..scene.len() as u32).collect());
+    let mut list = PairList::new(scene);
     move |scene| {
         for &id in scene.moved.iter().chain(&scene.replaced) {
-            boxes[id as usize] = hits.bodies.bounds(scene, id);
+            boxes[id as usize] = list.narrow_phase.bounds(scene, id);
         }
         index.update(&boxes, &scene.moved, &scene.replaced);
-        hits.pairs.clear();
-        index.pairs(&boxes, |a, b| hits.test(scene, a, b));
-        hits.pairs.len()
+        list.pairs.clear();
+        index.pairs(&boxes, |a, b| list.test(scene, a, b));
+        list.pairs.len()
     }
 }
 
@@ -125,9 +124,10 @@ fn keep_candidates<I: Index>(
     mut index: I,
     margin: f32,
 ) -> impl FnMut(&Scene) -> usize + use<I> {
-    let mut hits = Hits::new(scene);
-    let mut boxes: Vec<Bounds> =
-        (0..scene.len() as u32).map(|id| hits.bodies.bounds(scene, id).grown(margin)).collect();
+    let mut list = PairList::new(scene);
+    let mut boxes: Vec<Bounds> = (0..scene.len() as u32)
+        .map(|id| list.narrow_phase.bounds(scene, id).expanded(margin))
+        .collect();
     index.fill(&boxes);
     let mut candidates = Vec::new();
     index.pairs(&boxes, |a, b| candidates.push((a, b)));
@@ -135,14 +135,14 @@ fn keep_candidates<I: Index>(
     move |scene| {
         escaped.clear();
         for &id in &scene.moved {
-            let bounds = hits.bodies.bounds(scene, id);
+            let bounds = list.narrow_phase.bounds(scene, id);
             if !boxes[id as usize].contains(bounds) {
-                boxes[id as usize] = bounds.grown(margin);
+                boxes[id as usize] = bounds.expanded(margin);
                 escaped.push(id);
             }
         }
         for &id in &scene.replaced {
-            boxes[id as usize] = hits.bodies.bounds(scene, id).grown(margin);
+            boxes[id as usize] = list.narrow_phase.bounds(scene, id).expanded(margin);
         }
         index.update(&boxes, &escaped, &scene.replaced);
 
@@ -152,9 +152,9 @@ fn keep_candidates<I: Index>(
         index.changed_pairs(&boxes, changed.clone(), &is_changed, |a, b| candidates.push((a, b)));
         changed.for_each(|id| is_changed[id as usize] = false);
 
-        hits.pairs.clear();
-        candidates.iter().for_each(|&(a, b)| hits.test(scene, a, b));
-        hits.pairs.len()
+        list.pairs.clear();
+        candidates.iter().for_each(|&(a, b)| list.test(scene, a, b));
+        list.pairs.len()
     }
 }
 
@@ -164,40 +164,40 @@ fn two_indexes<I: Index>(
     second: I,
 ) -> impl FnMut(&Scene) -> usize + use<I> {
     let at_rest = (0..scene.len() as u32).filter(|id| scene.moved.binary_search(id).is_err());
-    let mut resting = Part::new(scene, first, at_rest.collect());
-    let mut movers = Part::new(scene, second, scene.moved.clone());
-    let mut hits = Hits::new(scene);
-    resting.own_pairs(scene, &mut hits);
-    let kept = hits.pairs.len();
+    let mut resting = SubsetIndex::new(scene, first, at_rest.collect());
+    let mut movers = SubsetIndex::new(scene, second, scene.moved.clone());
+    let mut list = PairList::new(scene);
+    resting.internal_pairs(scene, &mut list);
+    let resting_pairs = list.pairs.len();
     move |scene| {
-        movers.move_all(scene, &hits.bodies);
-        hits.pairs.truncate(kept);
-        movers.own_pairs(scene, &mut hits);
+        movers.move_all(scene, &list.narrow_phase);
+        list.pairs.truncate(resting_pairs);
+        movers.internal_pairs(scene, &mut list);
         resting.pairs_with(
             scene,
             movers.ids.iter().copied().zip(movers.boxes.iter().copied()),
-            &mut hits,
+            &mut list,
         );
-        hits.pairs.len()
+        list.pairs.len()
     }
 }
 
-fn one_against_other<I: Index>(
+fn bipartite_pairs<I: Index>(
     scene: &Scene,
     index: I,
     indexed: Vec<u32>,
-    askers: Vec<u32>,
+    query_ids: Vec<u32>,
 ) -> impl FnMut(&Scene) -> usize + use<I> {
-    let mut indexed = Part::new(scene, index, indexed);
-    let (bodies, mut hits) = (Bodies::new(scene), Hits::new(scene));
+    let mut indexed = SubsetIndex::new(scene, index, indexed);
+    let (narrow_phase, mut list) = (NarrowPhase::new(scene), PairList::new(scene));
     move |scene| {
-        indexed.move_all(scene, &bodies);
-        hits.pairs.clear();
+        indexed.move_all(scene, &narrow_phase);
+        list.pairs.clear();
         indexed.pairs_with(
             scene,
-            askers.iter().map(|&id| (id, bodies.bounds(scene, id))),
-            &mut hits,
+            query_ids.iter().map(|&id| (id, narrow_phase.bounds(scene, id))),
+            &mut list,
         );
-        hits.pairs.len()
+        list.pairs.len()
     }
 }

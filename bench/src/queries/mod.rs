@@ -1,4 +1,4 @@
-//! The `queries` suite: rays and regions in the `uniform` scene.
+//! The `queries` suite: raycasts and region queries in the `uniform` scene.
 
 mod ours;
 mod peers;
@@ -10,100 +10,105 @@ use rand::{Rng, SeedableRng};
 use rand_pcg::Pcg64;
 
 use crate::Options;
+use crate::harness::{FrameCounts, measure};
 use crate::indexes::Bounds;
-use crate::pairs::scene::{Figure, Kind, Scene};
-use crate::race::{Rounds, race};
+use crate::pairs::scene::{BodyShape, Scene, SceneKind};
 use crate::report::Report;
 
 const BODIES: usize = 100_000;
-const QUESTIONS: usize = 10_000;
+const QUERIES: usize = 10_000;
 const RAY_LENGTH: f32 = 200.0;
-const REGION_REACH: f32 = 20.0;
-/// The most that a body moves, on each axis.
-const STEP: f32 = 2.0;
+const REGION_HALF_SIZE: f32 = 20.0;
+/// The maximum distance that a body moves, on each axis.
+const MAX_STEP: f32 = 2.0;
 
 #[derive(Clone, Copy, PartialEq)]
-enum Case {
+enum QueryCase {
     Ray,
     Region,
-    MoveAndAsk,
+    MoveAndQuery,
 }
 
-/// A ray, a region around its start, and a move to make first. A case uses the parts that it needs.
+/// The input of one query: a ray, a region around its start, and a move to make first. Each case
+/// uses only the parts that it needs.
 #[derive(Clone, Copy, Default)]
-struct Question {
+struct Query {
     from: [f32; 2],
     motion: [f32; 2],
-    mover: usize,
-    moves_to: [f32; 2],
+    body: usize,
+    new_position: [f32; 2],
 }
 
-impl Question {
+impl Query {
     fn region(&self) -> Bounds {
-        Bounds::around(self.from, REGION_REACH)
+        Bounds::around(self.from, REGION_HALF_SIZE)
     }
 
-    /// The exact test that the other contenders run on their candidates.
+    /// The narrow phase test that the other contenders run on their candidates.
     #[inline]
-    fn region_meets(&self, center: [f32; 2]) -> bool {
+    fn region_overlaps(&self, center: [f32; 2]) -> bool {
         let Bounds { min, max } = self.region();
         let [x, y] = [0, 1].map(|axis| center[axis] - center[axis].max(min[axis]).min(max[axis]));
-        x * x + y * y <= Figure::RADIUS * Figure::RADIUS
+        x * x + y * y <= BodyShape::RADIUS * BodyShape::RADIUS
     }
 
-    /// The share of the motion at which the ray meets a body.
+    /// Returns the ray's time of impact with a body, as a fraction of the motion.
     #[inline]
-    fn ray_meets(&self, center: [f32; 2]) -> Option<f32> {
-        let ([x, y], [by_x, by_y]) =
+    fn ray_hit_time(&self, center: [f32; 2]) -> Option<f32> {
+        let ([x, y], [motion_x, motion_y]) =
             ([0, 1].map(|axis| center[axis] - self.from[axis]), self.motion);
-        let (gap, closing) = (x * x + y * y - Figure::RADIUS * Figure::RADIUS, x * by_x + y * by_y);
-        let (reach, aside) = (Figure::RADIUS * RAY_LENGTH, x * by_y - y * by_x);
-        let room = reach * reach - aside * aside;
+        let (gap, closing) =
+            (x * x + y * y - BodyShape::RADIUS * BodyShape::RADIUS, x * motion_x + y * motion_y);
+        let (scaled_radius, cross) = (BodyShape::RADIUS * RAY_LENGTH, x * motion_y - y * motion_x);
+        let discriminant = scaled_radius * scaled_radius - cross * cross;
         if gap <= 0.0 {
             return Some(0.0);
         }
-        (closing > 0.0 && room >= 0.0)
-            .then(|| gap / (closing + room.sqrt()))
+        (closing > 0.0 && discriminant >= 0.0)
+            .then(|| gap / (closing + discriminant.sqrt()))
             .filter(|&time| time <= 1.0)
     }
 }
 
-type Questions = Vec<Question>;
+type Queries = Vec<Query>;
 
 pub fn run(options: &Options, report: &mut Report) -> Result<(), String> {
-    for (name, kind) in
-        [("ray", Case::Ray), ("region", Case::Region), ("move-and-ask", Case::MoveAndAsk)]
-    {
+    for (name, kind) in [
+        ("ray", QueryCase::Ray),
+        ("region", QueryCase::Region),
+        ("move-and-ask", QueryCase::MoveAndQuery),
+    ] {
         let case = format!("{name}/{BODIES}");
         if !options.wants(&case) {
             continue;
         }
-        let mut scene = Scene::new(Kind::Uniform, BODIES);
-        let mut entrants = vec![ours::world(kind, &scene)];
+        let mut scene = Scene::new(SceneKind::Uniform, BODIES);
+        let mut variants = vec![ours::world(kind, &scene)];
         if !options.alone {
-            entrants.extend(peers::entrants(kind, &scene));
-            entrants.extend(ours::quadtree(kind, &scene));
+            variants.extend(peers::variants(kind, &scene));
+            variants.extend(ours::quadtree(kind, &scene));
         }
         let mut rng = Pcg64::seed_from_u64(kind as u64);
-        let redraw = |questions: &mut Questions| {
-            questions.fill_with(|| {
-                let mover = rng.random_range(0..BODIES);
-                scene.positions[mover] =
-                    scene.positions[mover].map(|at| at + rng.random_range(-STEP..STEP));
-                Question {
+        let randomize = |queries: &mut Queries| {
+            queries.fill_with(|| {
+                let body = rng.random_range(0..BODIES);
+                scene.positions[body] =
+                    scene.positions[body].map(|at| at + rng.random_range(-MAX_STEP..MAX_STEP));
+                Query {
                     from: [scene.side; 2].map(|side| rng.random_range(0.0..side)),
                     motion: (Rotation::from_radians(rng.random_range(0.0..TAU)).direction()
                         * RAY_LENGTH)
                         .into(),
-                    mover,
-                    moves_to: scene.positions[mover],
+                    body,
+                    new_position: scene.positions[body],
                 }
             });
         };
-        let rounds = Rounds { trial: 6, measured: options.frames };
-        let finishes = race(entrants, &mut vec![Question::default(); QUESTIONS], redraw, rounds)
-            .map_err(|message| format!("{case}: {message}"))?;
-        report.case(&case, &finishes, QUESTIONS)?;
+        let frame_counts = FrameCounts { warmup: 6, measured: options.frames };
+        let measurements =
+            measure(variants, &mut vec![Query::default(); QUERIES], randomize, frame_counts)
+                .map_err(|message| format!("{case}: {message}"))?;
+        report.case(&case, &measurements, QUERIES)?;
     }
     Ok(())
 }

@@ -4,51 +4,52 @@ use std::hint::black_box;
 
 use kasuri::{Aabb, Circle, Collider, Handle, Mask, Quadtree, World};
 
-use super::{Case, Question, Questions};
-use crate::pairs::scene::{Figure, Scene};
-use crate::race::Entrant;
+use super::{Queries, Query, QueryCase};
+use crate::harness::Variant;
+use crate::pairs::scene::{BodyShape, Scene};
 
 const VALID: &str = "the scene is within the limits";
 
-fn region(question: &Question) -> Aabb {
-    Aabb::new(question.region().min, question.region().max)
+fn region(query: &Query) -> Aabb {
+    Aabb::new(query.region().min, query.region().max)
 }
 
-pub fn world(case: Case, scene: &Scene) -> Entrant<Questions> {
+pub fn world(case: QueryCase, scene: &Scene) -> Variant<Queries> {
     let mut world = World::new();
-    let body = Collider::new(Circle::new([0.0, 0.0], Figure::RADIUS));
+    let body = Collider::new(Circle::new([0.0, 0.0], BodyShape::RADIUS));
     let insert = |&position| world.insert(body.clone().position(position)).expect(VALID);
     let handles: Vec<Handle> = scene.positions.iter().map(insert).collect();
     let mut found = Vec::new();
-    Entrant::new("kasuri", "World", move |questions: &Questions| {
-        let answer = |question: &Question| {
-            if case == Case::Ray {
+    Variant::new("kasuri", "World", move |queries: &Queries| {
+        let run_query = |query: &Query| {
+            if case == QueryCase::Ray {
                 return usize::from(
-                    black_box(&world.ray(question.from, question.motion, Mask::ALL)).is_some(),
+                    black_box(&world.ray(query.from, query.motion, Mask::ALL)).is_some(),
                 );
             }
-            if case == Case::MoveAndAsk {
-                world.set_position(handles[question.mover], question.moves_to).expect(VALID);
+            if case == QueryCase::MoveAndQuery {
+                world.set_position(handles[query.body], query.new_position).expect(VALID);
             }
-            world.overlapping(region(question), Mask::ALL, &mut found);
+            world.overlapping(region(query), Mask::ALL, &mut found);
             found.len()
         };
-        questions.iter().map(answer).sum()
+        queries.iter().map(run_query).sum()
     })
 }
 
-/// It shows why a world does not keep its colliders in the quadtree, which cannot follow a move.
-pub fn quadtree(case: Case, scene: &Scene) -> Option<Entrant<Questions>> {
+/// Returns the public quadtree as a variant of the region case. It shows why a world does not use
+/// that quadtree, which cannot be updated after a move.
+pub fn quadtree(case: QueryCase, scene: &Scene) -> Option<Variant<Queries>> {
     let (centers, mut found) = (scene.positions.clone(), Vec::new());
     let mut tree = Quadtree::new(Aabb::new([0.0, 0.0], [scene.side; 2]), 9).expect(VALID);
-    tree.fill(centers.iter().map(|&center| Circle::new(center, Figure::RADIUS).bounds()))
+    tree.fill(centers.iter().map(|&center| Circle::new(center, BodyShape::RADIUS).bounds()))
         .expect(VALID);
-    let frame = move |questions: &Questions| {
-        let answer = |question: &Question| {
-            tree.overlapping(region(question), &mut found);
-            found.iter().filter(|&&id| question.region_meets(centers[id])).count()
+    let frame = move |queries: &Queries| {
+        let run_query = |query: &Query| {
+            tree.overlapping(region(query), &mut found);
+            found.iter().filter(|&&id| query.region_overlaps(centers[id])).count()
         };
-        questions.iter().map(answer).sum()
+        queries.iter().map(run_query).sum()
     };
-    (case == Case::Region).then(|| Entrant::new("kasuri-quadtree", "Quadtree", frame))
+    (case == QueryCase::Region).then(|| Variant::new("kasuri-quadtree", "Quadtree", frame))
 }

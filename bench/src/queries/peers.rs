@@ -1,19 +1,20 @@
-//! The peers' trees, with a plain test on each candidate. Their results are not sorted.
+//! The peers' trees, with a hand-written narrow phase test on each candidate. Their results are not
+//! sorted.
 
 use std::hint::black_box;
 
-use super::{Case, Question, Questions};
-use crate::indexes::{Bounds, Box2dTree, Box2dUpdate, LiveIndex, ParryBvh, ParryUpdate};
-use crate::pairs::scene::{Figure, Scene};
-use crate::race::Entrant;
+use super::{Queries, Query, QueryCase};
+use crate::harness::Variant;
+use crate::indexes::{Bounds, Box2dTree, Box2dUpdate, DynamicIndex, ParryBvh, ParryUpdate};
+use crate::pairs::scene::{BodyShape, Scene};
 
-pub fn entrants(case: Case, scene: &Scene) -> Vec<Entrant<Questions>> {
-    // A margin spares most small moves a change to the tree.
-    let margins: &[f32] = if case == Case::MoveAndAsk { &[0.0, 2.0, 5.0] } else { &[0.0] };
-    let mut entrants = Vec::new();
+pub fn variants(case: QueryCase, scene: &Scene) -> Vec<Variant<Queries>> {
+    // With fat AABBs, most small moves do not change the tree.
+    let margins: &[f32] = if case == QueryCase::MoveAndQuery { &[0.0, 2.0, 5.0] } else { &[0.0] };
+    let mut variants = Vec::new();
     for &margin in margins {
         for update in [ParryUpdate::Refit, ParryUpdate::Rebuild] {
-            entrants.push(entrant(
+            variants.push(variant(
                 "parry2d",
                 format!("{update:?}"),
                 ParryBvh::new(update),
@@ -25,7 +26,7 @@ pub fn entrants(case: Case, scene: &Scene) -> Vec<Entrant<Questions>> {
     }
     for &margin in margins {
         for update in [Box2dUpdate::Move, Box2dUpdate::EnlargeAndRebuild] {
-            entrants.push(entrant(
+            variants.push(variant(
                 "box2d",
                 format!("{update:?}"),
                 Box2dTree::new(update),
@@ -35,48 +36,48 @@ pub fn entrants(case: Case, scene: &Scene) -> Vec<Entrant<Questions>> {
             ));
         }
     }
-    entrants
+    variants
 }
 
-fn entrant(
+fn variant(
     contender: &'static str,
     setting: String,
-    mut index: impl LiveIndex + 'static,
+    mut index: impl DynamicIndex + 'static,
     margin: f32,
-    case: Case,
+    case: QueryCase,
     scene: &Scene,
-) -> Entrant<Questions> {
+) -> Variant<Queries> {
     let (mut centers, mut found) = (scene.positions.clone(), Vec::new());
     let mut boxes: Vec<Bounds> =
-        centers.iter().map(|&center| Bounds::around(center, Figure::RADIUS + margin)).collect();
+        centers.iter().map(|&center| Bounds::around(center, BodyShape::RADIUS + margin)).collect();
     index.fill(&boxes);
-    Entrant::new(contender, format!("{setting}, margin {margin}"), move |questions: &Questions| {
-        let answer = |question: &Question| {
-            if case == Case::Ray {
-                let hit = index.first_hit(question.from, question.motion, |id| {
-                    question.ray_meets(centers[id as usize])
+    Variant::new(contender, format!("{setting}, margin {margin}"), move |queries: &Queries| {
+        let run_query = |query: &Query| {
+            if case == QueryCase::Ray {
+                let hit = index.first_hit(query.from, query.motion, |id| {
+                    query.ray_hit_time(centers[id as usize])
                 });
                 return usize::from(black_box(&hit).is_some());
             }
-            if case == Case::MoveAndAsk {
+            if case == QueryCase::MoveAndQuery {
                 let (id, bounds) =
-                    (question.mover, Bounds::around(question.moves_to, Figure::RADIUS));
-                centers[id] = question.moves_to;
+                    (query.body, Bounds::around(query.new_position, BodyShape::RADIUS));
+                centers[id] = query.new_position;
                 if margin == 0.0 || !boxes[id].contains(bounds) {
-                    boxes[id] = bounds.grown(margin);
+                    boxes[id] = bounds.expanded(margin);
                     index.move_one(id as u32, boxes[id]);
                 }
             }
             found.clear();
-            index.query_each([(0, question.region())].into_iter(), |_, id| {
-                if question.region_meets(centers[id as usize]) {
+            index.query_each([(0, query.region())].into_iter(), |_, id| {
+                if query.region_overlaps(centers[id as usize]) {
                     found.push(id);
                 }
             });
             found.len()
         };
-        let results = questions.iter().map(answer).sum();
-        if case == Case::MoveAndAsk {
+        let results = queries.iter().map(run_query).sum();
+        if case == QueryCase::MoveAndQuery {
             index.end_frame();
         }
         results

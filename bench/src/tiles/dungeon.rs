@@ -1,11 +1,12 @@
-//! A dungeon of rooms and corridors, and who walks in it.
+//! A generated dungeon of rooms and corridors.
 
 use kasuri::{Rotation, Vec2};
 use rand::{Rng, SeedableRng};
 use rand_pcg::Pcg64;
 
 pub const TILE: f32 = 16.0;
-/// Each square of so many cells a side has one room, with corridors to the next two.
+/// The side of a plot, in cells. Each plot has one room, with corridors to the next plot on each
+/// axis.
 const PLOT: i32 = 16;
 
 pub struct Dungeon {
@@ -38,7 +39,7 @@ impl Dungeon {
         dungeon
     }
 
-    /// Returns a cell of the room.
+    /// Digs a room in a plot, and returns one of its cells.
     fn dig_room(&mut self, plot: [i32; 2]) -> [i32; 2] {
         let [[left, right], [top, bottom]] = plot.map(|at| {
             let size = self.rng.random_range(5..PLOT - 2);
@@ -63,20 +64,20 @@ impl Dungeon {
             .map(|(index, _)| [index % self.side, index / self.side])
     }
 
-    /// A place in a floor cell where a body of this width touches no wall.
-    pub fn any_place(&mut self, width: f32) -> Vec2 {
+    /// Returns a random position in a floor cell, at which a body of this width touches no wall.
+    pub fn random_position(&mut self, width: f32) -> Vec2 {
         loop {
             let [x, y] = [(); 2].map(|()| self.rng.random_range(0..self.side));
             if self.is_floor[(y * self.side + x) as usize] {
-                let room = 0.45 * (TILE - width);
+                let jitter = 0.45 * (TILE - width);
                 return [x, y]
-                    .map(|at| (at as f32 + 0.5) * TILE + self.rng.random_range(-room..room))
+                    .map(|at| (at as f32 + 0.5) * TILE + self.rng.random_range(-jitter..jitter))
                     .into();
             }
         }
     }
 
-    pub fn any_heading(&mut self) -> Vec2 {
+    pub fn random_direction(&mut self) -> Vec2 {
         Rotation::from_degrees(self.rng.random_range(0.0..360.0)).direction()
     }
 }

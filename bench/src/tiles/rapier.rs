@@ -1,4 +1,4 @@
-//! rapier's character controller and rays on `Voxels`, set up for top-down play.
+//! rapier's character controller and raycasts on `Voxels`, configured for a top-down game.
 
 use std::f32::consts::PI;
 use std::hint::black_box;
@@ -9,8 +9,8 @@ use rapier2d::parry::shape::Voxels;
 use rapier2d::prelude::*;
 
 use super::dungeon::{Dungeon, TILE};
-use super::{Body, WIDTH, Walks, walk};
-use crate::race::Entrant;
+use super::{MoverShape, WIDTH, Walks, walk};
+use crate::harness::Variant;
 
 fn vector(at: kasuri::Vec2) -> Vector {
     at.to_array().into()
@@ -27,10 +27,10 @@ fn world_of(dungeon: &Dungeon) -> PhysicsWorld {
     world
 }
 
-pub fn slides(body: Body, dungeon: &Dungeon) -> Vec<Entrant<[Walks; 2]>> {
+pub fn slides(body: MoverShape, dungeon: &Dungeon) -> Vec<Variant<[Walks; 2]>> {
     let shape = match body {
-        Body::Box => SharedShape::cuboid(0.5 * WIDTH, 0.5 * WIDTH),
-        Body::Circle => SharedShape::ball(0.5 * WIDTH),
+        MoverShape::Box => SharedShape::cuboid(0.5 * WIDTH, 0.5 * WIDTH),
+        MoverShape::Circle => SharedShape::ball(0.5 * WIDTH),
     };
     let controller = KinematicCharacterController {
         snap_to_ground: None,
@@ -38,17 +38,17 @@ pub fn slides(body: Body, dungeon: &Dungeon) -> Vec<Entrant<[Walks; 2]>> {
         min_slope_slide_angle: 0.0,
         ..Default::default()
     };
-    let (world, mut places) = (world_of(dungeon), Vec::new());
-    vec![Entrant::new(
+    let (world, mut positions) = (world_of(dungeon), Vec::new());
+    vec![Variant::new(
         "rapier2d",
         "KinematicCharacterController",
         move |[walks, _]: &[Walks; 2]| {
             let queries = world.query_pipeline();
-            places.clear();
-            places.extend(walks.iter().map(|&(start, _)| vector(start)));
-            walk(walks, &mut places, |place, motion| {
-                let pose = Pose::from_translation(*place);
-                *place += controller
+            positions.clear();
+            positions.extend(walks.iter().map(|&(start, _)| vector(start)));
+            walk(walks, &mut positions, |position, motion| {
+                let pose = Pose::from_translation(*position);
+                *position += controller
                     .move_shape(1.0 / 60.0, &queries, &*shape, &pose, vector(motion), |_| {})
                     .translation;
             })
@@ -56,9 +56,9 @@ pub fn slides(body: Body, dungeon: &Dungeon) -> Vec<Entrant<[Walks; 2]>> {
     )]
 }
 
-pub fn rays(dungeon: &Dungeon) -> Vec<Entrant<Walks>> {
-    fn counting(usage: &str, hits: impl Fn(&Ray) -> bool + 'static) -> Entrant<Walks> {
-        Entrant::new("rapier2d", usage, move |rays: &Walks| {
+pub fn rays(dungeon: &Dungeon) -> Vec<Variant<Walks>> {
+    fn hit_counter(usage: &str, hits: impl Fn(&Ray) -> bool + 'static) -> Variant<Walks> {
+        Variant::new("rapier2d", usage, move |rays: &Walks| {
             rays.iter()
                 .filter(|(from, motions)| hits(&Ray::new(vector(*from), vector(motions[0]))))
                 .count()
@@ -66,10 +66,10 @@ pub fn rays(dungeon: &Dungeon) -> Vec<Entrant<Walks>> {
     }
     let (world, voxels) = (world_of(dungeon), Voxels::new(Vector::splat(TILE), &cells(dungeon)));
     vec![
-        counting("QueryPipeline", move |ray| {
+        hit_counter("QueryPipeline", move |ray| {
             black_box(&world.query_pipeline().cast_ray_and_get_normal(ray, 1.0, true)).is_some()
         }),
-        counting("Voxels", move |ray| {
+        hit_counter("Voxels", move |ray| {
             black_box(&voxels.cast_local_ray_and_get_normal(ray, 1.0, true)).is_some()
         }),
     ]

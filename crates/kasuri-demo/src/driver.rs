@@ -1,20 +1,20 @@
-//! Stepping the simulation at its own pace, whatever that of the screen.
+//! A fixed time step for the simulation, independent of the display's refresh rate.
 
 use anyhow::Result;
 
 use crate::sim::{Frame, Game, Input, STEP_SECONDS};
 
-/// After a longer pause, the simulation does not catch up.
-pub const MOST_LAG: f64 = 4.0 * STEP_SECONDS;
+/// The maximum delay, in seconds, that the simulation makes up for. Time beyond this is dropped.
+pub const MAX_LAG: f64 = 4.0 * STEP_SECONDS;
 
-/// A game, or something that feeds one.
-pub trait Steps {
+/// What a driver steps: a game, or a wrapper that records or replays a game's input.
+pub trait Simulation {
     fn step(&mut self, input: Input) -> Result<()>;
     fn game(&self) -> &Game;
     fn has_ended(&self) -> bool;
 }
 
-impl Steps for Game {
+impl Simulation for Game {
     fn step(&mut self, input: Input) -> Result<()> {
         Game::step(self, input)
     }
@@ -28,57 +28,67 @@ impl Steps for Game {
     }
 }
 
+/// Steps a simulation in real time, on behalf of the window's main loop.
 pub trait Driver {
-    /// Takes what is held and what was tapped, and gives the latest frame if it is new.
+    /// Passes on the held and the newly pressed buttons. Returns the latest frame, if there is a
+    /// new one.
     fn exchange(&mut self, input: [Input; 2]) -> Result<Option<Frame>>;
     fn has_ended(&self) -> bool;
 }
 
-/// Keeps a tap until a step has seen it.
+/// Stores a button press until a step has read it, so that a short press is never lost.
 #[derive(Default)]
-pub struct Latch {
+pub struct InputLatch {
     held: Input,
-    tapped: Input,
+    pressed: Input,
 }
 
-impl Latch {
-    pub fn put(&mut self, [held, tapped]: [Input; 2]) {
-        (self.held, self.tapped) = (held, tapped.with(self.tapped));
+impl InputLatch {
+    pub fn put(&mut self, [held, pressed]: [Input; 2]) {
+        (self.held, self.pressed) = (held, pressed.with(self.pressed));
     }
 
     pub fn take(&mut self) -> Input {
-        self.held.with(std::mem::take(&mut self.tapped))
+        self.held.with(std::mem::take(&mut self.pressed))
     }
 }
 
-/// Makes the steps that are due before each picture, on the same thread.
-pub struct InLine<S> {
-    pub steps: S,
-    latch: Latch,
-    due: f64,
+/// A driver that runs on the main thread. Before each frame is drawn, it runs the steps that are
+/// due.
+pub struct InlineDriver<S> {
+    pub simulation: S,
+    latch: InputLatch,
+    next_step_time: f64,
 }
 
-impl<S: Steps> InLine<S> {
-    pub fn new(steps: S) -> Self {
-        // Half a step early, so that a screen of the same pace gets just one for each picture.
-        Self { due: steps.game().now() - 0.5 * STEP_SECONDS, steps, latch: Latch::default() }
+impl<S: Simulation> InlineDriver<S> {
+    pub fn new(simulation: S) -> Self {
+        // Start half a step early, so that timing jitter on a 60 Hz display still gives exactly one
+        // step per frame.
+        Self {
+            next_step_time: simulation.game().now() - 0.5 * STEP_SECONDS,
+            simulation,
+            latch: InputLatch::default(),
+        }
     }
 }
 
-impl<S: Steps> Driver for InLine<S> {
+impl<S: Simulation> Driver for InlineDriver<S> {
     fn exchange(&mut self, input: [Input; 2]) -> Result<Option<Frame>> {
         self.latch.put(input);
-        let (now, mut has_stepped) = (self.steps.game().now(), false);
-        self.due = self.due.max(now - MOST_LAG);
-        while self.due <= now && !self.steps.has_ended() && self.steps.game().now() < now + MOST_LAG
+        let (now, mut has_stepped) = (self.simulation.game().now(), false);
+        self.next_step_time = self.next_step_time.max(now - MAX_LAG);
+        while self.next_step_time <= now
+            && !self.simulation.has_ended()
+            && self.simulation.game().now() < now + MAX_LAG
         {
-            self.steps.step(self.latch.take())?;
-            (self.due, has_stepped) = (self.due + STEP_SECONDS, true);
+            self.simulation.step(self.latch.take())?;
+            (self.next_step_time, has_stepped) = (self.next_step_time + STEP_SECONDS, true);
         }
-        Ok(has_stepped.then(|| self.steps.game().frame()))
+        Ok(has_stepped.then(|| self.simulation.game().frame()))
     }
 
     fn has_ended(&self) -> bool {
-        self.steps.has_ended()
+        self.simulation.has_ended()
     }
 }

@@ -1,39 +1,40 @@
-//! From keys and the mouse to the simulation's input.
+//! Converts the state of the keyboard and the mouse to the simulation's input.
 
-use macroquad::input::{self, KeyCode as Key, MouseButton};
+use macroquad::input::{self, KeyCode, MouseButton};
 
 use crate::draw::to_screen_units;
 use crate::sim::{Button, Input};
 
-fn keys_of(button: Button) -> &'static [Key] {
+fn keys_of(button: Button) -> &'static [KeyCode] {
     match button {
-        Button::Left => &[Key::Left, Key::A],
-        Button::Right => &[Key::Right, Key::D],
-        Button::Up => &[Key::Up, Key::W],
-        Button::Down => &[Key::Down, Key::S],
-        Button::Z => &[Key::Z],
-        Button::X => &[Key::X],
-        Button::C => &[Key::C],
-        Button::Q => &[Key::Q],
-        Button::E => &[Key::E],
-        Button::R => &[Key::R],
-        Button::Shift => &[Key::LeftShift, Key::RightShift],
-        Button::Space => &[Key::Space],
-        Button::Plus => &[Key::Equal, Key::KpAdd, Key::PageUp],
-        Button::Minus => &[Key::Minus, Key::KpSubtract, Key::PageDown],
-        Button::One => &[Key::Key1, Key::Kp1],
-        Button::Two => &[Key::Key2, Key::Kp2],
-        Button::Three => &[Key::Key3, Key::Kp3],
-        Button::Four => &[Key::Key4, Key::Kp4],
+        Button::Left => &[KeyCode::Left, KeyCode::A],
+        Button::Right => &[KeyCode::Right, KeyCode::D],
+        Button::Up => &[KeyCode::Up, KeyCode::W],
+        Button::Down => &[KeyCode::Down, KeyCode::S],
+        Button::Z => &[KeyCode::Z],
+        Button::X => &[KeyCode::X],
+        Button::C => &[KeyCode::C],
+        Button::Q => &[KeyCode::Q],
+        Button::E => &[KeyCode::E],
+        Button::R => &[KeyCode::R],
+        Button::Shift => &[KeyCode::LeftShift, KeyCode::RightShift],
+        Button::Space => &[KeyCode::Space],
+        Button::Plus => &[KeyCode::Equal, KeyCode::KpAdd, KeyCode::PageUp],
+        Button::Minus => &[KeyCode::Minus, KeyCode::KpSubtract, KeyCode::PageDown],
+        Button::One => &[KeyCode::Key1, KeyCode::Kp1],
+        Button::Two => &[KeyCode::Key2, KeyCode::Kp2],
+        Button::Three => &[KeyCode::Key3, KeyCode::Kp3],
+        Button::Four => &[KeyCode::Key4, KeyCode::Kp4],
         Button::Click | Button::RightClick => &[],
     }
 }
 
-/// The buttons that are held, and those that went down since the last call, however briefly.
+/// Returns two inputs: the buttons that are held now, and those that were pressed since the last
+/// call, even if they have been released again.
 pub fn read() -> [Input; 2] {
     let mouse =
         to_screen_units(input::mouse_position().into()).to_array().map(|at| at.round() as i16);
-    let with = |key: fn(Key) -> bool, click: fn(MouseButton) -> bool, wheel: f32| {
+    let collect = |key: fn(KeyCode) -> bool, click: fn(MouseButton) -> bool, wheel: f32| {
         let is_down = |button: &Button| match button {
             Button::Click => click(MouseButton::Left),
             Button::RightClick => click(MouseButton::Right),
@@ -44,7 +45,7 @@ pub fn read() -> [Input; 2] {
         Input::new(Button::ALL.into_iter().filter(is_down), mouse)
     };
     [
-        with(input::is_key_down, input::is_mouse_button_down, 0.0),
-        with(input::is_key_pressed, input::is_mouse_button_pressed, input::mouse_wheel().1),
+        collect(input::is_key_down, input::is_mouse_button_down, 0.0),
+        collect(input::is_key_pressed, input::is_mouse_button_pressed, input::mouse_wheel().1),
     ]
 }

@@ -1,7 +1,8 @@
 //! The Kasuri demo.
 //!
-//! `sim` is the games: they use Kasuri, step 60 times a second, and know nothing of drawing. `draw`
-//! shows a [frame](sim::Frame) of them. The rest joins the two, on the desktop or in a browser.
+//! `sim` holds the games. They use Kasuri, step 60 times a second, and do not depend on the
+//! renderer. `draw` renders a [frame](sim::Frame) of a game. The other modules connect the two, on
+//! the desktop or in a browser.
 
 #[cfg(not(target_family = "wasm"))]
 mod desktop;

@@ -1,10 +1,10 @@
-//! The demo in a browser, where the simulation runs in line. Events go to the console.
+//! The browser's entry point. The simulation runs on the main thread, and events go to the console.
 
 use std::process::ExitCode;
 
 use macroquad::logging::{error, info};
 
-use crate::driver::InLine;
+use crate::driver::InlineDriver;
 use crate::sim::{Game, SceneName};
 use crate::window;
 
@@ -24,7 +24,7 @@ pub fn main() -> ExitCode {
                 || kasuri_seconds(),
                 |event| info!("{}", event),
             )?;
-            window::play(&mut InLine::new(game), || false).await
+            window::play(&mut InlineDriver::new(game), || false).await
         };
         if let Err(cause) = play.await {
             error!("{:#}", cause);

@@ -1,7 +1,7 @@
-//! The window's loop, which only reads input and draws.
+//! The window and its main loop, which reads input and draws frames.
 
 use anyhow::Result;
-use macroquad::miniquad::conf::Conf as Platform;
+use macroquad::miniquad::conf::Conf as MiniquadConf;
 use macroquad::prelude::next_frame;
 
 use crate::draw::{BATCH_INDICES, BATCH_VERTICES, Screen};
@@ -10,12 +10,12 @@ use crate::keyboard;
 use crate::sim::SCREEN;
 
 pub fn open(run: impl Future<Output = ()> + 'static) {
-    let miniquad_conf = Platform {
+    let miniquad_conf = MiniquadConf {
         window_title: "Kasuri".into(),
         window_width: SCREEN.x as i32,
         window_height: SCREEN.y as i32,
         high_dpi: true,
-        ..Platform::default()
+        ..MiniquadConf::default()
     };
     let conf = macroquad::conf::Conf {
         miniquad_conf,
@@ -26,12 +26,12 @@ pub fn open(run: impl Future<Output = ()> + 'static) {
     macroquad::Window::from_config(conf, run);
 }
 
-/// Plays until the driver ends or `is_closed` says so.
+/// Runs the main loop until the driver ends or `is_closed` returns true.
 pub async fn play(driver: &mut dyn Driver, is_closed: impl Fn() -> bool) -> Result<()> {
-    let (mut screen, mut shown) = (Screen::new()?, None);
+    let (mut screen, mut latest) = (Screen::new()?, None);
     while !is_closed() && !driver.has_ended() {
-        shown = driver.exchange(keyboard::read())?.or(shown);
-        shown.iter().for_each(|frame| screen.show(frame));
+        latest = driver.exchange(keyboard::read())?.or(latest);
+        latest.iter().for_each(|frame| screen.show(frame));
         next_frame().await;
     }
     Ok(())

@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Builds the demo as a static folder for any web server: target/web, or the folder given.
+# Builds the demo as a folder of static files. The output is target/web, or the folder given.
 set -euo pipefail
 here=$(cd "$(dirname "$0")" && pwd)
 out=${1:-$here/../../../target/web}
@@ -10,7 +10,7 @@ if [ ! -d "$(rustc --print target-libdir --target $target)" ]; then
     exit 1
 fi
 
-# The functions that miniquad leaves undefined come from its loader.
+# miniquad leaves some functions undefined, because its JavaScript loader supplies them.
 messages=$(RUSTFLAGS="-C target-feature=+simd128 -C link-arg=--allow-undefined -C strip=debuginfo" \
     cargo build --release --locked --manifest-path "$here/../Cargo.toml" --target $target \
     --message-format json-render-diagnostics)

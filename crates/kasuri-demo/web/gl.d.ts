@@ -1,4 +1,4 @@
-// What gl.js declares for start.js.
+// The globals of gl.js that start.js uses.
 
 declare const canvas: HTMLCanvasElement;
 declare const importObject: { env: Record<string, () => number> };

@@ -13,7 +13,7 @@ import { chromium } from "playwright-core";
 
 const FOLDER = process.env.KASURI_WEB ?? join(import.meta.dirname, "../../../target/web");
 const TYPES = { ".html": "text/html", ".js": "text/javascript", ".wasm": "application/wasm" };
-const PATIENCE_MS = 120_000;
+const TIMEOUT_MS = 120_000;
 
 const server = createServer(async (request, response) => {
   const name = basename(request.url) || "index.html";
@@ -21,28 +21,28 @@ const server = createServer(async (request, response) => {
   response.writeHead(body ? 200 : 404, { "content-type": TYPES[extname(name)] ?? "text/plain" }).end(body);
 });
 const events = [];
-const faults = [];
+const errors = [];
 let browser, page;
 
-async function happens(pattern) {
+async function waitFor(pattern) {
   const seen = [];
-  for (const start = Date.now(); Date.now() - start < PATIENCE_MS && faults.length === 0; await sleep(20)) {
+  for (const start = Date.now(); Date.now() - start < TIMEOUT_MS && errors.length === 0; await sleep(20)) {
     while (events.length > 0) {
       seen.push(events.shift());
       if (pattern.test(seen.at(-1))) return seen.at(-1);
     }
   }
-  assert.fail(`${pattern} did not happen, but only: ${[...seen, ...faults].join("; ")}`);
+  assert.fail(`${pattern} matched no event; the events were: ${[...seen, ...errors].join("; ")}`);
 }
 
 async function enter(key, scene) {
   await page.keyboard.press(key);
-  await happens(new RegExp(`scene ${scene}`));
+  await waitFor(new RegExp(`scene ${scene}`));
 }
 
 async function holdUntil(key, pattern) {
   await page.keyboard.down(key);
-  const event = await happens(pattern);
+  const event = await waitFor(pattern);
   await page.keyboard.up(key);
   return event;
 }
@@ -53,21 +53,22 @@ before(async () => {
     executablePath: process.env.CHROMIUM ?? execFileSync("sh", ["-c", "command -v chromium"]).toString().trim(),
     args: ["--enable-unsafe-swiftshader", "--disable-background-networking", "--disable-component-update"],
   });
-  // Half the demo's own size, which is quicker to draw and shows that the mouse is scaled.
+  // The viewport is half the demo's size. That draws faster, and tests the scaling of mouse
+  // coordinates.
   page = await browser.newPage({ viewport: { width: 640, height: 360 } });
-  page.on("pageerror", (error) => faults.push(String(error)));
+  page.on("pageerror", (error) => errors.push(String(error)));
   page.on("console", (message) => {
-    const isFault = message.type() === "error" || message.text().includes("function in gl.js");
-    (isFault ? faults : events).push(message.text());
+    const isError = message.type() === "error" || message.text().includes("function in gl.js");
+    (isError ? errors : events).push(message.text());
   });
   await page.goto(`http://127.0.0.1:${server.address().port}/`);
-  await happens(/scene danmaku/);
+  await waitFor(/scene danmaku/);
 });
 
 afterEach(async (context) => {
-  const picture = await page.screenshot({ path: join(FOLDER, "..", `web-${context.name.split(":")[0]}.png`) });
-  assert.ok(picture.length > 10_000, "the page is blank");
-  assert.deepEqual(faults, []);
+  const screenshot = await page.screenshot({ path: join(FOLDER, "..", `web-${context.name.split(":")[0]}.png`) });
+  assert.ok(screenshot.length > 10_000, "the page is blank");
+  assert.deepEqual(errors, []);
 });
 
 after(async () => {
@@ -75,23 +76,23 @@ after(async () => {
   server.close();
 });
 
-test("lab: a drag flips it between hit and miss", async () => {
+test("lab: dragging a shape switches between hit and miss", async () => {
   await enter("1", "lab");
-  await happens(/HIT!!: circle and circle/);
+  await waitFor(/HIT!!: circle and circle/);
   await page.mouse.move(290, 190);
   await page.mouse.down();
-  await happens(/picks up B/);
+  await waitFor(/picks up B/);
   await page.mouse.move(350, 190);
-  await happens(/not HIT/);
+  await waitFor(/not HIT/);
   await page.mouse.move(250, 190);
-  await happens(/HIT!!/);
+  await waitFor(/HIT!!/);
   await page.mouse.up();
 });
 
 test("danmaku: the player grazes, dies and bombs", async () => {
   await enter("2", "danmaku");
-  await happens(/grazes/);
-  await happens(/dies, and has 2 lives/);
+  await waitFor(/grazes/);
+  await waitFor(/dies, and has 2 lives/);
   await holdUntil("x", /a bomb goes off/);
 });
 
@@ -102,9 +103,9 @@ test("dungeon: the hero stops at a wall, and breaks it", async () => {
   assert.match(await holdUntil("ArrowRight", /stops at a wall/), /at \(170, 152\)/);
 });
 
-test("swarm: it has the desktop's pairs, and changes its broad phase", async () => {
+test("swarm: the pairs match the desktop's, and the broad phase can be switched", async () => {
   await enter("4", "swarm");
-  await happens(/1000 shapes in the world make 162 pairs/);
+  await waitFor(/1000 shapes in the world make 162 pairs/);
   await holdUntil("Space", /1000 shapes in the quadtree/);
   await holdUntil("Equal", /5000 shapes in the quadtree/);
 });

@@ -9,11 +9,11 @@ function seconds() {
  * @param {Event} event
  * @returns {void}
  */
-function keepFromBrowser(event) {
+function preventDefault(event) {
   event.preventDefault();
 }
 
 importObject.env.kasuri_seconds = seconds;
-canvas.addEventListener("contextmenu", keepFromBrowser);
+canvas.addEventListener("contextmenu", preventDefault);
 canvas.focus();
 load("kasuri-demo.wasm");

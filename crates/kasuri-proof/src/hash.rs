@@ -1,10 +1,12 @@
+//! The hash of the results.
+
 use kasuri::Vec2;
 
-/// Of every bit that it is given, in order.
+/// An order-dependent hash of every bit of the values that are added.
 pub struct Hash(u64);
 
-/// A result, or a part of one.
-pub trait Hashed {
+/// A result, or a part of one, that can be added to a [`struct@Hash`].
+pub trait Hashable {
     fn add_to(&self, hash: &mut Hash);
 }
 
@@ -13,12 +15,12 @@ impl Hash {
         Self(0xcbf2_9ce4_8422_2325)
     }
 
-    pub fn add(&mut self, result: impl Hashed) {
+    pub fn add(&mut self, result: impl Hashable) {
         result.add_to(self);
     }
 
-    /// With their count, so that an empty list or a `None` counts too.
-    pub fn add_all<T: Hashed>(&mut self, results: impl IntoIterator<Item = T>) {
+    /// Adds the results and their count, so that an empty list or a `None` also changes the hash.
+    pub fn add_all<T: Hashable>(&mut self, results: impl IntoIterator<Item = T>) {
         let count = results.into_iter().inspect(|result| result.add_to(self)).count();
         self.add(count);
     }
@@ -28,45 +30,45 @@ impl Hash {
     }
 }
 
-impl Hashed for u64 {
+impl Hashable for u64 {
     fn add_to(&self, hash: &mut Hash) {
         hash.0 = (hash.0 ^ self).wrapping_mul(0x100_0000_01b3);
         hash.0 ^= hash.0 >> 32;
     }
 }
 
-impl Hashed for usize {
+impl Hashable for usize {
     fn add_to(&self, hash: &mut Hash) {
         hash.add(*self as u64);
     }
 }
 
-impl Hashed for bool {
+impl Hashable for bool {
     fn add_to(&self, hash: &mut Hash) {
         hash.add(u64::from(*self));
     }
 }
 
-impl Hashed for f32 {
+impl Hashable for f32 {
     fn add_to(&self, hash: &mut Hash) {
         hash.add(u64::from(self.to_bits()));
     }
 }
 
-impl Hashed for Vec2 {
+impl Hashable for Vec2 {
     fn add_to(&self, hash: &mut Hash) {
         hash.add((self.x, self.y));
     }
 }
 
-impl<A: Hashed, B: Hashed> Hashed for (A, B) {
+impl<A: Hashable, B: Hashable> Hashable for (A, B) {
     fn add_to(&self, hash: &mut Hash) {
         self.0.add_to(hash);
         self.1.add_to(hash);
     }
 }
 
-impl<T: Hashed, const COUNT: usize> Hashed for [T; COUNT] {
+impl<T: Hashable, const COUNT: usize> Hashable for [T; COUNT] {
     fn add_to(&self, hash: &mut Hash) {
         self.iter().for_each(|part| part.add_to(hash));
     }

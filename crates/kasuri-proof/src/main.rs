@@ -1,43 +1,45 @@
-//! Plays one long scripted game at every SIMD level that the machine has, and compares the hash of its
-//! results with the pinned one. `.ci/platforms` runs it on each platform.
+//! The determinism test. It runs one long scripted game at every SIMD level that the machine
+//! supports, and compares the hash of the results with a pinned value. `.ci/platforms` runs it on
+//! each platform.
 //!
-//! The hashes change only with a result. Hits and the order of pairs must never do so.
+//! A hash changes only when a result changes. Hit-or-miss results and the order of pairs must never
+//! change.
 
 mod bullets;
-mod crowd;
-mod dice;
 mod hash;
+mod movers;
 mod pairs;
-mod walks;
+mod rng;
+mod world;
 
 use std::process::ExitCode;
 
-use dice::Dice;
 use hash::Hash;
 use kasuri::inspect::{at_simd_level, simd_levels};
+use rng::Rng;
 
-type Outcome<T = ()> = Result<T, Box<dyn std::error::Error>>;
-type Act = fn(&mut Dice, &mut Hash) -> Outcome;
+type Fallible<T = ()> = Result<T, Box<dyn std::error::Error>>;
+type Stage = fn(&mut Rng, &mut Hash) -> Fallible;
 
-/// Each has the hash of the game up to its end, so that a difference shows where it began.
-const ACTS: [(&str, Act, u64); 4] = [
-    ("pairs of shapes", pairs::play, 0xe1a9_57d3_559e_4f37),
-    ("a crowd", crowd::play, 0x9cc5_313b_1ee2_f00e),
-    ("bullets", bullets::play, 0xfa09_58a8_e6f5_77be),
-    ("walks in dungeons", walks::play, 0x91ee_96ab_244d_3eaf),
+/// Each stage has the cumulative hash at its end, so a mismatch shows the first stage that differs.
+const STAGES: [(&str, Stage, u64); 4] = [
+    ("pairs of shapes", pairs::run, 0xe1a9_57d3_559e_4f37),
+    ("a crowd", world::run, 0x9cc5_313b_1ee2_f00e),
+    ("bullets", bullets::run, 0xfa09_58a8_e6f5_77be),
+    ("walks in dungeons", movers::run, 0x91ee_96ab_244d_3eaf),
 ];
 
-/// The hash after each act.
-fn play() -> Outcome<Vec<u64>> {
-    let (mut dice, mut hash) = (Dice::new(), Hash::new());
-    ACTS.iter().map(|(_, act, _)| act(&mut dice, &mut hash).map(|()| hash.value())).collect()
+/// Runs all stages, and returns the hash after each.
+fn run_stages() -> Fallible<Vec<u64>> {
+    let (mut rng, mut hash) = (Rng::new(), Hash::new());
+    STAGES.iter().map(|(_, stage, _)| stage(&mut rng, &mut hash).map(|()| hash.value())).collect()
 }
 
-fn check() -> Outcome {
+fn check() -> Fallible {
     for level in simd_levels() {
-        let hashes = at_simd_level(level, play)?;
+        let hashes = at_simd_level(level, run_stages)?;
         if let Some(((name, ..), _)) =
-            ACTS.iter().zip(&hashes).find(|((.., pinned), hash)| pinned != *hash)
+            STAGES.iter().zip(&hashes).find(|((.., pinned), hash)| pinned != *hash)
         {
             return Err(format!(
                 "at {}, the results differ from \"{name}\" on: {hashes:#018x?}",
@@ -45,7 +47,7 @@ fn check() -> Outcome {
             )
             .into());
         }
-        println!("{}: {:016x}", level.name, ACTS[ACTS.len() - 1].2);
+        println!("{}: {:016x}", level.name, STAGES[STAGES.len() - 1].2);
     }
     Ok(())
 }
@@ -57,6 +59,6 @@ fn main() -> ExitCode {
 }
 
 #[test]
-fn the_game_has_its_pinned_hash_at_every_simd_level() {
+fn the_hashes_match_the_pinned_ones_at_every_simd_level() {
     assert_eq!(check().map_err(|error| error.to_string()), Ok(()));
 }

@@ -1,4 +1,4 @@
-//! The demo as a program.
+//! The desktop entry point.
 
 mod options;
 mod replay;
@@ -17,38 +17,38 @@ use options::Options;
 use session::Session;
 use worker::Worker;
 
-use crate::driver::{InLine, Steps};
+use crate::driver::{InlineDriver, Simulation};
 use crate::sim::Input;
 use crate::window;
 
-fn tell(kind: &str, message: impl Display) {
-    // If standard error is closed, the status is all that is left to tell.
+fn print_diagnostic(kind: &str, message: impl Display) {
+    // If standard error is closed, only the exit status can report the problem.
     let _ = writeln!(io::stderr(), "{kind}: {message}");
 }
 
-fn exit(outcome: Result<()>) -> ! {
-    outcome.as_ref().err().inspect(|error| tell("error", format_args!("{error:#}")));
-    process::exit(outcome.is_err().into())
+fn exit(result: Result<()>) -> ! {
+    result.as_ref().err().inspect(|error| print_diagnostic("error", format_args!("{error:#}")));
+    process::exit(result.is_err().into())
 }
 
 pub fn main() -> ExitCode {
     let options = Options::parse();
-    let (session, expected) = options
+    let (session, expected_hash) = options
         .session()
         .and_then(|started| session::end_on_interrupt().map(|()| started))
         .unwrap_or_else(|error| exit(Err(error)));
     if options.headless {
         exit(
-            run_unseen(session, options.inline)
-                .and_then(|session| finish(session, expected, &options)),
+            run_headless(session, options.inline)
+                .and_then(|session| finish(session, expected_hash, &options)),
         );
     }
-    // A window that cannot be opened is a panic in miniquad.
-    let usual_hook = std::panic::take_hook();
+    // miniquad panics if it cannot open a window. Report that as a normal error.
+    let default_hook = std::panic::take_hook();
     std::panic::set_hook(Box::new(|panic| {
         let cause =
             panic.payload_as_str().and_then(|cause| cause.lines().next()).unwrap_or_default();
-        tell(
+        print_diagnostic(
             "error",
             format_args!(
                 "there is no display to open a window on ({cause}); try xvfb-run, or --headless"
@@ -57,19 +57,19 @@ pub fn main() -> ExitCode {
         process::exit(1);
     }));
     window::open(async move {
-        std::panic::set_hook(usual_hook);
-        // On some systems, the window's loop never returns.
+        std::panic::set_hook(default_hook);
+        // Exit here, because on some systems the window's event loop never returns.
         exit(
-            run_seen(session, &options)
+            run_windowed(session, &options)
                 .await
-                .and_then(|session| finish(session, expected, &options)),
+                .and_then(|session| finish(session, expected_hash, &options)),
         );
     });
     ExitCode::FAILURE
 }
 
-fn run_unseen(mut session: Session, is_in_line: bool) -> Result<Session> {
-    if !is_in_line {
+fn run_headless(mut session: Session, is_inline: bool) -> Result<Session> {
+    if !is_inline {
         return Worker::start(session, false)?.join();
     }
     while !session.has_ended() {
@@ -78,26 +78,27 @@ fn run_unseen(mut session: Session, is_in_line: bool) -> Result<Session> {
     Ok(session)
 }
 
-async fn run_seen(session: Session, options: &Options) -> Result<Session> {
+async fn run_windowed(session: Session, options: &Options) -> Result<Session> {
     prevent_quit();
     let is_closed = || is_quit_requested() || is_key_pressed(KeyCode::Escape);
     if let Some(path) = &options.screenshot {
-        let mut session = run_unseen(session, options.inline)?;
+        let mut session = run_headless(session, options.inline)?;
         session.failure =
             session.failure.or(screenshot::save(&session.game.frame(), path).await.err());
         Ok(session)
     } else if options.inline {
-        let mut driver = InLine::new(session);
-        window::play(&mut driver, is_closed).await.map(|()| driver.steps)
+        let mut driver = InlineDriver::new(session);
+        window::play(&mut driver, is_closed).await.map(|()| driver.simulation)
     } else {
         let mut driver = Worker::start(session, true)?;
-        let outcome = window::play(&mut driver, is_closed).await;
+        let result = window::play(&mut driver, is_closed).await;
         driver.close();
-        outcome.and(driver.join())
+        result.and(driver.join())
     }
 }
 
-fn finish(session: Session, expected: Option<u64>, options: &Options) -> Result<()> {
+/// Saves the recording, then reports the session's failure or prints its hash.
+fn finish(session: Session, expected_hash: Option<u64>, options: &Options) -> Result<()> {
     let hash = session.game.hash();
     if let Some((mut recording, path)) = session.recording.zip(options.record.as_ref()) {
         recording.hash = Some(hash);
@@ -105,11 +106,13 @@ fn finish(session: Session, expected: Option<u64>, options: &Options) -> Result<
     }
     session.failure.map_or(Ok(()), Err)?;
     let is_complete = Some(session.game.frames()) == session.last_frame;
-    if let Some(expected) = expected.filter(|&expected| is_complete && expected != hash) {
-        tell(
+    if let Some(expected_hash) =
+        expected_hash.filter(|&expected_hash| is_complete && expected_hash != hash)
+    {
+        print_diagnostic(
             "warning",
             format_args!(
-                "the recorded game ended with the hash {expected:016x}; it is of another demo, or was changed"
+                "the recorded game ended with the hash {expected_hash:016x}; the replay is from another version of the demo, or was edited"
             ),
         );
     }

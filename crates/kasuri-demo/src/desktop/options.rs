@@ -1,4 +1,4 @@
-//! The command line, and the session that it asks for.
+//! The command-line options, and the session that they describe.
 
 use std::io::Write;
 use std::path::{Path, PathBuf, absolute, is_separator};
@@ -18,12 +18,12 @@ use crate::sim::{Game, Hash, SceneName};
 #[derive(Parser)]
 #[command(name = "kasuri-demo", version, group(ArgGroup::new("end").args(["frames", "replay"]).multiple(true)))]
 pub struct Options {
-    /// A map for the dungeon scene, in place of the endless one: XML, sealed, Tiled or LDtk
+    /// A map for the dungeon scene, instead of the endless dungeon: XML, sealed, Tiled or LDtk
     map: Option<PathBuf>,
     /// The scene to start in [default: danmaku, or dungeon with a map]
     #[arg(long, value_name = "NAME", conflicts_with = "replay", value_parser = scene_name())]
     scene: Option<SceneName>,
-    /// Exit after so many frames
+    /// Exit after N frames
     #[arg(long, value_name = "N", value_parser = value_parser!(u64).range(..=MAX_FRAMES))]
     frames: Option<u64>,
     /// Draw only the last frame, into this PNG file
@@ -35,22 +35,22 @@ pub struct Options {
     /// Play the inputs in this file, and then exit
     #[arg(long, value_name = "FILE")]
     replay: Option<PathBuf>,
-    /// Open no window; just print the hash of all collision results
+    /// Run without a window, and print the hash of all collision results
     #[arg(long, requires = "end")]
     pub headless: bool,
     /// Run the simulation on the main thread, as a browser does
     #[arg(long)]
     pub inline: bool,
-    /// Print what happens, a line an event
+    /// Print each game event on its own line
     #[arg(long)]
     events: bool,
     /// The key of a sealed map
     #[arg(long, value_name = "KEY", requires = "map")]
     key_file: Option<PathBuf>,
-    /// The walls of a Tiled or LDtk map, as for `kasuri map`
+    /// A rule that selects the walls of a Tiled or LDtk map, as for `kasuri map`
     #[arg(long, value_name = "RULE", requires = "map")]
     walls: Vec<Rule>,
-    /// The level of an LDtk project
+    /// The level to load from an LDtk project
     #[arg(long, requires = "map")]
     level: Option<String>,
 }
@@ -66,7 +66,7 @@ fn seconds() -> f64 {
 }
 
 impl Options {
-    /// Also gives the hash that the session should end with, if its replay has one.
+    /// Builds the session. Also returns the final hash to expect, if the replay contains one.
     pub fn session(&self) -> Result<(Session, Option<u64>)> {
         [&self.record, &self.screenshot]
             .into_iter()
@@ -80,7 +80,7 @@ impl Options {
             map.as_ref().map(Dungeon::to_xml).transpose()?.map(|xml| Hash::of(xml.as_bytes()));
         match (replay.as_ref().map(|replay| replay.map), map_hash) {
             (Some(Some(_)), None) => bail!("the replay was recorded on a map; give that too"),
-            (Some(Some(own)), Some(given)) if own != given => {
+            (Some(Some(recorded)), Some(given)) if recorded != given => {
                 bail!("the replay was recorded on another map")
             }
             (Some(None), Some(_))
@@ -90,13 +90,14 @@ impl Options {
             }
             _ => {}
         }
-        let usual = if map.is_some() { SceneName::Dungeon } else { SceneName::Danmaku };
-        let scene = replay.as_ref().map(|replay| replay.scene).or(self.scene).unwrap_or(usual);
-        // With nobody left to read the events, the game can still go on.
+        let default_scene = if map.is_some() { SceneName::Dungeon } else { SceneName::Danmaku };
+        let scene =
+            replay.as_ref().map(|replay| replay.scene).or(self.scene).unwrap_or(default_scene);
+        // Write errors are ignored, so the game continues if the reader closes the pipe.
         let report: fn(&str) =
             if self.events { |event| _ = writeln!(std::io::stdout(), "{event}") } else { |_| {} };
         let last_frame = self.frames.or(replay.as_ref().map(Replay::frames));
-        let expected = replay
+        let expected_hash = replay
             .as_ref()
             .filter(|replay| last_frame == Some(replay.frames()))
             .and_then(|replay| replay.hash);
@@ -109,14 +110,16 @@ impl Options {
                 hash: None,
                 runs: Vec::new(),
             }),
-            script: Box::new(runs.flat_map(|(frames, input)| (0..frames).map(move |_| input))),
+            replay_inputs: Box::new(
+                runs.flat_map(|(frames, input)| (0..frames).map(move |_| input)),
+            ),
             last_frame,
             failure: None,
         };
-        Ok((session, expected))
+        Ok((session, expected_hash))
     }
 
-    /// A game that was played for nothing would be a poor way to learn of a bad path.
+    /// Checks an output path before the game starts, so that a bad path never loses a recording.
     fn check_output(&self, output: &Path) -> Result<()> {
         let is_same = |input: &PathBuf| {
             output.is_file() && same_file::is_same_file(input, output).unwrap_or(false)
@@ -132,11 +135,11 @@ impl Options {
         let is_folder =
             output.is_dir() || output.as_os_str().to_string_lossy().ends_with(is_separator);
         let folder = absolute(output).ok().and_then(|path| Some(path.parent()?.to_owned()));
-        let is_fit = (output.exists() && !output.is_file())
+        let is_writable = (output.exists() && !output.is_file())
             || folder.is_some_and(|folder| tempfile::tempfile_in(folder).is_ok());
         ensure!(
-            is_fit && !is_folder,
-            "{}: this is no file in a folder that exists and can be written to",
+            is_writable && !is_folder,
+            "{}: the output must be a file in a folder that exists and is writable",
             output.display()
         );
         Ok(())
@@ -158,7 +161,10 @@ impl Options {
             Err(error) => Err(error.into()),
             Ok(map) => {
                 map.warnings().iter().for_each(|warning| {
-                    super::tell("warning", format_args!("{}: {warning}", path.display()))
+                    super::print_diagnostic(
+                        "warning",
+                        format_args!("{}: {warning}", path.display()),
+                    )
                 });
                 Ok(Some(map))
             }

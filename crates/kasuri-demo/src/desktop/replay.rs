@@ -1,4 +1,4 @@
-//! The inputs of a game, as a text file.
+//! The replay format: a text file with the input of every frame of a game.
 
 use std::fmt;
 
@@ -6,17 +6,18 @@ use anyhow::{Context, Result, bail, ensure};
 
 use crate::sim::{Button, Input, SceneName};
 
-const HEADING: &str = "kasuri-replay";
+const HEADER: &str = "kasuri-replay";
 const VERSION: u32 = 1;
-/// Over 46 hours.
+/// The maximum number of frames in a replay. At 60 frames a second, this is over 46 hours.
 pub const MAX_FRAMES: u64 = 10_000_000;
 
 pub struct Replay {
     pub scene: SceneName,
-    /// The hash of the map that was played, and that of the results in the end.
+    /// The hash of the map that was played.
     pub map: Option<u64>,
+    /// The hash of all collision results at the end of the game.
     pub hash: Option<u64>,
-    /// How many frames each input lasts.
+    /// The inputs, run-length encoded: each has the number of frames that it lasts.
     pub runs: Vec<(u64, Input)>,
 }
 
@@ -41,9 +42,9 @@ impl Replay {
         let mut lines = lines.zip(1..).filter(|(line, _)| !line.is_empty());
         let version = lines
             .next()
-            .and_then(|(line, _)| line.strip_prefix(HEADING)?.trim().parse::<u32>().ok());
+            .and_then(|(line, _)| line.strip_prefix(HEADER)?.trim().parse::<u32>().ok());
         let version = version.with_context(|| {
-            format!("it is no replay, which is UTF-8 and starts with \"{HEADING} {VERSION}\"")
+            format!("this is not a replay; a replay is UTF-8 text that starts with \"{HEADER} {VERSION}\"")
         })?;
         ensure!(
             version == VERSION,
@@ -57,7 +58,7 @@ impl Replay {
         Ok(replay)
     }
 
-    fn read_line(&mut self, line: &str, all_frames: &mut u64) -> Result<()> {
+    fn read_line(&mut self, line: &str, total_frames: &mut u64) -> Result<()> {
         let hash = |text: &str| {
             u64::from_str_radix(text, 16).ok().context("a hash has up to 16 hexadecimal digits")
         };
@@ -83,9 +84,9 @@ impl Replay {
                     buttons.len() <= Button::ALL.len(),
                     "there are more buttons than the demo has"
                 );
-                *all_frames += u64::from(frames);
+                *total_frames += u64::from(frames);
                 ensure!(
-                    *all_frames <= MAX_FRAMES,
+                    *total_frames <= MAX_FRAMES,
                     "there are more frames than the limit of {MAX_FRAMES}"
                 );
                 self.runs.push((frames.into(), Input::new(buttons, mouse.into())));
@@ -98,7 +99,7 @@ impl Replay {
 
 impl fmt::Display for Replay {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        writeln!(f, "{HEADING} {VERSION}\nscene {}", self.scene.name())?;
+        writeln!(f, "{HEADER} {VERSION}\nscene {}", self.scene.name())?;
         for (name, hash) in [("map", self.map), ("hash", self.hash)] {
             hash.map_or(Ok(()), |hash| writeln!(f, "{name} {hash:016x}"))?;
         }

@@ -1,3 +1,5 @@
+//! Renders one frame to a PNG file.
+
 use std::path::Path;
 
 use anyhow::Result;
@@ -8,7 +10,8 @@ use crate::sim::Frame;
 
 pub async fn save(frame: &Frame, path: &Path) -> Result<()> {
     let mut screen = Screen::new()?;
-    // The first pictures set up the window and the letters, and give the last its drawing time.
+    // Warm-up frames set up the window and the font. They also measure the drawing time that the
+    // last frame shows.
     for _ in 0..3 {
         screen.show(frame);
         next_frame().await;

@@ -1,11 +1,11 @@
-//! A game whose inputs are replayed or recorded, or that has a last frame.
+//! A game with optional replay, recording and frame limit.
 
 use std::sync::atomic::{AtomicBool, Ordering};
 
 use anyhow::{Error, Result};
 
 use super::replay::{MAX_FRAMES, Replay};
-use crate::driver::Steps;
+use crate::driver::Simulation;
 use crate::sim::{Game, Input};
 
 static IS_INTERRUPTED: AtomicBool = AtomicBool::new(false);
@@ -18,15 +18,16 @@ pub fn end_on_interrupt() -> Result<()> {
 pub struct Session {
     pub game: Game,
     pub recording: Option<Replay>,
-    pub script: Box<dyn Iterator<Item = Input> + Send>,
+    pub replay_inputs: Box<dyn Iterator<Item = Input> + Send>,
     pub last_frame: Option<u64>,
-    /// What ended it early. It is kept here, so that the inputs that led to it are still saved.
+    /// The error that ended the game. It is stored instead of returned, so that the inputs that
+    /// caused it are still saved.
     pub failure: Option<Error>,
 }
 
-impl Steps for Session {
-    fn step(&mut self, live: Input) -> Result<()> {
-        let input = self.script.next().unwrap_or(live);
+impl Simulation for Session {
+    fn step(&mut self, live_input: Input) -> Result<()> {
+        let input = self.replay_inputs.next().unwrap_or(live_input);
         self.recording.iter_mut().for_each(|recording| recording.push(input));
         self.failure = self.game.step(input).err();
         Ok(())

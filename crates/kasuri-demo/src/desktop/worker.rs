@@ -1,4 +1,4 @@
-//! The simulation on a thread of its own.
+//! A driver that runs the simulation on its own thread.
 
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::thread::{self, JoinHandle};
@@ -6,39 +6,39 @@ use std::time::Duration;
 
 use anyhow::Result;
 
-use crate::driver::{Driver, Latch, MOST_LAG, Steps};
+use crate::driver::{Driver, InputLatch, MAX_LAG, Simulation};
 use crate::sim::{Frame, Input, STEP_SECONDS};
 
-/// All that the two threads share. Each holds the lock only to swap a value.
+/// The state that both threads use. Each holds the lock only long enough to swap a value.
 #[derive(Default)]
-struct Desk {
-    latch: Latch,
+struct Shared {
+    latch: InputLatch,
     frame: Option<Frame>,
     is_closed: bool,
 }
 
 pub struct Worker<S> {
-    desk: Arc<Mutex<Desk>>,
+    shared: Arc<Mutex<Shared>>,
     thread: JoinHandle<Result<S>>,
 }
 
-fn locked(desk: &Mutex<Desk>) -> MutexGuard<'_, Desk> {
-    desk.lock().unwrap_or_else(PoisonError::into_inner)
+fn lock(shared: &Mutex<Shared>) -> MutexGuard<'_, Shared> {
+    shared.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
-impl<S: Steps + Send + 'static> Worker<S> {
-    /// One that is not watched makes no frames, and runs as fast as it can.
-    pub fn start(steps: S, is_watched: bool) -> Result<Self> {
-        let desk = Arc::<Mutex<Desk>>::default();
-        let own = desk.clone();
+impl<S: Simulation + Send + 'static> Worker<S> {
+    /// Starts the thread. Unless `is_displayed`, it produces no frames and runs as fast as it can.
+    pub fn start(simulation: S, is_displayed: bool) -> Result<Self> {
+        let shared = Arc::<Mutex<Shared>>::default();
+        let for_thread = shared.clone();
         let thread = thread::Builder::new()
             .name("simulation".into())
-            .spawn(move || run(steps, &own, is_watched))?;
-        Ok(Self { desk, thread })
+            .spawn(move || run(simulation, &for_thread, is_displayed))?;
+        Ok(Self { shared, thread })
     }
 
     pub fn close(&self) {
-        locked(&self.desk).is_closed = true;
+        lock(&self.shared).is_closed = true;
     }
 
     pub fn join(self) -> Result<S> {
@@ -46,27 +46,27 @@ impl<S: Steps + Send + 'static> Worker<S> {
     }
 }
 
-fn run<S: Steps>(mut steps: S, desk: &Mutex<Desk>, is_watched: bool) -> Result<S> {
-    let mut due = steps.game().now();
-    while !steps.has_ended() && !locked(desk).is_closed {
-        let input = locked(desk).latch.take();
-        steps.step(input)?;
-        if is_watched {
-            let frame = steps.game().frame();
-            let _unseen = locked(desk).frame.replace(frame);
-            let now = steps.game().now();
-            due = (due + STEP_SECONDS).max(now - MOST_LAG);
-            thread::sleep(Duration::from_secs_f64((due - now).max(0.0)));
+fn run<S: Simulation>(mut simulation: S, shared: &Mutex<Shared>, is_displayed: bool) -> Result<S> {
+    let mut next_step_time = simulation.game().now();
+    while !simulation.has_ended() && !lock(shared).is_closed {
+        let input = lock(shared).latch.take();
+        simulation.step(input)?;
+        if is_displayed {
+            let frame = simulation.game().frame();
+            let _skipped = lock(shared).frame.replace(frame);
+            let now = simulation.game().now();
+            next_step_time = (next_step_time + STEP_SECONDS).max(now - MAX_LAG);
+            thread::sleep(Duration::from_secs_f64((next_step_time - now).max(0.0)));
         }
     }
-    Ok(steps)
+    Ok(simulation)
 }
 
 impl<S> Driver for Worker<S> {
     fn exchange(&mut self, input: [Input; 2]) -> Result<Option<Frame>> {
-        let mut desk = locked(&self.desk);
-        desk.latch.put(input);
-        Ok(desk.frame.take())
+        let mut shared = lock(&self.shared);
+        shared.latch.put(input);
+        Ok(shared.frame.take())
     }
 
     fn has_ended(&self) -> bool {

@@ -1,13 +1,15 @@
+//! Draws the danmaku scene.
+
 use kasuri::{Aabb, Beam, Circle, Polygon, Rotation, Shape, Vec2};
 
-use super::ink::{BLUE, GOLD, GREEN, GREY, Ink, NIGHT, RED, VIOLET, WHITE};
+use super::color::{BLUE, GOLD, GREEN, GREY, NIGHT, RED, Rgba, VIOLET, WHITE};
 use super::outline::Outline;
 use super::painter::{Painter, Sprite};
-use super::panel::Notes;
-use super::text::grouped;
+use super::panel::PanelContent;
+use super::text::with_commas;
 use super::{draw_ending, draw_sparks};
 use crate::sim::FIELD;
-use crate::sim::danmaku::{GRAZE_RADIUS, HIT_RADIUS, Kind, Player, Shown, View};
+use crate::sim::danmaku::{BulletKind, BulletView, DanmakuView, GRAZE_RADIUS, HIT_RADIUS, Player};
 
 const KEYS: &[(&str, &str)] = &[
     ("arrows, WASD", "move"),
@@ -17,18 +19,19 @@ const KEYS: &[(&str, &str)] = &[
     ("C", "100,000 bullets"),
 ];
 
-pub fn draw(painter: &mut Painter, view: &View) -> Notes {
+pub fn draw(painter: &mut Painter, view: &DanmakuView) -> PanelContent {
     let player = view.player;
     draw_sky(painter, view.frame);
-    for Shown { circle, hue, .. } in view.bullets.iter().filter(|bullet| bullet.kind == Kind::Dust)
+    for BulletView { circle, hue, .. } in
+        view.bullets.iter().filter(|bullet| bullet.kind == BulletKind::Dust)
     {
-        painter.dot(circle.center, circle.radius, Ink::hue(*hue).glowing(0.42));
+        painter.dot(circle.center, circle.radius, Rgba::hue(*hue).glowing(0.42));
     }
     if view.health > 0.0 {
         draw_boss(painter, view);
     }
     for &shot in &view.shots {
-        painter.stretched(
+        painter.quad(
             Sprite::Glow,
             shot,
             [Vec2::new(0.0, 26.0), Vec2::new(7.0, 0.0)],
@@ -47,15 +50,15 @@ pub fn draw(painter: &mut Painter, view: &View) -> Notes {
     });
     draw_sparks(painter, &view.sparks);
     if player.is_focused && player.lives > 0 {
-        painter.ring(
-            &Outline::of(&Circle::new(player.position, GRAZE_RADIUS).into(), 1.0).rim,
+        painter.stroke_loop(
+            &Outline::of(&Circle::new(player.position, GRAZE_RADIUS).into(), 1.0).boundary,
             1.2,
             WHITE.faded(0.8),
         );
         painter.dot(player.position, HIT_RADIUS + 2.2, RED);
         painter.dot(player.position, HIT_RADIUS, WHITE);
     }
-    let bar = |share: f32| Aabb::new([24.0, 14.0], [24.0 + (FIELD.x - 48.0) * share, 19.0]);
+    let bar = |fraction: f32| Aabb::new([24.0, 14.0], [24.0 + (FIELD.x - 48.0) * fraction, 19.0]);
     painter.rectangle(bar(1.0), GREY.faded(0.3));
     painter.rectangle(bar(view.health), RED);
     match (player.lives, view.health) {
@@ -63,19 +66,21 @@ pub fn draw(painter: &mut Painter, view: &View) -> Notes {
         (_, 0.0) if !view.is_storm => draw_ending(painter, "STAGE CLEAR", GOLD),
         _ => {}
     }
-    let figures = vec![
+    let stats = vec![
         ("lives", if view.is_storm { "shielded".into() } else { player.lives.to_string() }),
         ("bombs", player.bombs.to_string()),
-        ("graze", grouped(player.grazes)),
-        ("bullets", grouped(view.bullets.len() as u64)),
+        ("graze", with_commas(player.grazes)),
+        ("bullets", with_commas(view.bullets.len() as u64)),
         ("lasers", view.lasers.len().to_string()),
     ];
-    Notes { figures, keys: KEYS }
+    PanelContent { stats, keys: KEYS }
 }
 
 fn draw_sky(painter: &mut Painter, frame: u32) {
-    let [high, low] = [Ink::hex(0x170f2e), Ink::hex(0x070a14)];
-    painter.shade(Aabb::new(Vec2::ZERO, FIELD).corners().into_iter().zip([high, high, low, low]));
+    let [top, bottom] = [Rgba::hex(0x170f2e), Rgba::hex(0x070a14)];
+    painter.fill_gradient(
+        Aabb::new(Vec2::ZERO, FIELD).corners().into_iter().zip([top, top, bottom, bottom]),
+    );
     for star in 0..140_u32 {
         let [x, y, depth] = [0x9e37_79b9, 0x85eb_ca6b, 0xc2b2_ae35].map(|step: u32| {
             (star.wrapping_mul(star + 7).wrapping_mul(step) >> 8) as f32 / (1 << 24) as f32
@@ -85,7 +90,7 @@ fn draw_sky(painter: &mut Painter, frame: u32) {
     }
 }
 
-fn draw_boss(painter: &mut Painter, view: &View) {
+fn draw_boss(painter: &mut Painter, view: &DanmakuView) {
     let center = view.boss[0].bounds().center();
     painter.glow(center, 190.0, VIOLET.glowing(0.4));
     for (radius, speed) in [(96.0, 0.6), (96.0, -0.6), (66.0, 1.1)] {
@@ -95,7 +100,7 @@ fn draw_boss(painter: &mut Painter, view: &View) {
                     .direction()
                     * radius
         };
-        painter.ring(&[0, 1, 2].map(corner), 1.2, VIOLET.glowing(0.5));
+        painter.stroke_loop(&[0, 1, 2].map(corner), 1.2, VIOLET.glowing(0.5));
     }
     view.boss.iter().rev().for_each(|part| painter.shape(part, NIGHT.mixed(VIOLET, 0.3), WHITE));
     painter.glow(center, 34.0, RED.glowing(1.0));
@@ -103,21 +108,21 @@ fn draw_boss(painter: &mut Painter, view: &View) {
 }
 
 fn draw_laser(painter: &mut Painter, beam: &Beam, is_curved: bool, is_harmful: bool) {
-    let ink = if is_curved { GREEN } else { BLUE };
+    let color = if is_curved { GREEN } else { BLUE };
     let nodes = |width: f32| {
         beam.nodes().map(|node| (node.center, node.radius * width)).collect::<Vec<_>>()
     };
     if !is_harmful {
-        return painter.ribbon(Sprite::Glow, &nodes(4.0), ink.glowing(0.8));
+        return painter.ribbon(Sprite::Glow, &nodes(4.0), color.glowing(0.8));
     }
-    painter.ribbon(Sprite::Glow, &nodes(3.6), ink.glowing(0.9));
-    painter.ribbon(Sprite::Disc, &nodes(1.15), ink.faded(0.9));
+    painter.ribbon(Sprite::Glow, &nodes(3.6), color.glowing(0.9));
+    painter.ribbon(Sprite::Disc, &nodes(1.15), color.faded(0.9));
     painter.ribbon(Sprite::Disc, &nodes(0.55), WHITE);
 }
 
-/// The ship is far larger than what can be hit of it.
+/// Draws the player's ship, which is much larger than its hitbox.
 fn draw_ship(painter: &mut Painter, player: Player) {
-    let opacity = if player.shield / 4 % 2 == 1 { 0.35 } else { 1.0 };
+    let opacity = if player.shield_frames / 4 % 2 == 1 { 0.35 } else { 1.0 };
     let hull = [
         [0.0, -20.0],
         [6.0, -4.0],
@@ -130,7 +135,7 @@ fn draw_ship(painter: &mut Painter, player: Player) {
     ];
     painter.dot(player.position, 34.0, NIGHT.faded(0.6));
     painter.glow(player.position, 50.0, BLUE.glowing(0.4 * opacity));
-    painter.stretched(
+    painter.quad(
         Sprite::Glow,
         player.position + Vec2::new(0.0, 19.0),
         [Vec2::new(0.0, 20.0), Vec2::new(8.0, 0.0)],
@@ -145,26 +150,28 @@ fn draw_ship(painter: &mut Painter, player: Player) {
     }
 }
 
-/// All the glows go first, so that none washes out a bullet.
-fn draw_bullets(painter: &mut Painter, bullets: &[Shown]) {
-    let large = || bullets.iter().filter(|bullet| bullet.kind != Kind::Dust);
-    large().for_each(|Shown { circle, hue, .. }| {
-        painter.glow(circle.center, 3.4 * circle.radius, Ink::hue(*hue).glowing(0.6))
+/// Draws the large bullets. All glows are drawn first, so that no glow covers a bullet.
+fn draw_bullets(painter: &mut Painter, bullets: &[BulletView]) {
+    let large = || bullets.iter().filter(|bullet| bullet.kind != BulletKind::Dust);
+    large().for_each(|BulletView { circle, hue, .. }| {
+        painter.glow(circle.center, 3.4 * circle.radius, Rgba::hue(*hue).glowing(0.6))
     });
     for bullet in large() {
-        let (Circle { center, radius }, way) = (bullet.circle, bullet.velocity.normalize_or_zero());
+        let (Circle { center, radius }, direction) =
+            (bullet.circle, bullet.velocity.normalize_or_zero());
         let length = match bullet.kind {
-            Kind::Needle => 6.0,
-            Kind::Pellet => 1.5,
+            BulletKind::Needle => 6.0,
+            BulletKind::Pellet => 1.5,
             _ => 1.0,
         };
-        for (share, ink) in [(1.35, Ink::hue(bullet.hue)), (0.8, WHITE)] {
-            let axes = [way * (share * radius * length), way.perp() * (share * radius)];
-            painter.stretched(
+        for (fraction, color) in [(1.35, Rgba::hue(bullet.hue)), (0.8, WHITE)] {
+            let axes =
+                [direction * (fraction * radius * length), direction.perp() * (fraction * radius)];
+            painter.quad(
                 Sprite::Disc,
-                center - way * (0.5 * radius * (length - 1.0)),
+                center - direction * (0.5 * radius * (length - 1.0)),
                 axes,
-                ink,
+                color,
             );
         }
     }

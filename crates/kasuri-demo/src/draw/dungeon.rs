@@ -1,12 +1,14 @@
+//! Draws the dungeon scene.
+
 use kasuri::{Aabb, Shape, Vec2};
 
-use super::ink::{BLUE, GOLD, GREEN, Ink, NIGHT, RED, VIOLET, WHITE};
+use super::color::{BLUE, GOLD, GREEN, NIGHT, RED, Rgba, VIOLET, WHITE};
 use super::outline::Outline;
 use super::painter::Painter;
-use super::panel::Notes;
+use super::panel::PanelContent;
 use super::{draw_ending, draw_sparks};
 use crate::sim::FIELD;
-use crate::sim::dungeon::{Ground, HEARTS, ShownEnemy, View};
+use crate::sim::dungeon::{DungeonView, EnemyView, Ground, HEARTS};
 
 const KEYS: &[(&str, &str)] = &[
     ("arrows, WASD", "walk"),
@@ -16,14 +18,14 @@ const KEYS: &[(&str, &str)] = &[
     ("X", "break the wall ahead"),
     ("C", "show awake chunks"),
 ];
-const WALL: Ink = Ink::hex(0x4a5275);
-const WALL_TOP: Ink = Ink::hex(0x616b96);
-const TORCH: Ink = Ink::hex(0xffb45e);
+const WALL: Rgba = Rgba::hex(0x4a5275);
+const WALL_TOP: Rgba = Rgba::hex(0x616b96);
+const TORCH: Rgba = Rgba::hex(0xffb45e);
 
-pub fn draw(painter: &mut Painter, view: &View) -> Notes {
-    // Whole screen units keep the tiles' edges from shimmering.
+pub fn draw(painter: &mut Painter, view: &DungeonView) -> PanelContent {
+    // Snap the camera to whole screen units, so that the edges of tiles do not flicker.
     let center = (view.hero.center * view.zoom).to_array().map(|at| at.round() / view.zoom);
-    painter.look(center.into(), FIELD / 2.0, view.zoom);
+    painter.set_view(center.into(), FIELD / 2.0, view.zoom);
     view.cells
         .iter()
         .filter(|cell| cell.1 != Ground::Wall)
@@ -36,11 +38,11 @@ pub fn draw(painter: &mut Painter, view: &View) -> Notes {
         *range,
         TORCH.glowing(0.42),
     );
-    for ShownEnemy { sight, seen, is_chasing, .. } in &view.enemies {
+    for EnemyView { sight, ray_ends, is_chasing, .. } in &view.enemies {
         draw_rays(
             painter,
             sight.center,
-            seen,
+            ray_ends,
             sight.radius,
             if *is_chasing { RED.glowing(0.35) } else { VIOLET.glowing(0.28) },
         );
@@ -56,7 +58,7 @@ pub fn draw(painter: &mut Painter, view: &View) -> Notes {
         painter.shape(&Shape::from(*chunk), GREEN.faded(0.08), GREEN.faded(0.8));
     }
 
-    painter.look_plainly();
+    painter.reset_view();
     for heart in 0..HEARTS {
         let at = Vec2::new(30.0 + 26.0 * heart as f32, 30.0);
         painter.dot(at, 11.0, NIGHT);
@@ -66,71 +68,76 @@ pub fn draw(painter: &mut Painter, view: &View) -> Notes {
         draw_ending(painter, "YOU FELL", RED);
     }
     let chasing = view.enemies.iter().filter(|enemy| enemy.is_chasing).count();
-    let figures = [
+    let stats = [
         ("awake chunks", view.awake.len()),
         ("enemies awake", view.enemies.len()),
         ("chasing you", chasing),
     ];
-    let figures = figures
+    let stats = stats
         .into_iter()
-        .chain([("slain", view.slain as usize), ("rays of light", view.light.0.len())]);
-    Notes { figures: figures.map(|(name, count)| (name, count.to_string())).collect(), keys: KEYS }
+        .chain([("slain", view.kills as usize), ("rays of light", view.light.0.len())]);
+    PanelContent {
+        stats: stats.map(|(name, count)| (name, count.to_string())).collect(),
+        keys: KEYS,
+    }
 }
 
 fn draw_cell(painter: &mut Painter, bounds: Aabb, ground: Ground) {
-    let ink = match ground {
-        Ground::Room => Ink::hex(0x2b2a3a),
-        Ground::Corridor => Ink::hex(0x23212d),
-        Ground::Other(number) => NIGHT.mixed(Ink::hue(f32::from(number) * 33.0), 0.2),
-        Ground::Pit => Ink::hex(0x14386b),
+    let color = match ground {
+        Ground::Room => Rgba::hex(0x2b2a3a),
+        Ground::Corridor => Rgba::hex(0x23212d),
+        Ground::Other(number) => NIGHT.mixed(Rgba::hue(f32::from(number) * 33.0), 0.2),
+        Ground::Pit => Rgba::hex(0x14386b),
         Ground::Wall => WALL,
     };
-    let (joint, size) = (Vec2::new(1.0, 1.0) / painter.zoom, bounds.size());
-    painter.rectangle(bounds, if ground == Ground::Pit { ink } else { ink.mixed(NIGHT, 0.4) });
-    painter.rectangle(Aabb::new(bounds.min + joint, bounds.max), ink);
+    let (gap, size) = (Vec2::new(1.0, 1.0) / painter.zoom, bounds.size());
+    painter.rectangle(bounds, if ground == Ground::Pit { color } else { color.mixed(NIGHT, 0.4) });
+    painter.rectangle(Aabb::new(bounds.min + gap, bounds.max), color);
     if ground == Ground::Wall {
         painter.rectangle(
-            Aabb::new(bounds.min + joint, bounds.max - Vec2::new(0.0, 0.8 * size.y)),
+            Aabb::new(bounds.min + gap, bounds.max - Vec2::new(0.0, 0.8 * size.y)),
             WALL_TOP,
         );
     }
 }
 
-/// Each two rays span a triangle, which fades towards their range.
-fn draw_rays(painter: &mut Painter, center: Vec2, ends: &[Vec2], range: f32, ink: Ink) {
-    let lit = |&at: &Vec2| (at, ink.faded((1.0 - (at - center).length() / range).max(0.0)));
-    painter.shade([&[center], ends].concat().iter().map(lit));
+/// Fills the triangle between each pair of adjacent rays. The colour fades to nothing at `range`.
+fn draw_rays(painter: &mut Painter, center: Vec2, ends: &[Vec2], range: f32, color: Rgba) {
+    let lit = |&at: &Vec2| (at, color.faded((1.0 - (at - center).length() / range).max(0.0)));
+    painter.fill_gradient([&[center], ends].concat().iter().map(lit));
 }
 
-fn draw_actors(painter: &mut Painter, view: &View) {
-    let eyes = |painter: &mut Painter, center: Vec2, facing: Vec2, ink: Ink| {
+fn draw_actors(painter: &mut Painter, view: &DungeonView) {
+    let eyes = |painter: &mut Painter, center: Vec2, facing: Vec2, color: Rgba| {
         for side in [-2.1, 2.1] {
             painter.dot(
                 center + (facing * 2.6 + facing.perp() * side) * view.unit,
                 1.3 * view.unit,
-                ink,
+                color,
             );
         }
     };
-    for ShownEnemy { body, sight, is_chasing, .. } in &view.enemies {
-        let ink = if *is_chasing { RED } else { VIOLET };
-        painter.shape(&body.into(), NIGHT.mixed(ink, 0.55), ink);
+    for EnemyView { body, sight, is_chasing, .. } in &view.enemies {
+        let color = if *is_chasing { RED } else { VIOLET };
+        painter.shape(&body.into(), NIGHT.mixed(color, 0.55), color);
         eyes(painter, body.center, sight.rotation.direction(), WHITE);
     }
     for &[tail, tip] in &view.arrows {
         painter.glow(tip, 9.0 * view.unit, GOLD.glowing(0.7));
         painter.line(tail, tip, 3.0, WHITE);
     }
-    if let Some((sword, left)) = &view.sword {
-        let ink = |index: usize| {
+    if let Some((sword, remaining)) = &view.sword {
+        let color = |index: usize| {
             if index == 0 {
-                BLUE.glowing(0.1 * left)
+                BLUE.glowing(0.1 * remaining)
             } else {
-                WHITE.mixed(BLUE, 0.4).glowing(0.9 * left)
+                WHITE.mixed(BLUE, 0.4).glowing(0.9 * remaining)
             }
         };
-        let rim = Outline::of(&sword.into(), painter.zoom).rim;
-        painter.shade(rim.into_iter().enumerate().map(|(index, point)| (point, ink(index))));
+        let boundary = Outline::of(&sword.into(), painter.zoom).boundary;
+        painter.fill_gradient(
+            boundary.into_iter().enumerate().map(|(index, point)| (point, color(index))),
+        );
     }
     painter.shape(
         &view.hero.into(),

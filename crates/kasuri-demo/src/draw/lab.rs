@@ -1,11 +1,13 @@
+//! Draws the lab scene.
+
 use kasuri::{Aabb, Pose, Vec2};
 
+use super::color::{BLUE, GOLD, GREEN, GREY, RED, VIOLET, WHITE};
 use super::draw_grid;
-use super::ink::{BLUE, GOLD, GREEN, GREY, RED, VIOLET, WHITE};
 use super::painter::Painter;
-use super::panel::Notes;
+use super::panel::PanelContent;
 use crate::sim::FIELD;
-use crate::sim::lab::View;
+use crate::sim::lab::LabView;
 
 const KEYS: &[(&str, &str)] = &[
     ("drag", "move a shape"),
@@ -17,19 +19,19 @@ const KEYS: &[(&str, &str)] = &[
     ("right drag", "aim the cast"),
 ];
 
-pub fn draw(painter: &mut Painter, view: &View) -> Notes {
+pub fn draw(painter: &mut Painter, view: &LabView) -> PanelContent {
     draw_grid(painter, Aabb::new(Vec2::ZERO, FIELD), Vec2::new(20.0, 20.0), GREY.faded(0.06));
     draw_grid(painter, Aabb::new(Vec2::ZERO, FIELD), Vec2::new(100.0, 100.0), GREY.faded(0.1));
     draw_cast(painter, view);
-    for (index, ink) in [BLUE, VIOLET].into_iter().enumerate() {
-        let (is_chosen, tint) =
-            (index == view.chosen, if view.is_hit { ink.mixed(RED, 0.55) } else { ink });
+    for (index, color) in [BLUE, VIOLET].into_iter().enumerate() {
+        let (is_selected, tint) =
+            (index == view.selected, if view.is_hit { color.mixed(RED, 0.55) } else { color });
         painter.shape(
             &view.shapes[index],
-            tint.faded(if is_chosen { 0.3 } else { 0.18 }),
-            if is_chosen { WHITE } else { tint },
+            tint.faded(if is_selected { 0.3 } else { 0.18 }),
+            if is_selected { WHITE } else { tint },
         );
-        painter.banner(["A", "B"][index], view.positions[index] + Vec2::new(0.0, -14.0), 32, ink);
+        painter.banner(["A", "B"][index], view.positions[index] + Vec2::new(0.0, -14.0), 32, color);
     }
     match view.contact {
         Some(contact) => {
@@ -45,12 +47,12 @@ pub fn draw(painter: &mut Painter, view: &View) -> Notes {
                 .for_each(|end| painter.dot(end, 5.0, GREEN));
         }
     }
-    let (verdict, ink) = if view.is_hit { ("HIT!!", RED) } else { ("not HIT", GREEN) };
-    painter.banner(verdict, Vec2::new(FIELD.x / 2.0, 110.0), 128, ink);
+    let (label, color) = if view.is_hit { ("HIT!!", RED) } else { ("not HIT", GREEN) };
+    painter.banner(label, Vec2::new(FIELD.x / 2.0, 110.0), 128, color);
 
     let pair = |Vec2 { x, y }: Vec2| format!("{x:.2}, {y:.2}");
-    let or_none = |figure: Option<String>| figure.unwrap_or_else(|| "none".into());
-    let figures = vec![
+    let or_none = |value: Option<String>| value.unwrap_or_else(|| "none".into());
+    let stats = vec![
         ("A and B", view.kinds.join(", ")),
         ("distance", format!("{:.3}", view.gap.distance)),
         ("nearest on A", pair(view.gap.point_a)),
@@ -59,11 +61,11 @@ pub fn draw(painter: &mut Painter, view: &View) -> Notes {
         ("contact normal", or_none(view.contact.map(|contact| pair(contact.normal)))),
         ("cast hits at time", or_none(view.impact.map(|impact| format!("{:.4}", impact.time)))),
     ];
-    Notes { figures, keys: KEYS }
+    PanelContent { stats, keys: KEYS }
 }
 
-/// The first shape's way, and its ghost where it stops.
-fn draw_cast(painter: &mut Painter, view: &View) {
+/// Draws the path of the cast, and the first shape at the time of impact.
+fn draw_cast(painter: &mut Painter, view: &LabView) {
     let (from, time) = (view.positions[0], view.impact.map_or(1.0, |impact| impact.time));
     painter.arrow(from, from + view.motion, GOLD.faded(0.4));
     painter.line(from, from + view.motion * time, 2.0, GOLD);

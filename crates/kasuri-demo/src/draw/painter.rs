@@ -1,4 +1,4 @@
-//! Triangles by the batch. Soft edges and glows come from one small texture, which is computed.
+//! Batched drawing of triangles. Soft edges and glows come from one small generated texture.
 
 use anyhow::{Result, anyhow};
 use kasuri::{Aabb, Shape, Vec2};
@@ -10,14 +10,14 @@ use macroquad::prelude::{
     gl_use_material, load_material, vec2, vec3,
 };
 
-use super::ink::Ink;
+use super::color::Rgba;
 use super::outline::Outline;
 
 pub const BATCH_VERTICES: usize = 1 << 14;
 pub const BATCH_INDICES: usize = 3 * BATCH_VERTICES / 2;
 const SPRITE_SIDE: u16 = 64;
-/// A disc is solid for this share of its sprite.
-const SOLID: f32 = 0.72;
+/// The fraction of the disc sprite's radius that is fully opaque.
+const DISC_SOLID_FRACTION: f32 = 0.72;
 
 const VERTEX_SHADER: &str = "#version 100
 attribute vec3 position; attribute vec2 texcoord; attribute vec4 color0;
@@ -38,21 +38,26 @@ pub enum Sprite {
 pub struct Painter {
     mesh: Mesh,
     material: Material,
-    /// A place in the scene is drawn at `place * zoom + shift`. Widths are in the screen's units.
+    /// A scene position is drawn at `position * zoom + offset`. Line widths are in screen units.
     pub zoom: f32,
-    shift: Vec2,
-    /// How large the screen is in the window.
+    offset: Vec2,
+    /// The scale from screen units to window coordinates.
     pub window_scale: f32,
 }
 
+/// Generates the texture: the disc sprite on the left, and the glow sprite on the right.
 fn sprites() -> Texture2D {
     let side = f32::from(SPRITE_SIDE);
     let texel = |x: u16, y: u16| {
         let [across, down] =
             [x % SPRITE_SIDE, y].map(|at| (2.0 * f32::from(at) + 1.0) / (side - 1.0) - 1.0);
-        let rest = (1.0 - Vec2::new(across, down).length()).max(0.0);
-        [(255.0 * if x < SPRITE_SIDE { (rest / (1.0 - SOLID)).min(1.0) } else { rest * rest })
-            as u8; 4]
+        let falloff = (1.0 - Vec2::new(across, down).length()).max(0.0);
+        let alpha = if x < SPRITE_SIDE {
+            (falloff / (1.0 - DISC_SOLID_FRACTION)).min(1.0)
+        } else {
+            falloff * falloff
+        };
+        [(255.0 * alpha) as u8; 4]
     };
     let bytes: Vec<u8> = (0..SPRITE_SIDE)
         .flat_map(|y| (0..2 * SPRITE_SIDE).flat_map(move |x| texel(x, y)))
@@ -77,22 +82,22 @@ impl Painter {
             mesh,
             material: material.map_err(|error| anyhow!("the shaders failed: {error}"))?,
             zoom: 1.0,
-            shift: Vec2::ZERO,
+            offset: Vec2::ZERO,
             window_scale: 1.0,
         })
     }
 
-    /// From now on, a place in the scene is drawn at one on the screen.
-    pub fn look(&mut self, place: Vec2, on_screen: Vec2, zoom: f32) {
-        (self.zoom, self.shift) = (zoom, on_screen - place * zoom);
+    /// Sets the camera, so that the scene's `position` is drawn at `screen_position`.
+    pub fn set_view(&mut self, position: Vec2, screen_position: Vec2, zoom: f32) {
+        (self.zoom, self.offset) = (zoom, screen_position - position * zoom);
     }
 
-    pub fn look_plainly(&mut self) {
-        self.look(Vec2::ZERO, Vec2::ZERO, 1.0);
+    pub fn reset_view(&mut self) {
+        self.set_view(Vec2::ZERO, Vec2::ZERO, 1.0);
     }
 
-    pub fn on_screen(&self, place: Vec2) -> Vec2 {
-        place * self.zoom + self.shift
+    pub fn to_screen(&self, position: Vec2) -> Vec2 {
+        position * self.zoom + self.offset
     }
 
     pub fn flush(&mut self) {
@@ -105,7 +110,8 @@ impl Painter {
         self.mesh.indices.clear();
     }
 
-    /// A fan of triangles. Each corner has its place in a sprite, from -1 to 1.
+    /// Adds a triangle fan. Each corner has a position, sprite coordinates from -1 to 1, and a
+    /// colour.
     #[inline]
     fn fan(
         &mut self,
@@ -118,10 +124,10 @@ impl Painter {
         {
             self.flush();
         }
-        let (first, zoom, shift) = (self.mesh.vertices.len() as u16, self.zoom, self.shift);
-        self.mesh.vertices.extend(corners.map(|(place, [u, v], color)| {
+        let (first, zoom, offset) = (self.mesh.vertices.len() as u16, self.zoom, self.offset);
+        self.mesh.vertices.extend(corners.map(|(position, [u, v], color)| {
             let (at, uv) = (
-                place * zoom + shift,
+                position * zoom + offset,
                 vec2(0.25 * (u + 1.0) + 0.5 * f32::from(sprite as u8), 0.5 * (v + 1.0)),
             );
             Vertex { position: vec3(at.x, at.y, 0.0), uv, color, normal: Vec4::ZERO }
@@ -131,27 +137,27 @@ impl Painter {
         );
     }
 
-    /// Fills an outline that its first point can see all of.
+    /// Fills a polygon as a triangle fan, so every point must be visible from the first.
     #[inline]
-    pub fn fill(&mut self, points: impl ExactSizeIterator<Item = Vec2>, ink: Ink) {
-        let color = ink.bytes();
+    pub fn fill(&mut self, points: impl ExactSizeIterator<Item = Vec2>, color: Rgba) {
+        let color = color.bytes();
         self.fan(Sprite::Disc, points.map(|point| (point, [0.0; 2], color)));
     }
 
-    /// The same, with a colour for each point.
-    pub fn shade(&mut self, points: impl ExactSizeIterator<Item = (Vec2, Ink)>) {
-        self.fan(Sprite::Disc, points.map(|(point, ink)| (point, [0.0; 2], ink.bytes())));
+    /// Fills a polygon like [`Self::fill`], with a separate colour for each point.
+    pub fn fill_gradient(&mut self, points: impl ExactSizeIterator<Item = (Vec2, Rgba)>) {
+        self.fan(Sprite::Disc, points.map(|(point, color)| (point, [0.0; 2], color.bytes())));
     }
 
-    pub fn rectangle(&mut self, bounds: Aabb, ink: Ink) {
-        self.fill(bounds.corners().into_iter(), ink);
+    pub fn rectangle(&mut self, bounds: Aabb, color: Rgba) {
+        self.fill(bounds.corners().into_iter(), color);
     }
 
-    /// A sprite that reaches so far ahead of its centre, and so far aside.
+    /// Draws a sprite on the parallelogram `center ± u_axis ± v_axis`.
     #[inline]
-    pub fn stretched(&mut self, sprite: Sprite, center: Vec2, [ahead, aside]: [Vec2; 2], ink: Ink) {
-        let color = ink.bytes();
-        let corner = |[u, v]: [f32; 2]| (center + ahead * u + aside * v, [u, v], color);
+    pub fn quad(&mut self, sprite: Sprite, center: Vec2, [u_axis, v_axis]: [Vec2; 2], color: Rgba) {
+        let color = color.bytes();
+        let corner = |[u, v]: [f32; 2]| (center + u_axis * u + v_axis * v, [u, v], color);
         self.fan(
             sprite,
             [[-1.0, -1.0], [1.0, -1.0], [1.0, 1.0], [-1.0, 1.0]].map(corner).into_iter(),
@@ -159,27 +165,33 @@ impl Painter {
     }
 
     #[inline]
-    pub fn glow(&mut self, center: Vec2, radius: f32, ink: Ink) {
-        self.stretched(Sprite::Glow, center, [Vec2::new(radius, 0.0), Vec2::new(0.0, radius)], ink);
+    pub fn glow(&mut self, center: Vec2, radius: f32, color: Rgba) {
+        self.quad(Sprite::Glow, center, [Vec2::new(radius, 0.0), Vec2::new(0.0, radius)], color);
     }
 
-    /// For small circles.
+    /// Draws a small filled circle as one sprite.
     #[inline]
-    pub fn dot(&mut self, center: Vec2, radius: f32, ink: Ink) {
-        let reach = radius * 2.0 / (1.0 + SOLID);
-        self.stretched(Sprite::Disc, center, [Vec2::new(reach, 0.0), Vec2::new(0.0, reach)], ink);
+    pub fn dot(&mut self, center: Vec2, radius: f32, color: Rgba) {
+        let half_width = radius * 2.0 / (1.0 + DISC_SOLID_FRACTION);
+        self.quad(
+            Sprite::Disc,
+            center,
+            [Vec2::new(half_width, 0.0), Vec2::new(0.0, half_width)],
+            color,
+        );
     }
 
-    /// A band through points, each with how far it reaches aside. Across, it looks like the sprite.
-    pub fn ribbon(&mut self, sprite: Sprite, nodes: &[(Vec2, f32)], ink: Ink) {
-        let aside = |index: usize| {
+    /// Draws a strip through points, each with its own half width. The strip has the sprite's
+    /// cross-section.
+    pub fn ribbon(&mut self, sprite: Sprite, nodes: &[(Vec2, f32)], color: Rgba) {
+        let side_offset = |index: usize| {
             let along =
                 nodes[(index + 1).min(nodes.len() - 1)].0 - nodes[index.saturating_sub(1)].0;
             along.normalize_or_zero().perp() * nodes[index].1
         };
         for index in 1..nodes.len() {
             let corner = |(index, side): (usize, f32)| {
-                (nodes[index].0 + aside(index) * side, [0.0, side], ink.bytes())
+                (nodes[index].0 + side_offset(index) * side, [0.0, side], color.bytes())
             };
             self.fan(
                 sprite,
@@ -190,33 +202,33 @@ impl Painter {
         }
     }
 
-    pub fn line(&mut self, a: Vec2, b: Vec2, width: f32, ink: Ink) {
-        // A thin line is all edge, which the glow's slope draws more smoothly than the disc's.
-        let (sprite, reach) =
+    pub fn line(&mut self, a: Vec2, b: Vec2, width: f32, color: Rgba) {
+        // A thin line needs the softer edge of the glow sprite to look smooth.
+        let (sprite, half_width) =
             if width <= 2.0 { (Sprite::Glow, width + 0.8) } else { (Sprite::Disc, 0.6 * width) };
-        self.ribbon(sprite, &[(a, reach / self.zoom), (b, reach / self.zoom)], ink);
+        self.ribbon(sprite, &[(a, half_width / self.zoom), (b, half_width / self.zoom)], color);
     }
 
-    pub fn ring(&mut self, points: &[Vec2], width: f32, ink: Ink) {
+    pub fn stroke_loop(&mut self, points: &[Vec2], width: f32, color: Rgba) {
         let ends = points.iter().zip(points.iter().cycle().skip(1));
-        ends.for_each(|(&a, &b)| self.line(a, b, width, ink));
+        ends.for_each(|(&a, &b)| self.line(a, b, width, color));
     }
 
-    pub fn arrow(&mut self, from: Vec2, to: Vec2, ink: Ink) {
+    pub fn arrow(&mut self, from: Vec2, to: Vec2, color: Rgba) {
         let back = (from - to).normalize_or_zero() * (12.0 / self.zoom);
-        self.line(from, to + back * 0.5, 2.0, ink);
+        self.line(from, to + back * 0.5, 2.0, color);
         self.fill(
             [to, to + back + back.perp() * 0.4, to + back - back.perp() * 0.4].into_iter(),
-            ink,
+            color,
         );
     }
 
-    pub fn shape(&mut self, shape: &Shape, inside: Ink, edge: Ink) {
+    pub fn shape(&mut self, shape: &Shape, fill_color: Rgba, edge_color: Rgba) {
         let outline = Outline::of(shape, self.zoom);
-        outline.pieces.iter().for_each(|piece| self.fill(piece.iter().copied(), inside));
-        match outline.rim[..] {
-            [point] => self.dot(point, 4.0 / self.zoom, edge),
-            _ => self.ring(&outline.rim, 2.0, edge),
+        outline.fans.iter().for_each(|fan| self.fill(fan.iter().copied(), fill_color));
+        match outline.boundary[..] {
+            [point] => self.dot(point, 4.0 / self.zoom, edge_color),
+            _ => self.stroke_loop(&outline.boundary, 2.0, edge_color),
         }
     }
 }

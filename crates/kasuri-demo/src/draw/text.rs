@@ -1,27 +1,28 @@
-//! Words, in macroquad's own letters. These are sharp at sizes that are multiples of 16.
+//! Text in macroquad's built-in font, which is sharp at sizes that are multiples of 16.
 
 use kasuri::Vec2;
 use macroquad::prelude::{Color, TextParams, draw_text_ex, measure_text};
 
-use super::ink::{Ink, NIGHT};
+use super::color::{NIGHT, Rgba};
 use super::painter::Painter;
 
 impl Painter {
-    /// `across` is the share of its width that lies left of the place, which is on the baseline.
+    /// Draws text with `position` on its baseline. `align` is the fraction of the text's width that
+    /// lies to the left of `position`.
     pub fn text(
         &mut self,
         text: &str,
-        place: Vec2,
-        across: f32,
+        position: Vec2,
+        align: f32,
         size: u16,
-        Ink([r, g, b, a]): Ink,
+        Rgba([r, g, b, a]): Rgba,
     ) {
         self.flush();
-        // The letters are made at the size that they have in the window.
+        // Rasterize the glyphs at the size that they have in the window, so that they stay sharp.
         let font_size = (f32::from(size) * self.window_scale).round().max(1.0) as u16;
         let font_scale = self.window_scale.recip();
-        let at = self.on_screen(place)
-            - Vec2::new(across * measure_text(text, None, font_size, font_scale).width, 0.0);
+        let at = self.to_screen(position)
+            - Vec2::new(align * measure_text(text, None, font_size, font_scale).width, 0.0);
         let [x, y] = at.to_array().map(|at| (at * self.window_scale).round() * font_scale);
         let color = Color::new(r / a, g / a, b / a, a);
         draw_text_ex(
@@ -32,19 +33,19 @@ impl Painter {
         );
     }
 
-    /// Centred, with a shadow that sets it off from a busy scene.
-    pub fn banner(&mut self, text: &str, place: Vec2, size: u16, ink: Ink) {
+    /// Draws centred text with a shadow, which keeps it readable over a busy scene.
+    pub fn banner(&mut self, text: &str, position: Vec2, size: u16, color: Rgba) {
         let shadow = (f32::from(size) / 16.0).max(1.0) / self.zoom;
-        self.text(text, place + Vec2::new(shadow, shadow), 0.5, size, NIGHT);
-        self.text(text, place, 0.5, size, ink);
+        self.text(text, position + Vec2::new(shadow, shadow), 0.5, size, NIGHT);
+        self.text(text, position, 0.5, size, color);
     }
 }
 
-/// With commas between the thousands.
-pub fn grouped(number: u64) -> String {
+/// Formats a number with commas between the thousands.
+pub fn with_commas(number: u64) -> String {
     match number / 1000 {
         0 => number.to_string(),
-        thousands => format!("{},{:03}", grouped(thousands), number % 1000),
+        thousands => format!("{},{:03}", with_commas(thousands), number % 1000),
     }
 }
 

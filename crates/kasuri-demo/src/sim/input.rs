@@ -1,4 +1,4 @@
-//! What the player does in one step.
+//! The player's input for one step.
 
 use std::str::FromStr;
 
@@ -55,7 +55,7 @@ impl FromStr for Button {
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Input {
     buttons: u32,
-    /// In the [screen's](super::SCREEN) units.
+    /// The mouse position, in [screen units](super::SCREEN).
     pub mouse: [i16; 2],
 }
 
@@ -71,15 +71,16 @@ impl Input {
         self.buttons & (1 << button as u32) != 0
     }
 
-    /// With another's buttons too.
+    /// Returns this input with the buttons of `other` added.
     pub fn with(self, other: Self) -> Self {
         Self { buttons: self.buttons | other.buttons, ..self }
     }
 }
 
+/// The input state that scenes read. It tracks buttons across steps, to detect presses.
 #[derive(Default)]
 pub(super) struct Controls {
-    /// For how many steps each button has been down.
+    /// The number of steps for which each button has been held.
     held: [u32; Button::ALL.len()],
     pub(super) mouse: Vec2,
     pub(super) mouse_moved: bool,
@@ -102,16 +103,18 @@ impl Controls {
         self.held[button as usize] == 1
     }
 
-    /// -1, 0 or 1: once when a button is pressed, and then again and again like a letter's key.
-    pub(super) fn typed(&self, less: Button, more: Button) -> f32 {
-        let is_typed = |button: Button| matches!(self.held[button as usize], steps @ (1 | 18..) if steps == 1 || steps % 2 == 0);
-        f32::from(is_typed(more)) - f32::from(is_typed(less))
+    /// Returns -1, 0 or 1 for a pair of buttons, with auto-repeat: a button counts once when it is
+    /// pressed, and repeatedly after a delay.
+    pub(super) fn repeating_axis(&self, negative: Button, positive: Button) -> f32 {
+        let fires = |button: Button| matches!(self.held[button as usize], steps @ (1 | 18..) if steps == 1 || steps % 2 == 0);
+        f32::from(fires(positive)) - f32::from(fires(negative))
     }
 
-    /// The way that the arrows point, of length 1 or 0.
+    /// Returns the direction of the arrow keys, as a unit vector or zero.
     pub(super) fn direction(&self) -> Vec2 {
-        let axis =
-            |less: Button, more: Button| f32::from(self.held(more)) - f32::from(self.held(less));
+        let axis = |negative: Button, positive: Button| {
+            f32::from(self.held(positive)) - f32::from(self.held(negative))
+        };
         Vec2::new(axis(Button::Left, Button::Right), axis(Button::Up, Button::Down))
             .normalize_or_zero()
     }

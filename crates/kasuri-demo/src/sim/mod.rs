@@ -1,13 +1,13 @@
-//! The games. The same inputs give the same results on every machine.
+//! The games. They are deterministic: the same inputs give the same results on every machine.
 
 pub mod danmaku;
-mod dice;
 pub mod dungeon;
 mod input;
 pub mod lab;
-mod meter;
+mod rng;
 pub mod sparks;
 pub mod swarm;
+mod telemetry;
 
 use std::str::FromStr;
 use std::sync::Arc;
@@ -15,16 +15,23 @@ use std::sync::Arc;
 use anyhow::{Context, Result};
 use input::Controls;
 pub use input::{Button, Input};
-use kasuri::Vec2;
+use kasuri::{Rotation, Vec2};
 use kasuri_maps::Dungeon;
 #[cfg(not(target_family = "wasm"))]
-pub use meter::Hash;
-use meter::Meter;
+pub use telemetry::Hash;
+use telemetry::Telemetry;
 
 pub const STEP_SECONDS: f64 = 1.0 / 60.0;
-/// The screen in its own units, with y down, and the part at its left in which the scenes play.
+/// The size of the virtual screen, in screen units. The y axis points down.
 pub const SCREEN: Vec2 = Vec2::new(1280.0, 720.0);
+/// The size of the playing field, which is the left part of the screen.
 pub const FIELD: Vec2 = Vec2::new(960.0, 720.0);
+
+/// Returns the unit vector at an angle. It uses Kasuri's trigonometry, which gives the same bits on
+/// every platform. The standard library's does not.
+fn unit_vector(degrees: f32) -> Vec2 {
+    Rotation::from_degrees(degrees).direction()
+}
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum SceneName {
@@ -54,25 +61,27 @@ impl FromStr for SceneName {
     }
 }
 
-/// What there is to see of a scene, as plain data that can go to another thread.
-pub enum View {
-    Lab(Box<lab::View>),
-    Danmaku(Box<danmaku::View>),
-    Dungeon(Box<dungeon::View>),
-    Swarm(Box<swarm::View>),
+/// The data needed to draw a scene. It borrows nothing, so it can be sent to another thread.
+pub enum SceneView {
+    Lab(Box<lab::LabView>),
+    Danmaku(Box<danmaku::DanmakuView>),
+    Dungeon(Box<dungeon::DungeonView>),
+    Swarm(Box<swarm::SwarmView>),
 }
 
+/// Everything that the renderer needs from one step.
 pub struct Frame {
     pub scene: SceneName,
-    pub view: View,
-    /// Of the last few steps: the time in Kasuri, and all of it.
+    pub view: SceneView,
+    /// The time that a step spends in Kasuri, averaged over recent steps.
     pub collision_seconds: f64,
+    /// The total time of a step, averaged over recent steps.
     pub step_seconds: f64,
 }
 
 trait Scene: Send {
-    fn step(&mut self, controls: &Controls, meter: &mut Meter) -> Result<()>;
-    fn view(&self) -> View;
+    fn step(&mut self, controls: &Controls, telemetry: &mut Telemetry) -> Result<()>;
+    fn view(&self) -> SceneView;
 }
 
 pub struct Game {
@@ -80,20 +89,20 @@ pub struct Game {
     scene: Box<dyn Scene>,
     map: Option<Arc<Dungeon>>,
     controls: Controls,
-    meter: Meter,
+    telemetry: Telemetry,
 }
 
 fn start(name: SceneName, map: Option<Arc<Dungeon>>) -> Result<Box<dyn Scene>> {
     Ok(match name {
         SceneName::Lab => Box::new(lab::Lab::new()?),
         SceneName::Danmaku => Box::new(danmaku::Danmaku::new()),
-        SceneName::Dungeon => Box::new(dungeon::Crawl::new(map)?),
+        SceneName::Dungeon => Box::new(dungeon::DungeonScene::new(map)?),
         SceneName::Swarm => Box::new(swarm::Swarm::new()?),
     })
 }
 
 impl Game {
-    /// `clock` gives seconds, and `report` is told of each event.
+    /// Starts a game. `clock` returns the time in seconds, and `report` is called with each event.
     pub fn new(
         name: SceneName,
         map: Option<Arc<Dungeon>>,
@@ -101,7 +110,7 @@ impl Game {
         report: fn(&str),
     ) -> Result<Self> {
         if name != SceneName::Dungeon && map.is_some() {
-            // A map that cannot be played is refused now, and not in the middle of the game.
+            // Reject an unplayable map now, instead of when the player switches to the dungeon.
             start(SceneName::Dungeon, map.clone())?;
         }
         Ok(Self {
@@ -109,45 +118,46 @@ impl Game {
             scene: start(name, map.clone())?,
             map,
             controls: Controls::default(),
-            meter: Meter::new(clock, report),
+            telemetry: Telemetry::new(clock, report),
         })
     }
 
     pub fn step(&mut self, input: Input) -> Result<()> {
         self.controls.update(input);
-        let chosen = SceneName::ALL
+        let selected = SceneName::ALL
             .into_iter()
             .zip(SceneName::BUTTONS)
             .find(|&(_, button)| self.controls.pressed(button));
-        let restart =
-            chosen.map(|(name, _)| name).or(self.controls.pressed(Button::R).then_some(self.name));
+        let restart = selected
+            .map(|(name, _)| name)
+            .or(self.controls.pressed(Button::R).then_some(self.name));
         if let Some(name) = restart {
             (self.name, self.scene) = (name, start(name, self.map.clone())?);
         }
-        if restart.is_some() || self.meter.frames == 0 {
-            self.meter.start_scene(self.name);
+        if restart.is_some() || self.telemetry.frames == 0 {
+            self.telemetry.start_scene(self.name);
         }
-        self.meter.step(|meter| self.scene.step(&self.controls, meter))
+        self.telemetry.step(|telemetry| self.scene.step(&self.controls, telemetry))
     }
 
     pub fn frame(&self) -> Frame {
-        let [collision_seconds, step_seconds] = self.meter.seconds;
+        let [collision_seconds, step_seconds] = self.telemetry.average_seconds;
         Frame { scene: self.name, view: self.scene.view(), collision_seconds, step_seconds }
     }
 
     pub fn now(&self) -> f64 {
-        (self.meter.clock)()
+        (self.telemetry.clock)()
     }
 }
 
 #[cfg(not(target_family = "wasm"))]
 impl Game {
     pub fn frames(&self) -> u64 {
-        self.meter.frames
+        self.telemetry.frames
     }
 
-    /// Of all collision results so far.
+    /// Returns the hash of all collision results so far.
     pub fn hash(&self) -> u64 {
-        self.meter.hash.0
+        self.telemetry.hash.0
     }
 }

@@ -1,14 +1,14 @@
-//! Short-lived specks that show where something happened. They touch nothing.
+//! Short-lived particles that mark where something happened. They do not collide.
 
 use kasuri::Vec2;
 
-use super::dice::Dice;
+use super::rng::Rng;
 
-const LIFE: f32 = 28.0;
-const MOST: usize = 3000;
+const LIFETIME_FRAMES: f32 = 28.0;
+const MAX_SPARKS: usize = 3000;
 
 #[derive(Clone, Copy)]
-pub enum Cause {
+pub enum SparkKind {
     Graze,
     Hit,
     Hurt,
@@ -19,25 +19,25 @@ pub enum Cause {
 pub struct Spark {
     pub position: Vec2,
     pub velocity: Vec2,
-    /// From 1 down to 0.
+    /// The fraction of the lifetime that remains.
     pub life: f32,
-    pub cause: Cause,
+    pub kind: SparkKind,
 }
 
 pub(super) struct Sparks {
     pub(super) all: Vec<Spark>,
-    dice: Dice,
+    rng: Rng,
 }
 
 impl Sparks {
     pub(super) fn new() -> Self {
-        Self { all: Vec::new(), dice: Dice::new(0) }
+        Self { all: Vec::new(), rng: Rng::new(0) }
     }
 
-    pub(super) fn burst(&mut self, position: Vec2, cause: Cause, count: usize, speed: f32) {
-        for _ in 0..count.min(MOST - self.all.len()) {
-            let velocity = self.dice.direction() * (speed * self.dice.between(0.3, 1.0));
-            self.all.push(Spark { position, velocity, life: 1.0, cause });
+    pub(super) fn burst(&mut self, position: Vec2, kind: SparkKind, count: usize, speed: f32) {
+        for _ in 0..count.min(MAX_SPARKS - self.all.len()) {
+            let velocity = self.rng.direction() * (speed * self.rng.between(0.3, 1.0));
+            self.all.push(Spark { position, velocity, life: 1.0, kind });
         }
     }
 
@@ -45,7 +45,7 @@ impl Sparks {
         self.all.retain_mut(|spark| {
             spark.position += spark.velocity;
             spark.velocity *= 0.93;
-            spark.life -= 1.0 / LIFE;
+            spark.life -= 1.0 / LIFETIME_FRAMES;
             spark.life > 0.0
         });
     }

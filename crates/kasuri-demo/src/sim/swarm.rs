@@ -1,4 +1,5 @@
-//! All pairs among many turning shapes, by a `World` or by a `Quadtree`.
+//! The swarm scene: finds all overlapping pairs among many rotating shapes, with a `World` or a
+//! `Quadtree`.
 
 use anyhow::Result;
 use kasuri::{
@@ -6,33 +7,33 @@ use kasuri::{
     Vec2, World, inspect, overlaps,
 };
 
-use super::dice::{Dice, heading};
-use super::{Button, Controls, FIELD, Meter, Scene};
+use super::rng::Rng;
+use super::{Button, Controls, FIELD, Scene, Telemetry, unit_vector};
 
 const COUNTS: [usize; 5] = [200, 1000, 5000, 20_000, 100_000];
 pub const KINDS: usize = 4;
-/// Each kind comes in these sizes, and so many in a thousand have each.
+/// The relative sizes of the shapes, each with the number of bodies per thousand that have it.
 const SIZES: [(f32, usize); 3] = [(0.8, 600), (1.3, 390), (4.0, 10)];
 
-pub struct View {
-    /// A body's number in these, divided by [`KINDS`], leaves its kind.
-    pub outlines: Vec<Shape>,
-    /// With its outline, and whether it touches another.
+pub struct SwarmView {
+    /// The shapes that bodies share, in their local frames. An index modulo [`KINDS`] is the kind.
+    pub prototypes: Vec<Shape>,
+    /// For each body: its pose, its index in `prototypes`, and whether it overlaps another body.
     pub bodies: Vec<(Pose, u8, bool)>,
-    pub partition: Partition,
+    pub broad_phase_cells: BroadPhaseCells,
     pub pairs: usize,
     pub tests: u64,
-    /// The place to magnify.
-    pub lens: Option<Vec2>,
+    /// The point to magnify, while the mouse button is held.
+    pub zoom_center: Option<Vec2>,
 }
 
-pub enum Partition {
+pub enum BroadPhaseCells {
     Grid(Option<Vec2>),
     Quadtree(Vec<Aabb>),
 }
 
-struct Body {
-    outline: u8,
+struct SwarmBody {
+    prototype: u8,
     velocity: Vec2,
     degrees: f32,
     spin: f32,
@@ -40,27 +41,27 @@ struct Body {
 
 pub(super) struct Swarm {
     level: usize,
-    outlines: Vec<Shape>,
-    bodies: Vec<Body>,
+    prototypes: Vec<Shape>,
+    bodies: Vec<SwarmBody>,
     poses: Vec<Pose>,
-    by_world: ByWorld,
-    by_quadtree: ByQuadtree,
+    world_finder: WorldFinder,
+    quadtree_finder: QuadtreeFinder,
     uses_quadtree: bool,
-    /// By the bodies' places in the list.
+    /// The overlapping pairs, as indices into `bodies`.
     pairs: Vec<(usize, usize)>,
     tests: u64,
-    lens: Option<Vec2>,
+    zoom_center: Option<Vec2>,
     is_reported: bool,
 }
 
 #[derive(Default)]
-struct ByWorld {
+struct WorldFinder {
     world: World,
     handles: Vec<Handle>,
     found: Vec<Pair>,
 }
 
-impl ByWorld {
+impl WorldFinder {
     fn find(&mut self, poses: &[Pose], pairs: &mut Vec<(usize, usize)>) -> Result<u64> {
         self.world.set_poses(&self.handles, poses)?;
         self.world.pairs(&mut self.found);
@@ -70,13 +71,14 @@ impl ByWorld {
     }
 }
 
-struct ByQuadtree {
+struct QuadtreeFinder {
     tree: Quadtree,
     shapes: Vec<Shape>,
 }
 
-impl ByQuadtree {
-    /// The tree knows only boxes, so the exact test is ours to make.
+impl QuadtreeFinder {
+    /// Finds the pairs, and returns the number of AABB tests. The quadtree is only a broad phase,
+    /// so the narrow phase runs here.
     fn find(
         &mut self,
         shapes: impl Iterator<Item = Shape>,
@@ -91,65 +93,73 @@ impl ByQuadtree {
     }
 }
 
-fn outlines(radius: f32) -> Result<[Shape; KINDS]> {
+fn prototypes(radius: f32) -> Result<[Shape; KINDS]> {
     Ok([
         Circle::new(Vec2::ZERO, 0.85 * radius).into(),
         Capsule::new([-0.7 * radius, 0.0], [0.7 * radius, 0.0], 0.5 * radius).into(),
         Obb::new(Vec2::ZERO, [radius, 0.6 * radius], 0.0).into(),
-        Polygon::new((0..6_u8).map(|corner| heading(60.0 * f32::from(corner)) * radius))?.into(),
+        Polygon::new((0..6_u8).map(|corner| unit_vector(60.0 * f32::from(corner)) * radius))?
+            .into(),
     ])
 }
 
 impl Swarm {
     pub(super) fn new() -> Result<Self> {
-        Self::of(1, false)
+        Self::with_level(1, false)
     }
 
-    /// More shapes are smaller, so that as many of them touch.
-    fn of(level: usize, uses_quadtree: bool) -> Result<Self> {
-        let (count, mut dice, mut by_world) = (COUNTS[level], Dice::new(4), ByWorld::default());
+    /// Creates `COUNTS[level]` bodies. They shrink as their number grows, so that the same fraction
+    /// of them overlaps.
+    fn with_level(level: usize, uses_quadtree: bool) -> Result<Self> {
+        let (count, mut rng, mut world_finder) =
+            (COUNTS[level], Rng::new(4), WorldFinder::default());
         let unit = 0.17 * (FIELD.x * FIELD.y / count as f32).sqrt();
-        let outlines = SIZES
+        let prototypes = SIZES
             .iter()
-            .map(|(size, _)| outlines(size * unit))
+            .map(|(size, _)| prototypes(size * unit))
             .collect::<Result<Vec<_>>>()?
             .concat();
-        let sizes: Vec<usize> =
-            SIZES.iter().enumerate().flat_map(|(size, &(_, share))| vec![size; share]).collect();
+        let sizes: Vec<usize> = SIZES
+            .iter()
+            .enumerate()
+            .flat_map(|(size, &(_, per_thousand))| vec![size; per_thousand])
+            .collect();
         let (mut bodies, mut poses) = (Vec::new(), Vec::new());
         for _ in 0..count {
-            let outline = sizes[dice.below(sizes.len())] * KINDS + dice.below(KINDS);
-            let velocity = dice.direction() * (unit * dice.between(0.02, 0.12));
-            bodies.push(Body {
-                outline: outline as u8,
+            let prototype = sizes[rng.below(sizes.len())] * KINDS + rng.below(KINDS);
+            let velocity = rng.direction() * (unit * rng.between(0.02, 0.12));
+            bodies.push(SwarmBody {
+                prototype: prototype as u8,
                 velocity,
-                degrees: dice.between(0.0, 360.0),
-                spin: dice.between(-2.0, 2.0),
+                degrees: rng.between(0.0, 360.0),
+                spin: rng.between(-2.0, 2.0),
             });
-            poses.push(Pose::at([dice.between(0.0, FIELD.x), dice.between(0.0, FIELD.y)]));
-            by_world.handles.push(by_world.world.insert(Collider::new(&outlines[outline]))?);
+            poses.push(Pose::at([rng.between(0.0, FIELD.x), rng.between(0.0, FIELD.y)]));
+            world_finder
+                .handles
+                .push(world_finder.world.insert(Collider::new(&prototypes[prototype]))?);
         }
-        let by_quadtree = ByQuadtree {
+        let quadtree_finder = QuadtreeFinder {
             tree: Quadtree::new(Aabb::new(Vec2::ZERO, [FIELD.x; 2]), 10)?,
             shapes: Vec::new(),
         };
-        let (pairs, tests, lens, is_reported) = Default::default();
+        let (pairs, tests, zoom_center, is_reported) = Default::default();
         Ok(Self {
             level,
-            outlines,
+            prototypes,
             bodies,
             poses,
-            by_world,
-            by_quadtree,
+            world_finder,
+            quadtree_finder,
             uses_quadtree,
             pairs,
             tests,
-            lens,
+            zoom_center,
             is_reported,
         })
     }
 
-    fn drift(&mut self) {
+    fn move_bodies(&mut self) {
         for (body, pose) in self.bodies.iter_mut().zip(&mut self.poses) {
             let (at, velocity) = (pose.position + body.velocity, body.velocity);
             let inward = |at: f32, end: f32, speed: f32| {
@@ -164,33 +174,33 @@ impl Swarm {
 }
 
 impl Scene for Swarm {
-    fn step(&mut self, controls: &Controls, meter: &mut Meter) -> Result<()> {
+    fn step(&mut self, controls: &Controls, telemetry: &mut Telemetry) -> Result<()> {
         let change = isize::from(controls.pressed(Button::Plus))
             - isize::from(controls.pressed(Button::Minus));
         let level = self.level.saturating_add_signed(change).min(COUNTS.len() - 1);
         if level != self.level {
-            *self = Self::of(level, self.uses_quadtree)?;
+            *self = Self::with_level(level, self.uses_quadtree)?;
         }
         if controls.pressed(Button::Space) {
             (self.uses_quadtree, self.is_reported) = (!self.uses_quadtree, false);
         }
-        self.lens = controls.held(Button::Click).then_some(controls.mouse);
-        self.drift();
+        self.zoom_center = controls.held(Button::Click).then_some(controls.mouse);
+        self.move_bodies();
 
-        let placed = self
+        let transformed = self
             .bodies
             .iter()
             .zip(&self.poses)
-            .map(|(body, &pose)| self.outlines[usize::from(body.outline)].placed(pose));
-        self.tests = meter.time(|| match self.uses_quadtree {
-            true => self.by_quadtree.find(placed, &mut self.pairs),
-            false => self.by_world.find(&self.poses, &mut self.pairs),
+            .map(|(body, &pose)| self.prototypes[usize::from(body.prototype)].placed(pose));
+        self.tests = telemetry.time(|| match self.uses_quadtree {
+            true => self.quadtree_finder.find(transformed, &mut self.pairs),
+            false => self.world_finder.find(&self.poses, &mut self.pairs),
         })?;
-        meter.note(self.pairs.iter().map(|&(a, b)| ((a as u64) << 32) | b as u64));
+        telemetry.hash_words(self.pairs.iter().map(|&(a, b)| ((a as u64) << 32) | b as u64));
         if !std::mem::replace(&mut self.is_reported, true) {
-            let how = if self.uses_quadtree { "quadtree" } else { "world" };
-            meter.event(format_args!(
-                "{} shapes in the {how} make {} pairs",
+            let method = if self.uses_quadtree { "quadtree" } else { "world" };
+            telemetry.event(format_args!(
+                "{} shapes in the {method} make {} pairs",
                 self.bodies.len(),
                 self.pairs.len()
             ));
@@ -198,26 +208,28 @@ impl Scene for Swarm {
         Ok(())
     }
 
-    fn view(&self) -> super::View {
+    fn view(&self) -> super::SceneView {
         let mut bodies: Vec<_> = self
             .poses
             .iter()
             .zip(&self.bodies)
-            .map(|(&pose, body)| (pose, body.outline, false))
+            .map(|(&pose, body)| (pose, body.prototype, false))
             .collect();
         self.pairs.iter().for_each(|&(a, b)| (bodies[a].2, bodies[b].2) = (true, true));
-        let partition = match self.uses_quadtree {
-            true => Partition::Quadtree(inspect::quadtree_cells(&self.by_quadtree.tree).collect()),
-            false => Partition::Grid(inspect::grid_cell(&self.by_world.world)),
+        let broad_phase_cells = match self.uses_quadtree {
+            true => BroadPhaseCells::Quadtree(
+                inspect::quadtree_cells(&self.quadtree_finder.tree).collect(),
+            ),
+            false => BroadPhaseCells::Grid(inspect::grid_cell(&self.world_finder.world)),
         };
-        let (outlines, pairs) = (self.outlines.clone(), self.pairs.len());
-        super::View::Swarm(Box::new(View {
-            outlines,
+        let (prototypes, pairs) = (self.prototypes.clone(), self.pairs.len());
+        super::SceneView::Swarm(Box::new(SwarmView {
+            prototypes,
             bodies,
-            partition,
+            broad_phase_cells,
             pairs,
             tests: self.tests,
-            lens: self.lens,
+            zoom_center: self.zoom_center,
         }))
     }
 }

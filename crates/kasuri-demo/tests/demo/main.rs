@@ -1,4 +1,4 @@
-//! The demo, run as a user runs it.
+//! End-to-end tests, which run the demo's executable.
 
 mod replays;
 mod scenes;
@@ -17,14 +17,15 @@ fn demo(arguments: &[&str]) -> Command {
     command
 }
 
-/// Its exit status, its output and its errors.
+/// Runs a command, and returns its exit status, standard output and standard error.
 fn run(command: &mut Command) -> (i32, String, String) {
     let output = command.output().unwrap();
     let text = |bytes: Vec<u8>| String::from_utf8(bytes).unwrap();
     (output.status.code().unwrap(), text(output.stdout), text(output.stderr))
 }
 
-/// The events of a scene with these lines of a replay, and then the line with the hash.
+/// Plays a scene headless with these replay lines. Returns the events, and last the line with the
+/// hash.
 #[track_caller]
 fn play(scene: &str, inputs: &[&str], arguments: &[&str]) -> String {
     let file = tempfile::NamedTempFile::new().unwrap();

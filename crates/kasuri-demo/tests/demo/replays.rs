@@ -1,4 +1,4 @@
-//! Recording, replaying, and bad input.
+//! Tests of recording, replaying and invalid input.
 
 use std::fs;
 
@@ -7,24 +7,24 @@ use crate::{demo, in_repository, play, run};
 const STORED: &str = "crates/kasuri-demo/tests/stored/tour-1.replay";
 
 #[test]
-fn the_stored_replay_has_its_hash_on_the_worker_thread_and_in_line() {
+fn the_stored_replay_has_its_hash_on_the_worker_thread_and_inline() {
     let text = fs::read_to_string(in_repository(STORED)).unwrap().replace("\r\n", "\n");
     let hash = text.lines().find(|line| line.starts_with("hash ")).unwrap();
     let folder = tempfile::tempdir().unwrap();
     for mode in [&[][..], &["--inline"]] {
-        let again = folder.path().join("again");
+        let recorded = folder.path().join("again");
         let (status, out, errors) =
-            run(demo(&["--headless", "--replay", STORED, "--record"]).arg(&again).args(mode));
+            run(demo(&["--headless", "--replay", STORED, "--record"]).arg(&recorded).args(mode));
         assert!(
             status == 0 && errors.is_empty() && out.trim_end().ends_with(hash),
             "{out}{errors}"
         );
-        assert_eq!(fs::read_to_string(again).unwrap(), text);
+        assert_eq!(fs::read_to_string(recorded).unwrap(), text);
     }
 }
 
 #[test]
-fn the_hash_follows_the_inputs_and_not_how_they_are_written() {
+fn the_hash_depends_on_the_inputs_and_not_on_their_formatting() {
     let plain = play("danmaku", &["200 0 0 left z"], &[]);
     assert_eq!(
         play("danmaku", &["\r", "  150 0 0\tz left # why\r", "50 0 0 left z\r"], &[]),
@@ -37,11 +37,11 @@ fn the_hash_follows_the_inputs_and_not_how_they_are_written() {
 }
 
 #[test]
-fn bad_input_gets_one_line() {
+fn invalid_input_gives_a_one_line_error() {
     let folder = tempfile::tempdir().unwrap();
     let path = folder.path().join("a.replay");
     let cases: [(&str, &[&str], &str); 11] = [
-        ("", &[], "a.replay: it is no replay"),
+        ("", &[], "a.replay: this is not a replay"),
         ("kasuri-replay 2", &[], "version 2"),
         ("kasuri-replay 1\nscene moon", &[], "line 2: the scenes are"),
         ("kasuri-replay 1\n\n1 0 0 jump", &[], "line 3: the buttons are"),
@@ -57,11 +57,15 @@ fn bad_input_gets_one_line() {
         ("kasuri-replay 1", &["--record", "folder/"], "a folder that exists"),
         ("kasuri-replay 1\nhash 1", &["samples/crypt.xml"], "without a map"),
     ];
-    for (text, more, words) in cases {
+    for (text, arguments, expected) in cases {
         fs::write(&path, text).unwrap();
-        let (status, out, errors) = run(demo(&["--headless", "--replay"]).arg(&path).args(more));
+        let (status, out, errors) =
+            run(demo(&["--headless", "--replay"]).arg(&path).args(arguments));
         assert!(
-            status == 1 && out.is_empty() && errors.contains(words) && errors.lines().count() == 1,
+            status == 1
+                && out.is_empty()
+                && errors.contains(expected)
+                && errors.lines().count() == 1,
             "{text} gave {errors}"
         );
     }
@@ -109,7 +113,7 @@ fn an_interrupted_game_keeps_its_recording() {
 
 #[test]
 #[cfg(target_os = "linux")]
-fn with_no_display_it_says_so_in_one_line() {
+fn a_missing_display_gives_a_one_line_error() {
     let (status, _, errors) =
         run(demo(&["--frames", "1"]).env_remove("DISPLAY").env_remove("WAYLAND_DISPLAY"));
     assert!(

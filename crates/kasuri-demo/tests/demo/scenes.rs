@@ -1,4 +1,4 @@
-//! Each scene, played with no window.
+//! Tests of each scene, played headless.
 
 use kasuri_maps::{Dungeon, Key};
 
@@ -7,8 +7,11 @@ use crate::{demo, in_repository, play, run};
 #[track_caller]
 fn assert_in_order(events: &str, expected: &[&str]) {
     let mut lines = events.lines();
-    expected.iter().for_each(|words| {
-        assert!(lines.any(|line| line.contains(words)), "no {words} in turn in:\n{events}")
+    expected.iter().for_each(|text| {
+        assert!(
+            lines.any(|line| line.contains(text)),
+            "{text} is missing or out of order in:\n{events}"
+        )
     });
 }
 
@@ -17,7 +20,7 @@ fn hash(events: &str) -> &str {
 }
 
 #[test]
-fn the_labs_circles_touch_and_one_unit_parts_them() {
+fn the_lab_circles_touch_and_one_unit_separates_them() {
     let events = play(
         "lab",
         &[
@@ -66,7 +69,7 @@ fn a_player_who_stands_still_grazes_and_loses_every_life() {
 #[test]
 fn the_storm_has_100_000_bullets_and_shots_beat_the_boss() {
     assert_in_order(&play("danmaku", &["1 0 0 c", "120 0 0"], &[]), &["100000 bullets are flying"]);
-    // Switching the storm shields the player for a while.
+    // Toggling the storm makes the player invulnerable for a while.
     let shielded = ["1 0 0 z c", "1 0 0 z", "1 0 0 z c", "140 0 0 z"].repeat(50);
     assert_in_order(
         &play("danmaku", &shielded, &[]),
@@ -75,7 +78,7 @@ fn the_storm_has_100_000_bullets_and_shots_beat_the_boss() {
 }
 
 #[test]
-fn the_hero_stops_flush_at_a_wall_and_goes_on_when_it_is_broken() {
+fn the_hero_stops_at_a_wall_and_continues_when_it_is_broken() {
     let events = play("dungeon", &["40 0 0 right", "1 0 0 x", "40 0 0 right"], &[]);
     assert_in_order(
         &events,
@@ -84,7 +87,7 @@ fn the_hero_stops_flush_at_a_wall_and_goes_on_when_it_is_broken() {
 }
 
 #[test]
-fn enemies_chase_a_hero_that_they_see_and_fall_to_sword_and_arrows() {
+fn enemies_chase_a_visible_hero_and_are_killed_by_sword_and_arrows() {
     let folder = tempfile::tempdir().unwrap();
     let with_rows = |name: &str, row: &str| {
         let spawns = "<spawn name='start' cell='0 0'/><spawn cell='8 0'/>";
@@ -96,12 +99,12 @@ fn enemies_chase_a_hero_that_they_see_and_fall_to_sword_and_arrows() {
         .unwrap();
         path.to_str().unwrap().to_owned()
     };
-    let (open, shut) = (with_rows("open", "........."), with_rows("shut", ".....#..."));
+    let (open, blocked) = (with_rows("open", "........."), with_rows("shut", ".....#..."));
     assert_in_order(
         &play("dungeon", &["36 0 0 right", "900 0 0"], &[&open]),
         &["sees the hero", "has 4 hearts", "has 0 hearts"],
     );
-    assert!(!play("dungeon", &["36 0 0 right", "900 0 0 z space"], &[&shut]).contains("enemy"));
+    assert!(!play("dungeon", &["36 0 0 right", "900 0 0 z space"], &[&blocked]).contains("enemy"));
     for weapon in ["900 0 0 z", "900 0 0 space"] {
         assert_in_order(
             &play("dungeon", &["36 0 0 right", weapon], &[&open]),
@@ -111,9 +114,10 @@ fn enemies_chase_a_hero_that_they_see_and_fall_to_sword_and_arrows() {
 }
 
 #[test]
-fn a_maps_enemies_appear_beside_the_hero_and_far_from_the_origin() {
+fn map_enemies_spawn_next_to_the_hero_and_far_from_the_origin() {
     let file = tempfile::NamedTempFile::new().unwrap();
-    // The first pair shares a chunk. The second's enemy wakes after the origin has moved.
+    // In the first case, hero and enemy share a chunk. In the second, the enemy's chunk wakes after
+    // the origin has shifted.
     for (start, enemy) in [(0, 3), (320, 356)] {
         let (row, spawns) = (
             ".".repeat(enemy - start + 1),
@@ -132,7 +136,7 @@ fn a_maps_enemies_appear_beside_the_hero_and_far_from_the_origin() {
 }
 
 #[test]
-fn the_hero_can_go_further_than_the_origin_stays() {
+fn the_origin_shifts_when_the_hero_walks_far() {
     let (folder, mut map) =
         (tempfile::tempdir().unwrap(), Dungeon::from_bytes(".".repeat(300)).unwrap());
     let spawn = |name: &str| {
@@ -147,7 +151,7 @@ fn the_hero_can_go_further_than_the_origin_stays() {
 }
 
 #[test]
-fn a_sealed_map_or_an_editors_is_played_like_any_other() {
+fn sealed_and_tiled_maps_are_playable() {
     let folder = tempfile::tempdir().unwrap();
     let [sealed, key_file] =
         ["crypt.kseal", "key"].map(|name| folder.path().join(name).to_str().unwrap().to_owned());

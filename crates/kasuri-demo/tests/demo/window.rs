@@ -1,4 +1,4 @@
-//! The demo in a real window, with keys and a mouse from `xdotool`. Run these under `xvfb-run`.
+//! Tests in a real window, with keyboard and mouse input from `xdotool`. Run them under `xvfb-run`.
 
 use std::collections::HashSet;
 use std::io::{BufRead, BufReader};
@@ -9,8 +9,8 @@ use std::time::Duration;
 
 use crate::{demo, run};
 
-const PATIENCE: Duration = Duration::from_secs(90);
-/// There is only one keyboard.
+const TIMEOUT: Duration = Duration::from_secs(90);
+/// The tests share one keyboard, so they must not run at the same time.
 static DISPLAY: Mutex<()> = Mutex::new(());
 
 struct Window {
@@ -20,9 +20,9 @@ struct Window {
 }
 
 #[track_caller]
-fn xdotool(words: &str) -> String {
-    let (status, out, errors) = run(Command::new("xdotool").args(words.split(' ')));
-    assert_eq!(status, 0, "xdotool {words}: {errors}");
+fn xdotool(text: &str) -> String {
+    let (status, out, errors) = run(Command::new("xdotool").args(text.split(' ')));
+    assert_eq!(status, 0, "xdotool {text}: {errors}");
     out
 }
 
@@ -35,28 +35,28 @@ impl Window {
             lines.map_while(Result::ok).try_for_each(|line| sender.send(line))
         });
         let mut window = Self { child, events, id: String::new() };
-        window.happens("scene ");
+        window.wait_for("scene ");
         window.id = xdotool("search --sync --name ^Kasuri$").trim().into();
         xdotool(&format!("windowfocus --sync {}", window.id));
         window
     }
 
     #[track_caller]
-    fn happens(&self, words: &str) -> String {
+    fn wait_for(&self, text: &str) -> String {
         let mut seen = Vec::new();
-        while let Ok(event) = self.events.recv_timeout(PATIENCE) {
-            if event.contains(words) {
+        while let Ok(event) = self.events.recv_timeout(TIMEOUT) {
+            if event.contains(text) {
                 return event;
             }
             seen.push(event);
         }
-        panic!("{words} did not happen, but only {seen:?}");
+        panic!("no event contained {text}; the events were {seen:?}");
     }
 
     #[track_caller]
-    fn hold_until(&self, key: &str, words: &str) -> String {
+    fn hold_until(&self, key: &str, text: &str) -> String {
         xdotool(&format!("keydown {key}"));
-        let event = self.happens(words);
+        let event = self.wait_for(text);
         xdotool(&format!("keyup {key}"));
         event
     }
@@ -69,16 +69,16 @@ impl Window {
         self.hold_until("1", "HIT!!: circle and circle");
         self.point_at(580, 380);
         xdotool("mousedown 1");
-        self.happens("picks up B");
+        self.wait_for("picks up B");
         self.point_at(700, 380);
-        self.happens("not HIT");
+        self.wait_for("not HIT");
         self.point_at(500, 380);
-        self.happens("HIT!!");
+        self.wait_for("HIT!!");
         xdotool("mouseup 1");
 
         self.hold_until("2", "scene danmaku");
-        self.happens("the player grazes");
-        self.happens("the player dies, and has 2 lives left");
+        self.wait_for("the player grazes");
+        self.wait_for("the player dies, and has 2 lives left");
         self.hold_until("x", "a bomb goes off");
 
         self.hold_until("3", "scene dungeon");
@@ -89,13 +89,13 @@ impl Window {
         self.hold_until("4", "1000 shapes in the world");
         self.hold_until("space", "1000 shapes in the quadtree");
         xdotool("click 4");
-        self.happens("5000 shapes in the quadtree");
+        self.wait_for("5000 shapes in the quadtree");
     }
 }
 
 impl Drop for Window {
     fn drop(&mut self) {
-        // It may have ended already.
+        // Errors are ignored, because the process may have exited already.
         let _ = (self.child.kill(), self.child.wait());
     }
 }
@@ -139,8 +139,7 @@ fn a_screenshot_shows_each_scene() {
             .read_info()
             .unwrap();
         let mut pixels = vec![0; reader.output_buffer_size().unwrap()];
-        let size =
-            reader.next_frame(&mut pixels).map(|picture| (picture.width, picture.height)).unwrap();
+        let size = reader.next_frame(&mut pixels).map(|image| (image.width, image.height)).unwrap();
         let colors: HashSet<&[u8]> =
             pixels.chunks(3 * 1280).flat_map(|row| row.chunks(3).take(960)).collect();
         assert!(

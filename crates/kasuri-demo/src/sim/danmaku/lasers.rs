@@ -1,4 +1,4 @@
-//! Lasers are beams, whose nodes the game moves.
+//! Lasers. Each is a [`Beam`] whose nodes the game moves.
 
 use std::collections::VecDeque;
 
@@ -6,82 +6,84 @@ use anyhow::Result;
 use kasuri::bullets::Tally;
 use kasuri::{Beam, Circle, Vec2};
 
-use crate::sim::dice::heading;
+use crate::sim::unit_vector;
 
-/// A straight laser warns for so many frames, and is then on for so many.
-const WARNING: u32 = 60;
-const BURN: u32 = 130;
+/// The number of frames for which a straight laser is a harmless warning line.
+const WARNING_FRAMES: u32 = 60;
+/// The number of frames for which a straight laser is harmful, after the warning.
+const ACTIVE_FRAMES: u32 = 130;
 const CURVED_NODES: usize = 44;
-const CURVED_LIFE: u32 = 330;
+const CURVED_FRAMES: u32 = 330;
 
-enum Path {
-    /// From the boss.
+enum LaserPath {
+    /// A straight line that starts at the boss.
     Straight,
-    /// Where its head has been, the latest first.
+    /// The past positions of the laser's head, newest first.
     Curved(VecDeque<Vec2>),
 }
 
 pub(super) struct Laser {
     pub(super) beam: Beam,
     pub(super) tally: Tally,
-    path: Path,
+    path: LaserPath,
     degrees: f32,
-    turn: f32,
+    angular_speed: f32,
     age: u32,
 }
 
 impl Laser {
-    pub(super) fn straight(degrees: f32, turn: f32) -> Self {
+    pub(super) fn straight(degrees: f32, angular_speed: f32) -> Self {
         Self {
             beam: Beam::default(),
             tally: Tally::default(),
-            path: Path::Straight,
+            path: LaserPath::Straight,
             degrees,
-            turn,
+            angular_speed,
             age: 0,
         }
     }
 
-    pub(super) fn curved(from: Vec2, degrees: f32, turn: f32) -> Self {
-        Self { path: Path::Curved([from].into()), ..Self::straight(degrees, turn) }
+    pub(super) fn curved(from: Vec2, degrees: f32, angular_speed: f32) -> Self {
+        Self { path: LaserPath::Curved([from].into()), ..Self::straight(degrees, angular_speed) }
     }
 
     pub(super) fn is_curved(&self) -> bool {
-        matches!(self.path, Path::Curved(_))
+        matches!(self.path, LaserPath::Curved(_))
     }
 
     pub(super) fn is_harmful(&self) -> bool {
-        self.is_curved() || self.age > WARNING
+        self.is_curved() || self.age > WARNING_FRAMES
     }
 
     pub(super) fn is_over(&self) -> bool {
-        self.age >= if self.is_curved() { CURVED_LIFE } else { WARNING + BURN }
+        self.age >= if self.is_curved() { CURVED_FRAMES } else { WARNING_FRAMES + ACTIVE_FRAMES }
     }
 
     pub(super) fn advance(&mut self, boss: Vec2) -> Result<()> {
         self.age += 1;
-        let way = heading(self.degrees);
+        let direction = unit_vector(self.degrees);
         match &mut self.path {
-            Path::Straight => {
-                self.degrees += self.turn;
-                let open = self.age.saturating_sub(WARNING).min(WARNING + BURN - self.age).min(12)
-                    as f32
+            LaserPath::Straight => {
+                self.degrees += self.angular_speed;
+                let width_fraction = self
+                    .age
+                    .saturating_sub(WARNING_FRAMES)
+                    .min(WARNING_FRAMES + ACTIVE_FRAMES - self.age)
+                    .min(12) as f32
                     / 12.0;
                 let nodes = [(34.0, 1.0), (110.0, 7.0), (1300.0, 11.0)];
-                self.beam.set_nodes(
-                    nodes.map(|(along, radius)| {
-                        Circle::new(boss + way * along, 0.5 + radius * open)
-                    }),
-                )?;
+                self.beam.set_nodes(nodes.map(|(along, radius)| {
+                    Circle::new(boss + direction * along, 0.5 + radius * width_fraction)
+                }))?;
             }
-            Path::Curved(trail) => {
-                // It winds, and straightens as it goes.
-                self.degrees +=
-                    self.turn * heading(self.age as f32 * 2.6).x / (1.0 + self.age as f32 / 110.0);
-                trail.push_front(trail[0] + way * 4.6);
+            LaserPath::Curved(trail) => {
+                // The laser curves from side to side, and straightens with age.
+                self.degrees += self.angular_speed * unit_vector(self.age as f32 * 2.6).x
+                    / (1.0 + self.age as f32 / 110.0);
+                trail.push_front(trail[0] + direction * 4.6);
                 trail.truncate(CURVED_NODES);
                 let radius = |index: usize| {
-                    1.0 + 5.5 * heading(180.0 * (index as f32 + 0.5) / trail.len() as f32).y
+                    1.0 + 5.5 * unit_vector(180.0 * (index as f32 + 0.5) / trail.len() as f32).y
                 };
                 self.beam.set_nodes(
                     trail.iter().enumerate().map(|(index, &at)| Circle::new(at, radius(index))),

@@ -1,7 +1,7 @@
-//! A walk through a dungeon, with a sword, arrows and a pickaxe.
+//! The dungeon scene: a hero with a sword, arrows and a pickaxe.
 
 mod enemy;
-mod land;
+mod terrain;
 mod view;
 
 use std::sync::Arc;
@@ -14,122 +14,135 @@ use kasuri::{
     Aabb, Circle, Collider, Handle, Mover, Obstacle, Rotation, Sector, Vec2, World, shift_origin,
 };
 use kasuri_maps::Dungeon;
-pub use land::Ground;
-use land::{FLYING, Land};
-pub use view::{ShownEnemy, View};
+pub use terrain::Ground;
+use terrain::{FLYING, Terrain};
+pub use view::{DungeonView, EnemyView};
 
-use super::dice::{Dice, heading};
-use super::sparks::{Cause, Sparks};
-use super::{Button, Controls, FIELD, Meter, Scene};
+use super::rng::Rng;
+use super::sparks::{SparkKind, Sparks};
+use super::{Button, Controls, FIELD, Scene, Telemetry, unit_vector};
 
 const RADIUS: f32 = 6.0;
 const SPEED: f32 = 1.75;
 pub const HEARTS: u32 = 5;
 const SWING_FRAMES: u32 = 14;
-const LIGHT: f32 = 170.0;
+const LIGHT_RANGE: f32 = 170.0;
 const LIGHT_RAYS: u16 = 360;
-/// Further out than this, the origin is brought to the hero.
-const FAR: f32 = 4096.0;
+/// The origin is moved to the hero when the hero is further from it than this, in game units.
+const RECENTER_DISTANCE: f32 = 4096.0;
 
-pub(super) struct Crawl {
-    land: Land,
+pub(super) struct DungeonScene {
+    terrain: Terrain,
     world: World,
     hero: Mover,
     handle: Handle,
     facing: Vec2,
     hearts: u32,
-    slain: u32,
-    /// The frames that are left of being unhurtable, of the sword's swing, and until the next arrow.
-    shield: u32,
-    swing: u32,
-    reload: u32,
+    kills: u32,
+    /// The number of frames for which the hero remains invulnerable.
+    shield_frames: u32,
+    /// The number of frames until the sword's swing ends.
+    swing_frames: u32,
+    /// The number of frames until the next arrow can be shot.
+    reload_frames: u32,
     is_stopped: bool,
     shows_chunks: bool,
     enemies: Vec<Enemy>,
     arrows: Pool,
     light: Vec<Vec2>,
     sparks: Sparks,
-    dice: Dice,
-    results: Results,
+    rng: Rng,
+    results: DungeonResults,
 }
 
+/// Output buffers. They are reused in every frame, so that the queries do not allocate.
 #[derive(Default)]
-struct Results {
+struct DungeonResults {
     crossfire: Crossfire,
-    pierced: Vec<ShotHit<BulletId>>,
-    stuck: Vec<(BulletId, WallHit)>,
-    cut: Vec<Handle>,
+    enemy_hits: Vec<ShotHit<BulletId>>,
+    wall_hits: Vec<(BulletId, WallHit)>,
+    sword_hits: Vec<Handle>,
     culled: Vec<(BulletId, Bullet)>,
 }
 
-impl Crawl {
+impl DungeonScene {
     pub(super) fn new(map: Option<Arc<Dungeon>>) -> Result<Self> {
-        let (land, mut world) = (Land::new(map)?, World::new());
-        let (body, start) = (Circle::new(Vec2::ZERO, RADIUS * land.unit), land.start()?);
+        let (terrain, mut world) = (Terrain::new(map)?, World::new());
+        let (body, start) = (Circle::new(Vec2::ZERO, RADIUS * terrain.unit), terrain.start()?);
         let (hero, handle) = (
             Mover::new(body, start)?,
             world.insert(Collider::new(body).position(start).layer(HEROES))?,
         );
-        let mut crawl = Self {
-            land,
+        let mut scene = Self {
+            terrain,
             world,
             hero,
             handle,
             facing: Vec2::new(1.0, 0.0),
             hearts: HEARTS,
-            slain: 0,
-            shield: 0,
-            swing: 0,
-            reload: 0,
+            kills: 0,
+            shield_frames: 0,
+            swing_frames: 0,
+            reload_frames: 0,
             is_stopped: false,
             shows_chunks: false,
             enemies: Vec::new(),
             arrows: Pool::default(),
             light: Vec::new(),
             sparks: Sparks::new(),
-            dice: Dice::new(3),
-            results: Results::default(),
+            rng: Rng::new(3),
+            results: DungeonResults::default(),
         };
-        crawl.stream()?;
-        Ok(crawl)
+        scene.stream()?;
+        Ok(scene)
     }
 
     fn body(&self) -> Circle {
-        Circle::new(self.hero.position(), RADIUS * self.land.unit)
+        Circle::new(self.hero.position(), RADIUS * self.terrain.unit)
     }
 
     fn sword(&self) -> Sector {
         Sector::new(
             self.hero.position(),
-            30.0 * self.land.unit,
+            30.0 * self.terrain.unit,
             Rotation::towards(self.facing),
             2.4,
         )
     }
 
-    /// Enemies come with their chunks, and go with them.
+    /// Streams chunks around the hero, and spawns and removes enemies together with their chunks.
     fn stream(&mut self) -> Result<()> {
-        let (at, unit) = (self.hero.position(), self.land.unit);
-        self.land.follow(at, &mut self.world)?;
-        let lairs = self.land.active.woke().iter().flat_map(|&chunk| self.land.lairs(chunk, at));
-        for lair in lairs {
-            self.enemies.push(Enemy::new(lair, self.dice.direction(), unit, &mut self.world)?);
+        let (at, unit) = (self.hero.position(), self.terrain.unit);
+        self.terrain.stream_chunks(at, &mut self.world)?;
+        let spawn_points = self
+            .terrain
+            .active
+            .woke()
+            .iter()
+            .flat_map(|&chunk| self.terrain.spawn_points(chunk, at));
+        for spawn_point in spawn_points {
+            self.enemies.push(Enemy::new(
+                spawn_point,
+                self.rng.direction(),
+                unit,
+                &mut self.world,
+            )?);
         }
         let is_gone = |enemy: &mut Enemy| {
             enemy.health == 0
                 || !self
-                    .land
+                    .terrain
                     .active
-                    .is_awake(self.land.walls.cell_at(enemy.mover.position()).chunk())
+                    .is_awake(self.terrain.walls.cell_at(enemy.mover.position()).chunk())
         };
         self.enemies.extract_if(.., is_gone).for_each(|enemy| _ = self.world.remove(enemy.handle));
         Ok(())
     }
 
-    /// Keeps far places as precise as near ones.
+    /// Moves the origin to the hero's chunk, because `f32` loses precision far from the origin.
     fn recenter(&mut self) -> Result<()> {
-        let chunk = self.land.walls.cell_at(self.hero.position()).chunk();
-        let shift = shift_origin(&mut self.land.walls, &mut self.world, chunk)?;
+        let chunk = self.terrain.walls.cell_at(self.hero.position()).chunk();
+        let shift = shift_origin(&mut self.terrain.walls, &mut self.world, chunk)?;
         self.hero.set_position(self.hero.position() - shift)?;
         for enemy in &mut self.enemies {
             enemy.mover.set_position(enemy.mover.position() - shift)?;
@@ -141,159 +154,164 @@ impl Crawl {
         })?)
     }
 
-    fn walk(&mut self, controls: &Controls, meter: &mut Meter) -> Result<()> {
-        let (way, from) = (controls.direction(), self.hero.position());
+    fn walk(&mut self, controls: &Controls, telemetry: &mut Telemetry) -> Result<()> {
+        let (direction, from) = (controls.direction(), self.hero.position());
         let is_aiming = controls.mouse_moved
             || controls.held(Button::Click)
             || controls.held(Button::RightClick);
-        let look = if is_aiming { (controls.mouse - FIELD / 2.0).normalize_or_zero() } else { way };
+        let look =
+            if is_aiming { (controls.mouse - FIELD / 2.0).normalize_or_zero() } else { direction };
         self.facing = if look == Vec2::ZERO { self.facing } else { look };
 
-        let moved = meter.time(|| {
+        let moved = telemetry.time(|| {
             self.hero.slide_among(
-                &self.land.walls,
+                &self.terrain.walls,
                 &self.world,
-                way * (SPEED * self.land.unit),
+                direction * (SPEED * self.terrain.unit),
                 ENEMIES,
             )
         });
         self.world.set_position(self.handle, moved.position)?;
-        meter.note_points([moved.position]);
+        telemetry.hash_points([moved.position]);
         let is_stopped = moved.position == from
             && moved.touches().iter().any(|touch| matches!(touch.obstacle, Obstacle::Wall(_)));
         if !std::mem::replace(&mut self.is_stopped, is_stopped) && is_stopped {
-            meter.event(format_args!("the hero stops at a wall, at ({}, {})", from.x, from.y));
+            telemetry.event(format_args!("the hero stops at a wall, at ({}, {})", from.x, from.y));
         }
         Ok(())
     }
 
-    fn fight(&mut self, controls: &Controls, meter: &mut Meter) -> Result<()> {
-        let (at, unit) = (self.hero.position(), self.land.unit);
-        if (controls.held(Button::Space) || controls.held(Button::RightClick)) && self.swing == 0 {
-            let (sword, walls, cut) = (self.sword(), &self.land.walls, &mut self.results.cut);
-            meter.time(|| self.world.overlapping(sword, ENEMIES, cut));
-            meter.note(cut.iter().map(|handle| handle.index() as u64));
-            let is_cut = |enemy: &&mut Enemy| {
-                cut.contains(&enemy.handle)
+    fn fight(&mut self, controls: &Controls, telemetry: &mut Telemetry) -> Result<()> {
+        let (at, unit) = (self.hero.position(), self.terrain.unit);
+        if (controls.held(Button::Space) || controls.held(Button::RightClick))
+            && self.swing_frames == 0
+        {
+            let (sword, walls, sword_hits) =
+                (self.sword(), &self.terrain.walls, &mut self.results.sword_hits);
+            telemetry.time(|| self.world.overlapping(sword, ENEMIES, sword_hits));
+            telemetry.hash_words(sword_hits.iter().map(|handle| handle.index() as u64));
+            let is_hit = |enemy: &&mut Enemy| {
+                sword_hits.contains(&enemy.handle)
                     && walls.line_of_sight(at, enemy.mover.position(), FLYING)
             };
-            for enemy in self.enemies.iter_mut().filter(is_cut) {
+            for enemy in self.enemies.iter_mut().filter(is_hit) {
                 enemy.hurt(2, at);
-                self.sparks.burst(enemy.mover.position(), Cause::Hit, 10, 2.5 * unit);
+                self.sparks.burst(enemy.mover.position(), SparkKind::Hit, 10, 2.5 * unit);
             }
-            self.swing = SWING_FRAMES;
+            self.swing_frames = SWING_FRAMES;
         }
-        if (controls.held(Button::Z) || controls.held(Button::Click)) && self.reload == 0 {
+        if (controls.held(Button::Z) || controls.held(Button::Click)) && self.reload_frames == 0 {
             self.arrows.spawn(Bullet::new(at, 1.5 * unit).velocity(self.facing * (7.0 * unit)))?;
-            self.reload = 11;
+            self.reload_frames = 11;
         }
-        let ahead = || self.land.walls.ray(at, self.facing * (24.0 * unit), FLYING);
-        if let Some(hit) = controls.pressed(Button::X).then(|| meter.time(ahead)).flatten()
-            && self.land.break_wall(hit.wall)?
+        let ahead = || self.terrain.walls.ray(at, self.facing * (24.0 * unit), FLYING);
+        if let Some(hit) = controls.pressed(Button::X).then(|| telemetry.time(ahead)).flatten()
+            && self.terrain.break_wall(hit.wall)?
         {
             self.sparks.burst(
                 hit.point + self.facing * (6.0 * unit),
-                Cause::Rubble,
+                SparkKind::Rubble,
                 30,
                 2.0 * unit,
             );
-            meter.event("the hero breaks a wall");
+            telemetry.event("the hero breaks a wall");
         }
         Ok(())
     }
 
-    fn fly_arrows(&mut self, meter: &mut Meter) -> Result<()> {
-        let (found, unit, at) = (&mut self.results, self.land.unit, self.hero.position());
+    fn move_arrows(&mut self, telemetry: &mut Telemetry) -> Result<()> {
+        let (results, unit, at) = (&mut self.results, self.terrain.unit, self.hero.position());
         self.arrows.advance(1.0)?;
-        meter.time(|| {
-            self.land.walls.scan(self.arrows.swept(), FLYING, &mut found.stuck);
-            found.crossfire.first_hits(
+        telemetry.time(|| {
+            self.terrain.walls.scan(self.arrows.swept(), FLYING, &mut results.wall_hits);
+            results.crossfire.first_hits(
                 self.arrows.swept(),
                 structs(&self.enemies, Enemy::body),
-                &mut found.pierced,
+                &mut results.enemy_hits,
             );
         });
-        meter.note_numbers(
-            found
-                .stuck
+        telemetry.hash_floats(
+            results
+                .wall_hits
                 .iter()
                 .map(|(_, hit)| hit.time)
-                .chain(found.pierced.iter().map(|hit| hit.time)),
+                .chain(results.enemy_hits.iter().map(|hit| hit.time)),
         );
-        for hit in &found.pierced {
-            if found.stuck.iter().all(|(id, wall)| *id != hit.shot || wall.time > hit.time) {
+        for hit in &results.enemy_hits {
+            if results.wall_hits.iter().all(|(id, wall)| *id != hit.shot || wall.time > hit.time) {
                 self.arrows.remove(hit.shot);
                 self.enemies[hit.target].hurt(1, at);
                 self.sparks.burst(
                     self.enemies[hit.target].mover.position(),
-                    Cause::Hit,
+                    SparkKind::Hit,
                     6,
                     2.0 * unit,
                 );
             }
         }
-        for (_, hit) in found.stuck.iter().filter(|(id, _)| self.arrows.remove(*id).is_some()) {
-            self.sparks.burst(hit.point, Cause::Rubble, 4, unit);
+        for (_, hit) in results.wall_hits.iter().filter(|(id, _)| self.arrows.remove(*id).is_some())
+        {
+            self.sparks.burst(hit.point, SparkKind::Rubble, 4, unit);
         }
-        Ok(self.arrows.cull(Aabb::from_center(at, [400.0 * unit; 2]), &mut found.culled)?)
+        Ok(self.arrows.cull(Aabb::from_center(at, [400.0 * unit; 2]), &mut results.culled)?)
     }
 
-    fn move_enemies(&mut self, meter: &mut Meter) -> Result<()> {
-        let (hero, unit) = ((self.body(), self.handle), self.land.unit);
+    fn move_enemies(&mut self, telemetry: &mut Telemetry) -> Result<()> {
+        let (hero, unit) = ((self.body(), self.handle), self.terrain.unit);
         for enemy in &mut self.enemies {
-            let deeds = meter.time(|| enemy.act(hero, &self.land.walls, &self.world));
+            let events = telemetry.time(|| enemy.act(hero, &self.terrain.walls, &self.world));
             self.world.set_position(enemy.handle, enemy.mover.position())?;
-            meter.note_points([enemy.mover.position()]);
+            telemetry.hash_points([enemy.mover.position()]);
             if enemy.health == 0 {
-                self.slain += 1;
-                self.sparks.burst(enemy.mover.position(), Cause::Hurt, 30, 3.0 * unit);
-                meter.event("an enemy is slain");
-            } else if deeds.noticed {
-                meter.event("an enemy sees the hero");
-            } else if deeds.bit && self.shield == 0 && self.hearts > 0 {
-                (self.hearts, self.shield) = (self.hearts - 1, 70);
-                self.sparks.burst(hero.0.center, Cause::Hurt, 20, 2.5 * unit);
-                meter
+                self.kills += 1;
+                self.sparks.burst(enemy.mover.position(), SparkKind::Hurt, 30, 3.0 * unit);
+                telemetry.event("an enemy is slain");
+            } else if events.noticed {
+                telemetry.event("an enemy sees the hero");
+            } else if events.bit && self.shield_frames == 0 && self.hearts > 0 {
+                (self.hearts, self.shield_frames) = (self.hearts - 1, 70);
+                self.sparks.burst(hero.0.center, SparkKind::Hurt, 20, 2.5 * unit);
+                telemetry
                     .event(format_args!("the hero is bitten, and has {} hearts left", self.hearts));
             }
         }
         Ok(())
     }
 
-    fn shine(&mut self) {
-        let (at, range) = (self.hero.position(), LIGHT * self.land.unit);
+    fn cast_light(&mut self) {
+        let (at, range) = (self.hero.position(), LIGHT_RANGE * self.terrain.unit);
         let rays = (0..LIGHT_RAYS)
-            .map(|ray| heading(f32::from(ray) * 360.0 / f32::from(LIGHT_RAYS)) * range);
+            .map(|ray| unit_vector(f32::from(ray) * 360.0 / f32::from(LIGHT_RAYS)) * range);
         self.light.clear();
         self.light.extend(rays.map(|ray| {
-            at + ray * self.land.walls.ray(at, ray, FLYING).map_or(1.0, |hit| hit.time)
+            at + ray * self.terrain.walls.ray(at, ray, FLYING).map_or(1.0, |hit| hit.time)
         }));
     }
 }
 
-impl Scene for Crawl {
-    fn step(&mut self, controls: &Controls, meter: &mut Meter) -> Result<()> {
-        for timer in [&mut self.shield, &mut self.swing, &mut self.reload] {
+impl Scene for DungeonScene {
+    fn step(&mut self, controls: &Controls, telemetry: &mut Telemetry) -> Result<()> {
+        for timer in [&mut self.shield_frames, &mut self.swing_frames, &mut self.reload_frames] {
             *timer = timer.saturating_sub(1);
         }
         self.shows_chunks ^= controls.pressed(Button::C);
         self.sparks.advance();
         if self.hearts > 0 {
-            self.walk(controls, meter)?;
-            self.fight(controls, meter)?;
+            self.walk(controls, telemetry)?;
+            self.fight(controls, telemetry)?;
         }
-        self.fly_arrows(meter)?;
-        self.move_enemies(meter)?;
-        if self.hero.position().length() > FAR * self.land.unit {
+        self.move_arrows(telemetry)?;
+        self.move_enemies(telemetry)?;
+        if self.hero.position().length() > RECENTER_DISTANCE * self.terrain.unit {
             self.recenter()?;
         }
         self.stream()?;
-        meter.time(|| self.shine());
-        meter.note_points(self.light.iter().copied());
+        telemetry.time(|| self.cast_light());
+        telemetry.hash_points(self.light.iter().copied());
         Ok(())
     }
 
-    fn view(&self) -> super::View {
-        super::View::Dungeon(Box::new(View::of(self)))
+    fn view(&self) -> super::SceneView {
+        super::SceneView::Dungeon(Box::new(DungeonView::of(self)))
     }
 }

@@ -1,5 +1,5 @@
-//! Values from the fuzzer's bytes. Most numbers lie on a small lattice or a step beside it, so that shapes
-//! touch all the time. The rest are any `f32` at all.
+//! Generates values from the fuzzer's bytes. Most numbers are on a small lattice or one ULP away
+//! from it, so that exact contact is common. The rest can be any `f32`.
 
 use arbitrary::{Result, Unstructured};
 use kasuri::{
@@ -10,14 +10,15 @@ use kasuri::{
 const EXTREMES: [f32; 10] =
     [0.0, 1e-45, 1e-38, 1e-6, 0.1, 1e6, 16_777_216.0, 1e9, f32::MAX, f32::INFINITY];
 
-pub struct Draw<'a>(pub Unstructured<'a>);
+pub struct FuzzInput<'a>(pub Unstructured<'a>);
 
-impl<'a> Draw<'a> {
+impl<'a> FuzzInput<'a> {
     pub fn new(bytes: &'a [u8]) -> Self {
         Self(Unstructured::new(bytes))
     }
 
-    /// It fails at the end of the bytes, which ends a sequence.
+    /// Returns the next byte. It fails at the end of the input, which ends the sequence of
+    /// operations.
     pub fn byte(&mut self) -> Result<u8> {
         Ok(self.0.bytes(1)?[0])
     }
@@ -36,10 +37,10 @@ impl<'a> Draw<'a> {
 
     pub fn list<T>(
         &mut self,
-        most: usize,
-        draw: impl Fn(&mut Self) -> Result<T>,
+        max_len: usize,
+        item: impl Fn(&mut Self) -> Result<T>,
     ) -> Result<Vec<T>> {
-        (0..self.below(most + 1)?).map(|_| draw(self)).collect()
+        (0..self.below(max_len + 1)?).map(|_| item(self)).collect()
     }
 
     pub fn number(&mut self) -> Result<f32> {
@@ -56,7 +57,7 @@ impl<'a> Draw<'a> {
         })
     }
 
-    /// It is rarely negative.
+    /// Returns a size. It is occasionally negative, to test validation.
     pub fn size(&mut self) -> Result<f32> {
         self.number().map(|number| if number == -24.0 { number } else { number.abs() })
     }
@@ -93,7 +94,7 @@ impl<'a> Draw<'a> {
         Ok(Circle::new(self.point()?, self.size()?))
     }
 
-    /// It may be invalid.
+    /// Returns a shape of any kind, which may be invalid.
     pub fn shape(&mut self) -> Result<Shape> {
         let (kind, at) = (self.below(13)?, self.point()?);
         let point = Shape::from(Point::new(at));

@@ -1,4 +1,4 @@
-//! Timing Kasuri's part of a step, hashing its results, and reporting events.
+//! Measures Kasuri's part of each step, hashes the collision results, and reports events.
 
 use std::fmt::Display;
 
@@ -6,10 +6,11 @@ use kasuri::Vec2;
 
 use super::SceneName;
 
-/// A new time has this share in the one that is shown, which would otherwise flicker.
+/// The weight of a new sample in the moving average. Without smoothing, the displayed times
+/// flicker.
 const SMOOTHING: f64 = 0.1;
 
-/// FNV-1a, a word at a time, with the high bits folded back.
+/// An FNV-1a hash over 64-bit words, with the high bits folded into the low bits after each word.
 pub struct Hash(pub(super) u64);
 
 impl Hash {
@@ -28,26 +29,26 @@ impl Hash {
     }
 }
 
-pub(super) struct Meter {
+pub(super) struct Telemetry {
     pub(super) clock: fn() -> f64,
     report: fn(&str),
     pub(super) frames: u64,
     pub(super) hash: Hash,
-    /// For the collisions, and for the whole step.
-    pub(super) seconds: [f64; 2],
-    spent: f64,
+    /// Moving averages of the collision time and of the total time of a step.
+    pub(super) average_seconds: [f64; 2],
+    collision_seconds_this_step: f64,
     steps_in_scene: u32,
 }
 
-impl Meter {
+impl Telemetry {
     pub(super) fn new(clock: fn() -> f64, report: fn(&str)) -> Self {
         Self {
             clock,
             report,
             frames: 0,
             hash: Hash::START,
-            seconds: [0.0; 2],
-            spent: 0.0,
+            average_seconds: [0.0; 2],
+            collision_seconds_this_step: 0.0,
             steps_in_scene: 0,
         }
     }
@@ -59,38 +60,38 @@ impl Meter {
 
     pub(super) fn step<T>(&mut self, step: impl FnOnce(&mut Self) -> T) -> T {
         let start = (self.clock)();
-        let outcome = step(self);
-        let times = [std::mem::take(&mut self.spent), (self.clock)() - start];
+        let result = step(self);
+        let times = [std::mem::take(&mut self.collision_seconds_this_step), (self.clock)() - start];
         (self.frames, self.steps_in_scene) =
             (self.frames + 1, self.steps_in_scene.saturating_add(1));
-        let share = SMOOTHING.max(f64::from(self.steps_in_scene).recip());
-        self.seconds
+        let weight = SMOOTHING.max(f64::from(self.steps_in_scene).recip());
+        self.average_seconds
             .iter_mut()
             .zip(times)
-            .for_each(|(shown, time)| *shown += share * (time - *shown));
+            .for_each(|(average, time)| *average += weight * (time - *average));
         self.hash.add(self.frames);
-        outcome
+        result
     }
 
-    /// Counts some work as collision time.
+    /// Runs `work`, and counts its duration as collision time.
     pub(super) fn time<T>(&mut self, work: impl FnOnce() -> T) -> T {
         let start = (self.clock)();
-        let outcome = work();
-        self.spent += (self.clock)() - start;
-        outcome
+        let result = work();
+        self.collision_seconds_this_step += (self.clock)() - start;
+        result
     }
 
-    /// Adds whole results to the hash.
-    pub(super) fn note(&mut self, results: impl IntoIterator<Item = u64>) {
+    /// Adds a list of integers to the hash, followed by an end marker.
+    pub(super) fn hash_words(&mut self, results: impl IntoIterator<Item = u64>) {
         results.into_iter().chain([u64::MAX]).for_each(|word| self.hash.add(word));
     }
 
-    pub(super) fn note_numbers(&mut self, results: impl IntoIterator<Item = f32>) {
-        self.note(results.into_iter().map(|number| number.to_bits().into()));
+    pub(super) fn hash_floats(&mut self, results: impl IntoIterator<Item = f32>) {
+        self.hash_words(results.into_iter().map(|number| number.to_bits().into()));
     }
 
-    pub(super) fn note_points(&mut self, results: impl IntoIterator<Item = Vec2>) {
-        self.note_numbers(results.into_iter().flat_map(Vec2::to_array));
+    pub(super) fn hash_points(&mut self, results: impl IntoIterator<Item = Vec2>) {
+        self.hash_floats(results.into_iter().flat_map(Vec2::to_array));
     }
 
     pub(super) fn event(&self, what: impl Display) {

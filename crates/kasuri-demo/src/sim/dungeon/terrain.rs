@@ -1,4 +1,4 @@
-//! The walls: an endless dungeon that is loaded around the hero, or a map from a file.
+//! The walls: an endless dungeon that is streamed in around the hero, or a map from a file.
 
 use std::sync::Arc;
 
@@ -7,12 +7,12 @@ use kasuri::tiles::{Cell, Chunk, Tile, TileMap, Wall};
 use kasuri::{Aabb, ActiveChunks, Circle, Layer, Mask, Shape, Vec2, World};
 use kasuri_maps::{Area, Dungeon, Endless, Form, Object, Role, Rooms};
 
-use crate::sim::dice::Dice;
+use crate::sim::rng::Rng;
 
-/// A tile that blocks only the first is a pit, which arrows and sight cross.
+/// A tile that blocks `WALKING` but not `FLYING` is a pit. Arrows and sight cross it.
 const WALKING: Layer = Layer::new::<0>();
 pub(super) const FLYING: Layer = Layer::new::<1>();
-/// Lengths in the game are in sixteenths of a tile.
+/// The game measures lengths in sixteenths of a tile, whatever the tile size of the map.
 const UNITS_PER_TILE: f32 = 16.0;
 const AWAKE_RANGE: f32 = 260.0;
 const HERO_NAMES: [&str; 3] = ["start", "player", "hero"];
@@ -21,49 +21,50 @@ const HERO_NAMES: [&str; 3] = ["start", "player", "hero"];
 pub enum Ground {
     Room,
     Corridor,
-    /// Another floor, by its tile's number.
+    /// Any other kind of floor, identified by its tile number.
     Other(u16),
     Pit,
     Wall,
 }
 
-enum Source {
-    /// With the chunks that the hero has changed.
+enum MapSource {
+    /// The generator, and the chunks that the hero has changed.
     Endless(Endless, Box<Dungeon>),
     File(Arc<Dungeon>),
 }
 
-pub(super) struct Land {
+pub(super) struct Terrain {
     pub(super) walls: TileMap,
     pub(super) active: ActiveChunks,
-    /// The game's unit of length in the map's.
+    /// The length of one game unit, in map units.
     pub(super) unit: f32,
-    source: Source,
+    source: MapSource,
 }
 
 fn is_hero(object: &Object) -> bool {
     HERO_NAMES.iter().any(|name| object.name.eq_ignore_ascii_case(name))
 }
 
-/// With no object named as the hero's, the first spawn point is.
+/// Returns the enemies' spawn points. If no object has a hero's name, the first spawn point belongs
+/// to the hero.
 fn enemy_spawns(map: &Dungeon) -> impl Iterator<Item = &Object> {
     let spawns = map.objects.iter().filter(|object| object.role == Role::Spawn && !is_hero(object));
     spawns.skip(usize::from(!map.objects.iter().any(is_hero)))
 }
 
-impl Land {
+impl Terrain {
     pub(super) fn new(map: Option<Arc<Dungeon>>) -> Result<Self> {
         let (walls, source) = match map {
             Some(map) => {
-                // An editor's map has no wall around it.
+                // A map from an editor may have no outer wall, so treat the outside as solid.
                 let mut fenced = Dungeon::clone(&map);
                 fenced.set_outside(if map.is_chunked() { map.outside() } else { Dungeon::WALL })?;
-                (fenced.to_tile_map()?, Source::File(map))
+                (fenced.to_tile_map()?, MapSource::File(map))
             }
             None => {
                 let edits = Dungeon::chunked([UNITS_PER_TILE; 2])?;
                 let endless = Rooms::new().room_size(5..=12).corridor_width(2).endless(11)?;
-                (edits.to_tile_map()?, Source::Endless(endless, edits.into()))
+                (edits.to_tile_map()?, MapSource::Endless(endless, edits.into()))
             }
         };
         let unit = walls.tile_size().x.min(walls.tile_size().y) / UNITS_PER_TILE;
@@ -79,15 +80,16 @@ impl Land {
         self.walls.center_of(cell)
     }
 
-    fn has_room(&self, at: Vec2) -> bool {
+    fn is_free(&self, at: Vec2) -> bool {
         self.walls.first_overlapping(Circle::new(at, 7.0 * self.unit), WALKING).is_none()
     }
 
-    /// A map's own start, or else the free cell that is nearest to its middle.
+    /// Returns the hero's start position: the one that the map defines, or else the free cell
+    /// nearest to the map's centre.
     pub(super) fn start(&self) -> Result<Vec2> {
         let map = match &self.source {
-            Source::Endless(endless, _) => return Ok(self.center_of(endless.start())),
-            Source::File(map) => map,
+            MapSource::Endless(endless, _) => return Ok(self.center_of(endless.start())),
+            MapSource::File(map) => map,
         };
         let spawns = map.objects.iter().filter(|object| object.role == Role::Spawn);
         let marked = map
@@ -96,27 +98,27 @@ impl Land {
             .filter(|object| is_hero(object))
             .chain(spawns)
             .map(Object::position)
-            .find(|&at| self.has_room(at));
-        let middle = self.center_of(map.area().center());
+            .find(|&at| self.is_free(at));
+        let center = self.center_of(map.area().center());
         let cells = map
             .runs()
             .filter(|run| run.tile != Dungeon::WALL)
             .flat_map(|run| Area::new(run.start, [run.length, 1]).cells());
         let nearer = |best: Option<Vec2>, at: Vec2| {
             let is_nearer =
-                best.is_none_or(|best| (at - middle).length() < (best - middle).length());
-            if is_nearer && self.has_room(at) { Some(at) } else { best }
+                best.is_none_or(|best| (at - center).length() < (best - center).length());
+            if is_nearer && self.is_free(at) { Some(at) } else { best }
         };
         marked
             .or_else(|| cells.map(|cell| self.center_of(cell)).fold(None, nearer))
-            .or(Some(middle).filter(|&at| self.has_room(at)))
+            .or(Some(center).filter(|&at| self.is_free(at)))
             .context("the map has no free cell to start in, or lies too far from cell (0, 0)")
     }
 
     /// Wakes the chunks around the hero, and puts the others and their colliders to sleep.
-    pub(super) fn follow(&mut self, hero: Vec2, world: &mut World) -> Result<()> {
+    pub(super) fn stream_chunks(&mut self, hero: Vec2, world: &mut World) -> Result<()> {
         self.active.update(&self.walls, world, [hero])?;
-        if let Source::Endless(endless, edits) = &self.source {
+        if let MapSource::Endless(endless, edits) = &self.source {
             for &chunk in self.active.woke() {
                 self.walls.set_chunk(
                     chunk,
@@ -128,41 +130,49 @@ impl Land {
         Ok(())
     }
 
-    /// Where enemies live in a chunk that is awake. Only a map's own can be close to the hero.
-    pub(super) fn lairs(&self, chunk: Chunk, hero: Vec2) -> Vec<Vec2> {
-        let (cells, least_gap, most): (Vec<Cell>, f32, usize) = match &self.source {
-            Source::Endless(endless, _) => {
+    /// Returns the enemies' spawn points in an awake chunk. Only points that the map defines can be
+    /// close to the hero.
+    pub(super) fn spawn_points(&self, chunk: Chunk, hero: Vec2) -> Vec<Vec2> {
+        let (cells, min_distance, max_count): (Vec<Cell>, f32, usize) = match &self.source {
+            MapSource::Endless(endless, _) => {
                 let corners = |room: &Area| [room.center(), Cell::new(room.x + 1, room.y + 1)];
                 (endless.rooms(chunk).iter().flat_map(corners).collect(), 110.0, usize::MAX)
             }
-            Source::File(map) if enemy_spawns(map).next().is_some() => {
+            MapSource::File(map) if enemy_spawns(map).next().is_some() => {
                 let cells = enemy_spawns(map).map(|spawn| map.cell_at(spawn.position()));
                 (cells.filter(|cell| cell.chunk() == chunk).collect(), 14.0, usize::MAX)
             }
-            Source::File(map) => {
-                let mut dice = Dice::new(
+            MapSource::File(map) => {
+                let mut rng = Rng::new(
                     (u64::from(chunk.x.cast_unsigned()) << 32) | u64::from(chunk.y.cast_unsigned()),
                 );
-                let (tries, area) =
-                    ((0..32).map(|_| chunk.cell(dice.below(Chunk::AREA))), map.area());
-                (tries.filter(|&cell| area.contains(cell)).collect(), 64.0, 2)
+                let (candidates, area) =
+                    ((0..32).map(|_| chunk.cell(rng.below(Chunk::AREA))), map.area());
+                (candidates.filter(|&cell| area.contains(cell)).collect(), 64.0, 2)
             }
         };
-        let is_fit = |&at: &Vec2| (at - hero).length() > least_gap * self.unit && self.has_room(at);
-        cells.into_iter().map(|cell| self.center_of(cell)).filter(is_fit).take(most).collect()
+        let is_usable =
+            |&at: &Vec2| (at - hero).length() > min_distance * self.unit && self.is_free(at);
+        cells
+            .into_iter()
+            .map(|cell| self.center_of(cell))
+            .filter(is_usable)
+            .take(max_count)
+            .collect()
     }
 
-    /// Returns whether the wall could be broken: the rim of a map cannot.
+    /// Removes a wall, and returns whether that was possible. The border of a map cannot be
+    /// removed.
     pub(super) fn break_wall(&mut self, wall: Wall) -> Result<bool> {
         match (wall, &mut self.source) {
-            (Wall::Cell(cell, _), Source::Endless(_, edits)) => {
+            (Wall::Cell(cell, _), MapSource::Endless(_, edits)) => {
                 self.walls.set(cell, Dungeon::CORRIDOR)?;
                 edits.set_chunk(
                     cell.chunk(),
                     self.walls.chunk(cell.chunk()).unwrap_or(&[Dungeon::WALL; Chunk::AREA]),
                 )?;
             }
-            (Wall::Cell(cell, _), Source::File(map)) if map.area().contains(cell) => {
+            (Wall::Cell(cell, _), MapSource::File(map)) if map.area().contains(cell) => {
                 self.walls.set(cell, Dungeon::CORRIDOR)?
             }
             (Wall::Shape(id, _), _) => return Ok(self.walls.remove_wall(id)),
@@ -173,8 +183,8 @@ impl Land {
 
     fn ground(&self, tile: Tile) -> Ground {
         let is_full = match &self.source {
-            Source::Endless(..) => true,
-            Source::File(map) => map.tiles()[usize::from(tile.number())].form == Form::Full,
+            MapSource::Endless(..) => true,
+            MapSource::File(map) => map.tiles()[usize::from(tile.number())].form == Form::Full,
         };
         match (tile, self.walls.blocks(tile)) {
             (Dungeon::FLOOR, _) => Ground::Room,
@@ -186,30 +196,31 @@ impl Land {
         }
     }
 
-    /// The cells in a box, but for walls deep in the rock; and the walls that are not whole cells.
-    pub(super) fn visible(&self, sight: Aabb) -> (Vec<(Aabb, Ground)>, Vec<Shape>) {
-        let [first, last] = [sight.min, sight.max].map(|at| self.walls.cell_at(at));
+    /// Returns the cells in `viewport`, except for walls that are surrounded by walls. Also returns
+    /// the shapes of the walls that are not whole cells.
+    pub(super) fn visible(&self, viewport: Aabb) -> (Vec<(Aabb, Ground)>, Vec<Shape>) {
+        let [first, last] = [viewport.min, viewport.max].map(|at| self.walls.cell_at(at));
         let area = Area::new(first, [last.x.abs_diff(first.x) + 1, last.y.abs_diff(first.y) + 1]);
         let ground = |cell: Cell| self.ground(self.walls.get(cell));
-        let is_seen = |&Cell { x, y }: &Cell| {
+        let is_visible = |&Cell { x, y }: &Cell| {
             Area::new([x.saturating_sub(1), y.saturating_sub(1)], [3, 3])
                 .cells()
                 .any(|near| ground(near) != Ground::Wall)
         };
         let cells = area
             .cells()
-            .filter(is_seen)
+            .filter(is_visible)
             .map(|cell| (self.walls.cell_bounds(cell), ground(cell)))
             .collect();
-        let of_tiles = area
+        let tile_shapes = area
             .cells()
             .filter(|&cell| ground(cell) == Ground::Room)
             .flat_map(|cell| self.walls.cell_shapes(cell));
-        let free = self
+        let free_walls = self
             .walls
             .walls()
             .filter_map(|id| Some(self.walls.wall(id)?.0))
-            .filter(|wall| kasuri::overlaps(wall.bounds(), sight));
-        (cells, of_tiles.chain(free).collect())
+            .filter(|wall| kasuri::overlaps(wall.bounds(), viewport));
+        (cells, tile_shapes.chain(free_walls).collect())
     }
 }

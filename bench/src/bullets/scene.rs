@@ -1,13 +1,14 @@
-//! A shooter's screen, with its bullets in both layouts.
+//! The scene of the `bullets` suite. It stores the bullets both as structs (AoS) and as columns
+//! (SoA).
 
 use kasuri::{Rotation, Vec2};
 use rand::{Rng, SeedableRng};
 use rand_pcg::Pcg64;
 
 const SIZE: Vec2 = Vec2::new(1920.0, 1080.0);
-const MOST_ENEMIES: usize = 200;
+const MAX_ENEMIES: usize = 200;
 
-/// A bullet as a plain loop keeps it.
+/// A bullet, in the layout that a hand-written loop uses.
 #[derive(Clone, Copy)]
 pub struct Bullet {
     pub position: Vec2,
@@ -17,41 +18,42 @@ pub struct Bullet {
 }
 
 impl Bullet {
-    /// The ends of the bullet as a capsule along its velocity.
+    /// Returns the end points of the bullet as a capsule along its velocity.
     #[inline]
     pub fn needle(&self) -> [Vec2; 2] {
         [self.position - self.velocity * 2.0, self.position + self.velocity * 2.0]
     }
 }
 
-pub struct Screen {
+pub struct BulletScene {
     pub bullets: Vec<Bullet>,
     /// The x and y of the positions, the radii, and the x and y of the previous positions.
     pub columns: [Vec<f32>; 5],
-    /// Where the player was, and is.
+    /// The player's previous and current position.
     pub player: [Vec2; 2],
     /// The nodes of a curved laser across the screen, with their radii.
     pub laser: Vec<(Vec2, f32)>,
-    /// Their centres and radii.
+    /// The centres and radii of the enemies.
     pub enemies: Vec<(Vec2, f32)>,
     frame: u32,
 }
 
-impl Screen {
+impl BulletScene {
     pub fn new(count: usize) -> Self {
         let mut rng = Pcg64::seed_from_u64(count as u64);
-        let anywhere = |rng: &mut Pcg64| {
+        let random_point = |rng: &mut Pcg64| {
             Vec2::new(rng.random_range(0.0..SIZE.x), rng.random_range(0.0..SIZE.y))
         };
         let bullet = |_| {
             let (position, heading) =
-                (anywhere(&mut rng), Rotation::from_degrees(rng.random_range(0.0..360.0)));
+                (random_point(&mut rng), Rotation::from_degrees(rng.random_range(0.0..360.0)));
             let velocity = heading.direction() * rng.random_range(1.0..8.0);
             Bullet { position, previous: position, velocity, radius: rng.random_range(2.0..8.0) }
         };
         let bullets = (0..count).map(bullet).collect();
-        let enemies =
-            (0..MOST_ENEMIES).map(|_| (anywhere(&mut rng), rng.random_range(8.0..24.0))).collect();
+        let enemies = (0..MAX_ENEMIES)
+            .map(|_| (random_point(&mut rng), rng.random_range(8.0..24.0)))
+            .collect();
         let columns = [(); 5].map(|()| vec![0.0; count]);
         Self { bullets, columns, player: [SIZE * 0.5; 2], laser: Vec::new(), enemies, frame: 0 }
     }
@@ -62,8 +64,8 @@ impl Screen {
             |degrees: f32| Rotation::from_degrees(self.frame as f32 * 2.0 + degrees).direction();
         self.player = [self.player[1], SIZE * 0.5 + wave(0.0) * 100.0];
         let node = |index: u8| {
-            let (share, sway) = (f32::from(index) / 63.0, wave(f32::from(index) * 8.0));
-            (SIZE * share + Vec2::new(0.0, 150.0 * sway.y), 6.0)
+            let (fraction, sway) = (f32::from(index) / 63.0, wave(f32::from(index) * 8.0));
+            (SIZE * fraction + Vec2::new(0.0, 150.0 * sway.y), 6.0)
         };
         self.laser = (0..64).map(node).collect();
 
