@@ -1,6 +1,7 @@
 //! The desktop entry point.
 
 mod options;
+mod output;
 mod replay;
 mod screenshot;
 mod session;
@@ -14,6 +15,7 @@ use anyhow::{Context, Result};
 use clap::Parser;
 use macroquad::input::{KeyCode, is_key_pressed, is_quit_requested, prevent_quit};
 use options::Options;
+use output::OutputKind;
 use session::Session;
 use worker::Worker;
 
@@ -102,7 +104,7 @@ fn finish(session: Session, expected_hash: Option<u64>, options: &Options) -> Re
     let hash = session.game.hash();
     if let Some((mut recording, path)) = session.recording.zip(options.record.as_ref()) {
         recording.hash = Some(hash);
-        kasuri_maps::files::write(path, |out| write!(out, "{recording}"))?;
+        OutputKind::Replay.save(path, |out| write!(out, "{recording}"))?;
     }
     session.failure.map_or(Ok(()), Err)?;
     let is_complete = Some(session.game.frames()) == session.last_frame;

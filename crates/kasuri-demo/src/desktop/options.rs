@@ -10,6 +10,7 @@ use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clap::{ArgGroup, Parser, value_parser};
 use kasuri_maps::{Dungeon, ErrorKind, Key, Loader, Rule, files};
 
+use super::output::OutputKind;
 use super::replay::{MAX_FRAMES, Replay};
 use super::session::Session;
 use crate::sim::{Game, Hash, SceneName};
@@ -68,10 +69,12 @@ fn seconds() -> f64 {
 impl Options {
     /// Builds the session. Also returns the final hash to expect, if the replay contains one.
     pub fn session(&self) -> Result<(Session, Option<u64>)> {
-        [&self.record, &self.screenshot]
-            .into_iter()
-            .flatten()
-            .try_for_each(|output| self.check_output(output))?;
+        if let Some(path) = &self.record {
+            self.check_output(path, OutputKind::Replay)?;
+        }
+        if let Some(path) = &self.screenshot {
+            self.check_output(path, OutputKind::Png)?;
+        }
         let read = |path: &Path| {
             Replay::parse(&files::read(path)?).with_context(|| path.display().to_string())
         };
@@ -120,7 +123,7 @@ impl Options {
     }
 
     /// Checks an output path before the game starts, so that a bad path never loses a recording.
-    fn check_output(&self, output: &Path) -> Result<()> {
+    fn check_output(&self, output: &Path, kind: OutputKind) -> Result<()> {
         let is_same = |input: &PathBuf| {
             output.is_file() && same_file::is_same_file(input, output).unwrap_or(false)
         };
@@ -142,7 +145,7 @@ impl Options {
             "{}: the output must be a file in a folder that exists and is writable",
             output.display()
         );
-        Ok(())
+        kind.check_overwrite(output)
     }
 
     fn load_map(&self) -> Result<Option<Dungeon>> {

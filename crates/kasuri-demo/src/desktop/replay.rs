@@ -21,6 +21,18 @@ pub struct Replay {
     pub runs: Vec<(u64, Input)>,
 }
 
+/// Returns the non-empty lines without their comments, each with its line number.
+fn content_lines(text: &str) -> impl Iterator<Item = (&str, usize)> {
+    let lines = text.trim_start_matches('\u{feff}').lines();
+    let lines = lines.map(|line| line.split('#').next().unwrap_or_default().trim());
+    lines.zip(1..).filter(|(line, _)| !line.is_empty())
+}
+
+/// Consumes the first line, and returns the format version if that line is a header.
+fn read_header<'a>(lines: &mut impl Iterator<Item = (&'a str, usize)>) -> Option<u32> {
+    lines.next()?.0.strip_prefix(HEADER)?.trim().parse().ok()
+}
+
 impl Replay {
     pub fn push(&mut self, input: Input) {
         match self.runs.last_mut() {
@@ -33,16 +45,15 @@ impl Replay {
         self.runs.iter().map(|(frames, _)| frames).sum()
     }
 
+    /// Returns whether `bytes` start with the header of a replay, of any version.
+    pub fn has_header(bytes: &[u8]) -> bool {
+        read_header(&mut content_lines(&String::from_utf8_lossy(bytes))).is_some()
+    }
+
     pub fn parse(bytes: &[u8]) -> Result<Self> {
         let text = String::from_utf8_lossy(bytes);
-        let lines = text
-            .trim_start_matches('\u{feff}')
-            .lines()
-            .map(|line| line.split('#').next().unwrap_or_default().trim());
-        let mut lines = lines.zip(1..).filter(|(line, _)| !line.is_empty());
-        let version = lines
-            .next()
-            .and_then(|(line, _)| line.strip_prefix(HEADER)?.trim().parse::<u32>().ok());
+        let mut lines = content_lines(&text);
+        let version = read_header(&mut lines);
         let version = version.with_context(|| {
             format!("this is not a replay; a replay is UTF-8 text that starts with \"{HEADER} {VERSION}\"")
         })?;

@@ -5,6 +5,7 @@ use std::path::Path;
 use anyhow::Result;
 use macroquad::prelude::{get_screen_data, next_frame};
 
+use super::output::OutputKind;
 use crate::draw::Screen;
 use crate::sim::Frame;
 
@@ -21,10 +22,10 @@ pub async fn save(frame: &Frame, path: &Path) -> Result<()> {
     let rows = image.get_image_data().chunks(image.width()).rev();
     let pixels: Vec<u8> =
         rows.flatten().flat_map(|&[red, green, blue, _]| [red, green, blue]).collect();
-    Ok(kasuri_maps::files::write(path, |out| {
+    OutputKind::Png.save(path, |out| {
         let mut encoder = png::Encoder::new(out, image.width.into(), image.height.into());
         encoder.set_color(png::ColorType::Rgb);
         let mut writer = encoder.write_header()?;
         Ok(writer.write_image_data(&pixels).and_then(|()| writer.finish())?)
-    })?)
+    })
 }

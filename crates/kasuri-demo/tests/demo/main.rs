@@ -1,5 +1,6 @@
 //! End-to-end tests, which run the demo's executable.
 
+mod outputs;
 mod replays;
 mod scenes;
 mod window;
