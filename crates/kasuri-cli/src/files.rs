@@ -1,11 +1,13 @@
 //! Reads input files and standard input.
 
+use std::borrow::Cow;
 use std::fs::File;
 use std::io::{self, BufReader, Read};
 use std::path::Path;
 
-use anyhow::{Context, Result, anyhow, ensure};
+use anyhow::{Context, Result, ensure};
 use encoding_rs_io::DecodeReaderBytesBuilder;
+use kasuri_maps::internal;
 use kasuri_maps::limits::MAX_FILE_BYTES;
 
 pub fn is_standard_stream(path: &Path) -> bool {
@@ -25,11 +27,8 @@ pub fn open(path: &Path) -> Result<BufReader<impl Read + use<>>> {
     } else {
         Box::new(File::open(path).with_context(|| cannot_read(path))?)
     };
-    Ok(BufReader::new(as_utf8(source)))
-}
-
-fn as_utf8(source: impl Read) -> impl Read {
-    DecodeReaderBytesBuilder::new().utf8_passthru(true).strip_bom(true).build(source)
+    let decoded = DecodeReaderBytesBuilder::new().utf8_passthru(true).strip_bom(true).build(source);
+    Ok(BufReader::new(decoded))
 }
 
 pub fn cannot_read(path: &Path) -> String {
@@ -56,21 +55,11 @@ pub fn read_bytes(path: &Path) -> Result<Vec<u8>> {
     Ok(bytes)
 }
 
-/// The text of a file, as [`open`] would give it.
+/// Decodes a whole file in the same way as a map file.
 pub fn decode(bytes: Vec<u8>, path: &Path) -> Result<String> {
-    // Most text has no byte order mark, and needs no copy.
-    let plain = if bytes.first().is_none_or(u8::is_ascii) {
-        bytes
-    } else {
-        let mut plain = Vec::new();
-        as_utf8(&bytes[..]).read_to_end(&mut plain).with_context(|| cannot_read(path))?;
-        plain
-    };
-    String::from_utf8(plain).map_err(|error| {
-        let valid = &error.as_bytes()[..error.utf8_error().valid_up_to()];
-        let line = 1 + valid.iter().filter(|&&byte| byte == b'\n').count();
-        anyhow!("{}: line {line}: {NOT_UTF8}", name_of(path))
-    })
+    match internal::decode(&bytes).with_context(|| name_of(path))? {
+        // Plain UTF-8 is returned unchanged, and needs no copy.
+        Cow::Borrowed(text) if text.len() == bytes.len() => Ok(String::from_utf8(bytes)?),
+        text => Ok(text.into_owned()),
+    }
 }
-
-pub const NOT_UTF8: &str = "the text is not UTF-8; save it as UTF-8";

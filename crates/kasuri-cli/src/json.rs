@@ -4,13 +4,13 @@
 //! double rounding through `f64`. `serde_json` skips raw values without recursion, so deep nesting
 //! cannot overflow the stack.
 
-use std::borrow::Cow;
 use std::fmt;
 use std::ops::RangeInclusive;
 
 use anyhow::{Context, Result, anyhow, bail, ensure};
 use kasuri::World;
-use serde::de::{Deserialize, Deserializer, IgnoredAny, MapAccess, SeqAccess, Visitor};
+use kasuri_maps::internal::{excerpt, for_each_element};
+use serde::de::{Deserialize, Deserializer, IgnoredAny, MapAccess, Visitor};
 use serde_json::value::RawValue;
 
 /// Maximum number of keys in an object. It equals the limit on the attributes of an XML element.
@@ -27,8 +27,16 @@ pub struct JsonObject<'a> {
     known: &'static [&'static [&'static str]],
 }
 
-/// The start of a list. It has one element more than `MAX` if the list is too long.
-pub struct Elements<'a, const MAX: usize>(pub Vec<&'a RawValue>);
+/// The elements of an array. At most `max + 1` are kept, so that a long array takes bounded memory
+/// and the caller can still reject it.
+pub fn elements(text: &str, max: usize) -> serde_json::Result<Vec<&RawValue>> {
+    let mut elements = Vec::new();
+    for_each_element(text, |element| {
+        elements.extend((elements.len() <= max).then_some(element));
+        true
+    })?;
+    Ok(elements)
+}
 
 impl<'a> Value<'a> {
     fn read<T: Deserialize<'a>>(self, expected: &str) -> Result<T> {
@@ -95,16 +103,13 @@ impl<'a> Value<'a> {
 
     /// Reads each element of an array, up to the maximum number of shapes in a scene.
     pub fn list<T>(self, read: impl Fn(Self) -> Result<T>) -> Result<Vec<T>> {
-        self.bounded_list::<{ World::MAX_COLLIDERS }, T>(read)
+        self.bounded_list(World::MAX_COLLIDERS, read)
     }
 
-    /// Reads each element of a list, unless it has more than `MAX`.
-    pub fn bounded_list<const MAX: usize, T>(
-        self,
-        read: impl Fn(Self) -> Result<T>,
-    ) -> Result<Vec<T>> {
-        let Elements::<MAX>(elements) = self.read("a list")?;
-        ensure!(elements.len() <= MAX, "more elements than the limit of {MAX}");
+    /// Reads each element of an array. More than `max` elements are an error.
+    pub fn bounded_list<T>(self, max: usize, read: impl Fn(Self) -> Result<T>) -> Result<Vec<T>> {
+        let elements = elements(self.0.get(), max).map_err(|_| self.unexpected("a list"))?;
+        ensure!(elements.len() <= max, "more elements than the limit of {max}");
         let read =
             |(index, element)| read(Value(element)).with_context(|| format!("element {index}"));
         elements.into_iter().enumerate().map(read).collect()
@@ -172,57 +177,7 @@ impl<'de> Deserialize<'de> for JsonObject<'de> {
     }
 }
 
-impl<'de, const MAX: usize> Deserialize<'de> for Elements<'de, MAX> {
-    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        struct List<const MAX: usize>;
-
-        impl<'de, const MAX: usize> Visitor<'de> for List<MAX> {
-            type Value = Elements<'de, MAX>;
-
-            fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-                f.write_str("a list")
-            }
-
-            fn visit_seq<A: SeqAccess<'de>>(self, mut list: A) -> Result<Self::Value, A::Error> {
-                let elements = std::iter::from_fn(|| list.next_element().transpose())
-                    .take(MAX + 1)
-                    .collect::<Result<_, _>>()?;
-                while list.next_element::<IgnoredAny>()?.is_some() {}
-                Ok(Elements(elements))
-            }
-        }
-
-        deserializer.deserialize_seq(List)
-    }
-}
-
 /// The bytes of a key in lower case, without `_` and `-`.
 fn normalized(key: &str) -> impl Iterator<Item = u8> {
     key.bytes().filter(|byte| !b"_-".contains(byte)).map(|byte| byte.to_ascii_lowercase())
-}
-
-/// The start of some text, on one line.
-pub fn excerpt(text: &str) -> Cow<'_, str> {
-    match text.char_indices().enumerate().find(|&(count, (_, ch))| count == 40 || ch.is_control()) {
-        Some((_, (end, _))) => format!("{}…", &text[..end]).into(),
-        None => text.into(),
-    }
-}
-
-/// Says what is wrong with the JSON in `text`, whose first line has the given number.
-pub fn syntax_error(error: &serde_json::Error, text: &str, first_line: usize) -> anyhow::Error {
-    let message = error.to_string();
-    let cause = message.rsplit_once(" at line ").map_or(&message[..], |(cause, _)| cause);
-    let line = text.lines().nth(error.line().saturating_sub(1)).unwrap_or_default();
-    let (before, rest) = line.split_at(line.floor_char_boundary(error.column().saturating_sub(1)));
-    let place = format!(
-        "line {}, column {}",
-        first_line + error.line().saturating_sub(1),
-        before.chars().count() + 1
-    );
-    if error.is_eof() {
-        anyhow!("{place}: the JSON ends too soon")
-    } else {
-        anyhow!("{place}: not valid JSON: {cause}, at `{}`", excerpt(rest))
-    }
 }

@@ -5,6 +5,7 @@ use std::path::Path;
 
 use anyhow::{Context, Result};
 use kasuri_maps::Format;
+use kasuri_maps::internal::escape_controls;
 
 use crate::map::{self, LoadOptions};
 use crate::output::Output;
@@ -65,7 +66,7 @@ fn write_plain(
     pairs: impl Iterator<Item = (usize, usize)>,
     summary: &str,
 ) -> io::Result<()> {
-    let printable = |index: usize| terminal::printable(&items[index].name);
+    let printable = |index: usize| escape_controls(&items[index].name);
     writeln!(out, "{summary}")?;
     pairs
         .into_iter()

@@ -5,9 +5,10 @@ use std::path::Path;
 
 use anyhow::{Context, Result, anyhow, bail, ensure};
 use kasuri::{Contact, Gap, Impact};
+use kasuri_maps::internal::{excerpt, syntax_error};
 use serde::Serialize;
 
-use crate::json::{Value, excerpt, syntax_error};
+use crate::json::Value;
 use crate::{files, shapes, slide, terminal};
 
 macro_rules! help {
@@ -103,8 +104,9 @@ pub fn answer_line(line: &[u8], number: usize) -> Result<Answer> {
         MAX_LINE_BYTES >> 20
     );
     let text = str::from_utf8(line.trim_ascii_end())
-        .map_err(|_| anyhow!("line {number}: {}", files::NOT_UTF8))?;
-    let value = serde_json::from_str(text).map_err(|error| syntax_error(&error, text, number))?;
+        .map_err(|_| anyhow!("line {number}: the text is not UTF-8; save it as UTF-8"))?;
+    let value =
+        serde_json::from_str(text).map_err(|error| syntax_error(&error, text, number, true))?;
     answer(Value(value)).with_context(|| format!("line {number}"))
 }
 

@@ -4,9 +4,10 @@ use std::collections::HashMap;
 
 use anyhow::{Context, Result, ensure};
 use kasuri::{Collider, Layer, Mask, Shape, World};
+use kasuri_maps::internal::syntax_error;
 use serde_json::value::RawValue;
 
-use crate::json::{Elements, Value, syntax_error};
+use crate::json::{Value, elements};
 use crate::shapes;
 
 const MAX_SHAPES: usize = World::MAX_COLLIDERS;
@@ -29,7 +30,7 @@ impl SceneShape {
 
 pub fn parse(text: &str) -> Result<Vec<SceneShape>> {
     let values: Result<Vec<&RawValue>, _> = if text.trim_start().starts_with('[') {
-        serde_json::from_str(text).map(|Elements::<MAX_SHAPES>(values)| values)
+        elements(text, MAX_SHAPES)
     } else {
         serde_json::Deserializer::from_str(text).into_iter().take(MAX_SHAPES + 1).collect()
     };
@@ -39,7 +40,7 @@ pub fn parse(text: &str) -> Result<Vec<SceneShape>> {
             format!("line {}: shape {index}", 1 + text[..offset].matches('\n').count())
         })
     };
-    let values = values.map_err(|error| syntax_error(&error, text, 1))?;
+    let values = values.map_err(|error| syntax_error(&error, text, 1, true))?;
     ensure!(values.len() <= MAX_SHAPES, "more shapes than the limit of {MAX_SHAPES}");
     let mut items =
         values.into_iter().enumerate().map(read).collect::<Result<Vec<SceneShape>>>()?;

@@ -2,8 +2,9 @@
 
 use anyhow::{Result, bail};
 use kasuri::{Aabb, Beam, Capsule, Circle, Ellipse, Obb, Point, Polygon, Sector, Segment, Shape};
+use kasuri_maps::internal::excerpt;
 
-use crate::json::{JsonObject, Value, excerpt};
+use crate::json::{JsonObject, Value};
 
 macro_rules! help {
     () => {
@@ -70,15 +71,14 @@ pub fn read(object: &JsonObject<'_>) -> Result<Shape> {
 }
 
 fn read_points(points: Value<'_>) -> Result<Vec<[f32; 2]>> {
-    points.bounded_list::<{ Polygon::MAX_POINTS }, _>(Value::vector)
+    points.bounded_list(Polygon::MAX_POINTS, Value::vector)
 }
 
 fn read_beam(object: &JsonObject<'_>) -> Result<Beam> {
     let node = |node: Value<'_>| {
         node.numbers("[x, y, radius]").map(|[x, y, radius]| Circle::new([x, y], radius))
     };
-    let nodes =
-        object.required("nodes", |list| list.bounded_list::<{ Beam::MAX_NODES }, _>(node))?;
+    let nodes = object.required("nodes", |list| list.bounded_list(Beam::MAX_NODES, node))?;
     let beam = Beam::new(nodes)?;
     let [start, end] =
         object.optional("harmless_ends", |ends| ends.numbers("[start, end]"))?.unwrap_or_default();

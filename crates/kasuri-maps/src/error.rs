@@ -1,6 +1,8 @@
 use std::path::{Path, PathBuf};
 use std::{fmt, io};
 
+use crate::text::escape_controls;
+
 pub(crate) type Result<T, E = Error> = std::result::Result<T, E>;
 
 /// The reason that a call failed, with the file and position if they are known. A failed call
@@ -168,16 +170,6 @@ impl fmt::Display for Quoted<'_> {
         let (shown, rest) = self.0.split_at(self.0.floor_char_boundary(Self::MAX_BYTES));
         write!(f, "\"{}{}\"", escape_controls(shown), if rest.is_empty() { "" } else { "…" })
     }
-}
-
-/// Text that cannot break its line or steer a terminal.
-pub(crate) fn escape_controls(text: &str) -> impl fmt::Display {
-    fmt::from_fn(move |f| {
-        text.chars().try_for_each(|ch| match ch.is_control() {
-            true => write!(f, "{}", ch.escape_default()),
-            false => write!(f, "{ch}"),
-        })
-    })
 }
 
 /// Joins the first few choices with commas.

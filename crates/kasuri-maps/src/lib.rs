@@ -53,6 +53,14 @@ pub use load::Loader;
 pub use model::{Area, Dungeon, Extras, Form, Object, Properties, Role, Room, Run, TileDef};
 pub use seal::Key;
 
+/// Text, JSON and XML helpers that Kasuri's own programs share. They may change in any release.
+#[doc(hidden)]
+pub mod internal {
+    pub use crate::import::json::{for_each_element, syntax_error};
+    pub use crate::text::{decode, escape_controls, excerpt};
+    pub use crate::xml::escape::is_forbidden as is_forbidden_in_xml;
+}
+
 /// Compiles and runs the examples in the manual.
 #[cfg(doctest)]
 #[doc = include_str!("../../../docs/dungeons.md")]

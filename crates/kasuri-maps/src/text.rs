@@ -7,6 +7,7 @@ use quick_xml::Reader;
 use quick_xml::events::Event;
 
 use crate::error::{Error, Quoted, Result};
+use crate::xml::is_xml;
 
 /// The number of bytes that are searched for an XML declaration.
 const DECLARATION_BYTES: usize = 1024;
@@ -15,7 +16,7 @@ const DECLARATION_BYTES: usize = 1024;
 ///
 /// The encoding comes from the byte order mark, the zero bytes of UTF-16 or the XML declaration, in
 /// that order. The default is UTF-8.
-pub(crate) fn decode(bytes: &[u8]) -> Result<Cow<'_, str>> {
+pub fn decode(bytes: &[u8]) -> Result<Cow<'_, str>> {
     let (encoding, mark) = match (Encoding::for_bom(bytes), bytes) {
         (Some(marked), _) => marked,
         (None, [1..128, 0, ..]) => (UTF_16LE, 0),
@@ -65,8 +66,30 @@ fn malformed(encoding: &'static Encoding, mut bytes: &[u8]) -> Error {
     }
     let (name, good) = (encoding.name(), normalize_line_endings(good.into()));
     let advice = match encoding == UTF_8 {
+        _ if !is_xml(&good) => "save it as UTF-8",
         true => "save it as UTF-8, or name its encoding in the XML declaration",
         false => "save it as UTF-8, with no other encoding in the XML declaration",
     };
     Error::invalid(format!("the text is not {name}; {advice}")).at(&good, good.len())
+}
+
+/// Escapes control characters, so that text cannot break its line or send commands to a terminal.
+pub fn escape_controls(text: &str) -> Cow<'_, str> {
+    if !text.contains(char::is_control) {
+        return text.into();
+    }
+    let mut escaped = String::with_capacity(text.len());
+    for ch in text.chars() {
+        if ch.is_control() { escaped.extend(ch.escape_default()) } else { escaped.push(ch) }
+    }
+    escaped.into()
+}
+
+/// The first 40 characters of `text`, or fewer if a control character comes first.
+pub fn excerpt(text: &str) -> Cow<'_, str> {
+    let mut chars = text.char_indices().enumerate();
+    match chars.find(|&(count, (_, ch))| count == 40 || ch.is_control()) {
+        Some((_, (end, _))) => format!("{}…", &text[..end]).into(),
+        None => text.into(),
+    }
 }

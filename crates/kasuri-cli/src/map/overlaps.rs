@@ -6,6 +6,7 @@ use std::io::{self, Write};
 use anyhow::{Context, Result};
 use kasuri::tiles::{Cell, TileMap, Wall};
 use kasuri::{Collider, Mask, Shape};
+use kasuri_maps::internal::escape_controls;
 use kasuri_maps::{Dungeon, Object, Role};
 use serde::Serialize;
 
@@ -106,7 +107,7 @@ pub fn list(dungeon: &Dungeon, name: &str, json: bool, picture: Option<Output<'_
 fn write_plain(out: &mut dyn Write, touches: &Overlaps, summary: &str) -> io::Result<()> {
     let label = |index: usize| match touches.names[index].as_str() {
         "" => format!("object #{index}"),
-        name => format!("{} #{index}", terminal::printable(name)),
+        name => format!("{} #{index}", escape_controls(name)),
     };
     writeln!(out, "{summary}")?;
     touches.pairs.iter().try_for_each(|&[a, b]| {

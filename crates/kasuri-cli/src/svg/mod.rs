@@ -10,20 +10,17 @@ use std::io::{self, Write};
 
 use canvas::{Canvas, HEADING, MARGIN};
 use kasuri::Shape;
+use kasuri_maps::internal::is_forbidden_in_xml;
 pub use map::draw_map;
+use quick_xml::escape::partial_escape;
 pub use scene::draw_scene;
 
 const BACKGROUND: &str = "#11131c";
 const HIT: &str = "#ff4d5e";
 
-/// Text as XML content. What XML cannot hold at all becomes U+FFFD.
+/// Escapes text as XML content. Characters that XML forbids become U+FFFD.
 fn escape(text: &str) -> String {
-    let forbidden =
-        |ch: char| (ch < ' ' && !"\t\n\r".contains(ch)) || matches!(ch, '\u{fffe}' | '\u{ffff}');
-    text.replace('&', "&amp;")
-        .replace('<', "&lt;")
-        .replace('>', "&gt;")
-        .replace(forbidden, "\u{fffd}")
+    partial_escape(text.replace(is_forbidden_in_xml, "\u{fffd}")).into_owned()
 }
 
 /// Truncates a name, because it is repeated for each shape of its object.

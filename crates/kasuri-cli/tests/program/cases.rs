@@ -19,7 +19,7 @@ fn numbers(value: &Value) -> Vec<f64> {
     }
 }
 
-/// What the contract allows a length in this case to be off by.
+/// The error that the contract allows for a length in this case.
 fn length_tolerance(case: &Value) -> f64 {
     let (mut min, mut max) = ([f64::MAX; 2], [f64::MIN; 2]);
     let norm = |value: &Value| numbers(value).into_iter().fold(0.0, hypot);

@@ -21,7 +21,7 @@ impl Folder {
         kasuri(&self.words(command).iter().map(String::as_str).collect::<Vec<_>>(), "")
     }
 
-    /// The names of its files, hidden ones too, in order.
+    /// The sorted names of the files in the folder, including hidden ones.
     pub fn files(&self) -> Vec<String> {
         let entries = self.0.path().read_dir().unwrap();
         let mut names: Vec<String> =

@@ -23,7 +23,7 @@ const PRINTING: [&str; 9] = [
     "map show samples/crypt.xml",
     "map check samples/crypt.xml",
 ];
-/// Each lacks only its output.
+/// Commands that write a file. Each lacks only its output path.
 const MAKING: [&str; 5] = [
     "map generate --seed 1 --size 60x40 --force -o",
     "map convert --force samples/crypt.xml",

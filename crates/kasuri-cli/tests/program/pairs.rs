@@ -109,7 +109,7 @@ fn bad_scenes_get_one_line_with_the_cause_and_the_position() {
     assert!(
         kasuri(&["pairs", "-"], *b"\n{\"name\":\"\x83\x4a\"}")
             .errors
-            .contains("line 2: the text is not UTF-8")
+            .contains("line 2, column 10: the text is not UTF-8; save it as UTF-8\n")
     );
     assert!(
         kasuri(&["pairs", "no-such.json"], "")

@@ -19,7 +19,7 @@ fn queries_read_the_same_however_they_were_saved() {
 
 #[test]
 fn a_number_is_rounded_straight_to_f32() {
-    // Just above the middle between 1 and the next float. By way of `f64` it would become 1.
+    // Slightly more than half an ULP above 1. Double rounding through `f64` would give 1.
     assert_eq!(
         kasuri(&["query", "-"], points_at("1.00000005960464477540")).out,
         "{\"hit\":false}\n"

@@ -103,7 +103,7 @@ impl Dungeon {
             // Writing to a `String` cannot fail.
             let _ = write!(row, "{gid}{}", if cells.peek().is_some() { "," } else { "" });
             if cells.peek().is_none_or(|next| next.y != cell.y) {
-                out.plain_line(&row).check()?;
+                out.raw_line(&row).check()?;
                 row.clear();
             }
         }

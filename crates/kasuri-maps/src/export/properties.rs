@@ -31,7 +31,10 @@ pub(super) fn write_properties<'a>(
             if [names::SKELETON, names::SHAPE].contains(&name) {
                 limits::check_inner_xml(&value).map_err(|error| error.context(Quoted(name)))?;
             }
-            out.start("property").escaped("name", &written).escaped("value", &value).end();
+            out.start("property")
+                .text_attribute("name", &written)
+                .text_attribute("value", &value)
+                .end();
         }
         out.end();
     }

@@ -45,7 +45,7 @@ pub(super) fn write(
             .attribute("format", "png")
             .attribute("width", width)
             .attribute("height", height);
-        out.start("data").attribute("encoding", "base64").text(BASE64.encode(image).chars()).end();
+        out.start("data").attribute("encoding", "base64").text(&BASE64.encode(image)).end();
         out.end();
         out.end();
     }

@@ -14,6 +14,7 @@ use serde_json::value::RawValue;
 
 use crate::error::{Error, Quoted, Result};
 use crate::limits::{self, MAX_MEMBERS, MAX_NESTING};
+use crate::text::excerpt;
 use crate::xml::Tag;
 
 /// A valid JSON value, with the source text that contains it.
@@ -85,11 +86,11 @@ impl<'a> JsonValue<'a> {
 
     pub(super) fn each(self, mut visit: impl FnMut(Self) -> Result<()>) -> Result<()> {
         let mut outcome = Ok(());
-        let each = Each(|value: &'a RawValue| {
+        let is_array = for_each_element(self.text, |value| {
             outcome = visit(Self { text: value.get(), ..self });
             outcome.is_ok()
-        });
-        let is_array = serde_json::Deserializer::from_str(self.text).deserialize_seq(each).is_ok();
+        })
+        .is_ok();
         outcome?;
         is_array.then_some(()).ok_or_else(|| self.unexpected("an array"))
     }
@@ -101,7 +102,11 @@ impl<'a> JsonObject<'a> {
         check_limits(source)?;
         let whole = JsonValue { source, text: source.trim() };
         let all = serde_json::from_str(source).map_err(|error| {
-            if error.is_data() { whole.unexpected("an object") } else { malformed(source, &error) }
+            if error.is_data() {
+                whole.unexpected("an object")
+            } else {
+                syntax_error(&error, source, 1, false)
+            }
         })?;
         Ok(Self { whole, all })
     }
@@ -159,10 +164,22 @@ impl<'a> JsonObject<'a> {
     }
 }
 
-/// Goes through an array for as long as its function returns true.
-struct Each<F>(F);
+/// Calls `visit` with each element of a JSON array, without collecting them.
+///
+/// # Errors
+/// If `text` is not a valid array, or `visit` returns `false` to stop.
+pub fn for_each_element<'a>(
+    text: &'a str,
+    visit: impl FnMut(&'a RawValue) -> bool,
+) -> serde_json::Result<()> {
+    let mut deserializer = serde_json::Deserializer::from_str(text);
+    deserializer.deserialize_seq(ArrayVisitor(visit))?;
+    deserializer.end()
+}
 
-impl<'a, F: FnMut(&'a RawValue) -> bool> Visitor<'a> for Each<F> {
+struct ArrayVisitor<F>(F);
+
+impl<'a, F: FnMut(&'a RawValue) -> bool> Visitor<'a> for ArrayVisitor<F> {
     type Value = ();
 
     fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
@@ -179,13 +196,30 @@ impl<'a, F: FnMut(&'a RawValue) -> bool> Visitor<'a> for Each<F> {
     }
 }
 
-fn malformed(source: &str, error: &serde_json::Error) -> Error {
+/// Converts a syntax error in `text`, whose first line has the number `first_line`.
+///
+/// The message quotes the invalid text only if `may_quote` is true. A map can refer to any file, so
+/// the importers must not quote.
+pub fn syntax_error(
+    error: &serde_json::Error,
+    text: &str,
+    first_line: usize,
+    may_quote: bool,
+) -> Error {
     let message = error.to_string();
     let cause = message.rsplit_once(" at line ").map_or(&message[..], |(cause, _)| cause);
-    // Its columns count bytes, and ours characters.
-    let lines_before = source.split_inclusive('\n').take(error.line().saturating_sub(1));
-    let offset = lines_before.map(str::len).sum::<usize>() + error.column().saturating_sub(1);
-    Error::invalid(format!("not valid JSON: {cause}")).at(source, offset)
+    let line_index = error.line().saturating_sub(1);
+    let line = text.lines().nth(line_index).unwrap_or_default();
+    // `serde_json` counts columns in bytes, but `Error` counts characters.
+    let (before, rest) = line.split_at(line.floor_char_boundary(error.column().saturating_sub(1)));
+    let message = if error.is_eof() {
+        "the JSON ends too soon".into()
+    } else if may_quote {
+        format!("not valid JSON: {cause}, at `{}`", excerpt(rest))
+    } else {
+        format!("not valid JSON: {cause}")
+    };
+    Error::invalid(message).with_position(first_line + line_index, before.chars().count() + 1)
 }
 
 /// The characters of JSON text, each with its offset and whether a string is open after it.

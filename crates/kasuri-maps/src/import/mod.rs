@@ -4,7 +4,7 @@
 mod build;
 mod data;
 mod file_cache;
-mod json;
+pub(crate) mod json;
 mod ldtk;
 mod level;
 mod level_choice;

@@ -26,7 +26,7 @@ pub(super) fn tile_attribute(
     dungeon: &Dungeon,
 ) -> Result<()> {
     if tile != Dungeon::WALL {
-        out.escaped(name, &dungeon.definition(tile)?.symbol.to_string());
+        out.text_attribute(name, &dungeon.definition(tile)?.symbol.to_string());
     }
     Ok(())
 }
@@ -116,7 +116,9 @@ pub(super) fn write(out: &mut XmlWriter, dungeon: &Dungeon) -> Result<()> {
     let write_rows = |out: &mut XmlWriter, min: Cell, tiles: &[Tile], width: usize| {
         tiles.chunks(width).zip(min.y..=i32::MAX).try_for_each(|(row, y)| {
             out.start("row").end_with(dungeon.extras.part(&Part::Row(Cell { y, ..min })), |out| {
-                out.text(row.iter().map(|tile| symbols[usize::from(tile.number())]));
+                out.text(&String::from_iter(
+                    row.iter().map(|tile| symbols[usize::from(tile.number())]),
+                ));
                 Ok(())
             })
         })

@@ -4,7 +4,7 @@
 //! not keep them pay nothing.
 
 use quick_xml::Reader;
-use quick_xml::events::Event;
+use quick_xml::events::{BytesComment, Event};
 
 use super::parser::Parser;
 use super::tag::Tag;
@@ -78,15 +78,11 @@ fn trailing_length(text: &str) -> usize {
     if rest.starts_with('<') && !rest.starts_with("</") { 0 } else { text.len() - rest.len() }
 }
 
-/// Writes a comment. XML forbids `--` in one, which the parser tolerates, so it becomes `- -`.
-pub(super) fn push(out: &mut String, text: &str) {
-    out.push_str(OPEN);
-    let mut letters = text.chars().peekable();
-    while let Some(ch) = letters.next() {
-        out.push(ch);
-        if ch == '-' && letters.peek().is_none_or(|&next| next == '-') {
-            out.push(' ');
-        }
-    }
-    out.push_str(CLOSE);
+/// The event that writes a comment. The parser tolerates `--` in a comment but XML forbids it, so it
+/// is written as `- -`.
+pub(super) fn event(text: &str) -> Event<'static> {
+    // The second pass handles three or more hyphens in a row.
+    let mut text = text.replace("--", "- -").replace("--", "- -");
+    text.extend(text.ends_with('-').then_some(' '));
+    Event::Comment(BytesComment::new(&text).expect("no `--` remains").into_owned())
 }

@@ -6,7 +6,7 @@ const ESCAPE_BYTES: usize = "_x0000_".len();
 
 /// Whether XML 1.0 forbids a character.
 #[inline]
-pub(super) fn is_forbidden(ch: char) -> bool {
+pub fn is_forbidden(ch: char) -> bool {
     (ch < ' ' && !matches!(ch, '\t' | '\n' | '\r')) || matches!(ch, '\u{fffe}' | '\u{ffff}')
 }
 
@@ -15,20 +15,6 @@ fn decode_one(text: &str) -> Option<char> {
     let digits = text.get(..ESCAPE_BYTES)?.strip_prefix("_x")?.strip_suffix('_')?;
     let code = u32::from_str_radix(digits, 16).ok().filter(|_| !digits.starts_with('+'))?;
     char::from_u32(code).filter(|&ch| is_forbidden(ch) || matches!(ch, '_' | '\r'))
-}
-
-/// Writes one character of an attribute or a row.
-#[inline]
-pub(super) fn push(out: &mut String, ch: char) {
-    match ch {
-        '&' => out.push_str("&amp;"),
-        '<' => out.push_str("&lt;"),
-        '>' => out.push_str("&gt;"),
-        '\t' => out.push_str("&#9;"),
-        '\n' => out.push_str("&#10;"),
-        '\r' => out.push_str("&#13;"),
-        _ => out.push(ch),
-    }
 }
 
 /// Escapes forbidden characters, and any `_` that would be read as the start of an escape.

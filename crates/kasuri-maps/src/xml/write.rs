@@ -42,8 +42,8 @@ impl Dungeon {
 fn write_properties(out: &mut XmlWriter, properties: &Properties, owner: &Extras) -> Result<()> {
     properties.iter().try_for_each(|(name, value)| {
         out.start("property")
-            .escaped("name", &escape::encode(name))
-            .escaped("value", &escape::encode(value));
+            .text_attribute("name", &escape::encode(name))
+            .text_attribute("value", &escape::encode(value));
         out.end_with(owner.part(&Part::Property(name.clone())), |_| Ok(()))
     })
 }
@@ -66,7 +66,7 @@ fn write_contents(
 
 fn write_tile(out: &mut XmlWriter, tile: &TileDef) -> Result<()> {
     let shapes = if let Form::Shapes(shapes) = &tile.form { &shapes[..] } else { &[] };
-    out.start("tile").escaped("symbol", &tile.symbol.to_string()).label("name", &tile.name);
+    out.start("tile").text_attribute("symbol", &tile.symbol.to_string()).label("name", &tile.name);
     if shapes.is_empty() {
         out.attribute("form", attributes::form(&tile.form));
     }

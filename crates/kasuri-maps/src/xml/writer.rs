@@ -1,119 +1,115 @@
-//! Writing XML with one element a line, so that a change is a small diff.
+//! Writes XML through `quick_xml`, with one element per line so that a change is a small diff.
+//!
+//! This layer adds comments, unknown XML and the limits. It holds back each start tag until the
+//! next event, which decides between `<a>` and `<a/>`.
 
-use std::fmt::{Display, Write};
+use std::fmt::Display;
+
+use quick_xml::Writer;
+use quick_xml::escape::partial_escape;
+use quick_xml::events::attributes::Attribute;
+use quick_xml::events::{BytesDecl, BytesEnd, BytesStart, BytesText, Event};
 
 use super::{comments, escape};
 use crate::error::Result;
 use crate::limits::{self, MAX_ATTRIBUTES};
 use crate::model::{CommentList, Comments, Extras};
 
+/// Writes a document to memory. Writing to a `Vec` cannot fail, so I/O results are ignored.
 pub(crate) struct XmlWriter {
-    out: String,
+    out: Writer<Vec<u8>>,
     open: Vec<&'static str>,
-    /// Whether the innermost element can still take attributes, and whether it has text.
-    is_starting: bool,
+    /// The start tag that can still take attributes.
+    pending: Option<BytesStart<'static>>,
+    /// Whether the innermost element has text, which indentation would change.
     has_text: bool,
     elements: usize,
-    /// Where the line of the latest start tag begins, so that comments can be put above it.
-    line_start: usize,
 }
 
 impl XmlWriter {
     pub(crate) fn new() -> Self {
-        Self { out: r#"<?xml version="1.0" encoding="UTF-8"?>"#.into(), ..Self::fragment() }
+        let mut writer = Self::fragment();
+        writer.write(Event::Decl(BytesDecl::new("1.0", Some("UTF-8"), None)));
+        writer
     }
 
-    /// With no declaration.
+    /// A writer that omits the XML declaration.
     pub(super) fn fragment() -> Self {
-        Self {
-            out: String::new(),
-            open: Vec::new(),
-            is_starting: false,
-            has_text: false,
-            elements: 0,
-            line_start: 0,
+        let out = Writer::new_with_indent(Vec::new(), ' ', 2);
+        Self { out, open: Vec::new(), pending: None, has_text: false, elements: 0 }
+    }
+
+    fn flush_start(&mut self) {
+        if let Some(tag) = self.pending.take() {
+            self.write(Event::Start(tag));
         }
     }
 
-    fn end_start(&mut self) {
-        if std::mem::take(&mut self.is_starting) {
-            self.out.push('>');
+    fn write(&mut self, event: Event<'_>) {
+        if self.has_text {
+            // `quick_xml` omits the line break only directly after text.
+            let _ = self.out.write_event(Event::Text(BytesText::from_escaped("")));
         }
-    }
-
-    fn new_line(&mut self) {
-        self.end_start();
-        if !self.has_text {
-            self.out.push('\n');
-            self.open.iter().for_each(|_| self.out.push_str("  "));
-        }
+        let _ = self.out.write_event(event);
     }
 
     pub(crate) fn start(&mut self, name: &'static str) -> &mut Self {
-        self.end_start();
-        self.line_start = self.out.len();
-        self.new_line();
-        self.out.extend(["<", name]);
+        self.flush_start();
+        self.pending = Some(BytesStart::new(name));
         self.open.push(name);
         self.elements += usize::from(name != "row");
-        self.is_starting = true;
         self
     }
 
-    /// For a value that needs no escapes.
     pub(crate) fn attribute(&mut self, name: &str, value: impl Display) -> &mut Self {
-        // A string takes all that is written.
-        let _ = write!(self.out, " {name}=\"{value}\"");
-        self
+        self.text_attribute(name, &value.to_string())
     }
 
-    pub(crate) fn escaped(&mut self, name: &str, value: &str) -> &mut Self {
-        self.out.extend([" ", name, "=\""]);
-        for ch in value.chars() {
-            if ch == '"' { self.out.push_str("&quot;") } else { escape::push(&mut self.out, ch) }
+    pub(crate) fn text_attribute(&mut self, name: &str, value: &str) -> &mut Self {
+        let mut attribute = Attribute::from((name, value));
+        // People edit these files, and an apostrophe needs no escape between double quotes.
+        if value.contains('\'') {
+            attribute.value = attribute.value.replace("&apos;", "'").into();
         }
-        self.out.push('"');
+        self.pending.as_mut().expect("attributes follow a start tag").push_attribute(attribute);
         self
     }
 
-    /// For users' text, which is left out if it is empty.
+    /// Writes a user's text as an attribute with `_xNNNN_` escapes, unless the text is empty.
     pub(crate) fn label(&mut self, name: &str, value: &str) -> &mut Self {
-        if value.is_empty() { self } else { self.escaped(name, &escape::encode(value)) }
+        if value.is_empty() { self } else { self.text_attribute(name, &escape::encode(value)) }
     }
 
-    pub(crate) fn text(&mut self, text: impl IntoIterator<Item = char>) -> &mut Self {
-        self.end_start();
+    pub(crate) fn text(&mut self, text: &str) -> &mut Self {
+        self.flush_start();
+        self.write(Event::Text(BytesText::from_escaped(partial_escape(text))));
         self.has_text = true;
-        text.into_iter().for_each(|ch| escape::push(&mut self.out, ch));
         self
     }
 
-    /// For text that needs no escapes.
-    pub(crate) fn plain_line(&mut self, text: &str) -> &mut Self {
-        self.end_start();
-        self.out.extend(["\n", text]);
+    /// Writes a line with no indentation and no escaping.
+    pub(crate) fn raw_line(&mut self, text: &str) -> &mut Self {
+        self.flush_start();
+        self.out.get_mut().push(b'\n');
+        self.out.get_mut().extend(text.as_bytes());
         self
     }
 
     pub(crate) fn end(&mut self) {
         let name = self.open.pop().unwrap_or_default();
-        if std::mem::take(&mut self.is_starting) {
-            self.out.push_str("/>");
-        } else {
-            self.new_line();
-            self.out.extend(["</", name, ">"]);
-        }
+        let event = self.pending.take().map_or(Event::End(BytesEnd::new(name)), Event::Empty);
+        self.write(event);
         self.has_text = false;
     }
 
-    /// Writes the unknown attributes, what the element holds, the unknown elements and the end,
-    /// with the comments of them all.
+    /// Completes the current element: its unknown attributes, the content that `inside` writes, its
+    /// unknown elements and its end tag, with all their comments.
     pub(super) fn end_with(
         &mut self,
         extras: &Extras,
         inside: impl FnOnce(&mut Self) -> Result<()>,
     ) -> Result<()> {
-        // None of our elements has more than eight attributes of its own.
+        // No element of the format has more than eight known attributes.
         if extras.attributes.len() + 8 > MAX_ATTRIBUTES {
             return Err(limits::too_large(format!(
                 "an element could have more attributes than the limit of {MAX_ATTRIBUTES}"
@@ -121,14 +117,18 @@ impl XmlWriter {
         }
         let none = Comments::default();
         let comments = extras.comments.as_deref().unwrap_or(&none);
-        self.comments_above_start(&comments.before);
-        extras.attributes().for_each(|(name, value)| _ = self.escaped(name, value));
+        // The start tag is still pending, so these comments go above it.
+        comments.before.iter().for_each(|text| self.write(comments::event(text)));
+        extras.attributes().for_each(|(name, value)| _ = self.text_attribute(name, value));
         inside(self)?;
         for (index, element) in extras.elements().enumerate() {
             let around = comments.of_unknown.get(&index).unwrap_or(&none);
+            self.flush_start();
             self.comment_lines(&around.before);
-            self.new_line();
-            self.out.push_str(element);
+            if !self.has_text {
+                let _ = self.out.write_indent();
+            }
+            self.out.get_mut().extend(element.as_bytes());
             self.trailing_comments(&around.trailing);
             self.elements += 1;
         }
@@ -139,43 +139,33 @@ impl XmlWriter {
         self.check()
     }
 
-    /// Inserts comments above the start tag that is being written.
-    fn comments_above_start(&mut self, list: &CommentList) {
-        let mut lines = String::new();
-        for text in list.iter() {
-            lines.push('\n');
-            self.open.iter().skip(1).for_each(|_| lines.push_str("  "));
-            comments::push(&mut lines, text);
-        }
-        self.out.insert_str(self.line_start, &lines);
-    }
-
     fn comment_lines(&mut self, list: &CommentList) {
         for text in list.iter() {
-            self.new_line();
-            comments::push(&mut self.out, text);
+            self.flush_start();
+            self.write(comments::event(text));
         }
     }
 
     fn trailing_comments(&mut self, list: &CommentList) {
         for text in list.iter() {
-            self.out.push(' ');
-            comments::push(&mut self.out, text);
+            self.write(Event::Text(BytesText::from_escaped(" ")));
+            self.write(comments::event(text));
         }
     }
 
-    /// For what counts towards the limit on elements without being one.
+    /// Counts things that are not elements, such as points, towards the element limit.
     pub(crate) fn count_elements(&mut self, count: usize) {
         self.elements += count;
     }
 
-    /// No file is written that could not be loaded.
+    /// Checks the limits, so that no file is written that could not be loaded.
     pub(crate) fn check(&self) -> Result<()> {
         limits::check_elements(self.elements)?;
-        limits::check_bytes("the file", self.out.len() as u64 + 1)
+        limits::check_bytes("the file", self.out.get_ref().len() as u64 + 1)
     }
 
     pub(crate) fn finish(self) -> String {
-        self.out + "\n"
+        debug_assert!(self.open.is_empty());
+        String::from_utf8(self.out.into_inner()).expect("only strings were written") + "\n"
     }
 }

@@ -39,7 +39,7 @@ const COMMENTED: &str = r#"<?xml version="1.0" encoding="UTF-8"?>
 <!-- the end -->
 "#;
 
-/// Saves it, and checks that the XML is well-formed and does not change when it is saved again.
+/// Saves a dungeon, and checks that the XML is well-formed and does not change when it is saved again.
 #[track_caller]
 fn saved(dungeon: &Dungeon) -> String {
     let xml = dungeon.to_xml().unwrap();

@@ -7,7 +7,7 @@ use rand::seq::SliceRandom;
 
 use crate::random::seeded;
 
-/// The places at which a square of this side is all floor.
+/// The positions at which a square of this side is all floor.
 fn positions(dungeon: &Dungeon, side: u32) -> HashSet<Cell> {
     let fits = |&cell: &Cell| {
         Area::new(cell, [side; 2]).cells().all(|cell| dungeon.get(cell) != Dungeon::WALL)
@@ -15,7 +15,7 @@ fn positions(dungeon: &Dungeon, side: u32) -> HashSet<Cell> {
     dungeon.area().cells().filter(fits).collect()
 }
 
-/// What is left of the places once all that can be reached from one are taken out.
+/// The positions that a flood fill from one of them does not reach.
 pub fn apart_from(start: Cell, mut positions: HashSet<Cell>) -> HashSet<Cell> {
     let mut open = vec![start];
     while let Some(cell @ Cell { x, y }) = open.pop() {
@@ -121,7 +121,7 @@ fn the_endless_dungeon_is_connected_and_the_same_in_any_order() {
             });
         assert_eq!(dungeon, again);
 
-        // Near the rim, the way may lead through chunks that were not made.
+        // Near the border, the path may lead through chunks that were not generated.
         let middle = Area::new([left + 4, top + 4], [4; 2]);
         let rooms: Vec<Area> =
             middle.cells().map(Chunk::of).flat_map(|chunk| endless.rooms(chunk)).collect();

@@ -82,7 +82,7 @@ fn a_list_of_tags_is_not_read_beyond_its_limit() {
 
 #[test]
 fn a_property_name_that_tiled_maps_cannot_load_is_not_saved() {
-    // A control character is spelled in seven bytes.
+    // A control character is escaped as seven bytes.
     let names = [("a".repeat(1024), true), ("a".repeat(1025), false), ("\u{1}".repeat(147), false)];
     for (name, fits) in names {
         let mut plain = one_cell();

@@ -52,7 +52,7 @@ fn properties(rng: &mut Pcg64) -> Properties {
     (0..rng.random_range(0..3)).map(|_| (odd_text(rng), odd_text(rng))).collect()
 }
 
-/// Within `reach` of the origin.
+/// A random shape within `reach` of the origin.
 pub fn shape(rng: &mut Pcg64, reach: f32) -> Shape {
     let is_neat = rng.random_ratio(1, 3);
     let mut number = || match rng.random::<f32>() {
@@ -98,7 +98,7 @@ fn tile_def(rng: &mut Pcg64, symbol: char, size: f32) -> TileDef {
     tile
 }
 
-/// With all that the model can hold.
+/// A random dungeon that uses every feature of the model.
 pub fn dungeon(rng: &mut Pcg64) -> Dungeon {
     let size = *[[16.0, 16.0], [0.1, 0.1], [24.0, 8.0]].choose(rng).unwrap();
     let min = [(); 2].map(|()| *[0, 0, -7, 100].choose(rng).unwrap());

@@ -1,7 +1,7 @@
 //! Maps of real games, which are not ours to keep. `KASURI_REAL_MAPS` names their folder.
 //!
-//! Its `expected.tsv` has a heading, and then a map's path, rule, width, height, wall cells and wall
-//! objects on each line. A `-` is not given.
+//! The folder's `expected.tsv` has a heading, and then a map's path, rule, width, height, wall cells
+//! and wall objects on each line. A `-` marks a missing value.
 
 use std::path::PathBuf;
 
@@ -24,8 +24,8 @@ fn depth_in_walls(body: &Shape, walls: &TileMap) -> f32 {
     shapes.filter_map(|wall| contact(body, &wall)).map(|touch| touch.depth).fold(0.0, f32::max)
 }
 
-/// Starts anew beside a wall every so often, since an open map would let it wander off. Returns how
-/// many steps were blocked.
+/// Walks bodies at random, and returns the number of blocked steps. Each walk starts beside a wall
+/// and is short, because a body would wander off in an open map.
 fn walk(dungeon: &Dungeon, steps: usize, rng: &mut Pcg64) -> usize {
     let (walls, tile) = (dungeon.to_tile_map().unwrap(), dungeon.tile_size());
     let cells = dungeon

@@ -229,3 +229,13 @@ fn a_new_file_does_not_replace_one_that_appears_during_the_writing() {
         (b"first".into(), 1)
     );
 }
+
+#[test]
+fn attributes_escape_markup_and_white_space_but_not_apostrophes() {
+    let mut dungeon = load("#");
+    dungeon.properties.insert("it's".into(), "'&apos;' <\"\t\n\r>".into());
+    let xml = dungeon.to_xml().unwrap();
+    let property = r#"name="it's" value="'&amp;apos;' &lt;&quot;&#9;&#10;&#13;&gt;""#;
+    assert!(xml.contains(property), "{xml}");
+    assert_eq!(load(&xml), dungeon);
+}

@@ -27,7 +27,7 @@ struct Geometry {
 }
 
 impl Geometry {
-    /// Rotates it about the map's origin, and then moves it.
+    /// Rotates the object about the map's origin, and then moves it.
     fn place(&mut self, offset: [f64; 2], degrees: f64) {
         let [x, y] = rotated(self.position, degrees);
         (self.position, self.degrees) = ([x + offset[0], y + offset[1]], self.degrees + degrees);
@@ -223,7 +223,7 @@ fn a_flipped_tile_keeps_the_kinds_of_its_shapes() {
     let tmx = with_tile("<beam nodes='1 2 1, 9 2 2'/><capsule a='3 4' b='5 9' radius='2'/>")
         .to_tmx()
         .unwrap();
-    // These flags turn tile 4 a quarter clockwise.
+    // These flags rotate tile 4 by 90° clockwise.
     let turned = load(tmx.replace("\"csv\">\n4", &format!("\"csv\">\n{}", 0xa000_0004_u32)));
     let form: &Form = &turned.tiles()[usize::from(turned.get([0, 0]).number())].form;
     assert_eq!(

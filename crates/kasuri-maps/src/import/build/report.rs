@@ -5,8 +5,9 @@
 
 use std::collections::HashSet;
 
-use crate::error::{Result, escape_controls};
+use crate::error::Result;
 use crate::limits;
+use crate::text::escape_controls;
 
 const MAX_WARNINGS: usize = 1000;
 
@@ -25,7 +26,7 @@ impl Report {
         if self.warnings.len() == MAX_WARNINGS {
             self.omitted += 1;
         } else if self.known.insert(warning.clone()) {
-            self.warnings.push(escape_controls(&warning).to_string());
+            self.warnings.push(escape_controls(&warning).into_owned());
         }
     }
 
