@@ -79,6 +79,8 @@ pub use world::{Collider, Events, Filter, Handle, Hit, Nearest, Pair, World};
 /// Compiles and runs the examples in the manual.
 #[cfg(doctest)]
 #[doc = include_str!("../../../README.md")]
+#[doc = include_str!("../../../docs/package.md")]
+#[doc = include_str!("../../../docs/other-engines.md")]
 #[doc = include_str!("../../../docs/shapes.md")]
 #[doc = include_str!("../../../docs/queries.md")]
 #[doc = include_str!("../../../docs/world.md")]

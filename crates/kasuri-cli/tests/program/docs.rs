@@ -41,3 +41,40 @@ fn console_examples_print_what_they_show() {
     }
     assert!(examples >= 4);
 }
+
+/// The targets of a page's links.
+fn links(page: &str) -> Vec<String> {
+    let text = fs::read_to_string(in_repository(page)).unwrap();
+    text.split("](").skip(1).map(|rest| rest.split(')').next().unwrap().to_owned()).collect()
+}
+
+#[test]
+fn links_lead_to_files_and_headings_that_exist() {
+    let docs = fs::read_dir(in_repository("docs")).unwrap();
+    let pages = docs.map(|entry| format!("docs/{}", entry.unwrap().file_name().display()));
+    for page in pages.filter(|page| page.ends_with(".md")).chain(["README.md".to_owned()]) {
+        for link in links(&page).iter().filter(|link| !link.starts_with("https://")) {
+            let (file, anchor) = link.split_once('#').unwrap_or((link, ""));
+            let mut target = in_repository(&page);
+            if !file.is_empty() {
+                target.set_file_name(file);
+            }
+            assert!(target.exists(), "{page} links to {link}");
+            let is_anchor = |line: &str| {
+                let title = line.trim_start_matches('#').trim().to_lowercase().replace(' ', "-");
+                line.starts_with('#')
+                    && title.replace(|c: char| !c.is_alphanumeric() && c != '-', "") == anchor
+            };
+            let has_anchor = || fs::read_to_string(&target).unwrap().lines().any(is_anchor);
+            assert!(anchor.is_empty() || has_anchor(), "{page} links to {link}");
+        }
+    }
+}
+
+/// A registry shows a package's page without the files around it.
+#[test]
+fn the_pages_for_crates_io_and_nuget_link_to_no_other_file() {
+    for link in ["docs/package.md", "docs/csharp.md"].into_iter().flat_map(links) {
+        assert!(link.starts_with("https://") || link.starts_with('#'), "{link}");
+    }
+}

@@ -108,7 +108,10 @@ fn no_shorter_push_in_any_direction_separates_the_shapes() {
             let on_lattice = (touch.normal * touch.depth).to_array().map(|part| part.round());
             let fits = (Vec2::from(on_lattice) - touch.normal * touch.depth).length() <= slack
                 && depth(&a, &b.placed(Pose::at(on_lattice))) == 0.0;
-            assert!(depth(&a, &pushed) <= slack || fits || { beside }.any(is_clear), "{case}");
+            // Placing `b` rounds its vertices, which can close a slot in it too. Moving `a` keeps them.
+            let pulled = a.placed(Pose::at(touch.normal * -touch.depth));
+            let is_flush = depth(&a, &pushed) <= slack || depth(&pulled, &b) <= slack;
+            assert!(is_flush || fits || { beside }.any(is_clear), "{case}");
             assert!(!is_deeply_in(&a, &pushed, &mut rng), "still inside: {case}");
             assert!(distance(kasuri::Point::new(touch.point), &a).distance <= slack, "{case}");
 
