@@ -11,7 +11,8 @@
 //! | index plain boxes | a [`Quadtree`] |
 //!
 //! Touching counts as a hit. Hit or miss is exact: it is the answer of real arithmetic on the `f32`
-//! numbers given. Every result is the same, bit for bit, on every machine.
+//! numbers given. Only ellipses, sectors and beams have a small tolerance. Every result is the same,
+//! bit for bit, on every machine.
 //!
 //! ```
 //! use kasuri::{Circle, Collider, World, overlaps};

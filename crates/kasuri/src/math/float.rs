@@ -1,4 +1,4 @@
-//! Directed rounding, for conservative bounds.
+//! Directed rounding for conservative bounds, and a fast minimum and maximum.
 
 /// `a + b`, rounded up.
 #[inline]

@@ -125,7 +125,7 @@ impl<'a> PlacedBody<'a> {
     }
 
     /// Whether the body has no thickness to speak of. Such a body could lie inside a seam, or on either
-    /// side of a thin wall that it touches. So it is kept from touching anything.
+    /// side of a thin wall that it touches. So it is kept from touching anything during a move.
     #[inline(always)]
     pub(super) fn is_zero_area(&self) -> bool {
         self.local.thickness <= self.epsilon

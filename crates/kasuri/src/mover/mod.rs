@@ -5,14 +5,15 @@
 //! | depenetration | [`depenetrate`] | the body overlaps nothing, or is crushed |
 //! | sweep | [`sweep`] | the time of impact, and the faces that block the motion |
 //! | snap | [`snap`] | an `f32` position at which the body [penetrates](penetration) nothing |
-//! | response | [`resolve`], [`nudge`] | the motion for the next substep |
+//! | response | [`response`], [`nudge`] | the motion for the next substep |
 //!
 //! [`slide`] depenetrates once, and then repeats the other stages. [`fast`] handles the commonest moves
 //! among full tiles in one step.
 //!
 //! **Invariant:** after each substep, the body at its rounded position penetrates no obstacle. A touch
 //! blocks nothing, so the seams between walls need no special care. The exception is a *zero-area* body
-//! (a point or a segment). It could lie inside a seam, so it is kept from touching.
+//! (a point or a segment). It could lie inside a seam, so it is kept from touching during a move. An
+//! axis-aligned one may end flush against a box.
 
 mod body;
 mod depenetrate;
@@ -20,7 +21,7 @@ mod fast;
 mod nudge;
 mod obstacles;
 mod penetration;
-mod resolve;
+mod response;
 mod result;
 mod slide;
 mod snap;

@@ -41,7 +41,7 @@ fn to_one_side<'a>(
 ) -> Option<PlacedBody<'a>> {
     let (aside, epsilon) = (face.normal.perp() * [1.0, -1.0][side_index], f64::from(body.epsilon));
     let (mut found, mut offset, mut too_short, mut too_far) =
-        (ContactFaces::NONE, face.passes[side_index].max(0.0), 0.0, None);
+        (ContactFaces::NONE, face.clear_distances[side_index].max(0.0), 0.0, None);
     for _ in 0..MAX_TRIES {
         if offset > max_offset {
             return None;
@@ -61,14 +61,14 @@ fn to_one_side<'a>(
             .then_some(candidate);
         }
         let furthest = |side_index: usize| {
-            let passes = |other: &ContactFace| {
+            let clear_distances = |other: &ContactFace| {
                 if other.normal.dot(face.normal) > 0.99 {
-                    other.passes[side_index]
+                    other.clear_distances[side_index]
                 } else {
                     f64::INFINITY
                 }
             };
-            found.list().iter().map(|(other, _)| passes(other)).fold(0.0, f64::max)
+            found.list().iter().map(|(other, _)| clear_distances(other)).fold(0.0, f64::max)
         };
         // In a gap of exactly the body's width, rounding can take it one ULP too far.
         if furthest(1 - side_index) <= epsilon && furthest(side_index) > ROUNDING_OVERLAP * epsilon

@@ -30,18 +30,18 @@ impl<F: FnMut(Obstacle, &Solid<'_>, &mut SearchLimit)> Visitor for F {}
 
 impl Obstacles<'_> {
     #[inline(always)]
-    fn search(&self, probe: TileQuery<'_>, mut visit: impl Visitor) {
+    fn search(&self, query: TileQuery<'_>, mut visit: impl Visitor) {
         let limit =
-            &mut SearchLimit { time: f64::from(probe.motion != DVec2::ZERO), ..SearchLimit::WHOLE };
+            &mut SearchLimit { time: f64::from(query.motion != DVec2::ZERO), ..SearchLimit::WHOLE };
         self.map.search(
-            &probe,
+            &query,
             limit,
             #[inline(always)]
             |wall, solid, limit| visit(Obstacle::Wall(wall), solid, limit),
         );
         if let Some((world, filter)) = self.world {
-            let (metric, latest) = (probe.metric(), limit.time as f32);
-            world.visit_within(metric, latest, filter, probe.order, &mut |handle, shape| {
+            let (metric, latest) = (query.metric(), limit.time as f32);
+            world.visit_within(metric, latest, filter, query.order, &mut |handle, shape| {
                 visit(Obstacle::Collider(handle), &Solid::of(shape), limit);
                 limit.time as f32
             });
@@ -56,8 +56,8 @@ impl Obstacles<'_> {
         order: VisitOrder,
         visit: &mut dyn Visitor,
     ) {
-        let probe = TileQuery::new(body.reach(0.0), motion, self.layers);
-        self.search(TileQuery { shape: Some(&body.view()), order, ..probe }, visit);
+        let query = TileQuery::new(body.reach(0.0), motion, self.layers);
+        self.search(TileQuery { shape: Some(&body.view()), order, ..query }, visit);
     }
 
     /// Visits the obstacles that may overlap a box. A BVH's margins add none, so their count is

@@ -115,7 +115,8 @@ pub(super) fn crossing(
     first_crossed(from, first, around).or_else(|| first_crossed(from, second, around))
 }
 
-/// The motion between two points. It is never rounded so that it stops at zero short of the end.
+/// The motion between two points. If `to` is just across zero and the subtraction loses that, the
+/// motion is lengthened so that it still crosses zero.
 fn reaching(from: Vec2, to: Vec2) -> DVec2 {
     let [x, y] = [0, 1].map(|axis| {
         let (from, to) = (f64::from(from.on(axis)), f64::from(to.on(axis)));
@@ -140,7 +141,7 @@ fn first_crossed(
 
 #[inline(never)]
 fn overlap_any(body: &PlacedBody<'_>, wall: ShapeRef<'_>) -> Option<Violation> {
-    is_in(body, wall).then(|| nearest(body, wall)).map(|(depth, normal)| (depth.max(0.0), normal))
+    is_in(body, wall).then(|| deepest(body, wall)).map(|(depth, normal)| (depth.max(0.0), normal))
 }
 
 /// Whether a body overlaps a wall. For a zero-area body, a touch counts.
@@ -155,7 +156,7 @@ pub(super) fn is_in(body: &PlacedBody<'_>, wall: ShapeRef<'_>) -> bool {
 
 /// The depth and normal of the deepest part of a wall. The depth is negative for a gap, and unspecified
 /// inside a concave polygon.
-fn nearest(body: &PlacedBody<'_>, wall: ShapeRef<'_>) -> Violation {
+fn deepest(body: &PlacedBody<'_>, wall: ShapeRef<'_>) -> Violation {
     let mut deepest = (f64::NEG_INFINITY, DVec2::X);
     BodyWallPair::for_each(body.view(), wall, (f64::from(body.epsilon), 0.0), |pair| {
         let (gap, normal) = pair.gap(DVec2::ZERO);
@@ -191,8 +192,8 @@ fn slip_through(
     };
     // At the very end of the face, a slanted zero-area body would lose its side.
     let (face, pad) = (ShapeRef::Aabb(one_way.face), to.pad());
-    let is_at_end = to.is_zero_area() && !to.is_axis_aligned() && nearest(to, face).0.abs() <= pad;
-    let arrival = is_at_end.then(|| nearest(from, face)).filter(|&(depth, _)| depth < -pad);
+    let is_at_end = to.is_zero_area() && !to.is_axis_aligned() && deepest(to, face).0.abs() <= pad;
+    let arrival = is_at_end.then(|| deepest(from, face)).filter(|&(depth, _)| depth < -pad);
     let (depth, normal) = arrival.map(|(_, normal)| (pad, normal)).or_else(|| overlap(to))?;
     let inward = DVec2::from(one_way.inward);
     // Near the face's end, the minimum translation may lead along it.

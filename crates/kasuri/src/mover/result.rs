@@ -57,8 +57,9 @@ pub struct Moved {
     /// The obstacle that pushed or crushed the body. Of several, it is the one that the body was
     /// deepest in, among the first eight.
     pub pushed_by: Option<Obstacle>,
-    /// Whether the body is in an obstacle, and every push out of it would go through another obstacle or
-    /// exceed the [maximum](super::Mover::set_max_push). The body has then not moved, and
+    /// Whether the body is in an obstacle, and every push out of it would go through another obstacle
+    /// or exceed the [maximum](super::Mover::set_max_push). It is also true if the search reaches its
+    /// work limit, or finds no free `f32` position. The body has then not moved, and
     /// [`touches`](Self::touches) lists what it is in.
     pub crushed: bool,
     count: u8,

@@ -48,12 +48,13 @@ pub(super) fn out_of_one_ways<'a>(
     near(body, DVec2::from(body.position) + lift?, true, around)
 }
 
-/// The free position nearest to `ideal`, if there is one within rounding.
+/// The free position nearest to `ideal`, if there is one within rounding. With `check_path`, the
+/// straight path from `body` must also cross no wall by rounding.
 #[inline]
 pub(super) fn near<'a>(
     body: &PlacedBody<'a>,
     ideal: DVec2,
-    is_coming: bool,
+    check_path: bool,
     around: &NearbyObstacles<'_>,
 ) -> Option<PlacedBody<'a>> {
     let mut candidate = body.at(ideal.rounded());
@@ -61,17 +62,18 @@ pub(super) fn near<'a>(
         if !candidate.epsilon.is_finite() {
             return None;
         }
-        let Some((depth, normal)) = violation(&candidate, is_coming.then_some(body), around) else {
+        let Some((depth, normal)) = violation(&candidate, check_path.then_some(body), around)
+        else {
             let is_through =
-                pushes > 0 && is_coming && is_pushed_through(body, ideal, &candidate, around);
+                pushes > 0 && check_path && is_pushed_through(body, ideal, &candidate, around);
             return (!is_through).then_some(candidate);
         };
         let is_deep = depth > ROUNDING_DEPTH * f64::from(candidate.epsilon.max(body.epsilon));
         // One ULP at the end of a long path can decide on which side the path passes a corner.
         if pushes == 0
             && candidate.is_zero_area()
-            && (is_coming || !is_deep)
-            && let Some(beside) = beside(&candidate, is_coming.then_some(body), normal, around)
+            && (check_path || !is_deep)
+            && let Some(beside) = beside(&candidate, check_path.then_some(body), normal, around)
         {
             return Some(beside);
         } else if is_deep {

@@ -1,3 +1,5 @@
+//! Distance and closest points: the closest pair of edges, culled by [`edge_tree`](super::edge_tree).
+
 use std::hint::select_unpredictable;
 use std::ops::{ControlFlow, Range};
 

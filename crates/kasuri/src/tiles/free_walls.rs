@@ -108,7 +108,7 @@ impl FreeWalls {
         grid_search.reserve(slots.capacity());
         let is_new = bvh.reserve(slots.capacity());
         let item = |index: u32| slots[index as usize].1.as_ref().map(|_| BvhItem::new(index, 0));
-        let context = &mut BuildContext { level: simd::level(), aabbs, grid_search };
+        let context = &mut BuildContext { simd_level: simd::level(), aabbs, grid_search };
         if is_new || !changed.is_some_and(|index| bvh.update(context, index, item(index))) {
             bvh.rebuild(context, (0..slots.len() as u32).filter_map(item));
         }
@@ -140,7 +140,8 @@ impl FreeWalls {
             }
         };
         let (level, metric) = (simd::level(), probe.metric());
-        let mut query = BvhQuery { level, metric, layers: 1, limit: latest, visit, tests: 0 };
+        let mut query =
+            BvhQuery { simd_level: level, metric, layers: 1, limit: latest, visit, tests: 0 };
         query.run(probe.order, &|query| self.bvh.search(query));
     }
 }

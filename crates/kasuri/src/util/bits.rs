@@ -1,4 +1,4 @@
-//! Bit sets in one word.
+//! Bit sets: in one word, and a two-level set of ids.
 
 use super::buffers::{copy_into, grow_scratch};
 

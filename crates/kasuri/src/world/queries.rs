@@ -333,7 +333,7 @@ impl World {
             visit(candidates, limit);
         };
         let (level, layers) = (simd::level(), filter.layers.to_bits());
-        let mut query = BvhQuery { level, metric, layers, limit, visit, tests: 0 };
+        let mut query = BvhQuery { simd_level: level, metric, layers, limit, visit, tests: 0 };
         query.run(order, &|query| {
             self.storage.log.query(
                 (&self.storage.data, self.storage.activity.len()),

@@ -3,7 +3,7 @@
 
 use fearless_simd::{Level, dispatch};
 
-use super::node::{BvhItem, LANES, NOWHERE};
+use super::node::{BvhItem, CHILDREN, NOWHERE};
 use crate::broad_phase::sort::sort_by_digit;
 use crate::broad_phase::{IdPair, PackedAabb, pair_of, split_pair};
 use crate::shape::Aabb;
@@ -54,7 +54,7 @@ pub(super) fn sort(level: Level, aabbs: &[PackedAabb], keyed: &mut [IdPair], spa
     let center = |keyed: IdPair| aabbs[item_of(keyed).id() as usize].center();
     let Aabb { min, max } = keyed.iter().copied().map(center).fold(NOWHERE, Aabb::including);
     let scale = f32::from(u16::MAX) / (max - min).max_element();
-    if keyed.len() <= LANES || !scale.is_finite() {
+    if keyed.len() <= CHILDREN || !scale.is_finite() {
         return;
     }
     let spare = &mut spare[..keyed.len()];
@@ -75,7 +75,7 @@ pub(super) fn sort(level: Level, aabbs: &[PackedAabb], keyed: &mut [IdPair], spa
     }
     // A distant outlier squeezes the other objects into a few cells, so those are sorted again within
     // their own bounds.
-    for cell in keyed.chunk_by_mut(|a, b| a >> 32 == b >> 32).filter(|cell| cell.len() > LANES) {
+    for cell in keyed.chunk_by_mut(|a, b| a >> 32 == b >> 32).filter(|cell| cell.len() > CHILDREN) {
         sort(level, aabbs, cell, spare);
     }
 }

@@ -19,7 +19,7 @@ mod visit_order;
 use fearless_simd::Level;
 
 pub(crate) use node::BvhItem;
-use node::{BvhNode, LANES, NOWHERE};
+use node::{BvhNode, CHILDREN, NOWHERE};
 pub(crate) use traverse::{BvhQuery, Found, scan_items};
 pub(crate) use visit_order::VisitOrder;
 
@@ -31,7 +31,8 @@ use crate::util::buffers::reserve_total;
 const MAX_LEVELS: usize = 7;
 /// The overflow has a slot for one in this number of objects, besides the unsorted ones.
 const OVERFLOW_DIVISOR: usize = 32;
-/// Every query reads the unsorted end of the overflow, so that is sorted when it exceeds this length.
+/// Every query reads the unsorted end of the overflow, so that is sorted when it reaches this length
+/// plus 1/64 of the sorted part.
 const MAX_UNSORTED: usize = 128;
 const NO_SLOT: u32 = u32::MAX;
 
@@ -53,7 +54,7 @@ pub(crate) struct Bvh {
 
 /// The inputs and the scratch memory for building a tree.
 pub(crate) struct BuildContext<'a> {
-    pub(crate) level: Level,
+    pub(crate) simd_level: Level,
     pub(crate) aabbs: &'a [PackedAabb],
     pub(crate) grid_search: &'a mut GridPairFinder,
 }
@@ -69,13 +70,13 @@ impl Bvh {
         reserve_total(&mut slots, count);
         slots.resize(slots.capacity(), NO_SLOT);
         let leaves =
-            (slots.len() + slots.len() / OVERFLOW_DIVISOR + MAX_UNSORTED).div_ceil(LANES) + 1;
+            (slots.len() + slots.len() / OVERFLOW_DIVISOR + MAX_UNSORTED).div_ceil(CHILDREN) + 1;
         *self = Self { slots, fat_bounds: vec![NOWHERE; leaves], ..Self::default() };
         let (mut total, mut width) = (leaves, leaves);
         while width > 1 {
             self.root_level += 1;
             self.levels[self.root_level] = total;
-            width = width.div_ceil(LANES);
+            width = width.div_ceil(CHILDREN);
             total += width;
         }
         self.nodes = vec![BvhNode::EMPTY_BRANCH; total];
@@ -105,7 +106,7 @@ impl Bvh {
     ) -> bool {
         let (packed, slot) = (context.aabbs[id as usize], self.slots[id as usize]);
         if slot != NO_SLOT {
-            let (leaf, lane) = (slot as usize / LANES, slot as usize % LANES);
+            let (leaf, lane) = (slot as usize / CHILDREN, slot as usize % CHILDREN);
             let is_in_fat_bounds = self.fat_bounds[leaf].min.all_le(packed.center())
                 && packed.center().all_le(self.fat_bounds[leaf].max);
             if let Some(item) = item.filter(|_| is_in_fat_bounds || slot as usize >= self.unsorted)
@@ -113,7 +114,8 @@ impl Bvh {
                 self.nodes[leaf].hold(lane, item, packed);
                 // A leaf that stays too large does little harm, since its objects are within its fat
                 // bounds.
-                let (bounds, layers) = self.nodes[self.levels[1] + leaf / LANES].get(leaf % LANES);
+                let (bounds, layers) =
+                    self.nodes[self.levels[1] + leaf / CHILDREN].get(leaf % CHILDREN);
                 let is_covered = bounds.union(self.nodes[leaf].get(lane).0) == bounds;
                 if !(is_in_fat_bounds && is_covered && layers & item.layer_bit() != 0) {
                     self.refit_above(leaf);
@@ -128,16 +130,16 @@ impl Bvh {
     }
 
     fn append(&mut self, context: &mut BuildContext<'_>, item: BvhItem) -> bool {
-        if self.end == self.fat_bounds.len() * LANES {
+        if self.end == self.fat_bounds.len() * CHILDREN {
             return false;
         }
         let slot = self.end;
         self.end += 1;
         self.slots[item.id() as usize] = slot as u32;
-        self.nodes[slot / LANES].hold(slot % LANES, item, context.aabbs[item.id() as usize]);
-        self.refit_above(slot / LANES);
+        self.nodes[slot / CHILDREN].hold(slot % CHILDREN, item, context.aabbs[item.id() as usize]);
+        self.refit_above(slot / CHILDREN);
         if self.end - self.unsorted >= MAX_UNSORTED + (self.unsorted - self.overflow) / 64 {
-            let tags = self.nodes[self.overflow / LANES..self.end.div_ceil(LANES)]
+            let tags = self.nodes[self.overflow / CHILDREN..self.end.div_ceil(CHILDREN)]
                 .iter()
                 .flat_map(|leaf| leaf.tags);
             let count = stage(context, tags.map(BvhItem).filter(|&item| item != BvhItem::NONE));
@@ -149,9 +151,9 @@ impl Bvh {
     /// Puts the `count` staged items into the slots from `first` on, and removes all that were there.
     fn pack(&mut self, context: &mut BuildContext<'_>, first: usize, count: usize) {
         let (keyed, spare) = context.grid_search.scratch();
-        hilbert::sort(context.level, context.aabbs, &mut keyed[..count], spare);
-        let mut touched = first / LANES..self.end.max(first + count).div_ceil(LANES);
-        let mut groups = keyed[..count].chunks(LANES);
+        hilbert::sort(context.simd_level, context.aabbs, &mut keyed[..count], spare);
+        let mut touched = first / CHILDREN..self.end.max(first + count).div_ceil(CHILDREN);
+        let mut groups = keyed[..count].chunks(CHILDREN);
         for leaf in touched.clone() {
             let node = &mut self.nodes[leaf];
             *node = BvhNode::EMPTY_LEAF;
@@ -159,24 +161,24 @@ impl Bvh {
                 groups.next().unwrap_or_default().iter().copied().map(hilbert::item_of).enumerate()
             {
                 node.hold(lane, item, context.aabbs[item.id() as usize]);
-                self.slots[item.id() as usize] = (leaf * LANES + lane) as u32;
+                self.slots[item.id() as usize] = (leaf * CHILDREN + lane) as u32;
             }
             let (bounds, _) = self.refit(0, leaf).0;
             self.fat_bounds[leaf] =
                 bounds.grown_inexact(0.25 * (bounds.max - bounds.min).max_element());
         }
         for level in 1..self.root_level {
-            touched = touched.start / LANES..touched.end.div_ceil(LANES);
+            touched = touched.start / CHILDREN..touched.end.div_ceil(CHILDREN);
             touched.clone().for_each(|index| _ = self.refit(level, index));
         }
-        self.end = (first + count).next_multiple_of(LANES);
+        self.end = (first + count).next_multiple_of(CHILDREN);
         self.unsorted = self.end;
     }
 
     fn refit_above(&mut self, leaf: usize) {
         let (mut level, mut index) = (0, leaf);
         while level < self.root_level && self.refit(level, index).1 {
-            (level, index) = (level + 1, index / LANES);
+            (level, index) = (level + 1, index / CHILDREN);
         }
     }
 
@@ -184,9 +186,9 @@ impl Bvh {
     #[inline]
     fn refit(&mut self, level: usize, index: usize) -> ((Aabb, u32), bool) {
         let summary = self.nodes[self.levels[level] + index].summary(level == 0);
-        let parent = &mut self.nodes[self.levels[level + 1] + index / LANES];
-        let is_new = parent.get(index % LANES) != summary;
-        parent.set(index % LANES, summary);
+        let parent = &mut self.nodes[self.levels[level + 1] + index / CHILDREN];
+        let is_new = parent.get(index % CHILDREN) != summary;
+        parent.set(index % CHILDREN, summary);
         (summary, is_new)
     }
 }

@@ -7,7 +7,7 @@ use crate::shape::Aabb;
 use crate::util::buffers::prefetch;
 
 /// The number of children of a node.
-pub(super) const LANES: usize = 16;
+pub(super) const CHILDREN: usize = 16;
 
 /// An object: its id, and a layer from 0 to 31.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -34,13 +34,13 @@ impl BvhItem {
     }
 }
 
-/// Sixteen boxes as a struct of arrays. In a leaf, each tag is an [`BvhItem`]. In a branch, it is the mask
-/// of the layers below.
+/// Sixteen boxes as a struct of arrays. In a leaf, each tag is a [`BvhItem`]. In a branch, it is the
+/// mask of the layers below.
 #[derive(Clone, Copy, Debug)]
 #[repr(align(64))]
 pub(super) struct BvhNode {
-    sides: [[f32; LANES]; 4],
-    pub(super) tags: [u32; LANES],
+    sides: [[f32; CHILDREN]; 4],
+    pub(super) tags: [u32; CHILDREN],
 }
 
 pub(super) const NOWHERE: Aabb =
@@ -51,8 +51,8 @@ impl BvhNode {
     pub(super) const EMPTY_LEAF: Self = Self::empty(BvhItem::NONE.0);
 
     const fn empty(tag: u32) -> Self {
-        let (min, max) = ([NOWHERE.min.x; LANES], [NOWHERE.max.x; LANES]);
-        Self { sides: [min, min, max, max], tags: [tag; LANES] }
+        let (min, max) = ([NOWHERE.min.x; CHILDREN], [NOWHERE.max.x; CHILDREN]);
+        Self { sides: [min, min, max, max], tags: [tag; CHILDREN] }
     }
 
     #[inline]
@@ -113,10 +113,10 @@ impl BvhNode {
         simd: S,
         metric: &BvhMetric,
         limit: f32,
-    ) -> ([f32; LANES], u64) {
+    ) -> ([f32; CHILDREN], u64) {
         let lanes = S::f32s::LEN;
-        let (mut measures, mut within) = ([0.0; LANES], 0);
-        for at in (0..LANES).step_by(lanes) {
+        let (mut measures, mut within) = ([0.0; CHILDREN], 0);
+        for at in (0..CHILDREN).step_by(lanes) {
             let side = |side: usize| S::f32s::from_slice(simd, &self.sides[side][at..at + lanes]);
             let measured = metric.measure(simd, [side(0), side(1), side(2), side(3)]);
             measured.store_slice(&mut measures[at..at + lanes]);

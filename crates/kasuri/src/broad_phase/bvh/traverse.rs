@@ -4,14 +4,14 @@
 use fearless_simd::prelude::*;
 use fearless_simd::{Level, dispatch};
 
-use super::node::{BvhItem, BvhNode, LANES};
+use super::node::{BvhItem, BvhNode, CHILDREN};
 use super::{Bvh, MAX_LEVELS};
 use crate::broad_phase::{BvhMetric, PackedAabb};
 use crate::util::bits::set_bits;
 
 /// One query on a BVH.
 pub(crate) struct BvhQuery<'a> {
-    pub(crate) level: Level,
+    pub(crate) simd_level: Level,
     pub(crate) metric: BvhMetric,
     /// The layers to search, as bits.
     pub(crate) layers: u32,
@@ -29,7 +29,7 @@ pub(crate) type Found = (u32, f32);
 /// Objects that have been found but not yet visited. Visiting many at once lets their cache misses
 /// overlap.
 struct FoundBatch {
-    found: [Found; 3 * LANES],
+    found: [Found; 3 * CHILDREN],
     len: usize,
 }
 
@@ -38,14 +38,14 @@ impl FoundBatch {
 
     #[inline(always)]
     fn open_leaf<S: Simd>(&mut self, simd: S, leaf: &BvhNode, query: &mut BvhQuery<'_>) {
-        query.tests += LANES;
+        query.tests += CHILDREN;
         let (measures, within) = leaf.measure(simd, &query.metric, query.limit);
-        for lane in set_bits(within).map(|lane| lane % LANES) {
+        for lane in set_bits(within).map(|lane| lane % CHILDREN) {
             let item = BvhItem(leaf.tags[lane]);
             self.found[self.len] = (item.id(), measures[lane]);
             self.len += usize::from(item.layer_bit() & query.layers != 0);
         }
-        if query.metric.has_order() || self.len > 2 * LANES {
+        if query.metric.has_order() || self.len > 2 * CHILDREN {
             self.flush(query);
         }
     }
@@ -68,12 +68,12 @@ struct StackEntry {
 
 impl Bvh {
     pub(crate) fn search(&self, query: &mut BvhQuery<'_>) {
-        dispatch!(query.level, simd => self.descend(simd, query));
+        dispatch!(query.simd_level, simd => self.descend(simd, query));
     }
 
     #[inline(always)]
     fn descend<S: Simd>(&self, simd: S, query: &mut BvhQuery<'_>) {
-        let mut stack = [StackEntry::default(); LANES * (MAX_LEVELS - 1)];
+        let mut stack = [StackEntry::default(); CHILDREN * (MAX_LEVELS - 1)];
         stack[0].node = self.root_level as u32;
         let (mut len, mut batch) = (1, FoundBatch::EMPTY);
         while len > 0 {
@@ -87,11 +87,11 @@ impl Bvh {
                 batch.open_leaf(simd, node, query);
                 continue;
             }
-            query.tests += LANES;
+            query.tests += CHILDREN;
             let (measures, within) = node.measure(simd, &query.metric, query.limit);
             let siblings = len;
             for lane in set_bits(within)
-                .map(|lane| lane % LANES)
+                .map(|lane| lane % CHILDREN)
                 .filter(|&lane| node.tags[lane] & query.layers != 0)
             {
                 let (measure, mut slot) = (measures[lane], len);
@@ -102,11 +102,13 @@ impl Bvh {
                     stack[slot] = stack[slot - 1];
                     slot -= 1;
                 }
-                stack[slot] =
-                    StackEntry { measure, node: ((index * LANES + lane) * 8 + level - 1) as u32 };
+                stack[slot] = StackEntry {
+                    measure,
+                    node: ((index * CHILDREN + lane) * 8 + level - 1) as u32,
+                };
                 len += 1;
                 if level == 1 {
-                    self.nodes[index * LANES + lane].prefetch();
+                    self.nodes[index * CHILDREN + lane].prefetch();
                 }
             }
         }
@@ -123,10 +125,10 @@ pub(crate) fn scan_items(
     let (mut leaf, mut len, layers) = (BvhNode::EMPTY_LEAF, 0, query.layers);
     let mut batch = FoundBatch::EMPTY;
     let mut open =
-        |leaf: &BvhNode| dispatch!(query.level, simd => batch.open_leaf(simd, leaf, query));
+        |leaf: &BvhNode| dispatch!(query.simd_level, simd => batch.open_leaf(simd, leaf, query));
     items.filter(|item| item.layer_bit() & layers != 0).for_each(|item| {
         leaf.hold(len, item, aabbs[item.id() as usize]);
-        len = (len + 1) % LANES;
+        len = (len + 1) % CHILDREN;
         if len == 0 {
             open(&leaf);
         }

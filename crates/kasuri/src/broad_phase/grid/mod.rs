@@ -39,7 +39,7 @@ const MIN_BUDGET: usize = 256;
 /// Maximum number of buckets for each query, in a grid that is not searched for its own pairs.
 const BUCKETS_PER_QUERY: usize = 64;
 
-pub(super) fn worth_scanning(a: usize, b: usize) -> bool {
+pub(super) fn prefers_brute_force(a: usize, b: usize) -> bool {
     a.min(b) <= MAX_BRUTE_FORCE_OBJECTS || a.saturating_mul(b) <= MAX_BRUTE_FORCE_PAIRS
 }
 
@@ -76,7 +76,7 @@ impl GridPairFinder {
         mut members: &mut [u32],
         mut queries: &mut [u32],
     ) {
-        while !worth_scanning(members.len(), members.len()) {
+        while !prefers_brute_force(members.len(), members.len()) {
             if queries.len() > members.len() {
                 self.between(search, members, std::mem::take(&mut queries));
             }
@@ -85,7 +85,7 @@ impl GridPairFinder {
             let grid = self.build(search, members, cell, members.len());
             search::within(search, &self.store, &grid, &mut self.builder.keys);
             let (inserted, larger) = members.split_at_mut(grid.len);
-            self.visit(search, grid, inserted, [larger, queries]);
+            self.query(search, grid, inserted, [larger, queries]);
             members = larger;
         }
         brute_force::within(search, members);
@@ -103,7 +103,7 @@ impl GridPairFinder {
             if many.len() < few.len() {
                 std::mem::swap(&mut many, &mut few);
             }
-            if worth_scanning(many.len(), few.len()) {
+            if prefers_brute_force(many.len(), few.len()) {
                 return brute_force::between(search, many, few);
             }
             // Cells that are much smaller than every query would only give the queries more rows to
@@ -113,7 +113,7 @@ impl GridPairFinder {
             let cell = self.chooser.choose(search.aabbs, many, min_cell);
             let grid = self.build(search, many, cell, BUCKETS_PER_QUERY * few.len());
             let (inserted, larger) = many.split_at_mut(grid.len);
-            self.visit(search, grid, inserted, [few, &mut []]);
+            self.query(search, grid, inserted, [few, &mut []]);
             many = larger;
         }
     }
@@ -142,7 +142,7 @@ impl GridPairFinder {
 
     /// Runs the queries on the grid of `inserted`. Large queries run on coarser grids of the same
     /// objects.
-    fn visit(
+    fn query(
         &mut self,
         search: &mut PairSearch<'_>,
         mut grid: HashGrid,
@@ -154,7 +154,7 @@ impl GridPairFinder {
         while waiting > 0 {
             let budget = budget(&grid, waiting);
             lists = lists.map(|list| {
-                let put_off = search::visit(search, &self.store, &grid, list, budget);
+                let put_off = search::query(search, &self.store, &grid, list, budget);
                 &mut list[..put_off]
             });
             let before = std::mem::replace(&mut waiting, lists[0].len() + lists[1].len());
@@ -162,7 +162,7 @@ impl GridPairFinder {
                 // With fewer queries left, each may cover more cells.
                 continue;
             }
-            if worth_scanning(inserted.len(), waiting) {
+            if prefers_brute_force(inserted.len(), waiting) {
                 return lists.iter().for_each(|list| brute_force::between(search, inserted, list));
             }
             let cells = lists.iter().flat_map(|list| list.iter());

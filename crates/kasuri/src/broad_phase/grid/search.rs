@@ -45,14 +45,14 @@ pub(crate) fn within(
 
 /// Finds the candidates of each query that covers at most `budget` cells. Moves the other queries to
 /// the front of `queries`, and returns their number.
-pub(crate) fn visit(
+pub(crate) fn query(
     search: &mut PairSearch<'_>,
     store: &GridStore,
     grid: &HashGrid,
     queries: &mut [u32],
     budget: u64,
 ) -> usize {
-    dispatch!(search.level, simd => probe(BucketScanner::new(simd, search, store, grid), grid, queries, budget))
+    dispatch!(search.level, simd => run_queries(BucketScanner::new(simd, search, store, grid), grid, queries, budget))
 }
 
 /// Compares each entry with the later entries of its cell, the next cell, and three cells of the next
@@ -91,7 +91,7 @@ fn self_pairs<S: Simd>(mut scanner: BucketScanner<'_, '_, S>, grid: &HashGrid, k
 }
 
 #[inline(always)]
-fn probe<S: Simd>(
+fn run_queries<S: Simd>(
     mut scanner: BucketScanner<'_, '_, S>,
     grid: &HashGrid,
     queries: &mut [u32],

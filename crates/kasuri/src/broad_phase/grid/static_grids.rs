@@ -4,7 +4,7 @@ use fearless_simd::Level;
 
 use super::build::{GridLayout, GridStore, HashGrid, buckets_for};
 use super::entry::id_of;
-use super::{budget, search, worth_scanning};
+use super::{budget, prefers_brute_force, search};
 use crate::broad_phase::{GridPairFinder, PackedAabb, PairSearch};
 
 /// Maximum number of grids, which allows a few for every layer.
@@ -69,7 +69,7 @@ impl<Tag: Copy> StaticGrids<Tag> {
     /// Finds the candidates of a query and an object in a grid whose tag is `wanted`. Objects that have
     /// changed since they were added give false candidates, even with themselves. `spare` must have
     /// capacity for every object.
-    pub(crate) fn visit(
+    pub(crate) fn query(
         &self,
         search: &mut PairSearch<'_>,
         grid_search: &mut GridPairFinder,
@@ -80,11 +80,11 @@ impl<Tag: Copy> StaticGrids<Tag> {
         for (grid, _) in self.grids.iter().filter(|(_, tag)| wanted(*tag)) {
             let mut waiting = queries.len();
             self.store.prefetch_for(grid, waiting);
-            let outnumbered = grid.len < waiting && worth_scanning(grid.len, waiting);
+            let outnumbered = grid.len < waiting && prefers_brute_force(grid.len, waiting);
             let mut before = if outnumbered { 0 } else { usize::MAX };
             while waiting > 0 && waiting <= before / 2 {
                 before = waiting;
-                waiting = search::visit(
+                waiting = search::query(
                     search,
                     &self.store,
                     grid,

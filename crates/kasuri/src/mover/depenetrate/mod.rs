@@ -114,7 +114,8 @@ impl<'a, 'b> Depenetration<'a, 'b> {
         f64::from(self.body.epsilon) * if self.body.is_zero_area() { 0.25 } else { 0.5 }
     }
 
-    /// The body after the shortest push of up to `max_push`, or `None` if it is crushed.
+    /// The body after the shortest push of up to `max_push`. A long search accepts a push that is up to
+    /// 2% longer. Returns `None` if the body is crushed, or if the search gives up.
     pub(super) fn solve(&self, max_push: f64) -> Option<PlacedBody<'a>> {
         let (epsilon, mut frontier) =
             (f64::from(self.body.epsilon), Frontier::new(self.tolerance()));
@@ -222,10 +223,10 @@ fn deepest_separation(
     let mut deepest = None::<Separation>;
     if let Some(wall) = ConvexParts::of(wall) {
         let region = |_: &_| Some([DVec2::ZERO; 2]);
-        wall.for_each_difference(body, &mut deepest, margin, region, |deepest, parts| {
-            let mut next = parts.approximate_separation(DVec2::ZERO);
+        wall.for_each_difference(body, &mut deepest, margin, region, |deepest, difference| {
+            let mut next = difference.approximate_separation(DVec2::ZERO);
             if next.distance < precise_below {
-                next = parts.separation(DVec2::ZERO);
+                next = difference.separation(DVec2::ZERO);
             }
             if next.distance < deepest.map_or(margin, |deepest| deepest.distance) {
                 *deepest = Some(next);

@@ -88,8 +88,8 @@ impl Depenetration<'_, '_> {
         let margin =
             self.margin() + if self.body.is_zero_area() { wall.curve_tolerance() } else { 0.0 };
         let region = |frontier: &Frontier| Some([frontier.nearest()?; 2]);
-        wall.for_each_difference(&self.parts, frontier, margin, region, |frontier, parts| {
-            parts.grown(margin).expand(frontier);
+        wall.for_each_difference(&self.parts, frontier, margin, region, |frontier, difference| {
+            difference.grown(margin).expand(frontier);
         });
     }
 
@@ -101,8 +101,8 @@ impl Depenetration<'_, '_> {
         let (mut is_in, depth) = (has_center, 2.0 * self.tolerance());
         if !is_in {
             let region = |is_in: &bool| (!is_in).then_some([DVec2::ZERO; 2]);
-            parts.for_each_difference(&self.parts, &mut is_in, 0.0, region, |is_in, parts| {
-                *is_in |= parts.contains(DVec2::ZERO, depth);
+            parts.for_each_difference(&self.parts, &mut is_in, 0.0, region, |is_in, difference| {
+                *is_in |= difference.contains(DVec2::ZERO, depth);
             });
         }
         is_in
@@ -112,8 +112,8 @@ impl Depenetration<'_, '_> {
     /// than `depth`.
     fn keep_on_surface(&self, wall: &ConvexParts<'_>, depth: f64, frontier: &mut Frontier) {
         let (margin, region) = (self.margin(), |_: &Frontier| Some([DVec2::ZERO; 2]));
-        wall.for_each_difference(&self.parts, frontier, margin, region, |frontier, parts| {
-            let Separation { distance, normal } = parts.separation(DVec2::ZERO);
+        wall.for_each_difference(&self.parts, frontier, margin, region, |frontier, difference| {
+            let Separation { distance, normal } = difference.separation(DVec2::ZERO);
             let behind = [HalfPlane { normal, offset: -depth }];
             if distance < margin && frontier.is_in(&behind) {
                 frontier.remove(&behind);
@@ -133,16 +133,23 @@ impl Depenetration<'_, '_> {
         let margin =
             if blocked == Blocked::Center { self.center_margin() } else { self.path_margin() };
         let region = |frontier: &Frontier| Some([DVec2::ZERO, frontier.nearest()?]);
-        wall.for_each_difference(moving, frontier, margin.max(0.0), region, |frontier, parts| {
-            let shadow = self.shadow(parts, || parts.rough_separation(), margin, frontier);
-            if let Some(shadow) = shadow.filter(|shadow| frontier.is_in(shadow)) {
-                let seams = (rules == Rules::All).then(|| self.seams(parts, blocked));
-                let planes = with_seams(shadow, seams.into_iter().flatten());
-                if frontier.is_in(&planes) {
-                    frontier.remove(&planes);
+        wall.for_each_difference(
+            moving,
+            frontier,
+            margin.max(0.0),
+            region,
+            |frontier, difference| {
+                let shadow =
+                    self.shadow(difference, || difference.rough_separation(), margin, frontier);
+                if let Some(shadow) = shadow.filter(|shadow| frontier.is_in(shadow)) {
+                    let seams = (rules == Rules::All).then(|| self.seams(difference, blocked));
+                    let planes = with_seams(shadow, seams.into_iter().flatten());
+                    if frontier.is_in(&planes) {
+                        frontier.remove(&planes);
+                    }
                 }
-            }
-        });
+            },
+        );
     }
 
     /// Forbids all pushes that take the centre through a convex obstacle.
@@ -156,10 +163,10 @@ impl Depenetration<'_, '_> {
             && let Some(towards) =
                 DVec2::between(self.center.at, solid.view().bounds().center()).unit()
         {
-            let parts = wall.difference(center);
-            let (start, margin) = (parts.rough_separation(), self.center_margin());
-            if let Some(shadow) = parts.shadow(towards, start, margin, self.tolerance()) {
-                frontier.remove(&with_seams(shadow, self.seams(&parts, Blocked::Center)));
+            let difference = wall.difference(center);
+            let (start, margin) = (difference.rough_separation(), self.center_margin());
+            if let Some(shadow) = difference.shadow(towards, start, margin, self.tolerance()) {
+                frontier.remove(&with_seams(shadow, self.seams(&difference, Blocked::Center)));
             }
         }
     }
@@ -167,19 +174,23 @@ impl Depenetration<'_, '_> {
     /// The shadow of a part, if the line of the frontier's nearest push goes through that part.
     fn shadow(
         &self,
-        parts: &Difference<'_>,
+        difference: &Difference<'_>,
         start: impl Fn() -> Separation,
         margin: f64,
         frontier: &Frontier,
     ) -> Option<[HalfPlane; 4]> {
         let direction = frontier.nearest()?.unit()?;
-        let is_crossed = parts.is_crossed_by(direction, self.tolerance() - margin);
-        is_crossed.then(|| parts.shadow(direction, start(), margin, self.tolerance()))?
+        let is_crossed = difference.is_crossed_by(direction, self.tolerance() - margin);
+        is_crossed.then(|| difference.shadow(direction, start(), margin, self.tolerance()))?
     }
 
     /// For each surface that the body has sunk into and that a part continues, the pushes that end
     /// below that surface. The others are open to a body that rises out of it first.
-    fn seams(&self, parts: &Difference<'_>, blocked: Blocked) -> impl Iterator<Item = HalfPlane> {
+    fn seams(
+        &self,
+        difference: &Difference<'_>,
+        blocked: Blocked,
+    ) -> impl Iterator<Item = HalfPlane> {
         let mut last = DVec2::ZERO;
         let overlaps = self.overlaps.iter().flatten().zip(&self.is_open);
         overlaps.filter_map(move |(overlap, is_open)| {
@@ -187,10 +198,13 @@ impl Depenetration<'_, '_> {
             // Surfaces are compared by how far the whole body has to rise.
             let lead = match blocked {
                 Blocked::Body => 0.0,
-                Blocked::Center if overlap.has_center => self.parts.height(self.center.at, -normal),
+                Blocked::Center if overlap.has_center => {
+                    self.parts.support_distance(self.center.at, -normal)
+                }
                 Blocked::Center => return None,
             };
-            let is_flush = (parts.height(normal) + lead - depth).abs() <= 4.0 * self.tolerance();
+            let is_flush = (difference.support_distance(normal) + lead - depth).abs()
+                <= 4.0 * self.tolerance();
             if !is_flush || normal == last {
                 return None;
             } else if is_open.get().is_none() {
@@ -214,8 +228,8 @@ impl Depenetration<'_, '_> {
         let (inward, margin) = (DVec2::from(one_way.inward), self.margin());
         let depth = one_way.depth_of(self.body.view().bounds());
         let is_before = depth <= snap::one_way_tolerance(self.body, self.around);
-        let parts = face.difference(&self.parts);
-        let mut start = parts.separation(DVec2::ZERO);
+        let difference = face.difference(&self.parts);
+        let mut start = difference.separation(DVec2::ZERO);
         if is_before && start.distance <= self.tolerance() {
             start = Separation { distance: -f64::from(depth), normal: -inward };
         }
@@ -224,11 +238,11 @@ impl Depenetration<'_, '_> {
             && start.distance >= -2.0 * self.tolerance()
             && !one_way.hides(-start.normal);
         if is_before || is_at_end {
-            let shadow = self.shadow(&parts, || start, self.path_margin(), frontier);
+            let shadow = self.shadow(&difference, || start, self.path_margin(), frontier);
             if let Some(planes) = shadow.filter(|planes| frontier.is_in(planes)) {
                 frontier.remove(&planes);
             }
-            parts.grown(margin).expand(frontier);
+            difference.grown(margin).expand(frontier);
         }
     }
 }

@@ -64,12 +64,12 @@ pub(crate) fn entry(
         let sign = 1.0_f64.copysign(motion.on(axis));
         let (down, up) = (at.on(1 - axis) - low.on(1 - axis), high.on(1 - axis) - at.on(1 - axis));
         let [left, right] = if (sign > 0.0) == (axis == 0) { [up, down] } else { [down, up] };
-        let ranges = [left, right]
+        let slide_distances = [left, right]
             .map(|range| if range > CURVE_STEP * radius { range } else { CURVE_STEP * radius });
         ContactFace {
             normal: DVec2::along(axis, sign),
-            ranges,
-            passes: [left + radius, right + radius],
+            slide_distances,
+            clear_distances: [left + radius, right + radius],
             is_corner,
         }
     };
@@ -96,9 +96,9 @@ pub(crate) fn entry(
     if closing > 0.0 && discriminant > graze * speed && gap > -graze {
         let time = (gap / (closing + discriminant.sqrt())).max(0.0);
         let normal = (corner - motion * time).unit().filter(|_| time < latest);
-        let (ranges, passes) = ([CURVE_STEP * radius; 2], [f64::INFINITY; 2]);
+        let (slide_distances, clear_distances) = ([CURVE_STEP * radius; 2], [f64::INFINITY; 2]);
         normal.into_iter().for_each(|normal| {
-            report(time, ContactFace { normal, ranges, passes, is_corner: false })
+            report(time, ContactFace { normal, slide_distances, clear_distances, is_corner: false })
         });
     }
 }

@@ -9,9 +9,9 @@ pub(in crate::mover) struct ContactFace {
     /// The unit vector from the body towards the obstacle.
     pub(in crate::mover) normal: DVec2,
     /// How far the body can slide along this face to the left of the normal, and to the right.
-    pub(in crate::mover) ranges: [f64; 2],
+    pub(in crate::mover) slide_distances: [f64; 2],
     /// How far the body would have to move in each of those directions to pass the whole obstacle.
-    pub(in crate::mover) passes: [f64; 2],
+    pub(in crate::mover) clear_distances: [f64; 2],
     /// Whether a corner hits a corner, so that the body could equally pass along another face.
     pub(in crate::mover) is_corner: bool,
 }

@@ -52,7 +52,12 @@ impl Substep {
 
 impl ContactFaces {
     const UNUSED: (ContactFace, Obstacle) = (
-        ContactFace { normal: DVec2::ZERO, ranges: [0.0; 2], passes: [0.0; 2], is_corner: false },
+        ContactFace {
+            normal: DVec2::ZERO,
+            slide_distances: [0.0; 2],
+            clear_distances: [0.0; 2],
+            is_corner: false,
+        },
         Obstacle::UNUSED,
     );
     pub(super) const NONE: Self =
@@ -85,7 +90,9 @@ impl ContactFaces {
                 .chain([face])
                 .filter(|other| other.normal == own.normal);
             (0..2).all(|side_index| {
-                rivals.clone().any(|other| other.ranges[side_index] >= own.ranges[side_index])
+                rivals.clone().any(|other| {
+                    other.slide_distances[side_index] >= own.slide_distances[side_index]
+                })
             })
         };
         if let Some(index) = (0..MAX_FACES).find(is_outdone) {
@@ -279,7 +286,7 @@ fn enter_any(
         }
         let Some((time, normal)) = pair.entry(motion, latest) else { return };
         let (step, near) = (CURVE_STEP * pair.roundness(), 64.0 * pair.touch_tolerance());
-        let ranges = |normal: DVec2| {
+        let slide_distances = |normal: DVec2| {
             let (flat, curves_on) = (pair.face(normal, motion * time), pair.curves_on(normal));
             [0, 1].map(|side_index| {
                 flat[side_index].max(if curves_on[side_index] { step } else { 0.0 })
@@ -287,10 +294,9 @@ fn enter_any(
         };
         let face = |normal: DVec2, is_corner: bool| ContactFace {
             normal,
-            ranges: ranges(normal),
-            passes: [1.0, -1.0].map(|side_index| {
-                -pair.gap_along(normal.perp() * -side_index)
-                    - (motion * time).dot(normal.perp() * side_index)
+            slide_distances: slide_distances(normal),
+            clear_distances: [1.0, -1.0].map(|sign| {
+                -pair.gap_along(normal.perp() * -sign) - (motion * time).dot(normal.perp() * sign)
             }),
             is_corner,
         };

@@ -82,7 +82,7 @@ fn general_case(a: ShapeRef<'_>, b: ShapeRef<'_>) -> Option<Contact> {
     if a.is_curved() || b.is_curved() {
         return convex::contact(a, b);
     }
-    cores(RoundedPolygon::of(a).as_ref()?, RoundedPolygon::of(b).as_ref()?)
+    of_rounded_polygons(RoundedPolygon::of(a).as_ref()?, RoundedPolygon::of(b).as_ref()?)
         .or_else(|| convex::concave_contact(a, b))
 }
 
@@ -143,7 +143,7 @@ fn boxes(a: Aabb, b: Aabb) -> Contact {
 }
 
 /// Returns `None` if a shape is concave and the two overlap by more than a touch.
-fn cores(a: &RoundedPolygon<'_>, b: &RoundedPolygon<'_>) -> Option<Contact> {
+fn of_rounded_polygons(a: &RoundedPolygon<'_>, b: &RoundedPolygon<'_>) -> Option<Contact> {
     let both = a.bounds().union(b.bounds());
     let extent = DVec2::between(both.min, both.max).l1_norm();
     let tolerance = CONTACT_TOLERANCE * (extent + RadiusSum(a.radius, b.radius).sum());

@@ -1,7 +1,7 @@
 //! Time of impact for convex pieces, by conservative advancement.
 //!
-//! The separation of two translating convex sets is a convex function of time. So a step of separation
-//! / closing speed never passes the first contact, at any speed.
+//! The separation of two translating convex sets is a convex function of time. So a time step of
+//! `separation / closing_speed` never passes the first contact, at any speed.
 
 use std::cell::Cell;
 use std::ops::ControlFlow;
@@ -13,7 +13,7 @@ use super::pair::ConvexPair;
 use super::tolerances::{CLOSED_FRACTION, MIN_CLOSING_COSINE};
 use crate::math::DVec2;
 
-/// Iteration limit. A graze halves the distance each time, so 100 exceed `f64` precision.
+/// Iteration limit. A graze halves the distance each time, so 100 iterations exhaust `f64` precision.
 const MAX_ITERATIONS: usize = 100;
 
 /// The time of impact of two pieces.

@@ -11,8 +11,8 @@ use crate::math::{DVec2, Vec2};
 use crate::query::overlaps;
 use crate::shape::{AsShape, Beam, Circle, Links, ShapeRef};
 
-/// Iteration limit for conservative advancement. A graze halves the distance each time, so 40 exceed
-/// `f32` precision.
+/// Iteration limit for conservative advancement. A graze halves the distance each time, so 40
+/// iterations exhaust `f32` precision.
 const MAX_ITERATIONS: usize = 40;
 
 /// A position on the centre line of a beam.

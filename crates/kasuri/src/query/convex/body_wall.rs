@@ -11,8 +11,8 @@ use crate::math::DVec2;
 use crate::query::edge_tree::EdgeChain;
 use crate::shape::ShapeRef;
 
-/// Iteration limit for conservative advancement. A graze halves the distance each time, so 80 exceed
-/// `f64` precision.
+/// Iteration limit for conservative advancement. A graze halves the distance each time, so 80
+/// iterations exhaust `f64` precision.
 const MAX_ITERATIONS: usize = 80;
 
 /// A body and one convex part of a wall. Methods take a `shift` by which the body has moved.

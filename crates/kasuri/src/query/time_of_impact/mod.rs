@@ -5,7 +5,7 @@
 //! for each.
 //!
 //! Conservative advancement is the usual method. It needs a tolerance, and converges slowly on a graze,
-//! so it is used only for curved shapes ([`convex`]). Common convex pairs are tried in closed form
+//! so `cast` uses it only for curved shapes ([`convex`]). Common convex pairs are tried in closed form
 //! first ([`fast`](super::fast)).
 
 pub(super) mod point_cast;
@@ -44,9 +44,10 @@ pub struct Impact {
 /// A shape cast: the time of impact of two shapes that each move in a straight line by their motion.
 /// Returns `None` if they never touch. A ray is a moving [`Point`](crate::Point).
 ///
-/// Hit or miss is exact at any speed: a graze is a hit, and nothing tunnels. Shapes that touch at the
-/// start hit at time 0, with the normal and point of their [`contact`](crate::contact). A motion that
-/// is not finite hits nothing.
+/// Nothing tunnels at any speed, and a path that only touches the other shape is a hit. Hit or miss is
+/// exact, except that ellipses, sectors and beams have a tolerance. Shapes that touch at the start hit
+/// at time 0, with the normal and point of their [`contact`](crate::contact). A motion that is not
+/// finite hits nothing.
 ///
 /// If a corner hits a corner, the normal is that of the face that is hit most directly. If a point
 /// moves along a segment's line into its end, the normal is the direction of the motion.
@@ -101,7 +102,7 @@ fn general_case(a: ShapeRef<'_>, b: ShapeRef<'_>, motion: Motion) -> Option<Impa
     if a.is_curved() || b.is_curved() {
         return convex::cast(a, b, &motion, 0.0);
     }
-    cores(RoundedPolygon::of(a).as_ref()?, RoundedPolygon::of(b).as_ref()?, &motion)
+    cast_rounded_polygons(RoundedPolygon::of(a).as_ref()?, RoundedPolygon::of(b).as_ref()?, &motion)
 }
 
 /// Builds the result. `on_a` is the point of impact on the ring of `a`, before it moves.
@@ -111,7 +112,11 @@ pub(super) fn finish(toi: Toi, on_a: DVec2, radius_a: f32, motion: &Motion) -> I
     Impact { time: positive(toi.time), normal: toi.normal.rounded(), point: point.rounded() }
 }
 
-fn cores(a: &RoundedPolygon<'_>, b: &RoundedPolygon<'_>, motion: &Motion) -> Option<Impact> {
+fn cast_rounded_polygons(
+    a: &RoundedPolygon<'_>,
+    b: &RoundedPolygon<'_>,
+    motion: &Motion,
+) -> Option<Impact> {
     let (reach, back) = (RadiusSum(a.radius, b.radius), motion.reversed());
     let cast = PointCast::new(motion, reach)?;
     let mut search =

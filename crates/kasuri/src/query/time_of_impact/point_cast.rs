@@ -75,7 +75,7 @@ impl<'a> PointCast<'a> {
 
     #[inline(always)]
     pub(super) fn at_point(&self, point: Vec2, target: Vec2) -> Option<Toi> {
-        let (toi, line_hits) = self.passing(point, target);
+        let (toi, line_hits) = self.ray_circle(point, target);
         if line_hits && (toi.time - 1.0).abs() <= TIME_ERROR {
             return self.decide(point, Edge::new(target, target), toi);
         }
@@ -122,13 +122,13 @@ impl<'a> PointCast<'a> {
         self.decide(
             point,
             edge,
-            if rounds_the_end { self.passing(point, nearer_end).0 } else { on_face },
+            if rounds_the_end { self.ray_circle(point, nearer_end).0 } else { on_face },
         )
     }
 
     /// The time of impact for an unlimited cast, and whether there really is one.
     #[inline(always)]
-    fn passing(&self, point: Vec2, target: Vec2) -> (Toi, bool) {
+    fn ray_circle(&self, point: Vec2, target: Vec2) -> (Toi, bool) {
         let (path, to_target) = (self.motion.path(point), Edge::new(point, target));
         let from_start = self.motion.edge(to_target, false);
         let closing = Dot(path, from_start).value();

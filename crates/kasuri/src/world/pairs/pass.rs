@@ -79,7 +79,7 @@ impl PairPass<'_> {
         for class in &list.classes {
             let members = &mut list.ids[class.id_range.clone()];
             let wanted = |layer_filter| class.layer_filter.intersects(layer_filter);
-            cache.visit(&mut search, self.grid_search, members, self.queries, wanted);
+            cache.query(&mut search, self.grid_search, members, self.queries, wanted);
         }
         self.tests += search.finish();
     }

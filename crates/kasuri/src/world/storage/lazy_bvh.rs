@@ -123,8 +123,11 @@ impl LazyBvh {
         let was_tracking =
             !state.reserve(data, scratch) & self.is_tracking.swap(true, Ordering::Relaxed);
         let BvhState { bvh, changed, .. } = &mut *state;
-        let context =
-            &mut BuildContext { level: query.level, aabbs: data.aabbs(), grid_search: scratch };
+        let context = &mut BuildContext {
+            simd_level: query.simd_level,
+            aabbs: data.aabbs(),
+            grid_search: scratch,
+        };
         if !(was_tracking && changed.iter().all(|&id| bvh.update(context, id, data.item(id)))) {
             bvh.rebuild(context, data.items());
         }

@@ -2,7 +2,7 @@
 
 use super::difference::Separation;
 use super::frontier::Frontier;
-use super::interior::{Witness, buried_point};
+use super::interior::{AnchoredPoint, buried_point};
 use super::parts::ConvexParts;
 use crate::math::{DVec2, Vec2};
 use crate::query::convex::advancement::Advancement;
@@ -13,7 +13,7 @@ use crate::query::{Contact, axis_preference, positive};
 
 /// The search gives up after visiting this number of pairs of parts, or vertices. That takes up to 0.3 s.
 const MAX_WORK: usize = 1 << 22;
-/// What moving the frontier counts as.
+/// One step of the frontier counts as this much work towards `MAX_WORK`.
 const STEP_WORK: usize = 64;
 /// Two edges move the frontier only by about their own length. From this number of vertices on, it pays to
 /// expel several of them in each pass.
@@ -101,9 +101,15 @@ impl<'a> TranslationSearch<'a> {
     fn is_free(&self, translation: DVec2) -> bool {
         let (mut is_free, margin) = (true, 2.0 * self.tolerance);
         let region = |is_free: &bool| is_free.then_some([translation; 2]);
-        self.fixed.for_each_difference(self.moving, &mut is_free, 0.0, region, |is_free, parts| {
-            *is_free &= !parts.contains(translation, margin);
-        });
+        self.fixed.for_each_difference(
+            self.moving,
+            &mut is_free,
+            0.0,
+            region,
+            |is_free, difference| {
+                *is_free &= !difference.contains(translation, margin);
+            },
+        );
         is_free && self.buried(translation).is_none()
     }
 
@@ -113,7 +119,7 @@ impl<'a> TranslationSearch<'a> {
     }
 
     /// A point of one shape that lies inside the other, though no two parts overlap.
-    fn buried(&self, translation: DVec2) -> Option<(&'a ConvexParts<'a>, Witness, f64)> {
+    fn buried(&self, translation: DVec2) -> Option<(&'a ConvexParts<'a>, AnchoredPoint, f64)> {
         let hosts = self.roles().into_iter().filter(|(host, ..)| host.concave_ring().is_some());
         { hosts }.find_map(|(host, guest, sign)| {
             let clearance = 4.0 * self.tolerance;
@@ -133,9 +139,9 @@ impl<'a> TranslationSearch<'a> {
             let region = |(frontier, work): &(&mut Frontier, usize)| {
                 frontier.nearest().filter(|_| *work < MAX_WORK).map(|point| [point; 2])
             };
-            self.fixed.for_each_difference(self.moving, state, 0.0, region, |state, parts| {
+            self.fixed.for_each_difference(self.moving, state, 0.0, region, |state, difference| {
                 let before = state.0.steps();
-                parts.expand(state.0);
+                difference.expand(state.0);
                 state.1 += 1 + STEP_WORK * (state.0.steps() - before);
             });
             (self.work, pass) = (state.1 + STEP_WORK + 4 * vertices, pass + 1);
@@ -145,7 +151,7 @@ impl<'a> TranslationSearch<'a> {
                 let Some((host, point, sign)) = self.buried(translation) else {
                     return Some(translation);
                 };
-                host.expel_witness(point, sign, &mut frontier);
+                host.expel_point(point, sign, &mut frontier);
             }
         }
     }
@@ -160,7 +166,7 @@ impl<'a> TranslationSearch<'a> {
                 // Multiples of the golden ratio stay evenly spread, however many are taken.
                 let index = (sample as f64 * 0.618_033_988_749_895).fract() * count as f64;
                 let anchor = guest.pieces.piece(index as usize).anchor;
-                host.expel_witness(Witness { anchor, offset: DVec2::ZERO }, sign, frontier);
+                host.expel_point(AnchoredPoint { anchor, offset: DVec2::ZERO }, sign, frontier);
             }
             self.work += samples * ring.len();
         }
@@ -188,12 +194,12 @@ fn touching_point(a: &ConvexParts<'_>, b: &ConvexParts<'_>, push: DVec2, toleran
         &mut best,
         margin,
         |_| Some([push; 2]),
-        |best, parts| {
-            if parts.contains(push, -margin) {
-                let Separation { distance, normal } = parts.separation(push);
+        |best, difference| {
+            if difference.contains(push, -margin) {
+                let Separation { distance, normal } = difference.separation(push);
                 let rank = (distance.max(4.0 * tolerance), -normal.dot(push));
                 if rank < best.0 {
-                    *best = (rank, parts.contact_point(push, normal));
+                    *best = (rank, difference.contact_point(push, normal));
                 }
             }
         },

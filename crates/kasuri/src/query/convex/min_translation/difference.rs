@@ -82,9 +82,9 @@ impl<'a> Difference<'a> {
         self.pair.gap_is_at_most(translation, -depth)
     }
 
-    /// The maximum product of one of its points with a unit vector.
+    /// The support function: the maximum dot product of its points with a unit vector.
     #[inline]
-    pub(crate) fn height(&self, direction: DVec2) -> f64 {
+    pub(crate) fn support_distance(&self, direction: DVec2) -> f64 {
         -self.pair.gap_along(direction)
     }
 
@@ -103,7 +103,8 @@ impl<'a> Difference<'a> {
     pub(crate) fn expand(&self, frontier: &mut Frontier) {
         let Some(point) = frontier.nearest() else { return };
         // The point's own direction separates it from most of the sets that the frontier has passed.
-        let is_passed = point.unit().is_some_and(|unit| self.height(unit) < point.dot(unit));
+        let is_passed =
+            point.unit().is_some_and(|unit| self.support_distance(unit) < point.dot(unit));
         if !is_passed && self.contains(point, 2.0 * frontier.tolerance()) {
             self.expand_around(point, frontier);
         }
@@ -138,7 +139,8 @@ impl<'a> Difference<'a> {
     /// Whether the line from the origin along a unit vector passes more than `depth` inside.
     #[inline]
     pub(crate) fn is_crossed_by(&self, direction: DVec2, depth: f64) -> bool {
-        self.height(direction.perp()) > depth && self.height(-direction.perp()) > depth
+        self.support_distance(direction.perp()) > depth
+            && self.support_distance(-direction.perp()) > depth
     }
 
     /// Half-planes around the translations whose straight path from the origin goes through this set,

@@ -67,7 +67,7 @@ impl FrontierEdges {
             return;
         }
         if self.len == MAX_EDGES {
-            self.reserve_total();
+            self.merge_furthest_pair();
         }
         self.all[self.len] = segment;
         self.len += 1;
@@ -76,7 +76,7 @@ impl FrontierEdges {
     /// Replaces two neighbours by one chord in front of both. That gives up some progress, so it takes the
     /// furthest pair.
     #[cold]
-    fn reserve_total(&mut self) {
+    fn merge_furthest_pair(&mut self) {
         let chords = self.all.windows(2).enumerate().filter_map(|(index, pair)| {
             let (start, end) = (pair[0].ends[0].unit()?, pair[1].ends[1].unit()?);
             let radius = fast_min(pair[0].distance, pair[1].distance);
@@ -175,8 +175,9 @@ impl Frontier {
         self.steps
     }
 
-    /// Forbids a polygon and the disc of radius `clearance` around the nearest point. The disc makes sure
-    /// of progress where the polygon misses that point, so it must be wider than twice the tolerance.
+    /// Forbids a polygon. If that misses the nearest point, this makes progress by forbidding the
+    /// square inscribed in the disc of radius `clearance` around the point. `clearance` must exceed
+    /// twice the tolerance.
     pub(crate) fn expand_past(&mut self, polygon: &ConvexPolygon, clearance: f64) {
         let Some(point) = self.nearest else { return };
         if polygon.contains(point, self.tolerance) {

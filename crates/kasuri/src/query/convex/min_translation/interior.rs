@@ -16,12 +16,12 @@ use crate::shape::RoundedPolygon;
 
 /// A point of a shape, as an offset from an `f32` point, so that it is as precise far from the origin.
 #[derive(Clone, Copy)]
-pub(super) struct Witness {
+pub(super) struct AnchoredPoint {
     pub(super) anchor: Vec2,
     pub(super) offset: DVec2,
 }
 
-impl Witness {
+impl AnchoredPoint {
     fn moved(self, by: DVec2) -> Self {
         Self { offset: self.offset + by, ..self }
     }
@@ -60,11 +60,11 @@ impl ConvexParts<'_> {
     /// If the frontier's nearest translation takes a point inside this concave polygon, moves the
     /// frontier on.
     pub(crate) fn expel(&self, point: Vec2, frontier: &mut Frontier) {
-        self.expel_witness(Witness { anchor: point, offset: DVec2::ZERO }, 1.0, frontier);
+        self.expel_point(AnchoredPoint { anchor: point, offset: DVec2::ZERO }, 1.0, frontier);
     }
 
     /// The same as [`expel`](Self::expel). `sign` is 1 if the point moves, and -1 if the polygon does.
-    pub(super) fn expel_witness(&self, point: Witness, sign: f64, frontier: &mut Frontier) {
+    pub(super) fn expel_point(&self, point: AnchoredPoint, sign: f64, frontier: &mut Frontier) {
         let (Some(ring), Some(translation)) = (self.concave_ring(), frontier.nearest()) else {
             return;
         };
@@ -108,14 +108,14 @@ pub(super) fn buried_point(
     guest: &Decomposition<'_>,
     shift: DVec2,
     clearance: f64,
-) -> Option<Witness> {
+) -> Option<AnchoredPoint> {
     let ring = host.ring()?;
-    let is_buried = |point: &Witness| point.moved(shift).exit_from(ring, clearance).is_some();
+    let is_buried = |point: &AnchoredPoint| point.moved(shift).exit_from(ring, clearance).is_some();
     let beside_touch = |piece: &Piece, edge: &Piece| {
         let pair = ConvexPair::new(piece, edge, f64::INFINITY);
         let AxisGap { gap, normal } = pair.separation(-shift);
         let touch = (gap <= clearance).then(|| pair.point(normal, -shift) - piece.anchor.into())?;
-        let towards = |end: DVec2, fraction: f64| Witness {
+        let towards = |end: DVec2, fraction: f64| AnchoredPoint {
             anchor: piece.anchor,
             offset: touch + (end - touch) * fraction,
         };
@@ -139,9 +139,9 @@ pub(super) fn buried_point(
     found
 }
 
-/// A point of a pieces, off its outline if it has an area there. That tells equal polygons that coincide
+/// A point of a shape, off its outline if it has an area there. That tells equal polygons that coincide
 /// from ones that only touch.
-fn inner_point(pieces: &Decomposition<'_>) -> Witness {
+fn inner_point(pieces: &Decomposition<'_>) -> AnchoredPoint {
     let longest = |ring: &RoundedPolygon<'_>| {
         let length = |edge: &Edge| edge.along().l1_norm();
         ring.edges(0..ring.len()).max_by(|p, q| length(p).total_cmp(&length(q)))
@@ -149,9 +149,9 @@ fn inner_point(pieces: &Decomposition<'_>) -> Witness {
     let Some((ring, edge)) = pieces.ring().and_then(|ring| Some((ring, longest(ring)?))) else {
         let piece = pieces.piece(0);
         let [start, end] = piece.primitive.spine();
-        return Witness { anchor: piece.anchor, offset: (start + end) * 0.5 };
+        return AnchoredPoint { anchor: piece.anchor, offset: (start + end) * 0.5 };
     };
-    let middle = Witness { anchor: edge.start, offset: edge.along() * 0.5 };
+    let middle = AnchoredPoint { anchor: edge.start, offset: edge.along() * 0.5 };
     let beside = [BESIDE, -BESIDE].map(|side| middle.moved(edge.along().perp() * side));
     beside.into_iter().find(|point| point.exit_from(ring, 0.0).is_some()).unwrap_or(middle)
 }

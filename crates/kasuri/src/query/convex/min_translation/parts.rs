@@ -109,7 +109,7 @@ impl<'a> ConvexParts<'a> {
     }
 
     /// How far a convex shape reaches along a unit vector, measured from `origin`.
-    pub(crate) fn height(&self, origin: Vec2, direction: DVec2) -> f64 {
+    pub(crate) fn support_distance(&self, origin: Vec2, direction: DVec2) -> f64 {
         let Part { anchor, support, radius, .. } = self.part(0);
         (DVec2::between(origin, anchor) + support.support(direction)).dot(direction) + radius
     }

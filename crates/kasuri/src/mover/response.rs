@@ -1,9 +1,9 @@
 //! The collision response for a slide: how a blocked body continues along a wall or past its corner.
 //!
 //! The usual step is `follow`, which projects the motion onto a face. The others are for a body that
-//! only rounding holds: `sidestep` passes the very end of a face, `step_over` crosses walls that are
-//! one ULP out of level, `squeeze` enters a gap of exactly the body's width, and `hop` is the last
-//! resort.
+//! only rounding holds: `sidestep` passes the very end of a face (and also applies the user's nudge),
+//! `step_over` crosses walls that are one ULP out of level, `squeeze` enters a gap of exactly the
+//! body's width, and `hop` is the last resort.
 
 use super::body::PlacedBody;
 use super::slide::Slide;
@@ -42,9 +42,9 @@ impl Slide<'_> {
 
     #[inline(always)]
     fn step_past(&mut self, face: &ContactFace, max_offset: f64) -> bool {
-        let is_near = |passes: f64| passes <= max_offset;
+        let is_near = |distance: f64| distance <= max_offset;
         let candidate = face
-            .passes
+            .clear_distances
             .into_iter()
             .any(is_near)
             .then(|| nudge::past(&self.body, face, self.motion, max_offset, self.around));
@@ -84,9 +84,9 @@ impl Slide<'_> {
             let is_step = |(step, _): &(ContactFace, Obstacle)| match face.normal.cross(step.normal)
             {
                 sine if sine.abs() <= GLANCING_COSINE => {
-                    step.ranges[0].min(step.ranges[1]) <= rounding_overlap
+                    step.slide_distances[0].min(step.slide_distances[1]) <= rounding_overlap
                 }
-                sine => step.ranges[usize::from(sine < 0.0)] <= rounding_overlap,
+                sine => step.slide_distances[usize::from(sine < 0.0)] <= rounding_overlap,
             };
             snagged |= u32::from(ahead.list().iter().all(is_step)) << index;
             for (other, (same, _)) in faces.list().iter().enumerate() {
@@ -123,7 +123,7 @@ impl Slide<'_> {
         } else {
             0.0
         };
-        let fraction = match face.ranges[side_index] + beyond * self.epsilon() {
+        let fraction = match face.slide_distances[side_index] + beyond * self.epsilon() {
             range if range >= speed * self.fraction => self.fraction,
             range => self.fraction.min(range.max(self.epsilon()) / speed),
         };
@@ -148,7 +148,7 @@ impl Slide<'_> {
         }
         // A body that has only just passed a corner must not mistake that for rounding.
         let rounding_overlap = ROUNDING_OVERLAP * self.epsilon();
-        if (!face.is_corner && face.passes[1 - side_index] > rounding_overlap)
+        if (!face.is_corner && face.clear_distances[1 - side_index] > rounding_overlap)
             || made.l1_norm() > rounding_overlap
         {
             self.last_blocked = face.normal;
@@ -174,7 +174,9 @@ impl Slide<'_> {
         (self.body, self.ideal) = (candidate, candidate.position.into());
         // The face may end at the step, so the substep must be long enough to get over it.
         let face = ContactFace {
-            ranges: face.ranges.map(|range| range.max(IDLE_DISTANCE * self.epsilon())),
+            slide_distances: face
+                .slide_distances
+                .map(|range| range.max(IDLE_DISTANCE * self.epsilon())),
             ..*face
         };
         let ahead = &mut { ContactFaces::NONE };
@@ -214,11 +216,12 @@ impl Slide<'_> {
         let mut best = None;
         for (index, (face, _)) in faces.list().iter().enumerate() {
             let (motion, aside) = (self.along(face), face.normal.cross(self.motion));
-            let (speed, range) = (aside.abs(), face.ranges[usize::from(aside < 0.0)]);
+            let (speed, range) = (aside.abs(), face.slide_distances[usize::from(aside < 0.0)]);
             let is_barred = |(other, _): &(ContactFace, Obstacle)| {
                 !other.is_corner
                     && other.normal.dot(motion) > GLANCING_COSINE * speed
-                    && other.ranges[0].min(other.ranges[1]) > ROUNDING_OVERLAP * self.epsilon()
+                    && other.slide_distances[0].min(other.slide_distances[1])
+                        > ROUNDING_OVERLAP * self.epsilon()
             };
             if tried >> index & 1 == 1
                 || face.normal.dot(self.motion) <= 0.0
@@ -258,8 +261,10 @@ impl<'a> Slide<'a> {
         let tile = self.around.all.map.tile_size();
         is_inexact
             && HOP_DISTANCE * self.epsilon() < MAX_HOP_FRACTION * f64::from(tile.x.min(tile.y))
-            && list()
-                .any(|face| face.ranges[0].min(face.ranges[1]) <= CONTACT_DISTANCE * self.epsilon())
+            && list().any(|face| {
+                face.slide_distances[0].min(face.slide_distances[1])
+                    <= CONTACT_DISTANCE * self.epsilon()
+            })
             && self.hop_along(faces)
     }
 
