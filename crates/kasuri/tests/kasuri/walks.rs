@@ -103,15 +103,26 @@ impl Walk {
                 .all(|&way| cast(&start, way, wall, Vec2::ZERO).is_none())
                 && !(mazes::is_one_way(name.tile()) && distance(&start, wall).distance <= near)
         };
+        let mut exemption = None;
         if self.walls.iter().all(passes) {
             let is_close = |body: &Shape| {
                 self.walls.iter().any(|(_, wall)| distance(body, wall).distance <= near)
             };
             let error = (moved.position - (from + motion)).length() + moved.left.length();
-            assert!(
-                error == 0.0 || (error <= near && (is_close(&start) || is_close(&end))),
-                "{case}"
-            );
+            if error > 0.0 && !(error <= near && (is_close(&start) || is_close(&end))) {
+                // A point or a segment is deflected by a tip that it would miss by under a ULP.
+                let ulp = f32::EPSILON * (from.length() + self.size);
+                let aside = Vec2::new(-motion.y, motion.x) * (ulp / motion.length());
+                let grazes = |(_, wall): &(Wall, Shape)| {
+                    let hits = |by: Vec2| cast(self.at(from + by), motion, wall, Vec2::ZERO);
+                    hits(aside).or(hits(-aside)).is_some()
+                };
+                assert!(
+                    !self.has_area() && error <= 16.0 * ulp && self.walls.iter().any(grazes),
+                    "{case}"
+                );
+                exemption = Some("grazed a tip");
+            }
         }
         assert!(moved.left == Vec2::ZERO || !moved.touches().is_empty(), "{case}");
         if response == Response::Stop {
@@ -134,7 +145,6 @@ impl Walk {
         let normals = || moved.touches().iter().map(|touch| touch.normal);
         let is_pinched = normals().any(|own| normals().any(|other| own.dot(other) < -0.9999));
         let is_head_on = normals().any(|normal| normal.dot(motion) > 0.99999 * motion.length());
-        let mut exemption = None;
         if response == Response::Slide && moved.onward == Vec2::ZERO && moved.left.length() > near {
             let close: Vec<&Shape> = self
                 .walls
@@ -260,7 +270,11 @@ fn a_body_never_ends_in_a_wall_passes_through_one_or_sticks_and_a_mirror_agrees(
         &unlike[..unlike.len().min(5)]
     );
     // The exemptions are for ties, which must stay rare.
-    let cap = |reason: &str| if ["pinched", "echo"].contains(&reason) { 120 } else { 40 };
+    let cap = |reason: &str| match reason {
+        "pinched" | "echo" => 120,
+        "grazed a tip" => 1,
+        _ => 40,
+    };
     assert!(exempted.iter().all(|(reason, &count)| count <= cap(reason)), "{exempted:?}");
 }
 
