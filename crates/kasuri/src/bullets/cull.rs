@@ -173,8 +173,7 @@ fn parts_of(target: &SweptShape<'_>, bounds: Aabb, margin: f32) -> ([Aabb; MAX_B
     for (part, first) in parts.iter_mut().zip((0..links.len()).step_by(step)) {
         let nodes =
             (first + 1..=links.len().min(first + step)).map(|index| links.node(index).bounds());
-        let Aabb { min, max } = nodes.fold(links.node(first).bounds(), Aabb::union);
-        *part = Aabb { min: min.min(min + motion), max: max.max(max + motion) }.grown(padding);
+        *part = nodes.fold(links.node(first).bounds(), Aabb::union).swept(motion).grown(padding);
     }
     (parts, links.len().div_ceil(step))
 }

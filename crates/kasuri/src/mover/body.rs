@@ -118,6 +118,12 @@ impl<'a> PlacedBody<'a> {
         }
     }
 
+    /// The body's epsilon, rounded down to a power of two.
+    #[inline]
+    pub(super) fn grain(&self) -> f64 {
+        f32::from_bits(self.epsilon.to_bits() >> 23 << 23).into()
+    }
+
     /// The body's bounds, grown by a margin and by its epsilon.
     #[inline(always)]
     pub(super) fn reach(&self, margin: f32) -> Aabb {

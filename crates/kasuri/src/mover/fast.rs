@@ -38,8 +38,7 @@ struct FlushTiles {
 pub(super) fn slide(mover: &mut Mover, map: &TileMap, motion: Vec2, moved: &mut Moved) -> bool {
     let body = mover.local.at(mover.position, map.tile_size());
     let margin = FAST_MARGIN * (body.epsilon + f32::EPSILON * motion.l1_norm());
-    let Aabb { min, max } = body.reach(margin);
-    let swept = Aabb { min: min.min(min + motion), max: max.max(max + motion) };
+    let swept = body.reach(margin).swept(motion);
     let swept_core = swept.grown_inexact(-body.radius);
     let mut contacts = FlushTiles::NONE;
     let mut is_near = false;

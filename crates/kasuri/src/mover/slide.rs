@@ -7,7 +7,6 @@ use super::sweep::{ContactFace, ContactFaces, Substep};
 use super::tolerances::{AXIS_NOISE, CONTACT_DISTANCE, IDLE_DISTANCE, ROUNDING_DEPTH, ZERO_NOISE};
 use super::{Moved, Mover, Response, Settings, Touch, fast, penetration, snap};
 use crate::math::{DVec2, Vec2};
-use crate::shape::Aabb;
 
 /// A move ends after this number of substeps, or after this number of idle substeps in a row.
 const MAX_SUBSTEPS: u32 = 100_000;
@@ -38,9 +37,8 @@ fn general_case(mover: &mut Mover, all: &Obstacles<'_>, motion: Vec2, moved: &mu
     let body = mover.local.at(mover.position, all.map.tile_size());
     let mut around = NearbyObstacles::new(*all, motion.into(), body.core);
     around.gather(body.reach(motion.l1_norm() + 8.0 * body.epsilon));
-    let Aabb { min, max } =
-        body.reach(CONTACT_DISTANCE as f32 * body.epsilon + f32::EPSILON * motion.l1_norm());
-    if around.is_clear(Aabb { min: min.min(min + motion), max: max.max(max + motion) }) {
+    let margin = CONTACT_DISTANCE as f32 * body.epsilon + f32::EPSILON * motion.l1_norm();
+    if around.is_clear(body.reach(margin).swept(motion)) {
         return;
     }
     let mut slide = Slide {

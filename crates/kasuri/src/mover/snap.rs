@@ -178,7 +178,7 @@ fn short_of<'a>(
     around: &NearbyObstacles<'_>,
 ) -> PlacedBody<'a> {
     // In a diagonal gap of exactly the body's width, x and y must be rounded in the same way.
-    let grain = f64::from(f32::from_bits(body.at(ideal.rounded()).epsilon.to_bits() >> 23 << 23));
+    let grain = body.at(ideal.rounded()).grain();
     let coarse =
         DVec2 { x: (ideal.x / grain).round() * grain, y: (ideal.y / grain).round() * grain };
     if let Some(candidate) = near(body, coarse, true, around) {

@@ -108,6 +108,12 @@ impl Aabb {
         Self { min: self.min.min(point), max: self.max.max(point) }
     }
 
+    /// The box around this one at both ends of a motion, rounded to nearest.
+    #[inline(always)]
+    pub(crate) fn swept(self, motion: Vec2) -> Self {
+        Self { min: self.min.min(self.min + motion), max: self.max.max(self.max + motion) }
+    }
+
     /// The box with a margin added on every side. The result is rounded outward, and a
     /// negative margin shrinks the box.
     #[inline]

@@ -10,14 +10,21 @@ use crate::math::{Pose, Vec2};
 #[derive(Serialize, Deserialize)]
 #[serde(rename = "Obb", rename_all = "snake_case")]
 pub(super) enum StoredObb {
-    Framed { upright: Aabb, pose: Pose },
-    Corners { corners: [Vec2; 4], half_size: Vec2 },
+    Framed {
+        #[serde(rename = "upright")]
+        local: Aabb,
+        pose: Pose,
+    },
+    Corners {
+        corners: [Vec2; 4],
+        half_size: Vec2,
+    },
 }
 
 impl From<Obb> for StoredObb {
     fn from(obb: Obb) -> Self {
         match obb.form {
-            ObbForm::Framed(FramedBox { local, pose }) => Self::Framed { upright: local, pose },
+            ObbForm::Framed(FramedBox { local, pose }) => Self::Framed { local, pose },
             ObbForm::Corners { corners, half_size } => Self::Corners { corners, half_size },
         }
     }
@@ -26,7 +33,7 @@ impl From<Obb> for StoredObb {
 impl From<StoredObb> for Obb {
     fn from(stored: StoredObb) -> Self {
         match stored {
-            StoredObb::Framed { upright: local, pose } => Self::framed(local, pose),
+            StoredObb::Framed { local, pose } => Self::framed(local, pose),
             StoredObb::Corners { corners, half_size } => {
                 Self { form: ObbForm::Corners { corners, half_size } }
             }

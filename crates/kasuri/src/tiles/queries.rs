@@ -144,7 +144,7 @@ impl TileMap {
         self.first_hit(&probe, start, |solid| sweep.impact_on(solid.view()))
     }
 
-    /// The first hit of a point that starts at `from`, and moves by the vector of `path`.
+    /// The first hit of a ray that starts at `from`, and has the length and direction of `path`.
     fn trace(&self, from: Vec2, path: Edge, layers: Mask, hits_one_ways: bool) -> Option<WallHit> {
         if !(from.is_finite() & path.end.is_finite()) {
             return None;

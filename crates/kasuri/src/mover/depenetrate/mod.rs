@@ -160,11 +160,8 @@ impl<'a, 'b> Depenetration<'a, 'b> {
                 excess = (2.0 * excess).min(MAX_EXCESS);
             }
             let (push, steps) = (frontier.nearest()?, frontier.steps());
-            let (Aabb { min, max }, by) = (
-                self.body.reach(4.0 * self.body.epsilon + self.clearance.get() as f32),
-                push.rounded(),
-            );
-            let swept = Aabb { min: min.min(min + by), max: max.max(max + by) };
+            let margin = 4.0 * self.body.epsilon + self.clearance.get() as f32;
+            let swept = self.body.reach(margin).swept(push.rounded());
             self.pass(frontier, swept, |solid, frontier| self.apply_rules(solid, frontier, rules))?;
             if frontier.steps() == steps {
                 return Some(push);
@@ -194,7 +191,7 @@ impl<'a, 'b> Depenetration<'a, 'b> {
     /// The free `f32` position at the end of a push.
     fn snap(&self, push: DVec2) -> Option<PlacedBody<'a>> {
         // Noise in the last bits would cost a whole ULP where the wall is at zero.
-        let grain = f64::from(f32::from_bits(self.body.epsilon.to_bits() >> 23 << 23)) / 4096.0;
+        let grain = self.body.grain() / 4096.0;
         let [x, y] = [0, 1].map(|axis| {
             let (start, by) = (f64::from(self.body.position.on(axis)), push.on(axis));
             if by.abs() < grain { start } else { ((start + by) / grain).round() * grain }
