@@ -3,8 +3,8 @@
 // These four macros record the type of the values, and do not read any value. They accept `float`, `double`,
 // `bool`, integers of up to 64 bits, enums and `KasuriShape`. Any other type does not compile.
 //
-// A C compiler without `_Generic`, such as Visual Studio's without /std:c11, knows only the size of a type.
-// The values must then have the default type, and a call rejects values of another size.
+// Without `_Generic`, as in Visual Studio without /std:c11, the macros take numbers of 4 or 8 bytes and one-byte
+// flags. A call rejects other numbers, and a `KasuriShape` does not compile.
 
 // A field for one member of each struct in an array, such as KASURI_FIELD(bullets, position.x).
 #define KASURI_FIELD(items, member) \
@@ -105,9 +105,17 @@ typedef struct KasuriUnsupportedFieldType {
 
 #else
 
-#define KASURI_FIELD_TYPE_OF(item)                                                                            \
-    ((KasuriFieldType)(sizeof(item) == sizeof(KasuriShape)                                                    \
-                           ? KASURI_FIELD_TYPE_SHAPE                                                          \
-                           : KASURI_FIELD_TYPE_OPAQUE + (sizeof(item) <= 8 ? sizeof(item) : 0)))
+static inline KasuriFieldType kasuri_number_type(size_t size, bool has_fractions, bool is_unsigned) {
+    if (size != 4 && size != 8) {
+        // Arithmetic promotes a smaller integer to `int`, which hides its sign.
+        return size == 1 ? KASURI_FIELD_TYPE_BYTE : KASURI_FIELD_TYPE_UNKNOWN;
+    }
+    return (has_fractions ? KASURI_FIELD_TYPE_FLOAT : is_unsigned ? KASURI_FIELD_TYPE_UINT32 : KASURI_FIELD_TYPE_INT32) +
+           (KasuriFieldType)(size == 8);
+}
+
+// `0 ? item : 1` is 1 in the item's type. If this does not compile for a `KasuriShape`, use /std:c11.
+#define KASURI_FIELD_TYPE_OF(item) \
+    kasuri_number_type(sizeof(item), (0 ? (item) : 1) / 2 > 0, (0 ? (item) : 1) - 2 > 0)
 
 #endif

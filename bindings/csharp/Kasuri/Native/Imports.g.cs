@@ -26,7 +26,8 @@ namespace Kasuri.Native
         internal const uint KASURI_FIELD_TYPE_UINT32 = 9;
         internal const uint KASURI_FIELD_TYPE_UINT64 = 10;
         internal const uint KASURI_FIELD_TYPE_SHAPE = 11;
-        internal const uint KASURI_FIELD_TYPE_OPAQUE = 48;
+        internal const uint KASURI_FIELD_TYPE_BYTE = 12;
+        internal const uint KASURI_FIELD_TYPE_UNKNOWN = 13;
         internal const uint KASURI_PROBLEM_UNREACHABLE = 1;
         internal const uint KASURI_PROBLEM_IN_WALL = 2;
         internal const uint KASURI_PART_DUNGEON = 0;

@@ -28,10 +28,10 @@ pub const KASURI_FIELD_TYPE_UINT32: KasuriFieldType = 9;
 pub const KASURI_FIELD_TYPE_UINT64: KasuriFieldType = 10;
 /// `KasuriShape`
 pub const KASURI_FIELD_TYPE_SHAPE: KasuriFieldType = 11;
-/// For compilers that can determine only the size of a type: add the size, up to 8 bytes, to this
-/// constant. The values are read as the default type if the sizes match, and are rejected
-/// otherwise.
-pub const KASURI_FIELD_TYPE_OPAQUE: KasuriFieldType = 48;
+/// A one-byte integer whose sign the compiler cannot tell. It is accepted only as a flag.
+pub const KASURI_FIELD_TYPE_BYTE: KasuriFieldType = 12;
+/// A type that the compiler cannot tell. It is always rejected.
+pub const KASURI_FIELD_TYPE_UNKNOWN: KasuriFieldType = 13;
 
 /// A strided view of one value per item in the game's own array. Create it with `KASURI_FIELD` for
 /// a member of an array of structs, or with `KASURI_ARRAY` for a plain array. Both macros record

@@ -67,17 +67,11 @@ struct TypedField {
 }
 
 impl TypedField {
-    /// `T` is the Rust type of `default`.
     #[inline(always)]
-    fn new<T>(
-        field: KasuriField,
-        default: KasuriFieldType,
-        count: usize,
-        name: &'static str,
-    ) -> Self {
+    fn new(field: KasuriField, default: KasuriFieldType, count: usize, name: &'static str) -> Self {
         let (stated, stride) = field.type_and_stride();
         let is_default = stated == KASURI_FIELD_TYPE_DEFAULT
-            || (size_of::<T>() <= 8 && stated == KASURI_FIELD_TYPE_OPAQUE + size_of::<T>() as u32)
+            || (stated, default) == (KASURI_FIELD_TYPE_BYTE, KASURI_FIELD_TYPE_UINT8)
             || !field.is_present();
         let value_type = if is_default { default } else { stated };
         Self { first: field.first, stride, value_type, count, name }
@@ -140,10 +134,9 @@ impl TypedField {
             KASURI_FIELD_TYPE_UINT32 => "uint32_t",
             KASURI_FIELD_TYPE_UINT64 => "uint64_t",
             KASURI_FIELD_TYPE_SHAPE => "KasuriShape",
-            _ if value_type.wrapping_sub(KASURI_FIELD_TYPE_OPAQUE) <= 8 => {
+            KASURI_FIELD_TYPE_BYTE | KASURI_FIELD_TYPE_UNKNOWN => {
                 return Failure::invalid(format!(
-                    "`{name}` does not have its default type, and the compiler could not tell which \
-                     it has: compile as C11 or later"
+                    "the compiler could not tell the type of `{name}`: compile as C11 or later"
                 ));
             }
             _ => {
@@ -170,7 +163,7 @@ impl KasuriField {
         name: &'static str,
         buffer: &'a mut Vec<f32>,
     ) -> CallResult<Strided<'a, f32>> {
-        let field = TypedField::new::<f32>(self, KASURI_FIELD_TYPE_FLOAT, count, name);
+        let field = TypedField::new(self, KASURI_FIELD_TYPE_FLOAT, count, name);
         // SAFETY: the caller guarantees valid values, whose type is checked here.
         unsafe {
             match field.value_type {
@@ -187,7 +180,7 @@ impl KasuriField {
         name: &'static str,
         buffer: &'a mut Vec<u8>,
     ) -> CallResult<Strided<'a, u8>> {
-        let field = TypedField::new::<u8>(self, KASURI_FIELD_TYPE_UINT8, count, name);
+        let field = TypedField::new(self, KASURI_FIELD_TYPE_UINT8, count, name);
         if let KASURI_FIELD_TYPE_UINT8 | KASURI_FIELD_TYPE_INT8 = field.value_type {
             // SAFETY: the caller guarantees valid values, and both types are bytes.
             return unsafe { field.values() };
@@ -204,7 +197,7 @@ impl KasuriField {
         count: usize,
         name: &'static str,
     ) -> CallResult<Integers<'a>> {
-        let field = TypedField::new::<u32>(self, KASURI_FIELD_TYPE_UINT32, count, name);
+        let field = TypedField::new(self, KASURI_FIELD_TYPE_UINT32, count, name);
         // SAFETY: the caller guarantees valid values.
         unsafe { field.integers("integers") }
     }
@@ -216,7 +209,7 @@ impl KasuriField {
         count: usize,
         name: &'static str,
     ) -> CallResult<Strided<'a, KasuriHandle>> {
-        let field = TypedField::new::<KasuriHandle>(self, KASURI_FIELD_TYPE_UINT64, count, name);
+        let field = TypedField::new(self, KASURI_FIELD_TYPE_UINT64, count, name);
         match field.value_type {
             // SAFETY: the caller guarantees valid values, and both types have a handle's layout.
             KASURI_FIELD_TYPE_UINT64 | KASURI_FIELD_TYPE_INT64 => unsafe { field.values() },
@@ -230,7 +223,7 @@ impl KasuriField {
         count: usize,
         name: &'static str,
     ) -> CallResult<Strided<'a, KasuriShape>> {
-        let field = TypedField::new::<KasuriShape>(self, KASURI_FIELD_TYPE_SHAPE, count, name);
+        let field = TypedField::new(self, KASURI_FIELD_TYPE_SHAPE, count, name);
         match field.value_type {
             // SAFETY: the caller guarantees valid values, whose type is checked here.
             KASURI_FIELD_TYPE_SHAPE => unsafe { field.values() },

@@ -22,8 +22,7 @@ const DEFAULT_PIXELS: f32 = 16.0;
 
 impl Dungeon {
     /// Exports the dungeon as one Tiled map, with an embedded tileset and images. The map loads
-    /// again as the same dungeon, with any changes made in Tiled. Only the [extras](crate::Extras)
-    /// of rooms, objects, properties and cells are lost.
+    /// again as the same dungeon, with any changes made in Tiled.
     ///
     /// # Errors
     /// The same as for [`to_xml`](Self::to_xml). Also if a property's name is reserved by Kasuri or
@@ -82,14 +81,18 @@ impl Dungeon {
     }
 
     /// The dungeon's XML without the cells, rooms, objects and properties, which TMX stores itself.
+    /// Cells and properties stay if they hold extras.
     fn skeleton(&self) -> Result<String> {
         let mut skeleton = Self::chunked(self.tile_size())?;
         self.tiles()[Self::BUILT_IN..]
             .iter()
             .try_for_each(|tile| skeleton.define(tile.clone()).map(drop))?;
         skeleton.set_outside(self.outside())?;
-        skeleton.extras = self.extras.without_parts();
-        if !self.is_chunked() {
+        skeleton.extras = self.extras.clone();
+        skeleton.properties = self.extras.holders_among(&self.properties);
+        if self.extras.has_cells() {
+            skeleton.cells = self.cells.clone();
+        } else if !self.is_chunked() {
             skeleton.cells = Cells::Grid(Area::new([0, 0], [1, 1]), vec![Self::WALL]);
         }
         skeleton.to_xml()

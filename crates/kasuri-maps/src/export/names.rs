@@ -8,7 +8,7 @@ pub(crate) const TRIGGERS: &str = "triggers";
 pub(crate) const OTHERS: &str = "objects";
 pub(crate) const SPAWNS: &str = "spawns";
 
-/// Map property: the dungeon's XML without cells, rooms and objects.
+/// Map property: the dungeon's XML, without what TMX stores itself.
 pub(crate) const SKELETON: &str = "kasuri.dungeon";
 /// Tile or wall object property: the symbol of its kind of tile.
 pub(crate) const SYMBOL: &str = "kasuri.tile";
@@ -20,4 +20,6 @@ pub(crate) const ID: &str = "kasuri.id";
 pub(crate) const GROUP: &str = "kasuri.group";
 /// Object property: the index of the shape, if the object has several.
 pub(crate) const PART: &str = "kasuri.part";
-pub(super) const RESERVED: [&str; 6] = [SKELETON, SYMBOL, SHAPE, ID, GROUP, PART];
+/// Object property: the unknown XML and the comments, as XML.
+pub(crate) const EXTRAS: &str = "kasuri.extras";
+pub(super) const RESERVED: [&str; 7] = [SKELETON, SYMBOL, SHAPE, ID, GROUP, PART, EXTRAS];

@@ -80,12 +80,12 @@ fn write_room(
 ) -> Result<()> {
     let (geometry, exact_xml) = to_pixels(&dungeon.bounds_of(room.area).into(), scale)?;
     out.start("object").attribute("id", id).label("name", &room.name);
-    let custom = pairs(&room.properties)?;
-    finish_object(
-        out,
-        &geometry,
-        custom.chain(exact_xml.as_deref().map(|exact_xml| (names::SHAPE, exact_xml))),
-    )
+    let extras = (!room.extras.is_empty())
+        .then(|| xml::extras_to_text(&room.extras, None, &room.properties))
+        .transpose()?;
+    let notes = [(names::SHAPE, &exact_xml), (names::EXTRAS, &extras)];
+    let notes = notes.into_iter().filter_map(|(name, xml)| Some((name, xml.as_deref()?)));
+    finish_object(out, &geometry, pairs(&room.properties)?.chain(notes))
 }
 
 fn write_object(
@@ -112,11 +112,16 @@ fn write_object(
         let mut properties: Vec<(&str, &str)> =
             exact_xml.iter().map(|exact_xml| (names::SHAPE, exact_xml.as_str())).collect();
         let number = if parts(object) > 1 { part.to_string() } else { String::new() };
+        let extras = match part == 0 && !object.extras.is_empty() {
+            true => xml::extras_to_text(&object.extras, Some(&object.shapes), &object.properties)?,
+            false => String::new(),
+        };
         let notes = [
             (names::SYMBOL, symbol.as_str()),
             (names::ID, &object.id),
             (names::GROUP, &object.group),
             (names::PART, &number),
+            (names::EXTRAS, &extras),
         ];
         properties.extend(notes.into_iter().filter(|(_, value)| !value.is_empty()));
         properties.extend(pairs(&object.properties)?);

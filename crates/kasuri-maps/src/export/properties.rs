@@ -28,7 +28,7 @@ pub(super) fn write_properties<'a>(
             limits::check_property_name(&written).map_err(|error| error.context(Quoted(name)))?;
             // Tiled would drop a carriage return.
             let value = escape::encode(value).replace('\r', "_x000D_");
-            if [names::SKELETON, names::SHAPE].contains(&name) {
+            if [names::SKELETON, names::SHAPE, names::EXTRAS].contains(&name) {
                 limits::check_inner_xml(&value).map_err(|error| error.context(Quoted(name)))?;
             }
             out.start("property")

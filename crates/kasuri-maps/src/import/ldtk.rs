@@ -214,6 +214,7 @@ fn level(members: &JsonObject<'_>, has_position: bool, definitions: &Definitions
     layers.reverse();
     let grid = definitions.grid.unwrap_or(DEFAULT_GRID).into();
     Ok(Level {
+        comments: Default::default(),
         grid: [grid; 2],
         extent: MapSize::Pixels(size),
         properties,

@@ -7,13 +7,15 @@ use std::rc::Rc;
 
 use super::data::TileBlock;
 use crate::geometry::{Primitive, Xy};
-use crate::model::Properties;
+use crate::model::{CommentList, Properties};
 
 pub(super) struct Level {
     /// The cell size of layers that do not have their own.
     pub(super) grid: Xy,
     pub(super) extent: MapSize,
     pub(super) properties: Properties,
+    /// The XML comments of a TMX file.
+    pub(super) comments: CommentList,
     /// The tilesets, sorted by first gid.
     pub(super) tilesets: Vec<TilesetRef>,
     /// All layers and groups. A group comes before its children.

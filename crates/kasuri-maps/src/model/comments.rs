@@ -28,6 +28,8 @@ pub(crate) struct Comments {
     pub(crate) before: CommentList,
     /// Comments between the last child and the end tag, or anywhere in the element's text.
     pub(crate) inside: CommentList,
+    /// In an element with text, the number of symbols before each of the comments `inside`.
+    pub(crate) columns: Vec<u32>,
     /// Comments after the element, at the end of the same line.
     pub(crate) trailing: CommentList,
     /// Comments below the end tag. Only the root element has these.

@@ -2,7 +2,7 @@ use std::collections::BTreeMap;
 
 use kasuri::tiles::{Cell, Chunk};
 
-use super::Comments;
+use super::{Comments, Properties};
 
 /// The XML attributes and elements that Kasuri does not recognise, and the comments. Saving writes
 /// them again. Equality ignores comments.
@@ -55,16 +55,6 @@ impl Extras {
         self.comments = (!comments.is_empty()).then(|| Box::new(comments));
     }
 
-    /// A copy without the extras of rows, chunks, properties and shapes.
-    pub(crate) fn without_parts(&self) -> Self {
-        Self {
-            attributes: self.attributes.clone(),
-            elements: self.elements.clone(),
-            comments: self.comments.clone(),
-            parts: BTreeMap::new(),
-        }
-    }
-
     pub(crate) fn parts(&self) -> impl Iterator<Item = (&Part, &Self)> {
         self.parts.iter()
     }
@@ -82,6 +72,16 @@ impl Extras {
 
     pub(crate) fn has_shapes(&self) -> bool {
         self.parts.keys().any(|part| matches!(part, Part::Shape(..)))
+    }
+
+    pub(crate) fn has_cells(&self) -> bool {
+        self.parts.keys().any(|part| matches!(part, Part::Chunk(_) | Part::Row(_)))
+    }
+
+    /// The properties that have extras, without their values.
+    pub(crate) fn holders_among(&self, properties: &Properties) -> Properties {
+        let has_extras = |name: &String| self.parts.contains_key(&Part::Property(name.clone()));
+        properties.keys().cloned().filter(has_extras).map(|name| (name, String::new())).collect()
     }
 
     pub(crate) fn set_part(&mut self, part: Part, extras: Self) {

@@ -115,10 +115,9 @@ pub(super) fn write(out: &mut XmlWriter, dungeon: &Dungeon) -> Result<()> {
     let symbols: Vec<char> = dungeon.tiles().iter().map(|tile| tile.symbol).collect();
     let write_rows = |out: &mut XmlWriter, min: Cell, tiles: &[Tile], width: usize| {
         tiles.chunks(width).zip(min.y..=i32::MAX).try_for_each(|(row, y)| {
-            out.start("row").end_with(dungeon.extras.part(&Part::Row(Cell { y, ..min })), |out| {
-                out.text(&String::from_iter(
-                    row.iter().map(|tile| symbols[usize::from(tile.number())]),
-                ));
+            let extras = dungeon.extras.part(&Part::Row(Cell { y, ..min }));
+            out.start("row").end_with(extras, |out| {
+                out.row_text(row.iter().map(|tile| symbols[usize::from(tile.number())]), extras);
                 Ok(())
             })
         })

@@ -42,23 +42,27 @@ impl<'a> Parser<'a> {
         Ok((text, comments))
     }
 
-    /// Appends the unassigned comments before the byte offset `end` to `list`.
-    pub(super) fn take_comments(&mut self, end: usize, list: &mut CommentList) {
+    /// Appends the unassigned comments before the byte offset `end` to `list`, and counts them.
+    pub(crate) fn take_comments(&mut self, end: usize, list: &mut CommentList) -> usize {
         let start = std::mem::replace(&mut self.comments_from, end);
         let Some(gap) = self.source.get(start..end).filter(|gap| gap.contains(OPEN)) else {
-            return;
+            return 0;
         };
-        let mut reader = Reader::from_str(gap);
+        let (mut reader, mut count) = (Reader::from_str(gap), 0);
+        let mut push = |text: &str| {
+            list.push(text);
+            count += 1;
+        };
         loop {
             match reader.read_event() {
-                Ok(Event::Comment(text)) => list.push(&text),
+                Ok(Event::Comment(text)) => push(&text),
                 Ok(Event::DocType(text)) => {
                     let comments =
                         text.split(OPEN).skip(1).filter_map(|rest| rest.split_once(CLOSE));
-                    comments.for_each(|(text, _)| list.push(text));
+                    comments.for_each(|(text, _)| push(text));
                 }
                 // The document is well-formed, so an error is the end tag that closes the gap.
-                Ok(Event::Eof) | Err(_) => return,
+                Ok(Event::Eof) | Err(_) => return count,
                 Ok(_) => {}
             }
         }

@@ -86,16 +86,24 @@ pub(super) fn read_text(
     mut visit: impl FnMut(&str, usize) -> Result<()>,
 ) -> Result<Extras> {
     let (mut extras, mut comments) = (tag.rest(), parser.open_comments(tag));
+    let mut column = 0;
     loop {
-        match parser.next()? {
-            Token::Text(text, offset) => visit(&text, offset)?,
-            Token::Start(unknown) => {
-                parser.take_comments(unknown.offset, &mut comments.inside);
-                extras.elements.push(parser.skip(&unknown)?.into());
-                parser.comments_from = parser.offset();
+        let token = parser.next()?;
+        let start = match &token {
+            Token::Text(_, offset) | Token::Start(Tag { offset, .. }) => *offset,
+            Token::End => parser.offset(),
+        };
+        let count = parser.take_comments(start, &mut comments.inside);
+        comments.columns.extend(std::iter::repeat_n(column, count));
+        match token {
+            Token::Text(text, offset) => {
+                visit(&text, offset)?;
+                column += text.chars().filter(|symbol| !symbol.is_whitespace()).count() as u32;
             }
+            Token::Start(unknown) => extras.elements.push(parser.skip(&unknown)?.into()),
             Token::End => break,
         }
+        parser.comments_from = parser.offset();
     }
     parser.close_comments(&mut comments);
     extras.set_comments(comments);

@@ -14,9 +14,10 @@ mod writer;
 
 pub(crate) use attributes::joined;
 pub(crate) use parser::{Parser, Token, has_top_level_element, is_xml, root_name};
-pub(crate) use read::read;
+pub(crate) use read::{extras_from_text, read};
 pub(crate) use shapes::{shape_from_text, shape_to_text};
 pub(crate) use tag::Tag;
+pub(crate) use write::extras_to_text;
 pub(crate) use writer::XmlWriter;
 
 const VERSION: u32 = 1;

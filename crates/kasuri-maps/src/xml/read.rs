@@ -72,6 +72,13 @@ pub(crate) fn read(text: &str) -> Result<Dungeon> {
     has_cells.then_some(dungeon).ok_or_else(|| root.error("a dungeon needs a <grid> or <chunks>"))
 }
 
+/// The inverse of [`extras_to_text`](super::extras_to_text).
+pub(crate) fn extras_from_text(text: &str) -> Result<Extras> {
+    let (mut parser, mut tag) = Parser::enter(text)?;
+    let mut shapes = (tag.name() == "object").then(Vec::new);
+    read_contents(&mut parser, &mut tag, shapes.as_mut()).map(|(_, extras)| extras)
+}
+
 /// Reads an element's properties, and also its shapes if `shapes` is given.
 fn read_contents(
     parser: &mut Parser<'_>,

@@ -64,6 +64,20 @@ fn write_contents(
     })
 }
 
+/// The extras of a room or, with `shapes`, an object, as an XML fragment. The fragment has only the
+/// shapes and properties that are needed to hold extras.
+pub(crate) fn extras_to_text(
+    extras: &Extras,
+    shapes: Option<&[Shape]>,
+    properties: &Properties,
+) -> Result<String> {
+    let mut out = XmlWriter::fragment();
+    out.start(if shapes.is_some() { "object" } else { "room" });
+    let shapes = shapes.filter(|_| extras.has_shapes()).unwrap_or_default();
+    write_contents(&mut out, shapes, &extras.holders_among(properties), extras)?;
+    Ok(out.finish().trim().into())
+}
+
 fn write_tile(out: &mut XmlWriter, tile: &TileDef) -> Result<()> {
     let shapes = if let Form::Shapes(shapes) = &tile.form { &shapes[..] } else { &[] };
     out.start("tile").text_attribute("symbol", &tile.symbol.to_string()).label("name", &tile.name);

@@ -87,6 +87,17 @@ impl XmlWriter {
         self
     }
 
+    /// Writes a row's symbols, with the comments that stood between them.
+    pub(super) fn row_text(&mut self, mut symbols: impl Iterator<Item = char>, extras: &Extras) {
+        let (inside, mut written) = (extras.comments.as_deref().into_iter(), 0);
+        for (text, &column) in inside.flat_map(|it| it.inside.iter().zip(&it.columns)) {
+            self.text(&String::from_iter(symbols.by_ref().take((column - written) as usize)));
+            self.write(comments::event(text));
+            written = column;
+        }
+        self.text(&String::from_iter(symbols));
+    }
+
     /// Writes a line with no indentation and no escaping.
     pub(crate) fn raw_line(&mut self, text: &str) -> &mut Self {
         self.flush_start();
@@ -132,7 +143,9 @@ impl XmlWriter {
             self.trailing_comments(&around.trailing);
             self.elements += 1;
         }
-        self.comment_lines(&comments.inside);
+        if !self.has_text {
+            self.comment_lines(&comments.inside);
+        }
         self.end();
         self.trailing_comments(&comments.trailing);
         self.comment_lines(&comments.after);

@@ -22,7 +22,7 @@ const COMMENTED: &str = r#"<?xml version="1.0" encoding="UTF-8"?>
     <!-- north -->
     <row>#~#</row> <!-- one --> <!-- two -->
     <!---->
-    <row>#.#<!-- in a row --></row>
+    <row><!-- west -->#.<!-- in a row -->#<!-- east --></row>
     <!-- south -->
   </grid>
   <!-- above the hero -->
@@ -92,6 +92,24 @@ fn a_comment_survives_beside_any_tag_and_does_not_change_the_dungeon() {
                 assert!(dungeon == load(&plain) || plain.contains("<own"), "{text}");
             }
         }
+    }
+}
+
+#[test]
+fn comments_and_unknown_xml_survive_a_trip_through_tmx() {
+    let unknown = document(
+        "<chunks own='1'><!-- far --><chunk x='-1' y='2' own='2'>ROWS</chunk></chunks>
+        <room x='0' y='0' width='1' height='1' class='own'><!-- hall --><circle/></room>
+        <object tile='own'><!-- loot --><property name='a' value='b' own='3'/></object>",
+    )
+    .replace("ROWS", &"<row>#######.<!-- _x0041_ -->########</row>".repeat(16));
+    for dungeon in [load(COMMENTED), load(unknown)] {
+        let tmx = dungeon.to_tmx().unwrap();
+        assert_eq!(saved(&load(&tmx)), saved(&dungeon));
+
+        let edited = load(tmx.replace("<layer ", "<!-- by hand --><layer "));
+        assert_eq!(saved(&load(edited.to_tmx().unwrap())), saved(&edited));
+        assert!(edited == dungeon && edited.extras.comments().any(|text| text == " by hand "));
     }
 }
 

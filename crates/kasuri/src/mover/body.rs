@@ -1,6 +1,8 @@
 //! A body's shape in local space, and at a position.
 
-use super::tolerances::{MIN_EPSILON, MIN_TILE_FRACTION, RELATIVE_EPSILON};
+use super::tolerances::{
+    IDLE_DISTANCE, MIN_EPSILON, MIN_TILE_FRACTION, RATTLE_FRACTION, RELATIVE_EPSILON,
+};
 use crate::error::Error;
 use crate::math::{Pose, Rotation, Vec2};
 use crate::query::convex_thickness;
@@ -142,6 +144,12 @@ impl<'a> PlacedBody<'a> {
     #[inline]
     pub(super) fn is_thicker_than(&self, epsilons: f64) -> bool {
         f64::from(self.local.thickness) > epsilons * f64::from(self.epsilon)
+    }
+
+    /// A substep of a bounce is a rattle if it is shorter than this.
+    pub(super) fn rattle_distance(&self) -> f64 {
+        (RATTLE_FRACTION * f64::from(self.local.thickness))
+            .max(IDLE_DISTANCE * f64::from(self.epsilon))
     }
 
     /// Whether the body has no thickness along an axis. An axis-aligned body is kept from touching only

@@ -4,7 +4,7 @@ use super::body::PlacedBody;
 use super::obstacles::NearbyObstacles;
 use super::sweep::{ContactFace, aabb};
 use super::tolerances::{GLANCING_COSINE, ROUNDING_DEPTH};
-use super::{Obstacle, Touch, sweep};
+use super::{Obstacle, Touch, snap, sweep};
 use crate::math::{DVec2, Vec2};
 use crate::query::{BodyWallPair, any_overlap, penetrates};
 use crate::shape::ShapeRef;
@@ -40,7 +40,7 @@ pub(super) fn is_in_any(body: &PlacedBody<'_>, around: &NearbyObstacles<'_>) -> 
         |_, solid, limit| {
             found |= match *solid {
                 Solid::Box(wall) if body.is_axis_aligned() => aabb::overlap(body, wall).is_some(),
-                Solid::OneWay(ref one_way) => body.is_zero_area() && lies_on(body, None, one_way),
+                Solid::OneWay(ref one_way) => body.is_zero_area() && lies_on(body, one_way),
                 _ => is_in(body, solid.view()),
             };
             if found {
@@ -79,7 +79,9 @@ fn overlapped(
             let violation = match *solid {
                 Solid::Box(wall) if body.is_axis_aligned() => aabb::overlap(body, wall),
                 Solid::OneWay(ref one_way)
-                    if body.is_zero_area() && lies_on(body, from, one_way) =>
+                    if body.is_zero_area()
+                        && lies_on(body, one_way)
+                        && from.is_none_or(|from| !may_land_on(from, body, one_way, around)) =>
                 {
                     Some((0.0, one_way.inward.into()))
                 }
@@ -167,15 +169,21 @@ fn deepest(body: &PlacedBody<'_>, wall: ShapeRef<'_>) -> Violation {
 
 /// Whether a body touches a one-way face from outside.
 #[inline(never)]
-pub(super) fn lies_on(
-    body: &PlacedBody<'_>,
-    from: Option<&PlacedBody<'_>>,
-    one_way: &OneWay,
-) -> bool {
-    let is_outside = |body: &PlacedBody<'_>| one_way.is_before(body.view().bounds());
-    is_outside(body)
-        && from.is_none_or(is_outside)
+pub(super) fn lies_on(body: &PlacedBody<'_>, one_way: &OneWay) -> bool {
+    one_way.is_before(body.view().bounds())
         && any_overlap(body.view(), ShapeRef::Aabb(one_way.face))
+}
+
+/// A zero-area body may end on a one-way face only from behind, and only if its next move can step off.
+#[cold]
+fn may_land_on(
+    from: &PlacedBody<'_>,
+    to: &PlacedBody<'_>,
+    one_way: &OneWay,
+    around: &NearbyObstacles<'_>,
+) -> bool {
+    !one_way.is_before(from.view().bounds())
+        && !is_in_any(&snap::pushed(to, (-one_way.inward).into(), 0.0, 0), around)
 }
 
 /// How deep a body has entered a one-way face from outside. Once inside, it would be let through.

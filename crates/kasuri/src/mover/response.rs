@@ -284,13 +284,25 @@ impl<'a> Slide<'a> {
                     .or(best);
             }
         }
-        let Some((motion, candidate)) = best else { return false };
+        let Some((motion, candidate)) = best.or_else(|| self.landing_lengthwise()) else {
+            return false;
+        };
         let fraction = HOP_DISTANCE * self.epsilon() / motion.length();
         (self.lost, self.fraction) =
             (self.lost + (self.motion - motion) * fraction, self.fraction - fraction);
         (self.body, self.ideal) = (candidate, candidate.position.into());
         self.report_all(faces);
         true
+    }
+
+    /// A slanted segment whose tip is on a corner may be able to move only along its own length. The
+    /// sweep does not report its side as a face there.
+    fn landing_lengthwise(&self) -> Option<(DVec2, PlacedBody<'a>)> {
+        let [a, b] = self.body.ends();
+        let along = DVec2::between(a, b).unit().filter(|_| self.body.is_zero_area())?;
+        let motion = along * along.dot(self.motion);
+        let is_long = motion.length() * self.fraction > HOP_DISTANCE * self.epsilon();
+        Some((motion, self.landing(motion.unit().filter(|_| is_long)?)?))
     }
 
     fn landing(&self, direction: DVec2) -> Option<PlacedBody<'a>> {

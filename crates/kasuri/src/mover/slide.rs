@@ -13,6 +13,8 @@ const MAX_SUBSTEPS: u32 = 100_000;
 const MAX_IDLE_SUBSTEPS: u32 = 96;
 /// A slide also ends after this number of substeps in a row that take it no further than it has been.
 const MAX_STALLED_SUBSTEPS: u32 = 4;
+/// After this number of rattles in a row, a bouncing body is wedged, and slides along the wall instead.
+const MAX_RATTLES: u32 = 48;
 
 /// Runs a move. This is inlined because the result is large, and each return would copy it.
 #[inline(always)]
@@ -53,6 +55,7 @@ fn general_case(mover: &mut Mover, all: &Obstacles<'_>, motion: Vec2, moved: &mu
         lean: DVec2::ZERO,
         has_stepped: false,
         stalled_substeps: 0,
+        idle_substeps: 0,
         moved,
     };
     slide.run();
@@ -76,6 +79,8 @@ pub(super) struct Slide<'a> {
     has_stepped: bool,
     /// The number of substeps in a row that have taken the body no further than it has been.
     pub(super) stalled_substeps: u32,
+    /// The number of very short substeps in a row.
+    idle_substeps: u32,
     pub(super) moved: &'a mut Moved,
 }
 
@@ -89,13 +94,13 @@ impl Slide<'_> {
         if let Some(lifted) = snap::out_of_one_ways(&self.body, self.around) {
             (self.body, self.ideal) = (lifted, lifted.position.into());
         }
-        let (start, mut faces, mut idle_substeps) = (self.body, ContactFaces::NONE, 0);
+        let (start, mut faces) = (self.body, ContactFaces::NONE);
         let mut furthest = 0.0;
         for _ in 0..MAX_SUBSTEPS {
             let before = self.body.position;
             if self.fraction <= 0.0
                 || self.motion == DVec2::ZERO
-                || idle_substeps == MAX_IDLE_SUBSTEPS
+                || self.idle_substeps == MAX_IDLE_SUBSTEPS
                 || self.stalled_substeps == MAX_STALLED_SUBSTEPS
                 || !self.next_substep(&mut faces)
             {
@@ -105,16 +110,19 @@ impl Slide<'_> {
             let is_stalled = gain <= furthest && self.settings.response == Response::Slide;
             (furthest, self.stalled_substeps) =
                 if is_stalled { (furthest, self.stalled_substeps + 1) } else { (gain, 0) };
-            idle_substeps = if DVec2::between(before, self.body.position).l1_norm()
-                < IDLE_DISTANCE * self.epsilon()
-            {
-                idle_substeps + 1
-            } else {
-                0
+            let idle_distance = match self.settings.response {
+                Response::Bounce => self.body.rattle_distance(),
+                _ => IDLE_DISTANCE * self.epsilon(),
             };
+            let is_idle = DVec2::between(before, self.body.position).l1_norm() < idle_distance;
+            self.idle_substeps = if is_idle { self.idle_substeps + 1 } else { 0 };
         }
         if self.fraction > 0.0 && self.motion != DVec2::ZERO {
-            (self.lost, self.moved.onward) = (self.lost + self.motion * self.fraction, Vec2::ZERO);
+            self.lost = self.lost + self.motion * self.fraction;
+            // A wedged ball keeps its speed for when it comes free.
+            let is_wedged =
+                self.settings.response == Response::Bounce && self.idle_substeps >= MAX_RATTLES;
+            self.moved.onward = if is_wedged { self.motion.rounded() } else { Vec2::ZERO };
             if self.stalled_substeps == MAX_STALLED_SUBSTEPS {
                 self.report_pinch();
             }
@@ -215,6 +223,7 @@ impl Slide<'_> {
                 self.has_stepped = !self.has_stepped && self.sidestep(faces);
                 self.has_stepped || self.follow(faces) || self.squeeze(faces) || self.hop(faces)
             }
+            Response::Bounce if self.idle_substeps >= MAX_RATTLES => self.rattle_along(faces),
             Response::Bounce => self.bounce(faces),
             Response::Stop => false,
         };
@@ -299,6 +308,17 @@ impl Slide<'_> {
         self.motion = DVec2 { x: clean(self.motion.x), y: clean(self.motion.y) };
         self.moved.onward = self.motion.rounded();
         self.motion != before
+    }
+
+    /// Replaces thousands of bounces between two close walls by a slide along one, which ends within the
+    /// body's play of the same position. Returns false if the body cannot slide.
+    #[cold]
+    fn rattle_along(&mut self, faces: &mut ContactFaces) -> bool {
+        let (before, lost) = (self.body.position, self.lost);
+        let goes_on = self.follow(faces);
+        (self.lost, self.moved.onward) = (lost, self.motion.rounded());
+        goes_on
+            && DVec2::between(before, self.body.position).l1_norm() >= self.body.rattle_distance()
     }
 
     /// Reports the obstacles that have a face with this normal.

@@ -121,7 +121,7 @@ fn crosses_a_one_way(
     let mut crosses = false;
     around.visit(from, DVec2::ZERO, |_, solid, _| {
         if let Solid::OneWay(one_way) = solid {
-            crosses |= lies_on(from, None, one_way) && !one_way.is_before(to.view().bounds());
+            crosses |= lies_on(from, one_way) && !one_way.is_before(to.view().bounds());
         }
     });
     crosses

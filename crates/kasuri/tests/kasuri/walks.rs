@@ -5,7 +5,8 @@ use std::collections::{BTreeMap, BTreeSet};
 use kasuri::tiles::{Cell, Tile, TileMap, Wall};
 use kasuri::{
     Aabb, Beam, Capsule, Circle, Ellipse, Layer, Mask, Moved, Mover, Obb, Obstacle, Point, Polygon,
-    Pose, Response, Rotation, Sector, Segment, Shape, Vec2, World, cast, distance, overlaps,
+    Pose, Response, Rotation, Sector, Segment, Shape, Vec2, World, cast, distance, inspect,
+    overlaps,
 };
 use rand::Rng;
 use rand_pcg::Pcg64;
@@ -298,6 +299,8 @@ fn rounding_at_a_corner_neither_holds_a_body_nor_changes_its_side() {
         (9, [1.0; 2], [-5, -2], [[0, 9, 0], [8, 4, 1], [1, 0, 10]], [-4.750001, -1.7500005], [0.03197062, -0.15052307]),
         // One that just fits between a wall and a one-way face.
         (9, [16.0, 8.0], [0, 1], [[0, 0, 9], [1, 11, 6], [0, 5, 0]], [14.000001, 8.460643], [-1600.0, 0.0]),
+        // One whose tip is on a corner, so that it can only move lengthwise.
+        (9, [0.1; 2], [2, 5], [[0, 11, 0], [0, 4, 0], [1, 1, 1]], [0.22499998, 0.52500004], [0.0037426054, -0.006312719]),
         // A circle between a wall and a tip, which are one ULP too close.
         (3, [0.1; 2], [3, -6], [[1, 1, 1], [1, 0, 0], [12, 0, 3]], [0.35000002, -0.51250005], [0.0, 0.0125]),
         // A point right beside a diagonal join.
@@ -362,6 +365,35 @@ fn a_bounce_off_a_half_runs_exactly_along_an_axis() {
         mover.set_response(Response::Bounce);
         let moved = mover.slide(map, [sign * 11.2, 0.0]);
         assert_eq!(moved.onward, Vec2::new(0.0, 11.2), "{moved:?}");
+    }
+}
+
+#[test]
+fn a_segment_never_lands_on_a_one_way_face_that_it_could_not_leave() {
+    // The gap between the face and the box is exactly as high as the segment.
+    let [map, _] = mazes::patch([16.0, 8.0], [1, -1], [[11, 9, 0], [0, 6, 11], [1, 1, 0]]);
+    let mut mover = Mover::new(body(9, [16.0, 8.0], 1.0), [31.0, -7.0]).unwrap();
+    for _ in 0..3 {
+        let moved = mover.slide(&map, [0.0, 2.0]);
+        assert!(!moved.crushed && (moved.position.y + 6.0).abs() < 1e-4, "{moved:?}");
+    }
+    assert_eq!(mover.slide(&map, [-1.0, 0.0]).position.x, 30.0);
+}
+
+#[test]
+fn a_wedged_ball_keeps_its_speed_without_thousands_of_bounces() {
+    let map = mazes::rows(16.0, &["........"]);
+    for (radius, motion) in [7.999, 7.9, 8.0]
+        .into_iter()
+        .flat_map(|radius| [[0.0, 50.0], [30.0, 50.0]].map(|motion| (radius, Vec2::from(motion))))
+    {
+        let mut ball = Mover::new(Circle::new(Vec2::ZERO, radius), [8.0, 8.0]).unwrap();
+        ball.set_response(Response::Bounce);
+        let mut onward = Vec2::ZERO;
+        let path = inspect::path_during(|| onward = ball.slide(&map, motion).onward);
+        let case = format!("{ball:?} by {motion:?}, in {} steps", path.len());
+        assert!(path.len() < 500 && onward.abs() == motion, "{case}");
+        assert!((ball.position().x - (8.0 + motion.x)).abs() < 1e-3, "{case}");
     }
 }
 

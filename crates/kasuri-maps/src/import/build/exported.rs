@@ -6,23 +6,37 @@ use kasuri::{Aabb, Shape};
 use super::gid::ResolvedTile;
 use super::label;
 use super::report::Report;
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::export::names;
 use crate::geometry::{ObjectGeometry, Primitive, Xy, apply_edit, is_approximated};
 use crate::import::level::{EditorLayer, EditorObject, Level};
 use crate::limits;
-use crate::model::{Area, Dungeon, Object, Properties, Role, Room, TileDef};
+use crate::model::{Area, Cells, Dungeon, Extras, Object, Properties, Role, Room, TileDef};
 use crate::xml::{self, escape};
 
 /// The dungeon's tiles and settings, if Kasuri exported the map.
 pub(super) fn skeleton(level: &Level) -> Result<Option<Dungeon>> {
+    let mut skeleton = inner_xml(level.properties.get(names::SKELETON), xml::read)
+        .map_err(|error| error.context(format_args!("the map's property {}", names::SKELETON)))?;
+    // The skeleton's cells only hold extras. The tile layer has the real ones.
+    if let Some(Dungeon { cells: Cells::Chunks(chunks), .. }) = &mut skeleton {
+        chunks.clear();
+    }
+    Ok(skeleton)
+}
+
+/// Removes an object's unknown XML and comments from its properties.
+pub(super) fn take_extras(item: &mut EditorObject) -> Result<Extras> {
+    inner_xml(item.metadata.properties.remove(names::EXTRAS).as_ref(), xml::extras_from_text)
+        .map(Option::unwrap_or_default)
+        .map_err(|error| error.context(format_args!("its property {}", names::EXTRAS)))
+}
+
+fn inner_xml<T>(text: Option<&String>, read: fn(&str) -> Result<T>) -> Result<Option<T>> {
     let read = |text: &String| {
-        limits::check_inner_xml(text).and_then(|()| xml::read(&escape::decode(text.clone())))
+        limits::check_inner_xml(text).and_then(|()| read(&escape::decode(text.clone())))
     };
-    let outcome = level.properties.get(names::SKELETON).map(read).transpose();
-    outcome.map_err(|error| {
-        error.without_position().context(format_args!("the map's property {}", names::SKELETON))
-    })
+    text.map(read).transpose().map_err(Error::without_position)
 }
 
 /// The definition of a tile from Kasuri's exported tileset. Any other tile gives a warning.
@@ -110,6 +124,7 @@ pub(super) fn restore(level: &Level, dungeon: &mut Dungeon, report: &mut Report)
                 Some(room) => dungeon.rooms.push(Room {
                     name: escape::decode(object.name),
                     properties: restored(object.properties),
+                    extras: object.extras,
                     ..room
                 }),
                 None => report.warn(format!("room {} has no shape, and is left out", object.id)),

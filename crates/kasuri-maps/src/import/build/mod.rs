@@ -89,6 +89,9 @@ impl Builder<'_> {
         buffer.finish(&mut dungeon, size.map(|size| Area::new([0, 0], size)), is_chunked)?;
         dungeon.objects = objects.into_iter().chain(std::mem::take(&mut dungeon.objects)).collect();
         dungeon.properties.clone_from(&self.level.properties);
+        for text in self.level.comments.iter() {
+            dungeon.extras.comments.get_or_insert_default().inside.push(text);
+        }
         if self.is_exported {
             exported::restore(self.level, &mut dungeon, &mut self.report);
         }

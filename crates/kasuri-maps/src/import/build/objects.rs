@@ -105,7 +105,9 @@ impl Builder<'_> {
             };
         let (class, group) = (item.metadata.class().to_owned(), layer.name.clone());
         self.report.charge(shapes.len(), group.len())?;
+        let extras = self.is_exported.then(|| exported::take_extras(&mut item)).transpose()?;
         Ok(Object {
+            extras: extras.unwrap_or_default(),
             id: item.id,
             class,
             group,

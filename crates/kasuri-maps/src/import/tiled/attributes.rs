@@ -74,7 +74,14 @@ pub(super) fn map(tag: &mut Tag<'_>) -> Result<Level> {
         tag.take("infinite").is_some_and(|infinite| infinite == "1" || infinite == "true");
     let extent = if is_infinite { MapSize::Infinite } else { MapSize::Cells(cells(tag)?) };
     let (properties, tilesets, layers) = Default::default();
-    Ok(Level { grid: [width?, height?], extent, properties, tilesets, layers })
+    Ok(Level {
+        grid: [width?, height?],
+        extent,
+        properties,
+        comments: Default::default(),
+        tilesets,
+        layers,
+    })
 }
 
 /// Adds an empty layer to `level`, and returns its index.

@@ -86,6 +86,7 @@ pub(in crate::import) fn map(text: &str, path: &Path) -> Result<Level> {
             .map(|used| level.tilesets.push(used)),
         _ => layer(parser, tag, None, &mut level, path),
     })?;
+    parser.take_comments(text.trim_start_matches('\u{feff}').len(), &mut level.comments);
     Ok(Level { properties: metadata.properties, ..level })
 }
 

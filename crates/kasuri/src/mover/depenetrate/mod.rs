@@ -72,13 +72,15 @@ impl<'a, 'b> Depenetration<'a, 'b> {
         let (center, mut deepest) = (Point { at: parts.center() }, f64::INFINITY);
         around.visit(body, DVec2::ZERO, |obstacle, solid, limit| {
             let (wall, epsilon) = (solid.view(), f64::from(body.epsilon));
-            if count < MAX_OVERLAPS && !matches!(solid, Solid::OneWay(_)) && any_overlap(view, wall)
+            let has_center = any_overlap(ShapeRef::Point(center), wall);
+            if count < MAX_OVERLAPS
+                && !matches!(solid, Solid::OneWay(_))
+                && (has_center || any_overlap(view, wall))
             {
                 let separation = deepest_separation(&parts, wall, epsilon, deepest);
                 if separation.distance < -epsilon || penetration::is_in(body, wall) {
                     let separation =
                         Separation { distance: separation.distance.min(0.0), ..separation };
-                    let has_center = any_overlap(ShapeRef::Point(center), wall);
                     overlaps[count] = Some(Overlap { obstacle, separation, has_center });
                     (count, deepest) = (count + 1, separation.distance.min(deepest));
                 }
@@ -210,7 +212,7 @@ impl<'a, 'b> Depenetration<'a, 'b> {
 }
 
 /// The separation of a body from the part of a wall that it is deepest in, or nearest to. The distance is
-/// at most `margin`, and one above `precise_below` may be approximate.
+/// at most `margin`, and one that is not clearly below `precise_below` may be approximate.
 fn deepest_separation(
     body: &ConvexParts<'_>,
     wall: ShapeRef<'_>,
@@ -222,9 +224,11 @@ fn deepest_separation(
         let region = |_: &_| Some([DVec2::ZERO; 2]);
         wall.for_each_difference(body, &mut deepest, margin, region, |deepest, difference| {
             let mut next = difference.approximate_separation(DVec2::ZERO);
-            if next.distance < precise_below {
-                next = difference.separation(DVec2::ZERO);
-            }
+            let is_deeper = next.distance + difference.max_error(next) < precise_below;
+            next = match is_deeper {
+                true => difference.separation(DVec2::ZERO),
+                false => Separation { distance: next.distance.max(precise_below), ..next },
+            };
             if next.distance < deepest.map_or(margin, |deepest| deepest.distance) {
                 *deepest = Some(next);
             }

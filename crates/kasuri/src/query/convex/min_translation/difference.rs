@@ -69,6 +69,11 @@ impl<'a> Difference<'a> {
         Separation { distance: gap, normal }
     }
 
+    /// The maximum error of an [approximate separation](Self::approximate_separation).
+    pub(crate) fn max_error(&self, approximate: Separation) -> f64 {
+        if self.is_curved { CURVE_ERROR * approximate.distance.abs() } else { 0.0 }
+    }
+
     /// A separation of the origin whose distance is right to a factor of two, and so is exact at a touch.
     #[inline]
     pub(crate) fn rough_separation(&self) -> Separation {
@@ -103,9 +108,10 @@ impl<'a> Difference<'a> {
     pub(crate) fn expand(&self, frontier: &mut Frontier) {
         let Some(point) = frontier.nearest() else { return };
         // The point's own direction separates it from most of the sets that the frontier has passed.
+        let depth = 2.0 * frontier.tolerance();
         let is_passed =
-            point.unit().is_some_and(|unit| self.support_distance(unit) < point.dot(unit));
-        if !is_passed && self.contains(point, 2.0 * frontier.tolerance()) {
+            point.unit().is_some_and(|unit| self.support_distance(unit) < point.dot(unit) + depth);
+        if !is_passed && self.contains(point, depth) {
             self.expand_around(point, frontier);
         }
     }
