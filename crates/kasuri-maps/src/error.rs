@@ -45,6 +45,19 @@ pub enum ErrorKind {
     NeedsLevel,
 }
 
+impl ErrorKind {
+    /// The end of a message that names the missing option of Kasuri's programs. It is empty for the kinds
+    /// that no option mends.
+    pub fn advice(self) -> &'static str {
+        match self {
+            Self::NeedsKey => "; give --key-file KEY",
+            Self::NeedsRule => "; give one with --walls",
+            Self::NeedsLevel => "; choose one with --level",
+            _ => "",
+        }
+    }
+}
+
 impl Error {
     /// The category of the error.
     pub fn kind(&self) -> ErrorKind {

@@ -28,7 +28,7 @@ pub fn par_ask<Q: Sync, A: Send>(
     answers: &mut Vec<A>,
     ask: impl Fn(&Q) -> A + Sync,
 ) {
-    if parts_for(questions.len(), MIN_PER_THREAD) == 1 {
+    if parts_for(questions.len(), 2 * MIN_PER_THREAD) == 1 {
         answers.clear();
         return answers.extend(questions.iter().map(ask));
     }
@@ -48,7 +48,7 @@ pub fn par_slide<M: Copy + Into<[f32; 2]> + Sync>(
 ) -> Result<(), Error> {
     Error::check_lengths(movers.len(), [motions.len()])?;
     let slide = |(mover, &motion): (&mut Mover, &M)| mover.slide(map, motion);
-    if parts_for(movers.len(), MIN_PER_THREAD) == 1 {
+    if parts_for(movers.len(), 2 * MIN_PER_THREAD) == 1 {
         moves.clear();
         moves.extend(movers.iter_mut().zip(motions).map(slide));
     } else {

@@ -20,10 +20,6 @@ pub struct KasuriScanner {
     threads: Option<KasuriThreads>,
 }
 
-/// The minimum number of bullets for a parallel scan: for other layouts, and for SoA. Below these,
-/// the core library stays on one thread.
-const MIN_PARALLEL_BULLETS: [usize; 2] = [60_000, 300_000];
-
 /// The straight path of a target's origin during this frame.
 #[repr(C)]
 #[derive(Clone, Copy, Debug)]
@@ -244,7 +240,7 @@ pub unsafe extern "C" fn kasuri_scanner_scan(
                 )?,
             )
         };
-        let min_count = MIN_PARALLEL_BULLETS[usize::from(bullets.is_soa())];
+        let min_count = kasuri::bullets::MIN_PARALLEL_BULLETS[usize::from(bullets.is_soa())];
         let pool = KasuriThreads::pool_for(threads.as_ref(), bullets.len(), min_count);
         bullets.run(ScanTask { target, way, margin, pool, scratch, hits, grazes })
     })

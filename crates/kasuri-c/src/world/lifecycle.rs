@@ -22,11 +22,6 @@ pub struct KasuriWorld {
     pub(super) threads: Option<KasuriThreads>,
 }
 
-/// The minimum numbers of colliders for parallel work. Below these, the core library stays on one
-/// thread.
-pub(super) const MIN_PARALLEL_COLLIDERS: usize = 16_000;
-pub(super) const MIN_PARALLEL_MOVES: usize = 40_000;
-
 /// Identifies a collider in a world and in copies of that world. It is never 0, and it becomes
 /// permanently stale when the collider is removed. `kasuri_handle_index` returns a small index for
 /// the game's own arrays.

@@ -4,7 +4,7 @@ use std::mem::MaybeUninit;
 
 use kasuri::Pair;
 
-use super::{KasuriHandle, KasuriWorld, MIN_PARALLEL_COLLIDERS};
+use super::{KasuriHandle, KasuriWorld};
 use crate::boundary::{Buffer, Failure, guard};
 use crate::{KasuriError, KasuriImpact, KasuriStatus, KasuriThreads};
 
@@ -68,7 +68,11 @@ pub unsafe extern "C" fn kasuri_world_pairs(
         let pairs = unsafe { Buffer::new(pairs, capacity, count, "pairs") }?;
         let KasuriWorld { inner, scratch, threads, .. } = require!(world);
         let found: &mut Vec<Pair> = scratch.get();
-        match KasuriThreads::pool_for(threads.as_ref(), inner.len(), MIN_PARALLEL_COLLIDERS) {
+        match KasuriThreads::pool_for(
+            threads.as_ref(),
+            inner.len(),
+            kasuri::World::MIN_PARALLEL_COLLIDERS,
+        ) {
             Some(pool) => pool.install(|| inner.par_pairs(found)),
             None => inner.pairs(found),
         }
@@ -85,7 +89,11 @@ pub extern "C" fn kasuri_world_step(
 ) -> KasuriStatus {
     guard(error, || {
         let KasuriWorld { inner, events, threads, .. } = require!(world);
-        match KasuriThreads::pool_for(threads.as_ref(), inner.len(), MIN_PARALLEL_COLLIDERS) {
+        match KasuriThreads::pool_for(
+            threads.as_ref(),
+            inner.len(),
+            kasuri::World::MIN_PARALLEL_COLLIDERS,
+        ) {
             Some(pool) => pool.install(|| inner.par_step(events)),
             None => inner.step(events),
         }

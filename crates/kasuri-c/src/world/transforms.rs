@@ -4,7 +4,7 @@ use std::mem::MaybeUninit;
 
 use kasuri::{Handle, Pose};
 
-use super::{KasuriHandle, KasuriWorld, MIN_PARALLEL_MOVES, STALE, decode_handle};
+use super::{KasuriHandle, KasuriWorld, STALE, decode_handle};
 use crate::boundary::{CallResult, guard};
 use crate::field::Strided;
 use crate::{
@@ -121,10 +121,16 @@ pub unsafe extern "C" fn kasuri_world_set_positions(
             positions.extend(x.iter().zip(y.iter()).map(<[f32; 2]>::from));
             positions
         });
-        Ok(match KasuriThreads::pool_for(threads.as_ref(), count, MIN_PARALLEL_MOVES) {
-            Some(pool) => pool.install(|| inner.par_set_positions(decoded, positions)),
-            None => inner.set_positions(decoded, positions),
-        }?)
+        Ok(
+            match KasuriThreads::pool_for(
+                threads.as_ref(),
+                count,
+                kasuri::World::MIN_PARALLEL_MOVES,
+            ) {
+                Some(pool) => pool.install(|| inner.par_set_positions(decoded, positions)),
+                None => inner.set_positions(decoded, positions),
+            }?,
+        )
     })
 }
 

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Result, anyhow};
 use clap::Args;
-use kasuri_maps::{Dungeon, Error, ErrorKind, Format, Key, Loader, Rule};
+use kasuri_maps::{Dungeon, Error, Format, Key, Loader, Rule};
 
 use crate::{files, progress, terminal};
 
@@ -92,10 +92,8 @@ impl LoadOptions {
 
 /// Appends the command-line option that would fix the error.
 fn with_advice(error: Error) -> anyhow::Error {
-    match error.kind() {
-        ErrorKind::NeedsKey => anyhow!("{error}; give --key-file KEY"),
-        ErrorKind::NeedsRule => anyhow!("{error}; give one with --walls"),
-        ErrorKind::NeedsLevel => anyhow!("{error}; choose one with --level"),
-        _ => error.into(),
+    match error.kind().advice() {
+        "" => error.into(),
+        advice => anyhow!("{error}{advice}"),
     }
 }

@@ -8,7 +8,7 @@ use std::time::Instant;
 use anyhow::{Context, Result, bail, ensure};
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clap::{ArgGroup, Parser, value_parser};
-use kasuri_maps::{Dungeon, ErrorKind, Key, Loader, Rule, files};
+use kasuri_maps::{Dungeon, Key, Loader, Rule, files};
 
 use super::output::OutputKind;
 use super::replay::{MAX_FRAMES, Replay};
@@ -155,13 +155,7 @@ impl Options {
             loader = loader.key(&Key::load(key_file)?);
         }
         match self.level.iter().fold(loader, Loader::level).load(path) {
-            Err(error) if error.kind() == ErrorKind::NeedsKey => {
-                bail!("{error}; give --key-file KEY")
-            }
-            Err(error) if error.kind() == ErrorKind::NeedsRule => {
-                bail!("{error}; give one with --walls")
-            }
-            Err(error) => Err(error.into()),
+            Err(error) => bail!("{error}{}", error.kind().advice()),
             Ok(map) => {
                 map.warnings().iter().for_each(|warning| {
                     super::print_diagnostic(

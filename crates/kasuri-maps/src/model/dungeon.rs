@@ -323,7 +323,7 @@ fn cells_in(area: Area) -> Result<usize> {
 fn in_range(chunk: Chunk) -> Result<Chunk> {
     let Chunk { x, y } = chunk;
     let beyond = || Error::invalid(format!("chunk ({x}, {y}) is not within -2^27 to 2^27 - 1"));
-    (chunk.cell(0).chunk() == chunk).then_some(chunk).ok_or_else(beyond)
+    chunk.is_in_range().then_some(chunk).ok_or_else(beyond)
 }
 
 /// Equality ignores comments, warnings, and the source format and level.

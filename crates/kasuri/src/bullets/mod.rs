@@ -37,7 +37,7 @@ pub use crossfire::{Crossfire, ShotHit};
 pub use ledger::Ledger;
 pub use pool::{Bullet, BulletId, Pool};
 pub use repeat::{Repeat, Tally};
-#[cfg(feature = "parallel")]
-pub use scan::par_scan;
 pub use scan::{BulletHit, Scanned, scan};
+#[cfg(feature = "parallel")]
+pub use scan::{MIN_PARALLEL_BULLETS, par_scan};
 pub use source::{Bullets, from_fn, shaped, structs};

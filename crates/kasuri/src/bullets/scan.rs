@@ -91,9 +91,9 @@ where
 
     use crate::util::buffers::reserve_total;
 
-    let (count, min_per_thread) = (bullets.len(), if B::IS_IN_COLUMNS { 150_000 } else { 30_000 });
+    let (count, minimum) = (bullets.len(), MIN_PARALLEL_BULLETS[usize::from(B::IS_IN_COLUMNS)]);
     let (Scanned { hits, grazes, parts: ThreadResults(parts) }, threads) =
-        (&mut *scanned, crate::util::parts_for(count, min_per_thread));
+        (&mut *scanned, crate::util::parts_for(count, minimum));
     if threads == 1 {
         return scan(target, margin, bullets, scanned);
     }
@@ -166,3 +166,8 @@ pub(super) fn visit<B: Source>(
     };
     Culler::run(target, margin, B::IS_ROUND, &|take| bullets.feed(span.clone(), take), &mut decide)
 }
+
+/// With fewer bullets than this, [`par_scan`] stays on the calling thread. The second number is for columns,
+/// and the first for all other layouts.
+#[cfg(feature = "parallel")]
+pub const MIN_PARALLEL_BULLETS: [usize; 2] = [60_000, 300_000];

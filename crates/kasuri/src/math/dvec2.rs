@@ -1,3 +1,4 @@
+use std::hint::select_unpredictable;
 use std::ops::{Add, Div, Mul, Neg, Sub};
 
 use super::Vec2;
@@ -64,6 +65,23 @@ impl DVec2 {
     pub(crate) fn unit(self) -> Option<Self> {
         let length = self.length();
         (length > 0.0).then(|| self / length)
+    }
+
+    /// The point nearest to zero on the segment from here along a vector, and its fraction of the segment.
+    #[inline(always)]
+    pub(crate) fn projection(self, along: Self) -> (f64, Self) {
+        let fraction = (-self.dot(along) / (along.dot(along) + f64::MIN_POSITIVE)).clamp(0.0, 1.0);
+        (fraction, self + along * fraction)
+    }
+
+    /// The same point as [`projection`](Self::projection) gives, with the segment's end. Beside the segment,
+    /// it is perpendicular to it however short it is.
+    #[inline(always)]
+    pub(crate) fn foot(self, along: Self, end: Self) -> Self {
+        let (past_start, squared) = (-self.dot(along), along.dot(along));
+        let beside = along.perp() * (along.cross(self) / squared);
+        let nearer_end = select_unpredictable(past_start <= 0.0, self, end);
+        select_unpredictable((past_start > 0.0) & (past_start < squared), beside, nearer_end)
     }
 
     /// The nearest `f32` vector. A negative zero becomes positive, so that equal results have equal

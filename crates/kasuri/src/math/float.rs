@@ -1,4 +1,4 @@
-//! Directed rounding for conservative bounds, and a fast minimum and maximum.
+//! Directed rounding for conservative bounds, a fast minimum and maximum, and the slab test.
 
 /// `a + b`, rounded up.
 #[inline]
@@ -30,4 +30,11 @@ pub(crate) fn fast_min<T: PartialOrd>(a: T, b: T) -> T {
 #[inline(always)]
 pub(crate) fn fast_max<T: PartialOrd>(a: T, b: T) -> T {
     if a > b { a } else { b }
+}
+
+/// One axis of the slab test: the times at which a point that moves from zero at this rate enters an
+/// interval and leaves it. With no motion they are infinite, or NaN at an end of the interval.
+#[inline(always)]
+pub(crate) fn slab(low: f64, high: f64, rate: f64) -> (f64, f64) {
+    if rate.is_sign_negative() { (high / rate, low / rate) } else { (low / rate, high / rate) }
 }

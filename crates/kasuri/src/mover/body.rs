@@ -148,7 +148,7 @@ impl<'a> PlacedBody<'a> {
 
     /// A substep of a bounce is a rattle if it is shorter than this.
     pub(super) fn rattle_distance(&self) -> f64 {
-        (RATTLE_FRACTION * f64::from(self.local.thickness))
+        (RATTLE_FRACTION * f64::from(self.reach(0.0).size().max_element()))
             .max(IDLE_DISTANCE * f64::from(self.epsilon))
     }
 

@@ -27,7 +27,7 @@ pub(super) const CONTACT_DISTANCE: f64 = 4.0;
 /// A substep is idle if it is shorter than this, in epsilons.
 pub(super) const IDLE_DISTANCE: f64 = 64.0;
 
-/// A bounce is a rattle if it is shorter than this fraction of the body's thickness.
+/// A bounce is a rattle if it is shorter than this fraction of the body's size.
 pub(super) const RATTLE_FRACTION: f64 = 1.0 / 32.0;
 
 /// A coordinate below this becomes zero, in epsilons. `f64` could not tell on which side of a wall at

@@ -1,7 +1,7 @@
 //! Distance and closest points: the closest pair of edges, culled by [`edge_tree`](super::edge_tree).
 
 use std::hint::select_unpredictable;
-use std::ops::{ControlFlow, Range};
+use std::ops::Range;
 
 use super::edge_tree::{AabbDifference, EdgeSearch};
 use super::exact::any_edges;
@@ -112,36 +112,17 @@ impl ClosestPoints {
     }
 }
 
-/// The offset from `point` to the closest point of `edge`. Beside the edge, it is perpendicular to it
-/// however short it is.
-#[inline(always)]
-pub(super) fn offset_to(point: Vec2, edge: Edge) -> DVec2 {
-    let (to_start, along) = (DVec2::between(point, edge.start), edge.along());
-    let (past_start, length_squared) = (-to_start.dot(along), along.dot(along));
-    let perpendicular = along.perp() * (along.cross(to_start) / length_squared);
-    let to_end = select_unpredictable(past_start <= 0.0, to_start, DVec2::between(point, edge.end));
-    select_unpredictable((past_start > 0.0) & (past_start < length_squared), perpendicular, to_end)
-}
-
-/// The squared length of [`offset_to`].
-#[inline(always)]
-fn distance_squared(point: Vec2, edge: Edge) -> f64 {
-    let (to_start, along) = (DVec2::between(point, edge.start), edge.along());
-    let fraction = -to_start.dot(along) / (along.dot(along) + f64::MIN_POSITIVE);
-    let offset = to_start + along * fraction.clamp(0.0, 1.0);
-    offset.dot(offset)
-}
-
 /// The closest points of two rings, ignoring their radii.
-#[inline]
+#[inline(always)]
 pub(super) fn closest_points(a: &RoundedPolygon<'_>, b: &RoundedPolygon<'_>) -> ClosestPoints {
     let mut search =
         ClosestSearch { a, b, squared: f64::INFINITY, vertex: 0, edge: 0, from_b: false };
     search.run(a, b);
     let (vertices, edges) = if search.from_b { (b, a) } else { (a, b) };
-    let point = vertices.vertex(search.vertex);
-    let closest =
-        ClosestPoints { on_a: point.into(), offset: offset_to(point, edges.edge(search.edge)) };
+    let (point, edge) = (vertices.vertex(search.vertex), edges.edge(search.edge));
+    let offset =
+        DVec2::between(point, edge.start).foot(edge.along(), DVec2::between(point, edge.end));
+    let closest = ClosestPoints { on_a: point.into(), offset };
     if search.from_b { closest.reversed() } else { closest }
 }
 
@@ -162,7 +143,9 @@ impl ClosestSearch<'_> {
         let mut best = (self.squared, 0, 0);
         for (index, edge) in other.distinct_edges(edges) {
             for vertex in vertices.clone() {
-                let squared = distance_squared(own.vertex(vertex), edge);
+                let offset =
+                    DVec2::between(own.vertex(vertex), edge.start).projection(edge.along()).1;
+                let squared = offset.dot(offset);
                 best = select_unpredictable(squared < best.0, (squared, vertex, index), best);
             }
         }
@@ -178,8 +161,8 @@ impl EdgeSearch for ClosestSearch<'_> {
             .filter(|apart| apart * apart < self.squared)
     }
 
-    #[inline]
-    fn visit(&mut self, a: Range<usize>, b: Range<usize>) -> ControlFlow<()> {
+    #[inline(always)]
+    fn visit(&mut self, a: Range<usize>, b: Range<usize>) -> bool {
         let (from_a, from_b) = super::vertex_sides(self.a, self.b);
         if from_a {
             self.try_all(false, a.clone(), b.clone());
@@ -187,6 +170,6 @@ impl EdgeSearch for ClosestSearch<'_> {
         if from_b {
             self.try_all(true, b, a);
         }
-        ControlFlow::Continue(())
+        false
     }
 }

@@ -4,7 +4,7 @@
 //! the longer range, and computes its bounds on the way down. Nothing is stored, so it works on a shape
 //! at any pose and never allocates. A traversal costs at least one pass over the edges.
 
-use std::ops::{ControlFlow, Range};
+use std::ops::Range;
 
 use crate::math::DVec2;
 use crate::math::float::{fast_max, fast_min};
@@ -39,7 +39,8 @@ pub(super) trait EdgeSearch {
     /// first.
     fn rank(&self, a: Aabb, b: Aabb) -> Option<f64>;
 
-    fn visit(&mut self, a: Range<usize>, b: Range<usize>) -> ControlFlow<()>;
+    /// Returns true to end the search.
+    fn visit(&mut self, a: Range<usize>, b: Range<usize>) -> bool;
 
     /// Runs the search. Returns whether a visit ended it early.
     #[inline]
@@ -48,10 +49,51 @@ pub(super) trait EdgeSearch {
         Self: Sized,
     {
         if a.len().max(b.len()) <= MAX_LEAF_EDGES {
-            return self.visit(0..a.len(), 0..b.len()).is_break();
+            return self.visit(0..a.len(), 0..b.len());
         }
         descend(self, (a, b), [EdgeRange::new(a, 0..a.len()), EdgeRange::new(b, 0..b.len())])
-            .is_break()
+    }
+}
+
+/// Visits the pairs of edges that `rank` does not cull, until a visit returns true. Returns whether one
+/// did.
+#[inline(always)]
+pub(super) fn any_pair<T>(
+    chains: (&impl EdgeChain, &impl EdgeChain),
+    state: &mut T,
+    rank: impl Fn(&T, Aabb, Aabb) -> Option<f64>,
+    visit: impl FnMut(&mut T, usize, usize) -> bool,
+) -> bool {
+    EachPair { chains, state, rank, visit }.run(chains.0, chains.1)
+}
+
+struct EachPair<'a, A, B, T, R, V> {
+    chains: (&'a A, &'a B),
+    state: &'a mut T,
+    rank: R,
+    visit: V,
+}
+
+impl<A: EdgeChain, B: EdgeChain, T, R, V> EdgeSearch for EachPair<'_, A, B, T, R, V>
+where
+    R: Fn(&T, Aabb, Aabb) -> Option<f64>,
+    V: FnMut(&mut T, usize, usize) -> bool,
+{
+    #[inline(always)]
+    fn rank(&self, a: Aabb, b: Aabb) -> Option<f64> {
+        (self.rank)(self.state, a, b)
+    }
+
+    fn visit(&mut self, mut a: Range<usize>, b: Range<usize>) -> bool {
+        let others = self.chains.1.bounds_of(b.clone());
+        a.any(|own| {
+            let bounds = self.chains.0.bounds_of(own..own + 1);
+            self.rank(bounds, others).is_some()
+                && b.clone().any(|other| {
+                    self.rank(bounds, self.chains.1.bounds_of(other..other + 1)).is_some()
+                        && (self.visit)(self.state, own, other)
+                })
+        })
     }
 }
 
@@ -67,24 +109,19 @@ impl EdgeRange {
     }
 }
 
-fn halves_of(Range { start, end }: Range<usize>) -> [Range<usize>; 2] {
-    let middle = start.midpoint(end);
-    [start..middle, middle..end]
-}
-
 /// Halves the longer range, and visits the more promising half first.
-fn descend(
-    search: &mut impl EdgeSearch,
+fn descend<S: EdgeSearch>(
+    search: &mut S,
     chains: (&impl EdgeChain, &impl EdgeChain),
     runs: [EdgeRange; 2],
-) -> ControlFlow<()> {
+) -> bool {
     let longer = usize::from(runs[1].edges.len() > runs[0].edges.len());
     let Range { start, end } = runs[longer].edges;
     if end - start <= MAX_LEAF_EDGES {
         let [a, b] = runs;
         return search.visit(a.edges, b.edges);
     }
-    let mut halves = halves_of(start..end).map(|half| {
+    let mut halves = [start..start.midpoint(end), start.midpoint(end)..end].map(|half| {
         let mut runs = runs.clone();
         runs[longer] = if longer == 0 {
             EdgeRange::new(chains.0, half)
@@ -93,17 +130,12 @@ fn descend(
         };
         runs
     });
-    let rank = |search: &_, [a, b]: &[EdgeRange; 2]| EdgeSearch::rank(search, a.bounds, b.bounds);
+    let rank = |search: &S, [a, b]: &[EdgeRange; 2]| search.rank(a.bounds, b.bounds);
     if rank(search, &halves[1]) < rank(search, &halves[0]) {
         halves.reverse();
     }
-    for half in halves {
-        // The results from the first half may cull the second.
-        if EdgeSearch::rank(search, half[0].bounds, half[1].bounds).is_some() {
-            descend(search, chains, half)?;
-        }
-    }
-    ControlFlow::Continue(())
+    // The results from the first half may cull the second.
+    halves.into_iter().any(|half| rank(search, &half).is_some() && descend(search, chains, half))
 }
 
 /// The Minkowski difference of two boxes: all offsets from a point of one box to a point of the other.

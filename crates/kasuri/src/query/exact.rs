@@ -10,9 +10,8 @@
 //! most calls first.
 
 use std::cmp::Ordering;
-use std::ops::{ControlFlow, Range};
 
-use super::edge_tree::{AabbDifference, EdgeSearch};
+use super::edge_tree::{AabbDifference, any_pair};
 use crate::math::exact::Polynomial;
 use crate::math::predicates::{Dot, Edge, ExactLength, RadiusSum};
 use crate::math::{DVec2, Motion, Vec2};
@@ -151,27 +150,10 @@ pub(super) fn any_edges(
     a: &RoundedPolygon<'_>,
     b: &RoundedPolygon<'_>,
     near: impl Fn(Aabb, Aabb) -> bool,
-    test: impl FnMut(Edge, Edge) -> bool,
+    mut test: impl FnMut(Edge, Edge) -> bool,
 ) -> bool {
-    struct AnyEdges<'a, N, T>(&'a RoundedPolygon<'a>, &'a RoundedPolygon<'a>, N, T);
-
-    impl<N: Fn(Aabb, Aabb) -> bool, T: FnMut(Edge, Edge) -> bool> EdgeSearch for AnyEdges<'_, N, T> {
-        fn rank(&self, a: Aabb, b: Aabb) -> Option<f64> {
-            self.2(a, b).then_some(0.0)
-        }
-
-        fn visit(&mut self, run_a: Range<usize>, run_b: Range<usize>) -> ControlFlow<()> {
-            let Self(a, b, near, test) = self;
-            let others = b.bounds_of(run_b.clone());
-            let found = a.edges(run_a).filter(|&own| near(bounds_of(own), others)).any(|own| {
-                b.edges(run_b.clone())
-                    .any(|other| near(bounds_of(own), bounds_of(other)) && test(own, other))
-            });
-            if found { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
-        }
-    }
-
-    AnyEdges(a, b, near, test).run(a, b)
+    let rank = |(): &(), a: Aabb, b: Aabb| near(a, b).then_some(0.0);
+    any_pair((a, b), &mut (), rank, |(), own, other| test(a.edge(own), b.edge(other)))
 }
 
 /// A test of whether two boxes are at most `error_bound` apart.

@@ -19,6 +19,13 @@ impl Circle {
             self.radius * (1.0 + of_radius) + self.center.l1_norm() * of_distance + minimum;
         Self { radius, ..self }
     }
+
+    /// Whether two bounding circles are more than `margin` apart. It is false with a NaN.
+    #[inline(always)]
+    pub(crate) fn is_far_from(self, other: Self, margin: f32) -> bool {
+        let (offset, reach) = (self.center - other.center, self.radius + other.radius + margin);
+        offset.dot(offset) > reach * reach
+    }
 }
 
 impl ShapeRef<'_> {

@@ -19,7 +19,7 @@ pub(crate) use curved::{BeamRef, Links, TOLERANCE};
 pub use polygon::Polygon;
 pub(crate) use polygon::PolygonRef;
 pub use primitives::{Capsule, Circle, Point, Segment};
-pub(crate) use rounded_polygon::RoundedPolygon;
+pub(crate) use rounded_polygon::{RoundedPolygon, convex_orientation};
 pub use shape_ref::AsShape;
 pub(crate) use shape_ref::ShapeRef;
 

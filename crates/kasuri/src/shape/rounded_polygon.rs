@@ -184,40 +184,48 @@ impl<'a> RoundedPolygon<'a> {
         }
     }
 
+    /// Twice the ring's signed area.
+    pub(crate) fn double_area(&self) -> f64 {
+        let from_first = |vertex: Vec2| DVec2::between(self.vertex(0), vertex);
+        self.edges(0..self.len).map(|edge| from_first(edge.start).cross(from_first(edge.end))).sum()
+    }
+
     /// The sign of the ring's area: 1 for the direction of positive angles, and otherwise -1.
     pub(crate) fn orientation(&self) -> f64 {
-        let from_first = |vertex: Vec2| DVec2::between(self.vertex(0), vertex);
-        let area: f64 = self
-            .edges(0..self.len)
-            .map(|edge| from_first(edge.start).cross(from_first(edge.end)))
-            .sum();
-        if area < 0.0 { -1.0 } else { 1.0 }
+        if self.double_area() < 0.0 { -1.0 } else { 1.0 }
+    }
+
+    /// The vectors of the edges that have a length.
+    #[inline(always)]
+    pub(crate) fn steps(&self) -> impl DoubleEndedIterator<Item = DVec2> + Clone {
+        (0..self.len).map(|index| self.edge(index).along()).filter(|&step| step != DVec2::ZERO)
     }
 
     /// The [`orientation`](Self::orientation) of a convex ring, or `None` if it is concave. Rounding
     /// can dent a polygon, so this tests the transformed vertices.
     #[inline]
     pub(crate) fn convex_orientation(&self) -> Option<f64> {
-        if self.len <= 2 {
-            return Some(1.0);
-        }
-        let backwards = |step: DVec2| (step.x < 0.0) | ((step.x == 0.0) & (step.y < 0.0));
-        let steps = || {
-            (0..self.len).map(|index| self.edge(index).along()).filter(|&step| step != DVec2::ZERO)
-        };
-        let mut previous = steps().next_back().unwrap_or_default();
-        let (mut left, mut right, mut reversals) = (false, false, 0);
-        for step in steps() {
-            (left, right) =
-                (left | (previous.cross(step) > 0.0), right | (previous.cross(step) < 0.0));
-            reversals += u32::from(backwards(previous) != backwards(step));
-            previous = step;
-        }
-        // A ring on one line is convex, however often it doubles back.
-        (!(left | right) || (left != right && reversals <= 2)).then_some(if right {
-            -1.0
-        } else {
-            1.0
-        })
+        if self.len <= 2 { Some(1.0) } else { convex_orientation(self.steps(), 0.0) }
     }
+}
+
+/// The orientation of a convex ring with these edge vectors, or `None` if a vertex is dented by more than
+/// `dent`. With a negative `dent`, each vertex must stick out.
+#[inline(always)]
+pub(crate) fn convex_orientation(
+    steps: impl DoubleEndedIterator<Item = DVec2> + Clone,
+    dent: f64,
+) -> Option<f64> {
+    let backwards = |step: DVec2| (step.x < 0.0) | ((step.x == 0.0) & (step.y < 0.0));
+    let mut previous = steps.clone().next_back().unwrap_or_default();
+    let (mut left, mut right, mut reversals) = (false, false, 0);
+    for step in steps {
+        let flat = if dent == 0.0 { 0.0 } else { dent * (previous.length() + step.length()) };
+        (left, right) =
+            (left | (previous.cross(step) > flat), right | (previous.cross(step) < -flat));
+        reversals += u32::from(dent <= 0.0 && backwards(previous) != backwards(step));
+        previous = step;
+    }
+    // A ring on one line is convex, however often it doubles back.
+    (!(left | right) || (left != right && reversals <= 2)).then_some(if right { -1.0 } else { 1.0 })
 }

@@ -119,10 +119,13 @@ impl Chunk {
     /// The minimum and maximum chunk coordinate whose cells have 32-bit coordinates.
     pub(crate) const RANGE: [i32; 2] = [i32::MIN >> Self::BITS, i32::MAX >> Self::BITS];
 
+    /// Whether the chunk's cells have 32-bit coordinates, so that a map can store it.
+    pub fn is_in_range(self) -> bool {
+        self.to_array().iter().all(|at| (Self::RANGE[0]..=Self::RANGE[1]).contains(at))
+    }
+
     pub(crate) fn checked(self) -> Result<Self, Error> {
-        let in_range =
-            self.to_array().iter().all(|at| (Self::RANGE[0]..=Self::RANGE[1]).contains(at));
-        in_range.then_some(self).ok_or(Error::Unsuitable {
+        self.is_in_range().then_some(self).ok_or(Error::Unsuitable {
             what: "a chunk's coordinates",
             must_be: "from -2^27 to 2^27 - 1",
         })

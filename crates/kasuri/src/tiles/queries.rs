@@ -4,7 +4,7 @@ use super::{Cell, ChunkHint, SearchLimit, Solid, TileMap, TileQuery, Wall};
 use crate::bullets::{AsSweptCircle, Bullets, bounds};
 use crate::error::Error;
 use crate::layer::Mask;
-use crate::math::float::fast_min;
+use crate::math::float::{fast_min, slab};
 use crate::math::predicates::Edge;
 use crate::math::{DVec2, Motion, Vec2};
 use crate::query::{Impact, SweptShape, any_overlap, cast_by, overlaps, positive};
@@ -240,11 +240,7 @@ impl TileMap {
 #[inline(always)]
 fn ray_to_box(from: Vec2, motion: DVec2, Aabb { min, max }: Aabb) -> Option<Option<Impact>> {
     let (low, high) = (DVec2::between(from, min), DVec2::between(from, max));
-    // With no motion along an axis, its times are infinite, or NaN on a side.
-    let times = |axis: usize| {
-        let (rate, low, high) = (motion.on(axis), low.on(axis), high.on(axis));
-        if rate.is_sign_negative() { (high / rate, low / rate) } else { (low / rate, high / rate) }
-    };
+    let times = |axis: usize| slab(low.on(axis), high.on(axis), motion.on(axis));
     let ((enters_x, leaves_x), (enters_y, leaves_y)) = (times(0), times(1));
     if enters_x.is_nan() | leaves_x.is_nan() | enters_y.is_nan() | leaves_y.is_nan() {
         return None;

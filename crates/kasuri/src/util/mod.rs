@@ -13,11 +13,11 @@ pub(crate) mod version;
 #[cfg(feature = "parallel")]
 pub(crate) const MAX_PARTS: usize = 64;
 
-/// The number of parts to split a job into. `min_items` is how many items take as long as waking a
-/// thread. A small job does not even start the pool.
+/// The number of parts to split a job into. Below `min_items`, waking a second thread takes longer
+/// than it saves. A small job does not even start the pool.
 #[cfg(feature = "parallel")]
 pub(crate) fn parts_for(items: usize, min_items: usize) -> usize {
-    match items / min_items {
+    match items / (min_items / 2) {
         0 | 1 => 1,
         count => count.min(rayon::current_num_threads()).min(MAX_PARTS),
     }

@@ -4,7 +4,7 @@
 use super::face::ContactFace;
 use crate::math::DVec2;
 use crate::math::exact::Polynomial;
-use crate::math::float::fast_min;
+use crate::math::float::{fast_min, slab};
 use crate::math::predicates::{Edge, PointGap, RadiusSum};
 use crate::mover::body::PlacedBody;
 use crate::mover::tolerances::{CURVE_STEP, FLAT_FRACTION, GRAZE_FRACTION};
@@ -46,7 +46,7 @@ pub(crate) fn entry(
                 || (near <= 0.0 && far >= 0.0 && body.is_zero_area_on(axis));
             return (if is_level { f64::NEG_INFINITY } else { f64::INFINITY }, f64::INFINITY);
         }
-        if rate > 0.0 { (near / rate, far / rate) } else { (far / rate, near / rate) }
+        slab(near, far, rate)
     };
     let ((enters_x, leaves_x), (enters_y, leaves_y)) = (times(0), times(1));
     let (axis, enters) = if enters_x > enters_y { (0, enters_x) } else { (1, enters_y) };

@@ -285,7 +285,7 @@ fn enter_any(
             return;
         }
         let Some((time, normal)) = pair.entry(motion, latest) else { return };
-        let (step, near) = (CURVE_STEP * pair.roundness(), 64.0 * pair.touch_tolerance());
+        let (step, near) = (CURVE_STEP * pair.roundness, 64.0 * pair.touch_tolerance());
         let slide_distances = |normal: DVec2| {
             let (flat, curves_on) = (pair.face(normal, motion * time), pair.curves_on(normal));
             [0, 1].map(|side_index| {

@@ -9,11 +9,10 @@ use super::distance::{closest_points, point_in_both_rings};
 use super::exact::{any_edges, bounds_of, rings_touch, within};
 use super::fast::closed_contact;
 use super::{any_overlap, convex, exact, overlaps, positive};
-use crate::math::exact::Polynomial;
 use crate::math::float::fast_max;
-use crate::math::predicates::{Edge, PointGap, RadiusSum};
+use crate::math::predicates::{Edge, RadiusSum};
 use crate::math::{DVec2, Vec2};
-use crate::shape::{Aabb, AsShape, Circle, RoundedPolygon, ShapeRef};
+use crate::shape::{Aabb, AsShape, RoundedPolygon, ShapeRef};
 
 /// In a contact, lengths count as equal if they differ by less than this fraction of the shapes'
 /// extent. That is far above the rounding of `f64`, and far below the promised accuracy of 1e-5.
@@ -76,9 +75,6 @@ fn general_case(a: ShapeRef<'_>, b: ShapeRef<'_>) -> Option<Contact> {
     if !any_overlap(a, b) {
         return None;
     }
-    if let Some((a, b)) = a.as_circle().zip(b.as_circle()) {
-        return Some(circles(a, b));
-    }
     if a.is_curved() || b.is_curved() {
         return convex::contact(a, b);
     }
@@ -109,15 +105,6 @@ impl RawContact {
         let depth = if penetrates { positive(self.depth) } else { 0.0 };
         Contact { depth, normal: self.normal.rounded(), point: self.point.rounded() }
     }
-}
-
-#[inline(always)]
-fn circles(a: Circle, b: Circle) -> Contact {
-    let (between, reach) = (Edge::new(a.center, b.center), RadiusSum(a.radius, b.radius));
-    let normal = between.along().unit().unwrap_or(DVec2::X);
-    let point = DVec2::from(a.center) + normal * f64::from(a.radius);
-    let depth = reach.sum() - between.along().length();
-    RawContact { depth, normal, point }.finish(PointGap(between, reach).sign().is_lt())
 }
 
 #[inline]

@@ -4,7 +4,6 @@
 //! `separation / closing_speed` never passes the first contact, at any speed.
 
 use std::cell::Cell;
-use std::ops::ControlFlow;
 
 use super::decompose::Decomposition;
 use super::is_second;
@@ -69,7 +68,7 @@ impl Advancement {
                     first = Some(toi);
                     latest.set(toi.time);
                 }
-                ControlFlow::Continue(())
+                false
             },
         );
         first
@@ -77,40 +76,44 @@ impl Advancement {
 
     /// The time at which the pair really touches, or else at which it comes within its tolerance. An
     /// impact after `latest` may be left out.
-    pub(super) fn of_pair(&self, pair: &ConvexPair, latest: f64) -> Option<PairToi> {
+    pub(super) fn of_pair(&self, pair: &ConvexPair<'_>, latest: f64) -> Option<PairToi> {
         let tolerance = pair.tolerance();
         // Stopping slightly short keeps the normal well defined where a corner hits a corner.
         let closed = CLOSED_FRACTION * tolerance + 0.25 * pair.rounding();
         let start = (0.0, pair.separation(self.start));
-        let near = self.advance(pair, start, (tolerance - closed, tolerance), latest)?;
-        let touch = self.advance(pair, near, (closed, 2.0 * closed), 1.0);
+        let (at, closing) = (|time| pair.separation(self.at(time)), |to| -self.motion.dot(to));
+        let near = advance(at, closing, start, (tolerance - closed, tolerance), latest).ok()?;
+        let touch = advance(at, closing, near, (closed, 2.0 * closed), 1.0).ok();
         let (mut time, AxisGap { gap, normal }) = touch.unwrap_or(near);
-        let closing = -self.motion.dot(normal);
-        if touch.is_some() && closing > MIN_CLOSING_COSINE * self.motion.l1_norm() {
-            time = (time + gap.max(0.0) / closing).min(1.0);
+        if touch.is_some() && closing(normal) > MIN_CLOSING_COSINE * self.motion.l1_norm() {
+            time = (time + gap.max(0.0) / closing(normal)).min(1.0);
         }
         Some(PairToi { time, normal, point: pair.point(normal, self.at(time)) })
     }
+}
 
-    /// Advances towards a separation of `aim`, until it is at most `enough`.
-    fn advance(
-        &self,
-        pair: &ConvexPair,
-        (mut time, mut axis): (f64, AxisGap),
-        (aim, enough): (f64, f64),
-        latest: f64,
-    ) -> Option<(f64, AxisGap)> {
-        for _ in 0..MAX_ITERATIONS {
-            if axis.gap <= enough {
-                break;
-            }
-            let closing = -self.motion.dot(axis.normal);
-            if closing <= 0.0 || axis.gap - closing * (latest - time) > enough {
-                return None;
-            }
-            time = (time + (axis.gap - aim) / closing).min(latest);
-            axis = pair.separation(self.at(time));
+/// A time, and the separation at that time.
+type AdvancementStep = (f64, AxisGap);
+
+/// Advances towards a separation of `aim`, until it is at most `enough`. `closing` gives the speed at
+/// which the separation along a normal shrinks. Fails with the last step if `latest` comes first.
+#[inline(always)]
+pub(super) fn advance(
+    separation: impl Fn(f64) -> AxisGap,
+    closing: impl Fn(DVec2) -> f64,
+    (mut time, mut axis): AdvancementStep,
+    (aim, enough): (f64, f64),
+    latest: f64,
+) -> Result<AdvancementStep, AdvancementStep> {
+    for _ in 0..MAX_ITERATIONS {
+        let closing = closing(axis.normal);
+        if axis.gap <= enough {
+            break;
+        } else if closing <= 0.0 || axis.gap - closing * (latest - time) > enough {
+            return Err((time, axis));
         }
-        Some((time, axis))
+        time = (time + (axis.gap - aim) / closing).min(latest);
+        axis = separation(time);
     }
+    Ok((time, axis))
 }

@@ -1,7 +1,6 @@
 //! Positions along a beam: where it first hits a shape, and where it is closest to a point.
 
-use std::ops::ControlFlow;
-
+use super::advancement::advance;
 use super::decompose::Decomposition;
 use super::max_separation::AxisGap;
 use super::pair::ConvexPair;
@@ -10,10 +9,6 @@ use super::primitive::Piece;
 use crate::math::{DVec2, Vec2};
 use crate::query::overlaps;
 use crate::shape::{AsShape, Beam, Circle, Links, ShapeRef};
-
-/// Iteration limit for conservative advancement. A graze halves the distance each time, so 40
-/// iterations exhaust `f32` precision.
-const MAX_ITERATIONS: usize = 40;
 
 /// A position on the centre line of a beam.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -59,11 +54,8 @@ impl Beam {
         let point = Some(Vec2::of(point)).filter(|point| point.is_finite())?;
         let links = Links::of(self.borrowed())?;
         let foot = |index: usize| {
-            let (along, to_point) =
-                (link_vector(&links, index), DVec2::between(links.node(index).center, point));
-            let fraction =
-                (to_point.dot(along) / along.dot(along).max(f64::MIN_POSITIVE)).clamp(0.0, 1.0);
-            let offset = to_point - along * fraction;
+            let to_start = DVec2::between(point, links.node(index).center);
+            let (fraction, offset) = to_start.projection(link_vector(&links, index));
             (offset.dot(offset), index, fraction)
         };
         let (_, index, fraction) = (0..links.len()).map(foot).min_by(|p, q| p.0.total_cmp(&q.0))?;
@@ -79,17 +71,13 @@ fn first_fraction(start: Circle, end: Circle, other: &Decomposition<'_>) -> Opti
     let (along, growth) =
         (DVec2::between(start.center, end.center), f64::from(end.radius) - f64::from(start.radius));
     let fraction_of = |piece: &Piece| {
-        let (pair, mut fraction) = (ConvexPair::new(&node, piece, along.length()), 0.0_f64);
-        for _ in 0..MAX_ITERATIONS {
-            let AxisGap { gap, normal } = pair.separation(along * -fraction);
-            let (left, closing) =
-                (gap - growth * fraction - pair.tolerance(), along.dot(normal) + growth);
-            if left <= 1e-3 * pair.tolerance() || closing <= 0.0 {
-                break;
-            }
-            fraction = (fraction + left / closing).min(1.0);
-        }
-        fraction
+        let pair = ConvexPair::new(&node, piece, along.length());
+        let at = |fraction: f64| {
+            let axis = pair.separation(along * -fraction);
+            AxisGap { gap: axis.gap - growth * fraction - pair.tolerance(), ..axis }
+        };
+        let (closing, gaps) = (|normal| along.dot(normal) + growth, (0.0, 1e-3 * pair.tolerance()));
+        advance(at, closing, (0.0, at(0.0)), gaps, 2.0).unwrap_or_else(|last| last).0.min(1.0)
     };
     let mut first = other.holds(&Decomposition::only(node)).then_some(0.0_f64);
     Decomposition::only(link).search(
@@ -99,7 +87,7 @@ fn first_fraction(start: Circle, end: Circle, other: &Decomposition<'_>) -> Opti
             if pair_to_decide(link, piece).touches() {
                 first = Some(fraction_of(piece).min(first.unwrap_or(1.0)));
             }
-            ControlFlow::Continue(())
+            false
         },
     );
     first

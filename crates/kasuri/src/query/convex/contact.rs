@@ -1,28 +1,26 @@
 //! Distance and contact for decomposed shapes.
 
 use std::cell::Cell;
-use std::ops::ControlFlow;
 
 use super::advancement::{Advancement, PairToi};
 use super::decompose::Decomposition;
 use super::max_separation::AxisGap;
 use super::min_translation::{ConvexParts, any_point_buried, minimum_translation};
-use super::pair::{ConvexPair, SupportMap};
+use super::pair::ConvexPair;
 use super::tolerances::MIN_BURIED_DEPTH;
 use crate::math::DVec2;
-use crate::query::edge_tree::EdgeChain;
 use crate::query::{Contact, Gap, positive};
 
 /// The two pieces that are closest, or that overlap most deeply.
 struct ClosestPieces {
-    pair: ConvexPair,
+    pair: ConvexPair<'static>,
     axis: AxisGap,
 }
 
 impl ClosestPieces {
     /// With `any_overlap`, the search stops at the first two pieces that overlap.
     fn of(a: &Decomposition<'_>, b: &Decomposition<'_>, any_overlap: bool) -> Self {
-        let measure = |pair: ConvexPair| Self { axis: pair.separation(DVec2::ZERO), pair };
+        let measure = |pair: ConvexPair<'static>| Self { axis: pair.separation(DVec2::ZERO), pair };
         let (mut closest, minimum) = (None, Cell::new(f64::INFINITY));
         a.search(
             b,
@@ -37,7 +35,7 @@ impl ClosestPieces {
                     minimum.set(next.axis.gap);
                     closest = Some(next);
                 }
-                if is_done { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
+                is_done
             },
         );
         closest.unwrap_or_else(|| measure(ConvexPair::new(&a.piece(0), &b.piece(0), f64::INFINITY)))
@@ -82,27 +80,27 @@ pub(super) fn distance(a: &Decomposition<'_>, b: &Decomposition<'_>, hit: bool) 
 
 /// The contact of two shapes that are known to touch.
 pub(super) fn contact(a: &ConvexParts<'_>, b: &ConvexParts<'_>) -> Contact {
-    measure(&a.pieces, &b.pieces).unwrap_or_else(|| minimum_translation(a, b))
+    measure(a, b).unwrap_or_else(|| minimum_translation(a, b))
 }
 
 /// Whether two touching shapes have a contact with a depth above zero.
-pub(super) fn penetrate(a: &Decomposition<'_>, b: &Decomposition<'_>) -> bool {
+pub(super) fn penetrate(a: &ConvexParts<'_>, b: &ConvexParts<'_>) -> bool {
     measure(a, b).is_none_or(|contact| contact.depth > 0.0)
 }
 
 /// The contact of two touching shapes. Returns `None` if one is concave and they overlap by more than a
 /// touch.
-fn measure(a: &Decomposition<'_>, b: &Decomposition<'_>) -> Option<Contact> {
-    fn of_convex(pair: &ConvexPair<impl SupportMap>) -> (AxisGap, DVec2) {
+fn measure(a: &ConvexParts<'_>, b: &ConvexParts<'_>) -> Option<Contact> {
+    let (AxisGap { gap, normal }, point) = if a.is_convex() && b.is_convex() {
+        let pair = match a.pieces.ring().or(b.pieces.ring()) {
+            Some(_) => a.difference(b).pair,
+            None => ConvexPair::new(&a.pieces.piece(0), &b.pieces.piece(0), f64::INFINITY),
+        };
         let AxisGap { gap, normal } = pair.separation(DVec2::ZERO);
         let gap = if gap < -pair.rounding() { gap } else { 0.0 };
         (AxisGap { gap, normal }, pair.point(normal, DVec2::ZERO))
-    }
-    let (AxisGap { gap, normal }, point) = if a.len() + b.len() == 2 {
-        of_convex(&ConvexPair::new(&a.piece(0), &b.piece(0), f64::INFINITY))
-    } else if a.is_convex() && b.is_convex() {
-        of_convex(&ConvexPair::of_hulls(a, b))
     } else {
+        let (a, b) = (&a.pieces, &b.pieces);
         let closest = ClosestPieces::of(a, b, true);
         if closest.overlaps() || any_point_buried(a, b, MIN_BURIED_DEPTH * closest.pair.scale) {
             return None;

@@ -1,10 +1,9 @@
 //! Convex decomposition of any shape, and the search among the pieces of two shapes.
 
-use std::ops::{ControlFlow, Range};
+use std::ops::Range;
 
-use super::primitive::{Piece, Primitive};
-use crate::math::DVec2;
-use crate::query::edge_tree::{AabbDifference, EdgeChain, EdgeSearch};
+use super::primitive::Piece;
+use crate::query::edge_tree::{AabbDifference, EdgeChain, any_pair};
 use crate::shape::{Aabb, Links, RoundedPolygon, ShapeRef, TOLERANCE};
 
 /// A valid shape as a list of convex pieces.
@@ -46,13 +45,6 @@ impl<'a> Decomposition<'a> {
         Self { parts: PieceSource::Few(piece, None), reach, margin: 0.0 }
     }
 
-    /// One circle that contains the whole shape.
-    pub(super) fn around(pieces: &Self) -> Self {
-        let (first, bounds) = (pieces.piece(0), pieces.bounds_of(0..pieces.len()));
-        let radius = pieces.reach + DVec2::between(bounds.min, bounds.max).length();
-        Self::only(Piece { primitive: Primitive::Point, radius, end: None, ..first })
-    }
-
     /// How far the pieces extend beyond the bounds of their anchors.
     #[inline(always)]
     pub(super) fn reach(&self) -> f64 {
@@ -83,17 +75,13 @@ impl<'a> Decomposition<'a> {
         }
     }
 
-    pub(super) fn is_convex(&self) -> bool {
-        self.len() == 1 || self.ring().is_some_and(|ring| ring.convex_orientation().is_some())
-    }
-
     /// Whether the ring contains a point of `other`. If their pieces touch, the result is unspecified.
     #[inline(always)]
     pub(super) fn holds(&self, other: &Self) -> bool {
         self.ring().is_some_and(|ring| ring.winds_around(other.piece(0).anchor))
     }
 
-    /// Visits the pairs of pieces that may matter. Returns whether a visit ended the search.
+    /// Visits the pairs of pieces that may matter, until a visit returns true. Returns whether one did.
     ///
     /// `rank` gets the Minkowski difference of two ranges' bounds, and how far the pieces extend beyond
     /// it. It returns their priority, or `None` to cull them. The lower value is visited first.
@@ -102,12 +90,16 @@ impl<'a> Decomposition<'a> {
         &self,
         other: &Self,
         rank: impl Fn(AabbDifference, f64) -> Option<f64>,
-        mut visit: impl FnMut(&Piece, &Piece) -> ControlFlow<()>,
+        mut visit: impl FnMut(&Piece, &Piece) -> bool,
     ) -> bool {
         if self.len() + other.len() == 2 {
-            return visit(&self.piece(0), &other.piece(0)).is_break();
+            return visit(&self.piece(0), &other.piece(0));
         }
-        PiecePairs { a: self, b: other, rank, visit }.run(self, other)
+        let rank = |(): &(), a: Aabb, b: Aabb| {
+            let (offsets, reach) = (AabbDifference::between(a, b), self.reach + other.reach);
+            rank(offsets, reach + 2.0 * TOLERANCE * (reach + offsets.extent()))
+        };
+        any_pair((self, other), &mut (), rank, |(), a, b| visit(&self.piece(a), &other.piece(b)))
     }
 }
 
@@ -131,37 +123,5 @@ impl EdgeChain for Decomposition<'_> {
             }
             PieceSource::Few(first, _) => Aabb::around(first.anchor, []),
         }
-    }
-}
-
-struct PiecePairs<'a, R, V> {
-    a: &'a Decomposition<'a>,
-    b: &'a Decomposition<'a>,
-    rank: R,
-    visit: V,
-}
-
-impl<R, V> EdgeSearch for PiecePairs<'_, R, V>
-where
-    R: Fn(AabbDifference, f64) -> Option<f64>,
-    V: FnMut(&Piece, &Piece) -> ControlFlow<()>,
-{
-    #[inline(always)]
-    fn rank(&self, a: Aabb, b: Aabb) -> Option<f64> {
-        let (offsets, reach) = (AabbDifference::between(a, b), self.a.reach + self.b.reach);
-        (self.rank)(offsets, reach + 2.0 * TOLERANCE * (reach + offsets.extent()))
-    }
-
-    #[inline]
-    fn visit(&mut self, a: Range<usize>, b: Range<usize>) -> ControlFlow<()> {
-        for own in a {
-            let bounds = self.a.bounds_of(own..own + 1);
-            for other in b.clone() {
-                if EdgeSearch::rank(self, bounds, self.b.bounds_of(other..other + 1)).is_some() {
-                    (self.visit)(&self.a.piece(own), &self.b.piece(other))?;
-                }
-            }
-        }
-        ControlFlow::Continue(())
     }
 }

@@ -21,8 +21,6 @@ mod pair;
 mod primitive;
 mod tolerances;
 
-use std::ops::ControlFlow;
-
 use advancement::Advancement;
 pub use beam::BeamPlace;
 pub(crate) use body_wall::{BodyWallPair, convex_thickness};
@@ -39,9 +37,7 @@ use crate::shape::{ShapeRef, TOLERANCE};
 #[inline(always)]
 pub(super) fn touch(a: ShapeRef<'_>, b: ShapeRef<'_>, margin: f32) -> bool {
     let (own, other) = (a.bounding_circle().with_margins(), b.bounding_circle().with_margins());
-    let (offset, reach) = (own.center - other.center, own.radius + other.radius + margin * 1.001);
-    let is_far = offset.dot(offset) > reach * reach;
-    !is_far && touch_if_near(a, b, margin)
+    !own.is_far_from(other, margin * 1.001) && touch_if_near(a, b, margin)
 }
 
 #[inline(never)]
@@ -57,7 +53,7 @@ fn touch_if_near(a: ShapeRef<'_>, b: ShapeRef<'_>, margin: f32) -> bool {
         |a, b| {
             let pair = pair_to_decide(a, b);
             is_imprecise = pair.rounding() > 0.1 * TOLERANCE * pair.size;
-            if pair.touches() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
+            pair.touches()
         },
     );
     if pieces_touch {
@@ -69,7 +65,7 @@ fn touch_if_near(a: ShapeRef<'_>, b: ShapeRef<'_>, margin: f32) -> bool {
 }
 
 #[inline(always)]
-fn pair_to_decide(a: &Piece, b: &Piece) -> ConvexPair {
+fn pair_to_decide(a: &Piece, b: &Piece) -> ConvexPair<'static> {
     if is_second(a, b) { ConvexPair::new(b, a, 0.0) } else { ConvexPair::new(a, b, 0.0) }
 }
 
@@ -92,7 +88,7 @@ pub(super) fn contact(a: ShapeRef<'_>, b: ShapeRef<'_>) -> Option<Contact> {
 
 /// Whether two touching shapes have a contact with a depth above zero.
 pub(super) fn penetrate(a: ShapeRef<'_>, b: ShapeRef<'_>) -> bool {
-    Decomposition::of(a).zip(Decomposition::of(b)).is_some_and(|(a, b)| contact::penetrate(&a, &b))
+    ConvexParts::of(a).zip(ConvexParts::of(b)).is_some_and(|(a, b)| contact::penetrate(&a, &b))
 }
 
 /// The contact of two shapes of any kind that overlap by more than a touch, and are not both convex.

@@ -1,85 +1,50 @@
 //! Two convex sets: their signed separation, their contact faces, and the corners between those.
 
-use super::decompose::Decomposition;
 use super::max_separation::{AxisGap, approximate_max_separation, exceeds, max_separation};
 use super::primitive::{Piece, Primitive};
 use super::tolerances::{FLAT, MIN_CLIP_RATIO, MIN_CORNER_ANGLE, SEPARATION_ERROR};
 use crate::math::exact::Polynomial;
 use crate::math::predicates::{Cross, Dot, Edge};
 use crate::math::{DVec2, Vec2};
-use crate::query::edge_tree::EdgeChain;
-use crate::shape::TOLERANCE;
+use crate::shape::{RoundedPolygon, TOLERANCE};
 
 /// Iteration limit for finding the side of a corner. Each chord halves the angle to a curved side.
 const MAX_CHORDS: usize = 24;
 
-pub(super) trait SupportMap {
-    /// The support point: the point that is furthest along a unit vector.
-    fn support(&self, direction: DVec2) -> DVec2;
-
-    /// The normal of maximum separation from another set at `offset`, if there is a closed form for it.
-    fn normal_to(&self, _other: &Self, _offset: DVec2) -> Option<DVec2> {
-        None
-    }
+/// A convex set, relative to an anchor in it.
+#[derive(Clone, Copy)]
+pub(super) enum SupportMap<'a> {
+    Primitive(Primitive),
+    /// The convex hull of a ring, whose anchor is its first vertex.
+    Polygon(&'a RoundedPolygon<'a>),
 }
 
-impl SupportMap for Primitive {
+impl SupportMap<'_> {
+    /// The support point: the point that is furthest along a unit vector.
     #[inline(always)]
-    fn support(&self, direction: DVec2) -> DVec2 {
-        self.support(direction)
+    pub(super) fn support(&self, direction: DVec2) -> DVec2 {
+        match self {
+            Self::Primitive(primitive) => primitive.support(direction),
+            Self::Polygon(ring) => ring.support(direction),
+        }
     }
 
+    /// The normal of maximum separation from another set at `offset`, if there is a closed form for it.
     #[inline(always)]
     fn normal_to(&self, other: &Self, offset: DVec2) -> Option<DVec2> {
         let (primitive, sign) = match (self, other) {
-            (primitive, Self::Point) => (primitive, 1.0),
-            (Self::Point, primitive) => (primitive, -1.0),
+            (Self::Primitive(primitive), Self::Primitive(Primitive::Point)) => (primitive, 1.0),
+            (Self::Primitive(Primitive::Point), Self::Primitive(primitive)) => (primitive, -1.0),
             _ => return None,
         };
         Some(primitive.normal_towards(offset * sign)? * sign)
     }
 }
 
-/// The convex hull of a whole shape, relative to the anchor of its first piece.
-pub(super) struct HullSupport<'a> {
-    pieces: &'a Decomposition<'a>,
-    anchor: Vec2,
-    /// The part of each piece's radius that the support function leaves out.
-    radius: f64,
-}
-
-impl<'a> HullSupport<'a> {
-    fn of(pieces: &'a Decomposition<'a>) -> Self {
-        let Piece { anchor, radius, .. } = pieces.piece(0);
-        Self { pieces, anchor, radius: if pieces.len() == 1 { radius } else { 0.0 } }
-    }
-}
-
-impl SupportMap for HullSupport<'_> {
-    fn support(&self, direction: DVec2) -> DVec2 {
-        let further = |best: DVec2, next: DVec2| {
-            if (next - best).dot(direction) > 0.0 { next } else { best }
-        };
-        let of_piece = |Piece { anchor, primitive, radius, .. }| {
-            DVec2::between(self.anchor, anchor)
-                + primitive.support(direction)
-                + direction * (radius - self.radius)
-        };
-        match self.pieces.ring() {
-            Some(ring) => ring.fold(DVec2::ZERO, |best, vertex| {
-                further(best, DVec2::between(self.anchor, vertex))
-            }),
-            None => (0..self.pieces.len())
-                .map(|index| of_piece(self.pieces.piece(index)))
-                .fold(DVec2::ZERO, further),
-        }
-    }
-}
-
 /// Two convex sets, each with a radius. Methods take a `shift` by which the second has moved.
 #[derive(Clone, Copy)]
-pub(super) struct ConvexPair<C = Primitive> {
-    sets: [C; 2],
+pub(super) struct ConvexPair<'a> {
+    sets: [SupportMap<'a>; 2],
     radii: [f64; 2],
     /// The first set's origin, and the offset from there to the second set's origin.
     origin: DVec2,
@@ -90,47 +55,30 @@ pub(super) struct ConvexPair<C = Primitive> {
     pub(super) size: f64,
 }
 
-impl ConvexPair {
+impl<'a> ConvexPair<'a> {
     /// `travel` is the maximum distance by which the second piece will be shifted.
     #[inline(always)]
     pub(super) fn new(a: &Piece, b: &Piece, travel: f64) -> Self {
-        let mut pair = Self {
-            sets: [a.primitive, b.primitive],
-            radii: [a.radius, b.radius],
-            origin: a.anchor.into(),
-            offset: DVec2::between(a.anchor, b.anchor),
-            scale: 0.0,
-            size: a.size + b.size,
-        };
+        let (mut sets, mut origin) = ([a.primitive, b.primitive], a.anchor.into());
+        let mut offset = DVec2::between(a.anchor, b.anchor);
         if let Some((start, primitive)) = clip_long_edge(a, b, travel) {
-            (pair.origin, pair.offset, pair.sets[0]) =
-                (DVec2::from(b.anchor) + start, -start, primitive);
+            (origin, offset, sets[0]) = (DVec2::from(b.anchor) + start, -start, primitive);
         } else if let Some((start, primitive)) = clip_long_edge(b, a, travel) {
-            (pair.offset, pair.sets[1]) = (start, primitive);
+            (offset, sets[1]) = (start, primitive);
         }
-        let reaches = pair.sets[0].reach() + pair.sets[1].reach();
-        Self { scale: pair.offset.l1_norm() + reaches + (a.radius + b.radius), ..pair }
+        let scale = offset.l1_norm() + (sets[0].reach() + sets[1].reach()) + (a.radius + b.radius);
+        let sets = [SupportMap::Primitive(sets[0]), SupportMap::Primitive(sets[1])];
+        Self { sets, radii: [a.radius, b.radius], origin, offset, scale, size: a.size + b.size }
     }
-}
 
-impl<'a> ConvexPair<HullSupport<'a>> {
-    pub(super) fn of_hulls(a: &'a Decomposition<'a>, b: &'a Decomposition<'a>) -> Self {
-        let sets = [HullSupport::of(a), HullSupport::of(b)];
-        let (radii, offset) =
-            ([sets[0].radius, sets[1].radius], DVec2::between(sets[0].anchor, sets[1].anchor));
-        let extent = |set: &HullSupport<'_>| {
-            let width = |axis: DVec2| (set.support(axis) - set.support(-axis)).dot(axis);
-            width(DVec2::X) + width(DVec2::X.perp()) + set.radius
-        };
-        let scale = offset.l1_norm() + extent(&sets[0]) + extent(&sets[1]);
-        Self { origin: sets[0].anchor.into(), sets, radii, offset, scale, size: 0.0 }
-    }
-}
-
-impl<C: SupportMap> ConvexPair<C> {
     /// `reach` bounds the sum of both sets' distances from their anchors.
     #[inline(always)]
-    pub(super) fn of_sets(sets: [C; 2], anchors: [Vec2; 2], radii: [f64; 2], reach: f64) -> Self {
+    pub(super) fn of_sets(
+        sets: [SupportMap<'a>; 2],
+        anchors: [Vec2; 2],
+        radii: [f64; 2],
+        reach: f64,
+    ) -> Self {
         let offset = DVec2::between(anchors[0], anchors[1]);
         let scale = offset.l1_norm() + reach + (radii[0] + radii[1]);
         Self { sets, radii, origin: anchors[0].into(), offset, scale, size: 0.0 }

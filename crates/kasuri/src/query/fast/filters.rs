@@ -9,7 +9,7 @@ use std::hint::select_unpredictable;
 use fearless_simd::f32x4;
 use fearless_simd::prelude::*;
 
-use super::lanes::{BoundingDisc, Edgex4, SimdRing, Vec2x4, Winding};
+use super::lanes::{Edgex4, RingBounds, SimdRing, Vec2x4, Winding, polygon_bounds};
 use super::{DISTANCE_ERROR, MAX_FILTER_LENGTH, MIN_FILTER_LENGTH, SQUARE_ERROR_ULPS};
 use crate::math::predicates::Edge;
 use crate::math::{Rotation, Vec2};
@@ -214,16 +214,14 @@ pub(crate) fn capsules<S: Simd>(simd: S, a: Capsule, b: Capsule) -> Option<bool>
 
 /// The error bound for two shapes, or `None` if their bounding circles are certainly apart.
 #[inline(always)]
-fn error_bound_if_near(a: BoundingDisc, b: BoundingDisc) -> Option<ErrorBound> {
-    let (offset, sizes) = (a.center - b.center, a.size + b.size);
-    let error_bound = ErrorBound::new(offset.l1_norm() + 2.0 * sizes, a.rounded + b.rounded);
-    let reach = sizes + error_bound.distance;
-    if offset.dot(offset) > reach * reach { None } else { Some(error_bound) }
+fn error_bound_if_near((a, own): RingBounds, (b, other): RingBounds) -> Option<ErrorBound> {
+    let span = (a.center - b.center).l1_norm() + 2.0 * (a.radius + b.radius);
+    Some(ErrorBound::new(span, own + other)).filter(|error| !a.is_far_from(b, error.distance))
 }
 
 #[inline(always)]
 pub(crate) fn bounding_circles_miss(a: PolygonRef<'_>, b: PolygonRef<'_>) -> bool {
-    error_bound_if_near(BoundingDisc::of_polygon(&a), BoundingDisc::of_polygon(&b)).is_none()
+    error_bound_if_near(polygon_bounds(&a), polygon_bounds(&b)).is_none()
 }
 
 #[inline(always)]
@@ -232,10 +230,7 @@ pub(crate) fn circle_ring<S: Simd>(
     circle: Circle,
     ring: impl SimdRing<S>,
 ) -> Option<bool> {
-    let Some(error_bound) = error_bound_if_near(
-        ring.bounding_circle(),
-        BoundingDisc::around(circle.center, circle.radius),
-    ) else {
+    let Some(error_bound) = error_bound_if_near(ring.bounding_circle(), (circle, 0.0)) else {
         return Some(false);
     };
     let mut winding = Winding::around(simd, circle.center);
@@ -260,7 +255,7 @@ pub(crate) fn capsule_ring<S: Simd>(
 ) -> Option<bool> {
     let size = (capsule.b - capsule.a).l1_norm() + capsule.radius;
     let Some(error_bound) =
-        error_bound_if_near(ring.bounding_circle(), BoundingDisc::around(capsule.a, size))
+        error_bound_if_near(ring.bounding_circle(), (Circle::new(capsule.a, size), 0.0))
     else {
         return Some(false);
     };

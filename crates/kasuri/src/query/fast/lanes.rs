@@ -120,33 +120,18 @@ pub(crate) trait SimdRing<S: Simd>: Copy {
     /// The number of edges. The last group is padded with edges of zero length.
     fn edge_count(&self) -> usize;
     fn group(&self, simd: S, index: usize) -> Edgex4<S>;
-    fn bounding_circle(&self) -> BoundingDisc;
+    fn bounding_circle(&self) -> RingBounds;
 }
 
-/// A circle that contains a whole shape. Any NaN in the shape appears in its centre or its size.
-#[derive(Clone, Copy)]
-pub(crate) struct BoundingDisc {
-    pub(crate) center: Vec2,
-    pub(crate) size: f32,
-    /// The size of the numbers that were rounded while reading the shape's vertices.
-    pub(crate) rounded: f32,
-}
+/// A circle that contains a whole shape, and the size of the numbers that are rounded while reading its
+/// vertices. Any NaN in the shape appears in the circle.
+pub(crate) type RingBounds = (Circle, f32);
 
-impl BoundingDisc {
-    #[inline(always)]
-    pub(crate) fn around(center: Vec2, size: f32) -> Self {
-        Self { center, size, rounded: 0.0 }
-    }
-
-    #[inline(always)]
-    pub(crate) fn of_polygon(polygon: &PolygonRef<'_>) -> Self {
-        let (Circle { center, radius }, pose) = (polygon.local_bounding_circle(), polygon.pose);
-        Self {
-            center: pose.rotation.rotate_inexact(center) + pose.position,
-            size: radius,
-            rounded: pose.position.l1_norm() + center.l1_norm() + 2.0 * radius,
-        }
-    }
+#[inline(always)]
+pub(crate) fn polygon_bounds(polygon: &PolygonRef<'_>) -> RingBounds {
+    let (Circle { center, radius }, pose) = (polygon.local_bounding_circle(), polygon.pose);
+    let rounded = pose.position.l1_norm() + center.l1_norm() + 2.0 * radius;
+    (Circle { center: pose.rotation.rotate_inexact(center) + pose.position, radius }, rounded)
 }
 
 /// The four edges of a box.
@@ -164,10 +149,10 @@ impl<S: Simd> SimdRing<S> for Vec2x4<S> {
     }
 
     #[inline(always)]
-    fn bounding_circle(&self) -> BoundingDisc {
+    fn bounding_circle(&self) -> RingBounds {
         let edges = self.group(self.x.simd, 0);
         let sides = edges.end.minus(edges.start);
-        BoundingDisc::around(self.lane(0), (sides.x.abs() + sides.y.abs()).reduce_sum() * 0.5)
+        (Circle::new(self.lane(0), (sides.x.abs() + sides.y.abs()).reduce_sum() * 0.5), 0.0)
     }
 }
 
@@ -196,7 +181,7 @@ impl<S: Simd> SimdRing<S> for PolygonRef<'_> {
     }
 
     #[inline(always)]
-    fn bounding_circle(&self) -> BoundingDisc {
-        BoundingDisc::of_polygon(self)
+    fn bounding_circle(&self) -> RingBounds {
+        polygon_bounds(self)
     }
 }

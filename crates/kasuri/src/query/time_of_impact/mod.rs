@@ -10,7 +10,7 @@
 
 pub(super) mod point_cast;
 
-use std::ops::{ControlFlow, Range};
+use std::ops::Range;
 
 use point_cast::PointCast;
 pub(super) use point_cast::Toi;
@@ -189,7 +189,7 @@ impl EdgeSearch for ToiSearch<'_> {
     }
 
     #[inline]
-    fn visit(&mut self, a: Range<usize>, b: Range<usize>) -> ControlFlow<()> {
+    fn visit(&mut self, a: Range<usize>, b: Range<usize>) -> bool {
         let (from_a, from_b) = vertex_sides(self.a, self.b);
         if from_a {
             self.try_all(false, a.clone(), b.clone());
@@ -197,6 +197,6 @@ impl EdgeSearch for ToiSearch<'_> {
         if from_b {
             self.try_all(true, b, a);
         }
-        ControlFlow::Continue(())
+        false
     }
 }

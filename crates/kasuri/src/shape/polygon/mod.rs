@@ -5,7 +5,7 @@ mod triangulate;
 use std::fmt;
 use std::sync::Arc;
 
-use super::{Aabb, Circle, validate};
+use super::{Aabb, Circle, convex_orientation, validate};
 use crate::error::Error;
 use crate::math::float::fast_max;
 use crate::math::{DVec2, Pose, Vec2};
@@ -91,12 +91,9 @@ impl Polygon {
         ring.push(points[0]);
         ring.dedup();
         let edge_count = (ring.len() - 1).max(1);
-        let side =
-            |index: usize| DVec2::between(ring[index % edge_count], ring[(index + 1) % edge_count]);
-        let turns = |sign: f64| {
-            (0..edge_count).all(|index| sign * side(index).cross(side(index + 1)) > 0.0)
-        };
-        let is_small_and_convex = edge_count <= 8 && (turns(1.0) || turns(-1.0));
+        let steps = ring.windows(2).map(|ends| DVec2::between(ends[0], ends[1]));
+        let is_small_and_convex = (3..=8).contains(&edge_count)
+            && convex_orientation(steps, -f64::from(f32::MIN_POSITIVE)).is_some();
         ring.resize(edge_count.next_multiple_of(4).max(8) + 1, points[0]);
         let columns = [0, 1].map(|axis| ring.iter().map(|point| point.to_array()[axis]).collect());
 

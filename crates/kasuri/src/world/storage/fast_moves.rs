@@ -73,9 +73,7 @@ impl Storage {
     ) -> bool {
         use rayon::prelude::*;
 
-        /// Minimum number of moves for each thread.
-        const MIN_MOVES_PER_THREAD: usize = 20_000;
-        let parts = crate::util::parts_for(handles.len(), MIN_MOVES_PER_THREAD);
+        let parts = crate::util::parts_for(handles.len(), crate::World::MIN_PARALLEL_MOVES);
         let is_worth_it =
             parts > 1 && handles.len() == positions.len() && self.needs_no_bookkeeping();
         let Some(run) = self.run_of(handles).filter(|_| is_worth_it) else { return false };

@@ -6,7 +6,8 @@ use super::interior::{AnchoredPoint, buried_point};
 use super::parts::ConvexParts;
 use crate::math::{DVec2, Vec2};
 use crate::query::convex::advancement::Advancement;
-use crate::query::convex::pair::ConvexPair;
+use crate::query::convex::decompose::Decomposition;
+use crate::query::convex::max_separation::max_separation;
 use crate::query::convex::tolerances::TOUCH_FRACTIONS;
 use crate::query::edge_tree::EdgeChain;
 use crate::query::{Contact, axis_preference, positive};
@@ -176,7 +177,16 @@ impl<'a> TranslationSearch<'a> {
     #[cold]
     fn out_of_hulls(&self) -> Separation {
         let (fixed, moving) = (&self.fixed.pieces, &self.moving.pieces);
-        let hulls = ConvexPair::of_hulls(fixed, moving).separation(DVec2::ZERO);
+        let origin = fixed.piece(0).anchor;
+        let support = |pieces: &Decomposition<'_>, direction: DVec2| {
+            let points = (0..pieces.len()).map(|index| pieces.piece(index)).map(|piece| {
+                DVec2::between(origin, piece.anchor)
+                    + piece.primitive.support(direction)
+                    + direction * piece.radius
+            });
+            points.max_by(|p, q| p.dot(direction).total_cmp(&q.dot(direction))).unwrap_or_default()
+        };
+        let hulls = max_separation(|to| support(moving, -to) - support(fixed, to), self.extent);
         let start = hulls.normal * -hulls.gap;
         let back = Advancement { start, motion: -start }.of_shapes(fixed, moving);
         let distance = hulls.gap * (1.0 - back.map_or(0.0, |toi| toi.time));

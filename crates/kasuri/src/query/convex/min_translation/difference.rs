@@ -3,7 +3,7 @@
 use std::f64::consts::FRAC_1_SQRT_2;
 
 use super::frontier::Frontier;
-use super::parts::{Part, PartSupport};
+use super::parts::Part;
 use super::polygon::{ConvexPolygon, HalfPlane};
 use crate::math::DVec2;
 use crate::query::convex::max_separation::AxisGap;
@@ -29,8 +29,8 @@ pub(crate) struct Separation {
 
 #[derive(Clone, Copy)]
 pub(crate) struct Difference<'a> {
-    pair: ConvexPair<PartSupport<'a>>,
-    roundness: f64,
+    pub(in crate::query::convex) pair: ConvexPair<'a>,
+    pub(in crate::query::convex) roundness: f64,
     is_curved: bool,
 }
 

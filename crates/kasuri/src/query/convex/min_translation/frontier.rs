@@ -36,14 +36,7 @@ impl FrontierEdge {
     }
 
     fn nearest([start, end]: [DVec2; 2]) -> DVec2 {
-        let along = end - start;
-        if along.dot(start) >= 0.0 {
-            start
-        } else if along.dot(end) <= 0.0 {
-            end
-        } else {
-            along.perp() * (along.cross(start) / along.dot(along))
-        }
+        start.foot(end - start, end)
     }
 
     fn at(&self, fraction: f64) -> DVec2 {

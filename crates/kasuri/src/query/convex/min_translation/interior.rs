@@ -1,7 +1,5 @@
 //! The inside of a concave polygon, which its edges leave out.
 
-use std::ops::ControlFlow;
-
 use super::frontier::Frontier;
 use super::parts::ConvexParts;
 use super::polygon::{ConvexPolygon, HalfPlane, clip_segment};
@@ -31,15 +29,7 @@ impl AnchoredPoint {
     }
 
     fn to_edge(self, edge: Edge) -> DVec2 {
-        let (start, along) = (self.to(edge.start), edge.along());
-        let (past_start, length_squared) = (-start.dot(along), along.dot(along));
-        if past_start <= 0.0 {
-            start
-        } else if past_start >= length_squared {
-            self.to(edge.end)
-        } else {
-            along.perp() * (along.cross(start) / length_squared)
-        }
+        self.to(edge.start).foot(edge.along(), self.to(edge.end))
     }
 
     /// The offset to the nearest point of a ring, if it is more than `clearance` inside that.
@@ -132,7 +122,7 @@ pub(super) fn buried_point(
             |offsets, reach| offsets.shifted(-shift).come_within(reach + clearance).then_some(0.0),
             |piece, edge| {
                 found = beside_touch(piece, edge);
-                if found.is_some() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
+                found.is_some()
             },
         );
     }

@@ -1,45 +1,21 @@
 //! A shape as convex parts: all of it if it is convex, and otherwise its edges, links or halves.
 
-use std::ops::{ControlFlow, Range};
+use std::ops::Range;
 
 use super::difference::Difference;
 use crate::math::{DVec2, Vec2};
 use crate::query::convex::decompose::Decomposition;
 use crate::query::convex::pair::SupportMap;
-use crate::query::convex::primitive::Primitive;
-use crate::query::edge_tree::{AabbDifference, EdgeChain, EdgeSearch};
+use crate::query::edge_tree::{AabbDifference, EdgeChain, any_pair};
 use crate::shape::{Aabb, RoundedPolygon, ShapeRef, TOLERANCE};
 
 /// A convex polygon with more vertices is split into edges too, since each support point costs them all.
 const MAX_WHOLE_VERTICES: usize = 64;
 
-/// A support map, relative to the anchor of its part.
-#[derive(Clone, Copy)]
-pub(super) enum PartSupport<'a> {
-    Primitive(Primitive),
-    Polygon(&'a RoundedPolygon<'a>),
-}
-
-impl SupportMap for PartSupport<'_> {
-    #[inline(always)]
-    fn support(&self, direction: DVec2) -> DVec2 {
-        match self {
-            Self::Primitive(primitive) => primitive.support(direction),
-            Self::Polygon(ring) => ring.support(direction),
-        }
-    }
-
-    #[inline(always)]
-    fn normal_to(&self, other: &Self, offset: DVec2) -> Option<DVec2> {
-        let (Self::Primitive(own), Self::Primitive(other)) = (self, other) else { return None };
-        own.normal_to(other, offset)
-    }
-}
-
 #[derive(Clone, Copy)]
 pub(super) struct Part<'a> {
     pub(super) anchor: Vec2,
-    pub(super) support: PartSupport<'a>,
+    pub(super) support: SupportMap<'a>,
     pub(super) radius: f64,
     /// No point of the support map is further than this from the anchor.
     pub(super) reach: f64,
@@ -129,7 +105,7 @@ impl<'a> ConvexParts<'a> {
     #[inline(always)]
     fn part(&self, index: usize) -> Part<'_> {
         if let Some((Aabb { min, max }, ring)) = self.whole.zip(self.pieces.ring()) {
-            let (support, reach) = (PartSupport::Polygon(ring), DVec2::between(min, max).l1_norm());
+            let (support, reach) = (SupportMap::Polygon(ring), DVec2::between(min, max).l1_norm());
             return Part {
                 anchor: ring.vertex(0),
                 support,
@@ -142,7 +118,7 @@ impl<'a> ConvexParts<'a> {
         let piece = self.pieces.piece(index);
         Part {
             anchor: piece.anchor,
-            support: PartSupport::Primitive(piece.primitive),
+            support: SupportMap::Primitive(piece.primitive),
             radius: piece.radius,
             reach: piece.primitive.reach(),
             roundness: piece.radius + piece.primitive.roundness(),
@@ -173,7 +149,14 @@ impl<'a> ConvexParts<'a> {
             return visit(state, &self.difference(moving));
         }
         let reach = self.pieces.reach() + moving.pieces.reach() + margin;
-        PartPairs { fixed: self, moving, state, reach, region, visit }.run(self, moving);
+        let rank = |state: &T, fixed: Aabb, moving: Aabb| {
+            let offsets = AabbDifference::between(fixed, moving).swept(region(state)?);
+            offsets.come_within(reach).then_some(0.0)
+        };
+        any_pair((self, moving), state, rank, |state, own, other| {
+            visit(state, &Difference::new(self.part(own), moving.part(other)));
+            false
+        });
     }
 }
 
@@ -186,43 +169,5 @@ impl EdgeChain for ConvexParts<'_> {
     #[inline(always)]
     fn bounds_of(&self, run: Range<usize>) -> Aabb {
         self.whole.unwrap_or_else(|| self.pieces.bounds_of(run))
-    }
-}
-
-struct PartPairs<'a, T, R, V> {
-    fixed: &'a ConvexParts<'a>,
-    moving: &'a ConvexParts<'a>,
-    state: &'a mut T,
-    reach: f64,
-    region: R,
-    visit: V,
-}
-
-impl<T, R, V> EdgeSearch for PartPairs<'_, T, R, V>
-where
-    R: Fn(&T) -> Option<[DVec2; 2]>,
-    V: FnMut(&mut T, &Difference<'_>),
-{
-    #[inline(always)]
-    fn rank(&self, fixed: Aabb, moving: Aabb) -> Option<f64> {
-        let offsets = AabbDifference::between(fixed, moving).swept((self.region)(self.state)?);
-        offsets.come_within(self.reach).then_some(0.0)
-    }
-
-    fn visit(&mut self, fixed: Range<usize>, moving: Range<usize>) -> ControlFlow<()> {
-        let others = self.moving.bounds_of(moving.clone());
-        for own in fixed {
-            let bounds = self.fixed.bounds_of(own..own + 1);
-            if self.rank(bounds, others).is_none() {
-                continue;
-            }
-            for other in moving.clone() {
-                if self.rank(bounds, self.moving.bounds_of(other..other + 1)).is_some() {
-                    let difference = Difference::new(self.fixed.part(own), self.moving.part(other));
-                    (self.visit)(self.state, &difference);
-                }
-            }
-        }
-        ControlFlow::Continue(())
     }
 }

@@ -25,10 +25,12 @@ use crate::util::{MAX_PARTS, parts_for, simd};
 use crate::world::storage::Storage;
 use crate::world::{Events, Handle, Pair, World};
 
-/// Minimum number of moving colliders for each thread.
-const MIN_COLLIDERS_PER_THREAD: usize = 8000;
-
 impl World {
+    /// With fewer moving colliders than this, a search for pairs stays on the calling thread.
+    pub const MIN_PARALLEL_COLLIDERS: usize = 16_000;
+    /// A shorter batch of moves stays on the calling thread.
+    pub const MIN_PARALLEL_MOVES: usize = 40_000;
+
     /// Finds the same pairs as [`pairs`](Self::pairs), on the current rayon pool. With fewer than
     /// 16,000 moving colliders, it runs on the calling thread.
     pub fn par_pairs(&mut self, pairs: &mut Vec<Pair>) {
@@ -81,7 +83,7 @@ struct Worker {
 impl ParallelPairs {
     /// Any strip may get all colliders and all pairs, but it touches only the memory that it uses.
     pub(crate) fn reserve(&mut self, slots: usize, pairs: usize) {
-        let parts = parts_for(slots, MIN_COLLIDERS_PER_THREAD);
+        let parts = parts_for(slots, World::MIN_PARALLEL_COLLIDERS);
         if parts > self.workers.len().max(1) {
             self.workers.resize_with(parts, Worker::default);
             self.mergers.resize_with(parts, Merger::default);
@@ -111,7 +113,7 @@ impl ParallelPairs {
     ) -> Option<u64> {
         let (ids, level) = (&list.ids[..storage.activity.active().len()], simd::level());
         let parts =
-            Some(parts_for(ids.len(), MIN_COLLIDERS_PER_THREAD)).filter(|&parts| parts > 1)?;
+            Some(parts_for(ids.len(), World::MIN_PARALLEL_COLLIDERS)).filter(|&parts| parts > 1)?;
         self.reserve(storage.data.slot_count(), 0);
         let Self { strips, workers, mergers } = self;
         strips.cut(storage.data.aabbs(), ids, parts)?;
