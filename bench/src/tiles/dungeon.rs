@@ -12,6 +12,8 @@ const PLOT: i32 = 16;
 pub struct Dungeon {
     pub side: i32,
     is_floor: Vec<bool>,
+    /// The first and the last cell of each room.
+    pub rooms: Vec<[[i32; 2]; 2]>,
     rng: Pcg64,
 }
 
@@ -20,6 +22,7 @@ impl Dungeon {
         let mut dungeon = Self {
             side,
             is_floor: vec![false; (side * side) as usize],
+            rooms: Vec::new(),
             rng: Pcg64::seed_from_u64(side as u64),
         };
         let plots = side / PLOT;
@@ -47,6 +50,7 @@ impl Dungeon {
             [first, first + size - 1]
         });
         self.dig([left, top], [right, bottom]);
+        self.rooms.push([[left, top], [right, bottom]]);
         [self.rng.random_range(left..right), self.rng.random_range(top..bottom)]
     }
 
@@ -55,6 +59,15 @@ impl Dungeon {
             self.is_floor[(y * self.side + left) as usize..=(y * self.side + right) as usize]
                 .fill(true);
         }
+    }
+
+    pub fn is_wall(&self, [x, y]: [i32; 2]) -> bool {
+        let is_inside = (0..self.side).contains(&x) && (0..self.side).contains(&y);
+        !(is_inside && self.is_floor[(y * self.side + x) as usize])
+    }
+
+    pub fn random(&mut self, range: std::ops::Range<f32>) -> f32 {
+        self.rng.random_range(range)
     }
 
     pub fn walls(&self) -> impl Iterator<Item = [i32; 2]> {

@@ -4,13 +4,15 @@
 mod dungeon;
 mod ours;
 mod rapier;
+mod scene;
 mod sleepers;
 
 use dungeon::Dungeon;
 use kasuri::Vec2;
+use scene::Scene;
 
 use crate::Options;
-use crate::harness::{FrameCounts, measure};
+use crate::harness::{FrameCounts, Measurement, measure};
 use crate::report::Report;
 
 const SIDE: i32 = 256;
@@ -24,12 +26,6 @@ const HEADINGS: usize = 3;
 const MOVES: usize = BODIES * HEADINGS * FRAMES_PER_HEADING;
 const RAYS: usize = 10_000;
 const RAY_LENGTH: f32 = 200.0;
-
-#[derive(Clone, Copy)]
-enum MoverShape {
-    Box,
-    Circle,
-}
 
 /// The start position of each body or ray, and its motions.
 type Walks = Vec<(Vec2, [Vec2; HEADINGS])>;
@@ -45,56 +41,60 @@ fn walk<B>(walks: &Walks, bodies: &mut [B], mut step: impl FnMut(&mut B, Vec2)) 
     MOVES
 }
 
-fn randomize_walks(dungeon: &mut Dungeon, walks: &mut Walks, width: f32, length: f32) {
-    walks.fill_with(|| {
-        (
-            dungeon.random_position(width),
-            [(); HEADINGS].map(|()| dungeon.random_direction() * length),
-        )
-    });
+/// Measures one `slide` case against rapier. Its twin is measured in the same run, so that the two are
+/// comparable: the huge dungeon for `slide/box`, and `slide/box` for the cases that change one thing in it.
+fn slide(name: &str, options: &Options, report: &mut Report) -> Result<(), String> {
+    let (case, wants_huge) =
+        (format!("slide/{name}"), name == "box" && options.wants("slide/box-huge"));
+    if !options.wants(&case) && !wants_huge {
+        return Ok(());
+    }
+    let is_plain = ["box", "circle"].contains(&name);
+    let mut scenes = vec![Scene::new(name, SIDE)];
+    scenes.extend(
+        (wants_huge || !is_plain)
+            .then(|| Scene::new("box", if wants_huge { 10 * SIDE } else { SIDE })),
+    );
+    let contenders = ["kasuri", "kasuri-plain"].into_iter().zip(&scenes).enumerate();
+    let mut variants: Vec<_> =
+        contenders.map(|(index, (name, scene))| ours::slide(name, scene, index)).collect();
+    if !options.alone {
+        variants.extend(rapier::slides(&scenes[0]));
+    }
+    let walks = &mut vec![vec![Default::default(); BODIES]; scenes.len()];
+    let randomize = |walks: &mut Vec<Walks>| {
+        for (walks, scene) in walks.iter_mut().zip(&mut scenes) {
+            walks.fill_with(|| {
+                (scene.random_start(), [(); HEADINGS].map(|()| scene.random_heading() * SPEED))
+            });
+        }
+    };
+    // Fewer frames of the other cases keep the suite short.
+    let measured = options.frames.div_ceil(if is_plain { 1 } else { 6 });
+    let mut measurements = measure(variants, walks, randomize, FrameCounts { warmup: 2, measured })
+        .map_err(|message| format!("{case}: {message}"))?;
+    let huge = wants_huge.then(|| Measurement { contender: "kasuri", ..measurements.remove(1) });
+    report.case(&case, &measurements, MOVES)?;
+    huge.map_or(Ok(()), |huge| report.case("slide/box-huge", &[huge], MOVES))
 }
 
 pub fn run(options: &Options, report: &mut Report) -> Result<(), String> {
+    scene::CASES.into_iter().try_for_each(|name| slide(name, options, report))?;
     let mut dungeon = Dungeon::new(SIDE);
-    for (case, body) in [("slide/box", MoverShape::Box), ("slide/circle", MoverShape::Circle)] {
-        let wants_huge = matches!(body, MoverShape::Box) && options.wants("slide/box-huge");
-        if !options.wants(case) && !wants_huge {
-            continue;
-        }
-        let mut variants = vec![ours::slide(body, &dungeon, 0)];
-        // The huge dungeon is measured in the same run, so that the two sizes are comparable.
-        let mut huge = wants_huge.then(|| Dungeon::new(10 * SIDE));
-        variants.extend(huge.as_ref().map(|huge| ours::slide(body, huge, 1)));
-        if !options.alone {
-            variants.extend(rapier::slides(body, &dungeon));
-        }
-        let randomize = |[normal_walks, huge_walks]: &mut [Walks; 2]| {
-            randomize_walks(&mut dungeon, normal_walks, WIDTH, SPEED);
-            huge.iter_mut().for_each(|huge| randomize_walks(huge, huge_walks, WIDTH, SPEED));
-        };
-        let (walks, frame_counts) = (
-            &mut [(); 2].map(|()| vec![Default::default(); BODIES]),
-            FrameCounts { warmup: 2, measured: options.frames },
-        );
-        let mut measurements = measure(variants, walks, randomize, frame_counts)
-            .map_err(|message| format!("{case}: {message}"))?;
-        let huge = wants_huge.then(|| measurements.remove(1));
-        report.case(case, &measurements, MOVES)?;
-        if let Some(huge) = huge {
-            report.case(
-                "slide/box-huge",
-                &[crate::harness::Measurement { contender: "kasuri", ..huge }],
-                MOVES,
-            )?;
-        }
-    }
     if options.wants("ray") {
         let mut variants = vec![ours::ray(&dungeon)];
         if !options.alone {
             variants.extend(rapier::rays(&dungeon));
         }
         let (randomize, frame_counts) = (
-            |rays: &mut Walks| randomize_walks(&mut dungeon, rays, 0.0, RAY_LENGTH),
+            |rays: &mut Walks| {
+                rays.fill_with(|| {
+                    (
+                        dungeon.random_position(0.0),
+                        [dungeon.random_direction() * RAY_LENGTH; HEADINGS],
+                    )
+                })
+            },
             FrameCounts { warmup: 6, measured: options.frames },
         );
         let measurements =

@@ -6,7 +6,7 @@ use fearless_simd::Level;
 use fearless_simd::prelude::*;
 
 use crate::math::Vec2;
-use crate::util::counters::{PATH, TESTS, USE_FILTERS};
+use crate::util::counters::{TESTS, USE_FAST_MOVES, USE_FILTERS, WORK};
 use crate::util::simd;
 use crate::{Aabb, Quadtree, World};
 
@@ -50,6 +50,14 @@ pub fn without_filters<T>(work: impl FnOnce() -> T) -> T {
     result
 }
 
+/// Runs `work` with every move of a mover on this thread taking the general routine.
+pub fn without_fast_moves<T>(work: impl FnOnce() -> T) -> T {
+    let before = USE_FAST_MOVES.replace(false);
+    let result = work();
+    USE_FAST_MOVES.set(before);
+    result
+}
+
 /// The number of bounding-box tests in the last call of [`World::pairs`].
 pub fn tests_made(world: &World) -> u64 {
     world.stats().tests
@@ -82,10 +90,10 @@ pub fn tests_during(work: impl FnOnce()) -> u64 {
     TESTS.get() - before
 }
 
-/// The positions that movers pass through while `work` runs on this thread. A move that is a single
-/// straight line may add none.
-pub fn path_during(work: impl FnOnce()) -> Vec<Vec2> {
-    PATH.set(Some(Vec::new()));
+/// The number of obstacles that movers test while `work` runs on this thread, plus the steps of their
+/// iterative searches.
+pub fn steps_during(work: impl FnOnce()) -> u64 {
+    let before = WORK.get();
     work();
-    PATH.take().unwrap_or_default()
+    WORK.get() - before
 }

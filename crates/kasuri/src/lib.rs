@@ -66,12 +66,12 @@ pub use active::ActiveChunks;
 pub use error::{Error, MAX_COORDINATE};
 pub use layer::{Layer, Mask};
 pub use math::{Pose, Rotation, Vec2, morton};
-pub use mover::{Moved, Mover, Obstacle, Response, Touch};
+pub use mover::{Moved, Mover, Obstacle, Obstacles, Response, Touch};
 pub use origin::shift_origin;
 #[cfg(feature = "parallel")]
 pub use parallel::{par_ask, par_slide};
 pub use quadtree::Quadtree;
-pub use query::{BeamPlace, Contact, Gap, Impact, cast, contact, distance, overlaps};
+pub use query::{BeamPlace, Contact, Gap, Impact, cast, contact, distance, overlaps, penetrates};
 pub use shape::{
     Aabb, AsShape, Beam, Capsule, Circle, Ellipse, Obb, Point, Polygon, Sector, Segment, Shape,
 };

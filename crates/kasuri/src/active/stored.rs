@@ -25,7 +25,7 @@ impl Serialize for ActiveChunks {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         let (range, slack) = (self.range, self.slack);
         let [awake, woke, slept] = [self.awake(), self.woke(), self.slept()].map(Cow::from);
-        StoredChunks { version: Version, range, slack, awake, woke, slept }.serialize(serializer)
+        StoredChunks { version: Version(1), range, slack, awake, woke, slept }.serialize(serializer)
     }
 }
 

@@ -171,9 +171,13 @@ fn parts_of(target: &SweptShape<'_>, bounds: Aabb, margin: f32) -> ([Aabb; MAX_B
     let (step, motion) =
         (links.len().div_ceil(MAX_BEAM_BOXES), target.path.end - target.path.start);
     for (part, first) in parts.iter_mut().zip((0..links.len()).step_by(step)) {
-        let nodes =
-            (first + 1..=links.len().min(first + step)).map(|index| links.node(index).bounds());
-        *part = nodes.fold(links.node(first).bounds(), Aabb::union).swept(motion).grown(padding);
+        let last = links.len().min(first + step);
+        let nodes = (first + 1..=last).map(|index| links.node(index).bounds());
+        let own = match beam.edge_bvh() {
+            Some(_) => links.bounds_of(first..last).grown(beam.widest()),
+            None => nodes.fold(links.node(first).bounds(), Aabb::union),
+        };
+        *part = own.swept(motion).grown(padding);
     }
     (parts, links.len().div_ceil(step))
 }

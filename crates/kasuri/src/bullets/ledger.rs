@@ -154,7 +154,7 @@ mod stored {
         fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
             let mut tallies: Vec<_> = self.tallies().collect();
             tallies.sort_unstable_by_key(|&(bullet, target, _)| (bullet, target));
-            StoredLedger { version: Version, rule: self.rule, tallies }.serialize(serializer)
+            StoredLedger { version: Version(1), rule: self.rule, tallies }.serialize(serializer)
         }
     }
 

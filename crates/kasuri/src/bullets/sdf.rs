@@ -10,6 +10,8 @@ use crate::shape::{Circle, Ellipse, Links, RoundedPolygon, ShapeRef};
 pub(super) const BLOCK: usize = 64;
 /// A squared length below this may have underflowed.
 pub(super) const MIN_SQUARE: f32 = 1e-36;
+/// A longer outline gets no bounds, since an exact test through its edge BVH is faster than a pass over it.
+const MAX_EDGES: usize = 1024;
 
 pub(super) type Column = [f32; BLOCK];
 
@@ -104,6 +106,8 @@ impl<'a> ShapeSdf<'a> {
                     |offset, _| [to_sector(folded(offset, middle), circle.radius, half); 2],
                 );
             }
+            Self::Ring(ref ring) if ring.len() > MAX_EDGES => {}
+            Self::Beam(ref links) if links.len() > MAX_EDGES => {}
             Self::Ring(ref ring) => return to_ring(points, ring),
             Self::Beam(ref links) => return to_beam(points, links),
         }

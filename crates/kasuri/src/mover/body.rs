@@ -4,79 +4,117 @@ use super::tolerances::{
     IDLE_DISTANCE, MIN_EPSILON, MIN_TILE_FRACTION, RATTLE_FRACTION, RELATIVE_EPSILON,
 };
 use crate::error::Error;
-use crate::math::{Pose, Rotation, Vec2};
-use crate::query::convex_thickness;
-use crate::shape::{Aabb, Capsule, Segment, Shape, ShapeRef, validate};
+use crate::math::{DVec2, Pose, Rotation, Vec2};
+use crate::query::{ConvexParts, convex_thickness};
+use crate::shape::{Aabb, Capsule, RoundedPolygon, Segment, Shape, ShapeRef, validate};
+use crate::tiles::TileMap;
 
-/// A valid, convex shape.
+/// A valid, convex shape and its rotation.
 #[derive(Clone, Debug, PartialEq)]
 pub(super) struct LocalBody {
     pub(super) shape: Shape,
     pub(super) rotation: Rotation,
-    /// The shape as an axis-aligned box with a radius, if its transform only adds the position to that.
-    axis_aligned: Option<(Aabb, f32)>,
+    /// The minimum and maximum of the rotated vertices, before rounding, and the radius around those. Rounding is
+    /// monotonic, so adding the position gives the exact bounds. A curved shape has its bounds here.
+    core: [DVec2; 2],
+    radius: f32,
+    form: BodyForm,
     thickness: f32,
+    center: Vec2,
+    /// For each axis and each side of the core, how far the vertices on that side stop short of the core's
+    /// two corners there. They are all zero for an axis-aligned body.
+    pub(super) insets: [[[f32; 2]; 2]; 2],
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+enum BodyForm {
+    /// The shape is its core with the radius.
+    AxisAligned,
+    Polygonal,
+    Curved,
 }
 
 impl LocalBody {
-    pub(super) fn new(shape: Shape, rotation: Rotation) -> Result<Self, Error> {
+    /// `what` names the shape in an error.
+    pub(super) fn new(shape: Shape, rotation: Rotation, what: &'static str) -> Result<Self, Error> {
         shape.validate()?;
-        let not_convex = Error::Unsuitable { what: "a mover's shape", must_be: "convex" };
+        let not_convex = Error::Unsuitable { what, must_be: "convex" };
         let thickness = convex_thickness(ShapeRef::of(&shape)).ok_or(not_convex)? as f32;
-        let mut local = Self { shape: shape.baked(), rotation, axis_aligned: None, thickness };
+        let (core, radius, center, insets) = Default::default();
+        let (shape, form) = (shape.baked(), BodyForm::Curved);
+        let mut local = Self { shape, rotation, core, radius, form, thickness, center, insets };
         local.set_rotation(rotation).map(|()| local)
     }
 
     pub(super) fn set_rotation(&mut self, rotation: Rotation) -> Result<(), Error> {
-        validate::pose(Pose::new(Vec2::ZERO, rotation))?;
-        let line = |a: Vec2, b: Vec2, radius: f32| {
-            (a.x == b.x || a.y == b.y).then(|| (Aabb::around(a, [b]), radius))
+        let pose = Pose::new(Vec2::ZERO, rotation);
+        validate::pose(pose)?;
+        let rotated = ShapeRef::placed(&self.shape, pose);
+        self.rotation = rotation;
+        self.center = ConvexParts::of_convex(rotated).map_or(Vec2::ZERO, |parts| parts.center());
+        let Some(ring) = RoundedPolygon::of(ShapeRef::of(&self.shape)) else {
+            let Aabb { min, max } = rotated.bounds();
+            self.core = [min.into(), max.into()];
+            return Ok(());
         };
-        let axis_aligned = match self.shape {
-            Shape::Point(point) => line(point.at, point.at, 0.0),
-            Shape::Circle(circle) => line(circle.center, circle.center, circle.radius),
-            Shape::Aabb(aabb) => Some((aabb, 0.0)),
-            Shape::Segment(segment) => line(segment.a, segment.b, 0.0),
-            Shape::Capsule(capsule) => line(capsule.a, capsule.b, capsule.radius),
-            _ => None,
+        let axis = DVec2::from(rotation.direction());
+        let vertices = (0..ring.len()).map(|index| DVec2::from(ring.vertex(index)));
+        let vertices = vertices.map(|vertex| axis * vertex.x + axis.perp() * vertex.y);
+        let range = |along: usize, wanted: &dyn Fn(&DVec2) -> bool| {
+            let all = vertices.clone().filter(wanted).map(|vertex| vertex.on(along));
+            [all.clone().fold(f64::INFINITY, f64::min), all.fold(f64::NEG_INFINITY, f64::max)]
         };
-        let is_unrotated = |(core, _): &(Aabb, f32)| {
-            rotation == Rotation::IDENTITY || [core.min, core.max] == [Vec2::ZERO; 2]
-        };
-        (self.rotation, self.axis_aligned) = (rotation, axis_aligned.filter(is_unrotated));
+        let core @ [x, y] = [0, 1].map(|axis| range(axis, &|_| true));
+        self.insets = [0, 1].map(|axis| {
+            core[axis].map(|side| {
+                let ends = range(1 - axis, &|vertex| vertex.on(axis) == side);
+                [0, 1].map(|end| (ends[end] - core[1 - axis][end]).abs() as f32)
+            })
+        });
+        let is_box = matches!(self.shape, Shape::Aabb(_)) && rotation == Rotation::IDENTITY;
+        let is_line = ring.len() <= 2 && (x[0] == x[1] || y[0] == y[1]);
+        self.form = if is_box || is_line { BodyForm::AxisAligned } else { BodyForm::Polygonal };
+        (self.core, self.radius) = ([0, 1].map(|end| DVec2 { x: x[end], y: y[end] }), ring.radius);
         Ok(())
     }
 
+    /// The length to which the default push and a few tolerances are relative: the map's tile size, or else the
+    /// size of the body.
     #[inline(always)]
-    pub(super) fn at(&self, position: Vec2, tile_size: Vec2) -> PlacedBody<'_> {
-        let is_zero_area = self.thickness == 0.0;
-        let side = if is_zero_area { tile_size.x.min(tile_size.y) } else { 0.0 };
+    pub(super) fn scale(&self, map: Option<&TileMap>) -> Vec2 {
+        map.map_or_else(
+            || match (self.core[1] - self.core[0]).rounded().max_element() + 2.0 * self.radius {
+                0.0 => Vec2::splat(1.0),
+                size => Vec2::splat(size),
+            },
+            TileMap::tile_size,
+        )
+    }
+
+    #[inline(always)]
+    pub(super) fn at(&self, position: Vec2, scale: Vec2) -> PlacedBody<'_> {
+        let side = if self.thickness == 0.0 { scale.x.min(scale.y) } else { 0.0 };
         self.with_min_epsilon(position, MIN_EPSILON + RELATIVE_EPSILON * MIN_TILE_FRACTION * side)
     }
 
     #[inline(always)]
     fn with_min_epsilon(&self, position: Vec2, min_epsilon: f32) -> PlacedBody<'_> {
-        let (core, radius) = match self.axis_aligned {
-            Some((Aabb { min, max }, radius)) => {
-                (Aabb { min: min + position, max: max + position }, radius)
-            }
-            None => (self.bounds_at(position), 0.0),
+        let corner = |local: DVec2| {
+            let DVec2 { x, y } = local + position.into();
+            Vec2::new(x as f32, y as f32)
         };
-        let epsilon = RELATIVE_EPSILON
-            * (core.min.abs().max(core.max.abs()).max(position.abs()).max_element() + radius)
-            + min_epsilon;
+        let core = Aabb { min: corner(self.core[0]), max: corner(self.core[1]) };
+        let largest = core.min.abs().max(core.max.abs()).max(position.abs()).max_element();
+        let epsilon = RELATIVE_EPSILON * (largest + self.radius) + min_epsilon;
+        // A curved shape's centre is rounded separately from its bounds.
+        let radius = if self.form == BodyForm::Curved { epsilon } else { self.radius };
         PlacedBody { local: self, position, core, radius, epsilon, min_epsilon }
-    }
-
-    #[inline(never)]
-    fn bounds_at(&self, position: Vec2) -> Aabb {
-        ShapeRef::placed(&self.shape, Pose::new(position, self.rotation)).bounds()
     }
 }
 
 #[derive(Clone, Copy)]
 pub(super) struct PlacedBody<'a> {
-    local: &'a LocalBody,
+    pub(super) local: &'a LocalBody,
     pub(super) position: Vec2,
     /// This box, inflated by the radius, contains the shape. For an axis-aligned body, it is the shape.
     pub(super) core: Aabb,
@@ -101,7 +139,19 @@ impl<'a> PlacedBody<'a> {
 
     #[inline(always)]
     pub(super) fn is_axis_aligned(&self) -> bool {
-        self.local.axis_aligned.is_some()
+        self.local.form == BodyForm::AxisAligned
+    }
+
+    /// Whether the core with the radius is exactly the body's bounds.
+    #[inline(always)]
+    pub(super) fn has_exact_bounds(&self) -> bool {
+        self.local.form != BodyForm::Curved
+    }
+
+    /// A point well inside the body.
+    #[inline]
+    pub(super) fn center(&self) -> Vec2 {
+        self.local.center + self.position
     }
 
     #[inline]

@@ -1,157 +1,303 @@
-//! The fast path for the moves of most frames: a free move, a slide along a flat wall of full tiles, or
-//! a stop in a corner of those.
+//! The fast path for the moves of most frames: a free move, a slide along a flat wall of boxes, or a stop in
+//! a corner of those. The boxes may be tiles, free-standing walls or colliders.
 //!
 //! It answers only if the case is clearly one of these. It ends where the general routine would, except
 //! for that routine's rounding at each seam.
+//!
+//! It sees a body as its bounds, of which only a *contact side* can block: the vertices that lie on the side
+//! of the bounds that faces the wall. Each box is classified by a few SIMD comparisons with thresholds, in the
+//! frame in which the motion goes towards +x and +y. Bit 0 of a mask is for x, and bit 1 for y.
 
 use std::hint::select_unpredictable;
 
-use super::body::PlacedBody;
-use super::tolerances::FAST_MARGIN;
-use super::{Moved, Mover, Obstacle, Response, Touch};
-use crate::math::Vec2;
-use crate::shape::Aabb;
-use crate::tiles::{Cell, Tile, TileMap, Wall};
+use fearless_simd::prelude::*;
+use fearless_simd::{Level, dispatch, f32x4};
 
-/// Maximum number of tiles that may touch a body.
+use super::body::PlacedBody;
+use super::obstacles::AnyObstacles;
+use super::slide::MoverParts;
+use super::tolerances::FAST_MARGIN;
+use super::{Moved, Obstacle, Response, Touch};
+use crate::math::{DVec2, Vec2};
+use crate::shape::{Aabb, ShapeRef};
+use crate::tiles::{SearchLimit, Solid, TileQuery, Wall};
+use crate::util::count_work;
+
+/// Maximum number of boxes that the contact sides may touch during the move.
 const MAX_TOUCHING: usize = 4;
 
-/// The tiles that are flush against a body and block its motion.
-struct FlushTiles {
-    /// Each tile with its axis. The last element takes those that do not count.
-    walls: [(Cell, Tile, bool); MAX_TOUCHING + 1],
-    count: usize,
-    /// For each axis, whether a tile blocks it, and whether one stays beside the body for the whole
-    /// move.
-    is_blocked: [bool; 2],
-    lasts: [bool; 2],
-    /// How far along the wall those tiles last, and a tile that takes over, with the distance at which
-    /// it starts.
-    ends: [f64; 2],
-    next: [(f64, Cell, Tile); 2],
-    /// For each axis, whether anything else is near a move along that axis alone.
-    is_cluttered: [bool; 2],
-    is_plain: bool,
+/// Returns false, and changes nothing but the chunk hint, unless it has made the move.
+#[inline(never)]
+pub(super) fn slide(
+    mover: MoverParts<'_>,
+    all: &AnyObstacles<'_>,
+    motion: Vec2,
+    moved: &mut Moved,
+) -> bool {
+    count_work();
+    #[cfg(feature = "inspect")]
+    if !crate::util::counters::USE_FAST_MOVES.get() {
+        return false;
+    }
+    dispatch!(Level::baseline(), simd => try_slide(simd, mover, all, motion, moved))
 }
 
 #[inline(always)]
-pub(super) fn slide(mover: &mut Mover, map: &TileMap, motion: Vec2, moved: &mut Moved) -> bool {
-    let body = mover.local.at(mover.position, map.tile_size());
+fn try_slide<S: Simd>(
+    simd: S,
+    (local, settings, state): MoverParts<'_>,
+    all: &AnyObstacles<'_>,
+    motion: Vec2,
+    moved: &mut Moved,
+) -> bool {
+    let body = local.at(state.position, local.scale(all.map));
     let margin = FAST_MARGIN * (body.epsilon + f32::EPSILON * motion.l1_norm());
     let swept = body.reach(margin).swept(motion);
-    let swept_core = swept.grown_inexact(-body.radius);
-    let mut contacts = FlushTiles::NONE;
-    let mut is_near = false;
-    let is_known = map.full_tiles_near(
-        swept,
-        mover.settings.layers,
-        &mut mover.chunk_hint,
-        #[inline(always)]
-        |cell, tile, bounds| {
-            let gap =
-                (bounds.min - swept_core.max).max(swept_core.min - bounds.max).max(Vec2::ZERO);
-            if gap.dot(gap) <= body.radius * body.radius {
-                is_near = true;
-                contacts.add(&body, motion, margin, (cell, tile), bounds);
-            }
-        },
-    );
-    if is_known && !is_near {
-        return true;
-    }
-    let is_simple =
-        body.is_axis_aligned() && !body.is_zero_area() && motion.l1_norm() > 4.0 * margin;
-    if !(is_known
-        && is_simple
-        && contacts.is_plain
-        && contacts.count <= MAX_TOUCHING
-        && mover.settings.response == Response::Slide
-        && mover.settings.nudge == 0.0)
+    let tiles = all.map.map(|map| map.tiles_near(swept, &mut state.chunk_hint));
+    let has_bvh = all.world.is_some() || all.map.is_some_and(|map| map.has_free_walls());
+    let tiles = match tiles {
+        Some(None) => return false,
+        Some(Some(tiles)) if tiles.is_empty() && !has_bvh => return true,
+        tiles => tiles.flatten(),
+    };
+
+    let course = Course::new(simd, &body, motion, margin, swept);
+    let mut boxes = FlushBoxes::NONE;
+    if let Some(tiles) = tiles
+        && !tiles.all_full(
+            all.layers,
+            #[inline(always)]
+            |cell, tile, bounds| boxes.add(&course, Obstacle::Wall(Wall::Cell(cell, tile)), bounds),
+        )
     {
         return false;
+    } else if has_bvh {
+        boxes = boxes.with_bvhs(course, swept, all);
     }
-    let FlushTiles { is_blocked, mut lasts, is_cluttered, ends, next, .. } = contacts;
-    let axis = usize::from(is_blocked[1]);
-    // A box drops into a gap of exactly its own length, but a round end bridges such a gap.
-    let overlap = if body.radius > margin { 0.0 } else { f64::from(margin) };
-    let (is_cornered, (next_start, next_cell, next_tile)) = (is_blocked == [true; 2], next[axis]);
-    let reaches_next = (next_start + overlap <= ends[axis]) & !lasts[axis] & !is_cornered;
-    lasts[axis] |= reaches_next;
-    if !(is_cornered | (is_blocked[axis] & lasts[axis] & !is_cluttered[1 - axis])) {
+    let FlushBoxes { near, blocked, lasting, entered, count, .. } = boxes;
+    if near == 0 {
+        return true;
+    }
+    let is_simple = body.has_exact_bounds()
+        & !body.is_zero_area()
+        & (motion.l1_norm() > 4.0 * margin)
+        & (settings.response == Response::Slide)
+        & (settings.nudge == 0.0);
+    // A slide must not meet anything that reaches into the body's extent on the blocked axis.
+    let is_open = (blocked == BOTH) | (blocked != 0) & (entered & blocked == 0);
+    if !(is_simple & is_open & (entered & INSIDE == 0) & (count <= MAX_TOUCHING)) {
         return false;
     }
-    let unless = |is_blocked: bool, rate: f32| select_unpredictable(is_blocked, 0.0, rate);
-    let onward = Vec2::new(unless(is_blocked[0], motion.x), unless(is_blocked[1], motion.y));
-    let normals =
-        [Vec2::new(1.0_f32.copysign(motion.x), 0.0), Vec2::new(0.0, 1.0_f32.copysign(motion.y))];
-    mover.last_blocked = select_unpredictable(is_cornered, mover.last_blocked, normals[axis]);
-    (moved.position, moved.left, moved.onward) = (mover.position + onward, motion - onward, onward);
-    let touch = |cell: Cell, tile: Tile, axis: usize| Touch {
-        obstacle: Obstacle::Wall(Wall::Cell(cell, tile)),
-        normal: normals[axis],
-    };
-    for &(cell, tile, is_on_y) in &contacts.walls[..contacts.count] {
-        moved.push_in_order(touch(cell, tile, is_on_y.into()));
+    let (axis, listed) = (usize::from(blocked == 2), &boxes.listed[..count]);
+    let mut next = None;
+    if (blocked != BOTH) & (lasting & blocked == 0) {
+        next = course.next_box(listed, axis);
+        if next.is_none() {
+            return false;
+        }
     }
-    if reaches_next {
-        moved.add(touch(next_cell, next_tile, axis));
+
+    let unless = |bit: u8, rate: f32| select_unpredictable(blocked & bit != 0, 0.0, rate);
+    let onward = Vec2::new(unless(1, motion.x), unless(2, motion.y));
+    let normals = [Vec2::new(course.signs[0], 0.0), Vec2::new(0.0, course.signs[1])];
+    state.last_blocked = select_unpredictable(blocked == BOTH, state.last_blocked, normals[axis]);
+    (moved.position, moved.left, moved.onward) = (state.position + onward, motion - onward, onward);
+    let touch = |it: &ListedBox, axis: usize, time: f32| {
+        let on_box = |corner: Vec2| corner.max(it.bounds.min).min(it.bounds.max);
+        let point = on_box(course.sides.min) * 0.5 + on_box(course.sides.max) * 0.5;
+        Touch { obstacle: it.obstacle, normal: normals[axis], point, time }
+    };
+    for it in listed.iter().filter(|it| it.beside != 0) {
+        moved.push_in_order(touch(it, usize::from(it.beside == 2), 0.0));
+    }
+    if let Some((it, time)) = next {
+        moved.add(touch(it, axis, time));
     }
     true
 }
 
-impl FlushTiles {
-    const NONE: Self = Self {
-        walls: [(Cell::new(0, 0), Tile::EMPTY, false); _],
-        count: 0,
-        is_blocked: [false; 2],
-        lasts: [false; 2],
-        ends: [0.0; 2],
-        next: [(f64::INFINITY, Cell::new(0, 0), Tile::EMPTY); 2],
-        is_cluttered: [false; 2],
-        is_plain: true,
+const BOTH: u8 = 3;
+/// A further bit of [`FlushBoxes::entered`]: the body may be inside a box.
+const INSIDE: u8 = 4;
+
+/// A move, as thresholds for the near corner of a box and for its far corner.
+#[derive(Clone, Copy)]
+struct Course<S: Simd> {
+    /// The signs of the motion, which lead to its frame.
+    signs: f32x4<S>,
+    speeds: Vec2,
+    /// The range of x is that of the contact side that faces along y, and the other way round.
+    sides: Aabb,
+    margin: f32,
+    /// The path of the core with the margin, as its maximum and its negated minimum. Then the squared radius.
+    path: (f32x4<S>, f32),
+    /// Where a box is exactly flush with the body's front, or NaN.
+    flush: f32x4<S>,
+    /// The body's front, and the leading end of the contact side.
+    fronts: f32x4<S>,
+    /// The body's back, and the trailing end of the contact side.
+    backs: f32x4<S>,
+    /// Those two ends after the move.
+    later: [f32x4<S>; 2],
+}
+
+/// The near and the far corner of a box in the frame of a motion, each twice.
+#[inline(always)]
+fn framed<S: Simd>(Aabb { min, max }: Aabb, signs: f32x4<S>) -> [f32x4<S>; 2] {
+    let corners = f32x4::simd_from(signs.simd, [min.x, min.y, max.x, max.y]) * signs;
+    let swapped = corners.rotate_elements_left::<2>();
+    [corners.min(swapped), corners.max(swapped)]
+}
+
+impl<S: Simd> Course<S> {
+    #[inline(always)]
+    fn new(simd: S, body: &PlacedBody<'_>, motion: Vec2, margin: f32, swept: Aabb) -> Self {
+        let motions = f32x4::simd_from(simd, [motion.x, motion.y, motion.x, motion.y]);
+        let (signs, speeds) = (f32x4::splat(simd, 1.0).copysign(motions), motions.abs());
+        let inset = |axis: usize| body.local.insets[axis][usize::from(motion.on(axis) > 0.0)];
+        let ([low_y, high_y], [low_x, high_x]) = (inset(0), inset(1));
+        let sides = Aabb {
+            min: body.core.min + Vec2::new(low_x, low_y),
+            max: body.core.max - Vec2::new(high_x, high_y),
+        };
+        let ([rear, head], [trail, lead]) = (framed(body.core, signs), framed(sides, signs));
+        // If the radius does not add exactly, no box can be flush, and the margin covers the rounding.
+        let grown = |side: f32x4<S>, radius: f32, margin: f32| {
+            let sum = side + radius;
+            let is_exact = (sum - side).simd_eq(radius) & (sum - radius).simd_eq(side);
+            (is_exact.select(sum, sum + margin), is_exact)
+        };
+        let ((front, is_exact), (back, _)) =
+            (grown(head, body.radius, margin), grown(rear, -body.radius, -margin));
+        let is_first = f32x4::simd_from(simd, [0.0, 0.0, 1.0, 1.0]).simd_eq(0.0);
+        let Aabb { min, max } = swept.grown_inexact(-body.radius);
+        let [lead_later, trail_later] = [lead + speeds + margin, trail + speeds + margin];
+        Self {
+            signs,
+            speeds: motion.abs(),
+            sides,
+            margin,
+            path: (
+                f32x4::simd_from(simd, [max.x, max.y, -min.x, -min.y]),
+                body.radius * body.radius,
+            ),
+            flush: (is_exact & speeds.simd_gt(margin)).select(front, f32x4::splat(simd, f32::NAN)),
+            fronts: is_first.select(front, lead - margin),
+            backs: is_first.select(back, trail + margin),
+            later: [lead_later, trail_later],
+        }
+    }
+
+    /// The box that takes over from those beside the body, and the time at which it does. There must be
+    /// only one, with no gap before it that the body could drop into.
+    #[inline(always)]
+    fn next_box<'a>(&self, listed: &'a [ListedBox], axis: usize) -> Option<(&'a ListedBox, f32)> {
+        let along = |bounds: Aabb| framed(bounds, self.signs).map(|corner| corner[1 - axis]);
+        let (mut end, mut next, mut count) = (f32::NEG_INFINITY, None, 0);
+        for it in listed {
+            end = if it.beside != 0 { end.max(along(it.bounds)[1]) } else { end };
+            if it.next >> axis & 1 == 1 {
+                (next, count) = (Some(it), count + 1);
+            }
+        }
+        let ([trail, lead], [start, _]) = (along(self.sides), along(next?.bounds));
+        let is_bridged = start <= end || start - end <= lead - trail - self.margin;
+        let time = ((start - lead) / self.speeds.on(1 - axis)).clamp(0.0, 1.0);
+        (count == 1 && is_bridged).then_some((next?, time))
+    }
+}
+
+/// A box that is flush against the body's front.
+#[derive(Clone, Copy)]
+struct ListedBox {
+    bounds: Aabb,
+    obstacle: Obstacle,
+    /// The axis that it blocks now, and those that it will block by the end of a slide.
+    beside: u8,
+    next: u8,
+}
+
+/// What the boxes near a move add up to. It does not depend on their order.
+#[derive(Clone, Copy)]
+struct FlushBoxes {
+    /// The last element takes those that do not count.
+    listed: [ListedBox; MAX_TOUCHING + 1],
+    count: usize,
+    near: u8,
+    /// The axes that a box blocks, and those on which one stays beside the body for the whole move.
+    blocked: u8,
+    lasting: u8,
+    /// The axes on which a box reaches into the body's extent.
+    entered: u8,
+}
+
+impl FlushBoxes {
+    const NONE: Self = {
+        let bounds = Aabb { min: Vec2::ZERO, max: Vec2::ZERO };
+        let listed = [ListedBox { bounds, obstacle: Obstacle::UNUSED, beside: 0, next: 0 }; _];
+        Self { listed, count: 0, near: 0, blocked: 0, lasting: 0, entered: 0 }
     };
 
-    /// Classifies a tile, in the frame in which the motion goes towards +x and +y. It has no branches,
-    /// since none would be predictable.
-    #[inline(always)]
-    fn add(
-        &mut self,
-        body: &PlacedBody<'_>,
-        motion: Vec2,
-        margin: f32,
-        (cell, tile): (Cell, Tile),
-        bounds: Aabb,
-    ) {
-        let (radius, margin) = (f64::from(body.radius), f64::from(margin));
-        // How far the core can move until it touches the tile, and until it has passed it.
-        let span = |axis: usize| {
-            let low = f64::from(bounds.min.on(axis)) - f64::from(body.core.max.on(axis));
-            let high = f64::from(bounds.max.on(axis)) - f64::from(body.core.min.on(axis));
-            let (near, far) =
-                select_unpredictable(motion.on(axis) < 0.0, (-high, -low), (low, high));
-            (near, far, f64::from(motion.on(axis).abs()))
+    #[inline(never)]
+    fn with_bvhs<S: Simd>(
+        mut self,
+        course: Course<S>,
+        swept: Aabb,
+        all: &AnyObstacles<'_>,
+    ) -> Self {
+        let mut add = |obstacle: Obstacle, solid: &Solid<'_>, limit: &mut SearchLimit| {
+            let is_box = match solid {
+                Solid::Shape(ShapeRef::Segment(line)) => {
+                    line.a.x == line.b.x || line.a.y == line.b.y
+                }
+                _ => matches!(solid, Solid::Box(_)),
+            };
+            match solid.view().bounds() {
+                bounds if is_box => self.add(&course, obstacle, bounds),
+                bounds if bounds.intersects(swept) => {
+                    (self.near, self.entered, *limit) = (BOTH, INSIDE, SearchLimit::NOTHING);
+                }
+                _ => {}
+            }
         };
-        let spans = [span(0), span(1)];
-        let is_behind = (spans[0].1 + radius <= 0.0) | (spans[1].1 + radius <= 0.0);
-        for axis in 0..2 {
-            let ((near, _, speed), (aside, beyond, sideways)) = (spans[axis], spans[1 - axis]);
-            let is_flush = (near == radius) & (speed > margin) & !is_behind;
-            let (is_beside, outlasts) =
-                (is_flush & (aside < -margin) & (beyond > margin), beyond > sideways + margin);
-            self.walls[self.count.min(MAX_TOUCHING)] = (cell, tile, axis == 1);
-            self.count += usize::from(is_beside);
-            self.is_blocked[axis] |= is_beside;
-            self.lasts[axis] |= is_beside & outlasts;
-            let is_further = is_beside & (beyond > self.ends[axis]);
-            self.ends[axis] = select_unpredictable(is_further, beyond, self.ends[axis]);
-            let is_next = is_flush & (aside > margin) & (aside < sideways + margin) & outlasts;
-            self.next[axis] = select_unpredictable(is_next, (aside, cell, tile), self.next[axis]);
-            self.is_plain &=
-                is_beside | !(is_flush & (aside <= margin) & (aside != 0.0) & (beyond >= -margin));
-            self.is_cluttered[1 - axis] |=
-                (near < radius) & (aside - radius <= sideways + margin) & !is_behind;
+        let (query, limit) =
+            (&TileQuery::new(swept, DVec2::ZERO, all.layers), &mut { SearchLimit::WHOLE });
+        if let Some(map) = all.map {
+            map.search_free(query, limit, &mut |wall, it, limit| {
+                add(Obstacle::Wall(wall), it, limit)
+            });
         }
-        // The body may already be inside the tile.
-        self.is_plain &= is_behind | (spans[0].0 >= radius) | (spans[1].0 >= radius);
+        all.search_colliders(query, limit, add);
+        self.listed[..self.count.min(MAX_TOUCHING)]
+            .sort_unstable_by_key(|it| (it.obstacle, it.beside));
+        self
+    }
+
+    /// Classifies a box. It has no branches, since none would be predictable.
+    #[inline(always)]
+    fn add<S: Simd>(&mut self, course: &Course<S>, obstacle: Obstacle, bounds: Aabb) {
+        let ((path, radius_squared), Aabb { min, max }) = (course.path, bounds);
+        let gaps = f32x4::simd_from(path.simd, [min.x, min.y, -max.x, -max.y]) - path;
+        let gaps = gaps.max(gaps.rotate_elements_left::<2>()).max(0.0);
+        let near = BOTH * u8::from(gaps[0] * gaps[0] + gaps[1] * gaps[1] <= radius_squared);
+
+        let [start, end] = framed(bounds, course.signs);
+        let starts_before = start.simd_lt(course.fronts).to_bitmask() as u8;
+        let ends_before = end.simd_le(course.backs).to_bitmask() as u8;
+        let outlasts = end.simd_gt(course.later[1]);
+        let arrives = (start.simd_lt(course.later[0]) & outlasts).to_bitmask() as u8;
+        let ahead = near * u8::from(ends_before & BOTH == 0);
+        let flush = start.simd_eq(course.flush).to_bitmask() as u8 & ahead;
+        // The tests along a contact side are on the other axis.
+        let across = |mask: u8| (mask >> 1 & 1) | (mask << 1 & 2);
+        let beside = flush & across((starts_before & !ends_before) >> 2);
+        let next = flush & across(arrives & !(starts_before >> 2));
+
+        self.listed[self.count.min(MAX_TOUCHING)] = ListedBox { bounds, obstacle, beside, next };
+        self.count += usize::from(beside | next != 0);
+        (self.near, self.blocked) = (self.near | near, self.blocked | beside);
+        self.lasting |= beside & across(outlasts.to_bitmask() as u8);
+        let entered = starts_before & ahead;
+        self.entered |= entered | (INSIDE * u8::from(entered == BOTH));
     }
 }

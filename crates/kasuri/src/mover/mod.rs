@@ -2,13 +2,14 @@
 //!
 //! | Stage | Module | Result |
 //! |---|---|---|
-//! | depenetration | [`depenetrate`] | the body overlaps nothing, or is crushed |
+//! | depenetrate | [`depenetrate`] | the body overlaps nothing, or is crushed |
 //! | sweep | [`sweep`] | the time of impact, and the faces that block the motion |
 //! | snap | [`snap`] | an `f32` position at which the body [penetrates](penetration) nothing |
-//! | response | [`response`], [`nudge`] | the motion for the next substep |
+//! | resolve | [`resolve`] | the motion for the next substep |
 //!
-//! [`slide`] depenetrates once, and then repeats the other stages. [`fast`] handles the commonest moves
-//! among full tiles in one step.
+//! [`slide`] depenetrates once, and then repeats the other stages. [`response`] applies the resolved motion, and
+//! frees a body that only rounding holds. [`one_way`] has each stage's rule for one-way walls. [`fast`] handles
+//! the commonest moves among boxes in one step.
 //!
 //! **Invariant:** after each substep, the body at its rounded position penetrates no obstacle. A touch
 //! blocks nothing, so the seams between walls need no special care. The exception is a *zero-area* body
@@ -18,9 +19,13 @@
 mod body;
 mod depenetrate;
 mod fast;
+mod nearby;
 mod nudge;
 mod obstacles;
+mod one_way;
 mod penetration;
+mod queries;
+mod resolve;
 mod response;
 mod result;
 mod slide;
@@ -31,7 +36,7 @@ mod sweep;
 mod tolerances;
 
 use body::LocalBody;
-use obstacles::Obstacles;
+pub use obstacles::Obstacles;
 pub use result::{Moved, Obstacle, Touch};
 
 use crate::error::Error;
@@ -39,7 +44,9 @@ use crate::layer::{Layer, Mask};
 use crate::math::{Pose, Rotation, Vec2};
 use crate::shape::{Shape, validate};
 use crate::tiles::{ChunkHint, TileMap};
-use crate::world::{Filter, World};
+use crate::world::{Filter, Handle, World};
+
+const SHAPE_NAME: &str = "a mover's shape";
 
 /// What a [`Mover`] does when a wall blocks it.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
@@ -76,10 +83,16 @@ pub enum Response {
 #[doc(alias("CharacterController", "CharacterBody2D", "kinematic", "kcc"))]
 pub struct Mover {
     local: LocalBody,
+    settings: Settings,
+    state: MoverState,
+}
+
+/// The part of a mover that a move changes.
+#[derive(Clone, Copy, Debug, PartialEq)]
+struct MoverState {
     position: Vec2,
     /// The normal of the wall that blocked the body last, or zero.
     last_blocked: Vec2,
-    settings: Settings,
     chunk_hint: ChunkHint,
 }
 
@@ -104,14 +117,13 @@ impl Mover {
             nudge: 0.0,
             max_push: None,
         };
-        let local = LocalBody::new(shape.into(), Rotation::IDENTITY)?;
-        let mut mover = Self {
-            local,
+        let local = LocalBody::new(shape.into(), Rotation::IDENTITY, SHAPE_NAME)?;
+        let state = MoverState {
             position: Vec2::ZERO,
             last_blocked: Vec2::ZERO,
-            settings,
             chunk_hint: ChunkHint::NONE,
         };
+        let mut mover = Self { local, settings, state };
         mover.set_position(position).map(|()| mover)
     }
 
@@ -120,11 +132,7 @@ impl Mover {
     #[inline]
     #[doc(alias("move_and_slide", "move_and_collide", "move_shape"))]
     pub fn slide(&mut self, map: &TileMap, motion: impl Into<[f32; 2]>) -> Moved {
-        slide::run(
-            self,
-            &Obstacles { map, world: None, layers: self.settings.layers },
-            Vec2::of(motion),
-        )
+        self.slide_in(&Obstacles::of_map(map), motion)
     }
 
     /// Moves the body as [`slide`](Self::slide) does, with a world's colliders as walls too. If the
@@ -143,22 +151,79 @@ impl Mover {
     /// # Ok::<(), kasuri::Error>(())
     /// ```
     #[inline]
-    pub fn slide_among(
+    pub fn slide_among<P: Fn(Handle) -> bool + Copy>(
         &mut self,
         map: &TileMap,
         world: &World,
         motion: impl Into<[f32; 2]>,
-        filter: impl Into<Filter>,
+        filter: impl Into<Filter<P>>,
     ) -> Moved {
-        let around =
-            Obstacles { map, world: Some((world, filter.into())), layers: self.settings.layers };
-        slide::run(self, &around, Vec2::of(motion))
+        self.slide_in(&Obstacles::new(map, world, filter), motion)
+    }
+
+    /// Moves the body as [`slide`](Self::slide) does, among any obstacles. They need not include a map.
+    ///
+    /// ```
+    /// use kasuri::{Aabb, Circle, Mask, Mover, Obstacles, World};
+    ///
+    /// let mut world = World::new();
+    /// world.insert(Aabb::new([32.0, -8.0], [36.0, 8.0]))?;
+    /// let mut hero = Mover::new(Circle::new([0.0, 0.0], 6.0), [0.0, 0.0])?;
+    /// assert_eq!(hero.slide_in(&Obstacles::of_world(&world, Mask::ALL), [50.0, 0.0]).position.x, 26.0);
+    /// # Ok::<(), kasuri::Error>(())
+    /// ```
+    #[inline]
+    pub fn slide_in<P: Fn(Handle) -> bool + Copy>(
+        &mut self,
+        obstacles: &Obstacles<'_, P>,
+        motion: impl Into<[f32; 2]>,
+    ) -> Moved {
+        let Self { local, settings, state } = self;
+        slide::run(
+            (local, settings, state),
+            &obstacles.erased(settings.layers),
+            Vec2::of(motion),
+            None,
+        )
+    }
+
+    /// Moves the body as [`slide_in`](Self::slide_in) does, and replaces `path` with the positions that it
+    /// went through, from the start to the end. It moved straight from each to the next. Use this to find the
+    /// pickups and triggers on the way around a corner.
+    #[doc(alias("trajectory", "waypoints"))]
+    pub fn slide_with_path<P: Fn(Handle) -> bool + Copy>(
+        &mut self,
+        obstacles: &Obstacles<'_, P>,
+        motion: impl Into<[f32; 2]>,
+        path: &mut Vec<Vec2>,
+    ) -> Moved {
+        let Self { local, settings, state } = self;
+        path.clear();
+        path.push(state.position);
+        let all = &obstacles.erased(settings.layers);
+        let moved = slide::run((local, settings, state), all, Vec2::of(motion), Some(path));
+        path.push(moved.position);
+        path.dedup();
+        moved
+    }
+
+    /// A dry run: the result that [`slide_in`](Self::slide_in) would give. The body stays where it is.
+    #[inline]
+    #[doc(alias("test_move", "dry_run", "body_test_motion"))]
+    pub fn test_slide<P: Fn(Handle) -> bool + Copy>(
+        &self,
+        obstacles: &Obstacles<'_, P>,
+        motion: impl Into<[f32; 2]>,
+    ) -> Moved {
+        let Self { local, settings, state } = self;
+        let all = &obstacles.erased(settings.layers);
+        slide::run((local, settings, &mut { *state }), all, Vec2::of(motion), None)
     }
 
     /// The body's position.
     #[inline]
     pub fn position(&self) -> Vec2 {
-        self.position
+        self.state.position
     }
 
     /// Teleports the body, ignoring any walls in between.
@@ -168,12 +233,12 @@ impl Mover {
     #[inline]
     pub fn set_position(&mut self, position: impl Into<[f32; 2]>) -> Result<(), Error> {
         let position = Vec2::of(position);
-        validate::pose(Pose::at(position)).map(|()| self.position = position)
+        validate::pose(Pose::at(position)).map(|()| self.state.position = position)
     }
 
     /// The body's shape in world space.
     pub fn shape(&self) -> Shape {
-        self.local.shape.placed(Pose::new(self.position, self.local.rotation))
+        self.local.shape.placed(Pose::new(self.state.position, self.local.rotation))
     }
 
     /// The body's shape in local space, as it was given.
@@ -186,7 +251,8 @@ impl Mover {
     /// # Errors
     /// Fails if the shape is not [valid](Shape::validate) or not convex.
     pub fn set_shape(&mut self, shape: impl Into<Shape>) -> Result<(), Error> {
-        LocalBody::new(shape.into(), self.local.rotation).map(|local| self.local = local)
+        LocalBody::new(shape.into(), self.local.rotation, SHAPE_NAME)
+            .map(|local| self.local = local)
     }
 
     /// The rotation of the body's shape.
@@ -252,7 +318,7 @@ impl Mover {
     }
 
     /// Sets how far the body may be pushed out of obstacles before it counts as
-    /// [crushed](Moved::crushed). The default is the longest side of its bounds or of a tile.
+    /// [crushed](Moved::crushed). The default is the longest side of its bounds, or of a tile if there is a map.
     ///
     /// # Errors
     /// Fails if the distance is negative or not finite.

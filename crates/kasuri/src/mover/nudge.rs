@@ -1,7 +1,7 @@
 //! Corner correction: stepping aside to get past a corner.
 
 use super::body::PlacedBody;
-use super::obstacles::NearbyObstacles;
+use super::nearby::NearbyObstacles;
 use super::snap;
 use super::sweep::{ContactFace, ContactFaces, Substep};
 use super::tolerances::{LOOKAHEAD, ROUNDING_OVERLAP};

@@ -1,158 +1,139 @@
-//! Finds the obstacles around a body.
+//! The obstacles of a move or a query: a map's walls, a world's colliders, or both.
 //!
 //! Cells are visited first, then free-standing walls, and then colliders. The last two come from BVHs,
 //! whose shape a rollback changes. So they are visited in order of id, unless the visitor's result
 //! cannot depend on the order.
 
+use std::fmt;
+
 use super::Obstacle;
-use super::body::PlacedBody;
 use crate::broad_phase::VisitOrder;
 use crate::layer::Mask;
 use crate::math::DVec2;
 use crate::shape::Aabb;
 use crate::tiles::{SearchLimit, Solid, TileMap, TileQuery};
-use crate::world::{Filter, World};
+use crate::util::count_work;
+use crate::world::{DynPredicate, Filter, Handle, NoPredicate, World};
 
-/// Up to this number of boxes near a move are looked up once and cached.
-const MAX_NEAR: usize = 12;
-
+/// The walls of a map, the colliders of a world, or both, borrowed for a move or a query.
+///
+/// Its queries suit a body that rests flush against a wall, because for them a touch is not a hit.
+///
+/// ```
+/// use kasuri::tiles::{Tile, TileMap};
+/// use kasuri::{Aabb, Obstacles};
+///
+/// let mut map = TileMap::new([16.0, 16.0])?;
+/// (0..9).try_for_each(|x| map.set([x, 1], Tile::WALL))?;
+/// let (walls, hero) = (Obstacles::of_map(&map), Aabb::new([0.0, 0.0], [8.0, 16.0]));
+///
+/// assert_eq!(walls.sweep(hero, [50.0, 0.0])?, None); // it may walk along the floor
+/// assert_eq!(walls.sweep(hero, [0.0, 1.0])?.unwrap().time, 0.0); // and it stands on the ground
+/// # Ok::<(), kasuri::Error>(())
+/// ```
 #[derive(Clone, Copy)]
-pub(super) struct Obstacles<'a> {
-    pub(super) map: &'a TileMap,
-    pub(super) world: Option<(&'a World, Filter)>,
+pub struct Obstacles<'a, P = NoPredicate> {
+    pub(super) map: Option<&'a TileMap>,
+    pub(super) world: Option<(&'a World, Filter<P>)>,
     pub(super) layers: Mask,
 }
 
-/// Receives each obstacle, and may lower the limit of the search.
-pub(super) trait Visitor: FnMut(Obstacle, &Solid<'_>, &mut SearchLimit) {}
+/// Obstacles with any predicate, so that the mover is compiled once.
+pub(super) type AnyObstacles<'a> = Obstacles<'a, DynPredicate<'a>>;
 
-impl<F: FnMut(Obstacle, &Solid<'_>, &mut SearchLimit)> Visitor for F {}
+impl<'a> Obstacles<'a> {
+    /// The walls of a map.
+    #[inline]
+    pub fn of_map(map: &'a TileMap) -> Self {
+        Self { map: Some(map), world: None, layers: Mask::ALL }
+    }
+}
 
-impl Obstacles<'_> {
+impl<'a, P: Fn(Handle) -> bool + Copy> Obstacles<'a, P> {
+    /// The colliders of a world that pass a filter.
+    #[inline]
+    pub fn of_world(world: &'a World, filter: impl Into<Filter<P>>) -> Self {
+        Self { map: None, world: Some((world, filter.into())), layers: Mask::ALL }
+    }
+
+    /// The walls of a map, and the colliders of a world that pass a filter.
+    #[inline]
+    pub fn new(map: &'a TileMap, world: &'a World, filter: impl Into<Filter<P>>) -> Self {
+        Self { map: Some(map), ..Self::of_world(world, filter) }
+    }
+
+    /// Leaves out the map's walls that block none of these layers. By default all walls count.
+    #[inline]
+    #[must_use]
+    pub fn layers(self, layers: impl Into<Mask>) -> Self {
+        Self { layers: layers.into(), ..self }
+    }
+
+    /// These obstacles for a body on some layers.
     #[inline(always)]
-    fn search(&self, query: TileQuery<'_>, mut visit: impl Visitor) {
+    pub(super) fn erased(&self, layers: Mask) -> AnyObstacles<'_> {
+        let world = self.world.as_ref().map(|(world, filter)| (*world, filter.erased()));
+        Obstacles { map: self.map, world, layers: self.layers & layers }
+    }
+}
+
+impl<P> fmt::Debug for Obstacles<'_, P> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Obstacles")
+            .field("map", &self.map)
+            .field("world", &self.world.as_ref().map(|(world, _)| world))
+            .field("layers", &self.layers)
+            .finish_non_exhaustive()
+    }
+}
+
+/// Receives each obstacle, and may lower the limit of the search.
+pub(super) trait Visitor<'a>: FnMut(Obstacle, &Solid<'a>, &mut SearchLimit) {}
+
+impl<'a, F: FnMut(Obstacle, &Solid<'a>, &mut SearchLimit)> Visitor<'a> for F {}
+
+impl<'a> AnyObstacles<'a> {
+    #[inline(always)]
+    pub(super) fn search(&self, query: &TileQuery<'_>, mut visit: impl Visitor<'a>) {
         let limit =
             &mut SearchLimit { time: f64::from(query.motion != DVec2::ZERO), ..SearchLimit::WHOLE };
-        self.map.search(
-            &query,
-            limit,
-            #[inline(always)]
-            |wall, solid, limit| visit(Obstacle::Wall(wall), solid, limit),
-        );
-        if let Some((world, filter)) = self.world {
-            let (metric, latest) = (query.metric(), limit.time as f32);
-            world.visit_within(metric, latest, filter, query.order, &mut |handle, shape| {
-                visit(Obstacle::Collider(handle), &Solid::of(shape), limit);
-                limit.time as f32
-            });
+        if let Some(map) = self.map {
+            map.search(
+                query,
+                limit,
+                #[inline(always)]
+                |wall, solid, limit| visit(Obstacle::Wall(wall), solid, limit),
+            );
         }
+        self.search_colliders(query, limit, visit);
     }
 
-    #[inline(never)]
-    fn search_along(
+    #[inline(always)]
+    pub(super) fn search_colliders(
         &self,
-        body: &PlacedBody<'_>,
-        motion: DVec2,
-        order: VisitOrder,
-        visit: &mut dyn Visitor,
+        query: &TileQuery<'_>,
+        limit: &mut SearchLimit,
+        mut visit: impl Visitor<'a>,
     ) {
-        let query = TileQuery::new(body.reach(0.0), motion, self.layers);
-        self.search(TileQuery { shape: Some(&body.view()), order, ..query }, visit);
+        let Some((world, filter)) = self.world else { return };
+        let (metric, latest) = (query.metric(), limit.time as f32);
+        world.visit_within(metric, latest, filter, query.order, &mut |handle, shape, one_way| {
+            let obstacle = Obstacle::Collider(handle);
+            Solid::for_each(shape, one_way, || query.region(), |it| visit(obstacle, it, limit));
+            limit.time as f32
+        });
     }
 
-    /// Visits the obstacles that may overlap a box. A BVH's margins add none, so their count is
-    /// reproducible.
+    /// Visits the obstacles that may overlap a box, in order of id. A BVH's margins add none, so
+    /// their count is reproducible.
     #[inline(always)]
-    pub(super) fn search_in(&self, bounds: Aabb, mut visit: impl Visitor) {
-        self.search(
-            TileQuery {
-                order: VisitOrder::ById,
-                ..TileQuery::new(bounds, DVec2::ZERO, self.layers)
-            },
-            #[inline(always)]
-            |obstacle, solid, limit| {
-                if !obstacle.is_in_bvh() || solid.view().bounds().intersects(bounds) {
-                    visit(obstacle, solid, limit);
-                }
-            },
-        );
-    }
-}
-
-/// The obstacles, with those of one region cached if they are a few boxes.
-pub(super) struct NearbyObstacles<'a> {
-    pub(super) all: Obstacles<'a>,
-    /// The requested motion, which breaks ties.
-    pub(super) heading: DVec2,
-    region: Option<Aabb>,
-    count: usize,
-    boxes: [(Aabb, Obstacle); MAX_NEAR],
-}
-
-impl<'a> NearbyObstacles<'a> {
-    #[inline(always)]
-    pub(super) fn new(all: Obstacles<'a>, heading: DVec2, unused: Aabb) -> Self {
-        Self { all, heading, region: None, count: 0, boxes: [(unused, Obstacle::UNUSED); MAX_NEAR] }
-    }
-
-    #[inline(always)]
-    pub(super) fn gather(&mut self, region: Aabb) {
-        if !(region.max - region.min).all_le(self.all.map.tile_size() * MAX_NEAR as f32) {
-            return;
-        }
-        self.region = Some(region);
-        { self.all }.search_in(
-            region,
-            #[inline(always)]
-            |obstacle, solid, limit| match *solid {
-                Solid::Box(aabb) if self.count < MAX_NEAR => {
-                    self.boxes[self.count] = (aabb, obstacle);
-                    self.count += 1;
-                }
-                Solid::Shape(shape) if !shape.bounds().intersects(region) => {}
-                _ => (self.region, *limit) = (None, SearchLimit::NOTHING),
-            },
-        );
-    }
-
-    /// A conservative test that nothing overlaps a box within the cached region.
-    #[inline(always)]
-    pub(super) fn is_clear(&self, bounds: Aabb) -> bool {
-        self.region.is_some()
-            && !self
-                .boxes
-                .iter()
-                .take(self.count)
-                .fold(false, |any, (aabb, _)| any | aabb.intersects(bounds))
-    }
-
-    /// Visits the obstacles that a body may hit on its path, in order of id.
-    #[inline(always)]
-    pub(super) fn visit(&self, body: &PlacedBody<'_>, motion: DVec2, visit: impl Visitor) {
-        self.visit_in(VisitOrder::ById, body, motion, visit);
-    }
-
-    /// Visits the obstacles that a body may hit on its path, in a chosen order.
-    #[inline(always)]
-    pub(super) fn visit_in(
-        &self,
-        order: VisitOrder,
-        body: &PlacedBody<'_>,
-        motion: DVec2,
-        mut visit: impl Visitor,
-    ) {
-        let (bounds, by) = (body.reach(0.0), motion.rounded());
-        let swept = bounds.union(Aabb { min: bounds.min + by, max: bounds.max + by });
-        if !self
-            .region
-            .is_some_and(|region| region.min.all_le(swept.min) & swept.max.all_le(region.max))
-        {
-            return self.all.search_along(body, motion, order, &mut visit);
-        }
-        for (aabb, obstacle) in self.boxes.iter().take(self.count) {
-            if aabb.intersects(swept) {
-                visit(*obstacle, &Solid::Box(*aabb), &mut { SearchLimit::WHOLE });
+    pub(super) fn search_in(&self, bounds: Aabb, mut visit: impl Visitor<'a>) {
+        let query = TileQuery::new(bounds, DVec2::ZERO, self.layers);
+        self.search(&TileQuery { order: VisitOrder::ById, ..query }, |obstacle, solid, limit| {
+            count_work();
+            if !obstacle.is_in_bvh() || solid.view().bounds().intersects(bounds) {
+                visit(obstacle, solid, limit);
             }
-        }
+        });
     }
 }

@@ -1,17 +1,16 @@
 //! Penetration checks: whether a position is inside a wall, or across one because of rounding.
 
 use super::body::PlacedBody;
-use super::obstacles::NearbyObstacles;
+use super::nearby::NearbyObstacles;
 use super::sweep::{ContactFace, aabb};
-use super::tolerances::{GLANCING_COSINE, ROUNDING_DEPTH};
-use super::{Obstacle, Touch, snap, sweep};
+use super::{Obstacle, Touch, one_way, sweep};
 use crate::math::{DVec2, Vec2};
-use crate::query::{BodyWallPair, any_overlap, penetrates};
+use crate::query::{BodyWallPair, ConvexParts, any_overlap, penetrates};
 use crate::shape::ShapeRef;
-use crate::tiles::{OneWay, SearchLimit, Solid};
+use crate::tiles::{SearchLimit, Solid};
 
 /// A penetration depth, and the normal from the body.
-type Violation = (f64, DVec2);
+pub(super) type Violation = (f64, DVec2);
 
 /// The first penetration at a position. If the body comes straight `from` another position, this
 /// includes walls that it has crossed by rounding alone.
@@ -38,9 +37,8 @@ pub(super) fn is_in_any(body: &PlacedBody<'_>, around: &NearbyObstacles<'_>) -> 
         DVec2::ZERO,
         #[inline(always)]
         |_, solid, limit| {
-            found |= match *solid {
-                Solid::Box(wall) if body.is_axis_aligned() => aabb::overlap(body, wall).is_some(),
-                Solid::OneWay(ref one_way) => body.is_zero_area() && lies_on(body, one_way),
+            found |= match solid {
+                Solid::OneWay(wall) => body.is_zero_area() && one_way::lies_on(body, wall),
                 _ => is_in(body, solid.view()),
             };
             if found {
@@ -57,11 +55,13 @@ pub(super) fn is_in_any(body: &PlacedBody<'_>, around: &NearbyObstacles<'_>) -> 
 pub(super) fn blocker(
     from: &PlacedBody<'_>,
     to: &PlacedBody<'_>,
+    time: f64,
     around: &NearbyObstacles<'_>,
 ) -> Option<Touch> {
     let crossed = || crossing(from, to, around);
     let (obstacle, (_, normal)) = overlapped(to, Some(from), around).or_else(crossed)?;
-    Some(Touch { obstacle, normal: normal.rounded() })
+    let point = ConvexParts::of_convex(from.view())?.support(Vec2::ZERO, normal).rounded();
+    Some(Touch { obstacle, normal: normal.rounded(), point, time: time as f32 })
 }
 
 #[inline]
@@ -76,20 +76,9 @@ fn overlapped(
         DVec2::ZERO,
         #[inline(always)]
         |obstacle, solid, limit| {
-            let violation = match *solid {
-                Solid::Box(wall) if body.is_axis_aligned() => aabb::overlap(body, wall),
-                Solid::OneWay(ref one_way)
-                    if body.is_zero_area()
-                        && lies_on(body, one_way)
-                        && from.is_none_or(|from| !may_land_on(from, body, one_way, around)) =>
-                {
-                    Some((0.0, one_way.inward.into()))
-                }
-                // If it is deeper than rounding can explain, the body has come in from behind.
-                Solid::OneWay(ref one_way) => from
-                    .and_then(|from| slip_through(from, body, one_way, around.heading))
-                    .filter(|&(depth, _)| depth <= ROUNDING_DEPTH * f64::from(body.epsilon)),
-                _ => overlap_any(body, solid.view()),
+            let violation = match solid {
+                Solid::OneWay(wall) => one_way::violation(body, from, wall, around),
+                _ => overlap(body, solid.view()),
             };
             if let (Some(violation), None) = (violation, found) {
                 (found, *limit) = (Some((obstacle, violation)), SearchLimit::NOTHING);
@@ -141,119 +130,55 @@ fn first_crossed(
     Some((obstacle, (motion.dot(normal) * (1.0 - found.time), normal)))
 }
 
-#[inline(never)]
-fn overlap_any(body: &PlacedBody<'_>, wall: ShapeRef<'_>) -> Option<Violation> {
-    is_in(body, wall).then(|| deepest(body, wall)).map(|(depth, normal)| (depth.max(0.0), normal))
+/// How deep a body is in a wall. For a zero-area body, a touch counts.
+#[inline(always)]
+pub(super) fn overlap(body: &PlacedBody<'_>, wall: ShapeRef<'_>) -> Option<Violation> {
+    match wall {
+        ShapeRef::Aabb(wall) if body.is_axis_aligned() => aabb::overlap(body, wall),
+        ShapeRef::Aabb(wall) if aabb::stays_out(body, wall, DVec2::ZERO) => None,
+        _ => overlap_any(body, &wall).map(|known| known.unwrap_or_else(|| deepest(body, wall))),
+    }
+    .map(|(depth, normal)| (depth.max(0.0), normal))
 }
 
 /// Whether a body overlaps a wall. For a zero-area body, a touch counts.
-#[inline]
+#[inline(always)]
 pub(super) fn is_in(body: &PlacedBody<'_>, wall: ShapeRef<'_>) -> bool {
     match wall {
         ShapeRef::Aabb(wall) if body.is_axis_aligned() => aabb::overlap(body, wall).is_some(),
-        _ if body.is_zero_area() => any_overlap(body.view(), wall),
-        _ => penetrates(body.view(), wall),
+        ShapeRef::Aabb(wall) if aabb::stays_out(body, wall, DVec2::ZERO) => false,
+        _ => overlap_any(body, &wall).is_some(),
     }
 }
 
-/// The depth and normal of the deepest part of a wall. The depth is negative for a gap, and unspecified
-/// inside a concave polygon.
-fn deepest(body: &PlacedBody<'_>, wall: ShapeRef<'_>) -> Violation {
+/// Decides an overlap, and gives its depth too if a closed form has found that.
+#[inline(never)]
+fn overlap_any(body: &PlacedBody<'_>, wall: &ShapeRef<'_>) -> Option<Option<Violation>> {
+    let view = body.view();
+    let exact =
+        || if body.is_zero_area() { any_overlap(view, *wall) } else { penetrates(view, *wall) };
+    match BodyWallPair::closed_gap(&view, wall) {
+        Some((gap, normal, error)) => {
+            (gap < -error || gap <= error && exact()).then_some(Some((-gap, normal)))
+        }
+        None => exact().then_some(None),
+    }
+}
+
+/// The depth and normal of the deepest part of a wall that a body touches. The depth is negative for a gap,
+/// and unspecified inside a concave polygon.
+#[inline]
+pub(super) fn deepest(body: &PlacedBody<'_>, wall: ShapeRef<'_>) -> Violation {
+    deepest_within(body, wall, body.epsilon.into())
+}
+
+/// The same as [`deepest`], among the parts within a distance.
+#[inline(never)]
+pub(super) fn deepest_within(body: &PlacedBody<'_>, wall: ShapeRef<'_>, reach: f64) -> Violation {
     let mut deepest = (f64::NEG_INFINITY, DVec2::X);
-    BodyWallPair::for_each(body.view(), wall, (f64::from(body.epsilon), 0.0), |pair| {
-        let (gap, normal) = pair.gap(DVec2::ZERO);
+    BodyWallPair::for_each(&body.view(), &wall, (reach, 0.0), &mut |pair| {
+        let (gap, normal) = pair.gap();
         deepest = if -gap > deepest.0 { (-gap, normal) } else { deepest };
     });
     deepest
-}
-
-/// Whether a body touches a one-way face from outside.
-#[inline(never)]
-pub(super) fn lies_on(body: &PlacedBody<'_>, one_way: &OneWay) -> bool {
-    one_way.is_before(body.view().bounds())
-        && any_overlap(body.view(), ShapeRef::Aabb(one_way.face))
-}
-
-/// A zero-area body may end on a one-way face only from behind, and only if its next move can step off.
-#[cold]
-fn may_land_on(
-    from: &PlacedBody<'_>,
-    to: &PlacedBody<'_>,
-    one_way: &OneWay,
-    around: &NearbyObstacles<'_>,
-) -> bool {
-    !one_way.is_before(from.view().bounds())
-        && !is_in_any(&snap::pushed(to, (-one_way.inward).into(), 0.0, 0), around)
-}
-
-/// How deep a body has entered a one-way face from outside. Once inside, it would be let through.
-#[inline(never)]
-fn slip_through(
-    from: &PlacedBody<'_>,
-    to: &PlacedBody<'_>,
-    one_way: &OneWay,
-    heading: DVec2,
-) -> Option<Violation> {
-    let overlap = |body: &PlacedBody<'_>| match body.is_axis_aligned() {
-        true => aabb::overlap(body, one_way.face),
-        false => overlap_any(body, ShapeRef::Aabb(one_way.face)),
-    };
-    // At the very end of the face, a slanted zero-area body would lose its side.
-    let (face, pad) = (ShapeRef::Aabb(one_way.face), to.pad());
-    let is_at_end = to.is_zero_area() && !to.is_axis_aligned() && deepest(to, face).0.abs() <= pad;
-    let arrival = is_at_end.then(|| deepest(from, face)).filter(|&(depth, _)| depth < -pad);
-    let (depth, normal) = arrival.map(|(_, normal)| (pad, normal)).or_else(|| overlap(to))?;
-    let inward = DVec2::from(one_way.inward);
-    // Near the face's end, the minimum translation may lead along it.
-    let past_the_line = f64::from(one_way.depth_of(to.view().bounds()));
-    let is_from_outside = one_way.is_before(from.view().bounds());
-    if is_from_outside && past_the_line <= ROUNDING_DEPTH * f64::from(to.epsilon) {
-        return Some((past_the_line, inward));
-    }
-    let was_out = || overlap(from).is_none_or(|(depth, _)| depth == 0.0);
-    // A zero-area body that grazes the end as it leaves may have no space beside it.
-    let is_leaving = to.is_zero_area()
-        && heading.dot(inward) < 0.0
-        && heading.dot(normal) <= GLANCING_COSINE * heading.l1_norm();
-    (depth > 0.0 && normal.dot(inward) > GLANCING_COSINE && !is_leaving && was_out())
-        .then_some((depth, normal))
-}
-
-/// Whether a short step takes a body into a one-way face from outside.
-pub(super) fn slips(
-    from: &PlacedBody<'_>,
-    to: &PlacedBody<'_>,
-    around: &NearbyObstacles<'_>,
-) -> bool {
-    slip_depth(from, to, around).is_some()
-}
-
-/// The maximum depth to which a short step takes a body into a one-way face from outside.
-fn slip_depth(
-    from: &PlacedBody<'_>,
-    to: &PlacedBody<'_>,
-    around: &NearbyObstacles<'_>,
-) -> Option<f64> {
-    let mut deepest = None;
-    around.visit(to, DVec2::ZERO, |_, solid, _| {
-        if let Solid::OneWay(one_way) = solid {
-            let depth = slip_through(from, to, one_way, around.heading).map(|(depth, _)| depth);
-            deepest = if depth > deepest { depth } else { deepest };
-        }
-    });
-    deepest
-}
-
-/// Whether pushes out of other walls have taken a body from `ideal` so deep into a one-way face that it
-/// seems to have come from behind.
-#[inline(never)]
-pub(super) fn is_pushed_through(
-    from: &PlacedBody<'_>,
-    ideal: DVec2,
-    to: &PlacedBody<'_>,
-    around: &NearbyObstacles<'_>,
-) -> bool {
-    let is_shallow = |depth: f64| depth <= ROUNDING_DEPTH * f64::from(to.epsilon);
-    slips(from, to, around)
-        && slip_depth(from, &from.at(ideal.rounded()), around).is_none_or(is_shallow)
 }

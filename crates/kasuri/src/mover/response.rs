@@ -10,19 +10,13 @@ use super::slide::Slide;
 use super::sweep::{ContactFace, ContactFaces, Substep};
 use super::tolerances::{
     CONTACT_DISTANCE, GLANCING_COSINE, HEAD_ON_RATIO, HOP_DISTANCE, IDLE_DISTANCE, LOOKAHEAD,
-    MAX_HOP_FRACTION, MIN_TANGENT_FRACTION, ROUNDING_OVERLAP,
+    MAX_HOP_FRACTION, ROUNDING_OVERLAP,
 };
-use super::{Obstacle, nudge, penetration, snap};
+use super::{Obstacle, nudge, one_way, resolve, snap};
 use crate::math::DVec2;
 use crate::util::bits::set_bits;
 
 impl Slide<'_> {
-    /// The motion projected onto a face.
-    #[inline(always)]
-    pub(super) fn along(&self, face: &ContactFace) -> DVec2 {
-        face.normal.perp() * face.normal.cross(self.motion)
-    }
-
     /// Steps past a corner: as far as the nudge allows, or else only out of an overlap that rounding
     /// has caused.
     #[inline(always)]
@@ -68,7 +62,9 @@ impl Slide<'_> {
     #[inline(always)]
     pub(super) fn follow(&mut self, faces: &mut ContactFaces) -> bool {
         let (mut tried, mut snagged, mut has_stepped, mut ahead) = (0_u32, 0_u32, false, None);
-        while let Some(index) = self.best_face(faces, tried) {
+        while let Some(index) =
+            resolve::best_face(faces, tried, (self.motion, self.last_blocked), self.epsilon())
+        {
             let (face, ahead) = (faces.list()[index].0, ahead.get_or_insert(ContactFaces::NONE));
             if self.slide_along(&face, faces, ahead) {
                 return true;
@@ -83,9 +79,7 @@ impl Slide<'_> {
             // A step is a face that ends as soon as the body backs away from this one.
             let is_step = |(step, _): &(ContactFace, Obstacle)| match face.normal.cross(step.normal)
             {
-                sine if sine.abs() <= GLANCING_COSINE => {
-                    step.slide_distances[0].min(step.slide_distances[1]) <= rounding_overlap
-                }
+                sine if sine.abs() <= GLANCING_COSINE => step.nearer_end() <= rounding_overlap,
                 sine => step.slide_distances[usize::from(sine < 0.0)] <= rounding_overlap,
             };
             snagged |= u32::from(ahead.list().iter().all(is_step)) << index;
@@ -114,7 +108,7 @@ impl Slide<'_> {
         ahead: &mut ContactFaces,
     ) -> bool {
         let (motion, before, aside) =
-            (self.along(face), self.body.position, face.normal.cross(self.motion));
+            (resolve::along(face, self.motion), self.body.position, face.normal.cross(self.motion));
         let (side_index, speed) = (usize::from(aside < 0.0), aside.abs());
         // At the very tip of a slanted face, rounding would decide on which side of the next face a
         // zero-area body is.
@@ -164,8 +158,8 @@ impl Slide<'_> {
         let ideal = DVec2::from(before.position)
             - face.normal
                 * if before.is_zero_area() { 0.5 * self.epsilon() } else { 2.0 * rounding_overlap };
-        let is_worth_it =
-            self.along(face).l1_norm() * self.fraction > CONTACT_DISTANCE * self.epsilon();
+        let is_worth_it = resolve::along(face, self.motion).l1_norm() * self.fraction
+            > CONTACT_DISTANCE * self.epsilon();
         let Some(candidate) =
             is_worth_it.then(|| snap::near(&before, ideal, true, self.around)).flatten()
         else {
@@ -182,7 +176,10 @@ impl Slide<'_> {
         let ahead = &mut { ContactFaces::NONE };
         let substep = Substep {
             graze_depth: CONTACT_DISTANCE * self.epsilon(),
-            ..Substep::new(self.along(&face), rounding_overlap / self.along(&face).l1_norm())
+            ..Substep::new(
+                resolve::along(&face, self.motion),
+                rounding_overlap / resolve::along(&face, self.motion).l1_norm(),
+            )
         };
         let has_helped =
             !ahead.find(&self.body, substep, self.around) && self.slide_along(&face, faces, ahead);
@@ -209,45 +206,6 @@ impl Slide<'_> {
             is_open
         })
     }
-
-    /// The best face to slide along, among those that have not been tried.
-    #[inline(always)]
-    fn best_face(&self, faces: &ContactFaces, tried: u32) -> Option<usize> {
-        let mut best = None;
-        for (index, (face, _)) in faces.list().iter().enumerate() {
-            let (motion, aside) = (self.along(face), face.normal.cross(self.motion));
-            let (speed, range) = (aside.abs(), face.slide_distances[usize::from(aside < 0.0)]);
-            let is_barred = |(other, _): &(ContactFace, Obstacle)| {
-                !other.is_corner
-                    && other.normal.dot(motion) > GLANCING_COSINE * speed
-                    && other.slide_distances[0].min(other.slide_distances[1])
-                        > ROUNDING_OVERLAP * self.epsilon()
-            };
-            if tried >> index & 1 == 1
-                || face.normal.dot(self.motion) <= 0.0
-                || speed <= 1e-12 * self.motion.l1_norm()
-                || faces.list().iter().any(is_barred)
-            {
-                continue;
-            }
-            // At a corner, the direction that was last blocked wins, and otherwise y.
-            let favour = |direction: DVec2| {
-                direction.dot(self.last_blocked).abs() + 1e-3 * direction.y.abs()
-            };
-            let worth = if face.is_corner {
-                let leads_on =
-                    !face.is_slanted() || speed > MIN_TANGENT_FRACTION * self.motion.l1_norm();
-                f64::from(range > self.epsilon() && leads_on) * (1.0 + favour(face.normal.perp()))
-            } else {
-                speed
-            };
-            let rank = (!face.is_corner, worth, range);
-            if best.is_none_or(|(best, _)| rank > best) {
-                best = Some((rank, index));
-            }
-        }
-        best.map(|(_, index)| index)
-    }
 }
 
 impl<'a> Slide<'a> {
@@ -258,19 +216,16 @@ impl<'a> Slide<'a> {
         let list = || faces.list().iter().map(|(face, _)| face);
         let is_inexact = self.body.is_zero_area() || list().any(|face| face.is_slanted());
         // Far from the origin, a hop would lead around a whole tile.
-        let tile = self.around.all.map.tile_size();
+        let tile = self.around.scale;
         is_inexact
             && HOP_DISTANCE * self.epsilon() < MAX_HOP_FRACTION * f64::from(tile.x.min(tile.y))
-            && list().any(|face| {
-                face.slide_distances[0].min(face.slide_distances[1])
-                    <= CONTACT_DISTANCE * self.epsilon()
-            })
+            && list().any(|face| face.nearer_end() <= CONTACT_DISTANCE * self.epsilon())
             && self.hop_along(faces)
     }
 
     #[cold]
     fn hop_along(&mut self, faces: &ContactFaces) -> bool {
-        let along = faces.list().iter().map(|(face, _)| self.along(face));
+        let along = faces.list().iter().map(|(face, _)| resolve::along(face, self.motion));
         let axes = [1, 0].map(|axis| DVec2::along(axis, self.motion.on(axis)));
         let mut best: Option<(DVec2, PlacedBody<'a>)> = None;
         for motion in [self.motion].into_iter().chain(along).chain(axes) {
@@ -322,7 +277,7 @@ impl<'a> Slide<'a> {
                 !{ ContactFaces::NONE }.find(from, substep, around)
             };
             let is_sound = if body.is_thicker_than(4.0 * HOP_DISTANCE) {
-                !penetration::slips(from, &candidate, around)
+                !one_way::slips(from, &candidate, around)
             } else {
                 is_open(from, HOP_DISTANCE)
             };

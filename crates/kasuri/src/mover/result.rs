@@ -30,7 +30,7 @@ impl Obstacle {
     }
 }
 
-/// An obstacle that blocked a move.
+/// An obstacle that blocked a move, a sweep or a ray.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Touch {
@@ -38,6 +38,18 @@ pub struct Touch {
     pub obstacle: Obstacle,
     /// A unit vector from the body towards the obstacle. The surface normal is its opposite.
     pub normal: Vec2,
+    /// The contact point. For two parallel sides, it is the middle of their overlap.
+    pub point: Vec2,
+    /// When the obstacle first blocked the body, as a fraction of the motion from 0 to 1.
+    pub time: f32,
+}
+
+impl Touch {
+    /// The unit vector that points out of the obstacle, as most engines report it. It is `-normal`.
+    #[inline]
+    pub fn surface_normal(&self) -> Vec2 {
+        Vec2::ZERO - self.normal
+    }
 }
 
 /// The result of [`Mover::slide`](super::Mover::slide).
@@ -69,7 +81,12 @@ pub struct Moved {
 impl Moved {
     #[inline(always)]
     pub(super) fn freely(position: Vec2, motion: Vec2) -> Self {
-        let touches = [Touch { obstacle: Obstacle::UNUSED, normal: Vec2::ZERO }; MAX_TOUCHES];
+        let touches = [Touch {
+            obstacle: Obstacle::UNUSED,
+            normal: Vec2::ZERO,
+            point: Vec2::ZERO,
+            time: 0.0,
+        }; MAX_TOUCHES];
         Self {
             position,
             left: Vec2::ZERO,
@@ -101,7 +118,11 @@ impl Moved {
 
     #[inline]
     pub(super) fn add(&mut self, touch: Touch) {
-        if self.touches().contains(&touch) {
+        if self
+            .touches()
+            .iter()
+            .any(|it| (it.obstacle, it.normal) == (touch.obstacle, touch.normal))
+        {
             return;
         }
         if self.touches().len() == MAX_TOUCHES {

@@ -1,12 +1,20 @@
 //! The main loop of a move, substep by substep.
+//!
+//! **Termination.** Each substep ends at an impact, at the end of a face, or at the end of the motion. The
+//! remaining fraction never grows from one substep to the next. A substep that is not idle moves the body by at
+//! least [`IDLE_DISTANCE`] epsilons, at no more than the requested speed, so it uses up a fixed share of that
+//! fraction. Only [`MAX_IDLE_SUBSTEPS`] idle ones may come in a row. So the loop ends. [`MAX_SUBSTEPS`] is for
+//! motions so long that this bound is of no use, and whatever they have not made is reported as left.
 
-use super::body::PlacedBody;
+use super::body::{LocalBody, PlacedBody};
 use super::depenetrate::{Depenetration, zero_area};
-use super::obstacles::{NearbyObstacles, Obstacles};
-use super::sweep::{ContactFace, ContactFaces, Substep};
-use super::tolerances::{AXIS_NOISE, CONTACT_DISTANCE, IDLE_DISTANCE, ROUNDING_DEPTH, ZERO_NOISE};
-use super::{Moved, Mover, Response, Settings, Touch, fast, penetration, snap};
+use super::nearby::NearbyObstacles;
+use super::obstacles::AnyObstacles;
+use super::sweep::{ContactFaces, Substep};
+use super::tolerances::{CONTACT_DISTANCE, IDLE_DISTANCE, ROUNDING_DEPTH, ZERO_NOISE};
+use super::{Moved, MoverState, Response, Settings, fast, one_way, penetration, resolve, snap};
 use crate::math::{DVec2, Vec2};
+use crate::shape::Aabb;
 
 /// A move ends after this number of substeps, or after this number of idle substeps in a row.
 const MAX_SUBSTEPS: u32 = 100_000;
@@ -16,50 +24,74 @@ const MAX_STALLED_SUBSTEPS: u32 = 4;
 /// After this number of rattles in a row, a bouncing body is wedged, and slides along the wall instead.
 const MAX_RATTLES: u32 = 48;
 
-/// Runs a move. This is inlined because the result is large, and each return would copy it.
+/// A mover's parts. A dry run passes a copy of the state.
+pub(super) type MoverParts<'a> = (&'a LocalBody, &'a Settings, &'a mut MoverState);
+
+/// Makes a move, and updates the state. The general routine appends its waypoints to `path`. This is
+/// inlined because the result is large, and each return would copy it.
 #[inline(always)]
-pub(super) fn run(mover: &mut Mover, all: &Obstacles<'_>, motion: Vec2) -> Moved {
-    let motion = if (mover.position + motion * 2.0).is_finite() { motion } else { Vec2::ZERO };
-    let mut moved = Moved::freely(mover.position + motion, motion);
-    collide(mover, all, motion, &mut moved);
+pub(super) fn run(
+    (local, settings, state): MoverParts<'_>,
+    all: &AnyObstacles<'_>,
+    motion: Vec2,
+    path: Option<&mut Vec<Vec2>>,
+) -> Moved {
+    let motion = if (state.position + motion * 2.0).is_finite() { motion } else { Vec2::ZERO };
+    let mut moved = Moved::freely(state.position + motion, motion);
+    if !fast::slide((local, settings, state), all, motion, &mut moved) {
+        general_case((local, settings, state), all, motion, path, &mut moved);
+    }
+    state.position = moved.position;
     moved
 }
 
-/// Applies the walls to `moved`, which starts as the free move.
+/// Applies the obstacles to `moved`, which starts as the free move.
 #[inline(never)]
-fn collide(mover: &mut Mover, all: &Obstacles<'_>, motion: Vec2, moved: &mut Moved) {
-    if !(all.world.is_none() && fast::slide(mover, all.map, motion, moved)) {
-        general_case(mover, all, motion, moved);
-    }
-    mover.position = moved.position;
-}
-
-#[inline(never)]
-fn general_case(mover: &mut Mover, all: &Obstacles<'_>, motion: Vec2, moved: &mut Moved) {
-    let body = mover.local.at(mover.position, all.map.tile_size());
-    let mut around = NearbyObstacles::new(*all, motion.into(), body.core);
-    around.gather(body.reach(motion.l1_norm() + 8.0 * body.epsilon));
+fn general_case(
+    (local, settings, state): MoverParts<'_>,
+    all: &AnyObstacles<'_>,
+    motion: Vec2,
+    path: Option<&mut Vec<Vec2>>,
+    moved: &mut Moved,
+) {
+    let mut around = NearbyObstacles::new(*all, motion.into(), local.scale(all.map));
+    let body = local.at(state.position, around.scale);
+    // A slide stays within the circle whose diameter is the motion, but a bounce or a nudge can go anywhere.
+    let (length, margin) = (motion.length_inexact(), 2.0 * CONTACT_DISTANCE as f32 * body.epsilon);
+    let region = match settings {
+        Settings { response: Response::Slide | Response::Stop, nudge: 0.0, .. } => {
+            let Aabb { min, max } = body.reach(0.5 * length + margin);
+            Aabb { min: min + motion * 0.5, max: max + motion * 0.5 }
+        }
+        _ => body.reach(length + margin),
+    };
+    around.gather(&body, region);
     let margin = CONTACT_DISTANCE as f32 * body.epsilon + f32::EPSILON * motion.l1_norm();
     if around.is_clear(body.reach(margin).swept(motion)) {
         return;
     }
+    let starts_in = penetration::is_in_any(&body, &around);
+    if starts_in {
+        around.forget();
+    }
     let mut slide = Slide {
         around: &around,
-        settings: mover.settings,
+        settings: *settings,
         body,
         ideal: body.position.into(),
         motion: motion.into(),
         fraction: 1.0,
         lost: DVec2::ZERO,
-        last_blocked: mover.last_blocked.into(),
+        last_blocked: state.last_blocked.into(),
         lean: DVec2::ZERO,
         has_stepped: false,
         stalled_substeps: 0,
         idle_substeps: 0,
         moved,
+        path,
     };
-    slide.run();
-    mover.last_blocked = slide.last_blocked.rounded();
+    slide.run(starts_in);
+    state.last_blocked = slide.last_blocked.rounded();
 }
 
 pub(super) struct Slide<'a> {
@@ -82,16 +114,17 @@ pub(super) struct Slide<'a> {
     /// The number of very short substeps in a row.
     idle_substeps: u32,
     pub(super) moved: &'a mut Moved,
+    path: Option<&'a mut Vec<Vec2>>,
 }
 
 impl Slide<'_> {
     #[inline(always)]
-    fn run(&mut self) {
-        if penetration::is_in_any(&self.body, self.around) && !self.depenetrate() {
+    fn run(&mut self, starts_in: bool) {
+        if starts_in && !self.depenetrate() {
             (self.moved.position, self.moved.crushed) = (self.body.position, true);
             return (self.moved.left, self.moved.onward) = (self.motion.rounded(), Vec2::ZERO);
         }
-        if let Some(lifted) = snap::out_of_one_ways(&self.body, self.around) {
+        if let Some(lifted) = one_way::lifted(&self.body, self.around) {
             (self.body, self.ideal) = (lifted, lifted.position.into());
         }
         let (start, mut faces) = (self.body, ContactFaces::NONE);
@@ -142,13 +175,16 @@ impl Slide<'_> {
         if self.lost != DVec2::ZERO && self.moved.touches().is_empty() {
             // Only rounding has blocked the path.
             let goal = self.body.at((DVec2::from(self.body.position) + self.lost).rounded());
-            if let Some(touch) = penetration::blocker(&self.body, &goal, self.around) {
+            if let Some(touch) =
+                penetration::blocker(&self.body, &goal, 1.0 - self.fraction, self.around)
+            {
                 self.moved.add(touch);
             }
         }
         if self.body.is_zero_area() && self.body.is_axis_aligned() {
             self.body = snap::flush(&self.body, self.lean, self.around);
         }
+        self.record_waypoint();
         (self.moved.position, self.moved.left) = (self.body.position, self.lost.rounded());
     }
 
@@ -160,17 +196,8 @@ impl Slide<'_> {
     /// Pushes the body out of everything that it overlaps. Returns false if it is crushed.
     #[cold]
     fn depenetrate(&mut self) -> bool {
-        let (start, epsilon) = (self.body, self.epsilon());
-        // A zero-area body that only touches steps off, which does not count as a push.
-        let is_a_step = |candidate: &PlacedBody<'_>| {
-            candidate.is_zero_area()
-                && DVec2::between(start.position, candidate.position).l1_norm() <= 2.0 * epsilon
-        };
-        if start.is_zero_area()
-            && let Some(free) = snap::near(&start, self.ideal, false, self.around)
-            && is_a_step(&free)
-            && zero_area::is_safe_step(&start, &free, self.around)
-        {
+        let start = self.body;
+        if let Some(free) = zero_area::stepped_off(&start, self.around) {
             (self.body, self.lean) = (free, DVec2::between(free.position, start.position));
             return true;
         }
@@ -178,14 +205,14 @@ impl Slide<'_> {
             if start.is_zero_area() { zero_area::backed_off(&start, self.around) } else { start };
         let Some(search) = Depenetration::new(&origin, self.around) else { return false };
         let size = start.core.grown_inexact(start.radius).size();
-        let default_push = size.max(self.around.all.map.tile_size()).max_element();
+        let default_push = size.max(self.around.scale).max_element();
         let Some(free) = search.solve(self.settings.max_push.unwrap_or(default_push).into()) else {
             self.moved.pushed_by = search.pusher();
             search.touches().for_each(|touch| self.moved.add(touch));
             return false;
         };
         (self.body, self.lean) = (free, DVec2::between(free.position, start.position));
-        if !is_a_step(&free) {
+        if !zero_area::is_a_step(&start, &free) {
             (self.ideal, self.moved.pushed_by) = (free.position.into(), search.pusher());
         }
         // Backing out of the tip of a wedge, with nothing overlapped, is only rounding.
@@ -224,7 +251,13 @@ impl Slide<'_> {
                 self.has_stepped || self.follow(faces) || self.squeeze(faces) || self.hop(faces)
             }
             Response::Bounce if self.idle_substeps >= MAX_RATTLES => self.rattle_along(faces),
-            Response::Bounce => self.bounce(faces),
+            Response::Bounce => {
+                self.report_all(faces);
+                let before = self.motion;
+                self.motion = resolve::reflected(faces, before);
+                self.moved.onward = self.motion.rounded();
+                self.motion != before
+            }
             Response::Stop => false,
         };
         if !goes_on {
@@ -248,6 +281,7 @@ impl Slide<'_> {
             faces.time = substep.fraction
                 * f64::from(faces.time * substep.motion.l1_norm() > self.epsilon());
         }
+        faces.elapsed = (1.0 - self.fraction + faces.time).min(1.0);
         is_blocked
     }
 
@@ -286,28 +320,14 @@ impl Slide<'_> {
     }
 
     #[inline(always)]
-    fn record_waypoint(&self) {
-        #[cfg(feature = "inspect")]
-        crate::util::counters::record_waypoint(self.body.position);
-    }
-
-    /// Reflects the motion in each face that it still goes into. Returns false if that leads nowhere.
-    #[inline(never)]
-    fn bounce(&mut self, faces: &ContactFaces) -> bool {
-        self.report_all(faces);
-        let has_face = faces.list().iter().any(|(face, _)| !face.is_corner);
-        let before = self.motion;
-        for (ContactFace { normal, .. }, _) in
-            faces.list().iter().filter(|(face, _)| face.is_corner != has_face)
-        {
-            self.motion = self.motion - *normal * (2.0 * normal.dot(self.motion).max(0.0));
+    fn record_waypoint(&mut self) {
+        if let Some(path) = &mut self.path {
+            // A slide takes back the last steps if they were only rounding. A bounce may really return.
+            let kept = if self.settings.response == Response::Bounce { path.len() - 1 } else { 0 };
+            let earlier = path[kept..].iter().position(|&point| point == self.body.position);
+            path.truncate(earlier.map_or(path.len(), |index| kept + index));
+            path.push(self.body.position);
         }
-        // After a bounce off a 45° face, a motion along one axis must be exactly along the other.
-        let noise = AXIS_NOISE * self.motion.l1_norm();
-        let clean = |rate: f64| if rate.abs() < noise { 0.0 } else { rate };
-        self.motion = DVec2 { x: clean(self.motion.x), y: clean(self.motion.y) };
-        self.moved.onward = self.motion.rounded();
-        self.motion != before
     }
 
     /// Replaces thousands of bounces between two close walls by a slide along one, which ends within the
@@ -326,12 +346,12 @@ impl Slide<'_> {
     pub(super) fn report(&mut self, faces: &ContactFaces, normal: DVec2) {
         let has_face =
             faces.list().iter().any(|(face, _)| !face.is_corner && face.normal == normal);
-        for &(_, obstacle) in faces
+        for (face, obstacle) in faces
             .list()
             .iter()
             .filter(|(face, _)| face.normal == normal && face.is_corner != has_face)
         {
-            self.moved.add(Touch { obstacle, normal: normal.rounded() });
+            self.moved.add(face.touch(*obstacle, faces.elapsed));
         }
         self.lean = DVec2 {
             x: if normal.x == 0.0 { self.lean.x } else { normal.x },
@@ -348,7 +368,7 @@ impl Slide<'_> {
         let touch = [(-normal, 1.0), (along, IDLE_DISTANCE)].into_iter().find_map(
             |(direction, epsilons)| {
                 let candidate = snap::pushed(&self.body, direction, epsilons * self.epsilon(), 0);
-                penetration::blocker(&self.body, &candidate, self.around)
+                penetration::blocker(&self.body, &candidate, 1.0 - self.fraction, self.around)
             },
         );
         touch.into_iter().for_each(|touch| self.moved.add(touch));
@@ -357,8 +377,7 @@ impl Slide<'_> {
     /// Reports all faces, but corner-on-corner contacts only if there are no others.
     #[inline]
     pub(super) fn report_all(&mut self, faces: &ContactFaces) {
-        let has_face = faces.list().iter().any(|(face, _)| !face.is_corner);
-        for (face, _) in faces.list().iter().filter(|(face, _)| face.is_corner != has_face) {
+        for (face, _) in faces.decisive() {
             self.report(faces, face.normal);
         }
         if let Some(((first, _), others)) = faces.list().split_first()

@@ -3,50 +3,22 @@
 //!
 //! Rounding to nearest would put a body half a ULP into a wall as often as not. So each candidate is
 //! checked exactly, and is pushed out by a ULP or two if it fails.
+//!
+//! **Postcondition:** the body penetrates nothing, and rounding has not taken it across a wall or into a
+//! one-way front.
 
 use super::body::PlacedBody;
-use super::obstacles::NearbyObstacles;
-use super::penetration::{crossing, is_pushed_through, lies_on, violation};
-use super::sweep;
-use super::tolerances::{MIN_STEP_DISTANCE, ONE_WAY_TOLERANCE, ROUNDING_DEPTH};
+use super::nearby::NearbyObstacles;
+use super::penetration::{crossing, violation};
+use super::tolerances::{MIN_STEP_DISTANCE, ROUNDING_DEPTH};
+use super::{one_way, sweep};
 use crate::math::{DVec2, Vec2};
-use crate::query::{any_overlap, penetrates};
-use crate::shape::{Aabb, ShapeRef};
-use crate::tiles::{OneWay, Solid};
+use crate::query::any_overlap;
+use crate::shape::Aabb;
+use crate::tiles::Solid;
 
 /// Maximum number of times that a position is pushed out of walls into which rounding has put it.
 const MAX_PUSHES: u32 = 6;
-
-/// How far a body may be inside a one-way face and still count as outside.
-#[inline]
-pub(super) fn one_way_tolerance(body: &PlacedBody<'_>, around: &NearbyObstacles<'_>) -> f32 {
-    ONE_WAY_TOLERANCE * around.all.map.tile_size().max_element() + body.epsilon
-}
-
-/// Moves a body that is very slightly inside a one-way face back outside. Shifting the origin can round
-/// it that far.
-#[inline]
-pub(super) fn out_of_one_ways<'a>(
-    body: &PlacedBody<'a>,
-    around: &NearbyObstacles<'_>,
-) -> Option<PlacedBody<'a>> {
-    let (tolerance, mut lift) = (one_way_tolerance(body, around), None);
-    let wider = body.widened(tolerance);
-    around.visit(&wider, DVec2::ZERO, |_, solid, _| {
-        let Solid::OneWay(one_way @ OneWay { face, inward, .. }) = solid else { return };
-        let (face, inward, depth) = (*face, *inward, one_way.depth_of(body.view().bounds()));
-        let deeper = || {
-            ShapeRef::Aabb(face.union(Aabb {
-                min: face.min + inward * tolerance,
-                max: face.max + inward * tolerance,
-            }))
-        };
-        if depth > 0.0 && depth <= tolerance && penetrates(body.view(), deeper()) {
-            lift = Some(DVec2::from(inward) * -(f64::from(depth) + 0.5 * f64::from(body.epsilon)));
-        }
-    });
-    near(body, DVec2::from(body.position) + lift?, true, around)
-}
 
 /// The free position nearest to `ideal`, if there is one within rounding. With `check_path`, the
 /// straight path from `body` must also cross no wall by rounding.
@@ -64,8 +36,9 @@ pub(super) fn near<'a>(
         }
         let Some((depth, normal)) = violation(&candidate, check_path.then_some(body), around)
         else {
-            let is_through =
-                pushes > 0 && check_path && is_pushed_through(body, ideal, &candidate, around);
+            let is_through = pushes > 0
+                && check_path
+                && one_way::is_pushed_through(body, ideal, &candidate, around);
             return (!is_through).then_some(candidate);
         };
         let is_deep = depth > ROUNDING_DEPTH * f64::from(candidate.epsilon.max(body.epsilon));
@@ -105,26 +78,12 @@ fn beside<'a>(
     };
     let free = directions.into_iter().map(step).filter(|candidate| {
         violation(candidate, from, around).is_none()
-            && (from.is_some() || !crosses_a_one_way(body, candidate, around))
+            && (from.is_some() || !one_way::is_crossed(body, candidate, around))
     });
     // Right beside a joint, a step off a wall could cut its corner.
     let keeps_its_side =
         |candidate: &PlacedBody<'_>| from.is_some() || crossing(body, candidate, around).is_none();
     free.clone().find(keeps_its_side).or_else(|| { free }.next())
-}
-
-fn crosses_a_one_way(
-    from: &PlacedBody<'_>,
-    to: &PlacedBody<'_>,
-    around: &NearbyObstacles<'_>,
-) -> bool {
-    let mut crosses = false;
-    around.visit(from, DVec2::ZERO, |_, solid, _| {
-        if let Solid::OneWay(one_way) = solid {
-            crosses |= lies_on(from, one_way) && !one_way.is_before(to.view().bounds());
-        }
-    });
-    crosses
 }
 
 /// Moves a body along a unit vector by a length, and by at least 2^`doublings` ULPs.

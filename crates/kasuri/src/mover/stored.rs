@@ -26,12 +26,12 @@ impl Serialize for Mover {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         let Settings { layers, response, nudge, max_push } = self.settings;
         let (shape, pose) =
-            (self.local.shape.clone(), Pose::new(self.position, self.local.rotation));
+            (self.local.shape.clone(), Pose::new(self.state.position, self.local.rotation));
         StoredMover {
-            version: Version,
+            version: Version(1),
             shape,
             pose,
-            last_blocked: self.last_blocked,
+            last_blocked: self.state.last_blocked,
             layers,
             response,
             nudge,
@@ -53,7 +53,8 @@ impl StoredMover {
         let (position, last_blocked) = (self.pose.position, self.last_blocked);
         position.to_array().into_iter().try_for_each(|at| validate::finite("position", at))?;
         validate::point(["last blocked x", "last blocked y"], last_blocked)?;
-        let mut mover = Mover { position, last_blocked, ..Mover::new(self.shape, Vec2::ZERO)? };
+        let mut mover = Mover::new(self.shape, Vec2::ZERO)?;
+        (mover.state.position, mover.state.last_blocked) = (position, last_blocked);
         mover.set_rotation(self.pose.rotation)?;
         mover.set_layers(self.layers);
         mover.set_response(self.response);

@@ -84,3 +84,12 @@ pub(super) const FAST_MARGIN: f32 = 16.0;
 
 /// The gap that each successive search keeps to all obstacles, in epsilons.
 pub(super) const CLEARANCES: [f64; 3] = [0.0, 2.0, 16.0];
+
+/// A contact is on the end of a one-way face if its normal differs from the face's by more than this.
+pub(super) const MIN_END_TILT: f64 = 1e-6;
+
+/// A thicker body cannot be rounded across an edge, so a polygon's edges can stand for it, in epsilons.
+pub(super) const MIN_SPLIT_THICKNESS: f64 = 64.0;
+
+/// A hit's point is off its surface by at most this fraction of the ray's length, or of a curved wall's size.
+pub(super) const SURFACE_ERROR: f32 = 4e-6;

@@ -1,17 +1,15 @@
-//! An implicit BVH over the edges of two shapes, for visiting only the pairs of edges that can matter.
+//! A search over the edges of two shapes, which visits only the pairs of edges that can matter.
 //!
 //! Neighbouring edges are close together, so a range of indices makes a good node. The traversal halves
-//! the longer range, and computes its bounds on the way down. Nothing is stored, so it works on a shape
-//! at any pose and never allocates. A traversal costs at least one pass over the edges.
+//! the longer range. A long outline has the bounds of its ranges in its edge BVH, and a short one
+//! computes them on the way down.
 
 use std::ops::Range;
 
-use crate::math::DVec2;
 use crate::math::float::{fast_max, fast_min};
-use crate::shape::{Aabb, RoundedPolygon};
-
-/// Ranges with at most this number of edges are leaves.
-const MAX_LEAF_EDGES: usize = 8;
+use crate::math::predicates::Edge;
+use crate::math::{DVec2, Vec2};
+use crate::shape::{Aabb, LEAF_EDGES, RoundedPolygon};
 
 /// A shape's edges or other pieces, in an order that keeps neighbours together.
 pub(super) trait EdgeChain {
@@ -48,7 +46,7 @@ pub(super) trait EdgeSearch {
     where
         Self: Sized,
     {
-        if a.len().max(b.len()) <= MAX_LEAF_EDGES {
+        if a.len().max(b.len()) <= LEAF_EDGES {
             return self.visit(0..a.len(), 0..b.len());
         }
         descend(self, (a, b), [EdgeRange::new(a, 0..a.len()), EdgeRange::new(b, 0..b.len())])
@@ -65,6 +63,22 @@ pub(super) fn any_pair<T>(
     visit: impl FnMut(&mut T, usize, usize) -> bool,
 ) -> bool {
     EachPair { chains, state, rank, visit }.run(chains.0, chains.1)
+}
+
+/// Visits the edges of one ring that `rank` does not cull, roughly from the lowest rank up.
+#[inline]
+pub(super) fn best_edges<T>(
+    ring: &RoundedPolygon<'_>,
+    state: &mut T,
+    rank: impl Fn(&T, Aabb) -> Option<f64>,
+    mut visit: impl FnMut(&mut T, Edge),
+) {
+    let (chains, rank) =
+        ((ring, &RoundedPolygon::point(Vec2::ZERO)), |it: &T, own, _| rank(it, own));
+    any_pair(chains, state, rank, |state, index, _| {
+        visit(state, ring.edge(index));
+        false
+    });
 }
 
 struct EachPair<'a, A, B, T, R, V> {
@@ -117,11 +131,13 @@ fn descend<S: EdgeSearch>(
 ) -> bool {
     let longer = usize::from(runs[1].edges.len() > runs[0].edges.len());
     let Range { start, end } = runs[longer].edges;
-    if end - start <= MAX_LEAF_EDGES {
+    if end - start <= LEAF_EDGES {
         let [a, b] = runs;
         return search.visit(a.edges, b.edges);
     }
-    let mut halves = [start..start.midpoint(end), start.midpoint(end)..end].map(|half| {
+    // Halves that end at powers of two are nodes of the edge BVH.
+    let middle = start + (end - start).next_power_of_two() / 2;
+    let mut halves = [start..middle, middle..end].map(|half| {
         let mut runs = runs.clone();
         runs[longer] = if longer == 0 {
             EdgeRange::new(chains.0, half)

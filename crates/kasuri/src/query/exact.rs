@@ -15,7 +15,8 @@ use super::edge_tree::{AabbDifference, any_pair};
 use crate::math::exact::Polynomial;
 use crate::math::predicates::{Dot, Edge, ExactLength, RadiusSum};
 use crate::math::{DVec2, Motion, Vec2};
-use crate::shape::{Aabb, RoundedPolygon, ShapeRef};
+use crate::shape::{Aabb, LEAF_EDGES, RoundedPolygon, ShapeRef};
+use crate::util::use_filters;
 
 /// The margin of box culling in `f64`, as a fraction of the lengths involved. The few operations in it
 /// are off by less than 1e-15.
@@ -77,6 +78,29 @@ pub(super) fn rings_touch_moving(
     })
 }
 
+/// A quick proof that two small polygons touch at most: the line of one edge has them on different sides.
+#[inline]
+pub(super) fn has_separating_edge(a: &RoundedPolygon<'_>, b: &RoundedPolygon<'_>) -> bool {
+    let separates = |own: &RoundedPolygon<'_>, other: &RoundedPolygon<'_>| {
+        own.edges(0..own.len()).filter(|edge| edge.start != edge.end).any(|edge| {
+            // A bit for each side of the line on which `other` would have to be.
+            let mut sides = 0;
+            [(other, [1, 2]), (own, [2, 1])].into_iter().all(|(ring, [left, right])| {
+                (0..ring.len()).map(|index| ring.vertex(index)).all(|vertex| {
+                    if vertex != edge.start && vertex != edge.end {
+                        sides |= [right, 0, left][(edge.side_of(vertex) as i8 + 1) as usize];
+                    }
+                    sides != 3
+                })
+            })
+        })
+    };
+    a.radius + b.radius == 0.0
+        && a.len().max(b.len()) <= LEAF_EDGES
+        && use_filters()
+        && (separates(b, a) || separates(a, b))
+}
+
 /// Whether the shapes overlap by more than a touch.
 pub(super) fn penetrate(a: &RoundedPolygon<'_>, b: &RoundedPolygon<'_>) -> bool {
     let reach = RadiusSum(a.radius, b.radius);
@@ -131,6 +155,7 @@ fn contains_perturbed(
     let times_side = |sign: Ordering| if side.is_lt() { sign.reverse() } else { sign };
     let rise = direction.sign_on(1).then_with(|| times_side(direction.sign_on(0)));
     ring.winds(
+        from.into(),
         |vertex| Edge::new(vertex, from).sign_on(1).then(rise).is_ge(),
         |edge| {
             edge.side_of(from)
@@ -141,7 +166,7 @@ fn contains_perturbed(
 }
 
 #[inline]
-pub(super) fn bounds_of(edge: Edge) -> Aabb {
+fn bounds_of(edge: Edge) -> Aabb {
     Aabb::around(edge.start, [edge.end])
 }
 

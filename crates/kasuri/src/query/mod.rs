@@ -8,6 +8,7 @@
 //! | [`contact`](mod@contact) | penetration depth and normal |
 //! | [`time_of_impact`] | shape casts and raycasts |
 //! | [`swept`] | the same for shapes that move between two frames |
+//! | [`one_way`] | the front faces of one-way walls |
 //! | [`fast`] | floating-point filters and closed forms, which answer only when they are certain |
 //! | [`exact`] | the exact tests that decide whatever `fast` leaves open |
 //! | [`convex`] | support-map methods, for curved shapes and concave penetration |
@@ -19,12 +20,13 @@ mod distance;
 mod edge_tree;
 mod exact;
 mod fast;
+mod one_way;
 mod overlap;
 mod swept;
 mod time_of_impact;
 
-pub use contact::{Contact, contact};
-pub(crate) use contact::{any_contact, penetrates};
+pub(crate) use contact::any_contact;
+pub use contact::{Contact, contact, penetrates};
 pub use convex::BeamPlace;
 pub(crate) use convex::{
     BodyWallPair, ConvexParts, Difference, Frontier, HalfPlane, Separation, convex_thickness,
@@ -34,6 +36,7 @@ pub use distance::{Gap, distance};
 pub(crate) use edge_tree::AabbDifference;
 pub(crate) use fast::SQUARE_ERROR_ULPS;
 pub(crate) use fast::obb_proxy::{ObbProxies, ObbProxy};
+pub(crate) use one_way::{OneWay, check_direction};
 pub(crate) use overlap::any_overlap;
 pub use overlap::overlaps;
 pub(crate) use swept::SweptShape;

@@ -8,7 +8,10 @@ use super::{convex, exact};
 use crate::math::exact::Polynomial;
 use crate::math::predicates::{Edge, PointGap, RadiusSum};
 use crate::math::{Pose, Vec2};
-use crate::shape::{Aabb, AsShape, Capsule, Circle, FramedBox, ObbForm, PolygonRef, ShapeRef};
+use crate::shape::{
+    Aabb, AsShape, Capsule, Circle, FramedBox, ObbForm, PolygonRef, RoundedPolygon, Segment,
+    ShapeRef,
+};
 use crate::util::simd;
 use crate::util::use_filters;
 
@@ -67,6 +70,8 @@ fn dispatch_kinds(a: &impl AsShape, b: &impl AsShape) -> bool {
         (F::Polygon(own), F::Polygon(other)) if filters::bounding_circles_miss(own, other) => {
             return false;
         }
+        (F::Polygon(long), _) if long.edge_bvh().is_some() => near_outline(long, ShapeRef::of(b)),
+        (_, F::Polygon(long)) if long.edge_bvh().is_some() => near_outline(long, ShapeRef::of(a)),
         (F::Polygon(_), _) | (_, F::Polygon(_)) if may_use_sat(a) && may_use_sat(b) => {
             hulls(ShapeRef::of(a), ShapeRef::of(b))
         }
@@ -155,6 +160,19 @@ fn hulls(a: ShapeRef<'_>, b: ShapeRef<'_>) -> Option<bool> {
         SatPolygon::of(simd, a)?.facing(&SatPolygon::of(simd, b)?).are_closed()
     }
     dispatch!(simd::level(), simd => run(simd, &a, &b))
+}
+
+/// A long outline against a short one, which touches one of its edges or else is wholly inside or outside.
+#[inline(never)]
+fn near_outline(long: PolygonRef<'_>, short: ShapeRef<'_>) -> Option<bool> {
+    let ring = RoundedPolygon::of(ShapeRef::Polygon(long))?;
+    let own = RoundedPolygon::of(short).filter(|own| own.edge_bvh().is_none())?;
+    let touches =
+        |edge: Edge| any_overlap(short, ShapeRef::Segment(Segment::new(edge.start, edge.end)));
+    Some(
+        ring.any_edge_in(own.bounds().grown(own.radius), touches)
+            || ring.winds_around(own.vertex(0)),
+    )
 }
 
 #[inline(always)]

@@ -3,6 +3,7 @@
 mod bounding_circle;
 mod boxes;
 mod curved;
+mod edge_bvh;
 mod polygon;
 mod primitives;
 mod rounded_polygon;
@@ -16,6 +17,7 @@ pub use boxes::{Aabb, Obb};
 pub(crate) use boxes::{FramedBox, ObbForm};
 pub use curved::{Beam, Ellipse, Sector};
 pub(crate) use curved::{BeamRef, Links, TOLERANCE};
+pub(crate) use edge_bvh::{LEAF_EDGES, PlacedEdgeBvh};
 pub use polygon::Polygon;
 pub(crate) use polygon::PolygonRef;
 pub use primitives::{Capsule, Circle, Point, Segment};
@@ -69,7 +71,7 @@ impl Shape {
     /// The smallest axis-aligned box that contains the shape, including any tolerance.
     #[doc(alias("aabb", "compute_aabb"))]
     pub fn bounds(&self) -> Aabb {
-        ShapeRef::of(self).bounds()
+        ShapeRef::of(self).tight_bounds()
     }
 
     /// The shape rotated about the origin and then translated.
@@ -97,6 +99,18 @@ impl Shape {
             Self::Polygon(polygon) => polygon.baked().into(),
             Self::Beam(beam) => beam.baked().into(),
             plain => plain,
+        }
+    }
+
+    /// A [baked](Self::baked) shape, and the pose that makes it this one. It never allocates.
+    pub(crate) fn into_parts(self) -> (Self, Pose) {
+        fn parts((shape, pose): (impl Into<Shape>, Pose)) -> (Shape, Pose) {
+            (shape.into(), pose)
+        }
+        match self {
+            Self::Polygon(polygon) => parts(polygon.into_parts()),
+            Self::Beam(beam) => parts(beam.into_parts()),
+            plain => (plain, Pose::IDENTITY),
         }
     }
 

@@ -7,7 +7,7 @@
 use std::cmp::Ordering;
 use std::ops::Range;
 
-use super::{Aabb, PolygonRef, ShapeRef};
+use super::{Aabb, LEAF_EDGES, PlacedEdgeBvh, PolygonRef, ShapeRef};
 use crate::math::float::fast_max;
 use crate::math::predicates::Edge;
 use crate::math::{DVec2, Vec2};
@@ -42,7 +42,31 @@ impl<'a> RoundedPolygon<'a> {
             ShapeRef::Ellipse(_) | ShapeRef::Sector(_) | ShapeRef::Beam(_) => return None,
         };
         let valid = size_is_valid & (0.0..=f32::MAX).contains(&core.radius);
-        core.fold(valid, |all, vertex| all & vertex.is_finite()).then_some(core)
+        let is_in_range = core.edge_bvh().is_some_and(|tree| tree.bounds().is_valid());
+        (is_in_range || core.fold(valid, |all, vertex| all & vertex.is_finite())).then_some(core)
+    }
+
+    /// The edge BVH, which only a long outline has.
+    #[inline(always)]
+    pub(crate) fn edge_bvh(&self) -> Option<PlacedEdgeBvh<'a>> {
+        self.polygon.as_ref()?.edge_bvh()
+    }
+
+    /// Whether `test` holds for any edge whose bounds touch a box. The edges are tested in order.
+    #[inline(always)]
+    pub(crate) fn any_edge_in(&self, region: Aabb, mut test: impl FnMut(Edge) -> bool) -> bool {
+        let mut among = |edges: Range<usize>| {
+            let is_near = |edge: &Edge| Aabb::around(edge.start, [edge.end]).intersects(region);
+            self.edges(edges).filter(is_near).any(&mut test)
+        };
+        let Some(tree) = self.edge_bvh() else { return among(0..self.len) };
+        let mut found = false;
+        tree.walk(|bounds, edges| {
+            let is_near = !found & bounds.intersects(region);
+            found |= is_near && edges.len() <= LEAF_EDGES && among(edges);
+            is_near
+        });
+        found
     }
 
     #[inline(always)]
@@ -137,31 +161,55 @@ impl<'a> RoundedPolygon<'a> {
             .map(|index| (index, self.edge(index)))
     }
 
-    /// The bounds of the ring, without the radius.
+    /// A box around the ring, without the radius.
     #[inline(always)]
     pub(crate) fn bounds(&self) -> Aabb {
-        self.fold(Aabb::around(self.vertex(0), []), Aabb::including)
+        let tight = || self.fold(Aabb::around(self.vertex(0), []), Aabb::including);
+        self.edge_bvh().map_or_else(tight, |tree| tree.bounds())
     }
 
-    /// The bounds of a range of edges, without the radius.
+    /// A box around a range of edges, without the radius.
     #[inline]
     pub(crate) fn bounds_of(&self, range: Range<usize>) -> Aabb {
-        Aabb::around(self.vertex(range.start), range.map(|index| self.after(index)))
+        match self.edge_bvh().filter(|_| range.len() >= LEAF_EDGES) {
+            Some(tree) => tree.bounds_of(range),
+            None => Aabb::around(self.vertex(range.start), range.map(|index| self.after(index))),
+        }
     }
 
     /// Whether the winding number of `point` is not zero. On the outline, the result is unspecified.
     pub(crate) fn winds_around(&self, point: Vec2) -> bool {
-        self.winds(|vertex| vertex.y <= point.y, |edge| edge.side_of(point))
+        self.winds(point.into(), |vertex| vertex.y <= point.y, |edge| edge.side_of(point))
     }
 
-    /// The winding number test. `is_below` says whether a vertex is at or below the point, and `side`
-    /// says on which side of an edge the point is.
+    /// The winding number test, for a point that is at `near` to within `f64` rounding. `is_below` says
+    /// whether a vertex is at or below the point, and `side` says on which side of an edge the point is.
     #[inline]
     pub(crate) fn winds(
         &self,
+        near: DVec2,
         is_below: impl Fn(Vec2) -> bool,
         side: impl Fn(Edge) -> Ordering,
     ) -> bool {
+        if let Some(tree) = self.edge_bvh() {
+            let (mut winding, x) = (0, near.x as f32);
+            tree.walk(|Aabb { min, max }, edges| {
+                if is_below(min) == is_below(max) || max.x < x {
+                    return false;
+                } else if min.x > x {
+                    // The crossings of a chain that is wholly on one side cancel, except for its ends.
+                    let ends = [self.vertex(edges.start), self.after(edges.end - 1)];
+                    winding += i32::from(is_below(ends[0])) - i32::from(is_below(ends[1]));
+                } else if edges.len() <= LEAF_EDGES {
+                    for edge in self.edges(edges) {
+                        winding +=
+                            Self::crossing([edge.start, edge.end].map(&is_below), || side(edge));
+                    }
+                }
+                min.x <= x
+            });
+            return winding != 0;
+        }
         let (mut winding, mut start) = (0, self.vertex(self.len - 1));
         self.fold(is_below(start), |start_below, end| {
             let (edge, end_below) =
@@ -186,6 +234,9 @@ impl<'a> RoundedPolygon<'a> {
 
     /// Twice the ring's signed area.
     pub(crate) fn double_area(&self) -> f64 {
+        if let Some(polygon) = self.polygon.filter(|polygon| polygon.edge_bvh().is_some()) {
+            return polygon.double_area();
+        }
         let from_first = |vertex: Vec2| DVec2::between(self.vertex(0), vertex);
         self.edges(0..self.len).map(|edge| from_first(edge.start).cross(from_first(edge.end))).sum()
     }
@@ -225,7 +276,10 @@ pub(crate) fn convex_orientation(
             (left | (previous.cross(step) > flat), right | (previous.cross(step) < -flat));
         reversals += u32::from(dent <= 0.0 && backwards(previous) != backwards(step));
         previous = step;
+        if left & right {
+            return None;
+        }
     }
     // A ring on one line is convex, however often it doubles back.
-    (!(left | right) || (left != right && reversals <= 2)).then_some(if right { -1.0 } else { 1.0 })
+    (!(left | right) || reversals <= 2).then_some(if right { -1.0 } else { 1.0 })
 }

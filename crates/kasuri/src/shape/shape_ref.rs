@@ -109,6 +109,17 @@ impl<'a> ShapeRef<'a> {
         }
     }
 
+    /// The bounds that users see. They cost a pass over a long outline.
+    #[inline(always)]
+    pub(crate) fn tight_bounds(&self) -> Aabb {
+        match self {
+            Self::Polygon(polygon) => polygon.tight_bounds(),
+            Self::Beam(beam) => beam.tight_bounds(),
+            _ => self.bounds(),
+        }
+    }
+
+    /// A box around the shape. For a long outline it comes from the edge BVH, and may be loose.
     #[inline(always)]
     pub(crate) fn bounds(&self) -> Aabb {
         match self {

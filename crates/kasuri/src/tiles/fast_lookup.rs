@@ -13,6 +13,43 @@ use crate::util::bits::set_bits;
 /// and two chunks on each axis.
 const MAX_SMALL_CELLS: f64 = 7.0;
 
+/// Up to eight rows of eight cells, with a bit for each that blocks any layer.
+#[derive(Clone, Copy)]
+pub(crate) struct NearTiles<'a> {
+    map: &'a TileMap,
+    blocks: [[&'a ChunkTiles; 2]; 2],
+    first: Cell,
+    bits: u64,
+}
+
+impl NearTiles<'_> {
+    #[inline(always)]
+    pub(crate) fn is_empty(&self) -> bool {
+        self.bits == 0
+    }
+
+    /// Visits the cells that block any of `layers`, in order. Returns false, possibly after some visits, unless
+    /// they are all full tiles.
+    #[inline(always)]
+    pub(crate) fn all_full(&self, layers: Mask, mut visit: impl FnMut(Cell, Tile, Aabb)) -> bool {
+        let Self { map, ref blocks, first, bits } = *self;
+        let [skipped, below] = [first.x, first.y].map(|at| (at & (Chunk::SIDE - 1)) as usize);
+        for bit in set_bits(bits) {
+            let (x, y) = (skipped + bit % 8, below + bit / 8);
+            let cell = Cell::new(first.x + (bit % 8) as i32, first.y + (bit / 8) as i32);
+            let tile = blocks[y / SIDE % 2][x / SIDE % 2].wall(y % SIDE * SIDE + x % SIDE);
+            match &map.kinds[usize::from(tile.number())] {
+                kind if kind.blocks & layers == Mask::NONE => {}
+                TileKind { form: TileForm::Full, .. } => {
+                    visit(cell, tile, map.grid.bounds(cell, cell))
+                }
+                _ => return false,
+            }
+        }
+        true
+    }
+}
+
 impl TileMap {
     /// The first and last cell that a box may overlap, if it is small and not far from the origin.
     #[inline(always)]
@@ -39,19 +76,16 @@ impl TileMap {
         (is_few(0) & is_few(1) & (first.x <= last.x) & (first.y <= last.y)).then_some([first, last])
     }
 
-    /// Visits the cells near a small box that block any of `layers`, in order. Returns false, possibly
-    /// after some visits, unless they are all full tiles and nothing else can be there.
+    /// The cells that block any layer and whose shapes may touch a box, or `None` unless that is small.
     #[inline(always)]
-    pub(crate) fn full_tiles_near(
+    pub(crate) fn tiles_near(
         &self,
         bounds: Aabb,
-        layers: Mask,
         chunk_hint: &mut ChunkHint,
-        mut visit: impl FnMut(Cell, Tile, Aabb),
-    ) -> bool {
-        let Some([first, last]) = self.few_cells(bounds).filter(|_| self.overhang <= 0.0) else {
-            return false;
-        };
+    ) -> Option<NearTiles<'_>> {
+        let overhang = self.overhang_near(|| bounds);
+        let [first, last] =
+            self.few_cells(if overhang > 0.0 { bounds.grown(overhang) } else { bounds })?;
         let (corner, far) = (first.chunk(), last.chunk());
         let mut blocks = [[self.chunks.block_with_hint(chunk_hint, corner); 2]; 2];
         if far != corner {
@@ -67,19 +101,13 @@ impl TileMap {
         };
         let four = |first: usize| row(first) | row(first + 1) | row(first + 2) | row(first + 3);
         let wanted = (u64::MAX / 0xff * ((1 << width) - 1)) >> (64 - 8 * height);
-        for bit in set_bits((four(0) | if height > 4 { four(4) } else { 0 }) & wanted) {
-            let (x, y) = (skipped + bit % 8, below + bit / 8);
-            let cell = Cell::new(first.x + (bit % 8) as i32, first.y + (bit / 8) as i32);
-            let tile = blocks[y / SIDE % 2][x / SIDE % 2].wall(y % SIDE * SIDE + x % SIDE);
-            match &self.kinds[usize::from(tile.number())] {
-                kind if kind.blocks & layers == Mask::NONE => {}
-                TileKind { form: TileForm::Full, .. } => {
-                    visit(cell, tile, self.grid.bounds(cell, cell))
-                }
-                _ => return false,
-            }
-        }
-        self.free.is_empty() || !self.has_free_wall_in(bounds, layers)
+        let bits = (four(0) | if height > 4 { four(4) } else { 0 }) & wanted;
+        Some(NearTiles { map: self, blocks, first, bits })
+    }
+
+    #[inline(always)]
+    pub(crate) fn has_free_walls(&self) -> bool {
+        !self.free.is_empty()
     }
 
     /// The up to four chunks from `corner` to `far`. `first` must be that of `corner`.
@@ -102,16 +130,11 @@ impl TileMap {
         [[first, beside], [below, last]]
     }
 
-    #[inline(never)]
-    fn has_free_wall_in(&self, bounds: Aabb, layers: Mask) -> bool {
+    #[inline(always)]
+    pub(super) fn has_free_wall_in(&self, bounds: Aabb, layers: Mask) -> bool {
         let (probe, limit) =
             (TileQuery::new(bounds, DVec2::ZERO, layers), &mut { SearchLimit::WHOLE });
-        self.free.search(
-            &probe,
-            &|tile| self.blocks(tile) & layers != Mask::NONE,
-            limit,
-            &mut |_, _, limit| *limit = SearchLimit::NOTHING,
-        );
+        self.search_free(&probe, limit, &mut |_, _, limit| *limit = SearchLimit::NOTHING);
         limit.time < 0.0
     }
 }

@@ -2,11 +2,12 @@
 
 use super::cell::CellGrid;
 use super::traverse::{SearchLimit, TileQuery};
-use super::{Chunk, Solid, Tile, Wall, WallId};
+use super::{Chunk, Solid, Tile, TileKind, Wall, WallId};
 use crate::broad_phase::{
     BuildContext, Bvh, BvhItem, BvhQuery, Found, GridPairFinder, MAX_IDS, PackedAabb,
 };
 use crate::error::Error;
+use crate::layer::Mask;
 use crate::math::Pose;
 use crate::shape::{Shape, ShapeRef};
 use crate::util::simd;
@@ -114,27 +115,28 @@ impl FreeWalls {
         }
     }
 
-    /// Visits the walls whose tile is `wanted`, and that the query may reach within the limit.
+    /// Visits the walls that block the query's layers, and that it may reach within the limit.
     #[inline(never)]
-    pub(super) fn search(
-        &self,
+    pub(super) fn search<'m>(
+        &'m self,
         probe: &TileQuery<'_>,
-        wanted: &dyn Fn(Tile) -> bool,
+        kinds: &[TileKind],
         limit: &mut SearchLimit,
-        visit: &mut dyn FnMut(Wall, &Solid<'_>, &mut SearchLimit),
+        visit: &mut dyn FnMut(Wall, &Solid<'m>, &mut SearchLimit),
     ) {
         let latest = limit.time as f32;
         let visit = &mut |found: &mut [Found], latest: &mut f32| {
             for &mut (index, time) in found {
                 let (generation, wall) = &self.slots[index as usize];
-                if let Some(wall) =
-                    wall.as_ref().filter(|wall| time <= *latest && wanted(wall.tile))
+                if let Some(wall) = wall.as_ref().filter(|_| time <= *latest)
+                    && let kind = &kinds[usize::from(wall.tile.number())]
+                    && kind.blocks & probe.layers != Mask::NONE
                 {
-                    visit(
-                        Wall::Shape(WallId { index, generation: *generation }, wall.tile),
-                        &Solid::of(wall.view()),
-                        limit,
-                    );
+                    let name = Wall::Shape(WallId { index, generation: *generation }, wall.tile);
+                    let (one_way, region) = (kind.form.one_way(), || probe.region());
+                    Solid::for_each(wall.view(), one_way, region, |solid| {
+                        visit(name, solid, limit)
+                    });
                     *latest = limit.time as f32;
                 }
             }

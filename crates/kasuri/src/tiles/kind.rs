@@ -1,6 +1,7 @@
 //! Tiles, and the kinds that define their shapes.
 
 use crate::layer::Mask;
+use crate::math::{DVec2, Vec2};
 use crate::shape::Shape;
 
 /// The id of a [`TileKind`] in a map. Numbers count up in the order of definition.
@@ -85,6 +86,28 @@ pub(super) enum TileForm {
     Half(Corner),
     OneWay(Side),
     Shapes(Box<[Shape]>),
+    /// One of the other forms, which blocks only motion in a direction.
+    Directed(Box<TileForm>, Vec2),
+}
+
+impl TileForm {
+    /// The form without its one-way direction.
+    pub(super) fn solid(&self) -> &Self {
+        if let Self::Directed(form, _) = self { form } else { self }
+    }
+
+    /// The direction that a one-way form blocks.
+    #[inline]
+    pub(super) fn one_way(&self) -> Option<DVec2> {
+        match *self {
+            Self::OneWay(side) => {
+                let (axis, is_max) = (side as usize / 2, side as usize % 2 == 1);
+                Some(DVec2::along(axis, if is_max { -1.0 } else { 1.0 }))
+            }
+            Self::Directed(_, direction) => Some(direction.into()),
+            _ => None,
+        }
+    }
 }
 
 impl TileKind {
@@ -112,12 +135,20 @@ impl TileKind {
     }
 
     /// A kind with its own shapes, in world units from the cell's minimum corner. They may reach up to
-    /// 16 cells beyond the cell, but any overhang slows every query on the map.
+    /// 16 cells beyond the cell, but such a tile slows the queries in the chunks that it reaches.
     pub fn shapes(shapes: impl IntoIterator<Item = impl Into<Shape>>) -> Self {
         Self {
             form: TileForm::Shapes(shapes.into_iter().map(|shape| shape.into().baked()).collect()),
             ..Self::full()
         }
+    }
+
+    /// Makes this kind one-way: it blocks only what moves in this direction, and comes from outside. If y
+    /// points down, `[0.0, 1.0]` makes a platform or a ramp that bodies can jump through from below.
+    #[doc(alias("one_way_collision", "platform_effector"))]
+    pub fn one_way_towards(self, direction: impl Into<[f32; 2]>) -> Self {
+        let form = TileForm::Directed(self.form.solid().clone().into(), Vec2::of(direction));
+        Self { form, ..self }
     }
 
     /// Whether all of its axis-aligned faces are sides of its cell.

@@ -6,10 +6,12 @@ use super::cell::CellGrid;
 use super::chunks::{ChunkTiles, Chunks};
 use super::free_walls::FreeWalls;
 use super::kind::TileForm;
+use super::overhang::Overhangs;
 use super::{Cell, Chunk, Solid, Tile, TileKind, WallId};
 use crate::error::Error;
 use crate::layer::Mask;
 use crate::math::{Pose, Vec2};
+use crate::query::check_direction;
 use crate::shape::{Aabb, Polygon, Segment, Shape, ShapeRef, validate};
 
 /// The minimum and maximum size of a tile.
@@ -40,8 +42,7 @@ pub struct TileMap {
     pub(super) grid: CellGrid,
     pub(super) chunks: Chunks,
     pub(super) kinds: Vec<TileKind>,
-    /// The maximum distance by which any kind's shapes reach beyond their cell.
-    pub(super) overhang: f32,
+    pub(super) overhangs: Overhangs,
     pub(super) free: FreeWalls,
 }
 
@@ -64,7 +65,7 @@ impl TileMap {
             grid: CellGrid::new(size),
             chunks: Chunks::new(Tile::EMPTY, |_| false),
             kinds: vec![TileKind::floor(), TileKind::full()],
-            overhang: 0.0,
+            overhangs: Overhangs::default(),
             free: FreeWalls::default(),
         })
     }
@@ -79,18 +80,28 @@ impl TileMap {
     ///
     /// # Errors
     /// Fails if there are already 65,536 kinds, or if one of the kind's shapes is not
-    /// [valid](Shape::validate) or reaches more than 16 cells beyond its own.
+    /// [valid](Shape::validate) or reaches more than 16 cells beyond its own. Also fails if its
+    /// [direction](TileKind::one_way_towards) is zero or not finite, or is given for a [side](TileKind::one_way).
     pub fn define(&mut self, kind: TileKind) -> Result<Tile, Error> {
         let too_many = Error::TooMany { what: "kinds of tile", limit: 1 << u16::BITS };
         let number = u16::try_from(self.kinds.len()).map_err(|_| too_many)?;
-        let mut overhang = self.overhang;
-        if let TileForm::Shapes(shapes) = &kind.form {
+        if let TileForm::Directed(form, direction) = &kind.form {
+            check_direction(*direction)?;
+            if form.one_way().is_some() {
+                return Err(Error::Unsuitable {
+                    what: "a one-way side",
+                    must_be: "without a direction",
+                });
+            }
+        }
+        let mut overhang = 0.0_f32;
+        if let TileForm::Shapes(shapes) = kind.form.solid() {
             for (index, shape) in shapes.iter().enumerate() {
                 overhang = overhang
                     .max(self.overhang_of(shape).map_err(|error| error.in_list("shape", index))?);
             }
         }
-        self.overhang = overhang;
+        self.overhangs.define(Tile::from_number(number), overhang);
         self.kinds.push(kind);
         Ok(Tile::from_number(number))
     }
@@ -162,7 +173,11 @@ impl TileMap {
     #[inline]
     pub fn set(&mut self, cell: impl Into<[i32; 2]>, tile: Tile) -> Result<(), Error> {
         let blocks = self.kind(tile)?.blocks != Mask::NONE;
-        self.chunks.set(Cell::of(cell), tile, blocks);
+        let cell = Cell::of(cell);
+        if self.overhangs.is_tracking() {
+            self.record_overhang(cell, tile);
+        }
+        self.chunks.set(cell, tile, blocks);
         Ok(())
     }
 
@@ -185,6 +200,7 @@ impl TileMap {
         for (index, &tile) in tiles.iter().enumerate() {
             self.kind(tile).map_err(|error| error.in_list("cell", index))?;
         }
+        self.record_overhangs(chunk, tiles);
         let kinds = &self.kinds;
         self.chunks
             .set_all(chunk, tiles, |tile| kinds[usize::from(tile.number())].blocks != Mask::NONE);
@@ -193,7 +209,16 @@ impl TileMap {
 
     /// Removes a chunk, and returns its tiles if it was stored.
     pub fn remove_chunk(&mut self, chunk: impl Into<Chunk>) -> Option<[Tile; Chunk::AREA]> {
-        self.chunks.remove(chunk.into())
+        let chunk = chunk.into().checked().ok()?;
+        self.record_overhangs(chunk, &[self.absent(); _]);
+        self.chunks.remove(chunk)
+    }
+
+    fn record_overhangs(&mut self, chunk: Chunk, tiles: &[Tile; Chunk::AREA]) {
+        if self.overhangs.is_tracking() {
+            (0..Chunk::AREA)
+                .for_each(|index| self.record_overhang(chunk.cell(index), tiles[index]));
+        }
     }
 
     /// The stored chunks, sorted. This allocates.
@@ -231,22 +256,20 @@ impl TileMap {
         self.grid.bounds(chunk.cell(0), chunk.cell(Chunk::AREA - 1))
     }
 
-    /// The shapes of the tile in a cell, in world space, for drawing. A one-way face is a segment, and
+    /// The shapes of the tile in a cell, in world space, for drawing. A one-way side is a segment, and
     /// a tile that blocks no layer has no shapes. This allocates.
     pub fn cell_shapes(&self, cell: impl Into<[i32; 2]>) -> Vec<Shape> {
         let cell = Cell::of(cell);
         let Ok(TileKind { form, blocks }) = self.kind(self.get(cell)) else { return Vec::new() };
         let mut shapes = Vec::new();
-        match form {
+        match form.solid() {
             _ if *blocks == Mask::NONE => {}
             TileForm::Shapes(own) => shapes
                 .extend(own.iter().map(|shape| shape.placed(Pose::at(self.cell_bounds(cell).min)))),
-            _ => self.solids(cell, form, &mut |solid| {
+            form => self.solids(cell, form, &mut |solid| {
                 shapes.extend(match *solid {
                     Solid::Box(aabb) => Some(aabb.into()),
-                    Solid::OneWay(one_way) => {
-                        Some(Segment::new(one_way.face.min, one_way.face.max).into())
-                    }
+                    Solid::OneWay(side) => side.flat().map(|([a, b], _)| Segment::new(a, b).into()),
                     Solid::Shape(ShapeRef::Obb(half)) => {
                         Polygon::new(half.corners().into_iter().take(3)).ok().map(Shape::from)
                     }
@@ -258,7 +281,8 @@ impl TileMap {
     }
 
     /// Adds a free-standing wall of any shape. It blocks the layers that `tile` blocks, and queries
-    /// report that tile. The tile's own shape does not matter.
+    /// report that tile. If the tile is one-way, so is the wall, in the same direction. The tile's own shape
+    /// does not matter.
     ///
     /// # Errors
     /// Fails if the tile is not defined, or if the shape is not [valid](Shape::validate).

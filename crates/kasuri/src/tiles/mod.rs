@@ -22,6 +22,7 @@ mod free_walls;
 mod kind;
 mod map;
 mod occupants;
+mod overhang;
 mod queries;
 #[cfg(feature = "serde")]
 mod stored;
@@ -35,5 +36,5 @@ pub use map::TileMap;
 pub use occupants::Occupants;
 pub use queries::WallHit;
 pub(crate) use traverse::{SearchLimit, TileQuery};
-pub(crate) use wall::{OneWay, Solid};
+pub(crate) use wall::Solid;
 pub use wall::{Wall, WallId};

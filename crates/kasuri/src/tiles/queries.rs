@@ -30,6 +30,14 @@ pub struct WallHit {
     pub point: Vec2,
 }
 
+impl WallHit {
+    /// The unit vector that points out of the wall, as most engines report it. It is `-normal`.
+    #[inline]
+    pub fn surface_normal(&self) -> Vec2 {
+        Vec2::ZERO - self.normal
+    }
+}
+
 impl TileMap {
     /// A raycast: the first wall on the line from `from` to `from + motion`. It is a
     /// [`cast`](Self::cast) of a point.
@@ -67,8 +75,8 @@ impl TileMap {
     /// [`cast`](crate::cast). Of several hits at the same time, the first in [the order of walls](Wall)
     /// wins, unless it is hidden behind another.
     ///
-    /// A shape that touches a wall at the start hits it at time 0, so use a [`Mover`](crate::Mover) to
-    /// move characters. A one-way face is hit only by a shape that starts completely outside its line
+    /// A shape that touches a wall at the start hits it at time 0, so use
+    /// [`Obstacles::sweep`](crate::Obstacles::sweep) for a body that rests on one. A one-way face is hit only by a shape that starts completely outside its line
     /// and moves inward.
     #[inline]
     #[doc(alias("shape_cast", "sweep"))]
@@ -128,7 +136,10 @@ impl TileMap {
     fn is_surely_clear(&self, bounds: Aabb, layers: Mask) -> bool {
         let mut intersects = false;
         let visit = |_, _, wall: Aabb| intersects |= wall.intersects(bounds);
-        self.full_tiles_near(bounds, layers, &mut { ChunkHint::NONE }, visit) && !intersects
+        self.tiles_near(bounds, &mut { ChunkHint::NONE })
+            .is_some_and(|it| it.all_full(layers, visit))
+            && !intersects
+            && !self.has_free_wall_in(bounds, layers)
     }
 
     fn first_on(&self, sweep: &SweptShape<'_>, layers: Mask) -> Option<WallHit> {
@@ -186,16 +197,11 @@ impl TileMap {
             &mut { SearchLimit::WHOLE },
             #[inline(always)]
             |wall, solid, limit| {
-                let Some(Impact { time, mut normal, point, .. }) = impact_on(solid) else { return };
-                if let Solid::OneWay(one_way) = solid {
-                    if !one_way.is_before(start.bounds())
-                        || probe.motion.dot(one_way.inward.into()) <= 0.0
-                    {
-                        return;
-                    } else if time == 0.0 || normal.dot(one_way.inward) <= 0.0 {
-                        normal = one_way.inward;
-                    }
-                }
+                let impact = match (impact_on(solid), solid) {
+                    (Some(hit), Solid::OneWay(wall)) => wall.blocks_cast(start, probe.motion, hit),
+                    (impact, _) => impact,
+                };
+                let Some(Impact { time, mut normal, point, .. }) = impact else { return };
                 limit.time = limit.time.min(time.into());
                 if first.is_some_and(|first| time > first.time) {
                     return;

@@ -20,7 +20,8 @@ const BUILT_IN_KINDS: usize = 2;
 #[derive(Serialize, Deserialize)]
 #[serde(rename = "TileMap")]
 struct StoredMap<'a> {
-    version: Version<1>,
+    /// Version 2 adds the directed forms. A map without them is stored as version 1.
+    version: Version<2>,
     tile_size: Vec2,
     origin: Chunk,
     /// The kinds that the game has defined, with the layers that they block.
@@ -41,6 +42,9 @@ enum StoredForm {
     Half(Corner),
     OneWay(Side),
     Shapes(Box<[Shape]>),
+    DirectedFull(Vec2),
+    DirectedHalf(Corner, Vec2),
+    DirectedShapes(Box<[Shape]>, Vec2),
 }
 
 #[derive(Serialize, Deserialize)]
@@ -58,6 +62,11 @@ impl StoredForm {
             TileForm::Half(corner) => Self::Half(corner),
             TileForm::OneWay(side) => Self::OneWay(side),
             TileForm::Shapes(ref shapes) => Self::Shapes(shapes.clone()),
+            TileForm::Directed(ref form, direction) => match Self::of(form) {
+                Self::Half(corner) => Self::DirectedHalf(corner, direction),
+                Self::Shapes(shapes) => Self::DirectedShapes(shapes, direction),
+                _ => Self::DirectedFull(direction),
+            },
         }
     }
 
@@ -67,6 +76,9 @@ impl StoredForm {
             Self::Half(corner) => TileKind::half(corner),
             Self::OneWay(side) => TileKind::one_way(side),
             Self::Shapes(shapes) => TileKind::shapes(shapes),
+            Self::DirectedFull(direction) => TileKind::full().one_way_towards(direction),
+            Self::DirectedHalf(corner, to) => TileKind::half(corner).one_way_towards(to),
+            Self::DirectedShapes(shapes, to) => TileKind::shapes(shapes).one_way_towards(to),
         }
     }
 }
@@ -76,8 +88,9 @@ impl Serialize for TileMap {
         let kind = |kind: &TileKind| (StoredForm::of(&kind.form), kind.blocks);
         let wall = |FreeWall { shape, tile, origin, .. }| StoredWall { shape, tile, origin };
         let tiles = |chunk: Chunk| (chunk, self.chunks.block(chunk).tiles()[..].into());
+        let is_directed = |kind: &TileKind| matches!(kind.form, TileForm::Directed(..));
         StoredMap {
-            version: Version,
+            version: Version(1 + u32::from(self.kinds.iter().any(is_directed))),
             tile_size: self.tile_size(),
             origin: self.origin(),
             kinds: self.kinds[BUILT_IN_KINDS..].iter().map(kind).collect(),
@@ -163,7 +176,8 @@ impl<T: Copy + Eq + Hash + Serialize> Serialize for Occupants<T> {
         let mut cells: Vec<Cell> = self.cells().collect();
         cells.sort_unstable();
         let occupants = cells.into_iter().flat_map(|cell| self.at(cell).map(move |id| (cell, id)));
-        StoredOccupants { version: Version, occupants: occupants.collect() }.serialize(serializer)
+        StoredOccupants { version: Version(1), occupants: occupants.collect() }
+            .serialize(serializer)
     }
 }
 

@@ -10,12 +10,13 @@
 //! size.
 
 use super::kind::TileForm;
-use super::{Cell, Chunk, OneWay, Side, Solid, Tile, TileMap, Wall};
+use super::{Cell, Chunk, Solid, Tile, TileMap, Wall};
 use crate::broad_phase::{BvhMetric, VisitOrder};
 use crate::layer::Mask;
 use crate::math::float::fast_min;
+use crate::math::predicates::Edge;
 use crate::math::{DVec2, Motion, Pose, Vec2};
-use crate::query::{SweptShape, any_overlap, cast_by};
+use crate::query::{OneWay, SweptShape, any_overlap, cast_by};
 use crate::shape::{Aabb, Obb, ShapeRef};
 
 /// A path of up to this number of cells on each axis is walked directly.
@@ -46,6 +47,13 @@ impl TileQuery<'_> {
         let (min, max) =
             (bounds.min.max(Vec2::splat(f32::MIN)), bounds.max.min(Vec2::splat(f32::MAX)));
         Self { bounds: Aabb { min, max }, motion, layers, shape: None, order: VisitOrder::Any }
+    }
+
+    /// A box around the whole path.
+    #[inline]
+    pub(crate) fn region(&self) -> Aabb {
+        let swept = self.bounds.swept(self.motion.rounded());
+        swept.grown_inexact(SweptShape::drift(swept))
     }
 
     pub(crate) fn metric(&self) -> BvhMetric {
@@ -82,10 +90,10 @@ struct AxisSweep {
 
 impl AxisSweep {
     #[inline(always)]
-    fn new(map: &TileMap, probe: &TileQuery<'_>, axis: usize) -> Self {
+    fn new(map: &TileMap, probe: &TileQuery<'_>, overhang: f32, axis: usize) -> Self {
         let (density, origin) = (map.grid.density.on(axis), map.grid.origin.on(axis));
         let side = |at: f32, sign: f64| {
-            let cells = (f64::from(at) + sign * f64::from(map.overhang)) * density;
+            let cells = (f64::from(at) + sign * f64::from(overhang)) * density;
             cells + sign * (cells.abs() * EDGE_ERROR + CELL_ERROR) + origin
         };
         let (rate, spread) =
@@ -141,8 +149,8 @@ fn is_short([x, y]: CellRange) -> bool {
     x[1].abs_diff(x[0]).max(y[1].abs_diff(y[0])) <= MAX_WALK_CELLS as u32
 }
 
-struct Traversal<'a, V> {
-    map: &'a TileMap,
+struct Traversal<'m, 'a, V> {
+    map: &'m TileMap,
     probe: &'a TileQuery<'a>,
     axes: [AxisSweep; 2],
     limit: &'a mut SearchLimit,
@@ -153,60 +161,66 @@ impl TileMap {
     /// Visits the walls that the query may hit within the limit. Walls near the start of a long path
     /// may be visited twice.
     #[inline(always)]
-    pub(crate) fn search(
-        &self,
+    pub(crate) fn search<'m>(
+        &'m self,
         probe: &TileQuery<'_>,
         limit: &mut SearchLimit,
-        mut visit: impl FnMut(Wall, &Solid<'_>, &mut SearchLimit),
+        mut visit: impl FnMut(Wall, &Solid<'m>, &mut SearchLimit),
     ) {
-        let axes = [AxisSweep::new(self, probe, 0), AxisSweep::new(self, probe, 1)];
+        let overhang = self.overhang_near(|| probe.region());
+        let axes =
+            [AxisSweep::new(self, probe, overhang, 0), AxisSweep::new(self, probe, overhang, 1)];
         let whole = [axes[0].cells(0.0, limit.time), axes[1].cells(0.0, limit.time)];
         if is_short(whole) {
             Traversal { map: self, probe, axes, limit, visit: &mut visit }.walk(whole);
         } else {
-            let visit: &mut dyn FnMut(Wall, &Solid<'_>, &mut SearchLimit) = &mut visit;
+            let visit: &mut dyn FnMut(Wall, &Solid<'m>, &mut SearchLimit) = &mut visit;
             Traversal { map: self, probe, axes, limit, visit }.traverse_long();
         }
-        if !self.free.is_empty() {
-            self.free.search(
-                probe,
-                &|tile| self.blocks(tile) & probe.layers != Mask::NONE,
-                limit,
-                &mut visit,
-            );
+        self.search_free(probe, limit, &mut visit);
+    }
+
+    /// The same as [`search`](Self::search), for the free-standing walls alone.
+    #[inline(always)]
+    pub(crate) fn search_free<'m>(
+        &'m self,
+        probe: &TileQuery<'_>,
+        limit: &mut SearchLimit,
+        visit: &mut dyn FnMut(Wall, &Solid<'m>, &mut SearchLimit),
+    ) {
+        if self.has_free_walls() {
+            self.free.search(probe, &self.kinds, limit, visit);
         }
     }
 
     /// Visits the shapes of a tile with this form.
     #[inline(always)]
-    pub(super) fn solids(&self, cell: Cell, form: &TileForm, visit: &mut dyn FnMut(&Solid<'_>)) {
+    pub(super) fn solids<'m>(
+        &self,
+        cell: Cell,
+        form: &'m TileForm,
+        visit: &mut dyn FnMut(&Solid<'m>),
+    ) {
         let bounds = self.grid.bounds(cell, cell);
-        match *form {
-            TileForm::Full => visit(&Solid::Box(bounds)),
+        let (corners, one_way) = (bounds.corners(), form.one_way());
+        let mut visit_shape =
+            |shape| Solid::for_each(shape, one_way, || shape.bounds(), &mut *visit);
+        match *form.solid() {
             TileForm::Half(corner) => {
-                let corners = [3, 0, 1].map(|step| bounds.corners()[(corner as usize + step) % 4]);
-                visit(&Solid::Shape(ShapeRef::Obb(Obb::triangle(corners))));
+                let corners = [3, 0, 1].map(|step| corners[(corner as usize + step) % 4]);
+                visit_shape(ShapeRef::Obb(Obb::triangle(corners)));
             }
             TileForm::OneWay(side) => {
-                let (along, blocks) = (
-                    if matches!(side, Side::MinX | Side::MaxX) { [0, 1] } else { [1, 0] },
-                    self.blocks(self.get(cell)),
-                );
-                let is_joined = [-1, 1].map(|step: i32| {
-                    let next = self.get([
-                        cell.x.wrapping_add(step * along[0]),
-                        cell.y.wrapping_add(step * along[1]),
-                    ]);
-                    self.kinds[usize::from(next.number())].form == *form
-                        && self.blocks(next) & blocks == blocks
-                });
-                visit(&Solid::OneWay(OneWay::new(bounds, side, is_joined)));
+                let first = [3, 1, 0, 2][side as usize];
+                let face = Edge::new(corners[first], corners[(first + 1) % 4]);
+                visit(&Solid::OneWay(OneWay::face(face, one_way.unwrap_or_default().rounded())));
             }
             TileForm::Shapes(ref shapes) => {
-                shapes.iter().for_each(|shape| {
-                    visit(&Solid::of(ShapeRef::placed(shape, Pose::at(bounds.min))))
-                });
+                shapes
+                    .iter()
+                    .for_each(|shape| visit_shape(ShapeRef::placed(shape, Pose::at(bounds.min))));
             }
+            TileForm::Full | TileForm::Directed(..) => visit_shape(ShapeRef::Aabb(bounds)),
         }
     }
 
@@ -218,7 +232,7 @@ impl TileMap {
     }
 }
 
-impl<V: FnMut(Wall, &Solid<'_>, &mut SearchLimit)> Traversal<'_, V> {
+impl<'m, V: FnMut(Wall, &Solid<'m>, &mut SearchLimit)> Traversal<'m, '_, V> {
     #[inline(always)]
     fn walk(&mut self, [columns, rows]: CellRange) {
         let [across, along] = self.axes;
@@ -275,7 +289,7 @@ impl<V: FnMut(Wall, &Solid<'_>, &mut SearchLimit)> Traversal<'_, V> {
     }
 
     #[inline(never)]
-    fn enter_other(&mut self, cell: Cell, wall: Wall, form: &TileForm) {
+    fn enter_other(&mut self, cell: Cell, wall: Wall, form: &'m TileForm) {
         self.map.solids(cell, form, &mut |solid| (self.visit)(wall, solid, self.limit));
     }
 
@@ -302,7 +316,7 @@ impl<V: FnMut(Wall, &Solid<'_>, &mut SearchLimit)> Traversal<'_, V> {
         let overhang = if self.map.chunks.are_absent(first.chunk(), last.chunk()) {
             0.0
         } else {
-            self.map.overhang
+            self.map.overhang_near(|| self.probe.region())
         };
         let margin = overhang + if motion == Vec2::ZERO { 0.0 } else { rounding };
         let bounds = ShapeRef::Aabb(self.map.grid.bounds(first, last).grown(margin));

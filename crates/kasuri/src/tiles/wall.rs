@@ -1,7 +1,8 @@
 //! One wall: its id, and its shape in world space.
 
-use super::{Cell, Side, Tile};
-use crate::math::{DVec2, Vec2};
+use super::{Cell, Tile};
+use crate::math::DVec2;
+use crate::query::OneWay;
 use crate::shape::{Aabb, ShapeRef};
 
 /// The id of a free-standing wall in a [`TileMap`](super::TileMap). Once the wall is removed, its id
@@ -65,61 +66,32 @@ impl Wall {
 pub(crate) enum Solid<'a> {
     Box(Aabb),
     Shape(ShapeRef<'a>),
-    OneWay(OneWay),
+    OneWay(OneWay<'a>),
 }
 
 impl<'a> Solid<'a> {
+    /// Visits a shape. If it has a one-way direction, that is its parts near a region.
     #[inline(always)]
-    pub(crate) fn of(shape: ShapeRef<'a>) -> Self {
-        if let ShapeRef::Aabb(aabb) = shape { Self::Box(aabb) } else { Self::Shape(shape) }
+    pub(crate) fn for_each(
+        shape: ShapeRef<'a>,
+        one_way: Option<DVec2>,
+        region: impl FnOnce() -> Aabb,
+        mut visit: impl FnMut(&Solid<'a>),
+    ) {
+        match (shape, one_way) {
+            (_, Some(direction)) => {
+                OneWay::for_each(shape, direction, region(), &mut |it| visit(&Self::OneWay(it)))
+            }
+            (ShapeRef::Aabb(aabb), _) => visit(&Self::Box(aabb)),
+            _ => visit(&Self::Shape(shape)),
+        }
     }
 
     #[inline(always)]
     pub(crate) fn view(&self) -> ShapeRef<'a> {
         match *self {
-            Self::Box(aabb) | Self::OneWay(OneWay { face: aabb, .. }) => ShapeRef::Aabb(aabb),
-            Self::Shape(shape) => shape,
+            Self::Box(aabb) => ShapeRef::Aabb(aabb),
+            Self::Shape(shape) | Self::OneWay(OneWay { shape, .. }) => shape,
         }
-    }
-}
-
-/// A face that blocks only what moves inward.
-#[derive(Clone, Copy, Debug)]
-pub(crate) struct OneWay {
-    /// The face, as a box with no thickness.
-    pub(crate) face: Aabb,
-    pub(crate) inward: Vec2,
-    /// Whether another face continues from its minimum end, and from its maximum end.
-    is_joined: [bool; 2],
-}
-
-impl OneWay {
-    pub(super) fn new(Aabb { min, max }: Aabb, side: Side, is_joined: [bool; 2]) -> Self {
-        let (face, inward) = match side {
-            Side::MinX => (Aabb::new(min, [min.x, max.y]), [1.0, 0.0]),
-            Side::MaxX => (Aabb::new([max.x, min.y], max), [-1.0, 0.0]),
-            Side::MinY => (Aabb::new(min, [max.x, min.y]), [0.0, 1.0]),
-            Side::MaxY => (Aabb::new([min.x, max.y], max), [0.0, -1.0]),
-        };
-        Self { face, inward: inward.into(), is_joined }
-    }
-
-    /// Whether a normal from a body points at an end that does not exist, because another face
-    /// continues there.
-    pub(crate) fn hides(&self, normal: DVec2) -> bool {
-        let inward = DVec2::from(self.inward);
-        let aside = normal - inward * normal.dot(inward);
-        aside.l1_norm() > 1e-6 && self.is_joined[usize::from(aside.x + aside.y < 0.0)]
-    }
-
-    /// How far a box reaches past the face's line.
-    pub(crate) fn depth_of(&self, bounds: Aabb) -> f32 {
-        bounds.min.dot(self.inward).max(bounds.max.dot(self.inward))
-            - self.face.min.dot(self.inward)
-    }
-
-    /// Whether a box is completely on the outer side of the face's line.
-    pub(crate) fn is_before(&self, bounds: Aabb) -> bool {
-        self.depth_of(bounds) <= 0.0
     }
 }

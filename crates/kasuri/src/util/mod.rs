@@ -31,3 +31,10 @@ pub(crate) fn use_filters() -> bool {
     #[cfg(not(feature = "inspect"))]
     true
 }
+
+/// Counts one test of an obstacle or one step of an iterative search, with the `inspect` feature.
+#[inline(always)]
+pub(crate) fn count_work() {
+    #[cfg(feature = "inspect")]
+    counters::WORK.set(counters::WORK.get() + 1);
+}

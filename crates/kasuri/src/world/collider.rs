@@ -25,6 +25,7 @@ pub struct Collider {
     pub(super) mask: Mask,
     pub(super) user: u64,
     pub(super) swept: bool,
+    pub(super) one_way: Option<Vec2>,
 }
 
 impl Collider {
@@ -43,6 +44,7 @@ impl Collider {
             mask: layer.into(),
             user: 0,
             swept: false,
+            one_way: None,
         }
     }
 
@@ -96,6 +98,14 @@ impl Collider {
     #[doc(alias("ccd", "continuous", "bullet"))]
     pub fn swept(self, swept: bool) -> Self {
         Self { swept, ..self }
+    }
+
+    /// Makes the collider one-way: it blocks only the movers, rays and casts that go in this direction, and
+    /// come from outside. The direction is in local space. Pairs and overlap queries are not affected.
+    #[inline]
+    #[doc(alias("one_way_collision", "platform_effector"))]
+    pub fn one_way_towards(self, direction: impl Into<[f32; 2]>) -> Self {
+        Self { one_way: Some(Vec2::of(direction)), ..self }
     }
 }
 

@@ -5,6 +5,7 @@
 
 mod collider;
 mod events;
+mod filter;
 mod handle;
 mod layer_groups;
 mod pairs;
@@ -19,14 +20,18 @@ use std::fmt;
 
 pub use collider::Collider;
 pub use events::Events;
+pub use filter::Filter;
+pub(crate) use filter::{DynPredicate, NoPredicate};
 pub use handle::{Handle, Pair};
 use pairs::PairFinder;
-pub use queries::{Filter, Hit, Nearest};
+pub use queries::{Hit, Nearest};
 use storage::Storage;
 
 use crate::broad_phase::MAX_IDS;
 use crate::error::Error;
 use crate::layer::{Layer, Mask};
+use crate::math::Vec2;
+use crate::query::check_direction;
 use crate::shape::Shape;
 use crate::util::buffers::copy_into;
 
@@ -83,7 +88,7 @@ impl World {
     /// # Errors
     /// Fails if the world is full. Also fails if the shape or the pose has a NaN, an infinity, a
     /// negative size or a number beyond [`MAX_COORDINATE`](crate::MAX_COORDINATE), in local or in world
-    /// space.
+    /// space, or if a one-way direction is zero or not finite.
     pub fn insert(&mut self, collider: impl Into<Collider>) -> Result<Handle, Error> {
         self.storage.insert(collider.into())
     }
@@ -191,6 +196,20 @@ impl World {
         self.live(handle).map(|id| self.storage.data.set_user(id, user))
     }
 
+    /// A collider's [one-way direction](Collider::one_way_towards), or `None` if it blocks from all sides.
+    pub fn one_way(&self, handle: Handle) -> Option<Vec2> {
+        self.storage.data.local_one_way(self.storage.data.find(handle)?)
+    }
+
+    /// Sets a collider's [one-way direction](Collider::one_way_towards). With `None`, it blocks from all sides.
+    ///
+    /// # Errors
+    /// Fails if the handle is stale, or if the direction is zero or not finite.
+    pub fn set_one_way(&mut self, handle: Handle, direction: Option<Vec2>) -> Result<(), Error> {
+        direction.map_or(Ok(()), check_direction)?;
+        self.live(handle).map(|id| self.storage.data.set_one_way(id, direction))
+    }
+
     #[inline]
     fn live(&self, handle: Handle) -> Result<u32, Error> {
         match self.storage.data.find(handle) {
@@ -204,7 +223,7 @@ impl World {
 #[cfg(feature = "inspect")]
 pub(crate) struct PairStats {
     pub(crate) tests: u64,
-    pub(crate) cell: Option<crate::math::Vec2>,
+    pub(crate) cell: Option<Vec2>,
     pub(crate) resting: usize,
 }
 

@@ -1,54 +1,15 @@
 //! Spatial queries on a world: overlap queries, raycasts, shape casts and nearest neighbours.
 
-use super::{Handle, World};
+use super::{DynPredicate, Filter, Handle, World};
 use crate::broad_phase::{BvhMetric, BvhQuery, Found, VisitOrder};
-use crate::layer::{Layer, Mask};
-use crate::math::{Motion, Vec2};
+use crate::math::{DVec2, Motion, Vec2};
 use crate::query::{
-    Contact, Gap, Impact, any_contact, any_distance, any_overlap, cast_by, overlaps,
+    Contact, Gap, Impact, OneWay, SweptShape, any_contact, any_distance, any_overlap, cast_by,
+    overlaps,
 };
 use crate::shape::{Aabb, AsShape, Point, ShapeRef};
 use crate::util::buffers::prefetch;
 use crate::util::simd;
-
-/// Selects the colliders that a query can find. A [`Layer`] or a [`Mask`] converts to a filter.
-///
-/// A query looks only at a collider's layer, and ignores the collider's own mask.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[doc(alias = "QueryFilter")]
-pub struct Filter {
-    layers: Mask,
-    except: Option<Handle>,
-}
-
-impl Filter {
-    /// The filter for the colliders on these layers.
-    #[inline]
-    pub fn new(layers: impl Into<Mask>) -> Self {
-        Self { layers: layers.into(), except: None }
-    }
-
-    /// Excludes one collider, such as the one that makes the query. A second call replaces the first.
-    #[inline]
-    #[must_use]
-    pub fn except(self, handle: Handle) -> Self {
-        Self { except: Some(handle), ..self }
-    }
-}
-
-impl From<Mask> for Filter {
-    #[inline]
-    fn from(layers: Mask) -> Self {
-        Self::new(layers)
-    }
-}
-
-impl From<Layer> for Filter {
-    #[inline]
-    fn from(layer: Layer) -> Self {
-        Self::new(layer)
-    }
-}
 
 /// The result of a raycast or a shape cast in a [`World`].
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -63,6 +24,14 @@ pub struct Hit {
     pub normal: Vec2,
     /// The contact point.
     pub point: Vec2,
+}
+
+impl Hit {
+    /// The unit vector that points out of the collider, as most engines report it. It is `-normal`.
+    #[inline]
+    pub fn surface_normal(&self) -> Vec2 {
+        Vec2::ZERO - self.normal
+    }
 }
 
 /// The result of [`World::nearest`].
@@ -96,10 +65,10 @@ impl World {
     /// ```
     #[inline]
     #[doc(alias("overlap_query", "intersect_shape", "intersect_point", "query_aabb"))]
-    pub fn overlapping(
+    pub fn overlapping<P: Fn(Handle) -> bool + Copy>(
         &self,
         shape: impl AsShape,
-        filter: impl Into<Filter>,
+        filter: impl Into<Filter<P>>,
         found: &mut Vec<Handle>,
     ) {
         found.clear();
@@ -107,7 +76,7 @@ impl World {
             ShapeRef::of(&shape),
             BvhMetric::region,
             0.0,
-            filter.into(),
+            filter.into().erased(),
             &mut |candidates, _| {
                 let mut hits = 0;
                 for index in 0..candidates.len() {
@@ -142,11 +111,11 @@ impl World {
     /// ```
     #[inline]
     #[doc(alias("raycast", "cast_ray", "intersect_ray", "linecast"))]
-    pub fn ray(
+    pub fn ray<P: Fn(Handle) -> bool + Copy>(
         &self,
         from: impl Into<[f32; 2]>,
         motion: impl Into<[f32; 2]>,
-        filter: impl Into<Filter>,
+        filter: impl Into<Filter<P>>,
     ) -> Option<Hit> {
         self.cast(Point::new(from), motion, filter)
     }
@@ -155,11 +124,11 @@ impl World {
     /// does for a point.
     #[inline]
     #[doc(alias = "raycast_all")]
-    pub fn ray_all(
+    pub fn ray_all<P: Fn(Handle) -> bool + Copy>(
         &self,
         from: impl Into<[f32; 2]>,
         motion: impl Into<[f32; 2]>,
-        filter: impl Into<Filter>,
+        filter: impl Into<Filter<P>>,
         hits: &mut Vec<Hit>,
     ) {
         self.cast_all(Point::new(from), motion, filter, hits);
@@ -169,17 +138,17 @@ impl World {
     /// [`cast`](crate::cast). Of several hits at the same time, the lowest handle wins.
     #[inline]
     #[doc(alias("shape_cast", "cast_shape", "cast_motion", "sweep"))]
-    pub fn cast(
+    pub fn cast<P: Fn(Handle) -> bool + Copy>(
         &self,
         shape: impl AsShape,
         motion: impl Into<[f32; 2]>,
-        filter: impl Into<Filter>,
+        filter: impl Into<Filter<P>>,
     ) -> Option<Hit> {
         let mut first: Option<Hit> = None;
         self.cast_each(
             ShapeRef::of(&shape),
             Vec2::of(motion),
-            filter.into(),
+            filter.into().erased(),
             &mut |hit, latest| {
                 if first.is_none_or(|first| (hit.time, hit.handle) < (first.time, first.handle)) {
                     (first, *latest) = (Some(hit), hit.time);
@@ -192,17 +161,20 @@ impl World {
     /// Finds every collider that `shape` hits while it moves by `motion`, sorted by time and then by
     /// handle. `hits` is cleared first.
     #[inline]
-    pub fn cast_all(
+    pub fn cast_all<P: Fn(Handle) -> bool + Copy>(
         &self,
         shape: impl AsShape,
         motion: impl Into<[f32; 2]>,
-        filter: impl Into<Filter>,
+        filter: impl Into<Filter<P>>,
         hits: &mut Vec<Hit>,
     ) {
         hits.clear();
-        self.cast_each(ShapeRef::of(&shape), Vec2::of(motion), filter.into(), &mut |hit, _| {
-            hits.push(hit)
-        });
+        self.cast_each(
+            ShapeRef::of(&shape),
+            Vec2::of(motion),
+            filter.into().erased(),
+            &mut |hit, _| hits.push(hit),
+        );
         hits.sort_unstable_by(|p, q| p.time.total_cmp(&q.time).then(p.handle.cmp(&q.handle)));
     }
 
@@ -220,13 +192,13 @@ impl World {
     /// ```
     #[inline]
     #[doc(alias("closest", "project_point"))]
-    pub fn nearest(
+    pub fn nearest<P: Fn(Handle) -> bool + Copy>(
         &self,
         shape: impl AsShape,
         range: f32,
-        filter: impl Into<Filter>,
+        filter: impl Into<Filter<P>>,
     ) -> Option<Nearest> {
-        self.nearest_to(ShapeRef::of(&shape), range, filter.into())
+        self.nearest_to(ShapeRef::of(&shape), range, filter.into().erased())
     }
 
     /// The [`contact`](crate::contact) of two colliders at their current poses, whatever their layers.
@@ -238,7 +210,12 @@ impl World {
         )
     }
 
-    fn nearest_to(&self, shape: ShapeRef<'_>, range: f32, filter: Filter) -> Option<Nearest> {
+    fn nearest_to(
+        &self,
+        shape: ShapeRef<'_>,
+        range: f32,
+        filter: Filter<DynPredicate<'_>>,
+    ) -> Option<Nearest> {
         let mut nearest: Option<Nearest> = None;
         let mut visit = one_by_one(|id, furthest| {
             let Gap { distance, point_b, .. } = any_distance(shape, self.storage.data.view(id));
@@ -259,12 +236,18 @@ impl World {
         &self,
         shape: ShapeRef<'_>,
         motion: Vec2,
-        filter: Filter,
+        filter: Filter<DynPredicate<'_>>,
         report: &mut dyn FnMut(Hit, &mut f32),
     ) {
         let exact = &Motion::by(motion, Vec2::ZERO);
         let visit = &mut one_by_one(|id, latest| {
             let impact = match (shape.as_circle(), self.storage.data.circle(id)) {
+                _ if self.storage.data.local_one_way(id).is_some() => cast_one_way(
+                    shape,
+                    motion,
+                    self.storage.data.view(id),
+                    self.storage.data.one_way(id),
+                ),
                 (Some(own), Some(other)) => cast_by(&own, &other, exact),
                 _ => cast_by(&shape, &self.storage.data.view(id), exact),
             };
@@ -287,7 +270,7 @@ impl World {
         shape: ShapeRef<'_>,
         metric: impl FnOnce(Aabb) -> BvhMetric,
         limit: f32,
-        filter: Filter,
+        filter: Filter<DynPredicate<'_>>,
         visit: &mut impl FnMut(&mut [Found], &mut f32),
     ) {
         if shape.can_touch() {
@@ -295,17 +278,19 @@ impl World {
         }
     }
 
-    /// Visits the colliders whose boxes measure within a limit. Each visit returns the new limit.
-    pub(crate) fn visit_within(
-        &self,
+    /// Visits the colliders whose boxes measure within a limit. Each visit gets a collider's one-way direction
+    /// too, and returns the new limit.
+    pub(crate) fn visit_within<'w>(
+        &'w self,
         metric: BvhMetric,
         limit: f32,
-        filter: Filter,
+        filter: Filter<DynPredicate<'_>>,
         order: VisitOrder,
-        visit: &mut dyn FnMut(Handle, ShapeRef<'_>) -> f32,
+        visit: &mut dyn FnMut(Handle, ShapeRef<'w>, Option<DVec2>) -> f32,
     ) {
         let visit = &mut one_by_one(|id, limit| {
-            *limit = visit(self.storage.data.handle_from_tag(id), self.storage.data.view(id))
+            let data = &self.storage.data;
+            *limit = visit(data.handle_from_tag(id), data.view(id), data.one_way(id))
         });
         self.search(metric, limit, filter, order, visit);
     }
@@ -315,7 +300,7 @@ impl World {
         &self,
         metric: BvhMetric,
         limit: f32,
-        filter: Filter,
+        filter: Filter<DynPredicate<'_>>,
         order: VisitOrder,
         visit: &mut impl FnMut(&mut [Found], &mut f32),
     ) {
@@ -330,6 +315,14 @@ impl World {
             prefetch(
                 candidates.iter().map(|&(id, _)| self.storage.data.handle_from_tag(id).to_bits()),
             );
+            if let Some(predicate) = filter.predicate {
+                let mut kept = 0;
+                for index in 0..candidates.len() {
+                    candidates[kept] = candidates[index];
+                    kept += usize::from(predicate(self.storage.data.handle(candidates[kept].0)));
+                }
+                candidates = &mut candidates[..kept];
+            }
             visit(candidates, limit);
         };
         let (level, layers) = (simd::level(), filter.layers.to_bits());
@@ -344,6 +337,23 @@ impl World {
         #[cfg(feature = "inspect")]
         crate::util::counters::count_tests(query.tests);
     }
+}
+
+/// The first impact on the front of a one-way collider.
+#[inline(never)]
+fn cast_one_way(
+    shape: ShapeRef<'_>,
+    motion: Vec2,
+    wall: ShapeRef<'_>,
+    direction: Option<DVec2>,
+) -> Option<Impact> {
+    let (swept, mut first) = (shape.bounds().swept(motion), None::<Impact>);
+    OneWay::for_each(wall, direction?, swept.grown(SweptShape::drift(swept)), &mut |part| {
+        let impact = cast_by(&shape, &part.shape, &Motion::by(motion, Vec2::ZERO))
+            .and_then(|impact| part.blocks_cast(shape, motion.into(), impact));
+        first = first.into_iter().chain(impact).min_by(|p, q| p.time.total_cmp(&q.time));
+    });
+    first
 }
 
 /// Adapts a visitor of single candidates. It skips those that are beyond the limit by the time that

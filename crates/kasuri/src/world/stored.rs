@@ -1,6 +1,7 @@
 //! The stored format of a [`World`]. A change to these types, or to the formats of the types in them,
 //! needs a new version. Old versions must still load.
 
+use std::fmt;
 use std::num::NonZeroU32;
 
 use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
@@ -14,13 +15,48 @@ use crate::util::version::Version;
 #[derive(Serialize, Deserialize)]
 #[serde(rename = "World")]
 struct Snapshot {
-    version: Version<1>,
+    /// Version 2 adds `one_ways`. A world without any is stored as version 1.
+    version: Version<2>,
     slots: Vec<StoredSlot>,
     /// The vacant slots, in the order in which they will be reused.
     vacant: Vec<u32>,
     /// The pairs of the last step, with their times.
     stepped: Vec<(Handle, Handle, f32)>,
     awake_regions: Option<Vec<Aabb>>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    one_ways: Vec<(Handle, Vec2)>,
+}
+
+/// Reads a snapshot. A binary format has no field names, so the version must say where the fields end.
+struct SnapshotVisitor;
+
+impl<'de> de::Visitor<'de> for SnapshotVisitor {
+    type Value = Snapshot;
+
+    fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str("struct World")
+    }
+
+    fn visit_map<A: de::MapAccess<'de>>(self, map: A) -> Result<Snapshot, A::Error> {
+        Snapshot::deserialize(de::value::MapAccessDeserializer::new(map))
+    }
+
+    fn visit_seq<A: de::SeqAccess<'de>>(self, mut seq: A) -> Result<Snapshot, A::Error> {
+        fn next<'de, T: Deserialize<'de>, A: de::SeqAccess<'de>>(
+            seq: &mut A,
+        ) -> Result<T, A::Error> {
+            seq.next_element()?.ok_or_else(|| de::Error::custom("the world lacks a field"))
+        }
+        let version: Version<2> = next(&mut seq)?;
+        Ok(Snapshot {
+            slots: next(&mut seq)?,
+            vacant: next(&mut seq)?,
+            stepped: next(&mut seq)?,
+            awake_regions: next(&mut seq)?,
+            one_ways: if version.0 >= 2 { next(&mut seq)? } else { Vec::new() },
+            version,
+        })
+    }
 }
 
 #[derive(Serialize, Deserialize)]
@@ -53,8 +89,11 @@ impl Serialize for World {
                 sweep_start: storage.data.sweep_start(id),
             }),
         };
+        let one_ways: Vec<_> =
+            self.handles().filter_map(|handle| Some((handle, self.one_way(handle)?))).collect();
         let snapshot = Snapshot {
-            version: Version,
+            version: Version(1 + u32::from(!one_ways.is_empty())),
+            one_ways,
             slots: (0..storage.data.slot_count() as u32).map(stored).collect(),
             vacant: storage.data.vacancies().collect(),
             stepped: self.stepped.iter().map(|pair| (pair.a, pair.b, pair.time)).collect(),
@@ -66,7 +105,9 @@ impl Serialize for World {
 
 impl<'de> Deserialize<'de> for World {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        Snapshot::deserialize(deserializer)?.restore().map_err(de::Error::custom)
+        let fields = &["version", "slots", "vacant", "stepped", "awake_regions", "one_ways"];
+        let snapshot = deserializer.deserialize_struct("World", fields, SnapshotVisitor)?;
+        snapshot.restore().map_err(de::Error::custom)
     }
 }
 
@@ -93,6 +134,10 @@ impl Snapshot {
         world
             .set_awake_regions(self.awake_regions.as_deref())
             .map_err(|error| error.to_string())?;
+        for (handle, direction) in self.one_ways {
+            let outcome = world.set_one_way(handle, Some(direction));
+            outcome.map_err(|error| format!("collider {}: {error}", handle.index()))?;
+        }
         world.stepped = self.stepped.into_iter().map(|(a, b, time)| Pair { a, b, time }).collect();
         if !world.stepped.is_sorted_by(|p, q| p.key() < q.key()) {
             return Err("the pairs of the last step are out of order".into());

@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use kasuri::tiles::Tile;
-use kasuri::{Aabb, Circle, Ellipse, Mask, Moved, Mover, Polygon, Shape, Vec2, World};
+use kasuri::{Aabb, Circle, Ellipse, Mask, Moved, Mover, Polygon, Shape, Vec2, World, inspect};
 use rand::Rng;
 
 use crate::mazes::{self, HALF, TILE_SIZES};
@@ -12,8 +12,7 @@ use crate::walks::{any_motion, body};
 
 #[test]
 fn the_quick_moves_are_just_those_of_the_general_routine() {
-    // With a world, even an empty one, every move takes the general routine.
-    let (mut rng, world) = (seeded(133), World::new());
+    let mut rng = seeded(133);
     for (round, size) in (0..36).flat_map(|round| TILE_SIZES.map(|size| (round, size))) {
         let [mut map, _] = mazes::maze(&mut rng, size, round % 4 != 0);
         if round >= 24 {
@@ -23,15 +22,28 @@ fn the_quick_moves_are_just_those_of_the_general_routine() {
                     .unwrap();
             }
         }
-        let mut quick =
-            Mover::new(body(round % 6, size, 1.0), random::lattice_point(&mut rng, 3) * size[0])
-                .unwrap();
+        // Some tiles become free-standing boxes or colliders.
+        let mut world = World::new();
+        for cell in mazes::cells(HALF).filter(|_| round % 5 == 2) {
+            if map.get(cell) == Tile::WALL && rng.random() {
+                map.set(cell, Tile::EMPTY).unwrap();
+                match rng.random() {
+                    true => _ = map.add_wall(map.cell_bounds(cell), Tile::WALL).unwrap(),
+                    false => _ = world.insert(map.cell_bounds(cell)).unwrap(),
+                }
+            }
+        }
+        let mut quick = Mover::new(
+            body([0, 1, 2, 3, 4, 5, 6, 7, 10][round % 9], size, 1.0),
+            random::lattice_point(&mut rng, 3) * size[0],
+        )
+        .unwrap();
         let mut motion = Vec2::ZERO;
         for _ in 0..600 {
             motion = if rng.random_ratio(1, 12) { any_motion(&mut rng, size) } else { motion };
             let (before, mut general) = (quick.clone(), quick.clone());
-            let moves =
-                (quick.slide(&map, motion), general.slide_among(&map, &world, motion, Mask::ALL));
+            let slide = |mover: &mut Mover| mover.slide_among(&map, &world, motion, Mask::ALL);
+            let moves = (slide(&mut quick), inspect::without_fast_moves(|| slide(&mut general)));
             // A tile that is reached only as the move ends may or may not be listed.
             let plain = |moved: &Moved| {
                 let normals: BTreeSet<_> = moved
@@ -42,7 +54,14 @@ fn the_quick_moves_are_just_those_of_the_general_routine() {
                 (moved.onward, normals)
             };
             let is_within = |some: &Moved, all: &Moved| {
-                some.touches().iter().all(|touch| all.touches().contains(touch))
+                some.touches().iter().all(|own| {
+                    all.touches().iter().any(|other| {
+                        // The general routine finds the next box only when it has left the last one.
+                        (own.obstacle, own.normal) == (other.obstacle, other.normal)
+                            && (own.time + other.time > 0.0
+                                || (own.point - other.point).length() <= 1e-4 * size[0])
+                    })
+                })
             };
             let error = (moves.0.position - moves.1.position).length()
                 + (moves.0.left - moves.1.left).length();

@@ -2,7 +2,7 @@
 
 use kasuri::tiles::{Tile, TileMap};
 use kasuri::{
-    Layer, Mask, Mover, Obstacle, Response, Segment, Shape, Vec2, World, inspect, overlaps,
+    Layer, Mask, Mover, Obstacle, Obstacles, Response, Segment, Shape, Vec2, World, overlaps,
 };
 use rand::Rng;
 
@@ -56,11 +56,10 @@ fn every_step_of_a_move_stays_on_its_side_of_every_wall() {
                 Response::Slide
             });
             mover.set_nudge(size[0] * [0.0, 0.3][rng.random_range(0..2)]).unwrap();
-            let (before, mut twin, mut moved) = (mover.clone(), mover.clone(), None);
-            let waypoints = inspect::path_during(|| {
-                moved = Some(mover.slide_among(&bare, &world, motion, Mask::ALL));
-            });
-            let (moved, from) = (moved.unwrap(), before.position());
+            let (before, mut twin, mut path) = (mover.clone(), mover.clone(), Vec::new());
+            let obstacles = Obstacles::new(&bare, &world, Mask::ALL);
+            let (moved, from) =
+                (mover.slide_with_path(&obstacles, motion, &mut path), before.position());
             let case = format!("{before:?} by {motion:?} on {size:?} gave {moved:?}");
             assert!(moved.pushed_by.is_none(), "{case}");
             let among_walls = twin.slide_among(&map, &World::new(), motion, Mask::ALL);
@@ -70,17 +69,8 @@ fn every_step_of_a_move_stays_on_its_side_of_every_wall() {
                 "{case}"
             );
 
-            let mut path = vec![from];
-            for point in waypoints.into_iter().chain([moved.position]) {
-                // A move may take back its last steps.
-                let taken_back = path.iter().position(|&earlier| earlier == point);
-                path.truncate(
-                    taken_back
-                        .filter(|_| mover.response() == Response::Slide)
-                        .unwrap_or(path.len()),
-                );
-                path.push(point);
-            }
+            assert_eq!((path[0], path[path.len() - 1]), (from, moved.position), "{case}");
+            assert_eq!(before.test_slide(&obstacles, motion), moved, "{case}");
             for step in path.windows(2) {
                 let swept = traveller.at(step[0]).bounds().union(traveller.at(step[1]).bounds());
                 let is_near = |wall: &&(_, Shape)| overlaps(swept, wall.1.bounds());

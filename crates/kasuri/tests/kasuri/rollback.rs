@@ -106,7 +106,7 @@ fn worlds_stored_in_version_1_open_whole() {
 #[test]
 fn a_damaged_or_newer_snapshot_is_refused_with_its_cause() {
     for (place, value, message) in [
-        ("/version", json!(2), "stored in version 2"),
+        ("/version", json!(3), "stored in version 3"),
         ("/slots/0/collider/shape/circle/radius", json!(-1), "collider 0: radius is -1.0"),
         ("/slots/1/collider/pose/position/0", json!(2e9), "collider 1: position x is 2e9"),
         ("/slots/1/collider/pose/rotation", json!([3, 4]), "[3, 4] is not the cosine"),

@@ -84,7 +84,7 @@ fn occupants_stored_in_version_1_keep_their_order() {
 #[test]
 fn a_damaged_or_newer_one_is_refused_with_its_cause() {
     for (text, place, value, message) in [
-        (MAP, "/version", json!(2), "stored in version 2"),
+        (MAP, "/version", json!(3), "stored in version 3"),
         (MAP, "/tile_size/0", json!(0), "from 1e-6 to 1e6"),
         (MAP, "/origin/x", json!(i32::MAX), "a chunk's coordinates"),
         (MAP, "/kinds/3/0/shapes/0/circle/radius", json!(-1), "tile 5: shape 0: radius is -1"),

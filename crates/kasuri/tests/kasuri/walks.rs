@@ -4,9 +4,9 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use kasuri::tiles::{Cell, Tile, TileMap, Wall};
 use kasuri::{
-    Aabb, Beam, Capsule, Circle, Ellipse, Layer, Mask, Moved, Mover, Obb, Obstacle, Point, Polygon,
-    Pose, Response, Rotation, Sector, Segment, Shape, Vec2, World, cast, distance, inspect,
-    overlaps,
+    Aabb, Beam, Capsule, Circle, Ellipse, Layer, Mask, Moved, Mover, Obb, Obstacle, Obstacles,
+    Point, Polygon, Pose, Response, Rotation, Sector, Segment, Shape, Vec2, World, cast, distance,
+    inspect, overlaps,
 };
 use rand::Rng;
 use rand_pcg::Pcg64;
@@ -198,7 +198,7 @@ impl Walk {
 fn a_body_never_ends_in_a_wall_passes_through_one_or_sticks_and_a_mirror_agrees() {
     let mut rng = seeded(130);
     let (mut moves, mut blocked, mut unlike) = (0, 0, Vec::new());
-    let mut exempted = BTreeMap::new();
+    let (mut exempted, mut works) = (BTreeMap::new(), Vec::new());
     for (round, size) in (0..2 * BODIES).flat_map(|round| TILE_SIZES.map(|size| (round, size))) {
         let maps = mazes::maze(&mut rng, size, round >= BODIES && round % 3 != 0);
         let shapes = [1.0, -1.0].map(|sign| body(round % BODIES, size, sign));
@@ -228,7 +228,9 @@ fn a_body_never_ends_in_a_wall_passes_through_one_or_sticks_and_a_mirror_agrees(
             );
             motion = if rng.random_ratio(1, 5) { any_motion(&mut rng, size) } else { motion };
             mover.set_response(response);
-            let moved = mover.slide(&walk.maps[0], motion);
+            let mut moved = None;
+            let work = inspect::steps_during(|| moved = Some(mover.slide(&walk.maps[0], motion)));
+            let moved = moved.unwrap();
             let Cell { x, y } = walk.maps[0].cell_at(moved.position);
             let around = [-1, 0, 1]
                 .map(|dy| [-1, 0, 1].map(|dx| walk.maps[0].get([x + dx, y + dy]).number()));
@@ -236,6 +238,10 @@ fn a_body_never_ends_in_a_wall_passes_through_one_or_sticks_and_a_mirror_agrees(
                 "{:?} on {size:?} in round {round} from {from:?} by {motion:?}, {response:?}, among {around:?} around {x}, {y}, gave {moved:?}",
                 walk.shapes[0]
             );
+            works.push((work, round, response, motion / size[0]));
+            if work > 9000 && response != Response::Bounce && std::env::var("WORKS").is_ok() {
+                println!("W {work} {case}");
+            }
             let mut exemptions = Vec::from_iter(walk.check(from, motion, response, &moved, &case));
             let is_in_room =
                 |&cell: &Cell| overlaps(walk.maps[0].cell_bounds(cell), Point::new(moved.position));
@@ -270,6 +276,18 @@ fn a_body_never_ends_in_a_wall_passes_through_one_or_sticks_and_a_mirror_agrees(
         unlike.len(),
         &unlike[..unlike.len().min(5)]
     );
+    works.sort_by_key(|work| work.0);
+    if std::env::var("WORKS").is_ok() {
+        println!(
+            "{:?} {:?}",
+            [2, 4, 10, 100].map(|d| works[works.len() - works.len() / d].0),
+            &works[works.len() - 12..]
+        );
+        for r in [Response::Stop, Response::Slide] {
+            println!("{:?}", works.iter().rev().filter(|w| w.2 == r).take(6).collect::<Vec<_>>());
+        }
+        println!("{exempted:?}");
+    }
     // The exemptions are for ties, which must stay rare.
     let cap = |reason: &str| match reason {
         "pinched" | "echo" => 120,
@@ -389,10 +407,10 @@ fn a_wedged_ball_keeps_its_speed_without_thousands_of_bounces() {
     {
         let mut ball = Mover::new(Circle::new(Vec2::ZERO, radius), [8.0, 8.0]).unwrap();
         ball.set_response(Response::Bounce);
-        let mut onward = Vec2::ZERO;
-        let path = inspect::path_during(|| onward = ball.slide(&map, motion).onward);
+        let mut path = Vec::new();
+        let onward = ball.slide_with_path(&Obstacles::of_map(&map), motion, &mut path).onward;
         let case = format!("{ball:?} by {motion:?}, in {} steps", path.len());
-        assert!(path.len() < 500 && onward.abs() == motion, "{case}");
+        assert!(path.len() < 200 && onward.abs() == motion, "{case}");
         assert!((ball.position().x - (8.0 + motion.x)).abs() < 1e-3, "{case}");
     }
 }

@@ -45,7 +45,7 @@ impl<T: Serialize> Serialize for Pool<T> {
             }
         };
         StoredPool {
-            version: Version,
+            version: Version(1),
             spawned: self.spawned,
             bullets: self.iter().map(stored).collect(),
         }

@@ -6,6 +6,8 @@
 //!
 //! Pushing out of one obstacle after another is the usual method. It can end on the far side of a wall,
 //! and its result depends on the order of the obstacles.
+//!
+//! **Postcondition:** the body penetrates nothing and has passed through nothing, or else it has not moved.
 
 mod rules;
 pub(super) mod zero_area;
@@ -15,10 +17,10 @@ use std::cell::Cell;
 use rules::Rules;
 
 use super::body::PlacedBody;
-use super::obstacles::NearbyObstacles;
+use super::nearby::NearbyObstacles;
 use super::tolerances::CLEARANCES;
 use super::{Obstacle, Touch, penetration, snap};
-use crate::math::DVec2;
+use crate::math::{DVec2, Vec2};
 use crate::query::{ConvexParts, Frontier, Separation, any_overlap};
 use crate::shape::{Aabb, Point, ShapeRef};
 use crate::tiles::{SearchLimit, Solid};
@@ -43,6 +45,7 @@ struct Overlap {
     /// The shortest push out of this obstacle alone, or out of the deepest edge of a concave one.
     separation: Separation,
     has_center: bool,
+    bounds: Aabb,
 }
 
 impl Overlap {
@@ -81,7 +84,8 @@ impl<'a, 'b> Depenetration<'a, 'b> {
                 if separation.distance < -epsilon || penetration::is_in(body, wall) {
                     let separation =
                         Separation { distance: separation.distance.min(0.0), ..separation };
-                    overlaps[count] = Some(Overlap { obstacle, separation, has_center });
+                    overlaps[count] =
+                        Some(Overlap { obstacle, separation, has_center, bounds: wall.bounds() });
                     (count, deepest) = (count + 1, separation.distance.min(deepest));
                 }
             }
@@ -95,9 +99,11 @@ impl<'a, 'b> Depenetration<'a, 'b> {
 
     /// The obstacles that the body is in, up to eight, each with the normal from the body.
     pub(super) fn touches(&self) -> impl Iterator<Item = Touch> {
-        self.overlaps.iter().flatten().map(|overlap| Touch {
-            obstacle: overlap.obstacle,
-            normal: (-overlap.separation.normal).rounded(),
+        self.overlaps.iter().flatten().map(|&Overlap { obstacle, separation, bounds, .. }| {
+            let normal = -separation.normal;
+            let point =
+                self.parts.support(Vec2::ZERO, normal).rounded().max(bounds.min).min(bounds.max);
+            Touch { obstacle, normal: normal.rounded(), point, time: 0.0 }
         })
     }
 
@@ -179,7 +185,7 @@ impl<'a, 'b> Depenetration<'a, 'b> {
         bounds: Aabb,
         apply: impl Fn(&Solid<'_>, &mut Frontier),
     ) -> Option<()> {
-        self.around.all.search_in(bounds, |_, solid: &Solid<'_>, limit: &mut SearchLimit| {
+        self.around.all.search_in(bounds, |_, solid, limit| {
             self.visits.set(self.visits.get() + 1);
             apply(solid, frontier);
             if frontier.nearest().is_none() || self.visits.get() > MAX_VISITS {

@@ -13,13 +13,12 @@
 
 use super::Depenetration;
 use crate::math::DVec2;
-use crate::mover::tolerances::GLANCING_COSINE;
-use crate::mover::{penetration, snap};
+use crate::mover::{one_way, penetration};
 use crate::query::{
-    ConvexParts, Difference, Frontier, HalfPlane, Separation, any_overlap, penetrates,
+    ConvexParts, Difference, Frontier, HalfPlane, OneWay, Separation, any_overlap, penetrates,
 };
 use crate::shape::ShapeRef;
-use crate::tiles::{OneWay, Solid};
+use crate::tiles::Solid;
 
 /// Which rules a pass applies.
 #[derive(Clone, Copy, PartialEq)]
@@ -199,7 +198,7 @@ impl Depenetration<'_, '_> {
             let lead = match blocked {
                 Blocked::Body => 0.0,
                 Blocked::Center if overlap.has_center => {
-                    self.parts.support_distance(self.center.at, -normal)
+                    self.parts.support(self.center.at, -normal).dot(-normal)
                 }
                 Blocked::Center => return None,
             };
@@ -224,26 +223,26 @@ impl Depenetration<'_, '_> {
         self.search(&mut frontier, Rules::Path).is_some()
     }
 
-    fn apply_one_way(&self, face: &ConvexParts<'_>, one_way: &OneWay, frontier: &mut Frontier) {
-        let (inward, margin) = (DVec2::from(one_way.inward), self.margin());
-        let depth = one_way.depth_of(self.body.view().bounds());
-        let is_before = depth <= snap::one_way_tolerance(self.body, self.around);
-        let difference = face.difference(&self.parts);
-        let mut start = difference.separation(DVec2::ZERO);
-        if is_before && start.distance <= self.tolerance() {
-            start = Separation { distance: -f64::from(depth), normal: -inward };
-        }
-        // A round body can rest on the end of a face, and reach past its line.
-        let is_at_end = -start.normal.dot(inward) > GLANCING_COSINE
-            && start.distance >= -2.0 * self.tolerance()
-            && !one_way.hides(-start.normal);
-        if is_before || is_at_end {
-            let shadow = self.shadow(&difference, || start, self.path_margin(), frontier);
-            if let Some(planes) = shadow.filter(|planes| frontier.is_in(planes)) {
-                frontier.remove(&planes);
-            }
-            difference.grown(margin).expand(frontier);
-        }
+    fn apply_one_way(&self, parts: &ConvexParts<'_>, wall: &OneWay<'_>, frontier: &mut Frontier) {
+        let region = |frontier: &Frontier| Some([DVec2::ZERO, frontier.nearest()?]);
+        parts.for_each_difference(
+            &self.parts,
+            frontier,
+            self.margin(),
+            region,
+            |frontier, difference| {
+                let measured = (difference.separation(DVec2::ZERO), self.tolerance());
+                let Some(start) = one_way::blocks_push_from(self.body, wall, measured, self.around)
+                else {
+                    return;
+                };
+                let shadow = self.shadow(difference, || start, self.path_margin(), frontier);
+                if let Some(planes) = shadow.filter(|planes| frontier.is_in(planes)) {
+                    frontier.remove(&planes);
+                }
+                difference.grown(self.margin()).expand(frontier);
+            },
+        );
     }
 }
 

@@ -6,11 +6,26 @@
 use super::deepest_separation;
 use crate::math::{DVec2, Motion};
 use crate::mover::body::PlacedBody;
-use crate::mover::obstacles::NearbyObstacles;
-use crate::mover::penetration;
+use crate::mover::nearby::NearbyObstacles;
+use crate::mover::{one_way, penetration, snap};
 use crate::query::{ConvexParts, any_overlap, cast_by, penetrates};
 use crate::shape::{Segment, ShapeRef};
 use crate::tiles::Solid;
+
+/// A zero-area body that only touches walls, one step off them. That does not count as a push.
+pub(in crate::mover) fn stepped_off<'a>(
+    body: &PlacedBody<'a>,
+    around: &NearbyObstacles<'_>,
+) -> Option<PlacedBody<'a>> {
+    let free =
+        body.is_zero_area().then(|| snap::near(body, body.position.into(), false, around))?;
+    free.filter(|free| is_a_step(body, free) && is_safe_step(body, free, around))
+}
+
+pub(in crate::mover) fn is_a_step(from: &PlacedBody<'_>, to: &PlacedBody<'_>) -> bool {
+    to.is_zero_area()
+        && DVec2::between(from.position, to.position).l1_norm() <= 2.0 * f64::from(from.epsilon)
+}
 
 /// The body one epsilon away from the walls that it rests against, on its own side of each. It stays
 /// where it is if no such step gives it more clearance.
@@ -25,7 +40,7 @@ pub(in crate::mover) fn backed_off<'a>(
         around.visit(&candidate.widened(body.epsilon), DVec2::ZERO, |_, solid, _| {
             let wall = solid.view();
             let blocks = match solid {
-                Solid::OneWay(face) => face.is_before(start.bounds()),
+                Solid::OneWay(face) => one_way::is_before(body, face),
                 _ => !penetrates(start, wall),
             };
             if blocks {
@@ -54,11 +69,7 @@ pub(in crate::mover) fn backed_off<'a>(
 
 /// Whether a step [keeps a zero-area body's side](keeps_its_side), and cuts no corner of a wall that it
 /// touches.
-pub(in crate::mover) fn is_safe_step(
-    from: &PlacedBody<'_>,
-    to: &PlacedBody<'_>,
-    around: &NearbyObstacles<'_>,
-) -> bool {
+fn is_safe_step(from: &PlacedBody<'_>, to: &PlacedBody<'_>, around: &NearbyObstacles<'_>) -> bool {
     let (start, [a, b], [next_a, next_b], mut cuts) = (from.view(), from.ends(), to.ends(), false);
     let paths = [Segment::new(a, next_a), Segment::new(b, next_b)].map(ShapeRef::Segment);
     around.visit(from, DVec2::ZERO, |_, solid, _| {
@@ -91,9 +102,7 @@ pub(super) fn keeps_its_side(
     };
     around.visit(&from.widened(4.0 * from.epsilon), DVec2::ZERO, |_, solid, _| {
         let blocks = match solid {
-            Solid::OneWay(face) => {
-                face.is_before(start.bounds()) && by.dot(face.inward.into()) > 0.0
-            }
+            Solid::OneWay(face) => one_way::is_approached(from, by, face),
             _ => !any_overlap(start, solid.view()) && is_near(solid.view()),
         };
         crosses |= blocks && cast_by(&start, &solid.view(), motion).is_some();

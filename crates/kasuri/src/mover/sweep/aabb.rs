@@ -2,10 +2,10 @@
 //! corners. Every comparison along an axis is exact.
 
 use super::face::ContactFace;
-use crate::math::DVec2;
 use crate::math::exact::Polynomial;
 use crate::math::float::{fast_min, slab};
 use crate::math::predicates::{Edge, PointGap, RadiusSum};
+use crate::math::{DVec2, Vec2};
 use crate::mover::body::PlacedBody;
 use crate::mover::tolerances::{CURVE_STEP, FLAT_FRACTION, GRAZE_FRACTION};
 use crate::shape::Aabb;
@@ -13,7 +13,6 @@ use crate::shape::Aabb;
 /// The Minkowski difference: the minimum and maximum shift at which the body's core touches the wall.
 #[inline(always)]
 fn shifts(body: &PlacedBody<'_>, wall: Aabb) -> (DVec2, DVec2) {
-    debug_assert!(body.is_axis_aligned());
     (DVec2::between(body.core.max, wall.min), DVec2::between(body.core.min, wall.max))
 }
 
@@ -38,6 +37,7 @@ pub(crate) fn entry(
     latest: f64,
     mut report: impl FnMut(f64, ContactFace),
 ) {
+    debug_assert!(body.is_axis_aligned());
     let ((low, high), radius) = (shifts(body, wall), f64::from(body.radius));
     let times = |axis: usize| {
         let (rate, near, far) = (motion.on(axis), low.on(axis) - radius, high.on(axis) + radius);
@@ -60,6 +60,12 @@ pub(crate) fn entry(
     }
 
     let at = motion * if enters > 0.0 { enters } else { 0.0 };
+    // The middle of the part of the wall that is beside the core, or else its nearest corner.
+    let point = |time: f64| {
+        let by = (motion * time).rounded();
+        let on_wall = |corner: Vec2| (corner + by).max(wall.min).min(wall.max);
+        on_wall(body.core.min) * 0.5 + on_wall(body.core.max) * 0.5
+    };
     let flat = |axis: usize, is_corner: bool| {
         let sign = 1.0_f64.copysign(motion.on(axis));
         let (down, up) = (at.on(1 - axis) - low.on(1 - axis), high.on(1 - axis) - at.on(1 - axis));
@@ -70,6 +76,7 @@ pub(crate) fn entry(
             normal: DVec2::along(axis, sign),
             slide_distances,
             clear_distances: [left + radius, right + radius],
+            point: point(enters),
             is_corner,
         }
     };
@@ -98,7 +105,16 @@ pub(crate) fn entry(
         let normal = (corner - motion * time).unit().filter(|_| time < latest);
         let (slide_distances, clear_distances) = ([CURVE_STEP * radius; 2], [f64::INFINITY; 2]);
         normal.into_iter().for_each(|normal| {
-            report(time, ContactFace { normal, slide_distances, clear_distances, is_corner: false })
+            report(
+                time,
+                ContactFace {
+                    normal,
+                    slide_distances,
+                    clear_distances,
+                    point: point(time),
+                    is_corner: false,
+                },
+            )
         });
     }
 }
@@ -131,4 +147,15 @@ pub(crate) fn overlap(body: &PlacedBody<'_>, wall: Aabb) -> Option<(f64, DVec2)>
             .sign();
     (gap.is_lt() || (gap.is_eq() && body.is_zero_area()))
         .then(|| (radius - corner.length(), corner / corner.length()))
+}
+
+/// A quick test that the bounds of a body with an area never enter a box, even if they touch it.
+#[inline(always)]
+pub(crate) fn stays_out(body: &PlacedBody<'_>, wall: Aabb, motion: DVec2) -> bool {
+    let ((low, high), radius) = (shifts(body, wall), f64::from(body.radius));
+    let on = |axis: usize| {
+        (low.on(axis) >= radius) & (motion.on(axis) <= 0.0)
+            | (high.on(axis) <= -radius) & (motion.on(axis) >= 0.0)
+    };
+    (on(0) | on(1)) & !body.is_zero_area()
 }

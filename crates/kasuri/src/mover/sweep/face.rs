@@ -1,7 +1,9 @@
 //! The contact face that a sweep reports.
 
-use crate::math::DVec2;
+use crate::math::float::fast_min;
+use crate::math::{DVec2, Vec2};
 use crate::mover::tolerances::FLAT_FRACTION;
+use crate::mover::{Obstacle, Touch};
 
 /// The contact between a body and one convex obstacle.
 #[derive(Clone, Copy, Debug)]
@@ -12,11 +14,23 @@ pub(in crate::mover) struct ContactFace {
     pub(in crate::mover) slide_distances: [f64; 2],
     /// How far the body would have to move in each of those directions to pass the whole obstacle.
     pub(in crate::mover) clear_distances: [f64; 2],
+    pub(in crate::mover) point: Vec2,
     /// Whether a corner hits a corner, so that the body could equally pass along another face.
     pub(in crate::mover) is_corner: bool,
 }
 
 impl ContactFace {
+    #[inline(always)]
+    pub(in crate::mover) fn touch(&self, obstacle: Obstacle, time: f64) -> Touch {
+        Touch { obstacle, normal: self.normal.rounded(), point: self.point, time: time as f32 }
+    }
+
+    /// How far the body can slide along this face in the shorter direction.
+    #[inline(always)]
+    pub(in crate::mover) fn nearer_end(&self) -> f64 {
+        fast_min(self.slide_distances[0], self.slide_distances[1])
+    }
+
     #[inline(always)]
     pub(in crate::mover) fn is_slanted(&self) -> bool {
         self.normal.x * self.normal.y != 0.0

@@ -5,24 +5,27 @@
 //! start to *penetrate*. A body that slides along a floor penetrates nothing at a seam, so there are no
 //! ghost collisions.
 //!
-//! Axis-aligned bodies against boxes have a [closed form](aabb). All other pairs use conservative
-//! advancement.
+//! **Postcondition:** until the time of impact, the body penetrates nothing that it started outside. The
+//! faces do not depend on the shape of any BVH.
+//!
+//! Axis-aligned bodies against boxes have the simplest [closed form](aabb), and other polygons, circles and
+//! capsules use swept SAT. Only curved shapes need conservative advancement.
 
 pub(super) mod aabb;
 mod face;
 
 pub(super) use face::ContactFace;
 
-use super::Obstacle;
 use super::body::PlacedBody;
-use super::obstacles::NearbyObstacles;
+use super::nearby::NearbyObstacles;
 use super::tolerances::{CURVE_STEP, GLANCING_COSINE, PARALLEL_COSINE, SIMULTANEOUS};
+use super::{Obstacle, one_way};
 use crate::broad_phase::VisitOrder;
-use crate::math::DVec2;
-use crate::math::float::fast_min;
+use crate::math::float::{fast_max, fast_min};
+use crate::math::{DVec2, Vec2};
 use crate::query::BodyWallPair;
 use crate::shape::ShapeRef;
-use crate::tiles::{OneWay, Solid};
+use crate::tiles::Solid;
 
 const MAX_FACES: usize = 6;
 
@@ -30,6 +33,8 @@ const MAX_FACES: usize = 6;
 pub(super) struct ContactFaces {
     /// The time of impact, as a fraction of the motion. It is infinite if there are no faces.
     pub(super) time: f64,
+    /// The fraction of the whole move that has been made at the impact.
+    pub(super) elapsed: f64,
     count: usize,
     all: [(ContactFace, Obstacle); MAX_FACES],
 }
@@ -56,16 +61,24 @@ impl ContactFaces {
             normal: DVec2::ZERO,
             slide_distances: [0.0; 2],
             clear_distances: [0.0; 2],
+            point: Vec2::ZERO,
             is_corner: false,
         },
         Obstacle::UNUSED,
     );
     pub(super) const NONE: Self =
-        Self { time: f64::INFINITY, count: 0, all: [Self::UNUSED; MAX_FACES] };
+        Self { time: f64::INFINITY, elapsed: 0.0, count: 0, all: [Self::UNUSED; MAX_FACES] };
 
     #[inline(always)]
     pub(super) fn list(&self) -> &[(ContactFace, Obstacle)] {
         &self.all[..self.count.min(MAX_FACES)]
+    }
+
+    /// The faces, with corner-on-corner contacts only if there are no others.
+    #[inline(always)]
+    pub(super) fn decisive(&self) -> impl Iterator<Item = &(ContactFace, Obstacle)> {
+        let has_face = self.list().iter().any(|(face, _)| !face.is_corner);
+        self.list().iter().filter(move |(face, _)| face.is_corner != has_face)
     }
 
     /// Adds a face. If the list is full, it replaces one with a repeated normal and a shorter range.
@@ -157,7 +170,7 @@ impl ContactFaces {
         let cutoff = cutoff.unwrap_or(f64::INFINITY);
         // The margin covers the rounding of the motion to `f32`.
         let searched = fast_min(cutoff * (1.0 + 4.0 * f64::from(f32::EPSILON)), substep.fraction);
-        around.visit_in(
+        let is_ordered = around.visit_in(
             order,
             body,
             substep.motion * searched,
@@ -171,8 +184,8 @@ impl ContactFaces {
                 entry(
                     body,
                     solid,
-                    substep.motion,
-                    latest,
+                    (substep.motion, latest),
+                    around,
                     #[inline(always)]
                     |time, face| {
                         let closing = face.normal.dot(substep.motion);
@@ -200,7 +213,7 @@ impl ContactFaces {
                 );
             },
         );
-        times
+        if is_ordered { ImpactTimes::NONE } else { times }
     }
 }
 
@@ -238,78 +251,68 @@ impl ImpactTimes {
 pub(super) fn entry(
     body: &PlacedBody<'_>,
     solid: &Solid<'_>,
-    motion: DVec2,
-    latest: f64,
+    path @ (motion, latest): (DVec2, f64),
+    around: &NearbyObstacles<'_>,
     mut report: impl FnMut(f64, ContactFace),
 ) {
-    match *solid {
-        Solid::Box(wall) if body.is_axis_aligned() => {
+    match solid {
+        &Solid::Box(wall) if body.is_axis_aligned() => {
             aabb::entry(body, wall, motion, latest, report)
         }
-        Solid::OneWay(one_way) => enter_one_way(body, &one_way, motion, latest, &mut report),
-        _ => enter_any(body, solid.view(), (motion, latest), false, &mut report),
+        &Solid::Box(wall) if aabb::stays_out(body, wall, motion) => {}
+        &Solid::Box(wall) => enter_any(body, &ShapeRef::Aabb(wall), path, false, &mut report),
+        Solid::Shape(wall) => enter_any(body, wall, path, false, &mut report),
+        Solid::OneWay(wall) => one_way::entry(body, wall, path, around, &mut report),
     }
 }
 
+/// The sweep for any body and wall. If the body `may_be_in` the wall, the parts that it is in block nothing.
 #[inline(never)]
-fn enter_one_way(
+pub(super) fn enter_any(
     body: &PlacedBody<'_>,
-    one_way: &OneWay,
-    motion: DVec2,
-    latest: f64,
-    report: &mut dyn FnMut(f64, ContactFace),
-) {
-    let inward = DVec2::from(one_way.inward);
-    let mut report = |time: f64, face: ContactFace| {
-        if face.normal.dot(inward) > 1e-6 && !one_way.hides(face.normal) {
-            report(time, face);
-        }
-    };
-    if body.is_axis_aligned() {
-        aabb::entry(body, one_way.face, motion, latest, report);
-    } else {
-        enter_any(body, ShapeRef::Aabb(one_way.face), (motion, latest), true, &mut report);
-    }
-}
-
-#[inline(never)]
-fn enter_any(
-    body: &PlacedBody<'_>,
-    wall: ShapeRef<'_>,
+    wall: &ShapeRef<'_>,
     (motion, latest): (DVec2, f64),
     may_be_in: bool,
     report: &mut dyn FnMut(f64, ContactFace),
 ) {
-    BodyWallPair::for_each(body.view(), wall, (motion.l1_norm() * latest, body.pad()), |pair| {
-        if may_be_in && pair.gap(DVec2::ZERO).0 < -pair.touch_tolerance() - pair.pad {
-            return;
-        }
-        let Some((time, normal)) = pair.entry(motion, latest) else { return };
-        let (step, near) = (CURVE_STEP * pair.roundness, 64.0 * pair.touch_tolerance());
-        let slide_distances = |normal: DVec2| {
-            let (flat, curves_on) = (pair.face(normal, motion * time), pair.curves_on(normal));
-            [0, 1].map(|side_index| {
-                flat[side_index].max(if curves_on[side_index] { step } else { 0.0 })
-            })
-        };
-        let face = |normal: DVec2, is_corner: bool| ContactFace {
-            normal,
-            slide_distances: slide_distances(normal),
-            clear_distances: [1.0, -1.0].map(|sign| {
-                -pair.gap_along(normal.perp() * -sign) - (motion * time).dot(normal.perp() * sign)
-            }),
-            is_corner,
-        };
-        let is_at_end = |range: &f64| *range <= near + pair.pad;
-        let corner = (pair.has_corners() && pair.face(normal, motion * time).iter().any(is_at_end))
-            .then(|| pair.sides_of_corner(normal, motion * time))
-            .flatten();
-        let is_met = |side: &DVec2| side.dot(motion) > PARALLEL_COSINE * motion.l1_norm();
-        match corner {
-            Some(sides) if sides.iter().any(is_met) => {
-                sides.into_iter().filter(is_met).for_each(|side| report(time, face(side, true)));
+    BodyWallPair::for_each(
+        &body.view(),
+        wall,
+        (motion.l1_norm() * latest, body.pad()),
+        &mut |pair| {
+            let Some((time, normal)) = pair.entry(motion, latest) else { return };
+            if may_be_in && pair.gap().0 < -pair.touch_tolerance() - pair.pad {
+                return;
             }
-            _ => report(time, face(normal, corner.is_some())),
-        }
-    });
+            let (shift, step) = (motion * time, CURVE_STEP * pair.roundness);
+            let face = |normal: DVec2, (flat, point): ([f64; 2], DVec2), is_corner: bool| {
+                let (curves_on, left) = (pair.curves_on(normal), normal.perp());
+                let range =
+                    |side: usize| fast_max(flat[side], if curves_on[side] { step } else { 0.0 });
+                let clear = |aside: DVec2| -pair.gap_along(-aside) - shift.dot(aside);
+                let (slide_distances, clear_distances) =
+                    ([range(0), range(1)], [clear(left), clear(-left)]);
+                ContactFace {
+                    normal,
+                    slide_distances,
+                    clear_distances,
+                    point: point.rounded(),
+                    is_corner,
+                }
+            };
+            let flat @ ([left, right], _) = pair.face(normal, shift);
+            let is_at_end = fast_min(left, right) <= 64.0 * pair.touch_tolerance() + pair.pad;
+            let corner =
+                (is_at_end && pair.has_corners()).then(|| pair.sides_of_corner(normal, shift));
+            let is_met = |side: &DVec2| side.dot(motion) > PARALLEL_COSINE * motion.l1_norm();
+            match corner.flatten() {
+                Some(sides) if sides.iter().any(is_met) => {
+                    for side in sides.into_iter().filter(is_met) {
+                        report(time, face(side, pair.face(side, shift), true));
+                    }
+                }
+                corner => report(time, face(normal, flat, corner.is_some())),
+            }
+        },
+    );
 }

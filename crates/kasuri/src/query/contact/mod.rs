@@ -6,10 +6,11 @@
 mod sat;
 
 use super::distance::{closest_points, point_in_both_rings};
-use super::exact::{any_edges, bounds_of, rings_touch, within};
+use super::edge_tree::{AabbDifference, best_edges};
+use super::exact::{any_edges, rings_touch, within};
 use super::fast::closed_contact;
 use super::{any_overlap, convex, exact, overlaps, positive};
-use crate::math::float::fast_max;
+use crate::math::float::{fast_max, up};
 use crate::math::predicates::{Edge, RadiusSum};
 use crate::math::{DVec2, Vec2};
 use crate::shape::{Aabb, AsShape, RoundedPolygon, ShapeRef};
@@ -30,6 +31,14 @@ pub struct Contact {
     pub normal: Vec2,
     /// The point of the first shape that reaches furthest into the second.
     pub point: Vec2,
+}
+
+impl Contact {
+    /// The unit vector that points out of the second shape, as most engines report it. It is `-normal`.
+    #[inline]
+    pub fn surface_normal(&self) -> Vec2 {
+        Vec2::ZERO - self.normal
+    }
 }
 
 /// The penetration depth, normal and contact point of two shapes. Returns `None` if they do not touch.
@@ -82,13 +91,31 @@ fn general_case(a: ShapeRef<'_>, b: ShapeRef<'_>) -> Option<Contact> {
         .or_else(|| convex::concave_contact(a, b))
 }
 
-/// Whether the shapes' contact has a depth above zero.
-pub(crate) fn penetrates(a: ShapeRef<'_>, b: ShapeRef<'_>) -> bool {
-    any_overlap(a, b)
-        && match (&RoundedPolygon::of(a), &RoundedPolygon::of(b)) {
-            (Some(a), Some(b)) => exact::penetrate(a, b),
-            _ => convex::penetrate(a, b),
+/// The strict overlap test: whether two shapes overlap by more than a touch. It is true exactly when their
+/// [`contact`] has a depth above zero.
+///
+/// ```
+/// use kasuri::{Aabb, overlaps, penetrates};
+///
+/// let (hero, floor) = (Aabb::new([0.0, 0.0], [8.0, 16.0]), Aabb::new([-99.0, 16.0], [99.0, 32.0]));
+/// assert!(overlaps(hero, floor) && !penetrates(hero, floor));
+/// ```
+#[inline]
+#[doc(alias("overlaps_strictly", "strict_overlap"))]
+pub fn penetrates(a: impl AsShape, b: impl AsShape) -> bool {
+    any_penetration(ShapeRef::of(&a), ShapeRef::of(&b))
+}
+
+#[inline(never)]
+fn any_penetration(a: ShapeRef<'_>, b: ShapeRef<'_>) -> bool {
+    match (&RoundedPolygon::of(a), &RoundedPolygon::of(b)) {
+        (Some(own), Some(other)) => {
+            !exact::has_separating_edge(own, other)
+                && any_overlap(a, b)
+                && exact::penetrate(own, other)
         }
+        _ => any_overlap(a, b) && convex::penetrate(a, b),
+    }
 }
 
 /// A contact in `f64`, whose depth may still have the wrong sign.
@@ -135,7 +162,15 @@ fn of_rounded_polygons(a: &RoundedPolygon<'_>, b: &RoundedPolygon<'_>) -> Option
     let extent = DVec2::between(both.min, both.max).l1_norm();
     let tolerance = CONTACT_TOLERANCE * (extent + RadiusSum(a.radius, b.radius).sum());
     let penetrates = || exact::penetrate(a, b);
-    if let Some(orientations) = a.convex_orientation().zip(b.convex_orientation()) {
+    // Near a long outline, its few edges there decide, whether or not it is convex.
+    let is_local = |long: &RoundedPolygon<'_>, short: &RoundedPolygon<'_>| {
+        long.edge_bvh().is_some()
+            && short.edge_bvh().is_none()
+            && long.any_edge_in(short.bounds().grown(short.radius), |_| true)
+    };
+    if !(is_local(a, b) || is_local(b, a))
+        && let Some(orientations) = a.convex_orientation().zip(b.convex_orientation())
+    {
         let measure = sat::measure(a, b, orientations, tolerance);
         Some(measure.finish(measure.depth > tolerance || penetrates()))
     } else {
@@ -160,6 +195,20 @@ impl Mtv {
         let deeper =
             |deepest: f64, vertex: Vec2| fast_max(Self::behind(edge, normal, vertex), deepest);
         Self { depth: b.fold(f64::NEG_INFINITY, deeper), normal }
+    }
+
+    /// The same as [`past`](Self::past), but a long outline is searched through its edge BVH.
+    fn past_any(edge: Edge, orientation: f64, b: &RoundedPolygon<'_>) -> Self {
+        let Some(normal) = Self::normal_past(edge, orientation) else { return Self::NONE };
+        let (start, mut depth) = (Aabb::around(edge.start, []), f64::NEG_INFINITY);
+        let rank = |&depth: &f64, bounds: Aabb| {
+            Some(AabbDifference::between(start, bounds).range_along(normal).0)
+                .filter(|it| -it > depth)
+        };
+        best_edges(b, &mut depth, rank, |depth, other| {
+            *depth = depth.max(Self::behind(edge, normal, other.start));
+        });
+        Self { depth, normal }
     }
 
     #[inline(always)]
@@ -206,14 +255,13 @@ fn shallowest_edge(a: &RoundedPolygon<'_>, b: &RoundedPolygon<'_>, tolerance: f6
     for (host, orientation, guest, is_b) in
         [(a, orientation_a, b, false), (b, orientation_b, a, true)]
     {
-        let bounds = guest.bounds();
-        let is_near = |&edge: &Edge| within(tolerance)(bounds_of(edge), bounds);
-        for edge in host.edges(0..host.len()).filter(is_near) {
-            let mtv = Mtv::past(edge, orientation, guest);
-            if mtv.depth <= best.depth && touches_ring(edge, guest, tolerance) {
+        host.any_edge_in(guest.bounds().grown(up(tolerance)), |edge| {
+            if touches_ring(edge, guest, tolerance) {
+                let mtv = Mtv::past_any(edge, orientation, guest);
                 best = best.shorter(if is_b { mtv.reversed() } else { mtv });
             }
-        }
+            false
+        });
     }
     if best.depth.is_finite() {
         return best;

@@ -3,42 +3,90 @@
 
 use super::advancement::advance;
 use super::max_separation::AxisGap;
-use super::pair::ConvexPair;
+use super::pair::{ConvexPair, SupportMap};
+use super::swept_sat::SmallHull;
 use super::tolerances::MIN_APPROACH_COSINE;
 use super::{ConvexParts, Decomposition};
 use crate::math::DVec2;
+use crate::math::float::up;
 use crate::query::edge_tree::EdgeChain;
-use crate::shape::{ShapeRef, convex_orientation};
+use crate::shape::{RoundedPolygon, ShapeRef, convex_orientation};
+use crate::util::use_filters;
 
 /// A body and one convex part of a wall. Methods take a `shift` by which the body has moved.
 pub(crate) struct BodyWallPair<'a> {
-    pair: ConvexPair<'a>,
+    pub(super) pair: ConvexPair<'a>,
+    /// The two shapes, if they have [closed forms](super::swept_sat).
+    hulls: Option<[&'a SmallHull; 2]>,
     /// The radius of the curves on which the two can meet, or 0 if both have only corners.
     pub(crate) roundness: f64,
     /// A margin that is added to the body.
     pub(crate) pad: f64,
 }
 
-impl BodyWallPair<'_> {
+impl<'a> BodyWallPair<'a> {
     /// Visits the parts of a wall that may come within `reach` of the body on each axis. The parts of a
     /// concave polygon are its edges.
+    #[inline(always)]
     pub(crate) fn for_each(
-        body: ShapeRef<'_>,
-        wall: ShapeRef<'_>,
+        body: &ShapeRef<'_>,
+        wall: &ShapeRef<'_>,
         (reach, pad): (f64, f64),
-        mut visit: impl FnMut(&BodyWallPair<'_>),
+        visit: &mut dyn FnMut(&BodyWallPair<'_>),
     ) {
-        let (Some(body), Some(wall)) = (&ConvexParts::of_convex(body), &ConvexParts::of(wall))
-        else {
-            return;
-        };
-        let region = |(): &()| Some([DVec2::ZERO; 2]);
-        body.for_each_difference(wall, &mut (), reach + pad, region, |(), part| {
-            let pair = BodyWallPair { pair: part.pair, roundness: part.roundness, pad };
-            // A margin below the rounding error would not prevent a touch.
-            let min_pad = if pad > 0.0 { 4.0 * pair.touch_tolerance() } else { pad };
-            visit(&BodyWallPair { pad: pad.max(min_pad), ..pair })
-        });
+        if let Some(own) = &SmallHull::of(body, true)
+            && !wall.is_curved()
+            && use_filters()
+        {
+            if let Some(whole) = &SmallHull::of(wall, false) {
+                visit(&BodyWallPair::of_hulls([own, whole], pad));
+            } else if let Some(ring) = RoundedPolygon::of(*wall) {
+                ring.any_edge_in(own.bounds().grown(up(own.radius + reach + pad)), |edge| {
+                    visit(&BodyWallPair::of_hulls([own, &SmallHull::of_edge(edge)], pad));
+                    false
+                });
+            }
+        } else if let Some((body, wall)) =
+            &ConvexParts::of_convex(*body).zip(ConvexParts::of(*wall))
+        {
+            let region = |(): &()| Some([DVec2::ZERO; 2]);
+            body.for_each_difference(wall, &mut (), reach + pad, region, |(), part| {
+                visit(&BodyWallPair::new(part.pair, None, part.roundness, pad));
+            });
+        }
+    }
+
+    /// The [`gap`](Self::gap) and the [tolerance](Self::touch_tolerance) of two shapes, if the wall is
+    /// convex and they have a closed form.
+    #[inline]
+    pub(crate) fn closed_gap(
+        body: &ShapeRef<'_>,
+        wall: &ShapeRef<'_>,
+    ) -> Option<(f64, DVec2, f64)> {
+        let (own, other) = (&SmallHull::of(body, true)?, &SmallHull::of(wall, false)?);
+        let pair = use_filters().then(|| BodyWallPair::of_hulls([own, other], 0.0))?;
+        let (gap, normal) = pair.gap();
+        Some((gap, normal, pair.touch_tolerance()))
+    }
+
+    #[inline(always)]
+    fn of_hulls(hulls @ [body, wall]: [&'a SmallHull; 2], pad: f64) -> Self {
+        let sets = [SupportMap::Points(body.points()), SupportMap::Points(wall.points())];
+        let (anchors, radii) = ([body.anchor, wall.anchor], [body.radius, wall.radius]);
+        let pair = ConvexPair::of_sets(sets, anchors, radii, body.reach + wall.reach);
+        Self::new(pair, Some(hulls), body.radius + wall.radius, pad)
+    }
+
+    #[inline(always)]
+    fn new(
+        pair: ConvexPair<'a>,
+        hulls: Option<[&'a SmallHull; 2]>,
+        roundness: f64,
+        pad: f64,
+    ) -> Self {
+        let new = Self { pair, hulls, roundness, pad };
+        // A margin below the rounding error would not prevent a touch.
+        Self { pad: if pad > 0.0 { pad.max(4.0 * new.touch_tolerance()) } else { pad }, ..new }
     }
 
     /// Separations within this distance of zero count as a touch.
@@ -52,8 +100,12 @@ impl BodyWallPair<'_> {
     }
 
     /// The separation, which is negative for an overlap, and its normal from the body.
-    pub(crate) fn gap(&self, shift: DVec2) -> (f64, DVec2) {
-        let AxisGap { gap, normal } = self.pair.separation(-shift);
+    #[inline]
+    pub(crate) fn gap(&self) -> (f64, DVec2) {
+        let AxisGap { gap, normal } = match self.hulls {
+            Some(hulls) => self.closed_separation(hulls),
+            None => self.pair.separation(DVec2::ZERO),
+        };
         (gap - self.pad, normal)
     }
 
@@ -63,9 +115,11 @@ impl BodyWallPair<'_> {
     }
 
     /// How far the body can move to the left of a normal, and to the right, until the two faces no
-    /// longer overlap.
-    pub(crate) fn face(&self, normal: DVec2, shift: DVec2) -> [f64; 2] {
-        self.pair.face(normal, -shift)
+    /// longer overlap. Also the contact point.
+    #[inline]
+    pub(crate) fn face(&self, normal: DVec2, shift: DVec2) -> ([f64; 2], DVec2) {
+        let (ranges, point) = self.pair.face(normal, -shift);
+        (ranges, point + shift)
     }
 
     /// Whether the faces continue as a curve to the left of a normal, and to the right.
@@ -85,9 +139,18 @@ impl BodyWallPair<'_> {
     /// The time and normal at which the moving body touches the wall, if it would penetrate it by
     /// `latest`.
     pub(crate) fn entry(&self, motion: DVec2, latest: f64) -> Option<(f64, DVec2)> {
+        if let Some(hulls) = self.hulls {
+            return self.closed_entry(hulls, motion, latest);
+        }
+        // The search would take many steps to show that a body only slides along a box.
+        let stays_out =
+            |to: DVec2| motion.dot(to) <= 0.0 && self.gap_along(to) >= -self.touch_tolerance();
+        if [DVec2::X, DVec2::X.perp()].into_iter().any(|axis| stays_out(axis) || stays_out(-axis)) {
+            return None;
+        }
         let at = |time: f64| {
-            let (gap, normal) = self.gap(motion * time);
-            AxisGap { gap, normal }
+            let axis = self.pair.separation(motion * -time);
+            AxisGap { gap: axis.gap - self.pad, ..axis }
         };
         let closing = |normal| motion.dot(normal) - MIN_APPROACH_COSINE * motion.l1_norm();
         let gaps = (-2.0 * self.touch_tolerance(), -self.touch_tolerance());

@@ -3,11 +3,12 @@
 use std::ops::Range;
 
 use super::primitive::Piece;
+use crate::math::{DVec2, Vec2};
 use crate::query::edge_tree::{AabbDifference, EdgeChain, any_pair};
 use crate::shape::{Aabb, Links, RoundedPolygon, ShapeRef, TOLERANCE};
 
 /// A valid shape as a list of convex pieces.
-pub(super) struct Decomposition<'a> {
+pub(in crate::query) struct Decomposition<'a> {
     parts: PieceSource<'a>,
     /// How far the pieces extend beyond the bounds of their anchors.
     reach: f64,
@@ -25,7 +26,7 @@ enum PieceSource<'a> {
 impl<'a> Decomposition<'a> {
     /// Returns `None` unless the shape [can touch](ShapeRef::can_touch) anything.
     #[inline(always)]
-    pub(super) fn of(shape: ShapeRef<'a>) -> Option<Self> {
+    pub(in crate::query) fn of(shape: ShapeRef<'a>) -> Option<Self> {
         let (parts, reach) = match shape {
             ShapeRef::Ellipse(ellipse) if ellipse.is_valid() => {
                 (PieceSource::Few(Piece::ellipse(ellipse), None), ellipse.radii.max_element())
@@ -103,6 +104,25 @@ impl<'a> Decomposition<'a> {
     }
 }
 
+/// The support point of a whole shape along a unit vector, relative to `origin`.
+pub(super) fn support(pieces: &Decomposition<'_>, origin: Vec2, direction: DVec2) -> DVec2 {
+    let points = (0..pieces.len()).map(|index| pieces.piece(index)).map(|piece| {
+        DVec2::between(origin, piece.anchor)
+            + piece.primitive.support(direction)
+            + direction * piece.radius
+    });
+    points.max_by(|p, q| p.dot(direction).total_cmp(&q.dot(direction))).unwrap_or_default()
+}
+
+/// How far a whole shape reaches along a unit vector, measured from `origin`.
+pub(in crate::query) fn support_distance(
+    pieces: &Decomposition<'_>,
+    origin: Vec2,
+    direction: DVec2,
+) -> f64 {
+    support(pieces, origin, direction).dot(direction)
+}
+
 impl EdgeChain for Decomposition<'_> {
     #[inline(always)]
     fn len(&self) -> usize {
@@ -118,9 +138,7 @@ impl EdgeChain for Decomposition<'_> {
     fn bounds_of(&self, run: Range<usize>) -> Aabb {
         match &self.parts {
             PieceSource::Ring(core) => core.bounds_of(run),
-            PieceSource::Links(links) => {
-                Aabb::around(links.node(run.end).center, run.map(|index| links.node(index).center))
-            }
+            PieceSource::Links(links) => links.bounds_of(run),
             PieceSource::Few(first, _) => Aabb::around(first.anchor, []),
         }
     }

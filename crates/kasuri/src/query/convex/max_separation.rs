@@ -10,6 +10,7 @@
 
 use super::tolerances::{COARSE_PRECISION, FINE_PRECISION, REFINE_ANGLE};
 use crate::math::DVec2;
+use crate::util::count_work;
 
 /// After this number of samples the search accepts a lower precision. A smooth separation takes about
 /// thirty. Many more mean that it is nearly the same in all directions.
@@ -136,6 +137,7 @@ impl<F: Fn(DVec2) -> DVec2> DirectionSearch<F> {
             self.best = AxisGap { gap, normal: direction };
         }
         self.samples += 1;
+        count_work();
         SupportSample { direction, cso_support }
     }
 

@@ -19,12 +19,13 @@ mod max_separation;
 mod min_translation;
 mod pair;
 mod primitive;
+mod swept_sat;
 mod tolerances;
 
 use advancement::Advancement;
 pub use beam::BeamPlace;
 pub(crate) use body_wall::{BodyWallPair, convex_thickness};
-use decompose::Decomposition;
+pub(super) use decompose::{Decomposition, support_distance};
 pub(crate) use min_translation::{ConvexParts, Difference, Frontier, HalfPlane, Separation};
 use pair::ConvexPair;
 use primitive::Piece;

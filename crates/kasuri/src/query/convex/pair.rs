@@ -17,6 +17,8 @@ pub(super) enum SupportMap<'a> {
     Primitive(Primitive),
     /// The convex hull of a ring, whose anchor is its first vertex.
     Polygon(&'a RoundedPolygon<'a>),
+    /// The convex hull of a few points, of which the first is zero.
+    Points(&'a [DVec2]),
 }
 
 impl SupportMap<'_> {
@@ -26,6 +28,13 @@ impl SupportMap<'_> {
         match self {
             Self::Primitive(primitive) => primitive.support(direction),
             Self::Polygon(ring) => ring.support(direction),
+            Self::Points(points) => {
+                let further = |best: (f64, DVec2), &point: &DVec2| {
+                    let height = point.dot(direction);
+                    std::hint::select_unpredictable(height > best.0, (height, point), best)
+                };
+                points.iter().skip(1).fold((0.0, DVec2::ZERO), further).1
+            }
         }
     }
 
@@ -154,10 +163,21 @@ impl<'a> ConvexPair<'a> {
     }
 
     /// How far the first set can move to the left of a normal, and to the right, until the two faces no
-    /// longer overlap.
-    pub(super) fn face(&self, normal: DVec2, shift: DVec2) -> [f64; 2] {
-        let (across, [low, high], [other_low, other_high]) = self.faces(normal, shift);
-        [other_high - low.dot(across), high.dot(across) - other_low]
+    /// longer overlap. Also the first set's contact point, which for two parallel faces is the middle of
+    /// their overlap.
+    #[inline]
+    pub(super) fn face(&self, normal: DVec2, shift: DVec2) -> ([f64; 2], DVec2) {
+        let across = normal.perp();
+        let [right, left] = [normal - across * FLAT, normal + across * FLAT];
+        let other =
+            |direction: DVec2| (self.offset + shift + self.sets[1].support(-direction)).dot(across);
+        let (low, high) = (self.sets[0].support(right), self.sets[0].support(left));
+        let (from, to, other_low, other_high) =
+            (low.dot(across), high.dot(across), other(left), other(right));
+        let fraction =
+            (f64::midpoint(from.max(other_low), to.min(other_high)) - from) / (to - from);
+        let on_set = if to > from { low + (high - low) * fraction.clamp(0.0, 1.0) } else { low };
+        ([other_high - from, to - other_low], self.origin + (on_set + normal * self.radii[0]))
     }
 
     /// Whether the faces continue as a curve at their left end, and at their right end.
@@ -198,29 +218,9 @@ impl<'a> ConvexPair<'a> {
         ((sides[0] - sides[1]).l1_norm() > MIN_CORNER_ANGLE).then_some(sides)
     }
 
-    /// The direction across a normal, the ends of the first set's face, and the interval of the second
-    /// set's face along that direction.
-    fn faces(&self, normal: DVec2, shift: DVec2) -> (DVec2, [DVec2; 2], [f64; 2]) {
-        let across = normal.perp();
-        let [right, left] = [normal - across * FLAT, normal + across * FLAT];
-        let other =
-            |direction: DVec2| (self.offset + shift + self.sets[1].support(-direction)).dot(across);
-        (
-            across,
-            [self.sets[0].support(right), self.sets[0].support(left)],
-            [other(left), other(right)],
-        )
-    }
-
-    /// The first set's contact point along a normal from [`separation`](Self::separation). For two parallel faces, it
-    /// is the middle of their overlap.
+    /// The first set's contact point along a normal from [`separation`](Self::separation).
     pub(super) fn point(&self, normal: DVec2, shift: DVec2) -> DVec2 {
-        let (across, [low, high], [other_low, other_high]) = self.faces(normal, shift);
-        let (from, to) = (low.dot(across), high.dot(across));
-        let fraction =
-            (f64::midpoint(from.max(other_low), to.min(other_high)) - from) / (to - from);
-        let on_set = if to > from { low + (high - low) * fraction.clamp(0.0, 1.0) } else { low };
-        self.origin + (on_set + normal * self.radii[0])
+        self.face(normal, shift).1
     }
 }
 

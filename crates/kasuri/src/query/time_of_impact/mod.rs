@@ -41,6 +41,14 @@ pub struct Impact {
     pub point: Vec2,
 }
 
+impl Impact {
+    /// The unit vector that points out of the second shape, as most engines report it. It is `-normal`.
+    #[inline]
+    pub fn surface_normal(&self) -> Vec2 {
+        Vec2::ZERO - self.normal
+    }
+}
+
 /// A shape cast: the time of impact of two shapes that each move in a straight line by their motion.
 /// Returns `None` if they never touch. A ray is a moving [`Point`](crate::Point).
 ///

@@ -1,10 +1,12 @@
 use std::fmt;
+use std::ops::Range;
 use std::sync::Arc;
 
 use super::tolerant_bounds;
 use crate::error::Error;
 use crate::math::{DVec2, Pose, Vec2};
-use crate::shape::{Aabb, Circle, validate};
+use crate::shape::edge_bvh::EdgeBvh;
+use crate::shape::{Aabb, Circle, LEAF_EDGES, PlacedEdgeBvh, validate};
 
 /// A straight or curved laser: a chain of circles (nodes), joined by links that taper from one radius
 /// to the next. It has no gaps. A near miss within 1e-5 of a link's size may count as a hit.
@@ -53,6 +55,8 @@ struct BeamNodes {
     middle: Vec2,
     reach: f32,
     widest: f32,
+    /// A BVH over the links, without their radii.
+    edge_bvh: EdgeBvh,
 }
 
 impl BeamNodes {
@@ -65,6 +69,7 @@ impl BeamNodes {
         self.reach =
             centers.map(|center| (center - self.middle).length_inexact()).fold(0.0, f32::max);
         self.widest = self.nodes.iter().map(|node| node.radius).fold(0.0, f32::max);
+        self.edge_bvh.rebuild(self.nodes.len().saturating_sub(1), |index| self.nodes[index].center);
     }
 
     fn check(&self) -> Result<(), Error> {
@@ -129,15 +134,13 @@ impl Beam {
         spares.truncate(MAX_SPARES - 1);
         spares.push(buffer);
         // The buffers are used in rotation, so all are grown now and none has to grow in a later frame.
-        let capacity = spares
-            .iter()
-            .chain([&self.buffer])
-            .map(|buffer| buffer.nodes.capacity())
-            .max()
-            .unwrap_or(0);
+        let all = || spares.iter().chain([&self.buffer]);
+        let nodes = all().map(|buffer| buffer.nodes.capacity()).max().unwrap_or(0);
+        let boxes = all().map(|buffer| buffer.edge_bvh.nodes.capacity()).max().unwrap_or(0);
         for free in spares.iter_mut().filter_map(Arc::get_mut) {
-            free.nodes.clear();
-            free.nodes.reserve_exact(capacity);
+            free.refill(std::iter::empty());
+            free.nodes.reserve_exact(nodes);
+            free.edge_bvh.nodes.reserve_exact(boxes);
         }
     }
 
@@ -173,7 +176,7 @@ impl Beam {
 
     /// An axis-aligned box that contains the harmful part and its tolerance.
     pub fn bounds(&self) -> Aabb {
-        self.borrowed().bounds()
+        self.borrowed().tight_bounds()
     }
 
     /// The beam rotated about the origin and then translated.
@@ -193,6 +196,11 @@ impl Beam {
             return self.clone();
         }
         Self { harmless: self.harmless, ..Self::unchecked(self.nodes()) }
+    }
+
+    /// The beam before it was placed, and its pose.
+    pub(in crate::shape) fn into_parts(self) -> (Self, Pose) {
+        (Self { pose: Pose::IDENTITY, ..self }, self.pose)
     }
 
     #[inline]
@@ -282,8 +290,22 @@ impl<'a> BeamRef<'a> {
                 || self.nodes().all(|node| node.center.is_finite()))
     }
 
-    /// The bounds of the harmful part. If there is none, they are a point at the beam's start.
+    /// The edge BVH, which only a long beam has.
+    #[inline]
+    pub(crate) fn edge_bvh(&self) -> Option<PlacedEdgeBvh<'a>> {
+        self.buffer.edge_bvh.at(self.pose)
+    }
+
     pub(crate) fn bounds(&self) -> Aabb {
+        let Some(tree) = self.edge_bvh().filter(|_| self.is_valid()) else {
+            return self.tight_bounds();
+        };
+        let (Aabb { min, max }, widest) = (tree.bounds(), DVec2::from(Vec2::splat(self.widest())));
+        tolerant_bounds(min, -widest, DVec2::between(min, max) + widest)
+    }
+
+    /// The bounds of the harmful part. If there is none, they are a point at the beam's start.
+    pub(in crate::shape) fn tight_bounds(&self) -> Aabb {
         let anchor = self.nodes().next().map_or(self.pose.position, |node| node.center);
         let Some(links) = Links::of(*self) else { return Aabb::around(anchor, []) };
         let anchor = links.node(0).center;
@@ -344,6 +366,15 @@ impl<'a> Links<'a> {
             0 => self.ends[0],
             _ if index == self.len => self.ends[1],
             _ => self.beam.node(self.skipped + index),
+        }
+    }
+
+    /// A box around the centre lines of a range of links.
+    #[inline]
+    pub(crate) fn bounds_of(&self, run: Range<usize>) -> Aabb {
+        match self.beam.edge_bvh().filter(|_| run.len() > LEAF_EDGES) {
+            Some(tree) => tree.bounds_of(self.skipped + run.start..self.skipped + run.end),
+            None => Aabb::around(self.node(run.end).center, run.map(|at| self.node(at).center)),
         }
     }
 

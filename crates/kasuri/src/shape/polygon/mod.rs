@@ -5,14 +5,16 @@ mod triangulate;
 use std::fmt;
 use std::sync::Arc;
 
-use super::{Aabb, Circle, convex_orientation, validate};
+use super::edge_bvh::EdgeBvh;
+use super::{Aabb, Circle, PlacedEdgeBvh, convex_orientation, validate};
 use crate::error::Error;
 use crate::math::float::fast_max;
-use crate::math::{DVec2, Pose, Vec2};
+use crate::math::{DVec2, Pose, Rotation, Vec2};
 
 /// A solid polygon. It may be convex or concave, and its points may be in either winding order.
 ///
-/// Clones share the points, so cloning and placing a polygon cost the same at any size.
+/// Clones share the points, so cloning and placing a polygon cost the same at any size. A polygon of
+/// many points also shares a BVH over its edges, so a query looks only at the edges near the other shape.
 ///
 /// ```
 /// use kasuri::{Point, Polygon, Pose, overlaps};
@@ -47,6 +49,9 @@ struct LocalPolygon {
     /// Whether the polygon is strictly convex and has at most eight edges.
     is_small_and_convex: bool,
     bounding_circle: Circle,
+    edge_bvh: EdgeBvh,
+    /// Twice the signed area.
+    double_area: f64,
 }
 
 impl Polygon {
@@ -99,7 +104,13 @@ impl Polygon {
 
         let center = Aabb::around(points[0], points.iter().copied()).center();
         let radius = points.iter().map(|&point| (point - center).length()).fold(0.0, f32::max);
+        let mut edge_bvh = EdgeBvh::default();
+        edge_bvh.rebuild(points.len(), |index| points[index % points.len()]);
+        let from_first = |&point: &Vec2| DVec2::between(points[0], point);
+        let areas = points.windows(2).map(|ends| from_first(&ends[0]).cross(from_first(&ends[1])));
         let local = LocalPolygon {
+            double_area: areas.sum(),
+            edge_bvh,
             points,
             triangles,
             columns,
@@ -123,7 +134,7 @@ impl Polygon {
 
     /// The smallest axis-aligned box that contains the polygon.
     pub fn bounds(&self) -> Aabb {
-        self.borrowed().bounds()
+        self.borrowed().tight_bounds()
     }
 
     /// The polygon rotated about the origin and then translated.
@@ -145,6 +156,11 @@ impl Polygon {
     #[cold]
     fn rebuilt(&self) -> Self {
         Self::unplaced(self.points().collect(), self.local.triangles.clone())
+    }
+
+    /// The polygon before it was placed, and its pose.
+    pub(super) fn into_parts(self) -> (Self, Pose) {
+        (Self { local: self.local, pose: Pose::IDENTITY }, self.pose)
     }
 
     #[inline]
@@ -197,12 +213,37 @@ impl<'a> PolygonRef<'a> {
 
     #[inline]
     pub(crate) fn bounds(&self) -> Aabb {
-        Aabb::around(self.point(0), self.points().skip(1))
+        self.edge_bvh().map_or_else(|| self.tight_bounds(), |tree| tree.bounds())
+    }
+
+    #[inline]
+    pub(super) fn tight_bounds(&self) -> Aabb {
+        self.unrotated_bounds()
+            .unwrap_or_else(|| Aabb::around(self.point(0), self.points().skip(1)))
+    }
+
+    #[inline]
+    fn unrotated_bounds(&self) -> Option<Aabb> {
+        self.edge_bvh().filter(|_| self.pose.rotation == Rotation::IDENTITY).map(|it| it.bounds())
+    }
+
+    /// The edge BVH, which only a long outline has.
+    #[inline(always)]
+    pub(crate) fn edge_bvh(&self) -> Option<PlacedEdgeBvh<'a>> {
+        self.local.edge_bvh.at(self.pose)
+    }
+
+    #[inline]
+    pub(super) fn double_area(&self) -> f64 {
+        self.local.double_area
     }
 
     /// The bounds of the points, transformed in plain `f32`, four at a time.
     #[inline]
     pub(crate) fn bounds_inexact(&self) -> Aabb {
+        if let Some(bounds) = self.unrotated_bounds() {
+            return bounds;
+        }
         let ((xs, ys, _), direction) = (self.columns(), self.pose.rotation.direction());
         let mut highest = [[f32::MIN; 4]; 4];
         for (xs, ys) in xs.as_chunks::<4>().0.iter().zip(ys.as_chunks::<4>().0) {

@@ -27,6 +27,7 @@ use super::{Collider, Handle};
 use crate::error::Error;
 use crate::layer::{Layer, Mask};
 use crate::math::{Pose, Rotation, Vec2};
+use crate::query::check_direction;
 use crate::shape::{Aabb, Shape, validate};
 
 #[derive(Debug, Default)]
@@ -46,13 +47,15 @@ impl Storage {
     }
 
     pub(super) fn insert(&mut self, collider: Collider) -> Result<Handle, Error> {
-        let Collider { shape, pose, layer, mask, user, swept } = collider;
+        let Collider { shape, pose, layer, mask, user, swept, one_way } = collider;
+        one_way.map_or(Ok(()), check_direction)?;
         let placement = Placement::new(shape, pose, swept.then_some(pose.position))?;
         let id = match self.data.pop_vacant() {
             Some(id) => id,
             None => self.add_slot(NonZeroU32::MIN)?,
         };
         self.occupy(id, placement, (layer, mask), user);
+        self.data.set_one_way(id, one_way);
         Ok(self.data.handle(id))
     }
 

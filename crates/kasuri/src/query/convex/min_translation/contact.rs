@@ -6,7 +6,7 @@ use super::interior::{AnchoredPoint, buried_point};
 use super::parts::ConvexParts;
 use crate::math::{DVec2, Vec2};
 use crate::query::convex::advancement::Advancement;
-use crate::query::convex::decompose::Decomposition;
+use crate::query::convex::decompose::support;
 use crate::query::convex::max_separation::max_separation;
 use crate::query::convex::tolerances::TOUCH_FRACTIONS;
 use crate::query::edge_tree::EdgeChain;
@@ -16,6 +16,8 @@ use crate::query::{Contact, axis_preference, positive};
 const MAX_WORK: usize = 1 << 22;
 /// One step of the frontier counts as this much work towards `MAX_WORK`.
 const STEP_WORK: usize = 64;
+/// Expelling a point counts as the polygon's number of edges, up to this. The edge BVH culls the others.
+const MAX_EXPEL_WORK: usize = 1024;
 /// Two edges move the frontier only by about their own length. From this number of vertices on, it pays to
 /// expel several of them in each pass.
 const MIN_SAMPLED_VERTICES: usize = 24;
@@ -132,7 +134,7 @@ impl<'a> TranslationSearch<'a> {
     fn expand_frontier(&mut self, floor: f64) -> Option<DVec2> {
         let mut frontier = Frontier::new(self.tolerance);
         frontier.search_within(floor, self.extent);
-        let (mut pass, vertices) = (0, self.fixed.pieces.len() + self.moving.pieces.len());
+        let (mut pass, vertices) = (0, self.fixed.pieces.len().min(self.moving.pieces.len()));
         loop {
             let (translation, steps) = (frontier.nearest()?, frontier.steps());
             self.expel_samples(pass, &mut frontier);
@@ -145,7 +147,7 @@ impl<'a> TranslationSearch<'a> {
                 difference.expand(state.0);
                 state.1 += 1 + STEP_WORK * (state.0.steps() - before);
             });
-            (self.work, pass) = (state.1 + STEP_WORK + 4 * vertices, pass + 1);
+            (self.work, pass) = (state.1 + STEP_WORK + 8 * vertices, pass + 1);
             if self.work >= MAX_WORK {
                 return None;
             } else if frontier.steps() == steps {
@@ -169,7 +171,7 @@ impl<'a> TranslationSearch<'a> {
                 let anchor = guest.pieces.piece(index as usize).anchor;
                 host.expel_point(AnchoredPoint { anchor, offset: DVec2::ZERO }, sign, frontier);
             }
-            self.work += samples * ring.len();
+            self.work += samples * ring.len().min(MAX_EXPEL_WORK);
         }
     }
 
@@ -178,15 +180,8 @@ impl<'a> TranslationSearch<'a> {
     fn out_of_hulls(&self) -> Separation {
         let (fixed, moving) = (&self.fixed.pieces, &self.moving.pieces);
         let origin = fixed.piece(0).anchor;
-        let support = |pieces: &Decomposition<'_>, direction: DVec2| {
-            let points = (0..pieces.len()).map(|index| pieces.piece(index)).map(|piece| {
-                DVec2::between(origin, piece.anchor)
-                    + piece.primitive.support(direction)
-                    + direction * piece.radius
-            });
-            points.max_by(|p, q| p.dot(direction).total_cmp(&q.dot(direction))).unwrap_or_default()
-        };
-        let hulls = max_separation(|to| support(moving, -to) - support(fixed, to), self.extent);
+        let cso_support = |to: DVec2| support(moving, origin, -to) - support(fixed, origin, to);
+        let hulls = max_separation(cso_support, self.extent);
         let start = hulls.normal * -hulls.gap;
         let back = Advancement { start, motion: -start }.of_shapes(fixed, moving);
         let distance = hulls.gap * (1.0 - back.map_or(0.0, |toi| toi.time));

@@ -10,7 +10,11 @@ use crate::query::convex::max_separation::AxisGap;
 use crate::query::convex::pair::ConvexPair;
 use crate::query::convex::primitive::Piece;
 use crate::query::convex::tolerances::BESIDE;
-use crate::shape::RoundedPolygon;
+use crate::query::edge_tree::{AabbDifference, best_edges};
+use crate::shape::{Aabb, RoundedPolygon};
+
+/// A point inside a polygon is looked for beside the longest of its first edges, up to this number.
+const MAX_PROBED_EDGES: usize = 64;
 
 /// A point of a shape, as an offset from an `f32` point, so that it is as precise far from the origin.
 #[derive(Clone, Copy)]
@@ -35,14 +39,24 @@ impl AnchoredPoint {
     /// The offset to the nearest point of a ring, if it is more than `clearance` inside that.
     fn exit_from(self, ring: &RoundedPolygon<'_>, clearance: f64) -> Option<DVec2> {
         let is_inside = ring.winds(
+            DVec2::from(self.anchor) + self.offset,
             |vertex| self.to(vertex).y <= 0.0,
             |edge| self.to(edge.start).cross(edge.along()).total_cmp(&0.0),
         );
-        let offsets = ring.edges(0..if is_inside { ring.len() } else { 0 });
-        let offsets = offsets.map(|edge| self.to_edge(edge));
-        offsets
-            .min_by(|p, q| p.dot(*p).total_cmp(&q.dot(*q)))
-            .filter(|offset_out| offset_out.length() > clearance)
+        let mut nearest = is_inside.then_some((f64::INFINITY, DVec2::ZERO))?;
+        let rank = |nearest: &(f64, DVec2), bounds: Aabb| {
+            Some(self.to_box(bounds).distance_to(DVec2::ZERO)).filter(|&apart| apart < nearest.0)
+        };
+        best_edges(ring, &mut nearest, rank, |nearest, edge| {
+            let offset = self.to_edge(edge);
+            *nearest =
+                if offset.length() < nearest.0 { (offset.length(), offset) } else { *nearest };
+        });
+        (nearest.0 > clearance).then_some(nearest.1)
+    }
+
+    fn to_box(self, bounds: Aabb) -> AabbDifference {
+        AabbDifference::between(Aabb::around(self.anchor, []), bounds).shifted(-self.offset)
     }
 }
 
@@ -66,12 +80,17 @@ impl ConvexParts<'_> {
             region.clipped(HalfPlane { normal: offset_out / offset, offset }, tolerance)
         };
         let mut region = fenced(&ConvexPolygon::square(DVec2::ZERO, self.extent()), nearest);
-        for edge in ring.edges(0..ring.len()) {
+        let rank = |region: &ConvexPolygon, bounds: Aabb| {
+            let offsets = point.to_box(bounds);
+            let enters = |plane: &HalfPlane| offsets.range_along(plane.normal).0 < plane.offset;
+            region.planes().iter().all(enters).then(|| offsets.distance_to(DVec2::ZERO))
+        };
+        best_edges(ring, &mut region, rank, |region, edge| {
             let ends = [edge.start, edge.end].map(|end| point.to(end));
             if clip_segment(region.planes(), ends, 0.5 * tolerance).is_some() {
-                region = fenced(&region, point.to_edge(edge));
+                *region = fenced(region, point.to_edge(edge));
             }
-        }
+        });
         let translations = region.vertices().iter().map(|&vertex| translation + vertex * sign);
         frontier.expand_past(&ConvexPolygon::new(translations, 0.0), nearest.length());
     }
@@ -134,7 +153,8 @@ pub(super) fn buried_point(
 fn inner_point(pieces: &Decomposition<'_>) -> AnchoredPoint {
     let longest = |ring: &RoundedPolygon<'_>| {
         let length = |edge: &Edge| edge.along().l1_norm();
-        ring.edges(0..ring.len()).max_by(|p, q| length(p).total_cmp(&length(q)))
+        ring.edges(0..ring.len().min(MAX_PROBED_EDGES))
+            .max_by(|p, q| length(p).total_cmp(&length(q)))
     };
     let Some((ring, edge)) = pieces.ring().and_then(|ring| Some((ring, longest(ring)?))) else {
         let piece = pieces.piece(0);

@@ -84,10 +84,10 @@ impl<'a> ConvexParts<'a> {
         if is_inside { centroid } else { bounds.center() }
     }
 
-    /// How far a convex shape reaches along a unit vector, measured from `origin`.
-    pub(crate) fn support_distance(&self, origin: Vec2, direction: DVec2) -> f64 {
+    /// The point of a convex shape that is furthest along a unit vector, relative to `origin`.
+    pub(crate) fn support(&self, origin: Vec2, direction: DVec2) -> DVec2 {
         let Part { anchor, support, radius, .. } = self.part(0);
-        (DVec2::between(origin, anchor) + support.support(direction)).dot(direction) + radius
+        DVec2::between(origin, anchor) + support.support(direction) + direction * radius
     }
 
     /// The gap up to which a curved shape counts as touching. It is 0 for other shapes.

@@ -14,7 +14,7 @@ pub(super) use shapes::Placement;
 use crate::broad_phase::{BvhItem, MAX_IDS, PackedAabb};
 use crate::error::Error;
 use crate::layer::{Layer, Mask};
-use crate::math::Pose;
+use crate::math::{DVec2, Pose, Vec2};
 use crate::query::ObbProxy;
 use crate::util::bits::IdSet;
 use crate::util::buffers::{copy_into, grow_scratch, push};
@@ -66,6 +66,8 @@ pub(in crate::world) struct ColliderData {
     /// The proxies of the out-of-line colliders, by id. It is empty until there has been one.
     proxies: Vec<ObbProxy>,
     cold: Vec<ColdData>,
+    /// The one-way directions by id, or zero. It is empty until there has been one.
+    one_ways: Vec<Vec2>,
     out_of_line: Vec<OutOfLine>,
     first_vacant: Option<u32>,
     /// The maximum distance from its origin of any shape that has ever been stored.
@@ -80,6 +82,7 @@ impl ColliderData {
         copy_into(&mut self.aabbs, &source.aabbs);
         copy_into(&mut self.proxies, &source.proxies);
         copy_into(&mut self.cold, &source.cold);
+        copy_into(&mut self.one_ways, &source.one_ways);
         copy_into(&mut self.out_of_line, &source.out_of_line);
         self.swept.copy_from(&source.swept);
         self.groups.clone_from(&source.groups);
@@ -231,6 +234,7 @@ impl ColliderData {
 
     pub(super) fn vacate(&mut self, id: u32) {
         self.unlink(id);
+        self.set_one_way(id, None);
         self.aabbs[id as usize].set_tag(0, 0);
         let slot = &mut self.slots[id as usize];
         slot.stored_as = ShapeStorage::Vacant;
@@ -301,6 +305,31 @@ impl ColliderData {
     /// No cache depends on the user value, so this needs no bookkeeping.
     pub(in crate::world) fn set_user(&mut self, id: u32, user: u64) {
         self.cold[id as usize].user = user;
+    }
+
+    /// A collider's one-way direction, in local space.
+    #[inline(always)]
+    pub(in crate::world) fn local_one_way(&self, id: u32) -> Option<Vec2> {
+        self.one_ways.get(id as usize).copied().filter(|&direction| direction != Vec2::ZERO)
+    }
+
+    /// A collider's one-way direction, in world space.
+    #[inline(always)]
+    pub(in crate::world) fn one_way(&self, id: u32) -> Option<DVec2> {
+        let local = DVec2::from(self.local_one_way(id)?);
+        let axis = DVec2::from(self.pose(id).rotation.direction());
+        Some(axis * local.x + axis.perp() * local.y)
+    }
+
+    /// No cache depends on the direction, so this needs no bookkeeping.
+    #[inline]
+    pub(in crate::world) fn set_one_way(&mut self, id: u32, direction: Option<Vec2>) {
+        if direction.is_some() {
+            grow_scratch(&mut self.one_ways, self.slots.len());
+        }
+        if let Some(own) = self.one_ways.get_mut(id as usize) {
+            *own = direction.unwrap_or_default();
+        }
     }
 
     /// Panics unless the columns, the lists and the tags agree.
