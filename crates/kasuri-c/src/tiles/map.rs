@@ -308,7 +308,7 @@ pub unsafe extern "C" fn kasuri_tile_map_cell_shapes(
 }
 
 /// Adds a free-standing wall, which does not have to align with the grid. The wall blocks the same
-/// layers as `tile`. `id` may be null.
+/// layers as `tile`, and is one-way if that tile is. `id` may be null.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn kasuri_tile_map_add_wall(
     map: Option<&mut KasuriTileMap>,

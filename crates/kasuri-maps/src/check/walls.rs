@@ -25,8 +25,8 @@ impl<'a> Walls<'a> {
     pub(super) fn new(dungeon: &'a Dungeon, layer: Layer) -> Result<Self> {
         let (cells, mut shapes) = (dungeon.cell_walls()?, Vec::new());
         dungeon.each_wall_shape(|shape, tile| {
-            dungeon.definition(tile)?;
-            shapes.extend(cells.blocks(tile).contains(layer).then_some(shape));
+            let is_solid = !matches!(dungeon.definition(tile)?.form, Form::OneWay(_));
+            shapes.extend((is_solid && cells.blocks(tile).contains(layer)).then_some(shape));
             Ok(shape.validate()?)
         })?;
         let (has_objects, size) = (!shapes.is_empty(), dungeon.tile_size());

@@ -80,8 +80,8 @@ impl Extras {
 
     /// The properties that have extras, without their values.
     pub(crate) fn holders_among(&self, properties: &Properties) -> Properties {
-        let has_extras = |name: &String| self.parts.contains_key(&Part::Property(name.clone()));
-        properties.keys().cloned().filter(has_extras).map(|name| (name, String::new())).collect()
+        let has_extras = |&name: &&String| self.parts.contains_key(&Part::Property(name.clone()));
+        properties.keys().filter(has_extras).map(|name| (name.clone(), String::new())).collect()
     }
 
     pub(crate) fn set_part(&mut self, part: Part, extras: Self) {

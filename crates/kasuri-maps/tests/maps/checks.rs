@@ -76,6 +76,8 @@ fn shapes_and_layers_decide_what_is_open() {
     );
     assert_eq!(wall("<segment a='48 0' b='48 10'/>"), [""; 0]);
     assert_eq!(wall("<aabb min='48 0' max='80 16'/>"), [""; 0]);
+    let ledge = "<tile symbol='-' form='one-way min-x'/><wall tile='-'><segment a='48 0' b='48 16'/></wall>";
+    assert_eq!(problems(ledge, &["....."]), [""; 0]);
     let slopes =
         "<tile symbol='/' form='half min-x min-y'/><tile symbol='J' form='half max-x max-y'/>";
     assert_eq!(problems(slopes, &["#/.", "/J#", ".##"]), [""; 0]);

@@ -148,6 +148,12 @@ impl<'a> PlacedBody<'a> {
         self.local.form != BodyForm::Curved
     }
 
+    /// The body's bounds, to within its epsilon.
+    #[inline(always)]
+    pub(super) fn rough_bounds(&self) -> Aabb {
+        self.core.grown_inexact(self.local.radius)
+    }
+
     /// A point well inside the body.
     #[inline]
     pub(super) fn center(&self) -> Vec2 {

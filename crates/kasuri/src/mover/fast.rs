@@ -1,5 +1,5 @@
-//! The fast path for the moves of most frames: a free move, a slide along a flat wall of boxes, or a stop in
-//! a corner of those. The boxes may be tiles, free-standing walls or colliders.
+//! The fast path for the moves of most frames: a free move, a landing on a flat wall of boxes, a slide along
+//! it, or a stop in a corner of those. The boxes may be tiles, free-standing walls or colliders.
 //!
 //! It answers only if the case is clearly one of these. It ends where the general routine would, except
 //! for that routine's rounding at each seam.
@@ -17,19 +17,19 @@ use super::body::PlacedBody;
 use super::obstacles::AnyObstacles;
 use super::slide::MoverParts;
 use super::tolerances::FAST_MARGIN;
-use super::{Moved, Obstacle, Response, Touch};
+use super::{Moved, MoverState, Obstacle, Response, Touch};
 use crate::math::{DVec2, Vec2};
 use crate::shape::{Aabb, ShapeRef};
-use crate::tiles::{SearchLimit, Solid, TileQuery, Wall};
+use crate::tiles::{ChunkHint, NearTiles, SearchLimit, Solid, TileMap, TileQuery, Wall};
 use crate::util::count_work;
 
 /// Maximum number of boxes that the contact sides may touch during the move.
 const MAX_TOUCHING: usize = 4;
 
 /// Returns false, and changes nothing but the chunk hint, unless it has made the move.
-#[inline(never)]
+#[inline(always)]
 pub(super) fn slide(
-    mover: MoverParts<'_>,
+    (local, settings, state): MoverParts<'_>,
     all: &AnyObstacles<'_>,
     motion: Vec2,
     moved: &mut Moved,
@@ -39,6 +39,60 @@ pub(super) fn slide(
     if !crate::util::counters::USE_FAST_MOVES.get() {
         return false;
     }
+    match attempt((local, settings, state), all, motion, moved) {
+        Outcome::Arrives { axis, gap } => {
+            arrive((local, settings, state), all, (axis, gap), motion, moved)
+        }
+        outcome => outcome == Outcome::Done,
+    }
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Outcome {
+    Done,
+    /// The first thing in the body's path is a box, at this distance along an axis.
+    Arrives {
+        axis: usize,
+        gap: f32,
+    },
+    Unknown,
+}
+
+/// Takes the body straight to the box, and tries the rest of the move as a slide along that.
+#[inline(never)]
+fn arrive(
+    (local, settings, state): MoverParts<'_>,
+    all: &AnyObstacles<'_>,
+    (axis, gap): (usize, f32),
+    motion: Vec2,
+    moved: &mut Moved,
+) -> bool {
+    let (time, unit) = (gap / motion.on(axis).abs(), DVec2::along(axis, 1.0).rounded());
+    let (to_box, along) = (unit * gap.copysign(motion.on(axis)), motion - unit * motion.on(axis));
+    let mut there = MoverState { position: state.position + (to_box + along * time), ..*state };
+    let mut rest = Moved::freely(there.position, along);
+    let outcome = attempt((local, settings, &mut there), all, motion * (1.0 - time), &mut rest);
+    let is_along = |touch: &Touch| touch.normal.on(axis) != 0.0;
+    let slides = outcome == Outcome::Done
+        && !rest.touches().is_empty()
+        && rest.touches().iter().all(is_along);
+    if slides {
+        (moved.position, moved.left) = (state.position + (to_box + along), rest.left);
+        (moved.onward, state.last_blocked) = (along, there.last_blocked);
+        for &touch in rest.touches() {
+            moved.push_in_order(Touch { time: time + touch.time * (1.0 - time), ..touch });
+        }
+    }
+    slides
+}
+
+#[inline(never)]
+fn attempt(
+    mover: MoverParts<'_>,
+    all: &AnyObstacles<'_>,
+    motion: Vec2,
+    moved: &mut Moved,
+) -> Outcome {
     dispatch!(Level::baseline(), simd => try_slide(simd, mover, all, motion, moved))
 }
 
@@ -49,15 +103,19 @@ fn try_slide<S: Simd>(
     all: &AnyObstacles<'_>,
     motion: Vec2,
     moved: &mut Moved,
-) -> bool {
+) -> Outcome {
     let body = local.at(state.position, local.scale(all.map));
     let margin = FAST_MARGIN * (body.epsilon + f32::EPSILON * motion.l1_norm());
     let swept = body.reach(margin).swept(motion);
-    let tiles = all.map.map(|map| map.tiles_near(swept, &mut state.chunk_hint));
+    // The look-up does not wait for the margin, which is usually within its own.
+    let tiles = all.map.map(|map| match map.covers_margin(margin + body.epsilon) {
+        true => map.tiles_near(body.rough_bounds().swept(motion), &mut state.chunk_hint),
+        false => far_tiles(map, swept),
+    });
     let has_bvh = all.world.is_some() || all.map.is_some_and(|map| map.has_free_walls());
     let tiles = match tiles {
-        Some(None) => return false,
-        Some(Some(tiles)) if tiles.is_empty() && !has_bvh => return true,
+        Some(None) => return Outcome::Unknown,
+        Some(Some(tiles)) if tiles.is_empty() && !has_bvh => return Outcome::Done,
         tiles => tiles.flatten(),
     };
 
@@ -70,13 +128,13 @@ fn try_slide<S: Simd>(
             |cell, tile, bounds| boxes.add(&course, Obstacle::Wall(Wall::Cell(cell, tile)), bounds),
         )
     {
-        return false;
+        return Outcome::Unknown;
     } else if has_bvh {
         boxes = boxes.with_bvhs(course, swept, all);
     }
     let FlushBoxes { near, blocked, lasting, entered, count, .. } = boxes;
     if near == 0 {
-        return true;
+        return Outcome::Done;
     }
     let is_simple = body.has_exact_bounds()
         & !body.is_zero_area()
@@ -86,14 +144,22 @@ fn try_slide<S: Simd>(
     // A slide must not meet anything that reaches into the body's extent on the blocked axis.
     let is_open = (blocked == BOTH) | (blocked != 0) & (entered & blocked == 0);
     if !(is_simple & is_open & (entered & INSIDE == 0) & (count <= MAX_TOUCHING)) {
-        return false;
+        // In a longer move, the body could pass a box before it arrives.
+        let is_short = motion.abs().all_le(body.core.size() + Vec2::splat(body.radius));
+        let axis = usize::from(entered == 1);
+        let gap = boxes.nearest - course.flush[axis];
+        let arrives = is_simple && is_short && blocked == 0 && (entered == 1 || entered == 2);
+        return match arrives && gap > margin && gap + margin < motion.on(axis).abs() {
+            true => Outcome::Arrives { axis, gap },
+            false => Outcome::Unknown,
+        };
     }
     let (axis, listed) = (usize::from(blocked == 2), &boxes.listed[..count]);
     let mut next = None;
     if (blocked != BOTH) & (lasting & blocked == 0) {
         next = course.next_box(listed, axis);
         if next.is_none() {
-            return false;
+            return Outcome::Unknown;
         }
     }
 
@@ -113,7 +179,12 @@ fn try_slide<S: Simd>(
     if let Some((it, time)) = next {
         moved.add(touch(it, axis, time));
     }
-    true
+    Outcome::Done
+}
+
+#[cold]
+fn far_tiles(map: &TileMap, swept: Aabb) -> Option<NearTiles<'_>> {
+    map.tiles_near(swept, &mut { ChunkHint::NONE })
 }
 
 const BOTH: u8 = 3;
@@ -229,13 +300,23 @@ struct FlushBoxes {
     lasting: u8,
     /// The axes on which a box reaches into the body's extent.
     entered: u8,
+    /// The nearest start of those boxes, on the other axis.
+    nearest: f32,
 }
 
 impl FlushBoxes {
     const NONE: Self = {
         let bounds = Aabb { min: Vec2::ZERO, max: Vec2::ZERO };
         let listed = [ListedBox { bounds, obstacle: Obstacle::UNUSED, beside: 0, next: 0 }; _];
-        Self { listed, count: 0, near: 0, blocked: 0, lasting: 0, entered: 0 }
+        Self {
+            listed,
+            count: 0,
+            near: 0,
+            blocked: 0,
+            lasting: 0,
+            entered: 0,
+            nearest: f32::INFINITY,
+        }
     };
 
     #[inline(never)]
@@ -298,6 +379,9 @@ impl FlushBoxes {
         (self.near, self.blocked) = (self.near | near, self.blocked | beside);
         self.lasting |= beside & across(outlasts.to_bitmask() as u8);
         let entered = starts_before & ahead;
+        let start = select_unpredictable(entered == 1, start[1], start[0]);
+        self.nearest =
+            select_unpredictable((entered != 0) & (start < self.nearest), start, self.nearest);
         self.entered |= entered | (INSIDE * u8::from(entered == BOTH));
     }
 }

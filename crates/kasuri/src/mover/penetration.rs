@@ -136,6 +136,7 @@ pub(super) fn overlap(body: &PlacedBody<'_>, wall: ShapeRef<'_>) -> Option<Viola
     match wall {
         ShapeRef::Aabb(wall) if body.is_axis_aligned() => aabb::overlap(body, wall),
         ShapeRef::Aabb(wall) if aabb::stays_out(body, wall, DVec2::ZERO) => None,
+        _ if aabb::stays_beside(body, &wall, DVec2::ZERO) => None,
         _ => overlap_any(body, &wall).map(|known| known.unwrap_or_else(|| deepest(body, wall))),
     }
     .map(|(depth, normal)| (depth.max(0.0), normal))
@@ -147,7 +148,7 @@ pub(super) fn is_in(body: &PlacedBody<'_>, wall: ShapeRef<'_>) -> bool {
     match wall {
         ShapeRef::Aabb(wall) if body.is_axis_aligned() => aabb::overlap(body, wall).is_some(),
         ShapeRef::Aabb(wall) if aabb::stays_out(body, wall, DVec2::ZERO) => false,
-        _ => overlap_any(body, &wall).is_some(),
+        _ => !aabb::stays_beside(body, &wall, DVec2::ZERO) && overlap_any(body, &wall).is_some(),
     }
 }
 

@@ -183,9 +183,12 @@ impl AnyObstacles<'_> {
         let near = Aabb::around(point, []).grown(error);
         self.search_in(near, |_, solid, _| {
             is_on_surface |= any_overlap(ShapeRef::Aabb(near), solid.view());
-            if solid.view().is_curved() {
-                size = size.max(solid.view().bounds().size().sum());
-            }
+            // A curved wall has a tolerance, and a cast against a small polygon is computed in `f32`.
+            let is_rough = match solid.view() {
+                ShapeRef::Polygon(polygon) => polygon.few_convex_corners().is_some(),
+                shape => shape.is_curved() || matches!(shape, ShapeRef::Obb(_)),
+            };
+            size = size.max(if is_rough { solid.view().bounds().size().sum() } else { 0.0 });
         });
         error += SURFACE_ERROR * size;
         for (index, slot) in (0..if is_on_surface { 9_u8 } else { 1 }).zip(&mut points) {

@@ -91,5 +91,11 @@ pub(super) const MIN_END_TILT: f64 = 1e-6;
 /// A thicker body cannot be rounded across an edge, so a polygon's edges can stand for it, in epsilons.
 pub(super) const MIN_SPLIT_THICKNESS: f64 = 64.0;
 
-/// A hit's point is off its surface by at most this fraction of the ray's length, or of a curved wall's size.
+/// A hit's point is off its surface by at most this fraction of the ray's length, plus the wall's size.
 pub(super) const SURFACE_ERROR: f32 = 4e-6;
+
+/// A long sweep first looks this far, in tiles.
+pub(super) const NEAR_HORIZON: f32 = 2.0;
+
+/// The error of a height above a line, as a fraction of the lengths in it. It takes six `f64` roundings.
+pub(super) const LINE_ERROR: f64 = 1e-15;

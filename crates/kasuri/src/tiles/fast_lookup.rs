@@ -13,6 +13,11 @@ use crate::util::bits::set_bits;
 /// and two chunks on each axis.
 const MAX_SMALL_CELLS: f64 = 7.0;
 
+/// Within `NEAR` cells of the origin, an edge is rounded by at most 2^-8 of a cell. That is a quarter of
+/// `ERROR`, the number of cells by which a box is grown.
+const NEAR: f64 = 65_536.0;
+const ERROR: f64 = 1.0 / 64.0;
+
 /// Up to eight rows of eight cells, with a bit for each that blocks any layer.
 #[derive(Clone, Copy)]
 pub(crate) struct NearTiles<'a> {
@@ -54,10 +59,6 @@ impl TileMap {
     /// The first and last cell that a box may overlap, if it is small and not far from the origin.
     #[inline(always)]
     fn few_cells(&self, Aabb { min, max }: Aabb) -> Option<[Cell; 2]> {
-        // Within 2^16 cells of the origin, an edge is rounded by at most 2^-8 of a cell, which is a
-        // quarter of this error.
-        const NEAR: f64 = 65_536.0;
-        const ERROR: f64 = 1.0 / 64.0;
         let (density, origin) = (self.grid.density, self.grid.origin);
         let cells = |at: Vec2, error: f64| {
             [f64::from(at.x) * density.x + error, f64::from(at.y) * density.y + error]
@@ -103,6 +104,12 @@ impl TileMap {
         let wanted = (u64::MAX / 0xff * ((1 << width) - 1)) >> (64 - 8 * height);
         let bits = (four(0) | if height > 4 { four(4) } else { 0 }) & wanted;
         Some(NearTiles { map: self, blocks, first, bits })
+    }
+
+    /// Whether [`tiles_near`](Self::tiles_near) finds all that is within this distance of its box.
+    #[inline(always)]
+    pub(crate) fn covers_margin(&self, margin: f32) -> bool {
+        Vec2::splat(margin).all_le(self.grid.size * (0.5 * ERROR) as f32)
     }
 
     #[inline(always)]

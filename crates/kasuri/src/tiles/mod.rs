@@ -31,6 +31,7 @@ mod wall;
 
 pub use cell::{Cell, Chunk};
 pub(crate) use chunks::ChunkHint;
+pub(crate) use fast_lookup::NearTiles;
 pub use kind::{Corner, Side, Tile, TileKind};
 pub use map::TileMap;
 pub use occupants::Occupants;

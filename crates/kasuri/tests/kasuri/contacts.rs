@@ -4,6 +4,7 @@ use kasuri::{
     Aabb, Capsule, Circle, Contact, Point, Polygon, Pose, Rotation, Segment, Shape, Vec2, cast,
     contact, distance, overlaps,
 };
+use rand::Rng;
 
 use crate::random::{self, every_pair_of_kinds, seeded};
 use crate::reference::{self, Exact, Figure, is_convex, lies_on};
@@ -179,5 +180,20 @@ fn polygons_of_ten_thousand_points_that_lie_deep_in_each_other_are_pushed_just_c
         let at = |more: f32| polygon.placed(Pose::at(apart + touch.normal * more));
         assert!(overlaps(&polygon, at(-1.0)) && !overlaps(&polygon, at(1.0)), "{touch:?}");
         assert!((nearest..2001.0).contains(&apart.length()), "{touch:?}");
+    }
+}
+
+#[test]
+fn a_push_between_fine_outlines_does_not_stop_where_they_cross_at_vertices() {
+    let mut rng = seeded(311);
+    for _ in 0..6 {
+        let count = rng.random_range(2000..6000_u16);
+        let angle = |step: u16| 360.0 * f32::from(step) / f32::from(count);
+        let corner = |step: u16| Rotation::from_degrees(angle(step)).direction() * 1000.0;
+        let (disc, shift) =
+            (Polygon::new((0..count).map(corner)).unwrap(), random::point_within(&mut rng, 1300.0));
+        let touch = contact(&disc, disc.placed(Pose::at(shift))).unwrap();
+        let apart = (shift + touch.normal * touch.depth).length();
+        assert!((apart - 2000.0).abs() < 0.05, "{count} points at {shift:?}: {touch:?}");
     }
 }

@@ -239,7 +239,7 @@ fn a_body_never_ends_in_a_wall_passes_through_one_or_sticks_and_a_mirror_agrees(
                 walk.shapes[0]
             );
             works.push((work, round, response, motion / size[0]));
-            if work > 9000 && response != Response::Bounce && std::env::var("WORKS").is_ok() {
+            if work > 5000 && std::env::var("WORKS").is_ok() {
                 println!("W {work} {case}");
             }
             let mut exemptions = Vec::from_iter(walk.check(from, motion, response, &moved, &case));
@@ -265,6 +265,11 @@ fn a_body_never_ends_in_a_wall_passes_through_one_or_sticks_and_a_mirror_agrees(
                     (_, true) => exemptions.push("end on"),
                     _ => unlike.push(format!("{case} and {mirrored:?}")),
                 }
+            }
+            if is_echo {
+                // The two may have been blocked last by different walls, which decides later ties.
+                [mover, twin] = walk.shapes.clone().map(|shape| Mover::new(shape, start).unwrap());
+                mover.set_position(moved.position).unwrap();
             }
             exemptions.into_iter().for_each(|reason| *exempted.entry(reason).or_insert(0) += 1);
             (moves, blocked) = (moves + 1, blocked + usize::from(!moved.touches().is_empty()));

@@ -1,14 +1,16 @@
 //! An axis-aligned body against a box, in closed form: a slab test, and a ray against a circle at the
 //! corners. Every comparison along an axis is exact.
 
+use std::hint::select_unpredictable;
+
 use super::face::ContactFace;
 use crate::math::exact::Polynomial;
 use crate::math::float::{fast_min, slab};
 use crate::math::predicates::{Edge, PointGap, RadiusSum};
 use crate::math::{DVec2, Vec2};
 use crate::mover::body::PlacedBody;
-use crate::mover::tolerances::{CURVE_STEP, FLAT_FRACTION, GRAZE_FRACTION};
-use crate::shape::Aabb;
+use crate::mover::tolerances::{CURVE_STEP, FLAT_FRACTION, GRAZE_FRACTION, LINE_ERROR};
+use crate::shape::{Aabb, Obb, ObbForm, Segment, ShapeRef};
 
 /// The Minkowski difference: the minimum and maximum shift at which the body's core touches the wall.
 #[inline(always)]
@@ -158,4 +160,37 @@ pub(crate) fn stays_out(body: &PlacedBody<'_>, wall: Aabb, motion: DVec2) -> boo
             | (high.on(axis) <= -radius) & (motion.on(axis) >= 0.0)
     };
     (on(0) | on(1)) & !body.is_zero_area()
+}
+
+/// A quick test that the bounds of a body with an area never cross the line of a segment, or of the slope of
+/// a half tile. With no motion and no radius it is exact, so the bounds may touch the line.
+#[inline(always)]
+pub(crate) fn stays_beside(body: &PlacedBody<'_>, wall: &ShapeRef<'_>, motion: DVec2) -> bool {
+    let (line, inside) = match *wall {
+        ShapeRef::Segment(Segment { a, b }) => (Edge::new(a, b), None),
+        ShapeRef::Obb(Obb { form: ObbForm::Corners { corners: [a, b, c, last], .. } })
+            if c == last =>
+        {
+            (Edge::new(c, a), Some(b))
+        }
+        _ => return false,
+    };
+    let (along, Aabb { min, max }) = (line.along(), body.core);
+    let height = |point: Vec2| along.cross(DVec2::between(line.start, point));
+    let side = inside.map_or_else(|| height(body.core.center()), |inside| -height(inside)).signum();
+    let pick =
+        |slope: f64, low: f32, high: f32| select_unpredictable(slope * side > 0.0, low, high);
+    let nearest = Vec2::new(pick(-along.y, min.x, max.x), pick(along.x, min.y, max.y));
+    // These are all multiplied by the line's length.
+    let clearance = side * height(nearest) + fast_min(side * along.cross(motion), 0.0)
+        - f64::from(body.radius) * along.length();
+    let lengths = DVec2::between(line.start, nearest).l1_norm() + f64::from(body.radius);
+    let error = LINE_ERROR * along.l1_norm() * lengths;
+    let only_touches = || match motion {
+        DVec2::ZERO => body.radius == 0.0 && line.side_of(nearest).is_eq(),
+        _ => true,
+    };
+    !body.is_zero_area()
+        && along != DVec2::ZERO
+        && (clearance > error || clearance >= -error && only_touches())
 }

@@ -18,7 +18,7 @@ pub(super) use face::ContactFace;
 
 use super::body::PlacedBody;
 use super::nearby::NearbyObstacles;
-use super::tolerances::{CURVE_STEP, GLANCING_COSINE, PARALLEL_COSINE, SIMULTANEOUS};
+use super::tolerances::{CURVE_STEP, GLANCING_COSINE, NEAR_HORIZON, PARALLEL_COSINE, SIMULTANEOUS};
 use super::{Obstacle, one_way};
 use crate::broad_phase::VisitOrder;
 use crate::math::float::{fast_max, fast_min};
@@ -134,7 +134,16 @@ impl ContactFaces {
         around: &NearbyObstacles<'_>,
     ) -> bool {
         let tie_window = SIMULTANEOUS * f64::from(body.epsilon) / substep.motion.l1_norm();
-        let times = self.collect(body, substep, around, tie_window, None);
+        // A long search goes row by row, so it would test a whole row of walls beside the body first.
+        let soon = f64::from(NEAR_HORIZON * around.scale.max_element()) / substep.motion.l1_norm();
+        let mut horizon = if 2.0 * soon < substep.fraction { soon } else { f64::INFINITY };
+        let times = loop {
+            let times = self.collect(body, substep, around, tie_window, (horizon, VisitOrder::Any));
+            if self.time + tie_window <= horizon {
+                break times;
+            }
+            horizon = f64::INFINITY;
+        };
         let cutoff = self.time + tie_window;
         if self.count > 0 && times.first_in_bvh.max(times.second) <= cutoff {
             self.collect_tie(body, substep, around, tie_window, cutoff);
@@ -151,10 +160,10 @@ impl ContactFaces {
         tie_window: f64,
         cutoff: f64,
     ) {
-        self.collect(body, substep, around, tie_window, Some(cutoff));
+        self.collect(body, substep, around, tie_window, (cutoff, VisitOrder::ById));
     }
 
-    /// Collects the first faces. With a `cutoff` time, it visits the obstacles in the order of their ids.
+    /// Collects the first faces, up to a `cutoff` time.
     #[inline(always)]
     fn collect(
         &mut self,
@@ -162,12 +171,10 @@ impl ContactFaces {
         substep: Substep,
         around: &NearbyObstacles<'_>,
         tie_window: f64,
-        cutoff: Option<f64>,
+        (cutoff, order): (f64, VisitOrder),
     ) -> ImpactTimes {
         (self.time, self.count) = (f64::INFINITY, 0);
         let (speed, mut times) = (substep.motion.l1_norm(), ImpactTimes::NONE);
-        let order = if cutoff.is_some() { VisitOrder::ById } else { VisitOrder::Any };
-        let cutoff = cutoff.unwrap_or(f64::INFINITY);
         // The margin covers the rounding of the motion to `f32`.
         let searched = fast_min(cutoff * (1.0 + 4.0 * f64::from(f32::EPSILON)), substep.fraction);
         let is_ordered = around.visit_in(
@@ -261,6 +268,7 @@ pub(super) fn entry(
         }
         &Solid::Box(wall) if aabb::stays_out(body, wall, motion) => {}
         &Solid::Box(wall) => enter_any(body, &ShapeRef::Aabb(wall), path, false, &mut report),
+        Solid::Shape(wall) if aabb::stays_beside(body, wall, motion * latest) => {}
         Solid::Shape(wall) => enter_any(body, wall, path, false, &mut report),
         Solid::OneWay(wall) => one_way::entry(body, wall, path, around, &mut report),
     }

@@ -104,7 +104,7 @@ impl<'a> BodyWallPair<'a> {
     pub(crate) fn gap(&self) -> (f64, DVec2) {
         let AxisGap { gap, normal } = match self.hulls {
             Some(hulls) => self.closed_separation(hulls),
-            None => self.pair.separation(DVec2::ZERO),
+            None => self.pair.shallow_separation(DVec2::ZERO),
         };
         (gap - self.pad, normal)
     }
@@ -149,7 +149,7 @@ impl<'a> BodyWallPair<'a> {
             return None;
         }
         let at = |time: f64| {
-            let axis = self.pair.separation(motion * -time);
+            let axis = self.pair.shallow_separation(motion * -time);
             AxisGap { gap: axis.gap - self.pad, ..axis }
         };
         let closing = |normal| motion.dot(normal) - MIN_APPROACH_COSINE * motion.l1_norm();

@@ -6,7 +6,8 @@ use super::tolerances::{FLAT, MIN_CLIP_RATIO, MIN_CORNER_ANGLE, SEPARATION_ERROR
 use crate::math::exact::Polynomial;
 use crate::math::predicates::{Cross, Dot, Edge};
 use crate::math::{DVec2, Vec2};
-use crate::shape::{RoundedPolygon, TOLERANCE};
+use crate::shape::{LEAF_EDGES, RoundedPolygon, TOLERANCE};
+use crate::util::{count_work, use_filters};
 
 /// Iteration limit for finding the side of a corner. Each chord halves the angle to a curved side.
 const MAX_CHORDS: usize = 24;
@@ -35,6 +36,23 @@ impl SupportMap<'_> {
                 };
                 points.iter().skip(1).fold((0.0, DVec2::ZERO), further).1
             }
+        }
+    }
+
+    /// The number of vertices, if the set is a segment or a small polygon.
+    fn corners(&self) -> Option<usize> {
+        match self {
+            Self::Primitive(Primitive::Tapered { growth: 0.0, .. }) => Some(2),
+            Self::Polygon(ring) if ring.len() <= LEAF_EDGES => Some(ring.len()),
+            _ => None,
+        }
+    }
+
+    fn corner(&self, index: usize) -> DVec2 {
+        match self {
+            Self::Primitive(primitive) => primitive.spine()[index],
+            Self::Polygon(ring) => DVec2::between(ring.vertex(0), ring.vertex(index)),
+            Self::Points(points) => points[index],
         }
     }
 
@@ -147,6 +165,39 @@ impl<'a> ConvexPair<'a> {
             max_separation(|direction| self.cso_support(direction, shift), self.scale)
         });
         AxisGap { gap: axis.gap - self.radius(), ..axis }
+    }
+
+    /// The same as [`separation`](Self::separation), but quicker for a polygon that at most touches a curve.
+    /// The best normal is then that of an edge, or that from a vertex to the curve.
+    pub(super) fn shallow_separation(&self, shift: DVec2) -> AxisGap {
+        let from_polygon = |polygon: usize, sign: f64| {
+            let (corners, SupportMap::Primitive(curve)) =
+                (self.sets[polygon].corners()?, self.sets[1 - polygon])
+            else {
+                return None;
+            };
+            let mut best = [AxisGap { gap: f64::NEG_INFINITY, normal: DVec2::X }; 2];
+            for index in 0..corners {
+                let [corner, next] =
+                    [index, (index + 1) % corners].map(|at| self.sets[polygon].corner(at));
+                let to_corner =
+                    curve.normal_towards(corner - (self.offset + shift) * sign)? * -sign;
+                let across = (next - corner).perp().unit().unwrap_or(to_corner);
+                count_work();
+                for (kind, normal) in [(0, across), (0, -across), (1, to_corner)] {
+                    let gap = self.cso_support(normal, shift).dot(normal);
+                    if gap > best[kind].gap {
+                        best[kind] = AxisGap { gap, normal };
+                    }
+                }
+            }
+            // An edge's normal is exact, so it wins a tie.
+            let best = best[usize::from(best[1].gap > best[0].gap + self.rounding())];
+            (best.gap > -FLAT * self.scale)
+                .then(|| AxisGap { gap: best.gap - self.radius(), ..best })
+        };
+        let closed = use_filters().then(|| from_polygon(0, 1.0).or_else(|| from_polygon(1, -1.0)));
+        closed.flatten().unwrap_or_else(|| self.separation(shift))
     }
 
     /// The [separation](Self::separation) with the error of [`approximate_max_separation`].

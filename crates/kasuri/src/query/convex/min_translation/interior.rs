@@ -128,8 +128,9 @@ pub(super) fn buried_point(
             anchor: piece.anchor,
             offset: touch + (end - touch) * fraction,
         };
-        let end =
-            piece.primitive.spine().into_iter().find(|&end| is_buried(&towards(end, BESIDE)))?;
+        // On an edge that is short for its shape, only the far end is deeper than the clearance.
+        let leads_in = |&end: &DVec2| [BESIDE, 1.0].iter().any(|&at| is_buried(&towards(end, at)));
+        let end = piece.primitive.spine().into_iter().find(leads_in)?;
         // The further in the point lies, the further it moves a frontier.
         let fractions = [1.0, 0.5, 0.125, 0.01, BESIDE];
         fractions.into_iter().map(|fraction| towards(end, fraction)).find(is_buried)
