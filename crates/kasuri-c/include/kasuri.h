@@ -1582,7 +1582,7 @@ KasuriStatus kasuri_tile_map_cell_shapes(const KasuriTileMap *map,
                                          KasuriError *error);
 
 // Adds a free-standing wall, which does not have to align with the grid. The wall blocks the same
-// layers as `tile`. `id` may be null.
+// layers as `tile`, and is one-way if that tile is. `id` may be null.
 KasuriStatus kasuri_tile_map_add_wall(KasuriTileMap *map,
                                       const KasuriShape *shape,
                                       KasuriTile tile,

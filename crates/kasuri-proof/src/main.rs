@@ -23,10 +23,10 @@ type Stage = fn(&mut Rng, &mut Hash) -> Fallible;
 
 /// Each stage has the cumulative hash at its end, so a mismatch shows the first stage that differs.
 const STAGES: [(&str, Stage, u64); 4] = [
-    ("pairs of shapes", pairs::run, 0xe1a9_57d3_559e_4f37),
-    ("a crowd", world::run, 0x9cc5_313b_1ee2_f00e),
-    ("bullets", bullets::run, 0xfa09_58a8_e6f5_77be),
-    ("walks in dungeons", movers::run, 0x91ee_96ab_244d_3eaf),
+    ("pairs of shapes", pairs::run, 0xff46_7a15_9c9d_042c),
+    ("a crowd", world::run, 0xf50c_0e3a_cb91_51e3),
+    ("bullets", bullets::run, 0xac58_b52d_9e78_690c),
+    ("walks in dungeons", movers::run, 0x101f_5aa7_f121_9d89),
 ];
 
 /// Runs all stages, and returns the hash after each.

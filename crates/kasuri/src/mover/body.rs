@@ -35,6 +35,11 @@ enum BodyForm {
 }
 
 impl LocalBody {
+    #[inline(always)]
+    pub(super) fn is_box(&self) -> bool {
+        (self.form == BodyForm::AxisAligned) & (self.radius == 0.0)
+    }
+
     /// `what` names the shape in an error.
     pub(super) fn new(shape: Shape, rotation: Rotation, what: &'static str) -> Result<Self, Error> {
         shape.validate()?;
@@ -186,6 +191,13 @@ impl<'a> PlacedBody<'a> {
     #[inline(always)]
     pub(super) fn reach(&self, margin: f32) -> Aabb {
         self.core.grown_inexact(self.radius + self.epsilon + margin)
+    }
+
+    /// A box around all that a slide can reach, which stays within the circle whose diameter is the motion.
+    #[inline(always)]
+    pub(super) fn slide_region(&self, motion: Vec2, margin: f32) -> Aabb {
+        let Aabb { min, max } = self.reach(0.5 * motion.length_inexact() + margin);
+        Aabb { min: min + motion * 0.5, max: max + motion * 0.5 }
     }
 
     /// Whether the body has no thickness to speak of. Such a body could lie inside a seam, or on either

@@ -17,7 +17,7 @@ use super::body::PlacedBody;
 use super::obstacles::AnyObstacles;
 use super::slide::MoverParts;
 use super::tolerances::FAST_MARGIN;
-use super::{Moved, MoverState, Obstacle, Response, Touch};
+use super::{Moved, MoverState, Obstacle, Response, Touch, slopes};
 use crate::math::{DVec2, Vec2};
 use crate::shape::{Aabb, ShapeRef};
 use crate::tiles::{ChunkHint, NearTiles, SearchLimit, Solid, TileMap, TileQuery, Wall};
@@ -26,35 +26,41 @@ use crate::util::count_work;
 /// Maximum number of boxes that the contact sides may touch during the move.
 const MAX_TOUCHING: usize = 4;
 
-/// Returns false, and changes nothing but the chunk hint, unless it has made the move.
+/// It changes nothing but the chunk hint, unless it has made the move.
 #[inline(always)]
 pub(super) fn slide(
     (local, settings, state): MoverParts<'_>,
     all: &AnyObstacles<'_>,
     motion: Vec2,
     moved: &mut Moved,
-) -> bool {
+) -> Outcome {
     count_work();
     #[cfg(feature = "inspect")]
     if !crate::util::counters::USE_FAST_MOVES.get() {
-        return false;
+        return Outcome::Unknown;
+    }
+    // This saves looking up the same walls twice.
+    if slopes::is_likely(local, state) {
+        return Outcome::MaySlope;
     }
     match attempt((local, settings, state), all, motion, moved) {
         Outcome::Arrives { axis, gap } => {
             arrive((local, settings, state), all, (axis, gap), motion, moved)
         }
-        outcome => outcome == Outcome::Done,
+        outcome => outcome,
     }
 }
 
 #[derive(Clone, Copy, PartialEq)]
-enum Outcome {
+pub(super) enum Outcome {
     Done,
     /// The first thing in the body's path is a box, at this distance along an axis.
     Arrives {
         axis: usize,
         gap: f32,
     },
+    /// Something other than a box is near, which may be a [slope](super::slopes).
+    MaySlope,
     Unknown,
 }
 
@@ -66,7 +72,7 @@ fn arrive(
     (axis, gap): (usize, f32),
     motion: Vec2,
     moved: &mut Moved,
-) -> bool {
+) -> Outcome {
     let (time, unit) = (gap / motion.on(axis).abs(), DVec2::along(axis, 1.0).rounded());
     let (to_box, along) = (unit * gap.copysign(motion.on(axis)), motion - unit * motion.on(axis));
     let mut there = MoverState { position: state.position + (to_box + along * time), ..*state };
@@ -83,7 +89,7 @@ fn arrive(
             moved.push_in_order(Touch { time: time + touch.time * (1.0 - time), ..touch });
         }
     }
-    slides
+    if slides { Outcome::Done } else { Outcome::Unknown }
 }
 
 #[inline(never)]
@@ -128,9 +134,9 @@ fn try_slide<S: Simd>(
             |cell, tile, bounds| boxes.add(&course, Obstacle::Wall(Wall::Cell(cell, tile)), bounds),
         )
     {
-        return Outcome::Unknown;
-    } else if has_bvh {
-        boxes = boxes.with_bvhs(course, swept, all);
+        return Outcome::MaySlope;
+    } else if has_bvh && let Some(outcome) = boxes.add_from_bvhs(course, swept, all) {
+        return outcome;
     }
     let FlushBoxes { near, blocked, lasting, entered, count, .. } = boxes;
     if near == 0 {
@@ -319,14 +325,16 @@ impl FlushBoxes {
         }
     };
 
+    /// Returns an outcome if it finds another shape than a box.
     #[inline(never)]
-    fn with_bvhs<S: Simd>(
-        mut self,
+    fn add_from_bvhs<S: Simd>(
+        &mut self,
         course: Course<S>,
         swept: Aabb,
         all: &AnyObstacles<'_>,
-    ) -> Self {
-        let mut add = |obstacle: Obstacle, solid: &Solid<'_>, limit: &mut SearchLimit| {
+    ) -> Option<Outcome> {
+        let mut outcome = None;
+        let add = |obstacle: Obstacle, solid: &Solid<'_>, limit: &mut SearchLimit| {
             let is_box = match solid {
                 Solid::Shape(ShapeRef::Segment(line)) => {
                     line.a.x == line.b.x || line.a.y == line.b.y
@@ -336,22 +344,17 @@ impl FlushBoxes {
             match solid.view().bounds() {
                 bounds if is_box => self.add(&course, obstacle, bounds),
                 bounds if bounds.intersects(swept) => {
-                    (self.near, self.entered, *limit) = (BOTH, INSIDE, SearchLimit::NOTHING);
+                    let found =
+                        if slopes::takes(solid) { Outcome::MaySlope } else { Outcome::Unknown };
+                    (outcome, *limit) = (Some(found), SearchLimit::NOTHING);
                 }
                 _ => {}
             }
         };
-        let (query, limit) =
-            (&TileQuery::new(swept, DVec2::ZERO, all.layers), &mut { SearchLimit::WHOLE });
-        if let Some(map) = all.map {
-            map.search_free(query, limit, &mut |wall, it, limit| {
-                add(Obstacle::Wall(wall), it, limit)
-            });
-        }
-        all.search_colliders(query, limit, add);
+        all.search_bvhs(&TileQuery::new(swept, DVec2::ZERO, all.layers), add);
         self.listed[..self.count.min(MAX_TOUCHING)]
             .sort_unstable_by_key(|it| (it.obstacle, it.beside));
-        self
+        outcome
     }
 
     /// Classifies a box. It has no branches, since none would be predictable.

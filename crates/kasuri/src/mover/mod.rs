@@ -9,7 +9,7 @@
 //!
 //! [`slide`] depenetrates once, and then repeats the other stages. [`response`] applies the resolved motion, and
 //! frees a body that only rounding holds. [`one_way`] has each stage's rule for one-way walls. [`fast`] handles
-//! the commonest moves among boxes in one step.
+//! the commonest moves among boxes in one step, and [`slopes`] those of a box among straight walls.
 //!
 //! **Invariant:** after each substep, the body at its rounded position penetrates no obstacle. A touch
 //! blocks nothing, so the seams between walls need no special care. The exception is a *zero-area* body
@@ -29,6 +29,7 @@ mod resolve;
 mod response;
 mod result;
 mod slide;
+mod slopes;
 mod snap;
 #[cfg(feature = "serde")]
 mod stored;

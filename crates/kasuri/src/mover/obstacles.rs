@@ -108,6 +108,18 @@ impl<'a> AnyObstacles<'a> {
         self.search_colliders(query, limit, visit);
     }
 
+    /// The same as [`search`](Self::search), without the tiles.
+    #[inline(always)]
+    pub(super) fn search_bvhs(&self, query: &TileQuery<'_>, mut visit: impl Visitor<'a>) {
+        let limit = &mut { SearchLimit::WHOLE };
+        if let Some(map) = self.map {
+            map.search_free(query, limit, &mut |wall, solid, limit| {
+                visit(Obstacle::Wall(wall), solid, limit)
+            });
+        }
+        self.search_colliders(query, limit, visit);
+    }
+
     #[inline(always)]
     pub(super) fn search_colliders(
         &self,

@@ -51,7 +51,10 @@ impl Slide<'_> {
         let into = face.normal.dot(self.motion);
         if into > 0.0 {
             let before = (self.lost, self.moved.onward);
-            self.go(face.normal * into, self.fraction.min(0.5 * LOOKAHEAD * self.epsilon() / into));
+            // At a glancing angle, the step would use up much of the move if it took the time of `into`.
+            let distance = (into * self.fraction).min(0.5 * LOOKAHEAD * self.epsilon());
+            let speed = self.motion.length();
+            self.go(face.normal * speed, distance / speed);
             (self.lost, self.moved.onward) = before;
         }
         true

@@ -8,13 +8,15 @@
 
 use super::body::{LocalBody, PlacedBody};
 use super::depenetrate::{Depenetration, zero_area};
+use super::fast::Outcome;
 use super::nearby::NearbyObstacles;
 use super::obstacles::AnyObstacles;
 use super::sweep::{ContactFaces, Substep};
 use super::tolerances::{CONTACT_DISTANCE, IDLE_DISTANCE, ROUNDING_DEPTH, ZERO_NOISE};
-use super::{Moved, MoverState, Response, Settings, fast, one_way, penetration, resolve, snap};
+use super::{
+    Moved, MoverState, Response, Settings, fast, one_way, penetration, resolve, slopes, snap,
+};
 use crate::math::{DVec2, Vec2};
-use crate::shape::Aabb;
 
 /// A move ends after this number of substeps, or after this number of idle substeps in a row.
 const MAX_SUBSTEPS: u32 = 100_000;
@@ -34,11 +36,21 @@ pub(super) fn run(
     (local, settings, state): MoverParts<'_>,
     all: &AnyObstacles<'_>,
     motion: Vec2,
-    path: Option<&mut Vec<Vec2>>,
+    mut path: Option<&mut Vec<Vec2>>,
 ) -> Moved {
     let motion = if (state.position + motion * 2.0).is_finite() { motion } else { Vec2::ZERO };
     let mut moved = Moved::freely(state.position + motion, motion);
-    if !fast::slide((local, settings, state), all, motion, &mut moved) {
+    let outcome = fast::slide((local, settings, state), all, motion, &mut moved);
+    if outcome != Outcome::Done
+        && !(outcome == Outcome::MaySlope
+            && slopes::slide(
+                (local, settings, state),
+                all,
+                motion,
+                path.as_deref_mut(),
+                &mut moved,
+            ))
+    {
         general_case((local, settings, state), all, motion, path, &mut moved);
     }
     state.position = moved.position;
@@ -56,14 +68,13 @@ fn general_case(
 ) {
     let mut around = NearbyObstacles::new(*all, motion.into(), local.scale(all.map));
     let body = local.at(state.position, around.scale);
-    // A slide stays within the circle whose diameter is the motion, but a bounce or a nudge can go anywhere.
-    let (length, margin) = (motion.length_inexact(), 2.0 * CONTACT_DISTANCE as f32 * body.epsilon);
+    let margin = 2.0 * CONTACT_DISTANCE as f32 * body.epsilon;
     let region = match settings {
         Settings { response: Response::Slide | Response::Stop, nudge: 0.0, .. } => {
-            let Aabb { min, max } = body.reach(0.5 * length + margin);
-            Aabb { min: min + motion * 0.5, max: max + motion * 0.5 }
+            body.slide_region(motion, margin)
         }
-        _ => body.reach(length + margin),
+        // A bounce or a nudge can go in any direction.
+        _ => body.reach(motion.length_inexact() + margin),
     };
     around.gather(&body, region);
     let margin = CONTACT_DISTANCE as f32 * body.epsilon + f32::EPSILON * motion.l1_norm();

@@ -80,6 +80,53 @@ impl PlacedEdgeBvh<'_> {
         if first >> level == last >> level { own } else { own.union(self.node(last >> level)) }
     }
 
+    /// Whether `test` holds for the edges of any leaf that touches a box. The leaves are tested in order.
+    #[inline(always)]
+    pub(super) fn any_leaf_in(
+        &self,
+        region: Aabb,
+        test: &mut impl FnMut(Range<usize>) -> bool,
+    ) -> bool {
+        let leaves = self.tree.nodes.len() / 2;
+        // Testing all nodes three levels down takes less time than mispredicting a branch at each level.
+        let below = |first: usize| {
+            let nodes = self.tree.nodes[first..].first_chunk::<8>().into_iter().flatten();
+            let mut mask = 0;
+            if self.pose.rotation == Rotation::IDENTITY {
+                for (bit, &Aabb { min, max }) in nodes.enumerate() {
+                    let placed =
+                        Aabb { min: min + self.pose.position, max: max + self.pose.position };
+                    mask |= u8::from(placed.intersects(region)) << bit;
+                }
+            } else {
+                (0..8).for_each(|bit| {
+                    mask |= u8::from(self.node(first + bit).intersects(region)) << bit
+                });
+            }
+            mask
+        };
+        // Each level's mask is one byte of this stack. The top level may have only one, two or four nodes.
+        let top = 1_usize << (leaves.ilog2() % 3);
+        let (mut first, mut masks) = (top, u64::from(below(top) & ((1 << top) - 1)));
+        while masks != 0 {
+            if masks as u8 == 0 {
+                (first, masks) = ((first / 8 / 8 * 8).max(top), masks >> 8);
+                continue;
+            }
+            let node = first + masks.trailing_zeros() as usize;
+            masks &= masks - 1;
+            if node < leaves {
+                (first, masks) = (8 * node, masks << 8 | u64::from(below(8 * node)));
+                continue;
+            }
+            let start = (node - leaves) * LEAF_EDGES;
+            if start < self.tree.edges && test(start..self.tree.edges.min(start + LEAF_EDGES)) {
+                return true;
+            }
+        }
+        false
+    }
+
     /// Visits the nodes in order, each with its edges, and skips those below a node whose visit returns
     /// false. A node of up to [`LEAF_EDGES`] edges has none below it.
     #[inline(always)]

@@ -11,6 +11,7 @@ use super::{Aabb, LEAF_EDGES, PlacedEdgeBvh, PolygonRef, ShapeRef};
 use crate::math::float::fast_max;
 use crate::math::predicates::Edge;
 use crate::math::{DVec2, Vec2};
+use crate::util::bits::set_bits;
 
 /// Up to this number of vertices are transformed once and stored inline. More are transformed as they
 /// are read.
@@ -55,18 +56,14 @@ impl<'a> RoundedPolygon<'a> {
     /// Whether `test` holds for any edge whose bounds touch a box. The edges are tested in order.
     #[inline(always)]
     pub(crate) fn any_edge_in(&self, region: Aabb, mut test: impl FnMut(Edge) -> bool) -> bool {
-        let mut among = |edges: Range<usize>| {
+        let Some((polygon, tree)) = self.polygon.zip(self.edge_bvh()) else {
             let is_near = |edge: &Edge| Aabb::around(edge.start, [edge.end]).intersects(region);
-            self.edges(edges).filter(is_near).any(&mut test)
+            return self.edges(0..self.len).filter(is_near).any(test);
         };
-        let Some(tree) = self.edge_bvh() else { return among(0..self.len) };
-        let mut found = false;
-        tree.walk(|bounds, edges| {
-            let is_near = !found & bounds.intersects(region);
-            found |= is_near && edges.len() <= LEAF_EDGES && among(edges);
-            is_near
-        });
-        found
+        tree.any_leaf_in(region, &mut |edges| {
+            set_bits(polygon.edges_in(edges.clone(), region))
+                .any(|bit| test(self.edge(edges.start + bit)))
+        })
     }
 
     #[inline(always)]

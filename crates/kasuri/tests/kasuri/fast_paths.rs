@@ -2,8 +2,11 @@
 
 use std::collections::BTreeSet;
 
-use kasuri::tiles::Tile;
-use kasuri::{Aabb, Circle, Ellipse, Mask, Moved, Mover, Polygon, Shape, Vec2, World, inspect};
+use kasuri::tiles::{Tile, TileMap, Wall};
+use kasuri::{
+    Aabb, Circle, Ellipse, Mask, Moved, Mover, Obstacles, Polygon, Segment, Shape, Touch, Vec2,
+    World, inspect,
+};
 use rand::Rng;
 
 use crate::mazes::{self, HALF, TILE_SIZES};
@@ -38,7 +41,7 @@ fn the_quick_moves_are_just_those_of_the_general_routine() {
             random::lattice_point(&mut rng, 3) * size[0],
         )
         .unwrap();
-        let mut motion = Vec2::ZERO;
+        let (mut motion, mut near, mut was_on_slope) = (Vec2::ZERO, Vec::new(), false);
         for _ in 0..600 {
             motion = if rng.random_ratio(1, 12) { any_motion(&mut rng, size) } else { motion };
             let (before, mut general) = (quick.clone(), quick.clone());
@@ -66,9 +69,23 @@ fn the_quick_moves_are_just_those_of_the_general_routine() {
             let error = (moves.0.position - moves.1.position).length()
                 + (moves.0.left - moves.1.left).length();
             general.set_position(quick.position()).unwrap();
+            let ulp = f32::EPSILON * (moves.0.position.length() + motion.length() + size[0]);
+            if round % 9 < 2 {
+                // Only boxes have a fast path among slopes, and only for a few tiles.
+                let reach = motion.length().min(6.0 * size[0].max(size[1])) + size[0];
+                map.overlapping(before.shape().bounds().grown(reach), Mask::ALL, &mut near)
+                    .unwrap();
+            }
+            let is_full = |wall: &Wall| wall.cell().is_some() && wall.tile() == Tile::WALL;
+            was_on_slope |= !near.iter().all(is_full);
+            if was_on_slope {
+                let is_straight = |touch: &Touch| touch.normal.x * touch.normal.y == 0.0;
+                was_on_slope = !matches!(moves.0.touches(), [only] if is_straight(only));
+                assert_alike_among_slopes(&before, motion, moves, ulp);
+                continue;
+            }
             assert!(
-                error
-                    <= 4.0 * f32::EPSILON * (moves.0.position.length() + motion.length() + size[0])
+                error <= 4.0 * ulp
                     && plain(&moves.0) == plain(&moves.1)
                     && (is_within(&moves.0, &moves.1) || is_within(&moves.1, &moves.0))
                     && quick == general,
@@ -77,6 +94,82 @@ fn the_quick_moves_are_just_those_of_the_general_routine() {
             );
         }
     }
+}
+
+/// The general routine rounds at each turn, and takes a small step past each corner.
+#[track_caller]
+fn assert_alike_among_slopes(before: &Mover, motion: Vec2, moves: (Moved, Moved), ulp: f32) {
+    let (quick, general) = moves;
+    let error = (quick.position - general.position).length() + (quick.left - general.left).length();
+    let has = |moved: &Moved, normal: Vec2| {
+        moved.touches().iter().any(|touch| (touch.normal - normal).length() < 1e-6)
+    };
+    let is_within =
+        |some: &Moved, all: &Moved| some.touches().iter().all(|touch| has(all, touch.normal));
+    assert!(
+        error <= 128.0 * ulp
+            && (is_within(&quick, &general)
+                || is_within(&general, &quick)
+                // At a vertex that holds the body, the general routine may name the box's own face.
+                || quick.onward == Vec2::ZERO
+                    && quick.touches().iter().any(|touch| has(&general, touch.normal)))
+            && (quick.touches().is_empty() == general.touches().is_empty()
+                || general.left.length() <= 128.0 * ulp),
+        "{:?} by {motion:?} gave {moves:?}: {before:?}",
+        before.shape()
+    );
+}
+
+#[test]
+fn a_box_slides_over_hills_as_the_general_routine_makes_it() {
+    let (mut rng, mut steps) = (seeded(134), [0; 2]);
+    for round in 0..24 {
+        let (size, origin) =
+            (TILE_SIZES[round % TILE_SIZES.len()][0], [0.0, -40.0, 900.0][round % 3]);
+        let (mut points, mut y) = (Vec::new(), 0.0);
+        for index in 0..[12_u8, 120][round % 2] {
+            points.push(Vec2::new(origin + f32::from(index), y) * size);
+            y += [0.0, 1.0, -1.0, rng.random_range(-1.5..1.5)][rng.random_range(0..6).min(3)];
+        }
+        let mut map = TileMap::new([size; 2]).unwrap();
+        let (first, last) = (points[0], points[points.len() - 1]);
+        let [start, depth] =
+            [points[points.len() / 2] - Vec2::new(0.0, 3.0 * size), Vec2::new(0.0, 400.0 * size)];
+        if round % 8 < 2 {
+            for ends in points.windows(2) {
+                map.add_wall(Segment::new(ends[0], ends[1]), Tile::WALL).unwrap();
+            }
+        } else {
+            points.extend([last + depth, first + depth]);
+            if rng.random() {
+                points.reverse();
+            }
+            map.add_wall(Polygon::new(points).unwrap(), Tile::WALL).unwrap();
+        }
+        let half = Vec2::new(rng.random_range(0.1..0.8), rng.random_range(0.1..0.8)) * size;
+        let mut quick = Mover::new(Aabb::from_center(Vec2::ZERO, half), start).unwrap();
+        let mut motion = Vec2::ZERO;
+        for frame in 0..600 {
+            if frame % 20 == 0 {
+                motion = Vec2::new(rng.random_range(-0.4..0.4), rng.random_range(0.0..0.4)) * size;
+            }
+            // Now and then the body is buried, or has fallen off the end.
+            if frame % 100 == 99 {
+                let sunk = Vec2::new(0.0, [0.0, 3.0, 4.0, 6.0][rng.random_range(0..4)] * size);
+                quick.set_position(start + sunk).unwrap();
+            }
+            let (before, mut general, mut moves) = (quick.clone(), quick.clone(), Vec::new());
+            steps[0] += inspect::steps_during(|| moves.push(quick.slide(&map, motion)));
+            steps[1] += inspect::without_fast_moves(|| {
+                inspect::steps_during(|| moves.push(general.slide(&map, motion)))
+            });
+            let ulp = f32::EPSILON * (before.position().length() + size);
+            assert_alike_among_slopes(&before, motion, (moves[0], moves[1]), ulp);
+            let inside = Obstacles::of_map(&map).first_penetrated(quick.shape());
+            assert_eq!(inside.is_some(), moves[1].crushed, "{moves:?}: {before:?}");
+        }
+    }
+    assert!(steps[0] < steps[1], "the fast path is not taken: {steps:?}");
 }
 
 #[test]

@@ -198,7 +198,7 @@ impl Walk {
 fn a_body_never_ends_in_a_wall_passes_through_one_or_sticks_and_a_mirror_agrees() {
     let mut rng = seeded(130);
     let (mut moves, mut blocked, mut unlike) = (0, 0, Vec::new());
-    let (mut exempted, mut works) = (BTreeMap::new(), Vec::new());
+    let (mut exempted, mut works, mut worst) = (BTreeMap::new(), Vec::new(), (0, String::new()));
     for (round, size) in (0..2 * BODIES).flat_map(|round| TILE_SIZES.map(|size| (round, size))) {
         let maps = mazes::maze(&mut rng, size, round >= BODIES && round % 3 != 0);
         let shapes = [1.0, -1.0].map(|sign| body(round % BODIES, size, sign));
@@ -238,9 +238,12 @@ fn a_body_never_ends_in_a_wall_passes_through_one_or_sticks_and_a_mirror_agrees(
                 "{:?} on {size:?} in round {round} from {from:?} by {motion:?}, {response:?}, among {around:?} around {x}, {y}, gave {moved:?}",
                 walk.shapes[0]
             );
-            works.push((work, round, response, motion / size[0]));
-            if work > 5000 && std::env::var("WORKS").is_ok() {
-                println!("W {work} {case}");
+            works.push(work);
+            // A bounce in a nook can hit thousands of walls, so its work counts for each tile of its length.
+            let tiles = if response == Response::Bounce { motion.length() / size[0] } else { 0.0 };
+            let work = work / (1 + tiles as u64);
+            if work > worst.0 {
+                worst = (work, case.clone());
             }
             let mut exemptions = Vec::from_iter(walk.check(from, motion, response, &moved, &case));
             let is_in_room =
@@ -281,18 +284,11 @@ fn a_body_never_ends_in_a_wall_passes_through_one_or_sticks_and_a_mirror_agrees(
         unlike.len(),
         &unlike[..unlike.len().min(5)]
     );
-    works.sort_by_key(|work| work.0);
-    if std::env::var("WORKS").is_ok() {
-        println!(
-            "{:?} {:?}",
-            [2, 4, 10, 100].map(|d| works[works.len() - works.len() / d].0),
-            &works[works.len() - 12..]
-        );
-        for r in [Response::Stop, Response::Slide] {
-            println!("{:?}", works.iter().rev().filter(|w| w.2 == r).take(6).collect::<Vec<_>>());
-        }
-        println!("{exempted:?}");
-    }
+    works.sort_unstable();
+    // The costliest moves are slides around curves.
+    let ratio = worst.0 / works[works.len() / 2];
+    println!("the costliest move takes {ratio} times the median");
+    assert!(ratio < 10_000, "{worst:?}");
     // The exemptions are for ties, which must stay rare.
     let cap = |reason: &str| match reason {
         "pinched" | "echo" => 120,

@@ -2,7 +2,9 @@
 
 mod triangulate;
 
+use super::LEAF_EDGES;
 use std::fmt;
+use std::ops::Range;
 use std::sync::Arc;
 
 use super::edge_bvh::EdgeBvh;
@@ -225,6 +227,20 @@ impl<'a> PolygonRef<'a> {
     #[inline]
     fn unrotated_bounds(&self) -> Option<Aabb> {
         self.edge_bvh().filter(|_| self.pose.rotation == Rotation::IDENTITY).map(|it| it.bounds())
+    }
+
+    /// The mask of the edges in a leaf of the BVH whose bounds touch a box.
+    #[inline(always)]
+    pub(super) fn edges_in(&self, leaf: Range<usize>, region: Aabb) -> u64 {
+        let ends: [Vec2; LEAF_EDGES + 1] = match self.local.points[leaf.start..].first_chunk() {
+            Some(own) if self.pose.rotation == Rotation::IDENTITY => {
+                own.map(|point| point + self.pose.position)
+            }
+            _ => std::array::from_fn(|step| self.point((leaf.start + step) % self.len())),
+        };
+        let is_near = |step: usize| Aabb::around(ends[step], [ends[step + 1]]).intersects(region);
+        let mask = (0..LEAF_EDGES).fold(0, |mask, step| mask | u64::from(is_near(step)) << step);
+        mask & ((1 << leaf.len()) - 1)
     }
 
     /// The edge BVH, which only a long outline has.
