@@ -21,7 +21,7 @@ static int scan(float player_x) {
 // The bullet is at the type's extreme value, which shows that its size and its sign are known.
 #define EXPECT_CONVERTED(Type, extreme)                                                                                \
     do {                                                                                                               \
-        const Type x = extreme, radius = 1;                                                                            \
+        const Type x = (extreme), radius = 1;                                                                          \
         list.x = KASURI_SHARED(x);                                                                                     \
         list.radius = KASURI_SHARED(radius);                                                                           \
         assert(scan((float)x) == 1 && scan(0) == 0);                                                                   \

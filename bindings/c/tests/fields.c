@@ -171,8 +171,8 @@ static void a_wrong_field_type_is_rejected(KasuriWorld *world) {
     expect_invalid(list_of(kasuri_typed_field(xs, 4, KASURI_FIELD_TYPE_DOUBLE), numbers, numbers), "its values take 8");
     expect_invalid(list_of(KASURI_STRIDED(xs, SIZE_MAX / 256 + 1), numbers, numbers), "with a stride of");
     expect_invalid(list_of(kasuri_field(xs + 2, 0 - sizeof(float)), numbers, numbers), "with a stride of");
-    list = list_of(kasuri_typed_field(xs, 4, KASURI_FIELD_TYPE_SHAPE + 1), numbers, numbers);
-    EXPECT_ERROR(NEWER_VERSION, "`x` has type 12", scanner_scan, scanner, &player, NULL, 0, &list, &scanned);
+    list = list_of(kasuri_typed_field(xs, 4, KASURI_FIELD_TYPE_UNKNOWN + 1), numbers, numbers);
+    EXPECT_ERROR(NEWER_VERSION, "`x` has type 14", scanner_scan, scanner, &player, NULL, 0, &list, &scanned);
 }
 
 static const Packed *no_items(int *calls) {

@@ -73,8 +73,12 @@ fn the_quick_moves_are_just_those_of_the_general_routine() {
             if round % 9 < 2 {
                 // Only boxes have a fast path among slopes, and only for a few tiles.
                 let reach = motion.length().min(6.0 * size[0].max(size[1])) + size[0];
-                map.overlapping(before.shape().bounds().grown(reach), Mask::ALL, &mut near)
-                    .unwrap();
+                let region = before.shape().bounds().grown(reach);
+                map.overlapping(region, Mask::ALL, &mut near).unwrap();
+                // That leaves out one-way tiles, and those whose shapes are elsewhere.
+                let [low, high] = [region.min, region.max].map(|corner| map.cell_at(corner));
+                let cells = (low.x..=high.x).flat_map(|x| (low.y..=high.y).map(move |y| [x, y]));
+                was_on_slope |= { cells }.any(|cell| map.get(cell).number() > Tile::WALL.number());
             }
             let is_full = |wall: &Wall| wall.cell().is_some() && wall.tile() == Tile::WALL;
             was_on_slope |= !near.iter().all(is_full);
