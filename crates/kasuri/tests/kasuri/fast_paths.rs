@@ -110,8 +110,12 @@ fn assert_alike_among_slopes(before: &Mover, motion: Vec2, moves: (Moved, Moved)
     };
     let is_within =
         |some: &Moved, all: &Moved| some.touches().iter().all(|touch| has(all, touch.normal));
+    // Almost head-on, the body crawls along a slope, so one ULP at its end shifts much of the motion.
+    let sine = |touch: &Touch| touch.normal.perp_dot(motion).abs() / motion.length();
+    let slanted = quick.touches().iter().filter(|touch| touch.normal.x * touch.normal.y != 0.0);
+    let crawl = slanted.map(sine).fold(0.1, f32::min).max(1e-3) / 0.1;
     assert!(
-        error <= 128.0 * ulp
+        error * crawl <= 128.0 * ulp
             && (is_within(&quick, &general)
                 || is_within(&general, &quick)
                 // At a vertex that holds the body, the general routine may name the box's own face.
