@@ -1,7 +1,8 @@
 //! A body's shape in local space, and at a position.
 
 use super::tolerances::{
-    IDLE_DISTANCE, MIN_EPSILON, MIN_TILE_FRACTION, RATTLE_FRACTION, RELATIVE_EPSILON,
+    FAST_MARGIN, IDLE_DISTANCE, MIN_EPSILON, MIN_TILE_FRACTION, RATTLE_FRACTIONS,
+    RATTLE_MOTION_FRACTION, RELATIVE_EPSILON,
 };
 use crate::error::Error;
 use crate::math::{DVec2, Pose, Rotation, Vec2};
@@ -215,8 +216,12 @@ impl<'a> PlacedBody<'a> {
     }
 
     /// A substep of a bounce is a rattle if it is shorter than this.
-    pub(super) fn rattle_distance(&self) -> f64 {
-        (RATTLE_FRACTION * f64::from(self.reach(0.0).size().max_element()))
+    pub(super) fn rattle_distance(&self, motion: DVec2) -> f64 {
+        let size = f64::from(self.reach(0.0).size().max_element());
+        let [min, max] = RATTLE_FRACTIONS.map(|fraction| fraction * size);
+        (motion.l1_norm() * RATTLE_MOTION_FRACTION)
+            .min(max)
+            .max(min)
             .max(IDLE_DISTANCE * f64::from(self.epsilon))
     }
 
@@ -233,5 +238,11 @@ impl<'a> PlacedBody<'a> {
     #[inline]
     pub(super) fn pad(&self) -> f64 {
         if self.is_zero_area() { f64::from(self.epsilon) / 1024.0 } else { 0.0 }
+    }
+
+    /// The distance around a move within which a fast path must know every obstacle.
+    #[inline(always)]
+    pub(super) fn fast_margin(&self, motion: Vec2) -> f32 {
+        FAST_MARGIN * (self.epsilon + f32::EPSILON * motion.l1_norm())
     }
 }

@@ -16,8 +16,8 @@ use fearless_simd::{Level, dispatch, f32x4};
 use super::body::PlacedBody;
 use super::obstacles::AnyObstacles;
 use super::slide::MoverParts;
-use super::tolerances::FAST_MARGIN;
-use super::{Moved, MoverState, Obstacle, Response, Touch, slopes};
+use super::sweep::contact_point;
+use super::{Moved, MoverState, Obstacle, Touch, slopes};
 use crate::math::{DVec2, Vec2};
 use crate::shape::{Aabb, ShapeRef};
 use crate::tiles::{ChunkHint, NearTiles, SearchLimit, Solid, TileMap, TileQuery, Wall};
@@ -40,7 +40,7 @@ pub(super) fn slide(
         return Outcome::Unknown;
     }
     // This saves looking up the same walls twice.
-    if slopes::is_likely(local, state) {
+    if slopes::is_likely(local, settings, state) {
         return Outcome::MaySlope;
     }
     match attempt((local, settings, state), all, motion, moved) {
@@ -111,7 +111,7 @@ fn try_slide<S: Simd>(
     moved: &mut Moved,
 ) -> Outcome {
     let body = local.at(state.position, local.scale(all.map));
-    let margin = FAST_MARGIN * (body.epsilon + f32::EPSILON * motion.l1_norm());
+    let margin = body.fast_margin(motion);
     let swept = body.reach(margin).swept(motion);
     // The look-up does not wait for the margin, which is usually within its own.
     let tiles = all.map.map(|map| match map.covers_margin(margin + body.epsilon) {
@@ -145,8 +145,7 @@ fn try_slide<S: Simd>(
     let is_simple = body.has_exact_bounds()
         & !body.is_zero_area()
         & (motion.l1_norm() > 4.0 * margin)
-        & (settings.response == Response::Slide)
-        & (settings.nudge == 0.0);
+        & settings.only_slides();
     // A slide must not meet anything that reaches into the body's extent on the blocked axis.
     let is_open = (blocked == BOTH) | (blocked != 0) & (entered & blocked == 0);
     if !(is_simple & is_open & (entered & INSIDE == 0) & (count <= MAX_TOUCHING)) {
@@ -175,8 +174,7 @@ fn try_slide<S: Simd>(
     state.last_blocked = select_unpredictable(blocked == BOTH, state.last_blocked, normals[axis]);
     (moved.position, moved.left, moved.onward) = (state.position + onward, motion - onward, onward);
     let touch = |it: &ListedBox, axis: usize, time: f32| {
-        let on_box = |corner: Vec2| corner.max(it.bounds.min).min(it.bounds.max);
-        let point = on_box(course.sides.min) * 0.5 + on_box(course.sides.max) * 0.5;
+        let point = contact_point(course.sides, it.bounds);
         Touch { obstacle: it.obstacle, normal: normals[axis], point, time }
     };
     for it in listed.iter().filter(|it| it.beside != 0) {

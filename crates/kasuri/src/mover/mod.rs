@@ -105,6 +105,14 @@ struct Settings {
     max_push: Option<f32>,
 }
 
+impl Settings {
+    /// Whether the response is a plain slide, which is all that the fast paths can do at a wall.
+    #[inline(always)]
+    fn only_slides(&self) -> bool {
+        (self.response == Response::Slide) & (self.nudge == 0.0)
+    }
+}
+
 impl Mover {
     /// A body on layer 0 that slides. Its shape is in local space, so centre it on `(0, 0)`.
     ///
@@ -130,7 +138,7 @@ impl Mover {
 
     /// Moves the body by as much of `motion` as the walls allow (move and slide). A body that starts
     /// inside a wall is first pushed out. A motion that is not finite counts as zero.
-    #[inline]
+    #[inline(always)]
     #[doc(alias("move_and_slide", "move_and_collide", "move_shape"))]
     pub fn slide(&mut self, map: &TileMap, motion: impl Into<[f32; 2]>) -> Moved {
         self.slide_in(&Obstacles::of_map(map), motion)
@@ -151,7 +159,7 @@ impl Mover {
     /// assert_eq!((moved.position.x, moved.touches()[0].obstacle), (26.0, Obstacle::Collider(door)));
     /// # Ok::<(), kasuri::Error>(())
     /// ```
-    #[inline]
+    #[inline(always)]
     pub fn slide_among<P: Fn(Handle) -> bool + Copy>(
         &mut self,
         map: &TileMap,
@@ -173,7 +181,7 @@ impl Mover {
     /// assert_eq!(hero.slide_in(&Obstacles::of_world(&world, Mask::ALL), [50.0, 0.0]).position.x, 26.0);
     /// # Ok::<(), kasuri::Error>(())
     /// ```
-    #[inline]
+    #[inline(always)]
     pub fn slide_in<P: Fn(Handle) -> bool + Copy>(
         &mut self,
         obstacles: &Obstacles<'_, P>,
@@ -209,7 +217,7 @@ impl Mover {
     }
 
     /// A dry run: the result that [`slide_in`](Self::slide_in) would give. The body stays where it is.
-    #[inline]
+    #[inline(always)]
     #[doc(alias("test_move", "dry_run", "body_test_motion"))]
     pub fn test_slide<P: Fn(Handle) -> bool + Copy>(
         &self,

@@ -175,11 +175,13 @@ impl AnyObstacles<'_> {
             && [[-1.0, -1.0], [1.0, 1.0], [-1.0, 1.0], [1.0, -1.0]].into_iter().all(is_walled)
     }
 
-    /// The free points that stand in for one on a surface: itself, and eight around it at the distance by
-    /// which a hit's point can be off. Any other point stands for itself.
-    fn stand_ins(&self, point: Vec2, length: f32) -> ([Option<Vec2>; 9], f32) {
+    /// The free points that stand in for one on a surface: itself, and two rings of eight. The outer one is
+    /// at the distance by which a hit's point can be off. The inner one is for paths that pass a corner more
+    /// closely than that. Any other point stands for itself.
+    fn stand_ins(&self, point: Vec2, length: f32) -> ([Option<Vec2>; 17], f32) {
+        const INNER_RING: f32 = 1.0 / 32.0;
         let mut error = 2.0 * RELATIVE_EPSILON * point.l1_norm() + SURFACE_ERROR * length;
-        let (mut points, mut is_on_surface, mut size) = ([None; 9], false, 0.0_f32);
+        let (mut points, mut is_on_surface, mut size) = ([None; 17], false, 0.0_f32);
         let near = Aabb::around(point, []).grown(error);
         self.search_in(near, |_, solid, _| {
             is_on_surface |= any_overlap(ShapeRef::Aabb(near), solid.view());
@@ -191,8 +193,10 @@ impl AnyObstacles<'_> {
             size = size.max(if is_rough { solid.view().bounds().size().sum() } else { 0.0 });
         });
         error += SURFACE_ERROR * size;
-        for (index, slot) in (0..if is_on_surface { 9_u8 } else { 1 }).zip(&mut points) {
-            let offset = [index % 3, index / 3].map(|step| [0.0, error, -error][usize::from(step)]);
+        for (index, slot) in (0..if is_on_surface { 17_u8 } else { 1 }).zip(&mut points) {
+            let (index, by) =
+                if index < 9 { (index, INNER_RING * error) } else { (index - 8, error) };
+            let offset = [index % 3, index / 3].map(|step| [0.0, by, -by][usize::from(step)]);
             let at = ShapeRef::Point(Point::new(point + offset.into()));
             let is_free = !(is_on_surface && self.any_is(at, |wall| any_overlap(at, wall)));
             *slot = is_free.then(|| point + offset.into());

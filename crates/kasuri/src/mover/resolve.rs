@@ -7,10 +7,10 @@ use super::sweep::{ContactFace, ContactFaces};
 use super::tolerances::{AXIS_NOISE, GLANCING_COSINE, MIN_TANGENT_FRACTION, ROUNDING_OVERLAP};
 use crate::math::DVec2;
 
-/// A motion projected onto a face.
+/// A motion projected onto the face with this normal.
 #[inline(always)]
-pub(super) fn along(face: &ContactFace, motion: DVec2) -> DVec2 {
-    face.normal.perp() * face.normal.cross(motion)
+pub(super) fn along(normal: DVec2, motion: DVec2) -> DVec2 {
+    normal.perp() * normal.cross(motion)
 }
 
 /// The index of the best face to slide along, among those whose bit is not set in `tried`. At a corner, the
@@ -28,7 +28,7 @@ pub(super) fn best_face(
         let (speed, range) = (aside.abs(), face.slide_distances[usize::from(aside < 0.0)]);
         let bars = |other: &ContactFace| {
             !other.is_corner
-                && other.normal.dot(along(face, motion)) > GLANCING_COSINE * speed
+                && other.normal.dot(along(face.normal, motion)) > GLANCING_COSINE * speed
                 && other.nearer_end() > ROUNDING_OVERLAP * epsilon
         };
         if tried >> index & 1 == 1

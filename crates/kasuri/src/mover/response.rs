@@ -110,8 +110,11 @@ impl Slide<'_> {
         faces: &ContactFaces,
         ahead: &mut ContactFaces,
     ) -> bool {
-        let (motion, before, aside) =
-            (resolve::along(face, self.motion), self.body.position, face.normal.cross(self.motion));
+        let (motion, before, aside) = (
+            resolve::along(face.normal, self.motion),
+            self.body.position,
+            face.normal.cross(self.motion),
+        );
         let (side_index, speed) = (usize::from(aside < 0.0), aside.abs());
         // At the very tip of a slanted face, rounding would decide on which side of the next face a
         // zero-area body is.
@@ -161,7 +164,7 @@ impl Slide<'_> {
         let ideal = DVec2::from(before.position)
             - face.normal
                 * if before.is_zero_area() { 0.5 * self.epsilon() } else { 2.0 * rounding_overlap };
-        let is_worth_it = resolve::along(face, self.motion).l1_norm() * self.fraction
+        let is_worth_it = resolve::along(face.normal, self.motion).l1_norm() * self.fraction
             > CONTACT_DISTANCE * self.epsilon();
         let Some(candidate) =
             is_worth_it.then(|| snap::near(&before, ideal, true, self.around)).flatten()
@@ -180,8 +183,8 @@ impl Slide<'_> {
         let substep = Substep {
             graze_depth: CONTACT_DISTANCE * self.epsilon(),
             ..Substep::new(
-                resolve::along(&face, self.motion),
-                rounding_overlap / resolve::along(&face, self.motion).l1_norm(),
+                resolve::along(face.normal, self.motion),
+                rounding_overlap / resolve::along(face.normal, self.motion).l1_norm(),
             )
         };
         let has_helped =
@@ -228,7 +231,7 @@ impl<'a> Slide<'a> {
 
     #[cold]
     fn hop_along(&mut self, faces: &ContactFaces) -> bool {
-        let along = faces.list().iter().map(|(face, _)| resolve::along(face, self.motion));
+        let along = faces.list().iter().map(|(face, _)| resolve::along(face.normal, self.motion));
         let axes = [1, 0].map(|axis| DVec2::along(axis, self.motion.on(axis)));
         let mut best: Option<(DVec2, PlacedBody<'a>)> = None;
         for motion in [self.motion].into_iter().chain(along).chain(axes) {

@@ -12,7 +12,7 @@ use super::fast::Outcome;
 use super::nearby::NearbyObstacles;
 use super::obstacles::AnyObstacles;
 use super::sweep::{ContactFaces, Substep};
-use super::tolerances::{CONTACT_DISTANCE, IDLE_DISTANCE, ROUNDING_DEPTH, ZERO_NOISE};
+use super::tolerances::{CONTACT_DISTANCE, IDLE_DISTANCE, MIN_GAIN, ROUNDING_DEPTH, ZERO_NOISE};
 use super::{
     Moved, MoverState, Response, Settings, fast, one_way, penetration, resolve, slopes, snap,
 };
@@ -36,24 +36,33 @@ pub(super) fn run(
     (local, settings, state): MoverParts<'_>,
     all: &AnyObstacles<'_>,
     motion: Vec2,
-    mut path: Option<&mut Vec<Vec2>>,
+    path: Option<&mut Vec<Vec2>>,
 ) -> Moved {
     let motion = if (state.position + motion * 2.0).is_finite() { motion } else { Vec2::ZERO };
     let mut moved = Moved::freely(state.position + motion, motion);
     let outcome = fast::slide((local, settings, state), all, motion, &mut moved);
-    if outcome != Outcome::Done
-        && !(outcome == Outcome::MaySlope
-            && slopes::slide(
-                (local, settings, state),
-                all,
-                motion,
-                path.as_deref_mut(),
-                &mut moved,
-            ))
+    if outcome != Outcome::Done {
+        moved = beyond_boxes((local, settings, state), all, motion, path, outcome);
+    }
+    state.position = moved.position;
+    moved
+}
+
+/// Makes a move that the fast path for boxes has declined.
+#[inline(never)]
+fn beyond_boxes(
+    (local, settings, state): MoverParts<'_>,
+    all: &AnyObstacles<'_>,
+    motion: Vec2,
+    mut path: Option<&mut Vec<Vec2>>,
+    outcome: Outcome,
+) -> Moved {
+    let mut moved = Moved::freely(state.position + motion, motion);
+    if outcome != Outcome::MaySlope
+        || !slopes::slide((local, settings, state), all, motion, path.as_deref_mut(), &mut moved)
     {
         general_case((local, settings, state), all, motion, path, &mut moved);
     }
-    state.position = moved.position;
     moved
 }
 
@@ -144,22 +153,28 @@ impl Slide<'_> {
             let before = self.body.position;
             if self.fraction <= 0.0
                 || self.motion == DVec2::ZERO
-                || self.idle_substeps == MAX_IDLE_SUBSTEPS
+                || self.idle_substeps >= MAX_IDLE_SUBSTEPS
                 || self.stalled_substeps == MAX_STALLED_SUBSTEPS
                 || !self.next_substep(&mut faces)
             {
                 break;
             }
             let gain = DVec2::between(start.position, self.body.position).dot(self.motion);
-            let is_stalled = gain <= furthest && self.settings.response == Response::Slide;
+            let min_gain = MIN_GAIN * self.epsilon() * self.motion.l1_norm();
+            let is_stalled =
+                gain <= furthest + min_gain && self.settings.response == Response::Slide;
             (furthest, self.stalled_substeps) =
                 if is_stalled { (furthest, self.stalled_substeps + 1) } else { (gain, 0) };
             let idle_distance = match self.settings.response {
-                Response::Bounce => self.body.rattle_distance(),
+                Response::Bounce => self.body.rattle_distance(self.motion),
                 _ => IDLE_DISTANCE * self.epsilon(),
             };
-            let is_idle = DVec2::between(before, self.body.position).l1_norm() < idle_distance;
-            self.idle_substeps = if is_idle { self.idle_substeps + 1 } else { 0 };
+            let made = DVec2::between(before, self.body.position).l1_norm();
+            // A rattle with no play at all counts twice, since it shows a wedge sooner.
+            let weight = 1 + u32::from(
+                made < IDLE_DISTANCE * self.epsilon() && self.settings.response == Response::Bounce,
+            );
+            self.idle_substeps = if made < idle_distance { self.idle_substeps + weight } else { 0 };
         }
         if self.fraction > 0.0 && self.motion != DVec2::ZERO {
             self.lost = self.lost + self.motion * self.fraction;
@@ -349,7 +364,8 @@ impl Slide<'_> {
         let goes_on = self.follow(faces);
         (self.lost, self.moved.onward) = (lost, self.motion.rounded());
         goes_on
-            && DVec2::between(before, self.body.position).l1_norm() >= self.body.rattle_distance()
+            && DVec2::between(before, self.body.position).l1_norm()
+                >= self.body.rattle_distance(self.motion)
     }
 
     /// Reports the obstacles that have a face with this normal.

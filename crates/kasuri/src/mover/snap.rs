@@ -52,9 +52,19 @@ pub(super) fn near<'a>(
         } else if is_deep {
             return None;
         }
-        candidate = pushed(&candidate, -normal, depth * f64::from(1 + pushes / 2), pushes / 2);
+        candidate = pushed_out(&candidate, (depth, normal), pushes);
     }
     None
+}
+
+/// Pushes a body out of an overlap from rounding. It pushes harder after some `pushes` that have not helped.
+#[inline(always)]
+pub(super) fn pushed_out<'a>(
+    body: &PlacedBody<'a>,
+    (depth, normal): (f64, DVec2),
+    pushes: u32,
+) -> PlacedBody<'a> {
+    pushed(body, -normal, depth * f64::from(1 + pushes / 2), pushes / 2)
 }
 
 /// A free position one ULP away. On a seam, the walls' own normals could lead anywhere.

@@ -27,8 +27,13 @@ pub(super) const CONTACT_DISTANCE: f64 = 4.0;
 /// A substep is idle if it is shorter than this, in epsilons.
 pub(super) const IDLE_DISTANCE: f64 = 64.0;
 
-/// A bounce is a rattle if it is shorter than this fraction of the body's size.
-pub(super) const RATTLE_FRACTION: f64 = 1.0 / 32.0;
+/// A substep is stalled if it takes the body less than this beyond where it has been, in epsilons.
+pub(super) const MIN_GAIN: f64 = 1.0 / 256.0;
+
+/// A bounce is a rattle if it is shorter than the first fraction of the body's size. Up to the second, it is one if
+/// it is also shorter than [`RATTLE_MOTION_FRACTION`] of the motion.
+pub(super) const RATTLE_FRACTIONS: [f64; 2] = [1.0 / 32.0, 1.0 / 4.0];
+pub(super) const RATTLE_MOTION_FRACTION: f64 = 1.0 / 512.0;
 
 /// A coordinate below this becomes zero, in epsilons. `f64` could not tell on which side of a wall at
 /// zero it is.
@@ -50,7 +55,7 @@ pub(super) const PARALLEL_COSINE: f64 = 1e-9;
 /// the same.
 pub(super) const FLAT_FRACTION: f64 = 1e-3;
 
-/// Around a curve, the body moves straight for this fraction of the radius at a time.
+/// Around a curve, the body moves straight while the normal turns by this angle, in radians.
 pub(super) const CURVE_STEP: f64 = 0.125;
 
 /// A body only grazes a curve if it enters by less than this fraction of the squared radius.

@@ -47,6 +47,9 @@ impl TileMap {
     pub(super) fn record_overhang(&mut self, cell: Cell, tile: Tile) {
         for (tile, change) in [(self.get(cell), -1), (tile, 1)] {
             let (overhang, size) = (self.overhangs.of(tile), self.tile_size());
+            if overhang == 0.0 {
+                continue;
+            }
             // The extra cell covers the rounding of the cells' edges.
             let cells = [size.x, size.y].map(|side| (overhang / side) as i32 + 2);
             let [first, last] = [-1, 1].map(|sign| {
@@ -54,7 +57,7 @@ impl TileMap {
                     [0, 1].map(|axis| cell.to_array()[axis].saturating_add(sign * cells[axis]));
                 Cell::new(x, y).chunk()
             });
-            let rows = (first.y..=last.y).filter(|_| overhang > 0.0);
+            let rows = first.y..=last.y;
             for chunk in rows.flat_map(|y| (first.x..=last.x).map(move |x| Chunk::new(x, y))) {
                 let kinds = self.overhangs.in_chunks.entry(chunk).or_default();
                 match kinds.iter_mut().find(|kind| kind.0 == tile) {

@@ -285,10 +285,9 @@ fn a_body_never_ends_in_a_wall_passes_through_one_or_sticks_and_a_mirror_agrees(
         &unlike[..unlike.len().min(5)]
     );
     works.sort_unstable();
-    // The costliest moves are slides along thin ellipses, whose steps are a fraction of the minor radius.
     let ratio = worst.0 / works[works.len() / 2];
     println!("the costliest move takes {ratio} times the median");
-    assert!(ratio < 100_000, "{worst:?}");
+    assert!(ratio < 1_000, "{worst:?}");
     // The exemptions are for ties, which must stay rare.
     let cap = |reason: &str| match reason {
         "pinched" | "echo" => 120,

@@ -31,8 +31,10 @@ const MAX_OVERLAPS: usize = 8;
 const MAX_VISITS: u32 = 100_000;
 const MAX_PASSES: u32 = 256;
 /// Most searches end within this number of passes. A longer one has many almost equal pushes to choose from,
-/// so it accepts one that is too long by a growing fraction.
-const EXACT_PASSES: u32 = 12;
+/// so it accepts one that is too long by a growing fraction. The second number is for a body in a heap, which
+/// overlaps [`HEAP_OVERLAPS`] obstacles or more.
+const EXACT_PASSES: [u32; 2] = [32, 12];
+const HEAP_OVERLAPS: usize = 4;
 const FIRST_EXCESS: f64 = 1e-4;
 const MAX_EXCESS: f64 = 0.02;
 /// The first pass looks this far from the body's centre, as a fraction of the deepest overlap.
@@ -162,8 +164,9 @@ impl<'a, 'b> Depenetration<'a, 'b> {
     /// Advances a frontier until no obstacle forbids its nearest push.
     fn search(&self, frontier: &mut Frontier, rules: Rules) -> Option<DVec2> {
         let (mut passes, mut excess) = (0, FIRST_EXCESS);
+        let is_in_heap = self.overlaps[HEAP_OVERLAPS - 1].is_some();
         loop {
-            if passes >= EXACT_PASSES {
+            if passes >= EXACT_PASSES[usize::from(is_in_heap)] {
                 frontier.relax(excess);
                 excess = (2.0 * excess).min(MAX_EXCESS);
             }

@@ -15,9 +15,9 @@ use super::body::{LocalBody, PlacedBody};
 use super::obstacles::AnyObstacles;
 use super::slide::MoverParts;
 use super::tolerances::{
-    AXIS_NOISE, CONTACT_DISTANCE, FAST_MARGIN, MIN_SPLIT_THICKNESS, ROUNDING_DEPTH, ZERO_NOISE,
+    AXIS_NOISE, CONTACT_DISTANCE, MIN_SPLIT_THICKNESS, ROUNDING_DEPTH, ZERO_NOISE,
 };
-use super::{Moved, MoverState, Obstacle, Response, Touch, snap};
+use super::{Moved, MoverState, Obstacle, Settings, Touch, resolve, snap};
 use crate::math::float::{fast_max, fast_min};
 use crate::math::predicates::Edge;
 use crate::math::{DVec2, Vec2};
@@ -34,8 +34,8 @@ const MAX_TILES: f32 = 4.0;
 
 /// Whether a box was last blocked by a slope, so that it is probably still near one.
 #[inline(always)]
-pub(super) fn is_likely(local: &LocalBody, state: &MoverState) -> bool {
-    (state.last_blocked.x * state.last_blocked.y != 0.0) & local.is_box()
+pub(super) fn is_likely(local: &LocalBody, settings: &Settings, state: &MoverState) -> bool {
+    state.last_blocked.x * state.last_blocked.y != 0.0 && local.is_box() && settings.only_slides()
 }
 
 /// Whether the fast path can handle a wall, besides a box.
@@ -55,10 +55,10 @@ pub(super) fn slide(
 ) -> bool {
     let scale = local.scale(all.map);
     let body = local.at(state.position, scale);
-    let margin = FAST_MARGIN * (body.epsilon + f32::EPSILON * motion.l1_norm());
+    let margin = body.fast_margin(motion);
     if !(local.is_box()
         && body.is_thicker_than(MIN_SPLIT_THICKNESS)
-        && (settings.response, settings.nudge) == (Response::Slide, 0.0)
+        && settings.only_slides()
         && motion.l1_norm() > margin
         && motion.abs().all_le(scale * MAX_TILES))
     {
@@ -272,8 +272,8 @@ impl<'a> Walk<'a> {
                 let [first, second] = touching.normals[index % MAX_WALLS];
                 let sides = [(second, first), (first, second)];
                 for &(normal, other) in &sides[..1 + usize::from(first != second)] {
-                    let aside = normal.cross(self.motion);
-                    let along = normal.perp() * aside;
+                    let (aside, along) =
+                        (normal.cross(self.motion), resolve::along(normal, self.motion));
                     let leaves_face = other != normal && other.dot(along) <= 0.0;
                     if leaves_face || aside.abs() <= AXIS_NOISE * self.motion.l1_norm() {
                         continue;
@@ -388,7 +388,7 @@ impl<'a> Walk<'a> {
             if depth > ROUNDING_DEPTH * f64::from(body.epsilon) {
                 break;
             }
-            body = snap::pushed(&body, -normal, depth * f64::from(1 + pushes / 2), pushes / 2);
+            body = snap::pushed_out(&body, (depth, normal), pushes);
         }
         None
     }

@@ -1,9 +1,10 @@
 //! A straight wall as a box sees it: three slabs of shifts.
 
-use crate::math::float::{fast_max, fast_min};
+use crate::math::float::{fast_max, fast_min, slab};
 use crate::math::predicates::Edge;
 use crate::math::{DVec2, Vec2};
 use crate::mover::Obstacle;
+use crate::mover::sweep::contact_point;
 use crate::mover::tolerances::AXIS_NOISE;
 use crate::shape::Aabb;
 
@@ -82,9 +83,8 @@ impl StraightWall {
         for axis in 0..3 {
             let (low, high) = (self.slabs[axis][0] - at[axis], self.slabs[axis][1] - at[axis]);
             if rates[axis].abs() > AXIS_NOISE * motion.l1_norm() {
-                let (from, to) = (low / rates[axis], high / rates[axis]);
-                (enters, leaves) =
-                    (fast_max(fast_min(from, to), enters), fast_min(fast_max(from, to), leaves));
+                let (from, to) = slab(low, high, rates[axis]);
+                (enters, leaves) = (fast_max(from, enters), fast_min(to, leaves));
             } else if fast_max(low, -high) >= -depth {
                 enters = f64::INFINITY;
             }
@@ -122,7 +122,6 @@ impl StraightWall {
             let on_side = corners.filter(|it| it.on(axis) == side).map(|it| Aabb::around(it, []));
             face = on_side.reduce(Aabb::union).unwrap_or(face);
         }
-        let on_face = |corner: Vec2| corner.max(face.min).min(face.max);
-        on_face(core.min) * 0.5 + on_face(core.max) * 0.5
+        contact_point(core, face)
     }
 }

@@ -3,7 +3,7 @@
 
 use std::hint::select_unpredictable;
 
-use super::face::ContactFace;
+use super::face::{ContactFace, contact_point};
 use crate::math::exact::Polynomial;
 use crate::math::float::{fast_min, slab};
 use crate::math::predicates::{Edge, PointGap, RadiusSum};
@@ -62,11 +62,9 @@ pub(crate) fn entry(
     }
 
     let at = motion * if enters > 0.0 { enters } else { 0.0 };
-    // The middle of the part of the wall that is beside the core, or else its nearest corner.
     let point = |time: f64| {
         let by = (motion * time).rounded();
-        let on_wall = |corner: Vec2| (corner + by).max(wall.min).min(wall.max);
-        on_wall(body.core.min) * 0.5 + on_wall(body.core.max) * 0.5
+        contact_point(Aabb { min: body.core.min + by, max: body.core.max + by }, wall)
     };
     let flat = |axis: usize, is_corner: bool| {
         let sign = 1.0_f64.copysign(motion.on(axis));

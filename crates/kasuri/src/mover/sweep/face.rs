@@ -4,6 +4,7 @@ use crate::math::float::fast_min;
 use crate::math::{DVec2, Vec2};
 use crate::mover::tolerances::FLAT_FRACTION;
 use crate::mover::{Obstacle, Touch};
+use crate::shape::Aabb;
 
 /// The contact between a body and one convex obstacle.
 #[derive(Clone, Copy, Debug)]
@@ -43,4 +44,12 @@ impl ContactFace {
         let tilt = (self.normal - other.normal).l1_norm();
         tilt > 0.0 && tilt < FLAT_FRACTION
     }
+}
+
+/// The point at which a body's core touches a box: the middle of the part of the box that is beside the core, or
+/// else its nearest corner.
+#[inline(always)]
+pub(in crate::mover) fn contact_point(core: Aabb, wall: Aabb) -> Vec2 {
+    let on_wall = |corner: Vec2| corner.max(wall.min).min(wall.max);
+    on_wall(core.min) * 0.5 + on_wall(core.max) * 0.5
 }

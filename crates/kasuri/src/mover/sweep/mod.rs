@@ -14,7 +14,7 @@
 pub(super) mod aabb;
 mod face;
 
-pub(super) use face::ContactFace;
+pub(super) use face::{ContactFace, contact_point};
 
 use super::body::PlacedBody;
 use super::nearby::NearbyObstacles;
@@ -292,11 +292,10 @@ pub(super) fn enter_any(
             if may_be_in && pair.gap().0 < -pair.touch_tolerance() - pair.pad {
                 return;
             }
-            let (shift, step) = (motion * time, CURVE_STEP * pair.roundness);
+            let shift = motion * time;
             let face = |normal: DVec2, (flat, point): ([f64; 2], DVec2), is_corner: bool| {
-                let (curves_on, left) = (pair.curves_on(normal), normal.perp());
-                let range =
-                    |side: usize| fast_max(flat[side], if curves_on[side] { step } else { 0.0 });
+                let (arcs, left) = (pair.arc_lengths(normal, CURVE_STEP), normal.perp());
+                let range = |side: usize| fast_max(flat[side], arcs[side]);
                 let clear = |aside: DVec2| -pair.gap_along(-aside) - shift.dot(aside);
                 let (slide_distances, clear_distances) =
                     ([range(0), range(1)], [clear(left), clear(-left)]);

@@ -4,6 +4,7 @@
 use super::advancement::advance;
 use super::max_separation::AxisGap;
 use super::pair::{ConvexPair, SupportMap};
+use super::primitive::Primitive;
 use super::swept_sat::SmallHull;
 use super::tolerances::MIN_APPROACH_COSINE;
 use super::{ConvexParts, Decomposition};
@@ -19,7 +20,7 @@ pub(crate) struct BodyWallPair<'a> {
     /// The two shapes, if they have [closed forms](super::swept_sat).
     hulls: Option<[&'a SmallHull; 2]>,
     /// The radius of the curves on which the two can meet, or 0 if both have only corners.
-    pub(crate) roundness: f64,
+    roundness: f64,
     /// A margin that is added to the body.
     pub(crate) pad: f64,
 }
@@ -85,8 +86,9 @@ impl<'a> BodyWallPair<'a> {
         pad: f64,
     ) -> Self {
         let new = Self { pair, hulls, roundness, pad };
-        // A margin below the rounding error would not prevent a touch.
-        Self { pad: if pad > 0.0 { pad.max(4.0 * new.touch_tolerance()) } else { pad }, ..new }
+        // A margin below the rounding error, or below a curve's tolerance, would not prevent a touch.
+        let min_pad = (4.0 * new.touch_tolerance()).max(1.01 * new.pair.tolerance());
+        Self { pad: if pad > 0.0 { pad.max(min_pad) } else { pad }, ..new }
     }
 
     /// Separations within this distance of zero count as a touch.
@@ -122,12 +124,28 @@ impl<'a> BodyWallPair<'a> {
         (ranges, point + shift)
     }
 
-    /// Whether the faces continue as a curve to the left of a normal, and to the right.
-    pub(crate) fn curves_on(&self, normal: DVec2) -> [bool; 2] {
-        match self.has_corners() {
+    /// About the distance in which the normal turns by a small angle, to its left and to its right. It is zero
+    /// where the faces do not continue as a curve.
+    pub(crate) fn arc_lengths(&self, normal: DVec2, angle: f64) -> [f64; 2] {
+        let curves_on = match self.has_corners() {
             true if self.roundness > 0.0 => self.pair.curves_on(normal),
             has_corners => [!has_corners; 2],
-        }
+        };
+        // The side of a thin ellipse is far flatter than its minor radius says.
+        let on_ellipses = |turned: DVec2| {
+            let chord = |set: &SupportMap<'_>| match set {
+                SupportMap::Primitive(it @ Primitive::Ellipse { .. }) => {
+                    (it.support(turned / turned.length()) - it.support(normal)).length()
+                }
+                _ => 0.0,
+            };
+            chord(&self.pair.sets[0]) + chord(&self.pair.sets[1])
+        };
+        [0, 1].map(|side| match curves_on[side] {
+            true => (angle * self.roundness)
+                .max(on_ellipses(normal + normal.perp() * [-angle, angle][side])),
+            false => 0.0,
+        })
     }
 
     /// The normals of the faces on both sides of a corner-on-corner contact. Returns `None` on a smooth

@@ -71,7 +71,7 @@ impl SupportMap<'_> {
 /// Two convex sets, each with a radius. Methods take a `shift` by which the second has moved.
 #[derive(Clone, Copy)]
 pub(super) struct ConvexPair<'a> {
-    sets: [SupportMap<'a>; 2],
+    pub(super) sets: [SupportMap<'a>; 2],
     radii: [f64; 2],
     /// The first set's origin, and the offset from there to the second set's origin.
     origin: DVec2,

@@ -37,12 +37,13 @@ pub(crate) struct Difference<'a> {
 impl<'a> Difference<'a> {
     #[inline(always)]
     pub(super) fn new(fixed: Part<'a>, moving: Part<'a>) -> Self {
-        let pair = ConvexPair::of_sets(
+        let mut pair = ConvexPair::of_sets(
             [fixed.support, moving.support],
             [fixed.anchor, moving.anchor],
             [fixed.radius, moving.radius],
             fixed.reach + moving.reach,
         );
+        pair.size = fixed.size + moving.size;
         let roundness = fixed.roundness + moving.roundness;
         Self { pair, roundness, is_curved: fixed.is_curved || moving.is_curved }
     }

@@ -21,6 +21,8 @@ pub(super) struct Part<'a> {
     pub(super) reach: f64,
     /// About the radius of its curves, or 0 if it has none.
     pub(super) roundness: f64,
+    /// The size to which its tolerance is relative.
+    pub(super) size: f64,
     /// Whether its support map has curves. A radius alone makes none.
     pub(super) is_curved: bool,
 }
@@ -112,6 +114,7 @@ impl<'a> ConvexParts<'a> {
                 radius: 0.0,
                 reach,
                 roundness: 0.0,
+                size: 0.0,
                 is_curved: false,
             };
         }
@@ -122,6 +125,7 @@ impl<'a> ConvexParts<'a> {
             radius: piece.radius,
             reach: piece.primitive.reach(),
             roundness: piece.radius + piece.primitive.roundness(),
+            size: piece.size,
             is_curved: piece.primitive.roundness() > 0.0,
         }
     }
