@@ -10,6 +10,9 @@ const TIME_BUDGET: Duration = Duration::from_secs(1);
 /// A peer or a variant is slow if its time exceeds the fastest one's by more than this factor.
 const MAX_SLOWDOWN: f64 = 1.5;
 
+/// The fraction of results by which a peer may differ because of rounding.
+pub const ROUNDING: f64 = 2e-4;
+
 /// Returns whether a contender is another library, and not Kasuri or a baseline.
 pub fn is_peer(contender: &str) -> bool {
     !["kasuri", "baseline"].iter().any(|prefix| contender.starts_with(prefix))
@@ -33,6 +36,8 @@ pub struct Variant<Input> {
     pub usage: String,
     pub frame: FrameFn<Input>,
     pub has_results: bool,
+    /// The fraction by which its number of results may differ from Kasuri's.
+    pub tolerance: f64,
 }
 
 impl<Input> Variant<Input> {
@@ -41,7 +46,18 @@ impl<Input> Variant<Input> {
         usage: impl Into<String>,
         frame: impl FnMut(&Input) -> usize + 'static,
     ) -> Self {
-        Self { contender, usage: usage.into(), frame: Box::new(frame), has_results: true }
+        Self {
+            contender,
+            usage: usage.into(),
+            frame: Box::new(frame),
+            has_results: true,
+            tolerance: ROUNDING,
+        }
+    }
+
+    /// The same variant, whose test is only an approximation.
+    pub fn approximate(self) -> Self {
+        Self { tolerance: 0.05, ..self }
     }
 
     /// Creates a variant that is only a reference for the time. It reports 0 results, which are not
@@ -194,9 +210,15 @@ fn keep_fastest_variants<Input>(runners: &mut Vec<Runner<Input>>) {
 
 fn check_results<Input>(runner: &Runner<Input>, expected: usize) -> Result<(), String> {
     let Runner {
-        variant: Variant { contender, usage, has_results, .. }, results, timed_out, ..
+        variant: Variant { contender, usage, has_results, tolerance, .. },
+        results,
+        timed_out,
+        ..
     } = runner;
-    if *timed_out || !has_results || results.abs_diff(expected) <= 2 + expected / 5000 {
+    if *timed_out
+        || !has_results
+        || results.abs_diff(expected) <= 2 + ((expected + 100) as f64 * tolerance) as usize
+    {
         return Ok(());
     }
     Err(format!("{contender} ({usage}) found {results} results, and kasuri {expected}"))

@@ -2,6 +2,7 @@
 
 mod bullets;
 mod chart;
+mod games;
 mod harness;
 mod indexes;
 mod narrow;
@@ -31,6 +32,8 @@ enum Suite {
     Bullets,
     /// Character movement and raycasts in a tile map
     Tiles,
+    /// Whole frames, on the data layouts of real games
+    Games,
 }
 
 /// Benchmarks Kasuri against its peers.
@@ -79,6 +82,7 @@ fn run_suite(options: &Options) -> Result<(), String> {
         Suite::Awkward => pairs::run_awkward(options, report),
         Suite::Narrow => narrow::run(options, report),
         Suite::Bullets => bullets::run(options, report),
+        Suite::Games => games::run(options, report),
         Suite::Tiles => tiles::run(options, report),
         Suite::Queries => queries::run(options, report),
     }?;

@@ -1,6 +1,6 @@
 // ==== Helpers that create fields ====
 
-// These four macros record the type of the values, and do not read any value. They accept `float`, `double`,
+// These macros record the type of the values, and do not read any value. They accept `float`, `double`,
 // `bool`, integers of up to 64 bits, enums and `KasuriShape`. Any other type does not compile.
 //
 // Without `_Generic`, as in Visual Studio without /std:c11, the macros take numbers of 4 or 8 bytes and one-byte
@@ -18,6 +18,13 @@
 
 // A field for values that are `stride` bytes apart, starting at `first`.
 #define KASURI_STRIDED(first, stride) kasuri_typed_field((first), (stride), KASURI_FIELD_TYPE_OF((first)[0]))
+
+// A field for one member of the structs that an array of pointers leads to, such as
+// KASURI_POINTED(pointers, Bullet, position.x). A bullet whose pointer is null touches nothing. The member must be a
+// number or a flag. A call rejects the field if the array's elements are larger than a pointer.
+#define KASURI_POINTED(pointers, Type, member)                                                            \
+    kasuri_typed_field((pointers), sizeof (pointers)[0] == sizeof(void *) ? offsetof(Type, member) : SIZE_MAX, \
+                       KASURI_FIELD_TYPE_POINTED + KASURI_FIELD_TYPE_OF((pointers)[0]->member))
 
 // Returns a field for values of the default type, `stride` bytes apart. The type is not checked, so prefer the
 // macros.

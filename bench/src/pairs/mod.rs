@@ -13,7 +13,7 @@ use scene::{Scene, SceneKind};
 use usage::Usage;
 
 use crate::Options;
-use crate::harness::{FrameCounts, Measurement, Variant, measure};
+use crate::harness::{FrameCounts, Measurement, ROUNDING, Variant, measure};
 use crate::indexes::{
     Box2dTree, Box2dUpdate, BroccoliTree, ClassicQuadtree, HashedGrid, Index, ParryBvh, ParryUpdate,
 };
@@ -178,6 +178,7 @@ impl VariantList<'_> {
             if previous.all(|measurement| measurement.good_usages.contains(&name)) {
                 self.variants.push(Variant {
                     has_results: true,
+                    tolerance: ROUNDING,
                     contender,
                     usage: name,
                     frame: usage.frame(self.scene, &new_index),

@@ -39,9 +39,9 @@ static void arrays_and_shapes_are_scanned(KasuriScanner *scanner) {
     list.angle = KASURI_ARRAY(angles);
     DO(scanner_scan, scanner, &player, NULL, 2, &list, &scanned);
     EXPECT(scanned.hit_count == 1 && hits[0].bullet == 0 && scanned.graze_count == 1 && grazes[0] == 1);
-    kinds[2] = 2;
-    EXPECT_ERROR(INVALID, "bullet 2: the table has no shape 2", scanner_scan, scanner, &player, NULL, 2, &list,
-                 &scanned);
+    kinds[0] = 2;
+    DO(scanner_scan, scanner, &player, NULL, 2, &list, &scanned);
+    EXPECT(scanned.hit_count == 0 && scanned.graze_count == 1 && grazes[0] == 1);
 }
 
 static void pool_bullets_advance_and_hit_targets(KasuriScanner *scanner, KasuriPool *pool) {

@@ -46,17 +46,17 @@ static const float xs[] = {107, 106, 93}, ys[] = {100, 100, 100}, radii[] = {4, 
     } while (0)
 
 // The extreme value of each type shows that its size and its sign are known.
-#define EXPECT_INTEGER(Type, extreme, text)                                                                            \
+#define EXPECT_INTEGER(Type, extreme)                                                                                  \
     do {                                                                                                               \
         const Type values[] = {0, 1, extreme};                                                                         \
-        expect_integers(KASURI_ARRAY(values), (float)(extreme), "bullet 2: the table has no shape " text);             \
+        expect_integers(KASURI_ARRAY(values), (float)(extreme));                                                       \
         EXPECT_COORDINATES(Type);                                                                                      \
     } while (0)
 
 // The values are 0, 1 and `extreme`.
-static void expect_integers(KasuriField values, float extreme, const char *message) {
+static void expect_integers(KasuriField values, float extreme) {
     const float reach = 50;
-    const KasuriShape table[] = {kasuri_point(0, 0), kasuri_circle(0, 0, 4)};
+    const KasuriShape table[] = {kasuri_circle(0, 0, 5), kasuri_circle(0, 0, 4)};
     KasuriBullets list = list_of(KASURI_ARRAY(xs), KASURI_ARRAY(ys), KASURI_SHARED(reach));
     list.alive = values;
     EXPECT(scan(list) == 6);
@@ -64,9 +64,10 @@ static void expect_integers(KasuriField values, float extreme, const char *messa
     list.shape = KASURI_ARRAY(table);
     list.shape_count = 2;
     list.shape_index = values;
-    expect_invalid(list, message);
-    list.count = 2;
-    EXPECT(scan(list) == 2);
+    // Bullet 2 would hit with shape 0, but its index is outside the table.
+    EXPECT(scan(list) == 3);
+    list.radius.first = NULL;
+    EXPECT(scan(list) == 3);
 
     player = kasuri_point(extreme, 100);
     EXPECT(scan(list_of(values, KASURI_ARRAY(ys), KASURI_ARRAY(radii))) == 4);
@@ -77,16 +78,16 @@ static void numbers_are_converted(void) {
     EXPECT_COORDINATES(float);
     EXPECT_COORDINATES(double);
     EXPECT_COORDINATES(char);
-    EXPECT_INTEGER(int8_t, INT8_MIN, "-128");
-    EXPECT_INTEGER(uint8_t, UINT8_MAX, "255");
-    EXPECT_INTEGER(int16_t, INT16_MIN, "-32768");
-    EXPECT_INTEGER(uint16_t, 0xFF00, "65280");
-    EXPECT_INTEGER(int32_t, INT32_MIN, "-2147483648");
-    EXPECT_INTEGER(uint32_t, 0xFF000000, "4278190080");
-    EXPECT_INTEGER(long long, LLONG_MIN, "-9223372036854775808");
-    EXPECT_INTEGER(unsigned long long, 1ULL << 63, "9223372036854775808");
-    EXPECT_INTEGER(long, LONG_MIN, "-");
-    EXPECT_INTEGER(unsigned long, ULONG_MAX - 255, "");
+    EXPECT_INTEGER(int8_t, INT8_MIN);
+    EXPECT_INTEGER(uint8_t, UINT8_MAX);
+    EXPECT_INTEGER(int16_t, INT16_MIN);
+    EXPECT_INTEGER(uint16_t, 0xFF00);
+    EXPECT_INTEGER(int32_t, INT32_MIN);
+    EXPECT_INTEGER(uint32_t, 0xFF000000);
+    EXPECT_INTEGER(long long, LLONG_MIN);
+    EXPECT_INTEGER(unsigned long long, 1ULL << 63);
+    EXPECT_INTEGER(long, LONG_MIN);
+    EXPECT_INTEGER(unsigned long, ULONG_MAX - 255);
 }
 
 static void a_double_is_rounded_to_the_nearest_float(void) {
@@ -188,6 +189,48 @@ static void the_macros_read_no_values(void) {
     EXPECT(scan(list) == 0 && calls == 1 && kasuri_field_stride(list.x) == sizeof(Packed));
 }
 
+typedef struct {
+    int kind;
+    double x;
+    float y;
+    uint16_t flags;
+} Node;
+
+static void items_are_read_through_pointers(void) {
+    Node near = {1, 106, 100, 1}, dead = {1, 100, 100, 0};
+    Node *const pointers[] = {NULL, &near, &dead};
+    const KasuriShape table[] = {kasuri_point(0, 0), kasuri_circle(0, 0, 4)};
+    KasuriBullets list =
+        list_of(KASURI_POINTED(pointers, Node, x), KASURI_POINTED(pointers, Node, y), KASURI_ARRAY(radii));
+    EXPECT(scan(list) == 6);
+    list.alive = KASURI_POINTED(pointers, Node, flags);
+    EXPECT(scan(list) == 2);
+    list.radius.first = NULL;
+    list.shape = KASURI_ARRAY(table);
+    list.shape_count = 2;
+    list.shape_index = KASURI_POINTED(pointers, Node, kind);
+    EXPECT(scan(list) == 2);
+    near.kind = 0;
+    EXPECT(scan(list) == 0);
+}
+
+static void flags_and_groups_choose_the_bullets(void) {
+    const uint16_t flags[] = {0x101, 0x100, 0x002};
+    KasuriBullets list = list_of(KASURI_ARRAY(ys), KASURI_ARRAY(ys), KASURI_ARRAY(radii));
+    list.alive = KASURI_ARRAY(flags);
+    list.alive_bits = 0x100;
+    EXPECT(scan(list) == 3);
+    list.alive_bits = 1;
+    list.alive_is_inverted = true;
+    EXPECT(scan(list) == 6);
+    list.groups = KASURI_ARRAY(flags);
+    list.group_mask = 3;
+    EXPECT(scan(list) == 4);
+    // A program that was built before these members has a shorter struct.
+    list.size = offsetof(KasuriBullets, groups);
+    EXPECT(scan(list) == 7);
+}
+
 // These are the fields that programs of ABI version 1 pass.
 static void a_field_without_a_type_has_the_default_one(KasuriWorld *world) {
     // Each flag has a neighbour, which a wider read would include.
@@ -201,7 +244,7 @@ static void a_field_without_a_type_has_the_default_one(KasuriWorld *world) {
     list.shape = kasuri_field(table, sizeof table[0]);
     list.shape_count = 2;
     list.shape_index = index;
-    expect_invalid(list, "bullet 2: the table has no shape 65536");
+    EXPECT(scan(list) == 2);
     list.alive = alive;
     EXPECT(scan(list) == 2);
 
@@ -242,6 +285,8 @@ void test_fields(void) {
     each_list_is_converted_separately();
     a_wrong_field_type_is_rejected(world);
     the_macros_read_no_values();
+    items_are_read_through_pointers();
+    flags_and_groups_choose_the_bullets();
     a_field_without_a_type_has_the_default_one(world);
 #ifdef __cplusplus
     cpp_types_are_known();

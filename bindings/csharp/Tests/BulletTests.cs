@@ -38,15 +38,17 @@ internal static class BulletTests
         Equal((scanned.Hits.Count, scanned.Grazes.Count), (0, 0));
     }
 
-    public static void ANegativeShapeIndexIsReportedWithItsSign()
+    public static void ANegativeShapeIndexTouchesNothing()
     {
         Shape[] table = [new Circle(default, 1)];
         Vector2[] positions = [At(0, 0), At(1, 0)];
         int[] indices = [0, -1];
         using var scanner = new Scanner();
         var scanned = new Scanned();
-        Fails(Status.Invalid, "bullet 1: the table has no shape -1", () => scanner.Scan(table[0], 0, Bullets.Shapes(positions, table, indices), scanned));
-        Fails(Status.Invalid, "bullet 0: the table has no shape -7", () => scanner.Scan(table[0], 0, Bullets.Shapes(positions, table, -7), scanned));
+        scanner.Scan(table[0], 0, Bullets.Shapes(positions, table, indices), scanned);
+        Equal(scanned.Hits.Count, 1);
+        scanner.Scan(table[0], 0, Bullets.Shapes(positions, table, -7), scanned);
+        Equal(scanned.Hits.Count, 0);
     }
 
     public static void PoolBulletsAdvanceAndHitTargets()

@@ -147,11 +147,11 @@ const char *kasuri_status_message(int32_t status);
 typedef uint32_t KasuriFieldType;
 
 // A strided view of one value per item in the game's own array. Create it with `KASURI_FIELD` for
-// a member of an array of structs, or with `KASURI_ARRAY` for a plain array. Both macros record
-// the value type.
+// a member of an array of structs, or with `KASURI_ARRAY` for a plain array. For an array of pointers, use
+// `KASURI_POINTED`. The macros record the value type.
 //
 // - Coordinates, radii and angles are `float` by default. A `double` or an integer is rounded to
-//   the nearest `float`, which costs an extra pass over the values.
+//   the nearest `float`.
 // - Flags are one byte by default, such as a `bool`, and indices are `uint32_t`. Both may be any
 //   integer type.
 // - Handles are 64-bit integers, and shapes are `KasuriShape`.
@@ -209,6 +209,10 @@ typedef struct {
 
 // A type that the compiler cannot tell. It is always rejected.
 #define KASURI_FIELD_TYPE_UNKNOWN 13
+
+// Added to a type by `KASURI_POINTED`. `first` is then an array of pointers, and `stride` holds the offset of the
+// value in each item.
+#define KASURI_FIELD_TYPE_POINTED 32
 
 // ==== Threads ====
 
@@ -986,7 +990,7 @@ typedef struct KasuriScanner KasuriScanner;
 // after `kasuri_bullets_init`, every field is unset. See `KasuriField` for the allowed value
 // types. Results identify a bullet by its index.
 //
-// - For circles, set `x`, `y` and `radius`. Separate arrays of `float` are fastest.
+// - For circles, set `x`, `y` and `radius`.
 // - For other shapes, set `shape`. If `x` and `y` are set too, the shape is in local space and is
 //   translated by them.
 // - For the bullets in a pool, set only `pool`. Results then identify a bullet by its id.
@@ -1000,15 +1004,15 @@ typedef struct {
     // The y coordinate of each bullet.
     KasuriField y;
     // The radius of each bullet. With `shape`, this is an optional bounding radius around `x` and
-    // `y`. Kasuri then reads the shapes of nearby bullets only, which is much faster. A bounding
-    // radius that is too small can miss hits.
+    // `y`. Kasuri then reads the shapes of nearby bullets only, and one that is invalid touches nothing. A
+    // bounding radius that is too small can miss hits. A table of shapes needs none.
     KasuriField radius;
     // Optional: the x coordinate of each bullet in the previous frame. The bullet is swept from
     // there, so it cannot tunnel through a target.
     KasuriField from_x;
     // The y coordinate of each bullet in the previous frame. Set it together with `from_x`.
     KasuriField from_y;
-    // Optional: a flag for each bullet. A bullet whose flag is 0 is ignored.
+    // Optional: a flag for each bullet. A bullet whose flag is 0 is ignored. See also `alive_bits`.
     KasuriField alive;
     // Optional: a `KasuriShape` for each bullet.
     KasuriField shape;
@@ -1016,8 +1020,7 @@ typedef struct {
     // swept.
     KasuriField angle;
     // Optional: an index for each bullet, such as its type. `shape` is then a table that the index
-    // selects from. An index outside the table is an error only if Kasuri reads that bullet's
-    // shape.
+    // selects from. A bullet touches nothing if its index is outside the table, or selects an invalid shape.
     KasuriField shape_index;
     // The number of shapes in the table, if `shape_index` is set.
     size_t shape_count;
@@ -1026,6 +1029,15 @@ typedef struct {
     // If this is not 0, the pool's bullets are tested only at their current positions, without a
     // sweep.
     uint8_t pool_is_still;
+    // Optional: a mask for each bullet, such as its owner or its colour. A bullet is ignored unless it has a bit of
+    // `group_mask`.
+    KasuriField groups;
+    // The groups to test, if `groups` is set.
+    uint32_t group_mask;
+    // If this is not 0, only these bits of `alive` count.
+    uint32_t alive_bits;
+    // If this is not 0, `alive` marks the bullets that are dead.
+    uint8_t alive_is_inverted;
 } KasuriBullets;
 
 // The straight path of a target's origin during this frame.
@@ -2485,7 +2497,7 @@ KasuriStatus kasuri_dungeon_check(const KasuriDungeon *dungeon,
 
 // ==== Helpers that create fields ====
 
-// These four macros record the type of the values, and do not read any value. They accept `float`, `double`,
+// These macros record the type of the values, and do not read any value. They accept `float`, `double`,
 // `bool`, integers of up to 64 bits, enums and `KasuriShape`. Any other type does not compile.
 //
 // Without `_Generic`, as in Visual Studio without /std:c11, the macros take numbers of 4 or 8 bytes and one-byte
@@ -2503,6 +2515,13 @@ KasuriStatus kasuri_dungeon_check(const KasuriDungeon *dungeon,
 
 // A field for values that are `stride` bytes apart, starting at `first`.
 #define KASURI_STRIDED(first, stride) kasuri_typed_field((first), (stride), KASURI_FIELD_TYPE_OF((first)[0]))
+
+// A field for one member of the structs that an array of pointers leads to, such as
+// KASURI_POINTED(pointers, Bullet, position.x). A bullet whose pointer is null touches nothing. The member must be a
+// number or a flag. A call rejects the field if the array's elements are larger than a pointer.
+#define KASURI_POINTED(pointers, Type, member)                                                            \
+    kasuri_typed_field((pointers), sizeof (pointers)[0] == sizeof(void *) ? offsetof(Type, member) : SIZE_MAX, \
+                       KASURI_FIELD_TYPE_POINTED + KASURI_FIELD_TYPE_OF((pointers)[0]->member))
 
 // Returns a field for values of the default type, `stride` bytes apart. The type is not checked, so prefer the
 // macros.

@@ -66,6 +66,28 @@ pub unsafe extern "C" fn kasuri_overlaps(
     overlaps: Option<&mut MaybeUninit<bool>>,
     error: Option<&mut MaybeUninit<KasuriError>>,
 ) -> KasuriStatus {
+    // SAFETY: the caller follows the header's pointer rules.
+    unsafe {
+        // Converting a shape of any kind takes several times as long as testing two circles.
+        match (a.and_then(|a| a.plain_circle()).zip(b.and_then(|b| b.plain_circle())), overlaps) {
+            (Some((a, b)), Some(overlaps)) => {
+                overlaps.write(kasuri::overlaps(a, b));
+                KasuriStatus::Ok
+            }
+            (_, overlaps) => any_overlap(a, b, overlaps, error),
+        }
+    }
+}
+
+/// # Safety
+/// The same as for [`kasuri_overlaps`].
+#[inline(never)]
+unsafe fn any_overlap(
+    a: Option<&KasuriShape>,
+    b: Option<&KasuriShape>,
+    overlaps: Option<&mut MaybeUninit<bool>>,
+    error: Option<&mut MaybeUninit<KasuriError>>,
+) -> KasuriStatus {
     guard(error, || {
         // SAFETY: the caller follows the header's pointer rules.
         let is_hit = unsafe { kasuri::overlaps(require!(a).get()?, require!(b).get()?) };

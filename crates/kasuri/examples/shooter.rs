@@ -1,8 +1,6 @@
 //! A shooter's whole collision step. Run it with `cargo run --example shooter`.
 
-use kasuri::bullets::{
-    Bullet, BulletId, Crossfire, Pool, Repeat, Scanned, ShotHit, Swept, Tally, scan,
-};
+use kasuri::bullets::{Bullet, BulletId, Crossfire, Pool, Scanned, ShotHit, Swept, scan};
 use kasuri::{Aabb, Circle, Error, Rotation, Vec2};
 
 const SCREEN: Aabb = Aabb { min: Vec2::ZERO, max: Vec2::new(384.0, 448.0) };
@@ -12,17 +10,17 @@ struct Game {
     /// Where the player was in the last frame, and is now.
     player: [Vec2; 2],
     enemies: Vec<Circle>,
-    bullets: Pool<Tally>,
+    bullets: Pool,
     shots: Pool,
     frame: u32,
-    grazes: u32,
+    grazes: usize,
     deaths: u32,
     damage: u32,
     // These are kept only so that a frame allocates nothing.
     scanned: Scanned<BulletId>,
     crossfire: Crossfire,
     hits: Vec<ShotHit<BulletId>>,
-    gone_bullets: Vec<(BulletId, Bullet<Tally>)>,
+    gone_bullets: Vec<(BulletId, Bullet)>,
     gone_shots: Vec<(BulletId, Bullet)>,
 }
 
@@ -31,11 +29,8 @@ impl Game {
         // Bullets against the player: each is grazed once, and a hit clears the bullets nearby.
         let [before, now] = self.player;
         scan(Swept::circle(before, now, 2.0), 20.0, self.bullets.swept(), &mut self.scanned);
-        for &id in &self.scanned.grazes {
-            if let Some(tally) = self.bullets.user_mut(id) {
-                self.grazes += u32::from(Repeat::ONCE.counts(tally, self.frame));
-            }
-        }
+        self.bullets.count_grazes(0, &mut self.scanned);
+        self.grazes += self.scanned.grazes.len();
         if !self.scanned.hits.is_empty() {
             self.deaths += 1;
             self.bullets.cancel(Circle::new(now, 120.0), &mut self.gone_bullets);
@@ -59,11 +54,8 @@ impl Game {
         self.shots.advance(1.0)?;
         let way = |degrees: u32| Rotation::from_degrees(degrees as f32).direction();
         self.player = [self.player[1], Vec2::new(192.0 + 90.0 * way(self.frame).y, 380.0)];
-        for arm in 0..4 {
-            let bullet = Bullet::new(self.enemies[0].center, 3.0)
-                .velocity(way(self.frame * 17 + arm * 90) * 2.0);
-            self.bullets.spawn(bullet.harmless_frames(8).user(Tally::default()))?;
-        }
+        let bullet = Bullet::new(self.enemies[0].center, 3.0).velocity(way(self.frame * 17) * 2.0);
+        self.bullets.spawn_ring(bullet.harmless_frames(8), 4)?;
         self.shots.spawn(Bullet::new(self.player[1], 2.0).velocity([0.0, -60.0])).map(drop)
     }
 }

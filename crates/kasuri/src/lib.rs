@@ -43,6 +43,7 @@
 
 mod active;
 mod broad_phase;
+mod bullet_walls;
 pub mod bullets;
 mod error;
 #[cfg(feature = "inspect")]
@@ -87,6 +88,7 @@ pub use world::{Collider, Events, Filter, Handle, Hit, Nearest, Pair, World};
 #[doc = include_str!("../../../docs/world.md")]
 #[doc = include_str!("../../../docs/quadtree.md")]
 #[doc = include_str!("../../../docs/bullets.md")]
+#[doc = include_str!("../../../docs/pool.md")]
 #[doc = include_str!("../../../docs/tiles.md")]
 #[doc = include_str!("../../../docs/mover.md")]
 #[doc = include_str!("../../../docs/saving.md")]

@@ -9,7 +9,10 @@ use std::cell::Cell;
 use std::collections::VecDeque;
 use std::hint::black_box;
 
-use kasuri::bullets::{Bullet, Crossfire, Ledger, Pool, Repeat, Scanned, Swept, scan, structs};
+use kasuri::bullets::{
+    Bullet, Bullets, Crossfire, Facing, Laser, Ledger, Pool, Repeat, Scanned, ShapeTable, Swept,
+    scan, structs,
+};
 use kasuri::tiles::{Corner, Occupants, Tile, TileKind, TileMap};
 use kasuri::{
     Aabb, ActiveChunks, Beam, Capsule, Circle, Collider, Ellipse, Events, Layer, Mask, Mover, Obb,
@@ -207,6 +210,68 @@ fn a_shooters_warm_frame_allocates_nothing() {
     }
     assert_eq!(ALLOCATIONS.get() - before, 0);
     assert!(results > 100_000);
+}
+
+#[test]
+fn a_warm_frame_of_patterns_allocates_nothing() {
+    let (mut rng, screen) = (seeded(40), Aabb::new([0.0, 0.0], [500.0, 500.0]));
+    let (mut pool, mut saved, mut map) =
+        (Pool::new(), Pool::new(), TileMap::new([20.0; 2]).unwrap());
+    let rice = Ellipse::new([0.0; 2], [9.0, 2.0], 0.0);
+    let (kind, table) = (pool.define(rice, Facing::Velocity).unwrap(), ShapeTable::new([rice]));
+    (0..25).for_each(|x| map.set([x, 3], Tile::WALL).unwrap());
+    let (mut scanned, mut indexed) = (Scanned::with_approaches(), Scanned::with_approaches());
+    let (mut crossfire, mut removed, mut instances, mut hits) =
+        (Crossfire::new(), Vec::new(), Vec::new(), Vec::new());
+    let (mut before, mut results) = (0, 0);
+    for frame in 0..150 {
+        // The first frames are crowded, and set every peak.
+        let (is_warm, spread) = (frame > 3, if frame > 3 { 500.0 } else { 90.0 });
+        while pool.len() < if is_warm { 1000 } else { 2000 } {
+            let bullet = Bullet::new(anywhere(&mut rng, spread), 3.0)
+                .kind(kind)
+                .velocity([4.0, 1.0])
+                .bounces(frame % 2);
+            pool.spawn_ring(
+                bullet.acceleration(0.1).turn_rate(0.01).homing_rate(0.1).lifetime(40.0),
+                20,
+            )
+            .unwrap();
+        }
+        let player = Circle::new(anywhere(&mut rng, spread), 2.0);
+        pool.set_homing_targets(&[player.center]).and(pool.advance(1.0)).unwrap();
+        pool.stop_at_walls(&map, Mask::ALL);
+        scan(player, if is_warm { 20.0 } else { 900.0 }, pool.swept(), &mut scanned);
+        pool.count_grazes(0, &mut scanned);
+
+        let nodes = [(); 40].map(|()| Circle::new(anywhere(&mut rng, spread), 2.0));
+        let margin = if is_warm { 20.0 } else { 900.0 };
+        scan(player, margin, structs(&nodes, |it| table.place(0, it.center, 1.0)), &mut indexed);
+        scan(
+            player,
+            margin,
+            structs(&[nodes], |it| Laser::new(it, |&node| node).flat_ends()),
+            &mut indexed,
+        );
+        let arrow = Swept::circle([-1e3; 2], nodes[0].center, 1.0);
+        crossfire.first_hits(
+            &[arrow],
+            structs(&nodes, |&it| it).owners(|it| it.center.x > 250.0),
+            &mut hits,
+        );
+        pool.instances(&mut instances);
+        results += scanned.grazes.len() + hits.len();
+        if frame % 2 == 0 {
+            saved.clone_from(&pool)
+        } else {
+            pool.clone_from(&saved)
+        }
+        pool.cull(if is_warm { screen } else { Aabb::new([-99.0; 2], [-90.0; 2]) }, &mut removed)
+            .unwrap();
+        before = if is_warm { before } else { ALLOCATIONS.get() };
+    }
+    assert_eq!(ALLOCATIONS.get() - before, 0);
+    assert!(results > 1000);
 }
 
 #[test]

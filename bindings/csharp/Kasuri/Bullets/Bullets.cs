@@ -29,8 +29,8 @@ public ref struct Bullets
     public static Bullets Shapes(Positions positions, Field<Shape> shapes) => new() { at = positions, shape = shapes };
 
     /// <summary>
-    /// Describes bullets that select a local-space shape from a table by an index, such as their type. An index outside
-    /// the table throws only if Kasuri reads that bullet's shape.
+    /// Describes bullets that select a local-space shape from a table by an index, such as their type. A bullet whose
+    /// index is outside the table touches nothing.
     /// </summary>
     public static Bullets Shapes(Positions positions, ReadOnlySpan<Shape> table, Field<int> indices) =>
         new() { at = positions, shape = table, shapeIndex = indices };

@@ -28,6 +28,7 @@ namespace Kasuri.Native
         internal const uint KASURI_FIELD_TYPE_SHAPE = 11;
         internal const uint KASURI_FIELD_TYPE_BYTE = 12;
         internal const uint KASURI_FIELD_TYPE_UNKNOWN = 13;
+        internal const uint KASURI_FIELD_TYPE_POINTED = 32;
         internal const uint KASURI_PROBLEM_UNREACHABLE = 1;
         internal const uint KASURI_PROBLEM_IN_WALL = 2;
         internal const uint KASURI_PART_DUNGEON = 0;
@@ -824,6 +825,10 @@ namespace Kasuri.Native
         public nuint shape_count;
         public KasuriPool* pool;
         public byte pool_is_still;
+        public KasuriField groups;
+        public uint group_mask;
+        public uint alive_bits;
+        public byte alive_is_inverted;
     }
 
     [StructLayout(LayoutKind.Sequential)]

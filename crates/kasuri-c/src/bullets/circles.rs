@@ -1,162 +1,184 @@
-//! Reading circular bullets from their fields.
+//! Reading the circles of a list in the fastest way that its memory layout allows.
 
 use kasuri::Circle;
-use kasuri::bullets::{Bullets, Columns, Swept, from_fn};
+use kasuri::bullets::{Columns, DynCircles, Swept, from_fn};
 
-use crate::field::Strided;
+use crate::field::{LazyField, Strided};
 
-pub(super) type Floats<'a> = Strided<'a, f32>;
-type XyPairs<'a> = Strided<'a, [f32; 2]>;
-
-/// The fields of circular bullets. Each field has `count` values.
+/// The positions and the radii of a list. Each field has `count` values.
 #[derive(Clone, Copy)]
-pub(crate) struct CircleBullets<'a, P = [Floats<'a>; 2]> {
+pub(super) struct CircleFields<'a> {
     pub(super) count: usize,
-    pub(super) position: P,
-    pub(super) radius: Floats<'a>,
-    pub(super) from: Option<P>,
-    pub(super) alive: Option<Strided<'a, u8>>,
+    pub(super) position: [LazyField<'a>; 2],
+    pub(super) from: Option<[LazyField<'a>; 2]>,
 }
 
-pub(crate) trait Points: Copy + Sync {
+pub(super) enum Radii<'a> {
+    Each(LazyField<'a>),
+    Shared(f32),
+    /// The index of each bullet's shape, and the radius of each shape.
+    OfKinds(LazyField<'a>, &'a [f32]),
+}
+
+impl<'a> Radii<'a> {
+    pub(super) fn of_field(field: LazyField<'a>) -> Self {
+        field.as_floats().and_then(Strided::shared).map_or(Self::Each(field), Self::Shared)
+    }
+
+    /// The largest radius serves for all kinds if it is above their mean by at most `slack`. That saves reading them.
+    pub(super) fn of_kinds(kinds: LazyField<'a>, radii: &'a [f32], slack: f32) -> Self {
+        let largest = radii.iter().copied().fold(0.0, f32::max);
+        let excess = largest - radii.iter().sum::<f32>() / radii.len() as f32;
+        if excess <= slack { Self::Shared(largest) } else { Self::OfKinds(kinds, radii) }
+    }
+}
+
+/// Scratch memory for the fields that cannot be read in place.
+#[derive(Debug, Default)]
+pub(super) struct ConversionBuffers {
+    position: [Vec<f32>; 2],
+    from: [Vec<f32>; 2],
+    radius: Vec<f32>,
+}
+
+/// One value for each bullet, read in place and rounded to `f32`.
+trait Reader<V>: Copy + Sync {
     /// # Safety
     /// The index is below the count.
-    unsafe fn point(self, index: usize) -> [f32; 2];
+    unsafe fn read(&self, index: usize) -> V;
 }
 
-impl Points for [Floats<'_>; 2] {
-    #[inline(always)]
-    unsafe fn point(self, index: usize) -> [f32; 2] {
-        // SAFETY: the caller guarantees the same conditions.
-        unsafe { [self[0].get_unchecked(index), self[1].get_unchecked(index)] }
-    }
+macro_rules! readers {
+    ($($reader:ty => $value:ty: |$own:ident, $index:ident| $read:expr;)*) => {$(
+        impl Reader<$value> for $reader {
+            #[inline(always)]
+            unsafe fn read(&$own, $index: usize) -> $value {
+                #[allow(unused_unsafe, reason = "a shared value needs none")]
+                // SAFETY: the caller guarantees the same conditions.
+                unsafe { $read }
+            }
+        }
+    )*};
 }
 
-impl Points for XyPairs<'_> {
-    #[inline(always)]
-    unsafe fn point(self, index: usize) -> [f32; 2] {
-        // SAFETY: the caller guarantees the same conditions.
-        unsafe { self.get_unchecked(index) }
-    }
+readers! {
+    [Strided<'_, f32>; 2] => [f32; 2]: |self, index| [self[0].get_unchecked(index), self[1].get_unchecked(index)];
+    Strided<'_, [f32; 2]> => [f32; 2]: |self, index| self.get_unchecked(index);
+    Strided<'_, [f64; 2]> => [f32; 2]: |self, index| self.prefetch(index).get_unchecked(index).map(|value| value as f32);
+    f32 => f32: |self, _index| *self;
+    Strided<'_, f32> => f32: |self, index| self.get_unchecked(index);
+    Strided<'_, f64> => f32: |self, index| self.get_unchecked(index) as f32;
+    (Strided<'_, u8>, &[f32; 256]) => f32: |self, index| self.1[usize::from(self.0.get_unchecked(index))];
 }
 
-impl<'a> CircleBullets<'a> {
-    pub(super) fn columns(&self) -> Option<Columns<'a>> {
-        let ([x, y], None) = (self.position.map(Strided::as_slice), self.alive) else {
-            return None;
+type Task<'a> = &'a mut dyn FnMut(DynCircles<'_>);
+
+impl<'a> CircleFields<'a> {
+    /// Runs a task on the circles.
+    pub(super) fn run(&self, radii: Radii<'a>, buffers: &'a mut ConversionBuffers, task: Task<'_>) {
+        let ConversionBuffers { position, from, radius: radius_buffer } = buffers;
+        if let Some((position, from)) = self.paired(LazyField::as_floats) {
+            return with_radii(self.count, (position, from), radii, radius_buffer, task);
+        } else if let Some((position, from)) = self.paired(LazyField::as_doubles) {
+            return with_radii(self.count, (position, from), radii, radius_buffer, task);
+        }
+        let floats = |[x, y]: [LazyField<'a>; 2], [x_buffer, y_buffer]: &'a mut [Vec<f32>; 2]| {
+            [x.to_floats(x_buffer), y.to_floats(y_buffer)]
         };
-        let columns = match self.radius.shared() {
-            Some(radius) => Columns::with_radius(x?, y?, radius),
-            None => Columns::new(x?, y?, self.radius.as_slice()?),
-        };
-        let Some([x, y]) = self.from else { return columns.ok() };
-        columns.ok()?.swept_from(x.as_slice()?, y.as_slice()?).ok()
+        let (position, from) =
+            (floats(self.position, position), self.from.map(|fields| floats(fields, from)));
+        match columns(position, from, &radii) {
+            Some(columns) => task(DynCircles::new(&columns)),
+            None => with_radii(self.count, (position, from), radii, radius_buffer, task),
+        }
     }
 
-    /// Returns a view that loads x and y together, if they are adjacent in memory. That is about
-    /// 1.5 times as fast.
-    pub(super) fn paired(&self) -> Option<CircleBullets<'a, XyPairs<'a>>> {
-        let (&Self { count, position, radius, from, alive }, pair) =
-            (self, |[x, y]: [Floats<'a>; 2]| x.paired_with(y));
-        let from = if let Some(from) = from { Some(pair(from)?) } else { None };
-        Some(CircleBullets { count, position: pair(position)?, radius, from, alive })
+    /// The positions as pairs, if x and y are adjacent in memory. They then take one load.
+    fn paired<T: Copy>(
+        &self,
+        in_place: impl Fn(&LazyField<'a>) -> Option<Strided<'a, T>>,
+    ) -> Option<Path<Strided<'a, [T; 2]>>> {
+        let pair = |[x, y]: &[LazyField<'a>; 2]| in_place(x)?.paired_with(in_place(y)?);
+        let position = pair(&self.position)?;
+        Some((position, if let Some(from) = &self.from { Some(pair(from)?) } else { None }))
+    }
+
+    /// Whether the positions are separate contiguous arrays (SoA), which the core library reads in place.
+    pub(super) fn is_soa(&self) -> bool {
+        self.position.iter().all(|field| field.as_floats().and_then(Strided::as_slice).is_some())
     }
 }
 
-impl<P: Points> CircleBullets<'_, P> {
-    /// # Safety
-    /// The index is below the count.
-    #[inline(always)]
-    unsafe fn circle(&self, index: usize) -> Circle {
-        self.radius.prefetch(index);
-        // SAFETY: every field has that many values.
-        unsafe {
-            let is_alive = self.alive.is_none_or(|alive| alive.get_unchecked(index) != 0);
-            let radius = std::hint::select_unpredictable(
-                is_alive,
-                self.radius.get_unchecked(index),
-                f32::NAN,
+/// The positions, and the previous ones.
+type Path<P> = (P, Option<P>);
+
+fn columns<'a>(
+    [x, y]: [Strided<'a, f32>; 2],
+    from: Option<[Strided<'a, f32>; 2]>,
+    radii: &Radii<'a>,
+) -> Option<Columns<'a>> {
+    let (x, y) = (x.as_slice()?, y.as_slice()?);
+    let columns = match *radii {
+        Radii::Shared(radius) => Columns::with_radius(x, y, radius),
+        Radii::Each(radii) => Columns::new(x, y, radii.as_floats()?.as_slice()?),
+        Radii::OfKinds(..) => return None,
+    };
+    let Some([x, y]) = from else { return columns.ok() };
+    columns.ok()?.swept_from(x.as_slice()?, y.as_slice()?).ok()
+}
+
+fn with_radii<'a>(
+    count: usize,
+    path: Path<impl Reader<[f32; 2]>>,
+    radii: Radii<'a>,
+    buffer: &'a mut Vec<f32>,
+    task: Task<'_>,
+) {
+    match radii {
+        Radii::Shared(radius) => with_readers(count, path, radius, task),
+        Radii::Each(radii) => match radii.as_doubles() {
+            Some(doubles) => with_readers(count, path, doubles, task),
+            None => with_readers(count, path, radii.to_floats(buffer), task),
+        },
+        Radii::OfKinds(kinds, radii) => {
+            // The lowest byte of an index of any type selects a radius that is large enough, with no bounds check.
+            let mut by_byte = [0.0_f32; 256];
+            for (kind, &radius) in radii.iter().enumerate() {
+                by_byte[kind % 256] = by_byte[kind % 256].max(radius);
+            }
+            if let Some(bytes) = kinds.as_low_bytes() {
+                return with_readers(count, path, (bytes, &by_byte), task);
+            }
+            buffer.clear();
+            buffer.extend(
+                (0..count).map(|index| by_byte[kinds.bits(index).unwrap_or(0) as usize % 256]),
             );
-            Circle::new(self.position.point(index), radius)
+            with_readers(count, path, Strided::of_slice(buffer), task);
         }
-    }
-
-    pub(super) fn still(self) -> impl Bullets<Key = usize> + Sync {
-        from_fn(
-            self.count,
-            #[inline(always)]
-            move |index| {
-                // SAFETY: `from_fn` passes only indices below the count.
-                unsafe { self.circle(index) }
-            },
-        )
-    }
-
-    pub(super) fn swept(self) -> impl Bullets<Key = usize> + Sync {
-        let from = self.from.unwrap_or(self.position);
-        from_fn(
-            self.count,
-            #[inline(always)]
-            move |index| {
-                // SAFETY: `from_fn` passes only indices below the count.
-                let (from, circle) = unsafe { (from.point(index), self.circle(index)) };
-                Swept::circle(from, circle.center, circle.radius)
-            },
-        )
     }
 }
 
-/// Circular bullets with no `alive` field, and with all values in one array of structs (AoS). Their
-/// loop has no branch and a single stride, so it fits in registers.
-#[derive(Clone, Copy)]
-pub(super) struct InterleavedBullets<'a>(CircleBullets<'a, XyPairs<'a>>);
-
-impl<'a> InterleavedBullets<'a> {
-    pub(super) fn of(circles: CircleBullets<'a, XyPairs<'a>>) -> Option<Self> {
-        let CircleBullets { position, radius, from, alive, .. } = circles;
-        let has_one_stride =
-            radius.has_stride_of(position) && from.is_none_or(|from| from.has_stride_of(position));
-        (alive.is_none() && has_one_stride).then_some(Self(circles))
-    }
-
-    /// # Safety
-    /// The index is below the count.
-    #[inline(always)]
-    unsafe fn circle(&self, index: usize) -> Circle {
-        let CircleBullets { position, radius, .. } = self.0;
-        position.prefetch(index);
-        // SAFETY: every field has that many values, and one stride.
-        unsafe {
-            Circle::new(
-                position.get_unchecked(index),
-                radius.get_unchecked_with_stride_of(position, index),
-            )
+fn with_readers(
+    count: usize,
+    (position, from): Path<impl Reader<[f32; 2]>>,
+    radius: impl Reader<f32>,
+    task: Task<'_>,
+) {
+    // SAFETY: `from_fn` passes only indices below the count.
+    unsafe {
+        match from {
+            None => task(DynCircles::new(&from_fn(
+                count,
+                #[inline(always)]
+                move |index| Circle::new(position.read(index), radius.read(index)),
+            ))),
+            Some(from) => task(DynCircles::new(&from_fn(
+                count,
+                #[inline(always)]
+                move |index| {
+                    Swept::circle(from.read(index), position.read(index), radius.read(index))
+                },
+            ))),
         }
-    }
-
-    pub(super) fn still(self) -> impl Bullets<Key = usize> + Sync {
-        from_fn(
-            self.0.count,
-            #[inline(always)]
-            move |index| {
-                // SAFETY: `from_fn` passes only indices below the count.
-                unsafe { self.circle(index) }
-            },
-        )
-    }
-
-    pub(super) fn swept(self) -> impl Bullets<Key = usize> + Sync {
-        let from = self.0.from.unwrap_or(self.0.position);
-        from_fn(
-            self.0.count,
-            #[inline(always)]
-            move |index| {
-                // SAFETY: `from_fn` passes only indices below the count, and there is one stride.
-                let (from, circle) = unsafe {
-                    (from.get_unchecked_with_stride_of(self.0.position, index), self.circle(index))
-                };
-                Swept::circle(from, circle.center, circle.radius)
-            },
-        )
     }
 }

@@ -1,16 +1,17 @@
-//! Selects the core library's fastest bullet source for the memory layout of a `KasuriBullets`.
+//! Turns a `KasuriBullets` into a list for the core library.
 
-use std::sync::{Mutex, MutexGuard, PoisonError};
+use kasuri::bullets::{BulletId, Bullets, DynCircles, ShapeTable, Swept, from_fn, shaped, structs};
+use kasuri::{Point, Pose, Shape, Vec2};
 
-use kasuri::bullets::{BulletId, Bullets, Swept, from_fn, shaped};
-use kasuri::{Pose, Rotation, Shape};
-
-use super::circles::{CircleBullets, Floats, InterleavedBullets};
+use super::circles::{CircleFields, ConversionBuffers, Radii};
 use super::{KasuriBullets, KasuriPool};
 use crate::boundary::{CallResult, Failure, Options};
-use crate::field::{Integers, Strided};
+use crate::field::{LazyField, Strided};
 use crate::shapes::transformed;
 use crate::{KasuriField, KasuriShape};
+
+/// A longer table is not converted in each call if the list has its own radii.
+const MAX_EAGER_SHAPES: usize = 32;
 
 /// Identifies a bullet in results: an index or a pool id.
 pub(crate) trait BulletKey: Copy + Send + 'static {
@@ -29,59 +30,55 @@ impl BulletKey for BulletId {
     }
 }
 
-/// An operation on a list of bullets. It is monomorphized for each layout.
+/// An operation on a list of bullets. It is compiled for each kind of body.
 pub(crate) trait BulletTask {
     fn run<B: Bullets<Key: BulletKey> + Sync>(self, bullets: B) -> CallResult;
+
+    /// How much too large a bounding radius may be, if few more bullets are to survive the cull.
+    fn radius_slack(&self) -> f32 {
+        0.0
+    }
 }
 
-/// Scratch buffers for the fields of one list that need conversion to their default type.
+/// The scratch memory of one list.
 #[derive(Debug, Default)]
-pub(crate) struct ConversionBuffers {
-    position: [Vec<f32>; 2],
-    from: [Vec<f32>; 2],
-    radius: Vec<f32>,
-    angle: Vec<f32>,
-    alive: Vec<u8>,
+pub(crate) struct ListBuffers {
+    conversions: ConversionBuffers,
+    table: ShapeTable,
+    shapes: Vec<Option<Shape>>,
 }
 
-/// A validated `KasuriBullets`, classified by its layout.
+/// A validated `KasuriBullets`.
 #[allow(clippy::large_enum_variant, reason = "a frame must not allocate")]
 pub(crate) enum BulletLayout<'a> {
     Pool { pool: &'a KasuriPool, is_still: bool },
-    Circles(CircleBullets<'a>),
-    Shapes(ShapeBullets<'a>),
+    Fields(BulletFields<'a>),
 }
 
-pub(crate) struct ShapeBullets<'a> {
+pub(crate) struct BulletFields<'a> {
     count: usize,
-    shapes: Strided<'a, KasuriShape>,
-    indices: Option<Integers<'a>>,
-    position: Option<[Floats<'a>; 2]>,
-    angle: Option<Floats<'a>>,
-    from: Option<[Floats<'a>; 2]>,
-    alive: Option<Strided<'a, u8>>,
-    circles: Option<CircleBullets<'a>>,
-    /// Shapes are read lazily during the scan, so the first invalid one is stored here and reported
-    /// afterwards.
-    failure: Mutex<Option<(usize, Failure)>>,
+    circles: Option<CircleFields<'a>>,
+    radius: Option<LazyField<'a>>,
+    shapes: Option<Strided<'a, KasuriShape>>,
+    kinds: Option<LazyField<'a>>,
+    angle: Option<LazyField<'a>>,
+    /// The flags, the bits of them that count, and whether a live bullet has any of those.
+    alive: Option<(LazyField<'a>, u64, bool)>,
+    groups: Option<(LazyField<'a>, u64)>,
 }
 
-impl<'a> BulletLayout<'a> {
+impl BulletLayout<'_> {
     /// # Safety
     /// The header's pointer rules hold for the list and all that it points to.
-    pub(crate) unsafe fn of(
-        list: *const KasuriBullets,
-        name: &'static str,
-        buffers: &'a mut ConversionBuffers,
-    ) -> CallResult<Self> {
+    pub(crate) unsafe fn of(list: *const KasuriBullets, name: &'static str) -> CallResult<Self> {
         // SAFETY: the caller guarantees the same conditions.
         unsafe {
-            Self::read(&KasuriBullets::read(list, name)?, buffers)
-                .map_err(|failure| failure.context(name))
+            Self::read(&KasuriBullets::read(list, name)?).map_err(|failure| failure.context(name))
         }
     }
 
-    unsafe fn read(list: &KasuriBullets, buffers: &'a mut ConversionBuffers) -> CallResult<Self> {
+    #[inline(always)]
+    unsafe fn read(list: &KasuriBullets) -> CallResult<Self> {
         let &KasuriBullets {
             count,
             x,
@@ -93,6 +90,7 @@ impl<'a> BulletLayout<'a> {
             shape,
             angle,
             shape_index,
+            groups,
             ..
         } = list;
         let has = KasuriField::is_present;
@@ -100,7 +98,7 @@ impl<'a> BulletLayout<'a> {
         // type. A table of shapes has `shape_count`.
         unsafe {
             if let Some(pool) = list.pool.as_ref() {
-                if [x, y, radius, from_x, from_y, alive, shape, angle, shape_index]
+                if [x, y, radius, from_x, from_y, alive, shape, angle, shape_index, groups]
                     .into_iter()
                     .any(has)
                 {
@@ -112,164 +110,190 @@ impl<'a> BulletLayout<'a> {
             if has_no_shapes && count > 0 && (has(angle) || has(shape_index)) {
                 return Err(Failure::Null("shape"));
             }
-            let points =
-                |x: KasuriField, y: KasuriField, names: [_; 2], buffers: &'a mut [_; 2]| {
-                    let [x_buffer, y_buffer] = buffers;
-                    CallResult::Ok([
-                        x.floats(count, names[0], x_buffer)?,
-                        y.floats(count, names[1], y_buffer)?,
-                    ])
-                };
-            let from = is_swept
-                .then(|| points(from_x, from_y, ["from_x", "from_y"], &mut buffers.from))
-                .transpose()?;
-            let alive =
-                has(alive).then(|| alive.flags(count, "alive", &mut buffers.alive)).transpose()?;
-            let has_circles = has_no_shapes || has(radius);
-            let has_positions = has_circles || is_swept || has(x) || has(y);
-            let position = has_positions
-                .then(|| points(x, y, ["x", "y"], &mut buffers.position))
-                .transpose()?;
-            let radius = has_circles
-                .then(|| radius.floats(count, "radius", &mut buffers.radius))
-                .transpose()?;
-            let circles = position.zip(radius).map(|(position, radius)| CircleBullets {
+            let mut fields = BulletFields {
                 count,
-                position,
-                radius,
-                from,
-                alive,
-            });
-            if let Some(circles) = circles.filter(|_| has_no_shapes) {
-                return Ok(Self::Circles(circles));
+                circles: None,
+                radius: None,
+                shapes: None,
+                kinds: None,
+                angle: None,
+                alive: None,
+                groups: None,
+            };
+            let from = if is_swept {
+                Some([from_x.numbers(count, "from_x")?, from_y.numbers(count, "from_y")?])
+            } else {
+                None
+            };
+            if has(alive) {
+                let bits = if list.alive_bits == 0 { u64::MAX } else { list.alive_bits.into() };
+                fields.alive =
+                    Some((alive.flags(count, "alive")?, bits, list.alive_is_inverted == 0));
             }
-            Ok(Self::Shapes(ShapeBullets {
-                count,
-                shapes: shape
-                    .shapes(if has(shape_index) { list.shape_count } else { count }, "shape")?,
-                indices: has(shape_index)
-                    .then(|| shape_index.indices(count, "shape_index"))
-                    .transpose()?,
-                position,
-                angle: has(angle)
-                    .then(|| angle.floats(count, "angle", &mut buffers.angle))
-                    .transpose()?,
-                from,
-                alive,
-                circles,
-                failure: Mutex::new(None),
-            }))
+            if has(groups) {
+                fields.groups = Some((groups.integers(count, "groups")?, list.group_mask.into()));
+            }
+            if has_no_shapes || is_swept || has(radius) || has(x) || has(y) {
+                fields.circles = Some(CircleFields {
+                    count,
+                    position: [x.numbers(count, "x")?, y.numbers(count, "y")?],
+                    from,
+                });
+            }
+            if has_no_shapes || has(radius) {
+                fields.radius = Some(radius.numbers(count, "radius")?);
+            }
+            if has(shape) {
+                fields.shapes = Some(
+                    shape
+                        .shapes(if has(shape_index) { list.shape_count } else { count }, "shape")?,
+                );
+                fields.kinds = has(shape_index)
+                    .then(|| shape_index.integers(count, "shape_index"))
+                    .transpose()?;
+                fields.angle = has(angle).then(|| angle.numbers(count, "angle")).transpose()?;
+            }
+            Ok(Self::Fields(fields))
         }
     }
 
     pub(crate) fn len(&self) -> usize {
         match self {
             Self::Pool { pool, .. } => pool.inner.len(),
-            Self::Circles(CircleBullets { count, .. })
-            | Self::Shapes(ShapeBullets { count, .. }) => *count,
+            Self::Fields(fields) => fields.count,
         }
     }
 
     /// Returns true if the bullets are in separate contiguous arrays (SoA), which the core library
     /// reads in place.
     pub(crate) fn is_soa(&self) -> bool {
-        matches!(self, Self::Pool { .. })
-            || matches!(self, Self::Circles(circles) if circles.columns().is_some())
-    }
-
-    pub(crate) fn run(&self, task: impl BulletTask) -> CallResult {
         match self {
-            Self::Circles(circles) => match (circles.columns(), circles.paired()) {
-                (Some(columns), _) => task.run(columns),
-                (_, Some(paired)) => match (InterleavedBullets::of(paired), circles.from) {
-                    (Some(interleaved), None) => task.run(interleaved.still()),
-                    (Some(interleaved), Some(_)) => task.run(interleaved.swept()),
-                    (None, None) => task.run(paired.still()),
-                    (None, Some(_)) => task.run(paired.swept()),
-                },
-                _ if circles.from.is_none() => task.run(circles.still()),
-                _ => task.run(circles.swept()),
-            },
-            Self::Shapes(shapes @ ShapeBullets { circles: Some(circles), .. }) => {
-                let result = task.run(shaped(circles.swept(), |index| shapes.swept(index)));
-                shapes.take_failure().and(result)
+            Self::Pool { .. } => true,
+            Self::Fields(fields) => {
+                fields.radius.is_some() && fields.circles.is_some_and(|it| it.is_soa())
             }
-            _ => self.run_unspecialized(task),
         }
     }
 
-    /// Gives the same results as [`run`](Self::run) with fewer specializations. An operation on two
-    /// lists uses this for the second, to limit code size.
-    pub(crate) fn run_unspecialized(&self, task: impl BulletTask) -> CallResult {
-        match self {
-            Self::Pool { pool, is_still: true } => task.run(pool.inner.still()),
-            Self::Pool { pool, is_still: false } => task.run(pool.inner.swept()),
-            Self::Circles(circles) => task.run(circles.swept()),
-            Self::Shapes(shapes) => {
-                let result = match shapes.from {
-                    Some(_) => task.run(shapes.all_swept()),
-                    None => task.run(shapes.all_still()),
-                };
-                shapes.take_failure().and(result)
-            }
-        }
+    pub(crate) fn run(&self, buffers: &mut ListBuffers, task: impl BulletTask) -> CallResult {
+        let fields = match self {
+            Self::Pool { pool, is_still: true } => return task.run(pool.inner.still()),
+            Self::Pool { pool, is_still: false } => return task.run(pool.inner.swept()),
+            Self::Fields(fields) => fields,
+        };
+        let ListBuffers { conversions, table, shapes } = buffers;
+        let kinds =
+            fields.kinds.filter(|_| fields.circles.is_some() && fields.convert_table(table));
+        let radii = fields
+            .radius
+            .map(Radii::of_field)
+            .or(kinds.map(|kinds| Radii::of_kinds(kinds, table.radii(), task.radius_slack())));
+        let keep = |index: usize| fields.keeps(index);
+        let (Some(circles), Some(radii)) = (&fields.circles, radii) else {
+            let result = fields.convert_shapes(shapes).and_then(|()| {
+                match fields.circles.and_then(|it| it.from) {
+                    Some(_) => task.run(from_fn(fields.count, |index| {
+                        Some(fields.swept(index, shapes[index].as_ref()?))
+                    })),
+                    None => task.run(structs(shapes, Option::as_ref)),
+                }
+            });
+            // Scratch memory must not keep a polygon or a beam of the game's alive.
+            shapes.clear();
+            return result;
+        };
+        let (mut task, mut result) = (Some(task), Ok(()));
+        circles.run(radii, conversions, &mut |list: DynCircles<'_>| {
+            let (Some(task), list) = (task.take(), list.filter(keep)) else { return };
+            result = match (kinds, fields.shapes) {
+                (Some(kinds), _) => task.run(shaped(
+                    list,
+                    #[inline(always)]
+                    |index| {
+                        let (from, to) = fields.path(index);
+                        table
+                            .place(kinds.bits(index).unwrap_or(u64::MAX), to, fields.angle(index))
+                            .swept_from(from)
+                    },
+                )),
+                (None, Some(_)) => task.run(shaped(list, |index| {
+                    Some(fields.swept(index, fields.local_shape(index)?))
+                })),
+                (None, None) => task.run(list),
+            };
+        });
+        table.set_shapes(None::<Shape>);
+        result
     }
 }
 
-impl ShapeBullets<'_> {
-    fn failure(&self) -> MutexGuard<'_, Option<(usize, Failure)>> {
-        self.failure.lock().unwrap_or_else(PoisonError::into_inner)
+impl BulletFields<'_> {
+    #[inline(always)]
+    fn keeps(&self, index: usize) -> bool {
+        self.alive.as_ref().is_none_or(|(flags, bits, is_set)| {
+            flags.bits(index).is_some_and(|it| (it & bits != 0) == *is_set)
+        }) && self
+            .groups
+            .as_ref()
+            .is_none_or(|(groups, mask)| groups.bits(index).is_some_and(|it| it & mask != 0))
     }
 
-    fn take_failure(&self) -> CallResult {
-        self.failure()
-            .take()
-            .map_or(Ok(()), |(index, failure)| Err(failure.context(format!("bullet {index}"))))
-    }
-
-    /// Returns a bullet's shape in local space, or `None` if the bullet is dead or its shape is
-    /// invalid.
-    fn local_shape(&self, index: usize) -> Option<Shape> {
-        if self.alive.is_some_and(|alive| alive.get(index) == Some(0)) {
-            return None;
-        }
-        let indices = self.indices.as_ref();
-        let table_index = indices.map_or(Some(index), |indices| indices.get_usize(index))?;
-        let shape = self.shapes.get(table_index).ok_or_else(|| {
-            let given =
-                indices.and_then(|indices| indices.get(index)).unwrap_or(table_index as i128);
-            Failure::invalid(format!("the table has no shape {given}"))
-        });
-        let report = |failure: Failure| {
-            let mut first = self.failure();
-            if first.as_ref().is_none_or(|(earlier, _)| index < *earlier) {
-                *first = Some((index, failure));
+    /// Converts the shape of every live bullet. It is in local space only if the bullet is swept.
+    fn convert_shapes(&self, converted: &mut Vec<Option<Shape>>) -> CallResult {
+        let is_still = self.circles.is_none_or(|it| it.from.is_none());
+        converted.resize(self.count, None);
+        for (index, slot) in converted.iter_mut().enumerate().filter(|it| self.keeps(it.0)) {
+            *slot = match (self.kinds, self.shapes.and_then(|shapes| shapes.get(index))) {
+                // SAFETY: only `BulletLayout::read` makes this struct, and its caller guarantees valid shapes.
+                (None, Some(shape)) => Some(
+                    unsafe { shape.get() }.map_err(|it| it.context(format!("bullet {index}")))?,
+                ),
+                _ => self.local_shape(index),
+            };
+            if is_still && (self.circles.is_some() || self.angle.is_some()) {
+                *slot = slot
+                    .take()
+                    .map(|it| transformed(it, Pose::new(self.path(index).1, self.angle(index))));
             }
-        };
+        }
+        Ok(())
+    }
+
+    /// Converts the table of shapes, and returns true, unless it is quicker to convert those of near bullets.
+    fn convert_table(&self, table: &mut ShapeTable) -> bool {
+        let shapes =
+            self.shapes.filter(|shapes| self.radius.is_none() || shapes.len() <= MAX_EAGER_SHAPES);
+        let nothing = || Point::new([f32::NAN; 2]).into();
         // SAFETY: only `BulletLayout::read` makes this struct, and its caller guarantees valid shapes.
-        shape.and_then(|shape| unsafe { shape.get() }).map_err(report).ok()
+        let convert = |shape: KasuriShape| unsafe { shape.get_if_valid() }.unwrap_or_else(nothing);
+        shapes.map(|shapes| table.set_shapes(shapes.iter().map(convert))).is_some()
     }
 
-    fn pose(&self, index: usize) -> Option<Pose> {
-        let position =
-            self.position.map_or(Some([0.0; 2]), |[x, y]| Some([x.get(index)?, y.get(index)?]))?;
-        let rotation = self
-            .angle
-            .map_or(Some(Rotation::IDENTITY), |angle| angle.get(index).map(Rotation::from))?;
-        Some(Pose::new(position, rotation))
+    /// A bullet's shape in local space, or `None` if it has no valid one.
+    fn local_shape(&self, index: usize) -> Option<Shape> {
+        let index = self.kinds.map_or(Some(index), |kinds| kinds.bits(index)?.try_into().ok())?;
+        // SAFETY: only `BulletLayout::read` makes this struct, and its caller guarantees valid shapes.
+        unsafe { self.shapes?.get(index)?.get_if_valid() }
     }
 
-    fn swept(&self, index: usize) -> Option<Swept<Shape>> {
-        let ([x, y], pose) = (self.from.or(self.position)?, self.pose(index)?);
-        let from = [x.get(index)?, y.get(index)?];
-        Some(Swept::new(self.local_shape(index)?, from, pose.position).rotation(pose.rotation))
+    /// A bullet's previous position and its current one.
+    #[inline(always)]
+    fn path(&self, index: usize) -> (Vec2, Vec2) {
+        let Some(CircleFields { position, from, .. }) = &self.circles else {
+            return Default::default();
+        };
+        let point = |[x, y]: &[LazyField<'_>; 2]| Vec2::new(x.float(index), y.float(index));
+        let to = point(position);
+        (from.as_ref().map_or(to, point), to)
     }
 
-    fn all_swept(&self) -> impl Bullets<Key = usize> {
-        from_fn(self.count, |index| self.swept(index))
+    #[inline(always)]
+    fn angle(&self, index: usize) -> f32 {
+        self.angle.as_ref().map_or(0.0, |angle| angle.float(index))
     }
 
-    fn all_still(&self) -> impl Bullets<Key = usize> {
-        from_fn(self.count, |index| Some(transformed(self.local_shape(index)?, self.pose(index)?)))
+    fn swept<S>(&self, index: usize, shape: S) -> Swept<S> {
+        let (from, to) = self.path(index);
+        Swept::new(shape, from, to).rotation(self.angle(index))
     }
 }

@@ -10,7 +10,7 @@ use crate::{KasuriError, KasuriField, KasuriStatus};
 /// after `kasuri_bullets_init`, every field is unset. See `KasuriField` for the allowed value
 /// types. Results identify a bullet by its index.
 ///
-/// - For circles, set `x`, `y` and `radius`. Separate arrays of `float` are fastest.
+/// - For circles, set `x`, `y` and `radius`.
 /// - For other shapes, set `shape`. If `x` and `y` are set too, the shape is in local space and is
 ///   translated by them.
 /// - For the bullets in a pool, set only `pool`. Results then identify a bullet by its id.
@@ -26,15 +26,15 @@ pub struct KasuriBullets {
     /// The y coordinate of each bullet.
     pub y: KasuriField,
     /// The radius of each bullet. With `shape`, this is an optional bounding radius around `x` and
-    /// `y`. Kasuri then reads the shapes of nearby bullets only, which is much faster. A bounding
-    /// radius that is too small can miss hits.
+    /// `y`. Kasuri then reads the shapes of nearby bullets only, and one that is invalid touches nothing. A
+    /// bounding radius that is too small can miss hits. A table of shapes needs none.
     pub radius: KasuriField,
     /// Optional: the x coordinate of each bullet in the previous frame. The bullet is swept from
     /// there, so it cannot tunnel through a target.
     pub from_x: KasuriField,
     /// The y coordinate of each bullet in the previous frame. Set it together with `from_x`.
     pub from_y: KasuriField,
-    /// Optional: a flag for each bullet. A bullet whose flag is 0 is ignored.
+    /// Optional: a flag for each bullet. A bullet whose flag is 0 is ignored. See also `alive_bits`.
     pub alive: KasuriField,
     /// Optional: a `KasuriShape` for each bullet.
     pub shape: KasuriField,
@@ -42,8 +42,7 @@ pub struct KasuriBullets {
     /// swept.
     pub angle: KasuriField,
     /// Optional: an index for each bullet, such as its type. `shape` is then a table that the index
-    /// selects from. An index outside the table is an error only if Kasuri reads that bullet's
-    /// shape.
+    /// selects from. A bullet touches nothing if its index is outside the table, or selects an invalid shape.
     pub shape_index: KasuriField,
     /// The number of shapes in the table, if `shape_index` is set.
     pub shape_count: usize,
@@ -52,11 +51,21 @@ pub struct KasuriBullets {
     /// If this is not 0, the pool's bullets are tested only at their current positions, without a
     /// sweep.
     pub pool_is_still: u8,
+    /// Optional: a mask for each bullet, such as its owner or its colour. A bullet is ignored unless it has a bit of
+    /// `group_mask`.
+    pub groups: KasuriField,
+    /// The groups to test, if `groups` is set.
+    pub group_mask: u32,
+    /// If this is not 0, only these bits of `alive` count.
+    pub alive_bits: u32,
+    /// If this is not 0, `alive` marks the bullets that are dead.
+    pub alive_is_inverted: u8,
 }
 
 // SAFETY: the struct starts with its size, and has only numbers and raw pointers.
 unsafe impl Options for KasuriBullets {
     const NAME: &'static str = "KasuriBullets";
+    const MIN_SIZE: usize = std::mem::offset_of!(Self, groups);
     const DEFAULT: Self = Self {
         size: size_of::<Self>(),
         count: 0,
@@ -72,6 +81,10 @@ unsafe impl Options for KasuriBullets {
         shape_count: 0,
         pool: std::ptr::null(),
         pool_is_still: 0,
+        groups: KasuriField::ABSENT,
+        group_mask: 0,
+        alive_bits: 0,
+        alive_is_inverted: 0,
     };
 }
 

@@ -12,7 +12,7 @@ mod repeat;
 
 mod pool;
 
-pub(crate) use layout::{BulletKey, BulletLayout, BulletTask, ConversionBuffers};
+pub(crate) use layout::{BulletKey, BulletLayout, BulletTask, ListBuffers};
 pub use list::*;
 pub use pool::*;
 pub use repeat::*;

@@ -6,7 +6,7 @@ use kasuri::Shape;
 use kasuri::bullets::{Body, Bullets, Crossfire, Scanned, ShotHit, Swept, par_scan, scan};
 use rayon::ThreadPool;
 
-use super::{BulletKey, BulletLayout, BulletTask, ConversionBuffers, KasuriBullets};
+use super::{BulletKey, BulletLayout, BulletTask, KasuriBullets, ListBuffers};
 use crate::boundary::{Buffer, CallResult, Scratch, check_reserved, create_object, guard};
 use crate::{KasuriError, KasuriShape, KasuriStatus, KasuriThreads, KasuriVec2};
 
@@ -16,7 +16,7 @@ pub struct KasuriScanner {
     crossfire: Crossfire,
     scratch: Scratch,
     /// One set of buffers for the bullets or shots, and one for the targets.
-    buffers: [ConversionBuffers; 2],
+    buffers: [ListBuffers; 2],
     threads: Option<KasuriThreads>,
 }
 
@@ -100,6 +100,11 @@ fn scan_in<B: Bullets<Key: BulletKey> + Sync>(
 }
 
 impl BulletTask for ScanTask<'_> {
+    fn radius_slack(&self) -> f32 {
+        let radius = if let Shape::Circle(circle) = self.target { circle.radius } else { 0.0 };
+        0.25 * (radius + self.margin)
+    }
+
     fn run<B: Bullets<Key: BulletKey> + Sync>(self, bullets: B) -> CallResult {
         let scanned: &mut Scanned<B::Key> = self.scratch.get();
         let (pool, margin) = (self.pool, self.margin);
@@ -128,9 +133,10 @@ struct ShotsTask<'a> {
 
 struct TargetsTask<'a, S>(ShotsTask<'a>, S);
 
-impl BulletTask for ShotsTask<'_> {
+impl BulletTask for (ShotsTask<'_>, &mut ListBuffers) {
     fn run<S: Bullets<Key: BulletKey> + Sync>(self, shots: S) -> CallResult {
-        self.targets.run_unspecialized(TargetsTask(self, shots))
+        let (task, target_buffers) = self;
+        task.targets.run(target_buffers, TargetsTask(task, shots))
     }
 }
 
@@ -163,13 +169,12 @@ impl KasuriScanner {
     ) -> CallResult {
         let Self { crossfire, scratch, buffers: [shot_buffers, target_buffers], .. } = self;
         // SAFETY: the caller guarantees the same conditions.
-        let (shots, targets) = unsafe {
-            (
-                BulletLayout::of(shots, "shots", shot_buffers)?,
-                &BulletLayout::of(targets, "targets", target_buffers)?,
-            )
-        };
-        shots.run(ShotsTask { crossfire, scratch, targets, wants_all, hits })
+        let (shots, targets) =
+            unsafe { (BulletLayout::of(shots, "shots")?, &BulletLayout::of(targets, "targets")?) };
+        shots.run(
+            shot_buffers,
+            (ShotsTask { crossfire, scratch, targets, wants_all, hits }, target_buffers),
+        )
     }
 }
 
@@ -225,7 +230,7 @@ pub unsafe extern "C" fn kasuri_scanner_scan(
         // SAFETY: the caller follows the header's pointer rules.
         let (bullets, hits, grazes) = unsafe {
             (
-                BulletLayout::of(bullets, "bullets", buffers)?,
+                BulletLayout::of(bullets, "bullets")?,
                 Buffer::new(
                     scanned.hits,
                     scanned.hit_capacity,
@@ -242,7 +247,7 @@ pub unsafe extern "C" fn kasuri_scanner_scan(
         };
         let min_count = kasuri::bullets::MIN_PARALLEL_BULLETS[usize::from(bullets.is_soa())];
         let pool = KasuriThreads::pool_for(threads.as_ref(), bullets.len(), min_count);
-        bullets.run(ScanTask { target, way, margin, pool, scratch, hits, grazes })
+        bullets.run(buffers, ScanTask { target, way, margin, pool, scratch, hits, grazes })
     })
 }
 

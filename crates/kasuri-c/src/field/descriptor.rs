@@ -32,13 +32,16 @@ pub const KASURI_FIELD_TYPE_SHAPE: KasuriFieldType = 11;
 pub const KASURI_FIELD_TYPE_BYTE: KasuriFieldType = 12;
 /// A type that the compiler cannot tell. It is always rejected.
 pub const KASURI_FIELD_TYPE_UNKNOWN: KasuriFieldType = 13;
+/// Added to a type by `KASURI_POINTED`. `first` is then an array of pointers, and `stride` holds the offset of the
+/// value in each item.
+pub const KASURI_FIELD_TYPE_POINTED: KasuriFieldType = 0x20;
 
 /// A strided view of one value per item in the game's own array. Create it with `KASURI_FIELD` for
-/// a member of an array of structs, or with `KASURI_ARRAY` for a plain array. Both macros record
-/// the value type.
+/// a member of an array of structs, or with `KASURI_ARRAY` for a plain array. For an array of pointers, use
+/// `KASURI_POINTED`. The macros record the value type.
 ///
 /// - Coordinates, radii and angles are `float` by default. A `double` or an integer is rounded to
-///   the nearest `float`, which costs an extra pass over the values.
+///   the nearest `float`.
 /// - Flags are one byte by default, such as a `bool`, and indices are `uint32_t`. Both may be any
 ///   integer type.
 /// - Handles are 64-bit integers, and shapes are `KasuriShape`.

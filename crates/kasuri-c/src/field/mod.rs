@@ -2,10 +2,12 @@
 
 mod descriptor;
 
+mod lazy;
+
 mod strided;
 
 mod values;
 
 pub use descriptor::*;
+pub(crate) use lazy::LazyField;
 pub(crate) use strided::Strided;
-pub(crate) use values::Integers;

@@ -4,9 +4,6 @@ use std::marker::PhantomData;
 
 use crate::boundary::{CallResult, Failure};
 
-/// The prefetch distance in bytes. The hardware prefetcher does not cross page boundaries.
-const PREFETCH_DISTANCE: usize = 2048;
-
 /// A validated field: `count` values of type `T`, `stride` bytes apart.
 #[derive(Clone, Copy)]
 pub(crate) struct Strided<'a, T> {
@@ -26,22 +23,25 @@ impl<'a, T: Copy> Strided<'a, T> {
         Self { first: std::ptr::dangling(), stride: size_of::<T>(), count: 0, items: PhantomData };
 
     /// # Safety
-    /// Unless it is null, `first` points to `count` values that do not change for `'a`.
+    /// Unless it is null, `first` points to `count` values of `size` bytes that do not change for `'a`. Each starts with a `T`.
     #[inline]
-    pub(super) unsafe fn new(
+    pub(super) unsafe fn with_size(
         first: *const T,
+        size: usize,
         stride: usize,
         count: usize,
         name: &'static str,
     ) -> CallResult<Self> {
-        let size = size_of::<T>();
         if first.is_null() {
             return if count == 0 { Ok(Self::EMPTY) } else { Err(Failure::Null(name)) };
         } else if stride != 0 && stride < size {
             return Err(Failure::invalid(format!(
                 "`{name}` has a stride of {stride} bytes, but its values take {size}"
             )));
-        } else if count > isize::MAX as usize / stride.max(size) {
+        } else if count
+            .checked_mul(stride.max(size))
+            .is_none_or(|bytes| bytes > isize::MAX as usize)
+        {
             return Err(Failure::invalid(format!(
                 "`{name}` cannot have {count} items with a stride of {stride} bytes"
             )));
@@ -101,36 +101,48 @@ impl<'a, T: Copy> Strided<'a, T> {
         are_paired.then_some(Strided { first: first.cast(), stride, count, items: PhantomData })
     }
 
-    pub(crate) fn has_stride_of<U>(self, other: Strided<'_, U>) -> bool {
-        self.stride == other.stride
+    pub(crate) fn of_slice(values: &'a [T]) -> Self {
+        Self {
+            first: values.as_ptr(),
+            stride: size_of::<T>(),
+            count: values.len(),
+            items: PhantomData,
+        }
     }
 
-    /// Reads a value using `other`'s stride, so that the compiler keeps one stride in a register for
-    /// both fields.
-    ///
     /// # Safety
-    /// The index is below the count, and the field [has `other`'s stride](Self::has_stride_of).
-    #[inline(always)]
-    pub(crate) unsafe fn get_unchecked_with_stride_of<U>(
-        self,
-        other: Strided<'_, U>,
-        index: usize,
-    ) -> T {
-        // SAFETY: the two strides are equal.
-        unsafe { Self { stride: other.stride, ..self }.get_unchecked(index) }
+    /// Each item has a `U` at the address of its `T`.
+    pub(super) unsafe fn cast<U>(self) -> Strided<'a, U> {
+        Strided {
+            first: self.first.cast(),
+            stride: self.stride,
+            count: self.count,
+            items: PhantomData,
+        }
     }
 
-    /// Prefetches a later item, so that its memory latency overlaps with the work on the current
-    /// items.
+    pub(crate) fn len(self) -> usize {
+        self.count
+    }
+
     #[inline(always)]
-    pub(crate) fn prefetch(self, index: usize) {
-        let later = self.first.wrapping_byte_add(index * self.stride + PREFETCH_DISTANCE);
+    pub(super) fn address(self, index: usize) -> Option<*const T> {
+        (index < self.count).then(|| self.first.wrapping_byte_add(index * self.stride))
+    }
+
+    /// Prefetches a later item, so that its memory latency overlaps with the work on the current items.
+    #[inline(always)]
+    pub(crate) fn prefetch(self, index: usize) -> Self {
+        /// In bytes. The hardware prefetcher does not cross page boundaries.
+        const DISTANCE: usize = 4096;
+        let later = self.first.wrapping_byte_add(index * self.stride + DISTANCE);
         #[cfg(target_arch = "x86_64")]
         // SAFETY: a prefetch is only a hint, so any address is allowed.
         unsafe {
             std::arch::x86_64::_mm_prefetch::<{ std::arch::x86_64::_MM_HINT_T0 }>(later.cast())
         };
         _ = later;
+        self
     }
 
     /// Returns the single value of a field whose stride is 0.

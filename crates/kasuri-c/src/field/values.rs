@@ -4,57 +4,6 @@ use super::*;
 use crate::boundary::{CallResult, Failure};
 use crate::{KasuriHandle, KasuriShape, KasuriStatus};
 
-/// A validated field of any integer type.
-#[derive(Clone, Copy)]
-pub(crate) enum Integers<'a> {
-    I8(Strided<'a, i8>),
-    I16(Strided<'a, i16>),
-    I32(Strided<'a, i32>),
-    I64(Strided<'a, i64>),
-    U8(Strided<'a, u8>),
-    U16(Strided<'a, u16>),
-    U32(Strided<'a, u32>),
-    U64(Strided<'a, u64>),
-}
-
-/// Compiles `$body` for each integer type, so that a loop in it does not branch on the type.
-macro_rules! with_integers {
-    ($integers:expr, |$values:ident| $body:expr) => {
-        match $integers {
-            Integers::I8($values) => $body,
-            Integers::I16($values) => $body,
-            Integers::I32($values) => $body,
-            Integers::I64($values) => $body,
-            Integers::U8($values) => $body,
-            Integers::U16($values) => $body,
-            Integers::U32($values) => $body,
-            Integers::U64($values) => $body,
-        }
-    };
-}
-
-impl Integers<'_> {
-    /// Returns the value at an index. A value that does not fit in `usize` becomes `usize::MAX`,
-    /// which is outside any table.
-    #[inline(always)]
-    pub(crate) fn get_usize(&self, index: usize) -> Option<usize> {
-        // The default type, and the type that C# passes, avoid the jump table.
-        if let Self::U32(values) = self {
-            return values.get(index).map(|value| value as usize);
-        }
-        if let Self::I32(values) = self {
-            return values.get(index).map(|value| usize::try_from(value).unwrap_or(usize::MAX));
-        }
-        self.get(index).map(|value| usize::try_from(value).unwrap_or(usize::MAX))
-    }
-
-    /// Returns the exact value at an index.
-    #[inline(never)]
-    pub(crate) fn get(&self, index: usize) -> Option<i128> {
-        with_integers!(self, |values| values.get(index).map(i128::from))
-    }
-}
-
 /// A field with its type resolved. Every method that reads it has this safety contract: unless the
 /// field is null, it has `count` values of that type, which do not change for `'a`.
 #[derive(Clone, Copy)]
@@ -62,6 +11,7 @@ struct TypedField {
     first: *const std::ffi::c_void,
     stride: usize,
     value_type: KasuriFieldType,
+    is_pointed: bool,
     count: usize,
     name: &'static str,
 }
@@ -70,53 +20,64 @@ impl TypedField {
     #[inline(always)]
     fn new(field: KasuriField, default: KasuriFieldType, count: usize, name: &'static str) -> Self {
         let (stated, stride) = field.type_and_stride();
+        let (is_pointed, stated) =
+            (stated & KASURI_FIELD_TYPE_POINTED != 0, stated & !KASURI_FIELD_TYPE_POINTED);
         let is_default = stated == KASURI_FIELD_TYPE_DEFAULT
             || (stated, default) == (KASURI_FIELD_TYPE_BYTE, KASURI_FIELD_TYPE_UINT8)
             || !field.is_present();
         let value_type = if is_default { default } else { stated };
-        Self { first: field.first, stride, value_type, count, name }
+        Self { first: field.first, stride, value_type, is_pointed, count, name }
     }
 
     /// # Safety
     /// The contract of [`TypedField`], and `T` has the layout of the field's type.
     #[inline(always)]
     unsafe fn values<'a, T: Copy>(self) -> CallResult<Strided<'a, T>> {
+        if self.is_pointed {
+            return Err(Failure::invalid(format!(
+                "`{}` cannot be read through pointers",
+                self.name
+            )));
+        }
         // SAFETY: the caller guarantees the same conditions.
-        unsafe { Strided::new(self.first.cast(), self.stride, self.count, self.name) }
+        unsafe {
+            Strided::with_size(
+                self.first.cast(),
+                size_of::<T>(),
+                self.stride,
+                self.count,
+                self.name,
+            )
+        }
     }
 
     /// `expected` names the allowed types, for the error message.
     ///
     /// # Safety
     /// The contract of [`TypedField`].
-    unsafe fn integers<'a>(self, expected: &str) -> CallResult<Integers<'a>> {
-        // SAFETY: each variant holds the type that its constant names.
-        unsafe {
-            match self.value_type {
-                KASURI_FIELD_TYPE_INT8 => self.values().map(Integers::I8),
-                KASURI_FIELD_TYPE_INT16 => self.values().map(Integers::I16),
-                KASURI_FIELD_TYPE_INT32 => self.values().map(Integers::I32),
-                KASURI_FIELD_TYPE_INT64 => self.values().map(Integers::I64),
-                KASURI_FIELD_TYPE_UINT8 => self.values().map(Integers::U8),
-                KASURI_FIELD_TYPE_UINT16 => self.values().map(Integers::U16),
-                KASURI_FIELD_TYPE_UINT32 => self.values().map(Integers::U32),
-                KASURI_FIELD_TYPE_UINT64 => self.values().map(Integers::U64),
-                _ => Err(self.wrong_type(expected)),
+    #[inline(always)]
+    unsafe fn lazy<'a>(self, takes_fractions: bool, expected: &str) -> CallResult<LazyField<'a>> {
+        let size = match self.value_type {
+            KASURI_FIELD_TYPE_FLOAT if takes_fractions => 4,
+            KASURI_FIELD_TYPE_DOUBLE if takes_fractions => 8,
+            KASURI_FIELD_TYPE_INT8..=KASURI_FIELD_TYPE_UINT64 => {
+                1 << ((self.value_type - KASURI_FIELD_TYPE_INT8) % 4)
             }
-        }
-    }
-
-    /// # Safety
-    /// The contract of [`TypedField`].
-    #[inline(never)]
-    unsafe fn convert_to_floats(self, buffer: &mut Vec<f32>) -> CallResult<Strided<'_, f32>> {
-        if self.value_type == KASURI_FIELD_TYPE_DOUBLE {
-            // SAFETY: the type has been checked.
-            return Ok(unsafe { self.values::<f64>() }?.convert(buffer, |value| value as f32));
-        }
+            _ => return Err(self.wrong_type(expected)),
+        };
+        let (stride, size) = if self.is_pointed {
+            (size_of::<usize>(), size_of::<usize>())
+        } else {
+            (self.stride, size)
+        };
         // SAFETY: the caller guarantees the same conditions.
-        let integers = unsafe { self.integers("numbers") }?;
-        Ok(with_integers!(integers, |values| values.convert(buffer, |value| value as f32)))
+        let slots =
+            unsafe { Strided::with_size(self.first.cast(), size, stride, self.count, self.name) }?;
+        Ok(LazyField {
+            slots,
+            offset: self.is_pointed.then_some(self.stride),
+            value_type: self.value_type,
+        })
     }
 
     #[cold]
@@ -163,43 +124,46 @@ impl KasuriField {
         name: &'static str,
         buffer: &'a mut Vec<f32>,
     ) -> CallResult<Strided<'a, f32>> {
-        let field = TypedField::new(self, KASURI_FIELD_TYPE_FLOAT, count, name);
-        // SAFETY: the caller guarantees valid values, whose type is checked here.
-        unsafe {
-            match field.value_type {
-                KASURI_FIELD_TYPE_FLOAT => field.values(),
-                _ => field.convert_to_floats(buffer),
-            }
-        }
+        // SAFETY: the caller guarantees valid values.
+        Ok(unsafe { self.numbers(count, name) }?.to_floats(buffer))
     }
 
-    /// Reads flags as bytes, where 0 is false. Wider types are converted into `buffer`.
+    /// Reads numbers of any type.
+    #[inline(always)]
+    pub(crate) unsafe fn numbers<'a>(
+        self,
+        count: usize,
+        name: &'static str,
+    ) -> CallResult<LazyField<'a>> {
+        // SAFETY: the caller guarantees valid values.
+        unsafe { TypedField::new(self, KASURI_FIELD_TYPE_FLOAT, count, name).lazy(true, "numbers") }
+    }
+
+    /// Reads flags, where 0 is false.
+    #[inline(always)]
     pub(crate) unsafe fn flags<'a>(
         self,
         count: usize,
         name: &'static str,
-        buffer: &'a mut Vec<u8>,
-    ) -> CallResult<Strided<'a, u8>> {
-        let field = TypedField::new(self, KASURI_FIELD_TYPE_UINT8, count, name);
-        if let KASURI_FIELD_TYPE_UINT8 | KASURI_FIELD_TYPE_INT8 = field.value_type {
-            // SAFETY: the caller guarantees valid values, and both types are bytes.
-            return unsafe { field.values() };
-        }
+    ) -> CallResult<LazyField<'a>> {
         // SAFETY: the caller guarantees valid values.
-        let integers = unsafe { field.integers("bools or integers") }?;
-        Ok(with_integers!(integers, |values| values.convert(buffer, |value| u8::from(value != 0))))
+        unsafe {
+            TypedField::new(self, KASURI_FIELD_TYPE_UINT8, count, name)
+                .lazy(false, "bools or integers")
+        }
     }
 
-    /// Reads indices. They are not converted in advance, because a scan may read only a few of
-    /// them.
-    pub(crate) unsafe fn indices<'a>(
+    /// Reads indices or masks.
+    #[inline(always)]
+    pub(crate) unsafe fn integers<'a>(
         self,
         count: usize,
         name: &'static str,
-    ) -> CallResult<Integers<'a>> {
-        let field = TypedField::new(self, KASURI_FIELD_TYPE_UINT32, count, name);
+    ) -> CallResult<LazyField<'a>> {
         // SAFETY: the caller guarantees valid values.
-        unsafe { field.integers("integers") }
+        unsafe {
+            TypedField::new(self, KASURI_FIELD_TYPE_UINT32, count, name).lazy(false, "integers")
+        }
     }
 
     /// Reads handles. A type narrower than 64 bits is rejected, because it has lost part of the

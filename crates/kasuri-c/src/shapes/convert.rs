@@ -34,6 +34,31 @@ impl KasuriShape {
         Ok(transformed(unsafe { self.untransformed() }?, self.pose.into()))
     }
 
+    /// The shape as a circle, if it is one and has no pose.
+    ///
+    /// # Safety
+    /// The same as for [`get`](Self::get).
+    #[inline(always)]
+    pub(crate) unsafe fn plain_circle(&self) -> Option<Circle> {
+        let KasuriPose { position, rotation: KasuriRotation { cos, sin } } = self.pose;
+        let has_no_pose = position.x.to_bits() | position.y.to_bits() | sin.to_bits() == 0
+            && (cos.to_bits() == 0 || cos.to_bits() == 1.0_f32.to_bits());
+        // SAFETY: the kind names the member.
+        (self.kind == KASURI_SHAPE_CIRCLE && has_no_pose)
+            .then(|| unsafe { self.r#as.circle }.into())
+    }
+
+    /// The same as [`get`](Self::get), but a failure allocates no message.
+    ///
+    /// # Safety
+    /// The same as for [`get`](Self::get).
+    #[inline]
+    pub(crate) unsafe fn get_if_valid(&self) -> Option<Shape> {
+        let is_known = (KASURI_SHAPE_POINT..=KASURI_SHAPE_BEAM).contains(&self.kind);
+        // SAFETY: the caller guarantees the same conditions.
+        is_known.then(|| unsafe { self.get() }.ok())?
+    }
+
     /// # Safety
     /// The same as for [`get`](Self::get).
     #[inline]

@@ -8,7 +8,7 @@ use kasuri::{Mask, Obstacle};
 
 use super::{KasuriCell, KasuriTile, KasuriTileMap};
 use crate::boundary::{Buffer, CallResult, Scratch, guard, write_found};
-use crate::bullets::{BulletKey, BulletLayout, BulletTask, ConversionBuffers};
+use crate::bullets::{BulletKey, BulletLayout, BulletTask, ListBuffers};
 use crate::{KasuriBullets, KasuriError, KasuriMask, KasuriShape, KasuriStatus, KasuriVec2};
 
 /// The kind of a `KasuriObstacle`: one of the `KASURI_OBSTACLE_` constants.
@@ -226,10 +226,11 @@ pub unsafe extern "C" fn kasuri_tile_map_scan(
         // SAFETY: the caller follows the header's pointer rules.
         let hits = unsafe { Buffer::new(hits, capacity, count, "hits") }?;
         let map = require!(map);
-        map.shared_scratch.with(|(buffers, scratch): &mut (ConversionBuffers, Scratch)| {
+        map.shared_scratch.with(|(buffers, scratch): &mut (ListBuffers, Scratch)| {
             // SAFETY: the caller follows the header's pointer rules.
-            let bullets = unsafe { BulletLayout::of(bullets, "bullets", buffers) }?;
-            bullets.run(WallScanTask { map, layers: Mask::from_bits(layers), scratch, hits })
+            let bullets = unsafe { BulletLayout::of(bullets, "bullets") }?;
+            bullets
+                .run(buffers, WallScanTask { map, layers: Mask::from_bits(layers), scratch, hits })
         })
     })
 }

@@ -1,21 +1,24 @@
 //! One bullet or one target, and the swept circle that bounds it.
 
+use std::hint::select_unpredictable;
+
+use crate::math::float::{fast_max, fast_min};
 use crate::math::predicates::Edge;
 use crate::math::{Pose, Rotation, Vec2};
-use crate::query::{SweptShape, overlaps};
-use crate::shape::{Aabb, AsShape, Circle, Shape, ShapeRef};
+use crate::query::{GapBounds, SweptShape};
+use crate::shape::{Aabb, AsShape, Circle, Ellipse, Shape, ShapeRef};
 
-/// One bullet or target: any shape, a [`Swept`] shape, or an `Option` of either. `None` touches
-/// nothing, which suits unused slots and harmless bullets. This trait cannot be implemented outside
-/// Kasuri.
+/// One bullet or target: any shape, a [`Swept`] shape, a shape from a [`ShapeTable`](super::ShapeTable), a
+/// [`Laser`](super::Laser), or an `Option` of one. `None` touches nothing, which suits unused slots and harmless
+/// bullets. This trait cannot be implemented outside Kasuri.
 #[diagnostic::on_unimplemented(
-    message = "`{Self}` is not a shape, a `Swept` shape or an `Option` of one",
+    message = "`{Self}` is not a shape, a `Swept` shape, a `Laser` or an `Option` of one",
     note = "for your own structs, pass `structs(&list, |item| shape)`"
 )]
-pub trait Body: AsSweptCircle {}
+pub trait Body: Geometry {}
 
 #[diagnostic::do_not_recommend]
-impl<T: AsSweptCircle> Body for T {}
+impl<T: Geometry> Body for T {}
 
 /// A circle that has moved from `from` to its current centre.
 #[derive(Clone, Copy)]
@@ -24,74 +27,279 @@ pub(crate) struct SweptCircle {
     pub(super) circle: Circle,
 }
 
-pub(crate) trait AsSweptCircle {
+impl SweptCircle {
+    #[inline(always)]
+    pub(super) fn still(circle: Circle) -> Self {
+        Self { from: circle.center, circle }
+    }
+
+    #[inline(always)]
+    pub(super) fn start(self) -> Circle {
+        Circle { center: self.from, ..self.circle }
+    }
+
+    #[inline(always)]
+    pub(super) fn motion(self) -> Vec2 {
+        self.circle.center - self.from
+    }
+
+    #[inline(always)]
+    pub(super) fn path(self) -> Edge {
+        Edge::new(self.from, self.circle.center)
+    }
+
+    /// A box around the path, with the margins of a bounding circle. It is `None` for a NaN or negative radius.
+    #[inline(always)]
+    pub(super) fn bounds(self) -> Option<Aabb> {
+        let ([from, to], radius) = ([self.from, self.circle.center], self.circle.radius);
+        let (min, max) = (
+            Vec2::new(fast_min(from.x, to.x), fast_min(from.y, to.y)),
+            Vec2::new(fast_max(from.x, to.x), fast_max(from.y, to.y)),
+        );
+        let further = Circle::new([fast_max(max.x, -min.x), fast_max(max.y, -min.y)], radius);
+        let bounds = Aabb { min, max }.grown_inexact(further.with_margins().radius);
+        (self.circle.radius >= 0.0).then_some(bounds)
+    }
+
+    #[inline(always)]
+    pub(super) fn to_bits(self) -> CircleBits {
+        (self.from.to_bits(), self.circle.center.to_bits(), self.circle.radius.to_bits())
+    }
+}
+
+/// The start, the end and the radius of a [`SweptCircle`]. The compiler selects between integers without a
+/// branch, but not between floats.
+pub(super) type CircleBits = (u64, u64, u32);
+
+/// The largest radius in a table, how far that is above the mean, and the table's address.
+#[derive(Clone, Copy)]
+pub(crate) struct SharedRadius {
+    pub(super) radius: f32,
+    pub(super) excess: f32,
+    pub(super) table: usize,
+}
+
+/// An ellipse whose trigonometry may be still to do. It is rotated by both `angle` and `direction`.
+#[derive(Clone, Copy)]
+pub(crate) struct LazyEllipse {
+    pub(super) radii: Vec2,
+    pub(super) angle: f32,
+    pub(super) direction: Vec2,
+}
+
+impl LazyEllipse {
+    pub(super) const NONE: Self =
+        Self { radii: Vec2::splat(f32::NAN), angle: 0.0, direction: Vec2::ZERO };
+}
+
+pub(crate) const EVERYWHERE: Aabb =
+    Aabb { min: Vec2::splat(f32::NEG_INFINITY), max: Vec2::splat(f32::INFINITY) };
+
+/// The [parts](Geometry::for_each_part) of a body of any type. Code that takes this is compiled only once.
+pub(super) trait Parts {
+    fn visit_parts(&self, region: &dyn Fn() -> Aabb, visit: &mut dyn FnMut(&SweptShape<'_>));
+    fn whole_bounds(&self) -> Option<Aabb>;
+}
+
+impl<B: Geometry> Parts for B {
+    fn visit_parts(&self, region: &dyn Fn() -> Aabb, visit: &mut dyn FnMut(&SweptShape<'_>)) {
+        self.for_each_part(region, visit);
+    }
+
+    fn whole_bounds(&self) -> Option<Aabb> {
+        self.sweep_bounds()
+    }
+}
+
+pub(crate) trait Geometry: Sized {
     /// Whether the swept circle is the body itself, and not only a bound of it.
     const IS_ROUND: bool;
     const IS_SWEPT: bool;
+    /// Whether the body may have more than one part.
+    const IS_COMPOUND: bool = false;
+    /// Whether the body is an `Option`.
+    const IS_OPTION: bool = false;
+    /// Whether [`ellipse`](Self::ellipse) ever gives one.
+    const MAY_BE_ELLIPSE: bool = false;
 
     fn swept_circle(&self) -> SweptCircle;
 
-    fn with_sweep<R>(&self, query: impl FnOnce(&SweptShape<'_>) -> Option<R>) -> Option<R>;
-}
+    /// Visits the shapes that the body consists of. It may leave out those that are outside a region.
+    fn for_each_part(&self, region: impl FnOnce() -> Aabb, visit: impl FnMut(&SweptShape<'_>));
 
-/// The time at which a bullet first touches a target.
-#[inline(always)]
-pub(super) fn hit_time<B: AsSweptCircle, T: AsSweptCircle>(bullet: &B, target: &T) -> Option<f32> {
-    if B::IS_ROUND && T::IS_ROUND {
-        let (bullet, target) = (bullet.swept_circle(), target.swept_circle());
-        if bullet.from == bullet.circle.center && target.from == target.circle.center {
-            return overlaps(bullet.circle, target.circle).then_some(0.0);
+    #[inline(always)]
+    fn circle_bits(self) -> CircleBits {
+        self.swept_circle().to_bits()
+    }
+
+    /// A radius that bounds many bodies, such as all those of one table.
+    #[inline(always)]
+    fn shared_radius(&self) -> Option<SharedRadius> {
+        None
+    }
+
+    /// A bounding circle with that radius, which takes no load.
+    #[inline(always)]
+    fn coarse_bits(self, _: SharedRadius) -> CircleBits {
+        self.circle_bits()
+    }
+
+    /// The body as an ellipse around the centre of its circle.
+    #[inline(always)]
+    fn ellipse(&self) -> LazyEllipse {
+        LazyEllipse::NONE
+    }
+
+    /// A box around everything that the body can touch. If it can touch nothing, the box may be inverted or NaN.
+    #[inline(always)]
+    fn sweep_bounds(&self) -> Option<Aabb> {
+        if Self::IS_ROUND {
+            return self.swept_circle().bounds();
         }
+        let mut bounds: Option<Aabb> = None;
+        self.for_each_part(
+            || EVERYWHERE,
+            |part| bounds = Some(bounds.map_or(part.bounds(), |it| it.union(part.bounds()))),
+        );
+        bounds
     }
-    bullet.with_sweep(|bullet| target.with_sweep(|target| bullet.hit_time(target)))
+
+    /// Bounds on the distance to a circle at the start of the sweep.
+    #[inline(always)]
+    fn gap_to(&self, circle: Circle) -> GapBounds {
+        let mut gap = GapBounds::UNKNOWN;
+        self.for_each_part(
+            || EVERYWHERE,
+            #[inline(always)]
+            |part| gap = GapBounds::of(circle, &part.start),
+        );
+        gap
+    }
 }
 
-/// A box around everything that a body can touch. If it can touch nothing, the box may be inverted or
-/// NaN.
-#[inline(always)]
-pub(crate) fn bounds<B: AsSweptCircle>(body: &B) -> Option<Aabb> {
-    if !B::IS_ROUND {
-        return body.with_sweep(|sweep| Some(sweep.bounds()));
-    }
-    let SweptCircle { from, circle } = body.swept_circle();
-    let radius =
-        circle.radius + (circle.radius + from.l1_norm() + circle.center.l1_norm()) * f32::EPSILON;
-    Some(Aabb::around(from, [circle.center]).grown_inexact(radius))
-}
-
-impl<S: AsShape> AsSweptCircle for S {
+impl<S: AsShape> Geometry for S {
     const IS_ROUND: bool = ShapeRef::is_circle::<S>();
     const IS_SWEPT: bool = false;
+    const MAY_BE_ELLIPSE: bool = ShapeRef::is_ellipse::<S>();
 
     #[inline(always)]
-    fn swept_circle(&self) -> SweptCircle {
-        let circle = match ShapeRef::of(self).as_circle() {
-            Some(circle) if Self::IS_ROUND => circle,
-            _ => ShapeRef::of(self).bounding_circle(),
+    fn ellipse(&self) -> LazyEllipse {
+        let ShapeRef::Ellipse(Ellipse { radii, rotation, .. }) = ShapeRef::of(self) else {
+            return LazyEllipse::NONE;
         };
-        SweptCircle { from: circle.center, circle }
+        LazyEllipse { radii, angle: 0.0, direction: rotation.direction() }
     }
 
     #[inline(always)]
-    fn with_sweep<R>(&self, query: impl FnOnce(&SweptShape<'_>) -> Option<R>) -> Option<R> {
-        query(&SweptShape::still(ShapeRef::of(self)))
+    fn swept_circle(&self) -> SweptCircle {
+        SweptCircle::still(ShapeRef::bounding_circle_of(self))
+    }
+
+    #[inline(always)]
+    fn for_each_part(&self, _: impl FnOnce() -> Aabb, mut visit: impl FnMut(&SweptShape<'_>)) {
+        visit(&SweptShape::still(ShapeRef::of(self)));
     }
 }
 
-impl<B: AsSweptCircle> AsSweptCircle for Option<B> {
-    const IS_ROUND: bool = B::IS_ROUND;
-    const IS_SWEPT: bool = B::IS_SWEPT;
+impl Geometry for SweptCircle {
+    const IS_ROUND: bool = true;
+    const IS_SWEPT: bool = true;
 
     #[inline(always)]
     fn swept_circle(&self) -> SweptCircle {
-        let nothing = SweptCircle { from: Vec2::ZERO, circle: Circle::new(Vec2::ZERO, f32::NAN) };
-        self.as_ref().map_or(nothing, B::swept_circle)
+        *self
     }
 
     #[inline(always)]
-    fn with_sweep<R>(&self, query: impl FnOnce(&SweptShape<'_>) -> Option<R>) -> Option<R> {
-        self.as_ref()?.with_sweep(query)
+    fn for_each_part(&self, _: impl FnOnce() -> Aabb, mut visit: impl FnMut(&SweptShape<'_>)) {
+        let path = self.path();
+        visit(&SweptShape::new(
+            ShapeRef::Circle(self.start()),
+            ShapeRef::Circle(self.circle),
+            path,
+        ));
     }
+}
+
+impl Geometry for SweptShape<'_> {
+    const IS_ROUND: bool = false;
+    const IS_SWEPT: bool = true;
+
+    #[inline]
+    fn swept_circle(&self) -> SweptCircle {
+        let Circle { center, radius } = self.envelope().0.bounding_circle();
+        let end = if self.start.as_circle().is_some() {
+            self.path.end
+        } else {
+            center + (self.path.end - self.path.start)
+        };
+        SweptCircle {
+            from: center,
+            circle: Circle::new(if self.moves() { end } else { center }, radius),
+        }
+    }
+
+    #[inline(always)]
+    fn for_each_part(&self, _: impl FnOnce() -> Aabb, mut visit: impl FnMut(&SweptShape<'_>)) {
+        visit(self);
+    }
+}
+
+impl<B: Geometry> Geometry for Option<B> {
+    const IS_ROUND: bool = B::IS_ROUND;
+    const IS_SWEPT: bool = B::IS_SWEPT;
+    const IS_COMPOUND: bool = B::IS_COMPOUND;
+    const IS_OPTION: bool = true;
+    const MAY_BE_ELLIPSE: bool = B::MAY_BE_ELLIPSE;
+
+    #[inline(always)]
+    fn swept_circle(&self) -> SweptCircle {
+        self.as_ref().map_or(SweptCircle::still(Circle::new(Vec2::ZERO, f32::NAN)), B::swept_circle)
+    }
+
+    #[inline(always)]
+    fn for_each_part(&self, region: impl FnOnce() -> Aabb, visit: impl FnMut(&SweptShape<'_>)) {
+        if let Some(body) = self {
+            body.for_each_part(region, visit);
+        }
+    }
+
+    #[inline(always)]
+    fn circle_bits(self) -> CircleBits {
+        optional_bits(self, B::circle_bits)
+    }
+
+    #[inline(always)]
+    fn shared_radius(&self) -> Option<SharedRadius> {
+        self.as_ref()?.shared_radius()
+    }
+
+    #[inline(always)]
+    fn coarse_bits(self, shared: SharedRadius) -> CircleBits {
+        optional_bits(self, |body| body.coarse_bits(shared))
+    }
+
+    #[inline(always)]
+    fn ellipse(&self) -> LazyEllipse {
+        self.as_ref().map_or(LazyEllipse::NONE, B::ellipse)
+    }
+
+    #[inline(always)]
+    fn sweep_bounds(&self) -> Option<Aabb> {
+        self.as_ref()?.sweep_bounds()
+    }
+
+    #[inline(always)]
+    fn gap_to(&self, circle: Circle) -> GapBounds {
+        self.as_ref().map_or(GapBounds::UNKNOWN, |body| body.gap_to(circle))
+    }
+}
+
+#[inline(always)]
+fn optional_bits<B>(body: Option<B>, bits: impl FnOnce(B) -> CircleBits) -> CircleBits {
+    let is_some = body.is_some();
+    let (from, to, radius) = body.map_or((0, 0, 0), bits);
+    (from, to, select_unpredictable(is_some, radius, f32::NAN.to_bits()))
 }
 
 /// A shape that has moved in a straight line since the last frame (continuous collision detection). It
@@ -143,7 +351,7 @@ impl<S> Swept<S> {
     }
 }
 
-impl<S: AsShape + Clone + Into<Shape>> AsSweptCircle for Swept<S> {
+impl<S: AsShape + Clone + Into<Shape>> Geometry for Swept<S> {
     const IS_ROUND: bool = S::IS_ROUND;
     const IS_SWEPT: bool = true;
 
@@ -159,22 +367,17 @@ impl<S: AsShape + Clone + Into<Shape>> AsSweptCircle for Swept<S> {
     }
 
     #[inline(always)]
-    fn with_sweep<R>(&self, query: impl FnOnce(&SweptShape<'_>) -> Option<R>) -> Option<R> {
-        let path = Edge::new(self.from, self.to);
+    fn for_each_part(&self, _: impl FnOnce() -> Aabb, mut visit: impl FnMut(&SweptShape<'_>)) {
         if Self::IS_ROUND {
-            let SweptCircle { from, circle } = self.swept_circle();
-            return query(&SweptShape::new(
-                ShapeRef::Circle(Circle { center: from, ..circle }),
-                ShapeRef::Circle(circle),
-                path,
-            ));
+            return self.swept_circle().for_each_part(|| EVERYWHERE, visit);
         }
+        let path = Edge::new(self.from, self.to);
         let (shape, [from, to]) = (self.shape.clone().into().baked(), self.poses());
-        query(&SweptShape::new(ShapeRef::placed(&shape, from), ShapeRef::placed(&shape, to), path))
+        visit(&SweptShape::new(ShapeRef::placed(&shape, from), ShapeRef::placed(&shape, to), path));
     }
 }
 
-impl<S: AsShape + Clone + Into<Shape>> AsSweptCircle for &Swept<S> {
+impl<S: AsShape + Clone + Into<Shape>> Geometry for &Swept<S> {
     const IS_ROUND: bool = S::IS_ROUND;
     const IS_SWEPT: bool = true;
 
@@ -184,7 +387,7 @@ impl<S: AsShape + Clone + Into<Shape>> AsSweptCircle for &Swept<S> {
     }
 
     #[inline(always)]
-    fn with_sweep<R>(&self, query: impl FnOnce(&SweptShape<'_>) -> Option<R>) -> Option<R> {
-        Swept::with_sweep(self, query)
+    fn for_each_part(&self, region: impl FnOnce() -> Aabb, visit: impl FnMut(&SweptShape<'_>)) {
+        Swept::for_each_part(self, region, visit);
     }
 }

@@ -1,8 +1,9 @@
-use std::ops::Range;
-
-use super::source::{ColumnRun, Keyed, RUN, Source, Take, keyed_by_index};
-use super::{Bullets, Swept};
+use super::body::SweptCircle;
+use super::cull::{BLOCK, Cull};
+use super::source::{Keyed, Source, keyed_by_index};
+use super::{Bullets, from_fn};
 use crate::error::Error;
+use crate::math::Vec2;
 use crate::shape::Circle;
 
 /// Round bullets as a struct of arrays, with one slice for each number. This is the fastest layout,
@@ -41,7 +42,23 @@ impl<'a> Columns<'a> {
         Ok(Self { at: [x, y], radii: Radii::All(radius), from: None })
     }
 
-    /// The same bullets, [swept](Swept) from these centres, which they had in the last frame.
+    /// Bullets with these centres and radii in `f64`. Each number is rounded to `f32` as it is read.
+    ///
+    /// # Errors
+    /// Fails if the slices differ in length.
+    #[inline]
+    pub fn of_f64(
+        x: &'a [f64],
+        y: &'a [f64],
+        radius: &'a [f64],
+    ) -> Result<impl Bullets<Key = usize, Item = usize>, Error> {
+        Error::check_lengths(x.len(), [y.len(), radius.len()])?;
+        Ok(from_fn(x.len(), move |index| {
+            Circle::new([x[index] as f32, y[index] as f32], radius[index] as f32)
+        }))
+    }
+
+    /// The same bullets, [swept](super::Swept) from these centres, which they had in the last frame.
     ///
     /// # Errors
     /// Fails if the slices differ in length from the others.
@@ -53,43 +70,50 @@ impl<'a> Columns<'a> {
 }
 
 impl Source for Columns<'_> {
-    type Body = Swept<Circle>;
-    const IS_IN_COLUMNS: bool = true;
+    type Body = SweptCircle;
 
-    #[inline]
+    #[inline(always)]
+    fn is_in_columns(&self) -> bool {
+        true
+    }
+
+    #[inline(always)]
     fn len(&self) -> usize {
         self.at[0].len()
     }
 
     #[inline(always)]
-    fn body(&self, index: usize) -> Swept<Circle> {
-        let point = |[x, y]: [&[f32]; 2]| [x[index], y[index]];
+    fn is_swept(&self) -> bool {
+        self.from.is_some()
+    }
+
+    #[inline(always)]
+    fn body(&self, index: usize) -> SweptCircle {
+        let point = |[x, y]: [&[f32]; 2]| Vec2::new(x[index], y[index]);
         let radius = match self.radii {
             Radii::Each(radii) => radii[index],
             Radii::All(radius) => radius,
         };
-        Swept::circle(point(self.from.unwrap_or(self.at)), point(self.at), radius)
+        SweptCircle {
+            from: point(self.from.unwrap_or(self.at)),
+            circle: Circle::new(point(self.at), radius),
+        }
     }
 
-    fn feed(&self, span: Range<usize>, take: Take<'_>) {
-        let mut emit = |first: usize, radius: &[f32]| {
-            let from = self.from.map(|from| cut(from, first, radius.len()));
-            take(ColumnRun { first, at: cut(self.at, first, radius.len()), radius, from });
-        };
+    fn cull(&self, cull: &mut Cull<'_>) {
+        let ([x, y], [from_x, from_y]) = (self.at, self.from.unwrap_or(self.at));
         match self.radii {
-            Radii::Each(radii) => emit(span.start, &radii[span]),
+            _ if self.len() < BLOCK => cull.copied_rows::<SweptCircle, _>(|first, count| {
+                (first..first + count).map(|index| self.body(index).to_bits())
+            }),
+            Radii::Each(radii) => {
+                cull.columns([x, y, radii, from_x, from_y], None, self.is_swept())
+            }
             Radii::All(radius) => {
-                let radii = [radius; 4 * RUN];
-                for first in span.clone().step_by(radii.len()) {
-                    emit(first, &radii[..radii.len().min(span.end - first)]);
-                }
+                cull.columns([x, y, x, from_x, from_y], Some(radius), self.is_swept())
             }
         }
     }
-}
-
-fn cut(columns: [&[f32]; 2], first: usize, count: usize) -> [&[f32]; 2] {
-    columns.map(|column| &column[first..][..count])
 }
 
 keyed_by_index!([] Columns<'_>);

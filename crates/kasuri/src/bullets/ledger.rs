@@ -4,7 +4,7 @@ use std::collections::HashMap;
 use std::hash::Hash;
 
 use super::{Repeat, Tally};
-use crate::util::buffers::PresizedMap;
+use crate::util::buffers::{PresizedMap, push};
 
 /// A [`Repeat`] rule with a [`Tally`] for each bullet and target that have touched, stored by the
 /// game's own ids. It suits piercing shots, which may hit any number of enemies.
@@ -23,29 +23,35 @@ use crate::util::buffers::PresizedMap;
 /// ```
 #[derive(Debug)]
 pub struct Ledger<B, T> {
-    rule: Repeat,
-    entries: PresizedMap<HashMap<(B, T), LedgerEntry<T>>>,
-    /// For each bullet, the last target that it touched. The others are linked through its entries.
-    latest: PresizedMap<HashMap<B, T>>,
+    pub(super) rule: Repeat,
+    /// Each entry is in two doubly linked lists: that of its bullet, and that of its target.
+    entries: Vec<LedgerEntry<B, T>>,
+    indices: PresizedMap<HashMap<(B, T), usize>>,
+    first_of_bullet: PresizedMap<HashMap<B, usize>>,
+    first_of_target: PresizedMap<HashMap<T, usize>>,
 }
 
 #[derive(Clone, Copy, Debug)]
-struct LedgerEntry<T> {
+struct LedgerEntry<B, T> {
+    bullet: B,
+    target: T,
     tally: Tally,
-    earlier: Option<T>,
+    /// For each of the two lists, the index of the entry before this one and of that after it.
+    links: [[Option<usize>; 2]; 2],
 }
 
 impl<B: Copy + Eq + Hash, T: Copy + Eq + Hash> Ledger<B, T> {
     /// A ledger in which nothing has counted yet.
     pub fn new(rule: Repeat) -> Self {
-        Self { rule, entries: PresizedMap::default(), latest: PresizedMap::default() }
+        let (entries, indices, first_of_bullet, first_of_target) = Default::default();
+        Self { rule, entries, indices, first_of_bullet, first_of_target }
     }
 
     /// Whether a graze or a hit of this bullet on this target counts, by the rules of
     /// [`Repeat::counts`]. If so, it is recorded.
     pub fn counts(&mut self, bullet: B, target: T, frame: u32) -> bool {
-        if let Some(entry) = self.entries.get_mut(&(bullet, target)) {
-            return self.rule.counts(&mut entry.tally, frame);
+        if let Some(&index) = self.indices.get(&(bullet, target)) {
+            return self.rule.counts(&mut self.entries[index].tally, frame);
         }
         let mut tally = Tally::default();
         let counts = self.rule.counts(&mut tally, frame);
@@ -55,39 +61,42 @@ impl<B: Copy + Eq + Hash, T: Copy + Eq + Hash> Ledger<B, T> {
 
     /// The tally of a bullet against a target.
     pub fn tally(&self, bullet: B, target: T) -> Tally {
-        self.entries.get(&(bullet, target)).map(|entry| entry.tally).unwrap_or_default()
+        self.indices
+            .get(&(bullet, target))
+            .map(|&index| self.entries[index].tally)
+            .unwrap_or_default()
     }
 
     /// Forgets a bullet. The cost is proportional to the number of targets that it has touched.
     pub fn forget(&mut self, bullet: B) {
-        let mut next = self.latest.remove(&bullet);
-        while let Some(target) = next {
-            next = self.entries.remove(&(bullet, target)).and_then(|entry| entry.earlier);
+        while let Some(&index) = self.first_of_bullet.get(&bullet) {
+            self.remove(index);
         }
     }
 
-    /// Forgets a target, such as a dead enemy. The cost is proportional to the number of all tallies.
+    /// Forgets a target, such as a dead enemy. The cost is proportional to the number of bullets that have touched it.
     pub fn forget_target(&mut self, target: T) {
-        self.retain(|_, own| own != target);
+        while let Some(&index) = self.first_of_target.get(&target) {
+            self.remove(index);
+        }
     }
 
     /// Forgets each bullet and target for which `keep` returns false. `keep` is called in no particular
     /// order.
     pub fn retain(&mut self, mut keep: impl FnMut(B, T) -> bool) {
-        self.latest.clear();
-        self.entries.retain(|&(bullet, target), entry| {
-            let is_kept = keep(bullet, target);
-            if is_kept {
-                entry.earlier = self.latest.insert(bullet, target);
+        for index in (0..self.len()).rev() {
+            if !keep(self.entries[index].bullet, self.entries[index].target) {
+                self.remove(index);
             }
-            is_kept
-        });
+        }
     }
 
     /// Forgets everything.
     pub fn clear(&mut self) {
         self.entries.clear();
-        self.latest.clear();
+        self.indices.clear();
+        self.first_of_bullet.clear();
+        self.first_of_target.clear();
     }
 
     /// The number of tallies.
@@ -102,22 +111,58 @@ impl<B: Copy + Eq + Hash, T: Copy + Eq + Hash> Ledger<B, T> {
 
     /// Adds an entry for a bullet and a target that have none.
     fn insert(&mut self, bullet: B, target: T, tally: Tally) {
-        debug_assert!(!self.entries.contains_key(&(bullet, target)));
-        let len = self.len() + 1;
-        self.entries.reserve_total(len);
-        self.latest.reserve_total(len);
-        let earlier = self.latest.insert(bullet, target);
-        self.entries.insert((bullet, target), LedgerEntry { tally, earlier });
+        debug_assert!(!self.indices.contains_key(&(bullet, target)));
+        let index = self.len();
+        self.indices.reserve_total(index + 1);
+        self.first_of_bullet.reserve_total(index + 1);
+        self.first_of_target.reserve_total(index + 1);
+        let links = [self.first_of_bullet.get(&bullet), self.first_of_target.get(&target)]
+            .map(|first| [None, first.copied()]);
+        push(&mut self.entries, LedgerEntry { bullet, target, tally, links });
+        self.relink(index, Some(index));
     }
 
-    fn tallies(&self) -> impl Iterator<Item = (B, T, Tally)> {
-        self.entries.iter().map(|(&(bullet, target), entry)| (bullet, target, entry.tally))
+    /// Removes an entry, and moves the last one into its place.
+    fn remove(&mut self, index: usize) {
+        self.relink(index, None);
+        self.entries.swap_remove(index);
+        if index < self.len() {
+            self.relink(index, Some(index));
+        }
+    }
+
+    /// Makes everything that leads to an entry lead to `new`, or else past the entry.
+    fn relink(&mut self, index: usize, new: Option<usize>) {
+        fn set<K: Eq + Hash>(map: &mut HashMap<K, usize>, key: K, index: Option<usize>) {
+            match index {
+                Some(index) => map.insert(key, index),
+                None => map.remove(&key),
+            };
+        }
+        let LedgerEntry { bullet, target, links, .. } = self.entries[index];
+        set(&mut self.indices, (bullet, target), new);
+        for (list, [before, after]) in links.into_iter().enumerate() {
+            match (before, list) {
+                (Some(before), _) => self.entries[before].links[list][1] = new.or(after),
+                (None, 0) => set(&mut self.first_of_bullet, bullet, new.or(after)),
+                (None, _) => set(&mut self.first_of_target, target, new.or(after)),
+            }
+            if let Some(after) = after {
+                self.entries[after].links[list][0] = new.or(before);
+            }
+        }
+    }
+
+    pub(super) fn tallies(&self) -> impl Iterator<Item = (B, T, Tally)> {
+        self.entries.iter().map(|entry| (entry.bullet, entry.target, entry.tally))
     }
 }
 
 impl<B: Copy + Eq + Hash, T: Copy + Eq + Hash> Clone for Ledger<B, T> {
     fn clone(&self) -> Self {
-        Self { entries: self.entries.clone(), latest: self.latest.clone(), ..*self }
+        let mut clone = Self::new(self.rule);
+        clone.clone_from(self);
+        clone
     }
 
     /// Reuses this ledger's memory, so that a rollback does not allocate.
@@ -125,6 +170,16 @@ impl<B: Copy + Eq + Hash, T: Copy + Eq + Hash> Clone for Ledger<B, T> {
         self.clear();
         self.rule = source.rule;
         source.tallies().for_each(|(bullet, target, tally)| self.insert(bullet, target, tally));
+    }
+}
+
+impl<B: Copy + Eq + Hash, T: Copy + Eq + Hash> PartialEq for Ledger<B, T> {
+    fn eq(&self, other: &Self) -> bool {
+        (self.rule, self.len()) == (other.rule, other.len())
+            && self.tallies().all(|(bullet, target, tally)| {
+                other.indices.contains_key(&(bullet, target))
+                    && other.tally(bullet, target) == tally
+            })
     }
 }
 
@@ -167,7 +222,7 @@ mod stored {
             let StoredLedger { rule, tallies, .. } = StoredLedger::deserialize(deserializer)?;
             let mut ledger = Self::new(rule);
             for (index, (bullet, target, tally)) in tallies.into_iter().enumerate() {
-                if ledger.entries.contains_key(&(bullet, target)) {
+                if ledger.indices.contains_key(&(bullet, target)) {
                     return Err(de::Error::custom(format!("tally {index} repeats an earlier one")));
                 }
                 ledger.insert(bullet, target, tally);

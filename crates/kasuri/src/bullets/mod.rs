@@ -2,8 +2,9 @@
 //!
 //! - [`scan`](scan()) tests any number of bullets against one target, such as a player or a bomb.
 //! - [`Crossfire`] tests many shots against many targets.
-//! - Both read the game's own data: [`Columns`], an array of [`structs`], or a slice of shapes. A game
-//!   that has no arrays yet can use a [`Pool`].
+//! - Both read the game's own data: an array of [`structs`], [`Columns`], or a slice of shapes. A
+//!   [`ShapeTable`] gives shapes to kinds of bullet, and a [`Laser`] reads the game's own nodes.
+//! - A [`Pool`] stores and moves bullets, for a game that has no arrays of its own.
 //! - [`Repeat`] limits how often the same bullet counts.
 //!
 //! ```
@@ -16,28 +17,40 @@
 //! assert_eq!((scanned.hits[0].bullet, scanned.grazes), (0, vec![1]));
 //! # Ok::<(), kasuri::Error>(())
 //! ```
-#![expect(private_bounds, reason = "private supertraits seal `Body` and `Bullets`")]
+#![expect(private_bounds, reason = "private supertraits seal `Body`, `Bullets` and `Angle`")]
 
+mod adapters;
 mod body;
 mod classify;
 mod columns;
 mod crossfire;
 mod cull;
+mod erased;
+mod laser;
 mod ledger;
+mod narrow_phase;
 mod pool;
 mod repeat;
+mod results;
 mod scan;
 mod sdf;
 mod source;
+mod table;
 
-pub(crate) use body::{AsSweptCircle, bounds};
+pub use adapters::{Filtered, WithMargins, WithOwners, shaped};
 pub use body::{Body, Swept};
+pub(crate) use body::{EVERYWHERE, Geometry};
 pub use columns::Columns;
 pub use crossfire::{Crossfire, ShotHit};
+pub use erased::DynCircles;
+pub use laser::Laser;
 pub use ledger::Ledger;
-pub use pool::{Bullet, BulletId, Pool};
+pub use pool::{Bullet, BulletId, BulletIds, BulletKind, Facing, Instance, Pool};
 pub use repeat::{Repeat, Tally};
-pub use scan::{BulletHit, Scanned, scan};
+pub use results::{Approach, BulletHit, Scanned};
 #[cfg(feature = "parallel")]
 pub use scan::{MIN_PARALLEL_BULLETS, par_scan};
-pub use source::{Bullets, from_fn, shaped, structs};
+pub use scan::{scan, scan_iter};
+pub(crate) use source::kept_bounds;
+pub use source::{Bullets, from_fn, structs};
+pub use table::{Angle, Placed, ShapeTable};

@@ -1,56 +1,17 @@
+//! One target against many bullets: the [cull](super::cull), then a filter, and then the exact test for the few
+//! bullets that are close to the outline or the margin.
+
 use std::ops::Range;
 
-use super::body::AsSweptCircle;
-use super::classify::Classified;
-use super::cull::Culler;
+use super::adapters::circle_with_margin;
+use super::body::{EVERYWHERE, Geometry, Parts, SweptCircle};
+use super::classify::{Classified, EllipseBatch, NearBatch, RoundTarget, ScanTarget};
+use super::cull::{BLOCK, Column, Region, for_each_batch};
+use super::narrow_phase::{Proximity, closest_approach, exact, filtered};
 use super::source::Source;
-use super::{Body, Bullets};
-use crate::query::SweptShape;
+use super::{Body, BulletHit, Bullets, Scanned};
+use crate::query::{Gap, SweptShape};
 use crate::util::bits::set_bits;
-
-/// A bullet that hits the target.
-#[derive(Clone, Copy, Debug, PartialEq)]
-#[non_exhaustive]
-pub struct BulletHit<K = usize> {
-    /// The bullet's index, or its id if it is in a pool.
-    pub bullet: K,
-    /// If either is swept, the time of impact as a fraction of the frame, from 0 to 1. Otherwise 0.
-    pub time: f32,
-}
-
-/// The results of a [`scan`]. Keep one value and pass it in every frame, so that its memory is reused.
-#[derive(Clone, Debug, PartialEq)]
-#[non_exhaustive]
-pub struct Scanned<K = usize> {
-    /// The bullets that hit, in ascending order.
-    pub hits: Vec<BulletHit<K>>,
-    /// The bullets that come within the margin but do not hit, in ascending order.
-    pub grazes: Vec<K>,
-    parts: ThreadResults<K>,
-}
-
-impl<K> Default for Scanned<K> {
-    fn default() -> Self {
-        Self { hits: Vec::new(), grazes: Vec::new(), parts: ThreadResults(Vec::new()) }
-    }
-}
-
-/// Each thread's results. This is scratch memory, and not part of the value.
-#[derive(Clone)]
-#[cfg_attr(not(feature = "parallel"), allow(dead_code, reason = "only threads use it"))]
-struct ThreadResults<K>(Vec<(Vec<BulletHit<K>>, Vec<K>)>);
-
-impl<K> PartialEq for ThreadResults<K> {
-    fn eq(&self, _: &Self) -> bool {
-        true
-    }
-}
-
-impl<K> std::fmt::Debug for ThreadResults<K> {
-    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        f.write_str("..")
-    }
-}
 
 /// Finds the bullets that hit a target, and those that only graze it by coming within `margin`.
 /// `scanned` is cleared first. A margin of 0 or less finds no grazes.
@@ -72,12 +33,49 @@ impl<K> std::fmt::Debug for ThreadResults<K> {
 /// ```
 #[inline]
 pub fn scan<B: Bullets>(target: impl Body, margin: f32, bullets: B, scanned: &mut Scanned<B::Key>) {
-    scan_span(
-        &target,
-        margin,
-        (&bullets, 0..bullets.len()),
-        (&mut scanned.hits, &mut scanned.grazes),
-    );
+    scan_span(&target, margin, (&bullets, 0..bullets.len()), scanned);
+    if !B::IS_SORTED {
+        scanned.merge_keys();
+    }
+}
+
+/// Runs a [`scan`] on any iterator, such as a linked list, a hash map or the query of an entity system. Each item is
+/// a key of your choice and a body. The results are in the order of the items.
+///
+/// It reads one bullet at a time, so [`structs`](super::structs) is faster for a slice.
+///
+/// ```
+/// use std::collections::BTreeMap;
+///
+/// use kasuri::Circle;
+/// use kasuri::bullets::{Scanned, scan_iter};
+///
+/// let bullets = BTreeMap::from([("near", [4.0_f64, 0.0]), ("far", [400.0, 0.0])]);
+/// let circles = bullets.iter().map(|(&name, &[x, y])| (name, Circle::new([x as f32, y as f32], 3.0)));
+/// let mut scanned = Scanned::default();
+/// scan_iter(Circle::new([0.0, 0.0], 2.0), 22.0, circles, &mut scanned);
+/// assert_eq!((scanned.hits.len(), scanned.hits[0].bullet), (1, "near"));
+/// ```
+#[inline]
+pub fn scan_iter<K: Copy, B: Body, T: Body>(
+    target: T,
+    margin: f32,
+    bullets: impl IntoIterator<Item = (K, B)>,
+    scanned: &mut Scanned<K>,
+) {
+    scanned.clear();
+    let (margin, round) = (usable(margin), T::IS_ROUND.then(|| target.swept_circle()));
+    let Some(region) = target.sweep_bounds().map(|bounds| Region::new(bounds, margin)) else {
+        return;
+    };
+    bullets.into_iter().for_each(|(key, bullet)| {
+        if region.may_hold(bullet.swept_circle(), B::IS_SWEPT) {
+            let certain =
+                round.and_then(|it| filtered(&bullet, it, margin, B::IS_SWEPT || T::IS_SWEPT));
+            let proximity = certain.unwrap_or_else(|| exact(&bullet, &target, margin));
+            scanned.add(key, proximity, || closest_approach(&bullet, &target, margin));
+        }
+    });
 }
 
 /// Runs a [`scan`] on the current rayon pool. It stays on the calling thread below 300,000 bullets in
@@ -91,31 +89,53 @@ where
 
     use crate::util::buffers::reserve_total;
 
-    let (count, minimum) = (bullets.len(), MIN_PARALLEL_BULLETS[usize::from(B::IS_IN_COLUMNS)]);
-    let (Scanned { hits, grazes, parts: ThreadResults(parts) }, threads) =
-        (&mut *scanned, crate::util::parts_for(count, minimum));
+    let (count, minimum) =
+        (bullets.len(), MIN_PARALLEL_BULLETS[usize::from(bullets.is_in_columns())]);
+    let threads = crate::util::parts_for(count, minimum);
     if threads == 1 {
         return scan(target, margin, bullets, scanned);
     }
-    parts.resize_with(threads.max(parts.len()), Default::default);
-    parts[..threads].par_iter_mut().enumerate().for_each(|(part, (hits, grazes))| {
-        let [start, end] = [part, part + 1].map(|part| count.min(part * count.div_ceil(threads)));
+    scanned.clear();
+    let Scanned { hits, grazes, approaches, wants_approaches, parts } = &mut *scanned;
+    parts.0.resize_with(threads.max(parts.0.len()), Default::default);
+    parts.0[..threads].par_iter_mut().enumerate().for_each(|(index, part)| {
+        let [start, end] =
+            [index, index + 1].map(|index| count.min(index * count.div_ceil(threads)));
         // The lists of two threads must not share a cache line while they grow.
-        let mut own = (std::mem::take(hits), std::mem::take(grazes));
-        scan_span(&target, margin, (&bullets, start..end), (&mut own.0, &mut own.1));
-        (*hits, *grazes) = own;
+        let mut own = Scanned { wants_approaches: *wants_approaches, ..std::mem::take(part) };
+        scan_span(&target, margin, (&bullets, start..end), &mut own);
+        *part = own;
     });
-    hits.clear();
-    grazes.clear();
-    for (own_hits, own_grazes) in &parts[..threads] {
-        hits.extend_from_slice(own_hits);
-        grazes.extend_from_slice(own_grazes);
+    for part in &parts.0[..threads] {
+        hits.extend_from_slice(&part.hits);
+        grazes.extend_from_slice(&part.grazes);
+        approaches.extend_from_slice(&part.approaches);
     }
     // In a later frame, any one thread may find all of the results.
-    for (own_hits, own_grazes) in parts {
-        reserve_total(own_hits, hits.capacity());
-        reserve_total(own_grazes, grazes.capacity());
+    for part in &mut parts.0 {
+        reserve_total(&mut part.hits, hits.capacity());
+        reserve_total(&mut part.grazes, grazes.capacity());
+        reserve_total(&mut part.approaches, approaches.capacity());
     }
+    if !B::IS_SORTED {
+        scanned.merge_keys();
+    }
+}
+
+/// With fewer bullets than this, [`par_scan`] stays on the calling thread. The second number is for columns,
+/// and the first for all other layouts.
+#[cfg(feature = "parallel")]
+pub const MIN_PARALLEL_BULLETS: [usize; 2] = [60_000, 300_000];
+
+/// A margin that is finite and not negative.
+#[inline(always)]
+fn usable(margin: f32) -> f32 {
+    if margin > 0.0 { margin.min(f32::MAX) } else { 0.0 }
+}
+
+#[inline(always)]
+fn margin_of<B: Source>(bullets: &B, index: usize, margin: f32) -> f32 {
+    if B::HAS_MARGINS { usable(margin + bullets.margin(index)) } else { margin }
 }
 
 #[inline]
@@ -123,51 +143,181 @@ fn scan_span<B: Bullets>(
     target: &impl Body,
     margin: f32,
     (bullets, span): (&B, Range<usize>),
-    (hits, grazes): (&mut Vec<BulletHit<B::Key>>, &mut Vec<B::Key>),
+    scanned: &mut Scanned<B::Key>,
 ) {
-    hits.clear();
-    grazes.clear();
-    target.with_sweep(|target| {
-        let on_hit =
-            |index: usize, time: f32| hits.push(BulletHit { bullet: bullets.key(index), time });
-        visit(target, margin, (bullets, span), on_hit, |index| grazes.push(bullets.key(index)))
+    #[inline(never)]
+    fn measure<B: Bullets>(
+        target: &dyn Parts,
+        margin: f32,
+        bullets: &B,
+        index: usize,
+    ) -> Option<(f32, Gap)> {
+        closest_approach(&bullets.body(index), target, margin_of(bullets, index, margin))
+    }
+    let margin = usable(margin);
+    scanned.clear();
+    visit(target, margin, (bullets, span), &mut |found| {
+        scanned.hits.extend(
+            found.hits().map(|(index, time)| BulletHit { bullet: bullets.key(index), time }),
+        );
+        for index in found.grazes() {
+            scanned.add(bullets.key(index), Proximity::Graze, || {
+                measure(target, margin, bullets, index)
+            });
+        }
     });
 }
 
-/// Visits the indices of the hits in order, and those of the grazes in order. Returns `None` for a
-/// target that can touch nothing.
-#[inline]
-pub(super) fn visit<B: Source>(
-    target: &SweptShape<'_>,
-    margin: f32,
-    (bullets, span): (&B, Range<usize>),
-    mut on_hit: impl FnMut(usize, f32),
-    mut on_graze: impl FnMut(usize),
-) -> Option<()> {
-    let margin = if margin > 0.0 { margin.min(f32::MAX) } else { 0.0 };
-    let mut decide = |indices: &[usize], Classified { hits, mut grazes, unsure }| {
-        for lane in set_bits(hits | unsure) {
-            let time = if hits >> lane & 1 == 1 {
-                Some(0.0)
-            } else {
-                bullets.body(indices[lane]).with_sweep(|bullet| {
-                    let time = bullet.hit_time(target);
-                    grazes |= u64::from(
-                        time.is_none() && margin > 0.0 && bullet.comes_within(target, margin),
-                    ) << lane;
-                    time
-                })
-            };
-            if let Some(time) = time {
-                on_hit(indices[lane], time);
-            }
-        }
-        set_bits(grazes).for_each(|lane| on_graze(indices[lane]));
-    };
-    Culler::run(target, margin, B::IS_ROUND, &|take| bullets.feed(span.clone(), take), &mut decide)
+/// The results for one batch of bullets. Each mask has a bit for each of the `indices`.
+pub(super) struct BatchResults<'a> {
+    indices: &'a [usize],
+    hits: u64,
+    grazes: u64,
+    times: &'a Column,
 }
 
-/// With fewer bullets than this, [`par_scan`] stays on the calling thread. The second number is for columns,
-/// and the first for all other layouts.
-#[cfg(feature = "parallel")]
-pub const MIN_PARALLEL_BULLETS: [usize; 2] = [60_000, 300_000];
+impl BatchResults<'_> {
+    /// The index and the time of each hit, in order.
+    #[inline(always)]
+    pub(super) fn hits(&self) -> impl Iterator<Item = (usize, f32)> {
+        set_bits(self.hits).map(|lane| (self.indices[lane], self.times[lane % BLOCK]))
+    }
+
+    #[inline(always)]
+    fn grazes(&self) -> impl Iterator<Item = usize> {
+        set_bits(self.grazes).map(|lane| self.indices[lane])
+    }
+}
+
+pub(super) type Report<'a> = &'a mut dyn FnMut(&BatchResults<'_>);
+
+/// Reports the results in order. The margin must be finite and not negative.
+#[inline]
+pub(super) fn visit<B: Source, T: Geometry>(
+    target: &T,
+    margin: f32,
+    (bullets, span): (&B, Range<usize>),
+    report: Report<'_>,
+) {
+    if T::IS_ROUND {
+        visit_round(target.swept_circle(), margin, (bullets, span), report);
+    } else if !T::IS_COMPOUND {
+        target.for_each_part(
+            || EVERYWHERE,
+            #[inline(always)]
+            |sweep| match sweep.start.as_circle() {
+                Some(_) => {
+                    visit_round(sweep.swept_circle(), margin, (bullets, span.clone()), report)
+                }
+                None => visit_other(sweep, margin, (bullets, span.clone()), report),
+            },
+        );
+    } else if let Some(bounds) = target.sweep_bounds() {
+        for_each_batch(bullets, span, &Region::new(bounds, margin), |indices| {
+            let unsure = (0..)
+                .zip(indices)
+                .fold(0, |all, (lane, &index)| all | u64::from(bullets.keeps(index)) << lane);
+            let decide = |index: usize| {
+                exact(&bullets.body(index), target, margin_of(bullets, index, margin))
+            };
+            finish(indices, Classified { hits: 0, grazes: 0, unsure }, &decide, report);
+        });
+    }
+}
+
+/// A round target has closed forms, and needs no set-up.
+#[inline(never)]
+fn visit_round<B: Source>(
+    circle: SweptCircle,
+    margin: f32,
+    (bullets, span): (&B, Range<usize>),
+    report: Report<'_>,
+) {
+    let Some(bounds) = circle.bounds() else { return };
+    let may_move = bullets.is_swept() || circle.from != circle.circle.center;
+    let target = RoundTarget {
+        circle,
+        margin,
+        may_move,
+        bullets_are_round: bullets.is_round() && !B::HAS_MARGINS,
+    };
+    let has_ellipses = B::Body::MAY_BE_ELLIPSE && !bullets.is_round() && !B::HAS_MARGINS;
+    let (batch, ellipses) = (&mut { NearBatch::EMPTY }, &mut { EllipseBatch::EMPTY });
+    for_each_batch(
+        bullets,
+        span,
+        &Region::new(bounds, margin),
+        #[inline(always)]
+        |indices| {
+            gather(bullets, indices, batch, has_ellipses.then_some(ellipses));
+            let classified = target.classify(batch, has_ellipses.then_some(ellipses));
+            let decide = |index: usize| {
+                let (body, margin) = (bullets.body(index), margin_of(bullets, index, margin));
+                filtered(&body, circle, margin, may_move)
+                    .unwrap_or_else(|| exact(&body, &circle, margin))
+            };
+            finish(indices, classified, &decide, report);
+        },
+    );
+}
+
+#[inline(never)]
+fn visit_other<B: Source>(
+    sweep: &SweptShape<'_>,
+    margin: f32,
+    (bullets, span): (&B, Range<usize>),
+    report: Report<'_>,
+) {
+    let bounds = sweep.bounds();
+    let Some(target) =
+        ScanTarget::new(sweep, bounds, margin, bullets.is_round() && !B::HAS_MARGINS)
+    else {
+        return;
+    };
+    let (batch, parts) = (&mut { NearBatch::EMPTY }, &mut [bounds; _]);
+    for_each_batch(bullets, span, &Region::of_sweep(sweep, bounds, margin, parts), |indices| {
+        gather(bullets, indices, batch, None);
+        let decide =
+            |index: usize| exact(&bullets.body(index), sweep, margin_of(bullets, index, margin));
+        finish(indices, target.classify(batch), &decide, report);
+    });
+}
+
+#[inline(always)]
+fn gather<B: Source>(
+    bullets: &B,
+    indices: &[usize],
+    batch: &mut NearBatch,
+    mut ellipses: Option<&mut EllipseBatch>,
+) {
+    let mut real = 0;
+    for (lane, &index) in (0..BLOCK).zip(indices) {
+        if bullets.keeps(index) {
+            let circle = circle_with_margin(bullets, index);
+            real |= 1 << lane;
+            batch.set(lane, circle, bullets.is_swept());
+            if let Some(ellipses) = &mut ellipses {
+                ellipses.set(lane, bullets.body(index).ellipse());
+            }
+        }
+    }
+    batch.real = real;
+}
+
+/// Decides the bullets that are unsure, and reports the batch.
+#[inline(always)]
+fn finish(
+    indices: &[usize],
+    classified: Classified,
+    decide: &dyn Fn(usize) -> Proximity,
+    report: Report<'_>,
+) {
+    let (Classified { mut hits, mut grazes, unsure }, mut times) = (classified, [0.0; BLOCK]);
+    for lane in set_bits(unsure) {
+        match decide(indices[lane]) {
+            Proximity::Hit(time) => (hits, times[lane % BLOCK]) = (hits | 1 << lane, time),
+            other => grazes |= u64::from(other == Proximity::Graze) << lane,
+        }
+    }
+    report(&BatchResults { indices, hits, grazes, times: &times });
+}

@@ -2,18 +2,14 @@
 //!
 //! Each loop is plain arithmetic on whole columns, which the compiler turns into SIMD code.
 
+use super::cull::{BLOCK, Column};
 use crate::math::Vec2;
 use crate::math::float::{fast_max, fast_min};
+use crate::query::MIN_SQUARE;
 use crate::shape::{Circle, Ellipse, Links, RoundedPolygon, ShapeRef};
 
-/// The number of bullets in a block, which is the number of bits in a word.
-pub(super) const BLOCK: usize = 64;
-/// A squared length below this may have underflowed.
-pub(super) const MIN_SQUARE: f32 = 1e-36;
 /// A longer outline gets no bounds, since an exact test through its edge BVH is faster than a pass over it.
 const MAX_EDGES: usize = 1024;
-
-pub(super) type Column = [f32; BLOCK];
 
 /// A lower and an upper bound of each distance, apart from rounding. They may be NaN.
 #[repr(align(64))]

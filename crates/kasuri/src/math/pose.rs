@@ -19,7 +19,7 @@ impl Rotation {
     /// The rotation by an angle in radians. The result has the same bits on every platform.
     #[inline]
     pub fn from_radians(angle: f32) -> Self {
-        let (sin, cos) = libm::sincosf(angle);
+        let (sin, cos) = super::trig::sin_cos(angle);
         Self { cos, sin }
     }
 

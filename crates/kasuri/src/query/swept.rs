@@ -1,16 +1,18 @@
 //! Shapes that move from one frame's position to the next (continuous collision detection).
 
-use super::{Impact, any_contact, any_overlap, cast_by, convex, exact, overlaps};
+use super::{
+    Gap, Impact, any_contact, any_distance, any_overlap, cast_by, convex, exact, overlaps,
+};
 use crate::math::float::{sum_down, sum_up};
 use crate::math::predicates::{Edge, RadiusSum, RadiusWithMargin};
-use crate::math::{Motion, Vec2};
+use crate::math::{DVec2, Motion, Vec2};
 use crate::shape::{Aabb, Capsule, Circle, RoundedPolygon, ShapeRef};
 
 /// A shape transformed to both ends of a path. Each transform is rounded, so `end` may be one ULP from
 /// where the path takes `start`.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct SweptShape<'a> {
-    start: ShapeRef<'a>,
+    pub(crate) start: ShapeRef<'a>,
     end: ShapeRef<'a>,
     pub(crate) path: Edge,
 }
@@ -116,6 +118,44 @@ impl<'a> SweptShape<'a> {
                 || ((self.moves() || other.moves())
                     && come_within(self.start, other.start, Some(&motion), margin))
         })
+    }
+
+    /// The time at which two shapes that never touch are closest, and their gap then. They must come within
+    /// `margin`.
+    pub(crate) fn closest_approach(&self, other: &Self, margin: f32) -> (f32, Gap) {
+        /// Each step halves the range of the distance, so these exhaust `f32`.
+        const BISECTIONS: u32 = 24;
+        let [start, end] = [(self.start, other.start), (self.end, other.end)];
+        let mut closest = (0.0, any_distance(start.0, start.1));
+        let Some(motion) = self.motion(other).filter(|_| self.moves() || other.moves()) else {
+            return closest;
+        };
+        if let Some((own, target)) = start.0.as_circle().zip(start.1.as_circle()) {
+            let (time, _) = DVec2::between(target.center, own.center).projection(motion.vector());
+            let at = |circle: Circle, path: Edge| {
+                ShapeRef::Circle(Circle::new(
+                    (DVec2::from(circle.center) + path.along() * time).rounded(),
+                    circle.radius,
+                ))
+            };
+            return (time as f32, any_distance(at(own, self.path), at(target, other.path)));
+        }
+        let last = any_distance(end.0, end.1);
+        closest = if last.distance < closest.1.distance { (1.0, last) } else { closest };
+        // The distance is the smallest margin with which a cast hits.
+        let (mut missed, mut hit) = (0.0, margin.min(closest.1.distance * (1.0 - 1e-5)));
+        for step in 0..=BISECTIONS {
+            let distance = if step == 0 { hit } else { f32::midpoint(missed, hit) };
+            match convex::cast(start.0, start.1, &motion, distance) {
+                Some(Impact { time, normal, point }) => {
+                    let gap = Gap { distance, point_a: point - normal * distance, point_b: point };
+                    (hit, closest) = (distance, (time, gap));
+                }
+                None if step == 0 => break,
+                None => missed = distance,
+            }
+        }
+        closest
     }
 }
 

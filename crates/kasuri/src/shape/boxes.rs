@@ -210,7 +210,13 @@ impl Obb {
     /// such corners as a general polygon.
     #[inline]
     pub(crate) fn triangle([a, b, c]: [Vec2; 3]) -> Self {
-        Self { form: ObbForm::Corners { corners: [a, b, c, c], half_size: Vec2::ZERO } }
+        Self::quad([a, b, c, c])
+    }
+
+    /// Any convex quadrilateral, for internal use like a [triangle](Self::triangle).
+    #[inline]
+    pub(crate) fn quad(corners: [Vec2; 4]) -> Self {
+        Self { form: ObbForm::Corners { corners, half_size: Vec2::ZERO } }
     }
 
     #[inline]

@@ -16,7 +16,7 @@ pub(crate) use bounding_circle::BOUNDING_MARGINS;
 pub use boxes::{Aabb, Obb};
 pub(crate) use boxes::{FramedBox, ObbForm};
 pub use curved::{Beam, Ellipse, Sector};
-pub(crate) use curved::{BeamRef, Links, TOLERANCE};
+pub(crate) use curved::{BeamNodes, BeamRef, Links, TOLERANCE, beam_node};
 pub(crate) use edge_bvh::{LEAF_EDGES, PlacedEdgeBvh};
 pub use polygon::Polygon;
 pub(crate) use polygon::PolygonRef;

@@ -21,8 +21,15 @@ impl<T: ToShapeRef> AsShape for T {}
 pub(crate) trait ToShapeRef {
     const HAS_ONE_KIND: bool = true;
     const IS_CIRCLE: bool = false;
+    const IS_ELLIPSE: bool = false;
 
     fn view(&self) -> ShapeRef<'_>;
+
+    /// The common kinds of bullet avoid the view, which the compiler cannot always keep in registers.
+    #[inline(always)]
+    fn outer_circle(&self) -> Circle {
+        self.view().bounding_circle()
+    }
 }
 
 /// A shape of any kind that is cheap to copy.
@@ -49,6 +56,12 @@ impl<'a> ShapeRef<'a> {
         shape.view()
     }
 
+    /// The [bounding circle](Self::bounding_circle) of a shape.
+    #[inline(always)]
+    pub(crate) fn bounding_circle_of(shape: &impl AsShape) -> Circle {
+        shape.outer_circle()
+    }
+
     /// Whether the kinds of both shapes are known at compile time. If not, inlining a query saves
     /// nothing.
     pub(crate) const fn are_known<A: AsShape, B: AsShape>() -> bool {
@@ -58,6 +71,11 @@ impl<'a> ShapeRef<'a> {
     /// Whether the shape is known at compile time to be a circle or a point.
     pub(crate) const fn is_circle<A: AsShape>() -> bool {
         A::IS_CIRCLE
+    }
+
+    /// Whether the shape is known at compile time to be an ellipse.
+    pub(crate) const fn is_ellipse<A: AsShape>() -> bool {
+        A::IS_ELLIPSE
     }
 
     /// The same shape as [`Shape::placed`] gives, without allocating. The shape must be
@@ -138,9 +156,9 @@ impl<'a> ShapeRef<'a> {
 }
 
 macro_rules! view_by_copy {
-    ($($kind:ident: $is_circle:literal),*) => {$(
+    ($($kind:ident { $($item:item)* })*) => {$(
         impl ToShapeRef for $kind {
-            const IS_CIRCLE: bool = $is_circle;
+            $($item)*
 
             #[inline(always)]
             fn view(&self) -> ShapeRef<'_> {
@@ -150,8 +168,39 @@ macro_rules! view_by_copy {
     )*};
 }
 
-view_by_copy!(Point: true, Circle: true, Aabb: false, Obb: false, Segment: false, Capsule: false);
-view_by_copy!(Ellipse: false, Sector: false);
+view_by_copy! {
+    Point {
+        const IS_CIRCLE: bool = true;
+
+        #[inline(always)]
+        fn outer_circle(&self) -> Circle {
+            Circle::new(self.at, 0.0)
+        }
+    }
+    Circle {
+        const IS_CIRCLE: bool = true;
+
+        #[inline(always)]
+        fn outer_circle(&self) -> Circle {
+            *self
+        }
+    }
+    Ellipse {
+        const IS_ELLIPSE: bool = true;
+
+        #[inline(always)]
+        fn outer_circle(&self) -> Circle {
+            self.bounding_circle()
+        }
+    }
+    Capsule {
+        #[inline(always)]
+        fn outer_circle(&self) -> Circle {
+            Circle::around_line(self.a, self.b, self.radius)
+        }
+    }
+    Aabb {} Obb {} Segment {} Sector {}
+}
 
 impl ToShapeRef for Polygon {
     #[inline(always)]
@@ -199,9 +248,15 @@ impl ToShapeRef for ShapeRef<'_> {
 impl<T: ToShapeRef> ToShapeRef for &T {
     const HAS_ONE_KIND: bool = T::HAS_ONE_KIND;
     const IS_CIRCLE: bool = T::IS_CIRCLE;
+    const IS_ELLIPSE: bool = T::IS_ELLIPSE;
 
     #[inline(always)]
     fn view(&self) -> ShapeRef<'_> {
         T::view(self)
+    }
+
+    #[inline(always)]
+    fn outer_circle(&self) -> Circle {
+        T::outer_circle(self)
     }
 }

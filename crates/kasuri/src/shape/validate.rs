@@ -61,7 +61,7 @@ pub(crate) fn point([x, y]: [&'static str; 2], point: Vec2) -> Result<(), Error>
     coordinate(y, point.y)
 }
 
-fn points(what: &'static str, points: impl Iterator<Item = Vec2>) -> Result<(), Error> {
+pub(crate) fn points(what: &'static str, points: impl Iterator<Item = Vec2>) -> Result<(), Error> {
     points.enumerate().try_for_each(|(index, at)| {
         point(["x", "y"], at).map_err(|error| error.in_list(what, index))
     })

@@ -1,7 +1,7 @@
 //! Queries on a tile map: raycasts, lines of sight, shape casts, bullet scans and overlaps.
 
 use super::{Cell, ChunkHint, SearchLimit, Solid, TileMap, TileQuery, Wall};
-use crate::bullets::{AsSweptCircle, Bullets, bounds};
+use crate::bullets::{Bullets, EVERYWHERE, Geometry, kept_bounds};
 use crate::error::Error;
 use crate::layer::Mask;
 use crate::math::float::{fast_min, slab};
@@ -122,24 +122,45 @@ impl TileMap {
         let layers = layers.into();
         hits.clear();
         for index in 0..bullets.len() {
-            let body = bullets.body(index);
-            if bounds(&body).is_some_and(|bounds| {
-                bounds.min.all_le(bounds.max) && !self.is_surely_clear(bounds, layers)
-            }) && let Some(hit) = body.with_sweep(|sweep| self.first_on(sweep, layers))
+            if kept_bounds(&bullets, index)
+                .is_some_and(|bounds| !self.is_surely_clear(bounds, layers))
             {
-                hits.push((bullets.key(index), hit));
+                hits.extend(
+                    self.first_on_body(&bullets.body(index), layers)
+                        .map(|hit| (bullets.key(index), hit)),
+                );
             }
+        }
+        if !B::IS_SORTED {
+            hits.sort_unstable_by_key(|(key, hit)| {
+                (*key, hit.time.to_bits(), hit.wall, hit.point.to_bits(), hit.normal.to_bits())
+            });
+            hits.dedup_by_key(|hit| hit.0);
         }
     }
 
     #[inline(always)]
-    fn is_surely_clear(&self, bounds: Aabb, layers: Mask) -> bool {
+    pub(crate) fn is_surely_clear(&self, bounds: Aabb, layers: Mask) -> bool {
         let mut intersects = false;
         let visit = |_, _, wall: Aabb| intersects |= wall.intersects(bounds);
         self.tiles_near(bounds, &mut { ChunkHint::NONE })
             .is_some_and(|it| it.all_full(layers, visit))
             && !intersects
             && !self.has_free_wall_in(bounds, layers)
+    }
+
+    pub(crate) fn first_on_body(&self, body: &impl Geometry, layers: Mask) -> Option<WallHit> {
+        let mut first: Option<WallHit> = None;
+        body.for_each_part(
+            || EVERYWHERE,
+            |part| {
+                first = first
+                    .into_iter()
+                    .chain(self.first_on(part, layers))
+                    .min_by_key(|hit| (hit.time.to_bits(), hit.wall));
+            },
+        );
+        first
     }
 
     fn first_on(&self, sweep: &SweptShape<'_>, layers: Mask) -> Option<WallHit> {

@@ -1,7 +1,6 @@
 //! The stored format of a [`World`]. A change to these types, or to the formats of the types in them,
 //! needs a new version. Old versions must still load.
 
-use std::fmt;
 use std::num::NonZeroU32;
 
 use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
@@ -10,7 +9,7 @@ use super::{Collider, Handle, Pair, World};
 use crate::layer::{Layer, Mask};
 use crate::math::{Pose, Vec2};
 use crate::shape::{Aabb, Shape};
-use crate::util::version::Version;
+use crate::util::version::{Growing, Version, deserialize_growing, next_field};
 
 #[derive(Serialize, Deserialize)]
 #[serde(rename = "World")]
@@ -27,33 +26,19 @@ struct Snapshot {
     one_ways: Vec<(Handle, Vec2)>,
 }
 
-/// Reads a snapshot. A binary format has no field names, so the version must say where the fields end.
-struct SnapshotVisitor;
+impl<'de> Growing<'de> for Snapshot {
+    const NAME: &'static str = "World";
+    const FIELDS: &'static [&'static str] =
+        &["version", "slots", "vacant", "stepped", "awake_regions", "one_ways"];
 
-impl<'de> de::Visitor<'de> for SnapshotVisitor {
-    type Value = Snapshot;
-
-    fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str("struct World")
-    }
-
-    fn visit_map<A: de::MapAccess<'de>>(self, map: A) -> Result<Snapshot, A::Error> {
-        Snapshot::deserialize(de::value::MapAccessDeserializer::new(map))
-    }
-
-    fn visit_seq<A: de::SeqAccess<'de>>(self, mut seq: A) -> Result<Snapshot, A::Error> {
-        fn next<'de, T: Deserialize<'de>, A: de::SeqAccess<'de>>(
-            seq: &mut A,
-        ) -> Result<T, A::Error> {
-            seq.next_element()?.ok_or_else(|| de::Error::custom("the world lacks a field"))
-        }
-        let version: Version<2> = next(&mut seq)?;
+    fn from_fields<A: de::SeqAccess<'de>>(fields: &mut A) -> Result<Self, A::Error> {
+        let version: Version<2> = next_field(fields)?;
         Ok(Snapshot {
-            slots: next(&mut seq)?,
-            vacant: next(&mut seq)?,
-            stepped: next(&mut seq)?,
-            awake_regions: next(&mut seq)?,
-            one_ways: if version.0 >= 2 { next(&mut seq)? } else { Vec::new() },
+            slots: next_field(fields)?,
+            vacant: next_field(fields)?,
+            stepped: next_field(fields)?,
+            awake_regions: next_field(fields)?,
+            one_ways: if version.0 >= 2 { next_field(fields)? } else { Vec::new() },
             version,
         })
     }
@@ -105,8 +90,7 @@ impl Serialize for World {
 
 impl<'de> Deserialize<'de> for World {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        let fields = &["version", "slots", "vacant", "stepped", "awake_regions", "one_ways"];
-        let snapshot = deserializer.deserialize_struct("World", fields, SnapshotVisitor)?;
+        let snapshot: Snapshot = deserialize_growing(deserializer)?;
         snapshot.restore().map_err(de::Error::custom)
     }
 }

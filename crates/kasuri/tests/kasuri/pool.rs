@@ -175,7 +175,7 @@ fn a_pool_stored_in_version_1_opens_whole() {
     assert_eq!(pool.spawn(Bullet::new([0.0, 0.0], 1.0).user(String::new())).unwrap().to_bits(), 10);
 
     for (good, bad, cause) in [
-        ("\"version\":1", "\"version\":2", "stored in version 2"),
+        ("\"version\":1", "\"version\":3", "stored in version 3"),
         ("\"id\":7", "\"id\":2", "bullet 2: its id is out of order"),
         ("\"spawned\":9", "\"spawned\":6", "bullet 7: its id"),
         ("\"spawned\":9", "\"spawned\":18446744073709551615", "no pool has spawned"),

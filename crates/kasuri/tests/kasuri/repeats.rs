@@ -69,7 +69,10 @@ fn a_ledger_equals_a_plain_map_of_tallies_through_rollbacks() {
                 model.retain(|key, _| key.0 != bullet);
             }
             6 => {
-                ledger.retain(|_, other| other != target);
+                match frame % 2 {
+                    0 => ledger.retain(|_, other| other != target),
+                    _ => ledger.forget_target(target),
+                }
                 model.retain(|key, _| key.1 != target);
             }
             7 => saved = (ledger.clone(), model.clone()),

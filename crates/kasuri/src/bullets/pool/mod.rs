@@ -1,27 +1,31 @@
-//! A ready-made pool of round bullets.
+//! A ready-made pool that stores and moves bullets.
 
 mod bullet;
 mod columns;
+mod draw;
+mod kind;
+mod motion;
+mod removal;
+mod spawn;
 #[cfg(feature = "serde")]
 mod stored;
+mod view;
 
 pub use bullet::{Bullet, BulletId};
-use columns::PoolColumns;
+use columns::{LIFETIME, PoolColumns, REACH};
+pub use draw::Instance;
+use kind::KindDefinition;
+pub use kind::{BulletKind, Facing};
+pub use spawn::BulletIds;
+use view::PoolView;
 
-use super::scan::visit;
-use super::source::{Keyed, Source, Take};
-use super::{Bullets, Columns, Swept, shaped};
+use super::{Bullets, Ledger, Repeat, Scanned, Swept, shaped};
 use crate::error::Error;
-use crate::query::{SweptShape, overlaps};
-use crate::shape::{Aabb, AsShape, Circle, Shape, ShapeRef, validate};
-use crate::util::buffers::push;
+use crate::math::Vec2;
+use crate::shape::{AsShape, Shape, validate};
+use crate::util::buffers::copy_into;
 
-/// Culling skips this number of bullets at once if all of their centres are inside.
-const CULL_BLOCK: usize = 32;
-/// The limit of the id counter. Only a damaged snapshot comes near it.
-const MAX_SPAWNED: u64 = u64::MAX / 2;
-
-/// A pool of round bullets that fly in straight lines, for games that have no arrays of their own yet.
+/// A pool that stores and moves bullets, so that a whole pattern runs without a call for each bullet.
 /// `T` is the game's own value for each bullet. All lists are in the order of spawning.
 ///
 /// A clone is a snapshot for rollback, and continues with the same ids.
@@ -42,59 +46,108 @@ const MAX_SPAWNED: u64 = u64::MAX / 2;
 /// ```
 #[derive(Debug)]
 pub struct Pool<T = ()> {
-    rows: PoolColumns<T>,
+    rows: PoolColumns,
+    /// The game's value for each row. It is `None` for a gap.
+    users: Vec<Option<T>>,
     spawned: u64,
-    /// Scratch space for the rows that a shape touches.
-    touched: Vec<usize>,
+    kinds: Vec<KindDefinition>,
+    homing_targets: Vec<Vec2>,
+    /// It exists from the first use of a graze rule.
+    grazes: Option<GrazeCounts>,
+    /// Scratch space for the rows that a search finds.
+    found: Vec<usize>,
+}
+
+/// The tally of each bullet against each player, and the number of advances.
+#[derive(Clone, Debug, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+struct GrazeCounts {
+    ledger: Ledger<BulletId, u32>,
+    frame: u32,
 }
 
 impl<T> Pool<T> {
     /// An empty pool.
     pub const fn new() -> Self {
-        Self { rows: PoolColumns::new(), spawned: 0, touched: Vec::new() }
-    }
-
-    /// Adds a bullet and returns its id.
-    ///
-    /// # Errors
-    /// Fails if the radius is negative, or if a number is NaN, infinite or beyond
-    /// [`MAX_COORDINATE`](crate::MAX_COORDINATE).
-    #[inline]
-    pub fn spawn(&mut self, bullet: Bullet<T>) -> Result<BulletId, Error> {
-        let bullet = Bullet { previous: bullet.position, ..bullet };
-        bullet.check()?;
-        if self.spawned == MAX_SPAWNED {
-            return Err(Error::Unsuitable { what: "a bullet's id", must_be: "below 2^63" });
+        Self {
+            rows: PoolColumns::new(),
+            users: Vec::new(),
+            spawned: 0,
+            kinds: Vec::new(),
+            homing_targets: Vec::new(),
+            grazes: None,
+            found: Vec::new(),
         }
-        self.spawned += 1;
-        self.rows.push(BulletId(self.spawned), bullet);
-        Ok(BulletId(self.spawned))
     }
 
-    /// Starts a frame: moves every bullet by `velocity * time`, and counts down its harmless frames. If
-    /// velocities are per frame, pass 1.
+    /// Starts a frame: steers every bullet, moves it by `velocity * time`, and counts down its lifetime and its harmless
+    /// frames. If velocities are per frame, pass 1. The results have the same bits on every platform.
     ///
     /// # Errors
     /// Fails if `time` is NaN, infinite or beyond [`MAX_COORDINATE`](crate::MAX_COORDINATE).
     pub fn advance(&mut self, time: f32) -> Result<(), Error> {
-        validate::coordinate("time", time).map(|()| self.rows.advance(time))
+        validate::coordinate("time", time)?;
+        if std::mem::take(&mut self.rows.may_have_expired) {
+            for row in 0..self.rows.len() {
+                if self.rows.number(LIFETIME, row) == 0.0 {
+                    self.remove_row(row);
+                }
+            }
+        }
+        if self.rows.has_many_gaps() {
+            self.close_gaps();
+        }
+        self.rows.advance(time, &self.homing_targets);
+        self.grazes.iter_mut().for_each(|grazes| grazes.frame = grazes.frame.wrapping_add(1));
+        Ok(())
+    }
+
+    fn close_gaps(&mut self) {
+        self.rows.close_gaps();
+        self.users.retain(Option::is_some);
+    }
+
+    /// Sets the points that bullets with a [`homing_rate`](Bullet::homing_rate) turn to, until the next call. Each
+    /// bullet takes the nearest.
+    ///
+    /// # Errors
+    /// Fails if a coordinate is NaN, infinite or beyond [`MAX_COORDINATE`](crate::MAX_COORDINATE). The targets are
+    /// unchanged in that case.
+    pub fn set_homing_targets(
+        &mut self,
+        targets: &[impl Into<[f32; 2]> + Copy],
+    ) -> Result<(), Error> {
+        let targets = targets.iter().map(|&target| Vec2::of(target));
+        validate::points("homing target", targets.clone())?;
+        self.homing_targets.clear();
+        self.homing_targets.extend(targets);
+        Ok(())
+    }
+
+    #[inline]
+    fn view(&self, radius: usize, is_swept: bool) -> PoolView<'_> {
+        PoolView {
+            circles: self.rows.circles(radius, is_swept),
+            rows: &self.rows,
+            kinds: &self.kinds,
+        }
     }
 
     /// The harmful bullets, swept over the last advance, for a [`scan`](super::scan()) or a
-    /// [`Crossfire`](super::Crossfire).
+    /// [`Crossfire`](super::Crossfire). For some groups only, add `.filter(|bullet| bullet.is_in(groups))`.
     #[inline]
-    pub fn swept(&self) -> impl Bullets<Key = BulletId> + Copy {
-        Harmful { columns: self.rows.harmful(true), ids: &self.rows.ids }
+    pub fn swept(&self) -> impl Bullets<Key = BulletId, Item = Bullet> + Copy {
+        self.view(REACH, true)
     }
 
     /// The harmful bullets at their current positions. This is slightly faster than
     /// [`swept`](Self::swept), but a fast bullet can tunnel through a target between two frames.
     #[inline]
-    pub fn still(&self) -> impl Bullets<Key = BulletId> + Copy {
-        Harmful { columns: self.rows.harmful(false), ids: &self.rows.ids }
+    pub fn still(&self) -> impl Bullets<Key = BulletId, Item = Bullet> + Copy {
+        self.view(REACH, false)
     }
 
-    /// The [swept](Self::swept) bullets, with shapes that are not round. `shape` gives a bullet's shape
+    /// The [swept](Self::swept) bullets, with shapes that no [kind](Self::define) gives. `shape` gives a bullet's shape
     /// around `(0, 0)`, which must lie within its radius. It is called only for bullets that come near
     /// a target.
     ///
@@ -118,82 +171,57 @@ impl<T> Pool<T> {
     pub fn swept_shapes<S: AsShape + Clone + Into<Shape>>(
         &self,
         shape: impl Fn(Bullet<&T>) -> S,
-    ) -> impl Bullets<Key = BulletId> {
+    ) -> impl Bullets<Key = BulletId, Item = Bullet> {
         shaped(self.swept(), move |id| {
             self.get(id).map(|bullet| Swept::new(shape(bullet), bullet.previous, bullet.position))
         })
     }
 
-    /// Removes the bullets that are completely outside a box. `removed` is cleared, and then gets them.
-    /// Call this after the frame's scans, since a bullet may hit something on its way out.
-    ///
-    /// # Errors
-    /// Fails if the box is not [valid](crate::Shape::validate).
-    pub fn cull(
-        &mut self,
-        bounds: Aabb,
-        removed: &mut Vec<(BulletId, Bullet<T>)>,
-    ) -> Result<(), Error> {
-        validate::shape(ShapeRef::Aabb(bounds))?;
-        let Aabb { min, max } = bounds;
-        removed.clear();
-        for first in (0..self.rows.ids.len()).step_by(CULL_BLOCK) {
-            let block = first..self.rows.ids.len().min(first + CULL_BLOCK);
-            let [x, y] = self.rows.all().at.map(|column| &column[block.clone()]);
-            let is_outside =
-                |(&x, &y): (&f32, &f32)| (x < min.x) | (x > max.x) | (y < min.y) | (y > max.y);
-            if x.iter().zip(y).fold(false, |any, center| any | is_outside(center)) {
-                for row in block {
-                    let circle = self
-                        .rows
-                        .get(row)
-                        .map(|bullet| Circle::new(bullet.position, bullet.radius));
-                    if circle.is_some_and(|circle| !overlaps(circle, bounds)) {
-                        self.move_out(row, removed);
-                    }
-                }
-            }
-        }
-        Ok(())
+    /// Sets the rule of [`count_grazes`](Self::count_grazes). The default is [`Repeat::ONCE`].
+    pub fn set_graze_rule(&mut self, rule: Repeat) {
+        self.graze_counts().ledger.rule = rule;
     }
 
-    /// Removes the bullets whose circles touch a shape, including harmless ones, but not resistant
-    /// ones. `removed` is cleared, and then gets them.
-    pub fn cancel(&mut self, shape: impl AsShape, removed: &mut Vec<(BulletId, Bullet<T>)>) {
-        let mut touched = std::mem::take(&mut self.touched);
-        touched.clear();
-        let all = self.rows.all();
-        visit(
-            &SweptShape::still(ShapeRef::of(&shape)),
-            0.0,
-            (&all, 0..all.len()),
-            |row, _| push(&mut touched, row),
-            |_| {},
-        );
-        removed.clear();
-        for &row in &touched {
-            if self.rows.get(row).is_some_and(|bullet| !bullet.resistant) {
-                self.move_out(row, removed);
-            }
-        }
-        self.touched = touched;
+    /// Keeps only those grazes of a scan that count by the [graze rule](Self::set_graze_rule), and records them. The
+    /// pool has a tally for each bullet and each `player`, and each advance is one frame.
+    pub fn count_grazes(&mut self, player: u32, scanned: &mut Scanned<BulletId>) {
+        scanned.grazes.retain(|&id| self.find(id).is_some());
+        let GrazeCounts { ledger, frame } = self.graze_counts();
+        scanned.grazes.retain(|&id| ledger.counts(id, player, *frame));
+        scanned.approaches.retain(|it| scanned.grazes.binary_search(&it.bullet).is_ok());
     }
 
-    fn move_out(&mut self, row: usize, removed: &mut Vec<(BulletId, Bullet<T>)>) {
-        removed.extend(self.rows.remove(row).map(|bullet| (self.rows.ids[row], bullet)));
+    fn graze_counts(&mut self) -> &mut GrazeCounts {
+        self.grazes
+            .get_or_insert_with(|| GrazeCounts { ledger: Ledger::new(Repeat::ONCE), frame: 0 })
+    }
+
+    #[inline]
+    fn find(&self, id: BulletId) -> Option<usize> {
+        self.rows.ids.binary_search(&id).ok().filter(|&row| self.users[row].is_some())
+    }
+
+    #[inline]
+    fn remove_row(&mut self, row: usize) -> Option<Bullet<T>> {
+        let user = self.users[row].take()?;
+        let bullet = self.rows.get(row).user(user);
+        self.rows.remove(row);
+        self.grazes.iter_mut().for_each(|grazes| grazes.ledger.forget(self.rows.ids[row]));
+        Some(bullet)
     }
 
     /// Removes a bullet and returns it, or returns `None` if the id is stale.
     pub fn remove(&mut self, id: BulletId) -> Option<Bullet<T>> {
-        self.rows.remove(self.rows.find(id)?)
+        self.remove_row(self.find(id)?)
     }
 
-    /// Removes each bullet for which `keep` returns false, such as those that have expired.
+    /// Removes each bullet for which `keep` returns false.
     pub fn retain(&mut self, mut keep: impl FnMut(BulletId, Bullet<&mut T>) -> bool) {
         for row in 0..self.rows.ids.len() {
             let id = self.rows.ids[row];
-            if self.rows.get_mut(row).is_some_and(|bullet| !keep(id, bullet)) {
-                self.rows.remove(row);
+            if self.users[row].as_mut().is_some_and(|user| !keep(id, self.rows.get(row).user(user)))
+            {
+                self.remove_row(row);
             }
         }
     }
@@ -201,6 +229,8 @@ impl<T> Pool<T> {
     /// Removes all bullets. Their ids stay stale.
     pub fn clear(&mut self) {
         self.rows.clear();
+        self.users.clear();
+        self.grazes.iter_mut().for_each(|grazes| grazes.ledger.clear());
     }
 
     /// The number of bullets.
@@ -216,19 +246,24 @@ impl<T> Pool<T> {
     /// The bullet with this id, or `None` if the id is stale.
     #[inline]
     pub fn get(&self, id: BulletId) -> Option<Bullet<&T>> {
-        self.rows.get(self.rows.find(id)?)
+        self.get_row(self.find(id)?)
+    }
+
+    #[inline(always)]
+    fn get_row(&self, row: usize) -> Option<Bullet<&T>> {
+        self.users[row].as_ref().map(|user| self.rows.get(row).user(user))
     }
 
     /// The game's own value for a bullet, or `None` if the id is stale.
     #[inline]
     pub fn user_mut(&mut self, id: BulletId) -> Option<&mut T> {
-        Some(self.rows.get_mut(self.rows.find(id)?)?.user)
+        self.find(id).and_then(|row| self.users[row].as_mut())
     }
 
-    /// All bullets with their ids, for example for drawing.
+    /// All bullets with their ids.
     #[inline]
     pub fn iter(&self) -> impl Iterator<Item = (BulletId, Bullet<&T>)> {
-        self.rows.ids.iter().enumerate().filter_map(|(row, &id)| Some((id, self.rows.get(row)?)))
+        self.rows.ids.iter().enumerate().filter_map(|(row, &id)| Some((id, self.get_row(row)?)))
     }
 
     /// Changes a bullet, for example to steer, move or resize it. A bullet that is moved is swept to
@@ -243,7 +278,7 @@ impl<T> Pool<T> {
         id: BulletId,
         change: impl FnOnce(&mut Bullet<&mut T>),
     ) -> Result<(), Error> {
-        self.edit_row(self.rows.find(id).ok_or(Error::StaleBullet)?, change)
+        self.edit_row(self.find(id).ok_or(Error::StaleBullet)?, change)
     }
 
     /// Changes every bullet, as [`edit`](Self::edit) does.
@@ -274,10 +309,11 @@ impl<T> Pool<T> {
         row: usize,
         change: impl FnOnce(&mut Bullet<&mut T>),
     ) -> Result<(), Error> {
-        let Some(mut bullet) = self.rows.get_mut(row) else { return Ok(()) };
+        let Some(user) = &mut self.users[row] else { return Ok(()) };
+        let mut bullet = self.rows.get(row).user(user);
         change(&mut bullet);
         let bullet = bullet.user(());
-        bullet.check().map(|()| self.rows.set(row, bullet))
+        self.checked(bullet).map(|bullet| self.rows.set(row, &bullet))
     }
 }
 
@@ -289,7 +325,9 @@ impl<T> Default for Pool<T> {
 
 impl<T: PartialEq> PartialEq for Pool<T> {
     fn eq(&self, other: &Self) -> bool {
-        self.spawned == other.spawned && self.iter().eq(other.iter())
+        (self.spawned, &self.kinds, &self.homing_targets, &self.grazes)
+            == (other.spawned, &other.kinds, &other.homing_targets, &other.grazes)
+            && self.iter().eq(other.iter())
     }
 }
 
@@ -303,48 +341,18 @@ impl<T: Clone> Clone for Pool<T> {
     /// Reuses this pool's memory, so that a rollback does not allocate.
     fn clone_from(&mut self, source: &Self) {
         self.rows.copy_from(&source.rows);
+        self.users.clear();
+        self.users.reserve_exact(self.rows.ids.capacity());
+        self.users.extend_from_slice(&source.users);
+        copy_into(&mut self.kinds, &source.kinds);
+        copy_into(&mut self.homing_targets, &source.homing_targets);
         self.spawned = source.spawned;
-    }
-}
-
-#[derive(Clone, Copy)]
-struct Harmful<'a> {
-    columns: Columns<'a>,
-    ids: &'a Vec<BulletId>,
-}
-
-impl Source for Harmful<'_> {
-    type Body = Swept<Circle>;
-    const IS_IN_COLUMNS: bool = true;
-
-    #[inline]
-    fn len(&self) -> usize {
-        self.ids.len()
-    }
-
-    #[inline]
-    fn capacity(&self) -> usize {
-        self.ids.capacity()
-    }
-
-    #[inline(always)]
-    fn body(&self, index: usize) -> Swept<Circle> {
-        self.columns.body(index)
-    }
-
-    #[inline]
-    fn feed(&self, span: std::ops::Range<usize>, take: Take<'_>) {
-        self.columns.feed(span, take);
-    }
-}
-
-impl Bullets for Harmful<'_> {
-    type Key = BulletId;
-}
-
-impl Keyed<BulletId> for Harmful<'_> {
-    #[inline]
-    fn key(&self, index: usize) -> BulletId {
-        self.ids[index]
+        match (&mut self.grazes, &source.grazes) {
+            (Some(own), Some(other)) => {
+                own.ledger.clone_from(&other.ledger);
+                own.frame = other.frame;
+            }
+            (own, other) => own.clone_from(other),
+        }
     }
 }

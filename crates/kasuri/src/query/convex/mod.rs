@@ -30,7 +30,7 @@ pub(crate) use min_translation::{ConvexParts, Difference, Frontier, HalfPlane, S
 use pair::ConvexPair;
 use primitive::Piece;
 
-use super::{Contact, Gap, Impact, positive};
+use super::{Contact, Gap, GapBounds, Impact, positive};
 use crate::math::{DVec2, Motion};
 use crate::shape::{ShapeRef, TOLERANCE};
 
@@ -43,6 +43,13 @@ pub(super) fn touch(a: ShapeRef<'_>, b: ShapeRef<'_>, margin: f32) -> bool {
 
 #[inline(never)]
 fn touch_if_near(a: ShapeRef<'_>, b: ShapeRef<'_>, margin: f32) -> bool {
+    let round =
+        a.as_circle().map(|circle| (circle, &b)).or(b.as_circle().map(|circle| (circle, &a)));
+    if let Some(answer) =
+        round.and_then(|(circle, other)| GapBounds::of(circle, other).is_within(margin))
+    {
+        return answer;
+    }
     let (Some(own), Some(other)) = (&mut Decomposition::of(a), &Decomposition::of(b)) else {
         return false;
     };

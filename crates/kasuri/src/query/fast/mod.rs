@@ -9,6 +9,7 @@
 pub(super) mod closed_cast;
 pub(super) mod closed_contact;
 pub(super) mod filters;
+pub(super) mod gap_bounds;
 pub(super) mod lanes;
 pub(super) mod obb_proxy;
 pub(super) mod simd_sat;
@@ -30,11 +31,17 @@ pub(crate) const SQUARE_ERROR_ULPS: u32 = 16;
 /// `32u`.
 const DISTANCE_ERROR: f32 = 16.0 * f32::EPSILON;
 
+/// The error of a bound on a distance, as a fraction of the lengths that go into it. The longest formula has about
+/// 40 roundings of `u` each, and a curved shape's tolerance is 2e-6, so the sum is below 5e-6.
+pub(crate) const GAP_ERROR: f32 = 1e-5;
+/// The error of such a bound from underflow in a squared length.
+pub(crate) const MIN_GAP_ERROR: f32 = 1e-17;
+
 /// Lengths below this underflow when squared, so it is added to every error bound.
 const MIN_FILTER_LENGTH: f32 = 1e-18;
 
 /// Lengths above this may overflow when multiplied, so the filters give up on them.
-const MAX_FILTER_LENGTH: f32 = 1e18;
+pub(crate) const MAX_FILTER_LENGTH: f32 = 1e18;
 
 /// The error of a separation, as a fraction of the pair's span, at any time at which the shapes can
 /// touch.

@@ -1,6 +1,10 @@
+use std::borrow::Cow;
 use std::fmt;
 use std::ops::Range;
 use std::sync::Arc;
+
+use fearless_simd::prelude::*;
+use fearless_simd::{Level, dispatch, f32x4};
 
 use super::tolerant_bounds;
 use crate::error::Error;
@@ -34,7 +38,7 @@ use crate::shape::{Aabb, Circle, LEAF_EDGES, PlacedEdgeBvh, validate};
 )]
 #[doc(alias("laser", "polyline"))]
 pub struct Beam {
-    buffer: Arc<BeamNodes>,
+    buffer: Arc<BeamNodes<'static>>,
     spares: Option<Box<Spares>>,
     pose: Pose,
     harmless: [f32; 2],
@@ -42,16 +46,26 @@ pub struct Beam {
 
 /// A beam's earlier node buffers. Each is reused once no clone holds it.
 #[derive(Default)]
-struct Spares(Vec<Arc<BeamNodes>>);
+struct Spares(Vec<Arc<BeamNodes<'static>>>);
 
 /// Maximum number of spare buffers. It is more than the number of frames that a rollback keeps.
 const MAX_SPARES: usize = 256;
 
+/// A radius that is negative by up to this is taken for a zero with a rounding error, such as `4 * sin(π)`.
+const MAX_NEGATIVE_RADIUS: f32 = 1e-3;
+
+/// A node as a game has computed it, with such a radius corrected.
+#[inline(always)]
+pub(crate) fn beam_node(node: Circle) -> Circle {
+    let is_rounded_zero = (node.radius < 0.0) & (node.radius >= -MAX_NEGATIVE_RADIUS);
+    Circle { radius: if is_rounded_zero { 0.0 } else { node.radius }, ..node }
+}
+
 /// A beam's nodes in local space.
 #[derive(Debug, Default)]
-struct BeamNodes {
-    nodes: Vec<Circle>,
-    /// The middle of the nodes' centres, and their maximum distance from it.
+pub(crate) struct BeamNodes<'a> {
+    nodes: Cow<'a, [Circle]>,
+    /// The middle of the box around the nodes' centres, and half of its diagonal.
     middle: Vec2,
     reach: f32,
     widest: f32,
@@ -59,17 +73,57 @@ struct BeamNodes {
     edge_bvh: EdgeBvh,
 }
 
-impl BeamNodes {
-    fn refill(&mut self, nodes: impl Iterator<Item = Circle>) {
-        self.nodes.clear();
-        self.nodes.extend(nodes);
-        let centers = self.nodes.iter().map(|node| node.center);
-        self.middle =
-            Aabb::around(centers.clone().next().unwrap_or_default(), centers.clone()).center();
-        self.reach =
-            centers.map(|center| (center - self.middle).length_inexact()).fold(0.0, f32::max);
-        self.widest = self.nodes.iter().map(|node| node.radius).fold(0.0, f32::max);
+impl<'a> BeamNodes<'a> {
+    /// One link between valid nodes, which needs no allocation.
+    pub(crate) fn of_link(ends: &'a [Circle; 2]) -> Self {
+        let mut link = Self { nodes: Cow::Borrowed(ends), ..Self::default() };
+        link.measure();
+        link
+    }
+
+    pub(crate) fn borrowed(&self) -> BeamRef<'_> {
+        BeamRef { buffer: self, pose: Pose::IDENTITY, harmless: [0.0; 2] }
+    }
+
+    /// Returns false if a node may be invalid.
+    fn refill(&mut self, nodes: impl Iterator<Item = Circle>) -> bool {
+        self.nodes.to_mut().clear();
+        self.nodes.to_mut().extend(nodes);
+        self.measure()
+    }
+
+    fn measure(&mut self) -> bool {
+        let first =
+            self.nodes.first().map_or([0.0; 4], |it| [it.center.x, it.center.y, it.radius, 0.0]);
+        let ([min, max], sum) = dispatch!(Level::baseline(), simd => {
+            let first = f32x4::simd_from(simd, first);
+            let (min, max, sum) = self.nodes.iter().fold((first, first, first), |(min, max, sum), it| {
+                let node = f32x4::simd_from(simd, [it.center.x, it.center.y, it.radius, 0.0]);
+                (min.min(node), max.max(node), sum + node)
+            });
+            ([min, max].map(<[f32; 4]>::from), sum[0] + sum[1] + sum[2])
+        });
+        let bounds = Aabb::new([min[0], min[1]], [max[0], max[1]]);
+        (self.middle, self.widest) = (bounds.center(), max[2]);
+        self.reach = (bounds.max - self.middle).max(self.middle - bounds.min).length_inexact();
         self.edge_bvh.rebuild(self.nodes.len().saturating_sub(1), |index| self.nodes[index].center);
+        sum.is_finite() && min[2] >= 0.0 && self.nodes.len() <= Beam::MAX_NODES
+    }
+
+    /// Takes a game's nodes, and validates them.
+    fn set(&mut self, nodes: impl Iterator<Item = Circle>) -> Result<(), Error> {
+        if self.refill(nodes.take(Beam::MAX_NODES + 1).map(beam_node)) {
+            Ok(())
+        } else {
+            self.check()
+        }
+    }
+
+    fn capacities(&self) -> [usize; 2] {
+        [
+            if let Cow::Owned(nodes) = &self.nodes { nodes.capacity() } else { 0 },
+            self.edge_bvh.nodes.capacity(),
+        ]
     }
 
     fn check(&self) -> Result<(), Error> {
@@ -86,19 +140,18 @@ impl Beam {
     /// Maximum number of nodes in a beam.
     pub const MAX_NODES: usize = 100_000;
 
-    /// The beam through `nodes`, in order.
+    /// The beam through `nodes`, in order. A radius from -0.001 to 0 counts as 0, since `4 * sin(π)` is
+    /// slightly negative in `f32`.
     ///
     /// # Errors
-    /// Fails if a node has a NaN, an infinity or a negative radius, or if there are more than
+    /// Fails if a node has a NaN, an infinity or a lower radius, or if there are more than
     /// [`MAX_NODES`](Self::MAX_NODES).
     pub fn new(nodes: impl IntoIterator<Item = Circle>) -> Result<Self, Error> {
-        let beam = Self::unchecked(nodes.into_iter().take(Self::MAX_NODES + 1));
-        beam.buffer.check().map(|()| beam)
+        let mut buffer = BeamNodes::default();
+        buffer.set(nodes.into_iter()).map(|()| Self::of_buffer(buffer))
     }
 
-    fn unchecked(nodes: impl Iterator<Item = Circle>) -> Self {
-        let mut buffer = BeamNodes::default();
-        buffer.refill(nodes);
+    fn of_buffer(buffer: BeamNodes<'static>) -> Self {
         Self { buffer: Arc::new(buffer), spares: None, pose: Pose::IDENTITY, harmless: [0.0; 2] }
     }
 
@@ -116,8 +169,7 @@ impl Beam {
         let mut next = free.map_or_else(Arc::default, |index| spares.swap_remove(index));
         let mut outcome = Ok(());
         if let Some(buffer) = Arc::get_mut(&mut next) {
-            buffer.refill(nodes.into_iter().take(Self::MAX_NODES + 1));
-            outcome = buffer.check();
+            outcome = buffer.set(nodes.into_iter());
         }
         if outcome.is_ok() {
             std::mem::swap(&mut next, &mut self.buffer);
@@ -127,19 +179,19 @@ impl Beam {
         outcome
     }
 
-    fn keep_spare(&mut self, buffer: Arc<BeamNodes>) {
+    fn keep_spare(&mut self, buffer: Arc<BeamNodes<'static>>) {
         let Some(Spares(spares)) = self.spares.as_deref_mut() else { return };
         // Two references to one buffer would keep it from ever being free.
         spares.retain(|spare| !Arc::ptr_eq(spare, &buffer));
         spares.truncate(MAX_SPARES - 1);
         spares.push(buffer);
         // The buffers are used in rotation, so all are grown now and none has to grow in a later frame.
-        let all = || spares.iter().chain([&self.buffer]);
-        let nodes = all().map(|buffer| buffer.nodes.capacity()).max().unwrap_or(0);
-        let boxes = all().map(|buffer| buffer.edge_bvh.nodes.capacity()).max().unwrap_or(0);
-        for free in spares.iter_mut().filter_map(Arc::get_mut) {
+        let all = || spares.iter().chain([&self.buffer]).map(|buffer| buffer.capacities());
+        let most @ [nodes, boxes] = [0, 1].map(|part| all().map(|it| it[part]).max().unwrap_or(0));
+        for free in spares.iter_mut().filter(|it| it.capacities() != most).filter_map(Arc::get_mut)
+        {
             free.refill(std::iter::empty());
-            free.nodes.reserve_exact(nodes);
+            free.nodes.to_mut().reserve_exact(nodes);
             free.edge_bvh.nodes.reserve_exact(boxes);
         }
     }
@@ -195,7 +247,9 @@ impl Beam {
         if self.pose.is_identity() {
             return self.clone();
         }
-        Self { harmless: self.harmless, ..Self::unchecked(self.nodes()) }
+        let mut buffer = BeamNodes::default();
+        buffer.refill(self.nodes());
+        Self { harmless: self.harmless, ..Self::of_buffer(buffer) }
     }
 
     /// The beam before it was placed, and its pose.
@@ -247,7 +301,7 @@ impl fmt::Debug for Beam {
 /// A borrowed beam, whose nodes are transformed as they are read.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct BeamRef<'a> {
-    buffer: &'a BeamNodes,
+    buffer: &'a BeamNodes<'a>,
     pose: Pose,
     pub(crate) harmless: [f32; 2],
 }
@@ -268,6 +322,14 @@ impl<'a> BeamRef<'a> {
         self,
     ) -> impl ExactSizeIterator<Item = Circle> + DoubleEndedIterator + Clone + use<'a> {
         self.buffer.nodes.iter().map(move |node| node.placed(self.pose))
+    }
+
+    /// The nodes as they are stored, unless the beam is placed, has harmless ends, or has an edge BVH.
+    #[inline]
+    pub(crate) fn few_plain_nodes(&self) -> Option<&'a [Circle]> {
+        let is_plain =
+            self.pose.is_identity() && self.harmless == [0.0; 2] && self.edge_bvh().is_none();
+        is_plain.then_some(&self.buffer.nodes)
     }
 
     /// The maximum radius of a node.

@@ -5,7 +5,7 @@ mod ellipse;
 mod sector;
 
 pub use beam::Beam;
-pub(crate) use beam::{BeamRef, Links};
+pub(crate) use beam::{BeamNodes, BeamRef, Links, beam_node};
 pub use ellipse::Ellipse;
 pub use sector::Sector;
 

@@ -1,0 +1,101 @@
+//! A pool's bullets as a buffer for instanced drawing.
+
+use fearless_simd::dispatch;
+use fearless_simd::prelude::*;
+
+use super::columns::{DEFAULTS, DIRECTION, PADDING, POSITION, PoolColumns, RADIUS, VELOCITY};
+use super::kind::KindDefinition;
+use super::motion::MIN_SQUARED_SPEED;
+use super::{Facing, Pool};
+use crate::util::buffers::reserve_total;
+use crate::util::simd;
+
+/// The transform of one bullet, as 24 bytes that can be copied to a vertex buffer.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[repr(C)]
+pub struct Instance {
+    /// The bullet's centre.
+    pub position: [f32; 2],
+    /// The cosine and the sine of its [facing](Facing).
+    pub direction: [f32; 2],
+    /// Its radius.
+    pub radius: f32,
+    /// The [number](super::BulletKind::number) of its kind.
+    pub kind: u32,
+}
+
+impl<T> Pool<T> {
+    /// Replaces the contents of `instances` by the transform of each bullet, in the order of [`iter`](Self::iter).
+    #[doc(alias("draw", "transforms", "multimesh"))]
+    pub fn instances(&self, instances: &mut Vec<Instance>) {
+        // A gap is written too, and then overwritten. That takes spare elements, and no branch.
+        reserve_total(instances, self.len() + PADDING);
+        instances.resize(self.len() + PADDING, Instance::default());
+        dispatch!(simd::level(), simd => write(simd, &self.rows, instances));
+        instances.truncate(self.len());
+        turn_fixed(&self.kinds, instances);
+    }
+}
+
+#[inline(always)]
+fn write<S: Simd>(simd: S, rows: &PoolColumns, instances: &mut [Instance]) {
+    /// The poses of this number of rows are computed before they are copied, so that their cache misses overlap.
+    const RUN: usize = 256;
+    let (mut count, lanes, poses) = (0, S::f32s::LEN, &mut [[0.0; 4]; RUN]);
+    for (first, kinds) in (0..).step_by(RUN).zip(rows.kinds.chunks(RUN)) {
+        let run = |column: usize| &rows.numbers[column][first..first + kinds.len()];
+        let [x, y, by_x, by_y, radii] =
+            [run(POSITION), run(POSITION + 1), run(VELOCITY), run(VELOCITY + 1), run(RADIUS)];
+        for at in (0..kinds.len()).step_by(lanes) {
+            let load = |column: &[f32]| S::f32s::from_slice(simd, &column[at..at + lanes]);
+            let (mut cos, mut sin) = (load(by_x), load(by_y));
+            let is_still = (cos * cos + sin * sin).simd_lt(MIN_SQUARED_SPEED);
+            if is_still.any_true() {
+                let direction = |it: usize| {
+                    if rows.has(it) { load(run(it)) } else { S::f32s::splat(simd, DEFAULTS[it]) }
+                };
+                (cos, sin) = (
+                    is_still.select(direction(DIRECTION), cos),
+                    is_still.select(direction(DIRECTION + 1), sin),
+                );
+            }
+            let scale = S::f32s::splat(simd, 1.0) / (cos * cos + sin * sin).sqrt();
+            simd::store_rows::<S>(
+                [load(x), load(y), cos * scale, sin * scale],
+                &mut poses[at..at + lanes],
+            );
+        }
+        for ((poses, radii), kinds) in poses
+            .as_chunks::<PADDING>()
+            .0
+            .iter()
+            .zip(radii.as_chunks::<PADDING>().0)
+            .zip(kinds.as_chunks::<PADDING>().0)
+        {
+            let (slots, mut written) = (&mut instances[count..][..PADDING], 0);
+            for lane in 0..PADDING {
+                let ([x, y, cos, sin], radius) = (poses[lane], radii[lane]);
+                slots[written] = Instance {
+                    position: [x, y],
+                    direction: [cos, sin],
+                    radius,
+                    kind: kinds[lane].0.into(),
+                };
+                written += usize::from(radius.to_bits() != DEFAULTS[RADIUS].to_bits());
+            }
+            count += written;
+        }
+    }
+}
+
+fn turn_fixed(kinds: &[KindDefinition], instances: &mut [Instance]) {
+    if kinds.iter().any(|kind| kind.facing != Facing::Velocity) {
+        for instance in instances {
+            if let Some(Facing::Fixed(rotation)) =
+                kinds.get((instance.kind as usize).wrapping_sub(1)).map(|kind| kind.facing)
+            {
+                instance.direction = rotation.direction().to_array();
+            }
+        }
+    }
+}
