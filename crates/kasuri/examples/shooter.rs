@@ -14,8 +14,8 @@ struct Game {
     shots: Pool,
     frame: u32,
     grazes: usize,
-    deaths: u32,
-    damage: u32,
+    deaths: usize,
+    damage: usize,
     // These are kept only so that a frame allocates nothing.
     scanned: Scanned<BulletId>,
     crossfire: Crossfire,

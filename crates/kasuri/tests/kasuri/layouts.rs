@@ -162,7 +162,7 @@ fn the_shapes_of_a_table_equal_the_same_shapes_one_by_one() {
             .filter(|&index| placed(&shots[index]).is_some_and(|it| overlaps(it, &target)));
         assert!(wanted.0.iter().map(|hit| hit.0).eq(hits), "round {round}");
         let by_angle = |shot: &Shot| table.place(shot.kind, shot.at, shot.angle);
-        let from_either = |shot: &Shot| match shot.owner % 2 == 0 || shot.kind < 0 {
+        let from_either = |shot: &Shot| match shot.owner.is_multiple_of(2) || shot.kind < 0 {
             true => table.place(shot.kind, shot.at, Rotation::from(shot.angle)),
             false => other.place(shot.kind + 8, shot.at, Rotation::from(shot.angle)),
         };
