@@ -27,8 +27,8 @@ const STAGES: [(&str, Stage, u64); 5] = [
     ("pairs of shapes", pairs::run, 0xff46_7a15_9c9d_042c),
     ("a crowd", world::run, 0xf50c_0e3a_cb91_51e3),
     ("bullets", bullets::run, 0xac58_b52d_9e78_690c),
-    ("walks in dungeons", movers::run, 0x101f_5aa7_f121_9d89),
-    ("bullet patterns", patterns::run, 0),
+    ("walks in dungeons", movers::run, 0x6f2a_b63b_df6e_f81f),
+    ("bullet patterns", patterns::run, 0xcd2e_298c_2cca_2946),
 ];
 
 /// Runs all stages, and returns the hash after each.
