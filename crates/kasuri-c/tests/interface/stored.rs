@@ -55,5 +55,16 @@ fn structs_keep_their_sizes() {
     pin!(KasuriBulletHit 16, KasuriScanned 80, KasuriShotHit 24, KasuriBullet 80, KasuriObstacle 24);
     pin!(KasuriWallHit 48, KasuriBulletWallHit 56, KasuriMoved 328, KasuriFile 24, KasuriProblem 40);
     pin!(KasuriTileDef 32, KasuriObjectInfo 64, KasuriFilter 32, KasuriKey 32);
-    pin!(KasuriCollider 48, KasuriBullets 184, KasuriTileKind 32, KasuriRooms 32, KasuriCaves 24, KasuriLoader 56);
+    pin!(KasuriCollider 48, KasuriBullets 216, KasuriTileKind 32, KasuriRooms 32, KasuriCaves 24, KasuriLoader 56);
+}
+
+#[test]
+#[cfg(target_pointer_width = "64")]
+fn a_bullet_list_of_the_first_size_is_still_accepted() {
+    let mut bullets = KasuriBullets { group_mask: 7, ..defaults(kasuri_bullets_init) };
+    // SAFETY: the struct is larger than both sizes.
+    let [first, smaller] =
+        [184, 176].map(|size| unsafe { kasuri_bullets_init(&raw mut bullets, size, None) });
+    assert_eq!((first, smaller), (KasuriStatus::Ok, KasuriStatus::InvalidArgument));
+    assert_eq!((bullets.size, bullets.group_mask), (184, 7));
 }
