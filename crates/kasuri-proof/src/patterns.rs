@@ -21,7 +21,7 @@ pub fn run(rng: &mut Rng, hash: &mut Hash) -> Fallible {
             rng.signed(2.0),
         )?;
         let player = rng.point(100.0);
-        pool.set_homing_targets(&[player, rng.point(100.0)])?;
+        pool.set_homing_targets([player, rng.point(100.0)])?;
         pool.advance([1.0, 0.3][frame % 2])?;
         scan(Circle::new(player, 2.0), 22.0, pool.swept(), &mut scanned);
         hash.add_all(scanned.hits.iter().map(|hit| (hit.bullet.to_bits(), hit.time)));

@@ -239,7 +239,7 @@ fn a_warm_frame_of_patterns_allocates_nothing() {
             .unwrap();
         }
         let player = Circle::new(anywhere(&mut rng, spread), 2.0);
-        pool.set_homing_targets(&[player.center]).and(pool.advance(1.0)).unwrap();
+        pool.set_homing_targets([player.center]).and(pool.advance(1.0)).unwrap();
         pool.stop_at_walls(&map, Mask::ALL);
         scan(player, if is_warm { 20.0 } else { 900.0 }, pool.swept(), &mut scanned);
         pool.count_grazes(0, &mut scanned);

@@ -45,6 +45,7 @@ pub use crossfire::{Crossfire, ShotHit};
 pub use erased::DynCircles;
 pub use laser::Laser;
 pub use ledger::Ledger;
+pub(crate) use pool::PoolBody;
 pub use pool::{Bullet, BulletId, BulletIds, BulletKind, Facing, Instance, Pool};
 pub use repeat::{Repeat, Tally};
 pub use results::{Approach, BulletHit, Scanned};

@@ -48,7 +48,8 @@ pub trait Bullets: Source + Keyed<<Self as Bullets>::Key, <Self as Bullets>::Ite
         Filtered { list: self, keep }
     }
 
-    /// Gives each bullet a graze margin of its own, which is added to that of the scan. It may be negative.
+    /// Gives each bullet a graze margin of its own, which is added to that of the scan. It may be negative. A sum
+    /// below 0, or a NaN, counts as 0.
     #[inline]
     fn margins<F: Fn(Self::Item) -> f32>(self, margin: F) -> WithMargins<Self, F>
     where

@@ -3,6 +3,7 @@
 mod active;
 mod api;
 mod beams;
+mod bullet_walls;
 mod casts;
 mod concave;
 mod contacts;

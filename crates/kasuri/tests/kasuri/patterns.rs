@@ -1,11 +1,10 @@
-//! A pool that runs whole patterns: steering, kinds, lifetimes, walls, grazes and drawing.
+//! A pool that runs whole patterns: steering, kinds, lifetimes, grazes and drawing.
 
-use std::f32::consts::{FRAC_PI_2, PI};
+use std::f32::consts::FRAC_PI_2;
 
 use kasuri::bullets::{
     Bullet, BulletId, BulletKind, Bullets, Facing, Pool, Repeat, Scanned, Swept, scan,
 };
-use kasuri::tiles::{Cell, Tile, TileMap};
 use kasuri::{
     Aabb, Circle, Ellipse, Layer, Mask, Obb, Point, Pose, Rotation, Segment, Shape, Vec2, overlaps,
 };
@@ -78,7 +77,7 @@ fn steering_follows_a_model_and_depends_on_no_simd_level_or_other_bullet() {
         let targets: Vec<Vec2> =
             (0..frame % 4).map(|_| random::point_within(&mut rng, 90.0)).collect();
         let time = [1.0, 0.25][frame % 2];
-        pool.set_homing_targets(&targets).unwrap();
+        pool.set_homing_targets(targets.iter().copied()).unwrap();
         let advanced = |mut pool: Pool| pool.advance(time).map(|()| pool).unwrap();
         let next = advanced(pool.clone());
         random::at_every_level(|| serde_json::to_string(&advanced(pool.clone())).unwrap());
@@ -105,7 +104,7 @@ fn steering_follows_a_model_and_depends_on_no_simd_level_or_other_bullet() {
             if id.to_bits() % 16 == frame as u64 % 16 {
                 let mut alone = pool_with_kinds();
                 let own = alone.spawn(before.user(())).unwrap();
-                alone.set_homing_targets(&targets).unwrap();
+                alone.set_homing_targets(targets.iter().copied()).unwrap();
                 assert_eq!(format!("{:?}", advanced(alone).get(own)), format!("{:?}", Some(after)));
             }
         }
@@ -259,7 +258,7 @@ fn bad_patterns_are_refused_by_name_and_spawn_nothing() {
         pool.spawn_ring(good, usize::MAX).is_err() && pool.spawn_fan(good, 2, f32::NAN).is_err()
     );
     assert!(
-        pool.set_homing_targets(&[[f32::NAN, 0.0]]).is_err()
+        pool.set_homing_targets([[f32::NAN, 0.0]]).is_err()
             && pool.define(Circle::new([0.0; 2], -1.0), Facing::Velocity).is_err()
     );
     assert!(pool == Pool::new());
@@ -271,61 +270,9 @@ fn bad_patterns_are_refused_by_name_and_spawn_nothing() {
         .turn_rate(1e9)
         .homing_rate(1e9)
         .speed_limits(0.0, f32::INFINITY);
-    pool.spawn(wild).and(pool.set_homing_targets(&[[0.0; 2]])).unwrap();
+    pool.spawn(wild).and(pool.set_homing_targets([[0.0; 2]])).unwrap();
     [1e9, -1e9, 1e-30, 0.0, 1e9].into_iter().for_each(|time| pool.advance(time).unwrap());
     assert!(serde_json::from_str::<Pool>(&serde_json::to_string(&pool).unwrap()).unwrap() == pool);
-}
-
-#[test]
-fn walls_stop_or_reflect_bullets_and_none_leaks() {
-    let mut map = TileMap::new([10.0; 2]).unwrap();
-    (-1..=10).for_each(|at| {
-        [[at, -1], [at, 10], [-1, at], [10, at]]
-            .into_iter()
-            .for_each(|cell| map.set(Cell::from(cell), Tile::WALL).unwrap())
-    });
-    map.add_wall(Segment::new([30.0, 0.0], [61.3, 100.0]), Tile::WALL).unwrap();
-    let (mut pool, mut found, mut removed) = (Pool::new(), Scanned::default(), Vec::new());
-    let shot = Bullet::new([80.0, 50.0], 2.0).velocity([36.0, 0.0]);
-    let [plain, ghost, ball] =
-        [shot, shot.passes_walls(true), shot.bounces(1)].map(|it| pool.spawn(it).unwrap());
-    pool.advance(1.0).unwrap();
-    pool.stop_at_walls(&map, Mask::ALL);
-    scan(Point::new([112.0, 50.0]), 0.0, pool.swept(), &mut found);
-    assert!(found.hits.iter().map(|hit| hit.bullet).eq([ghost]));
-    scan(Point::new([99.0, 50.0]), 0.0, pool.swept(), &mut found);
-    assert_eq!(found.hits.len(), 3);
-    pool.cull(Aabb::new([0.0; 2], [200.0; 2]), &mut removed).unwrap();
-    assert!(removed.iter().map(|(id, it)| (*id, it.position.x)).eq([(plain, 98.0)]));
-    let bounced = pool.get(ball).unwrap();
-    assert_eq!((bounced.position.x, bounced.velocity.x, bounced.bounces), (98.0, -36.0, 0));
-
-    let mut rng = seeded(422);
-    pool.clear();
-    for radius in [0.0, 0.0, 0.1, 3.0].repeat(10) {
-        let velocity =
-            Rotation::from(rng.random_range(-PI..PI)).direction() * rng.random_range(1.0..300.0);
-        pool.spawn(Bullet::new([80.0, 50.0], radius).velocity(velocity).bounces(u32::MAX)).unwrap();
-    }
-    let speeds: Vec<f32> = pool.iter().map(|it| it.1.velocity.length()).collect();
-    let mut travel = vec![0.0; speeds.len()];
-    for _ in 0..200 {
-        pool.advance(1.0).unwrap();
-        pool.stop_at_walls(&map, Mask::ALL);
-        assert_eq!(pool.len(), speeds.len());
-        for (((_, bullet), speed), travel) in pool.iter().zip(&speeds).zip(&mut travel) {
-            let [x, y] = bullet.position.to_array().map(f64::from);
-            assert!(
-                (x - 30.0) * 100.0 >= (f64::from(61.3_f32) - 30.0) * y
-                    && x <= 100.0
-                    && (0.0..=100.0).contains(&y),
-                "{bullet:?}"
-            );
-            assert!((bullet.velocity.length() / speed - 1.0).abs() < 1e-3, "{bullet:?}");
-            *travel += (bullet.position - bullet.previous).length();
-        }
-    }
-    assert!(travel.iter().all(|&length| length > 150.0), "{travel:?}");
 }
 
 #[test]
@@ -360,7 +307,7 @@ fn pools_stored_in_each_version_open_whole() {
     pool.spawn(other.bounces(2).passes_walls(true).groups(BLUE))
         .and(pool.spawn(Bullet::new([7.0, 8.0], 3.0)))
         .unwrap();
-    pool.set_homing_targets(&[[50.0, 60.0]]).unwrap();
+    pool.set_homing_targets([[50.0, 60.0]]).unwrap();
     scan(Point::new([20.0; 2]), 30.0, pool.still(), &mut found);
     pool.count_grazes(1, &mut found);
     assert!(serde_json::from_str::<Pool>(JSON).unwrap() == pool);

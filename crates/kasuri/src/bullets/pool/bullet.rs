@@ -263,10 +263,13 @@ impl<T> Bullet<T> {
         validate::coordinate("turn rate", self.turn_rate)?;
         validate::size("homing rate", self.homing_rate)?;
         validate::size("minimum speed", self.speed_limits[0])?;
-        validate::size(
-            "maximum speed - minimum speed",
-            self.speed_limits[1] - self.speed_limits[0],
-        )?;
+        validate::size("maximum speed", self.speed_limits[1])?;
+        if self.speed_limits[1] < self.speed_limits[0] {
+            return Err(Error::Unsuitable {
+                what: "a bullet's maximum speed",
+                must_be: "at least its minimum speed",
+            });
+        }
         validate::size("lifetime", self.lifetime.unwrap_or(0.0))?;
         validate::point(["direction x", "direction y"], self.direction)?;
         if self.direction.l1_norm() < MAX_COORDINATE.recip() {

@@ -17,6 +17,7 @@ pub use draw::Instance;
 use kind::KindDefinition;
 pub use kind::{BulletKind, Facing};
 pub use spawn::BulletIds;
+pub(crate) use view::PoolBody;
 use view::PoolView;
 
 use super::{Bullets, Ledger, Repeat, Scanned, Swept, shaped};
@@ -115,9 +116,9 @@ impl<T> Pool<T> {
     /// unchanged in that case.
     pub fn set_homing_targets(
         &mut self,
-        targets: &[impl Into<[f32; 2]> + Copy],
+        targets: impl IntoIterator<Item = impl Into<[f32; 2]>, IntoIter: Clone>,
     ) -> Result<(), Error> {
-        let targets = targets.iter().map(|&target| Vec2::of(target));
+        let targets = targets.into_iter().map(Vec2::of);
         validate::points("homing target", targets.clone())?;
         self.homing_targets.clear();
         self.homing_targets.extend(targets);

@@ -190,7 +190,7 @@ impl<T> StoredPool<T> {
         let StoredPatterns { kinds, homing_targets, grazes, behaviours } =
             self.patterns.unwrap_or_default();
         let mut pool = Pool { spawned: self.spawned, grazes, ..Pool::new() };
-        pool.set_homing_targets(&homing_targets).map_err(|error| error.to_string())?;
+        pool.set_homing_targets(homing_targets).map_err(|error| error.to_string())?;
         for (number, (shape, facing)) in (1..).zip(kinds) {
             pool.define(shape, facing).map_err(|error| format!("kind {number}: {error}"))?;
         }

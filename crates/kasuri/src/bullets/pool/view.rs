@@ -10,7 +10,7 @@ use crate::bullets::source::{Keyed, Source};
 use crate::bullets::{Bullets, Columns, Placed};
 use crate::math::{Rotation, Vec2};
 use crate::query::SweptShape;
-use crate::shape::{Aabb, Ellipse};
+use crate::shape::{Aabb, Circle, Ellipse, Shape};
 
 #[derive(Clone, Copy)]
 pub(super) struct PoolView<'a> {
@@ -23,6 +23,21 @@ pub(super) struct PoolView<'a> {
 pub(crate) enum PoolBody<'a> {
     Round(SweptCircle),
     Shaped(Placed<'a, Rotation, true>),
+}
+
+impl PoolBody<'_> {
+    /// The shape in local space, and its rotation.
+    pub(crate) fn local_shape(&self) -> (Shape, Rotation) {
+        match self {
+            Self::Shaped(Placed { entry: Some(entry), rotation, .. }) => {
+                (entry.shape.clone(), *rotation)
+            }
+            _ => {
+                let radius = self.swept_circle().circle.radius;
+                (Circle::new(Vec2::ZERO, radius).into(), Rotation::IDENTITY)
+            }
+        }
+    }
 }
 
 impl Geometry for PoolBody<'_> {
