@@ -65,6 +65,6 @@ fn a_bullet_list_of_the_first_size_is_still_accepted() {
     // SAFETY: the struct is larger than both sizes.
     let [first, smaller] =
         [184, 176].map(|size| unsafe { kasuri_bullets_init(&raw mut bullets, size, None) });
-    assert_eq!((first, smaller), (KasuriStatus::Ok, KasuriStatus::InvalidArgument));
+    assert_eq!((first, smaller), (KasuriStatus::Ok, KasuriStatus::Invalid));
     assert_eq!((bullets.size, bullets.group_mask), (184, 7));
 }
