@@ -35,7 +35,8 @@ fn count_bullets(game: &Shooter, touches: impl Fn(&Bullet, f32) -> bool) -> usiz
             if touches(bullet, PLAYER_RADIUS) {
                 hits += 1;
             } else {
-                (grazes, first_grazes) = (grazes + 1, first_grazes + usize::from(!bullet.has_grazed));
+                (grazes, first_grazes) =
+                    (grazes + 1, first_grazes + usize::from(!bullet.has_grazed));
             }
         }
     }

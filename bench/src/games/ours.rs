@@ -25,7 +25,9 @@ fn count_bullets(
     scanned: &mut Scanned,
 ) -> usize {
     scan(Circle::new(game.player, PLAYER_RADIUS), MARGIN, bullets, scanned);
-    std::hint::black_box(scanned.grazes.iter().filter(|&&index| !game.bullets[index].has_grazed).count());
+    std::hint::black_box(
+        scanned.grazes.iter().filter(|&&index| !game.bullets[index].has_grazed).count(),
+    );
     scanned.hits.len() + scanned.grazes.len()
 }
 
