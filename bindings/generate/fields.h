@@ -22,9 +22,11 @@
 // A field for one member of the structs that an array of pointers leads to, such as
 // KASURI_POINTED(pointers, Bullet, position.x). A bullet whose pointer is null touches nothing. The member must be a
 // number or a flag. A call rejects the field if the array's elements are larger than a pointer.
-#define KASURI_POINTED(pointers, Type, member)                                                            \
-    kasuri_typed_field((pointers), sizeof (pointers)[0] == sizeof(void *) ? offsetof(Type, member) : SIZE_MAX, \
-                       KASURI_FIELD_TYPE_POINTED + KASURI_FIELD_TYPE_OF((pointers)[0]->member))
+#define KASURI_POINTED(pointers, Type, member)                                      \
+    kasuri_typed_field(                                                             \
+        (pointers), /* NOLINTNEXTLINE(bugprone-sizeof-expression) */                \
+        sizeof (pointers)[0] == sizeof(void *) ? offsetof(Type, member) : SIZE_MAX, \
+        KASURI_FIELD_TYPE_POINTED + KASURI_FIELD_TYPE_OF((pointers)[0]->member))
 
 // Returns a field for values of the default type, `stride` bytes apart. The type is not checked, so prefer the
 // macros.
