@@ -38,6 +38,11 @@ pub fn overlaps<A: AsShape, B: AsShape>(a: A, b: B) -> bool {
             .as_circle()
             .zip(ShapeRef::of(&b).as_circle())
             .is_some_and(|(a, b)| circles(a, b))
+    } else if let Some((circle, framed)) =
+        ShapeRef::circle_and_box(&a, &b).or(ShapeRef::circle_and_box(&b, &a))
+    {
+        let answer = BoxOffset::of(circle, framed).touches().filter(|_| use_filters());
+        answer.unwrap_or_else(|| any_overlap(ShapeRef::of(&a), ShapeRef::of(&b)))
     } else if const { ShapeRef::are_known::<A, B>() } {
         dispatch_kinds(&a, &b)
     } else {

@@ -1,8 +1,8 @@
 //! The borrowed form in which queries see every shape.
 
 use super::{
-    Aabb, Beam, BeamRef, Capsule, Circle, Ellipse, Links, Obb, Point, Polygon, PolygonRef,
-    RoundedPolygon, Sector, Segment, Shape,
+    Aabb, Beam, BeamRef, Capsule, Circle, Ellipse, FramedBox, Links, Obb, ObbForm, Point, Polygon,
+    PolygonRef, RoundedPolygon, Sector, Segment, Shape,
 };
 use crate::math::Pose;
 
@@ -29,6 +29,12 @@ pub(crate) trait ToShapeRef {
     #[inline(always)]
     fn outer_circle(&self) -> Circle {
         self.view().bounding_circle()
+    }
+
+    /// The frame of a shape that is known at compile time to be an oriented box. It avoids the view too.
+    #[inline(always)]
+    fn framed(&self) -> Option<FramedBox> {
+        None
     }
 }
 
@@ -60,6 +66,15 @@ impl<'a> ShapeRef<'a> {
     #[inline(always)]
     pub(crate) fn bounding_circle_of(shape: &impl AsShape) -> Circle {
         shape.outer_circle()
+    }
+
+    /// The two shapes, if they are known at compile time to be a circle and an oriented box with a frame.
+    #[inline(always)]
+    pub(crate) fn circle_and_box<A: AsShape>(
+        a: &A,
+        b: &impl AsShape,
+    ) -> Option<(Circle, FramedBox)> {
+        if A::IS_CIRCLE { Some((a.outer_circle(), b.framed()?)) } else { None }
     }
 
     /// Whether the kinds of both shapes are known at compile time. If not, inlining a query saves
@@ -199,7 +214,13 @@ view_by_copy! {
             Circle::around_line(self.a, self.b, self.radius)
         }
     }
-    Aabb {} Obb {} Segment {} Sector {}
+    Obb {
+        #[inline(always)]
+        fn framed(&self) -> Option<FramedBox> {
+            if let ObbForm::Framed(framed) = self.form { Some(framed) } else { None }
+        }
+    }
+    Aabb {} Segment {} Sector {}
 }
 
 impl ToShapeRef for Polygon {
@@ -258,5 +279,10 @@ impl<T: ToShapeRef> ToShapeRef for &T {
     #[inline(always)]
     fn outer_circle(&self) -> Circle {
         T::outer_circle(self)
+    }
+
+    #[inline(always)]
+    fn framed(&self) -> Option<FramedBox> {
+        T::framed(self)
     }
 }
