@@ -251,7 +251,7 @@ fn an_owner_is_reported_once_with_its_earliest_hit() {
     let (mut rng, mut merged) = (seeded(404), 0);
     let mut map = TileMap::new([8.0; 2]).unwrap();
     (-4..4).for_each(|x| map.set([x, x % 3], Tile::WALL).unwrap());
-    for round in 0..60 {
+    for round in 0..90 {
         let (shots, target) =
             (shots(&mut rng, round, Vec2::ZERO, 0), target(&mut rng, round, Vec2::ZERO));
         let list = structs(&shots, |shot| Swept::circle(shot.from, shot.at, shot.radius));
