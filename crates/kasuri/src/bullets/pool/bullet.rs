@@ -2,7 +2,7 @@ use std::fmt;
 
 use super::BulletKind;
 use crate::error::{Error, MAX_COORDINATE};
-use crate::layer::Mask;
+use crate::layer::{Layer, Mask};
 use crate::math::Vec2;
 use crate::shape::validate;
 
@@ -96,7 +96,7 @@ impl Bullet {
             harmless_frames: 0,
             resistant: false,
             kind: BulletKind::ROUND,
-            groups: Mask::from_bits(1),
+            groups: Layer::default().into(),
             acceleration: 0.0,
             gravity: Vec2::ZERO,
             turn_rate: 0.0,

@@ -6,7 +6,7 @@ use fearless_simd::prelude::*;
 use super::columns::{DEFAULTS, DIRECTION, PADDING, POSITION, PoolColumns, RADIUS, VELOCITY};
 use super::kind::KindDefinition;
 use super::motion::MIN_SQUARED_SPEED;
-use super::{Facing, Pool};
+use super::{BulletKind, Facing, Pool};
 use crate::util::buffers::reserve_total;
 use crate::util::simd;
 
@@ -92,7 +92,7 @@ fn turn_fixed(kinds: &[KindDefinition], instances: &mut [Instance]) {
     if kinds.iter().any(|kind| kind.facing != Facing::Velocity) {
         for instance in instances {
             if let Some(Facing::Fixed(rotation)) =
-                kinds.get((instance.kind as usize).wrapping_sub(1)).map(|kind| kind.facing)
+                BulletKind(instance.kind as u16).find(kinds).map(|kind| kind.facing)
             {
                 instance.direction = rotation.direction().to_array();
             }

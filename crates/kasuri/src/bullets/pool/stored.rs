@@ -75,61 +75,34 @@ struct Behaviour {
 
 impl Behaviour {
     fn of<T>(bullet: &Bullet<T>) -> Self {
-        let &Bullet {
-            kind,
-            groups,
-            acceleration,
-            gravity,
-            turn_rate,
-            homing_rate,
-            speed_limits,
-            direction,
-            lifetime,
-            bounces,
-            passes_walls,
-            ..
-        } = bullet;
         Self {
-            kind,
-            groups,
-            acceleration,
-            gravity,
-            turn_rate,
-            homing_rate,
-            speed_limits,
-            direction,
-            lifetime,
-            bounces,
-            passes_walls,
+            kind: bullet.kind,
+            groups: bullet.groups,
+            acceleration: bullet.acceleration,
+            gravity: bullet.gravity,
+            turn_rate: bullet.turn_rate,
+            homing_rate: bullet.homing_rate,
+            speed_limits: bullet.speed_limits,
+            direction: bullet.direction,
+            lifetime: bullet.lifetime,
+            bounces: bullet.bounces,
+            passes_walls: bullet.passes_walls,
         }
     }
 
     fn given_to(self, bullet: Bullet) -> Bullet {
-        let Self {
-            kind,
-            groups,
-            acceleration,
-            gravity,
-            turn_rate,
-            homing_rate,
-            speed_limits,
-            direction,
-            lifetime,
-            bounces,
-            passes_walls,
-        } = self;
         Bullet {
-            kind,
-            groups,
-            acceleration,
-            gravity,
-            turn_rate,
-            homing_rate,
-            speed_limits,
-            direction,
-            lifetime,
-            bounces,
-            passes_walls,
+            kind: self.kind,
+            groups: self.groups,
+            acceleration: self.acceleration,
+            gravity: self.gravity,
+            turn_rate: self.turn_rate,
+            homing_rate: self.homing_rate,
+            speed_limits: self.speed_limits,
+            direction: self.direction,
+            lifetime: self.lifetime,
+            bounces: self.bounces,
+            passes_walls: self.passes_walls,
             ..bullet
         }
     }
