@@ -19,14 +19,19 @@ fn room(has_ceiling: bool) -> TileMap {
     map
 }
 
-/// The bullet after each frame, until it is removed.
+/// The bullet after each frame, until it is removed. A clone and a restored pool must agree in each.
 fn flight(map: &TileMap, shape: impl Into<Shape>, bullet: Bullet, frames: usize) -> Vec<Bullet> {
     let mut pool = Pool::new();
     let kind = pool.define(shape, Facing::Velocity).unwrap();
     let id = pool.spawn(bullet.kind(kind)).unwrap();
     let step = |_| {
-        pool.advance(1.0).unwrap();
-        pool.stop_at_walls(map, Mask::ALL);
+        let restored = postcard::from_bytes(&postcard::to_allocvec(&pool).unwrap()).unwrap();
+        let [mut clone, mut restored]: [Pool; 2] = [pool.clone(), restored];
+        for pool in [&mut pool, &mut clone, &mut restored] {
+            pool.advance(1.0).unwrap();
+            pool.stop_at_walls(map, Mask::ALL);
+        }
+        assert!(pool == clone && pool == restored, "{bullet:?}");
         pool.get(id).map(|bullet| bullet.user(()))
     };
     (0..frames).map_while(step).collect()
