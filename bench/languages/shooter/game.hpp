@@ -67,73 +67,75 @@ struct Game {
     real px = 0, py = 0, bomb = 0;
     int frame = 0;
     long hits = 0, grazes = 0, laser_hits = 0, laser_grazes = 0, damage = 0, picked = 0, cleared = 0;
-
-    explicit Game(size_t count) {
-        std::seed_seq seed{1};
-        std::mt19937 engine(seed);
-        auto between = [&](real low, real high) { return std::uniform_real_distribution<real>(low, high)(engine); };
-        while (bullets.size() < count) {
-            Bullet bullet{};
-            const real speed = between(1, 4);
-            bullet.x = between(0, WIDTH);
-            bullet.y = between(0, HEIGHT);
-            bullet.angle = between(0, real(6.283));
-            bullet.velocity[0] = speed * std::cos(bullet.angle);
-            bullet.velocity[1] = speed * std::sin(bullet.angle);
-            bullet.kind = uint32_t(engine() % 4);
-            bullet.reach = KINDS[bullet.kind].a;
-            bullet.alive = true;
-            bullets.push_back(bullet);
-        }
-        while (lasers.size() < 12) {
-            lasers.push_back({std::vector<Node>(64), between(0, 100)});
-        }
-        while (shots.size() < 120) {
-            shots.push_back({between(0, WIDTH), between(0, HEIGHT), 5, 1, true});
-        }
-        while (enemies.size() < 20) {
-            enemies.push_back({between(20, 364), between(20, 200), 1 << 30, {{0, 0, 14}, {-18, 4, 8}, {18, 4, 8}}});
-        }
-        while (items.size() < 200) {
-            items.push_back({between(0, WIDTH), between(0, HEIGHT), between(1, 3), true, false});
-        }
-    }
-
-    // Moves a coordinate, and returns whether it has wrapped around.
-    static bool wraps(real &at, real by, real size) {
-        at += by;
-        const bool is_outside = at < 0 || at > size;
-        at -= is_outside ? std::copysign(size, at) : 0;
-        return is_outside;
-    }
-
-    // Moves everything. What is dead returns when it wraps around.
-    void update() {
-        const real time = real(++frame);
-        px = 192 + 120 * std::sin(time * real(0.02));
-        py = 340 + 50 * std::cos(time * real(0.031));
-        bomb = frame % 200 < 180 ? 0 : real(8 * (frame % 200 - 179));
-        for (Bullet &bullet : bullets) {
-            const bool on_x = wraps(bullet.x, bullet.velocity[0], WIDTH);
-            if (wraps(bullet.y, bullet.velocity[1], HEIGHT) || on_x) {
-                bullet.alive = true;
-                bullet.grazed = false;
-            }
-        }
-        for (Laser &laser : lasers) {
-            real index = 0;
-            for (Node &node : laser.nodes) {
-                const real age = laser.phase + (time - index) * real(0.012);
-                node.x = 192 + 180 * std::sin(age * real(1.3));
-                node.y = 224 + 210 * std::sin(age + laser.phase);
-                node.r = 1 + 4 * std::sin(index++ * real(0.0498));
-            }
-        }
-        for (Shot &shot : shots) {
-            shot.alive |= wraps(shot.y, -14, HEIGHT);
-        }
-        for (Item &item : items) {
-            item.alive |= wraps(item.y, item.speed, HEIGHT);
-        }
-    }
 };
+
+inline Game new_game(size_t count) {
+    Game game;
+    std::seed_seq seed{1};
+    std::mt19937 engine(seed);
+    auto between = [&](real low, real high) { return std::uniform_real_distribution<real>(low, high)(engine); };
+    while (game.bullets.size() < count) {
+        Bullet bullet{};
+        const real speed = between(1, 4);
+        bullet.x = between(0, WIDTH);
+        bullet.y = between(0, HEIGHT);
+        bullet.angle = between(0, real(6.283));
+        bullet.velocity[0] = speed * std::cos(bullet.angle);
+        bullet.velocity[1] = speed * std::sin(bullet.angle);
+        bullet.kind = uint32_t(engine() % 4);
+        bullet.reach = KINDS[bullet.kind].a;
+        bullet.alive = true;
+        game.bullets.push_back(bullet);
+    }
+    while (game.lasers.size() < 12) {
+        game.lasers.push_back({std::vector<Node>(64), between(0, 100)});
+    }
+    while (game.shots.size() < 120) {
+        game.shots.push_back({between(0, WIDTH), between(0, HEIGHT), 5, 1, true});
+    }
+    while (game.enemies.size() < 20) {
+        game.enemies.push_back({between(20, 364), between(20, 200), 1 << 30, {{0, 0, 14}, {-18, 4, 8}, {18, 4, 8}}});
+    }
+    while (game.items.size() < 200) {
+        game.items.push_back({between(0, WIDTH), between(0, HEIGHT), between(1, 3), true, false});
+    }
+    return game;
+}
+
+// Moves a coordinate, and returns whether it has wrapped around.
+inline bool wraps(real &at, real by, real size) {
+    at += by;
+    const bool is_outside = at < 0 || at > size;
+    at -= is_outside ? std::copysign(size, at) : 0;
+    return is_outside;
+}
+
+// Moves everything. What is dead returns when it wraps around.
+inline void update(Game &game) {
+    const real time = real(++game.frame);
+    game.px = 192 + 120 * std::sin(time * real(0.02));
+    game.py = 340 + 50 * std::cos(time * real(0.031));
+    game.bomb = game.frame % 200 < 180 ? 0 : real(8 * (game.frame % 200 - 179));
+    for (Bullet &bullet : game.bullets) {
+        const bool on_x = wraps(bullet.x, bullet.velocity[0], WIDTH);
+        if (wraps(bullet.y, bullet.velocity[1], HEIGHT) || on_x) {
+            bullet.alive = true;
+            bullet.grazed = false;
+        }
+    }
+    for (Laser &laser : game.lasers) {
+        real index = 0;
+        for (Node &node : laser.nodes) {
+            const real age = laser.phase + (time - index) * real(0.012);
+            node.x = 192 + 180 * std::sin(age * real(1.3));
+            node.y = 224 + 210 * std::sin(age + laser.phase);
+            node.r = 1 + 4 * std::sin(index++ * real(0.0498));
+        }
+    }
+    for (Shot &shot : game.shots) {
+        shot.alive |= wraps(shot.y, -14, HEIGHT);
+    }
+    for (Item &item : game.items) {
+        item.alive |= wraps(item.y, item.speed, HEIGHT);
+    }
+}

@@ -12,7 +12,7 @@ constexpr int WARMUP_FRAMES = 200, FRAMES = 600;
 
 // Runs one frame, and returns the microseconds that its collisions take.
 template <class Step> double time_frame(Step &step, Game &game, Case kind) {
-    game.update();
+    update(game);
     const auto start = std::chrono::steady_clock::now();
     kind == SCAN ? step.template bullets<false>(game) : step.template bullets<true>(game);
     if (kind == SHOOTER) {
@@ -47,7 +47,7 @@ bool agree(const Game &own, const Game &other) {
 int main() {
     for (const Case kind : {SCAN, SCAN_SHAPED, SHOOTER}) {
         for (const size_t count : {500U, 2000U, 10000U, 100000U}) {
-            Game games[] = {Game(count), Game(count)};
+            Game games[] = {new_game(count), new_game(count)};
             Hand hand;
             WithKasuri kasuri(games[1]);
             std::vector<double> times[2];
