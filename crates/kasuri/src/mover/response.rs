@@ -220,12 +220,17 @@ impl<'a> Slide<'a> {
     #[inline]
     pub(super) fn hop(&mut self, faces: &ContactFaces) -> bool {
         let list = || faces.list().iter().map(|(face, _)| face);
-        let is_inexact = self.body.is_zero_area() || list().any(|face| face.is_slanted());
+        let is_at_end = |face: &ContactFace| face.nearer_end() <= CONTACT_DISTANCE * self.epsilon();
+        // The tip of a slope can block along an axis, while a corner holds the body on the other.
+        let is_pinched = list().all(is_at_end)
+            && list().zip(list().skip(1)).any(|(face, next)| face.normal != next.normal);
+        let is_inexact =
+            self.body.is_zero_area() || is_pinched || list().any(|face| face.is_slanted());
         // Far from the origin, a hop would lead around a whole tile.
         let tile = self.around.scale;
         is_inexact
             && HOP_DISTANCE * self.epsilon() < MAX_HOP_FRACTION * f64::from(tile.x.min(tile.y))
-            && list().any(|face| face.nearer_end() <= CONTACT_DISTANCE * self.epsilon())
+            && list().any(is_at_end)
             && self.hop_along(faces)
     }
 
