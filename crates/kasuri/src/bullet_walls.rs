@@ -1,14 +1,15 @@
-//! Stops or reflects a pool's bullets at the walls of a tile map.
+//! Stops or reflects a pool's bullets at walls and colliders.
 //!
 //! A shape cast finds the bullets that meet a wall. A [`Mover`] then takes over for those that go on, because a cast
 //! also hits the wall that a bullet is leaving, and its rounded end could be past a thin wall.
 
-use crate::bullets::{Bullet, Pool, PoolBody};
+use crate::bullets::{Bullet, BulletId, Pool, PoolBody, Source, kept_bounds};
 use crate::layer::Mask;
 use crate::math::Vec2;
-use crate::mover::{Moved, Mover, Obstacles, Response, Touch};
+use crate::mover::{AnyObstacles, Moved, Mover, Obstacles, Response, Touch};
 use crate::shape::{Point, validate};
 use crate::tiles::TileMap;
+use crate::world::Handle;
 
 /// A bullet rests on a wall if it nears it no faster than this number of frames of gravity would make it.
 const RESTING_FRAMES: f32 = 1.5;
@@ -21,56 +22,76 @@ impl<T> Pool<T> {
     /// advance. Any other bullet expires, so [`cull`](Self::cull) reports it. So does one whose position is inside a
     /// wall. A wall that a bullet already touches blocks it only if it moves into that wall.
     pub fn stop_at_walls(&mut self, map: &TileMap, layers: impl Into<Mask>) {
-        let layers = layers.into();
+        self.stop_with(&Obstacles::of_map(map).layers(layers).erased(Mask::ALL), &mut |_, _| {});
+    }
+
+    /// Stops or reflects the bullets as [`stop_at_walls`](Self::stop_at_walls) does, at any obstacles. It replaces
+    /// `hits` with what each bullet that was stopped or reflected has hit, in the order of the bullets.
+    pub fn stop_at<P: Fn(Handle) -> bool + Copy>(
+        &mut self,
+        obstacles: &Obstacles<'_, P>,
+        hits: &mut Vec<(BulletId, Touch)>,
+    ) {
+        hits.clear();
+        self.stop_with(&obstacles.erased(Mask::ALL), &mut |id, hit| hits.push((id, hit)));
+    }
+
+    fn stop_with(&mut self, walls: &AnyObstacles<'_>, report: &mut dyn FnMut(BulletId, Touch)) {
         self.adjust_blocked(
-            |bounds| !map.is_surely_clear(bounds, layers),
-            |bullet, body| {
-                let Some(hit) = map.first_on_body(body, layers) else { return };
+            |all, visit| walls.for_each_near(all.len(), |row| kept_bounds(all, row), visit),
+            |id, bullet, body| {
+                let Some(hit) = walls.first_on_body(body) else { return };
                 let end = if bullet.bounces == 0 && hit.time > 0.0 {
                     bullet.previous + (bullet.position - bullet.previous) * hit.time
-                } else if deflect(bullet, body, map, layers).is_some() {
-                    return;
+                } else if let Some(touch) = deflect(bullet, body, walls) {
+                    return touch.into_iter().for_each(|touch| report(id, touch));
                 } else {
                     bullet.previous
                 };
                 (bullet.position, bullet.lifetime) = (end, Some(0.0));
+                report(id, hit);
             },
         );
     }
 }
 
-/// Repeats the last advance of a bullet as a move among the walls. It is `None` if the bullet is stuck in them.
-fn deflect(bullet: &mut Bullet, body: &PoolBody<'_>, map: &TileMap, layers: Mask) -> Option<()> {
+/// Repeats the last advance of a bullet as a move among the walls, and returns what has blocked it, if anything. It
+/// is `None` if the bullet is stuck in them.
+fn deflect(
+    bullet: &mut Bullet,
+    body: &PoolBody<'_>,
+    walls: &AnyObstacles<'_>,
+) -> Option<Option<Touch>> {
     let (start, motion) = (bullet.previous, bullet.position - bullet.previous);
     let (shape, rotation) = body.local_shape();
     let bounds = shape.bounds();
     let mut mover = Mover::new(shape, start).or_else(|_| Mover::new(bounds, start)).ok()?;
     mover.set_rotation(rotation).ok()?;
-    mover.set_layers(layers);
+    mover.set_layers(Mask::ALL);
     mover.set_response(Response::Stop);
-    let mut moved = mover.slide(map, motion);
+    let mut moved = mover.slide_in(walls, motion);
     // A push could take a buried bullet to the far side of its wall.
-    let walls = Obstacles::of_map(map).layers(layers);
     if moved.crushed
         || moved.push != Vec2::ZERO && walls.first_penetrated(Point::new(start)).is_some()
     {
         return None;
     }
-    match moved.touches().first() {
+    let first = moved.touches().first().copied();
+    match first {
         None => {}
         Some(_) if bullet.bounces == 0 => bullet.lifetime = Some(0.0),
-        Some(&Touch { mut time, .. }) => {
+        Some(Touch { mut time, .. }) => {
             let step = motion.length() / bullet.velocity.length().max(f32::MIN_POSITIVE);
             let pull = validate::clamped(bullet.gravity * step.min(f32::MAX));
             if moved.touches().iter().all(|touch| rests_on(touch, bullet.velocity, pull)) {
                 mover.set_response(Response::Slide);
-                (moved, time) = (mover.slide(map, moved.left), 1.0);
+                (moved, time) = (mover.slide_in(walls, moved.left), 1.0);
             }
             bounce(bullet, &moved, pull, time);
         }
     }
     bullet.position = moved.position;
-    Some(())
+    Some(first)
 }
 
 /// `pull` is the velocity that gravity adds in one frame.

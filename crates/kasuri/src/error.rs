@@ -94,8 +94,17 @@ pub enum Error {
 }
 
 impl Error {
+    /// An [`Unsuitable`](Self::Unsuitable) error, for code that builds on Kasuri.
+    pub const fn unsuitable(what: &'static str, must_be: &'static str) -> Self {
+        Self::Unsuitable { what, must_be }
+    }
+
+    /// Checks that slices have the expected length.
+    ///
+    /// # Errors
+    /// Fails with [`UnequalLengths`](Self::UnequalLengths) if one does not.
     #[inline]
-    pub(crate) fn check_lengths<const COUNT: usize>(
+    pub fn check_lengths<const COUNT: usize>(
         expected: usize,
         others: [usize; COUNT],
     ) -> Result<(), Self> {
@@ -103,8 +112,10 @@ impl Error {
         unequal.map_or(Ok(()), |found| Err(Self::UnequalLengths { expected, found }))
     }
 
+    /// This error as that of an element [in a list](Self::InList).
     #[cold]
-    pub(crate) fn in_list(self, what: &'static str, index: usize) -> Self {
+    #[must_use]
+    pub fn in_list(self, what: &'static str, index: usize) -> Self {
         Self::InList { what, index, cause: Box::new(self) }
     }
 }

@@ -5,6 +5,7 @@
 //! | [`grid`] | all candidate pairs, with spatial hash grids |
 //! | [`brute_force`] | the same for a few objects |
 //! | [`bvh`] | region queries, casts and nearest neighbours |
+//! | [`occupancy`] | a coarse bit grid that filters a batch of queries |
 //! | [`packed_aabb`] | the 16-byte box on which all of these work |
 //! | [`candidates`] | the batches in which pairs go to the narrow phase |
 //! | [`sort`] | a radix sort that puts pairs in their final order |
@@ -14,6 +15,7 @@ mod bvh;
 mod candidates;
 mod grid;
 mod kernels;
+mod occupancy;
 mod packed_aabb;
 mod sort;
 
@@ -24,6 +26,7 @@ pub(crate) use grid::GridPairFinder;
 pub(crate) use grid::entry::MAX_IDS;
 pub(crate) use grid::static_grids::StaticGrids;
 pub(crate) use kernels::unrolled;
+pub(crate) use occupancy::OccupancyGrid;
 pub(crate) use packed_aabb::{AabbBatch, AabbLanes, PackedAabb};
 
 /// Two ids in one number. The first is in the high half, so that the numbers sort like pairs.

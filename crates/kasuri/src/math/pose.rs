@@ -76,7 +76,8 @@ impl Rotation {
 
     /// This rotation followed by another. If one is the identity, the result is exactly the other.
     #[inline]
-    pub(crate) fn then(self, other: Self) -> Self {
+    #[must_use]
+    pub fn then(self, other: Self) -> Self {
         match (self, other) {
             (only, Self::IDENTITY) | (Self::IDENTITY, only) => only,
             _ => Self::towards(Pose::new(Vec2::ZERO, other).apply(self.direction())),

@@ -25,9 +25,11 @@ mod obstacles;
 mod one_way;
 mod penetration;
 mod queries;
+mod regions;
 mod resolve;
 mod response;
 mod result;
+mod scan;
 mod slide;
 mod slopes;
 mod snap;
@@ -37,7 +39,9 @@ mod sweep;
 mod tolerances;
 
 use body::LocalBody;
+pub(crate) use obstacles::AnyObstacles;
 pub use obstacles::Obstacles;
+pub use regions::NearestObstacle;
 pub use result::{Moved, Obstacle, Touch};
 
 use crate::error::Error;
@@ -243,6 +247,22 @@ impl Mover {
     pub fn set_position(&mut self, position: impl Into<[f32; 2]>) -> Result<(), Error> {
         let position = Vec2::of(position);
         validate::pose(Pose::at(position)).map(|()| self.state.position = position)
+    }
+
+    /// The normal of the wall that blocked the body last, or zero. It breaks the tie when a corner hits a corner.
+    #[inline]
+    pub fn last_blocked(&self) -> Vec2 {
+        self.state.last_blocked
+    }
+
+    /// Restores [`last_blocked`](Self::last_blocked). With the position, it is all that a move changes.
+    ///
+    /// # Errors
+    /// Fails if the normal is not finite.
+    pub fn set_last_blocked(&mut self, normal: impl Into<[f32; 2]>) -> Result<(), Error> {
+        let normal = Vec2::of(normal);
+        validate::point(["last blocked x", "last blocked y"], normal)
+            .map(|()| self.state.last_blocked = normal)
     }
 
     /// The body's shape in world space.

@@ -39,7 +39,7 @@ pub struct Obstacles<'a, P = NoPredicate> {
 }
 
 /// Obstacles with any predicate, so that the mover is compiled once.
-pub(super) type AnyObstacles<'a> = Obstacles<'a, DynPredicate<'a>>;
+pub(crate) type AnyObstacles<'a> = Obstacles<'a, DynPredicate<'a>>;
 
 impl<'a> Obstacles<'a> {
     /// The walls of a map.
@@ -71,8 +71,9 @@ impl<'a, P: Fn(Handle) -> bool + Copy> Obstacles<'a, P> {
 
     /// These obstacles for a body on some layers.
     #[inline(always)]
-    pub(super) fn erased(&self, layers: Mask) -> AnyObstacles<'_> {
-        let world = self.world.as_ref().map(|(world, filter)| (*world, filter.erased()));
+    pub(crate) fn erased(&self, layers: Mask) -> AnyObstacles<'_> {
+        let world = self.world.as_ref().filter(|(world, _)| world.has_enabled());
+        let world = world.map(|(world, filter)| (*world, filter.erased()));
         Obstacles { map: self.map, world, layers: self.layers & layers }
     }
 }

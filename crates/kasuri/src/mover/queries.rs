@@ -52,21 +52,9 @@ impl<P: Fn(Handle) -> bool + Copy> Obstacles<'_, P> {
     /// # Errors
     /// Fails as [`TileMap::overlapping`](crate::tiles::TileMap::overlapping) does if there are too many.
     pub fn penetrated(&self, shape: impl AsShape, found: &mut Vec<Obstacle>) -> Result<(), Error> {
-        const LIMIT: usize = crate::tiles::TileMap::MAX_LISTED;
-        found.clear();
-        self.erased(Mask::ALL).penetrated_by(ShapeRef::of(&shape), &mut |obstacle, limit| {
-            found.push(obstacle);
-            if found.len() > LIMIT {
-                *limit = SearchLimit::NOTHING;
-            }
-        });
-        if found.len() > LIMIT {
-            found.clear();
-            return Err(Error::TooMany { what: "obstacles to list", limit: LIMIT });
-        }
-        found.sort_unstable();
-        found.dedup();
-        Ok(())
+        Obstacle::list(found, |visit| {
+            self.erased(Mask::ALL).penetrated_by(ShapeRef::of(&shape), visit);
+        })
     }
 
     /// A raycast that may start on a surface, such as at the `point` of an earlier hit. It ignores that surface
@@ -122,7 +110,7 @@ impl AnyObstacles<'_> {
     }
 
     /// Visits the solid obstacles for which `test` holds, among those that may touch a shape.
-    fn visit_if(
+    pub(super) fn visit_if(
         &self,
         shape: ShapeRef<'_>,
         test: impl Fn(ShapeRef<'_>) -> bool,

@@ -203,8 +203,21 @@ impl Slide<'_> {
         (0..2).rev().take_while(|_| is_slanted).any(|axis| {
             let motion = DVec2::along(axis, self.motion.on(axis));
             let substep = Substep::new(motion, IDLE_DISTANCE * self.epsilon() / motion.l1_norm());
-            let is_open = motion != DVec2::ZERO
-                && !{ ContactFaces::NONE }.find(&self.body, substep, self.around);
+            let is_open_from = |body: &PlacedBody<'_>| {
+                motion != DVec2::ZERO && !{ ContactFaces::NONE }.find(body, substep, self.around)
+            };
+            let mut is_open = is_open_from(&self.body);
+            // A capsule's ends round separately, so one ULP to the side can shorten it enough.
+            let mut glancing = faces.list().iter().map(|(face, _)| face).filter(|face| {
+                !is_open && face.is_slanted() && face.normal.on(axis).abs() < GLANCING_COSINE
+            });
+            if let Some(face) = glancing.next()
+                && let aside = snap::pushed(&self.body, -face.normal, 0.0, 0).position
+                && let Some(body) = snap::near(&self.body, aside.into(), true, self.around)
+                && is_open_from(&body)
+            {
+                (self.body, self.ideal, is_open) = (body, body.position.into(), true);
+            }
             if is_open {
                 self.report_all(faces);
                 self.go(motion, substep.fraction.min(self.fraction));

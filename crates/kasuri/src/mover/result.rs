@@ -2,8 +2,9 @@
 
 use std::fmt;
 
+use crate::error::Error;
 use crate::math::Vec2;
-use crate::tiles::{Cell, Tile, Wall};
+use crate::tiles::{Cell, SearchLimit, Tile, TileMap, Wall};
 use crate::world::Handle;
 
 const MAX_TOUCHES: usize = 8;
@@ -12,6 +13,8 @@ const MAX_TOUCHES: usize = 8;
 /// then colliders.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 #[non_exhaustive]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[cfg_attr(feature = "serde", serde(rename_all = "snake_case"))]
 pub enum Obstacle {
     /// A wall of the map.
     Wall(Wall),
@@ -22,6 +25,39 @@ pub enum Obstacle {
 impl Obstacle {
     /// A placeholder for the unused elements of a list.
     pub(super) const UNUSED: Self = Self::Wall(Wall::Cell(Cell::new(0, 0), Tile::EMPTY));
+
+    /// The collider's handle, or `None` for a wall.
+    #[inline]
+    pub const fn handle(self) -> Option<Handle> {
+        if let Self::Collider(handle) = self { Some(handle) } else { None }
+    }
+
+    /// The wall, or `None` for a collider.
+    #[inline]
+    pub const fn wall(self) -> Option<Wall> {
+        if let Self::Wall(wall) = self { Some(wall) } else { None }
+    }
+
+    /// Replaces `found` with the obstacles that a search visits, in order. Fails if there are too many.
+    pub(super) fn list(
+        found: &mut Vec<Self>,
+        search: impl FnOnce(&mut dyn FnMut(Self, &mut SearchLimit)),
+    ) -> Result<(), Error> {
+        found.clear();
+        search(&mut |obstacle, limit| {
+            found.push(obstacle);
+            if found.len() > TileMap::MAX_LISTED {
+                *limit = SearchLimit::NOTHING;
+            }
+        });
+        if found.len() > TileMap::MAX_LISTED {
+            found.clear();
+            return Err(Error::TooMany { what: "obstacles to list", limit: TileMap::MAX_LISTED });
+        }
+        found.sort_unstable();
+        found.dedup();
+        Ok(())
+    }
 
     /// Whether this is a free-standing wall or a collider, which are found through a BVH.
     #[inline(always)]

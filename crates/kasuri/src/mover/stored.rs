@@ -50,11 +50,11 @@ impl<'de> Deserialize<'de> for Mover {
 impl StoredMover {
     fn restore(self) -> Result<Mover, Error> {
         // A move may have taken the body out of the range that `set_position` accepts.
-        let (position, last_blocked) = (self.pose.position, self.last_blocked);
+        let position = self.pose.position;
         position.to_array().into_iter().try_for_each(|at| validate::finite("position", at))?;
-        validate::point(["last blocked x", "last blocked y"], last_blocked)?;
         let mut mover = Mover::new(self.shape, Vec2::ZERO)?;
-        (mover.state.position, mover.state.last_blocked) = (position, last_blocked);
+        mover.state.position = position;
+        mover.set_last_blocked(self.last_blocked)?;
         mover.set_rotation(self.pose.rotation)?;
         mover.set_layers(self.layers);
         mover.set_response(self.response);

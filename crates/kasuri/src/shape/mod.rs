@@ -4,6 +4,7 @@ mod bounding_circle;
 mod boxes;
 mod curved;
 mod edge_bvh;
+mod outline;
 mod polygon;
 mod primitives;
 mod rounded_polygon;

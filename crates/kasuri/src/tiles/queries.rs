@@ -164,16 +164,8 @@ impl TileMap {
     }
 
     fn first_on(&self, sweep: &SweptShape<'_>, layers: Mask) -> Option<WallHit> {
-        let (start, motion) = (sweep.envelope().0, sweep.path.along());
-        let is_valid = start.can_touch() && motion.l1_norm().is_finite();
-        let probe = is_valid.then(|| {
-            TileQuery::new(
-                start.bounds().grown_inexact(2.0 * SweptShape::drift(sweep.bounds())),
-                motion,
-                layers,
-            )
-        })?;
-        self.first_hit(&probe, start, |solid| sweep.impact_on(solid.view()))
+        let probe = TileQuery::of_sweep(sweep, layers)?;
+        self.first_hit(&probe, sweep.envelope().0, |solid| sweep.impact_on(solid.view()))
     }
 
     /// The first hit of a ray that starts at `from`, and has the length and direction of `path`.

@@ -42,6 +42,16 @@ pub(crate) struct TileQuery<'a> {
 }
 
 impl TileQuery<'_> {
+    /// The query for all that a swept shape may hit, or `None` if it is not valid.
+    #[inline]
+    pub(crate) fn of_sweep(sweep: &SweptShape<'_>, layers: Mask) -> Option<Self> {
+        let (start, motion) = (sweep.envelope().0, sweep.path.along());
+        (start.can_touch() && motion.l1_norm().is_finite()).then(|| {
+            let bounds = start.bounds().grown_inexact(2.0 * SweptShape::drift(sweep.bounds()));
+            Self::new(bounds, motion, layers)
+        })
+    }
+
     #[inline(always)]
     pub(crate) fn new(bounds: Aabb, motion: DVec2, layers: Mask) -> Self {
         let (min, max) =
@@ -226,7 +236,7 @@ impl TileMap {
 
     /// Whether a cell is filled by a wall that blocks any of these layers.
     #[inline]
-    pub(super) fn is_filled(&self, cell: Cell, layers: Mask) -> bool {
+    pub(crate) fn is_filled(&self, cell: Cell, layers: Mask) -> bool {
         let kind = &self.kinds[usize::from(self.get(cell).number())];
         matches!(kind.form, TileForm::Full) && kind.blocks & layers != Mask::NONE
     }

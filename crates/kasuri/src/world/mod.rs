@@ -196,6 +196,21 @@ impl World {
         self.live(handle).map(|id| self.storage.data.set_user(id, user))
     }
 
+    /// Whether a collider is [enabled](Self::set_enabled).
+    pub fn is_enabled(&self, handle: Handle) -> Option<bool> {
+        self.storage.data.find(handle).map(|id| self.storage.data.is_enabled(id))
+    }
+
+    /// Switches a collider on or off. A disabled collider keeps its handle and its properties. It is in no pair, no
+    /// query finds it, and it costs no time. A swept collider starts a new sweep when it is enabled.
+    ///
+    /// # Errors
+    /// Fails if the handle is stale.
+    #[doc(alias("disable", "set_active"))]
+    pub fn set_enabled(&mut self, handle: Handle, is_enabled: bool) -> Result<(), Error> {
+        self.live(handle).map(|id| self.storage.set_enabled(id, is_enabled))
+    }
+
     /// A collider's [one-way direction](Collider::one_way_towards), or `None` if it blocks from all sides.
     pub fn one_way(&self, handle: Handle) -> Option<Vec2> {
         self.storage.data.local_one_way(self.storage.data.find(handle)?)
@@ -208,6 +223,11 @@ impl World {
     pub fn set_one_way(&mut self, handle: Handle, direction: Option<Vec2>) -> Result<(), Error> {
         direction.map_or(Ok(()), check_direction)?;
         self.live(handle).map(|id| self.storage.data.set_one_way(id, direction))
+    }
+
+    #[inline]
+    pub(crate) fn has_enabled(&self) -> bool {
+        self.storage.activity.enabled_len() > 0
     }
 
     #[inline]

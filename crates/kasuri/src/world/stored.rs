@@ -14,7 +14,7 @@ use crate::util::version::{Growing, Version, deserialize_growing, next_field};
 #[derive(Serialize, Deserialize)]
 #[serde(rename = "World")]
 struct Snapshot {
-    /// Version 2 adds `one_ways`. A world without any is stored as version 1.
+    /// Version 2 adds `one_ways` and `disabled`. A world without either is stored as version 1.
     version: Version<2>,
     slots: Vec<StoredSlot>,
     /// The vacant slots, in the order in which they will be reused.
@@ -22,14 +22,16 @@ struct Snapshot {
     /// The pairs of the last step, with their times.
     stepped: Vec<(Handle, Handle, f32)>,
     awake_regions: Option<Vec<Aabb>>,
-    #[serde(default, skip_serializing_if = "Vec::is_empty")]
-    one_ways: Vec<(Handle, Vec2)>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    one_ways: Option<Vec<(Handle, Vec2)>>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    disabled: Option<Vec<Handle>>,
 }
 
 impl<'de> Growing<'de> for Snapshot {
     const NAME: &'static str = "World";
     const FIELDS: &'static [&'static str] =
-        &["version", "slots", "vacant", "stepped", "awake_regions", "one_ways"];
+        &["version", "slots", "vacant", "stepped", "awake_regions", "one_ways", "disabled"];
 
     fn from_fields<A: de::SeqAccess<'de>>(fields: &mut A) -> Result<Self, A::Error> {
         let version: Version<2> = next_field(fields)?;
@@ -38,7 +40,8 @@ impl<'de> Growing<'de> for Snapshot {
             vacant: next_field(fields)?,
             stepped: next_field(fields)?,
             awake_regions: next_field(fields)?,
-            one_ways: if version.0 >= 2 { next_field(fields)? } else { Vec::new() },
+            one_ways: if version.0 >= 2 { next_field(fields)? } else { None },
+            disabled: if version.0 >= 2 { next_field(fields)? } else { None },
             version,
         })
     }
@@ -76,9 +79,13 @@ impl Serialize for World {
         };
         let one_ways: Vec<_> =
             self.handles().filter_map(|handle| Some((handle, self.one_way(handle)?))).collect();
+        let disabled: Vec<_> =
+            self.handles().filter(|handle| !storage.data.is_enabled(handle.index)).collect();
+        let needs_version_2 = !(one_ways.is_empty() && disabled.is_empty());
         let snapshot = Snapshot {
-            version: Version(1 + u32::from(!one_ways.is_empty())),
-            one_ways,
+            version: Version(1 + u32::from(needs_version_2)),
+            one_ways: needs_version_2.then_some(one_ways),
+            disabled: needs_version_2.then_some(disabled),
             slots: (0..storage.data.slot_count() as u32).map(stored).collect(),
             vacant: storage.data.vacancies().collect(),
             stepped: self.stepped.iter().map(|pair| (pair.a, pair.b, pair.time)).collect(),
@@ -118,8 +125,12 @@ impl Snapshot {
         world
             .set_awake_regions(self.awake_regions.as_deref())
             .map_err(|error| error.to_string())?;
-        for (handle, direction) in self.one_ways {
+        for (handle, direction) in self.one_ways.into_iter().flatten() {
             let outcome = world.set_one_way(handle, Some(direction));
+            outcome.map_err(|error| format!("collider {}: {error}", handle.index()))?;
+        }
+        for handle in self.disabled.into_iter().flatten() {
+            let outcome = world.set_enabled(handle, false);
             outcome.map_err(|error| format!("collider {}: {error}", handle.index()))?;
         }
         world.stepped = self.stepped.into_iter().map(|(a, b, time)| Pair { a, b, time }).collect();

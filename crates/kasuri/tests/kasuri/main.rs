@@ -18,6 +18,7 @@ mod long_outlines;
 mod mazes;
 mod model;
 mod moves;
+mod obstacles;
 mod one_ways;
 mod outlines;
 mod overlaps;

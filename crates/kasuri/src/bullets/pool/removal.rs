@@ -6,8 +6,9 @@ use fearless_simd::prelude::*;
 use super::columns::{LIFETIME, POSITION, PoolColumns, RADIUS};
 use super::view::PoolBody;
 use super::{Bullet, BulletId, Pool};
+use crate::bullets::pool::PoolView;
 use crate::bullets::scan::visit;
-use crate::bullets::source::{Source, kept_bounds};
+use crate::bullets::source::Source;
 use crate::error::Error;
 use crate::layer::Mask;
 use crate::query::{GAP_ERROR, MIN_SQUARE, overlaps};
@@ -99,22 +100,22 @@ impl<T> Pool<T> {
         }
     }
 
-    /// Changes each bullet that walls block, if the box around its last advance `is_near` one.
+    /// Changes the bullets that walls block, among the rows that `find_near` reports for this list.
     pub(crate) fn adjust_blocked(
         &mut self,
-        is_near: impl Fn(Aabb) -> bool,
-        change: impl Fn(&mut Bullet, &PoolBody<'_>),
+        find_near: impl FnOnce(&PoolView<'_>, &mut dyn FnMut(usize)),
+        mut change: impl FnMut(BulletId, &mut Bullet, &PoolBody<'_>),
     ) {
-        let (mut found, all) = (std::mem::take(&mut self.found), self.view(RADIUS, true));
+        let mut found = std::mem::take(&mut self.found);
         found.clear();
-        for row in (0..all.len()).filter(|&row| !self.rows.details[row].passes_walls) {
-            if kept_bounds(&all, row).is_some_and(&is_near) {
+        find_near(&self.view(RADIUS, true), &mut |row| {
+            if !self.rows.details[row].passes_walls {
                 push(&mut found, row);
             }
-        }
+        });
         for &row in &found {
             let mut bullet = self.rows.get(row);
-            change(&mut bullet, &self.view(RADIUS, true).body(row));
+            change(self.rows.ids[row], &mut bullet, &self.view(RADIUS, true).body(row));
             self.rows.set(row, &bullet);
         }
         self.found = found;

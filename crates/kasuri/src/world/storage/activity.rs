@@ -6,7 +6,8 @@
 //! | static | it has not changed for a while | its pairs with other static colliders are cached |
 //! | inactive | it is outside all awake regions ("asleep" in the API) | it is skipped |
 //!
-//! **Invariant:** each collider is in exactly one state. Any change to a collider makes it active.
+//! **Invariant:** each enabled collider is in exactly one state, and any change makes it active. A disabled one is in
+//! none.
 
 use fearless_simd::dispatch;
 use fearless_simd::prelude::*;
@@ -25,6 +26,7 @@ pub(in crate::world) struct Activity {
     statics: IdSet,
     inactive: IdSet,
     inactive_grid: InactiveGrid,
+    pub(super) disabled_count: usize,
     dirty: Dirty,
     /// Whether there are awake regions. If not, no collider is inactive.
     has_regions: bool,
@@ -45,11 +47,17 @@ pub(in crate::world) struct Dirty {
 }
 
 impl Activity {
-    /// The number of colliders in all states.
+    /// The number of colliders, the disabled ones included.
     pub(in crate::world) fn len(&self) -> usize {
+        self.enabled_len() + self.disabled_count
+    }
+
+    #[inline]
+    pub(in crate::world) fn enabled_len(&self) -> usize {
         self.awake_len() + self.inactive.len()
     }
 
+    #[inline]
     pub(in crate::world) fn awake_len(&self) -> usize {
         self.active.len() + self.statics.len()
     }
@@ -87,7 +95,7 @@ impl Activity {
         self.statics.copy_from(&source.statics);
         self.inactive.copy_from(&source.inactive);
         self.inactive_grid.copy_from(&source.inactive_grid);
-        self.has_regions = source.has_regions;
+        (self.has_regions, self.disabled_count) = (source.has_regions, source.disabled_count);
         copy_into(&mut self.regions, &source.regions);
         copy_into(&mut self.applied, &source.applied);
     }
@@ -224,13 +232,13 @@ impl Activity {
         }
     }
 
-    /// Panics unless each occupied slot is in exactly one state, and each vacant slot in none.
+    /// Panics unless each enabled collider is in exactly one state, and each other slot in none.
     #[cfg(feature = "inspect")]
-    pub(super) fn validate(&self, slots: usize, is_occupied: impl Fn(u32) -> bool) {
+    pub(super) fn validate(&self, slots: usize, is_enabled: impl Fn(u32) -> bool) {
         let (sets, ids) = ([&self.active, &self.statics, &self.inactive], 0..slots as u32);
         for id in ids.clone() {
             let states = sets.iter().filter(|set| set.contains(id)).count();
-            assert_eq!(states, usize::from(is_occupied(id)), "the states of slot {id}");
+            assert_eq!(states, usize::from(is_enabled(id)), "the states of slot {id}");
         }
         for set in sets {
             assert_eq!(set.len(), ids.clone().filter(|&id| set.contains(id)).count());

@@ -86,9 +86,26 @@ impl Storage {
     }
 
     pub(super) fn remove(&mut self, id: u32) {
-        self.record_change(id);
-        self.activity.remove(id);
+        self.set_enabled(id, false);
+        self.activity.disabled_count -= 1;
         self.data.vacate(id);
+    }
+
+    pub(super) fn set_enabled(&mut self, id: u32, is_enabled: bool) {
+        if self.data.is_enabled(id) == is_enabled {
+            return;
+        }
+        self.data.set_enabled(id, is_enabled);
+        self.record_change(id);
+        if is_enabled {
+            self.activity.disabled_count -= 1;
+            self.activity.insert(id);
+            self.data.set_timestamp(id, self.log.clock());
+            self.restart_sweep(id);
+        } else {
+            self.activity.disabled_count += 1;
+            self.activity.remove(id);
+        }
     }
 
     #[inline]
@@ -188,7 +205,8 @@ impl Storage {
     #[cfg(feature = "inspect")]
     pub(super) fn validate(&self) {
         self.data.validate();
-        self.activity.validate(self.data.slot_count(), |id| self.data.is_occupied(id));
+        self.activity.validate(self.data.slot_count(), |id| self.data.is_enabled(id));
+        assert_eq!(self.activity.len(), self.data.ids().count());
     }
 }
 

@@ -42,6 +42,7 @@ pub(super) struct Slot {
     group: GroupId,
     /// The clock at the collider's last change. A circle has this in its packed box instead.
     changed: u8,
+    is_enabled: bool,
 }
 
 /// The data that a moving circle never reads. It is packed, since it is the largest part of a circle.
@@ -131,6 +132,16 @@ impl ColliderData {
         self.slots[id as usize].stored_as != ShapeStorage::Vacant
     }
 
+    /// Whether a slot holds a collider that is enabled.
+    #[inline]
+    pub(in crate::world) fn is_enabled(&self, id: u32) -> bool {
+        self.slots[id as usize].is_enabled
+    }
+
+    pub(super) fn set_enabled(&mut self, id: u32, is_enabled: bool) {
+        self.slots[id as usize].is_enabled = is_enabled;
+    }
+
     /// The ids of all colliders, in ascending order.
     pub(in crate::world) fn ids(&self) -> impl Iterator<Item = u32> {
         (0..self.slots.len() as u32).filter(|&id| self.is_occupied(id))
@@ -163,10 +174,10 @@ impl ColliderData {
         self.out_of_line.is_empty()
     }
 
-    /// A collider as the BVH holds it, or `None` for a vacant slot.
+    /// A collider as the BVH holds it, or `None` if it is disabled or the slot is vacant.
     #[inline]
     pub(super) fn item(&self, id: u32) -> Option<BvhItem> {
-        self.is_occupied(id).then(|| BvhItem::new(id, self.layer(id).number()))
+        self.is_enabled(id).then(|| BvhItem::new(id, self.layer(id).number()))
     }
 
     pub(super) fn items(&self) -> impl Iterator<Item = BvhItem> {
@@ -181,7 +192,13 @@ impl ColliderData {
         }
         push(
             &mut self.slots,
-            Slot { generation, stored_as: ShapeStorage::Vacant, group: 0, changed: 0 },
+            Slot {
+                generation,
+                stored_as: ShapeStorage::Vacant,
+                group: 0,
+                changed: 0,
+                is_enabled: false,
+            },
         );
         push(&mut self.aabbs, PackedAabb::default());
         if !self.proxies.is_empty() {
@@ -230,9 +247,11 @@ impl ColliderData {
         let cold = &mut self.cold[id as usize];
         (cold.user, cold.mask) = (user, mask);
         self.slots[id as usize].group = self.groups.enter(layer, mask);
+        self.set_enabled(id, true);
     }
 
     pub(super) fn vacate(&mut self, id: u32) {
+        self.set_enabled(id, false);
         self.unlink(id);
         self.set_one_way(id, None);
         self.aabbs[id as usize].set_tag(0, 0);

@@ -1,0 +1,47 @@
+//! A game's walls, solids, actors and sensors in one [`Space`], with a [platformer controller](Platformer).
+//!
+//! This crate re-exports all of [`kasuri`], so a game needs no other.
+//!
+//! ```
+//! use kasuri_game::tiles::{Tile, TileMap};
+//! use kasuri_game::{Body, Circle, Space, SpaceEvents};
+//!
+//! let mut space = Space::new(TileMap::new([16.0, 16.0])?);
+//! space.walls_mut().set([4, 0], Tile::WALL)?;
+//! let hero = space.insert(Body::actor(Circle::new([0.0, 0.0], 6.0)).position([8.0, 8.0]))?;
+//! let coin = space.insert(Body::sensor(Circle::new([0.0, 0.0], 4.0)).position([30.0, 8.0]))?;
+//!
+//! assert_eq!(space.move_and_slide(hero, [100.0, 0.0])?.position.x, 58.0);
+//! let mut events = SpaceEvents::default();
+//! space.step(&mut events);
+//! assert_eq!((events.began[0].a, events.began[0].b), (hero, coin));
+//! # Ok::<(), kasuri_game::Error>(())
+//! ```
+//!
+//! # Features
+//!
+//! `mint`, `parallel` and `serde` turn on those features of the core. `serde` also saves and loads a [`Space`].
+
+mod attachments;
+mod bodies;
+mod body;
+mod contact_log;
+mod events;
+mod filter;
+mod motion;
+mod outlines;
+mod properties;
+mod queries;
+mod space;
+mod spawning;
+#[cfg(feature = "serde")]
+mod stored;
+mod streaming;
+
+pub use body::{Body, Role};
+pub use events::{BodyPair, Crush, SpaceEvents, WallPair};
+pub use filter::QueryFilter;
+pub use kasuri::*;
+pub use motion::{Movement, Platformer, SolidMovement};
+pub use outlines::Line;
+pub use space::Space;

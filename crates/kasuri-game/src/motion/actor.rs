@@ -1,0 +1,246 @@
+//! Move and slide: an actor's own move, and the bodies that it pushes.
+
+use kasuri::{Error, Handle, Mask, Obstacle, Response, Touch, Vec2, penetrates};
+
+use super::sensing::Trail;
+use super::walk::Walk;
+use super::{Footing, Motor, Movement};
+use crate::bodies::Bodies;
+use crate::{Role, Space};
+
+/// Maximum number of bodies that one move pushes directly.
+const MAX_PUSHED: usize = 16;
+
+impl Space {
+    /// Moves an actor or a pushable body by as much of `motion` as the obstacles allow, and slides it along them. The
+    /// motion is this frame's displacement: the velocity times the time step.
+    ///
+    /// Walls, solids and pushable bodies block it, and so do the actors that it
+    /// [asks for](crate::Body::blocked_by_actors). It pushes pushable bodies ahead of it. If it starts inside something,
+    /// it is first pushed out. A [platformer](crate::Platformer) follows its floor.
+    ///
+    /// # Errors
+    /// Fails if the handle is stale or is that of a solid or a sensor, or if the motion is not finite or could lead
+    /// beyond [`MAX_COORDINATE`](kasuri::MAX_COORDINATE).
+    #[inline]
+    #[doc(alias("slide", "move_and_collide", "move_actor", "walk"))]
+    pub fn move_and_slide(
+        &mut self,
+        actor: Handle,
+        motion: impl Into<[f32; 2]>,
+    ) -> Result<Movement, Error> {
+        let motion = Vec2::of(motion);
+        let from = self.check_move(actor, motion)?;
+        let mut movement = Movement::freely(from, motion);
+        self.move_actor(actor, from, motion, &mut movement);
+        Ok(movement)
+    }
+
+    /// Calls [`move_and_slide`](Self::move_and_slide) for each actor in turn, with the motion of the same index.
+    /// `movements` is cleared first.
+    ///
+    /// # Errors
+    /// Fails if the slices differ in length, or if any move would fail. Nothing moves in that case.
+    pub fn move_and_slide_all<M: Copy + Into<[f32; 2]>>(
+        &mut self,
+        actors: &[Handle],
+        motions: &[M],
+        movements: &mut Vec<Movement>,
+    ) -> Result<(), Error> {
+        Error::check_lengths(actors.len(), [motions.len()])?;
+        let moves = || actors.iter().copied().zip(motions.iter().map(|&motion| Vec2::of(motion)));
+        for (index, (actor, motion)) in moves().enumerate() {
+            self.check_move(actor, motion).map_err(|error| error.in_list("move", index))?;
+        }
+        movements.clear();
+        movements.extend(moves().map(|(_, motion)| Movement::freely(Vec2::ZERO, motion)));
+        for ((actor, motion), movement) in moves().zip(movements) {
+            self.move_actor(actor, self.bodies.pose(actor).position, motion, movement);
+        }
+        Ok(())
+    }
+
+    /// A dry run: the result that [`move_and_slide`](Self::move_and_slide) would give if the actor pushed nothing. Nothing
+    /// moves, and there are no events.
+    ///
+    /// # Errors
+    /// Fails as `move_and_slide` does.
+    #[doc(alias("dry_run", "test_slide", "body_test_motion"))]
+    pub fn test_move(&self, actor: Handle, motion: impl Into<[f32; 2]>) -> Result<Movement, Error> {
+        let motion = Vec2::of(motion);
+        let mut movement = Movement::freely(self.check_move(actor, motion)?, motion);
+        self.motor(actor)?.clone().plan(&self.bodies, actor, motion, None, &mut movement);
+        self.choose_floor(&mut movement);
+        Ok(movement)
+    }
+
+    /// Returns the actor's position.
+    #[inline]
+    fn check_move(&self, actor: Handle, motion: Vec2) -> Result<Vec2, Error> {
+        let from = self.motor(actor)?.mover.position();
+        self.check_motion(actor, from, motion).map(|()| from)
+    }
+
+    fn move_actor(&mut self, actor: Handle, from: Vec2, motion: Vec2, movement: &mut Movement) {
+        let (is_active, is_pushable) =
+            (self.bodies.is_active(actor), self.bodies[actor].role == Role::Pushable);
+        let has_trail = is_active && self.bodies.sensor_count > 0;
+        self.plan_move(actor, motion, has_trail, movement);
+        let has_pushed = is_active
+            && movement.touches().iter().any(|touch| touch.obstacle.handle().is_some())
+            && self.push_ahead(actor, (from, motion), has_trail, movement);
+        self.choose_floor(movement);
+
+        let has_moved = movement.position != from;
+        let carries = is_active && is_pushable && has_moved;
+        if carries {
+            self.gather_riders(actor);
+        }
+        if has_moved && self.place(actor, movement.position).is_err() {
+            movement.position = from;
+        }
+        if let Some(motor) = &mut self.motors[actor.index()] {
+            motor.land(movement, motion, has_moved);
+        }
+        if is_pushable && has_moved {
+            self.record_move(actor, movement.position - from);
+        }
+        movement.touches().iter().for_each(|touch| self.log.press(actor, touch.obstacle));
+        if has_trail && has_moved {
+            self.sense_trail(actor);
+        }
+        if has_pushed || carries {
+            self.finish_pushes();
+        }
+        self.log.limit_growth(&self.bodies);
+    }
+
+    /// Moves only the actor's mover.
+    #[inline]
+    fn plan_move(&mut self, actor: Handle, motion: Vec2, has_trail: bool, movement: &mut Movement) {
+        if let Some(motor) = &mut self.motors[actor.index()] {
+            let trail = has_trail.then_some(&mut self.scratch.trail);
+            motor.plan(&self.bodies, actor, motion, trail, movement);
+        }
+    }
+
+    /// Pushes each pushable body that has blocked the planned move, and plans it again. Returns whether there was one.
+    #[inline(never)]
+    fn push_ahead(
+        &mut self,
+        actor: Handle,
+        (from, motion): (Vec2, Vec2),
+        has_trail: bool,
+        movement: &mut Movement,
+    ) -> bool {
+        let Ok(&Motor { settings, frame, .. }) = self.motor(actor) else { return false };
+        let (mut pushed, mut count) = ([actor; MAX_PUSHED], 0);
+        while settings.pushes && !movement.is_stuck && count < MAX_PUSHED {
+            let push_on = |touch: &Touch| {
+                let body = touch.obstacle.handle().filter(|body| !pushed.contains(body))?;
+                let direction = match frame {
+                    Some(it) if it.is_floor(touch.normal) || it.is_ceiling(touch.normal) => None,
+                    Some(it) => Some(it.right * it.right.dot(touch.normal).signum()),
+                    None => Some(touch.normal),
+                }?;
+                let distance = direction.dot(motion) * (1.0 - touch.time);
+                (self.bodies[body].role == Role::Pushable && distance > 0.0).then_some((
+                    body,
+                    direction * distance,
+                    touch.normal,
+                ))
+            };
+            let Some((body, push, normal)) = movement.touches().iter().find_map(push_on) else {
+                break;
+            };
+            (pushed[count], count) = (body, count + 1);
+            _ = self.place(actor, from);
+            self.push_from(actor, body, push, normal);
+            *movement = Movement::freely(from, motion);
+            self.plan_move(actor, motion, has_trail, movement);
+        }
+        count > 0
+    }
+
+    /// Of several level floors, takes one that moves.
+    #[inline]
+    fn choose_floor(&self, movement: &mut Movement) {
+        let Some(floor @ Touch { obstacle: Obstacle::Collider(_), .. }) = movement.floor else {
+            return;
+        };
+        let velocity =
+            |it: &Touch| it.obstacle.handle().map_or(Vec2::ZERO, |body| self.velocity_of(body));
+        let level = movement
+            .touches()
+            .iter()
+            .filter(|it| (it.normal, it.time) == (floor.normal, floor.time));
+        let moving = [&floor].into_iter().chain(level).find(|it| velocity(it) != Vec2::ZERO);
+        if let Some(&moving) = moving {
+            (movement.floor, movement.floor_velocity) = (Some(moving), velocity(&moving));
+        }
+    }
+}
+
+impl Motor {
+    #[inline]
+    fn plan(
+        &mut self,
+        bodies: &Bodies,
+        actor: Handle,
+        motion: Vec2,
+        mut trail: Option<&mut Trail>,
+        movement: &mut Movement,
+    ) {
+        self.plan_among(bodies, actor, (motion, false), trail.as_deref_mut(), movement);
+        if movement.is_stuck && self.settings.blocked_by_actors != Mask::NONE {
+            // Actors that were spawned in a heap must be able to walk out of it.
+            *movement = Movement::freely(self.mover.position(), motion);
+            self.plan_among(bodies, actor, (motion, true), trail, movement);
+        }
+    }
+
+    #[inline(never)]
+    fn plan_among(
+        &mut self,
+        bodies: &Bodies,
+        actor: Handle,
+        (motion, ignores_heap): (Vec2, bool),
+        trail: Option<&mut Trail>,
+        movement: &mut Movement,
+    ) {
+        let is_in_heap = |other: Handle| {
+            let shapes = || bodies.all.shape(actor).zip(bodies.all.shape(other));
+            bodies[other].role == Role::Actor && shapes().is_some_and(|(a, b)| penetrates(a, b))
+        };
+        let dropped = self.footing.dropped_through;
+        let counts = |other: Handle| Some(other) != dropped && !(ignores_heap && is_in_heap(other));
+        let obstacles = bodies.obstacles_of(actor, self.settings.blocked_by_actors, counts);
+        if let Some(frame) = self.frame {
+            let (floor, size) = (self.footing.floor_normal, self.size);
+            let slack = bodies.slack(actor, self.mover.position().abs() + motion.abs());
+            let mover = self.plain_mover(Response::Slide);
+            return Walk::new(mover, &obstacles, frame, [size, slack], motion, trail, movement)
+                .run(floor);
+        }
+        self.mover.set_response(self.settings.response);
+        _ = self.mover.set_nudge(self.settings.nudge);
+        movement.set(&match trail {
+            Some(trail) => self.mover.slide_with_path(&obstacles, motion, &mut trail.points),
+            None => self.mover.slide_in(&obstacles, motion),
+        });
+    }
+
+    /// Updates the footing after the body's own move.
+    #[inline]
+    fn land(&mut self, movement: &Movement, motion: Vec2, has_moved: bool) {
+        let Some(frame) = self.frame else { return };
+        let Footing { carry_error, dropped_through, .. } = self.footing;
+        let is_falling = movement.floor.is_none() && motion.dot(frame.up) <= 0.0;
+        self.footing = Footing {
+            floor_normal: movement.floor.map(|floor| floor.normal),
+            floor_body: movement.floor.and_then(|floor| floor.obstacle.handle()),
+            carry_error: if has_moved { Vec2::ZERO } else { carry_error },
+            dropped_through: dropped_through.filter(|_| is_falling),
+        };
+    }
+}

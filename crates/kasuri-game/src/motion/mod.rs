@@ -1,0 +1,154 @@
+//! How bodies move.
+//!
+//! | Module | Job |
+//! |---|---|
+//! | [`actor`] | move and slide |
+//! | [`walk`] | the platformer controller, which makes one move of several slides |
+//! | [`solid`] | moving a solid, and crushing |
+//! | [`push`] | pushing a chain of bodies |
+//! | [`carry`] | carrying riders |
+//! | [`sensing`] | finding the sensors on a path |
+//!
+//! **Invariant:** every body but a solid or a sensor is displaced only by a [`Mover`]. So no move, push or ride takes it
+//! into a wall or through one.
+
+mod actor;
+mod carry;
+mod movement;
+mod platformer;
+mod push;
+mod sensing;
+mod solid;
+mod walk;
+
+use kasuri::{Error, Handle, Hit, MAX_COORDINATE, Mask, Mover, Pair, Pose, Response, Shape, Vec2};
+pub use movement::Movement;
+use platformer::Frame;
+pub use platformer::Platformer;
+pub use solid::SolidMovement;
+
+use crate::body::MotorSettings;
+use crate::{BodyPair, Space};
+
+/// A motion runs along a face if the cosine between it and the normal is below this. A normal's own error is far less.
+const GRAZE_COSINE: f32 = 1e-4;
+
+/// What an actor or a pushable body moves with.
+#[derive(Clone, Debug)]
+pub(crate) struct Motor {
+    pub(crate) mover: Mover,
+    pub(crate) settings: MotorSettings,
+    pub(crate) footing: Footing,
+    frame: Option<Frame>,
+    /// The shorter side of the shape's local bounds.
+    size: f32,
+}
+
+/// What a platformer stands on.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct Footing {
+    /// The unit vector from the body into its floor.
+    pub(crate) floor_normal: Option<Vec2>,
+    pub(crate) floor_body: Option<Handle>,
+    /// What rounding has kept the body from following of its floor's motion.
+    pub(crate) carry_error: Vec2,
+    /// The one-way solid that the body ignores until it lands or rises.
+    pub(crate) dropped_through: Option<Handle>,
+}
+
+impl Footing {
+    pub(crate) const AIRBORNE: Self = Self {
+        floor_normal: None,
+        floor_body: None,
+        carry_error: Vec2::ZERO,
+        dropped_through: None,
+    };
+}
+
+impl Motor {
+    pub(crate) fn new(shape: &Shape, pose: Pose, settings: MotorSettings) -> Result<Self, Error> {
+        let (mut mover, size) = (Mover::new(shape, pose.position)?, shape.bounds().size());
+        mover.set_rotation(pose.rotation)?;
+        // The obstacles of each move select the walls.
+        mover.set_layers(Mask::ALL);
+        let (footing, size) = (Footing::AIRBORNE, size.x.min(size.y));
+        let mut motor = Self { mover, settings, footing, frame: None, size };
+        motor.set_settings(settings).map(|()| motor)
+    }
+
+    pub(crate) fn with_shape(&self, shape: &Shape) -> Result<Self, Error> {
+        let (mut motor, size) = (self.clone(), shape.bounds().size());
+        motor.size = size.x.min(size.y);
+        motor.mover.set_shape(shape).map(|()| motor)
+    }
+
+    pub(crate) fn set_settings(&mut self, settings: MotorSettings) -> Result<(), Error> {
+        let frame = settings.platformer.map(Frame::new).transpose()?;
+        self.mover.set_nudge(settings.nudge)?;
+        if frame.map(|it| it.up) != self.frame.map(|it| it.up) {
+            self.footing = Footing::AIRBORNE;
+        }
+        (self.settings, self.frame) = (settings, frame);
+        Ok(())
+    }
+
+    /// The mover, set up for one part of a move that the body does not steer itself.
+    #[inline]
+    fn plain_mover(&mut self, response: Response) -> &mut Mover {
+        self.mover.set_response(response);
+        _ = self.mover.set_nudge(0.0);
+        &mut self.mover
+    }
+}
+
+/// Lists that calls reuse. None holds anything that a later call reads.
+#[derive(Debug, Default)]
+pub(crate) struct Scratch {
+    pub(crate) pairs: Vec<Pair>,
+    pub(crate) stepped: Vec<(BodyPair, bool)>,
+    hits: Vec<Hit>,
+    found: Vec<Handle>,
+    near: Vec<solid::NearBody>,
+    trail: sensing::Trail,
+    pushes: push::Pushes,
+    rides: Vec<carry::Ride>,
+}
+
+impl Space {
+    #[inline]
+    pub(crate) fn motor(&self, handle: Handle) -> Result<&Motor, Error> {
+        self.bodies.get(handle)?;
+        match &self.motors[handle.index()] {
+            Some(motor) => Ok(motor),
+            None => Err(Error::unsuitable("this body", "an actor or pushable")),
+        }
+    }
+
+    /// Checks that a motion is finite, and cannot take a body out of the range of coordinates.
+    #[inline]
+    fn check_motion(&self, handle: Handle, from: Vec2, motion: Vec2) -> Result<(), Error> {
+        let furthest = from.abs() + Vec2::splat(motion.x.abs() + motion.y.abs());
+        if furthest.x.max(furthest.y) + self.bodies[handle].reach <= MAX_COORDINATE {
+            Ok(())
+        } else if motion.is_finite() {
+            Err(Error::unsuitable("a move", "within the limit of ±1e9"))
+        } else {
+            Err(Error::unsuitable("a motion", "finite"))
+        }
+    }
+
+    /// Remembers a body's last move, as the velocity of a floor.
+    #[inline]
+    fn record_move(&mut self, handle: Handle, motion: Vec2) {
+        self.bodies[handle].last_move = (motion, self.log.steps.wrapping_add(1));
+    }
+
+    /// A body's last move, if that was in this frame or the previous one.
+    #[inline]
+    fn velocity_of(&self, handle: Handle) -> Vec2 {
+        match self.bodies.get(handle).map(|record| record.last_move) {
+            Ok((motion, step)) if step >= self.log.steps => motion,
+            _ => Vec2::ZERO,
+        }
+    }
+}

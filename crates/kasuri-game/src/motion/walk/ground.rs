@@ -1,0 +1,170 @@
+//! The controller on the ground: slopes, steps, and the snap to the floor.
+//!
+//! A move is cut into strides. Each follows the floor at a constant horizontal speed, and turns where the floor does.
+//! Beyond a crest that leads into the air, so each stride ends by looking down as far as the steepest floor could drop.
+
+use kasuri::{Handle, Pose, Rotation, Touch, Vec2};
+
+use super::Walk;
+use crate::motion::GRAZE_COSINE;
+
+/// A stride is at most this fraction of the body's size, unless that takes too many.
+const STRIDE_FRACTION: f32 = 0.5;
+const MAX_STRIDES: u16 = 256;
+/// Maximum number of turns and steps in one stride.
+const MAX_TURNS: u32 = 16;
+/// The top of a ledge is sampled this far from its corner, as a fraction of the body's size.
+const LEDGE_FRACTION: f32 = 1.0 / 64.0;
+
+impl<P: Fn(Handle) -> bool + Copy> Walk<'_, P> {
+    /// Makes the rest of the move along the floor with this normal. Returns false if the body has left the floor.
+    pub(super) fn follow_floor(&mut self, mut normal: Vec2) -> bool {
+        let from = self.distance();
+        let rest = if self.is_blocked { 0.0 } else { self.run - from };
+        let rest = if rest * self.run > 0.0 { rest } else { 0.0 };
+        let count =
+            ((rest.abs() / (STRIDE_FRACTION * self.size)).ceil() as u16).clamp(1, MAX_STRIDES);
+        for index in 1..=count {
+            let (distance, height) = (self.distance(), self.height());
+            if rest != 0.0 {
+                self.is_blocked =
+                    !self.stride(from + rest * (f32::from(index) / f32::from(count)), normal);
+            }
+            let slope = (self.distance() - distance).abs() * self.frame.max_gradient;
+            let drop = (self.height() - height).max(0.0) + slope + self.frame.snap_distance;
+            self.movement.floor = self.find_floor(drop + self.max_hover());
+            self.mark();
+            let Some(floor) = self.movement.floor else { return false };
+            normal = floor.normal;
+            if self.is_blocked {
+                break;
+            }
+        }
+        true
+    }
+
+    /// Walks on until the body is at a distance to the right. Returns false if something has stopped it.
+    fn stride(&mut self, goal: f32, mut normal: Vec2) -> bool {
+        let (frame, mut last) = (self.frame, None);
+        for _ in 0..MAX_TURNS {
+            let rest = goal - self.distance();
+            if rest * self.run <= 0.0 {
+                return true;
+            }
+            let motion = frame.tangent(normal) * rest;
+            let grazes =
+                |_: &Self, it: &Touch, _| it.normal.dot(motion) <= GRAZE_COSINE * motion.length();
+            let Some(touch) = self.advance(motion, rest / self.run, &grazes) else { return true };
+            if frame.is_floor(touch.normal) {
+                self.record(touch);
+                self.mark();
+                normal = touch.normal;
+                continue;
+            }
+            (normal, last) = (-frame.up, Some(touch));
+            // Beyond a crest, the body may meet a ceiling that the floor itself does not.
+            if touch.normal.dot(frame.right) * rest <= GRAZE_COSINE * rest.abs() {
+                continue;
+            }
+            match self.step_up(goal) {
+                Some(true) => return true,
+                Some(false) => {}
+                None => break,
+            }
+        }
+        last.into_iter().for_each(|touch| self.record(touch));
+        false
+    }
+
+    /// Climbs a step. Returns whether the body has reached its goal, or `None` if there is no step.
+    fn step_up(&mut self, goal: f32) -> Option<bool> {
+        let (frame, from, slack) = (self.frame, self.mover.position(), self.slack);
+        if frame.step_height == 0.0 {
+            return None;
+        }
+        let (feet, distance, height) = (self.feet(), self.distance(), self.height());
+        self.stop(frame.up * (frame.step_height + slack));
+        let is_free = self.stop(frame.right * (goal - distance)).touches().is_empty();
+        let gain = (self.distance() - distance).abs();
+        if is_free || gain > slack {
+            let landing = self.stop(frame.up * (height - self.height() - slack));
+            // A round body can get over a corner that is higher than it has risen.
+            let is_low = |it: &Touch| {
+                (it.point - from).dot(frame.up) - feet <= frame.step_height + 2.0 * slack
+            };
+            if self.floor_among(landing.touches()).is_some_and(|floor| is_low(&floor)) {
+                self.time = (self.time + gain / self.run.abs()).min(1.0);
+                return Some(is_free);
+            }
+        }
+        self.go_back_to(from);
+        None
+    }
+
+    /// Moves the body down onto a floor, if there is one within a distance.
+    pub(super) fn find_floor(&mut self, distance: f32) -> Option<Touch> {
+        let (from, down) = (self.mover.position(), -self.frame.up);
+        let mut moved = self.stop(down * (distance + 2.0 * self.slack));
+        let mut floor = self.floor_among(moved.touches());
+        if floor.is_none() && !moved.touches().is_empty() {
+            // Rounding can leave the body on a steep slope, just above the floor. Two steep slopes can also hold it.
+            moved = self.slide(down * (8.0 * self.slack));
+            let leans = |sign: f32| {
+                moved.touches().iter().any(|it| it.normal.dot(self.frame.right) * sign > 0.0)
+            };
+            let wedge = moved
+                .touches()
+                .last()
+                .filter(|_| moved.onward == Vec2::ZERO && leans(1.0) && leans(-1.0));
+            floor = self.floor_among(moved.touches()).or(wedge.map(|&touch| {
+                let mut level = touch;
+                level.normal = down;
+                level
+            }));
+        }
+        let Some(mut floor) = floor else {
+            self.go_back_to(from);
+            return None;
+        };
+        floor.time = self.time;
+        for mut touch in moved.touches().iter().copied() {
+            touch.time = self.time;
+            self.movement.add(touch);
+        }
+        Some(floor)
+    }
+
+    /// The floor among the touches of a downward move. A body comes before a wall, and then the flatter one.
+    fn floor_among(&self, touches: &[Touch]) -> Option<Touch> {
+        let rank = |it: &Touch| (it.obstacle.handle().is_none(), it.normal.dot(self.frame.up));
+        let floors = touches.iter().filter(|it| self.frame.is_floor(it.normal));
+        let floor = floors.reduce(|best, it| if rank(it) < rank(best) { it } else { best });
+        floor
+            .or_else(|| touches.iter().find(|it| self.is_ledge(it, self.mover.position())))
+            .copied()
+    }
+
+    /// Whether a steep contact is that of a round body with the corner of a floor, no higher than a step above its feet.
+    pub(super) fn is_ledge(&self, touch: &Touch, position: Vec2) -> bool {
+        let frame = self.frame;
+        let above_feet = || (touch.point - position).dot(frame.up) - self.feet();
+        if frame.step_height == 0.0
+            || touch.normal.dot(frame.up) >= 0.0
+            || above_feet() > frame.step_height + 2.0 * self.slack
+        {
+            return false;
+        }
+        let inset = (LEDGE_FRACTION * self.size).max(4.0 * self.slack);
+        let (ahead, range) =
+            (inset.copysign(touch.normal.dot(frame.right)), inset * (frame.max_gradient + 1.0));
+        let from = touch.point + frame.right * ahead + frame.up * range;
+        let top = self.obstacles.ray(from, frame.up * (-2.0 * range));
+        top.is_some_and(|top| top.time > 0.0 && frame.is_floor(top.normal))
+    }
+
+    /// The height of the body's lowest point above its position.
+    fn feet(&self) -> f32 {
+        let up_to_x = self.mover.rotation().then(Rotation::towards(self.frame.up).inverse());
+        self.mover.local_shape().placed(Pose::new(Vec2::ZERO, up_to_x)).bounds().min.x
+    }
+}

@@ -1,0 +1,116 @@
+//! Random runs over hills, steps and ledges.
+
+use kasuri_game::tiles::{Corner, Tile, TileKind, TileMap};
+use kasuri_game::{Mask, Platformer, Polygon, Segment, Shape, Space, Vec2};
+use rand::Rng;
+use rand_pcg::Pcg64;
+
+use crate::kit::*;
+use crate::seed::seeded;
+
+const WIDTH: i32 = 60;
+/// The height of a step, in tiles.
+const STEP: f32 = 0.25;
+
+/// Ground of full tiles, 45° slopes, half-height slopes and steps, all of which can be walked.
+fn tiled_hills(rng: &mut Pcg64, size: f32) -> TileMap {
+    let mut map = TileMap::new([size; 2]).unwrap();
+    let block = |left: f32, right: f32| {
+        let corners = [[0.0, 1.0], [0.0, 1.0 - left], [1.0, 1.0 - right], [1.0, 1.0]];
+        TileKind::shapes([Polygon::new(corners.map(|it| Vec2::from(it) * size)).unwrap()])
+    };
+    let rises = [
+        vec![TileKind::half(Corner::MaxXMaxY)],
+        vec![block(0.0, 0.5), block(0.5, 1.0)],
+        [1.0, 2.0, 3.0, 4.0].map(|it| block(it * STEP, it * STEP)).into(),
+    ];
+    let falls = [
+        vec![TileKind::half(Corner::MinXMaxY)],
+        vec![block(1.0, 0.5), block(0.5, 0.0)],
+        [4.0, 3.0, 2.0, 1.0].map(|it| block(it * STEP, it * STEP)).into(),
+    ];
+    let mut define = |kinds: Vec<TileKind>| {
+        kinds.into_iter().map(|it| map.define(it).unwrap()).collect::<Vec<_>>()
+    };
+    let (rises, falls, flat) = (rises.map(&mut define), falls.map(&mut define), vec![Tile::EMPTY]);
+    let (mut x, mut y, mut last) = (-WIDTH / 2, 0, (0, 0));
+    while x < WIDTH / 2 {
+        let (change, kind) = (rng.random_range(-1..=1), rng.random_range(0..3));
+        // A step beside a slope is higher for a body that reaches over both.
+        let change = if last.0 != 0 && (kind == 2) != (last.1 == 2) { 0 } else { change };
+        let (tiles, row) = match change {
+            -1 => (&rises[kind], y - 1),
+            1 => (&falls[kind], y),
+            _ => (&flat, y - 1),
+        };
+        for &tile in tiles {
+            map.set([x, row], tile).unwrap();
+            (row + 1..row + 4).for_each(|below| map.set([x, below], Tile::WALL).unwrap());
+            x += 1;
+        }
+        (y, last) = (y + change, (change, kind));
+    }
+    map
+}
+
+/// Ground of any slopes up to 45°, as one polygon or as segments.
+fn free_hills(rng: &mut Pcg64, size: f32, is_polygon: bool) -> TileMap {
+    let (mut map, mut points) =
+        (TileMap::new([size; 2]).unwrap(), vec![Vec2::new(-0.5 * WIDTH as f32 * size, 0.0)]);
+    while let Some(&last) = points.last().filter(|it| it.x < 0.5 * WIDTH as f32 * size) {
+        points.push(
+            last + Vec2::new(1.0, rng.random_range(-1.3..1.3_f32).clamp(-1.0, 1.0))
+                * (size * rng.random_range(0.1..3.0)),
+        );
+    }
+    let shapes: Vec<Shape> = match is_polygon {
+        true => vec![
+            Polygon::new(
+                points.iter().copied().chain([1.0, -1.0].map(|x| Vec2::new(x * 40.0, 90.0) * size)),
+            )
+            .unwrap()
+            .into(),
+        ],
+        false => points.windows(2).map(|it| Segment::new(it[0], it[1]).into()).collect(),
+    };
+    shapes.into_iter().for_each(|shape| _ = map.add_wall(shape, Tile::WALL).unwrap());
+    map
+}
+
+#[test]
+fn on_walkable_ground_the_speed_is_constant_and_the_body_neither_flies_nor_creeps() {
+    let mut rng = seeded(21);
+    for (trial, size) in (0..72).zip([1.0, 16.0].into_iter().cycle()) {
+        let map = match trial / 6 % 4 {
+            0 | 1 => tiled_hills(&mut rng, size),
+            kind => free_hills(&mut rng, size, kind == 2),
+        };
+        let step = if trial / 6 % 4 < 2 || trial >= 48 { STEP * size } else { 0.0 };
+        let (mut space, walker) = (Space::new(map), &walkers(0.4 * size)[trial / 2 % 3]);
+        let hero =
+            land(&mut space, walker, [0.0, -50.0 * size], Platformer::new(UP).step_height(step));
+        let mut run = 0.0;
+        for frame in 0..1500 {
+            let from = space.position(hero).unwrap();
+            if frame % 25 == 0 {
+                let speed = [0.0, 0.04, 0.15, 0.15, 0.5, 2.0][rng.random_range(0..6)] * size;
+                run = speed * rng.random_range(0.5..1.0) * if rng.random() { 1.0 } else { -1.0 };
+            }
+            run = if (from.x + run).abs() > 27.0 * size { -run } else { run };
+            let moved =
+                space.move_and_slide(hero, [run, rng.random_range(0.0..0.5) * size]).unwrap();
+            let case = format!(
+                "trial {trial}, frame {frame}: {walker:?} from {from:?} by {run} gave {moved:?}"
+            );
+            assert!(moved.is_on_floor() && !moved.is_on_wall(), "{case}");
+            assert!((moved.position.x - from.x - run).abs() <= 1e-3 * run.abs(), "{case}");
+            assert!(run != 0.0 || moved.position == from, "{case}");
+            assert!(space.is_free(space.shape(hero).unwrap(), hero), "{case}");
+            assert!(space.raycast(moved.position, [0.0, size], hero).is_some(), "{case}");
+            assert!(
+                space.line_of_sight(moved.position, [moved.position.x, -90.0 * size], Mask::ALL),
+                "{case}"
+            );
+        }
+    }
+}

@@ -1,0 +1,165 @@
+//! Queries for the obstacles in a region: overlaps, the nearest one, and outlines.
+
+use super::obstacles::AnyObstacles;
+use super::{Obstacle, Obstacles};
+use crate::error::{Error, MAX_COORDINATE};
+use crate::layer::Mask;
+use crate::math::{DVec2, Vec2};
+use crate::query::{Gap, any_distance, any_overlap};
+use crate::shape::{Aabb, AsShape, Segment, ShapeRef};
+use crate::tiles::{Cell, SearchLimit, Solid, TileMap, TileQuery, Wall};
+use crate::world::Handle;
+
+/// The result of [`Obstacles::nearest`].
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct NearestObstacle {
+    /// The nearest obstacle.
+    pub obstacle: Obstacle,
+    /// The distance between the shape and the obstacle, which is 0 if they touch.
+    pub distance: f32,
+    /// The point of the obstacle that is closest to the shape.
+    pub point: Vec2,
+}
+
+impl<P: Fn(Handle) -> bool + Copy> Obstacles<'_, P> {
+    /// Finds the obstacles that touch a shape, in [their order](Obstacle). `found` is cleared first. One-way walls do
+    /// not count, but one-way colliders do.
+    ///
+    /// # Errors
+    /// Fails as [`TileMap::overlapping`] does if there are too many.
+    pub fn overlapping(&self, shape: impl AsShape, found: &mut Vec<Obstacle>) -> Result<(), Error> {
+        let (shape, all) = (ShapeRef::of(&shape), self.erased(Mask::ALL));
+        Obstacle::list(found, |visit| {
+            if !shape.can_touch() {
+                return;
+            }
+            Obstacles { world: None, ..all }.visit_if(shape, |it| any_overlap(shape, it), visit);
+            if let Some((world, filter)) = all.world {
+                let query = TileQuery::new(shape.bounds(), DVec2::ZERO, all.layers);
+                world.visit_within(
+                    query.metric(),
+                    0.0,
+                    filter,
+                    query.order,
+                    &mut |handle, it, _| {
+                        if any_overlap(shape, it) {
+                            visit(Obstacle::Collider(handle), &mut { SearchLimit::WHOLE });
+                        }
+                        0.0
+                    },
+                );
+            }
+        })
+    }
+
+    /// The obstacle with the minimum [`distance`](crate::distance) from a shape, if that is at most `range`. The range
+    /// may be infinite. Of equally near obstacles, the first in [their order](Obstacle) wins. One-way walls do not
+    /// count, but one-way colliders do.
+    pub fn nearest(&self, shape: impl AsShape, range: f32) -> Option<NearestObstacle> {
+        let collider = self.world.and_then(|(world, filter)| world.nearest(&shape, range, filter));
+        let range = collider.map_or(range, |it| it.distance);
+        let wall =
+            self.map.and_then(|map| nearest_wall(map, self.layers, ShapeRef::of(&shape), range));
+        wall.or(collider.map(|it| NearestObstacle {
+            obstacle: Obstacle::Collider(it.handle),
+            distance: it.distance,
+            point: it.point,
+        }))
+    }
+
+    /// Visits the outlines of the obstacles in a view, for debug drawing. Each segment comes with its obstacle, and
+    /// whether that is one-way. A one-way polygon has only its front, and curves become chords. The sides between two
+    /// full tiles of one kind are left out.
+    ///
+    /// # Errors
+    /// Fails if the view is not [valid](crate::Shape::validate), or covers more than [`TileMap::MAX_LISTED`] walls.
+    #[doc(alias("debug_draw", "debug_render"))]
+    pub fn outlines(
+        &self,
+        view: Aabb,
+        mut visit: impl FnMut(Obstacle, Segment, bool),
+    ) -> Result<(), Error> {
+        crate::Shape::from(view).validate()?;
+        self.erased(Mask::ALL).visit_outlines(view, &mut visit)
+    }
+}
+
+impl AnyObstacles<'_> {
+    fn visit_outlines(
+        &self,
+        view: Aabb,
+        visit: &mut dyn FnMut(Obstacle, Segment, bool),
+    ) -> Result<(), Error> {
+        let mut count = 0;
+        self.search_in(view, |obstacle, solid, limit| {
+            count += 1;
+            if count > TileMap::MAX_LISTED {
+                return *limit = SearchLimit::NOTHING;
+            }
+            let is_one_way = matches!(solid, Solid::OneWay(_));
+            let shape = match solid {
+                Solid::OneWay(wall) => wall.flat().map(|([a, b], _)| Segment { a, b }),
+                _ => None,
+            };
+            shape.map_or(solid.view(), ShapeRef::Segment).outline(view, &mut |line| {
+                if line.bounds().intersects(view) && !self.is_seam(obstacle, line) {
+                    visit(obstacle, line, is_one_way);
+                }
+            });
+        });
+        let too_many = Error::TooMany { what: "walls to list", limit: TileMap::MAX_LISTED };
+        (count <= TileMap::MAX_LISTED).then_some(()).ok_or(too_many)
+    }
+
+    /// Whether a side of a full tile has the same tile beyond it.
+    fn is_seam(&self, obstacle: Obstacle, Segment { a, b }: Segment) -> bool {
+        let (Some(map), Obstacle::Wall(Wall::Cell(cell, tile))) = (self.map, obstacle) else {
+            return false;
+        };
+        let min = map.cell_bounds(cell).min;
+        let step = |axis: usize| match a.on(axis) {
+            at if at != b.on(axis) => 0,
+            at if at == min.on(axis) => -1,
+            _ => 1,
+        };
+        let beyond = cell.x.checked_add(step(0)).zip(cell.y.checked_add(step(1)));
+        map.is_filled(cell, self.layers)
+            && beyond.is_some_and(|(x, y)| map.get(Cell::new(x, y)) == tile)
+    }
+}
+
+/// Searches regions of doubling size, so that the cost depends on the distance found and not on the range.
+fn nearest_wall(
+    map: &TileMap,
+    layers: Mask,
+    shape: ShapeRef<'_>,
+    range: f32,
+) -> Option<NearestObstacle> {
+    /// A distance is accurate to 1e-5, so a slightly larger region holds every wall that can tie.
+    const MARGIN: f32 = 1.001;
+    let (walls, mut reach) = (Obstacles::of_map(map).layers(layers), map.tile_size().max_element());
+    let (range, mut nearest) = (range.clamp(-1.0, 4.0 * MAX_COORDINATE), None::<NearestObstacle>);
+    while range >= 0.0 && shape.can_touch() {
+        reach = reach.min(range);
+        let region = shape.bounds().grown(MARGIN * reach);
+        let query = TileQuery::new(region, DVec2::ZERO, layers);
+        walls.erased(Mask::ALL).search(&query, |obstacle, solid, limit| {
+            let Gap { distance, point_b: point, .. } = any_distance(shape, solid.view());
+            if !matches!(solid, Solid::OneWay(_))
+                && distance <= reach
+                && nearest.is_none_or(|it| (distance, obstacle) < (it.distance, it.obstacle))
+            {
+                nearest = Some(NearestObstacle { obstacle, distance, point });
+                // No later cell can beat a touch, and a huge shape may touch very many.
+                let cell = obstacle.wall().and_then(Wall::cell).filter(|_| distance == 0.0);
+                limit.cell = cell.unwrap_or(limit.cell);
+            }
+        });
+        if nearest.is_some() || reach == range {
+            break;
+        }
+        reach *= 2.0;
+    }
+    nearest
+}
