@@ -3,7 +3,9 @@
 
 mod hand;
 mod ours;
+mod platformer;
 mod pool;
+mod rollback;
 mod shooter;
 
 use std::hint::black_box;
@@ -48,6 +50,21 @@ pub fn run(options: &Options, report: &mut Report) -> Result<(), String> {
             let mut variants = pool::variants(count);
             variants.truncate(if options.alone { 1 } else { variants.len() });
             let measurements = measure(variants, &mut (), |()| {}, frames);
+            report.case(
+                &case,
+                &measurements.map_err(|message| format!("{case}: {message}"))?,
+                1,
+            )?;
+        }
+    }
+    type Variants = fn(usize, bool) -> Vec<Variant<u32>>;
+    let spaces: [(&str, usize, Variants); 2] =
+        [("platformer", 1000, platformer::variants), ("rollback", 2000, rollback::variants)];
+    for (name, count, variants) in spaces {
+        let case = format!("{name}/{count}");
+        if options.wants(&case) {
+            let measurements =
+                measure(variants(count, options.alone), &mut 0, |it| *it += 1, frames);
             report.case(
                 &case,
                 &measurements.map_err(|message| format!("{case}: {message}"))?,

@@ -1,7 +1,7 @@
 //! The `tiles` suite: character movement and raycasts in a dungeon, and a world in which most
 //! colliders are asleep.
 
-mod dungeon;
+pub mod dungeon;
 mod ours;
 mod rapier;
 mod scene;

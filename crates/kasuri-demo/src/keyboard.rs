@@ -25,6 +25,7 @@ fn keys_of(button: Button) -> &'static [KeyCode] {
         Button::Two => &[KeyCode::Key2, KeyCode::Kp2],
         Button::Three => &[KeyCode::Key3, KeyCode::Kp3],
         Button::Four => &[KeyCode::Key4, KeyCode::Kp4],
+        Button::Five => &[KeyCode::Key5, KeyCode::Kp5],
         Button::Click | Button::RightClick => &[],
     }
 }

@@ -11,6 +11,7 @@ mod movers;
 mod pairs;
 mod patterns;
 mod rng;
+mod space;
 mod world;
 
 use std::process::ExitCode;
@@ -23,12 +24,13 @@ type Fallible<T = ()> = Result<T, Box<dyn std::error::Error>>;
 type Stage = fn(&mut Rng, &mut Hash) -> Fallible;
 
 /// Each stage has the cumulative hash at its end, so a mismatch shows the first stage that differs.
-const STAGES: [(&str, Stage, u64); 5] = [
+const STAGES: [(&str, Stage, u64); 6] = [
     ("pairs of shapes", pairs::run, 0xff46_7a15_9c9d_042c),
     ("a crowd", world::run, 0xf50c_0e3a_cb91_51e3),
     ("bullets", bullets::run, 0xac58_b52d_9e78_690c),
     ("walks in dungeons", movers::run, 0x6f2a_b63b_df6e_f81f),
     ("bullet patterns", patterns::run, 0xcd2e_298c_2cca_2946),
+    ("a platformer", space::run, 0),
 ];
 
 /// Runs all stages, and returns the hash after each.

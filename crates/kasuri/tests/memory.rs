@@ -1,14 +1,14 @@
 //! What a frame allocates, seen through a counting allocator.
-#![allow(unsafe_code, reason = "an allocator cannot be written without it")]
 
+#[path = "support/counting.rs"]
+mod counting;
 #[path = "../src/seed.rs"]
 mod seed;
 
-use std::alloc::{GlobalAlloc, Layout, System};
-use std::cell::Cell;
 use std::collections::VecDeque;
 use std::hint::black_box;
 
+use counting::{ALLOCATIONS, BYTES};
 use kasuri::bullets::{
     Bullet, Bullets, Crossfire, Facing, Laser, Ledger, Pool, Repeat, Scanned, ShapeTable, Swept,
     scan, structs,
@@ -21,32 +21,6 @@ use kasuri::{
 use rand::Rng;
 use rand_pcg::Pcg64;
 use seed::seeded;
-
-thread_local! {
-    static ALLOCATIONS: Cell<usize> = const { Cell::new(0) };
-    static BYTES: Cell<usize> = const { Cell::new(0) };
-}
-
-struct Counting;
-
-// SAFETY: every call goes on to the system's allocator unchanged.
-unsafe impl GlobalAlloc for Counting {
-    unsafe fn alloc(&self, layout: Layout) -> *mut u8 {
-        ALLOCATIONS.set(ALLOCATIONS.get() + 1);
-        BYTES.set(BYTES.get().wrapping_add(layout.size()));
-        // SAFETY: the caller's promises are the same.
-        unsafe { System.alloc(layout) }
-    }
-
-    unsafe fn dealloc(&self, pointer: *mut u8, layout: Layout) {
-        BYTES.set(BYTES.get().wrapping_sub(layout.size()));
-        // SAFETY: the caller's promises are the same.
-        unsafe { System.dealloc(pointer, layout) }
-    }
-}
-
-#[global_allocator]
-static ALLOCATOR: Counting = Counting;
 
 fn anywhere(rng: &mut Pcg64, side: f32) -> [f32; 2] {
     [(); 2].map(|()| rng.random_range(0.0..side))

@@ -7,6 +7,7 @@ mod lab;
 mod outline;
 mod painter;
 mod panel;
+mod platformer;
 mod swarm;
 mod text;
 
@@ -65,6 +66,7 @@ impl Screen {
             SceneView::Danmaku(view) => danmaku::draw(painter, view),
             SceneView::Dungeon(view) => dungeon::draw(painter, view),
             SceneView::Swarm(view) => swarm::draw(painter, view),
+            SceneView::Platformer(view) => platformer::draw(painter, view),
         };
         painter.reset_view();
         panel::draw(painter, frame, &content, self.drawing_seconds);

@@ -52,25 +52,28 @@ pub fn draw(painter: &mut Painter, frame: &Frame, content: &PanelContent, drawin
     painter.rectangle(Aabb::new([FIELD.x, 0.0], SCREEN), PANEL);
     painter.text("KASURI", Vec2::new(LEFT, 56.0), 0.0, 64, WHITE);
     painter.text("exact 2D collision detection", Vec2::new(LEFT, 82.0), 0.0, 16, RED);
-    let mut x = LEFT;
+    let (mut x, mut y) = (LEFT, 102.0);
     for (scene, key) in SceneName::ALL.into_iter().zip(1..) {
         let (label, is_current) = (format!("{key} {}", scene.name()), scene == frame.scene);
-        let end = x + 7.0 * label.len() as f32 + 12.0;
+        let width = 7.0 * label.len() as f32 + 12.0;
+        if x + width > RIGHT {
+            (x, y) = (LEFT, y + 28.0);
+        }
         painter.rectangle(
-            Aabb::new([x, 102.0], [end, 126.0]),
+            Aabb::new([x, y], [x + width, y + 24.0]),
             if is_current { BLUE } else { GREY.faded(0.16) },
         );
         painter.text(
             &label,
-            Vec2::new(x + 6.0, 118.0),
+            Vec2::new(x + 6.0, y + 16.0),
             0.0,
             16,
             if is_current { PANEL } else { GREY },
         );
-        x = end + 4.0;
+        x += width + 4.0;
     }
 
-    let mut column = Column { painter, y: 160.0 };
+    let mut column = Column { painter, y: y + 58.0 };
     column.time("collision", frame.collision_seconds, GREEN);
     column.time("rest of the step", frame.step_seconds - frame.collision_seconds, BLUE);
     column.time("drawing", drawing_seconds, GOLD);

@@ -25,16 +25,17 @@ pub enum Button {
     Two,
     Three,
     Four,
+    Five,
     Click,
     RightClick,
 }
 
 impl Button {
-    pub const ALL: [Self; 20] = {
+    pub const ALL: [Self; 21] = {
         use Button::*;
         [
             Left, Right, Up, Down, Z, X, C, Q, E, R, Shift, Space, Plus, Minus, One, Two, Three,
-            Four, Click, RightClick,
+            Four, Five, Click, RightClick,
         ]
     };
 

@@ -4,6 +4,7 @@ pub mod danmaku;
 pub mod dungeon;
 mod input;
 pub mod lab;
+pub mod platformer;
 mod rng;
 pub mod sparks;
 pub mod swarm;
@@ -39,14 +40,17 @@ pub enum SceneName {
     Danmaku,
     Dungeon,
     Swarm,
+    Platformer,
 }
 
 impl SceneName {
-    pub const ALL: [Self; 4] = [Self::Lab, Self::Danmaku, Self::Dungeon, Self::Swarm];
-    const BUTTONS: [Button; 4] = [Button::One, Button::Two, Button::Three, Button::Four];
+    pub const ALL: [Self; 5] =
+        [Self::Lab, Self::Danmaku, Self::Dungeon, Self::Swarm, Self::Platformer];
+    const BUTTONS: [Button; 5] =
+        [Button::One, Button::Two, Button::Three, Button::Four, Button::Five];
 
     pub fn name(self) -> &'static str {
-        ["lab", "danmaku", "dungeon", "swarm"][self as usize]
+        ["lab", "danmaku", "dungeon", "swarm", "platformer"][self as usize]
     }
 }
 
@@ -57,7 +61,7 @@ impl FromStr for SceneName {
         Self::ALL
             .into_iter()
             .find(|scene| scene.name() == name)
-            .context("the scenes are lab, danmaku, dungeon and swarm")
+            .context("the scenes are lab, danmaku, dungeon, swarm and platformer")
     }
 }
 
@@ -67,6 +71,7 @@ pub enum SceneView {
     Danmaku(Box<danmaku::DanmakuView>),
     Dungeon(Box<dungeon::DungeonView>),
     Swarm(Box<swarm::SwarmView>),
+    Platformer(Box<platformer::PlatformerView>),
 }
 
 /// Everything that the renderer needs from one step.
@@ -98,6 +103,7 @@ fn start(name: SceneName, map: Option<Arc<Dungeon>>) -> Result<Box<dyn Scene>> {
         SceneName::Danmaku => Box::new(danmaku::Danmaku::new()),
         SceneName::Dungeon => Box::new(dungeon::DungeonScene::new(map)?),
         SceneName::Swarm => Box::new(swarm::Swarm::new()?),
+        SceneName::Platformer => Box::new(platformer::PlatformerScene::new()?),
     })
 }
 

@@ -127,7 +127,7 @@ fn every_scene_is_played_and_the_recording_replays_to_the_same_hash() {
 #[ignore = "needs a display"]
 fn a_screenshot_shows_each_scene() {
     let (_display, folder) = (DISPLAY.lock(), tempfile::tempdir().unwrap());
-    for scene in ["lab", "danmaku", "dungeon", "swarm"] {
+    for scene in ["lab", "danmaku", "dungeon", "swarm", "platformer"] {
         let file = folder.path().join("scene.png");
         let (status, out, _) =
             run(demo(&["--scene", scene, "--frames", "100", "--screenshot"]).arg(&file));

@@ -5,11 +5,11 @@
 
 use kasuri::{Filter, Handle, Response, Vec2};
 
-use super::Motor;
+use super::push::Push;
 use crate::Space;
 
-/// Maximum number of riders on top of each other that make way for a rising one.
-const MAX_STACK: u32 = 256;
+/// Maximum number of riders on top of each other that ride ahead.
+const MAX_STACK: usize = 256;
 /// A rider that misses its place by more than this number of slacks has been blocked, and does not try to catch up.
 const MAX_ERROR: f32 = 4.0;
 
@@ -55,6 +55,45 @@ impl Space {
         scratch.rides.extend(scratch.found.iter().map(ride));
     }
 
+    /// Moves all riders of a solid along with it before it moves itself, if nothing is in their way. It then has to push
+    /// none of them. Each goes a little above its floor, and [`carry_riders`](Self::carry_riders) sets it down.
+    pub(super) fn ride_ahead(&mut self, solid: Handle, motion: Vec2) {
+        self.scratch.found.clear();
+        self.scratch.found.extend(self.scratch.rides.iter().map(|ride| ride.rider));
+        self.scratch.found.sort_unstable();
+        for index in 0..self.scratch.rides.len() {
+            let Ride { rider, floor, starts: [from, _] } = self.scratch.rides[index];
+            self.motors[rider.index()]
+                .iter_mut()
+                .for_each(|it| _ = it.plain_mover(Response::Slide));
+            let floors = std::iter::successors(Some(rider), |&it| self.floor_body(it));
+            let level = floors.take(MAX_STACK).position(|it| it == solid);
+            let (Ok(motor), Some(up), Some(height)) =
+                (self.motor(rider), self.floor_normal(rider), level)
+            else {
+                return self.undo_pushes();
+            };
+            let stays =
+                |other: Handle| other != solid && self.scratch.found.binary_search(&other).is_err();
+            let obstacles =
+                self.bodies.obstacles_of(rider, motor.settings.blocked_by_actors, stays);
+            let lift = up * (self.bodies.slack(rider, from.abs() + motion.abs()) * height as f32);
+            let moved = motor.mover.test_slide(&obstacles, motion + lift);
+            if moved.crushed
+                || !moved.touches().is_empty()
+                || self.place(rider, moved.position).is_err()
+            {
+                return self.undo_pushes();
+            }
+            self.scratch.pushes.done.push(Push {
+                pusher: floor,
+                body: rider,
+                from,
+                back: Vec2::ZERO,
+            });
+        }
+    }
+
     /// Moves the listed riders after their floors, which have already moved.
     pub(super) fn carry_riders(&mut self) {
         let mut rides = std::mem::take(&mut self.scratch.rides);
@@ -64,17 +103,13 @@ impl Space {
             let lead = |ride: &Ride| ride.starts[0].dot(motion);
             riders.sort_unstable_by(|p, q| lead(q).total_cmp(&lead(p)).then(p.rider.cmp(&q.rider)));
         }
-        for (index, ride) in rides.iter().enumerate() {
-            self.carry(&rides[index..], self.bodies.pose(ride.floor).position, MAX_STACK);
-        }
-        rides.clear();
+        rides.drain(..).for_each(|ride| self.carry(ride));
         self.scratch.rides = rides;
     }
 
-    /// Carries the first of the riders after a floor that is at `floor_end`, or is about to be.
-    fn carry(&mut self, rides: &[Ride], floor_end: Vec2, max_stack: u32) {
-        let Ride { rider, floor, starts } = rides[0];
-        let Ok(&Motor { footing, .. }) = self.motor(rider) else { return };
+    fn carry(&mut self, Ride { rider, floor, starts }: Ride) {
+        let Some(motor) = &mut self.motors[rider.index()] else { return };
+        let (footing, floor_end) = (motor.footing, self.bodies.pose(floor).position);
         let to_goal = |from: Vec2| {
             let parts = [starts[0], -starts[1], floor_end, footing.carry_error, -from];
             let sum =
@@ -84,20 +119,9 @@ impl Space {
         let from = self.bodies.pose(rider).position;
         let (motion, into_floor) = (to_goal(from), footing.floor_normal.unwrap_or_default());
         let slack = self.bodies.slack(rider, from.abs() + motion.abs());
-        if floor_end == starts[1] && motion.length() <= MAX_ERROR * slack {
+        if floor_end == starts[1] && from == starts[0] {
             return;
         }
-        // A body that rises would be blocked by its own riders, so those go ahead. Their own turn corrects them.
-        if self.bodies[rider].role.is_blocker() && max_stack > 0 {
-            for index in (1..rides.len()).filter(|&index| rides[index].floor == rider) {
-                let up = self.floor_normal(rides[index].rider).filter(|up| up.dot(motion) > 0.0);
-                if let Some(up) = up {
-                    self.carry(&rides[index..], from + motion + up * (2.0 * slack), max_stack - 1);
-                }
-            }
-        }
-
-        let Some(motor) = &mut self.motors[rider.index()] else { return };
         let actors = motor.settings.blocked_by_actors;
         let among = |ignored: Option<Handle>| {
             self.bodies.obstacles_of(rider, actors, move |it| Some(it) != ignored)
@@ -111,10 +135,8 @@ impl Space {
             let has_arrived = to_goal(above).length() <= 2.0 * slack && !landing.crushed;
             to = if has_arrived && landing.push.length() <= slack { landing.position } else { to };
         }
-        if max_stack == MAX_STACK {
-            let rounding = |left: f32| if left.abs() <= MAX_ERROR * slack { left } else { 0.0 };
-            motor.footing.carry_error = to_goal(to).to_array().map(rounding).into();
-        }
+        let rounding = |left: f32| if left.abs() <= MAX_ERROR * slack { left } else { 0.0 };
+        motor.footing.carry_error = to_goal(to).to_array().map(rounding).into();
         _ = self.place(rider, to);
         self.scratch.pushes.displace(rider, starts[0]);
     }

@@ -40,7 +40,7 @@ pub(super) struct Push {
     pub(super) body: Handle,
     pub(super) from: Vec2,
     /// The motion that would take back more than the body has gone too far.
-    back: Vec2,
+    pub(super) back: Vec2,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -195,18 +195,13 @@ impl Space {
         Some(motor.plain_mover(response).test_slide(&obstacles, motion))
     }
 
-    /// Pushes a body out of an overlap that rounding has caused. If that fails, it returns what is in the way.
-    pub(super) fn free_from(
-        &mut self,
-        solid: Handle,
-        body: Handle,
-    ) -> Result<(), Option<Obstacle>> {
-        let moved = self.test_push(body, Vec2::ZERO, Response::Stop).ok_or(None)?;
-        if moved.crushed || moved.push.length() > 4.0 * self.bodies.slack(body, moved.position) {
-            let mut obstacles = moved.touches().iter().map(|touch| touch.obstacle);
-            return Err(obstacles.find(|&it| it != Obstacle::Collider(solid)));
-        }
-        self.place(body, moved.position).map_err(|_| None)
+    /// Moves a body out of an overlap that rounding has caused. Returns false if there is no room.
+    pub(super) fn free_from_rounding(&mut self, body: Handle) -> bool {
+        self.test_push(body, Vec2::ZERO, Response::Stop).is_some_and(|moved| {
+            !moved.crushed
+                && moved.push.length() <= 4.0 * self.bodies.slack(body, moved.position)
+                && self.place(body, moved.position).is_ok()
+        })
     }
 
     pub(super) fn undo_pushes(&mut self) {
@@ -221,7 +216,8 @@ impl Space {
     pub(super) fn finish_pushes(&mut self) {
         for index in 0..self.scratch.pushes.done.len() {
             let Push { pusher, body, from, back } = self.scratch.pushes.done[index];
-            if let Some(moved) = self.test_push(body, back, Response::Stop)
+            if back != Vec2::ZERO
+                && let Some(moved) = self.test_push(body, back, Response::Stop)
                 && moved.touches().iter().any(|touch| touch.obstacle == Obstacle::Collider(pusher))
             {
                 _ = self.place(body, moved.position);

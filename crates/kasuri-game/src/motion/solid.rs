@@ -4,7 +4,9 @@
 //!
 //! **Postcondition:** the solid has entered no actor or pushable body, unless it is one-way.
 
-use kasuri::{Aabb, Error, Filter, Handle, Mask, Obstacles, Pose, Shape, Vec2, penetrates};
+use kasuri::{
+    Aabb, Contact, Error, Filter, Handle, Mask, Obstacles, Pose, Shape, Vec2, penetrates,
+};
 
 use super::Motor;
 use super::push::{Jam, Push, push_for};
@@ -92,6 +94,7 @@ impl Space {
             self.place(solid, goal)?;
         } else {
             self.gather_riders(solid);
+            self.ride_ahead(solid, motion);
             crushed = self.drive(solid, from, goal);
             self.finish_pushes();
         }
@@ -227,7 +230,7 @@ impl Space {
         let (length, mut back) = ((to - from).length(), 0.0_f32);
         while back < length {
             if self.place(solid, to + (from - to) * (back / length)).is_ok()
-                && self.is_clear_of_near(solid)
+                && self.is_clear_of_near(solid, slack)
             {
                 return;
             }
@@ -237,18 +240,24 @@ impl Space {
         _ = self.place(solid, from);
     }
 
-    fn is_clear_of_near(&mut self, solid: Handle) -> bool {
+    /// Frees the nearby bodies that rounding has left in the solid. Returns false if one stays there.
+    fn is_clear_of_near(&mut self, solid: Handle, slack: f32) -> bool {
         let Some(shape) = self.shape(solid) else { return true };
+        let is_in =
+            |space: &Self, body: Handle| space.shape(body).is_some_and(|it| penetrates(it, &shape));
         for index in 0..self.scratch.near.len() {
             let NearBody { body, was_inside, .. } = self.scratch.near[index];
-            if !was_inside
-                && self.shape(body).is_some_and(|it| penetrates(it, &shape))
-                && let Err(against) = self.free_from(solid, body)
+            if was_inside || !is_in(self, body) || self.free_from_rounding(body) {
+                continue;
+            }
+            // A sweep overlooks a graze, which may have to lift a whole stack.
+            let contact = self.contact(solid, body).filter(|it| it.depth <= 4.0 * slack);
+            if let Some(Contact { normal, depth, .. }) =
+                contact.filter(|_| self.scratch.pushes.jams.is_empty())
             {
-                let jams = &mut self.scratch.pushes.jams;
-                if let Some(against) = against.filter(|_| jams.is_empty()) {
-                    jams.push(Jam { body, against, fraction: 0.0 });
-                }
+                self.push_from(solid, body, normal * depth.max(slack), normal);
+            }
+            if is_in(self, body) {
                 return false;
             }
         }

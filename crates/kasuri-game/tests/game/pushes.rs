@@ -244,7 +244,11 @@ fn riders_keep_their_place_on_any_platform_and_any_path() {
             }
             let from = space.position(platform).unwrap();
             let moved = space.move_solid(platform, velocity).unwrap();
-            assert_eq!(moved.left, Vec2::ZERO, "trial {trial}, frame {frame}");
+            assert!(
+                moved.left == Vec2::ZERO,
+                "trial {trial}, frame {frame}: {velocity:?} {moved:?} {:?}",
+                step(&mut space).crushed
+            );
             for (&rider, &offset) in riders.iter().zip(&offsets) {
                 let movement = space.move_and_slide(rider, [0.0, 0.02 * size]).unwrap();
                 let drift = (movement.position - moved.position - offset).length();

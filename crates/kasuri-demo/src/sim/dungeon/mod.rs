@@ -7,12 +7,11 @@ mod view;
 use std::sync::Arc;
 
 use anyhow::Result;
-use enemy::{ENEMIES, Enemy, HEROES};
+use enemy::Enemy;
 use kasuri::bullets::{Bullet, BulletId, Crossfire, Pool, ShotHit, structs};
 use kasuri::tiles::WallHit;
-use kasuri::{
-    Aabb, Circle, Collider, Handle, Mover, Obstacle, Rotation, Sector, Vec2, World, shift_origin,
-};
+use kasuri::{Aabb, Circle, Handle, Mask, Obstacle, Rotation, Sector, Vec2};
+use kasuri_game::{Body, QueryFilter};
 use kasuri_maps::Dungeon;
 pub use terrain::Ground;
 use terrain::{FLYING, Terrain};
@@ -33,9 +32,7 @@ const RECENTER_DISTANCE: f32 = 4096.0;
 
 pub(super) struct DungeonScene {
     terrain: Terrain,
-    world: World,
-    hero: Mover,
-    handle: Handle,
+    hero: Handle,
     facing: Vec2,
     hearts: u32,
     kills: u32,
@@ -61,23 +58,19 @@ struct DungeonResults {
     crossfire: Crossfire,
     enemy_hits: Vec<ShotHit<BulletId>>,
     wall_hits: Vec<(BulletId, WallHit)>,
-    sword_hits: Vec<Handle>,
+    sword_hits: Vec<Obstacle>,
     culled: Vec<(BulletId, Bullet)>,
 }
 
 impl DungeonScene {
     pub(super) fn new(map: Option<Arc<Dungeon>>) -> Result<Self> {
-        let (terrain, mut world) = (Terrain::new(map)?, World::new());
-        let (body, start) = (Circle::new(Vec2::ZERO, RADIUS * terrain.unit), terrain.start()?);
-        let (hero, handle) = (
-            Mover::new(body, start)?,
-            world.insert(Collider::new(body).position(start).layer(HEROES))?,
-        );
+        let mut terrain = Terrain::new(map)?;
+        let body =
+            Body::actor(Circle::new(Vec2::ZERO, RADIUS * terrain.unit)).position(terrain.start()?);
+        let hero = terrain.space.insert(body.blocked_by_actors(Mask::ALL))?;
         let mut scene = Self {
             terrain,
-            world,
             hero,
-            handle,
             facing: Vec2::new(1.0, 0.0),
             hearts: HEARTS,
             kills: 0,
@@ -97,57 +90,40 @@ impl DungeonScene {
         Ok(scene)
     }
 
+    fn position(&self) -> Vec2 {
+        self.terrain.space.position(self.hero).unwrap_or_default()
+    }
+
     fn body(&self) -> Circle {
-        Circle::new(self.hero.position(), RADIUS * self.terrain.unit)
+        Circle::new(self.position(), RADIUS * self.terrain.unit)
     }
 
     fn sword(&self) -> Sector {
-        Sector::new(
-            self.hero.position(),
-            30.0 * self.terrain.unit,
-            Rotation::towards(self.facing),
-            2.4,
-        )
+        Sector::new(self.position(), 30.0 * self.terrain.unit, Rotation::towards(self.facing), 2.4)
     }
 
     /// Streams chunks around the hero, and spawns and removes enemies together with their chunks.
     fn stream(&mut self) -> Result<()> {
-        let (at, unit) = (self.hero.position(), self.terrain.unit);
-        self.terrain.stream_chunks(at, &mut self.world)?;
-        let spawn_points = self
-            .terrain
-            .active
-            .woke()
-            .iter()
-            .flat_map(|&chunk| self.terrain.spawn_points(chunk, at));
-        for spawn_point in spawn_points {
-            self.enemies.push(Enemy::new(
-                spawn_point,
-                self.rng.direction(),
-                unit,
-                &mut self.world,
-            )?);
+        let (at, terrain) = (self.position(), &mut self.terrain);
+        terrain.stream_chunks(at)?;
+        for index in 0..terrain.active.woke().len() {
+            for point in terrain.spawn_points(terrain.active.woke()[index], at) {
+                let facing = self.rng.direction();
+                self.enemies.push(Enemy::new(point, facing, terrain.unit, &mut terrain.space)?);
+            }
         }
-        let is_gone = |enemy: &mut Enemy| {
-            enemy.health == 0
-                || !self
-                    .terrain
-                    .active
-                    .is_awake(self.terrain.walls.cell_at(enemy.mover.position()).chunk())
-        };
-        self.enemies.extract_if(.., is_gone).for_each(|enemy| _ = self.world.remove(enemy.handle));
+        self.enemies.retain(|enemy| {
+            let chunk = terrain.walls().cell_at(enemy.body(&terrain.space).center).chunk();
+            let is_gone = enemy.health == 0 || !terrain.active.is_awake(chunk);
+            !(is_gone && terrain.space.remove(enemy.handle))
+        });
         Ok(())
     }
 
     /// Moves the origin to the hero's chunk, because `f32` loses precision far from the origin.
     fn recenter(&mut self) -> Result<()> {
-        let chunk = self.terrain.walls.cell_at(self.hero.position()).chunk();
-        let shift = shift_origin(&mut self.terrain.walls, &mut self.world, chunk)?;
-        self.hero.set_position(self.hero.position() - shift)?;
-        for enemy in &mut self.enemies {
-            enemy.mover.set_position(enemy.mover.position() - shift)?;
-            enemy.goal = enemy.goal.map(|goal| goal - shift);
-        }
+        let shift = self.terrain.space.shift_origin(self.position())?;
+        self.enemies.iter_mut().flat_map(|enemy| &mut enemy.goal).for_each(|goal| *goal -= shift);
         self.sparks.all.iter_mut().for_each(|spark| spark.position -= shift);
         Ok(self.arrows.edit_all(|_, arrow| {
             (arrow.position, arrow.previous) = (arrow.position - shift, arrow.previous - shift)
@@ -155,7 +131,7 @@ impl DungeonScene {
     }
 
     fn walk(&mut self, controls: &Controls, telemetry: &mut Telemetry) -> Result<()> {
-        let (direction, from) = (controls.direction(), self.hero.position());
+        let (direction, from) = (controls.direction(), self.position());
         let is_aiming = controls.mouse_moved
             || controls.held(Button::Click)
             || controls.held(Button::RightClick);
@@ -163,15 +139,8 @@ impl DungeonScene {
             if is_aiming { (controls.mouse - FIELD / 2.0).normalize_or_zero() } else { direction };
         self.facing = if look == Vec2::ZERO { self.facing } else { look };
 
-        let moved = telemetry.time(|| {
-            self.hero.slide_among(
-                &self.terrain.walls,
-                &self.world,
-                direction * (SPEED * self.terrain.unit),
-                ENEMIES,
-            )
-        });
-        self.world.set_position(self.handle, moved.position)?;
+        let motion = direction * (SPEED * self.terrain.unit);
+        let moved = telemetry.time(|| self.terrain.space.move_and_slide(self.hero, motion))?;
         telemetry.hash_points([moved.position]);
         let is_stopped = moved.position == from
             && moved.touches().iter().any(|touch| matches!(touch.obstacle, Obstacle::Wall(_)));
@@ -182,21 +151,21 @@ impl DungeonScene {
     }
 
     fn fight(&mut self, controls: &Controls, telemetry: &mut Telemetry) -> Result<()> {
-        let (at, unit) = (self.hero.position(), self.terrain.unit);
+        let (at, unit) = (self.position(), self.terrain.unit);
         if (controls.held(Button::Space) || controls.held(Button::RightClick))
             && self.swing_frames == 0
         {
-            let (sword, walls, sword_hits) =
-                (self.sword(), &self.terrain.walls, &mut self.results.sword_hits);
-            telemetry.time(|| self.world.overlapping(sword, ENEMIES, sword_hits));
-            telemetry.hash_words(sword_hits.iter().map(|handle| handle.index() as u64));
+            let (sword, space, hits) =
+                (self.sword(), &self.terrain.space, &mut self.results.sword_hits);
+            let enemies = QueryFilter::bodies(Mask::ALL).except(self.hero);
+            telemetry.time(|| space.overlapping(sword, enemies, hits))?;
+            telemetry.hash_words(hits.iter().filter_map(|it| Some(it.handle()?.index() as u64)));
             let is_hit = |enemy: &&mut Enemy| {
-                sword_hits.contains(&enemy.handle)
-                    && walls.line_of_sight(at, enemy.mover.position(), FLYING)
+                hits.contains(&Obstacle::Collider(enemy.handle))
+                    && space.walls().line_of_sight(at, enemy.body(space).center, FLYING)
             };
             for enemy in self.enemies.iter_mut().filter(is_hit) {
-                enemy.hurt(2, at);
-                self.sparks.burst(enemy.mover.position(), SparkKind::Hit, 10, 2.5 * unit);
+                self.sparks.burst(enemy.hurt(2, at, space), SparkKind::Hit, 10, 2.5 * unit);
             }
             self.swing_frames = SWING_FRAMES;
         }
@@ -204,7 +173,7 @@ impl DungeonScene {
             self.arrows.spawn(Bullet::new(at, 1.5 * unit).velocity(self.facing * (7.0 * unit)))?;
             self.reload_frames = 11;
         }
-        let ahead = || self.terrain.walls.ray(at, self.facing * (24.0 * unit), FLYING);
+        let ahead = || self.terrain.walls().ray(at, self.facing * (24.0 * unit), FLYING);
         if let Some(hit) = controls.pressed(Button::X).then(|| telemetry.time(ahead)).flatten()
             && self.terrain.break_wall(hit.wall)?
         {
@@ -220,13 +189,13 @@ impl DungeonScene {
     }
 
     fn move_arrows(&mut self, telemetry: &mut Telemetry) -> Result<()> {
-        let (results, unit, at) = (&mut self.results, self.terrain.unit, self.hero.position());
+        let (at, unit, results) = (self.position(), self.terrain.unit, &mut self.results);
         self.arrows.advance(1.0)?;
         telemetry.time(|| {
-            self.terrain.walls.scan(self.arrows.swept(), FLYING, &mut results.wall_hits);
+            self.terrain.walls().scan(self.arrows.swept(), FLYING, &mut results.wall_hits);
             results.crossfire.first_hits(
                 self.arrows.swept(),
-                structs(&self.enemies, Enemy::body),
+                structs(&self.enemies, |enemy| enemy.body(&self.terrain.space)),
                 &mut results.enemy_hits,
             );
         });
@@ -240,13 +209,8 @@ impl DungeonScene {
         for hit in &results.enemy_hits {
             if results.wall_hits.iter().all(|(id, wall)| *id != hit.shot || wall.time > hit.time) {
                 self.arrows.remove(hit.shot);
-                self.enemies[hit.target].hurt(1, at);
-                self.sparks.burst(
-                    self.enemies[hit.target].mover.position(),
-                    SparkKind::Hit,
-                    6,
-                    2.0 * unit,
-                );
+                let victim = self.enemies[hit.target].hurt(1, at, &self.terrain.space);
+                self.sparks.burst(victim, SparkKind::Hit, 6, 2.0 * unit);
             }
         }
         for (_, hit) in results.wall_hits.iter().filter(|(id, _)| self.arrows.remove(*id).is_some())
@@ -257,14 +221,14 @@ impl DungeonScene {
     }
 
     fn move_enemies(&mut self, telemetry: &mut Telemetry) -> Result<()> {
-        let (hero, unit) = ((self.body(), self.handle), self.terrain.unit);
+        let (hero, unit) = ((self.body(), self.hero), self.terrain.unit);
         for enemy in &mut self.enemies {
-            let events = telemetry.time(|| enemy.act(hero, &self.terrain.walls, &self.world));
-            self.world.set_position(enemy.handle, enemy.mover.position())?;
-            telemetry.hash_points([enemy.mover.position()]);
+            let events = telemetry.time(|| enemy.act(hero, &mut self.terrain.space))?;
+            let at = enemy.body(&self.terrain.space).center;
+            telemetry.hash_points([at]);
             if enemy.health == 0 {
                 self.kills += 1;
-                self.sparks.burst(enemy.mover.position(), SparkKind::Hurt, 30, 3.0 * unit);
+                self.sparks.burst(at, SparkKind::Hurt, 30, 3.0 * unit);
                 telemetry.event("an enemy is slain");
             } else if events.noticed {
                 telemetry.event("an enemy sees the hero");
@@ -279,12 +243,12 @@ impl DungeonScene {
     }
 
     fn cast_light(&mut self) {
-        let (at, range) = (self.hero.position(), LIGHT_RANGE * self.terrain.unit);
+        let (at, range) = (self.position(), LIGHT_RANGE * self.terrain.unit);
         let rays = (0..LIGHT_RAYS)
             .map(|ray| unit_vector(f32::from(ray) * 360.0 / f32::from(LIGHT_RAYS)) * range);
         self.light.clear();
         self.light.extend(rays.map(|ray| {
-            at + ray * self.terrain.walls.ray(at, ray, FLYING).map_or(1.0, |hit| hit.time)
+            at + ray * self.terrain.walls().ray(at, ray, FLYING).map_or(1.0, |hit| hit.time)
         }));
     }
 }
@@ -302,7 +266,7 @@ impl Scene for DungeonScene {
         }
         self.move_arrows(telemetry)?;
         self.move_enemies(telemetry)?;
-        if self.hero.position().length() > RECENTER_DISTANCE * self.terrain.unit {
+        if self.position().length() > RECENTER_DISTANCE * self.terrain.unit {
             self.recenter()?;
         }
         self.stream()?;

@@ -1,10 +1,11 @@
-//! The walls: an endless dungeon that is streamed in around the hero, or a map from a file.
+//! The space and its walls: an endless dungeon that is streamed in around the hero, or a map from a file.
 
 use std::sync::Arc;
 
 use anyhow::{Context, Result};
 use kasuri::tiles::{Cell, Chunk, Tile, TileMap, Wall};
-use kasuri::{Aabb, ActiveChunks, Circle, Layer, Mask, Shape, Vec2, World};
+use kasuri::{Aabb, ActiveChunks, Circle, Layer, Mask, Shape, Vec2};
+use kasuri_game::Space;
 use kasuri_maps::{Area, Dungeon, Endless, Form, Object, Role, Rooms};
 
 use crate::sim::rng::Rng;
@@ -34,7 +35,7 @@ enum MapSource {
 }
 
 pub(super) struct Terrain {
-    pub(super) walls: TileMap,
+    pub(super) space: Space,
     pub(super) active: ActiveChunks,
     /// The length of one game unit, in map units.
     pub(super) unit: f32,
@@ -69,19 +70,23 @@ impl Terrain {
         };
         let unit = walls.tile_size().x.min(walls.tile_size().y) / UNITS_PER_TILE;
         Ok(Self {
-            walls,
+            space: Space::new(walls),
             active: ActiveChunks::new(AWAKE_RANGE * unit, 48.0 * unit)?,
             unit,
             source,
         })
     }
 
+    pub(super) fn walls(&self) -> &TileMap {
+        self.space.walls()
+    }
+
     pub(super) fn center_of(&self, cell: Cell) -> Vec2 {
-        self.walls.center_of(cell)
+        self.walls().center_of(cell)
     }
 
     fn is_free(&self, at: Vec2) -> bool {
-        self.walls.first_overlapping(Circle::new(at, 7.0 * self.unit), WALKING).is_none()
+        self.walls().first_overlapping(Circle::new(at, 7.0 * self.unit), WALKING).is_none()
     }
 
     /// Returns the hero's start position: the one that the map defines, or else the free cell
@@ -115,17 +120,20 @@ impl Terrain {
             .context("the map has no free cell to start in, or lies too far from cell (0, 0)")
     }
 
-    /// Wakes the chunks around the hero, and puts the others and their colliders to sleep.
-    pub(super) fn stream_chunks(&mut self, hero: Vec2, world: &mut World) -> Result<()> {
-        self.active.update(&self.walls, world, [hero])?;
+    /// Wakes the chunks around the hero, and puts the others and their bodies to sleep.
+    pub(super) fn stream_chunks(&mut self, hero: Vec2) -> Result<()> {
+        self.space.update_active_chunks(&mut self.active, [hero])?;
         if let MapSource::Endless(endless, edits) = &self.source {
             for &chunk in self.active.woke() {
-                self.walls.set_chunk(
+                self.space.walls_mut().set_chunk(
                     chunk,
                     &edits.chunk(chunk).unwrap_or_else(|| endless.chunk(chunk)),
                 )?;
             }
-            self.active.slept().iter().for_each(|&chunk| _ = self.walls.remove_chunk(chunk));
+            self.active
+                .slept()
+                .iter()
+                .for_each(|&chunk| _ = self.space.walls_mut().remove_chunk(chunk));
         }
         Ok(())
     }
@@ -166,16 +174,16 @@ impl Terrain {
     pub(super) fn break_wall(&mut self, wall: Wall) -> Result<bool> {
         match (wall, &mut self.source) {
             (Wall::Cell(cell, _), MapSource::Endless(_, edits)) => {
-                self.walls.set(cell, Dungeon::CORRIDOR)?;
+                self.space.walls_mut().set(cell, Dungeon::CORRIDOR)?;
                 edits.set_chunk(
                     cell.chunk(),
-                    self.walls.chunk(cell.chunk()).unwrap_or(&[Dungeon::WALL; Chunk::AREA]),
+                    self.space.walls().chunk(cell.chunk()).unwrap_or(&[Dungeon::WALL; Chunk::AREA]),
                 )?;
             }
             (Wall::Cell(cell, _), MapSource::File(map)) if map.area().contains(cell) => {
-                self.walls.set(cell, Dungeon::CORRIDOR)?
+                self.space.walls_mut().set(cell, Dungeon::CORRIDOR)?
             }
-            (Wall::Shape(id, _), _) => return Ok(self.walls.remove_wall(id)),
+            (Wall::Shape(id, _), _) => return Ok(self.space.walls_mut().remove_wall(id)),
             _ => return Ok(false),
         }
         Ok(true)
@@ -186,7 +194,7 @@ impl Terrain {
             MapSource::Endless(..) => true,
             MapSource::File(map) => map.tiles()[usize::from(tile.number())].form == Form::Full,
         };
-        match (tile, self.walls.blocks(tile)) {
+        match (tile, self.walls().blocks(tile)) {
             (Dungeon::FLOOR, _) => Ground::Room,
             (Dungeon::CORRIDOR, _) => Ground::Corridor,
             (_, Mask::NONE) => Ground::Other(tile.number()),
@@ -199,9 +207,9 @@ impl Terrain {
     /// Returns the cells in `viewport`, except for walls that are surrounded by walls. Also returns
     /// the shapes of the walls that are not whole cells.
     pub(super) fn visible(&self, viewport: Aabb) -> (Vec<(Aabb, Ground)>, Vec<Shape>) {
-        let [first, last] = [viewport.min, viewport.max].map(|at| self.walls.cell_at(at));
+        let [first, last] = [viewport.min, viewport.max].map(|at| self.walls().cell_at(at));
         let area = Area::new(first, [last.x.abs_diff(first.x) + 1, last.y.abs_diff(first.y) + 1]);
-        let ground = |cell: Cell| self.ground(self.walls.get(cell));
+        let ground = |cell: Cell| self.ground(self.walls().get(cell));
         let is_visible = |&Cell { x, y }: &Cell| {
             Area::new([x.saturating_sub(1), y.saturating_sub(1)], [3, 3])
                 .cells()
@@ -210,16 +218,16 @@ impl Terrain {
         let cells = area
             .cells()
             .filter(is_visible)
-            .map(|cell| (self.walls.cell_bounds(cell), ground(cell)))
+            .map(|cell| (self.walls().cell_bounds(cell), ground(cell)))
             .collect();
         let tile_shapes = area
             .cells()
             .filter(|&cell| ground(cell) == Ground::Room)
-            .flat_map(|cell| self.walls.cell_shapes(cell));
+            .flat_map(|cell| self.walls().cell_shapes(cell));
         let free_walls = self
-            .walls
             .walls()
-            .filter_map(|id| Some(self.walls.wall(id)?.0))
+            .walls()
+            .filter_map(|id| Some(self.walls().wall(id)?.0))
             .filter(|wall| kasuri::overlaps(wall.bounds(), viewport));
         (cells, tile_shapes.chain(free_walls).collect())
     }

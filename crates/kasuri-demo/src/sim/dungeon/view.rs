@@ -64,13 +64,13 @@ impl DungeonView {
                 .iter()
                 .map(|(_, arrow)| [arrow.position - arrow.velocity, arrow.position])
                 .collect(),
-            enemies: scene.enemies.iter().map(|enemy| enemy.view(&scene.terrain.walls)).collect(),
+            enemies: scene.enemies.iter().map(|enemy| enemy.view(&scene.terrain.space)).collect(),
             awake: scene
                 .terrain
                 .active
                 .awake()
                 .iter()
-                .map(|&chunk| scene.terrain.walls.chunk_bounds(chunk))
+                .map(|&chunk| scene.terrain.walls().chunk_bounds(chunk))
                 .collect(),
             shows_chunks: scene.shows_chunks,
             sparks: scene.sparks.all.clone(),
