@@ -109,3 +109,8 @@ test("swarm: the pairs match the desktop's, and the broad phase can be switched"
   await holdUntil("Space", /1000 shapes in the quadtree/);
   await holdUntil("Equal", /5000 shapes in the quadtree/);
 });
+
+test("platformer: the hero runs over a hill, and takes its coin", async () => {
+  await enter("5", "platformer");
+  await holdUntil("ArrowRight", /takes a coin, and 4 are left/);
+});

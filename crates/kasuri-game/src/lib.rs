@@ -45,3 +45,12 @@ pub use kasuri::*;
 pub use motion::{Movement, Platformer, SolidMovement};
 pub use outlines::Line;
 pub use space::Space;
+
+/// Compiles and runs the examples in the manual.
+#[cfg(doctest)]
+#[doc = include_str!("../../../README.md")]
+#[doc = include_str!("../../../docs/space.md")]
+#[doc = include_str!("../../../docs/platformer.md")]
+#[doc = concat!("```\n", include_str!("../examples/top_down.rs"), "```")]
+#[doc = concat!("```\n", include_str!("../examples/platformer.rs"), "```")]
+struct Manual;

@@ -10,6 +10,8 @@
 //! | simulate only the players' surroundings | [`ActiveChunks`] |
 //! | index plain boxes | a [`Quadtree`] |
 //!
+//! The crate `kasuri-game` joins these in one `Space` for a whole game, with a platformer controller.
+//!
 //! Touching counts as a hit. Hit or miss is exact: it is the answer of real arithmetic on the `f32`
 //! numbers given. Only ellipses, sectors and beams have a small tolerance. Every result is the same,
 //! bit for bit, on every machine.
@@ -80,7 +82,6 @@ pub use world::{Collider, Events, Filter, Handle, Hit, Nearest, Pair, World};
 
 /// Compiles and runs the examples in the manual.
 #[cfg(doctest)]
-#[doc = include_str!("../../../README.md")]
 #[doc = include_str!("../../../docs/package.md")]
 #[doc = include_str!("../../../docs/other-engines.md")]
 #[doc = include_str!("../../../docs/shapes.md")]

@@ -22,7 +22,7 @@ const MAP: [&str; 22] = [
     r"#                            #",
     r"#                            #",
     r"#  o                         #",
-    r"#-----                       #",
+    r"#-----        ####           #",
     r"#             ####           #",
     r"#             ####           #",
     r"#-----        #X #           #",
@@ -132,7 +132,7 @@ impl PlatformerScene {
                 'X' => {
                     machine(
                         "crusher",
-                        Body::solid(Aabb::new([0.0, -32.0], [32.0, TILE])),
+                        Body::solid(Aabb::new([0.0, -48.0], [32.0, TILE])),
                         [0.0, 64.0],
                         2.5,
                     )?;

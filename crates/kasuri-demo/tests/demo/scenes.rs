@@ -171,6 +171,28 @@ fn sealed_and_tiled_maps_are_playable() {
 }
 
 #[test]
+fn the_platformer_can_be_won_and_its_crusher_crushes() {
+    let inputs = "212 right; 256; 32 right; 210; 36 left; 1 left space; 32 left; 30; 12 left; 85; 8 left; 70; \
+        1 left space; 75 left; 1 left space; 59 left; 1 space; 60; 1 down; 50; 1 down; 40";
+    let line = |input: &str| {
+        input
+            .split_once(' ')
+            .map_or(format!("{input} 0 0"), |(frames, keys)| format!("{frames} 0 0 {keys}"))
+    };
+    let lines: Vec<String> = inputs.split("; ").map(line).collect();
+    let events = play("platformer", &lines.iter().map(String::as_str).collect::<Vec<_>>(), &[]);
+    assert_in_order(
+        &events,
+        &["3 are left", "a crate", "the lift", "the ferry", "drops", "0 are left", "drops"],
+    );
+    assert!(!events.contains("crushed"));
+    assert_in_order(
+        &play("platformer", &["131 0 0 right", "90 0 0"], &[]),
+        &["the hero is crushed"],
+    );
+}
+
+#[test]
 fn both_broad_phases_find_the_same_pairs() {
     let [by_world, by_quadtree] =
         ["1 0 0", "1 0 0 space"].map(|first| play("swarm", &[first, "30 0 0", "10 0 0 plus"], &[]));
