@@ -7,6 +7,7 @@ use kasuri::{
     Aabb, ActiveChunks, Circle, Events, Mask, Mover, Shape, World, cast, contact, distance,
 };
 use kasuri_fuzz::{round_trip, serialized};
+use kasuri_game::{Body, Space, SpaceEvents};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
@@ -38,6 +39,15 @@ fn exercise_world(world: &mut World) -> impl std::fmt::Debug + use<> {
     (events, moves, new, world.ray([-99.0, 0.0], [999.0, 9.0], Mask::ALL))
 }
 
+fn exercise_space(space: &mut Space) -> impl std::fmt::Debug + use<> {
+    let (handles, mut events) = (space.handles().collect::<Vec<_>>(), SpaceEvents::default());
+    let mut play = |&body| (space.move_solid(body, [1.0, -2.0]), space.move_and_slide(body, [3.0, 2.0]));
+    let moves: Vec<_> = handles.iter().map(&mut play).collect();
+    let new = space.insert(Body::sensor(BALL));
+    space.step(&mut events);
+    (moves, new, events)
+}
+
 fn exercise_pool(pool: &mut Pool<u8>) -> impl std::fmt::Debug + use<> {
     let (mut scanned, mut removed) = (Scanned::default(), Vec::new());
     let new = pool.spawn(Bullet::new([0.0, 0.0], 1.0).user(0));
@@ -50,6 +60,7 @@ fn exercise_pool(pool: &mut Pool<u8>) -> impl std::fmt::Debug + use<> {
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     check(bytes, exercise_world);
+    check(bytes, exercise_space);
     check(bytes, exercise_pool);
     check(bytes, |ledger: &mut Ledger<u8, u8>| {
         ledger.forget(1);

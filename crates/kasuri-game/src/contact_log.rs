@@ -34,6 +34,7 @@ pub(crate) struct ContactLog {
     pub(crate) crushed: Vec<Crush>,
     /// The pairs of the last step, sorted by key, and whether one body pressed on the other.
     pub(crate) stepped: Vec<(BodyPair, bool)>,
+    /// One wall pair of the last step for each body and kind of tile.
     pub(crate) stepped_walls: Vec<WallPair>,
     /// The number of each body's entries in `met_walls`, by the index of its handle.
     wall_counts: Vec<u8>,

@@ -1,6 +1,6 @@
 //! The events of a step: which pairs began and ended, and who was crushed.
 
-use kasuri::tiles::Wall;
+use kasuri::tiles::{Tile, Wall};
 use kasuri::{Handle, Obstacle, distance};
 
 use crate::Space;
@@ -65,8 +65,8 @@ pub struct WallPair {
 }
 
 impl WallPair {
-    pub(crate) fn key(&self) -> (Handle, Wall) {
-        (self.body, self.wall)
+    pub(crate) fn key(&self) -> (Handle, Tile) {
+        (self.body, self.wall.tile())
     }
 }
 
@@ -100,9 +100,9 @@ pub struct SpaceEvents {
     pub ended: Vec<BodyPair>,
     /// The walls that have blocked a body in this frame. A platformer's floor is one of them.
     pub wall_pairs: Vec<WallPair>,
-    /// The wall pairs that are new in this frame.
+    /// One wall pair for each kind of tile that has started to block a body. So a slide along a wall begins once.
     pub wall_began: Vec<WallPair>,
-    /// The wall pairs of the previous frame that are gone.
+    /// One wall pair of the previous frame for each kind of tile that has stopped blocking a body.
     pub wall_ended: Vec<WallPair>,
     /// The bodies that a solid has crushed in this frame.
     pub crushed: Vec<Crush>,
@@ -175,11 +175,14 @@ impl Space {
             |&(body, wall): &(Handle, Wall)| WallPair { body, user: bodies[body].user, wall };
         wall_pairs.clear();
         wall_pairs.extend(self.log.met_walls.iter().filter(|it| bodies.is_active(it.0)).map(pair));
-        wall_pairs.sort_unstable_by_key(WallPair::key);
+        wall_pairs.sort_unstable_by_key(|it| (it.key(), it.wall));
         wall_pairs.dedup();
+        let current = &mut self.scratch.stepped_walls;
+        current.clone_from(wall_pairs);
+        current.dedup_by_key(|it| it.key());
         let before = self.log.stepped_walls.iter().copied();
-        compare(before, wall_pairs, WallPair::key, [wall_began, wall_ended]);
-        self.log.stepped_walls.clone_from(wall_pairs);
+        compare(before, current, WallPair::key, [wall_began, wall_ended]);
+        self.log.stepped_walls.clone_from(current);
     }
 }
 

@@ -65,7 +65,7 @@ impl Space {
     }
 
     /// Replaces a body's shape, in local space. To learn first whether a crouching actor can stand up, use
-    /// [`is_free`](Self::is_free).
+    /// [`has_room_for`](Self::has_room_for).
     pub fn set_shape(&mut self, handle: Handle, shape: impl Into<Shape>) -> Result<(), Error> {
         let shape = shape.into();
         self.bodies.get(handle)?;
@@ -74,6 +74,17 @@ impl Space {
         self.bodies.change(handle, |world| world.set_shape(handle, &shape))?;
         (self.bodies[handle].reach, self.motors[handle.index()]) = (shape.bounding_radius(), motor);
         Ok(())
+    }
+
+    /// Whether an actor would be inside nothing that blocks it, if it had this shape in local space. It is false for any
+    /// other body.
+    #[doc(alias("crouch", "stand_up", "try_set_shape"))]
+    pub fn has_room_for(&self, actor: Handle, shape: impl Into<Shape>) -> bool {
+        self.motor(actor).is_ok_and(|motor| {
+            let obstacles =
+                self.bodies.obstacles_of(actor, motor.settings.blocked_by_actors, |_| true);
+            obstacles.first_penetrated(shape.into().placed(self.bodies.pose(actor))).is_none()
+        })
     }
 
     /// A body's [layer](crate::Body::layer).

@@ -2,10 +2,11 @@
 
 use kasuri::bullets::{BulletId, Bullets, Pool};
 use kasuri::{
-    AsShape, Contact, Error, Handle, NearestObstacle, Obstacle, Point, Shape, Touch, Vec2,
-    penetrates,
+    AsShape, Contact, Error, Gap, Handle, NearestObstacle, Obstacle, Point, Pose, Shape, Touch,
+    Vec2, contact, distance, penetrates,
 };
 
+use crate::contact_log::key_of;
 use crate::{QueryFilter, Space};
 
 /// The queries. Each takes a [`QueryFilter`], or a handle to exclude, or layers. In a result,
@@ -90,9 +91,27 @@ impl Space {
         filter.into().obstacles(&self.bodies, |_| true).nearest(shape, range)
     }
 
-    /// The depth, normal and point of two bodies whose shapes touch now.
+    /// The depth, normal and point of two bodies that touch now, or were a pair in the last step. The normal points from
+    /// `a` to `b`. If their shapes are apart, the depth is 0.
+    #[doc(alias = "knockback")]
     pub fn contact(&self, a: Handle, b: Handle) -> Option<Contact> {
-        self.bodies.all.contact(a, b)
+        self.bodies.all.contact(a, b).or_else(|| {
+            let (own, other) = (self.shape(a)?, self.shape(b)?);
+            let Gap { distance, point_a, point_b, .. } = distance(&own, &other);
+            let slack = self.bodies.slack(a, self.position(a)?);
+            if distance > slack && !self.log.was_touching(key_of(a, b)) {
+                return None;
+            }
+            // Across a rounding gap, the closest points tell no direction. A slight overlap does.
+            let inwards = [point_a - own.bounds().center(), other.bounds().center() - point_b];
+            let overlap = |inward: Vec2| {
+                let shift = point_b - point_a + inward.normalize_or_zero() * (8.0 * slack);
+                contact(own.placed(Pose::at(shift)), &other)
+            };
+            let mut contact = inwards.into_iter().find_map(overlap)?;
+            (contact.depth, contact.point) = (0.0, point_a);
+            Some(contact)
+        })
     }
 
     /// Finds the first wall or body that each bullet hits, for [bullets in any layout](kasuri::bullets). `hits` is

@@ -69,6 +69,7 @@ struct StoredMotor {
     floor_body: Option<Handle>,
     carry_error: Vec2,
     dropped_through: Option<Handle>,
+    drop_left: Vec2,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -84,7 +85,8 @@ impl StoredMotor {
     fn of(motor: &Motor) -> Self {
         let MotorSettings { blocked_by_actors, pushes, response, nudge, platformer } =
             motor.settings;
-        let Footing { floor_normal, floor_body, carry_error, dropped_through } = motor.footing;
+        let Footing { floor_normal, floor_body, carry_error, dropped_through, drop_left } =
+            motor.footing;
         let platformer = platformer.map(|it| {
             let Platformer { up, max_slope, step_height, snap_distance, corner_correction } = it;
             StoredPlatformer { up, max_slope, step_height, snap_distance, corner_correction }
@@ -100,6 +102,7 @@ impl StoredMotor {
             floor_body,
             carry_error,
             dropped_through,
+            drop_left,
         }
     }
 
@@ -114,11 +117,12 @@ impl StoredMotor {
     }
 
     fn restore_state(&self, motor: &mut Motor) -> Result<(), Error> {
-        let Self { floor_normal, floor_body, carry_error, dropped_through, .. } = *self;
-        if !(carry_error.is_finite() && floor_normal.is_none_or(Vec2::is_finite)) {
+        let Self { floor_normal, floor_body, carry_error, dropped_through, drop_left, .. } = *self;
+        if !((carry_error + drop_left).is_finite() && floor_normal.is_none_or(Vec2::is_finite)) {
             return Err(Error::unsuitable("a body's footing", "finite"));
         }
-        motor.footing = Footing { floor_normal, floor_body, carry_error, dropped_through };
+        motor.footing =
+            Footing { floor_normal, floor_body, carry_error, dropped_through, drop_left };
         motor.mover.set_last_blocked(self.last_blocked)
     }
 }

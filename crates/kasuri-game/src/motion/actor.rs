@@ -1,10 +1,10 @@
 //! Move and slide: an actor's own move, and the bodies that it pushes.
 
-use kasuri::{Error, Handle, Mask, Obstacle, Response, Touch, Vec2, penetrates};
+use kasuri::{Error, Handle, Mask, Obstacle, Response, Shape, Touch, Vec2, penetrates};
 
 use super::sensing::Trail;
 use super::walk::Walk;
-use super::{Footing, Motor, Movement};
+use super::{Footing, Frame, GRAZE_COSINE, Motor, Movement};
 use crate::bodies::Bodies;
 use crate::{Role, Space};
 
@@ -100,7 +100,7 @@ impl Space {
             movement.position = from;
         }
         if let Some(motor) = &mut self.motors[actor.index()] {
-            motor.land(movement, motion, has_moved);
+            motor.land(movement, motion, movement.position - from);
         }
         if is_pushable && has_moved {
             self.record_move(actor, movement.position - from);
@@ -134,32 +134,51 @@ impl Space {
         movement: &mut Movement,
     ) -> bool {
         let Ok(&Motor { settings, frame, .. }) = self.motor(actor) else { return false };
-        let (mut pushed, mut count) = ([actor; MAX_PUSHED], 0);
+        let (mut pushed, mut count) = ([None::<Touch>; MAX_PUSHED], 0);
         while settings.pushes && !movement.is_stuck && count < MAX_PUSHED {
             let push_on = |touch: &Touch| {
-                let body = touch.obstacle.handle().filter(|body| !pushed.contains(body))?;
-                let direction = match frame {
-                    Some(it) if it.is_floor(touch.normal) || it.is_ceiling(touch.normal) => None,
-                    Some(it) => Some(it.right * it.right.dot(touch.normal).signum()),
-                    None => Some(touch.normal),
-                }?;
+                let is_new = !pushed.iter().flatten().any(|it| it.obstacle == touch.obstacle);
+                let body = touch.obstacle.handle().filter(|_| is_new)?;
+                let direction = self.push_direction(body, touch.normal, frame)?;
                 let distance = direction.dot(motion) * (1.0 - touch.time);
-                (self.bodies[body].role == Role::Pushable && distance > 0.0).then_some((
-                    body,
-                    direction * distance,
-                    touch.normal,
-                ))
+                (distance > 0.0).then_some((*touch, body, direction, distance))
             };
-            let Some((body, push, normal)) = movement.touches().iter().find_map(push_on) else {
+            let Some((touch, body, direction, distance)) =
+                movement.touches().iter().find_map(push_on)
+            else {
                 break;
             };
-            (pushed[count], count) = (body, count + 1);
+            (pushed[count], count) = (Some(touch), count + 1);
             _ = self.place(actor, from);
-            self.push_from(actor, body, push, normal);
+            self.push_from(actor, body, direction * distance, direction);
             *movement = Movement::freely(from, motion);
+            pushed.iter().flatten().for_each(|&touch| movement.add(touch));
             self.plan_move(actor, motion, has_trail, movement);
         }
         count > 0
+    }
+
+    /// The direction in which an actor pushes a body that it meets with this normal, if it does.
+    fn push_direction(&self, body: Handle, normal: Vec2, frame: Option<Frame>) -> Option<Vec2> {
+        let mover =
+            &self.motor(body).ok().filter(|_| self.bodies[body].role == Role::Pushable)?.mover;
+        let along = |axis: Vec2| axis * axis.dot(normal).signum();
+        match (frame, mover.local_shape()) {
+            (Some(it), _) if it.is_floor(normal) || it.right.dot(normal).abs() <= GRAZE_COSINE => {
+                None
+            }
+            (Some(it), _) => Some(along(it.right)),
+            // A round actor at a box's corner would otherwise knock it aside.
+            (None, Shape::Aabb(_)) => {
+                let x = mover.rotation().direction();
+                Some(along(if x.dot(normal).abs() >= x.perp_dot(normal).abs() {
+                    x
+                } else {
+                    x.perp()
+                }))
+            }
+            (None, _) => Some(normal),
+        }
     }
 
     /// Of several level floors, takes one that moves.
@@ -217,6 +236,7 @@ impl Motor {
         let obstacles = bodies.obstacles_of(actor, self.settings.blocked_by_actors, counts);
         if let Some(frame) = self.frame {
             let (floor, size) = (self.footing.floor_normal, self.size);
+            let motion = frame.sinking(motion, self.footing.drop_left);
             let slack = bodies.slack(actor, self.mover.position().abs() + motion.abs());
             let mover = self.plain_mover(Response::Slide);
             return Walk::new(mover, &obstacles, frame, [size, slack], motion, trail, movement)
@@ -232,14 +252,18 @@ impl Motor {
 
     /// Updates the footing after the body's own move.
     #[inline]
-    fn land(&mut self, movement: &Movement, motion: Vec2, has_moved: bool) {
+    fn land(&mut self, movement: &Movement, motion: Vec2, made: Vec2) {
         let Some(frame) = self.frame else { return };
-        let Footing { carry_error, dropped_through, .. } = self.footing;
+        let Footing { carry_error, dropped_through, drop_left, .. } = self.footing;
         let is_falling = movement.floor.is_none() && motion.dot(frame.up) <= 0.0;
+        let inward =
+            if drop_left == Vec2::ZERO { drop_left } else { drop_left.normalize_or_zero() };
+        let depth = inward.dot(drop_left - made);
         self.footing = Footing {
             floor_normal: movement.floor.map(|floor| floor.normal),
             floor_body: movement.floor.and_then(|floor| floor.obstacle.handle()),
-            carry_error: if has_moved { Vec2::ZERO } else { carry_error },
+            carry_error: if made == Vec2::ZERO { carry_error } else { Vec2::ZERO },
+            drop_left: if is_falling && depth > 0.0 { inward * depth } else { Vec2::ZERO },
             dropped_through: dropped_through.filter(|_| is_falling),
         };
     }

@@ -7,6 +7,7 @@ use kasuri::{Filter, Handle, Response, Vec2};
 
 use super::push::Push;
 use crate::Space;
+use crate::bodies::Bodies;
 
 /// Maximum number of riders on top of each other that ride ahead.
 const MAX_STACK: usize = 256;
@@ -19,6 +20,12 @@ pub(super) struct Ride {
     floor: Handle,
     /// The positions of both before either has moved.
     starts: [Vec2; 2],
+}
+
+/// How far above a floor at a position its riders may be. A round one hovers a little at a corner.
+pub(super) fn rider_margin(bodies: &Bodies, floor: Handle, position: Vec2) -> f32 {
+    let tile = bodies.walls.tile_size();
+    4.0 * bodies.slack(floor, position) + bodies[floor].reach.max(tile.x).max(tile.y) / 32.0
 }
 
 impl Space {
@@ -44,7 +51,7 @@ impl Space {
             motors[rider.index()].as_ref().is_some_and(|it| it.footing.floor_body == Some(floor))
                 && bodies.meet(floor, rider)
         };
-        let around = shape.bounds().grown(4.0 * bodies.slack(floor, start));
+        let around = shape.bounds().grown(rider_margin(bodies, floor, start));
         bodies.all.overlapping(
             around,
             Filter::new(bodies[floor].mask).matching(rides),

@@ -28,7 +28,7 @@ pub use platformer::Platformer;
 pub use solid::SolidMovement;
 
 use crate::body::MotorSettings;
-use crate::{BodyPair, Space};
+use crate::{BodyPair, Space, WallPair};
 
 /// A motion runs along a face if the cosine between it and the normal is below this. A normal's own error is far less.
 const GRAZE_COSINE: f32 = 1e-4;
@@ -54,6 +54,8 @@ pub(crate) struct Footing {
     pub(crate) carry_error: Vec2,
     /// The one-way solid that the body ignores until it lands or rises.
     pub(crate) dropped_through: Option<Handle>,
+    /// The way into a one-way floor that a body which drops through it has yet to go.
+    pub(crate) drop_left: Vec2,
 }
 
 impl Footing {
@@ -62,6 +64,7 @@ impl Footing {
         floor_body: None,
         carry_error: Vec2::ZERO,
         dropped_through: None,
+        drop_left: Vec2::ZERO,
     };
 }
 
@@ -106,6 +109,7 @@ impl Motor {
 pub(crate) struct Scratch {
     pub(crate) pairs: Vec<Pair>,
     pub(crate) stepped: Vec<(BodyPair, bool)>,
+    pub(crate) stepped_walls: Vec<WallPair>,
     hits: Vec<Hit>,
     found: Vec<Handle>,
     near: Vec<solid::NearBody>,

@@ -65,7 +65,7 @@ impl Movement {
         moved.touches().iter().for_each(|&touch| self.add(touch));
     }
 
-    /// The walls and bodies that blocked the actor, in order. Of more than eight, it lists the last eight.
+    /// The walls and bodies that blocked the actor, after the bodies that it pushed. Of more than eight, it lists the last eight.
     #[inline]
     #[doc(alias("collisions", "get_slide_collision"))]
     pub fn touches(&self) -> &[Touch] {
@@ -100,7 +100,7 @@ impl Movement {
         {
             return;
         }
-        let touches = self.touches.get_or_insert([touch; MAX_TOUCHES]);
+        let touches = self.touches.get_or_insert_with(|| [touch; MAX_TOUCHES]);
         if usize::from(self.count) == MAX_TOUCHES {
             touches.rotate_left(1);
             self.count -= 1;

@@ -124,6 +124,20 @@ impl Frame {
         self.is_floor(-normal)
     }
 
+    /// A motion of a body that drops through a floor. Running downhill must not take it back out above a slope, so it
+    /// falls at least as fast as that does.
+    #[inline]
+    pub(super) fn sinking(&self, motion: Vec2, into_floor: Vec2) -> Vec2 {
+        let (inward, down) = (motion.dot(into_floor), -self.up.dot(into_floor));
+        match inward < 0.0
+            && motion.dot(self.up) <= 0.0
+            && self.is_floor(into_floor.normalize_or_zero())
+        {
+            true => motion + self.up * (inward / down),
+            false => motion,
+        }
+    }
+
     /// The motion along a floor that goes right by one unit. On a ledge's corner, it is level.
     #[inline]
     pub(super) fn tangent(&self, normal: Vec2) -> Vec2 {
@@ -168,10 +182,10 @@ impl Space {
     #[doc(alias("fall_through", "jump_down"))]
     pub fn drop_through(&mut self, actor: Handle) -> Result<bool, Error> {
         let motor = self.motor(actor)?;
-        let (Some(frame), Some(_)) = (motor.frame, motor.footing.floor_normal) else {
+        let (Some(frame), Some(normal)) = (motor.frame, motor.footing.floor_normal) else {
             return Ok(false);
         };
-        // A one-way face lets through a body that is already in it, so no state is needed for walls.
+        // A one-way face lets through a body that is already in it.
         let (from, tile) = (motor.mover.position(), self.walls().tile_size());
         let depth = DROP_FRACTIONS[0] * motor.size + DROP_FRACTIONS[1] * tile.x.max(tile.y);
         let to = from - frame.up * (depth + 4.0 * self.bodies.slack(actor, from));
@@ -181,7 +195,8 @@ impl Space {
             self.bodies.obstacles_of(actor, actors, |_| true).first_penetrated(shape).is_none();
         // A solid may come down past the body again.
         let dropped_through = motor.footing.floor_body.filter(|&it| self.one_way(it).is_some());
-        let footing = Footing { dropped_through, ..Footing::AIRBORNE };
+        let footing =
+            Footing { dropped_through, drop_left: normal * motor.size, ..Footing::AIRBORNE };
         if is_open {
             self.place(actor, to)?;
             self.motors[actor.index()].iter_mut().for_each(|motor| motor.footing = footing);

@@ -121,13 +121,19 @@ impl Space {
             };
             fraction += (1.0 - fraction) * stop.time;
             // A wall scrapes a rider off a sloped floor, so that turn is measured from the floor's normal.
-            let scraped =
-                || deflected(normal * normal.dot(push), normal, stop.normal).filter(|_| rides);
-            match deflected(push, normal, stop.normal)
-                .or_else(scraped)
-                .filter(|_| turns < MAX_TURNS && !moved.crushed)
-            {
+            let pushes = [push, normal * normal.dot(push)].into_iter().take(1 + usize::from(rides));
+            let walls = moved.touches().iter().filter(|it| {
+                it.time >= stop.time && it.normal.dot(motion) > GRAZE_COSINE * motion.length()
+            });
+            let turn = walls
+                .flat_map(|it| pushes.clone().filter_map(|push| deflected(push, normal, it.normal)))
+                .next();
+            match turn.filter(|_| turns < MAX_TURNS && !moved.crushed) {
                 Some(motion) => heading = motion,
+                None if self.nudge_past(body, push * (1.0 - fraction)) => {
+                    self.scratch.pushes.jams.truncate(jams);
+                    return (1.0, push);
+                }
                 None => {
                     self.scratch.pushes.jams.push(Jam {
                         body,
@@ -140,6 +146,25 @@ impl Space {
             self.scratch.pushes.jams.truncate(jams);
         }
         (fraction, heading)
+    }
+
+    /// Makes a whole motion with the body's own corner correction, if that gets it past what has stopped it.
+    fn nudge_past(&mut self, body: Handle, motion: Vec2) -> bool {
+        let Some(motor) = self.motors[body.index()].as_mut() else { return false };
+        let (settings, from) = (motor.settings, motor.mover.position());
+        let mover = motor.plain_mover(Response::Slide);
+        if settings.nudge == 0.0
+            || settings.platformer.is_some()
+            || mover.set_nudge(settings.nudge).is_err()
+        {
+            return false;
+        }
+        let moved = mover.test_slide(
+            &self.bodies.obstacles_of(body, settings.blocked_by_actors, |_| true),
+            motion,
+        );
+        moved.left.length() <= self.bodies.slack(body, from)
+            && self.place(body, moved.position).is_ok()
     }
 
     /// Pushes the bodies in the way of a motion. Returns a dry run of it, and what still stops it.
@@ -219,6 +244,8 @@ impl Space {
             if back != Vec2::ZERO
                 && let Some(moved) = self.test_push(body, back, Response::Stop)
                 && moved.touches().iter().any(|touch| touch.obstacle == Obstacle::Collider(pusher))
+                // A round pusher could round a box off its axis, so that it would miss a door.
+                && (back.x * back.y != 0.0 || back.perp_dot(moved.position - self.bodies.pose(body).position) == 0.0)
             {
                 _ = self.place(body, moved.position);
             }

@@ -9,6 +9,7 @@ use kasuri::{
 };
 
 use super::Motor;
+use super::carry::rider_margin;
 use super::push::{Jam, Push, push_for};
 use crate::bodies::Bodies;
 use crate::{Crush, Role, Space};
@@ -110,8 +111,8 @@ impl Space {
         let Self { bodies, motors, scratch, .. } = self;
         let Some(shape) = bodies.all.shape(solid) else { return false };
         let Aabb { min, max } = shape.bounds();
-        let slack = bodies.slack(solid, bodies.pose(solid).position.abs() + motion.abs());
-        let swept = Aabb::new(min.min(min + motion), max.max(max + motion)).grown(4.0 * slack);
+        let margin = rider_margin(bodies, solid, bodies.pose(solid).position.abs() + motion.abs());
+        let swept = Aabb::new(min.min(min + motion), max.max(max + motion)).grown(margin);
         let yields = |body: Handle| yields(bodies, motors, solid, body);
         bodies.all.overlapping(
             swept,

@@ -37,6 +37,7 @@ fn an_enemy_that_presses_on_the_hero_begins_once_whatever_their_shapes() {
             continue;
         }
         assert_eq!(counts, [1, 0], "trial {trial}");
+        assert!(space.contact(enemy, hero).is_some_and(|it| it.normal.dot(place - start) > 0.0));
         rested += 1;
         space.move_and_slide(enemy, start - place).unwrap();
         assert_eq!(step(&mut space).ended[0].other(hero), Some((enemy, 0)));
@@ -104,9 +105,9 @@ fn a_wall_is_in_the_events_while_it_blocks() {
         list.iter().map(|it| it.wall.cell().unwrap()).collect::<Vec<_>>()
     };
     assert_eq!(cells(&step(&mut space).wall_began), [Cell::new(0, 1)]);
-    space.move_and_slide(hero, [0.0, 1.0]).unwrap();
+    space.move_and_slide(hero, [16.0, 1.0]).unwrap();
     let events = step(&mut space);
-    assert_eq!((events.wall_pairs.len(), events.wall_began.len()), (1, 0));
+    assert_eq!((events.wall_pairs.len(), events.wall_began.len()), (2, 0));
     space.move_and_slide(hero, [0.0, -1.0]).unwrap();
     assert_eq!(cells(&step(&mut space).wall_ended), [Cell::new(0, 1)]);
 }

@@ -13,19 +13,20 @@ const WIDTH: i32 = 60;
 const STEP: f32 = 0.25;
 
 /// Ground of full tiles, 45° slopes, half-height slopes and steps, all of which can be walked.
-fn tiled_hills(rng: &mut Pcg64, size: f32) -> TileMap {
+fn tiled_hills(rng: &mut Pcg64, size: f32, is_y_up: bool) -> TileMap {
     let mut map = TileMap::new([size; 2]).unwrap();
     let block = |left: f32, right: f32| {
         let corners = [[0.0, 1.0], [0.0, 1.0 - left], [1.0, 1.0 - right], [1.0, 1.0]];
-        TileKind::shapes([Polygon::new(corners.map(|it| Vec2::from(it) * size)).unwrap()])
+        let place = |[x, y]: [f32; 2]| Vec2::new(x, if is_y_up { 1.0 - y } else { y }) * size;
+        TileKind::shapes([Polygon::new(corners.map(place)).unwrap()])
     };
     let rises = [
-        vec![TileKind::half(Corner::MaxXMaxY)],
+        vec![TileKind::half(if is_y_up { Corner::MaxXMinY } else { Corner::MaxXMaxY })],
         vec![block(0.0, 0.5), block(0.5, 1.0)],
         [1.0, 2.0, 3.0, 4.0].map(|it| block(it * STEP, it * STEP)).into(),
     ];
     let falls = [
-        vec![TileKind::half(Corner::MinXMaxY)],
+        vec![TileKind::half(if is_y_up { Corner::MinXMinY } else { Corner::MinXMaxY })],
         vec![block(1.0, 0.5), block(0.5, 0.0)],
         [4.0, 3.0, 2.0, 1.0].map(|it| block(it * STEP, it * STEP)).into(),
     ];
@@ -44,8 +45,9 @@ fn tiled_hills(rng: &mut Pcg64, size: f32) -> TileMap {
             _ => (&flat, y - 1),
         };
         for &tile in tiles {
-            map.set([x, row], tile).unwrap();
-            (row + 1..row + 4).for_each(|below| map.set([x, below], Tile::WALL).unwrap());
+            let cell = |y: i32| [x, if is_y_up { -y } else { y }];
+            map.set(cell(row), tile).unwrap();
+            (row + 1..row + 4).for_each(|below| map.set(cell(below), Tile::WALL).unwrap());
             x += 1;
         }
         (y, last) = (y + change, (change, kind));
@@ -81,14 +83,19 @@ fn free_hills(rng: &mut Pcg64, size: f32, is_polygon: bool) -> TileMap {
 fn on_walkable_ground_the_speed_is_constant_and_the_body_neither_flies_nor_creeps() {
     let mut rng = seeded(21);
     for (trial, size) in (0..72).zip([1.0, 16.0].into_iter().cycle()) {
+        let down = if trial / 6 % 4 == 1 { -1.0 } else { 1.0 };
         let map = match trial / 6 % 4 {
-            0 | 1 => tiled_hills(&mut rng, size),
+            0 | 1 => tiled_hills(&mut rng, size, down < 0.0),
             kind => free_hills(&mut rng, size, kind == 2),
         };
         let step = if trial / 6 % 4 < 2 || trial >= 48 { STEP * size } else { 0.0 };
         let (mut space, walker) = (Space::new(map), &walkers(0.4 * size)[trial / 2 % 3]);
-        let hero =
-            land(&mut space, walker, [0.0, -50.0 * size], Platformer::new(UP).step_height(step));
+        let hero = land(
+            &mut space,
+            walker,
+            [0.0, -50.0 * size * down],
+            Platformer::new([0.0, -down]).step_height(step),
+        );
         let mut run = 0.0;
         for frame in 0..1500 {
             let from = space.position(hero).unwrap();
@@ -97,8 +104,9 @@ fn on_walkable_ground_the_speed_is_constant_and_the_body_neither_flies_nor_creep
                 run = speed * rng.random_range(0.5..1.0) * if rng.random() { 1.0 } else { -1.0 };
             }
             run = if (from.x + run).abs() > 27.0 * size { -run } else { run };
-            let moved =
-                space.move_and_slide(hero, [run, rng.random_range(0.0..0.5) * size]).unwrap();
+            let moved = space
+                .move_and_slide(hero, [run, rng.random_range(0.0..0.5) * size * down])
+                .unwrap();
             let case = format!(
                 "trial {trial}, frame {frame}: {walker:?} from {from:?} by {run} gave {moved:?}"
             );
@@ -106,9 +114,13 @@ fn on_walkable_ground_the_speed_is_constant_and_the_body_neither_flies_nor_creep
             assert!((moved.position.x - from.x - run).abs() <= 1e-3 * run.abs(), "{case}");
             assert!(run != 0.0 || moved.position == from, "{case}");
             assert!(space.is_free(space.shape(hero).unwrap(), hero), "{case}");
-            assert!(space.raycast(moved.position, [0.0, size], hero).is_some(), "{case}");
+            assert!(space.raycast(moved.position, [0.0, size * down], hero).is_some(), "{case}");
             assert!(
-                space.line_of_sight(moved.position, [moved.position.x, -90.0 * size], Mask::ALL),
+                space.line_of_sight(
+                    moved.position,
+                    [moved.position.x, -90.0 * size * down],
+                    Mask::ALL
+                ),
                 "{case}"
             );
         }

@@ -220,3 +220,77 @@ fn any_direction_can_be_up() {
         assert!((turn.inverse().apply(at(&space, hero)).x - 50.0).abs() < 0.01, "{degrees}");
     }
 }
+
+#[test]
+fn corner_correction_works_against_the_run() {
+    for (walker, run) in walkers(6.0).iter().flat_map(|it| [-0.02, -0.4, -1.0].map(|run| (it, run)))
+    {
+        let mut space = space_of(16.0, &["#"]);
+        let body = Body::actor(walker).position([15.5 + walker.bounds().max.x, 23.0]);
+        let hero =
+            space.insert(body.platformer(Platformer::new(UP).corner_correction(4.0))).unwrap();
+        assert!(
+            (0..4).all(|_| !space.move_and_slide(hero, [run, -4.0]).unwrap().is_on_ceiling()),
+            "{walker:?} {run}"
+        );
+        assert!(at(&space, hero)[1] < 8.0);
+    }
+}
+
+#[test]
+fn it_drops_through_a_slope_that_it_runs_down() {
+    for (walker, run) in walkers(6.0).iter().flat_map(|it| [-2.5, -1.0, 1.0].map(|run| (it, run))) {
+        let mut space = flat();
+        let one_way = space.walls_mut().define(TileKind::full().one_way_towards(DOWN)).unwrap();
+        space.walls_mut().add_wall(Segment::new([-200.0, 0.0], [0.0, -200.0]), one_way).unwrap();
+        let hero = land(&mut space, walker, [-30.0, -300.0], Platformer::new(UP));
+        assert!(space.drop_through(hero).unwrap());
+        let mut fall = 0.0;
+        for _ in 0..45 {
+            fall = space.move_and_slide(hero, [run, fall + 0.25]).unwrap().onward.y;
+        }
+        assert_eq!(at(&space, hero)[1], -6.0, "{walker:?} {run}");
+    }
+}
+
+#[test]
+fn it_climbs_and_descends_stairs_with_short_treads() {
+    for (walker, tread) in
+        walkers(5.0).iter().flat_map(|it| [4.0, 5.5, 8.0].map(|tread| (it, tread)))
+    {
+        for speed in [0.17, 1.0, 1.56, 4.0] {
+            let mut space = flat();
+            for stair in [0.0, 1.0, 2.0, 3.0, 4.0, 5.0] {
+                add_wall(
+                    &mut space,
+                    Aabb::new([stair * tread, -4.0 * stair - 4.0], [99.0, -4.0 * stair]),
+                );
+            }
+            let hero = land(&mut space, walker, [-8.0, -9.0], Platformer::new(UP).step_height(4.0));
+            for (run, height) in [(speed, -29.0), (-speed, -5.0)] {
+                for _ in 0..(60.0 / speed) as u32 {
+                    let moved = space.move_and_slide(hero, [run, 0.2]).unwrap();
+                    assert!(
+                        moved.is_on_floor() && !moved.is_on_wall(),
+                        "{walker:?} {tread} {run} {moved:?}"
+                    );
+                }
+                assert!((at(&space, hero)[1] - height).abs() < 0.05);
+            }
+        }
+    }
+}
+
+#[test]
+fn it_can_stand_up_only_where_there_is_room() {
+    let (mut space, [low, tall]) = (
+        space_of(16.0, &["#", "", "###"]),
+        [-16.0, -20.0].map(|top| Aabb::new([-4.0, top], [4.0, 0.0])),
+    );
+    let hero = land(&mut space, low, [8.0, 32.0], Platformer::new(UP));
+    assert_eq!([low, tall].map(|it| space.has_room_for(hero, it)), [true, false]);
+    space.move_and_slide(hero, [12.0, 0.0]).unwrap();
+    assert!(space.has_room_for(hero, tall));
+    space.set_shape(hero, tall).unwrap();
+    assert_eq!(space.move_and_slide(hero, [-12.0, 0.0]).unwrap().position, Vec2::new(20.0, 32.0));
+}

@@ -1,5 +1,6 @@
 //! Moving solids, crushes, riders and crates.
 
+use kasuri_game::tiles::{Corner, Tile, TileKind};
 use kasuri_game::{
     Aabb, Body, Mask, Obstacle, Platformer, Polygon, Rotation, Segment, Shape, Vec2, distance,
     penetrates,
@@ -278,4 +279,42 @@ fn a_wall_scrapes_a_rider_off_and_riders_do_not_block_each_other() {
     assert_eq!(space.move_solid(platform, [90.0, 0.0]).unwrap().crushed, None);
     assert_eq!(riders.map(|it| at(&space, it)), [[84.0, 12.0], [92.0, 12.0]]);
     assert!(!space.move_and_slide(riders[0], [0.0, 1.0]).unwrap().is_on_floor());
+}
+
+#[test]
+fn a_crate_goes_up_a_tile_slope_with_y_up_too() {
+    let mut space = space_of(16.0, &["##########"]);
+    let slope = space.walls_mut().define(TileKind::half(Corner::MaxXMinY)).unwrap();
+    [([4, 1], slope), ([5, 1], Tile::WALL)]
+        .into_iter()
+        .for_each(|(cell, tile)| space.walls_mut().set(cell, tile).unwrap());
+    let settings = Platformer::new(DOWN);
+    let crate_ = space
+        .insert(Body::pushable(rect(7.0, 7.0)).position([46.0, 23.0]).platformer(settings))
+        .unwrap();
+    let hero = land(&mut space, rect(5.0, 10.0), [26.0, 40.0], settings);
+    for _ in 0..45 {
+        space
+            .move_and_slide(crate_, [0.0, -2.0])
+            .and(space.move_and_slide(hero, [1.0, -0.25]))
+            .unwrap();
+    }
+    assert!(
+        (space.position(crate_).unwrap() - Vec2::new(83.0, 39.0)).length() < 0.1,
+        "{:?}",
+        at(&space, crate_)
+    );
+}
+
+#[test]
+fn a_pushed_box_keeps_to_its_axes_is_a_touch_and_is_nudged_through_a_door() {
+    let mut space = space_of(16.0, &["      #", "", "      #"]);
+    let crate_ =
+        space.insert(Body::pushable(rect(8.0, 8.0)).position([16.0, 24.5]).nudge(3.0)).unwrap();
+    let hero = space.insert(Body::actor(ball(6.0)).position([1.0, 35.0])).unwrap();
+    let moved = space.move_and_slide(hero, [3.0, 0.0]).unwrap();
+    assert_eq!((moved.touches()[0].obstacle.handle(), at(&space, crate_)[1]), (Some(crate_), 24.5));
+    space.teleport(hero, [0.0, 24.0]).unwrap();
+    (0..80).for_each(|_| _ = space.move_and_slide(hero, [1.5, 0.0]).unwrap());
+    assert_eq!(at(&space, crate_), [134.0, 24.0]);
 }

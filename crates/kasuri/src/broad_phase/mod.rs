@@ -5,7 +5,7 @@
 //! | [`grid`] | all candidate pairs, with spatial hash grids |
 //! | [`brute_force`] | the same for a few objects |
 //! | [`bvh`] | region queries, casts and nearest neighbours |
-//! | [`occupancy`] | a coarse bit grid that filters a batch of queries |
+//! | [`occupancy`] | a coarse bit grid that filters small queries |
 //! | [`packed_aabb`] | the 16-byte box on which all of these work |
 //! | [`candidates`] | the batches in which pairs go to the narrow phase |
 //! | [`sort`] | a radix sort that puts pairs in their final order |

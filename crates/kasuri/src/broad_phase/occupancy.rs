@@ -1,6 +1,6 @@
 //! An occupancy grid: one bit for each cell of a region, which is set if a box may reach into it.
 //!
-//! It spares a batch of small queries most of their look-ups in other indexes.
+//! It spares small queries most of their look-ups in other indexes.
 //!
 //! **Invariant:** the map from a coordinate to its cell is monotonic, rounding and clamping included. So two boxes that
 //! touch share a cell, and no error bound is needed.
@@ -10,6 +10,7 @@ use crate::shape::Aabb;
 
 const SIDE: usize = 64;
 
+#[derive(Debug)]
 pub(crate) struct OccupancyGrid {
     origin: Vec2,
     cells_per_unit: Vec2,

@@ -16,10 +16,11 @@ impl<P: Fn(Handle) -> bool + Copy> Walk<'_, P> {
     pub(super) fn fly(&mut self) -> Option<Vec2> {
         let frame = self.frame;
         let mut may_correct = self.rise > 0.0 && frame.corner_correction > 0.0;
+        let mut run = if self.is_blocked { 0.0 } else { self.run };
         for _ in 0..MAX_TURNS {
-            let (run, rest) = (if self.is_blocked { 0.0 } else { self.run }, 1.0 - self.time);
+            let rest = 1.0 - self.time;
             let lands = |walk: &Self, it: &Touch, at: Vec2| {
-                frame.is_floor(it.normal) || walk.rise <= 0.0 && walk.is_ledge(it, at)
+                frame.is_floor(it.normal) || walk.rise <= 0.0 && walk.is_ledge(it, at, 1.0)
             };
             let passes = |walk: &Self, it: &Touch, at: Vec2| match it.normal.dot(frame.up) {
                 // Running into a steep slope would push the body up it.
@@ -36,11 +37,12 @@ impl<P: Fn(Handle) -> bool + Copy> Walk<'_, P> {
                 self.movement.add(touch);
                 return Some(touch.normal);
             } else if touch.normal.dot(frame.up) > 0.0 {
-                self.pass_corner();
-                may_correct = false;
+                // A run towards the ceiling would take the body back under it.
+                let is_against_run = self.pass_corner() * run < 0.0;
+                (may_correct, run) = (false, if is_against_run { 0.0 } else { run });
             } else {
                 self.record(touch);
-                self.is_blocked = true;
+                (self.is_blocked, run) = (true, 0.0);
             }
         }
         // A level motion cannot find a floor, and neither can a fall that ends in a wedge.
@@ -50,8 +52,8 @@ impl<P: Fn(Handle) -> bool + Copy> Walk<'_, P> {
         None
     }
 
-    /// Steps aside from under the corner of a ceiling, to the nearer side that is within the limit.
-    fn pass_corner(&mut self) {
+    /// Steps aside from under the corner of a ceiling, to the nearer side that is within the limit. Returns the step.
+    fn pass_corner(&mut self) -> f32 {
         let (frame, from, distance) = (self.frame, self.mover.position(), self.distance());
         let (lift, mut best) = (frame.up * (CLEARANCE_FRACTION * self.size), None::<(f32, Vec2)>);
         for sign in [self.run.signum(), -self.run.signum()] {
@@ -68,5 +70,6 @@ impl<P: Fn(Handle) -> bool + Copy> Walk<'_, P> {
             self.go_back_to(from);
         }
         self.go_back_to(best.map_or(from, |best| best.1));
+        self.distance() - distance
     }
 }

@@ -3,10 +3,10 @@
 //! A move is cut into strides. Each follows the floor at a constant horizontal speed, and turns where the floor does.
 //! Beyond a crest that leads into the air, so each stride ends by looking down as far as the steepest floor could drop.
 
-use kasuri::{Handle, Pose, Rotation, Touch, Vec2};
+use kasuri::{Handle, Moved, Pose, Rotation, Touch, Vec2};
 
 use super::Walk;
-use crate::motion::GRAZE_COSINE;
+use crate::motion::{Frame, GRAZE_COSINE};
 
 /// A stride is at most this fraction of the body's size, unless that takes too many.
 const STRIDE_FRACTION: f32 = 0.5;
@@ -82,7 +82,11 @@ impl<P: Fn(Handle) -> bool + Copy> Walk<'_, P> {
         if frame.step_height == 0.0 {
             return None;
         }
-        let (feet, distance, height) = (self.feet(), self.distance(), self.height());
+        let (distance, height) = (self.distance(), self.height());
+        // A round body on a stair stands on a corner that is above its feet.
+        let base = self.probe(0.0).map(|(it, _)| (it.point - from).dot(frame.up));
+        let base = base.unwrap_or_else(|| self.feet());
+        self.go_back_to(from);
         self.stop(frame.up * (frame.step_height + slack));
         let is_free = self.stop(frame.right * (goal - distance)).touches().is_empty();
         let gain = (self.distance() - distance).abs();
@@ -90,7 +94,7 @@ impl<P: Fn(Handle) -> bool + Copy> Walk<'_, P> {
             let landing = self.stop(frame.up * (height - self.height() - slack));
             // A round body can get over a corner that is higher than it has risen.
             let is_low = |it: &Touch| {
-                (it.point - from).dot(frame.up) - feet <= frame.step_height + 2.0 * slack
+                (it.point - from).dot(frame.up) - base <= frame.step_height + 2.0 * slack
             };
             if self.floor_among(landing.touches()).is_some_and(|floor| is_low(&floor)) {
                 self.time = (self.time + gain / self.run.abs()).min(1.0);
@@ -101,56 +105,67 @@ impl<P: Fn(Handle) -> bool + Copy> Walk<'_, P> {
         None
     }
 
-    /// Moves the body down onto a floor, if there is one within a distance.
+    /// Moves the body down onto a floor, if there is one within a distance, and records what holds it.
     pub(super) fn find_floor(&mut self, distance: f32) -> Option<Touch> {
-        let (from, down) = (self.mover.position(), -self.frame.up);
-        let mut moved = self.stop(down * (distance + 2.0 * self.slack));
-        let mut floor = self.floor_among(moved.touches());
-        if floor.is_none() && !moved.touches().is_empty() {
-            // Rounding can leave the body on a steep slope, just above the floor. Two steep slopes can also hold it.
-            moved = self.slide(down * (8.0 * self.slack));
-            let leans = |sign: f32| {
-                moved.touches().iter().any(|it| it.normal.dot(self.frame.right) * sign > 0.0)
-            };
-            let wedge = moved
-                .touches()
-                .last()
-                .filter(|_| moved.onward == Vec2::ZERO && leans(1.0) && leans(-1.0));
-            floor = self.floor_among(moved.touches()).or(wedge.map(|&touch| {
-                let mut level = touch;
-                level.normal = down;
-                level
-            }));
-        }
-        let Some(mut floor) = floor else {
-            self.go_back_to(from);
-            return None;
+        let (time, (floor, moved)) = (self.time, self.probe(distance)?);
+        let now = |mut touch: Touch| {
+            touch.time = time;
+            touch
         };
-        floor.time = self.time;
-        for mut touch in moved.touches().iter().copied() {
-            touch.time = self.time;
-            self.movement.add(touch);
+        moved.touches().iter().for_each(|&touch| self.movement.add(now(touch)));
+        Some(now(floor))
+    }
+
+    /// Moves the body down onto a floor, and returns that and the move. Without one, the body stays where it is.
+    fn probe(&mut self, distance: f32) -> Option<(Touch, Moved)> {
+        let (from, Frame { up, right, .. }) = (self.mover.position(), self.frame);
+        let stopped = self.stop(up * -(distance + 2.0 * self.slack));
+        let first = self.floor_among(stopped.touches());
+        if let Some(floor) = first.filter(|it| self.frame.is_floor(it.normal)) {
+            return Some((floor, stopped));
+        } else if !stopped.touches().is_empty() {
+            // Rounding can leave the body on a steep slope or a corner, just above the floor.
+            let slid = self.slide(up * (-8.0 * self.slack));
+            // Two steep slopes can also hold it.
+            let leans =
+                |sign: f32| slid.touches().iter().any(|it| it.normal.dot(right) * sign > 0.0);
+            let is_wedged = slid.onward == Vec2::ZERO && leans(1.0) && leans(-1.0);
+            let wedge = slid.touches().last().copied().filter(|_| is_wedged).map(|mut level| {
+                level.normal = -up;
+                level
+            });
+            if let Some(floor) = self.floor_among(slid.touches()).or(first).or(wedge) {
+                if slid.onward != Vec2::ZERO {
+                    self.go_back_to(stopped.position);
+                }
+                return Some((floor, slid));
+            }
         }
-        Some(floor)
+        self.go_back_to(from);
+        None
     }
 
-    /// The floor among the touches of a downward move. A body comes before a wall, and then the flatter one.
+    /// The floor among the touches of a downward move. A body comes before a wall, and then the flatter one. Without
+    /// one, it is the lowest ledge.
     fn floor_among(&self, touches: &[Touch]) -> Option<Touch> {
-        let rank = |it: &Touch| (it.obstacle.handle().is_none(), it.normal.dot(self.frame.up));
+        let steepness = |it: &Touch| it.normal.dot(self.frame.up);
+        let flatter = |p: &&Touch, q: &&Touch| steepness(p).total_cmp(&steepness(q));
         let floors = touches.iter().filter(|it| self.frame.is_floor(it.normal));
-        let floor = floors.reduce(|best, it| if rank(it) < rank(best) { it } else { best });
-        floor
-            .or_else(|| touches.iter().find(|it| self.is_ledge(it, self.mover.position())))
-            .copied()
+        let floor = floors.min_by(|p, q| {
+            q.obstacle.handle().is_some().cmp(&p.obstacle.handle().is_some()).then(flatter(p, q))
+        });
+        // On stairs, a round body moves on from one corner to the next, which is another step higher.
+        let ledges = touches.iter().filter(|it| self.is_ledge(it, self.mover.position(), 2.0));
+        floor.or_else(|| ledges.min_by(flatter)).copied()
     }
 
-    /// Whether a steep contact is that of a round body with the corner of a floor, no higher than a step above its feet.
-    pub(super) fn is_ledge(&self, touch: &Touch, position: Vec2) -> bool {
+    /// Whether a steep contact is that of a round body with the corner of a floor, up to some `steps` above its feet.
+    pub(super) fn is_ledge(&self, touch: &Touch, position: Vec2, steps: f32) -> bool {
         let frame = self.frame;
         let above_feet = || (touch.point - position).dot(frame.up) - self.feet();
         if frame.step_height == 0.0
             || touch.normal.dot(frame.up) >= 0.0
-            || above_feet() > frame.step_height + 2.0 * self.slack
+            || above_feet() > steps * frame.step_height + 2.0 * self.slack
         {
             return false;
         }

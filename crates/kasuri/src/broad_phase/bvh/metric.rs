@@ -22,8 +22,8 @@ pub(crate) struct BvhMetric {
 #[derive(Clone, Copy)]
 enum MetricKind {
     Region,
-    /// A cast, with the reciprocal of its motion.
-    Cast(Vec2),
+    /// A cast, with its motion and the reciprocal of that.
+    Cast(Vec2, Vec2),
     Distance,
 }
 
@@ -38,7 +38,10 @@ impl BvhMetric {
     #[inline]
     pub(crate) fn cast(from: Aabb, motion: Vec2) -> Self {
         let reciprocal = |length: f32| length.recip().clamp(f32::MIN, f32::MAX);
-        Self::new(from, MetricKind::Cast(Vec2::new(reciprocal(motion.x), reciprocal(motion.y))))
+        Self::new(
+            from,
+            MetricKind::Cast(motion, Vec2::new(reciprocal(motion.x), reciprocal(motion.y))),
+        )
     }
 
     /// Gives the distance between `from` and a box.
@@ -61,6 +64,18 @@ impl BvhMetric {
     #[inline]
     pub(crate) fn has_order(&self) -> bool {
         !matches!(self.kind, MetricKind::Region)
+    }
+
+    /// A box that touches every [padded](Self::padded) box whose measure is within a limit, if that is cheap to tell.
+    #[inline]
+    pub(super) fn reach(&self, limit: f32) -> Option<Aabb> {
+        match self.kind {
+            MetricKind::Region if limit.is_finite() => Some(self.from),
+            MetricKind::Cast(motion, _) if limit <= 1.0 => {
+                Some(self.from.swept(motion * (1.0 + 2.0 * RELATIVE_MARGIN))).filter(Aabb::is_valid)
+            }
+            _ => None,
+        }
     }
 
     /// A box that strictly contains `bounds`, as metrics require. A shape's own measure may be off by a
@@ -88,7 +103,7 @@ impl BvhMetric {
         match self.kind {
             MetricKind::Region => (low_x.max(low_y).simd_le(0.0) & high_x.min(high_y).simd_ge(0.0))
                 .select(zero, never),
-            MetricKind::Cast(rate) => {
+            MetricKind::Cast(_, rate) => {
                 let (near_x, far_x) = if rate.x < 0.0 { (high_x, low_x) } else { (low_x, high_x) };
                 let (near_y, far_y) = if rate.y < 0.0 { (high_y, low_y) } else { (low_y, high_y) };
                 let enters = ((near_x * rate.x).max(near_y * rate.y) * (1.0 - RELATIVE_MARGIN)

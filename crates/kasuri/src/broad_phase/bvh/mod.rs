@@ -7,6 +7,8 @@
 //! is new, goes to *overflow* leaves at the end, which are sorted again from time to time. When those
 //! are full, the tree is rebuilt.
 //!
+//! A small tree also has an [`OccupancyGrid`], so that a query in open space reads no node.
+//!
 //! A dynamic binary tree with rotations is the usual method. It costs a reinsertion for each move,
 //! while this tree is rebuilt by one radix sort, which suits frames in which everything moves.
 
@@ -23,7 +25,7 @@ use node::{BvhNode, CHILDREN, NOWHERE};
 pub(crate) use traverse::{BvhQuery, Found, scan_items};
 pub(crate) use visit_order::VisitOrder;
 
-use super::{GridPairFinder, PackedAabb};
+use super::{GridPairFinder, OccupancyGrid, PackedAabb};
 use crate::shape::Aabb;
 use crate::util::buffers::reserve_total;
 
@@ -34,6 +36,8 @@ const OVERFLOW_DIVISOR: usize = 32;
 /// Every query reads the unsorted end of the overflow, so that is sorted when it reaches this length
 /// plus 1/64 of the sorted part.
 const MAX_UNSORTED: usize = 128;
+/// With more objects than this, too many cells of an occupancy grid would be marked.
+const MAX_OCCUPANTS: usize = 512;
 const NO_SLOT: u32 = u32::MAX;
 
 #[derive(Debug, Default)]
@@ -50,6 +54,9 @@ pub(crate) struct Bvh {
     overflow: usize,
     unsorted: usize,
     end: usize,
+    occupancy: Option<OccupancyGrid>,
+    /// The number of updates since the grid was made. Each leaves its old marks behind.
+    updates: usize,
 }
 
 /// The inputs and the scratch memory for building a tree.
@@ -94,11 +101,43 @@ impl Bvh {
         let count = stage(context, items);
         self.pack(context, 0, count);
         self.overflow = self.end;
+        self.mark_all();
+    }
+
+    fn mark_all(&mut self) {
+        (self.occupancy, self.updates) = (None, 0);
+        if self.end <= MAX_OCCUPANTS {
+            let slots = (0..self.end).map(|slot| (&self.nodes[slot / CHILDREN], slot % CHILDREN));
+            let held = slots.filter(|(leaf, lane)| leaf.tags[*lane] != BvhItem::NONE.0);
+            let boxes = held.map(|(leaf, lane)| leaf.get(lane).0);
+            let region = boxes.clone().reduce(Aabb::union).filter(Aabb::is_valid);
+            self.occupancy = region.map(OccupancyGrid::new);
+            self.occupancy.iter_mut().for_each(|grid| boxes.clone().for_each(|it| grid.mark(it)));
+        }
     }
 
     /// Updates the object with this id, or removes it if there is no `item`. Returns false if the tree
     /// must be rebuilt instead.
     pub(crate) fn update(
+        &mut self,
+        context: &mut BuildContext<'_>,
+        id: u32,
+        item: Option<BvhItem>,
+    ) -> bool {
+        let is_updated = self.update_nodes(context, id, item);
+        if let Some(grid) = self.occupancy.as_mut().filter(|_| is_updated && item.is_some()) {
+            let slot = self.slots[id as usize] as usize;
+            grid.mark(self.nodes[slot / CHILDREN].get(slot % CHILDREN).0);
+            self.updates += 1;
+            if self.updates > 8 * self.end {
+                self.mark_all();
+            }
+        }
+        is_updated
+    }
+
+    #[inline]
+    fn update_nodes(
         &mut self,
         context: &mut BuildContext<'_>,
         id: u32,

@@ -67,7 +67,13 @@ struct StackEntry {
 }
 
 impl Bvh {
+    #[inline]
     pub(crate) fn search(&self, query: &mut BvhQuery<'_>) {
+        if let Some(grid) = &self.occupancy
+            && query.metric.reach(query.limit).is_some_and(|reach| !grid.may_touch(reach))
+        {
+            return;
+        }
         dispatch!(query.simd_level, simd => self.descend(simd, query));
     }
 
