@@ -41,7 +41,8 @@ fn exercise_world(world: &mut World) -> impl std::fmt::Debug + use<> {
 
 fn exercise_space(space: &mut Space) -> impl std::fmt::Debug + use<> {
     let (handles, mut events) = (space.handles().collect::<Vec<_>>(), SpaceEvents::default());
-    let mut play = |&body| (space.move_solid(body, [1.0, -2.0]), space.move_and_slide(body, [3.0, 2.0]));
+    let mut play =
+        |&body| (space.move_solid(body, [1.0, -2.0]), space.move_and_slide(body, [3.0, 2.0]));
     let moves: Vec<_> = handles.iter().map(&mut play).collect();
     let new = space.insert(Body::sensor(BALL));
     space.step(&mut events);

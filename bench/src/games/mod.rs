@@ -5,6 +5,7 @@ mod hand;
 mod ours;
 mod platformer;
 mod pool;
+mod pool_walls;
 mod rollback;
 mod shooter;
 
@@ -58,9 +59,12 @@ pub fn run(options: &Options, report: &mut Report) -> Result<(), String> {
         }
     }
     type Variants = fn(usize, bool) -> Vec<Variant<u32>>;
-    let spaces: [(&str, usize, Variants); 2] =
-        [("platformer", 1000, platformer::variants), ("rollback", 2000, rollback::variants)];
-    for (name, count, variants) in spaces {
+    let cases: [(&str, usize, Variants); 3] = [
+        ("pool-walls", 10_000, pool_walls::variants),
+        ("platformer", 1000, platformer::variants),
+        ("rollback", 2000, rollback::variants),
+    ];
+    for (name, count, variants) in cases {
         let case = format!("{name}/{count}");
         if options.wants(&case) {
             let measurements =

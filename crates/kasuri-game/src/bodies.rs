@@ -12,6 +12,7 @@ use kasuri::tiles::TileMap;
 use kasuri::{Circle, Collider, Error, Filter, Handle, Layer, Mask, Obstacles, Pose, Vec2, World};
 
 use crate::Role;
+use crate::movables::BoundingCircles;
 
 /// The largest gap or overlap that rounding leaves between flush bodies, as a fraction of their largest coordinate.
 /// The mover's snap stays within it.
@@ -45,7 +46,9 @@ pub(crate) struct Bodies {
     /// The solids and the pushable bodies.
     pub(crate) blockers: World,
     pub(crate) sensors: World,
+    pub(crate) blocker_count: usize,
     pub(crate) sensor_count: usize,
+    pub(crate) circles: BoundingCircles,
     /// By the index of a handle. Those of removed bodies are left over.
     pub(crate) records: Vec<Record>,
 }
@@ -53,7 +56,8 @@ pub(crate) struct Bodies {
 impl Bodies {
     pub(crate) fn new(walls: Arc<TileMap>) -> Self {
         let [all, blockers, sensors] = [(); 3].map(|()| World::new());
-        Self { walls, all, blockers, sensors, sensor_count: 0, records: Vec::new() }
+        let (blocker_count, sensor_count, circles, records) = Default::default();
+        Self { walls, all, blockers, sensors, blocker_count, sensor_count, circles, records }
     }
 
     pub(crate) fn copy_from(&mut self, source: &Self) {
@@ -62,17 +66,18 @@ impl Bodies {
         self.blockers.clone_from(&source.blockers);
         self.sensors.clone_from(&source.sensors);
         self.records.clone_from(&source.records);
-        self.sensor_count = source.sensor_count;
+        self.circles.copy_from(&source.circles);
+        (self.blocker_count, self.sensor_count) = (source.blocker_count, source.sensor_count);
     }
 
-    /// Derives the other worlds from `all`.
+    /// Derives the other indexes from `all`.
     pub(crate) fn reindex(&mut self) -> Result<(), Error> {
         self.blockers.clone_from(&self.all);
         self.sensors.clone_from(&self.all);
-        self.sensor_count = 0;
-        for handle in self.all.handles() {
+        (self.blocker_count, self.sensor_count) = (0, 0);
+        for handle in self.all.handles().collect::<Vec<_>>() {
+            self.enlist(handle);
             let role = self.records[handle.index()].role;
-            self.sensor_count += usize::from(role == Role::Sensor);
             for (world, belongs) in
                 [(&mut self.blockers, role.is_blocker()), (&mut self.sensors, role == Role::Sensor)]
             {
@@ -96,11 +101,26 @@ impl Bodies {
         }
         self.records.resize(self.records.len().max(handle.index() + 1), record);
         self.records[handle.index()] = record;
-        self.sensor_count += usize::from(role == Role::Sensor);
+        self.enlist(handle);
         Ok(handle)
     }
 
+    fn enlist(&mut self, handle: Handle) {
+        self.blocker_count += usize::from(self[handle].role.is_blocker());
+        self.sensor_count += usize::from(self[handle].role == Role::Sensor);
+        self.set_circle(handle, self.pose(handle).position);
+    }
+
+    /// Updates the bounding circle of a body whose position or shape has changed.
+    #[inline]
+    pub(crate) fn set_circle(&mut self, handle: Handle, position: Vec2) {
+        if self[handle].role.is_movable() {
+            self.circles.set(handle, position, self[handle].reach + self.slack(handle, position));
+        }
+    }
+
     pub(crate) fn remove(&mut self, handle: Handle) {
+        self.blocker_count -= usize::from(self[handle].role.is_blocker());
         self.sensor_count -= usize::from(self[handle].role == Role::Sensor);
         for world in [&mut self.all, &mut self.blockers, &mut self.sensors] {
             world.remove(handle);

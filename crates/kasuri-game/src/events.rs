@@ -175,7 +175,11 @@ impl Space {
             |&(body, wall): &(Handle, Wall)| WallPair { body, user: bodies[body].user, wall };
         wall_pairs.clear();
         wall_pairs.extend(self.log.met_walls.iter().filter(|it| bodies.is_active(it.0)).map(pair));
-        wall_pairs.sort_unstable_by_key(|it| (it.key(), it.wall));
+        // Games mostly move their actors in order, so these sorts have little to do.
+        wall_pairs.sort_unstable_by_key(|it| it.body);
+        for own in wall_pairs.chunk_by_mut(|pair, next| pair.body == next.body) {
+            own.sort_unstable_by_key(|it| (it.wall.tile(), it.wall));
+        }
         wall_pairs.dedup();
         let current = &mut self.scratch.stepped_walls;
         current.clone_from(wall_pairs);

@@ -29,6 +29,7 @@ mod contact_log;
 mod events;
 mod filter;
 mod motion;
+mod movables;
 mod outlines;
 mod properties;
 mod queries;

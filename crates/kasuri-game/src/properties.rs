@@ -73,6 +73,7 @@ impl Space {
         let motor = motor.map(|motor| motor.with_shape(&shape)).transpose()?;
         self.bodies.change(handle, |world| world.set_shape(handle, &shape))?;
         (self.bodies[handle].reach, self.motors[handle.index()]) = (shape.bounding_radius(), motor);
+        self.bodies.set_circle(handle, self.bodies.pose(handle).position);
         Ok(())
     }
 

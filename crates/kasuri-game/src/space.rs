@@ -112,6 +112,7 @@ impl Space {
         let outcome = self.bodies.change(handle, |world| world.set_position(handle, position));
         if let Some(motor) = &mut self.motors[handle.index()] {
             let actual = if outcome.is_ok() { position } else { self.bodies.pose(handle).position };
+            self.bodies.set_circle(handle, actual);
             motor.mover.set_position(actual)?;
         }
         outcome.map(|()| self.place_children(handle))

@@ -3,7 +3,7 @@
 //! A shape cast finds the bullets that meet a wall. A [`Mover`] then takes over for those that go on, because a cast
 //! also hits the wall that a bullet is leaving, and its rounded end could be past a thin wall.
 
-use crate::bullets::{Bullet, BulletId, Pool, PoolBody, Source, kept_bounds};
+use crate::bullets::{Bullet, BulletId, Pool, PoolBody};
 use crate::layer::Mask;
 use crate::math::Vec2;
 use crate::mover::{AnyObstacles, Moved, Mover, Obstacles, Response, Touch};
@@ -38,7 +38,10 @@ impl<T> Pool<T> {
 
     fn stop_with(&mut self, walls: &AnyObstacles<'_>, report: &mut dyn FnMut(BulletId, Touch)) {
         self.adjust_blocked(
-            |all, visit| walls.for_each_near(all.len(), |row| kept_bounds(all, row), visit),
+            |pool, visit| {
+                let (count, bounds) = pool.swept_boxes();
+                walls.for_each_near(count, bounds, visit);
+            },
             |id, bullet, body| {
                 let Some(hit) = walls.first_on_body(body) else { return };
                 let end = if bullet.bounces == 0 && hit.time > 0.0 {

@@ -3,7 +3,7 @@
 //! A rider follows the difference of its floor's stored positions. What rounding takes from that is added to its next
 //! ride (error diffusion), so it never drifts along the floor.
 
-use kasuri::{Filter, Handle, Response, Vec2};
+use kasuri::{Handle, Response, Vec2};
 
 use super::push::Push;
 use crate::Space;
@@ -52,22 +52,18 @@ impl Space {
                 && bodies.meet(floor, rider)
         };
         let around = shape.bounds().grown(rider_margin(bodies, floor, start));
-        bodies.all.overlapping(
-            around,
-            Filter::new(bodies[floor].mask).matching(rides),
-            &mut scratch.found,
-        );
+        scratch.movables.find(bodies, around, rides);
         let ride =
             |&rider: &Handle| Ride { rider, floor, starts: [bodies.pose(rider).position, start] };
-        scratch.rides.extend(scratch.found.iter().map(ride));
+        scratch.rides.extend(scratch.movables.found.iter().map(ride));
     }
 
     /// Moves all riders of a solid along with it before it moves itself, if nothing is in their way. It then has to push
     /// none of them. Each goes a little above its floor, and [`carry_riders`](Self::carry_riders) sets it down.
     pub(super) fn ride_ahead(&mut self, solid: Handle, motion: Vec2) {
-        self.scratch.found.clear();
-        self.scratch.found.extend(self.scratch.rides.iter().map(|ride| ride.rider));
-        self.scratch.found.sort_unstable();
+        self.scratch.movables.found.clear();
+        self.scratch.movables.found.extend(self.scratch.rides.iter().map(|ride| ride.rider));
+        self.scratch.movables.found.sort_unstable();
         for index in 0..self.scratch.rides.len() {
             let Ride { rider, floor, starts: [from, _] } = self.scratch.rides[index];
             self.motors[rider.index()]
@@ -80,8 +76,9 @@ impl Space {
             else {
                 return self.undo_pushes();
             };
-            let stays =
-                |other: Handle| other != solid && self.scratch.found.binary_search(&other).is_err();
+            let stays = |other: Handle| {
+                other != solid && self.scratch.movables.found.binary_search(&other).is_err()
+            };
             let obstacles =
                 self.bodies.obstacles_of(rider, motor.settings.blocked_by_actors, stays);
             let lift = up * (self.bodies.slack(rider, from.abs() + motion.abs()) * height as f32);

@@ -28,6 +28,7 @@ pub use platformer::Platformer;
 pub use solid::SolidMovement;
 
 use crate::body::MotorSettings;
+use crate::movables::Movables;
 use crate::{BodyPair, Space, WallPair};
 
 /// A motion runs along a face if the cosine between it and the normal is below this. A normal's own error is far less.
@@ -111,7 +112,7 @@ pub(crate) struct Scratch {
     pub(crate) stepped: Vec<(BodyPair, bool)>,
     pub(crate) stepped_walls: Vec<WallPair>,
     hits: Vec<Hit>,
-    found: Vec<Handle>,
+    movables: Movables,
     near: Vec<solid::NearBody>,
     trail: sensing::Trail,
     pushes: push::Pushes,

@@ -113,15 +113,10 @@ impl Space {
         let Aabb { min, max } = shape.bounds();
         let margin = rider_margin(bodies, solid, bodies.pose(solid).position.abs() + motion.abs());
         let swept = Aabb::new(min.min(min + motion), max.max(max + motion)).grown(margin);
-        let yields = |body: Handle| yields(bodies, motors, solid, body);
-        bodies.all.overlapping(
-            swept,
-            Filter::new(bodies[solid].mask).matching(yields),
-            &mut scratch.found,
-        );
+        scratch.movables.find(bodies, swept, |body| yields(bodies, motors, solid, body));
         let near = |&body: &Handle| NearBody::new(bodies, body, bodies.pose(body).position, &shape);
         scratch.near.clear();
-        scratch.near.extend(scratch.found.iter().map(near));
+        scratch.near.extend(scratch.movables.found.iter().map(near));
         !scratch.near.is_empty()
     }
 
@@ -207,6 +202,12 @@ impl Space {
         // The body's pose and motion in the solid's frame, for the rest of the move.
         let mut pose = Pose { position: from, ..now };
         let mut relative = now.position - from - motion;
+        if now.position != from
+            && relative.length() <= 2.0 * self.bodies.slack(body, from.abs() + motion.abs())
+        {
+            // It has ridden ahead, and only rounding is left.
+            return 1.0;
+        }
         for _ in 0..MAX_FACES {
             let only_solid = Filter::new(Mask::ALL).matching(|other| other == solid);
             let sweep = Obstacles::of_world(&self.bodies.blockers, only_solid)

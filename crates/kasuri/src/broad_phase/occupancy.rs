@@ -1,59 +1,85 @@
-//! An occupancy grid: one bit for each cell of a region, which is set if a box may reach into it.
+//! An occupancy grid: one bit for each cell, which is set if a box may reach into it. The grid repeats on both axes.
 //!
 //! It spares small queries most of their look-ups in other indexes.
 //!
-//! **Invariant:** the map from a coordinate to its cell is monotonic, rounding and clamping included. So two boxes that
+//! **Invariant:** the map from a coordinate to its cell is monotonic, rounding and saturation included. So two boxes that
 //! touch share a cell, and no error bound is needed.
 
 use crate::math::Vec2;
 use crate::shape::Aabb;
 
-const SIDE: usize = 64;
+/// Each repeat along x is shifted by this number of rows, so that a long, flat level uses them all.
+const ROW_SHIFT: usize = 25;
 
 #[derive(Debug)]
 pub(crate) struct OccupancyGrid {
     origin: Vec2,
     cells_per_unit: Vec2,
-    rows: [u64; SIDE],
+    rows: [u64; Self::SIDE],
 }
 
 impl OccupancyGrid {
-    /// An empty grid over a region. Its border cells reach outwards without end.
-    pub(crate) fn new(region: Aabb) -> Self {
-        let scale = |side: f32| (SIDE as f32 / side).clamp(f32::MIN_POSITIVE, f32::MAX);
-        let cells_per_unit = region.size().to_array().map(scale).into();
-        Self { origin: region.min, cells_per_unit, rows: [0; SIDE] }
+    /// The number of cells after which the grid repeats.
+    pub(crate) const SIDE: usize = 64;
+
+    pub(crate) fn new(origin: Vec2, cell_size: Vec2) -> Self {
+        let scale = |side: f32| side.recip().clamp(f32::MIN_POSITIVE, f32::MAX);
+        Self { origin, cells_per_unit: cell_size.to_array().map(scale).into(), rows: [0; _] }
     }
 
-    /// The first and last row of a box, and the mask of its columns.
     #[inline(always)]
-    fn cells(&self, Aabb { min, max }: Aabb) -> ([usize; 2], u64) {
-        let cell = |at: Vec2, axis: usize| {
-            let offset = (at.on(axis) - self.origin.on(axis)) * self.cells_per_unit.on(axis);
-            usize::from(offset as u8).min(SIDE - 1)
+    fn cell(&self, at: Vec2, axis: usize) -> i32 {
+        ((at.on(axis) - self.origin.on(axis)) * self.cells_per_unit.on(axis)) as i32
+    }
+
+    /// The first row and the columns of a box in the two repeats that it may reach, and the number of further rows. It is
+    /// `None` if the box is wider than one repeat.
+    #[inline(always)]
+    fn cells(&self, Aabb { min, max }: Aabb) -> Option<([(usize, u64); 2], usize)> {
+        let span = |axis: usize| {
+            let (first, last) = (self.cell(min, axis), self.cell(max, axis));
+            (first as u32 as usize, last.abs_diff(first) as usize)
         };
-        let columns = (u64::MAX << cell(min, 0)) & (u64::MAX >> (SIDE - 1 - cell(max, 0)));
-        ([cell(min, 1), cell(max, 1)], columns)
+        let ((x, width), (y, height)) = (span(0), span(1));
+        let columns =
+            u128::from(u64::MAX >> (Self::SIDE - 1).checked_sub(width)?) << (x % Self::SIDE);
+        let row = y % Self::SIDE + x / Self::SIDE * ROW_SHIFT;
+        Some((
+            [(row, columns as u64), (row + ROW_SHIFT, (columns >> 64) as u64)],
+            height.min(Self::SIDE),
+        ))
     }
 
     pub(crate) fn mark(&mut self, bounds: Aabb) {
-        let ([first, last], columns) = self.cells(bounds);
-        (first..=last).for_each(|row| self.rows[row] |= columns);
+        let Some((parts, further)) = self.cells(bounds) else { return self.mark_all() };
+        for (first, columns) in parts {
+            (first..=first + further).for_each(|row| self.rows[row % Self::SIDE] |= columns);
+        }
     }
 
-    pub(crate) fn mark_all(&mut self) {
-        self.rows = [u64::MAX; SIDE];
+    fn mark_all(&mut self) {
+        self.rows = [u64::MAX; _];
+    }
+
+    /// Whether a point may be in a marked box.
+    #[inline(always)]
+    pub(crate) fn may_contain(&self, point: Vec2) -> bool {
+        let [x, y] = [0, 1].map(|axis| self.cell(point, axis) as u32 as usize);
+        self.rows[(y % Self::SIDE + x / Self::SIDE * ROW_SHIFT) % Self::SIDE] >> (x % Self::SIDE)
+            & 1
+            == 1
     }
 
     /// Whether a box may touch a marked one.
     #[inline(always)]
     pub(crate) fn may_touch(&self, bounds: Aabb) -> bool {
-        let ([first, last], columns) = self.cells(bounds);
+        let Some((parts, further)) = self.cells(bounds) else { return true };
+        let marked = |step: usize| {
+            parts.map(|(first, columns)| self.rows[(first + step) % Self::SIDE] & columns)
+        };
+        let is_marked = |step: usize| marked(step) != [0; 2];
         // Most boxes span up to three rows, and reading those needs no branch.
-        let mut marked = self.rows[first] | self.rows[(first + last) / 2] | self.rows[last];
-        if last > first + 2 {
-            marked = self.rows[first..last].iter().fold(marked, |all, row| all | row);
-        }
-        marked & columns != 0
+        is_marked(0) | is_marked(further / 2) | is_marked(further)
+            || further > 2 && (1..further).any(is_marked)
     }
 }

@@ -52,6 +52,6 @@ pub use results::{Approach, BulletHit, Scanned};
 #[cfg(feature = "parallel")]
 pub use scan::{MIN_PARALLEL_BULLETS, par_scan};
 pub use scan::{scan, scan_iter};
+pub(crate) use source::kept_bounds;
 pub use source::{Bullets, from_fn, structs};
-pub(crate) use source::{Source, kept_bounds};
 pub use table::{Angle, Placed, ShapeTable};

@@ -5,7 +5,7 @@ use super::{Obstacle, Obstacles, Touch};
 use crate::broad_phase::OccupancyGrid;
 use crate::bullets::{Bullets, EVERYWHERE, Geometry, kept_bounds};
 use crate::layer::Mask;
-use crate::math::DVec2;
+use crate::math::{DVec2, Vec2};
 use crate::query::{Impact, SweptShape};
 use crate::shape::Aabb;
 use crate::tiles::{SearchLimit, Solid, TileQuery, WallHit};
@@ -13,6 +13,24 @@ use crate::world::Handle;
 
 /// Fewer bullets than this do not repay an occupancy grid.
 const MIN_GRID_BULLETS: usize = 64;
+
+/// The places in a region where the minimum corner of a box up to some size is, if the box touches an obstacle.
+struct NearObstacles {
+    grid: OccupancyGrid,
+    region: Aabb,
+    max_size: Vec2,
+}
+
+impl NearObstacles {
+    #[inline(always)]
+    fn may_touch(&self, bounds @ Aabb { min, max }: Aabb) -> bool {
+        match self.region.min.all_le(min) & max.all_le(self.region.max) {
+            true if bounds.size().all_le(self.max_size) => self.grid.may_contain(min),
+            true => self.grid.may_touch(bounds),
+            false => true,
+        }
+    }
+}
 
 impl<P: Fn(Handle) -> bool + Copy> Obstacles<'_, P> {
     /// Finds the first obstacle that each bullet hits, as [`TileMap::scan`](crate::tiles::TileMap::scan) does for
@@ -46,9 +64,10 @@ impl AnyObstacles<'_> {
         bounds: impl Fn(usize) -> Option<Aabb>,
         mut visit: impl FnMut(usize),
     ) {
-        let region = (count >= MIN_GRID_BULLETS && crate::util::use_filters())
-            .then(|| (0..count).filter_map(&bounds).reduce(Aabb::union));
-        let grid = region.flatten().filter(Aabb::is_valid).map(|it| self.occupancy(it, count));
+        let sample = (0..count).step_by(count / MIN_GRID_BULLETS + 1).filter_map(&bounds);
+        let grid = (count >= MIN_GRID_BULLETS && crate::util::use_filters())
+            .then(|| self.occupancy(sample, count))
+            .flatten();
         for index in 0..count {
             if let Some(bounds) = bounds(index)
                 && grid.as_ref().is_none_or(|grid| grid.may_touch(bounds))
@@ -60,19 +79,30 @@ impl AnyObstacles<'_> {
         }
     }
 
-    /// Marks the obstacles in a region. If there are more than `budget`, it marks everything.
+    /// Marks the obstacles around a sample of boxes, unless there are more than `budget`.
     #[inline(never)]
-    fn occupancy(&self, region: Aabb, mut budget: usize) -> OccupancyGrid {
-        let mut grid = OccupancyGrid::new(region);
+    fn occupancy(
+        &self,
+        sample: impl Iterator<Item = Aabb>,
+        mut budget: usize,
+    ) -> Option<NearObstacles> {
+        let (mut sizes, mut count) = (Vec2::ZERO, 0.0);
+        let region = sample
+            .inspect(|it| (sizes, count) = (sizes + it.size(), count + 1.0))
+            .reduce(Aabb::union)?;
+        let region = Some(region.grown_inexact(region.size().max_element() / 16.0))
+            .filter(Aabb::is_valid)?;
+        let max_size = sizes * (1.5 / count);
+        let mut grid = OccupancyGrid::new(region.min, region.size() / OccupancyGrid::SIDE as f32);
         self.search(&TileQuery::new(region, DVec2::ZERO, self.layers), |_, solid, limit| {
-            grid.mark(solid.view().bounds());
+            let bounds = solid.view().bounds();
+            grid.mark(Aabb { min: bounds.grown(1.001 * max_size.max_element()).min, ..bounds });
             budget = budget.saturating_sub(1);
             if budget == 0 {
-                grid.mark_all();
                 *limit = SearchLimit::NOTHING;
             }
         });
-        grid
+        (budget > 0).then_some(NearObstacles { grid, region, max_size })
     }
 
     pub(crate) fn first_on_body(&self, body: &impl Geometry) -> Option<Touch> {

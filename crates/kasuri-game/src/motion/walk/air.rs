@@ -39,7 +39,13 @@ impl<P: Fn(Handle) -> bool + Copy> Walk<'_, P> {
             } else if touch.normal.dot(frame.up) > 0.0 {
                 // A run towards the ceiling would take the body back under it.
                 let is_against_run = self.pass_corner() * run < 0.0;
-                (may_correct, run) = (false, if is_against_run { 0.0 } else { run });
+                may_correct = false;
+                if is_against_run {
+                    let mut side = touch;
+                    side.normal = frame.right * run.signum();
+                    self.record(side);
+                    run = 0.0;
+                }
             } else {
                 self.record(touch);
                 (self.is_blocked, run) = (true, 0.0);

@@ -26,6 +26,7 @@ pub(crate) use traverse::{BvhQuery, Found, scan_items};
 pub(crate) use visit_order::VisitOrder;
 
 use super::{GridPairFinder, OccupancyGrid, PackedAabb};
+use crate::math::Vec2;
 use crate::shape::Aabb;
 use crate::util::buffers::reserve_total;
 
@@ -111,7 +112,14 @@ impl Bvh {
             let held = slots.filter(|(leaf, lane)| leaf.tags[*lane] != BvhItem::NONE.0);
             let boxes = held.map(|(leaf, lane)| leaf.get(lane).0);
             let region = boxes.clone().reduce(Aabb::union).filter(Aabb::is_valid);
-            self.occupancy = region.map(OccupancyGrid::new);
+            let (sum, count) = boxes
+                .clone()
+                .fold((0.0, 0.0), |(sum, count), it| (sum + it.size().sum(), count + 2.0));
+            // In a long, narrow level, the grid repeats along the length.
+            self.occupancy = region.map(|Aabb { min, max }| {
+                let width = (max.x - min.x).min(max.y - min.y) / OccupancyGrid::SIDE as f32;
+                OccupancyGrid::new(min, Vec2::splat(width.max(sum / count)))
+            });
             self.occupancy.iter_mut().for_each(|grid| boxes.clone().for_each(|it| grid.mark(it)));
         }
     }

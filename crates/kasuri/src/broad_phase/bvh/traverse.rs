@@ -7,6 +7,7 @@ use fearless_simd::{Level, dispatch};
 use super::node::{BvhItem, BvhNode, CHILDREN};
 use super::{Bvh, MAX_LEVELS};
 use crate::broad_phase::{BvhMetric, PackedAabb};
+use crate::shape::Aabb;
 use crate::util::bits::set_bits;
 
 /// One query on a BVH.
@@ -129,10 +130,15 @@ pub(crate) fn scan_items(
     query: &mut BvhQuery<'_>,
 ) {
     let (mut leaf, mut len, layers) = (BvhNode::EMPTY_LEAF, 0, query.layers);
-    let mut batch = FoundBatch::EMPTY;
+    let (mut batch, reach) =
+        (FoundBatch::EMPTY, query.metric.reach(query.limit).map(BvhMetric::padded));
     let mut open =
         |leaf: &BvhNode| dispatch!(query.simd_level, simd => batch.open_leaf(simd, leaf, query));
-    items.filter(|item| item.layer_bit() & layers != 0).for_each(|item| {
+    let is_near = |item: &BvhItem| {
+        let (min, max) = aabbs[item.id() as usize].corners();
+        reach.is_none_or(|reach| reach.intersects(Aabb { min, max }))
+    };
+    items.filter(|item| is_near(item) && item.layer_bit() & layers != 0).for_each(|item| {
         leaf.hold(len, item, aabbs[item.id() as usize]);
         len = (len + 1) % CHILDREN;
         if len == 0 {

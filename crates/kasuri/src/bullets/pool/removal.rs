@@ -3,14 +3,15 @@
 use fearless_simd::dispatch;
 use fearless_simd::prelude::*;
 
-use super::columns::{LIFETIME, POSITION, PoolColumns, RADIUS};
+use super::columns::{LIFETIME, POSITION, PREVIOUS, PoolColumns, RADIUS};
 use super::view::PoolBody;
 use super::{Bullet, BulletId, Pool};
-use crate::bullets::pool::PoolView;
 use crate::bullets::scan::visit;
 use crate::bullets::source::Source;
 use crate::error::Error;
 use crate::layer::Mask;
+use crate::math::Vec2;
+use crate::math::float::{fast_max, fast_min};
 use crate::query::{GAP_ERROR, MIN_SQUARE, overlaps};
 use crate::shape::{Aabb, AsShape, Circle, ShapeRef, validate};
 use crate::util::bits::set_bits;
@@ -100,15 +101,34 @@ impl<T> Pool<T> {
         }
     }
 
-    /// Changes the bullets that walls block, among the rows that `find_near` reports for this list.
+    /// The number of rows, and the box around the last advance of each that holds a bullet. Rounding to
+    /// nearest is monotonic, so a box reaches every `f32` coordinate that the bullet does.
+    #[inline(always)]
+    pub(crate) fn swept_boxes(&self) -> (usize, impl Fn(usize) -> Option<Aabb>) {
+        let count = self.rows.ids.len();
+        let [x, y, from_x, from_y, radii] =
+            [POSITION, POSITION + 1, PREVIOUS, PREVIOUS + 1, RADIUS]
+                .map(|column| &self.rows.numbers[column][..count]);
+        let bounds = move |row: usize| {
+            let (to, from) = (Vec2::new(x[row], y[row]), Vec2::new(from_x[row], from_y[row]));
+            let (min, max) = (
+                Vec2::new(fast_min(to.x, from.x), fast_min(to.y, from.y)),
+                Vec2::new(fast_max(to.x, from.x), fast_max(to.y, from.y)),
+            );
+            (radii[row] >= 0.0).then(|| Aabb { min, max }.grown_inexact(radii[row]))
+        };
+        (count, bounds)
+    }
+
+    /// Changes the bullets that walls block, among the rows that `find_near` reports.
     pub(crate) fn adjust_blocked(
         &mut self,
-        find_near: impl FnOnce(&PoolView<'_>, &mut dyn FnMut(usize)),
+        find_near: impl FnOnce(&Self, &mut dyn FnMut(usize)),
         mut change: impl FnMut(BulletId, &mut Bullet, &PoolBody<'_>),
     ) {
         let mut found = std::mem::take(&mut self.found);
         found.clear();
-        find_near(&self.view(RADIUS, true), &mut |row| {
+        find_near(self, &mut |row| {
             if !self.rows.details[row].passes_walls {
                 push(&mut found, row);
             }

@@ -13,7 +13,7 @@ use crate::query::SweptShape;
 use crate::shape::{Aabb, Circle, Ellipse, Shape};
 
 #[derive(Clone, Copy)]
-pub(crate) struct PoolView<'a> {
+pub(super) struct PoolView<'a> {
     pub(super) circles: Columns<'a>,
     pub(super) rows: &'a PoolColumns,
     pub(super) kinds: &'a [KindDefinition],
