@@ -51,7 +51,7 @@ impl Space {
         self.bodies.change(handle, |world| world.set_rotation(handle, rotation))?;
         self.place_children(handle);
         let motor = self.motors[handle.index()].as_mut();
-        motor.map_or(Ok(()), |motor| motor.mover.set_rotation(rotation))
+        motor.map_or(Ok(()), |motor| motor.set_rotation(rotation))
     }
 
     /// A body's shape in world space.

@@ -235,12 +235,13 @@ impl Motor {
         let counts = |other: Handle| Some(other) != dropped && !(ignores_heap && is_in_heap(other));
         let obstacles = bodies.obstacles_of(actor, self.settings.blocked_by_actors, counts);
         if let Some(frame) = self.frame {
-            let (floor, size) = (self.footing.floor_normal, self.size);
+            let (floor, size, rounded_box) =
+                (self.footing.floor_normal, self.size, self.rounded_box);
             let motion = frame.sinking(motion, self.footing.drop_left);
             let slack = bodies.slack(actor, self.mover.position().abs() + motion.abs());
             let mover = self.plain_mover(Response::Slide);
             return Walk::new(mover, &obstacles, frame, [size, slack], motion, trail, movement)
-                .run(floor);
+                .run(floor, rounded_box);
         }
         self.mover.set_response(self.settings.response);
         _ = self.mover.set_nudge(self.settings.nudge);

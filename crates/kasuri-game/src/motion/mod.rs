@@ -21,11 +21,15 @@ mod sensing;
 mod solid;
 mod walk;
 
-use kasuri::{Error, Handle, Hit, MAX_COORDINATE, Mask, Mover, Pair, Pose, Response, Shape, Vec2};
+use kasuri::{
+    Error, Handle, Hit, MAX_COORDINATE, Mask, Mover, Pair, Pose, Response, Rotation, Shape, Vec2,
+};
 pub use movement::Movement;
 use platformer::Frame;
 pub use platformer::Platformer;
 pub use solid::SolidMovement;
+
+use walk::RoundedBox;
 
 use crate::body::MotorSettings;
 use crate::movables::Movables;
@@ -43,6 +47,7 @@ pub(crate) struct Motor {
     frame: Option<Frame>,
     /// The shorter side of the shape's local bounds.
     size: f32,
+    rounded_box: Option<RoundedBox>,
 }
 
 /// What a platformer stands on.
@@ -76,14 +81,27 @@ impl Motor {
         // The obstacles of each move select the walls.
         mover.set_layers(Mask::ALL);
         let (footing, size) = (Footing::AIRBORNE, size.x.min(size.y));
-        let mut motor = Self { mover, settings, footing, frame: None, size };
+        let mut motor = Self {
+            mover,
+            settings,
+            footing,
+            frame: None,
+            size,
+            rounded_box: RoundedBox::of(shape, pose.rotation),
+        };
         motor.set_settings(settings).map(|()| motor)
     }
 
     pub(crate) fn with_shape(&self, shape: &Shape) -> Result<Self, Error> {
         let (mut motor, size) = (self.clone(), shape.bounds().size());
-        motor.size = size.x.min(size.y);
+        (motor.size, motor.rounded_box) =
+            (size.x.min(size.y), RoundedBox::of(shape, self.mover.rotation()));
         motor.mover.set_shape(shape).map(|()| motor)
+    }
+
+    pub(crate) fn set_rotation(&mut self, rotation: Rotation) -> Result<(), Error> {
+        self.rounded_box = RoundedBox::of(&self.mover.local_shape(), rotation);
+        self.mover.set_rotation(rotation)
     }
 
     pub(crate) fn set_settings(&mut self, settings: MotorSettings) -> Result<(), Error> {

@@ -100,7 +100,10 @@ impl Movement {
         {
             return;
         }
-        let touches = self.touches.get_or_insert_with(|| [touch; MAX_TOUCHES]);
+        let touches = match &mut self.touches {
+            Some(touches) => touches,
+            none => none.insert([touch; MAX_TOUCHES]),
+        };
         if usize::from(self.count) == MAX_TOUCHES {
             touches.rotate_left(1);
             self.count -= 1;

@@ -1,6 +1,8 @@
 //! The settings of the platformer controller, and its calls.
 
-use kasuri::{Error, Handle, Pose, Rotation, Vec2};
+use std::cmp::Ordering;
+
+use kasuri::{Error, Handle, Pose, Rotation, Touch, Vec2};
 
 use super::Footing;
 use crate::Space;
@@ -122,6 +124,19 @@ impl Frame {
     #[inline]
     pub(super) fn is_ceiling(&self, normal: Vec2) -> bool {
         self.is_floor(-normal)
+    }
+
+    /// Puts the flatter of two floors first.
+    #[inline]
+    pub(super) fn compare_slopes(&self, p: &Touch, q: &Touch) -> Ordering {
+        p.normal.dot(self.up).total_cmp(&q.normal.dot(self.up))
+    }
+
+    /// Puts a body before a wall, since it may move, and then the flatter floor.
+    #[inline]
+    pub(super) fn compare_floors(&self, p: &Touch, q: &Touch) -> Ordering {
+        let is_wall = |it: &Touch| it.obstacle.handle().is_none();
+        is_wall(p).cmp(&is_wall(q)).then(self.compare_slopes(p, q))
     }
 
     /// A motion of a body that drops through a floor. Running downhill must not take it back out above a slope, so it

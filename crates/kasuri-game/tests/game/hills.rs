@@ -1,7 +1,9 @@
 //! Random runs over hills, steps and ledges.
 
 use kasuri_game::tiles::{Corner, Tile, TileKind, TileMap};
-use kasuri_game::{Mask, Platformer, Polygon, Segment, Shape, Space, Vec2};
+use kasuri_game::{
+    Body, Mask, Movement, Platformer, Polygon, Pose, Rotation, Segment, Shape, Space, Vec2,
+};
 use rand::Rng;
 use rand_pcg::Pcg64;
 
@@ -125,4 +127,77 @@ fn on_walkable_ground_the_speed_is_constant_and_the_body_neither_flies_nor_creep
             );
         }
     }
+}
+
+/// A half turn leaves these shapes as they are, but turns off the height field.
+#[test]
+fn the_height_field_agrees_with_the_general_controller() {
+    let (mut rng, mut unlike, mut moves) = (seeded(22), Vec::new(), 0);
+    for (trial, size) in (0..72).zip([1.0, 16.0].into_iter().cycle()) {
+        let down = if trial / 6 % 4 == 1 { -1.0 } else { 1.0 };
+        let mut map = match trial / 6 % 4 {
+            3 => free_hills(&mut rng, size, false),
+            _ => tiled_hills(&mut rng, size, down < 0.0),
+        };
+        let one_way = map.define(TileKind::full().one_way_towards([0.0, down])).unwrap();
+        for _ in 0..40 {
+            let above = Vec2::new(rng.random_range(-27.0..27.0), -90.0 * down) * size;
+            let Some(ground) = map.ray(above, [0.0, 200.0 * size * down], Mask::ALL) else {
+                continue;
+            };
+            let at = ground.point - Vec2::new(0.0, rng.random_range(0.0..1.5) * size * down);
+            let [x, y] = [(); 2].map(|()| rng.random_range(0.05..0.6) * size);
+            let shapes: [Shape; 4] = [
+                rect(x, y).into(),
+                diamond(x),
+                Segment::new([-x, 0.0], [x, 0.0]).into(),
+                Segment::new([-x, y], [x, 0.0]).into(),
+            ];
+            let (shape, is_one_way) = (&shapes[rng.random_range(0..4)], rng.random_ratio(1, 3));
+            map.add_wall(shape.placed(Pose::at(at)), if is_one_way { one_way } else { Tile::WALL })
+                .unwrap();
+        }
+        let settings =
+            Platformer::new([0.0, -down]).step_height([0.0, STEP, 0.4][trial / 24] * size);
+        let (mut space, mut velocity) = (Space::new(map), Vec2::ZERO);
+        let hero = space
+            .insert(Body::actor(&walkers(0.4 * size)[trial / 2 % 3]).platformer(settings))
+            .unwrap();
+        for frame in 0..1000 {
+            if frame % 100 == 0 {
+                space
+                    .teleport(hero, Vec2::new(rng.random_range(-20.0..20.0), -40.0 * down) * size)
+                    .unwrap();
+                space.move_and_slide(hero, [0.0, 80.0 * size * down]).unwrap();
+            }
+            if frame % 20 == 0 {
+                velocity.x = rng.random_range(-0.2..0.2) * size * f32::from(rng.random_ratio(5, 6));
+            }
+            let jumps = space.is_on_floor(hero) && rng.random_ratio(1, 30);
+            velocity.y = if jumps { -0.3 * size * down } else { velocity.y + 0.02 * size * down };
+            let (mut twin, from) = (space.clone(), at(&space, hero));
+            twin.set_rotation(hero, Rotation::from_degrees(180.0)).unwrap();
+            let [fast, general] =
+                [&mut space, &mut twin].map(|it| it.move_and_slide(hero, velocity).unwrap());
+            let flags = |it: &Movement| [it.is_on_floor(), it.is_on_wall(), it.is_on_ceiling()];
+            let case = || {
+                format!(
+                    "trial {trial}, frame {frame}: from {from:?} by {velocity:?} gave {fast:?} and {general:?}"
+                )
+            };
+            assert!(fast.is_stuck || space.is_free(space.shape(hero).unwrap(), hero), "{}", case());
+            if (fast.position - general.position).length() > 0.006 * size
+                || flags(&fast) != flags(&general)
+            {
+                unlike.push(case());
+            }
+            (velocity.y, moves) = (fast.onward.y, moves + 1);
+        }
+    }
+    assert!(
+        unlike.is_empty(),
+        "{} of {moves}: {:#?}",
+        unlike.len(),
+        &unlike[..unlike.len().min(4)]
+    );
 }

@@ -11,7 +11,7 @@ use crate::broad_phase::VisitOrder;
 use crate::layer::Mask;
 use crate::math::DVec2;
 use crate::shape::Aabb;
-use crate::tiles::{SearchLimit, Solid, TileMap, TileQuery};
+use crate::tiles::{ChunkHint, SearchLimit, Solid, TileMap, TileQuery};
 use crate::util::count_work;
 use crate::world::{DynPredicate, Filter, Handle, NoPredicate, World};
 
@@ -107,6 +107,24 @@ impl<'a> AnyObstacles<'a> {
             );
         }
         self.search_colliders(query, limit, visit);
+    }
+
+    /// The same as [`search`](Self::search) for a region, and faster if that is small.
+    #[inline(always)]
+    pub(super) fn search_small(
+        &self,
+        query: &TileQuery<'_>,
+        region: Aabb,
+        mut visit: impl Visitor<'a>,
+    ) {
+        let Some(tiles) = self.map.and_then(|map| map.tiles_near(region, &mut { ChunkHint::NONE }))
+        else {
+            return self.search(query, visit);
+        };
+        tiles.for_each(self.layers, |wall, solid| {
+            visit(Obstacle::Wall(wall), solid, &mut { SearchLimit::WHOLE })
+        });
+        self.search_bvhs(query, visit);
     }
 
     /// The same as [`search`](Self::search), without the tiles.

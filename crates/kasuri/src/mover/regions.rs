@@ -1,4 +1,4 @@
-//! Queries for the obstacles in a region: overlaps, the nearest one, and outlines.
+//! Queries for the obstacles in a region: overlaps, the nearest one, polygons and outlines.
 
 use super::obstacles::AnyObstacles;
 use super::{Obstacle, Obstacles};
@@ -6,7 +6,7 @@ use crate::error::{Error, MAX_COORDINATE};
 use crate::layer::Mask;
 use crate::math::{DVec2, Vec2};
 use crate::query::{Gap, any_distance, any_overlap};
-use crate::shape::{Aabb, AsShape, Segment, ShapeRef};
+use crate::shape::{Aabb, AsShape, RoundedPolygon, Segment, ShapeRef};
 use crate::tiles::{Cell, SearchLimit, Solid, TileMap, TileQuery, Wall};
 use crate::world::Handle;
 
@@ -68,6 +68,20 @@ impl<P: Fn(Handle) -> bool + Copy> Obstacles<'_, P> {
         }))
     }
 
+    /// Visits the obstacles near a region as convex polygons, for a controller of your own. Boxes, half tiles, segments and
+    /// one-way faces count as polygons too, and a polygon may have up to eight corners. The order of visits is not specified.
+    ///
+    /// A visit gets the corners, which turn from +x towards +y, and the direction of a one-way face. It returns whether to go on.
+    /// The result is false if a visit has stopped it, or if any other shape is near.
+    #[inline]
+    pub fn polygons_in(
+        &self,
+        region: Aabb,
+        mut visit: impl FnMut(Obstacle, &[Vec2], Option<Vec2>) -> bool,
+    ) -> bool {
+        region.is_valid() && self.erased(Mask::ALL).visit_polygons(region, &mut visit)
+    }
+
     /// Visits the outlines of the obstacles in a view, for debug drawing. Each segment comes with its obstacle, and
     /// whether that is one-way. A one-way polygon has only its front, and curves become chords. The sides between two
     /// full tiles of one kind are left out.
@@ -85,7 +99,53 @@ impl<P: Fn(Handle) -> bool + Copy> Obstacles<'_, P> {
     }
 }
 
+type PolygonVisitor<'a> = &'a mut dyn FnMut(Obstacle, &[Vec2], Option<Vec2>) -> bool;
+
+/// Visits a solid as a convex polygon. Returns false if it is none, or if the visit does.
+#[inline(always)]
+fn visit_polygon(obstacle: Obstacle, solid: &Solid<'_>, visit: PolygonVisitor<'_>) -> bool {
+    let mut corners = [Vec2::ZERO; 8];
+    let ring = match solid {
+        Solid::Box(aabb) => return visit(obstacle, &aabb.corners(), None),
+        Solid::OneWay(wall) => {
+            return wall
+                .flat()
+                .is_some_and(|(ends, _)| visit(obstacle, &ends, Some(wall.direction)));
+        }
+        Solid::Shape(shape) => RoundedPolygon::of(*shape).filter(|it| it.radius == 0.0),
+    };
+    let Some((ring, corners)) = ring.and_then(|ring| Some((ring, corners.get_mut(..ring.len())?)))
+    else {
+        return false;
+    };
+    corners.iter_mut().enumerate().for_each(|(index, corner)| *corner = ring.vertex(index));
+    let orientation = match *corners {
+        [_] | [_, _] => Some(1.0),
+        // A half tile repeats its last corner.
+        [a, b, c, last] if c == last => Some(DVec2::between(a, b).cross(DVec2::between(a, c))),
+        _ => ring.convex_orientation(),
+    };
+    if orientation.is_some_and(|it| it < 0.0) {
+        corners.reverse();
+    }
+    orientation.is_some() && visit(obstacle, corners, None)
+}
+
 impl AnyObstacles<'_> {
+    fn visit_polygons(&self, region: Aabb, visit: PolygonVisitor<'_>) -> bool {
+        let (query, mut goes_on) = (TileQuery::new(region, DVec2::ZERO, self.layers), true);
+        let each = |obstacle: Obstacle, solid: &Solid<'_>, limit: &mut SearchLimit| {
+            if goes_on && solid.view().bounds().intersects(region) {
+                goes_on = visit_polygon(obstacle, solid, visit);
+            }
+            if !goes_on {
+                *limit = SearchLimit::NOTHING;
+            }
+        };
+        self.search_small(&query, region, each);
+        goes_on
+    }
+
     fn visit_outlines(
         &self,
         view: Aabb,

@@ -81,6 +81,12 @@ pub struct Touch {
 }
 
 impl Touch {
+    /// A touch with these fields, for a controller of your own.
+    #[inline]
+    pub const fn new(obstacle: Obstacle, normal: Vec2, point: Vec2, time: f32) -> Self {
+        Self { obstacle, normal, point, time }
+    }
+
     /// The unit vector that points out of the obstacle, as most engines report it. It is `-normal`.
     #[inline]
     pub fn surface_normal(&self) -> Vec2 {

@@ -3,7 +3,7 @@
 
 use super::chunks::{ChunkTiles, SIDE};
 use super::kind::TileForm;
-use super::{Cell, Chunk, ChunkHint, SearchLimit, Tile, TileKind, TileMap, TileQuery};
+use super::{Cell, Chunk, ChunkHint, SearchLimit, Solid, Tile, TileKind, TileMap, TileQuery, Wall};
 use crate::layer::Mask;
 use crate::math::{DVec2, Vec2};
 use crate::shape::Aabb;
@@ -27,31 +27,50 @@ pub(crate) struct NearTiles<'a> {
     bits: u64,
 }
 
-impl NearTiles<'_> {
+impl<'a> NearTiles<'a> {
     #[inline(always)]
     pub(crate) fn is_empty(&self) -> bool {
         self.bits == 0
+    }
+
+    /// The cells that block any of `layers`, in order, each with its tile and its form.
+    #[inline(always)]
+    fn cells(&self, layers: Mask) -> impl Iterator<Item = (Cell, Tile, &'a TileForm)> {
+        let Self { map, ref blocks, first, bits } = *self;
+        let [skipped, below] = [first.x, first.y].map(|at| (at & (Chunk::SIDE - 1)) as usize);
+        set_bits(bits).filter_map(
+            #[inline(always)]
+            move |bit| {
+                let (x, y) = (skipped + bit % 8, below + bit / 8);
+                let cell = Cell::new(first.x + (bit % 8) as i32, first.y + (bit / 8) as i32);
+                let tile = blocks[y / SIDE % 2][x / SIDE % 2].wall(y % SIDE * SIDE + x % SIDE);
+                let TileKind { form, blocks } = &map.kinds[usize::from(tile.number())];
+                (*blocks & layers != Mask::NONE).then_some((cell, tile, form))
+            },
+        )
     }
 
     /// Visits the cells that block any of `layers`, in order. Returns false, possibly after some visits, unless
     /// they are all full tiles.
     #[inline(always)]
     pub(crate) fn all_full(&self, layers: Mask, mut visit: impl FnMut(Cell, Tile, Aabb)) -> bool {
-        let Self { map, ref blocks, first, bits } = *self;
-        let [skipped, below] = [first.x, first.y].map(|at| (at & (Chunk::SIDE - 1)) as usize);
-        for bit in set_bits(bits) {
-            let (x, y) = (skipped + bit % 8, below + bit / 8);
-            let cell = Cell::new(first.x + (bit % 8) as i32, first.y + (bit / 8) as i32);
-            let tile = blocks[y / SIDE % 2][x / SIDE % 2].wall(y % SIDE * SIDE + x % SIDE);
-            match &map.kinds[usize::from(tile.number())] {
-                kind if kind.blocks & layers == Mask::NONE => {}
-                TileKind { form: TileForm::Full, .. } => {
-                    visit(cell, tile, map.grid.bounds(cell, cell))
-                }
-                _ => return false,
-            }
+        for (cell, tile, form) in self.cells(layers) {
+            let TileForm::Full = form else { return false };
+            visit(cell, tile, self.map.grid.bounds(cell, cell));
         }
         true
+    }
+
+    /// Visits the solids of the cells that block any of `layers`, in order.
+    #[inline(always)]
+    pub(crate) fn for_each(&self, layers: Mask, mut visit: impl FnMut(Wall, &Solid<'a>)) {
+        for (cell, tile, form) in self.cells(layers) {
+            let wall = Wall::Cell(cell, tile);
+            match form {
+                TileForm::Full => visit(wall, &Solid::Box(self.map.grid.bounds(cell, cell))),
+                _ => self.map.solids(cell, form, &mut |solid| visit(wall, solid)),
+            }
+        }
     }
 }
 

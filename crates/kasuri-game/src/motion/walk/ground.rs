@@ -145,18 +145,13 @@ impl<P: Fn(Handle) -> bool + Copy> Walk<'_, P> {
         None
     }
 
-    /// The floor among the touches of a downward move. A body comes before a wall, and then the flatter one. Without
-    /// one, it is the lowest ledge.
+    /// The floor among the touches of a downward move. Without one, it is the lowest ledge.
     fn floor_among(&self, touches: &[Touch]) -> Option<Touch> {
-        let steepness = |it: &Touch| it.normal.dot(self.frame.up);
-        let flatter = |p: &&Touch, q: &&Touch| steepness(p).total_cmp(&steepness(q));
         let floors = touches.iter().filter(|it| self.frame.is_floor(it.normal));
-        let floor = floors.min_by(|p, q| {
-            q.obstacle.handle().is_some().cmp(&p.obstacle.handle().is_some()).then(flatter(p, q))
-        });
+        let floor = floors.min_by(|p, q| self.frame.compare_floors(p, q));
         // On stairs, a round body moves on from one corner to the next, which is another step higher.
         let ledges = touches.iter().filter(|it| self.is_ledge(it, self.mover.position(), 2.0));
-        floor.or_else(|| ledges.min_by(flatter)).copied()
+        floor.or_else(|| ledges.min_by(|p, q| self.frame.compare_slopes(p, q))).copied()
     }
 
     /// Whether a steep contact is that of a round body with the corner of a floor, up to some `steps` above its feet.

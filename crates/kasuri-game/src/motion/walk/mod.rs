@@ -3,12 +3,17 @@
 //! A plain slide with gravity loses speed uphill, leaves the floor downhill, and creeps while it stands. So a body on the
 //! [`ground`] ignores the downward motion and follows its floor instead. In the [`air`] it slides, until it lands.
 //!
-//! Most moves stay on one straight floor, or touch nothing. One slide is tried first, and settles those.
+//! Most moves stay on one straight floor, or touch nothing. The [`height_field`] settles those and more for the
+//! usual shapes. For the others, one slide is tried first.
 
 mod air;
 mod ground;
+mod height_field;
 
 use kasuri::{Handle, Moved, Mover, Obstacles, Response, Touch, Vec2};
+
+use height_field::HeightField;
+pub(super) use height_field::RoundedBox;
 
 use super::movement::MAX_TOUCHES;
 use super::platformer::Frame;
@@ -81,11 +86,14 @@ impl<'a, P: Fn(Handle) -> bool + Copy> Walk<'a, P> {
 
     /// Makes the move. `floor` is the normal into the floor that the body stood on.
     #[inline]
-    pub(super) fn run(mut self, floor: Option<Vec2>) {
+    pub(super) fn run(mut self, floor: Option<Vec2>, rounded_box: Option<RoundedBox>) {
         let floor = floor.filter(|_| self.rise <= 0.0);
         if let Some(trail) = &mut self.trail {
             trail.points.clear();
             trail.points.push(self.start);
+        }
+        if rounded_box.is_some_and(|body| self.run_on_height_field(body, floor.is_some())) {
+            return self.finish(false);
         }
         let Frame { up, right, .. } = self.frame;
         let along =
@@ -106,6 +114,39 @@ impl<'a, P: Fn(Handle) -> bool + Copy> Walk<'a, P> {
             self.run_in_phases(floor, moved.push != Vec2::ZERO);
         }
         self.finish(floor.is_some());
+    }
+
+    /// Returns false, and changes nothing, unless the fast path has made the move.
+    #[inline]
+    fn run_on_height_field(&mut self, body: RoundedBox, is_on_floor: bool) -> bool {
+        let Self { frame, size, slack, start, .. } = *self;
+        let hover = self.max_hover();
+        let (motion, movement) =
+            (frame.right * self.run + frame.up * self.rise, &mut *self.movement);
+        // The body is then wider than a stride, so it cannot pass over an edge that it is above at neither end.
+        if frame.up.x != 0.0 || motion.x.abs().max(4.0 * slack) >= 0.5 * size {
+            return false;
+        }
+        let (field, goal) = (HeightField::new(body, frame.up, motion.x, slack), start + motion);
+        let position = match is_on_floor {
+            true => field.stride(
+                self.obstacles,
+                (start, goal.x),
+                (&frame, [size, slack, hover]),
+                |touch| {
+                    movement.add(touch);
+                    movement.floor = movement
+                        .floor
+                        .into_iter()
+                        .chain([touch])
+                        .min_by(|p, q| frame.compare_floors(p, q));
+                },
+            ),
+            false => (self.rise != 0.0
+                && field.is_clear(self.obstacles, [start, goal], [size, slack]))
+            .then_some(goal),
+        };
+        position.is_some_and(|it| self.mover.set_position(it).is_ok())
     }
 
     /// Accepts the first slide if one straight floor has held the body all the way.
