@@ -80,17 +80,17 @@ impl ContactLog {
         let len = |log: &Self| log.met.len() + log.met_walls.len() + log.crushed.len();
         if len(self) > 2 * self.compacted_len + 8 * bodies.records.len() + MIN_COMPACTED_LEN {
             self.compact(bodies);
+            self.met_walls.retain(|&(body, _)| bodies.all.contains(body));
             self.compacted_len = len(self);
         }
     }
 
-    /// Drops the entries of removed bodies, and sorts and deduplicates all but the wall contacts.
+    /// Sorts and deduplicates the contacts between bodies, and drops those of removed ones.
     pub(crate) fn compact(&mut self, bodies: &Bodies) {
         let is_live = |handle: Handle| bodies.all.contains(handle);
         self.met.retain(|(key, _)| key.iter().copied().all(is_live));
         self.met.sort_unstable_by_key(|&(key, is_pressed)| (key, !is_pressed));
         self.met.dedup_by_key(|(key, _)| *key);
-        self.met_walls.retain(|&(body, _)| is_live(body));
         self.crushed.retain(|crush| is_live(crush.body) && is_live(crush.solid));
         self.crushed.sort_unstable_by_key(|it| (it.body, it.solid, it.against, it.user));
         self.crushed.dedup_by_key(|crush| (crush.body, crush.solid));
@@ -98,7 +98,8 @@ impl ContactLog {
 
     /// Starts a new frame.
     pub(crate) fn restart(&mut self) {
-        self.met_walls.drain(..).for_each(|(body, _)| self.wall_counts[body.index()] = 0);
+        self.met_walls.clear();
+        self.wall_counts.fill(0);
         self.met.clear();
         self.crushed.clear();
         (self.steps, self.compacted_len) = (self.steps.wrapping_add(1), 0);

@@ -173,8 +173,9 @@ impl Space {
             (&self.bodies, events);
         let pair =
             |&(body, wall): &(Handle, Wall)| WallPair { body, user: bodies[body].user, wall };
+        self.log.met_walls.retain(|it| bodies.is_active(it.0));
         wall_pairs.clear();
-        wall_pairs.extend(self.log.met_walls.iter().filter(|it| bodies.is_active(it.0)).map(pair));
+        wall_pairs.extend(self.log.met_walls.iter().map(pair));
         // Games mostly move their actors in order, so these sorts have little to do.
         wall_pairs.sort_unstable_by_key(|it| it.body);
         for own in wall_pairs.chunk_by_mut(|pair, next| pair.body == next.body) {

@@ -3,11 +3,11 @@
 //! A rider follows the difference of its floor's stored positions. What rounding takes from that is added to its next
 //! ride (error diffusion), so it never drifts along the floor.
 
-use kasuri::{Handle, Response, Vec2};
+use kasuri::{Handle, Response, Vec2, overlaps};
 
 use super::push::Push;
-use crate::Space;
 use crate::bodies::Bodies;
+use crate::{Role, Space};
 
 /// Maximum number of riders on top of each other that ride ahead.
 const MAX_STACK: usize = 256;
@@ -52,7 +52,13 @@ impl Space {
                 && bodies.meet(floor, rider)
         };
         let around = shape.bounds().grown(rider_margin(bodies, floor, start));
-        scratch.movables.find(bodies, around, rides);
+        match bodies[floor].role {
+            // A solid has just found all that is near its path.
+            Role::Solid => scratch.movables.found.retain(|&it| {
+                rides(it) && bodies.all.shape(it).is_some_and(|it| overlaps(around, it))
+            }),
+            _ => scratch.movables.find(bodies, around, rides),
+        }
         let ride =
             |&rider: &Handle| Ride { rider, floor, starts: [bodies.pose(rider).position, start] };
         scratch.rides.extend(scratch.movables.found.iter().map(ride));

@@ -179,7 +179,7 @@ fn the_height_field_agrees_with_the_general_controller() {
             twin.set_rotation(hero, Rotation::from_degrees(180.0)).unwrap();
             let [fast, general] =
                 [&mut space, &mut twin].map(|it| it.move_and_slide(hero, velocity).unwrap());
-            let flags = |it: &Movement| [it.is_on_floor(), it.is_on_wall(), it.is_on_ceiling()];
+            let flags = |it: &Movement| [it.is_on_floor(), it.onward.x == 0.0, it.is_on_ceiling()];
             let case = || {
                 format!(
                     "trial {trial}, frame {frame}: from {from:?} by {velocity:?} gave {fast:?} and {general:?}"

@@ -6,7 +6,7 @@ use crate::error::{Error, MAX_COORDINATE};
 use crate::layer::Mask;
 use crate::math::{DVec2, Vec2};
 use crate::query::{Gap, any_distance, any_overlap};
-use crate::shape::{Aabb, AsShape, RoundedPolygon, Segment, ShapeRef};
+use crate::shape::{Aabb, AsShape, Obb, ObbForm, RoundedPolygon, Segment, ShapeRef};
 use crate::tiles::{Cell, SearchLimit, Solid, TileMap, TileQuery, Wall};
 use crate::world::Handle;
 
@@ -103,41 +103,48 @@ type PolygonVisitor<'a> = &'a mut dyn FnMut(Obstacle, &[Vec2], Option<Vec2>) -> 
 
 /// Visits a solid as a convex polygon. Returns false if it is none, or if the visit does.
 #[inline(always)]
-fn visit_polygon(obstacle: Obstacle, solid: &Solid<'_>, visit: PolygonVisitor<'_>) -> bool {
-    let mut corners = [Vec2::ZERO; 8];
-    let ring = match solid {
-        Solid::Box(aabb) => return visit(obstacle, &aabb.corners(), None),
-        Solid::OneWay(wall) => {
-            return wall
-                .flat()
-                .is_some_and(|(ends, _)| visit(obstacle, &ends, Some(wall.direction)));
-        }
-        Solid::Shape(shape) => RoundedPolygon::of(*shape).filter(|it| it.radius == 0.0),
-    };
-    let Some((ring, corners)) = ring.and_then(|ring| Some((ring, corners.get_mut(..ring.len())?)))
-    else {
-        return false;
-    };
-    corners.iter_mut().enumerate().for_each(|(index, corner)| *corner = ring.vertex(index));
-    let orientation = match *corners {
-        [_] | [_, _] => Some(1.0),
+fn visit_polygon(
+    obstacle: Obstacle,
+    solid: &Solid<'_>,
+    region: Aabb,
+    visit: PolygonVisitor<'_>,
+) -> bool {
+    match *solid {
+        Solid::Box(aabb) => !aabb.intersects(region) || visit(obstacle, &aabb.corners(), None),
         // A half tile repeats its last corner.
-        [a, b, c, last] if c == last => Some(DVec2::between(a, b).cross(DVec2::between(a, c))),
-        _ => ring.convex_orientation(),
-    };
-    if orientation.is_some_and(|it| it < 0.0) {
+        Solid::Shape(ShapeRef::Obb(Obb {
+            form: ObbForm::Corners { corners: [a, b, c, last], .. },
+            ..
+        })) if c == last => {
+            let turns_to_y = DVec2::between(a, b).cross(DVec2::between(a, c)) >= 0.0;
+            !Aabb::around(a, [b, c]).intersects(region)
+                || visit(obstacle, &if turns_to_y { [a, b, c] } else { [c, b, a] }, None)
+        }
+        _ if !solid.view().bounds().intersects(region) => true,
+        Solid::OneWay(wall) => {
+            wall.flat().is_some_and(|(ends, _)| visit(obstacle, &ends, Some(wall.direction)))
+        }
+        Solid::Shape(shape) => visit_ring(obstacle, shape, visit).unwrap_or(false),
+    }
+}
+
+#[inline(never)]
+fn visit_ring(obstacle: Obstacle, shape: ShapeRef<'_>, visit: PolygonVisitor<'_>) -> Option<bool> {
+    let (ring, mut corners) =
+        (RoundedPolygon::of(shape).filter(|it| it.radius == 0.0)?, [Vec2::ZERO; 8]);
+    let corners = corners.get_mut(..ring.len())?;
+    corners.iter_mut().enumerate().for_each(|(index, corner)| *corner = ring.vertex(index));
+    if corners.len() > 2 && ring.convex_orientation()? < 0.0 {
         corners.reverse();
     }
-    orientation.is_some() && visit(obstacle, corners, None)
+    Some(visit(obstacle, corners, None))
 }
 
 impl AnyObstacles<'_> {
     fn visit_polygons(&self, region: Aabb, visit: PolygonVisitor<'_>) -> bool {
         let (query, mut goes_on) = (TileQuery::new(region, DVec2::ZERO, self.layers), true);
         let each = |obstacle: Obstacle, solid: &Solid<'_>, limit: &mut SearchLimit| {
-            if goes_on && solid.view().bounds().intersects(region) {
-                goes_on = visit_polygon(obstacle, solid, visit);
-            }
+            goes_on = goes_on && visit_polygon(obstacle, solid, region, visit);
             if !goes_on {
                 *limit = SearchLimit::NOTHING;
             }

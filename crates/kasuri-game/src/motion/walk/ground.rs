@@ -66,7 +66,7 @@ impl<P: Fn(Handle) -> bool + Copy> Walk<'_, P> {
             if touch.normal.dot(frame.right) * rest <= GRAZE_COSINE * rest.abs() {
                 continue;
             }
-            match self.step_up(goal) {
+            match self.step_up(goal, &touch) {
                 Some(true) => return true,
                 Some(false) => {}
                 None => break,
@@ -77,20 +77,21 @@ impl<P: Fn(Handle) -> bool + Copy> Walk<'_, P> {
     }
 
     /// Climbs a step. Returns whether the body has reached its goal, or `None` if there is no step.
-    fn step_up(&mut self, goal: f32) -> Option<bool> {
+    fn step_up(&mut self, goal: f32, wall: &Touch) -> Option<bool> {
         let (frame, from, slack) = (self.frame, self.mover.position(), self.slack);
-        if frame.step_height == 0.0 {
+        // Rounding can make a lip between two walls that are meant to be level.
+        if frame.step_height == 0.0 && (wall.point - from).dot(frame.up) - self.feet() > slack {
             return None;
         }
         let (distance, height) = (self.distance(), self.height());
         // A round body on a stair stands on a corner that is above its feet.
-        let base = self.probe(0.0).map(|(it, _)| (it.point - from).dot(frame.up));
+        let base = self.probe(self.max_hover()).map(|(it, _)| (it.point - from).dot(frame.up));
         let base = base.unwrap_or_else(|| self.feet());
         self.go_back_to(from);
         self.stop(frame.up * (frame.step_height + slack));
         let is_free = self.stop(frame.right * (goal - distance)).touches().is_empty();
         let gain = (self.distance() - distance).abs();
-        if is_free || gain > slack {
+        if is_free || gain > 0.0 {
             let landing = self.stop(frame.up * (height - self.height() - slack));
             // A round body can get over a corner that is higher than it has risen.
             let is_low = |it: &Touch| {

@@ -2,15 +2,18 @@
 //!
 //! Each nearby convex wall is reduced to its top edges. For an edge, the height at which the body rests on it is a closed form
 //! of x, and is convex. So a stride is one evaluation at its end, whatever seams, valleys and crests lie between. It gives up
-//! unless the body is above all nearby walls, and every rise on the way is a floor or a box's step.
+//! unless the body is above all nearby walls, and every rise on the way is a floor or a step.
 //!
 //! Coordinates are `f64`, and mirrored so that y points down and the run goes towards +x.
+
+use std::hint::select_unpredictable as select;
 
 use kasuri::{Aabb, Handle, Obstacle, Obstacles, Rotation, Shape, Touch, Vec2};
 
 use crate::motion::Frame;
 
-const MAX_EDGES: usize = 8;
+const MAX_EDGES: usize = 6;
+const MAX_FLOORS: usize = 2;
 /// The error of a height, in slacks. It is far below the rounding of a position, and far above that of `f64`.
 const NOISE: f64 = 1e-6;
 /// A body counts as in a one-way floor if it is this fraction of its size past it.
@@ -49,47 +52,73 @@ struct Sole {
 /// A top edge of a wall, from left to right.
 #[derive(Clone, Copy)]
 struct TopEdge {
-    obstacle: Obstacle,
+    obstacle: Option<Obstacle>,
     ends: [[f64; 2]; 2],
     /// The unit vector into the wall.
     normal: [f64; 2],
+    gradient: f64,
     is_one_way: bool,
+}
+
+/// The maximum and minimum of two numbers that are not NaN, in one instruction.
+#[inline(always)]
+fn max(a: f64, b: f64) -> f64 {
+    if a > b { a } else { b }
+}
+
+#[inline(always)]
+fn min(a: f64, b: f64) -> f64 {
+    if a < b { a } else { b }
 }
 
 /// How a sole rests on an edge.
 #[derive(Clone, Copy)]
 struct Rest {
+    /// The sole's height, which is infinite if it would fall past the edge.
     y: f64,
-    normal: [f64; 2],
+    /// The contact point, and its offset from the nearest point of the sole.
     point: [f64; 2],
+    offset: [f64; 2],
 }
 
 impl TopEdge {
-    /// Returns `None` if the sole would fall past the edge. Where the result is not exact, it is too high by `noise`.
+    const UNUSED: Self = Self {
+        obstacle: None,
+        ends: [[0.0; 2]; 2],
+        normal: [0.0; 2],
+        gradient: 0.0,
+        is_one_way: false,
+    };
+
+    /// Whether the edge can be the top of a step. The others are left to the general controller.
     #[inline(always)]
-    fn rest(&self, sole: &Sole, noise: f64) -> Option<Rest> {
-        let (Self { ends: [a, b], normal: normal @ [sine, cosine], .. }, radius) =
-            (*self, sole.radius);
-        let foot = if sine > 0.0 { sole.right } else { sole.left } + radius * sine;
-        if sine != 0.0 && a[0] < foot && foot < b[0] {
-            let point = [foot, a[1] - (foot - a[0]) * (sine / cosine)];
-            return Some(Rest { y: point[1] - radius * cosine - noise, normal, point });
-        }
-        let middle = 0.5 * (sole.left.max(a[0]) + sole.right.min(b[0]));
-        let x = if sine == 0.0 { middle } else { foot }.max(a[0]).min(b[0]);
-        let (point, aside) =
-            ([x, if x == a[0] { a[1] } else { b[1] }], x - x.max(sole.left).min(sole.right));
-        if sole.right + radius <= a[0] || sole.left - radius >= b[0] {
-            None
-        } else if aside == 0.0 {
-            Some(Rest { y: point[1] - radius, normal: [0.0, 1.0], point })
-        } else {
-            let height = (radius * radius - aside * aside).max(0.0).sqrt();
-            Some(Rest {
-                y: point[1] - height - noise,
-                normal: [aside / radius, height / radius],
-                point,
-            })
+    fn is_step(&self) -> bool {
+        self.gradient == 0.0 && !self.is_one_way
+    }
+
+    /// Where the height is not exact, it is too high by `noise`. It has no branches, since none would be predictable.
+    #[inline(always)]
+    fn rest(&self, sole: &Sole, noise: f64) -> Rest {
+        let (Self { ends: [a, b], normal: [sine, _], .. }, radius) = (*self, sole.radius);
+        let foot = select(sine > 0.0, sole.right, sole.left) + radius * sine;
+        let middle = 0.5 * (max(sole.left, a[0]) + min(sole.right, b[0]));
+        let x = min(max(select(sine == 0.0, middle, foot), a[0]), b[0]);
+        let point = [x, select(x == b[0], b[1], a[1] + (x - a[0]) * self.gradient)];
+        let aside = x - min(max(x, sole.left), sole.right);
+        let below = max(radius * radius - aside * aside, 0.0).sqrt();
+        let is_exact = (aside == 0.0) & ((sine == 0.0) | (x == a[0]) | (x == b[0]));
+        let misses = (sole.right + radius <= a[0]) | (sole.left - radius >= b[0]);
+        let y = select(misses, f64::INFINITY, point[1] - below - select(is_exact, 0.0, noise));
+        Rest { y, point, offset: [aside, below] }
+    }
+
+    /// The unit vector from a sole that rests on the edge into it.
+    #[inline(always)]
+    fn normal_at(&self, Rest { point: [x, _], offset, .. }: Rest, radius: f64) -> [f64; 2] {
+        match offset {
+            _ if self.ends[0][0] < x && x < self.ends[1][0] => self.normal,
+            [0.0, _] => [0.0, 1.0],
+            _ => offset.map(|it| it / radius),
         }
     }
 }
@@ -100,7 +129,7 @@ pub(super) struct HeightField {
     /// The factors that mirror x and y.
     signs: Vec2,
     noise: f64,
-    edges: [Option<TopEdge>; MAX_EDGES],
+    edges: [TopEdge; MAX_EDGES],
     count: usize,
 }
 
@@ -108,12 +137,12 @@ impl HeightField {
     #[inline(always)]
     pub(super) fn new(body: RoundedBox, up: Vec2, run: f32, slack: f32) -> Self {
         let (signs, noise) = (Vec2::new(run.signum(), -up.y), NOISE * f64::from(slack));
-        Self { body, signs, noise, edges: [None; _], count: 0 }
+        Self { body, signs, noise, edges: [TopEdge::UNUSED; _], count: 0 }
     }
 
     #[inline(always)]
-    fn edges(&self) -> impl Iterator<Item = &TopEdge> + Clone {
-        self.edges[..self.count.min(MAX_EDGES)].iter().flatten()
+    fn edges(&self) -> &[TopEdge] {
+        &self.edges[..self.count.min(MAX_EDGES)]
     }
 
     #[inline(always)]
@@ -127,9 +156,9 @@ impl HeightField {
         let [p, q] =
             [self.body.core.min, self.body.core.max].map(|it| self.mirrored(it + position));
         Sole {
-            left: p[0].min(q[0]),
-            right: p[0].max(q[0]),
-            y: p[1].max(q[1]),
+            left: min(p[0], q[0]),
+            right: max(p[0], q[0]),
+            y: max(p[1], q[1]),
             radius: self.body.radius.into(),
         }
     }
@@ -156,11 +185,13 @@ impl HeightField {
             let [a, b] = if is_mirrored { [*next, corner] } else { [corner, *next] }
                 .map(|it| self.mirrored(it));
             if a[0] < b[0] && self.count < MAX_EDGES {
-                let (run, fall) = (b[0] - a[0], b[1] - a[1]);
-                let scale = if fall == 0.0 { run } else { (run * run + fall * fall).sqrt() };
-                let (normal, is_one_way) = ([-fall / scale, run / scale], one_way.is_some());
+                let gradient = if a[1] == b[1] { 0.0 } else { (b[1] - a[1]) / (b[0] - a[0]) };
+                let cosine =
+                    if a[1] == b[1] { 1.0 } else { (1.0 + gradient * gradient).sqrt().recip() };
+                let (obstacle, normal, is_one_way) =
+                    (Some(obstacle), [-gradient * cosine, cosine], one_way.is_some());
                 self.edges[self.count] =
-                    Some(TopEdge { obstacle, ends: [a, b], normal, is_one_way });
+                    TopEdge { obstacle, ends: [a, b], normal, gradient, is_one_way };
             }
             self.count += usize::from(a[0] < b[0]);
         }
@@ -173,15 +204,20 @@ impl HeightField {
     #[inline(always)]
     fn drop_passed(&mut self, highest: f64, [size, slack]: [f32; 2]) {
         let limit = highest - ONE_WAY_DEPTH * f64::from(size) - f64::from(slack);
-        for slot in &mut self.edges[..self.count.min(MAX_EDGES)] {
-            slot.take_if(|it| it.is_one_way && it.ends[0][1].max(it.ends[1][1]) < limit);
+        for index in (0..self.edges().len()).rev() {
+            let TopEdge { ends: [a, b], is_one_way, .. } = self.edges[index];
+            if is_one_way && max(a[1], b[1]) < limit {
+                self.count -= 1;
+                self.edges[index] = self.edges[self.count];
+            }
         }
     }
 
     #[inline(always)]
     fn ground(&self, sole: &Sole) -> f64 {
-        let heights = self.edges().filter_map(|edge| edge.rest(sole, self.noise));
-        heights.fold(f64::INFINITY, |ground, rest| ground.min(rest.y))
+        self.edges()
+            .iter()
+            .fold(f64::INFINITY, |ground, edge| min(edge.rest(sole, self.noise).y, ground))
     }
 
     /// Whether a body surely touches nothing on a straight path through the air.
@@ -201,75 +237,121 @@ impl HeightField {
                     right: to.right + f64::from(slack),
                     ..from
                 };
-                self.ground(&swept) > from.y.max(to.y) + f64::from(slack)
+                // A jump starts flush.
+                self.ground(&swept) >= from.y.max(to.y + f64::from(slack))
             })
     }
 
-    /// Makes a stride to `x`, and returns the new position. It reports each floor that the body then rests on.
+    /// Makes a stride to `x`, and returns the new position. It reports each floor that the body then rests on. A body in the air
+    /// must land within its `fall`.
     #[inline(always)]
     pub(super) fn stride<P: Fn(Handle) -> bool + Copy>(
         mut self,
         obstacles: &Obstacles<'_, P>,
-        (from, x): (Vec2, f32),
+        (from, x, fall): (Vec2, f32, Option<f32>),
         (frame, [size, slack, hover]): (&Frame, [f32; 3]),
-        mut report: impl FnMut(Touch),
+        report: impl FnMut(Touch),
     ) -> Option<Vec2> {
-        let (mut to, slope) = (Vec2::new(x, from.y), (x - from.x).abs() * frame.max_gradient);
+        let (to, slope) = (Vec2::new(x, from.y), (x - from.x).abs() * frame.max_gradient);
         let reach = slope + frame.snap_distance + hover;
-        self.gather(obstacles, [from, to], Vec2::new(slack, reach + 2.0 * slack)).then_some(())?;
+        let lowest = to + Vec2::new(0.0, fall.unwrap_or(0.0) * self.signs.y);
+        self.gather(obstacles, [from, lowest], Vec2::new(slack, reach + 2.0 * slack))
+            .then_some(())?;
         let (start, end) = (self.sole(from), self.sole(to));
         self.drop_passed(start.y - f64::from(reach), [size, slack]);
-        let (gap, ground) = (self.ground(&start) - start.y, self.ground(&end));
-        let is_near = (-2.0 * self.noise..=f64::from(hover + slack)).contains(&gap)
-            && (ground - start.y).abs() <= f64::from(reach);
-        (is_near && self.edges().all(|edge| self.is_walked_onto(edge, [&start, &end], frame)))
-            .then_some(())?;
 
-        let mut floors = [None; MAX_EDGES];
-        for (edge, floor) in self.edges().zip(&mut floors) {
-            *floor = edge
-                .rest(&end, self.noise)
-                .filter(|it| it.y <= ground + f64::from(slack) / 16.0)
-                .map(|it| (edge.obstacle, it));
-            if floor.is_some_and(|(_, it)| it.normal[1] < frame.min_cosine.into()) {
-                return None;
-            }
+        // The sole's height on the ground at both ends, and the lowest contact point at the start.
+        let (mut level, mut ground, mut base, mut heights) =
+            (f64::INFINITY, f64::INFINITY, 0.0, [0.0; MAX_EDGES]);
+        for (edge, height) in self.edges().iter().zip(&mut heights) {
+            let Rest { y, point: [_, contact], .. } = edge.rest(&start, self.noise);
+            // On a slope, the ground may be lower by the time that the body meets a step.
+            let contact = contact + edge.gradient.abs() * (end.right - start.right);
+            base = select(y < level, contact, select(y == level, max(base, contact), base));
+            *height = edge.rest(&end, self.noise).y;
+            (level, ground) = (min(y, level), min(*height, ground));
         }
-        if x != from.x {
-            let bottom = self.sole(Vec2::ZERO).y;
-            to.y = (ground - bottom) as f32 * self.signs.y + 0.0;
-            // The sole is rounded separately, and its ULP may be the larger.
-            let ulp = f32::EPSILON * 0.5 * to.y.abs().max(ground.abs() as f32);
-            let lifts =
-                [0.0, 1.0, 2.0, 4.0].map(|ulps| Vec2::new(x, to.y - ulps * ulp * self.signs.y));
-            to = lifts.into_iter().find(|&it| self.sole(it).y <= ground)?;
-        }
-        let unmirrored = |[x, y]: [f64; 2]| {
-            Vec2::new(x as f32 * self.signs.x + 0.0, y as f32 * self.signs.y + 0.0)
+        let (max_gap, max_drop) =
+            fall.map_or((hover + slack, reach), |it| (f32::INFINITY, it - slack));
+        let is_near = (-2.0 * self.noise..=max_gap.into()).contains(&(level - start.y))
+            && (-f64::from(reach)..=max_drop.into()).contains(&(ground - start.y))
+            && ground - level <= reach.into();
+        let step = fall.map_or(f64::from(frame.step_height), |_| 0.0);
+        let is_step = |[_, top]: [f64; 2]| step > 0.0 && top >= base - step;
+        let is_passable = |edge: &TopEdge| {
+            self.is_walked_onto(
+                edge,
+                [&start, &end],
+                frame,
+                step,
+                edge.is_step() && is_step(edge.ends[0]),
+            )
         };
-        let floors = &mut floors[..self.count.min(MAX_EDGES)];
-        floors.sort_unstable_by_key(|it| {
-            it.map(|(obstacle, rest)| (obstacle, rest.point[0].to_bits()))
-        });
-        for &(obstacle, Rest { normal, point, .. }) in floors.iter().flatten() {
-            report(Touch::new(obstacle, unmirrored(normal), unmirrored(point), 0.0));
+        (is_near && self.edges().iter().all(is_passable)).then_some(())?;
+
+        let (mut floors, mut count) = ([None; MAX_FLOORS], 0);
+        let holding =
+            self.edges().iter().zip(heights).filter(|it| it.1 <= ground + f64::from(slack) / 16.0);
+        for (edge, _) in holding {
+            let rest = edge.rest(&end, self.noise);
+            let normal = edge.normal_at(rest, end.radius);
+            let is_ledge = || {
+                !edge.is_one_way && is_step(rest.point) && end.radius - rest.offset[1] <= 2.0 * step
+            };
+            (normal[1] >= frame.min_cosine.into() || is_ledge()).then_some(())?;
+            let [normal, point] = [normal, rest.point].map(|it| self.unmirrored(it));
+            (*floors.get_mut(count)?, count) =
+                (Some(Touch::new(edge.obstacle?, normal, point, 0.0)), count + 1);
         }
-        Some(to)
+        let position = if x == from.x && fall.is_none() { from } else { self.set_down(x, ground)? };
+        // The order of a BVH must not show.
+        let key = |it: Option<Touch>| it.map(|it| (it.obstacle, it.point.x.to_bits()));
+        if count == MAX_FLOORS && key(floors[0]) > key(floors[1]) {
+            floors.reverse();
+        }
+        floors.into_iter().flatten().for_each(report);
+        Some(position)
     }
 
-    /// Whether the ground hides all of an edge that is too steep for a body which strides onto it. A box may also step up.
+    /// The lowest position whose sole is not below the ground.
     #[inline(always)]
-    fn is_walked_onto(&self, edge: &TopEdge, [start, end]: [&Sole; 2], frame: &Frame) -> bool {
+    fn set_down(&self, x: f32, ground: f64) -> Option<Vec2> {
+        let y = (ground - self.sole(Vec2::ZERO).y) as f32;
+        // The sole is rounded separately, and its ULP may be the larger.
+        let ulp = 0.5 * f32::EPSILON * y.abs().max(ground.abs() as f32);
+        let mut positions = [0.0, 1.0, 2.0, 4.0]
+            .into_iter()
+            .map(|ulps| Vec2::new(x, (y - ulps * ulp) * self.signs.y + 0.0));
+        positions.find(|&it| self.sole(it).y <= ground)
+    }
+
+    #[inline(always)]
+    fn unmirrored(&self, [x, y]: [f64; 2]) -> Vec2 {
+        Vec2::new(x as f32 * self.signs.x, y as f32 * self.signs.y) + Vec2::ZERO
+    }
+
+    /// Whether a body that strides onto an edge meets nothing too steep, or else a step. A box measures a step from the ground
+    /// before it, and a round body from where it has started.
+    #[inline(always)]
+    fn is_walked_onto(
+        &self,
+        edge: &TopEdge,
+        [start, end]: [&Sole; 2],
+        frame: &Frame,
+        step: f64,
+        is_step: bool,
+    ) -> bool {
         let (cosine, [corner, _]) = (f64::from(frame.min_cosine), edge.ends);
         // From here on, the body's contact with the edge's first corner is a floor.
         let right = corner[0] - start.radius * cosine * f64::from(frame.max_gradient);
         let is_hidden = || {
             let sole = Sole { left: right - (start.right - start.left), right, ..*start };
-            let step =
-                if start.radius == 0.0 && !edge.is_one_way { frame.step_height } else { 0.0 };
-            corner[1] - start.radius * cosine + f64::from(step)
-                >= self.ground(&sole) - 2.0 * self.noise
+            let step = if start.radius == 0.0 && !edge.is_one_way { step } else { 0.0 };
+            corner[1] - start.radius * cosine + step >= self.ground(&sole) - 2.0 * self.noise
         };
-        edge.normal[1] >= cosine && (!(start.right..end.right).contains(&right) || is_hidden())
+        edge.normal[1] >= cosine
+            && (!(start.right..end.right).contains(&right)
+                || start.radius > 0.0 && is_step
+                || is_hidden())
     }
 }

@@ -127,24 +127,22 @@ impl<'a, P: Fn(Handle) -> bool + Copy> Walk<'a, P> {
         if frame.up.x != 0.0 || motion.x.abs().max(4.0 * slack) >= 0.5 * size {
             return false;
         }
-        let (field, goal) = (HeightField::new(body, frame.up, motion.x, slack), start + motion);
-        let position = match is_on_floor {
-            true => field.stride(
-                self.obstacles,
-                (start, goal.x),
-                (&frame, [size, slack, hover]),
-                |touch| {
-                    movement.add(touch);
-                    movement.floor = movement
-                        .floor
-                        .into_iter()
-                        .chain([touch])
-                        .min_by(|p, q| frame.compare_floors(p, q));
-                },
-            ),
-            false => (self.rise != 0.0
-                && field.is_clear(self.obstacles, [start, goal], [size, slack]))
-            .then_some(goal),
+        let (field, goal) = (|| HeightField::new(body, frame.up, motion.x, slack), start + motion);
+        let position = if !is_on_floor
+            && self.rise != 0.0
+            && field().is_clear(self.obstacles, [start, goal], [size, slack])
+        {
+            Some(goal)
+        } else if is_on_floor || self.rise < 0.0 {
+            let stride = (start, goal.x, (!is_on_floor).then_some(-self.rise));
+            field().stride(self.obstacles, stride, (&frame, [size, slack, hover]), |touch| {
+                movement.add(touch);
+                if movement.floor.is_none_or(|floor| frame.compare_floors(&touch, &floor).is_lt()) {
+                    movement.floor = Some(touch);
+                }
+            })
+        } else {
+            None
         };
         position.is_some_and(|it| self.mover.set_position(it).is_ok())
     }

@@ -137,7 +137,7 @@ impl Bvh {
             let slot = self.slots[id as usize] as usize;
             grid.mark(self.nodes[slot / CHILDREN].get(slot % CHILDREN).0);
             self.updates += 1;
-            if self.updates > 8 * self.end {
+            if self.updates > 2 * self.end {
                 self.mark_all();
             }
         }
