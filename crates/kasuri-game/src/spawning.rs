@@ -5,12 +5,14 @@
 
 use std::f32::consts::TAU;
 
-use kasuri::{Error, MAX_COORDINATE, Mask, Mover, Rotation, Shape, Vec2};
+use kasuri::{Error, Mask, Mover, Point, Rotation, Shape, Vec2};
 
 use crate::{QueryFilter, Space};
 
 /// Far out, the samples are this fraction of their ring's radius apart, which bounds the work.
 const MIN_RELATIVE_SPACING: f32 = 1.0 / 32.0;
+/// The search ends at this number of the finest spacings, where `f32` positions become too coarse for the shape.
+const MAX_SAMPLES: f32 = 65_536.0;
 /// A slide is straight, so it takes several to follow a corner or a curve.
 const MAX_SLIDES: u32 = 8;
 
@@ -18,7 +20,8 @@ impl Space {
     /// The position nearest to `near` at which a convex shape [fits](Self::is_free), if there is one within `range`. The
     /// shape is in local space, as a body's is. The position may be beyond a wall.
     ///
-    /// Within 16 times the shape's width, the search tries every place. Further away it may overlook a tight one.
+    /// Within 16 times the shape's width, the search tries every place. Further away it may overlook a tight one, and it
+    /// ends at 32,768 widths.
     ///
     /// # Errors
     /// Fails if the shape is not valid or not convex, if `near` is not a valid position, or if the range is negative or
@@ -38,9 +41,11 @@ impl Space {
             return Err(Error::unsuitable("a range", "0 or more"));
         }
         mover.set_layers(Mask::ALL);
-        let (size, tile) = (mover.local_shape().bounds().size(), self.walls().tile_size());
+        let (bounds, tile) = (mover.local_shape().bounds(), self.walls().tile_size());
+        let size = bounds.size();
         let min_spacing = 0.5 * size.x.min(size.y).max(tile.x.min(tile.y) / 8.0);
-        let (mut best, mut limit, mut radius) = (None, range.min(4.0 * MAX_COORDINATE), 0.0_f32);
+        let (mut best, mut limit, mut radius) =
+            (None, range.min(MAX_SAMPLES * min_spacing), 0.0_f32);
         loop {
             let spacing = min_spacing.max(radius * MIN_RELATIVE_SPACING);
             if radius > limit + spacing || limit == 0.0 && best.is_some() {
@@ -50,7 +55,10 @@ impl Space {
             let count = (TAU * radius / spacing).ceil().max(1.0) as u16;
             for index in 0..count {
                 let direction = Rotation::from_radians(TAU * f32::from(index) / f32::from(count));
-                if mover.set_position(near + direction.direction() * radius).is_err()
+                let sample = near + direction.direction() * radius;
+                // A push out of solid rock is slow to fail, and a nearer sample would serve.
+                if obstacles.first_penetrated(Point::new(sample + bounds.center())).is_some()
+                    || mover.set_position(sample).is_err()
                     || mover.slide_in(&obstacles, Vec2::ZERO).crushed
                 {
                     continue;

@@ -152,3 +152,25 @@ fn no_body_ends_in_or_beyond_a_wall_or_a_solid_and_a_restore_changes_nothing() {
     }
     assert!(counts.iter().all(|&count| count > 100), "{counts:?}");
 }
+
+/// With many solids, a BVH finds the bodies near each instead of a scan.
+#[test]
+fn idle_solids_change_nothing() {
+    let (mut rng, mut spaces) = (seeded(32), [(); 2].map(|()| space_of(16.0, &ROOM)));
+    for (space, new) in spaces.iter_mut().zip([Body::solid, Body::sensor]) {
+        let rng = &mut rng.clone();
+        (0..40).for_each(|_| spawn(space, rng, 16.0));
+        (0..600).for_each(|_| _ = space.insert(new(ball(1.0)).enabled(false)).unwrap());
+    }
+    for frame in 0..400 {
+        for body in spaces[0]
+            .handles()
+            .filter(|&it| spaces[0].is_enabled(it) == Some(true))
+            .collect::<Vec<_>>()
+        {
+            let first = act(&mut spaces[0], &mut rng.clone(), body, frame, 16.0);
+            assert_eq!(first, act(&mut spaces[1], &mut rng, body, frame, 16.0));
+        }
+        assert_eq!(step(&mut spaces[0]), step(&mut spaces[1]));
+    }
+}

@@ -318,3 +318,20 @@ fn a_pushed_box_keeps_to_its_axes_is_a_touch_and_is_nudged_through_a_door() {
     (0..80).for_each(|_| _ = space.move_and_slide(hero, [1.5, 0.0]).unwrap());
     assert_eq!(at(&space, crate_), [134.0, 24.0]);
 }
+
+#[test]
+fn a_chain_moves_up_to_its_limit_and_a_longer_one_does_not_yield() {
+    for (count, moves) in [(256_u16, true), (2000, false)] {
+        let mut space = space_of(16.0, &[]);
+        let hero = space.insert(Body::actor(rect(4.0, 4.0))).unwrap();
+        (1..=count).for_each(|it| {
+            _ = space
+                .insert(Body::pushable(rect(4.0, 4.0)).position([8.0 * f32::from(it), 0.0]))
+                .unwrap()
+        });
+        assert_eq!(
+            space.move_and_slide(hero, [3.0, 0.0]).unwrap().position.x,
+            if moves { 3.0 } else { 0.0 }
+        );
+    }
+}

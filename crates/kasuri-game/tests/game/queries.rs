@@ -140,3 +140,13 @@ fn outlines_have_the_roles_of_what_is_in_view() {
         lines.iter().filter(|line| line.is_one_way).map(|line| line.a.x + line.b.x).eq([112.0])
     );
 }
+
+#[test]
+fn an_endless_search_in_solid_rock_ends() {
+    let mut space = space_of(16.0, &[]);
+    space.walls_mut().set_absent(Tile::WALL).unwrap();
+    assert_eq!(
+        space.nearest_free_position(ball(6.0), [0.0, 0.0], f32::INFINITY, Mask::ALL),
+        Ok(None)
+    );
+}

@@ -1,10 +1,10 @@
 //! Queries on walls and colliders at once, and disabled colliders.
 
 use kasuri::bullets::{Bullet, Pool, Swept};
-use kasuri::tiles::{Tile, TileMap};
+use kasuri::tiles::{Corner, Tile, TileKind, TileMap};
 use kasuri::{
-    Aabb, Circle, Collider, Handle, Layer, Mask, Obstacle, Obstacles, Point, Shape, Vec2, World,
-    distance, inspect,
+    Aabb, Circle, Collider, Handle, Layer, Mask, Obstacle, Obstacles, Point, Polygon, Shape, Vec2,
+    World, distance, inspect,
 };
 use rand::Rng;
 use rand::seq::IndexedRandom;
@@ -176,4 +176,34 @@ fn a_disabled_collider_acts_as_one_that_no_layer_finds() {
         inspect::validate(&worlds[0]);
         assert_eq!((&pairs[0], &found[0], worlds[0].len()), (&pairs[1], &found[1], handles.len()));
     }
+}
+
+#[test]
+fn polygons_in_a_region_turn_one_way_and_other_shapes_end_the_visit() {
+    let mut map = TileMap::new([16.0; 2]).unwrap();
+    let corners = [Corner::MinXMinY, Corner::MaxXMinY, Corner::MinXMaxY, Corner::MaxXMaxY];
+    for (kind, x) in corners.map(TileKind::half).into_iter().chain([TileKind::full()]).zip(0..) {
+        let tile = map.define(kind).unwrap();
+        map.set([x, 0], tile).unwrap();
+    }
+    let clockwise = Polygon::new([[0.0, 20.0], [0.0, 36.0], [16.0, 36.0], [16.0, 20.0]]).unwrap();
+    map.add_wall(clockwise, Tile::WALL)
+        .and(map.add_wall(Circle::new([0.0, 99.0], 1.0), Tile::WALL))
+        .unwrap();
+    let areas = |bottom: f32| {
+        let mut areas = Vec::new();
+        let is_whole = Obstacles::of_map(&map).polygons_in(
+            Aabb::new([0.0; 2], [80.0, bottom]),
+            |_, corners, _| {
+                let sides = corners.iter().zip(corners.iter().cycle().skip(1));
+                areas.push(sides.map(|(a, &b)| a.perp_dot(b) / 2.0).sum::<f32>());
+                true
+            },
+        );
+        is_whole.then_some(areas)
+    };
+    assert_eq!(
+        [areas(30.0), areas(99.0)],
+        [Some(vec![128.0, 128.0, 128.0, 128.0, 256.0, 256.0]), None]
+    );
 }

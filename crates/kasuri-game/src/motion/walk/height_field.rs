@@ -222,7 +222,7 @@ impl HeightField {
 
     /// Whether a body surely touches nothing on a straight path through the air.
     #[inline(always)]
-    pub(super) fn is_clear<P: Fn(Handle) -> bool + Copy>(
+    pub(super) fn lets_fly<P: Fn(Handle) -> bool + Copy>(
         mut self,
         obstacles: &Obstacles<'_, P>,
         path: [Vec2; 2],

@@ -130,7 +130,7 @@ impl<'a, P: Fn(Handle) -> bool + Copy> Walk<'a, P> {
         let (field, goal) = (|| HeightField::new(body, frame.up, motion.x, slack), start + motion);
         let position = if !is_on_floor
             && self.rise != 0.0
-            && field().is_clear(self.obstacles, [start, goal], [size, slack])
+            && field().lets_fly(self.obstacles, [start, goal], [size, slack])
         {
             Some(goal)
         } else if is_on_floor || self.rise < 0.0 {
