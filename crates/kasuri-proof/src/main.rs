@@ -30,7 +30,7 @@ const STAGES: [(&str, Stage, u64); 6] = [
     ("bullets", bullets::run, 0xac58_b52d_9e78_690c),
     ("walks in dungeons", movers::run, 0x6f2a_b63b_df6e_f81f),
     ("bullet patterns", patterns::run, 0xcd2e_298c_2cca_2946),
-    ("a platformer", space::run, 0xe3f4_1be7_4cad_987d),
+    ("a platformer", space::run, 0xf76a_9520_9f84_6222),
 ];
 
 /// Runs all stages, and returns the hash after each.

@@ -22,7 +22,8 @@ mod solid;
 mod walk;
 
 use kasuri::{
-    Error, Handle, Hit, MAX_COORDINATE, Mask, Mover, Pair, Pose, Response, Rotation, Shape, Vec2,
+    Error, Handle, Hit, MAX_COORDINATE, Mask, Mover, Pair, Pose, Response, Rotation, Shape, Touch,
+    Vec2,
 };
 pub use movement::Movement;
 use platformer::Frame;
@@ -37,6 +38,11 @@ use crate::{BodyPair, Space, WallPair};
 
 /// A motion runs along a face if the cosine between it and the normal is below this. A normal's own error is far less.
 const GRAZE_COSINE: f32 = 1e-4;
+
+/// A mover lists the touches along one straight wall by obstacle, so the first in its list may not be the earliest.
+fn earliest<'a>(touches: impl Iterator<Item = &'a Touch>) -> Option<Touch> {
+    touches.min_by(|p, q| p.time.total_cmp(&q.time)).copied()
+}
 
 /// What an actor or a pushable body moves with.
 #[derive(Clone, Debug)]

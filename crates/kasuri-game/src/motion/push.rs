@@ -8,7 +8,7 @@
 
 use kasuri::{Handle, Moved, Obstacle, Response, Touch, Vec2};
 
-use super::GRAZE_COSINE;
+use super::{GRAZE_COSINE, earliest};
 use crate::{Role, Space};
 
 /// Maximum number of bodies in one chain, and of the turns that each makes.
@@ -204,7 +204,7 @@ impl Space {
                 }
                 None => {
                     tried.truncate(first_tried);
-                    return Some((moved, stops().next().copied()));
+                    return Some((moved, earliest(stops())));
                 }
             }
         }

@@ -294,3 +294,12 @@ fn it_can_stand_up_only_where_there_is_room() {
     space.set_shape(hero, tall).unwrap();
     assert_eq!(space.move_and_slide(hero, [-12.0, 0.0]).unwrap().position, Vec2::new(20.0, 32.0));
 }
+
+#[test]
+fn a_landing_on_a_slope_does_not_slide_down_to_a_seam() {
+    for shape in walkers(5.0).into_iter().chain([diamond(5.0)]) {
+        let mut space = space_of(16.0, &["   /", "  /#", " /##", "/###"]);
+        let hero = land(&mut space, shape, [45.0, -40.0], Platformer::new(UP));
+        assert!((at(&space, hero)[0] - 45.0).abs() < 1e-2, "{:?}", at(&space, hero));
+    }
+}

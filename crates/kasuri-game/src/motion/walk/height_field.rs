@@ -260,24 +260,32 @@ impl HeightField {
         let (start, end) = (self.sole(from), self.sole(to));
         self.drop_passed(start.y - f64::from(reach), [size, slack]);
 
-        // The sole's height on the ground at both ends, and the lowest contact point at the start.
-        let (mut level, mut ground, mut base, mut heights) =
-            (f64::INFINITY, f64::INFINITY, 0.0, [0.0; MAX_EDGES]);
+        // The sole's height on the ground at both ends, and where the edge that is the ground at the start leads.
+        let (mut level, mut ground, mut level_ends_at) = (f64::INFINITY, f64::INFINITY, 0.0);
+        // The lowest contact point at the start.
+        let (mut base, mut heights) = ([f64::NEG_INFINITY; 2], [0.0; MAX_EDGES]);
         for (edge, height) in self.edges().iter().zip(&mut heights) {
-            let Rest { y, point: [_, contact], .. } = edge.rest(&start, self.noise);
-            // On a slope, the ground may be lower by the time that the body meets a step.
-            let contact = contact + edge.gradient.abs() * (end.right - start.right);
-            base = select(y < level, contact, select(y == level, max(base, contact), base));
+            let Rest { y, point, .. } = edge.rest(&start, self.noise);
             *height = edge.rest(&end, self.noise).y;
+            base = select(
+                (y <= start.y + f64::from(hover + slack)) & (point[1] > base[1]),
+                point,
+                base,
+            );
+            level_ends_at = select(y < level, *height, level_ends_at);
             (level, ground) = (min(y, level), min(*height, ground));
         }
         let (max_gap, max_drop) =
             fall.map_or((hover + slack, reach), |it| (f32::INFINITY, it - slack));
         let is_near = (-2.0 * self.noise..=max_gap.into()).contains(&(level - start.y))
             && (-f64::from(reach)..=max_drop.into()).contains(&(ground - start.y))
-            && ground - level <= reach.into();
+            // After a landing, less of the run is left to follow the ground down with.
+            && (fall.is_none() || ground <= level || ground == level_ends_at);
         let step = fall.map_or(f64::from(frame.step_height), |_| 0.0);
-        let is_step = |[_, top]: [f64; 2]| step > 0.0 && top >= base - step;
+        // A round body goes on over the corner that it stands on, and takes a new step only from level ground.
+        let is_step = |at: [f64; 2]| {
+            step > 0.0 && (at == base || level_ends_at == level && at[1] >= base[1] - step)
+        };
         let is_passable = |edge: &TopEdge| {
             self.is_walked_onto(
                 edge,
@@ -346,8 +354,11 @@ impl HeightField {
         let right = corner[0] - start.radius * cosine * f64::from(frame.max_gradient);
         let is_hidden = || {
             let sole = Sole { left: right - (start.right - start.left), right, ..*start };
-            let step = if start.radius == 0.0 && !edge.is_one_way { step } else { 0.0 };
-            corner[1] - start.radius * cosine + step >= self.ground(&sole) - 2.0 * self.noise
+            let step = if start.radius == 0.0 && edge.is_step() { step } else { 0.0 };
+            let others = self.edges().iter().filter(|&other| !std::ptr::eq(other, edge));
+            let ground =
+                others.fold(f64::INFINITY, |ground, it| min(it.rest(&sole, self.noise).y, ground));
+            corner[1] - start.radius * cosine + step >= ground - 2.0 * self.noise
         };
         edge.normal[1] >= cosine
             && (!(start.right..end.right).contains(&right)

@@ -18,7 +18,7 @@ pub(super) use height_field::RoundedBox;
 use super::movement::MAX_TOUCHES;
 use super::platformer::Frame;
 use super::sensing::Trail;
-use super::{GRAZE_COSINE, Movement};
+use super::{GRAZE_COSINE, Movement, earliest};
 
 /// Maximum number of times that one move changes between the ground and the air.
 const MAX_PHASES: u32 = 6;
@@ -274,7 +274,7 @@ impl<'a, P: Fn(Handle) -> bool + Copy> Walk<'a, P> {
             return (0..2).find_map(|_| self.advance(motion * 0.5, 0.5 * fraction, passes));
         }
         let passes = |walk: &Self, it: &Touch| passes(walk, it, from + motion * it.time);
-        let stop = moved.touches().iter().find(|touch| !passes(self, touch)).copied();
+        let stop = earliest(moved.touches().iter().filter(|touch| !passes(self, touch)));
         let end = stop.map_or(1.0, |touch| touch.time);
         let has_gone_on =
             stop.is_some() && (moved.position - (from + motion * end)).length() > self.slack;
