@@ -39,6 +39,8 @@ const OVERFLOW_DIVISOR: usize = 32;
 const MAX_UNSORTED: usize = 128;
 /// With more objects than this, too many cells of an occupancy grid would be marked.
 const MAX_OCCUPANTS: usize = 512;
+/// A tree with room for more ids than this reserves no occupancy grid, since it rarely holds few objects.
+const MAX_IDS_WITH_GRID: usize = 16 * MAX_OCCUPANTS;
 const NO_SLOT: u32 = u32::MAX;
 
 #[derive(Debug, Default)]
@@ -55,7 +57,8 @@ pub(crate) struct Bvh {
     overflow: usize,
     unsorted: usize,
     end: usize,
-    occupancy: Option<OccupancyGrid>,
+    /// At most one grid. Its memory is reserved with the nodes', so that a rebuild allocates nothing.
+    occupancy: Vec<OccupancyGrid>,
     /// The number of updates since the grid was made. Each leaves its old marks behind.
     updates: usize,
 }
@@ -79,7 +82,8 @@ impl Bvh {
         slots.resize(slots.capacity(), NO_SLOT);
         let leaves =
             (slots.len() + slots.len() / OVERFLOW_DIVISOR + MAX_UNSORTED).div_ceil(CHILDREN) + 1;
-        *self = Self { slots, fat_bounds: vec![NOWHERE; leaves], ..Self::default() };
+        let occupancy = Vec::with_capacity(usize::from(count <= MAX_IDS_WITH_GRID));
+        *self = Self { slots, occupancy, fat_bounds: vec![NOWHERE; leaves], ..Self::default() };
         let (mut total, mut width) = (leaves, leaves);
         while width > 1 {
             self.root_level += 1;
@@ -106,8 +110,9 @@ impl Bvh {
     }
 
     fn mark_all(&mut self) {
-        (self.occupancy, self.updates) = (None, 0);
-        if self.end <= MAX_OCCUPANTS {
+        self.occupancy.clear();
+        self.updates = 0;
+        if self.end <= MAX_OCCUPANTS && self.occupancy.capacity() > 0 {
             let slots = (0..self.end).map(|slot| (&self.nodes[slot / CHILDREN], slot % CHILDREN));
             let held = slots.filter(|(leaf, lane)| leaf.tags[*lane] != BvhItem::NONE.0);
             let boxes = held.map(|(leaf, lane)| leaf.get(lane).0);
@@ -116,10 +121,10 @@ impl Bvh {
                 .clone()
                 .fold((0.0, 0.0), |(sum, count), it| (sum + it.size().sum(), count + 2.0));
             // In a long, narrow level, the grid repeats along the length.
-            self.occupancy = region.map(|Aabb { min, max }| {
+            self.occupancy.extend(region.map(|Aabb { min, max }| {
                 let width = (max.x - min.x).min(max.y - min.y) / OccupancyGrid::SIDE as f32;
                 OccupancyGrid::new(min, Vec2::splat(width.max(sum / count)))
-            });
+            }));
             self.occupancy.iter_mut().for_each(|grid| boxes.clone().for_each(|it| grid.mark(it)));
         }
     }
@@ -133,7 +138,7 @@ impl Bvh {
         item: Option<BvhItem>,
     ) -> bool {
         let is_updated = self.update_nodes(context, id, item);
-        if let Some(grid) = self.occupancy.as_mut().filter(|_| is_updated && item.is_some()) {
+        if let Some(grid) = self.occupancy.first_mut().filter(|_| is_updated && item.is_some()) {
             let slot = self.slots[id as usize] as usize;
             grid.mark(self.nodes[slot / CHILDREN].get(slot % CHILDREN).0);
             self.updates += 1;

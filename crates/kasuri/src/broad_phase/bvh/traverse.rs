@@ -70,7 +70,7 @@ struct StackEntry {
 impl Bvh {
     #[inline]
     pub(crate) fn search(&self, query: &mut BvhQuery<'_>) {
-        if let Some(grid) = &self.occupancy
+        if let Some(grid) = self.occupancy.first()
             && query.metric.reach(query.limit).is_some_and(|reach| !grid.may_touch(reach))
         {
             return;
