@@ -22,7 +22,12 @@ const server = createServer(async (request, response) => {
 });
 const events = [];
 const errors = [];
-let browser, page;
+let browser, page, blankSize;
+
+// The size of the playing field as a PNG, which grows with what is drawn on it.
+async function fieldSize() {
+  return (await page.screenshot({ clip: { x: 0, y: 0, width: 480, height: 360 } })).length;
+}
 
 async function waitFor(pattern) {
   const seen = [];
@@ -56,6 +61,7 @@ before(async () => {
   // The viewport is half the demo's size. That draws faster, and tests the scaling of mouse
   // coordinates.
   page = await browser.newPage({ viewport: { width: 640, height: 360 } });
+  blankSize = await fieldSize();
   page.on("pageerror", (error) => errors.push(String(error)));
   page.on("console", (message) => {
     const isError = message.type() === "error" || message.text().includes("function in gl.js");
@@ -66,8 +72,8 @@ before(async () => {
 });
 
 afterEach(async (context) => {
-  const screenshot = await page.screenshot({ path: join(FOLDER, "..", `web-${context.name.split(":")[0]}.png`) });
-  assert.ok(screenshot.length > 10_000, "the page is blank");
+  await page.screenshot({ path: join(FOLDER, "..", `web-${context.name.split(":")[0]}.png`) });
+  assert.ok((await fieldSize()) > 2 * blankSize, "the field is blank");
   assert.deepEqual(errors, []);
 });
 
