@@ -1,6 +1,6 @@
 //! The description of a new body.
 
-use kasuri::{Layer, Mask, Pose, Response, Rotation, Shape, Vec2};
+use kasuri::{Error, Layer, Mask, Pose, Response, Rotation, Shape, Vec2};
 
 use crate::Platformer;
 
@@ -31,6 +31,13 @@ impl Role {
     #[inline]
     pub(crate) fn is_blocker(self) -> bool {
         matches!(self, Self::Solid | Self::Pushable)
+    }
+
+    pub(crate) fn check_one_way(self) -> Result<(), Error> {
+        match self {
+            Self::Solid => Ok(()),
+            _ => Err(Error::unsuitable("a one-way body", "a solid")),
+        }
     }
 }
 

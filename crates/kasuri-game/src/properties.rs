@@ -154,9 +154,7 @@ impl Space {
 
     /// Sets a solid's [one-way direction](crate::Body::one_way_towards). With `None`, it blocks from all sides.
     pub fn set_one_way(&mut self, handle: Handle, direction: Option<Vec2>) -> Result<(), Error> {
-        if self.bodies.get(handle)?.role != Role::Solid {
-            return Err(Error::unsuitable("a one-way body", "a solid"));
-        }
+        self.bodies.get(handle)?.role.check_one_way()?;
         self.bodies.change(handle, |world| world.set_one_way(handle, direction))?;
         for motor in self.motors.iter_mut().flatten().filter(|_| direction.is_none()) {
             motor.footing.dropped_through.take_if(|solid| *solid == handle);

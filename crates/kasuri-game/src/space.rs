@@ -6,11 +6,11 @@ use std::sync::Arc;
 use kasuri::tiles::TileMap;
 use kasuri::{Collider, Error, Handle, Pose, Vec2};
 
+use crate::Body;
 use crate::bodies::{Bodies, Record};
 use crate::body::MotorSettings;
 use crate::contact_log::ContactLog;
 use crate::motion::{Motor, Scratch};
-use crate::{Body, Role};
 
 /// All that can collide in a game: the walls of a tile map, and [bodies](Body) that are actors, solids, pushable or
 /// sensors.
@@ -123,9 +123,10 @@ impl Body {
     /// Validates the settings, and makes what a space keeps beside the collider.
     pub(crate) fn parts(&self) -> Result<(Record, Option<Motor>), Error> {
         self.shape.validate()?;
-        if self.one_way.is_some() && self.role != Role::Solid {
-            return Err(Error::unsuitable("a one-way body", "a solid"));
-        } else if self.motor != MotorSettings::DEFAULT && !self.role.is_movable() {
+        if self.one_way.is_some() {
+            self.role.check_one_way()?;
+        }
+        if self.motor != MotorSettings::DEFAULT && !self.role.is_movable() {
             return Err(Error::unsuitable(
                 "a body with settings for moving",
                 "an actor or pushable",

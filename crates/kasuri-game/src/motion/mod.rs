@@ -80,13 +80,18 @@ impl Footing {
     };
 }
 
+fn shorter_side(shape: &Shape) -> f32 {
+    let size = shape.bounds().size();
+    size.x.min(size.y)
+}
+
 impl Motor {
     pub(crate) fn new(shape: &Shape, pose: Pose, settings: MotorSettings) -> Result<Self, Error> {
-        let (mut mover, size) = (Mover::new(shape, pose.position)?, shape.bounds().size());
+        let mut mover = Mover::new(shape, pose.position)?;
         mover.set_rotation(pose.rotation)?;
         // The obstacles of each move select the walls.
         mover.set_layers(Mask::ALL);
-        let (footing, size) = (Footing::AIRBORNE, size.x.min(size.y));
+        let (footing, size) = (Footing::AIRBORNE, shorter_side(shape));
         let mut motor = Self {
             mover,
             settings,
@@ -99,9 +104,9 @@ impl Motor {
     }
 
     pub(crate) fn with_shape(&self, shape: &Shape) -> Result<Self, Error> {
-        let (mut motor, size) = (self.clone(), shape.bounds().size());
+        let mut motor = self.clone();
         (motor.size, motor.rounded_box) =
-            (size.x.min(size.y), RoundedBox::of(shape, self.mover.rotation()));
+            (shorter_side(shape), RoundedBox::of(shape, self.mover.rotation()));
         motor.mover.set_shape(shape).map(|()| motor)
     }
 
