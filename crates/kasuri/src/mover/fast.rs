@@ -40,7 +40,9 @@ pub(super) fn slide(
         return Outcome::Unknown;
     }
     // This saves looking up the same walls twice.
-    if slopes::is_likely(local, settings, state) {
+    if slopes::is_likely(local, settings, state)
+        || slopes::is_on_outline((local, settings, state), all, motion)
+    {
         return Outcome::MaySlope;
     }
     match attempt((local, settings, state), all, motion, moved) {
@@ -126,7 +128,7 @@ fn try_slide<S: Simd>(
     };
 
     let course = Course::new(simd, &body, motion, margin, swept);
-    let mut boxes = FlushBoxes::NONE;
+    let mut boxes = FlushBoxes::new();
     if let Some(tiles) = tiles
         && !tiles.all_full(
             all.layers,
@@ -309,7 +311,8 @@ struct FlushBoxes {
 }
 
 impl FlushBoxes {
-    const NONE: Self = {
+    #[inline(always)]
+    fn new() -> Self {
         let bounds = Aabb { min: Vec2::ZERO, max: Vec2::ZERO };
         let listed = [ListedBox { bounds, obstacle: Obstacle::UNUSED, beside: 0, next: 0 }; _];
         Self {
@@ -321,7 +324,7 @@ impl FlushBoxes {
             entered: 0,
             nearest: f32::INFINITY,
         }
-    };
+    }
 
     /// Returns an outcome if it finds another shape than a box.
     #[inline(never)]

@@ -43,6 +43,7 @@ pub(crate) use obstacles::AnyObstacles;
 pub use obstacles::Obstacles;
 pub use regions::NearestObstacle;
 pub use result::{Moved, Obstacle, Touch};
+use slopes::OutlineHint;
 
 use crate::error::Error;
 use crate::layer::{Layer, Mask};
@@ -99,6 +100,7 @@ struct MoverState {
     /// The normal of the wall that blocked the body last, or zero.
     last_blocked: Vec2,
     chunk_hint: ChunkHint,
+    outline_hint: OutlineHint,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -135,6 +137,7 @@ impl Mover {
             position: Vec2::ZERO,
             last_blocked: Vec2::ZERO,
             chunk_hint: ChunkHint::NONE,
+            outline_hint: OutlineHint::NONE,
         };
         let mut mover = Self { local, settings, state };
         mover.set_position(position).map(|()| mover)
@@ -280,6 +283,7 @@ impl Mover {
     /// # Errors
     /// Fails if the shape is not [valid](Shape::validate) or not convex.
     pub fn set_shape(&mut self, shape: impl Into<Shape>) -> Result<(), Error> {
+        self.state.outline_hint = OutlineHint::NONE;
         LocalBody::new(shape.into(), self.local.rotation, SHAPE_NAME)
             .map(|local| self.local = local)
     }
@@ -296,6 +300,7 @@ impl Mover {
     /// # Errors
     /// Fails if the angle is not finite.
     pub fn set_rotation(&mut self, rotation: impl Into<Rotation>) -> Result<(), Error> {
+        self.state.outline_hint = OutlineHint::NONE;
         self.local.set_rotation(rotation.into())
     }
 

@@ -7,7 +7,7 @@ use super::chunks::{ChunkTiles, Chunks};
 use super::free_walls::FreeWalls;
 use super::kind::TileForm;
 use super::overhang::Overhangs;
-use super::{Cell, Chunk, Solid, Tile, TileKind, WallId};
+use super::{Cell, Chunk, Revision, Solid, Tile, TileKind, WallId};
 use crate::error::Error;
 use crate::layer::Mask;
 use crate::math::{Pose, Vec2};
@@ -44,6 +44,7 @@ pub struct TileMap {
     pub(super) kinds: Vec<TileKind>,
     pub(super) overhangs: Overhangs,
     pub(super) free: FreeWalls,
+    revision: Revision,
 }
 
 impl TileMap {
@@ -67,7 +68,15 @@ impl TileMap {
             kinds: vec![TileKind::floor(), TileKind::full()],
             overhangs: Overhangs::default(),
             free: FreeWalls::default(),
+            revision: Revision::next(),
         })
+    }
+
+    /// The revision of the walls. It changes whenever they may have changed, or the origin has.
+    #[inline]
+    #[doc(alias("version", "dirty", "changed"))]
+    pub fn revision(&self) -> Revision {
+        self.revision
     }
 
     /// The width and height of a tile.
@@ -155,7 +164,7 @@ impl TileMap {
         self.chunks
             .all_coords()
             .for_each(|chunk| chunks.set_all(chunk, self.chunks.block(chunk).tiles(), blocks));
-        self.chunks = chunks;
+        (self.chunks, self.revision) = (chunks, Revision::next());
         Ok(())
     }
 
@@ -178,6 +187,7 @@ impl TileMap {
             self.record_overhang(cell, tile);
         }
         self.chunks.set(cell, tile, blocks);
+        self.revision = Revision::next();
         Ok(())
     }
 
@@ -201,6 +211,7 @@ impl TileMap {
             self.kind(tile).map_err(|error| error.in_list("cell", index))?;
         }
         self.record_overhangs(chunk, tiles);
+        self.revision = Revision::next();
         let kinds = &self.kinds;
         self.chunks
             .set_all(chunk, tiles, |tile| kinds[usize::from(tile.number())].blocks != Mask::NONE);
@@ -211,6 +222,7 @@ impl TileMap {
     pub fn remove_chunk(&mut self, chunk: impl Into<Chunk>) -> Option<[Tile; Chunk::AREA]> {
         let chunk = chunk.into().checked().ok()?;
         self.record_overhangs(chunk, &[self.absent(); _]);
+        self.revision = Revision::next();
         self.chunks.remove(chunk)
     }
 
@@ -289,11 +301,13 @@ impl TileMap {
     pub fn add_wall(&mut self, shape: impl Into<Shape>, tile: Tile) -> Result<WallId, Error> {
         let shape = shape.into();
         self.kind(tile).and(shape.validate())?;
+        self.revision = Revision::next();
         self.free.add(shape, tile, self.origin())
     }
 
     /// Removes a free-standing wall. Returns false if it did not exist.
     pub fn remove_wall(&mut self, id: WallId) -> bool {
+        self.revision = Revision::next();
         self.free.remove(id)
     }
 
@@ -321,7 +335,7 @@ impl TileMap {
 
     /// Sets the origin to a chunk that [`corner_of`](Self::corner_of) has accepted.
     pub(crate) fn set_origin(&mut self, chunk: Chunk) {
-        self.grid = self.grid.with_origin(chunk);
+        (self.grid, self.revision) = (self.grid.with_origin(chunk), Revision::next());
         self.free.follow_origin(&self.grid);
     }
 }

@@ -24,6 +24,7 @@ mod map;
 mod occupants;
 mod overhang;
 mod queries;
+mod revision;
 #[cfg(feature = "serde")]
 mod stored;
 mod traverse;
@@ -36,6 +37,7 @@ pub use kind::{Corner, Side, Tile, TileKind};
 pub use map::TileMap;
 pub use occupants::Occupants;
 pub use queries::WallHit;
+pub use revision::Revision;
 pub(crate) use traverse::{SearchLimit, TileQuery};
 pub(crate) use wall::Solid;
 pub use wall::{Wall, WallId};

@@ -181,6 +181,46 @@ fn a_box_slides_over_hills_as_the_general_routine_makes_it() {
 }
 
 #[test]
+fn the_edges_that_a_mover_remembers_change_no_result() {
+    let (mut rng, mut steps) = (seeded(135), [0; 2]);
+    for round in 0..12 {
+        let hill = |x: u8| Vec2::new(f32::from(x) * 16.0, rng.random_range(0.0..12.0));
+        let mut points: Vec<Vec2> = (0..120).map(hill).collect();
+        points.extend([Vec2::new(1904.0, 99.0), Vec2::new(-9.0, 99.0), Vec2::new(-9.0, -400.0)]);
+        let (mut map, mut world) = (TileMap::new([16.0; 2]).unwrap(), World::new());
+        map.add_wall(Polygon::new(points).unwrap(), Tile::WALL).unwrap();
+        let (original, start) = (map.clone(), Vec2::new(900.0, -20.0));
+        let mut mover = Mover::new(Aabb::from_center(Vec2::ZERO, [6.0; 2]), start).unwrap();
+        let mut motion = Vec2::ZERO;
+        for frame in 0..900 {
+            if frame % 30 == 0 {
+                motion = Vec2::new(rng.random_range(-2.0..2.0), rng.random_range(-0.5..2.0));
+                let ahead = Aabb::from_center(mover.position() + motion * 6.0, [2.0; 2]);
+                match rng.random_range(0..10) {
+                    0 => map.set(map.cell_at(ahead.center()), Tile::WALL).unwrap(),
+                    1 => _ = map.add_wall(ahead, Tile::WALL).unwrap(),
+                    2 if round % 2 == 0 => _ = world.insert(ahead).unwrap(),
+                    3 => mover.set_position(start + Vec2::new(0.0, 50.0)).unwrap(),
+                    4 => mover.set_position(start).unwrap(),
+                    5 | 6 => map = original.clone(),
+                    _ => {}
+                }
+            }
+            let mut fresh = Mover::new(mover.local_shape(), mover.position()).unwrap();
+            fresh.set_last_blocked(mover.last_blocked()).unwrap();
+            let mut moves = Vec::new();
+            for (mover, steps) in [&mut mover, &mut fresh].into_iter().zip(&mut steps) {
+                *steps += inspect::steps_during(|| {
+                    moves.push(mover.slide_among(&map, &world, motion, Mask::ALL));
+                });
+            }
+            assert_eq!((moves[0], &mover), (moves[1], &fresh));
+        }
+    }
+    assert!(steps[0] < steps[1], "no edges are remembered: {steps:?}");
+}
+
+#[test]
 fn the_closed_forms_agree_with_the_general_routine() {
     let (mut rng, mut ties) = (seeded(131), 0);
     for size in TILE_SIZES.into_iter().cycle().take(36) {

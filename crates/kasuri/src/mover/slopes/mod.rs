@@ -7,8 +7,10 @@
 //! It gives up wherever the general routine has a choice to make: at a tie between two faces, or within rounding
 //! of a corner that could be the mouth of a gap. Otherwise the two differ only by rounding.
 
+mod hint;
 mod wall;
 
+pub(super) use hint::OutlineHint;
 use wall::{SLOPE, StraightWall};
 
 use super::body::{LocalBody, PlacedBody};
@@ -38,13 +40,26 @@ pub(super) fn is_likely(local: &LocalBody, settings: &Settings, state: &MoverSta
     state.last_blocked.x * state.last_blocked.y != 0.0 && local.is_box() && settings.only_slides()
 }
 
+/// Whether the hint holds all of the map's walls that a move can meet.
+#[inline(always)]
+pub(super) fn is_on_outline(
+    (local, _, state): MoverParts<'_>,
+    all: &AnyObstacles<'_>,
+    motion: Vec2,
+) -> bool {
+    state.outline_hint.position == state.position && {
+        let body = local.at(state.position, local.scale(all.map));
+        state.outline_hint.covers(all, body.slide_region(motion, body.fast_margin(motion)))
+    }
+}
+
 /// Whether the fast path can handle a wall, besides a box.
 #[inline(always)]
 pub(super) fn takes(solid: &Solid<'_>) -> bool {
     matches!(solid, Solid::Shape(ShapeRef::Segment(_) | ShapeRef::Obb(_) | ShapeRef::Polygon(_)))
 }
 
-/// Returns false, and changes nothing but the chunk hint, unless it has made the move.
+/// Returns false, and changes nothing but the hints, unless it has made the move.
 #[inline(never)]
 pub(super) fn slide(
     (local, settings, state): MoverParts<'_>,
@@ -65,9 +80,16 @@ pub(super) fn slide(
         return false;
     }
     let mut walk = Walk::new(body, motion.into(), state.last_blocked);
-    if walk.gather(all, body.slide_region(motion, margin), &mut state.chunk_hint)
-        && walk.run(moved).is_some()
-    {
+    let (region, hint) = (body.slide_region(motion, margin), &mut state.outline_hint);
+    let is_covered = hint.covers(all, region);
+    let outline = (is_covered && hint.position == state.position).then_some(&*hint);
+    if walk.gather(all, region, outline, &mut state.chunk_hint) && walk.run(moved).is_some() {
+        if let Some(map) = all.map.filter(|_| !is_covered && walk.outline.is_some()) {
+            *hint = OutlineHint::around(map, all.layers, region, motion);
+        }
+        if is_covered || walk.outline.is_some() {
+            hint.arrive(moved.position);
+        }
         state.last_blocked = walk.last_blocked;
         let turns = walk.turns[..walk.turn_count].iter().filter_map(|&shift| walk.snapped(shift));
         path.into_iter().for_each(|path| path.extend(turns.clone()));
@@ -141,7 +163,18 @@ impl<'a> Walk<'a> {
 
     /// Lists the walls in a region, in order of id. Returns false unless they are few and straight.
     #[inline(always)]
-    fn gather(&mut self, all: &AnyObstacles<'a>, region: Aabb, hint: &mut ChunkHint) -> bool {
+    fn gather(
+        &mut self,
+        all: &AnyObstacles<'a>,
+        region: Aabb,
+        outline: Option<&OutlineHint>,
+        hint: &mut ChunkHint,
+    ) -> bool {
+        if let Some(outline) = outline {
+            for edge in outline.edges() {
+                self.add(outline.obstacle, edge, Form::Edge(0.0), region);
+            }
+        }
         let query = TileQuery::new(region, DVec2::ZERO, all.layers);
         let mut add = |obstacle: Obstacle, solid: &Solid<'a>, limit: &mut SearchLimit| {
             self.add_solid(obstacle, solid, region);
@@ -149,7 +182,9 @@ impl<'a> Walk<'a> {
                 *limit = SearchLimit::NOTHING;
             }
         };
+        let all = &AnyObstacles { map: all.map.filter(|_| outline.is_none()), ..*all };
         match all.map.and_then(|map| map.tiles_near(region, hint)) {
+            None if all.map.is_none() && all.world.is_none() => {}
             Some(tiles) if tiles.is_empty() => all.search_bvhs(&query, add),
             _ => all.search(&query, &mut add),
         }
@@ -177,6 +212,7 @@ impl<'a> Walk<'a> {
             _ if !solid.view().bounds().intersects(region) => {}
             _ => match RoundedPolygon::of(solid.view()).filter(|_| takes(solid)) {
                 Some(ring) if ring.edge_bvh().is_some() && self.outline.is_none() => {
+                    count_work();
                     self.add_edges(obstacle, &ring, ring.orientation(), region);
                     self.outline = Some(ring);
                 }
