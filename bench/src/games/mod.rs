@@ -1,7 +1,9 @@
 //! The `games` suite: whole frames on the data layouts of real games, against the code that a game programmer would
 //! write by hand.
 
+mod crowd;
 mod hand;
+mod navigation;
 mod ours;
 mod platformer;
 mod pool;
@@ -59,20 +61,29 @@ pub fn run(options: &Options, report: &mut Report) -> Result<(), String> {
         }
     }
     type Variants = fn(usize, bool) -> Vec<Variant<u32>>;
-    let cases: [(&str, usize, Variants); 3] = [
+    let cases: [(&str, usize, Variants); 8] = [
         ("pool-walls", 10_000, pool_walls::variants),
+        ("crowd", 2000, crowd::variants),
+        ("crowd", 20_000, crowd::variants),
+        ("crowd", 100_000, crowd::variants),
+        ("flow-field", 256, navigation::flow_fields),
+        ("fov", 20, navigation::fields_of_view),
         ("platformer", 1000, platformer::variants),
         ("rollback", 2000, rollback::variants),
     ];
     for (name, count, variants) in cases {
         let case = format!("{name}/{count}");
         if options.wants(&case) {
+            // A slow baseline is stopped after a second, which must not happen before the measurement.
+            let is_slow = ["crowd", "flow-field"].contains(&name);
+            let frames =
+                if is_slow { FrameCounts { warmup: 20, measured: options.frames } } else { frames };
             let measurements =
                 measure(variants(count, options.alone), &mut 0, |it| *it += 1, frames);
             report.case(
                 &case,
                 &measurements.map_err(|message| format!("{case}: {message}"))?,
-                1,
+                if name == "fov" { navigation::VIEWERS } else { 1 },
             )?;
         }
     }

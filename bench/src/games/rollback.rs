@@ -1,11 +1,10 @@
 //! A frame of a `Space` in a dungeon: move every actor and solid, step, and cast 50 rays. With rollback, the frame also
 //! restores a snapshot, and takes the next one.
 
-use kasuri_game::tiles::{Tile, TileMap};
 use kasuri_game::{Aabb, Body, Circle, Handle, Mask, Role, Rotation, Space, SpaceEvents, Vec2};
 
 use crate::harness::Variant;
-use crate::tiles::dungeon::{Dungeon, TILE};
+use crate::tiles::dungeon::Dungeon;
 
 const RAYS: usize = 50;
 
@@ -19,10 +18,9 @@ struct Game {
 impl Game {
     /// Three quarters of the bodies are actors. A fifth are sensors, and the rest are solids.
     fn new(count: usize) -> Self {
-        let (mut dungeon, mut map) =
-            (Dungeon::new(256), TileMap::new([TILE; 2]).expect("it is valid"));
-        dungeon.walls().for_each(|cell| map.set(cell, Tile::WALL).expect("it is defined"));
-        let (mut space, square) = (Space::new(map), Aabb::from_center(Vec2::ZERO, [5.0; 2]));
+        let mut dungeon = Dungeon::new(256);
+        let (mut space, square) =
+            (Space::new(dungeon.to_map()), Aabb::from_center(Vec2::ZERO, [5.0; 2]));
         let body = |index: usize| {
             let body = match index % 20 {
                 0 => Body::solid(square),

@@ -1,5 +1,6 @@
 //! A generated dungeon of rooms and corridors.
 
+use kasuri::tiles::{Tile, TileMap};
 use kasuri::{Rotation, Vec2};
 use rand::{Rng, SeedableRng};
 use rand_pcg::Pcg64;
@@ -75,6 +76,12 @@ impl Dungeon {
             .zip(&self.is_floor)
             .filter(|(_, is_floor)| !**is_floor)
             .map(|(index, _)| [index % self.side, index / self.side])
+    }
+
+    pub fn to_map(&self) -> TileMap {
+        let mut map = TileMap::new([TILE; 2]).expect("the size is valid");
+        self.walls().for_each(|cell| map.set(cell, Tile::WALL).expect("the tile is built in"));
+        map
     }
 
     /// Returns a random position in a floor cell, at which a body of this width touches no wall.

@@ -57,7 +57,7 @@ pub fn slide(contender: &'static str, scene: &Scene, index: usize) -> Variant<Ve
 }
 
 pub fn ray(dungeon: &Dungeon) -> Variant<Walks> {
-    let map = map_of(dungeon.walls());
+    let map = dungeon.to_map();
     Variant::new("kasuri", "TileMap::ray", move |rays: &Walks| {
         rays.iter()
             .filter(|(from, motions)| black_box(&map.ray(*from, motions[0], Mask::ALL)).is_some())

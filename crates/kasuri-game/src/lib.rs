@@ -23,13 +23,16 @@
 //! `mint`, `parallel` and `serde` turn on those features of the core. `serde` also saves and loads a [`Space`].
 
 mod attachments;
+mod bits;
 mod bodies;
 mod body;
 mod contact_log;
+mod crowd;
 mod events;
 mod filter;
 mod motion;
 mod movables;
+mod navigation;
 mod outlines;
 mod properties;
 mod queries;
@@ -40,10 +43,12 @@ mod stored;
 mod streaming;
 
 pub use body::{Body, Role};
+pub use crowd::{Agent, AgentHit, AgentId, Crowd, NearestAgent, Surroundings};
 pub use events::{BodyPair, Crush, SpaceEvents, WallPair};
 pub use filter::QueryFilter;
 pub use kasuri::*;
 pub use motion::{Movement, Platformer, SolidMovement};
+pub use navigation::{FieldOfView, Flow, FlowField, Sight, VisibilityPolygon};
 pub use outlines::Line;
 pub use space::Space;
 

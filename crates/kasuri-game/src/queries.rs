@@ -2,12 +2,12 @@
 
 use kasuri::bullets::{BulletId, Bullets, Pool};
 use kasuri::{
-    AsShape, Contact, Error, Gap, Handle, NearestObstacle, Obstacle, Point, Pose, Shape, Touch,
-    Vec2, contact, distance, penetrates,
+    Aabb, AsShape, Contact, Error, Gap, Handle, NearestObstacle, Obstacle, Point, Pose, Segment,
+    Shape, Touch, Vec2, contact, distance, penetrates,
 };
 
 use crate::contact_log::key_of;
-use crate::{QueryFilter, Space};
+use crate::{QueryFilter, Sight, Space, VisibilityPolygon};
 
 /// The queries. Each takes a [`QueryFilter`], or a handle to exclude, or layers. In a result,
 /// [`obstacle.handle()`](Obstacle::handle) is the body that was found, or `None` for a wall.
@@ -49,12 +49,46 @@ impl Space {
         filter: impl Into<QueryFilter<'a>>,
     ) -> bool {
         let ends = [Vec2::of(a), Vec2::of(b)];
-        let is_between = |handle: Handle| {
-            let holds = |shape: Shape| ends.iter().any(|&end| penetrates(Point::new(end), &shape));
-            !self.shape(handle).is_some_and(holds)
-        };
+        let is_between = |handle: Handle| !ends.iter().any(|&end| self.holds(handle, end));
         let filter = filter.into().without_actors_by_default();
         filter.obstacles(&self.bodies, is_between).line_of_sight(ends[0], ends[1])
+    }
+
+    /// Finds what can be seen from the centre of a circle or the tip of a sector, as [`VisibilityPolygon::update`] does. The
+    /// same things block the view as in [`line_of_sight`](Self::line_of_sight).
+    ///
+    /// # Errors
+    /// Fails as `VisibilityPolygon::update` does.
+    #[doc(alias("light", "vision_cone"))]
+    pub fn visibility_polygon<'a>(
+        &self,
+        sight: impl Into<Sight>,
+        filter: impl Into<QueryFilter<'a>>,
+        polygon: &mut VisibilityPolygon,
+    ) -> Result<(), Error> {
+        let (sight, filter) = (sight.into(), filter.into().without_actors_by_default());
+        let blocks = |handle: Handle| !self.holds(handle, sight.0.center);
+        polygon.update(&filter.obstacles(&self.bodies, blocks), sight)
+    }
+
+    fn holds(&self, body: Handle, point: Vec2) -> bool {
+        self.shape(body).is_some_and(|shape| penetrates(Point::new(point), shape))
+    }
+
+    /// Replaces `edges` with the merged edges of what blocks the view in a region, for shadows, as
+    /// [`Obstacles::edges`](kasuri::Obstacles::edges) does. Actors count only if the filter asks for them.
+    ///
+    /// # Errors
+    /// Fails as `Obstacles::edges` does.
+    #[doc(alias("occluders", "shadow_casters"))]
+    pub fn edges<'a>(
+        &self,
+        region: Aabb,
+        filter: impl Into<QueryFilter<'a>>,
+        edges: &mut Vec<Segment>,
+    ) -> Result<(), Error> {
+        let filter = filter.into().without_actors_by_default();
+        filter.obstacles(&self.bodies, |_| true).edges(region, edges)
     }
 
     /// Finds the walls and bodies that touch a shape, which is in world space. `found` is cleared first. Walls come

@@ -15,7 +15,7 @@ const VERSION: u32 = 1;
 #[derive(Serialize, Deserialize)]
 #[serde(rename = "Space")]
 struct Snapshot<'a> {
-    #[serde(deserialize_with = "known_version")]
+    #[serde(deserialize_with = "known_version::<_, VERSION>")]
     version: u32,
     walls: Cow<'a, TileMap>,
     /// The handles, shapes, poses, layers, masks and one-way directions.
@@ -30,11 +30,14 @@ struct Snapshot<'a> {
     stepped_walls: Vec<(Handle, u64, Wall)>,
 }
 
-fn known_version<'de, D: Deserializer<'de>>(deserializer: D) -> Result<u32, D::Error> {
+/// Reads a format's first field, so that a newer file is refused for its version before anything else fails.
+pub(crate) fn known_version<'de, D: Deserializer<'de>, const NEWEST: u32>(
+    deserializer: D,
+) -> Result<u32, D::Error> {
     match u32::deserialize(deserializer)? {
-        VERSION => Ok(VERSION),
+        found if (1..=NEWEST).contains(&found) => Ok(found),
         found => Err(de::Error::custom(format!(
-            "the space has version {found}, and this release of Kasuri reads up to version {VERSION}"
+            "it is stored in version {found}, and this release of Kasuri reads up to version {NEWEST}"
         ))),
     }
 }

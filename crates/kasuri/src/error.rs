@@ -51,6 +51,8 @@ pub enum Error {
     StaleHandle,
     /// The id's bullet has been removed.
     StaleBullet,
+    /// The id's agent has been removed from its crowd.
+    StaleAgent,
     /// A tile's number has not been defined in the map.
     #[non_exhaustive]
     NoSuchTile {
@@ -99,6 +101,11 @@ impl Error {
         Self::Unsuitable { what, must_be }
     }
 
+    /// The error [`TooMany`](Self::TooMany), for a library that builds on this one.
+    pub const fn too_many(what: &'static str, limit: usize) -> Self {
+        Self::TooMany { what, limit }
+    }
+
     /// Checks that slices have the expected length.
     ///
     /// # Errors
@@ -140,6 +147,7 @@ impl fmt::Display for Error {
             }
             Self::StaleHandle => f.write_str("the handle is stale: its collider has been removed"),
             Self::StaleBullet => f.write_str("the id is stale: its bullet has been removed"),
+            Self::StaleAgent => f.write_str("the id is stale: its agent has been removed"),
             Self::NoSuchTile { number } => write!(f, "the map defines no tile {number}"),
             Self::Unsuitable { what, must_be } => write!(f, "{what} must be {must_be}"),
             Self::UnequalLengths { expected, found } => {

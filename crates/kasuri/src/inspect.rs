@@ -33,6 +33,11 @@ pub fn simd_levels() -> Vec<SimdLevel> {
     levels.into_iter().filter_map(|(name, level)| Some(SimdLevel { name, level: level? })).collect()
 }
 
+/// The SIMD level that Kasuri uses on this thread, for the kernels of its other crates.
+pub fn current_simd_level() -> Level {
+    simd::level()
+}
+
 /// Runs `work` with Kasuri limited to one SIMD level on this thread.
 pub fn at_simd_level<T>(level: SimdLevel, work: impl FnOnce() -> T) -> T {
     let before = simd::FORCED.replace(Some(level.level));

@@ -23,6 +23,7 @@ mod nearby;
 mod nudge;
 mod obstacles;
 mod one_way;
+mod outlines;
 mod penetration;
 mod queries;
 mod regions;

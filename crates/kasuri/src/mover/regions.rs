@@ -1,4 +1,4 @@
-//! Queries for the obstacles in a region: overlaps, the nearest one, polygons and outlines.
+//! Queries for the obstacles in a region: overlaps, the nearest one, and polygons.
 
 use super::obstacles::AnyObstacles;
 use super::{Obstacle, Obstacles};
@@ -6,8 +6,8 @@ use crate::error::{Error, MAX_COORDINATE};
 use crate::layer::Mask;
 use crate::math::{DVec2, Vec2};
 use crate::query::{Gap, any_distance, any_overlap};
-use crate::shape::{Aabb, AsShape, Obb, ObbForm, RoundedPolygon, Segment, ShapeRef};
-use crate::tiles::{Cell, SearchLimit, Solid, TileMap, TileQuery, Wall};
+use crate::shape::{Aabb, AsShape, Obb, ObbForm, RoundedPolygon, ShapeRef};
+use crate::tiles::{SearchLimit, Solid, TileMap, TileQuery, Wall};
 use crate::world::Handle;
 
 /// The result of [`Obstacles::nearest`].
@@ -81,22 +81,6 @@ impl<P: Fn(Handle) -> bool + Copy> Obstacles<'_, P> {
     ) -> bool {
         region.is_valid() && self.erased(Mask::ALL).visit_polygons(region, &mut visit)
     }
-
-    /// Visits the outlines of the obstacles in a view, for debug drawing. Each segment comes with its obstacle, and
-    /// whether that is one-way. A one-way polygon has only its front, and curves become chords. The sides between two
-    /// full tiles of one kind are left out.
-    ///
-    /// # Errors
-    /// Fails if the view is not [valid](crate::Shape::validate), or covers more than [`TileMap::MAX_LISTED`] walls.
-    #[doc(alias("debug_draw", "debug_render"))]
-    pub fn outlines(
-        &self,
-        view: Aabb,
-        mut visit: impl FnMut(Obstacle, Segment, bool),
-    ) -> Result<(), Error> {
-        crate::Shape::from(view).validate()?;
-        self.erased(Mask::ALL).visit_outlines(view, &mut visit)
-    }
 }
 
 type PolygonVisitor<'a> = &'a mut dyn FnMut(Obstacle, &[Vec2], Option<Vec2>) -> bool;
@@ -151,48 +135,6 @@ impl AnyObstacles<'_> {
         };
         self.search_small(&query, region, each);
         goes_on
-    }
-
-    fn visit_outlines(
-        &self,
-        view: Aabb,
-        visit: &mut dyn FnMut(Obstacle, Segment, bool),
-    ) -> Result<(), Error> {
-        let mut count = 0;
-        self.search_in(view, |obstacle, solid, limit| {
-            count += 1;
-            if count > TileMap::MAX_LISTED {
-                return *limit = SearchLimit::NOTHING;
-            }
-            let is_one_way = matches!(solid, Solid::OneWay(_));
-            let shape = match solid {
-                Solid::OneWay(wall) => wall.flat().map(|([a, b], _)| Segment { a, b }),
-                _ => None,
-            };
-            shape.map_or(solid.view(), ShapeRef::Segment).outline(view, &mut |line| {
-                if line.bounds().intersects(view) && !self.is_seam(obstacle, line) {
-                    visit(obstacle, line, is_one_way);
-                }
-            });
-        });
-        let too_many = Error::TooMany { what: "walls to list", limit: TileMap::MAX_LISTED };
-        (count <= TileMap::MAX_LISTED).then_some(()).ok_or(too_many)
-    }
-
-    /// Whether a side of a full tile has the same tile beyond it.
-    fn is_seam(&self, obstacle: Obstacle, Segment { a, b }: Segment) -> bool {
-        let (Some(map), Obstacle::Wall(Wall::Cell(cell, tile))) = (self.map, obstacle) else {
-            return false;
-        };
-        let min = map.cell_bounds(cell).min;
-        let step = |axis: usize| match a.on(axis) {
-            at if at != b.on(axis) => 0,
-            at if at == min.on(axis) => -1,
-            _ => 1,
-        };
-        let beyond = cell.x.checked_add(step(0)).zip(cell.y.checked_add(step(1)));
-        map.is_filled(cell, self.layers)
-            && beyond.is_some_and(|(x, y)| map.get(Cell::new(x, y)) == tile)
     }
 }
 

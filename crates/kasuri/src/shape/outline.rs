@@ -37,7 +37,7 @@ fn link([start, end]: [Circle; 2], visit: &mut dyn FnMut(Segment)) {
 }
 
 impl ShapeRef<'_> {
-    /// Visits the segments of the outline. It may leave out those whose bounds do not touch `view`.
+    /// Visits the segments of the outline, which turns from +x towards +y. It may leave out those whose bounds do not touch `view`.
     pub(crate) fn outline(self, view: Aabb, visit: &mut dyn FnMut(Segment)) {
         match (self, RoundedPolygon::of(self)) {
             (_, Some(ring)) if ring.len() <= 2 => {
@@ -48,8 +48,10 @@ impl ShapeRef<'_> {
                 }
             }
             (_, Some(ring)) => {
+                let is_reversed = ring.orientation() < 0.0;
                 ring.any_edge_in(view, |edge| {
-                    visit(Segment { a: edge.start, b: edge.end });
+                    let (a, b) = (edge.start, edge.end);
+                    visit(if is_reversed { Segment { a: b, b: a } } else { Segment { a, b } });
                     false
                 });
             }

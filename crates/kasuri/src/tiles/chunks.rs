@@ -3,6 +3,7 @@
 
 use std::collections::HashMap;
 
+use super::revision::stamp;
 use super::{Cell, Chunk, Tile};
 use crate::util::hash::FastHash;
 
@@ -115,7 +116,7 @@ impl Chunks {
         }
     }
 
-    pub(super) fn set(&mut self, cell: Cell, tile: Tile, blocks: bool) {
+    pub(super) fn set(&mut self, cell: Cell, tile: Tile, blocks: bool, stamp: u64) {
         let (chunk, absent) = (cell.chunk(), self.absent());
         let index = match self.index_of(chunk) {
             Some(index) => index,
@@ -123,6 +124,7 @@ impl Chunks {
             None => self.add(self.absent.copied_to(chunk)),
         };
         self.blocks[index].set(cell.index_in_chunk(), tile, absent, blocks);
+        self.blocks[index].stamp = stamp;
         if self.blocks[index].is_blank() {
             self.remove(chunk);
         }
@@ -182,9 +184,11 @@ pub(super) struct ChunkTiles {
     /// A bit for each tile that blocks any layer.
     pub(super) rows: [u16; SIDE],
     /// The tile that all of those bits stand for, if it is known to be the same one.
-    sole_wall: Option<Tile>,
+    pub(super) sole_wall: Option<Tile>,
     /// The number of tiles that differ from the absent tile.
     unusual: u16,
+    /// The [`stamp`] of the last change.
+    pub(super) stamp: u64,
     tiles: Box<[Tile; Chunk::AREA]>,
 }
 
@@ -200,6 +204,7 @@ impl ChunkTiles {
             rows: [0; SIDE],
             sole_wall: None,
             unusual: 0,
+            stamp: 0,
             tiles: Box::new([absent; _]),
         };
         block.set_all(tiles, absent, blocks);
@@ -250,6 +255,6 @@ impl ChunkTiles {
         let mut walls = tiles.iter().copied().filter(|&tile| blocks(tile));
         self.sole_wall = walls.next().filter(|&first| walls.all(|tile| tile == first));
         self.unusual = tiles.iter().filter(|&&tile| tile != absent).count() as u16;
-        *self.tiles = *tiles;
+        (*self.tiles, self.stamp) = (*tiles, stamp());
     }
 }

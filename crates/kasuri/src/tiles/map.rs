@@ -7,6 +7,7 @@ use super::chunks::{ChunkTiles, Chunks};
 use super::free_walls::FreeWalls;
 use super::kind::TileForm;
 use super::overhang::Overhangs;
+use super::revision::stamp;
 use super::{Cell, Chunk, Revision, Solid, Tile, TileKind, WallId};
 use crate::error::Error;
 use crate::layer::Mask;
@@ -44,7 +45,7 @@ pub struct TileMap {
     pub(super) kinds: Vec<TileKind>,
     pub(super) overhangs: Overhangs,
     pub(super) free: FreeWalls,
-    revision: Revision,
+    pub(super) revision: Revision,
 }
 
 impl TileMap {
@@ -68,15 +69,8 @@ impl TileMap {
             kinds: vec![TileKind::floor(), TileKind::full()],
             overhangs: Overhangs::default(),
             free: FreeWalls::default(),
-            revision: Revision::next(),
+            revision: Revision { tiles: 0, everywhere: stamp() },
         })
-    }
-
-    /// The revision of the walls. It changes whenever they may have changed, or the origin has.
-    #[inline]
-    #[doc(alias("version", "dirty", "changed"))]
-    pub fn revision(&self) -> Revision {
-        self.revision
     }
 
     /// The width and height of a tile.
@@ -164,7 +158,7 @@ impl TileMap {
         self.chunks
             .all_coords()
             .for_each(|chunk| chunks.set_all(chunk, self.chunks.block(chunk).tiles(), blocks));
-        (self.chunks, self.revision) = (chunks, Revision::next());
+        (self.chunks, self.revision.everywhere) = (chunks, stamp());
         Ok(())
     }
 
@@ -186,8 +180,8 @@ impl TileMap {
         if self.overhangs.is_tracking() {
             self.record_overhang(cell, tile);
         }
-        self.chunks.set(cell, tile, blocks);
-        self.revision = Revision::next();
+        self.revision.tiles = stamp();
+        self.chunks.set(cell, tile, blocks, self.revision.tiles);
         Ok(())
     }
 
@@ -211,7 +205,7 @@ impl TileMap {
             self.kind(tile).map_err(|error| error.in_list("cell", index))?;
         }
         self.record_overhangs(chunk, tiles);
-        self.revision = Revision::next();
+        self.revision.tiles = stamp();
         let kinds = &self.kinds;
         self.chunks
             .set_all(chunk, tiles, |tile| kinds[usize::from(tile.number())].blocks != Mask::NONE);
@@ -222,7 +216,7 @@ impl TileMap {
     pub fn remove_chunk(&mut self, chunk: impl Into<Chunk>) -> Option<[Tile; Chunk::AREA]> {
         let chunk = chunk.into().checked().ok()?;
         self.record_overhangs(chunk, &[self.absent(); _]);
-        self.revision = Revision::next();
+        self.revision.tiles = stamp();
         self.chunks.remove(chunk)
     }
 
@@ -301,13 +295,13 @@ impl TileMap {
     pub fn add_wall(&mut self, shape: impl Into<Shape>, tile: Tile) -> Result<WallId, Error> {
         let shape = shape.into();
         self.kind(tile).and(shape.validate())?;
-        self.revision = Revision::next();
+        self.revision.everywhere = stamp();
         self.free.add(shape, tile, self.origin())
     }
 
     /// Removes a free-standing wall. Returns false if it did not exist.
     pub fn remove_wall(&mut self, id: WallId) -> bool {
-        self.revision = Revision::next();
+        self.revision.everywhere = stamp();
         self.free.remove(id)
     }
 
@@ -335,7 +329,7 @@ impl TileMap {
 
     /// Sets the origin to a chunk that [`corner_of`](Self::corner_of) has accepted.
     pub(crate) fn set_origin(&mut self, chunk: Chunk) {
-        (self.grid, self.revision) = (self.grid.with_origin(chunk), Revision::next());
+        (self.grid, self.revision.everywhere) = (self.grid.with_origin(chunk), stamp());
         self.free.follow_origin(&self.grid);
     }
 }

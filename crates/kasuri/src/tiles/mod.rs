@@ -15,6 +15,7 @@
 //! # Ok::<(), kasuri::Error>(())
 //! ```
 
+mod bit_rows;
 mod cell;
 mod chunks;
 mod fast_lookup;
@@ -30,6 +31,7 @@ mod stored;
 mod traverse;
 mod wall;
 
+pub use bit_rows::BitRow;
 pub use cell::{Cell, Chunk};
 pub(crate) use chunks::ChunkHint;
 pub(crate) use fast_lookup::NearTiles;

@@ -36,7 +36,7 @@ impl Overhangs {
         !self.of_kinds.is_empty()
     }
 
-    fn of(&self, tile: Tile) -> f32 {
+    pub(super) fn of(&self, tile: Tile) -> f32 {
         self.of_kinds.get(usize::from(tile.number())).copied().unwrap_or(0.0)
     }
 }
@@ -50,6 +50,7 @@ impl TileMap {
             if overhang == 0.0 {
                 continue;
             }
+            self.revision.everywhere = super::revision::stamp();
             // The extra cell covers the rounding of the cells' edges.
             let cells = [size.x, size.y].map(|side| (overhang / side) as i32 + 2);
             let [first, last] = [-1, 1].map(|sign| {

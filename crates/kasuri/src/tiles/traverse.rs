@@ -240,6 +240,17 @@ impl TileMap {
         let kind = &self.kinds[usize::from(self.get(cell).number())];
         matches!(kind.form, TileForm::Full) && kind.blocks & layers != Mask::NONE
     }
+
+    /// Whether a full or half tile that blocks any of these layers covers the side that starts at a corner of its cell.
+    #[inline]
+    pub(crate) fn covers_side(&self, cell: Cell, corner: usize, layers: Mask) -> bool {
+        let kind = &self.kinds[usize::from(self.get(cell).number())];
+        kind.blocks & layers != Mask::NONE
+            && match kind.form {
+                TileForm::Half(solid) => [corner, (corner + 1) % 4].contains(&(solid as usize)),
+                ref form => matches!(form, TileForm::Full),
+            }
+    }
 }
 
 impl<'m, V: FnMut(Wall, &Solid<'m>, &mut SearchLimit)> Traversal<'m, '_, V> {
