@@ -1,8 +1,8 @@
 //! Turns each agent's desire and pressures into a motion, and slides it along the walls.
 //!
 //! An agent gives up its desired motion as its blockage grows, so that it does not press on the one in front. Otherwise
-//! the pressure would add up through a crowd, and crush the first rows. Its motion also keeps a fraction of the last one,
-//! which damps the solver's oscillation.
+//! the pressure would add up through a crowd, and crush the first rows. The brake is a cubic, which is flat where a packed
+//! crowd settles, so that fast agents do not shake. A motion also keeps a fraction of the last one, which damps the pushes.
 
 use std::sync::atomic::{AtomicBool, Ordering};
 
@@ -17,12 +17,14 @@ use super::walls::{Neighbourhoods, Tiles};
 use crate::bits::set_bits;
 
 /// The fraction of its pressure by which an agent is pushed in a substep, and the limit of that in radii.
-const STIFFNESS: f32 = 0.8;
+const STIFFNESS: f32 = 0.7;
 const MAX_PUSH: f32 = 0.6;
 /// The blockage at which an agent stops, in radii. Between equals, it is a depth of a tenth of their diameter.
 const STOP: f32 = 0.1;
 /// The fraction of its last motion that an agent keeps.
-const INERTIA: f32 = 0.6;
+const INERTIA: f32 = 0.4;
+/// A push is turned by this angle in radians, so that agents who meet exactly head-on get past each other.
+const SWERVE: f32 = 0.05;
 /// Knockback of less than this many radii is dropped, before it becomes subnormal.
 const MIN_KNOCKBACK: f32 = 1e-3;
 
@@ -65,10 +67,12 @@ impl Advance<'_> {
             let (push_x, push_y) = (gather(simd, sums[0], ranks), gather(simd, sums[1], ranks));
             let blockage = gather(simd, sums[2], ranks);
 
+            let (push_x, push_y) = (push_x - push_y * SWERVE, push_y + push_x * SWERVE);
             let pressure = (push_x * push_x + push_y * push_y).sqrt();
             let limit = radius * (MAX_PUSH / STIFFNESS);
             let stiffness = limit / pressure.max(limit) * STIFFNESS;
-            let walking = (zero + 1.0 - blockage / (radius * STOP)).max(0.0) * self.time;
+            let room = (zero + 1.0 - blockage / (radius * STOP)).max(0.0);
+            let walking = room * room * room * self.time;
             let (left_x, left_y) = (load(simd, knock_x, at), load(simd, knock_y, at));
             let is_pinned = load(simd, masses, at).simd_eq(PINNED);
             let is_spent =

@@ -4,9 +4,9 @@ use std::ops::Range;
 
 use fearless_simd::dispatch;
 use fearless_simd::prelude::*;
-use kasuri::{Aabb, Circle};
+use kasuri::{Aabb, Circle, Vec2};
 
-use super::columns::{AgentColumns, DESIRED_X, DESIRED_Y, MASS, RADIUS, X, Y};
+use super::columns::{AgentColumns, DESIRED_X, DESIRED_Y, RADIUS, X, Y};
 use super::lanes::{MAX_LANES, Runner, load};
 use super::layout::{GridLevel, Layout};
 
@@ -14,6 +14,8 @@ use super::layout::{GridLevel, Layout};
 pub(super) const PADDING: usize = MAX_LANES;
 /// Only this number of a cell's agents push others, so that a heap costs linear time. A packed cell holds at most 10.
 const MAX_PUSHERS: usize = 16;
+/// A desired velocity below this gives no heading.
+const MIN_SPEED: f32 = 1e-15;
 /// A pass of the radix sort has up to 2^11 buckets, which fit in the L1 cache.
 const MAX_DIGIT_BITS: u32 = 11;
 
@@ -23,7 +25,7 @@ pub(super) struct Sorted {
     pub(super) keys: Vec<i32>,
     /// The index of each in the crowd.
     pub(super) indices: Vec<i32>,
-    /// The crowd's columns, up to the desired velocity.
+    /// The crowd's columns, up to the desired velocity, which is normalized here.
     pub(super) columns: [Vec<f32>; 6],
     pub(super) len: usize,
 }
@@ -43,6 +45,11 @@ impl Sorted {
     #[inline(always)]
     pub(super) fn circle(&self, row: usize) -> Circle {
         Circle::new([self.columns[X][row], self.columns[Y][row]], self.columns[RADIUS][row])
+    }
+
+    #[inline(always)]
+    pub(super) fn heading(&self, row: usize) -> Vec2 {
+        Vec2::new(self.columns[DESIRED_X][row], self.columns[DESIRED_Y][row])
     }
 
     /// Whether an agent is among the first of its cell.
@@ -93,13 +100,17 @@ impl Grid {
 
         let Sorted { indices, columns, keys, .. } = &mut self.all;
         let sorted = columns.each_mut().map(|column| &mut column[PADDING..][..agents.len()]);
-        runner.in_parts(0, (sorted, []), &|first, sorted, []| {
-            for (own, column) in sorted.into_iter().zip([X, Y, RADIUS, MASS, DESIRED_X, DESIRED_Y])
-            {
-                let source = &agents.0[column][..];
+        runner.in_parts(0, (sorted, []), &|first, mut sorted, []| {
+            for (own, source) in sorted.iter_mut().zip(&agents.0) {
+                let source = &source[..];
                 for (value, &index) in own.iter_mut().zip(&indices[PADDING + first..]) {
-                    *value = source[(index as usize).min(source.len() - 1)];
+                    *value = source[index as usize];
                 }
+            }
+            let [.., heading_x, heading_y] = sorted;
+            for (x, y) in heading_x.iter_mut().zip(heading_y) {
+                let scale = 1.0 / ((*x * *x + *y * *y).sqrt() + MIN_SPEED);
+                (*x, *y) = (*x * scale, *y * scale);
             }
         });
         let keys = &keys[PADDING..][..len];
@@ -154,7 +165,7 @@ impl Grid {
         for row in PADDING..PADDING + all.len {
             if all.is_pusher(row) {
                 (thinned.keys[kept], thinned.indices[kept]) = (all.keys[row], all.indices[row]);
-                (0..4).for_each(|column| thinned.columns[column][kept] = all.columns[column][row]);
+                (0..6).for_each(|column| thinned.columns[column][kept] = all.columns[column][row]);
                 kept += 1;
             }
         }

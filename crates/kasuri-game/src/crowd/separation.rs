@@ -1,7 +1,9 @@
 //! Sums up how each agent's neighbours push it, and how much they are in its way.
 //!
 //! A neighbour's *pressure* is the depth of the overlap times its fraction of the two masses. The agent's `push` is the
-//! sum of the pressures along their normals. Its `blockage` is the greatest pressure times the cosine to its heading.
+//! sum of the pressures along their normals. Its `blockage` is the greatest pressure of a neighbour that it yields to. That
+//! is one who is ahead of it, both along its own heading and along the sum of their headings. Only one of two agents can
+//! be ahead along the sum, so they never wait for each other at a door.
 //!
 //! There is no list of pairs. The lanes hold consecutive agents of the sorted order, and a second vector slides over the
 //! rows above, beside and below them. So each lane meets its neighbours in order, whatever the width of the vectors.
@@ -10,13 +12,17 @@ use fearless_simd::dispatch;
 use fearless_simd::prelude::*;
 use kasuri::{Circle, Shape, Vec2, contact};
 
-use super::columns::{DESIRED_X, DESIRED_Y, MASS, RADIUS, X, Y};
+use super::columns::{MASS, RADIUS};
 use super::grid::{Grid, PADDING, Sorted};
 use super::lanes::{MAX_LANES, Runner, load, load_ints, store};
 use crate::bits::set_bits;
 
 /// Centres that are closer than this give no normal.
 const COINCIDENT: f32 = 1e-12;
+/// A neighbour blocks fully once the cosine of its direction is the inverse of this.
+const SHARPNESS: f32 = 4.0;
+/// This is added to the cosine along the sum of the headings, so that agents who meet head-on both slow down a little.
+const TIE: f32 = 0.05;
 
 /// The push along x and along y, and the blockage, for each row of the grid after its padding.
 #[derive(Debug, Default)]
@@ -65,8 +71,9 @@ impl Pressures {
             };
             let [mass, other_mass] = rows.map(|row| all.columns[MASS][row]);
             let per_mass = (reach - distance) / (mass + other_mass);
-            self.add(all, rows[0], normal * (per_mass * other_mass));
-            self.add(all, rows[1], normal * (-per_mass * mass));
+            let headings = rows.map(|row| all.heading(row));
+            self.add(rows[0], per_mass * other_mass, normal, headings);
+            self.add(rows[1], per_mass * mass, -normal, [headings[1], headings[0]]);
         }
     }
 
@@ -75,19 +82,25 @@ impl Pressures {
         if shape.validate().is_ok() {
             for row in grid.rows_near(shape.bounds(), 1.0) {
                 if let Some(contact) = contact(grid.all.circle(row), shape) {
-                    self.add(&grid.all, row, contact.normal * contact.depth);
+                    self.add(
+                        row,
+                        contact.depth,
+                        contact.normal,
+                        [grid.all.heading(row), Vec2::ZERO],
+                    );
                 }
             }
         }
     }
 
-    /// The pressure points towards the neighbour.
+    /// The normal points towards the neighbour, whose heading is the second.
     #[inline]
-    fn add(&mut self, all: &Sorted, row: usize, pressure: Vec2) {
-        let desired = Vec2::new(all.columns[DESIRED_X][row], all.columns[DESIRED_Y][row]);
+    fn add(&mut self, row: usize, pressure: f32, normal: Vec2, headings: [Vec2; 2]) {
+        let [own, other] = headings.map(|heading| heading.dot(normal));
+        let ahead = pressure * (own.min(own + other + TIE) * SHARPNESS).min(1.0);
         let [x, y, blockage] = self.0.each_mut().map(|column| &mut column[row - PADDING]);
-        let ahead = desired.dot(pressure) / desired.length_squared().sqrt().max(COINCIDENT);
-        (*x, *y, *blockage) = (*x - pressure.x, *y - pressure.y, blockage.max(ahead));
+        (*x, *y, *blockage) =
+            (*x - pressure * normal.x, *y - pressure * normal.y, blockage.max(ahead));
     }
 }
 
@@ -146,16 +159,14 @@ struct Block<S: Simd> {
 impl<S: Simd> Block<S> {
     #[inline(always)]
     fn new(simd: S, all: &Sorted, row: usize) -> Self {
-        let [x, y, radius, mass, desired_x, desired_y] = &all.columns;
-        let (desired_x, desired_y) = (load(simd, desired_x, row), load(simd, desired_y, row));
-        let speed = (desired_x * desired_x + desired_y * desired_y).sqrt().max(COINCIDENT);
+        let [x, y, radius, mass, heading_x, heading_y] = &all.columns;
         let zero = S::f32s::splat(simd, 0.0);
         Self {
             simd,
             center: [load(simd, x, row), load(simd, y, row)],
             radius: load(simd, radius, row),
             mass: load(simd, mass, row),
-            heading: [desired_x / speed, desired_y / speed],
+            heading: [load(simd, heading_x, row), load(simd, heading_y, row)],
             push: [zero; 2],
             blockage: zero,
             coincident: zero,
@@ -166,7 +177,8 @@ impl<S: Simd> Block<S> {
     #[inline(always)]
     fn meet<const IS_OWN_ROW: bool>(&mut self, others: &Sorted, low: S::i32s, cursor: &mut usize) {
         let (simd, keys, high) = (self.simd, &others.keys[..], low + 2);
-        let [x, y, radius, mass] = [X, Y, RADIUS, MASS].map(|it| &others.columns[it][..keys.len()]);
+        let [x, y, radius, mass, heading_x, heading_y] =
+            others.columns.each_ref().map(|it| &it[..keys.len()]);
         while load_ints(simd, keys, *cursor).simd_lt(low).all_true() {
             *cursor += 1;
         }
@@ -187,7 +199,9 @@ impl<S: Simd> Block<S> {
             let scale = is_outside.select(zero, scale);
             let pressure = [dx * scale, dy * scale];
             self.push = [self.push[0] - pressure[0], self.push[1] - pressure[1]];
-            let ahead = pressure[0] * self.heading[0] + pressure[1] * self.heading[1];
+            let own = dx * self.heading[0] + dy * self.heading[1];
+            let other = dx * load(simd, heading_x, row) + dy * load(simd, heading_y, row);
+            let ahead = scale * (own.min(own + other + distance * TIE) * SHARPNESS).min(distance);
             self.blockage = self.blockage.max(ahead);
             if IS_OWN_ROW {
                 let is_apart = is_outside | distance.simd_gt(COINCIDENT);
