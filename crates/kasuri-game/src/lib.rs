@@ -1,4 +1,5 @@
-//! A game's walls, solids, actors and sensors in one [`Space`], with a [platformer controller](Platformer).
+//! A game's walls, solids, actors and sensors in one [`Space`], with a [platformer controller](Platformer),
+//! [crowds](Crowd), [flow fields](FlowField), [field of view](FieldOfView) and [light](VisibilityPolygon).
 //!
 //! This crate re-exports all of [`kasuri`], so a game needs no other.
 //!
@@ -20,7 +21,8 @@
 //!
 //! # Features
 //!
-//! `mint`, `parallel` and `serde` turn on those features of the core. `serde` also saves and loads a [`Space`].
+//! `mint`, `parallel` and `serde` turn on those features of the core. `parallel` also adds `Crowd::par_step`, and
+//! `serde` saves and loads a [`Space`] and a [`Crowd`]. `inspect` is for tests, and may change in any release.
 
 mod attachments;
 mod bits;
@@ -57,6 +59,8 @@ pub use space::Space;
 #[doc = include_str!("../../../README.md")]
 #[doc = include_str!("../../../docs/space.md")]
 #[doc = include_str!("../../../docs/platformer.md")]
+#[doc = include_str!("../../../docs/crowds.md")]
+#[doc = include_str!("../../../docs/navigation.md")]
 #[doc = concat!("```\n", include_str!("../examples/top_down.rs"), "```")]
 #[doc = concat!("```\n", include_str!("../examples/platformer.rs"), "```")]
 struct Manual;

@@ -19,8 +19,8 @@ use crate::bits::set_bits;
 /// The fraction of its pressure by which an agent is pushed in a substep, and the limit of that in radii.
 const STIFFNESS: f32 = 0.7;
 const MAX_PUSH: f32 = 0.6;
-/// The blockage at which an agent stops, in radii. Between equals, it is a depth of a tenth of their diameter.
-const STOP: f32 = 0.1;
+/// The blockage at which an agent stops, in radii. Between equals, that is at a depth of a tenth of their diameter.
+const STOP: f32 = 0.13;
 /// The fraction of its last motion that an agent keeps.
 const INERTIA: f32 = 0.4;
 /// A push is turned by this angle in radians, so that agents who meet exactly head-on get past each other.

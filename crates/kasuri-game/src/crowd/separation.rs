@@ -3,7 +3,8 @@
 //! A neighbour's *pressure* is the depth of the overlap times its fraction of the two masses. The agent's `push` is the
 //! sum of the pressures along their normals. Its `blockage` is the greatest pressure of a neighbour that it yields to. That
 //! is one who is ahead of it, both along its own heading and along the sum of their headings. Only one of two agents can
-//! be ahead along the sum, so they never wait for each other at a door.
+//! be ahead along the sum, so they never wait for each other at a door. Nobody yields to what cannot move, but slides
+//! around it.
 //!
 //! There is no list of pairs. The lanes hold consecutive agents of the sorted order, and a second vector slides over the
 //! rows above, beside and below them. So each lane meets its neighbours in order, whatever the width of the vectors.
@@ -12,13 +13,16 @@ use fearless_simd::dispatch;
 use fearless_simd::prelude::*;
 use kasuri::{Circle, Shape, Vec2, contact};
 
-use super::columns::{MASS, RADIUS};
+use super::columns::{MASS, PINNED, RADIUS};
 use super::grid::{Grid, PADDING, Sorted};
 use super::lanes::{MAX_LANES, Runner, load, load_ints, store};
 use crate::bits::set_bits;
 
 /// Centres that are closer than this give no normal.
 const COINCIDENT: f32 = 1e-12;
+/// A depth counts this much more for each radius of it, which squeezes out an agent that is wedged beside another.
+const HARDENING: f32 = 1.5;
+const MAX_HARDENING: f32 = 2.0;
 /// A neighbour blocks fully once the cosine of its direction is the inverse of this.
 const SHARPNESS: f32 = 4.0;
 /// This is added to the cosine along the sum of the headings, so that agents who meet head-on both slow down a little.
@@ -69,11 +73,12 @@ impl Pressures {
                 true => between / distance,
                 false => scattered(all.indices[rows[0]] ^ all.indices[rows[1]] << 7, seed),
             };
-            let [mass, other_mass] = rows.map(|row| all.columns[MASS][row]);
-            let per_mass = (reach - distance) / (mass + other_mass);
-            let headings = rows.map(|row| all.heading(row));
-            self.add(rows[0], per_mass * other_mass, normal, headings);
-            self.add(rows[1], per_mass * mass, -normal, [headings[1], headings[0]]);
+            let masses = rows.map(|row| all.columns[MASS][row]);
+            for (own, other, normal) in [(0, 1, normal), (1, 0, -normal)] {
+                let heading = (masses[other] != PINNED).then(|| all.heading(rows[other]));
+                let fraction = masses[other] / (masses[0] + masses[1]);
+                self.add(all, rows[own], (reach - distance, normal), fraction, heading);
+            }
         }
     }
 
@@ -82,22 +87,28 @@ impl Pressures {
         if shape.validate().is_ok() {
             for row in grid.rows_near(shape.bounds(), 1.0) {
                 if let Some(contact) = contact(grid.all.circle(row), shape) {
-                    self.add(
-                        row,
-                        contact.depth,
-                        contact.normal,
-                        [grid.all.heading(row), Vec2::ZERO],
-                    );
+                    self.add(&grid.all, row, (contact.depth, contact.normal), 1.0, None);
                 }
             }
         }
     }
 
-    /// The normal points towards the neighbour, whose heading is the second.
+    /// Adds a neighbour with a fraction of the two masses. It has no heading if it cannot move.
     #[inline]
-    fn add(&mut self, row: usize, pressure: f32, normal: Vec2, headings: [Vec2; 2]) {
-        let [own, other] = headings.map(|heading| heading.dot(normal));
-        let ahead = pressure * (own.min(own + other + TIE) * SHARPNESS).min(1.0);
+    fn add(
+        &mut self,
+        all: &Sorted,
+        row: usize,
+        (depth, normal): (f32, Vec2),
+        fraction: f32,
+        heading: Option<Vec2>,
+    ) {
+        let pressure = fraction
+            * depth
+            * (1.0 + (depth * HARDENING / all.columns[RADIUS][row]).min(MAX_HARDENING));
+        let own = all.heading(row).dot(normal);
+        let cosine = heading.map_or(0.0, |other| own.min(own + other.dot(normal) + TIE));
+        let ahead = pressure * (cosine * SHARPNESS).min(1.0);
         let [x, y, blockage] = self.0.each_mut().map(|column| &mut column[row - PADDING]);
         (*x, *y, *blockage) =
             (*x - pressure * normal.x, *y - pressure * normal.y, blockage.max(ahead));
@@ -148,6 +159,7 @@ struct Block<S: Simd> {
     simd: S,
     center: [S::f32s; 2],
     radius: S::f32s,
+    hardening: S::f32s,
     mass: S::f32s,
     heading: [S::f32s; 2],
     push: [S::f32s; 2],
@@ -165,6 +177,7 @@ impl<S: Simd> Block<S> {
             simd,
             center: [load(simd, x, row), load(simd, y, row)],
             radius: load(simd, radius, row),
+            hardening: (zero + HARDENING) / load(simd, radius, row),
             mass: load(simd, mass, row),
             heading: [load(simd, heading_x, row), load(simd, heading_y, row)],
             push: [zero; 2],
@@ -194,7 +207,10 @@ impl<S: Simd> Block<S> {
             let dy = load(simd, y, row) - self.center[1];
             let distance = (dx * dx + dy * dy).sqrt();
             let depth = (load(simd, radius, row) + self.radius - distance).max(0.0);
-            let mass = load(simd, mass, row);
+            let (depth, mass) = (
+                depth * ((depth * self.hardening).min(MAX_HARDENING) + 1.0),
+                load(simd, mass, row),
+            );
             let scale = depth * mass / (distance.max(COINCIDENT) * (mass + self.mass));
             let scale = is_outside.select(zero, scale);
             let pressure = [dx * scale, dy * scale];
@@ -202,7 +218,7 @@ impl<S: Simd> Block<S> {
             let own = dx * self.heading[0] + dy * self.heading[1];
             let other = dx * load(simd, heading_x, row) + dy * load(simd, heading_y, row);
             let ahead = scale * (own.min(own + other + distance * TIE) * SHARPNESS).min(distance);
-            self.blockage = self.blockage.max(ahead);
+            self.blockage = self.blockage.max(mass.simd_eq(PINNED).select(zero, ahead));
             if IS_OWN_ROW {
                 let is_apart = is_outside | distance.simd_gt(COINCIDENT);
                 self.coincident += is_apart.select(zero, zero + 1.0);
