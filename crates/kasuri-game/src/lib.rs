@@ -38,6 +38,9 @@ mod navigation;
 mod outlines;
 mod properties;
 mod queries;
+#[cfg(test)]
+#[path = "../../kasuri/src/seed.rs"]
+mod seed;
 mod space;
 mod spawning;
 #[cfg(feature = "serde")]

@@ -7,7 +7,10 @@ mod counting;
 mod kit;
 
 use counting::{ALLOCATIONS, BYTES};
-use kasuri_game::{Aabb, Body, Handle, Mask, Platformer, Role, Rotation, Space, SpaceEvents, Vec2};
+use kasuri_game::{
+    Aabb, Agent, Body, Circle, Crowd, FieldOfView, FlowField, Handle, Mask, Platformer, Role,
+    Rotation, Space, SpaceEvents, Vec2, VisibilityPolygon,
+};
 use kit::*;
 
 fn game() -> (Space, Vec<Handle>) {
@@ -77,6 +80,43 @@ fn a_warm_frame_allocates_nothing_even_with_a_rollback() {
             space.step(&mut events);
             space.remove(spark);
             snapshot.clone_from(&space);
+        }
+    }
+    assert_eq!(ALLOCATIONS.get() - before, 0);
+}
+
+#[test]
+fn a_warm_frame_of_a_horde_allocates_nothing_even_with_a_rollback() {
+    let ((space, _), mut start) = (game(), Crowd::new());
+    for index in 0..600_u16 {
+        let at = [20.0 + f32::from(index % 60) * 4.0, -f32::from(index / 60) * 9.0];
+        start
+            .spawn(Agent::new(at, [2.0, 3.0, 9.0][usize::from(index % 7) % 3]).speed(70.0))
+            .unwrap();
+    }
+    let (mut crowd, mut snapshot, mut field) =
+        (start.clone(), start.clone(), FlowField::new(400.0));
+    let (mut view, mut light, mut found) =
+        (FieldOfView::new(), VisibilityPolygon::new(), Vec::new());
+    let mut before = 0;
+    for _ in 0..2 {
+        before = ALLOCATIONS.get();
+        snapshot.clone_from(&start);
+        for frame in 0..100_u8 {
+            let hero = Circle::new([30.0 + 2.0 * f32::from(frame), 4.0], 6.0);
+            crowd.clone_from(&snapshot);
+            field.update(space.walls(), [hero.center]).unwrap().steer(&mut crowd);
+            crowd.step(&space, 1.0 / 60.0).unwrap();
+            crowd.overlapping(hero, &mut found);
+            crowd.limit_motion(hero, [9.0, 0.0]);
+            let prey = crowd.nearest(hero, f32::INFINITY, |_| true).unwrap().agent;
+            let agent = crowd.remove(prey).unwrap();
+            crowd.spawn(agent).unwrap();
+            view.update(space.walls(), space.walls().cell_at(hero.center), 20, Mask::ALL).unwrap();
+            space
+                .visibility_polygon(Circle::new(hero.center, 200.0), Mask::ALL, &mut light)
+                .unwrap();
+            snapshot.clone_from(&crowd);
         }
     }
     assert_eq!(ALLOCATIONS.get() - before, 0);

@@ -7,6 +7,7 @@
 
 mod bullets;
 mod hash;
+mod horde;
 mod movers;
 mod pairs;
 mod patterns;
@@ -24,13 +25,14 @@ type Fallible<T = ()> = Result<T, Box<dyn std::error::Error>>;
 type Stage = fn(&mut Rng, &mut Hash) -> Fallible;
 
 /// Each stage has the cumulative hash at its end, so a mismatch shows the first stage that differs.
-const STAGES: [(&str, Stage, u64); 6] = [
+const STAGES: [(&str, Stage, u64); 7] = [
     ("pairs of shapes", pairs::run, 0xff46_7a15_9c9d_042c),
-    ("a crowd", world::run, 0xf50c_0e3a_cb91_51e3),
+    ("a world", world::run, 0xf50c_0e3a_cb91_51e3),
     ("bullets", bullets::run, 0xac58_b52d_9e78_690c),
     ("walks in dungeons", movers::run, 0x6f2a_b63b_df6e_f81f),
     ("bullet patterns", patterns::run, 0xcd2e_298c_2cca_2946),
     ("a platformer", space::run, 0xf76a_9520_9f84_6222),
+    ("a horde", horde::run, 0x334c_fdff_a6a1_1e5c),
 ];
 
 /// Runs all stages, and returns the hash after each.

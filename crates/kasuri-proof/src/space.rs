@@ -7,9 +7,9 @@ use kasuri_game::{
 
 use crate::{Fallible, Hash, Rng};
 
-const SIDE: i32 = 40;
+pub const SIDE: i32 = 40;
 
-fn walls(rng: &mut Rng) -> Fallible<TileMap> {
+pub fn walls(rng: &mut Rng) -> Fallible<TileMap> {
     let mut map = TileMap::new([16.0, 16.0])?;
     map.set_absent(Tile::WALL)?;
     let rising = map.define(TileKind::half(Corner::MaxXMaxY))?;

@@ -58,7 +58,6 @@ impl fmt::Debug for AgentId {
 /// A round member of a [`Crowd`](super::Crowd), with the game's own data.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
-#[must_use]
 pub struct Agent<T = ()> {
     /// The centre.
     pub position: Vec2,
@@ -98,23 +97,27 @@ impl Agent {
 
 impl<T> Agent<T> {
     /// Sets the [`speed`](field@Self::speed).
+    #[must_use]
     pub fn speed(self, speed: f32) -> Self {
         Self { speed, ..self }
     }
 
     /// Sets the [`weight`](field@Self::weight).
     #[doc(alias = "mass")]
+    #[must_use]
     pub fn weight(self, weight: f32) -> Self {
         Self { weight, ..self }
     }
 
     /// Sets whether the agent [is pinned](Self::is_pinned).
     #[doc(alias("static", "immovable"))]
+    #[must_use]
     pub fn pinned(self, is_pinned: bool) -> Self {
         Self { is_pinned, ..self }
     }
 
     /// Sets the [`desired_velocity`](field@Self::desired_velocity).
+    #[must_use]
     pub fn desired_velocity(self, velocity: impl Into<[f32; 2]>) -> Self {
         Self { desired_velocity: Vec2::of(velocity), ..self }
     }

@@ -227,3 +227,56 @@ impl<S: Simd> Block<S> {
         }
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use kasuri::Aabb;
+    use rand::Rng;
+
+    use super::super::columns::AgentColumns;
+    use super::super::layout::Layout;
+    use super::*;
+    use crate::Agent;
+
+    #[test]
+    fn the_sums_are_those_of_a_loop_over_all_pairs() {
+        let mut rng = crate::seed::seeded(2340);
+        for round in 0..40 {
+            let (mut agents, len) = (AgentColumns::default(), rng.random_range(1..300));
+            // Clusters lie across the folds of the grid, and on each other when it is folded.
+            let (spacing, largest) = ([0.0, 16_384.0 * 2.0][round % 2], [1.0, 30.0][round / 2 % 2]);
+            for index in 0..len {
+                let radius: f32 = if index % 9 == 0 { largest } else { rng.random_range(0.6..1.0) };
+                let mut around =
+                    || rng.random_range(0..3) as f32 * spacing + rng.random_range(-12.0..12.0);
+                let agent =
+                    Agent::new([around(), around()], radius).desired_velocity([around(), around()]);
+                agents.push(&agent.pinned(rng.random_bool(0.1)));
+            }
+            let centers =
+                (0..len).map(|index| Circle::new(agents.circle(index).center, 0.0).bounds());
+            let layout = Layout::new(
+                centers.reduce(Aabb::union).unwrap(),
+                [0.6, largest],
+                &agents.0[RADIUS],
+            );
+            let (mut grid, [mut fast, mut naive]) =
+                (Grid::default(), [(); 2].map(|()| Pressures::default()));
+            agents.pad();
+            grid.build(Runner::new(1), layout, &agents, len);
+            fast.sum(Runner::new(1), &grid, 0);
+            naive.0.fill(vec![0.0; len]);
+            for row in PADDING..PADDING + len {
+                (PADDING..row).for_each(|other| naive.add_pair(&grid.all, [row, other], 0));
+            }
+            if grid.pushers().len == len {
+                for (fast, naive) in fast.0.iter().zip(&naive.0).flat_map(|(a, b)| a.iter().zip(b))
+                {
+                    assert!((fast - naive).abs() < 2e-3, "{round}: {fast} and {naive}");
+                }
+            } else {
+                assert!(largest > 1.0, "only large agents can fill a cell here");
+            }
+        }
+    }
+}

@@ -4,6 +4,8 @@ use kasuri_game::tiles::{Corner, Side, Tile, TileKind, TileMap};
 use kasuri_game::{
     Aabb, Body, Capsule, Circle, Handle, Platformer, Polygon, Shape, Space, SpaceEvents, Vec2,
 };
+use serde::Serialize;
+use serde::de::DeserializeOwned;
 
 pub const UP: [f32; 2] = [0.0, -1.0];
 pub const DOWN: [f32; 2] = [0.0, 1.0];
@@ -84,10 +86,10 @@ pub fn step(space: &mut Space) -> SpaceEvents {
 }
 
 /// A copy that has been through a clone, JSON or a binary format.
-pub fn restored(space: &Space, method: usize) -> Space {
+pub fn restored<T: Clone + Serialize + DeserializeOwned>(state: &T, method: usize) -> T {
     match method % 3 {
-        0 => space.clone(),
-        1 => serde_json::from_str(&serde_json::to_string(space).unwrap()).unwrap(),
-        _ => postcard::from_bytes(&postcard::to_allocvec(space).unwrap()).unwrap(),
+        0 => state.clone(),
+        1 => serde_json::from_str(&serde_json::to_string(state).unwrap()).unwrap(),
+        _ => postcard::from_bytes(&postcard::to_allocvec(state).unwrap()).unwrap(),
     }
 }

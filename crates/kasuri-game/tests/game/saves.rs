@@ -1,6 +1,6 @@
 //! The stored format.
 
-use kasuri_game::{Body, Handle, Mask, Platformer, Space};
+use kasuri_game::{Agent, Body, Crowd, Handle, Layer, Mask, Platformer, Space};
 use serde_json::{Value, json};
 
 use crate::kit::*;
@@ -44,6 +44,60 @@ fn a_stored_space_opens_whole_and_goes_on_alike() {
         outcomes.iter().all(|it| *it == outcomes[0]) && outcomes[0].1.crushed.len() == 1,
         "{outcomes:?}"
     );
+}
+
+fn sample_crowd() -> Crowd<String> {
+    let (space, mut crowd) = (space_of(16.0, &["###", "###", "###"]), Crowd::new());
+    crowd.set_layer(Layer::new::<2>());
+    crowd.set_mask(Mask::from_bits(6));
+    crowd.set_knockback_time(0.25).unwrap();
+    let agents = [
+        ([0.0, -9.0], "gone"),
+        ([4.0, -6.0], "bat"),
+        ([9.0, -7.0], "totem"),
+        ([24.0, 24.0], "buried"),
+    ];
+    let ids = agents.map(|(at, name)| {
+        let agent = Agent::new(at, 5.0).speed(30.0).weight(2.0).pinned(name == "totem");
+        crowd.spawn(agent.user(name.to_owned())).unwrap()
+    });
+    crowd.remove(ids[0]).unwrap();
+    crowd.knock_back(ids[1], [-9.0, 1.0]).unwrap();
+    crowd.seek([99.0, 0.0]);
+    crowd.step(&space, 0.02).unwrap();
+    crowd
+}
+
+#[test]
+fn a_stored_crowd_opens_whole_and_a_damaged_one_is_refused() {
+    let (json, binary) =
+        (include_str!("../stored/crowd-1.json"), include_bytes!("../stored/crowd-1.postcard"));
+    let crowds: [Crowd<String>; 2] =
+        [serde_json::from_str(json).unwrap(), postcard::from_bytes(binary).unwrap()];
+    assert_eq!(serde_json::to_string(&crowds[1]).unwrap(), json.trim());
+    assert_eq!(postcard::to_allocvec(&crowds[0]).unwrap(), binary);
+    for mut crowd in crowds {
+        let mut sample = sample_crowd();
+        assert_eq!(
+            (crowd.ids(), crowd.users(), crowd.crushed()),
+            (sample.ids(), sample.users(), &sample.ids()[..1])
+        );
+        let agent = Agent::new([0.0, 0.0], 1.0).user(String::new());
+        assert_eq!(crowd.spawn(agent.clone()), sample.spawn(agent));
+    }
+    for (pointer, value, cause) in [
+        ("/version", json!(2), "version 2"),
+        ("/agents/1/radius", json!(0), "agent 1: an agent's radius"),
+        ("/agents/1/last_motion/0", json!(1e20), "agent 1: a motion"),
+        ("/agents/0/id", json!(u64::MAX), "one for each slot"),
+        ("/next_ids", json!([]), "one for each slot"),
+        ("/substep_time", json!(-1), "substep"),
+    ] {
+        let mut file: Value = serde_json::from_str(json).unwrap();
+        *file.pointer_mut(pointer).unwrap() = value;
+        let error = serde_json::from_value::<Crowd<String>>(file).unwrap_err().to_string();
+        assert!(error.contains(cause), "{error}");
+    }
 }
 
 #[test]

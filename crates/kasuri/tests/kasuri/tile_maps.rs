@@ -2,11 +2,14 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use kasuri::tiles::{Cell, Chunk, Corner, Occupants, Tile, TileKind, TileMap, Wall};
-use kasuri::{Aabb, Circle, Mask, Mover, Obstacle, Point, Vec2};
+use kasuri::tiles::{
+    BitRow, Cell, Chunk, Corner, Occupants, Revision, Tile, TileKind, TileMap, Wall,
+};
+use kasuri::{Aabb, Circle, Mask, Mover, Obstacle, Point, Vec2, overlaps};
 use rand::Rng;
 use rand_pcg::Pcg64;
 
+use crate::mazes;
 use crate::random::{self, seeded};
 
 #[test]
@@ -177,5 +180,64 @@ fn occupants_equal_a_list_in_the_order_of_arriving() {
                 .filter(|&&cell| at(cell).count() > 1)
                 .collect::<BTreeSet<_>>())
         );
+    }
+}
+
+#[test]
+fn bit_rows_have_the_full_tiles_and_every_cell_that_another_wall_reaches_into() {
+    let mut rng = seeded(159);
+    for round in 0..60 {
+        let [map, _] = mazes::maze(&mut rng, mazes::TILE_SIZES[round % 6], round % 4 == 0);
+        let (first, width) = (
+            Cell::new(rng.random_range(-60..3), rng.random_range(-20..3)),
+            rng.random_range(0..70),
+        );
+        let (mut rows, walls) = ([BitRow::default(); 30], mazes::walls(&map, mazes::FLYING));
+        map.bit_rows(first, width, mazes::FLYING, &mut rows);
+        for (x, y) in (0..64).flat_map(|x| (0..30).map(move |y| (x, y))) {
+            let (cell, is_read) = (Cell::new(first.x + x, first.y + y), x < width as i32);
+            let bits =
+                [rows[y as usize].full, rows[y as usize].partial].map(|bits| bits >> x & 1 == 1);
+            let others =
+                walls.iter().filter(|(wall, _)| wall.cell().is_none() || wall.tile() != Tile::WALL);
+            let inside = map.cell_bounds(cell).grown(-1e-3 * map.tile_size().y);
+            assert_eq!(bits[0], is_read && map.get(cell) == Tile::WALL);
+            assert!(
+                bits[1] || !is_read || !others.clone().any(|(_, shape)| overlaps(shape, inside))
+            );
+            assert!(
+                !bits[1]
+                    || is_read
+                        && others.clone().any(|(_, shape)| overlaps(shape, map.cell_bounds(cell)))
+            );
+        }
+    }
+}
+
+#[test]
+fn a_revision_changes_with_the_walls_and_returns_with_a_rollback() {
+    let mut start = TileMap::new([1.0; 2]).unwrap();
+    let tall = start.define(TileKind::shapes([Aabb::new([0.0, 0.0], [1.0, 9.0])])).unwrap();
+    start.set([0, 0], Tile::WALL).unwrap();
+    let wall = start.add_wall(Point::new([0.0, 0.0]), Tile::WALL).unwrap();
+    let changes: [(&dyn Fn(&mut TileMap), bool); 9] = [
+        (&|map| map.set([1, 1], Tile::WALL).unwrap(), true),
+        (&|map| map.set([0, -1], Tile::WALL).unwrap(), false),
+        (&|map| map.set([0, -1], tall).unwrap(), true),
+        (&|map| map.set_chunk([0, 0], &[Tile::WALL; _]).unwrap(), true),
+        (&|map| _ = map.remove_chunk([0, 0]), true),
+        (&|map| map.set_absent(Tile::WALL).unwrap(), true),
+        (&|map| _ = map.add_wall(Point::new([5.0, 0.0]), Tile::WALL), true),
+        (&|map| _ = map.remove_wall(wall), true),
+        (&|map| _ = kasuri::shift_origin(map, None, [1, 1]), true),
+    ];
+    let mut seen = vec![Revision::NONE, start.revision()];
+    for (change, concerns_chunk) in changes {
+        let mut map = start.clone();
+        assert_eq!(map.revision(), start.revision());
+        change(&mut map);
+        assert!(!seen.contains(&map.revision()));
+        assert_eq!(map.chunk_revision([0, 0]) != start.chunk_revision([0, 0]), concerns_chunk);
+        seen.push(map.revision());
     }
 }
