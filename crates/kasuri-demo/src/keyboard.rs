@@ -26,6 +26,7 @@ fn keys_of(button: Button) -> &'static [KeyCode] {
         Button::Three => &[KeyCode::Key3, KeyCode::Kp3],
         Button::Four => &[KeyCode::Key4, KeyCode::Kp4],
         Button::Five => &[KeyCode::Key5, KeyCode::Kp5],
+        Button::Six => &[KeyCode::Key6, KeyCode::Kp6],
         Button::Click | Button::RightClick => &[],
     }
 }

@@ -120,3 +120,12 @@ test("platformer: the hero runs over a hill, and takes its coin", async () => {
   await enter("5", "platformer");
   await holdUntil("ArrowRight", /takes a coin, and 4 are left/);
 });
+
+test("horde: shots slay enemies, a blast goes off, and the horde grows", async () => {
+  await enter("6", "horde");
+  await waitFor(/3000 enemies stand on 4996 cells/);
+  await waitFor(/1 slain/);
+  await holdUntil("Space", /a blast throws back/);
+  await holdUntil("z", /the crowd can hold the hero/);
+  await holdUntil("Equal", /10000 enemies/);
+});

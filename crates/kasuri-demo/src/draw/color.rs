@@ -12,6 +12,8 @@ pub const GOLD: Rgba = Rgba::hex(0xffc857);
 pub const GREEN: Rgba = Rgba::hex(0x5fe0a8);
 pub const BLUE: Rgba = Rgba::hex(0x62b6ff);
 pub const VIOLET: Rgba = Rgba::hex(0xb99cff);
+pub const WALL: Rgba = Rgba::hex(0x4a5275);
+pub const TORCH: Rgba = Rgba::hex(0xffb45e);
 
 impl Rgba {
     pub const fn hex(code: u32) -> Self {

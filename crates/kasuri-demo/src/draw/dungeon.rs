@@ -1,8 +1,8 @@
 //! Draws the dungeon scene.
 
-use kasuri::{Aabb, Shape, Vec2};
+use kasuri::{Aabb, Circle, Shape, Vec2};
 
-use super::color::{BLUE, GOLD, GREEN, NIGHT, RED, Rgba, VIOLET, WHITE};
+use super::color::{BLUE, GOLD, GREEN, NIGHT, RED, Rgba, TORCH, VIOLET, WALL, WHITE};
 use super::outline::Outline;
 use super::painter::Painter;
 use super::panel::PanelContent;
@@ -18,9 +18,7 @@ const KEYS: &[(&str, &str)] = &[
     ("X", "break the wall ahead"),
     ("C", "show awake chunks"),
 ];
-const WALL: Rgba = Rgba::hex(0x4a5275);
 const WALL_TOP: Rgba = Rgba::hex(0x616b96);
-const TORCH: Rgba = Rgba::hex(0xffb45e);
 
 pub fn draw(painter: &mut Painter, view: &DungeonView) -> PanelContent {
     // Snap the camera to whole screen units, so that the edges of tiles do not flicker.
@@ -30,22 +28,10 @@ pub fn draw(painter: &mut Painter, view: &DungeonView) -> PanelContent {
         .iter()
         .filter(|cell| cell.1 != Ground::Wall)
         .for_each(|&(bounds, ground)| draw_cell(painter, bounds, ground));
-    let (ends, range) = &view.light;
-    draw_rays(
-        painter,
-        view.hero.center,
-        &[ends, &ends[..ends.len().min(1)]].concat(),
-        *range,
-        TORCH.glowing(0.42),
-    );
-    for EnemyView { sight, ray_ends, is_chasing, .. } in &view.enemies {
-        draw_rays(
-            painter,
-            sight.center,
-            ray_ends,
-            sight.radius,
-            if *is_chasing { RED.glowing(0.35) } else { VIOLET.glowing(0.28) },
-        );
+    painter.light(view.light.0, &view.light.1, TORCH.glowing(0.6));
+    for EnemyView { sight, cone, is_chasing, .. } in &view.enemies {
+        let color = if *is_chasing { RED.glowing(0.6) } else { VIOLET.glowing(0.5) };
+        painter.light(Circle::new(sight.center, sight.radius), cone, color);
     }
     view.cells
         .iter()
@@ -75,7 +61,7 @@ pub fn draw(painter: &mut Painter, view: &DungeonView) -> PanelContent {
     ];
     let stats = stats
         .into_iter()
-        .chain([("slain", view.kills as usize), ("rays of light", view.light.0.len())]);
+        .chain([("slain", view.kills as usize), ("corners of the light", view.light.1.len())]);
     PanelContent {
         stats: stats.map(|(name, count)| (name, count.to_string())).collect(),
         keys: KEYS,
@@ -99,12 +85,6 @@ fn draw_cell(painter: &mut Painter, bounds: Aabb, ground: Ground) {
             WALL_TOP,
         );
     }
-}
-
-/// Fills the triangle between each pair of adjacent rays. The colour fades to nothing at `range`.
-fn draw_rays(painter: &mut Painter, center: Vec2, ends: &[Vec2], range: f32, color: Rgba) {
-    let lit = |&at: &Vec2| (at, color.faded((1.0 - (at - center).length() / range).max(0.0)));
-    painter.fill_gradient([&[center], ends].concat().iter().map(lit));
 }
 
 fn draw_actors(painter: &mut Painter, view: &DungeonView) {

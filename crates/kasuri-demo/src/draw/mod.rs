@@ -3,6 +3,7 @@
 mod color;
 mod danmaku;
 mod dungeon;
+mod horde;
 mod lab;
 mod outline;
 mod painter;
@@ -67,6 +68,7 @@ impl Screen {
             SceneView::Dungeon(view) => dungeon::draw(painter, view),
             SceneView::Swarm(view) => swarm::draw(painter, view),
             SceneView::Platformer(view) => platformer::draw(painter, view),
+            SceneView::Horde(view) => horde::draw(painter, view),
         };
         painter.reset_view();
         panel::draw(painter, frame, &content, self.drawing_seconds);

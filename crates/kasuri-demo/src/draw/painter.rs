@@ -1,7 +1,7 @@
 //! Batched drawing of triangles. Soft edges and glows come from one small generated texture.
 
 use anyhow::{Result, anyhow};
-use kasuri::{Aabb, Shape, Vec2};
+use kasuri::{Aabb, Circle, Shape, Vec2};
 use macroquad::miniquad::{
     BlendFactor, BlendState, BlendValue, Equation, PipelineParams, ShaderSource,
 };
@@ -147,6 +147,16 @@ impl Painter {
     /// Fills a polygon like [`Self::fill`], with a separate colour for each point.
     pub fn fill_gradient(&mut self, points: impl ExactSizeIterator<Item = (Vec2, Rgba)>) {
         self.fan(Sprite::Disc, points.map(|(point, color)| (point, [0.0; 2], color.bytes())));
+    }
+
+    /// Fills a visibility polygon with a glow that fades from the centre of `range` to its rim.
+    /// Colours at the corners would not do: the middle of a long wall is nearer than its ends.
+    pub fn light(&mut self, range: Circle, polygon: &[Vec2], color: Rgba) {
+        let color = color.bytes();
+        let corner = |at: Vec2| (at, ((at - range.center) / range.radius).to_array(), color);
+        for (&a, &b) in polygon.iter().zip(polygon.iter().cycle().skip(1)) {
+            self.fan(Sprite::Glow, [range.center, a, b].map(corner).into_iter());
+        }
     }
 
     pub fn rectangle(&mut self, bounds: Aabb, color: Rgba) {

@@ -26,16 +26,17 @@ pub enum Button {
     Three,
     Four,
     Five,
+    Six,
     Click,
     RightClick,
 }
 
 impl Button {
-    pub const ALL: [Self; 21] = {
+    pub const ALL: [Self; 22] = {
         use Button::*;
         [
             Left, Right, Up, Down, Z, X, C, Q, E, R, Shift, Space, Plus, Minus, One, Two, Three,
-            Four, Five, Click, RightClick,
+            Four, Five, Six, Click, RightClick,
         ]
     };
 

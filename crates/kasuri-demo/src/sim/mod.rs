@@ -2,6 +2,7 @@
 
 pub mod danmaku;
 pub mod dungeon;
+pub mod horde;
 mod input;
 pub mod lab;
 pub mod platformer;
@@ -41,16 +42,17 @@ pub enum SceneName {
     Dungeon,
     Swarm,
     Platformer,
+    Horde,
 }
 
 impl SceneName {
-    pub const ALL: [Self; 5] =
-        [Self::Lab, Self::Danmaku, Self::Dungeon, Self::Swarm, Self::Platformer];
-    const BUTTONS: [Button; 5] =
-        [Button::One, Button::Two, Button::Three, Button::Four, Button::Five];
+    pub const ALL: [Self; 6] =
+        [Self::Lab, Self::Danmaku, Self::Dungeon, Self::Swarm, Self::Platformer, Self::Horde];
+    const BUTTONS: [Button; 6] =
+        [Button::One, Button::Two, Button::Three, Button::Four, Button::Five, Button::Six];
 
     pub fn name(self) -> &'static str {
-        ["lab", "danmaku", "dungeon", "swarm", "platformer"][self as usize]
+        ["lab", "danmaku", "dungeon", "swarm", "platformer", "horde"][self as usize]
     }
 }
 
@@ -61,7 +63,7 @@ impl FromStr for SceneName {
         Self::ALL
             .into_iter()
             .find(|scene| scene.name() == name)
-            .context("the scenes are lab, danmaku, dungeon, swarm and platformer")
+            .context("the scenes are lab, danmaku, dungeon, swarm, platformer and horde")
     }
 }
 
@@ -72,6 +74,7 @@ pub enum SceneView {
     Dungeon(Box<dungeon::DungeonView>),
     Swarm(Box<swarm::SwarmView>),
     Platformer(Box<platformer::PlatformerView>),
+    Horde(Box<horde::HordeView>),
 }
 
 /// Everything that the renderer needs from one step.
@@ -104,6 +107,7 @@ fn start(name: SceneName, map: Option<Arc<Dungeon>>) -> Result<Box<dyn Scene>> {
         SceneName::Dungeon => Box::new(dungeon::DungeonScene::new(map)?),
         SceneName::Swarm => Box::new(swarm::Swarm::new()?),
         SceneName::Platformer => Box::new(platformer::PlatformerScene::new()?),
+        SceneName::Horde => Box::new(horde::Horde::new()?),
     })
 }
 

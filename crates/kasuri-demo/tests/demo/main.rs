@@ -1,5 +1,6 @@
 //! End-to-end tests, which run the demo's executable.
 
+mod horde;
 mod outputs;
 mod replays;
 mod scenes;
@@ -36,4 +37,19 @@ fn play(scene: &str, inputs: &[&str], arguments: &[&str]) -> String {
         run(demo(arguments).args(["--headless", "--events", "--replay"]).arg(file.path()));
     assert_eq!((status, errors.as_str()), (0, ""));
     events
+}
+
+#[track_caller]
+fn assert_in_order(events: &str, expected: &[&str]) {
+    let mut lines = events.lines();
+    expected.iter().for_each(|text| {
+        assert!(
+            lines.any(|line| line.contains(text)),
+            "{text} is missing or out of order in:\n{events}"
+        )
+    });
+}
+
+fn hash(events: &str) -> &str {
+    events.rsplit(' ').next().unwrap()
 }

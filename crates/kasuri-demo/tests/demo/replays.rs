@@ -4,7 +4,10 @@ use std::fs;
 
 use crate::{demo, in_repository, play, run};
 
-const STORED: &str = "crates/kasuri-demo/tests/stored/tour-1.replay";
+/// A tour of all scenes, with the hash that this version gives.
+const STORED: &str = "crates/kasuri-demo/tests/stored/six-scenes-1.replay";
+/// A replay from a version whose dungeon gave other results.
+const OLDER: &str = "crates/kasuri-demo/tests/stored/tour-1.replay";
 
 #[test]
 fn the_stored_replay_has_its_hash_on_the_worker_thread_and_inline() {
@@ -21,6 +24,22 @@ fn the_stored_replay_has_its_hash_on_the_worker_thread_and_inline() {
         );
         assert_eq!(fs::read_to_string(recorded).unwrap(), text);
     }
+}
+
+#[test]
+fn an_older_replay_plays_to_its_end_with_a_warning() {
+    let (status, out, errors) = run(&mut demo(&["--headless", "--replay", OLDER]));
+    assert!(status == 0 && out.starts_with("1030 frames"), "{out}{errors}");
+    assert!(
+        errors.starts_with("warning: the recorded game") && errors.lines().count() == 1,
+        "{errors}"
+    );
+}
+
+#[test]
+fn the_sample_replay_plays_to_its_end() {
+    let (status, out, errors) = run(&mut demo(&["--headless", "--replay", "samples/storm.replay"]));
+    assert!(status == 0 && errors.is_empty() && out.starts_with("307 frames"), "{out}{errors}");
 }
 
 #[test]

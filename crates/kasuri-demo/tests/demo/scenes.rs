@@ -2,22 +2,7 @@
 
 use kasuri_maps::{Dungeon, Key};
 
-use crate::{demo, in_repository, play, run};
-
-#[track_caller]
-fn assert_in_order(events: &str, expected: &[&str]) {
-    let mut lines = events.lines();
-    expected.iter().for_each(|text| {
-        assert!(
-            lines.any(|line| line.contains(text)),
-            "{text} is missing or out of order in:\n{events}"
-        )
-    });
-}
-
-fn hash(events: &str) -> &str {
-    events.rsplit(' ').next().unwrap()
-}
+use crate::{assert_in_order, demo, hash, in_repository, play, run};
 
 #[test]
 fn the_lab_circles_touch_and_one_unit_separates_them() {
@@ -111,6 +96,18 @@ fn enemies_chase_a_visible_hero_and_are_killed_by_sword_and_arrows() {
             &["an enemy is slain"],
         );
     }
+}
+
+#[test]
+fn an_enemy_walks_around_a_wall_to_a_hero_that_it_cannot_see() {
+    let file = tempfile::NamedTempFile::new().unwrap();
+    let rows = "<row>......</row><row>.#####</row><row>......</row>";
+    let spawns = "<spawn name='start' cell='0 0'/><spawn cell='5 0'/>";
+    std::fs::write(&file, format!("<dungeon version='1'><grid>{rows}</grid>{spawns}</dungeon>"))
+        .unwrap();
+    // One arrow provokes the enemy, and the hero hides behind the wall.
+    let inputs = ["1 0 0 right z", "2 0 0 left", "25 0 0 down", "25 0 0 right", "300 0 0"];
+    assert_in_order(&play("dungeon", &inputs, &[file.path().to_str().unwrap()]), &["has 4 hearts"]);
 }
 
 #[test]

@@ -90,6 +90,10 @@ impl Window {
         self.hold_until("space", "1000 shapes in the quadtree");
         xdotool("click 4");
         self.wait_for("5000 shapes in the quadtree");
+
+        self.hold_until("6", "3000 enemies");
+        self.hold_until("space", "a blast");
+        self.hold_until("z", "the crowd can hold the hero");
     }
 }
 
@@ -127,7 +131,7 @@ fn every_scene_is_played_and_the_recording_replays_to_the_same_hash() {
 #[ignore = "needs a display"]
 fn a_screenshot_shows_each_scene() {
     let (_display, folder) = (DISPLAY.lock(), tempfile::tempdir().unwrap());
-    for scene in ["lab", "danmaku", "dungeon", "swarm", "platformer"] {
+    for scene in ["lab", "danmaku", "dungeon", "swarm", "platformer", "horde"] {
         let file = folder.path().join("scene.png");
         let (status, out, _) =
             run(demo(&["--scene", scene, "--frames", "100", "--screenshot"]).arg(&file));

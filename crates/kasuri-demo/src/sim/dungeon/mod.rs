@@ -8,10 +8,9 @@ use std::sync::Arc;
 
 use anyhow::Result;
 use enemy::Enemy;
-use kasuri::bullets::{Bullet, BulletId, Crossfire, Pool, ShotHit, structs};
-use kasuri::tiles::WallHit;
-use kasuri::{Aabb, Circle, Handle, Mask, Obstacle, Rotation, Sector, Vec2};
-use kasuri_game::{Body, QueryFilter};
+use kasuri::bullets::{Bullet, BulletId, Crossfire, Pool, ShotHit};
+use kasuri::{Aabb, Circle, Handle, Obstacle, Rotation, Sector, Vec2};
+use kasuri_game::{AgentId, Body, Crowd, FlowField, VisibilityPolygon};
 use kasuri_maps::Dungeon;
 pub use terrain::Ground;
 use terrain::{FLYING, Terrain};
@@ -19,14 +18,15 @@ pub use view::{DungeonView, EnemyView};
 
 use super::rng::Rng;
 use super::sparks::{SparkKind, Sparks};
-use super::{Button, Controls, FIELD, Scene, Telemetry, unit_vector};
+use super::{Button, Controls, FIELD, STEP_SECONDS, Scene, Telemetry};
 
 const RADIUS: f32 = 6.0;
 const SPEED: f32 = 1.75;
 pub const HEARTS: u32 = 5;
 const SWING_FRAMES: u32 = 14;
 const LIGHT_RANGE: f32 = 170.0;
-const LIGHT_RAYS: u16 = 360;
+/// The longest path along which an enemy chases the hero, in game units.
+const CHASE_RANGE: f32 = 400.0;
 /// The origin is moved to the hero when the hero is further from it than this, in game units.
 const RECENTER_DISTANCE: f32 = 4096.0;
 
@@ -44,9 +44,10 @@ pub(super) struct DungeonScene {
     reload_frames: u32,
     is_stopped: bool,
     shows_chunks: bool,
-    enemies: Vec<Enemy>,
+    enemies: Crowd<Enemy>,
+    field: FlowField,
     arrows: Pool,
-    light: Vec<Vec2>,
+    light: VisibilityPolygon,
     sparks: Sparks,
     rng: Rng,
     results: DungeonResults,
@@ -56,9 +57,8 @@ pub(super) struct DungeonScene {
 #[derive(Default)]
 struct DungeonResults {
     crossfire: Crossfire,
-    enemy_hits: Vec<ShotHit<BulletId>>,
-    wall_hits: Vec<(BulletId, WallHit)>,
-    sword_hits: Vec<Obstacle>,
+    arrow_hits: Vec<ShotHit<BulletId, AgentId>>,
+    touched: Vec<AgentId>,
     culled: Vec<(BulletId, Bullet)>,
 }
 
@@ -67,7 +67,8 @@ impl DungeonScene {
         let mut terrain = Terrain::new(map)?;
         let body =
             Body::actor(Circle::new(Vec2::ZERO, RADIUS * terrain.unit)).position(terrain.start()?);
-        let hero = terrain.space.insert(body.blocked_by_actors(Mask::ALL))?;
+        let hero = terrain.space.insert(body)?;
+        let field = FlowField::new(CHASE_RANGE * terrain.unit).radius(enemy::RADIUS * terrain.unit);
         let mut scene = Self {
             terrain,
             hero,
@@ -79,9 +80,10 @@ impl DungeonScene {
             reload_frames: 0,
             is_stopped: false,
             shows_chunks: false,
-            enemies: Vec::new(),
+            enemies: Crowd::new(),
+            field,
             arrows: Pool::default(),
-            light: Vec::new(),
+            light: VisibilityPolygon::new(),
             sparks: Sparks::new(),
             rng: Rng::new(3),
             results: DungeonResults::default(),
@@ -98,6 +100,10 @@ impl DungeonScene {
         Circle::new(self.position(), RADIUS * self.terrain.unit)
     }
 
+    fn torch(&self) -> Circle {
+        Circle::new(self.position(), LIGHT_RANGE * self.terrain.unit)
+    }
+
     fn sword(&self) -> Sector {
         Sector::new(self.position(), 30.0 * self.terrain.unit, Rotation::towards(self.facing), 2.4)
     }
@@ -108,22 +114,18 @@ impl DungeonScene {
         terrain.stream_chunks(at)?;
         for index in 0..terrain.active.woke().len() {
             for point in terrain.spawn_points(terrain.active.woke()[index], at) {
-                let facing = self.rng.direction();
-                self.enemies.push(Enemy::new(point, facing, terrain.unit, &mut terrain.space)?);
+                self.enemies.spawn(Enemy::agent(point, self.rng.direction(), terrain.unit))?;
             }
         }
-        self.enemies.retain(|enemy| {
-            let chunk = terrain.walls().cell_at(enemy.body(&terrain.space).center).chunk();
-            let is_gone = enemy.health == 0 || !terrain.active.is_awake(chunk);
-            !(is_gone && terrain.space.remove(enemy.handle))
-        });
+        let is_awake = |at: Vec2| terrain.active.is_awake(terrain.walls().cell_at(at).chunk());
+        self.enemies.retain(|_, enemy| enemy.user.health > 0 && is_awake(enemy.position));
         Ok(())
     }
 
     /// Moves the origin to the hero's chunk, because `f32` loses precision far from the origin.
     fn recenter(&mut self) -> Result<()> {
         let shift = self.terrain.space.shift_origin(self.position())?;
-        self.enemies.iter_mut().flat_map(|enemy| &mut enemy.goal).for_each(|goal| *goal -= shift);
+        self.enemies.shift_origin(shift)?;
         self.sparks.all.iter_mut().for_each(|spark| spark.position -= shift);
         Ok(self.arrows.edit_all(|_, arrow| {
             (arrow.position, arrow.previous) = (arrow.position - shift, arrow.previous - shift)
@@ -139,7 +141,8 @@ impl DungeonScene {
             if is_aiming { (controls.mouse - FIELD / 2.0).normalize_or_zero() } else { direction };
         self.facing = if look == Vec2::ZERO { self.facing } else { look };
 
-        let motion = direction * (SPEED * self.terrain.unit);
+        let wanted = direction * (SPEED * self.terrain.unit);
+        let motion = telemetry.time(|| self.enemies.limit_motion(self.body(), wanted));
         let moved = telemetry.time(|| self.terrain.space.move_and_slide(self.hero, motion))?;
         telemetry.hash_points([moved.position]);
         let is_stopped = moved.position == from
@@ -155,17 +158,15 @@ impl DungeonScene {
         if (controls.held(Button::Space) || controls.held(Button::RightClick))
             && self.swing_frames == 0
         {
-            let (sword, space, hits) =
-                (self.sword(), &self.terrain.space, &mut self.results.sword_hits);
-            let enemies = QueryFilter::bodies(Mask::ALL).except(self.hero);
-            telemetry.time(|| space.overlapping(sword, enemies, hits))?;
-            telemetry.hash_words(hits.iter().filter_map(|it| Some(it.handle()?.index() as u64)));
-            let is_hit = |enemy: &&mut Enemy| {
-                hits.contains(&Obstacle::Collider(enemy.handle))
-                    && space.walls().line_of_sight(at, enemy.body(space).center, FLYING)
-            };
-            for enemy in self.enemies.iter_mut().filter(is_hit) {
-                self.sparks.burst(enemy.hurt(2, at, space), SparkKind::Hit, 10, 2.5 * unit);
+            let (sword, hits) = (self.sword(), &mut self.results.touched);
+            telemetry.time(|| self.enemies.overlapping(sword, hits));
+            telemetry.hash_words(hits.iter().map(|id| id.to_bits()));
+            let is_in_sight = |to: Vec2| self.terrain.walls().line_of_sight(at, to, FLYING);
+            for &id in hits.iter() {
+                if self.enemies.get(id).is_some_and(|enemy| is_in_sight(enemy.position)) {
+                    let victim = enemy::hurt(&mut self.enemies, id, 2, at)?;
+                    self.sparks.burst(victim, SparkKind::Hit, 10, 2.5 * unit);
+                }
             }
             self.swing_frames = SWING_FRAMES;
         }
@@ -192,64 +193,47 @@ impl DungeonScene {
         let (at, unit, results) = (self.position(), self.terrain.unit, &mut self.results);
         self.arrows.advance(1.0)?;
         telemetry.time(|| {
-            self.terrain.walls().scan(self.arrows.swept(), FLYING, &mut results.wall_hits);
-            results.crossfire.first_hits(
-                self.arrows.swept(),
-                structs(&self.enemies, |enemy| enemy.body(&self.terrain.space)),
-                &mut results.enemy_hits,
-            );
+            self.arrows.stop_at_walls(self.terrain.walls(), FLYING);
+            let (arrows, enemies) = (self.arrows.swept(), self.enemies.circles());
+            results.crossfire.first_hits(arrows, enemies, &mut results.arrow_hits);
         });
-        telemetry.hash_floats(
-            results
-                .wall_hits
-                .iter()
-                .map(|(_, hit)| hit.time)
-                .chain(results.enemy_hits.iter().map(|hit| hit.time)),
-        );
-        for hit in &results.enemy_hits {
-            if results.wall_hits.iter().all(|(id, wall)| *id != hit.shot || wall.time > hit.time) {
-                self.arrows.remove(hit.shot);
-                let victim = self.enemies[hit.target].hurt(1, at, &self.terrain.space);
-                self.sparks.burst(victim, SparkKind::Hit, 6, 2.0 * unit);
-            }
+        telemetry.hash_floats(results.arrow_hits.iter().map(|hit| hit.time));
+        for hit in &results.arrow_hits {
+            self.arrows.remove(hit.shot);
+            let victim = enemy::hurt(&mut self.enemies, hit.target, 1, at)?;
+            self.sparks.burst(victim, SparkKind::Hit, 6, 2.0 * unit);
         }
-        for (_, hit) in results.wall_hits.iter().filter(|(id, _)| self.arrows.remove(*id).is_some())
-        {
-            self.sparks.burst(hit.point, SparkKind::Rubble, 4, unit);
-        }
-        Ok(self.arrows.cull(Aabb::from_center(at, [400.0 * unit; 2]), &mut results.culled)?)
-    }
-
-    fn move_enemies(&mut self, telemetry: &mut Telemetry) -> Result<()> {
-        let (hero, unit) = ((self.body(), self.hero), self.terrain.unit);
-        for enemy in &mut self.enemies {
-            let events = telemetry.time(|| enemy.act(hero, &mut self.terrain.space))?;
-            let at = enemy.body(&self.terrain.space).center;
-            telemetry.hash_points([at]);
-            if enemy.health == 0 {
-                self.kills += 1;
-                self.sparks.burst(at, SparkKind::Hurt, 30, 3.0 * unit);
-                telemetry.event("an enemy is slain");
-            } else if events.noticed {
-                telemetry.event("an enemy sees the hero");
-            } else if events.bit && self.shield_frames == 0 && self.hearts > 0 {
-                (self.hearts, self.shield_frames) = (self.hearts - 1, 70);
-                self.sparks.burst(hero.0.center, SparkKind::Hurt, 20, 2.5 * unit);
-                telemetry
-                    .event(format_args!("the hero is bitten, and has {} hearts left", self.hearts));
-            }
+        self.arrows.cull(Aabb::from_center(at, [400.0 * unit; 2]), &mut results.culled)?;
+        for (_, arrow) in &results.culled {
+            self.sparks.burst(arrow.position, SparkKind::Rubble, 4, unit);
         }
         Ok(())
     }
 
-    fn cast_light(&mut self) {
-        let (at, range) = (self.position(), LIGHT_RANGE * self.terrain.unit);
-        let rays = (0..LIGHT_RAYS)
-            .map(|ray| unit_vector(f32::from(ray) * 360.0 / f32::from(LIGHT_RAYS)) * range);
-        self.light.clear();
-        self.light.extend(rays.map(|ray| {
-            at + ray * self.terrain.walls().ray(at, ray, FLYING).map_or(1.0, |hit| hit.time)
-        }));
+    fn move_enemies(&mut self, telemetry: &mut Telemetry) -> Result<()> {
+        let (hero, Terrain { space, unit, .. }) = (self.body(), &self.terrain);
+        let flow = telemetry.time(|| self.field.update(space.walls(), [hero.center]))?;
+        self.enemies.steer(|_, enemy| {
+            if enemy.user.health == 0 {
+                self.kills += 1;
+                self.sparks.burst(enemy.position, SparkKind::Hurt, 30, 3.0 * unit);
+                telemetry.event("an enemy is slain");
+            } else if telemetry.time(|| enemy.user.look(enemy.position, hero, space.walls())) {
+                telemetry.event("an enemy sees the hero");
+            }
+            enemy.user.walk(enemy.position, flow)
+        });
+        telemetry.time(|| self.enemies.step(space, STEP_SECONDS as f32))?;
+        telemetry.hash_points(self.enemies.iter().map(|(_, enemy)| enemy.position));
+
+        telemetry.time(|| self.enemies.overlapping(hero, &mut self.results.touched));
+        if !self.results.touched.is_empty() && self.shield_frames == 0 && self.hearts > 0 {
+            (self.hearts, self.shield_frames) = (self.hearts - 1, 70);
+            self.sparks.burst(hero.center, SparkKind::Hurt, 20, 2.5 * unit);
+            telemetry
+                .event(format_args!("the hero is bitten, and has {} hearts left", self.hearts));
+        }
+        Ok(())
     }
 }
 
@@ -270,8 +254,9 @@ impl Scene for DungeonScene {
             self.recenter()?;
         }
         self.stream()?;
-        telemetry.time(|| self.cast_light());
-        telemetry.hash_points(self.light.iter().copied());
+        let torch = self.torch();
+        telemetry.time(|| self.terrain.space.visibility_polygon(torch, FLYING, &mut self.light))?;
+        telemetry.hash_points(self.light.points().iter().copied());
         Ok(())
     }
 

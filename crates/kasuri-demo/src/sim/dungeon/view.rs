@@ -1,8 +1,10 @@
 //! The data needed to draw the dungeon scene.
 
 use kasuri::{Aabb, Circle, Sector, Shape, Vec2};
+use kasuri_game::VisibilityPolygon;
 
-use super::{DungeonScene, Ground, LIGHT_RANGE, SWING_FRAMES};
+use super::terrain::FLYING;
+use super::{DungeonScene, Ground, SWING_FRAMES};
 use crate::sim::FIELD;
 use crate::sim::sparks::Spark;
 
@@ -21,8 +23,8 @@ pub struct DungeonView {
     pub zoom: f32,
     pub cells: Vec<(Aabb, Ground)>,
     pub wall_shapes: Vec<Shape>,
-    /// The end point of each ray of the hero's light, and the maximum length of a ray.
-    pub light: (Vec<Vec2>, f32),
+    /// The range of the hero's torch, and the polygon that it lights.
+    pub light: (Circle, Vec<Vec2>),
     /// The sword's sector, and the fraction of the swing that remains.
     pub sword: Option<(Sector, f32)>,
     pub arrows: Vec<[Vec2; 2]>,
@@ -35,8 +37,8 @@ pub struct DungeonView {
 pub struct EnemyView {
     pub body: Circle,
     pub sight: Sector,
-    /// The end points of the enemy's sight rays, from one side of the sector to the other.
-    pub ray_ends: Vec<Vec2>,
+    /// The part of `sight` that no wall hides.
+    pub cone: Vec<Vec2>,
     pub is_chasing: bool,
 }
 
@@ -46,6 +48,14 @@ impl DungeonView {
         let zoom = ZOOM_LEVELS[usize::from(scene.shows_chunks)] / unit;
         let (cells, wall_shapes) =
             scene.terrain.visible(Aabb::from_center(hero.center, FIELD / (2.0 * zoom)));
+        let mut polygon = VisibilityPolygon::new();
+        let enemies = scene.enemies.iter().map(|(_, enemy)| {
+            let sight = enemy.user.sight(enemy.position);
+            // After an error the polygon is empty, so only this cone is missing from the picture.
+            _ = scene.terrain.space.visibility_polygon(sight, FLYING, &mut polygon);
+            let (cone, is_chasing) = (polygon.points().to_vec(), enemy.user.chase_frames > 0);
+            EnemyView { body: enemy.circle(), sight, cone, is_chasing }
+        });
         Self {
             hero,
             facing: scene.facing,
@@ -56,7 +66,7 @@ impl DungeonView {
             zoom,
             cells,
             wall_shapes,
-            light: (scene.light.clone(), LIGHT_RANGE * unit),
+            light: (scene.torch(), scene.light.points().to_vec()),
             sword: (scene.swing_frames > 0)
                 .then(|| (scene.sword(), scene.swing_frames as f32 / SWING_FRAMES as f32)),
             arrows: scene
@@ -64,7 +74,7 @@ impl DungeonView {
                 .iter()
                 .map(|(_, arrow)| [arrow.position - arrow.velocity, arrow.position])
                 .collect(),
-            enemies: scene.enemies.iter().map(|enemy| enemy.view(&scene.terrain.space)).collect(),
+            enemies: enemies.collect(),
             awake: scene
                 .terrain
                 .active
