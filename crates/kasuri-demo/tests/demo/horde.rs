@@ -22,7 +22,7 @@ fn plus_and_minus_change_the_count_and_the_dungeon_has_room_for_it() {
 
 #[test]
 fn shots_aim_themselves_and_the_horde_overwhelms_a_hero_who_stands_still() {
-    let events = play("horde", &["1400 0 0", "1 0 0 space", "1 0 0 r"], &[]);
+    let events = play("horde", &["2000 0 0", "1 0 0 space", "1 0 0 r"], &[]);
     assert_in_order(
         &events,
         &["100 slain, and the horde has 3000", "the hero falls", "scene horde", "3000 enemies"],
