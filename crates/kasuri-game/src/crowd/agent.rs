@@ -6,6 +6,8 @@ use kasuri::{Circle, Error, MAX_COORDINATE, Point, Shape, Vec2};
 
 /// The limits of a radius and of a weight. Within them, no product in the solver overflows or underflows.
 const SIZES: std::ops::RangeInclusive<f32> = 1e-6..=1e6;
+/// A velocity of this length is in range, however it is rounded.
+const MAX_SPEED: f32 = 1e8;
 
 /// The id of an agent in a [`Crowd`](super::Crowd). Once the agent is removed, its id finds nothing.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -152,7 +154,7 @@ impl<T> Agent<T> {
         let checks = [
             (SIZES.contains(&self.radius), "an agent's radius", size),
             (SIZES.contains(&self.weight), "an agent's weight", size),
-            ((0.0..=MAX_COORDINATE).contains(&self.speed), "an agent's speed", "from 0 to 1e9"),
+            ((0.0..=MAX_SPEED).contains(&self.speed), "an agent's speed", "from 0 to 1e8"),
             (is_in_range(self.desired_velocity), "an agent's desired velocity", vector),
             (is_in_range(self.knockback), "an agent's knockback", vector),
         ];

@@ -28,7 +28,7 @@ pub use agent::{Agent, AgentId};
 use columns::{AgentColumns, MOTION_X, RADIUS, X, Y};
 use kasuri::{Error, Layer, Mask, Vec2};
 pub use queries::{AgentHit, NearestAgent};
-pub(crate) use steering::arrival_distance;
+pub(crate) use steering::{Steering, arrival_distance};
 pub use step::Surroundings;
 
 const MAX_AGENTS: usize = (1 << 24) - 1;

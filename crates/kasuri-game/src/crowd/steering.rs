@@ -6,7 +6,21 @@ use super::agent::is_in_range;
 use super::columns::DESIRED_X;
 use super::{Agent, AgentId, Crowd};
 
+/// The columns that steering reads and writes.
+pub(crate) struct Steering<'a> {
+    pub(crate) x: &'a [f32],
+    pub(crate) y: &'a [f32],
+    pub(crate) radius: &'a [f32],
+    pub(crate) speed: &'a [f32],
+    pub(crate) desired: [&'a mut [f32]; 2],
+}
+
 impl<T> Crowd<T> {
+    pub(crate) fn steering(&mut self) -> Steering<'_> {
+        let [x, y, radius, _, desired_x, desired_y, .., speed, _] = &mut self.solver.agents.0;
+        Steering { x, y, radius, speed, desired: [desired_x, desired_y] }
+    }
+
     /// Sets every agent's desired velocity to the result of a function. One that is not finite, or is beyond ±1e9, counts as
     /// zero.
     #[inline]
@@ -29,7 +43,7 @@ impl<T> Crowd<T> {
     #[doc(alias("chase", "follow"))]
     pub fn seek(&mut self, target: impl Into<[f32; 2]>) {
         let target = Vec2::of(target);
-        let [x, y, radius, _, desired_x, desired_y, .., speed, _] = &mut self.solver.agents.0;
+        let Steering { x, y, radius, speed, desired: [desired_x, desired_y] } = self.steering();
         if !is_in_range(target) {
             return [desired_x, desired_y].into_iter().for_each(|column| column.fill(0.0));
         }

@@ -1,16 +1,21 @@
 //! Reads distances, directions and paths from a flow field's search.
-//!
-//! A node heads straight for its goal if the steps on both sides of that line are among its best. So in the open, bodies do
-//! not gather on the eight spokes of the grid. Any other node heads along its best steps.
 
 use kasuri::Vec2;
-use kasuri::tiles::{Cell, Chunk, TileMap};
+use kasuri::tiles::{Cell, TileMap};
 
 use super::FlowField;
 use super::lattice::Lattice;
-use super::search::Way;
+use super::stencil::Stencil;
 use crate::Crowd;
-use crate::crowd::arrival_distance;
+use crate::bits::set_bits;
+use crate::crowd::{Steering, arrival_distance};
+
+/// The agents that are steered at once, with a bit for each in a mask.
+const BATCH: usize = 64;
+/// A shorter vector is not scaled up to an agent's speed.
+const SHORTEST: f32 = 1e-12;
+/// A body aims this fraction of a step past its node.
+const LEAD: f32 = 0.1;
 
 /// The ways to the goals of a [`FlowField`], for the walls as they are now.
 ///
@@ -34,7 +39,14 @@ impl Flow<'_> {
     /// the nodes, so it turns smoothly.
     #[inline]
     pub fn direction(&self, position: impl Into<[f32; 2]>) -> Vec2 {
-        self.heading(Vec2::of(position)).0.normalize_or_zero()
+        let position = Vec2::of(position);
+        let heading = match self.place(position) {
+            (Stencil::SPECIAL, ..) => self.careful_heading(position).0,
+            (stencil, node, offset) => {
+                blend(self.field.stencils.interpolate(stencil, offset), self.goal(node) - position)
+            }
+        };
+        heading.normalize_or_zero()
     }
 
     /// Replaces `path` with the way from a position: each node along it, and then the goal. A body of the field's radius can
@@ -44,7 +56,7 @@ impl Flow<'_> {
         path.clear();
         let nodes = std::iter::successors(self.entry(Vec2::of(position)), |&node| self.next(node));
         let last = nodes.inspect(|&node| path.push(self.position(node))).last();
-        path.extend(last.map(|node| self.goal_of(self.field.search.ways[node])));
+        path.extend(last.map(|node| self.goal(node)));
         path.dedup();
         last.is_some()
     }
@@ -53,95 +65,130 @@ impl Flow<'_> {
     /// goal, and stands still where there is no way.
     #[doc(alias("chase", "follow"))]
     pub fn steer<T>(&self, crowd: &mut Crowd<T>) {
-        crowd.steer(|_, agent| {
-            let (heading, is_to_goal) = self.heading(agent.position);
-            let shortest = if is_to_goal { agent.radius } else { f32::MIN_POSITIVE };
-            heading / arrival_distance(heading, shortest) * agent.speed
-        });
+        let Steering { x, y, radius, speed, desired: [desired_x, desired_y] } = crowd.steering();
+        let batches = desired_x.chunks_mut(BATCH).zip(desired_y.chunks_mut(BATCH));
+        for ((desired_x, desired_y), first) in batches.zip((0..).step_by(BATCH)) {
+            let [x, y, radius, speed] =
+                [x, y, radius, speed].map(|it| &it[first..][..desired_x.len()]);
+            // Each stage is a loop of its own, so that the cache misses overlap, and the arithmetic is vectorized.
+            let (mut places, mut parts, mut special) =
+                ([(Stencil::SPECIAL, 0, Vec2::ZERO); BATCH], [[0.0; BATCH]; 5], 0);
+            for (place, (&x, &y)) in places.iter_mut().zip(x.iter().zip(y)) {
+                *place = self.place(Vec2::new(x, y));
+            }
+            for (index, &(stencil, node, offset)) in places[..x.len()].iter().enumerate() {
+                if stencil == Stencil::SPECIAL {
+                    special |= 1 << index;
+                    continue;
+                }
+                let ([along_x, along_y, weight, _], goal) =
+                    (self.field.stencils.interpolate(stencil, offset), self.goal(node));
+                for (part, value) in parts.iter_mut().zip([
+                    along_x,
+                    along_y,
+                    weight,
+                    goal.x - x[index],
+                    goal.y - y[index],
+                ]) {
+                    part[index] = value;
+                }
+            }
+            let [along_x, along_y, weight, goal_x, goal_y] =
+                parts.each_ref().map(|it| &it[..x.len()]);
+            for (index, (own_x, own_y)) in
+                (0..x.len()).zip(desired_x.iter_mut().zip(&mut *desired_y))
+            {
+                let heading = blend(
+                    [along_x[index], along_y[index], weight[index], 0.0],
+                    Vec2::new(goal_x[index], goal_y[index]),
+                );
+                Vec2 { x: *own_x, y: *own_y } =
+                    heading * (speed[index] / arrival_distance(heading, SHORTEST));
+            }
+            for index in set_bits(special) {
+                let (heading, is_to_goal) = self.careful_heading(Vec2::new(x[index], y[index]));
+                let length =
+                    arrival_distance(heading, if is_to_goal { radius[index] } else { SHORTEST });
+                Vec2 { x: desired_x[index], y: desired_y[index] } =
+                    heading * (speed[index] / length);
+            }
+        }
     }
 
-    /// A vector of any length along the flow, and whether it ends at the goal.
-    #[inline]
-    fn heading(&self, position: Vec2) -> (Vec2, bool) {
-        let Some((cell, offset)) = self.lattice.nearest(position) else {
-            return (Vec2::ZERO, false);
-        };
-        let FlowField { graph, search, seeds, directions, .. } = self.field;
-        let is_plain = |&node: &usize| !graph.page_of(node).is_cluttered(node);
-        let Some(node) = self.reached(cell).filter(is_plain) else {
-            return self.careful_heading(position);
-        };
-        let (own, page) = (search.ways[node], graph.page_of(node));
-        let to_goal = self.goal_of(own) - position;
-        if own.distance() == 0 {
-            return (to_goal, true);
-        }
-        let seed = graph.cell_of(seeds[own.seed()].0);
-        let cells = [seed.x.wrapping_sub(cell.x), seed.y.wrapping_sub(cell.y)];
-        let straight = to_goal / arrival_distance(to_goal, f32::MIN_POSITIVE);
-        let direction = |way: Way, [x, y]: [i32; 2]| {
-            let needed = steps_towards(cells[0].wrapping_sub(x), cells[1].wrapping_sub(y));
-            let is_straight = way.steps() & needed == needed;
-            std::hint::select_unpredictable(
-                is_straight,
-                straight,
-                directions[usize::from(way.steps())],
-            )
-        };
-
-        // Bilinear interpolation, without the nodes behind a wall and those that lead the other way.
-        let [x, y] = [offset.x, offset.y].map(|it| if it < 0.0 { -1 } else { 1 });
-        let (across, down, first) = (offset.x.abs(), offset.y.abs(), direction(own, [0, 0]));
-        let mut sum = first * ((1.0 - across) * (1.0 - down));
-        for (at, weight) in [
-            ([x, 0], across * (1.0 - down)),
-            ([0, y], (1.0 - across) * down),
-            ([x, y], across * down),
-        ] {
-            let step = STEP_AT[(at[1] + 1) as usize][(at[0] + 1) as usize];
-            let other = search.ways[page.neighbours(node)(step)];
-            let theirs = direction(other, at);
-            let counts = (page.links[node % Chunk::AREA] >> step & 1 == 1)
-                & search.is_reached(other)
-                & (theirs.dot(first) >= 0.0);
-            sum += theirs * std::hint::select_unpredictable(counts, weight, 0.0);
-        }
-        (sum, false)
+    /// The stencil of the nearest node, that node, and the offset from it in cells.
+    #[inline(always)]
+    fn place(&self, position: Vec2) -> (Stencil, usize, Vec2) {
+        let FlowField { graph, search, seeds, stencils, .. } = self.field;
+        let found = self
+            .lattice
+            .nearest(position)
+            .and_then(|(cell, offset)| Some((graph.find(cell)?, offset)));
+        found.map_or((Stencil::SPECIAL, 0, Vec2::ZERO), |(node, offset)| {
+            (stencils.get(graph, search, seeds, node), node, offset)
+        })
     }
 
-    /// Heads for the next node if the body can get there, and otherwise for the one that it enters the field by.
+    /// The heading next to a goal or to other walls than full tiles. The vector has any length, and comes with whether it ends
+    /// at the goal.
+    ///
+    /// The body heads for the best node that it can move straight to. That shortens its way with every move, so it cannot
+    /// go in circles.
     #[inline(never)]
     fn careful_heading(&self, position: Vec2) -> (Vec2, bool) {
-        let Some(node) = self.entry(position) else { return (Vec2::ZERO, false) };
-        let own = self.field.search.ways[node];
-        match self.next(node).map(|next| self.position(next)) {
-            None => (self.goal_of(own) - position, true),
-            Some(next) if self.lattice.is_clear(self.map, position, next) => {
-                (next - position, false)
-            }
-            Some(_) => (self.position(node) - position, false),
+        let Some((cell, _)) = self.lattice.nearest(position) else { return (Vec2::ZERO, false) };
+        // A line that only grazes a wall is as good as a clear one, since the body slides.
+        let mut slimmer = self.lattice;
+        slimmer.radius *= 0.999;
+        let is_clear = |to: Vec2| slimmer.is_clear(self.map, position, to);
+        if let Some(node) = self.reached(cell).filter(|&node| self.next(node).is_none())
+            && (!self.is_cluttered(node) || is_clear(self.goal(node)))
+        {
+            return (self.goal(node) - position, true);
         }
+        let best = self.best_around(cell, position, is_clear).or_else(|| self.entry(position));
+        let target = best.map_or(position, |node| {
+            // A body never lands exactly on a node, so it aims at the line to the next one.
+            let at = self.position(node);
+            let along = self.next(node).map_or(Vec2::ZERO, |next| self.position(next) - at);
+            let passed =
+                (position - at).dot(along).max(0.0) / along.length_squared().max(f32::MIN_POSITIVE);
+            Some(at + along * (passed + LEAD)).filter(|&it| is_clear(it)).unwrap_or(at)
+        });
+        (target - position, false)
     }
 
     /// The node by which a position enters the field: the nearest, or else the best one around that it can see.
     fn entry(&self, position: Vec2) -> Option<usize> {
         let ((cell, _), walls) = (self.lattice.nearest(position)?, self.lattice.walls(self.map));
-        let sees = |&node: &usize| walls.line_of_sight(position, self.position(node));
-        let nearest = self.reached(cell);
-        nearest
-            .filter(|node| !self.field.graph.page_of(*node).is_cluttered(*node) || sees(node))
-            .or_else(|| {
-                let length = |&node: &usize| {
-                    let way =
-                        f64::from(self.field.search.ways[node].distance()) * self.lattice.unit();
-                    (way + f64::from((self.position(node) - position).length())).to_bits()
-                };
-                self.lattice
-                    .around(cell)
-                    .filter_map(|cell| self.reached(cell))
-                    .filter(sees)
-                    .min_by_key(length)
-            })
+        let sees = |to: Vec2| walls.line_of_sight(position, to);
+        let nearest = self
+            .reached(cell)
+            .filter(|&node| !self.is_cluttered(node) || sees(self.position(node)));
+        nearest.or_else(|| self.best_around(cell, position, sees))
+    }
+
+    /// Of the nodes around a cell whose position passes a test, the one with the shortest way from a position. It tests them
+    /// from the best on, since a test is slow.
+    fn best_around(
+        &self,
+        cell: Cell,
+        position: Vec2,
+        passes: impl Fn(Vec2) -> bool,
+    ) -> Option<usize> {
+        let ranked = self.lattice.around(cell).filter_map(|cell| {
+            let node = self.reached(cell)?;
+            let way = f64::from(self.field.search.ways[node].distance()) * self.lattice.unit();
+            // The discount lets the further of two nodes in a line win, despite the rounding of their ways.
+            let length = way + 0.999 * f64::from((self.lattice.position(cell) - position).length());
+            Some((length.to_bits(), cell, node))
+        });
+        let after = |last: &(u64, Cell, usize)| ranked.clone().filter(|it| it > last).min();
+        let mut order = std::iter::successors(ranked.clone().min(), after);
+        order.find(|&(_, cell, _)| passes(self.lattice.position(cell))).map(|(.., node)| node)
+    }
+
+    fn is_cluttered(&self, node: usize) -> bool {
+        self.field.graph.page_of(node).is_cluttered(node)
     }
 
     #[inline(always)]
@@ -165,34 +212,14 @@ impl Flow<'_> {
     }
 
     #[inline(always)]
-    fn goal_of(&self, way: Way) -> Vec2 {
-        self.field.goals[self.field.seeds[way.seed()].1]
+    fn goal(&self, node: usize) -> Vec2 {
+        let FlowField { search, seeds, goals, .. } = self.field;
+        if let [only] = goals[..] { only } else { goals[seeds[search.ways[node].seed()].1] }
     }
 }
 
-/// The index of the step in each row and column of 3×3 cells.
-const STEP_AT: [[usize; 3]; 3] = [[5, 6, 7], [4, 0, 0], [3, 2, 1]];
-
-/// The one or two steps that a shortest way over these columns and rows is made of.
+/// Completes an [interpolation](super::stencil::Stencils::interpolate).
 #[inline(always)]
-fn steps_towards(x: i32, y: i32) -> u8 {
-    let (column, row) = ((x.signum() + 1) as usize, (y.signum() + 1) as usize);
-    let (across, down) = (x.unsigned_abs(), y.unsigned_abs());
-    u8::from((x != 0) & (y != 0)) << STEP_AT[row][column]
-        | u8::from(across > down) << STEP_AT[1][column]
-        | u8::from(across < down) << STEP_AT[row][1]
-}
-
-/// For each set of best steps, the mean direction of the first and its neighbours. Steps that are further apart lead around
-/// both sides of a wall.
-pub(super) fn step_directions(lattice: &Lattice) -> [Vec2; 256] {
-    let units = lattice.step_vectors().map(Vec2::normalize_or_zero);
-    std::array::from_fn(|steps| {
-        let first = steps.trailing_zeros() as usize % 8;
-        let beside = [7, 0, 1].map(|turn| (first + turn) % 8).into_iter();
-        let sum = beside
-            .filter(|step| steps >> step & 1 == 1)
-            .fold(Vec2::ZERO, |sum, step| sum + units[step]);
-        sum.normalize_or_zero()
-    })
+fn blend([x, y, weight, _]: [f32; 4], to_goal: Vec2) -> Vec2 {
+    Vec2::new(x, y) + to_goal * (weight / arrival_distance(to_goal, SHORTEST))
 }

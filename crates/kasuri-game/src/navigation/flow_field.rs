@@ -5,10 +5,11 @@ use std::fmt;
 use kasuri::tiles::{Revision, Tile, TileMap};
 use kasuri::{Error, Layer, Mask, Point, Shape, Vec2};
 
-use super::flow::{Flow, step_directions};
+use super::flow::Flow;
 use super::graph::{Graph, Terrain, UNIT_COST};
 use super::lattice::Lattice;
 use super::search::{MAX_DISTANCE, Search};
+use super::stencil::Stencils;
 
 const MAX_COST: f32 = 1000.0;
 /// The graph starts afresh when it has grown by this factor since its first search, so that an endless map cannot fill the
@@ -55,8 +56,7 @@ pub struct FlowField {
     /// The nodes next to the goals, sorted. Each has the index of its goal.
     pub(super) seeds: Vec<(usize, usize)>,
     pub(super) goals: Vec<Vec2>,
-    /// The direction for each set of best steps.
-    pub(super) directions: Box<[Vec2; 256]>,
+    pub(super) stencils: Stencils,
 }
 
 impl FlowField {
@@ -77,7 +77,7 @@ impl FlowField {
             searched: Default::default(),
             seeds: Vec::new(),
             goals: Vec::new(),
-            directions: Box::new([Vec2::ZERO; _]),
+            stencils: Stencils::default(),
         }
     }
 
@@ -149,7 +149,7 @@ impl FlowField {
         if self.lattice.replace(lattice) != Some(lattice) {
             self.graph.clear();
             self.first_pages = 0;
-            (self.searched.0, *self.directions) = (Revision::NONE, step_directions(&lattice));
+            self.searched.0 = Revision::NONE;
         }
         let Self { graph, search, searched, seeds, goals, costs, first_pages, .. } = self;
         let terrain = Terrain { map, lattice: &lattice, costs };
@@ -171,6 +171,7 @@ impl FlowField {
         let range = (f64::from(self.range) / lattice.unit() + 0.5).min(MAX_DISTANCE.into());
         search.range = range as u32;
         search.run(graph, terrain, seeds.iter().map(|seed| seed.0))?;
+        self.stencils.reset(&lattice, search.ways.len());
         *first_pages = if *first_pages == 0 { graph.pages.len() } else { *first_pages };
         Ok(())
     }

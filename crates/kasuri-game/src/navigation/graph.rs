@@ -22,7 +22,8 @@ static ZONES: [u8; Chunk::AREA] = {
     let (mut zones, mut cell) = ([0; Chunk::AREA], 0);
     while cell < Chunk::AREA {
         // The division gives 0 for the first row or column, 2 for the last, and 1 for the others.
-        zones[cell] = ((cell / SIDE + 13) / 14 * 3 + (cell % SIDE + 13) / 14) as u8;
+        zones[cell] =
+            ((cell / SIDE).div_ceil(SIDE - 2) * 3 + (cell % SIDE).div_ceil(SIDE - 2)) as u8;
         cell += 1;
     }
     zones
@@ -32,12 +33,11 @@ static ZONES: [u8; Chunk::AREA] = {
 #[derive(Clone, Debug)]
 pub(super) struct Page {
     chunk: Chunk,
-    next_in_bucket: u32,
     /// For each zone, what each step adds to a node's number, once the page has been built.
     jumps: [[i32; 8]; 9],
     /// The revisions of the 3×3 chunks when the page was built.
     revisions: [Revision; 9],
-    /// The nodes at which the body fits, and those whose block has a wall other than a full tile.
+    /// The nodes at which the body fits, and those whose block is within a cell of a wall other than a full tile.
     open: [u16; SIDE],
     cluttered: [u16; SIDE],
     /// Whether only full tiles are near, and all costs are 1.
@@ -82,6 +82,8 @@ pub(super) struct Terrain<'a> {
 pub(super) struct Graph {
     pub(super) pages: Vec<Page>,
     buckets: Vec<u32>,
+    /// Each page's chunk, and the next page in its bucket.
+    chains: Vec<(Chunk, u32)>,
 }
 
 fn bucket(chunk: Chunk) -> usize {
@@ -92,6 +94,7 @@ impl Graph {
     pub(super) fn clear(&mut self) {
         self.pages.clear();
         self.buckets.clear();
+        self.chains.clear();
     }
 
     #[inline(always)]
@@ -107,11 +110,11 @@ impl Graph {
     pub(super) fn find(&self, cell: Cell) -> Option<usize> {
         let mut index = *self.buckets.get(bucket(cell.chunk()))? as usize;
         loop {
-            match self.pages.get(index)? {
-                page if page.chunk == cell.chunk() => {
+            match *self.chains.get(index)? {
+                (chunk, _) if chunk == cell.chunk() => {
                     return Some(index * Chunk::AREA + cell.index_in_chunk());
                 }
-                page => index = page.next_in_bucket as usize,
+                (_, next) => index = next as usize,
             }
         }
     }
@@ -124,9 +127,10 @@ impl Graph {
         }
         let (chunk, index) = (cell.chunk(), self.pages.len());
         self.buckets.resize(BUCKETS * BUCKETS, NO_PAGE);
+        self.chains
+            .push((chunk, std::mem::replace(&mut self.buckets[bucket(chunk)], index as u32)));
         self.pages.push(Page {
             chunk,
-            next_in_bucket: std::mem::replace(&mut self.buckets[bucket(chunk)], index as u32),
             jumps: [[0; _]; _],
             revisions: [Revision::NONE; _],
             open: [0; _],
@@ -193,7 +197,11 @@ impl Page {
             }
         }
         let inner = |rows: &Apron| std::array::from_fn(|y| (rows[y + 1] >> 1) as u16);
-        (self.open, self.cluttered) = (inner(&open), inner(&cluttered));
+        let near_clutter = std::array::from_fn(|y| {
+            let rows = cluttered[y.max(1) - 1] | cluttered[y] | cluttered[(y + 1).min(SIDE + 1)];
+            rows | rows << 1 | rows >> 1
+        });
+        (self.open, self.cluttered) = (inner(&open), inner(&near_clutter));
         self.is_plain = terrain.costs.is_empty() && cluttered == [0; _];
         self.link(terrain, [&free, &open, &cluttered]);
     }

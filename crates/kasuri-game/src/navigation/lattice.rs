@@ -90,7 +90,7 @@ impl Lattice {
     }
 
     /// The nodes whose blocks hold or border on what is nearest to a node.
-    pub(super) fn around(&self, node: Cell) -> impl Iterator<Item = Cell> + use<> {
+    pub(super) fn around(&self, node: Cell) -> impl Iterator<Item = Cell> + Clone + use<> {
         let [columns, rows] = self.block.map(|cells| -(cells + 1) / 2..=(cells + 1) / 2);
         rows.flat_map(move |y| columns.clone().map(move |x| offset(node, [x, y])))
     }

@@ -1,7 +1,7 @@
 //! Navigation on a tile map: flow fields, and what can be seen from a place.
 //!
 //! A flow field is a [`lattice`] of nodes, the [`graph`] of their links, a [`search`] from the goals, and the [`flow`] that
-//! reads its result.
+//! reads its result through [`stencil`]s.
 
 mod field_of_view;
 mod flow;
@@ -10,6 +10,7 @@ mod graph;
 mod lattice;
 mod queue;
 mod search;
+mod stencil;
 mod visibility;
 
 pub use field_of_view::FieldOfView;

@@ -174,7 +174,14 @@ fn a_body_that_follows_the_directions_arrives_from_anywhere() {
         let flow = field.update(&map, [goal]).unwrap();
         for _ in 0..40 {
             let start = free_point(&mut rng, &map, 10.0 * size[1], radius);
-            let Some(distance) = flow.distance(start) else { continue };
+            // A point can see out of a pocket that the body cannot leave.
+            let (walls, mut path) = (Obstacles::of_map(&map), Vec::new());
+            if !flow.path(start, &mut path)
+                || walls.sweep(Circle::new(start, radius), path[0] - start) != Ok(None)
+            {
+                continue;
+            }
+            let distance = flow.distance(start).unwrap();
             let (mut body, stride) =
                 (Mover::new(Circle::new(Vec2::ZERO, radius), start).unwrap(), 0.06 * size[1]);
             let mut positions = (0..(2.0 * (distance + 3.0 * size[0]) / stride) as u32)
