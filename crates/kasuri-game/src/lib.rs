@@ -53,7 +53,7 @@ pub use events::{BodyPair, Crush, SpaceEvents, WallPair};
 pub use filter::QueryFilter;
 pub use kasuri::*;
 pub use motion::{Movement, Platformer, SolidMovement};
-pub use navigation::{FieldOfView, Flow, FlowField, Sight, VisibilityPolygon};
+pub use navigation::{Congestion, FieldOfView, Flow, FlowField, Sight, VisibilityPolygon};
 pub use outlines::Line;
 pub use space::Space;
 

@@ -75,7 +75,7 @@ pub struct Agent<T = ()> {
     pub speed: f32,
     /// The velocity that the agent tries to have, in units per second. It stays until it is set again.
     pub desired_velocity: Vec2,
-    /// The distance by which the agent has still to be [knocked back](super::Crowd::knock_back).
+    /// The offset by which the agent has still to be [knocked back](super::Crowd::knock_back).
     pub knockback: Vec2,
     /// The game's own data.
     pub user: T,

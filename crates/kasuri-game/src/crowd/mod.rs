@@ -189,6 +189,12 @@ impl<T> Crowd<T> {
         self.index_of(id).map(|index| self.solver.agents.get(index, &self.users[index]))
     }
 
+    /// An agent's centre.
+    #[inline]
+    pub fn position(&self, id: AgentId) -> Option<Vec2> {
+        self.index_of(id).map(|index| self.solver.agents.vector(X, index))
+    }
+
     /// The game's data for an agent, to change it.
     #[inline]
     pub fn user_mut(&mut self, id: AgentId) -> Option<&mut T> {

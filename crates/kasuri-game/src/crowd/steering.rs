@@ -69,14 +69,14 @@ impl<T> Crowd<T> {
         self.edit(id, |agent| agent.desired_velocity = Vec2::of(velocity))
     }
 
-    /// Throws an agent by a distance, which it covers during the next [fraction of a second](Self::set_knockback_time).
+    /// Throws an agent by an offset, whatever its mass. It covers that during the next [fraction of a second](Self::set_knockback_time).
     /// Walls stop it, and it shoves the agents in its way. Knockbacks add up.
     ///
     /// # Errors
     /// Fails if the id is stale, or if the sum is not finite or is beyond ±1e9.
     #[doc(alias("impulse", "push"))]
-    pub fn knock_back(&mut self, id: AgentId, distance: impl Into<[f32; 2]>) -> Result<(), Error> {
-        self.edit(id, |agent| agent.knockback += Vec2::of(distance))
+    pub fn knock_back(&mut self, id: AgentId, offset: impl Into<[f32; 2]>) -> Result<(), Error> {
+        self.edit(id, |agent| agent.knockback += Vec2::of(offset))
     }
 }
 

@@ -3,8 +3,9 @@
 use std::fmt;
 
 use kasuri::tiles::{Revision, Tile, TileMap};
-use kasuri::{Error, Layer, Mask, Point, Shape, Vec2};
+use kasuri::{Aabb, Error, Layer, Mask, Point, Shape, Vec2};
 
+use super::Congestion;
 use super::flow::Flow;
 use super::graph::{Graph, Terrain, UNIT_COST};
 use super::lattice::Lattice;
@@ -33,7 +34,7 @@ const MAX_GROWTH: usize = 8;
 /// # Ok::<(), kasuri_game::Error>(())
 /// ```
 ///
-/// A field is only a cache. Its results depend on its settings, the walls and the goals alone, so a rollback or a saved game
+/// A field is only a cache. Its results depend on its settings, the walls and the arguments of an update alone, so a rollback or a saved game
 /// can leave it out.
 #[derive(Clone)]
 #[must_use]
@@ -51,8 +52,9 @@ pub struct FlowField {
     /// The number of pages after the graph's first search, or zero.
     first_pages: usize,
     pub(super) search: Search,
-    /// What the search was made for.
-    searched: (Revision, Vec<usize>),
+    /// The walls that the search was made for, whether it was for this congestion, and its seeds.
+    searched: (Revision, bool, Vec<usize>),
+    congestion: Congestion,
     /// The nodes next to the goals, sorted. Each has the index of its goal.
     pub(super) seeds: Vec<(usize, usize)>,
     pub(super) goals: Vec<Vec2>,
@@ -75,6 +77,7 @@ impl FlowField {
             first_pages: 0,
             search: Search::default(),
             searched: Default::default(),
+            congestion: Congestion::new(),
             seeds: Vec::new(),
             goals: Vec::new(),
             stencils: Stencils::default(),
@@ -120,6 +123,24 @@ impl FlowField {
         map: &'a TileMap,
         goals: impl IntoIterator<Item = impl Into<[f32; 2]>>,
     ) -> Result<Flow<'a>, Error> {
+        self.update_around(map, goals, &Congestion::new())
+    }
+
+    /// The same as [`update`](Self::update), but a step onto floor that agents cover costs up to 3 more. That counts in the
+    /// distances, and towards the range. It also searches again when the congestion has changed.
+    ///
+    /// # Errors
+    /// Fails as `update` does.
+    pub fn update_around<'a>(
+        &'a mut self,
+        map: &'a TileMap,
+        goals: impl IntoIterator<Item = impl Into<[f32; 2]>>,
+        congestion: &Congestion,
+    ) -> Result<Flow<'a>, Error> {
+        if self.congestion != *congestion {
+            self.congestion.clone_from(congestion);
+            self.searched.1 = false;
+        }
         self.goals.clear();
         self.goals.extend(goals.into_iter().map(Vec2::of));
         let lattice = self.validate(map)?;
@@ -157,7 +178,10 @@ impl FlowField {
             graph.pages.iter_mut().for_each(|page| page.is_fresh = false);
         }
         find_seeds(graph, terrain, goals, seeds)?;
-        if searched.0 == map.revision() && searched.1.iter().eq(seeds.iter().map(|seed| &seed.0)) {
+        if searched.0 == map.revision()
+            && searched.1
+            && searched.2.iter().eq(seeds.iter().map(|seed| &seed.0))
+        {
             return Ok(());
         }
         if graph.pages.len() > MAX_GROWTH * (*first_pages + 9) {
@@ -165,9 +189,22 @@ impl FlowField {
             find_seeds(graph, terrain, goals, seeds)?;
             *first_pages = 0;
         }
-        searched.0 = map.revision();
-        searched.1.clear();
-        searched.1.extend(seeds.iter().map(|seed| seed.0));
+        // The region does not depend on where the goals are within their cells.
+        let around = |seed: &(usize, usize)| {
+            Aabb::from_center(
+                lattice.position(graph.cell_of(seed.0)),
+                lattice.size + Vec2::splat(self.range),
+            )
+        };
+        let region = seeds
+            .iter()
+            .map(around)
+            .reduce(Aabb::union)
+            .unwrap_or(Aabb::new(Vec2::ZERO, Vec2::ZERO));
+        self.congestion.spread(graph, &lattice, region, &mut search.delays)?;
+        (searched.0, searched.1) = (map.revision(), true);
+        searched.2.clear();
+        searched.2.extend(seeds.iter().map(|seed| seed.0));
         let range = (f64::from(self.range) / lattice.unit() + 0.5).min(MAX_DISTANCE.into());
         search.range = range as u32;
         search.run(graph, terrain, seeds.iter().map(|seed| seed.0))?;

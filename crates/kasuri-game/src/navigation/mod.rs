@@ -3,6 +3,7 @@
 //! A flow field is a [`lattice`] of nodes, the [`graph`] of their links, a [`search`] from the goals, and the [`flow`] that
 //! reads its result through [`stencil`]s.
 
+mod congestion;
 mod field_of_view;
 mod flow;
 mod flow_field;
@@ -13,6 +14,7 @@ mod search;
 mod stencil;
 mod visibility;
 
+pub use congestion::Congestion;
 pub use field_of_view::FieldOfView;
 pub use flow::Flow;
 pub use flow_field::FlowField;

@@ -8,6 +8,7 @@ use std::hint::select_unpredictable;
 use kasuri::Error;
 use kasuri::tiles::Chunk;
 
+use super::congestion::MAX_DELAY;
 use super::graph::{Graph, Terrain, UNIT_COST};
 use super::lattice::STRAIGHT;
 use super::queue::{NEAR, NODE_BITS, Queue, split};
@@ -51,6 +52,8 @@ pub(super) struct Search {
     /// By the number of a node. Those beyond the range are not final.
     pub(super) ways: Vec<Way>,
     pub(super) range: u32,
+    /// The cost that congestion adds to each node. It is zero past the end.
+    pub(super) delays: Vec<u8>,
     queue: Queue,
     /// The current bucket, and the nodes that it has offered a way.
     current: Vec<u32>,
@@ -72,7 +75,7 @@ impl Search {
     ) -> Result<(), Error> {
         let lengths = terrain.lattice.step_lengths();
         let costliest = terrain.costs.iter().fold(UNIT_COST as u16, |most, &cost| most.max(cost));
-        self.queue.reset(Way(increment(&lengths, 1, costliest)).bucket());
+        self.queue.reset(Way(increment(&lengths, 1, costliest + u16::from(MAX_DELAY))).bucket());
         self.ways.clear();
         self.ways.resize(graph.pages.len() * Chunk::AREA, Way::NONE);
         for (node, seed) in seeds.zip(0..) {
@@ -103,7 +106,7 @@ impl Search {
             }
             let (page, best) = (graph.page_of(node), self.ways[node].steps());
             *entry |= u32::from(onward(
-                if page.is_plain { best } else { 0 },
+                if page.is_plain && self.delays.is_empty() { best } else { 0 },
                 page.links[node % Chunk::AREA],
             )) << NODE_BITS;
         }
@@ -122,12 +125,17 @@ impl Search {
             std::array::from_fn(|step| increment(lengths, step, UNIT_COST as u16));
         for (node, steps) in self.current.iter().copied().map(split) {
             let (page, start) = (graph.page_of(node), ways[node].0 & !0xff);
-            let (neighbour, cost) = (page.neighbours(node), page.costs.get(node % Chunk::AREA));
+            let (neighbour, cost) =
+                (page.neighbours(node), page.costs.get(node % Chunk::AREA).copied());
+            let cost = self
+                .delays
+                .get(node)
+                .map_or(cost, |&delay| Some(cost.unwrap_or(UNIT_COST as u16) + u16::from(delay)));
             for step in set_bits(steps.into()).map(|step| step % 8) {
                 let next = neighbour(step);
                 let (old, new) = (
                     ways[next].0,
-                    start + cost.map_or(plain[step], |&cost| increment(lengths, step, cost)),
+                    start + cost.map_or(plain[step], |cost| increment(lengths, step, cost)),
                 );
                 ways[next] =
                     Way(select_unpredictable((old ^ new) < 1 << 8, old | new, old.min(new)));

@@ -2,7 +2,8 @@
 
 use kasuri_game::tiles::{Tile, TileMap};
 use kasuri_game::{
-    Agent, AgentId, Body, Circle, Crowd, FlowField, Layer, Mask, Point, Surroundings, Vec2,
+    Agent, AgentId, Body, Circle, Congestion, Crowd, FlowField, Layer, Mask, Point, Surroundings,
+    Vec2,
 };
 use rand::seq::IndexedRandom;
 
@@ -21,7 +22,7 @@ fn positions(crowd: &Crowd) -> Vec<Vec2> {
 }
 
 fn position(crowd: &Crowd, id: AgentId) -> Vec2 {
-    crowd.get(id).unwrap().position
+    crowd.position(id).unwrap()
 }
 
 /// The depth of each pair that overlaps, as a fraction of the smaller diameter.
@@ -104,6 +105,38 @@ fn a_crowd_drains_through_a_door_of_one_tile() {
         }
         assert!(crowd.x().iter().all(|&x| x > 13.0 * 16.0), "{radius} at {rate}: {:?}", crowd.x());
     }
+}
+
+#[test]
+fn a_crowd_takes_the_corners_of_a_wide_corridor_abreast() {
+    let (mut rng, mut map, mut crowd) = (seeded(2304), rock([16.0; 2]), Crowd::new());
+    let halls =
+        [[[0, 0], [19, 19]], [[20, 10], [32, 14]], [[28, 10], [32, 30]], [[0, 26], [32, 30]]];
+    halls.into_iter().for_each(|[a, b]| dig(&mut map, a, b));
+    (0..500).for_each(|_| {
+        _ = crowd
+            .spawn(Agent::new(Vec2::splat(160.0) + point(&mut rng, 150.0), 5.0).speed(60.0))
+            .unwrap()
+    });
+    // A single file would take 83 seconds to pass one spot.
+    let (mut field, mut congestion) = (FlowField::new(5000.0).radius(5.0), Congestion::new());
+    for frame in 0..45 * 60 {
+        if frame % 15 == 0 {
+            congestion.measure(&crowd);
+        } else if frame % 400 == 1 {
+            let (mut twin, mut fresh) = (crowd.clone(), FlowField::new(5000.0).radius(5.0));
+            fresh
+                .update_around(&map, [[8.0, 456.0]], &restored(&congestion, frame))
+                .unwrap()
+                .steer(&mut twin);
+            field.update_around(&map, [[8.0, 456.0]], &congestion).unwrap().steer(&mut crowd);
+            assert!(crowd.iter().eq(twin.iter()));
+        }
+        field.update_around(&map, [[8.0, 456.0]], &congestion).unwrap().steer(&mut crowd);
+        crowd.step(&map, TIME).unwrap();
+        crowd.retain(|_, agent| agent.position.y < 400.0 || agent.position.x > 400.0);
+    }
+    assert_eq!(crowd.len(), 0);
 }
 
 #[test]

@@ -1,6 +1,6 @@
 //! The stored format.
 
-use kasuri_game::{Agent, Body, Crowd, Handle, Layer, Mask, Platformer, Space};
+use kasuri_game::{Agent, Body, Congestion, Crowd, Handle, Layer, Mask, Platformer, Space};
 use serde_json::{Value, json};
 
 use crate::kit::*;
@@ -98,6 +98,16 @@ fn a_stored_crowd_opens_whole_and_a_damaged_one_is_refused() {
         let error = serde_json::from_value::<Crowd<String>>(file).unwrap_err().to_string();
         assert!(error.contains(cause), "{error}");
     }
+}
+
+#[test]
+fn a_stored_congestion_opens_whole() {
+    let (json, mut crowd, mut congestion) =
+        (include_str!("../stored/congestion-1.json"), Crowd::new(), Congestion::new());
+    crowd.spawn(Agent::new([1.0, 2.0], 3.0)).unwrap();
+    congestion.measure(&crowd);
+    assert_eq!(serde_json::from_str::<Congestion>(json).unwrap(), congestion);
+    assert!(serde_json::from_str::<Congestion>(&json.replace("3.0", "-3.0")).is_err());
 }
 
 #[test]
