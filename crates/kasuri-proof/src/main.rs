@@ -32,7 +32,7 @@ const STAGES: [(&str, Stage, u64); 7] = [
     ("walks in dungeons", movers::run, 0x6f2a_b63b_df6e_f81f),
     ("bullet patterns", patterns::run, 0xcd2e_298c_2cca_2946),
     ("a platformer", space::run, 0xf76a_9520_9f84_6222),
-    ("a horde", horde::run, 0x334c_fdff_a6a1_1e5c),
+    ("a horde", horde::run, 0x8029_1ad0_ed97_9dad),
 ];
 
 /// Runs all stages, and returns the hash after each.

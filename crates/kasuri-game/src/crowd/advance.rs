@@ -17,12 +17,12 @@ use super::walls::{Neighbourhoods, Tiles};
 use crate::bits::set_bits;
 
 /// The fraction of its pressure by which an agent is pushed in a substep, and the limit of that in radii.
-const STIFFNESS: f32 = 0.7;
+const STIFFNESS: f32 = 0.38;
 const MAX_PUSH: f32 = 0.6;
 /// The blockage at which an agent stops, in radii. Between equals, that is at a depth of a tenth of their diameter.
-const STOP: f32 = 0.13;
+const STOP: f32 = 0.15;
 /// The fraction of its last motion that an agent keeps.
-const INERTIA: f32 = 0.4;
+const INERTIA: f32 = 0.25;
 /// A push is turned by this angle in radians, so that agents who meet exactly head-on get past each other.
 const SWERVE: f32 = 0.05;
 /// Knockback of less than this many radii is dropped, before it becomes subnormal.

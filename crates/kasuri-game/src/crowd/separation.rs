@@ -21,8 +21,8 @@ use crate::bits::set_bits;
 /// Centres that are closer than this give no normal.
 const COINCIDENT: f32 = 1e-12;
 /// A depth counts this much more for each radius of it, which squeezes out an agent that is wedged beside another.
-const HARDENING: f32 = 1.5;
-const MAX_HARDENING: f32 = 2.0;
+const HARDENING: f32 = 3.0;
+const MAX_HARDENING: f32 = 4.0;
 /// A neighbour blocks fully once the cosine of its direction is the inverse of this.
 const SHARPNESS: f32 = 4.0;
 /// This is added to the cosine along the sum of the headings, so that agents who meet head-on both slow down a little.

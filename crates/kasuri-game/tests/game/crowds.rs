@@ -163,8 +163,8 @@ fn queries_find_what_a_test_of_every_agent_finds() {
         let map = TileMap::new([16.0; 2]).unwrap();
         let (mut crowd, far) =
             (mixed(&mut rng, &map, 500, [0.6, 3.0][round % 2]), [0.0, 4e4, 3e6][round % 3]);
-        for id in crowd.ids()[..200].to_vec() {
-            crowd.edit(id, |agent| agent.position += Vec2::new(far, -far)).unwrap();
+        for index in 0..200 {
+            crowd.edit(crowd.ids()[index], |agent| agent.position += Vec2::new(far, -far)).unwrap();
         }
         for frame in 0..12 {
             stir(&mut rng, &mut crowd, 0.5);

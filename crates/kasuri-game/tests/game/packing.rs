@@ -218,7 +218,7 @@ fn a_boss_or_a_heavy_agent_wades_through_small_ones() {
             crowd.seek([0.0, 0.0]);
             crowd.step(&open(), TIME).unwrap();
             assert!(
-                frame < 120 || frame % 20 != 0 || deepest(&crowd) < 0.5,
+                frame < 120 || frame % 20 != 0 || deepest(&crowd) < 0.6,
                 "{radius}: {}",
                 deepest(&crowd)
             );

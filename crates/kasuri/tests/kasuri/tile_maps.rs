@@ -220,7 +220,8 @@ fn a_revision_changes_with_the_walls_and_returns_with_a_rollback() {
     let tall = start.define(TileKind::shapes([Aabb::new([0.0, 0.0], [1.0, 9.0])])).unwrap();
     start.set([0, 0], Tile::WALL).unwrap();
     let wall = start.add_wall(Point::new([0.0, 0.0]), Tile::WALL).unwrap();
-    let changes: [(&dyn Fn(&mut TileMap), bool); 9] = [
+    type Change<'a> = &'a dyn Fn(&mut TileMap);
+    let changes: [(Change<'_>, bool); 9] = [
         (&|map| map.set([1, 1], Tile::WALL).unwrap(), true),
         (&|map| map.set([0, -1], Tile::WALL).unwrap(), false),
         (&|map| map.set([0, -1], tall).unwrap(), true),

@@ -3,7 +3,7 @@
 use anyhow::{Context, Result};
 use kasuri::tiles::TileMap;
 use kasuri::{Circle, Vec2};
-use kasuri_game::{Agent, AgentId, Crowd, FlowField, Surroundings};
+use kasuri_game::{Agent, AgentId, Congestion, Crowd, FlowField, Surroundings};
 
 use super::level::Level;
 use crate::sim::rng::Rng;
@@ -18,6 +18,8 @@ const BOSS_COUNT: usize = 5;
 const BOSS_RADIUS: f32 = 15.0;
 const BOSS_SPEED: f32 = 45.0;
 pub(super) const BOSS_HEALTH: u32 = 150;
+/// The frames between two measurements of the congestion.
+const CONGESTION_FRAMES: u32 = 15;
 /// The range of the bosses' own field. It is short, so that its search costs little.
 const BOSS_FIELD_RANGE: f32 = 1200.0;
 /// No enemy appears nearer to the hero than this.
@@ -32,6 +34,8 @@ pub(super) struct Enemies {
     slain: Vec<AgentId>,
     field: FlowField,
     boss_field: FlowField,
+    congestion: Congestion,
+    frame: u32,
     rng: Rng,
 }
 
@@ -44,6 +48,8 @@ impl Enemies {
             slain: Vec::new(),
             field: FlowField::new(f32::INFINITY).radius(RADIUS),
             boss_field: FlowField::new(BOSS_FIELD_RANGE).radius(BOSS_RADIUS),
+            congestion: Congestion::new(),
+            frame: 0,
             rng: Rng::new(6),
         };
         (0..BOSS_COUNT).try_for_each(|_| enemies.spawn_boss(level.start, level))?;
@@ -92,7 +98,13 @@ impl Enemies {
         telemetry: &mut Telemetry,
     ) -> Result<()> {
         telemetry.time(|| {
-            self.field.update(walls, [hero.center])?.steer(&mut self.crowd);
+            if self.frame.is_multiple_of(CONGESTION_FRAMES) {
+                self.congestion.measure(&self.crowd);
+            }
+            self.frame = self.frame.wrapping_add(1);
+            self.field
+                .update_around(walls, [hero.center], &self.congestion)?
+                .steer(&mut self.crowd);
             // A boss is wider than a tile. Beyond its own field, it follows the small enemies.
             let flow = self.boss_field.update(walls, [hero.center])?;
             for &id in &self.bosses {
