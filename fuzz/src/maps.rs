@@ -3,7 +3,8 @@
 use std::io;
 use std::path::Path;
 
-use kasuri_maps::{Dungeon, Error, Loader, Rule};
+use kasuri::tiles::TileMap;
+use kasuri_maps::{Dungeon, Error, Loader, Placements, Rule};
 
 use crate::check_message;
 
@@ -50,7 +51,7 @@ pub fn check(loaded: Result<Dungeon, Error>) {
     assert_eq!(objects(&tiled), objects(&reloaded), "{tmx}");
 }
 
-/// Loads a Tiled or LDtk map with each set of wall rules. Form feeds split the input into files.
+/// Loads a Tiled or LDtk map with each set of rules, and then each of its levels. Form feeds split the input into files.
 /// The first file is the map, and the first digit in a referenced path selects one of the files.
 pub fn check_imports(bytes: &[u8], rules: &[&[&str]]) {
     let files: Vec<&[u8]> = bytes.split(|&byte| byte == b'\x0c').collect();
@@ -62,6 +63,24 @@ pub fn check_imports(bytes: &[u8], rules: &[&[&str]]) {
     for (level, rules) in rules.iter().enumerate() {
         let rules = rules.iter().map(|rule| rule.parse::<Rule>().unwrap());
         let loader = rules.fold(Loader::new().reader(read), Loader::walls);
-        check(if level == 1 { loader.level(1) } else { loader }.load("map"));
+        let loader = match level {
+            0 => loader,
+            1 => loader.level(1),
+            2 => loader.level("all"),
+            _ if files.len() > 4 => loader.project("4").floor(Rule::Property("walkable".into())),
+            _ => loader.floor(Rule::Layer("Ground".into())),
+        };
+        check(loader.load("map"));
     }
+    let levels = match Loader::new().reader(read).levels("map") {
+        Ok(levels) => levels,
+        Err(error) => return check_message(error),
+    };
+    let (mut map, mut placements, mut ids) = (TileMap::new([16.0; 2]).unwrap(), Placements::new(), Vec::new());
+    for (index, level) in levels.list().iter().enumerate().take(3) {
+        let is_small = |it: &Dungeon| level.size.x.max(level.size.y) < 2000.0 && it.bounds_of(it.area()).size().length() < 2000.0;
+        let dungeon = levels.load(index).ok().filter(is_small);
+        ids.extend(dungeon.and_then(|it| placements.add(&mut map, &it, level.position).ok()));
+    }
+    assert!(ids.into_iter().all(|id| placements.remove(&mut map, id)));
 }

@@ -149,6 +149,15 @@ static void import_uses_wall_rules_and_in_memory_files(void) {
     DO(dungeon_to_text, dungeon, KASURI_MAP_FORMAT_ROWS, text[0], 9, &count);
     EXPECT(strcmp(text[0], ".#\n") == 0);
     kasuri_dungeon_free(dungeon);
+    loader.wall_count = 0;
+    loader.floor = rules;
+    loader.floor_count = 1;
+    DO(load_text, map, "maps/a.tmx", &loader, &dungeon);
+    DO(dungeon_to_text, dungeon, KASURI_MAP_FORMAT_ROWS, text[0], 9, &count);
+    EXPECT(strcmp(text[0], "#.\n") == 0);
+    kasuri_dungeon_free(dungeon);
+    loader.project = "game.tiled-project";
+    EXPECT_ERROR(IO, "game.tiled-project", load_text, map, "maps/a.tmx", &loader, &dungeon);
 }
 
 static void generation_is_deterministic(void) {

@@ -51,6 +51,10 @@ internal static class DungeonTests
         byte[] set = [.. """<tileset name="a" tilewidth="8" tileheight="8"><tile id="0" class="rock"/></tileset>"""u8];
         using Dungeon dungeon = new Loader { Walls = { "class:rock" }, Files = { ["maps/a.tmx"] = map, ["a.tsx"] = set } }.Load("maps/a.tmx");
         Equal((dungeon.ToText(MapFormat.Rows), dungeon.TileSize), (".#\n", At(8, 8)));
+        byte[] project = [.. """{"propertyTypes":[{"name":"rock","members":[{"name":"firm","type":"bool","value":true}]}]}"""u8];
+        var loader = new Loader { Floor = { "property:firm" }, Project = "p", Files = { ["maps/a.tmx"] = map, ["a.tsx"] = set, ["p"] = project } };
+        using Dungeon inverse = loader.Load("maps/a.tmx");
+        Equal(inverse.ToText(MapFormat.Rows), "#.\n");
         Fails(Status.NeedsRule, "layer:a", () => Dungeon.FromBytes(map));
         KasuriException error = Throws<KasuriException>(() => Dungeon.FromBytes("##\n#?\n"u8));
         Equal((error.Line, error.Column), (2, 2));

@@ -151,6 +151,6 @@ pub(crate) fn resolve_relative(file: &Path, reference: &str) -> PathBuf {
     clean
 }
 
-fn folder_of(path: &Path) -> &Path {
+pub(crate) fn folder_of(path: &Path) -> &Path {
     path.parent().filter(|folder| *folder != Path::new("")).unwrap_or(Path::new("."))
 }

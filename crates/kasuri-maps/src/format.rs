@@ -20,6 +20,8 @@ pub enum Format {
     /// A grid of the Moving AI benchmarks. This format is read-only. Its extension `.map` is too
     /// common to identify it.
     MovingAi,
+    /// A Tiled world, `.world`, which places maps beside each other. This format is read-only.
+    TiledWorld,
 }
 
 impl Format {
@@ -31,6 +33,7 @@ impl Format {
             "kseal" => Some(Self::Sealed),
             "tmx" => Some(Self::Tmx),
             "tmj" | "json" => Some(Self::TiledJson),
+            "world" => Some(Self::TiledWorld),
             "ldtk" | "ldtkl" => Some(Self::Ldtk),
             _ => None,
         }
@@ -45,6 +48,7 @@ impl fmt::Display for Format {
             Self::Sealed => "sealed dungeon",
             Self::Tmx => "Tiled TMX",
             Self::TiledJson => "Tiled JSON",
+            Self::TiledWorld => "Tiled world",
             Self::Ldtk => "LDtk",
             Self::MovingAi => "Moving AI",
         })

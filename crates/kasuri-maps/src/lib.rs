@@ -4,6 +4,7 @@
 //!   [`Dungeon::to_tile_map`] converts it to tile walls.
 //! - [`Rooms`], [`Caves`] and [`Endless`] generate dungeons from a seed.
 //! - A [`Loader`] opens Tiled and LDtk maps by [rules](Rule), and dungeons that a [`Key`] has sealed.
+//! - [`Levels`] lists the levels of a world, and [`Placements`] adds them to a game and takes them out again.
 //!
 //! ```
 //! use kasuri::{Circle, Mover};
@@ -30,9 +31,11 @@ mod format;
 mod generate;
 mod geometry;
 mod import;
+mod levels;
 pub mod limits;
 mod load;
 mod model;
+mod placements;
 mod rows;
 mod save;
 mod seal;
@@ -48,9 +51,13 @@ pub use check::Problem;
 pub use error::{Error, ErrorKind};
 pub use format::Format;
 pub use generate::{Caves, Endless, Rooms};
-pub use import::{EditorTile, Rule, SourceLevel};
+pub use import::{EditorTile, LevelInfo, Rule, SourceLevel, WallKind};
+pub use levels::Levels;
 pub use load::Loader;
-pub use model::{Area, Dungeon, Extras, Form, Object, Properties, Role, Room, Run, TileDef};
+pub use model::{
+    Area, Dungeon, Extras, Form, Isometric, Object, Properties, Role, Room, Run, TileDef,
+};
+pub use placements::{PlacementId, Placements};
 pub use seal::Key;
 
 /// Text, JSON and XML helpers that Kasuri's own programs share. They may change in any release.

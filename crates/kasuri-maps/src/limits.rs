@@ -14,6 +14,10 @@ pub const MAX_NESTING: usize = 100;
 /// Maximum number of elements in a file, not counting those that only hold cells. Each point of a
 /// Tiled polygon or polyline counts as one element.
 pub const MAX_ELEMENTS: usize = 1 << 23;
+/// Maximum number of objects in an editor's map, in all its layers and tiles.
+pub const MAX_OBJECTS: usize = 1 << 19;
+/// Maximum number of levels in an LDtk project or a Tiled world.
+pub const MAX_LEVELS: usize = 1 << 16;
 /// Maximum number of attributes of one XML element.
 pub(crate) const MAX_ATTRIBUTES: usize = 1000;
 /// Maximum number of members of one JSON object. Old tilesets have one member per tile.
@@ -58,6 +62,25 @@ pub(crate) fn check_elements(count: usize) -> Result<()> {
         return Err(too_large(format!("there are more elements than the limit of {MAX_ELEMENTS}")));
     }
     Ok(())
+}
+
+pub(crate) fn check_objects(count: usize) -> Result<()> {
+    if count > MAX_OBJECTS {
+        return Err(too_large(format!("there are more objects than the limit of {MAX_OBJECTS}")));
+    }
+    Ok(())
+}
+
+pub(crate) fn check_levels(count: usize) -> Result<()> {
+    if count > MAX_LEVELS {
+        return Err(too_large(format!("there are more levels than the limit of {MAX_LEVELS}")));
+    }
+    Ok(())
+}
+
+/// Checks the memory for the names and properties that templates and classes copy.
+pub(crate) fn check_text(bytes: u64) -> Result<()> {
+    check_bytes("the text of its objects", bytes)
 }
 
 pub(crate) fn check_property_name(name: &str) -> Result<()> {

@@ -1,7 +1,7 @@
 //! Loads a map of any format.
 
 use std::borrow::Cow;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::{fmt, io};
 
 use crate::detect::Contents;
@@ -30,7 +30,9 @@ type ReadFn<'a> = dyn Fn(&Path) -> io::Result<Vec<u8>> + Send + Sync + 'a;
 pub struct Loader<'a> {
     key: Option<Key>,
     rules: Vec<Rule>,
+    floor: Vec<Rule>,
     level: LevelChoice,
+    project: Option<PathBuf>,
     mapper: Option<Box<TileMapper<'a>>>,
     reader: Option<Box<ReadFn<'a>>>,
 }
@@ -54,8 +56,24 @@ impl<'a> Loader<'a> {
         self
     }
 
-    /// Selects the level of an LDtk project by its name, its iid or its index from 0. The default
-    /// is the first level. [`Dungeon::source_level`] reports which level was read.
+    /// Adds a rule for the floor, for games that mark what is walkable. Every other cell is then a wall, and so is the outside.
+    /// A cell is floor if any rule selects one of its tiles, or an object that covers its centre.
+    #[doc(alias = "walkable")]
+    pub fn floor(mut self, rule: Rule) -> Self {
+        self.floor.push(rule);
+        self
+    }
+
+    /// Names the Tiled project that has the defaults of the map's classes. Without this or a [`reader`](Self::reader), it is the
+    /// `.tiled-project` file in the nearest folder above the map.
+    pub fn project(self, path: impl Into<PathBuf>) -> Self {
+        Self { project: Some(path.into()), ..self }
+    }
+
+    /// Selects the level of an LDtk project or a Tiled world by its name, its iid or its index from 0. `all` joins the levels
+    /// into one dungeon. If they lie in several worlds or at several depths, add those, as in `all:Underworld:-1`.
+    ///
+    /// The default is the first level in LDtk, and all in Tiled. [`Dungeon::source_level`] reports which level was read.
     pub fn level(mut self, level: impl ToString) -> Self {
         self.level.wanted = Some(level.to_string());
         self
@@ -135,7 +153,16 @@ impl<'a> Loader<'a> {
         Ok(self.key.as_ref().ok_or_else(no_key)?.unseal(bytes)?.into())
     }
 
-    fn parse(&self, text: &str, path: &Path) -> Result<Dungeon> {
+    pub(crate) fn read_text(&self, path: &Path) -> Result<String> {
+        text::decode(&self.unsealed(&self.read(path)?)?).map(Cow::into_owned)
+    }
+
+    /// Runs an import of the map at `path`.
+    pub(crate) fn with_options<T>(
+        &self,
+        path: &Path,
+        import: impl FnOnce(&ImportOptions<'_>) -> T,
+    ) -> T {
         let read = |other: &Path| {
             let refused =
                 |why: &str| Error::io("read", other, &io::Error::new(io::ErrorKind::NotFound, why));
@@ -155,24 +182,31 @@ impl<'a> Loader<'a> {
                 .map(Cow::into_owned)
                 .map_err(|error| error.with_message_of(undecodable()))
         };
+        import(&ImportOptions {
+            rules: &self.rules,
+            floor: &self.floor,
+            level: &self.level,
+            project: self.project.as_deref(),
+            mapper: self.mapper.as_deref(),
+            read: &read,
+            is_on_disk: self.reader.is_none() && path != Path::new(""),
+        })
+    }
+
+    fn parse(&self, text: &str, path: &Path) -> Result<Dungeon> {
         let contents = Contents::of(text)?;
         let format = contents.format();
         let dungeon = match contents {
             Contents::Xml => xml::read(text),
             Contents::MovingAi => import::moving_ai::read(text),
             Contents::Editor(map) => {
-                let (level, mapper) = (&self.level, self.mapper.as_deref());
-                import::read(
-                    map,
-                    path,
-                    &ImportOptions { rules: &self.rules, level, mapper, read: &read },
-                )
+                self.with_options(path, |it| import::read(&map, text, path, it))
             }
             Contents::Rows => match Format::of_path(path) {
-                Some(named @ (Format::Tmx | Format::TiledJson | Format::Ldtk)) => {
-                    Err(Error::invalid(format!("it does not start as {named} does"))
-                        .at(text, text.len() - text.trim_start().len()))
-                }
+                Some(
+                    named @ (Format::Tmx | Format::TiledJson | Format::TiledWorld | Format::Ldtk),
+                ) => Err(Error::invalid(format!("it does not start as {named} does"))
+                    .at(text, text.len() - text.trim_start().len())),
                 _ => rows::read(text),
             },
         }?;
@@ -184,6 +218,8 @@ impl fmt::Debug for Loader<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_struct("Loader")
             .field("rules", &self.rules)
+            .field("floor", &self.floor)
+            .field("project", &self.project)
             .field("level", &self.level.wanted)
             .finish_non_exhaustive()
     }

@@ -25,9 +25,11 @@ impl Dungeon {
             }
             Format::Rows => self.to_rows(),
             Format::Tmx => self.to_tmx(),
-            other @ (Format::TiledJson | Format::Ldtk | Format::MovingAi) => Err(Error::invalid(
-                format!("{other} is only read; save it as .xml, or as .tmx for Tiled"),
-            )),
+            other @ (Format::TiledJson | Format::TiledWorld | Format::Ldtk | Format::MovingAi) => {
+                Err(Error::invalid(format!(
+                    "{other} is only read; save it as .xml, or as .tmx for Tiled"
+                )))
+            }
             Format::Sealed => Err(Error::new(ErrorKind::NeedsKey, "sealing a map needs a key")),
         };
         let text = text.map_err(|error| error.in_file(path))?;

@@ -14,12 +14,25 @@ public sealed unsafe class Loader
     public Key? Key { get; set; }
 
     /// <summary>
-    /// Rules that select the walls of Tiled and LDtk maps: "layer:NAME", "class:NAME", "property:NAME",
-    /// "property:NAME=VALUE", "tile-shapes" or "none". With no rules, the layer named "collision" is used.
+    /// Rules that select the walls of Tiled and LDtk maps: "layer:NAME", "shaped-layer:NAME", "class:NAME", "name:NAME",
+    /// "property:NAME", "property:NAME=VALUE", "tile:TILESET:IDS", "tile-shapes" or "none". A rule may end in a kind of
+    /// wall, such as "@one-way=top" or "@blocks=0,2". With no rules, the layer named "collision" is used.
     /// </summary>
     public IList<string> Walls { get; } = new List<string>();
 
-    /// <summary>The name, iid or number of the LDtk level to load. The default is the first level.</summary>
+    /// <summary>Rules that select the floor. If there are any, every other cell is a wall.</summary>
+    public IList<string> Floor { get; } = new List<string>();
+
+    /// <summary>
+    /// The path of the Tiled project that has the defaults of classes. Without this or <see cref="Files"/>, it is the
+    /// one in the nearest folder above the map.
+    /// </summary>
+    public string? Project { get; set; }
+
+    /// <summary>
+    /// The name, iid or number of the level to load, or "all". The default is the first level of an LDtk project, and
+    /// all of a Tiled world.
+    /// </summary>
     public string? Level { get; set; }
 
     /// <summary>
@@ -58,6 +71,7 @@ public sealed unsafe class Loader
         KasuriLoader options;
         Check(kasuri_loader_init(&options, (nuint)sizeof(KasuriLoader), Error));
         IntPtr[] walls = [.. Walls.Select(rule => (IntPtr)pins.Of(Utf8(rule)))];
+        IntPtr[] floor = [.. Floor.Select(rule => (IntPtr)pins.Of(Utf8(rule)))];
         KasuriFile[] files = [.. Files.Select(file => new KasuriFile
         {
             path = pins.Of(Utf8(file.Key)),
@@ -66,6 +80,9 @@ public sealed unsafe class Loader
         })];
         options.key = (KasuriKey*)pins.Of(Key?.ToBytes());
         options.walls = (byte**)pins.Of(walls);
+        options.floor = (byte**)pins.Of(floor);
+        options.floor_count = (nuint)floor.Length;
+        options.project = pins.Of(Utf8(Project));
         options.level = pins.Of(Utf8(Level));
         options.files = pins.Of(files);
         (options.wall_count, options.file_count) = ((nuint)walls.Length, (nuint)files.Length);

@@ -36,18 +36,27 @@ pub struct KasuriLoader {
     pub size: usize,
     /// The key for sealed (encrypted) maps. Maps that are not sealed also load when a key is set.
     pub key: *const KasuriKey,
-    /// Rules that select the walls of Tiled and LDtk maps: "layer:NAME", "class:NAME",
-    /// "property:NAME", "property:NAME=VALUE", "tile-shapes" or "none". With no rules, the layer
-    /// named "collision" is used.
+    /// Rules that select the walls of Tiled and LDtk maps: "layer:NAME", "shaped-layer:NAME",
+    /// "class:NAME", "name:NAME", "property:NAME", "property:NAME=VALUE", "tile:TILESET:IDS",
+    /// "tile-shapes" or "none". A rule may end in a kind of wall, such as "@one-way=top" or
+    /// "@blocks=0,2". With no rules, the layer named "collision" is used.
     pub walls: *const *const c_char,
     /// The number of rules in `walls`.
     pub wall_count: usize,
-    /// The name, iid or number of the LDtk level to load. The default is the first level.
+    /// The name, iid or number of the level to load, or "all". The default is the first level of an
+    /// LDtk project, and all of a Tiled world.
     pub level: *const c_char,
     /// In-memory maps, tilesets and templates. If there are any, the loader does not read the disk.
     pub files: *const KasuriFile,
     /// The number of entries in `files`.
     pub file_count: usize,
+    /// Rules that select the floor. If there are any, every other cell is a wall.
+    pub floor: *const *const c_char,
+    /// The number of rules in `floor`.
+    pub floor_count: usize,
+    /// The path of the Tiled project that has the defaults of classes. Without this or `files`, it
+    /// is the one in the nearest folder above the map.
+    pub project: *const c_char,
 }
 
 // SAFETY: the struct starts with its size, and has only numbers and raw pointers.
@@ -61,6 +70,9 @@ unsafe impl Options for KasuriLoader {
         level: std::ptr::null(),
         files: std::ptr::null(),
         file_count: 0,
+        floor: std::ptr::null(),
+        floor_count: 0,
+        project: std::ptr::null(),
     };
 }
 
@@ -85,6 +97,12 @@ impl KasuriLoader {
             }
             for &rule in slice_arg(options.walls, options.wall_count, "walls")? {
                 loader = loader.walls(str_arg(rule, "walls")?.parse()?);
+            }
+            for &rule in slice_arg(options.floor, options.floor_count, "floor")? {
+                loader = loader.floor(str_arg(rule, "floor")?.parse()?);
+            }
+            if let Some(project) = optional_str_arg(options.project, "project")? {
+                loader = loader.project(project);
             }
             if let Some(level) = optional_str_arg(options.level, "level")? {
                 loader = loader.level(level);

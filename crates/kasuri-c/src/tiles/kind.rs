@@ -46,7 +46,7 @@ pub struct KasuriTileKind {
     /// The layers that the tile blocks. The default is all layers.
     pub blocks: KasuriMask,
     /// For `KASURI_TILE_FORM_SHAPES`: the tile's shapes, in world units relative to the cell's
-    /// minimum corner.
+    /// minimum corner. With a one-way form, they block only from its side.
     pub shapes: *const KasuriShape,
     /// The number of entries in `shapes`.
     pub shape_count: usize,
@@ -85,8 +85,14 @@ impl KasuriTileKind {
         let Self { form, blocks, shapes, shape_count, .. } = unsafe { Self::read(kind, "kind") }?;
         let form = match BUILT_IN_FORMS.into_iter().find(|(number, _)| *number == form) {
             Some((_, built_in)) if shape_count == 0 => built_in,
+            Some((_, Form::OneWay(side))) => {
+                // SAFETY: the caller guarantees the same conditions.
+                Form::OneWayShapes(side, unsafe { KasuriShape::get_all(shapes, shape_count) }?)
+            }
             Some(_) => {
-                return Err(Failure::invalid("only KASURI_TILE_FORM_SHAPES goes with shapes"));
+                return Err(Failure::invalid(
+                    "only KASURI_TILE_FORM_SHAPES and the one-way forms go with shapes",
+                ));
             }
             None if form == KASURI_TILE_FORM_SHAPES => {
                 // SAFETY: the caller guarantees the same conditions.
@@ -99,7 +105,9 @@ impl KasuriTileKind {
 }
 
 pub(crate) fn form_to_constant(form: &Form) -> KasuriTileForm {
-    let built_in = BUILT_IN_FORMS.into_iter().find(|(_, built_in)| built_in == form);
+    let built_in = BUILT_IN_FORMS.into_iter().find(|(_, built_in)| {
+        built_in == form || built_in.one_way().is_some_and(|side| form.one_way() == Some(side))
+    });
     built_in.map_or(KASURI_TILE_FORM_SHAPES, |(number, _)| number)
 }
 

@@ -10,12 +10,19 @@ use crate::{files, progress, terminal};
 
 #[derive(Args, Default)]
 pub struct LoadOptions {
-    /// The walls of a Tiled or LDtk map: layer:NAME, class:NAME, property:NAME[=VALUE], tile-shapes
-    /// or none; it may be repeated [default: the layers called "collision" or "collisions"]
+    /// The walls of a Tiled or LDtk map: layer:NAME, shaped-layer:NAME, class:NAME, name:NAME,
+    /// property:NAME[=VALUE], tile:TILESET:IDS, tile-shapes or none; add @one-way=top or @blocks=0,2
+    /// for a kind of wall; it may be repeated [default: the layers called "collision" or "collisions"]
     #[arg(long, value_name = "RULE")]
     walls: Vec<Rule>,
-    /// The level of an LDtk project, by its name, its iid or its number from 0; convert and seal
-    /// need it if there are several [default: 0]
+    /// The floor of a Tiled or LDtk map, so that all else is wall; it may be repeated
+    #[arg(long, value_name = "RULE")]
+    floor: Vec<Rule>,
+    /// The Tiled project with the defaults of classes [default: the nearest one above the map]
+    #[arg(long, value_name = "FILE")]
+    project: Option<PathBuf>,
+    /// The level of an LDtk project or a Tiled world, by its name, its iid or its number from 0, or
+    /// "all"; convert and seal need it if there are several [default: 0 in LDtk, all in Tiled]
     #[arg(long)]
     level: Option<String>,
     /// The key of a sealed map
@@ -45,9 +52,9 @@ impl LoadOptions {
 
     pub fn load_bytes(&self, bytes: &[u8], path: &Path) -> Result<Dungeon> {
         let mut loader = self.walls.iter().cloned().fold(Loader::new(), Loader::walls);
-        if let Some(level) = &self.level {
-            loader = loader.level(level);
-        }
+        loader = self.floor.iter().cloned().fold(loader, Loader::floor);
+        loader = self.project.iter().fold(loader, Loader::project);
+        loader = self.level.iter().fold(loader, Loader::level);
         if self.is_level_required {
             loader = loader.require_level();
         }
@@ -62,7 +69,7 @@ impl LoadOptions {
         self.warn_of_unused(&name, dungeon.format());
         if let Some(level) = dungeon.source_level().filter(|level| level.is_ambiguous) {
             terminal::warn(format_args!(
-                "{name}: reading level {level}, one of {} levels; choose another with --level",
+                "{name}: reading level {level}, one of {} levels; choose another or \"all\" with --level",
                 level.count
             ));
         }
@@ -75,12 +82,15 @@ impl LoadOptions {
 
     /// Warns about each option that does not apply to the input. `format` is `None` for a scene.
     pub fn warn_of_unused(&self, name: &str, format: Option<Format>) {
-        use Format::{Ldtk, Sealed, TiledJson, Tmx};
+        use Format::{Ldtk, Sealed, TiledJson, TiledWorld, Tmx};
         let (has_walls, has_level) = (!self.walls.is_empty(), self.level.is_some());
         let has_key = self.key_file.is_some() && !self.is_sealing;
+        let editors = &[Tmx, TiledJson, TiledWorld, Ldtk][..];
         for (is_given, purpose, formats) in [
-            (has_walls, "--walls is for Tiled and LDtk maps", &[Tmx, TiledJson, Ldtk][..]),
-            (has_level, "--level is for LDtk projects", &[Ldtk]),
+            (has_walls, "--walls is for Tiled and LDtk maps", editors),
+            (!self.floor.is_empty(), "--floor is for Tiled and LDtk maps", editors),
+            (self.project.is_some(), "--project is for Tiled maps", &editors[..3]),
+            (has_level, "--level is for LDtk projects and Tiled worlds", &[Ldtk, TiledWorld]),
             (has_key, "--key-file is for sealed maps", &[Sealed]),
         ] {
             if is_given && !format.is_some_and(|format| formats.contains(&format)) {

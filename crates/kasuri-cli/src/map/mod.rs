@@ -3,6 +3,7 @@
 mod generate;
 mod input;
 mod inspect;
+mod levels;
 mod loss;
 pub mod overlaps;
 mod seal;
@@ -43,6 +44,14 @@ pub enum Command {
         symbols: bool,
         #[command(flatten)]
         options: LoadOptions,
+    },
+    /// List the levels of an LDtk project or a Tiled world, with their places, sizes and neighbours
+    Levels {
+        /// The project or the world
+        file: PathBuf,
+        /// Print one JSON object for each level
+        #[arg(long)]
+        json: bool,
     },
     /// Save a map in another format
     #[command(mut_arg("key_file", |key| key.help("The key of IN or OUT, if either is sealed")))]
@@ -122,6 +131,7 @@ pub fn run(command: Command) -> Result<()> {
         Command::Show { file, options, symbols } => {
             inspect::show(&options.load(&file)?, symbols, &files::name_of(&file))
         }
+        Command::Levels { file, json } => levels::list(&file, json),
         Command::Convert { file, output, force, options } => {
             output::check_not_input("map", &file, &output)?;
             let target = Target::new(&output, options.key_file.as_deref(), force)?;

@@ -176,6 +176,29 @@ fn every_command_takes_an_editors_map_with_rules() {
 }
 
 #[test]
+fn a_worlds_levels_are_listed_and_joined() {
+    let folder = Folder::new();
+    folder.output(&format!("map convert {CRYPT} @a.tmx"));
+    folder.write(
+        "b.tmx",
+        "<map orientation='orthogonal' width='2' height='1' tilewidth='16' tileheight='16'/>",
+    );
+    folder.write(
+        "w",
+        r#"{"maps":[{"fileName":"a.tmx","x":0,"y":0},{"fileName":"b.tmx","x":-32,"y":0}]}"#,
+    );
+    assert!(folder.output("map levels @w").ends_with("1 \"b\": 32×16 at (-32, 0), next to 0\n"));
+    assert!(
+        folder
+            .output("map levels @w --json")
+            .ends_with("\"position\":[-32.0,0.0],\"size\":[32.0,16.0],\"neighbours\":[0]}\n")
+    );
+    assert_eq!(folder.output("map show @w --level b --walls none"), "..\n");
+    assert!(folder.output("map info @w --walls none").contains("from cell (-2, 0)"));
+    folder.refuses("map levels @b.tmx", 1, "it is one map");
+}
+
+#[test]
 fn pairs_lists_the_objects_of_a_map_that_touch_each_other_or_a_wall() {
     let (folder, grid) = (Folder::new(), "<grid><row>....#</row></grid>");
     let objects = "<wall name='post'><circle center='8 8' radius='2'/></wall><spawn name='a&#10;' at='10 8'/>
@@ -193,10 +216,12 @@ fn pairs_lists_the_objects_of_a_map_that_touch_each_other_or_a_wall() {
 #[test]
 fn an_option_that_the_input_has_no_use_for_gets_a_warning() {
     let walls = ("--walls none", "--walls is for Tiled and LDtk maps");
-    let level = ("--level 1", "--level is for LDtk projects");
+    let level = ("--level 1", "--level is for LDtk projects and Tiled worlds");
+    let floor = ("--floor none", "--floor is for Tiled and LDtk maps");
+    let project = ("--project a", "--project is for Tiled maps");
     let key = ("--key-file samples/crypt.key", "--key-file is for sealed maps");
     for (command, file, unused) in [
-        ("map info", CRYPT, &[walls, level, key][..]),
+        ("map info", CRYPT, &[walls, level, key, floor, project][..]),
         ("map info", GARDEN, &[level, key]),
         ("pairs", "samples/two-circles.json", &[walls, level, key]),
     ] {

@@ -51,7 +51,10 @@ pub struct Options {
     /// A rule that selects the walls of a Tiled or LDtk map, as for `kasuri map`
     #[arg(long, value_name = "RULE", requires = "map")]
     walls: Vec<Rule>,
-    /// The level to load from an LDtk project
+    /// A rule that selects the floor instead, as for `kasuri map`
+    #[arg(long, value_name = "RULE", requires = "map")]
+    floor: Vec<Rule>,
+    /// The level to load from an LDtk project or a Tiled world, or "all"
     #[arg(long, requires = "map")]
     level: Option<String>,
 }
@@ -151,6 +154,7 @@ impl Options {
     fn load_map(&self) -> Result<Option<Dungeon>> {
         let Some(path) = &self.map else { return Ok(None) };
         let mut loader = self.walls.iter().cloned().fold(Loader::new(), Loader::walls);
+        loader = self.floor.iter().cloned().fold(loader, Loader::floor);
         if let Some(key_file) = &self.key_file {
             loader = loader.key(&Key::load(key_file)?);
         }

@@ -25,7 +25,7 @@ impl<'a> Walls<'a> {
     pub(super) fn new(dungeon: &'a Dungeon, layer: Layer) -> Result<Self> {
         let (cells, mut shapes) = (dungeon.cell_walls()?, Vec::new());
         dungeon.each_wall_shape(|shape, tile| {
-            let is_solid = !matches!(dungeon.definition(tile)?.form, Form::OneWay(_));
+            let is_solid = dungeon.definition(tile)?.form.one_way().is_none();
             shapes.extend((is_solid && cells.blocks(tile).contains(layer)).then_some(shape));
             Ok(shape.validate()?)
         })?;

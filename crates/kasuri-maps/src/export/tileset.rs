@@ -82,7 +82,7 @@ fn image(
     let (shapes, size) = (walls.cell_shapes([0, 0]), walls.tile_size());
     let pixel = [size.x / width as f32, size.y / height as f32];
     // A one-way face has no area, so larger sample boxes are used to make it visible.
-    let reach = if matches!(def.form, Form::OneWay(_)) { 2.0 } else { 0.25 };
+    let reach = if def.form.one_way().is_some() { 2.0 } else { 0.25 };
     let pixels = (0..height).flat_map(|y| (0..width).map(move |x| [x, y])).flat_map(|at| {
         let middle = Aabb::from_center(
             [0, 1].map(|axis| (at[axis] as f32 + 0.5) * pixel[axis]),

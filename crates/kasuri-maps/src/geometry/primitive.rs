@@ -67,6 +67,11 @@ impl Affine {
         Self { x: [across, 0.5], y: [-across, 0.5], origin: [0.0; 2] }
     }
 
+    /// The inverse of [`isometric`](Self::isometric).
+    pub(crate) fn inverse_isometric([width, height]: Xy) -> Self {
+        Self { x: [height / width, -height / width], y: [1.0, 1.0], origin: [0.0; 2] }
+    }
+
     /// A rotation about the origin, followed by a translation.
     pub(crate) fn pose(origin: Xy, degrees: f64) -> Self {
         let [cos, sin] =

@@ -8,6 +8,7 @@
 
 use std::collections::BTreeMap;
 use std::fmt;
+use std::ops::Range;
 
 use serde::de::{Deserializer, Error as _, SeqAccess, Visitor};
 use serde_json::value::RawValue;
@@ -26,11 +27,20 @@ pub(super) struct JsonValue<'a> {
 
 /// The members of a JSON object. A `null` member is treated as missing.
 pub(crate) struct JsonObject<'a> {
-    whole: JsonValue<'a>,
+    pub(super) whole: JsonValue<'a>,
     all: BTreeMap<String, &'a RawValue>,
 }
 
 impl<'a> JsonValue<'a> {
+    /// The value at a [`place`](Self::place) in the same source.
+    pub(super) fn at(source: &'a str, place: Range<usize>) -> Self {
+        Self { source, text: &source[place] }
+    }
+
+    pub(super) fn place(self) -> Range<usize> {
+        self.offset()..self.offset() + self.text.len()
+    }
+
     fn offset(self) -> usize {
         self.text.as_ptr().addr() - self.source.as_ptr().addr()
     }

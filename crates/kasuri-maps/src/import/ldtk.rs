@@ -3,27 +3,29 @@
 //! LDtk is mapped to Tiled's concepts: an IntGrid value is a tile, a tag is a class, and an entity
 //! is an object. Only the chosen level is converted.
 
-use std::collections::HashMap;
+use std::collections::{BTreeSet, HashMap};
+use std::ops::Range;
 use std::path::Path;
 use std::rc::Rc;
 
+use kasuri::Vec2;
 use kasuri::tiles::Cell;
 
 use super::data::{FLAGS, FLIPPED_X, FLIPPED_Y, LayerData, TileBlock};
 use super::file_cache::FileCache;
 use super::json::{JsonObject, JsonValue};
 use super::level::{
-    EditorLayer, EditorObject, Level, MapSize, Metadata, TileData, Tileset, TilesetRef,
-    TilesetSource,
+    EditorLayer, EditorObject, Level, MapSize, TileData, Tileset, TilesetRef, TilesetSource,
 };
-use super::level_choice::{LevelChoice, LevelNames, SourceLevel};
+use super::levels::{Catalogue, LevelInfo, LevelSource};
+use super::metadata::{Compound, Metadata};
 use super::reference::ReferenceKind;
-use crate::error::{Quoted, Result};
+use crate::error::{Error, ErrorKind, Quoted, Result};
 use crate::files::resolve_relative;
 use crate::geometry::{Primitive, Xy};
 use crate::limits;
-use crate::model::{Area, Properties};
-use crate::values::{COUNT, NUMBER, PAIR, POSITIVE_COUNT};
+use crate::model::Area;
+use crate::values::{COUNT, INTEGER, NUMBER, PAIR, POSITIVE_COUNT};
 
 const DEFAULT_GRID: u32 = 16;
 
@@ -31,12 +33,14 @@ type Fill = fn(&JsonObject<'_>, &mut Tileset, &CopyBudget) -> Result<()>;
 
 /// The definitions that all levels of a project share, keyed by the text of their uids.
 #[derive(Default)]
-struct Definitions {
+pub(super) struct Definitions {
     grid: Option<u32>,
     /// The tilesets. The values of an IntGrid layer are also stored as a tileset.
     tilesets: HashMap<String, Rc<Tileset>>,
     entities: HashMap<String, EntityKind>,
     budget: CopyBudget,
+    /// The number of entities that have been read.
+    entity_count: std::cell::Cell<usize>,
 }
 
 /// The defaults of an entity. Before LDtk 1.0, instances did not repeat all of these.
@@ -68,48 +72,89 @@ impl CopyBudget {
     }
 }
 
-/// A level in its world's list.
-struct LevelEntry<'a> {
-    members: JsonObject<'a>,
-    world: Rc<str>,
-    /// False in a linear world, which only orders its levels and writes -1 for every position.
-    has_position: bool,
+/// Where a project's text has what its levels share.
+#[derive(Default)]
+pub(super) struct Shared {
+    grid: Option<u32>,
+    definitions: Option<Range<usize>>,
 }
 
-pub(super) fn read(
-    root: JsonObject<'_>,
-    path: &Path,
-    choice: &LevelChoice,
-    cache: &mut FileCache<'_>,
-) -> Result<(Level, SourceLevel)> {
-    let definitions = definitions(&root)?;
-    let mut levels = levels_of(&root)?;
-    root.each("worlds", |world| levels_of(&world).map(|more| levels.extend(more)))?;
+pub(super) fn catalogue(root: &JsonObject<'_>) -> Result<Catalogue> {
+    let mut levels = Vec::new();
+    add_levels(root, &mut levels)?;
+    root.each("worlds", |world| add_levels(&world, &mut levels))?;
     if root.has("layerInstances") {
-        levels.push(LevelEntry { members: root, world: Rc::default(), has_position: true });
+        levels.push((info(root)?, LevelSource::Ldtk(root.whole.place(), true)));
     }
-    let names = levels.iter().map(|LevelEntry { members, world, .. }| LevelNames {
-        name: members.text("identifier"),
-        iid: members.text("iid"),
-        world,
-    });
-    let source = choice.choose(&names.collect::<Vec<_>>())?;
-    let LevelEntry { members, has_position, .. } = &levels[source.index];
-    let level = match (members.get("layerInstances"), members.get("externalRelPath")) {
+    let grid = root.get("defaultGridSize").map(grid_size).transpose()?;
+    Ok(Catalogue::new(levels, Shared { grid, definitions: root.get("defs").map(JsonValue::place) }))
+}
+
+fn info(level: &JsonObject<'_>) -> Result<LevelInfo> {
+    let [position, size] =
+        [["worldX", "worldY"], ["pxWid", "pxHei"]].map(|keys| pair(level, keys, [0.0; 2]));
+    let depth = level.get("worldDepth").map_or(Ok(0), |depth| depth.read(INTEGER))?;
+    Ok(LevelInfo {
+        iid: level.text("iid"),
+        depth,
+        ..LevelInfo::new(level.text("identifier"), position?, size?)
+    })
+}
+
+fn add_levels(world: &JsonObject<'_>, levels: &mut Vec<(LevelInfo, LevelSource)>) -> Result<()> {
+    // A linear world only orders its levels, and writes -1 for every position. Before LDtk 0.6, all worlds were linear.
+    let (layout, name, mut next) =
+        (world.text("worldLayout"), world.text("identifier"), Vec2::ZERO);
+    limits::check_property_name(&name)?;
+    world.each("levels", |members| {
+        let (mut level, has_position) = (info(&members)?, !layout.starts_with("Linear"));
+        if !(has_position && members.has("worldX")) {
+            level.position = next;
+            next += if layout == "LinearVertical" {
+                Vec2::new(0.0, level.size.y)
+            } else {
+                Vec2::new(level.size.x, 0.0)
+            };
+        }
+        levels.push((
+            LevelInfo { world: name.clone(), ..level },
+            LevelSource::Ldtk(members.whole.place(), has_position),
+        ));
+        limits::check_levels(levels.len())
+    })
+}
+
+pub(super) fn read_level(
+    members: &JsonObject<'_>,
+    has_position: bool,
+    path: &Path,
+    definitions: &Definitions,
+    cache: &mut FileCache<'_>,
+) -> Result<Level> {
+    match (members.get("layerInstances"), members.get("externalRelPath")) {
         (None, Some(file)) => {
             cache.parse(&resolve_relative(path, &file.text()), ReferenceKind::Level, |text| {
-                level(&JsonObject::parse(text)?, *has_position, &definitions)
+                level(&JsonObject::parse(text)?, has_position, definitions)
             })
         }
-        _ => level(members, *has_position, &definitions),
-    }?;
-    Ok((level, source))
+        _ => level(members, has_position, definitions),
+    }
 }
 
-fn levels_of<'a>(world: &JsonObject<'a>) -> Result<Vec<LevelEntry<'a>>> {
-    let has_position = !world.text("worldLayout").starts_with("Linear");
-    let name: Rc<str> = world.text("identifier").into();
-    world.list("levels", |members| Ok(LevelEntry { members, world: name.clone(), has_position }))
+/// Names the cause of an error in a project from before the editor was called LDtk. Those numbered their versions.
+pub(super) fn explain(root: &JsonObject<'_>, error: Error) -> Error {
+    let is_numbered = root.has("dataVersion")
+        || root.get("jsonVersion").is_some_and(|it| it.read::<u32>("").is_ok());
+    let app = root.get("__header__").and_then(|header| Some(header.members().ok()?.text("app")));
+    match error.kind() == ErrorKind::Invalid
+        && error.place().is_some()
+        && (is_numbered || app.as_deref() == Some("LEd"))
+    {
+        true => Error::invalid(
+            "this is a project of LEd, the editor before LDtk; open and save it in LDtk, and load that .ldtk file",
+        ),
+        false => error,
+    }
 }
 
 /// Reads two numbers from separate keys.
@@ -119,29 +164,37 @@ fn pair(members: &JsonObject<'_>, keys: [&str; 2], default: Xy) -> Result<Xy> {
     Ok([x?, y?])
 }
 
-fn definitions(root: &JsonObject<'_>) -> Result<Definitions> {
-    let grid = root.get("defaultGridSize").map(grid_size).transpose()?;
-    let mut all = Definitions { grid, ..Definitions::default() };
-    let Some(defs) = root.get("defs").map(JsonValue::members).transpose()? else { return Ok(all) };
-    for (list, fill) in [("layers", int_grid_values as Fill), ("tilesets", tile_tags)] {
-        defs.each(list, |def| {
-            let mut tileset = Tileset { name: def.text("identifier"), ..Tileset::default() };
-            fill(&def, &mut tileset, &all.budget)?;
-            all.tilesets.insert(def.text("uid"), Rc::new(tileset));
+impl Shared {
+    pub(super) fn definitions(&self, text: &str) -> Result<Definitions> {
+        let mut all = Definitions { grid: self.grid, ..Definitions::default() };
+        let Some(defs) = self
+            .definitions
+            .clone()
+            .map(|place| JsonValue::at(text, place).members())
+            .transpose()?
+        else {
+            return Ok(all);
+        };
+        for (list, fill) in [("layers", int_grid_values as Fill), ("tilesets", tile_tags)] {
+            defs.each(list, |def| {
+                let mut tileset = Tileset { name: def.text("identifier"), ..Tileset::default() };
+                fill(&def, &mut tileset, &all.budget)?;
+                all.tilesets.insert(def.text("uid"), Rc::new(tileset));
+                Ok(())
+            })?;
+        }
+        defs.each("entities", |def| {
+            let kind = EntityKind {
+                is_round: def.text("renderMode") == "Ellipse",
+                size: pair(&def, ["width", "height"], [0.0; 2])?,
+                pivot: pair(&def, ["pivotX", "pivotY"], [0.0; 2])?,
+                tags: def.get("tags").map_or(Ok(Vec::new()), |tags| all.budget.names(tags))?,
+            };
+            all.entities.insert(def.text("uid"), kind);
             Ok(())
         })?;
+        Ok(all)
     }
-    defs.each("entities", |def| {
-        let kind = EntityKind {
-            is_round: def.text("renderMode") == "Ellipse",
-            size: pair(&def, ["width", "height"], [0.0; 2])?,
-            pivot: pair(&def, ["pivotX", "pivotY"], [0.0; 2])?,
-            tags: def.get("tags").map_or(Ok(Vec::new()), |tags| all.budget.names(tags))?,
-        };
-        all.entities.insert(def.text("uid"), kind);
-        Ok(())
-    })?;
-    Ok(all)
 }
 
 fn grid_size(value: JsonValue<'_>) -> Result<u32> {
@@ -185,20 +238,36 @@ fn tile_tags(def: &JsonObject<'_>, tiles: &mut Tileset, budget: &CopyBudget) -> 
 }
 
 /// Reads the fields of a level or an entity. Points, lists and references stay as JSON text.
-fn fields(owner: &JsonObject<'_>) -> Result<Properties> {
-    let all = owner.list("fieldInstances", |field| {
-        Ok(field.get("__value").map(|value| (field.text("__identifier"), value.compact())))
+fn fields(owner: &JsonObject<'_>, budget: &CopyBudget) -> Result<Metadata> {
+    let mut metadata = Metadata::default();
+    owner.each("fieldInstances", |field| {
+        let (name, Some(value)) = (field.text("__identifier"), field.get("__value")) else {
+            return Ok(());
+        };
+        if value.inside_array().is_some() {
+            let mut members = Vec::new();
+            value.each(|member| {
+                budget
+                    .copy(&member.compact())
+                    .map(|it| members.extend((it != "null").then_some(it)))
+            })?;
+            metadata.compounds.insert(name.clone(), Compound::Members(members));
+        }
+        metadata.properties.insert(name, value.compact());
+        Ok(())
     })?;
-    Ok(all.into_iter().flatten().collect())
+    Ok(metadata)
 }
 
 fn level(members: &JsonObject<'_>, has_position: bool, definitions: &Definitions) -> Result<Level> {
     let size = [members.required("pxWid")?.read(COUNT)?, members.required("pxHei")?.read(COUNT)?];
-    let mut properties = fields(members)?;
+    let mut metadata = fields(members, &definitions.budget)?;
     let position =
         [("world-x", "worldX"), ("world-y", "worldY")].into_iter().filter(|_| has_position);
     for (name, key) in position.chain([("name", "identifier")]) {
-        members.get(key).map(|value| properties.entry(name.into()).or_insert(value.text()));
+        members
+            .get(key)
+            .map(|value| metadata.properties.entry(name.into()).or_insert(value.text()));
     }
     members.required("layerInstances")?;
     let mut layers = Vec::new();
@@ -217,7 +286,9 @@ fn level(members: &JsonObject<'_>, has_position: bool, definitions: &Definitions
         comments: Default::default(),
         grid: [grid; 2],
         extent: MapSize::Pixels(size),
-        properties,
+        isometric: None,
+        metadata,
+        object_count: 0,
         tilesets: Vec::new(),
         layers,
     })
@@ -235,7 +306,9 @@ fn layer(
     limits::check_size(area.size())
         .map_err(|error| error.context(format_args!("layer {}", Quoted(&name))))?;
 
-    let data = if is_int_grid { int_grid(members, area)? } else { tiles(members, grid)? };
+    let mut off_grid = BTreeSet::new();
+    let data =
+        if is_int_grid { int_grid(members, area)? } else { tiles(members, grid, &mut off_grid)? };
     let tileset = definitions.tilesets.get(&members.text(if is_int_grid {
         "layerDefUid"
     } else {
@@ -258,6 +331,7 @@ fn layer(
         blocks,
         objects,
         own_grid: Some((grid, used)),
+        off_grid,
         ..EditorLayer::default()
     })
 }
@@ -277,28 +351,29 @@ fn int_grid(layer: &JsonObject<'_>, area: Area) -> Result<LayerData> {
     cells.map(LayerData::Sparse)
 }
 
-fn tiles(layer: &JsonObject<'_>, grid: u32) -> Result<LayerData> {
-    let tile = |tile: JsonObject<'_>| {
+fn tiles(layer: &JsonObject<'_>, grid: u32, off_grid: &mut BTreeSet<u32>) -> Result<LayerData> {
+    let mut tile = |tile: JsonObject<'_>| {
         let (at, id): (Xy, u32) =
             (tile.required("px")?.read(PAIR)?, tile.get("t").map_or(Ok(0), |id| id.read(COUNT))?);
         let flips: u32 = tile.get("f").map_or(Ok(0), |flips| flips.read(COUNT))?;
         // An auto-layer rule can offset its tiles from the grid, so round to the nearest cell.
         let cell = at.map(|at| (at / f64::from(grid)).round() as i32);
-        Ok((
-            cell.into(),
-            (id.saturating_add(1) & !FLAGS)
-                | ((flips & 1) * FLIPPED_X)
-                | (((flips >> 1) & 1) * FLIPPED_Y),
-        ))
+        let gid = (id.saturating_add(1) & !FLAGS)
+            | ((flips & 1) * FLIPPED_X)
+            | (((flips >> 1) & 1) * FLIPPED_Y);
+        off_grid.extend(at.iter().any(|at| at % f64::from(grid) != 0.0).then_some(gid));
+        Ok((cell.into(), gid))
     };
     Ok(LayerData::Sparse(
-        [layer.list("gridTiles", tile)?, layer.list("autoLayerTiles", tile)?].concat(),
+        [layer.list("gridTiles", &mut tile)?, layer.list("autoLayerTiles", tile)?].concat(),
     ))
 }
 
 fn entity(members: &JsonObject<'_>, definitions: &Definitions) -> Result<EditorObject> {
     let (at, name): (Xy, String) =
         (members.required("px")?.read(PAIR)?, members.text("__identifier"));
+    definitions.entity_count.update(|count| count + 1);
+    limits::check_objects(definitions.entity_count.get())?;
     let unknown = EntityKind::default();
     let kind = definitions.entities.get(&members.text("defUid")).unwrap_or(&unknown);
     let pivot = members.get("__pivot").map_or(Ok(kind.pivot), |pivot| pivot.read(PAIR))?;
@@ -311,8 +386,7 @@ fn entity(members: &JsonObject<'_>, definitions: &Definitions) -> Result<EditorO
         id: members.text("iid"),
         metadata: Metadata {
             classes: [name.clone()].into_iter().chain(tags).collect(),
-            properties: fields(members)?,
-            ..Metadata::default()
+            ..fields(members, &definitions.budget)?
         },
         name,
         position: [0, 1].map(|axis| at[axis] - pivot[axis] * size[axis]),

@@ -6,14 +6,20 @@ use std::path::PathBuf;
 use std::rc::Rc;
 
 use super::data::TileBlock;
+use super::metadata::Metadata;
+use crate::error::Result;
 use crate::geometry::{Primitive, Xy};
-use crate::model::{CommentList, Properties};
+use crate::limits;
+use crate::model::{CommentList, Isometric};
 
 pub(super) struct Level {
     /// The cell size of layers that do not have their own.
     pub(super) grid: Xy,
     pub(super) extent: MapSize,
-    pub(super) properties: Properties,
+    pub(super) isometric: Option<Isometric>,
+    pub(super) metadata: Metadata,
+    /// The number of objects that its layers have so far.
+    pub(super) object_count: usize,
     /// The XML comments of a TMX file.
     pub(super) comments: CommentList,
     /// The tilesets, sorted by first gid.
@@ -29,44 +35,6 @@ pub(super) enum MapSize {
     Infinite,
 }
 
-/// The classes and properties that rules can match.
-#[derive(Clone, Default)]
-pub(super) struct Metadata {
-    /// The class, and then any tags.
-    pub(super) classes: Vec<String>,
-    pub(super) properties: Properties,
-    /// The names of class and list properties. `properties` holds only their flattened members.
-    pub(super) compounds: BTreeSet<String>,
-}
-
-impl Metadata {
-    pub(super) fn class(&self) -> &str {
-        self.classes.first().map_or("", String::as_str)
-    }
-
-    /// Inherits missing values from `base`. An overridden class or list property inherits no
-    /// members.
-    pub(super) fn inherit(&mut self, base: &Self) {
-        if self.classes.is_empty() {
-            self.classes.clone_from(&base.classes);
-        }
-        for (name, value) in &base.properties {
-            let mut owners = name.match_indices('.').map(|(dot, _)| &name[..dot]);
-            if !owners.any(|owner| self.compounds.contains(owner)) {
-                self.properties.entry(name.clone()).or_insert_with(|| value.clone());
-            }
-        }
-        self.compounds.extend(base.compounds.iter().cloned());
-    }
-
-    /// The approximate memory that a clone takes.
-    pub(super) fn bytes(&self) -> usize {
-        let texts =
-            self.properties.iter().flat_map(|(name, value)| [name, value]).chain(&self.classes);
-        texts.chain(&self.compounds).map(|text| size_of::<String>() + text.len()).sum()
-    }
-}
-
 #[derive(Default)]
 pub(super) struct EditorLayer {
     pub(super) name: String,
@@ -79,9 +47,20 @@ pub(super) struct EditorLayer {
     pub(super) objects: Vec<EditorObject>,
     /// The layer's own cell size and tileset. Only LDtk layers have these.
     pub(super) own_grid: Option<(u32, TilesetRef)>,
+    /// The gids that an LDtk rule has put off the grid somewhere.
+    pub(super) off_grid: BTreeSet<u32>,
 }
 
 impl Level {
+    pub(super) fn is_tiled(&self) -> bool {
+        !matches!(self.extent, MapSize::Pixels(_))
+    }
+
+    pub(super) fn add_object(&mut self, layer: usize, object: EditorObject) -> Result<()> {
+        self.object_count += 1;
+        limits::check_objects(self.object_count).map(|()| self.layers[layer].objects.push(object))
+    }
+
     /// Iterates over `layer` and then its enclosing groups.
     pub(super) fn ancestors<'a>(
         &'a self,
@@ -109,8 +88,8 @@ pub(super) struct Tileset {
     pub(super) metadata: Metadata,
     pub(super) tile_size: Xy,
     pub(super) offset: Xy,
-    /// The position of a tile object within its box, as fractions of the box's size.
-    pub(super) anchor: Xy,
+    /// The position of a tile object within its box, as fractions of the box's size. The default depends on the map.
+    pub(super) anchor: Option<Xy>,
     /// Whether layers scale the tiles to the cell size.
     pub(super) fits_grid: bool,
     /// Whether scaled tiles keep their aspect ratio.
@@ -128,6 +107,8 @@ pub(super) struct TileData {
     /// The size of the tile's own image, if it has one.
     pub(super) size: Option<Xy>,
     pub(super) shapes: Vec<EditorObject>,
+    /// The id of the first frame, if the tile is animated.
+    pub(super) first_frame: Option<u32>,
 }
 
 /// An object in a layer or on a tile. Missing values may come from its template.

@@ -1,7 +1,7 @@
 //! Recognises the kinds of file that a map may refer to.
 //!
 //! A map can name any path, and its errors get pasted into logs and bug reports. So an error may
-//! quote a referenced file only if that file really is a tileset, a template or a level.
+//! quote a referenced file only if that file really is of the expected kind.
 
 use super::json::{JsonObject, JsonValue};
 use crate::error::Error;
@@ -13,6 +13,9 @@ pub(super) enum ReferenceKind {
     Tileset,
     Template,
     Level,
+    Map,
+    Project,
+    ObjectTypes,
 }
 
 impl ReferenceKind {
@@ -24,6 +27,9 @@ impl ReferenceKind {
                 Self::Tileset => "a Tiled tileset",
                 Self::Template => "a Tiled template",
                 Self::Level => "an LDtk level",
+                Self::Map => "a Tiled map",
+                Self::Project => "a Tiled project",
+                Self::ObjectTypes => "a list of Tiled's object types",
             }
         ))
     }
@@ -32,7 +38,12 @@ impl ReferenceKind {
     pub(super) fn may_quote(self, text: &str) -> bool {
         if is_xml(text) {
             return match (self, root_name(text).as_deref()) {
-                (Self::Tileset, Some("tileset")) => true,
+                (Self::Tileset, Some("tileset")) | (Self::ObjectTypes, Some("objecttypes")) => true,
+                (Self::Map, Some("map")) => {
+                    has_top_level_element(text, "layer")
+                        || has_top_level_element(text, "objectgroup")
+                        || has_top_level_element(text, "tileset")
+                }
                 // Web frameworks use this root element too.
                 (Self::Template, Some("template")) => has_top_level_element(text, "object"),
                 _ => false,
@@ -45,7 +56,7 @@ impl ReferenceKind {
         }
     }
 
-    fn is_kind_of(self, root: &JsonObject<'_>) -> bool {
+    pub(super) fn is_kind_of(self, root: &JsonObject<'_>) -> bool {
         let is_number = |key| root.get(key).is_some_and(|value| value.read::<f64>("").is_ok());
         match (self, root.text("type").as_str()) {
             (Self::Tileset, "tileset") => true,
@@ -54,6 +65,8 @@ impl ReferenceKind {
                 is_number("tilewidth") && is_number("tileheight") && !root.has("layers")
             }
             (Self::Template, "template") => root.get("object").is_some_and(JsonValue::is_object),
+            (Self::Map, _) => root.has("layers") && is_number("tilewidth"),
+            (Self::Project, _) => root.has("propertyTypes") || root.has("folders"),
             (Self::Level, _) => {
                 root.get("layerInstances").and_then(JsonValue::inside_array).is_some()
             }

@@ -5,6 +5,8 @@ mod cells;
 mod comments;
 mod dungeon;
 mod extras;
+mod isometric;
+mod layout;
 mod object;
 mod tile;
 mod walls;
@@ -16,8 +18,10 @@ pub(crate) use comments::{CommentList, Comments};
 pub use dungeon::Dungeon;
 pub use extras::Extras;
 pub(crate) use extras::Part;
+pub use isometric::Isometric;
+pub(crate) use layout::Piece;
 pub use object::{Object, Role, Room};
-pub(crate) use tile::Legend;
+pub(crate) use tile::{CORNERS, Legend, SIDES};
 pub use tile::{Form, TileDef};
 
 /// The default side of a tile, in world units.

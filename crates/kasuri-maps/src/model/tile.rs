@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 
 use kasuri::tiles::{Corner, Side, Tile, TileKind};
-use kasuri::{Mask, Shape};
+use kasuri::{Aabb, Mask, Polygon, Segment, Shape, Vec2};
 
 use super::{Extras, Properties};
 
@@ -22,6 +22,73 @@ pub enum Form {
     OneWay(Side),
     /// The tile has custom shapes, in world units from the cell's minimum corner.
     Shapes(Vec<Shape>),
+    /// Custom shapes that block only the bodies that come from this side, such as a ramp to jump through.
+    OneWayShapes(Side, Vec<Shape>),
+}
+
+pub(crate) const CORNERS: [Corner; 4] =
+    [Corner::MinXMinY, Corner::MaxXMinY, Corner::MaxXMaxY, Corner::MinXMaxY];
+/// Each side, from its first corner, with its outward normal.
+pub(crate) const SIDES: [(Side, [f64; 2]); 4] = [
+    (Side::MinY, [0.0, -1.0]),
+    (Side::MaxX, [1.0, 0.0]),
+    (Side::MaxY, [0.0, 1.0]),
+    (Side::MinX, [-1.0, 0.0]),
+];
+
+impl Form {
+    /// The only side from which the form blocks, if it is one-way.
+    pub fn one_way(&self) -> Option<Side> {
+        if let Self::OneWay(side) | Self::OneWayShapes(side, _) = *self { Some(side) } else { None }
+    }
+
+    pub(crate) fn own_shapes(&self) -> Option<&[Shape]> {
+        if let Self::Shapes(shapes) | Self::OneWayShapes(_, shapes) = self {
+            Some(shapes)
+        } else {
+            None
+        }
+    }
+
+    /// The form with other shapes, from the same side.
+    pub(crate) fn with_shapes(&self, shapes: Vec<Shape>) -> Self {
+        match self.one_way() {
+            Some(side) => Self::OneWayShapes(side, shapes),
+            None => Self::Shapes(shapes),
+        }
+    }
+
+    /// This form in a cell of `size`, as one that blocks only from a side.
+    pub(crate) fn only_from(self, side: Side, size: Vec2) -> Self {
+        match self {
+            Self::Floor => self,
+            Self::Full | Self::OneWay(_) => Self::OneWay(side),
+            form => Self::OneWayShapes(side, form.shapes(size)),
+        }
+    }
+
+    /// The shapes that the form fills in a cell of `size`. A one-way face becomes a segment.
+    pub(crate) fn shapes(&self, size: Vec2) -> Vec<Shape> {
+        let cell = Aabb::new(Vec2::ZERO, size);
+        let from = |first: Option<usize>| {
+            cell.corners().into_iter().cycle().skip(first.unwrap_or_default())
+        };
+        match self {
+            Self::Floor => Vec::new(),
+            Self::Full => vec![cell.into()],
+            Self::Half(solid) => {
+                let corners =
+                    from(CORNERS.iter().position(|corner| corner == solid)).skip(3).take(3);
+                Polygon::new(corners).into_iter().map(Shape::from).collect()
+            }
+            Self::OneWay(face) => {
+                let ends: Vec<Vec2> =
+                    from(SIDES.iter().position(|(side, _)| side == face)).take(2).collect();
+                vec![Segment::new(ends[0], ends[1]).into()]
+            }
+            Self::Shapes(shapes) | Self::OneWayShapes(_, shapes) => shapes.clone(),
+        }
+    }
 }
 
 /// A kind of tile in a [`Dungeon`](super::Dungeon).
@@ -63,7 +130,7 @@ impl TileDef {
 
     /// Whether any part of the tile blocks any layer.
     pub fn is_wall(&self) -> bool {
-        let is_bare = matches!(&self.form, Form::Shapes(shapes) if shapes.is_empty());
+        let is_bare = self.form.own_shapes().is_some_and(<[_]>::is_empty);
         self.blocks != Mask::NONE && self.form != Form::Floor && !is_bare
     }
 
@@ -75,8 +142,23 @@ impl TileDef {
             Form::Half(corner) => TileKind::half(*corner),
             Form::OneWay(side) => TileKind::one_way(*side),
             Form::Shapes(shapes) => TileKind::shapes(shapes),
+            Form::OneWayShapes(side, shapes) => {
+                let outward = SIDES.iter().find(|it| it.0 == *side).map_or([0.0; 2], |it| it.1);
+                TileKind::shapes(shapes).one_way_towards(outward.map(|it| 0.0 - it as f32))
+            }
         }
         .blocks(self.blocks)
+    }
+
+    /// The tile without its shape, which a free-standing wall does not use.
+    pub(crate) fn for_free_wall(&self) -> Self {
+        let solid = if self.form == Form::Floor { Form::Floor } else { Form::Full };
+        Self { form: self.form.one_way().map_or(solid, Form::OneWay), ..self.clone() }
+    }
+
+    /// A hash key for all but the symbol. Floats do not implement `Hash`, but their `Debug` text is unique.
+    pub(crate) fn key(&self) -> String {
+        format!("{:?}", (&self.name, &self.form, self.blocks, &self.properties))
     }
 }
 

@@ -31,10 +31,11 @@ pub(super) fn read_form(text: &str) -> Option<Form> {
 }
 
 pub(super) fn form(form: &Form) -> &'static str {
+    let form = &form.one_way().map_or_else(|| form.clone(), Form::OneWay);
     FORMS.into_iter().find(|(_, candidate)| candidate == form).map_or("shapes", |(name, _)| name)
 }
 
-pub(super) fn read_mask(text: &str) -> Option<Mask> {
+pub(crate) fn read_mask(text: &str) -> Option<Mask> {
     match text {
         "all" => Some(Mask::ALL),
         "none" => Some(Mask::NONE),
@@ -42,7 +43,7 @@ pub(super) fn read_mask(text: &str) -> Option<Mask> {
     }
 }
 
-pub(super) fn mask(mask: Mask) -> String {
+pub(crate) fn mask(mask: Mask) -> String {
     let layers = (0..u32::BITS).filter(|layer| mask.to_bits() >> layer & 1 == 1);
     if mask == Mask::NONE { "none".into() } else { joined(layers, " ").to_string() }
 }

@@ -12,7 +12,7 @@ mod tag;
 mod write;
 mod writer;
 
-pub(crate) use attributes::joined;
+pub(crate) use attributes::{joined, mask as mask_text, read_mask};
 pub(crate) use parser::{Parser, Token, has_top_level_element, is_xml, root_name};
 pub(crate) use read::{extras_from_text, read};
 pub(crate) use shapes::{shape_from_text, shape_to_text};
@@ -20,4 +20,5 @@ pub(crate) use tag::Tag;
 pub(crate) use write::extras_to_text;
 pub(crate) use writer::XmlWriter;
 
-const VERSION: u32 = 1;
+/// Version 2 adds tiles with one-way shapes. A dungeon without them is written as version 1.
+const VERSION: u32 = 2;

@@ -148,7 +148,10 @@ fn read_tile(parser: &mut Parser<'_>, tag: &mut Tag<'_>) -> Result<TileDef> {
         }
         (None | Some(Form::Shapes(_)), _) => Form::Shapes(shapes),
         (Some(form), true) => form,
-        (Some(_), false) => return Err(tag.error("a tile with shapes can have no other form")),
+        (Some(Form::OneWay(side)), false) => Form::OneWayShapes(side, shapes),
+        (Some(_), false) => {
+            return Err(tag.error("a tile with shapes can have no other form, except one-way"));
+        }
     };
     Ok(TileDef { symbol, name, form, blocks, properties, extras })
 }

@@ -49,7 +49,7 @@ impl<'a> Tag<'a> {
         self.peek(name).is_some()
     }
 
-    pub(super) fn peek(&self, name: &str) -> Option<&str> {
+    pub(crate) fn peek(&self, name: &str) -> Option<&str> {
         self.attributes.iter().find(|(key, _)| key == name).map(|(_, value)| &**value)
     }
 

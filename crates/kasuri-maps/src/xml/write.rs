@@ -23,8 +23,9 @@ impl Dungeon {
     pub fn to_xml(&self) -> Result<String> {
         let (mut out, size) = (XmlWriter::new(), self.tile_size());
         let sides = &size.to_array()[..if size.x == size.y { 1 } else { 2 }];
+        let is_newest = self.tiles().iter().any(|tile| matches!(tile.form, Form::OneWayShapes(..)));
         out.start("dungeon")
-            .attribute("version", VERSION)
+            .attribute("version", if is_newest { VERSION } else { 1 })
             .attribute("tile-size", joined(sides, " "));
         out.end_with(&self.extras, |out| {
             write_properties(out, &self.properties, &self.extras)?;
@@ -79,9 +80,14 @@ pub(crate) fn extras_to_text(
 }
 
 fn write_tile(out: &mut XmlWriter, tile: &TileDef) -> Result<()> {
-    let shapes = if let Form::Shapes(shapes) = &tile.form { &shapes[..] } else { &[] };
+    let shapes = tile.form.own_shapes().unwrap_or_default();
     out.start("tile").text_attribute("symbol", &tile.symbol.to_string()).label("name", &tile.name);
-    if shapes.is_empty() {
+    if shapes.is_empty() && matches!(tile.form, Form::OneWayShapes(..)) {
+        return Err(Error::invalid(format!(
+            "tile {:?} is one-way, but has no shapes",
+            tile.symbol
+        )));
+    } else if shapes.is_empty() || tile.form.one_way().is_some() {
         out.attribute("form", attributes::form(&tile.form));
     }
     if tile.blocks != Mask::ALL {

@@ -40,11 +40,9 @@ fn ldtk_walls_come_from_layers_values_tags_and_entities() {
     ];
     for (rules, rows) in cases {
         let dungeon = import(LDTK, rules, &[]).unwrap();
-        assert_eq!(
-            (dungeon.to_rows().unwrap(), dungeon.warnings()),
-            (rows.into(), &[][..]),
-            "{rules:?}"
-        );
+        assert_eq!(dungeon.to_rows().unwrap(), rows, "{rules:?}");
+        // The default rule has to guess whether water is a wall.
+        assert_eq!(dungeon.warnings().len(), usize::from(rules.is_empty()));
         assert_eq!(dungeon.tile_size(), Vec2::from([if rows.len() > 8 { 8.0 } else { 16.0 }; 2]));
     }
     let kind_of = |tile: &EditorTile<'_>| {

@@ -76,7 +76,7 @@ fn the_members_of_an_object_are_counted_before_they_are_parsed() {
 #[test]
 fn a_list_of_tags_is_not_read_beyond_its_limit() {
     let tags = r#""","#.repeat(6_000_000);
-    let project = format!(r#"{{"defs":{{"entities":[{{"tags":[{tags}0]}}]}}}}"#);
+    let project = format!(r#"{{"defs":{{"entities":[{{"tags":[{tags}0]}}]}},"levels":[{{}}]}}"#);
     assert_too_large(refusal(project), "the text of its tags");
 }
 

@@ -1,11 +1,14 @@
 //! The crate, used as a game uses it.
 
 mod checks;
+mod classes;
 mod comments;
 mod exports;
 mod generators;
 mod importers;
+mod isometric;
 mod limits;
+mod marked_walls;
 mod model;
 mod random;
 mod reading;
@@ -19,6 +22,7 @@ mod tiled_edits;
 mod tiled_files;
 mod tiled_rules;
 mod tiled_transforms;
+mod worlds;
 
 use std::path::{Path, PathBuf};
 
@@ -46,6 +50,13 @@ fn load(bytes: impl AsRef<[u8]>) -> Dungeon {
 #[track_caller]
 fn refusal(bytes: impl AsRef<[u8]>) -> Error {
     Dungeon::from_bytes(bytes).unwrap_err()
+}
+
+/// A text with other line ends, with a byte order mark, and as UTF-16.
+fn as_people_save(text: &str) -> [Vec<u8>; 4] {
+    let marked = format!("\u{feff}{}", text.replace('\n', "\r\n"));
+    let wide = marked.encode_utf16().flat_map(u16::to_le_bytes).collect();
+    [text.into(), text.replace('\n', "\r").into(), marked.into(), wide]
 }
 
 /// A Tiled map of 4×4 cells of 16 pixels, with these elements.

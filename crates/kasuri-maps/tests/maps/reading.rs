@@ -186,7 +186,7 @@ fn the_manuals_example_loads() {
 
 #[test]
 fn a_newer_version_is_refused_by_its_number() {
-    for version in ["2", "1.1", "10", "99999999999999999999"] {
+    for version in ["3", "2.1", "10", "99999999999999999999"] {
         let error =
             refusal(format!("<dungeon version='{version}' tile-size='huge'><hexes/></dungeon>"));
         assert!(

@@ -156,8 +156,8 @@ fn an_error_has_its_position() {
     };
     let cases = [
         (
-            tmx("").replace("orthogonal", "isometric"),
-            "line 1, column 1: the map is \"isometric\", but only orthogonal",
+            tmx("").replace("orthogonal", "staggered"),
+            "line 1, column 1: the map is \"staggered\", but only orthogonal",
         ),
         (RICH_JSON.replace("orthogonal", "hexagonal"), "the map is \"hexagonal\""),
         (tmx("").replace("tilewidth='16'", "tilewidth='0'"), "tilewidth of <map> is \"0\""),
@@ -192,7 +192,7 @@ fn an_error_has_its_position() {
         ),
         (RICH_JSON.replace("\"x\":20,", "\"x\":20,,"), "line 7, column 50: not valid JSON"),
         (json_with("\"objects\":7"), "expected an array"),
-        (r#"{"type":"tileset"}"#.into(), "neither a Tiled map nor an LDtk project"),
+        (r#"{"type":"tileset"}"#.into(), "neither a Tiled map or world, nor an LDtk project"),
     ];
     for (text, words) in cases {
         assert!(refusal(&text).to_string().contains(words), "{text} gave {}", refusal(&text));

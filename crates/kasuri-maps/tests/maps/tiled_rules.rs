@@ -55,7 +55,9 @@ fn each_rule_selects_its_own_tiles_and_objects() {
             (row.into(), names.into()),
             "{rules:?}"
         );
-        assert!(dungeon.objects.len() == 8 && dungeon.warnings().is_empty());
+        // With no project, a class might have the property by default.
+        let warnings = usize::from(rules[0].starts_with("property:"));
+        assert_eq!((dungeon.objects.len(), dungeon.warnings().len()), (8, warnings));
         assert!(rules.iter().all(|rule| rule.parse::<Rule>().unwrap().to_string() == *rule));
     }
     let shapes = |rule: &str| {

@@ -127,6 +127,11 @@ impl TileMap {
             .ok_or(Error::NoSuchTile { number: tile.number() })
     }
 
+    /// The definition of a tile, if it has one.
+    pub fn kind_of(&self, tile: Tile) -> Option<&TileKind> {
+        self.kind(tile).ok()
+    }
+
     /// The layers that a tile blocks. A tile that is not defined blocks none.
     #[inline]
     pub fn blocks(&self, tile: Tile) -> Mask {

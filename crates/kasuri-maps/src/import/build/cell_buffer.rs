@@ -22,7 +22,7 @@ impl ChunkBuffer {
 }
 
 #[derive(Default)]
-pub(super) struct CellBuffer {
+pub(in crate::import) struct CellBuffer {
     chunks: Vec<(Chunk, Box<ChunkBuffer>)>,
     indices: HashMap<Chunk, usize>,
     /// The index of the last chunk that was written. The next cell is usually in the same chunk.
@@ -38,7 +38,7 @@ fn including([min, max]: [[i32; 2]; 2], Cell { x, y }: Cell) -> [[i32; 2]; 2] {
 impl CellBuffer {
     /// Sets a cell, and returns its previous tile.
     #[inline]
-    pub(super) fn replace(&mut self, cell: Cell, tile: Tile) -> Result<Option<Tile>> {
+    pub(in crate::import) fn replace(&mut self, cell: Cell, tile: Tile) -> Result<Option<Tile>> {
         let (chunk, index) = (cell.chunk(), cell.index_in_chunk());
         if self.chunks.get(self.last).is_none_or(|(last, _)| *last != chunk) {
             self.select_chunk(chunk)?;
@@ -63,7 +63,7 @@ impl CellBuffer {
 
     /// Moves the cells into `dungeon`. A grid covers `area`, and grows to include cells that a
     /// layer's offset has moved outside it.
-    pub(super) fn finish(
+    pub(in crate::import) fn finish(
         self,
         dungeon: &mut Dungeon,
         area: Option<Area>,

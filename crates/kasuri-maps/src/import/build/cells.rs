@@ -1,24 +1,25 @@
 //! Converts tile layers to dungeon cells.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
 use kasuri::tiles::{Cell, Side, Tile};
-use kasuri::{Pose, Shape, Vec2};
+use kasuri::{Mask, Pose, Shape, Vec2};
 
 use super::cell_buffer::CellBuffer;
 use super::gid::flips;
-use super::registry::{element_count, flipped, form_of, shapes_of};
+use super::matcher::{RuleMatcher, Subject};
+use super::registry::{flipped, form_of};
 use super::{Builder, exported, label};
 use crate::error::{Error, ErrorKind, Result};
 use crate::export::names;
 use crate::geometry::{Affine, Xy};
+use crate::import::WallKind;
 use crate::import::data::{FLAGS, FLIPPED_DIAGONALLY};
 use crate::import::level::EditorLayer;
-use crate::model::{Area, Form, Object, Role, TileDef};
+use crate::model::{Area, Dungeon, Form, TileDef};
 
-/// The effect of one gid on the dungeon. It is computed once per layer and gid.
+/// An effect of one gid on the dungeon. Those are computed once per layer and gid.
 enum Stamp {
-    Nothing,
     /// A tile to put in an area, relative to the first cell that the gid covers.
     Cells(Area, Tile),
     /// Shapes that extend too far to be a tile, and the tile whose layers they block.
@@ -36,66 +37,64 @@ struct LayerAlignment {
     rest: Vec2,
 }
 
-fn gcd(a: u32, b: u32) -> u32 {
+pub(in crate::import) fn gcd(a: u32, b: u32) -> u32 {
     if b == 0 { a } else { gcd(b, a % b) }
 }
 
-impl Builder<'_> {
+impl Builder<'_, '_> {
     fn has_own_tiles(&self, layer: &EditorLayer) -> bool {
         self.is_exported && layer.name.eq_ignore_ascii_case(names::TILES)
     }
 
-    fn needs(&self, layer: &EditorLayer) -> bool {
-        self.has_own_tiles(layer)
-            || self.matcher.needs_contents()
-            || self.matcher.names_layer(self.level, layer)
+    fn needs(&self, matcher: &RuleMatcher, layer: &EditorLayer) -> bool {
+        let (selection, is_open) = matcher.for_layer(self.level, layer);
+        self.has_own_tiles(layer) || selection.is_selected || is_open
     }
 
-    /// The greatest common divisor of the cell sizes of the layers that have walls. Returns `None`
+    /// The greatest common divisor of the cell sizes of the layers that have walls or floor. Returns `None`
     /// unless layers have their own cell sizes, as in LDtk.
     pub(super) fn common_grid(&mut self) -> Result<Option<u32>> {
-        let mut common = 0;
-        for layer in &self.level.layers {
-            let Some((grid, _)) =
-                layer.own_grid.as_ref().filter(|_| self.needs(layer) && !layer.blocks.is_empty())
-            else {
-                continue;
-            };
-            let mut has_walls = self.matcher.names_layer(self.level, layer);
-            for block in &layer.blocks {
+        let (mut common, level) = (0, self.level);
+        for layer in level.layers.iter().filter(|layer| !layer.blocks.is_empty()) {
+            let Some((grid, used)) = &layer.own_grid else { continue };
+            let matchers = || [&self.matcher].into_iter().chain(&self.floor);
+            let mut is_used = matchers().any(|it| it.for_layer(level, layer).0.is_selected);
+            let (is_open, mut seen) =
+                (!is_used && matchers().any(|it| self.needs(it, layer)), HashSet::new());
+            for block in layer.blocks.iter().filter(|_| is_open) {
                 let look = |_, gid: u32| {
-                    let resolved =
-                        self.resolve_gid(gid, layer.own_grid.as_ref().map(|grid| &grid.1))?;
-                    has_walls =
-                        has_walls || self.selects(layer, resolved.metadata(), Some(&resolved));
+                    if !is_used && seen.insert(gid) {
+                        let tile = self.resolve_gid(gid, Some(used))?;
+                        let mut matchers = [&self.matcher].into_iter().chain(&self.floor);
+                        is_used = matchers
+                            .any(|it| it.select(level, Subject::of_tile(&tile, layer)).is_selected);
+                    }
                     Ok(())
                 };
                 block.visit(look).map_err(|error| error.context(label(layer)))?;
             }
-            common = if has_walls { gcd(*grid, common) } else { common };
+            common = if is_used { gcd(*grid, common) } else { common };
         }
         Ok((common > 0).then_some(common))
     }
 
-    pub(super) fn paint_cells(&mut self) -> Result<CellBuffer> {
+    pub(super) fn paint_cells(&mut self, buffer: &mut CellBuffer) -> Result<()> {
         let layers: Vec<&EditorLayer> =
-            self.level.layers.iter().filter(|layer| self.needs(layer)).collect();
+            self.level.layers.iter().filter(|layer| self.needs(&self.matcher, layer)).collect();
         layers
             .iter()
             .flat_map(|layer| &layer.blocks)
             .try_for_each(|block| self.report.charge_cells(block.count()))?;
-        let mut buffer = CellBuffer::default();
-        for layer in layers {
-            self.paint_layer(layer, &mut buffer).map_err(|error| error.context(label(layer)))?;
-        }
-        Ok(buffer)
+        layers.into_iter().try_for_each(|layer| {
+            self.paint_layer(layer, buffer).map_err(|error| error.context(label(layer)))
+        })
     }
 
     fn paint_layer(&mut self, layer: &EditorLayer, buffer: &mut CellBuffer) -> Result<()> {
-        let whole = [0, 1].map(|axis| (layer.offset[axis] / self.grid[axis]).round());
-        let rest = [0, 1].map(|axis| {
-            ((layer.offset[axis] - whole[axis] * self.grid[axis]) * self.scale[axis]) as f32
-        });
+        let offset = self.projection()[1].vector(layer.offset);
+        let whole = [0, 1].map(|axis| (offset[axis] / self.grid[axis]).round());
+        let rest = [0, 1]
+            .map(|axis| ((offset[axis] - whole[axis] * self.grid[axis]) * self.scale[axis]) as f32);
         let span =
             layer.own_grid.as_ref().map_or(1, |(grid, _)| (grid / self.grid[0] as u32).max(1));
         let alignment =
@@ -108,7 +107,7 @@ impl Builder<'_> {
                 _ => *indices.entry(gid).or_insert(stamps.len()),
             };
             if index == stamps.len() {
-                stamps.push(self.stamp(layer, gid, alignment)?);
+                stamps.push(self.stamps(layer, gid, alignment)?);
             }
             last = Some((gid, index));
             let first = |at: i32, axis: usize| {
@@ -120,29 +119,40 @@ impl Builder<'_> {
             let first = first(cell.x, 0)
                 .zip(first(cell.y, 1))
                 .ok_or_else(|| Error::invalid("its cells lie beyond 2^31"))?;
-            self.apply(&stamps[index], Cell::new(first.0, first.1), buffer)
+            stamps[index]
+                .iter()
+                .try_for_each(|stamp| self.apply(stamp, Cell::new(first.0, first.1), buffer))
         };
         layer.blocks.iter().try_for_each(|block| block.visit(&mut paint))
     }
 
-    fn stamp(
+    fn stamps(
         &mut self,
         layer: &EditorLayer,
         gid: u32,
+        alignment: LayerAlignment,
+    ) -> Result<Vec<Stamp>> {
+        let size = self.registry.dungeon.tile_size() * alignment.span as f32;
+        self.report.charge(1, 0)?;
+        let defs = self.definitions(layer, gid, size)?;
+        if !defs.is_empty() && layer.off_grid.contains(&gid) {
+            self.report.warn(format!(
+                "{}: its tiles that are off the grid were snapped to the nearest cells",
+                label(layer)
+            ));
+        }
+        defs.into_iter().map(|def| self.stamp(def, size, alignment)).collect()
+    }
+
+    fn stamp(
+        &mut self,
+        mut def: TileDef,
+        size: Vec2,
         LayerAlignment { span, rest, .. }: LayerAlignment,
     ) -> Result<Stamp> {
-        let size = self.registry.dungeon.tile_size() * span as f32;
-        self.report.charge(1, 0)?;
-        let Some(mut def) = self.definition(layer, gid, size)? else { return Ok(Stamp::Nothing) };
         let last = span as i32 - 1;
         let area = match def.form {
-            Form::OneWay(face) => {
-                if rest != Vec2::ZERO {
-                    self.report.warn(format!(
-                        "{}: its one-way faces were moved onto the grid",
-                        label(layer)
-                    ));
-                }
+            Form::OneWay(face) if rest == Vec2::ZERO => {
                 let min = [
                     if face == Side::MaxX { last } else { 0 },
                     if face == Side::MaxY { last } else { 0 },
@@ -156,132 +166,101 @@ impl Builder<'_> {
             Form::Full if rest == Vec2::ZERO => Area::new([0, 0], [span; 2]),
             _ => {
                 if rest != Vec2::ZERO || span > 1 {
-                    def.form = Form::Shapes(
-                        shapes_of(&def.form, size)
-                            .iter()
-                            .map(|shape| shape.placed(Pose::at(rest)))
-                            .collect(),
-                    );
+                    let shapes = def.form.shapes(size);
+                    def.form = def
+                        .form
+                        .with_shapes(shapes.iter().map(|it| it.placed(Pose::at(rest))).collect());
                 }
                 Area::new([0, 0], [1, 1])
             }
         };
-        match (self.registry.tile(def.clone()), &def.form) {
-            (Err(error), Form::Shapes(shapes))
+        match (self.registry.tile(def.clone()), def.form.own_shapes()) {
+            (Err(error), Some(shapes))
                 if error.kind() == ErrorKind::Invalid
                     && shapes.iter().all(|shape| shape.validate().is_ok()) =>
             {
-                Ok(Stamp::Free(
-                    shapes.clone(),
-                    self.registry.tile(TileDef { form: Form::Full, ..def })?,
-                ))
+                Ok(Stamp::Free(shapes.to_vec(), self.registry.tile(def.for_free_wall())?))
             }
             (tile, _) => Ok(Stamp::Cells(area, tile?)),
         }
     }
 
-    /// The tile definition for a gid in a cell of `size`, or `None` if no rule selects the gid.
-    fn definition(&mut self, layer: &EditorLayer, gid: u32, size: Vec2) -> Result<Option<TileDef>> {
-        let (full, cell): (_, Xy) = (TileDef::new(' ', Form::Full), size.to_array().map(f64::from));
-        let apply_flips = |def: TileDef| -> Result<Option<TileDef>> {
-            // A form is relative to its cell. After a diagonal flip, rescale it to fit a cell that
-            // is not square.
-            let squeeze = Affine::scale(if gid & FLIPPED_DIAGONALLY == 0 {
-                [1.0; 2]
-            } else {
-                [cell[1] / cell[0], cell[0] / cell[1]]
-            });
-            let source_size = if gid & FLIPPED_DIAGONALLY == 0 { cell } else { [cell[1], cell[0]] };
-            let form = if gid & FLAGS == 0 {
-                def.form
-            } else {
-                flipped(&def.form, squeeze.then(flips(gid, source_size)), size)?
-            };
-            Ok(Some(TileDef { form, ..def }))
-        };
+    /// The tile definitions for a gid in a cell of `size`. There is one for each kind of wall that the rules make of it.
+    fn definitions(&mut self, layer: &EditorLayer, gid: u32, size: Vec2) -> Result<Vec<TileDef>> {
         if self.has_own_tiles(layer) {
-            let resolved = self.resolve_gid(gid, None)?;
-            return exported::tile(&resolved, layer, &self.registry.dungeon, &mut self.report)
-                .map_or(Ok(None), apply_flips);
-        } else if self.matcher.names_layer(self.level, layer) && self.mapper.is_none() {
-            return Ok(Some(full));
+            let tile = self.resolve_gid(gid, None)?;
+            let def = exported::tile(&tile, layer, &self.registry.dungeon, self.report);
+            return def.into_iter().map(|def| self.flip(def, gid, size)).collect();
         }
-        let resolved = self.resolve_gid(gid, layer.own_grid.as_ref().map(|grid| &grid.1))?;
-        let def = if self.selects(layer, resolved.metadata(), Some(&resolved)) {
-            full
-        } else {
-            let image_transform = resolved.image_transform(if resolved.tileset.fits_grid {
-                self.grid
-            } else {
-                resolved.size()
-            });
-            let index = image_transform
-                .then(Affine::translation([0.0, self.grid[1]]))
-                .then(Affine::scale(self.scale));
-            let shapes = self.tile_shapes(&resolved, index)?;
-            if shapes.is_empty() {
-                return Ok(None);
+        let (mut selection, is_open) = self.matcher.for_layer(self.level, layer);
+        let mut forms = Vec::new();
+        if is_open || self.mapper.is_some() {
+            let tile = self.resolve_gid(gid, layer.own_grid.as_ref().map(|grid| &grid.1))?;
+            selection = self.matcher.select(self.level, Subject::of_tile(&tile, layer));
+            let shapes = self.selected_shapes(&tile, selection, self.in_cell(&tile))?;
+            forms.extend(shapes.into_iter().map(|(kind, shapes)| (kind, form_of(shapes, size))));
+            if (selection.is_selected || !forms.is_empty())
+                && let Some(def) = self.mapped(layer, &tile)?
+            {
+                return Ok(vec![self.flip(def, gid, size)?]);
             }
-            TileDef::new(' ', form_of(shapes, size))
+        }
+        forms.extend(
+            (forms.is_empty() && selection.is_selected).then_some((selection.kind, Form::Full)),
+        );
+        let floor = self.registry.dungeon.def(Dungeon::FLOOR);
+        Ok(forms
+            .into_iter()
+            .map(
+                |(kind, form)| {
+                    if self.is_painting_floor { floor.clone() } else { wall(kind, form, size) }
+                },
+            )
+            .collect())
+    }
+
+    /// Flips a definition as the gid flips its tile.
+    fn flip(&self, def: TileDef, gid: u32, size: Vec2) -> Result<TileDef> {
+        let cell: Xy = size.to_array().map(f64::from);
+        let transform = if self.level.isometric.is_some() {
+            // The flips are in the picture, in which the cell is a diamond.
+            let to_box = Affine::isometric(cell).then(Affine::translation([0.5 * cell[0], 0.0]));
+            let from_box =
+                Affine::translation([-0.5 * cell[0], 0.0]).then(Affine::inverse_isometric(cell));
+            to_box.then(flips(gid, cell)).then(from_box)
+        } else if gid & FLIPPED_DIAGONALLY == 0 {
+            flips(gid, cell)
+        } else {
+            // A form is relative to its cell, so it is rescaled to fit a cell that is not square.
+            Affine::scale([cell[1] / cell[0], cell[0] / cell[1]])
+                .then(flips(gid, [cell[1], cell[0]]))
         };
-        self.mapped(layer, &resolved).map_or(Ok(Some(def)), apply_flips)
+        Ok(if gid & FLAGS == 0 {
+            def
+        } else {
+            TileDef { form: flipped(&def.form, transform, size)?, ..def }
+        })
     }
 
     fn apply(&mut self, stamp: &Stamp, first: Cell, buffer: &mut CellBuffer) -> Result<()> {
         let (area, tile) = match stamp {
-            Stamp::Nothing => return Ok(()),
-            Stamp::Free(shapes, tile) => return self.add_wall_object(shapes, first, *tile),
+            Stamp::Free(shapes, tile) => {
+                return self.registry.add_wall_object(shapes, first, *tile, self.report);
+            }
             Stamp::Cells(area, tile) => (area, *tile),
         };
         self.report.charge_cells(area.size().iter().product::<u64>() - 1)?;
-        for cell in
-            (Area { x: first.x.saturating_add(area.x), y: first.y.saturating_add(area.y), ..*area })
-                .cells()
-        {
-            let Some(below) = buffer.replace(cell, tile)? else { continue };
-            let both = match self
-                .registry
-                .merged([below, tile], |shapes| self.report.charge(shapes, 0))?
-            {
-                Some(both) => both,
-                None => self.split_off_object([below, tile], cell)?,
-            };
-            buffer.replace(cell, both)?;
-        }
-        Ok(())
+        let area =
+            Area { x: first.x.saturating_add(area.x), y: first.y.saturating_add(area.y), ..*area };
+        area.cells().try_for_each(|cell| self.registry.stack(buffer, cell, tile, self.report))
     }
+}
 
-    /// Resolves two tiles that cannot be merged: one becomes a wall object, and the other is
-    /// returned.
-    fn split_off_object(&mut self, mut tiles: [Tile; 2], cell: Cell) -> Result<Tile> {
-        let is_one_way =
-            |tile: &Tile| matches!(self.registry.dungeon.def(*tile).form, Form::OneWay(_));
-        tiles.sort_by_key(|tile| !is_one_way(tile));
-        if is_one_way(&tiles[1]) {
-            self.report.warn(format!(
-                "cell ({}, {}) has two one-way faces; only the first is used",
-                cell.x, cell.y
-            ));
-        } else {
-            let dungeon = &self.registry.dungeon;
-            self.add_wall_object(
-                &shapes_of(&dungeon.def(tiles[1]).form, dungeon.tile_size()),
-                cell,
-                tiles[1],
-            )?;
-        }
-        Ok(tiles[0])
-    }
-
-    fn add_wall_object(&mut self, shapes: &[Shape], cell: Cell, tile: Tile) -> Result<()> {
-        self.report.charge(1 + element_count(shapes), 0)?;
-        let corner = Pose::at(self.registry.dungeon.blank.cell_bounds(cell).min);
-        let shapes: Vec<Shape> = shapes.iter().map(|shape| shape.placed(corner)).collect();
-        shapes.iter().try_for_each(Shape::validate)?;
-        self.registry
-            .dungeon
-            .objects
-            .push(Object { shapes, ..Object::bare(Role::Wall(tile), String::new()) });
-        Ok(())
+/// The definition of a form in a cell of `size`, as a kind of wall. One that blocks nothing is plain floor.
+pub(super) fn wall(kind: WallKind, form: Form, size: Vec2) -> TileDef {
+    match (kind.blocks.unwrap_or(Mask::ALL), kind.one_way) {
+        (Mask::NONE, _) => TileDef::new('.', Form::Floor),
+        (blocks, Some(side)) => TileDef::new(' ', form.only_from(side, size)).blocks(blocks),
+        (blocks, None) => TileDef::new(' ', form).blocks(blocks),
     }
 }

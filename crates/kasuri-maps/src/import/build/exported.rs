@@ -1,7 +1,7 @@
 //! Restores a dungeon from a map that Kasuri exported, and that may have been edited in Tiled.
 
+use kasuri::Shape;
 use kasuri::tiles::Tile;
-use kasuri::{Aabb, Shape};
 
 use super::gid::ResolvedTile;
 use super::label;
@@ -11,12 +11,12 @@ use crate::export::names;
 use crate::geometry::{ObjectGeometry, Primitive, Xy, apply_edit, is_approximated};
 use crate::import::level::{EditorLayer, EditorObject, Level};
 use crate::limits;
-use crate::model::{Area, Cells, Dungeon, Extras, Object, Properties, Role, Room, TileDef};
+use crate::model::{Cells, Dungeon, Extras, Object, Properties, Role, Room, TileDef};
 use crate::xml::{self, escape};
 
 /// The dungeon's tiles and settings, if Kasuri exported the map.
 pub(super) fn skeleton(level: &Level) -> Result<Option<Dungeon>> {
-    let mut skeleton = inner_xml(level.properties.get(names::SKELETON), xml::read)
+    let mut skeleton = inner_xml(level.metadata.properties.get(names::SKELETON), xml::read)
         .map_err(|error| error.context(format_args!("the map's property {}", names::SKELETON)))?;
     // The skeleton's cells only hold extras. The tile layer has the real ones.
     if let Some(Dungeon { cells: Cells::Chunks(chunks), .. }) = &mut skeleton {
@@ -47,7 +47,7 @@ pub(super) fn tile(
     report: &mut Report,
 ) -> Option<TileDef> {
     let symbol = resolved
-        .metadata()
+        .own_metadata()
         .and_then(|metadata| metadata.properties.get(names::SYMBOL)?.parse().ok());
     let def =
         symbol.and_then(|symbol| dungeon.legend.get(symbol)).map(|tile| dungeon.def(tile).clone());
@@ -120,7 +120,7 @@ pub(super) fn restore(level: &Level, dungeon: &mut Dungeon, report: &mut Report)
         let follows = part.is_some_and(|part| part > last_part);
         last_part = part.unwrap_or(usize::MAX);
         if object.group.eq_ignore_ascii_case(names::ROOMS) {
-            match object.bounds().map(|bounds| Room::new(cells_under(bounds, dungeon))) {
+            match object.bounds().map(|bounds| Room::new(dungeon.cells_under(bounds))) {
                 Some(room) => dungeon.rooms.push(Room {
                     name: escape::decode(object.name),
                     properties: restored(object.properties),
@@ -168,12 +168,4 @@ fn with_own_role(mut object: Object, dungeon: &Dungeon) -> Object {
         properties: restored(object.properties),
         ..object
     }
-}
-
-fn cells_under(Aabb { min, max }: Aabb, dungeon: &Dungeon) -> Area {
-    let size = dungeon.tile_size().to_array();
-    let [first, end] = [min, max].map(|at| {
-        [0, 1].map(|axis| (f64::from(at.to_array()[axis]) / f64::from(size[axis])).round() as i32)
-    });
-    Area::new(first, [0, 1].map(|axis| end[axis].abs_diff(first[axis])))
 }

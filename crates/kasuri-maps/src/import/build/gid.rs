@@ -5,17 +5,23 @@ use std::rc::Rc;
 use kasuri::Shape;
 
 use super::Builder;
+use super::matcher::{Selection, Subject};
 use crate::error::{Error, Quoted, Result};
 use crate::geometry::{Affine, Primitive, Xy};
-use crate::import::EditorTile;
 use crate::import::data::{FLAGS, FLIPPED_DIAGONALLY, FLIPPED_X, FLIPPED_Y};
-use crate::import::level::{EditorLayer, EditorObject, Metadata, TileData, Tileset, TilesetRef};
+use crate::import::level::{EditorLayer, EditorObject, TileData, Tileset, TilesetRef};
+use crate::import::metadata::Metadata;
+use crate::import::{EditorTile, WallKind};
 use crate::model::TileDef;
 
+#[derive(Clone)]
 pub(super) struct ResolvedTile {
     pub(super) tileset: Rc<Tileset>,
     pub(super) id: u32,
     pub(super) gid: u32,
+    /// The tile's metadata, with the defaults of its class. The same for the tileset, if there is a project.
+    pub(super) metadata: Metadata,
+    pub(super) tileset_metadata: Option<Metadata>,
 }
 
 /// The transform for a gid's flip flags. It maps a box of the given size onto itself, or onto the
@@ -38,8 +44,16 @@ impl ResolvedTile {
         self.tileset.tiles.get(&self.id)
     }
 
-    pub(super) fn metadata(&self) -> Option<&Metadata> {
+    /// The metadata as the tileset stores it.
+    pub(super) fn own_metadata(&self) -> Option<&Metadata> {
         self.data().map(|data| &data.metadata)
+    }
+
+    /// An animated tile without collision shapes has those of its first frame.
+    fn shapes(&self) -> &[EditorObject] {
+        let frame =
+            self.data().filter(|data| data.shapes.is_empty()).and_then(|data| data.first_frame);
+        self.tileset.tiles.get(&frame.unwrap_or(self.id)).map_or(&[], |data| &data.shapes)
     }
 
     pub(super) fn size(&self) -> Xy {
@@ -85,7 +99,7 @@ impl ResolvedTile {
     }
 }
 
-impl Builder<'_> {
+impl Builder<'_, '_> {
     /// Resolves a gid. It belongs to the last tileset whose first gid is not greater.
     pub(super) fn resolve_gid(
         &mut self,
@@ -96,67 +110,103 @@ impl Builder<'_> {
             (gid & !FLAGS, layer_tileset.map_or(&self.level.tilesets[..], std::slice::from_ref));
         let used = tilesets[..tilesets.partition_point(|used| used.first_gid <= number)].last();
         let used = used.ok_or_else(|| Error::invalid(format!("no tileset has tile {number}")))?;
-        Ok(ResolvedTile { tileset: self.cache.tileset(used)?, id: number - used.first_gid, gid })
+        let (tileset, id) = (self.cache.tileset(used)?, number - used.first_gid);
+        let mut metadata =
+            tileset.tiles.get(&id).map(|data| data.metadata.clone()).unwrap_or_default();
+        let mut tileset_metadata = self.types.map(|_| tileset.metadata.clone());
+        [&mut metadata]
+            .into_iter()
+            .chain(&mut tileset_metadata)
+            .try_for_each(|it| self.complete(it))?;
+        Ok(ResolvedTile { tileset, id, gid, metadata, tileset_metadata })
     }
 
-    /// Whether the rules select a whole tile or object. For a tile object, `item_metadata` is the object's
-    /// metadata.
-    pub(super) fn selects(
-        &self,
-        layer: &EditorLayer,
-        item_metadata: Option<&Metadata>,
-        resolved: Option<&ResolvedTile>,
-    ) -> bool {
-        let around = self.level.ancestors(layer).map(|layer| &layer.metadata);
-        let metadata = item_metadata
-            .into_iter()
-            .chain(resolved.map(|resolved| &resolved.tileset.metadata))
-            .chain(around);
-        self.matcher.selects(metadata, false) || self.matcher.names_layer(self.level, layer)
+    /// Adds the defaults of the project's classes, and counts the copy towards the limit.
+    pub(super) fn complete(&mut self, metadata: &mut Metadata) -> Result<()> {
+        self.types.map_or(Ok(()), |types| types.complete(metadata))?;
+        self.report.charge(0, metadata.bytes())
+    }
+
+    /// The transform from a tile's pixels to its cell. The image stands on the bottom left corner of the cell's picture.
+    pub(super) fn in_cell(&self, tile: &ResolvedTile) -> Affine {
+        let (picture, corner) =
+            match self.level.isometric.map(|it| it.tile_size.to_array().map(f64::from)) {
+                Some(size) => (size, [-0.5 * size[0], size[1]]),
+                None => (self.grid, [0.0, self.grid[1]]),
+            };
+        let image =
+            tile.image_transform(if tile.tileset.fits_grid { picture } else { tile.size() });
+        image
+            .then(Affine::translation(corner))
+            .then(self.projection()[1])
+            .then(Affine::scale(self.scale))
     }
 
     /// The definition that the caller's [`Loader::tiles`](crate::Loader::tiles) function gives a
     /// selected tile.
-    pub(super) fn mapped(&self, layer: &EditorLayer, resolved: &ResolvedTile) -> Option<TileDef> {
-        let (none, id) = (Metadata::default(), resolved.id);
-        let metadata = resolved.metadata().unwrap_or(&none);
-        let (layer, tileset, class, properties) =
-            (&layer.name[..], &resolved.tileset.name[..], metadata.class(), &metadata.properties);
-        self.mapper?(&EditorTile { layer, tileset, id, class, properties })
+    pub(super) fn mapped(
+        &mut self,
+        layer: &EditorLayer,
+        tile: &ResolvedTile,
+    ) -> Result<Option<TileDef>> {
+        let Some(mapper) = self.mapper else { return Ok(None) };
+        let unflipped = ResolvedTile { gid: tile.gid & !FLAGS, ..tile.clone() };
+        let all = Selection { has_all_shapes: true, ..Selection::default() };
+        let shapes = self.selected_shapes(&unflipped, all, self.in_cell(&unflipped))?;
+        let shapes: Vec<Shape> = shapes.into_iter().flat_map(|(_, shapes)| shapes).collect();
+        let (class, properties) = (tile.metadata.class(), &tile.metadata.properties);
+        let (layer, tileset) = (&layer.name[..], &tile.tileset.name[..]);
+        Ok(mapper(&EditorTile { layer, tileset, id: tile.id, class, properties, shapes: &shapes }))
     }
 
-    /// The collision shapes of a tile that the rules select.
-    pub(super) fn tile_shapes(
+    /// The collision shapes that the rules select of a tile, by their kind of wall. `selection` is that of the whole tile.
+    pub(super) fn selected_shapes(
         &mut self,
-        resolved: &ResolvedTile,
+        tile: &ResolvedTile,
+        selection: Selection,
         transform: Affine,
-    ) -> Result<Vec<Shape>> {
-        let (mut shapes, (projection, origin)) = (Vec::new(), resolved.projection());
-        for shape in resolved
-            .data()
-            .filter(|_| self.matcher.needs_contents())
-            .into_iter()
-            .flat_map(|data| &data.shapes)
-        {
-            let item = self.with_template(shape)?;
-            if self.matcher.selects([&item.metadata].into_iter(), true) {
+    ) -> Result<Vec<(WallKind, Vec<Shape>)>> {
+        let (mut kinds, (projection, origin)) =
+            (Vec::<(WallKind, Vec<Shape>)>::new(), tile.projection());
+        let are_wanted =
+            !selection.is_filled && (selection.has_all_shapes || self.matcher.needs_contents());
+        for shape in tile.shapes().iter().filter(|_| are_wanted) {
+            let mut item = self.with_template(shape)?;
+            self.complete(&mut item.metadata)?;
+            let own = self.matcher.select(
+                self.level,
+                Subject {
+                    metadata: Some(&item.metadata),
+                    name: Some(&item.name),
+                    ..Subject::default()
+                },
+            );
+            if own.is_selected || selection.has_all_shapes {
                 let label = || {
                     format!(
                         "tileset {}: tile {}: shape {}",
-                        Quoted(&resolved.tileset.name),
-                        resolved.id,
+                        Quoted(&tile.tileset.name),
+                        tile.id,
                         item.id
                     )
                 };
-                shapes.extend(self.shapes_of(&item, projection, origin.then(transform), &label)?);
+                let (kind, shapes) = (
+                    selection.kind.then(own.kind),
+                    self.shapes_of(&item, projection, origin.then(transform), &label)?,
+                );
+                match kinds.iter_mut().find(|it| it.0 == kind) {
+                    Some((_, known)) => known.extend(shapes),
+                    None => kinds.push((kind, shapes)),
+                }
             }
         }
-        Ok(shapes)
+        kinds.retain(|(_, shapes)| !shapes.is_empty());
+        Ok(kinds)
     }
 
     pub(super) fn with_template(&mut self, item: &EditorObject) -> Result<EditorObject> {
         let item = self.cache.with_template(item)?;
-        self.report.charge(1, item.metadata.bytes() + item.name.len())?;
+        self.report.charge(1, item.name.len())?;
         Ok(item)
     }
 

@@ -1,12 +1,12 @@
 //! Matches the caller's [`Rule`]s against the parts of a map.
 
-use std::cell::Cell;
+use std::cell::{Cell, RefCell};
 use std::collections::BTreeSet;
 
-use crate::error::{Error, ErrorKind, Quoted, Result, join_choices};
-use crate::import::Rule;
-use crate::import::file_cache::FileCache;
-use crate::import::level::{EditorLayer, Level, Metadata};
+use super::gid::ResolvedTile;
+use crate::import::level::{EditorLayer, Level};
+use crate::import::metadata::Metadata;
+use crate::import::{Rule, WallKind};
 
 /// The names of the wall layers when no rule is given. The comparison ignores case.
 const DEFAULT_WALL_LAYERS: [&str; 2] = ["collision", "collisions"];
@@ -14,130 +14,148 @@ const DEFAULT_WALL_LAYERS: [&str; 2] = ["collision", "collisions"];
 pub(super) struct RuleMatcher {
     /// Each rule, with a flag that records whether the map has what the rule names.
     rules: Vec<(Rule, Cell<bool>)>,
+    /// The classes of what lacks a property that a rule asks for.
+    pub(super) doubtful_classes: RefCell<BTreeSet<String>>,
 }
 
-fn is_true(value: &str) -> bool {
-    !(value.trim().eq_ignore_ascii_case("false") || value.trim() == "0")
+/// A tile, an object, or a tile's collision shape.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Subject<'a> {
+    pub(super) metadata: Option<&'a Metadata>,
+    pub(super) name: Option<&'a str>,
+    pub(super) tile: Option<&'a ResolvedTile>,
+    /// Only a collision shape has none.
+    pub(super) layer: Option<&'a EditorLayer>,
+}
+
+impl<'a> Subject<'a> {
+    pub(super) fn of_tile(tile: &'a ResolvedTile, layer: &'a EditorLayer) -> Self {
+        Self { metadata: Some(&tile.metadata), name: None, tile: Some(tile), layer: Some(layer) }
+    }
+}
+
+/// What the rules make of a [`Subject`].
+#[derive(Clone, Copy, Default)]
+pub(super) struct Selection {
+    /// Whether any rule selects it. Unless it is filled, a tile then gives its selected shapes if it has any.
+    pub(super) is_selected: bool,
+    /// Whether a tile fills its cell, whatever shapes it has.
+    pub(super) is_filled: bool,
+    pub(super) has_all_shapes: bool,
+    pub(super) kind: WallKind,
+}
+
+pub(super) fn default_rules(level: &Level) -> Vec<Rule> {
+    let names: BTreeSet<&String> = level.layers.iter().map(|layer| &layer.name).collect();
+    let is_usual =
+        |name: &&String| DEFAULT_WALL_LAYERS.iter().any(|usual| name.eq_ignore_ascii_case(usual));
+    names.into_iter().filter(is_usual).map(|name| Rule::Layer(name.clone())).collect()
 }
 
 impl RuleMatcher {
-    pub(super) fn new(given: &[Rule], level: &Level) -> Self {
-        let names: BTreeSet<&String> = level.layers.iter().map(|layer| &layer.name).collect();
-        let usual = names.iter().filter(|name| {
-            DEFAULT_WALL_LAYERS.iter().any(|usual| name.eq_ignore_ascii_case(usual))
-        });
-        let rules = if given.is_empty() {
-            usual.map(|&name| Rule::Layer(name.clone())).collect()
-        } else {
-            given.to_vec()
+    pub(super) fn new(rules: &[Rule], level: &Level) -> Self {
+        let is_matched = |rule: &Rule| match rule.split().0 {
+            Rule::Layer(name) | Rule::ShapedLayer(name) => {
+                level.layers.iter().any(|it| it.name == *name)
+            }
+            rule => *rule == Rule::None,
         };
-        let is_matched = |rule: &Rule| {
-            matches!(rule, Rule::Layer(name) if names.contains(name)) || *rule == Rule::None
-        };
-        Self {
-            rules: rules.into_iter().map(|rule| (rule.clone(), is_matched(&rule).into())).collect(),
-        }
+        let rules = rules.iter().map(|rule| (rule.clone(), is_matched(rule).into())).collect();
+        Self { rules, doubtful_classes: RefCell::default() }
     }
 
-    /// Whether any rule needs the contents of layers, and not only their names.
+    pub(super) fn rules(&self) -> impl Iterator<Item = &Rule> {
+        self.rules.iter().map(|(rule, _)| rule)
+    }
+
+    /// Whether any rule looks into all layers, and not only at their names.
     pub(super) fn needs_contents(&self) -> bool {
-        self.rules.iter().any(|(rule, _)| !matches!(rule, Rule::Layer(_) | Rule::None))
-    }
-
-    /// Whether a layer rule names `layer` or one of its groups.
-    pub(super) fn names_layer(&self, level: &Level, layer: &EditorLayer) -> bool {
-        level.ancestors(layer).any(|ancestor| {
-            self.rules
-                .iter()
-                .any(|(rule, _)| matches!(rule, Rule::Layer(name) if *name == ancestor.name))
+        self.rules().any(|rule| {
+            !matches!(rule.split().0, Rule::Layer(_) | Rule::ShapedLayer(_) | Rule::None)
         })
     }
 
-    /// Whether any rule selects an item. `metadata` lists the item and then its containers, and the
-    /// first entry that has a property decides its value.
-    pub(super) fn selects<'a>(
+    /// What the rules make of everything in a layer, and whether its tiles and objects can change that.
+    pub(super) fn for_layer(&self, level: &Level, layer: &EditorLayer) -> (Selection, bool) {
+        let is_by_name = |rule: &Rule| matches!(rule, Rule::Layer(_) | Rule::ShapedLayer(_));
+        let selection =
+            self.select_by(level, Subject { layer: Some(layer), ..Subject::default() }, is_by_name);
+        let has_kinds = self.rules().any(|rule| rule.split().1 != WallKind::default());
+        let is_open = selection.has_all_shapes
+            || self.needs_contents() && (has_kinds || !selection.is_filled);
+        (selection, is_open)
+    }
+
+    pub(super) fn select(&self, level: &Level, subject: Subject<'_>) -> Selection {
+        self.select_by(level, subject, |_| true)
+    }
+
+    fn select_by(
         &self,
-        metadata: impl Iterator<Item = &'a Metadata> + Clone,
-        is_tile_shape: bool,
-    ) -> bool {
-        let property =
-            |name: &String| metadata.clone().find_map(|metadata| metadata.properties.get(name));
-        self.rules.iter().fold(false, |is_selected, (rule, is_matched)| {
-            let matches = match rule {
-                Rule::Class(name) => {
-                    metadata.clone().any(|metadata| metadata.classes.contains(name)).then_some(true)
+        level: &Level,
+        subject: Subject<'_>,
+        counts: impl Fn(&Rule) -> bool,
+    ) -> Selection {
+        let layers = || subject.layer.into_iter().flat_map(|layer| level.ancestors(layer));
+        // The first that has a property decides its value.
+        let metadata = || {
+            let tileset = subject
+                .tile
+                .map(|tile| tile.tileset_metadata.as_ref().unwrap_or(&tile.tileset.metadata));
+            subject.metadata.into_iter().chain(tileset).chain(layers().map(|layer| &layer.metadata))
+        };
+        let property = |name: &str, wanted: Option<&str>| {
+            let outcome = metadata().find_map(|it| it.test(name, wanted));
+            for class in metadata()
+                .map(Metadata::class)
+                .filter(|class| outcome.is_none() && !class.is_empty())
+            {
+                if !self.doubtful_classes.borrow().contains(class) {
+                    self.doubtful_classes.borrow_mut().insert(class.into());
                 }
-                Rule::Property(name) => property(name).map(|value| is_true(value)),
-                Rule::PropertyIs(name, wanted) => property(name).map(|value| value == wanted),
-                Rule::TileShapes => is_tile_shape.then_some(true),
-                Rule::Layer(_) | Rule::None => None,
+            }
+            outcome
+        };
+        let mut selection = Selection::default();
+        for ((rule, kind), is_matched) in
+            self.rules.iter().map(|(rule, is_matched)| (rule.split(), is_matched))
+        {
+            let matches = match rule {
+                _ if !counts(rule) => None,
+                Rule::Layer(name) | Rule::ShapedLayer(name) => {
+                    layers().any(|it| it.name == *name).then_some(true)
+                }
+                Rule::Class(name) => metadata().any(|it| it.classes.contains(name)).then_some(true),
+                Rule::Name(name) => (subject.name == Some(name)).then_some(true),
+                Rule::Property(name) => property(name, None),
+                Rule::PropertyIs(name, wanted) => property(name, Some(wanted)),
+                Rule::Tiles(tileset, ids) => {
+                    let tile = subject
+                        .tile
+                        .filter(|tile| tileset.as_ref().is_none_or(|it| *it == tile.tileset.name));
+                    tile.is_some_and(|tile| ids.iter().any(|ids| ids.contains(&tile.id)))
+                        .then_some(true)
+                }
+                Rule::TileShapes => subject.layer.is_none().then_some(true),
+                Rule::None | Rule::WithKind(..) => None,
             };
             is_matched.set(is_matched.get() || matches.is_some());
-            is_selected || matches == Some(true)
-        })
+            if matches == Some(true) {
+                let is_shaped = matches!(rule, Rule::ShapedLayer(_));
+                selection.is_selected = true;
+                selection.is_filled |= !is_shaped && kind == WallKind::default();
+                selection.has_all_shapes |= is_shaped;
+                selection.kind = selection.kind.then(kind);
+            }
+        }
+        selection
     }
 
     pub(super) fn unmatched(&self) -> impl Iterator<Item = &Rule> {
         self.rules.iter().filter(|(_, is_matched)| !is_matched.get()).map(|(rule, _)| rule)
     }
 
-    /// Fails if the rules cannot select anything. The error lists rules that fit the map.
-    pub(super) fn check_usable(&self, level: &Level, cache: &mut FileCache<'_>) -> Result<()> {
-        if self.needs_contents() || self.rules.iter().any(|(_, is_matched)| is_matched.get()) {
-            return Ok(());
-        }
-        let problem = match self.rules.first() {
-            Some((Rule::Layer(name), _)) => format!("there is no layer {}", Quoted(name)),
-            _ => "no layer is called \"collision\" or \"collisions\", so the walls need a rule"
-                .into(),
-        };
-        Err(Error::new(
-            ErrorKind::NeedsRule,
-            format!("{problem}; this map offers {}", candidates(level, cache)),
-        ))
+    pub(super) fn can_select(&self) -> bool {
+        self.needs_contents() || self.rules.iter().any(|(_, is_matched)| is_matched.get())
     }
-}
-
-fn candidates(level: &Level, cache: &mut FileCache<'_>) -> String {
-    let (mut classes, mut properties, mut has_shapes) = (BTreeSet::new(), BTreeSet::new(), false);
-    let mut note = |metadata: &Metadata| {
-        classes.extend(metadata.classes.iter().filter(|class| !class.is_empty()).cloned());
-        let flags =
-            metadata.properties.iter().filter(|(_, value)| ["", "true"].contains(&value.as_str()));
-        properties.extend(flags.map(|(name, _)| name.clone()));
-    };
-    for layer in &level.layers {
-        note(&layer.metadata);
-        layer.objects.iter().for_each(|item| note(&item.metadata));
-    }
-    let used = level
-        .tilesets
-        .iter()
-        .chain(level.layers.iter().filter_map(|layer| Some(&layer.own_grid.as_ref()?.1)));
-    let mut tilesets: Vec<_> = used.filter_map(|used| cache.tileset(used).ok()).collect();
-    tilesets.sort_by_key(std::rc::Rc::as_ptr);
-    tilesets.dedup_by_key(|tileset| std::rc::Rc::as_ptr(tileset));
-    tilesets.iter().for_each(|tileset| note(&tileset.metadata));
-    for tile in tilesets.iter().flat_map(|tileset| tileset.tiles.values()) {
-        note(&tile.metadata);
-        tile.shapes.iter().for_each(|shape| note(&shape.metadata));
-        has_shapes |= !tile.shapes.is_empty();
-    }
-    let mut known = BTreeSet::new();
-    let layers = level
-        .layers
-        .iter()
-        .map(|layer| layer.name.clone())
-        .filter(|name| known.insert(name.clone()));
-    let kinds: [Vec<Rule>; 4] = [
-        layers.map(Rule::Layer).collect(),
-        classes.into_iter().map(Rule::Class).collect(),
-        properties.into_iter().map(Rule::Property).collect(),
-        has_shapes.then_some(Rule::TileShapes).into_iter().chain([Rule::None]).collect(),
-    ];
-    let lists = kinds.iter().filter(|rules| !rules.is_empty());
-    lists
-        .map(|rules| join_choices(rules.iter().map(|rule| Quoted(&rule.to_string()).to_string())))
-        .collect::<Vec<_>>()
-        .join(", ")
 }

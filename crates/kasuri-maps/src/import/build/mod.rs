@@ -1,29 +1,39 @@
 //! Builds a dungeon from an editor's map, using the caller's rules.
 
+mod advice;
 mod cell_buffer;
 mod cells;
 mod exported;
+mod floor;
 mod gid;
 mod matcher;
 mod objects;
 mod registry;
 mod report;
 
+pub(super) use advice::UNMATCHED;
+pub(super) use cell_buffer::CellBuffer;
+pub(super) use cells::gcd;
 use matcher::RuleMatcher;
-use registry::TileRegistry;
-use report::Report;
+pub(super) use registry::TileRegistry;
+pub(super) use report::Report;
 
 use super::file_cache::FileCache;
 use super::level::{EditorLayer, Level, MapSize};
-use super::{ImportOptions, TileMapper};
+use super::tiled::project::CustomTypes;
+use super::{Importer, Rule, TileMapper};
 use crate::error::{Quoted, Result};
-use crate::geometry::Xy;
+use crate::geometry::{Affine, Xy};
 use crate::model::{Area, Dungeon};
 
-struct Builder<'a> {
+struct Builder<'a, 'b> {
     level: &'a Level,
-    cache: FileCache<'a>,
+    cache: &'a mut FileCache<'b>,
+    types: Option<&'a CustomTypes>,
     matcher: RuleMatcher,
+    /// The rules for the floor, if all else is wall. They stand in for `matcher` while the floor is painted.
+    floor: Option<RuleMatcher>,
+    is_painting_floor: bool,
     mapper: Option<&'a TileMapper<'a>>,
     /// Whether Kasuri exported the map. If so, rules only add to its existing walls.
     is_exported: bool,
@@ -32,14 +42,15 @@ struct Builder<'a> {
     /// The size of a pixel, in world units.
     scale: Xy,
     registry: TileRegistry,
-    report: Report,
+    report: &'a mut Report,
 }
 
-pub(super) fn dungeon<'a>(
-    level: &'a Level,
-    cache: FileCache<'a>,
-    options: &ImportOptions<'a>,
+pub(super) fn dungeon(
+    level: &Level,
+    rules: &[Rule],
+    importer: &mut Importer<'_>,
 ) -> Result<Dungeon> {
+    let Importer { options, cache, types, report, .. } = importer;
     let skeleton = exported::skeleton(level)?;
     let (is_exported, grid) = (skeleton.is_some(), level.grid);
     let base = skeleton.map_or_else(|| blank(grid), Ok)?;
@@ -48,12 +59,38 @@ pub(super) fn dungeon<'a>(
     } else {
         [1.0; 2]
     };
-    let (matcher, mapper) = (RuleMatcher::new(options.rules, level), options.mapper);
-    let (registry, report) = (TileRegistry::new(base), Report::default());
-    let mut builder =
-        Builder { level, cache, matcher, mapper, is_exported, grid, scale, registry, report };
+    if is_exported && !options.floor.is_empty() {
+        report.warn(
+            "Kasuri exported this map, so it has its own floor, and floor rules are not used"
+                .into(),
+        );
+    }
+    let floor =
+        (!is_exported && !options.floor.is_empty()).then(|| RuleMatcher::new(options.floor, level));
+    let is_default = rules.is_empty() && floor.is_none();
+    let matcher = RuleMatcher::new(
+        &if is_default { matcher::default_rules(level) } else { rules.to_vec() },
+        level,
+    );
+    let mut builder = Builder {
+        level,
+        cache,
+        types: types.get().and_then(Option::as_ref).filter(|_| !is_exported),
+        matcher,
+        floor,
+        is_painting_floor: false,
+        mapper: options.mapper,
+        is_exported,
+        grid,
+        scale,
+        registry: TileRegistry::new(base),
+        report,
+    };
     if !is_exported {
-        builder.matcher.check_usable(level, &mut builder.cache)?;
+        builder.check_usable()?;
+    }
+    if is_default {
+        builder.warn_of_guess();
     }
     if let Some(side) = builder.common_grid()? {
         (builder.grid, builder.registry) =
@@ -64,7 +101,7 @@ pub(super) fn dungeon<'a>(
 
 /// An empty dungeon whose outside is floor, because an editor's map has only the walls that are
 /// drawn.
-fn blank(grid: Xy) -> Result<Dungeon> {
+pub(super) fn blank(grid: Xy) -> Result<Dungeon> {
     let mut dungeon = Dungeon::chunked(grid.map(|side| side as f32))?;
     dungeon.set_outside(Dungeon::FLOOR)?;
     Ok(dungeon)
@@ -74,7 +111,15 @@ fn label(layer: &EditorLayer) -> String {
     format!("layer {}", Quoted(&layer.name))
 }
 
-impl Builder<'_> {
+impl Builder<'_, '_> {
+    /// The transforms from the map's plane to Tiled's picture, and back. They are the identity unless the map is isometric.
+    fn projection(&self) -> [Affine; 2] {
+        let tile = self.level.isometric.map(|it| it.tile_size.to_array().map(f64::from));
+        tile.map_or([Affine::IDENTITY; 2], |tile| {
+            [Affine::isometric(tile), Affine::inverse_isometric(tile)]
+        })
+    }
+
     fn finish(mut self) -> Result<Dungeon> {
         let size = match self.level.extent {
             MapSize::Cells(size) => Some(size),
@@ -82,23 +127,33 @@ impl Builder<'_> {
             MapSize::Infinite => None,
         };
         size.map_or(Ok(()), |size| crate::limits::check_size(size.map(u64::from)))?;
-        let (buffer, objects) = (self.paint_cells()?, self.objects()?);
+        let (extent, mut buffer) =
+            (size.map(|size| Area::new([0, 0], size)), CellBuffer::default());
+        if self.floor.is_some() {
+            self.registry.dungeon.set_outside(Dungeon::WALL)?;
+        }
+        self.paint_floor(&mut buffer, extent)?;
+        self.paint_cells(&mut buffer)?;
+        let mut objects =
+            Vec::with_capacity(self.level.layers.iter().map(|layer| layer.objects.len()).sum());
+        self.each_object(|builder, object| {
+            builder.report.charge_object(&[]).map(|()| objects.push(object))
+        })?;
+        self.warn_of_misses();
         let is_chunked =
             if self.is_exported { self.registry.dungeon.is_chunked() } else { size.is_none() };
         let mut dungeon = self.registry.dungeon;
-        buffer.finish(&mut dungeon, size.map(|size| Area::new([0, 0], size)), is_chunked)?;
-        dungeon.objects = objects.into_iter().chain(std::mem::take(&mut dungeon.objects)).collect();
-        dungeon.properties.clone_from(&self.level.properties);
+        buffer.finish(&mut dungeon, extent, is_chunked)?;
+        objects.append(&mut dungeon.objects);
+        dungeon.objects = objects;
+        dungeon.properties.clone_from(&self.level.metadata.properties);
+        self.level.isometric.into_iter().for_each(|it| it.store(&mut dungeon.properties));
         for text in self.level.comments.iter() {
             dungeon.extras.comments.get_or_insert_default().inside.push(text);
         }
         if self.is_exported {
-            exported::restore(self.level, &mut dungeon, &mut self.report);
+            exported::restore(self.level, &mut dungeon, self.report);
         }
-        self.matcher
-            .unmatched()
-            .for_each(|rule| self.report.warn(format!("nothing matches the rule {rule}")));
-        dungeon.warnings = self.report.finish();
-        Ok(dungeon)
+        Ok(Dungeon { warnings: self.report.take_warnings(), ..dungeon })
     }
 }

@@ -2,49 +2,20 @@
 
 use std::collections::HashMap;
 
-use kasuri::tiles::{Corner, Side, Tile};
-use kasuri::{Aabb, Mask, Polygon, Segment, Shape, Vec2};
+use kasuri::tiles::{Cell, Side, Tile};
+use kasuri::{Aabb, Mask, Pose, Shape, Vec2};
 
+use super::{CellBuffer, Report};
 use crate::error::Result;
 use crate::geometry::{Affine, Xy, geometry_of, is_approximated, transformed};
-use crate::model::{Dungeon, Form, TileDef};
+use crate::model::{CORNERS, Dungeon, Form, Object, Role, SIDES, TileDef};
 
-const CORNERS: [Corner; 4] =
-    [Corner::MinXMinY, Corner::MaxXMinY, Corner::MaxXMaxY, Corner::MinXMaxY];
-const SIDES: [(Side, Xy); 4] = [
-    (Side::MinY, [0.0, -1.0]),
-    (Side::MaxX, [1.0, 0.0]),
-    (Side::MaxY, [0.0, 1.0]),
-    (Side::MinX, [-1.0, 0.0]),
-];
-
-pub(super) struct TileRegistry {
-    pub(super) dungeon: Dungeon,
+pub(in crate::import) struct TileRegistry {
+    pub(in crate::import) dungeon: Dungeon,
     /// The tiles by their definitions, ignoring the symbol.
     known: HashMap<String, Tile>,
     merged: HashMap<[Tile; 2], Option<Tile>>,
     unused_symbols: Box<dyn Iterator<Item = char>>,
-}
-
-/// The shapes that `form` fills in a cell of `size`. A one-way face becomes a segment.
-pub(super) fn shapes_of(form: &Form, size: Vec2) -> Vec<Shape> {
-    let cell = Aabb::new(Vec2::ZERO, size);
-    let from =
-        |first: Option<usize>| cell.corners().into_iter().cycle().skip(first.unwrap_or_default());
-    match form {
-        Form::Floor => Vec::new(),
-        Form::Full => vec![cell.into()],
-        Form::Half(solid) => {
-            let corners = from(CORNERS.iter().position(|corner| corner == solid)).skip(3).take(3);
-            Polygon::new(corners).into_iter().map(Shape::from).collect()
-        }
-        Form::OneWay(face) => {
-            let ends: Vec<Vec2> =
-                from(SIDES.iter().position(|(side, _)| side == face)).take(2).collect();
-            vec![Segment::new(ends[0], ends[1]).into()]
-        }
-        Form::Shapes(shapes) => shapes.clone(),
-    }
 }
 
 /// The number of elements that `shapes` count towards the limit.
@@ -64,7 +35,7 @@ pub(super) fn form_of(shapes: Vec<Shape>, size: Vec2) -> Form {
         [Shape::Aabb(aabb)] => [aabb.corners() == corners; 4],
         [Shape::Polygon(polygon)]
             if polygon.points().all(|point| corners.contains(&point))
-                && polygon.triangles().len() == 1 =>
+                && (1..=2).contains(&polygon.triangles().len()) =>
         {
             corners.map(|corner| polygon.points().any(|point| point == corner))
         }
@@ -80,26 +51,18 @@ pub(super) fn form_of(shapes: Vec<Shape>, size: Vec2) -> Form {
 
 /// Applies `flips`, which must map the cell onto itself, to a form.
 pub(super) fn flipped(form: &Form, flips: Affine, size: Vec2) -> Result<Form> {
+    let turned = |face: Side| {
+        let outward =
+            flips.vector(SIDES.iter().find(|it| it.0 == face).map_or([0.0; 2], |it| it.1));
+        let is_along = |normal: Xy| normal[0] * outward[0] + normal[1] * outward[1] > 0.0;
+        SIDES.iter().find(|it| is_along(it.1)).map_or(face, |it| it.0)
+    };
     Ok(match form {
         Form::Floor | Form::Full => form.clone(),
-        Form::OneWay(face) => {
-            let outward = SIDES
-                .iter()
-                .find(|(side, _)| side == face)
-                .map(|&(_, normal)| flips.vector(normal));
-            let is_along = |normal: Xy| {
-                outward.is_some_and(|outward| normal[0] * outward[0] + normal[1] * outward[1] > 0.0)
-            };
-            Form::OneWay(
-                SIDES
-                    .iter()
-                    .find(|&&(_, normal)| is_along(normal))
-                    .map_or(*face, |&(side, _)| side),
-            )
-        }
+        Form::OneWay(face) => Form::OneWay(turned(*face)),
         _ => {
             let mut shapes = Vec::new();
-            for shape in shapes_of(form, size) {
+            for shape in form.shapes(size) {
                 // A diagonal flip stretches a cell that is not square, and a shape with a radius
                 // cannot represent that.
                 if is_approximated(&shape)
@@ -111,13 +74,16 @@ pub(super) fn flipped(form: &Form, flips: Affine, size: Vec2) -> Result<Form> {
                     shapes.extend(geometry_of(&shape).shapes(flips)?);
                 }
             }
-            form_of(shapes, size)
+            match form.one_way() {
+                Some(side) => Form::OneWayShapes(turned(side), shapes),
+                None => form_of(shapes, size),
+            }
         }
     })
 }
 
 impl TileRegistry {
-    pub(super) fn new(dungeon: Dungeon) -> Self {
+    pub(in crate::import) fn new(dungeon: Dungeon) -> Self {
         let chars_with_quoting = ('a'..='z').chain('A'..='Z').chain('0'..='9');
         let unused_symbols = Box::new(
             chars_with_quoting.chain('\u{4e00}'..='\u{9fff}').chain('\u{20000}'..='\u{2ffff}'),
@@ -126,14 +92,14 @@ impl TileRegistry {
             .tiles()
             .iter()
             .zip(0..)
-            .map(|(def, number)| (key(def), Tile::from_number(number)))
+            .map(|(def, number)| (def.key(), Tile::from_number(number)))
             .collect();
         Self { dungeon, known, merged: HashMap::new(), unused_symbols }
     }
 
     /// Finds or defines the tile for `def`. Its symbol is kept if it is unused. The symbol `' '`
     /// requests any unused symbol.
-    pub(super) fn tile(&mut self, mut def: TileDef) -> Result<Tile> {
+    pub(in crate::import) fn tile(&mut self, mut def: TileDef) -> Result<Tile> {
         let owner = self.dungeon.legend.get(def.symbol);
         let is_plain = def.name.is_empty() && def.properties.is_empty() && def.blocks == Mask::ALL;
         let is_same = |tile: &Tile| {
@@ -143,7 +109,7 @@ impl TileRegistry {
         if let Some(tile) = owner.or((def.symbol == ' ').then_some(Dungeon::WALL)).filter(is_same) {
             return Ok(tile);
         }
-        let key = key(&def);
+        let key = def.key();
         if let Some(&tile) = self.known.get(&key).filter(|_| owner.is_some() || def.symbol == ' ') {
             return Ok(tile);
         } else if owner.is_some() || def.symbol == ' ' {
@@ -156,9 +122,52 @@ impl TileRegistry {
         Ok(tile)
     }
 
+    /// Puts a tile into a cell, on top of what is there. If the two cannot be one tile, one becomes a wall object.
+    #[inline]
+    pub(in crate::import) fn stack(
+        &mut self,
+        buffer: &mut CellBuffer,
+        cell: Cell,
+        tile: Tile,
+        report: &mut Report,
+    ) -> Result<()> {
+        let Some(below) = buffer.replace(cell, tile)? else { return Ok(()) };
+        let kept = match self.merged([below, tile], |shapes| report.charge(shapes, 0))? {
+            Some(both) => both,
+            None => {
+                let is_one_way = |tile: Tile| self.dungeon.def(tile).form.one_way().is_some();
+                let [kept, loose] = if is_one_way(tile) && !is_one_way(below) {
+                    [tile, below]
+                } else {
+                    [below, tile]
+                };
+                let shapes = self.dungeon.def(loose).form.shapes(self.dungeon.tile_size());
+                self.add_wall_object(&shapes, cell, loose, report).map(|()| kept)?
+            }
+        };
+        buffer.replace(cell, kept).map(drop)
+    }
+
+    pub(super) fn add_wall_object(
+        &mut self,
+        shapes: &[Shape],
+        cell: Cell,
+        tile: Tile,
+        report: &mut Report,
+    ) -> Result<()> {
+        report.charge_object(shapes)?;
+        let corner = Pose::at(self.dungeon.blank.cell_bounds(cell).min);
+        let shapes: Vec<Shape> = shapes.iter().map(|shape| shape.placed(corner)).collect();
+        shapes.iter().try_for_each(Shape::validate)?;
+        self.dungeon
+            .objects
+            .push(Object { shapes, ..Object::bare(Role::Wall(tile), String::new()) });
+        Ok(())
+    }
+
     /// A tile that blocks everything that the two tiles block, if one can exist. `charge` receives
     /// the number of elements that this adds.
-    pub(super) fn merged(
+    fn merged(
         &mut self,
         [below, above]: [Tile; 2],
         charge: impl FnOnce(usize) -> Result<()>,
@@ -177,21 +186,16 @@ impl TileRegistry {
             [Form::Full, Form::Full] => {
                 Some(TileDef::new(' ', Form::Full).blocks(low.blocks | high.blocks))
             }
-            [Form::OneWay(_), _] | [_, Form::OneWay(_)] => None,
+            [low, high] if low.one_way() != high.one_way() => None,
             forms => {
-                let shapes = forms.map(|form| shapes_of(form, self.dungeon.tile_size())).concat();
+                let shapes = forms.map(|form| form.shapes(self.dungeon.tile_size())).concat();
                 charge(element_count(&shapes))?;
                 (low.blocks == high.blocks)
-                    .then(|| TileDef::new(' ', Form::Shapes(shapes)).blocks(low.blocks))
+                    .then(|| TileDef::new(' ', low.form.with_shapes(shapes)).blocks(low.blocks))
             }
         };
         let tile = def.map(|def| self.tile(def)).transpose()?;
         self.merged.insert([below, above], tile);
         Ok(tile)
     }
-}
-
-/// A hash key for a definition. Floats do not implement `Hash`, but their `Debug` text is unique.
-fn key(def: &TileDef) -> String {
-    format!("{:?}", (&def.name, &def.form, def.blocks, &def.properties))
 }

@@ -5,6 +5,9 @@
 
 use std::collections::HashSet;
 
+use kasuri::Shape;
+
+use super::registry::element_count;
 use crate::error::Result;
 use crate::limits;
 use crate::text::escape_controls;
@@ -12,17 +15,18 @@ use crate::text::escape_controls;
 const MAX_WARNINGS: usize = 1000;
 
 #[derive(Default)]
-pub(super) struct Report {
+pub(in crate::import) struct Report {
     warnings: Vec<String>,
     known: HashSet<String>,
     omitted: usize,
     cells: u64,
     elements: usize,
+    objects: usize,
     bytes: u64,
 }
 
 impl Report {
-    pub(super) fn warn(&mut self, warning: String) {
+    pub(in crate::import) fn warn(&mut self, warning: String) {
         if self.warnings.len() == MAX_WARNINGS {
             self.omitted += 1;
         } else if self.known.insert(warning.clone()) {
@@ -30,22 +34,28 @@ impl Report {
         }
     }
 
-    pub(super) fn charge_cells(&mut self, cells: u64) -> Result<()> {
+    pub(in crate::import) fn charge_cells(&mut self, cells: u64) -> Result<()> {
         self.cells = self.cells.saturating_add(cells);
         limits::check_cells(self.cells)
             .map_err(|error| error.context("in all the layers that the rules need"))
     }
 
-    pub(super) fn charge(&mut self, elements: usize, bytes: usize) -> Result<()> {
+    pub(in crate::import) fn charge(&mut self, elements: usize, bytes: usize) -> Result<()> {
         (self.elements, self.bytes) = (self.elements + elements, self.bytes + bytes as u64);
         limits::check_elements(self.elements)?;
-        limits::check_bytes("the text of its objects", self.bytes)
+        limits::check_text(self.bytes)
     }
 
-    pub(super) fn finish(mut self) -> Vec<String> {
-        self.warnings.extend(
-            (self.omitted > 0).then(|| format!("there are {} more warnings", self.omitted)),
-        );
-        self.warnings
+    pub(in crate::import) fn charge_object(&mut self, shapes: &[Shape]) -> Result<()> {
+        self.objects += 1;
+        limits::check_objects(self.objects).and_then(|()| self.charge(element_count(shapes), 0))
+    }
+
+    /// The warnings so far. The counts go on.
+    pub(in crate::import) fn take_warnings(&mut self) -> Vec<String> {
+        let omitted = std::mem::take(&mut self.omitted);
+        self.warnings.extend((omitted > 0).then(|| format!("there are {omitted} more warnings")));
+        self.known.clear();
+        std::mem::take(&mut self.warnings)
     }
 }

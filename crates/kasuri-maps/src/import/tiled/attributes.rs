@@ -3,21 +3,22 @@
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
 
+use kasuri::Vec2;
+
 use crate::error::{Quoted, Result};
 use crate::files::resolve_relative;
 use crate::geometry::Xy;
 use crate::import::data::{self, LayerData};
 use crate::import::level::{
-    EditorLayer, EditorObject, Level, MapSize, Metadata, TileData, Tileset, TilesetRef,
-    TilesetSource,
+    EditorLayer, EditorObject, Level, MapSize, TileData, Tileset, TilesetRef, TilesetSource,
 };
+use crate::import::metadata::Metadata;
 use crate::limits;
-use crate::model::Area;
+use crate::model::{Area, Isometric};
 use crate::values::{COUNT, INTEGER, NUMBER, integer, parsed};
 use crate::xml::Tag;
 
-const ANCHORS: [(&str, Xy); 10] = [
-    ("unspecified", [0.0, 1.0]),
+const ANCHORS: [(&str, Xy); 9] = [
     ("topleft", [0.0, 0.0]),
     ("top", [0.5, 0.0]),
     ("topright", [1.0, 0.0]),
@@ -62,9 +63,12 @@ fn cells(tag: &mut Tag<'_>) -> Result<[u32; 2]> {
 }
 
 pub(super) fn map(tag: &mut Tag<'_>) -> Result<Level> {
-    if let Some(other) = tag.take("orientation").filter(|orientation| orientation != "orthogonal") {
-        let message =
-            format!("the map is {}, but only orthogonal maps are supported", Quoted(&other));
+    let orientation = tag.take("orientation").unwrap_or_else(|| "orthogonal".into());
+    if !["orthogonal", "isometric"].contains(&orientation.as_str()) {
+        let message = format!(
+            "the map is {}, but only orthogonal and isometric maps are supported",
+            Quoted(&orientation)
+        );
         return Err(tag.error(message));
     }
     let positive = |text: &str| parsed(text).filter(|&side: &f64| side > 0.0);
@@ -72,13 +76,22 @@ pub(super) fn map(tag: &mut Tag<'_>) -> Result<Level> {
         ["tilewidth", "tileheight"].map(|name| tag.required(name, "a number above 0", positive));
     let is_infinite =
         tag.take("infinite").is_some_and(|infinite| infinite == "1" || infinite == "true");
+    let (tile, rows) =
+        ([width?, height?], tag.peek("height").and_then(parsed::<f64>).unwrap_or(0.0));
     let extent = if is_infinite { MapSize::Infinite } else { MapSize::Cells(cells(tag)?) };
-    let (properties, tilesets, layers) = Default::default();
+    let origin = Vec2::new((0.5 * rows * tile[0]) as f32, 0.0);
+    let isometric = (orientation == "isometric")
+        .then(|| Isometric::new(tile.map(|side| side as f32).into(), origin));
+    // Tiled measures the objects of an isometric map in tile heights, along both axes.
+    let grid = if isometric.is_some() { [tile[1]; 2] } else { tile };
+    let (comments, tilesets, layers) = Default::default();
     Ok(Level {
-        grid: [width?, height?],
+        grid,
         extent,
-        properties,
-        comments: Default::default(),
+        isometric,
+        metadata: metadata(tag, &["class"]),
+        object_count: 0,
+        comments,
         tilesets,
         layers,
     })
@@ -167,15 +180,15 @@ pub(super) fn tileset_ref(
 }
 
 pub(super) fn tileset(tag: &mut Tag<'_>) -> Result<Tileset> {
-    let anchor =
-        |name: &str| ANCHORS.into_iter().find(|&(key, _)| key == name).map(|(_, anchor)| anchor);
+    let anchor = |name: &str| match ANCHORS.into_iter().find(|&(key, _)| key == name) {
+        Some((_, anchor)) => Some(Some(anchor)),
+        None => (name == "unspecified").then_some(None),
+    };
     Ok(Tileset {
         name: tag.take("name").unwrap_or_default(),
         metadata: metadata(tag, &["class"]),
         tile_size: pair(tag, ["tilewidth", "tileheight"])?,
-        anchor: tag
-            .optional("objectalignment", "an alignment such as topleft", anchor)?
-            .unwrap_or(ANCHORS[0].1),
+        anchor: tag.optional("objectalignment", "an alignment such as topleft", anchor)?.flatten(),
         fits_grid: tag.take("tilerendersize").is_some_and(|size| size == "grid"),
         keeps_aspect: tag.take("fillmode").is_some_and(|mode| mode == "preserve-aspect-fit"),
         ..Tileset::default()
@@ -194,8 +207,12 @@ pub(super) fn tile(tag: &mut Tag<'_>) -> Result<TileData> {
     Ok(TileData {
         metadata: metadata(tag, &["class", "type"]),
         size: size(tag, ["width", "height"])?,
-        shapes: Vec::new(),
+        ..TileData::default()
     })
+}
+
+pub(super) fn frame(tag: &mut Tag<'_>) -> Result<Option<u32>> {
+    tag.optional("tileid", COUNT, integer)
 }
 
 pub(super) fn tile_id(tag: &mut Tag<'_>) -> Result<u32> {
@@ -210,10 +227,6 @@ pub(super) fn add_shapes(tile: &mut TileData, layer: EditorLayer) {
     };
     tile.shapes.extend(layer.objects.into_iter().map(shifted));
     tile.metadata.inherit(&layer.metadata);
-}
-
-pub(super) fn is_compound(kind: &str) -> bool {
-    matches!(kind, "class" | "list")
 }
 
 /// Replaces an empty boolean or number with its default. A rule would treat empty text as true.

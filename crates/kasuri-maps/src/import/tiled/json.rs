@@ -8,9 +8,9 @@ use crate::error::{Quoted, Result};
 use crate::geometry::{Primitive, Xy};
 use crate::import::data::{LayerData, TileBlock};
 use crate::import::json::{JsonObject, JsonValue};
-use crate::import::level::{
-    EditorLayer, EditorObject, Level, Metadata, TileData, Tileset, TilesetRef,
-};
+use crate::import::level::{EditorLayer, EditorObject, Level, TileData, Tileset, TilesetRef};
+use crate::import::metadata::{Compound, Metadata};
+use crate::limits;
 use crate::model::Area;
 use crate::values::{INTEGER, integer};
 
@@ -20,35 +20,64 @@ fn properties(owner: &JsonObject<'_>, metadata: &mut Metadata) -> Result<()> {
 
 /// Reads properties from an object keyed by name, or from an array. An array entry with no name is
 /// named by its index.
-fn properties_in(prefix: &str, all: JsonValue<'_>, metadata: &mut Metadata) -> Result<()> {
+pub(super) fn properties_in(
+    prefix: &str,
+    all: JsonValue<'_>,
+    metadata: &mut Metadata,
+) -> Result<()> {
     if all.is_object() {
         return all.members()?.all().try_for_each(|(name, value)| {
-            property(format!("{prefix}{name}"), "", Some(value), metadata)
+            property(format!("{prefix}{name}"), ("", String::new()), Some(value), metadata)
                 .map_err(|error| value.locate(error))
         });
     }
     let mut count = 0;
     all.each(|written| {
+        // The old layout lists bare values.
+        if !written.is_object()
+            || !written.members()?.has("value") && !written.members()?.has("name")
+        {
+            count += 1;
+            limits::check_elements(metadata.properties.len())?;
+            return property(
+                format!("{prefix}{}", count - 1),
+                ("", String::new()),
+                Some(written),
+                metadata,
+            )
+            .map_err(|error| written.locate(error));
+        }
         let entry = written.members()?;
         let name = entry.get("name").map_or_else(|| count.to_string(), JsonValue::text);
         count += 1;
-        property(format!("{prefix}{name}"), &entry.text("type"), entry.get("value"), metadata)
-            .map_err(|error| written.locate(error))
+        // A project spells this key with a capital.
+        let custom = entry.text("propertytype") + &entry.text("propertyType");
+        property(
+            format!("{prefix}{name}"),
+            (&entry.text("type"), custom),
+            entry.get("value"),
+            metadata,
+        )
+        .map_err(|error| written.locate(error))
     })
 }
 
 /// Adds a property. Members of a class or a list are flattened to names such as `stats.speed`.
 fn property(
     name: String,
-    kind: &str,
+    (kind, custom): (&str, String),
     value: Option<JsonValue<'_>>,
     metadata: &mut Metadata,
 ) -> Result<()> {
     let prefix = attributes::member_prefix(&name)?;
     let inner = value.filter(|value| value.is_object() || value.inside_array().is_some());
-    if inner.is_some() || attributes::is_compound(kind) {
-        metadata.compounds.insert(name);
-    } else {
+    let compound = Compound::of(
+        inner.map_or(kind, |it| if it.is_object() { "class" } else { "list" }),
+        custom,
+    );
+    let is_flattened = compound.as_ref().is_some_and(Compound::is_flattened);
+    metadata.compounds.extend(compound.map(|compound| (name.clone(), compound)));
+    if !is_flattened {
         let text = value.map(JsonValue::text).unwrap_or_default();
         metadata.properties.insert(name, attributes::value_or_default(kind, text));
     }
@@ -56,9 +85,8 @@ fn property(
 }
 
 pub(in crate::import) fn map(root: &JsonObject<'_>, path: &Path) -> Result<Level> {
-    let (mut level, mut metadata) = (attributes::map(&mut root.tag("map"))?, Metadata::default());
-    properties(root, &mut metadata)?;
-    level.properties = metadata.properties;
+    let mut level = attributes::map(&mut root.tag("map"))?;
+    properties(root, &mut level.metadata)?;
     level.tilesets = root.list("tilesets", |used| tileset_ref(&used, path))?;
     root.each("layers", |child| layer(&child, None, &mut level, path))?;
     Ok(level)
@@ -94,7 +122,7 @@ fn layer(
     let current = &mut level.layers[index];
     current.blocks = blocks;
     properties(members, &mut current.metadata)?;
-    current.objects = members.list("objects", |object| read_object(&object, path))?;
+    members.each("objects", |object| level.add_object(index, read_object(&object, path)?))?;
     members.each("layers", |inner| layer(&inner, Some(index), level, path))
 }
 
@@ -173,6 +201,10 @@ fn tile(members: &JsonObject<'_>, path: &Path) -> Result<TileData> {
     let mut tile = attributes::tile(&mut tag)?;
     tile.size = tile.size.or(attributes::size(&mut tag, ["imagewidth", "imageheight"])?);
     properties(members, &mut tile.metadata)?;
+    members.each("animation", |frame| {
+        attributes::frame(&mut frame.tag("frame"))
+            .map(|id| tile.first_frame = tile.first_frame.or(id))
+    })?;
     if let Some(group) = members.get("objectgroup").map(JsonValue::members).transpose()? {
         let offset = attributes::offset(&mut group.tag("object layer"))?;
         let objects = group.list("objects", |shape| read_object(&shape, path))?;
@@ -187,4 +219,12 @@ pub(super) fn template(root: &JsonObject<'_>, path: &Path) -> Result<EditorObjec
     let tileset =
         root.get("tileset").map(|used| tileset_ref(&used.members()?, path)).transpose()?;
     Ok(EditorObject { tileset, ..read_object(&root.required("object")?.members()?, path)? })
+}
+
+/// Each class of an old project's file of object types, with its defaults.
+pub(super) fn object_types(text: &str) -> Result<Vec<(String, Metadata)>> {
+    JsonObject::parse(&format!("{{\"types\":{text}}}"))?.list("types", |class| {
+        let mut defaults = Metadata::default();
+        properties(&class, &mut defaults).map(|()| (class.text("name"), defaults))
+    })
 }

@@ -1,16 +1,26 @@
-//! Reads Tiled's maps, tilesets and templates. XML and JSON files may refer to each other.
+//! Reads Tiled's maps, tilesets, templates, worlds and projects. XML and JSON files may refer to each other.
 
 mod attributes;
 pub(super) mod json;
+pub(super) mod project;
 pub(super) mod tmx;
+pub(super) mod world;
 
 use std::path::Path;
 
 use super::json::JsonObject;
-use super::level::{EditorObject, Tileset};
+use super::level::{EditorObject, Level, Tileset};
 use super::reference::ReferenceKind;
 use crate::error::Result;
 use crate::xml::is_xml;
+
+pub(super) fn map(text: &str, path: &Path) -> Result<Level> {
+    if is_xml(text) {
+        return tmx::map(text, path);
+    }
+    let root = JsonObject::parse(text)?;
+    if root.has("layers") { json::map(&root, path) } else { Err(ReferenceKind::Map.mismatch()) }
+}
 
 pub(super) fn tileset(text: &str, path: &Path) -> Result<Tileset> {
     if is_xml(text) {

@@ -8,9 +8,8 @@ use super::attributes;
 use crate::error::Result;
 use crate::geometry::Primitive;
 use crate::import::data::{LayerData, TileBlock};
-use crate::import::level::{
-    EditorLayer, EditorObject, Level, MapSize, Metadata, TileData, Tileset,
-};
+use crate::import::level::{EditorLayer, EditorObject, Level, MapSize, TileData, Tileset};
+use crate::import::metadata::{Compound, Metadata};
 use crate::limits::MAX_ELEMENTS;
 use crate::model::Area;
 use crate::values::{POINTS, groups};
@@ -64,11 +63,14 @@ fn members(parser: &mut Parser<'_>, prefix: &str, metadata: &mut Metadata) -> Re
         let own_prefix = attributes::member_prefix(&name).map_err(|error| tag.locate(error))?;
         let (kind, text) =
             (tag.take("type").unwrap_or_default(), members(parser, &own_prefix, metadata)?);
-        if attributes::is_compound(&kind) {
-            metadata.compounds.insert(name);
-        } else {
-            let value =
-                tag.take("value").filter(|value| !value.is_empty() || text.trim().is_empty());
+        let compound = Compound::of(&kind, tag.take("propertytype").unwrap_or_default());
+        let is_flattened = compound.as_ref().is_some_and(Compound::is_flattened);
+        metadata.compounds.extend(compound.map(|compound| (name.clone(), compound)));
+        if !is_flattened {
+            let value = tag
+                .take("value")
+                .or_else(|| tag.take("default"))
+                .filter(|value| !value.is_empty() || text.trim().is_empty());
             metadata
                 .properties
                 .insert(name, attributes::value_or_default(&kind, value.unwrap_or(text)));
@@ -79,15 +81,15 @@ fn members(parser: &mut Parser<'_>, prefix: &str, metadata: &mut Metadata) -> Re
 
 pub(in crate::import) fn map(text: &str, path: &Path) -> Result<Level> {
     let (mut parser, mut root) = enter(text, "map")?;
-    let (mut level, mut metadata) = (attributes::map(&mut root)?, Metadata::default());
+    let mut level = attributes::map(&mut root)?;
     inside(&mut parser, |parser, tag| match tag.name() {
-        "properties" => properties(parser, &mut metadata),
+        "properties" => properties(parser, &mut level.metadata),
         "tileset" => attributes::tileset_ref(tag, path, |tag| tileset(parser, tag, path))
             .map(|used| level.tilesets.push(used)),
         _ => layer(parser, tag, None, &mut level, path),
     })?;
     parser.take_comments(text.trim_start_matches('\u{feff}').len(), &mut level.comments);
-    Ok(Level { properties: metadata.properties, ..level })
+    Ok(level)
 }
 
 fn layer(
@@ -104,7 +106,7 @@ fn layer(
     inside(parser, |parser, child| {
         match child.name() {
             "properties" => properties(parser, &mut level.layers[index].metadata)?,
-            "object" => level.layers[index].objects.push(read_object(parser, child, path)?),
+            "object" => level.add_object(index, read_object(parser, child, path)?)?,
             "data" => {
                 let is_infinite = matches!(level.extent, MapSize::Infinite);
                 level.layers[index].blocks =
@@ -204,6 +206,11 @@ fn tile(parser: &mut Parser<'_>, tag: &mut Tag<'_>, path: &Path) -> Result<TileD
     inside(parser, |parser, child| {
         match child.name() {
             "properties" => properties(parser, &mut tile.metadata)?,
+            "animation" => {
+                inside(parser, |_, frame| {
+                    attributes::frame(frame).map(|id| tile.first_frame = tile.first_frame.or(id))
+                })?;
+            }
             "image" => tile.size = tile.size.or(attributes::size(child, ["width", "height"])?),
             "objectgroup" => attributes::add_shapes(&mut tile, shape_layer(parser, child, path)?),
             _ => {}
@@ -239,4 +246,15 @@ pub(super) fn template(text: &str, path: &Path) -> Result<EditorObject> {
         tileset: used,
         ..object.ok_or_else(|| root.error("the template has no <object>"))?
     })
+}
+
+/// Each class of an old project's file of object types, with its defaults.
+pub(super) fn object_types(text: &str) -> Result<Vec<(String, Metadata)>> {
+    let ((mut parser, _), mut classes) = (enter(text, "objecttypes")?, Vec::new());
+    inside(&mut parser, |parser, tag| {
+        let mut defaults = Metadata::default();
+        properties(parser, &mut defaults)
+            .map(|()| classes.push((tag.take("name").unwrap_or_default(), defaults)))
+    })?;
+    Ok(classes)
 }
