@@ -101,7 +101,12 @@ impl<'a> Value<'a> {
         Ok(numbers)
     }
 
-    /// Reads each element of an array, up to the maximum number of shapes in a scene.
+    /// The number of elements in an array.
+    pub fn count(self) -> Result<usize> {
+        self.read("a list").map(|elements: Vec<IgnoredAny>| elements.len())
+    }
+
+    /// Reads each element of an array, up to the maximum number of colliders in a world.
     pub fn list<T>(self, read: impl Fn(Self) -> Result<T>) -> Result<Vec<T>> {
         self.bounded_list(World::MAX_COLLIDERS, read)
     }

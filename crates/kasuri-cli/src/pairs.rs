@@ -25,8 +25,11 @@ pub fn run(path: &Path, json: bool, picture: Option<&Path>, options: &LoadOption
     if Format::of_bytes(&bytes).is_some()
         || Format::of_path(path).is_some_and(|format| NEVER_SCENES.contains(&format))
     {
-        return map::overlaps::list(&options.load_bytes(&bytes, path)?, &name, json, picture);
+        let dungeon = options.load_bytes(&bytes, path)?;
+        drop(bytes);
+        return map::overlaps::list(&dungeon, &name, json, picture);
     }
+    scene::check_size(bytes.len()).context(name.clone())?;
     let items = scene::parse(&files::decode(bytes, path)?).context(name.clone())?;
     options.warn_of_unused(&name, None);
     let pairs = search::pairs(items.iter().map(SceneShape::collider)).context(name)?;

@@ -3,6 +3,8 @@
 use anyhow::{Result, ensure};
 use kasuri::{Collider, Filter, Handle, World};
 
+/// Maximum number of shapes. A small polygon takes about 700 bytes, in the scene and the world.
+pub const MAX_SHAPES: usize = 1 << 20;
 /// Maximum number of pairs, which take 400 MB. 10,000 coincident shapes stay slightly below it.
 const MAX_PAIRS: usize = 50_000_000;
 /// Maximum number of shapes for `World::pairs`. That call cannot stop early, and it takes about 450
@@ -13,7 +15,8 @@ const MAX_BATCH_SHAPES: usize = 5000;
 pub type IndexPair = [u32; 2];
 
 /// The overlapping pairs, sorted by the lower index and then by the higher index.
-pub fn pairs(colliders: impl Iterator<Item = Collider>) -> Result<Vec<IndexPair>> {
+pub fn pairs(colliders: impl ExactSizeIterator<Item = Collider>) -> Result<Vec<IndexPair>> {
+    ensure!(colliders.len() <= MAX_SHAPES, "more shapes than the limit of {MAX_SHAPES}");
     let mut world = World::new();
     for collider in colliders {
         world.insert(collider)?;
@@ -49,6 +52,10 @@ fn pairs_by_query(world: &World) -> Result<Vec<IndexPair>> {
             pairs.len() + touched.len() <= MAX_PAIRS,
             "more than {MAX_PAIRS} pairs touch, which is the limit"
         );
+        if pairs.len() + touched.len() > pairs.capacity() {
+            // Plain doubling could reserve almost twice the limit.
+            pairs.reserve_exact(pairs.len().max(touched.len()).min(MAX_PAIRS - pairs.len()));
+        }
         pairs.extend(touched.iter().map(|&other| indices(handle, other)));
     }
     pairs.sort_unstable_by_key(|&[a, b]| (a.min(b), a.max(b)));

@@ -70,6 +70,16 @@ pub fn read(object: &JsonObject<'_>) -> Result<Shape> {
     Ok(shape)
 }
 
+/// The number of points of a polygon, or of nodes of a beam. Errors are left to [`read`].
+pub fn count_points(object: &JsonObject<'_>) -> usize {
+    let key = match object.required("shape", Value::text).as_deref() {
+        Ok("polygon") => "points",
+        Ok("beam") => "nodes",
+        _ => return 0,
+    };
+    object.required(key, Value::count).unwrap_or(0)
+}
+
 fn read_points(points: Value<'_>) -> Result<Vec<[f32; 2]>> {
     points.bounded_list(Polygon::MAX_POINTS, Value::vector)
 }

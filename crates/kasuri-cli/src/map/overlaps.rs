@@ -45,13 +45,19 @@ fn parts(dungeon: &Dungeon, of_walls: bool) -> Vec<(usize, &Shape)> {
         .collect()
 }
 
-fn find(dungeon: &Dungeon, map: &TileMap) -> Result<Overlaps> {
-    let (object_shapes, of_walls) = (parts(dungeon, false), parts(dungeon, true));
+fn find_pairs(dungeon: &Dungeon) -> Result<Vec<search::IndexPair>> {
+    let object_shapes = parts(dungeon, false);
     let mut pairs = search::pairs(object_shapes.iter().map(|&(_, shape)| Collider::new(shape)))?;
     pairs.iter_mut().flatten().for_each(|part| *part = object_shapes[*part as usize].0 as u32);
     pairs.retain(|[a, b]| a != b);
     pairs.sort_unstable();
     pairs.dedup();
+    pairs.shrink_to_fit();
+    Ok(pairs)
+}
+
+fn find(dungeon: &Dungeon, map: &TileMap, pairs: Vec<search::IndexPair>) -> Overlaps {
+    let (object_shapes, of_walls) = (parts(dungeon, false), parts(dungeon, true));
     let first_wall = |parts: &[(usize, &Shape)]| {
         let (wall, object) = (
             parts.iter().filter_map(|(_, shape)| map.first_overlapping(*shape, Mask::ALL)).min()?,
@@ -63,16 +69,18 @@ fn find(dungeon: &Dungeon, map: &TileMap) -> Result<Overlaps> {
     let name = |object: &Object| {
         [&object.name, &object.class].into_iter().find(|name| !name.is_empty()).cloned()
     };
-    Ok(Overlaps {
+    Overlaps {
         pairs,
         walls: object_shapes.chunk_by(|a, b| a.0 == b.0).filter_map(first_wall).collect(),
         names: dungeon.objects.iter().map(|object| name(object).unwrap_or_default()).collect(),
-    })
+    }
 }
 
 pub fn list(dungeon: &Dungeon, name: &str, json: bool, picture: Option<Output<'_>>) -> Result<()> {
+    // The search frees its world before the tile map is built, since both can be large.
+    let pairs = find_pairs(dungeon).with_context(|| name.to_owned())?;
     let map = dungeon.to_tile_map()?;
-    let touches = find(dungeon, &map).with_context(|| name.to_owned())?;
+    let touches = find(dungeon, &map, pairs);
     let objects =
         counted(dungeon.objects.iter().filter(|object| !is_wall(object)).count(), "object");
     let summary = match [touches.pairs.len(), touches.walls.len()] {
@@ -87,13 +95,10 @@ pub fn list(dungeon: &Dungeon, name: &str, json: bool, picture: Option<Output<'_
         }
     };
     if let Some(picture) = picture {
-        let hits: BTreeSet<usize> = touches
-            .pairs
-            .iter()
-            .flatten()
-            .map(|&object| object as usize)
-            .chain(touches.walls.iter().map(|touch| touch.object))
-            .collect();
+        // `collect` would first copy both ends of every pair to a vector.
+        let mut hits = BTreeSet::new();
+        hits.extend(touches.pairs.iter().flatten().map(|&object| object as usize));
+        hits.extend(touches.walls.iter().map(|touch| touch.object));
         picture.save(|out| svg::draw_map(out, dungeon, &map, &hits, &summary))?;
     }
     terminal::print(|out| match json {

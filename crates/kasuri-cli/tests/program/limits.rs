@@ -37,8 +37,16 @@ fn an_object_may_have_a_thousand_keys() {
 
 #[test]
 fn too_many_shapes_are_refused_before_any_is_read() {
-    refuses("pairs -", "{}".repeat(1 << 24), "more shapes than the limit of 16777215");
-    refuses("pairs -", list_of("0", 1 << 24), "more shapes than the limit of 16777215");
+    let count = (1 << 20) + 1;
+    refuses("pairs -", "{}".repeat(count), "more shapes than the limit of 1048576");
+    refuses("pairs -", list_of("0", count), "more shapes than the limit of 1048576");
+}
+
+#[test]
+fn a_name_may_be_as_long_as_the_limit() {
+    let scene = |bytes| POINT.replace('}', &format!(r#","name":"{}"}}"#, "x".repeat(bytes)));
+    assert_eq!(kasuri(&["pairs", "-"], scene(4096)).status, 0);
+    refuses("pairs -", scene(4097), "shape 0: \"name\": longer than the limit of 4096 bytes");
 }
 
 #[test]
