@@ -7,7 +7,7 @@ use std::io::{self, Write};
 
 use kasuri::tiles::{Cell, Tile, TileMap};
 use kasuri::{Aabb, Mask, Shape, Vec2};
-use kasuri_maps::{Area, Dungeon, Form, Object, Role, TileDef};
+use kasuri_maps::{Area, Dungeon, Form, Object, Role, Run, TileDef};
 
 use super::canvas::Canvas;
 use super::marks::{MAX_MARKS, draw_labels};
@@ -33,6 +33,8 @@ const TILE_PIXELS: f64 = 20.0;
 const SIDE_RANGE: [f64; 2] = [640.0, 1600.0];
 /// A path is split at this length, because viewers reject very long attributes.
 const MAX_PATH_BYTES: usize = 1 << 16;
+/// Runs are grouped by tile in batches of this many, since all paths together can take gigabytes.
+const BATCH_RUNS: usize = 1 << 18;
 
 pub fn draw_map(
     out: &mut dyn Write,
@@ -88,17 +90,7 @@ fn is_shaped(def: &TileDef) -> bool {
 
 /// Draws the cells as runs in integer cell coordinates, on a background of the outside tile.
 fn draw_cells(out: &mut dyn Write, canvas: &Canvas, dungeon: &Dungeon) -> io::Result<()> {
-    let (area, outside, mut paths) =
-        (dungeon.area(), dungeon.outside(), BTreeMap::<Tile, Vec<String>>::new());
-    for run in dungeon.runs().filter(|run| run.tile != outside) {
-        let pieces = paths.entry(run.tile).or_default();
-        if pieces.last().is_none_or(|path| path.len() > MAX_PATH_BYTES) {
-            pieces.push(String::new());
-        }
-        let (x, y, length) =
-            (run.start.x.abs_diff(area.x), run.start.y.abs_diff(area.y), run.length);
-        pieces.last_mut().map(|path| write!(path, "M{x} {y}h{length}v1h-{length}z"));
-    }
+    let (area, outside) = (dungeon.area(), dungeon.outside());
     let def = |tile: Tile| &dungeon.tiles()[usize::from(tile.number())];
     let fill = |tile: Tile| if is_shaped(def(tile)) { FLOOR } else { color(tile, def(tile)) };
     let ([x, y], Vec2 { x: tile_width, y: tile_height }) =
@@ -123,12 +115,31 @@ fn draw_cells(out: &mut dyn Write, canvas: &Canvas, dungeon: &Dungeon) -> io::Re
         )?;
     }
     writeln!(out, r#"<g id="cells">"#)?;
-    for (&tile, pieces) in &paths {
-        writeln!(out, r#"<g fill="{}"><title>{}</title>"#, fill(tile), escape(&title(def(tile))))?;
-        pieces.iter().try_for_each(|path| writeln!(out, r#"<path d="{path}"/>"#))?;
-        writeln!(out, "</g>")?;
+    let mut runs = dungeon.runs().filter(|run| run.tile != outside).peekable();
+    while runs.peek().is_some() {
+        for (tile, pieces) in paths_of(runs.by_ref().take(BATCH_RUNS), area) {
+            let title = escape(&title(def(tile)));
+            writeln!(out, r#"<g fill="{}"><title>{title}</title>"#, fill(tile))?;
+            pieces.iter().try_for_each(|path| writeln!(out, r#"<path d="{path}"/>"#))?;
+            writeln!(out, "</g>")?;
+        }
     }
     writeln!(out, "</g></g>")
+}
+
+/// The path data of `runs` for each tile, relative to the first cell of `area`.
+fn paths_of(runs: impl Iterator<Item = Run>, area: Area) -> BTreeMap<Tile, Vec<String>> {
+    let mut paths = BTreeMap::<Tile, Vec<String>>::new();
+    for run in runs {
+        let pieces = paths.entry(run.tile).or_default();
+        if pieces.last().is_none_or(|path| path.len() > MAX_PATH_BYTES) {
+            pieces.push(String::new());
+        }
+        let (x, y, length) =
+            (run.start.x.abs_diff(area.x), run.start.y.abs_diff(area.y), run.length);
+        pieces.last_mut().map(|path| write!(path, "M{x} {y}h{length}v1h-{length}z"));
+    }
+    paths
 }
 
 fn title(def: &TileDef) -> String {
