@@ -20,6 +20,8 @@ use crate::union_find::UnionFind;
 
 /// One in `JUNCTION_ODDS` of the leaves with several corridors gets a junction instead of a room.
 const JUNCTION_ODDS: i64 = 7;
+/// Maximum number of leaves. The default settings stay below it in a map of the maximum size.
+pub(super) const MAX_LEAVES: usize = 1 << 21;
 
 /// The validated settings of a [`Rooms`](super::Rooms) generator. Lengths are in cells.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -53,12 +55,14 @@ impl Layout {
         layout
     }
 
-    /// Splits `bounds` recursively, and returns the index range of the new leaves.
+    /// Splits `bounds` recursively, and returns the index range of the new leaves. Splitting stops
+    /// past [`MAX_LEAVES`], and such a layout must be refused.
     fn split(&mut self, bounds: Rect, rng: &mut Rng) -> Range<usize> {
         let Params { min_room, max_room, corridor, .. } = self.params;
         let (first, axis) = (self.leaves.len(), usize::from(bounds.size(1) > bounds.size(0)));
         let (min_side, shared) = (min_room + 2, bounds.size(axis) - corridor);
-        if shared < 2 * min_side
+        if first >= MAX_LEAVES
+            || shared < 2 * min_side
             || bounds.size(axis) <= rng.range(max_room + 2, max_room * 3 / 2 + 3)
         {
             self.leaves.push(self.leaf(bounds, rng));

@@ -2,13 +2,14 @@ use std::ops::RangeInclusive;
 
 use kasuri::tiles::Cell;
 
-use super::bsp::{Layout, Params};
+use super::bsp::{Layout, MAX_LEAVES, Params};
 use super::leaf::Rect;
 use super::rng::Rng;
 use super::{
     Endless, MAX_WIDTH, add_start_and_exit, blank, check_corridor_width, check_size, require,
 };
 use crate::error::Result;
+use crate::limits;
 use crate::model::{DEFAULT_TILE_SIZE, Dungeon, Room};
 
 /// Generates rooms that are joined by corridors, using binary space partitioning.
@@ -69,17 +70,25 @@ impl Rooms {
     /// the rooms at two opposite corners.
     ///
     /// # Errors
-    /// If the settings or the size are impossible, or exceed the [limits](crate::limits).
+    /// If the settings or the size are impossible, or exceed the [limits](crate::limits). Also if
+    /// there would be more than 2,097,152 rooms and junctions.
     pub fn generate(&self, seed: u64, size: impl Into<[u32; 2]>) -> Result<Dungeon> {
         let size = size.into();
         let (params, mut dungeon) = (self.params()?, blank(self.tile_size)?);
         check_size(size, "a minimum room size", *self.room_size.start())?;
         let bounds = Rect::new([0, 0], size.map(i64::from));
         let layout = Layout::new(bounds, params, &mut Rng::new([seed]));
+        if layout.leaves.len() > MAX_LEAVES {
+            return Err(limits::too_large(format!(
+                "there would be more rooms and junctions than the limit of {MAX_LEAVES}; \
+                 choose larger rooms or a smaller map"
+            )));
+        }
         let mut tiles = vec![Dungeon::WALL; size[0] as usize * size[1] as usize];
         layout.carve(bounds, &mut tiles);
         dungeon.set_grid(bounds.area(), tiles)?;
         dungeon.rooms = layout.rooms().map(|room| Room::new(room.area())).collect();
+        dungeon.rooms.shrink_to_fit();
         let ends = match &dungeon.rooms[..] {
             [Room { area, .. }] => [Cell::new(area.x, area.y), area.last().unwrap_or_default()],
             rooms => [0, rooms.len() - 1].map(|end| rooms[end].area.center()),

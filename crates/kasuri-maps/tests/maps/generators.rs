@@ -226,6 +226,13 @@ fn impossible_settings_are_named() {
 }
 
 #[test]
+fn too_many_rooms_are_refused() {
+    let error = Rooms::new().room_size(1..=1).generate(0, [16_384; 2]).unwrap_err();
+    assert_eq!(error.kind(), ErrorKind::TooLarge);
+    assert!(error.to_string().contains("rooms and junctions than the limit of 2097152"));
+}
+
+#[test]
 fn chunks_from_several_threads_are_the_same_and_in_order() {
     let (endless, mut tiles) = (Rooms::new().endless(5).unwrap(), Vec::new());
     for count in [40, 3, 0] {
