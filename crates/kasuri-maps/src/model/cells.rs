@@ -75,7 +75,17 @@ impl Cells {
     /// coordinates.
     pub(crate) fn chunk(&self, chunk: Chunk, outside: Tile) -> Option<Tiles> {
         match self {
-            Self::Grid(..) => {
+            Self::Grid(area, tiles) => {
+                let corners = [0, Chunk::AREA - 1].map(|index| area.index_of(chunk.cell(index)));
+                if let [Some(first), Some(_)] = corners {
+                    // The chunk lies inside the grid, so whole rows can be copied.
+                    let (mut copy, rows) =
+                        ([outside; _], tiles[first..].chunks(area.width as usize));
+                    for (to, row) in copy.chunks_exact_mut(CHUNK_SIDE).zip(rows) {
+                        to.copy_from_slice(&row[..CHUNK_SIDE]);
+                    }
+                    return Some(copy);
+                }
                 let stored: [Option<Tile>; Chunk::AREA] =
                     std::array::from_fn(|index| self.get(chunk.cell(index)));
                 stored
