@@ -6,8 +6,6 @@
 //!
 //! Invariant: components are numbered in the order of their first cells, by y and then x.
 
-use kasuri::tiles::Cell;
-
 use crate::model::Run;
 use crate::union_find::UnionFind;
 
@@ -19,18 +17,15 @@ pub(crate) struct Components {
 }
 
 impl Components {
-    /// Labels `runs`, which must be sorted by y and then x. `is_connected` decides whether two
-    /// adjacent cells of different runs are connected.
-    pub(crate) fn new(runs: Vec<Run>, is_connected: impl Fn(Cell, Cell) -> bool) -> Self {
+    /// Labels `runs`, which must be sorted by y and then x.
+    pub(crate) fn new(runs: Vec<Run>) -> Self {
         debug_assert!(runs.is_sorted_by_key(|run| (run.start.y, run.start.x)));
         let (mut sets, mut above) = (UnionFind::new(0), 0);
         for (index, run) in runs.iter().enumerate() {
             let (current, start, row) =
                 (sets.make_set(), i64::from(run.start.x), i64::from(run.start.y));
             let is_beside = |before: &Run| (before.start.y, before.end()) == (run.start.y, start);
-            if runs[..index].last().is_some_and(is_beside)
-                && is_connected(Cell { x: run.start.x - 1, ..run.start }, run.start)
-            {
+            if runs[..index].last().is_some_and(is_beside) {
                 sets.union(current - 1, current);
             }
             while (runs[above].start.y.into(), runs[above].end()) <= (row - 1, start) {
@@ -39,19 +34,8 @@ impl Components {
             let touches = |other: &&Run| {
                 i64::from(other.start.y) < row && i64::from(other.start.x) < run.end()
             };
-            for (other, other_index) in runs[above..].iter().take_while(touches).zip(above as u32..)
-            {
-                let mut shared = start.max(other.start.x.into())..run.end().min(other.end());
-                if sets.find(current) != sets.find(other_index)
-                    && shared.any(|x| {
-                        is_connected(
-                            Cell { x: x as i32, ..other.start },
-                            Cell { x: x as i32, ..run.start },
-                        )
-                    })
-                {
-                    sets.union(other_index, current);
-                }
+            for (_, other) in runs[above..].iter().take_while(touches).zip(above as u32..) {
+                sets.union(other, current);
             }
         }
         let (mut sizes, mut labels) = (Vec::new(), Vec::<u32>::with_capacity(runs.len()));
@@ -67,11 +51,6 @@ impl Components {
         Self { sizes, runs, labels }
     }
 
-    /// Iterates over the runs, each with its component's label.
-    pub(crate) fn runs(&self) -> impl Iterator<Item = (Run, usize)> {
-        self.runs.iter().zip(&self.labels).map(|(&run, &label)| (run, label as usize))
-    }
-
     /// The runs of the components that have at least `min_cells` cells, and the label of each run.
     pub(crate) fn into_runs(self, min_cells: u64) -> (Vec<Run>, Vec<u32>) {
         let Self { sizes, mut runs, mut labels } = self;
@@ -81,13 +60,5 @@ impl Components {
         runs.shrink_to_fit();
         labels.retain(is_kept);
         (runs, labels)
-    }
-
-    /// The label of the component that contains `cell`, if any does.
-    pub(crate) fn label_at(&self, cell: Cell) -> Option<usize> {
-        let index = self.runs.partition_point(|run| run.start <= cell).checked_sub(1)?;
-        let run = self.runs[index];
-        (run.start.y == cell.y && i64::from(cell.x) < run.end())
-            .then_some(self.labels[index] as usize)
     }
 }

@@ -3,6 +3,7 @@
 mod kd_tree;
 mod penetration;
 mod reachability;
+mod regions;
 mod walls;
 
 use std::fmt;
@@ -42,7 +43,7 @@ impl Dungeon {
     /// Checks the map for a body on layer 0. See [`check_for`](Self::check_for).
     ///
     /// # Errors
-    /// The same as for [`to_tile_map`](Self::to_tile_map).
+    /// The same as for [`check_for`](Self::check_for).
     #[doc(alias = "validate", alias = "lint")]
     pub fn check(&self) -> Result<Vec<Problem>> {
         self.check_for(Layer::default())
@@ -59,11 +60,12 @@ impl Dungeon {
     /// inside.
     ///
     /// # Errors
-    /// The same as for [`to_tile_map`](Self::to_tile_map).
+    /// The same as for [`to_tile_map`](Self::to_tile_map). Also if more than 1,000,000 regions are
+    /// unreachable, or one row of a chunked map has more than 4,194,304 runs of floor.
     #[doc(alias = "reachability", alias = "connectivity", alias = "flood_fill")]
     pub fn check_for(&self, layer: Layer) -> Result<Vec<Problem>> {
         let walls = Walls::new(self, layer)?;
-        let lost = reachability::unreachable(&walls).into_iter();
+        let lost = reachability::unreachable(&walls)?.into_iter();
         let mut problems: Vec<_> =
             lost.map(|(first, cells)| Problem::Unreachable { first, cells }).collect();
         let objects = self.objects.iter().enumerate();

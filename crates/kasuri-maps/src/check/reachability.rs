@@ -3,17 +3,23 @@
 //! If all walls fill their cells, the nodes are the open cells. Otherwise each cell is divided into
 //! 4×4 subcells, and two neighbours are connected if the segment between their centres touches no
 //! wall. A flood fill would find the same regions, but would need memory for every subcell;
-//! [`Components`] works on runs.
+//! a [`Frontier`] holds one row of runs.
 
-use kasuri::tiles::Cell;
+use kasuri::tiles::{Cell, Tile};
 use kasuri::{Segment, Vec2};
 
+use super::regions::{Frontier, Region};
 use super::walls::Walls;
-use crate::components::Components;
+use crate::error::Result;
+use crate::limits::{self, MAX_SIDE};
 use crate::model::{Dungeon, Form, Role, Run};
 
 /// In a map with shapes, a cell has `2^SUBCELL_BITS` subcells per side.
 const SUBCELL_BITS: u32 = 2;
+/// Maximum number of unreachable regions. A checkerboard of the maximum size has 2^27.
+const MAX_UNREACHABLE: usize = 1_000_000;
+/// Maximum number of runs in a row of subcells. Only a chunked map is wide enough to have more.
+const MAX_ROW_RUNS: usize = (MAX_SIDE as usize) << SUBCELL_BITS;
 
 /// The grid of subcells. Their coordinates use the type `Cell`. With `bits == 0`, they are the
 /// cells.
@@ -22,7 +28,34 @@ struct Subgrid<'a, 'b> {
     bits: u32,
 }
 
-impl Subgrid<'_, '_> {
+impl<'a, 'b> Subgrid<'a, 'b> {
+    fn new(walls: &'a Walls<'b>) -> Self {
+        let dungeon = walls.dungeon;
+        let is_shaped =
+            |&tile: &Tile| matches!(walls.form(tile), Some(Form::Half(_) | Form::Shapes(_)));
+        // One lookup for each kind of tile is much faster than one for each run.
+        let mut examples = vec![None; dungeon.tiles().len()];
+        for (_, tiles) in dungeon.cells.strips() {
+            tiles.iter().for_each(|&tile| examples[usize::from(tile.number())] = Some(tile));
+        }
+        let has_shapes = walls.has_objects || examples.iter().flatten().any(is_shaped);
+        // Beyond 2^24 cells, `f32` positions are too coarse to distinguish subcells.
+        let is_near = |start: Cell, length: usize| {
+            [start.x.into(), start.y.into(), i64::from(start.x) + length as i64]
+                .iter()
+                .all(|at: &i64| at.abs() < 1 << 24)
+        };
+        let is_divided = has_shapes
+            && (dungeon.cells.strips().all(|(start, tiles)| is_near(start, tiles.len()))
+                || open_runs(walls).all(|run| is_near(run.start, run.length as usize)));
+        Self { walls, bits: if is_divided { SUBCELL_BITS } else { 0 } }
+    }
+
+    /// Rounds to whole cells, so that a small corner that shapes cut off is not reported.
+    fn whole_cells(&self, subcells: u64) -> u64 {
+        (subcells + (1 << (2 * self.bits)) / 2) >> (2 * self.bits)
+    }
+
     fn cell(&self, subcell: Cell) -> Cell {
         Cell::new(subcell.x >> self.bits, subcell.y >> self.bits)
     }
@@ -42,25 +75,23 @@ impl Subgrid<'_, '_> {
         self.bits == 0 || !self.walls.overlap(Segment::new(self.position(a), self.position(b)))
     }
 
-    /// The free runs of subcells within the `open` cells, ordered by y and then x.
-    fn free_runs(&self, open: &[Run]) -> Vec<Run> {
-        let mut free = Vec::new();
-        for row in open.chunk_by(|a, b| a.start.y == b.start.y) {
-            for (line, run) in
-                (0..1 << self.bits).flat_map(|line| row.iter().map(move |run| (line, run)))
-            {
-                let start = Cell::new(run.start.x << self.bits, (run.start.y << self.bits) + line);
-                self.push_free_parts(
-                    Run { start, length: run.length << self.bits, ..*run },
-                    &mut free,
-                );
-            }
+    /// The free runs in one `line` of the subcells of a row's `open` cells, ordered by x.
+    fn free_runs(&self, open: &[Run], line: i32) -> Result<Vec<Run>> {
+        let mut free = Vec::with_capacity(open.len());
+        for run in open {
+            let start = Cell::new(run.start.x << self.bits, (run.start.y << self.bits) + line);
+            self.push_free_parts(Run { start, length: run.length << self.bits, ..*run }, &mut free);
+            check_row(free.len(), run.start.y)?;
         }
-        free
+        Ok(free)
     }
 
     /// Appends the free parts of `run`, which are found by bisection.
     fn push_free_parts(&self, run: Run, free: &mut Vec<Run>) {
+        // One long run could fill the memory before its row is refused.
+        if free.len() > MAX_ROW_RUNS {
+            return;
+        }
         if self.are_connected(run.start, Cell { x: (run.end() - 1) as i32, ..run.start }) {
             free.push(run);
         } else if run.length > 1 {
@@ -91,54 +122,139 @@ impl Subgrid<'_, '_> {
         subgrid.sort_by(|a, b| distance(a).total_cmp(&distance(b)));
         subgrid
     }
+
+    /// The columns in row `y` of subcells where the body may start, each with its rank, sorted.
+    /// Earlier spawn points rank first, and then nearer subcells.
+    fn starts(&self, spawns: &[(i32, usize)], y: i32) -> Vec<(i64, u64)> {
+        let first = spawns.partition_point(|&(row, _)| row < y >> self.bits);
+        let mut starts = Vec::new();
+        for &(_, index) in spawns[first..].iter().take_while(|&&(row, _)| row == y >> self.bits) {
+            let around = self.around(self.walls.dungeon.objects[index].position());
+            let ranked = around.into_iter().zip((index as u64) << (2 * self.bits)..);
+            starts.extend(ranked.filter(|(at, _)| at.y == y).map(|(at, rank)| (at.x.into(), rank)));
+        }
+        starts.sort_unstable();
+        starts
+    }
+
+    /// The region that consists of one run.
+    fn region_of(&self, run: &Run, starts: &[(i64, u64)]) -> Region {
+        let dungeon = self.walls.dungeon;
+        let [first, last] =
+            [run.start.x, (run.end() - 1) as i32].map(|x| self.cell(Cell { x, ..run.start }));
+        let starts = &starts[starts.partition_point(|&(x, _)| x < run.start.x.into())..];
+        let ranks = starts.iter().take_while(|&&(x, _)| x < run.end()).map(|&(_, rank)| rank);
+        Region {
+            first: run.start,
+            size: run.length.into(),
+            start_rank: ranks.min().unwrap_or(Region::NO_START),
+            is_open_ended: dungeon.is_chunked()
+                && (first.x..=last.x).any(|x| is_at_edge(dungeon, Cell { x, ..first })),
+        }
+    }
+}
+
+/// The runs of cells that no wall fills, ordered by y and then x. Adjacent runs are joined.
+fn open_runs(walls: &Walls<'_>) -> impl Iterator<Item = Run> {
+    let is_open = |run: &Run| walls.form(run.tile) != Some(&Form::Full);
+    let mut runs = walls.dungeon.runs().filter(is_open).peekable();
+    std::iter::from_fn(move || {
+        let mut run = runs.next()?;
+        while let Some(more) =
+            runs.next_if(|next| (next.start.y, next.start.x.into()) == (run.start.y, run.end()))
+        {
+            run.length += more.length;
+        }
+        Some(run)
+    })
 }
 
 /// The first cell and the number of cells of each unreachable region.
-pub(super) fn unreachable(walls: &Walls<'_>) -> Vec<(Cell, u64)> {
-    let dungeon = walls.dungeon;
-    let open: Vec<Run> =
-        dungeon.runs().filter(|run| walls.form(run.tile) != Some(&Form::Full)).collect();
-    let is_shaped =
-        |run: &Run| matches!(walls.form(run.tile), Some(Form::Half(_) | Form::Shapes(_)));
-    let has_shapes = walls.has_objects || open.iter().any(is_shaped);
-    // Beyond 2^24 cells, `f32` positions are too coarse to distinguish subcells.
-    let is_near = |run: &Run| {
-        [run.start.x.into(), run.start.y.into(), run.end()]
-            .iter()
-            .all(|at: &i64| at.abs() < 1 << 24)
-    };
-    let subgrid = Subgrid {
-        walls,
-        bits: if has_shapes && open.iter().all(is_near) { SUBCELL_BITS } else { 0 },
-    };
-    let free = if subgrid.bits == 0 { open } else { subgrid.free_runs(&open) };
-    let components = Components::new(free, |a, b| subgrid.are_connected(a, b));
+pub(super) fn unreachable(walls: &Walls<'_>) -> Result<Vec<(Cell, u64)>> {
+    let subgrid = Subgrid::new(walls);
+    let mut spawns: Vec<(i32, usize)> = (walls.dungeon.objects.iter().enumerate())
+        .filter(|(_, object)| object.role == Role::Spawn)
+        .map(|(index, spawn)| (walls.cells.cell_at(spawn.position()).y, index))
+        .collect();
+    spawns.sort_unstable();
 
-    let (mut firsts, mut is_reached) = (Vec::new(), vec![false; components.sizes.len()]);
-    for (run, region) in components.runs() {
-        let [first, last] =
-            [run.start.x, (run.end() - 1) as i32].map(|x| subgrid.cell(Cell { x, ..run.start }));
-        firsts.extend((region == firsts.len()).then_some(first));
-        let is_open_ended = || (first.x..=last.x).any(|x| is_at_edge(dungeon, Cell { x, ..first }));
-        is_reached[region] = is_reached[region] || (dungeon.is_chunked() && is_open_ended());
-    }
-    // Round to whole cells, so that a small corner that shapes cut off is not reported.
-    let cells = |region: usize| {
-        (components.sizes[region] + (1 << (2 * subgrid.bits)) / 2) >> (2 * subgrid.bits)
+    let (mut frontier, mut found) = (Frontier::default(), Found::default());
+    let mut advance = |row: &[Run]| {
+        let starts = row.first().map_or(Vec::new(), |run| subgrid.starts(&spawns, run.start.y));
+        frontier.advance(
+            row,
+            |a, b| subgrid.are_connected(a, b),
+            |run| subgrid.region_of(run, &starts),
+            |region| found.add(region, subgrid.whole_cells(region.size)),
+        );
+        // The body may yet start in one of the enclosed regions.
+        check_unreachable(found.enclosed.len().saturating_sub(1))
     };
-    let spawns = dungeon.objects.iter().filter(|object| object.role == Role::Spawn);
-    let mut starts = spawns
-        .flat_map(|spawn| subgrid.around(spawn.position()))
-        .filter_map(|subcell| components.label_at(subcell));
-    let largest = (0..firsts.len())
-        .rev()
-        .max_by_key(|&region| components.sizes[region])
-        .filter(|_| !is_reached.contains(&true));
-    if let Some(start) = starts.find(|&region| cells(region) > 0).or(largest) {
-        is_reached[start] = true;
+    let mut open = open_runs(walls).peekable();
+    while let Some(y) = open.peek().map(|run| run.start.y) {
+        let row = std::iter::from_fn(|| open.next_if(|run| run.start.y == y));
+        let row: Vec<Run> = row.take(MAX_ROW_RUNS + 1).collect();
+        check_row(row.len(), y)?;
+        (0..1 << subgrid.bits).try_for_each(|line| advance(&subgrid.free_runs(&row, line)?))?;
     }
-    let unreached = (0..firsts.len()).filter(|&region| !is_reached[region] && cells(region) > 0);
-    unreached.map(|region| (firsts[region], cells(region))).collect()
+    advance(&[])?;
+
+    let lost = found.into_unreachable();
+    check_unreachable(lost.len())?;
+    let in_cells = |(first, size)| (subgrid.cell(first), subgrid.whole_cells(size));
+    Ok(lost.into_iter().map(in_cells).collect())
+}
+
+/// A summary of the complete regions.
+#[derive(Default)]
+struct Found {
+    /// The first subcell and the size of each region that is unreachable unless the body starts
+    /// in it.
+    enclosed: Vec<(Cell, u64)>,
+    /// The rank of the best starting point, and the first subcell of its region.
+    start: Option<(u64, Cell)>,
+    has_open_end: bool,
+}
+
+impl Found {
+    fn add(&mut self, Region { first, size, start_rank, is_open_ended }: Region, cells: u64) {
+        self.has_open_end |= is_open_ended;
+        if cells == 0 {
+            return;
+        }
+        if start_rank < self.start.map_or(Region::NO_START, |(rank, _)| rank) {
+            self.start = Some((start_rank, first));
+        }
+        self.enclosed.extend((!is_open_ended).then_some((first, size)));
+    }
+
+    /// The enclosed regions in order, without the one in which the body starts.
+    fn into_unreachable(self) -> Vec<(Cell, u64)> {
+        let Self { mut enclosed, start, has_open_end } = self;
+        enclosed.sort_unstable();
+        let largest = enclosed.iter().rev().max_by_key(|(_, size)| size).filter(|_| !has_open_end);
+        let start = start.map(|(_, first)| first).or(largest.map(|&(first, _)| first));
+        enclosed.retain(|&(first, _)| Some(first) != start);
+        enclosed
+    }
+}
+
+fn check_unreachable(regions: usize) -> Result<()> {
+    if regions > MAX_UNREACHABLE {
+        return Err(limits::too_large(format!(
+            "there are more unreachable regions than the limit of {MAX_UNREACHABLE}"
+        )));
+    }
+    Ok(())
+}
+
+fn check_row(runs: usize, y: i32) -> Result<()> {
+    if runs > MAX_ROW_RUNS {
+        return Err(limits::too_large(format!(
+            "row {y} has more runs of floor than the limit of {MAX_ROW_RUNS}"
+        )));
+    }
+    Ok(())
 }
 
 /// Whether a cell is next to a chunk that the map does not store.

@@ -33,7 +33,7 @@ pub(super) fn connect(
     rng: &mut Rng,
 ) -> Result<()> {
     debug_assert_eq!((area.x, area.y), (0, 0));
-    let components = Components::new(floor, |_, _| true);
+    let components = Components::new(floor);
     let mut sets = UnionFind::new(components.sizes.len());
     let (floor, caverns) = components.into_runs(MIN_CAVERN_CELLS);
     // The search needs twice the memory of the grid, so it finishes before the grid is allocated.

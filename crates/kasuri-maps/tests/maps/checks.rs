@@ -2,7 +2,7 @@ use std::collections::HashSet;
 
 use kasuri::Layer;
 use kasuri::tiles::Cell;
-use kasuri_maps::{Area, Dungeon, Problem};
+use kasuri_maps::{Area, Dungeon, ErrorKind, Problem};
 use rand::Rng;
 
 use crate::generators::apart_from;
@@ -154,4 +154,26 @@ fn one_open_cell_frees_a_long_slanted_object() {
             .len()
     };
     assert_eq!([7, 9].map(count), [0, 1]);
+}
+
+#[test]
+fn a_million_regions_may_be_unreachable() {
+    let islands = |count: usize| {
+        let mut dungeon = Dungeon::new(Area::new([0, 0], [2000, 1001]), [1.0; 2]).unwrap();
+        let cells = dungeon.area().cells().filter(|cell| (cell.x + cell.y) % 2 == 0);
+        cells.take(count).for_each(|cell| dungeon.set(cell, Dungeon::FLOOR).unwrap());
+        dungeon.check()
+    };
+    assert_eq!(islands(1_000_001).unwrap().len(), 1_000_000);
+    let error = islands(1_000_002).unwrap_err();
+    assert_eq!(error.kind(), ErrorKind::TooLarge);
+    assert!(error.to_string().contains("more unreachable regions than the limit of 1000000"));
+}
+
+#[test]
+fn the_order_of_spawn_points_decides_the_start_and_not_their_rows() {
+    let (rows, slope) = (["..#", "###", ".#/"], "<tile symbol='/' form='half min-x min-y'/>");
+    let spawns = "<spawn cell='0 2'/><spawn cell='0 0'/>";
+    let lost = problems(&format!("{slope}{spawns}"), &rows);
+    assert_eq!(lost, ["unreachable floor: 2 cells, from cell (0, 0)"]);
 }
