@@ -51,7 +51,9 @@ impl Layout {
     pub(super) fn new(bounds: Rect, params: Params, rng: &mut Rng) -> Self {
         let mut layout = Self { leaves: Vec::new(), edges: Vec::new(), params };
         layout.split(bounds, rng);
-        layout.choose_edges(rng);
+        if layout.leaves.len() <= MAX_LEAVES {
+            layout.choose_edges(rng);
+        }
         layout
     }
 
