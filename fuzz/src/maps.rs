@@ -76,9 +76,13 @@ pub fn check_imports(bytes: &[u8], rules: &[&[&str]]) {
         Ok(levels) => levels,
         Err(error) => return check_message(error),
     };
-    let (mut map, mut placements, mut ids) = (TileMap::new([16.0; 2]).unwrap(), Placements::new(), Vec::new());
+    let (mut map, mut placements, mut ids) =
+        (TileMap::new([16.0; 2]).unwrap(), Placements::new(), Vec::new());
     for (index, level) in levels.list().iter().enumerate().take(3) {
-        let is_small = |it: &Dungeon| level.size.x.max(level.size.y) < 2000.0 && it.bounds_of(it.area()).size().length() < 2000.0;
+        let is_small = |it: &Dungeon| {
+            level.size.x.max(level.size.y) < 2000.0
+                && it.bounds_of(it.area()).size().length() < 2000.0
+        };
         let dungeon = levels.load(index).ok().filter(is_small);
         ids.extend(dungeon.and_then(|it| placements.add(&mut map, &it, level.position).ok()));
     }

@@ -1353,7 +1353,7 @@ typedef struct {
     // The layers that the tile blocks. The default is all layers.
     KasuriMask blocks;
     // For `KASURI_TILE_FORM_SHAPES`: the tile's shapes, in world units relative to the cell's
-    // minimum corner.
+    // minimum corner. With a one-way form, they block only from its side.
     const KasuriShape *shapes;
     // The number of entries in `shapes`.
     size_t shape_count;
@@ -2028,18 +2028,27 @@ typedef struct {
     size_t size;
     // The key for sealed (encrypted) maps. Maps that are not sealed also load when a key is set.
     const KasuriKey *key;
-    // Rules that select the walls of Tiled and LDtk maps: "layer:NAME", "class:NAME",
-    // "property:NAME", "property:NAME=VALUE", "tile-shapes" or "none". With no rules, the layer
-    // named "collision" is used.
+    // Rules that select the walls of Tiled and LDtk maps: "layer:NAME", "shaped-layer:NAME",
+    // "class:NAME", "name:NAME", "property:NAME", "property:NAME=VALUE", "tile:TILESET:IDS",
+    // "tile-shapes" or "none". A rule may end in a kind of wall, such as "@one-way=top" or
+    // "@blocks=0,2". With no rules, the layer named "collision" is used.
     const char *const *walls;
     // The number of rules in `walls`.
     size_t wall_count;
-    // The name, iid or number of the LDtk level to load. The default is the first level.
+    // The name, iid or number of the level to load, or "all". The default is the first level of an
+    // LDtk project, and all of a Tiled world.
     const char *level;
     // In-memory maps, tilesets and templates. If there are any, the loader does not read the disk.
     const KasuriFile *files;
     // The number of entries in `files`.
     size_t file_count;
+    // Rules that select the floor. If there are any, every other cell is a wall.
+    const char *const *floor;
+    // The number of rules in `floor`.
+    size_t floor_count;
+    // The path of the Tiled project that has the defaults of classes. Without this or `files`, it
+    // is the one in the nearest folder above the map.
+    const char *project;
 } KasuriLoader;
 
 // A text format for saving a dungeon: one of the `KASURI_MAP_FORMAT_` constants.

@@ -27,6 +27,7 @@ mod error;
 mod export;
 #[doc(hidden)]
 pub mod files;
+mod footprint;
 mod format;
 mod generate;
 mod geometry;
@@ -73,4 +74,5 @@ pub mod internal {
 #[doc = include_str!("../../../docs/dungeons.md")]
 #[doc = include_str!("../../../docs/dungeon-files.md")]
 #[doc = include_str!("../../../docs/importing.md")]
+#[doc = include_str!("../../../docs/levels.md")]
 struct Manual;

@@ -14,8 +14,10 @@ pub const MAX_NESTING: usize = 100;
 /// Maximum number of elements in a file, not counting those that only hold cells. Each point of a
 /// Tiled polygon or polyline counts as one element.
 pub const MAX_ELEMENTS: usize = 1 << 23;
-/// Maximum number of objects in an editor's map, in all its layers and tiles.
-pub const MAX_OBJECTS: usize = 1 << 19;
+/// Maximum memory for a file's text and all that it holds apart from cells, in bytes: 1,280 MiB. It is estimated from above.
+pub const MAX_MEMORY: u64 = 1280 << 20;
+/// Maximum number of objects in an editor's map or world.
+pub const MAX_OBJECTS: usize = 1 << 20;
 /// Maximum number of levels in an LDtk project or a Tiled world.
 pub const MAX_LEVELS: usize = 1 << 16;
 /// Maximum number of attributes of one XML element.
@@ -79,8 +81,12 @@ pub(crate) fn check_levels(count: usize) -> Result<()> {
 }
 
 /// Checks the memory for the names and properties that templates and classes copy.
-pub(crate) fn check_text(bytes: u64) -> Result<()> {
-    check_bytes("the text of its objects", bytes)
+pub(crate) fn check_text(what: &str, bytes: u64) -> Result<()> {
+    const MAX_MEBIBYTES: u64 = 256;
+    if bytes > MAX_MEBIBYTES << 20 {
+        return Err(too_large(format!("{what} is larger than the limit of {MAX_MEBIBYTES} MiB")));
+    }
+    Ok(())
 }
 
 pub(crate) fn check_property_name(name: &str) -> Result<()> {

@@ -977,6 +977,9 @@ namespace Kasuri.Native
         public byte* level;
         public KasuriFile* files;
         public nuint file_count;
+        public byte** floor;
+        public nuint floor_count;
+        public byte* project;
     }
 
     [StructLayout(LayoutKind.Sequential)]

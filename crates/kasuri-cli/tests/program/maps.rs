@@ -194,7 +194,7 @@ fn a_worlds_levels_are_listed_and_joined() {
             .ends_with("\"position\":[-32.0,0.0],\"size\":[32.0,16.0],\"neighbours\":[0]}\n")
     );
     assert_eq!(folder.output("map show @w --level b --walls none"), "..\n");
-    assert!(folder.output("map info @w --walls none").contains("from cell (-2, 0)"));
+    assert!(folder.output("map info @w --walls none").contains("rooms       7"));
     folder.refuses("map levels @b.tmx", 1, "it is one map");
 }
 

@@ -77,7 +77,7 @@ impl Dungeon {
         out.end();
         objects::write(&mut out, self, scale)?;
         out.end();
-        out.check().map(|()| out.finish())
+        out.finish_document()
     }
 
     /// The dungeon's XML without the cells, rooms, objects and properties, which TMX stores itself.

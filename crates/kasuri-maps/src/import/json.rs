@@ -13,8 +13,8 @@ use std::ops::Range;
 use serde::de::{Deserializer, Error as _, SeqAccess, Visitor};
 use serde_json::value::RawValue;
 
+use super::json_limits::{chars_with_quoting, check_limits};
 use crate::error::{Error, Quoted, Result};
-use crate::limits::{self, MAX_MEMBERS, MAX_NESTING};
 use crate::text::excerpt;
 use crate::xml::Tag;
 
@@ -230,43 +230,4 @@ pub fn syntax_error(
         format!("not valid JSON: {cause}")
     };
     Error::invalid(message).with_position(first_line + line_index, before.chars().count() + 1)
-}
-
-/// The characters of JSON text, each with its offset and whether a string is open after it.
-fn chars_with_quoting(text: &str) -> impl Iterator<Item = (usize, char, bool)> {
-    let (mut is_quoted, mut is_escaped) = (false, false);
-    text.char_indices().map(move |(offset, ch)| {
-        is_quoted ^= ch == '"' && !is_escaped;
-        is_escaped = ch == '\\' && !is_escaped;
-        (offset, ch, is_quoted)
-    })
-}
-
-/// Checks the limits on nesting, members and elements. An object or an array counts as one element,
-/// and so do eight members.
-///
-/// Parsing allocates for each member, so this scan runs first and must accept invalid JSON.
-fn check_limits(source: &str) -> Result<()> {
-    const MEMBERS_PER_ELEMENT: usize = 8;
-    let (mut members, mut outer_members, mut weight) = (0, Vec::new(), 0);
-    for (offset, ch, _) in chars_with_quoting(source).filter(|&(_, _, is_quoted)| !is_quoted) {
-        match ch {
-            ':' if members == MAX_MEMBERS => {
-                let message = format!("an object has more members than the limit of {MAX_MEMBERS}");
-                return Err(limits::too_large(message).at(source, offset));
-            }
-            ':' => (members, weight) = (members + 1, weight + 1),
-            '}' | ']' => members = outer_members.pop().unwrap_or_default(),
-            '{' | '[' if outer_members.len() == MAX_NESTING => {
-                return Err(limits::too_deep().at(source, offset));
-            }
-            '{' | '[' => {
-                outer_members.push(std::mem::take(&mut members));
-                weight += MEMBERS_PER_ELEMENT;
-            }
-            _ => continue,
-        }
-        limits::check_elements(weight / MEMBERS_PER_ELEMENT)?;
-    }
-    Ok(())
 }

@@ -60,7 +60,7 @@ struct CopyBudget(std::cell::Cell<u64>);
 impl CopyBudget {
     fn copy(&self, name: &str) -> Result<String> {
         self.0.set(self.0.get() + (size_of::<TileData>() + name.len()) as u64);
-        limits::check_bytes("the text of its tags", self.0.get()).map(|()| name.to_owned())
+        limits::check_text("the text of its tags", self.0.get()).map(|()| name.to_owned())
     }
 
     /// Reads an array of names. Strings do not count as elements, so no other limit bounds the

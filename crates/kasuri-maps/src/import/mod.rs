@@ -5,6 +5,7 @@ mod build;
 mod data;
 mod file_cache;
 pub(crate) mod json;
+mod json_limits;
 mod ldtk;
 mod level;
 mod level_choice;

@@ -14,6 +14,7 @@ use quick_xml::events::{BytesRef, BytesStart, Event};
 use super::escape::is_forbidden;
 use super::tag::Tag;
 use crate::error::{Error, Quoted, Result};
+use crate::footprint::{self, Footprint, KEPT_TEXT, SMALL_PART};
 use crate::limits::{self, MAX_ATTRIBUTES, MAX_ELEMENTS, MAX_NESTING};
 use crate::values::words;
 
@@ -56,30 +57,38 @@ impl<'a> Parser<'a> {
     }
 
     fn check_rest(mut self, root: &Tag<'a>) -> Result<()> {
-        let (mut count, mut open) = (1, vec![root.name()]);
+        let (mut count, mut open, mut previous) = (1, vec![root.name()], "");
+        let (is_dungeon, mut memory) = (root.name() == "dungeon", Footprint::new(self.source));
+        memory.add(KEPT_TEXT * self.source.matches("<!--").count() as u64, 0)?;
         while self.depth > 0 {
-            match self.next()? {
+            let (start, token) = (self.offset(), self.next()?);
+            let length = self.offset() - start;
+            match token {
                 Token::Start(tag) => {
                     open.push(tag.name());
-                    // These elements count towards the cell limit instead.
-                    let holds_cells = matches!(
-                        open[..],
-                        ["dungeon", "grid", "row"]
-                            | ["dungeon", "chunks", "chunk", "row"]
-                            | ["map", .., "data", "tile"]
-                            | ["map", .., "data", "chunk", "tile"]
-                    );
-                    count += usize::from(!holds_cells);
+                    let mut cost =
+                        if is_dungeon { KEPT_TEXT * tag.uncommon_attribute_count() } else { 0 };
+                    // Elements that hold cells count towards the cell limit instead.
+                    if holds_cells(&open) {
+                        memory.add(cost, 0)?;
+                        continue;
+                    }
+                    let list = tag.peek("points").or(tag.peek("nodes")).unwrap_or_default();
+                    let points = words(list).take(2 * MAX_ELEMENTS).count() / 2;
                     // Each point of a polygon or polyline counts as an element, as it does in
                     // Tiled's JSON.
-                    if let ["map" | "tileset" | "template", .., "polygon" | "polyline"] = open[..] {
-                        let numbers = words(tag.peek("points").unwrap_or_default());
-                        count += numbers.take(2 * MAX_ELEMENTS).count() / 2;
-                    }
-                    limits::check_elements(count).map_err(|error| tag.locate(error))?;
+                    count += 1 + if is_dungeon { 0 } else { points };
+                    cost += footprint::of_element(&open, previous == "property")
+                        + SMALL_PART * points as u64;
+                    limits::check_elements(count)
+                        .and_then(|()| memory.add(cost, length))
+                        .map_err(|error| tag.locate(error))?;
+                    previous = "";
                 }
-                Token::End => _ = open.pop(),
-                Token::Text(..) => {}
+                Token::End => previous = open.pop().unwrap_or_default(),
+                Token::Text(..)
+                    if holds_cells(&open) || matches!(open[..], ["map", .., "data" | "chunk"]) => {}
+                Token::Text(..) => memory.add(0, length)?,
             }
         }
         self.child()?
@@ -268,4 +277,14 @@ fn checked_name(name: &str) -> Result<&str> {
     let problem =
         || Error::invalid(format!("{} is not a valid XML name; write &lt; for <", Quoted(name)));
     is_name.then_some(name).ok_or_else(problem)
+}
+
+fn holds_cells(path: &[&str]) -> bool {
+    matches!(
+        path,
+        ["dungeon", "grid", "row"]
+            | ["dungeon", "chunks", "chunk", "row"]
+            | ["map", .., "data", "tile"]
+            | ["map", .., "data", "chunk", "tile"]
+    )
 }

@@ -53,6 +53,13 @@ impl<'a> Tag<'a> {
         self.attributes.iter().find(|(key, _)| key == name).map(|(_, value)| &**value)
     }
 
+    /// The number of attributes that may be the game's own, which a dungeon keeps.
+    pub(super) fn uncommon_attribute_count(&self) -> u64 {
+        let is_common =
+            |name: &str| matches!(name, "x" | "y" | "width" | "height" | "name" | "value" | "at");
+        self.attributes.iter().filter(|(name, _)| !is_common(name)).count() as u64
+    }
+
     pub(crate) fn take(&mut self, name: &str) -> Option<String> {
         self.remove(name).map(Cow::into_owned)
     }

@@ -36,7 +36,7 @@ impl Dungeon {
                 write_object(out, object, self).map_err(|error| error.context(object.label(index)))
             })
         })?;
-        Ok(out.finish())
+        out.finish_document()
     }
 }
 

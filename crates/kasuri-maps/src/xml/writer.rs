@@ -10,8 +10,10 @@ use quick_xml::escape::partial_escape;
 use quick_xml::events::attributes::Attribute;
 use quick_xml::events::{BytesDecl, BytesEnd, BytesStart, BytesText, Event};
 
+use super::Parser;
 use super::{comments, escape};
 use crate::error::Result;
+use crate::footprint::MAX_GROWTH;
 use crate::limits::{self, MAX_ATTRIBUTES};
 use crate::model::{CommentList, Comments, Extras};
 
@@ -175,6 +177,15 @@ impl XmlWriter {
     pub(crate) fn check(&self) -> Result<()> {
         limits::check_elements(self.elements)?;
         limits::check_bytes("the file", self.out.get_ref().len() as u64 + 1)
+    }
+
+    /// Ends a whole document, unless it would take too much memory to load.
+    pub(crate) fn finish_document(self) -> Result<String> {
+        let text = self.check().map(|()| self.finish())?;
+        if text.len() as u64 > limits::MAX_MEMORY / MAX_GROWTH {
+            Parser::enter(&text)?;
+        }
+        Ok(text)
     }
 
     pub(crate) fn finish(self) -> String {

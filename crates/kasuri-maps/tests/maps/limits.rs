@@ -64,6 +64,20 @@ fn the_points_of_all_figures_count_as_elements_before_any_is_read() {
 }
 
 #[test]
+fn what_would_not_fit_in_memory_is_refused_before_it_is_read() {
+    // A reader that went on would complain of the end instead.
+    for text in [
+        format!("<map><objectgroup>{}", "<object/>".repeat(1_400_000)),
+        format!("<dungeon>{}", "<object/>".repeat(2_700_000)),
+        format!("<dungeon>{}", "<!---->".repeat(9_000_000)),
+        format!(r#"{{"layers":[{}"#, "{},".repeat(1_400_000)),
+        format!(r#"{{"properties":{{"list":[{}"#, "1,".repeat(3_400_000)),
+    ] {
+        assert_too_large(refusal(text), "memory than the limit of 1280 MiB");
+    }
+}
+
+#[test]
 fn the_members_of_an_object_are_counted_before_they_are_parsed() {
     let members = r#""":0,"#.repeat(1 << 20);
     assert_too_large(

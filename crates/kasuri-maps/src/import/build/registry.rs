@@ -84,10 +84,9 @@ pub(super) fn flipped(form: &Form, flips: Affine, size: Vec2) -> Result<Form> {
 
 impl TileRegistry {
     pub(in crate::import) fn new(dungeon: Dungeon) -> Self {
-        let chars_with_quoting = ('a'..='z').chain('A'..='Z').chain('0'..='9');
-        let unused_symbols = Box::new(
-            chars_with_quoting.chain('\u{4e00}'..='\u{9fff}').chain('\u{20000}'..='\u{2ffff}'),
-        );
+        let letters = ('a'..='z').chain('A'..='Z').chain('0'..='9');
+        let unused_symbols =
+            Box::new(letters.chain('\u{4e00}'..='\u{9fff}').chain('\u{20000}'..='\u{2ffff}'));
         let known = dungeon
             .tiles()
             .iter()

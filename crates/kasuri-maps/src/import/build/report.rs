@@ -43,7 +43,7 @@ impl Report {
     pub(in crate::import) fn charge(&mut self, elements: usize, bytes: usize) -> Result<()> {
         (self.elements, self.bytes) = (self.elements + elements, self.bytes + bytes as u64);
         limits::check_elements(self.elements)?;
-        limits::check_text(self.bytes)
+        limits::check_text("the text of its objects", self.bytes)
     }
 
     pub(in crate::import) fn charge_object(&mut self, shapes: &[Shape]) -> Result<()> {

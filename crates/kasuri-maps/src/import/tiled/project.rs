@@ -103,7 +103,8 @@ impl CustomTypes {
                             "its class values have more members than the limit of {MAX_NESTED_MEMBERS}"
                         )));
                     }
-                    limits::check_property_name(&name).and(limits::check_text(bytes))?;
+                    limits::check_property_name(&name)
+                        .and(limits::check_text("the text of its classes", bytes))?;
                     add_members(metadata, &name, defaults);
                 }
                 Compound::Enum(kind) => {
