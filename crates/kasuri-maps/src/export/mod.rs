@@ -29,6 +29,7 @@ impl Dungeon {
     /// longer than 1,024 bytes, or if the tiles and extras take over 128 MiB as XML.
     #[doc(alias = "export", alias = "tiled")]
     pub fn to_tmx(&self) -> Result<String> {
+        crate::limits::check_objects(self.rooms.len() + self.objects.len())?;
         let (area, size, mut out) = (self.area(), self.tile_size(), XmlWriter::new());
         let is_fit = size
             .to_array()

@@ -170,7 +170,7 @@ fn posts(rng: &mut impl Rng) -> Dungeon {
         let post = Aabb::new([0.0, 0.0], [rng.random_range(1..8) as f32, 9.0]);
         tiles.push(dungeon.define(TileDef::new(symbol, Form::Shapes(vec![post.into()]))).unwrap());
     }
-    area.cells().for_each(|cell| _ = dungeon.set(cell, tiles[rng.random_range(0..5)]).unwrap());
+    area.cells().for_each(|cell| dungeon.set(cell, tiles[rng.random_range(0..5)]).unwrap());
     dungeon
 }
 

@@ -134,16 +134,17 @@ impl Builder<'_, '_> {
         }
         self.paint_floor(&mut buffer, extent)?;
         self.paint_cells(&mut buffer)?;
+        let is_chunked =
+            if self.is_exported { self.registry.dungeon.is_chunked() } else { size.is_none() };
+        // The buffer is freed first, to make room for the objects.
+        buffer.finish(&mut self.registry.dungeon, extent, is_chunked)?;
         let mut objects =
             Vec::with_capacity(self.level.layers.iter().map(|layer| layer.objects.len()).sum());
         self.each_object(|builder, object| {
             builder.report.charge_object(&[]).map(|()| objects.push(object))
         })?;
         self.warn_of_misses();
-        let is_chunked =
-            if self.is_exported { self.registry.dungeon.is_chunked() } else { size.is_none() };
         let mut dungeon = self.registry.dungeon;
-        buffer.finish(&mut dungeon, extent, is_chunked)?;
         objects.append(&mut dungeon.objects);
         dungeon.objects = objects;
         dungeon.properties.clone_from(&self.level.metadata.properties);
