@@ -8,11 +8,12 @@ use kasuri_maps::internal::syntax_error;
 use serde_json::value::RawValue;
 
 use crate::json::{Value, elements};
-use crate::search::MAX_SHAPES;
 use crate::shapes;
 
 /// Maximum size of a file. With the other limits, it keeps the largest scene within 2 GB of memory.
 const MAX_MEBIBYTES: usize = 256;
+/// Maximum number of shapes. A small polygon takes about 700 bytes, in the scene and the world.
+pub const MAX_SHAPES: usize = 1 << 20;
 /// Maximum number of points in all polygons and beams together.
 const MAX_POINTS: usize = 1 << 23;
 /// Maximum length of a name. It is escaped and printed once for each pair.

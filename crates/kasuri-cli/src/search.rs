@@ -3,8 +3,8 @@
 use anyhow::{Result, ensure};
 use kasuri::{Collider, Filter, Handle, World};
 
-/// Maximum number of shapes. A small polygon takes about 700 bytes, in the scene and the world.
-pub const MAX_SHAPES: usize = 1 << 20;
+use crate::scene::MAX_SHAPES;
+
 /// Maximum number of pairs, which take 400 MB. 10,000 coincident shapes stay slightly below it.
 const MAX_PAIRS: usize = 50_000_000;
 /// Maximum number of shapes for `World::pairs`. That call cannot stop early, and it takes about 450

@@ -40,7 +40,7 @@ impl Dungeon {
         let alignment = self.alignment(grid, offset);
         if alignment.is_none() && grid.blocks(grid.absent()) != kasuri::Mask::NONE {
             return Err(Error::invalid(
-                "its cells do not line up with the map's, so its floor cannot be cut out of the solid outside",
+                "its cells do not line up with the map's, so its floor cannot be cut out of the solid outside; move it onto the grid",
             ));
         }
         for run in self.runs() {

@@ -179,6 +179,35 @@ fn a_rule_gives_its_walls_a_kind() {
 }
 
 #[test]
+fn no_rule_takes_away_the_wall_of_another() {
+    let walls = |loader: Loader<'_>, map: &str| {
+        let dungeon = loader.load_bytes(map, "").unwrap();
+        assert_eq!(dungeon.warnings(), &[""; 0]);
+        dungeon.to_tile_map().unwrap()
+    };
+    let (first, second) = (Layer::new::<1>(), Layer::new::<2>());
+    let coin = walls(loader(&["layer:Coins@blocks=1", "name:rim@blocks=2"], &[]), &ramps());
+    assert_eq!(
+        [([33.0, 1.0], first), ([33.0, 1.0], second), ([40.0, 8.0], second)]
+            .map(|(at, layer)| is_solid(&coin, at, layer)),
+        [true, false, true]
+    );
+    assert!(is_solid(&walls(loader(&["tile:2", "name:rim"], &[]), &ramps()), [33.0, 1.0], first));
+
+    // Beside the floor, a ramp opens no gap, but a whole cell takes its kind.
+    let floor =
+        |rule: &str| walls(loader(&[rule], &[]).floor(Rule::Layer("Coins".into())), &ramps());
+    assert!(is_solid(&floor("shaped-layer:Ground"), [18.0, 18.0], first));
+    assert!(!is_solid(&floor("layer:Ground@blocks=2"), [18.0, 18.0], first));
+
+    let (block, shifted) = (layer("name='a'", &[1]), layer("name='a' offsetx='4'", &[1]));
+    for layers in [format!("{block}{shifted}"), format!("{shifted}{block}")] {
+        let both = walls(loader(&["layer:a"], &[]), &tmx(&format!("{TILES}{layers}")));
+        assert!(both.get([0, 0]) == Dungeon::WALL && is_solid(&both, [18.0, 8.0], first));
+    }
+}
+
+#[test]
 fn a_stored_dungeon_of_version_2_has_its_one_way_shapes() {
     let dungeon = Dungeon::load(in_crate("tests/stored/dungeon-2.xml")).unwrap();
     let plank = Aabb::new([0.0, 4.0], [16.0, 8.0]);

@@ -51,6 +51,10 @@ impl CellBuffer {
         Ok(below)
     }
 
+    pub(super) fn fill_if_unset(&mut self, cell: Cell, tile: Tile) -> Result<()> {
+        self.replace(cell, tile)?.map_or(Ok(None), |below| self.replace(cell, below)).map(drop)
+    }
+
     fn select_chunk(&mut self, chunk: Chunk) -> Result<()> {
         self.last = *self.indices.entry(chunk).or_insert(self.chunks.len());
         if self.last == self.chunks.len() {

@@ -193,11 +193,12 @@ impl Builder<'_, '_> {
             return def.into_iter().map(|def| self.flip(def, gid, size)).collect();
         }
         let (mut selection, is_open) = self.matcher.for_layer(self.level, layer);
-        let mut forms = Vec::new();
+        let (mut forms, mut is_filled) = (Vec::new(), selection.is_selected);
         if is_open || self.mapper.is_some() {
             let tile = self.resolve_gid(gid, layer.own_grid.as_ref().map(|grid| &grid.1))?;
             selection = self.matcher.select(self.level, Subject::of_tile(&tile, layer));
-            let shapes = self.selected_shapes(&tile, selection, self.in_cell(&tile))?;
+            let shapes;
+            (shapes, is_filled) = self.selected_shapes(&tile, selection, self.in_cell(&tile))?;
             forms.extend(shapes.into_iter().map(|(kind, shapes)| (kind, form_of(shapes, size))));
             if (selection.is_selected || !forms.is_empty())
                 && let Some(def) = self.mapped(layer, &tile)?
@@ -205,9 +206,7 @@ impl Builder<'_, '_> {
                 return Ok(vec![self.flip(def, gid, size)?]);
             }
         }
-        forms.extend(
-            (forms.is_empty() && selection.is_selected).then_some((selection.kind, Form::Full)),
-        );
+        forms.extend(is_filled.then_some((selection.kind, Form::Full)));
         let floor = self.registry.dungeon.def(Dungeon::FLOOR);
         Ok(forms
             .into_iter()
@@ -252,6 +251,15 @@ impl Builder<'_, '_> {
         self.report.charge_cells(area.size().iter().product::<u64>() - 1)?;
         let area =
             Area { x: first.x.saturating_add(area.x), y: first.y.saturating_add(area.y), ..*area };
+        // What is not floor stays solid around a tile's shapes.
+        if self.floor.is_some()
+            && !matches!(
+                self.registry.dungeon.def(tile).form,
+                Form::Full | Form::OneWay(_) | Form::Floor
+            )
+        {
+            area.cells().try_for_each(|cell| buffer.fill_if_unset(cell, Dungeon::WALL))?;
+        }
         area.cells().try_for_each(|cell| self.registry.stack(buffer, cell, tile, self.report))
     }
 }

@@ -24,8 +24,7 @@ impl Builder<'_, '_> {
                 builder.report.charge_cells(area.size().iter().product())?;
                 for cell in area.cells().filter(|&cell| extent.is_none_or(|it| it.contains(cell))) {
                     if overlaps(Point::new(builder.registry.dungeon.center_of(cell)), shape) {
-                        let below = buffer.replace(cell, Dungeon::FLOOR)?;
-                        below.map_or(Ok(None), |below| buffer.replace(cell, below))?;
+                        buffer.fill_if_unset(cell, Dungeon::FLOOR)?;
                     }
                 }
             }

@@ -14,6 +14,8 @@ use crate::import::metadata::Metadata;
 use crate::import::{EditorTile, WallKind};
 use crate::model::TileDef;
 
+type ShapesByKind = Vec<(WallKind, Vec<Shape>)>;
+
 #[derive(Clone)]
 pub(super) struct ResolvedTile {
     pub(super) tileset: Rc<Tileset>,
@@ -152,24 +154,24 @@ impl Builder<'_, '_> {
         let Some(mapper) = self.mapper else { return Ok(None) };
         let unflipped = ResolvedTile { gid: tile.gid & !FLAGS, ..tile.clone() };
         let all = Selection { has_all_shapes: true, ..Selection::default() };
-        let shapes = self.selected_shapes(&unflipped, all, self.in_cell(&unflipped))?;
+        let (shapes, _) = self.selected_shapes(&unflipped, all, self.in_cell(&unflipped))?;
         let shapes: Vec<Shape> = shapes.into_iter().flat_map(|(_, shapes)| shapes).collect();
         let (class, properties) = (tile.metadata.class(), &tile.metadata.properties);
         let (layer, tileset) = (&layer.name[..], &tile.tileset.name[..]);
         Ok(mapper(&EditorTile { layer, tileset, id: tile.id, class, properties, shapes: &shapes }))
     }
 
-    /// The collision shapes that the rules select of a tile, by their kind of wall. `selection` is that of the whole tile.
+    /// The collision shapes that the rules select of a tile, by their kind of wall, and whether its whole cell is a wall too.
+    /// `selection` is that of the whole tile.
     pub(super) fn selected_shapes(
         &mut self,
         tile: &ResolvedTile,
         selection: Selection,
         transform: Affine,
-    ) -> Result<Vec<(WallKind, Vec<Shape>)>> {
-        let (mut kinds, (projection, origin)) =
-            (Vec::<(WallKind, Vec<Shape>)>::new(), tile.projection());
-        let are_wanted =
-            !selection.is_filled && (selection.has_all_shapes || self.matcher.needs_contents());
+    ) -> Result<(ShapesByKind, bool)> {
+        let (mut kinds, (projection, origin)) = (ShapesByKind::new(), tile.projection());
+        let are_wanted = selection.has_all_shapes || self.matcher.needs_contents();
+        let mut is_filled = selection.is_selected;
         for shape in tile.shapes().iter().filter(|_| are_wanted) {
             let mut item = self.with_template(shape)?;
             self.complete(&mut item.metadata)?;
@@ -181,7 +183,7 @@ impl Builder<'_, '_> {
                     ..Subject::default()
                 },
             );
-            if own.is_selected || selection.has_all_shapes {
+            if !selection.is_filled && (own.is_selected || selection.has_all_shapes) {
                 let label = || {
                     format!(
                         "tileset {}: tile {}: shape {}",
@@ -194,6 +196,8 @@ impl Builder<'_, '_> {
                     selection.kind.then(own.kind),
                     self.shapes_of(&item, projection, origin.then(transform), &label)?,
                 );
+                // A shape that has a kind of its own does not stand in for the tile.
+                is_filled &= shapes.is_empty() || !(own.is_filled || selection.has_all_shapes);
                 match kinds.iter_mut().find(|it| it.0 == kind) {
                     Some((_, known)) => known.extend(shapes),
                     None => kinds.push((kind, shapes)),
@@ -201,7 +205,7 @@ impl Builder<'_, '_> {
             }
         }
         kinds.retain(|(_, shapes)| !shapes.is_empty());
-        Ok(kinds)
+        Ok((kinds, is_filled))
     }
 
     pub(super) fn with_template(&mut self, item: &EditorObject) -> Result<EditorObject> {

@@ -107,15 +107,17 @@ impl Builder<'_, '_> {
             (None, Some(_)) => {
                 let (size, placed) = self.place_tile_object(&item, tile);
                 let placed = placed.then(from_screen).then(transform);
+                let mut is_filled = false;
                 if let Some(tile) = tile {
-                    let shapes = self.selected_shapes(
+                    let shapes;
+                    (shapes, is_filled) = self.selected_shapes(
                         tile,
                         selection,
                         tile.image_transform(size).then(placed),
                     )?;
                     parts.extend(shapes.into_iter().map(|(kind, shapes)| (Some(kind), shapes)));
                 }
-                if parts.is_empty() {
+                if is_filled || parts.is_empty() {
                     parts.push((kind, self.tile_box(size, tile, placed, label)?));
                 }
             }

@@ -135,7 +135,8 @@ impl TileRegistry {
             Some(both) => both,
             None => {
                 let is_one_way = |tile: Tile| self.dungeon.def(tile).form.one_way().is_some();
-                let [kept, loose] = if is_one_way(tile) && !is_one_way(below) {
+                let is_full = |tile: Tile| self.dungeon.def(tile).form == Form::Full;
+                let [kept, loose] = if (is_one_way(tile) || is_full(tile)) && !is_one_way(below) {
                     [tile, below]
                 } else {
                     [below, tile]
@@ -172,8 +173,17 @@ impl TileRegistry {
         charge: impl FnOnce(usize) -> Result<()>,
     ) -> Result<Option<Tile>> {
         let [low, high] = [below, above].map(|tile| self.dungeon.def(tile));
-        let covers =
-            |a: &TileDef, b: &TileDef| a.form == Form::Full && a.blocks & b.blocks == b.blocks;
+        let cell = self.dungeon.blank.cell_bounds([0, 0]);
+        let overhangs = |def: &TileDef| {
+            def.form
+                .own_shapes()
+                .unwrap_or_default()
+                .iter()
+                .any(|it| cell.union(it.bounds()) != cell)
+        };
+        let covers = |a: &TileDef, b: &TileDef| {
+            a.form == Form::Full && a.blocks & b.blocks == b.blocks && !overhangs(b)
+        };
         if below == above || !low.is_wall() || covers(high, low) {
             return Ok(Some(above));
         } else if !high.is_wall() || covers(low, high) {
@@ -185,6 +195,8 @@ impl TileRegistry {
             [Form::Full, Form::Full] => {
                 Some(TileDef::new(' ', Form::Full).blocks(low.blocks | high.blocks))
             }
+            // A full cell stays one, so that its faces have no seams.
+            [Form::Full, _] | [_, Form::Full] => None,
             [low, high] if low.one_way() != high.one_way() => None,
             forms => {
                 let shapes = forms.map(|form| form.shapes(self.dungeon.tile_size())).concat();
