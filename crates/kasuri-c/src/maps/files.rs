@@ -62,6 +62,7 @@ pub struct KasuriLoader {
 // SAFETY: the struct starts with its size, and has only numbers and raw pointers.
 unsafe impl Options for KasuriLoader {
     const NAME: &'static str = "KasuriLoader";
+    const MIN_SIZE: usize = std::mem::offset_of!(Self, floor);
     const DEFAULT: Self = Self {
         size: size_of::<Self>(),
         key: std::ptr::null(),

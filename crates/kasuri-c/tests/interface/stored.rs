@@ -55,7 +55,7 @@ fn structs_keep_their_sizes() {
     pin!(KasuriBulletHit 16, KasuriScanned 80, KasuriShotHit 24, KasuriBullet 80, KasuriObstacle 24);
     pin!(KasuriWallHit 48, KasuriBulletWallHit 56, KasuriMoved 328, KasuriFile 24, KasuriProblem 40);
     pin!(KasuriTileDef 32, KasuriObjectInfo 64, KasuriFilter 32, KasuriKey 32);
-    pin!(KasuriCollider 48, KasuriBullets 216, KasuriTileKind 32, KasuriRooms 32, KasuriCaves 24, KasuriLoader 56);
+    pin!(KasuriCollider 48, KasuriBullets 216, KasuriTileKind 32, KasuriRooms 32, KasuriCaves 24, KasuriLoader 80);
 }
 
 #[test]
@@ -67,4 +67,26 @@ fn a_bullet_list_of_the_first_size_is_still_accepted() {
         [184, 176].map(|size| unsafe { kasuri_bullets_init(&raw mut bullets, size, None) });
     assert_eq!((first, smaller), (KasuriStatus::Ok, KasuriStatus::Invalid));
     assert_eq!((bullets.size, bullets.group_mask), (184, 7));
+}
+
+#[test]
+fn a_loader_of_the_first_version_loads() {
+    // The first version had seven members. What follows them must not be read or written.
+    let (mut words, mut dungeon) = ([usize::MAX; 10], std::mem::MaybeUninit::uninit());
+    let loader = words.as_mut_ptr().cast();
+    // SAFETY: the pointers are valid for the sizes that are given, and a load that succeeds sets `dungeon`.
+    unsafe {
+        assert_eq!(kasuri_loader_init(loader, 7 * size_of::<usize>(), None), KasuriStatus::Ok);
+        let status = kasuri_loader_load_bytes(
+            loader,
+            b"#.".as_ptr(),
+            2,
+            std::ptr::null(),
+            Some(&mut dungeon),
+            None,
+        );
+        assert_eq!(status, KasuriStatus::Ok);
+        kasuri_dungeon_free(Some(Box::from_raw(dungeon.assume_init())));
+    }
+    assert_eq!(words[7..], [usize::MAX; 3]);
 }

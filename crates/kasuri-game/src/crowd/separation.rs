@@ -272,7 +272,9 @@ mod tests {
             if grid.pushers().len == len {
                 for (fast, naive) in fast.0.iter().zip(&naive.0).flat_map(|(a, b)| a.iter().zip(b))
                 {
-                    assert!((fast - naive).abs() < 2e-3, "{round}: {fast} and {naive}");
+                    // The sums run in different orders, so their rounding grows with them.
+                    let tolerance = 2e-3 + 1e-5 * naive.abs();
+                    assert!((fast - naive).abs() < tolerance, "{round}: {fast} and {naive}");
                 }
             } else {
                 assert!(largest > 1.0, "only large agents can fill a cell here");
