@@ -102,12 +102,13 @@ impl Placements {
         dungeon: &Dungeon,
         offset: impl Into<[f32; 2]>,
     ) -> Result<PlacementId> {
-        let (offset, mut free, mut cells, mut used) =
-            (Vec2::of(offset), Vec::new(), 0, BTreeMap::new());
+        let (offset, mut cells) = (Vec2::of(offset), 0);
+        let (mut areas, mut free, mut used) = (Vec::new(), Vec::new(), BTreeMap::new());
         dungeon.lay_out(map, offset, |piece| match piece {
             Piece::Cells(area, tile) => {
                 cells += area.size().iter().product::<u64>();
                 used.insert((false, tile), Tile::EMPTY);
+                areas.push((area, tile));
                 limits::check_cells(cells)
             }
             Piece::Shapes(shapes, tile) => {
@@ -135,21 +136,13 @@ impl Placements {
             let wall = wall.inspect_err(undo)?;
             placed.walls.push(wall);
         }
-        let mut pieces = Vec::new();
-        dungeon.lay_out(map, offset, |piece| {
-            pieces.extend(if let Piece::Cells(area, tile) = piece {
-                Some((area, used[&(false, tile)]))
-            } else {
-                None
-            });
-            Ok(())
-        })?;
-        for (cell, tile) in
-            pieces.into_iter().flat_map(|(area, tile)| area.cells().map(move |cell| (cell, tile)))
-        {
-            let below = placed.below.entry(cell.chunk()).or_insert_with(|| Box::new([None; _]));
-            below[cell.index_in_chunk()] = Some(map.get(cell));
-            map.set(cell, tile)?;
+        for (area, own) in areas {
+            let tile = used[&(false, own)];
+            for cell in area.cells() {
+                let below = placed.below.entry(cell.chunk()).or_insert_with(|| Box::new([None; _]));
+                below[cell.index_in_chunk()] = Some(map.get(cell));
+                map.set(cell, tile)?;
+            }
         }
         self.count += 1;
         self.placed.insert(PlacementId(self.count), placed);
