@@ -1,6 +1,6 @@
 #include "check.h"
 
-enum { COUNT = 60000, COLLIDERS = 16000 };
+enum { COUNT = 60000, COLLIDERS = 50000 };
 
 static KasuriVec2 row[COUNT];
 

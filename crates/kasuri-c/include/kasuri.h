@@ -699,8 +699,8 @@ KasuriStatus kasuri_world_from_bytes(const uint8_t *bytes,
                                      KasuriWorld **world,
                                      KasuriError *error);
 
-// Lets a world use a thread pool. Pairs and steps use it for 16,000 or more moving colliders.
-// `kasuri_world_set_positions` uses it for 40,000 or more circles that are given in index order.
+// Lets a world use a thread pool. Pairs and steps use it for 50,000 or more moving colliders.
+// `kasuri_world_set_positions` uses it for 200,000 or more circles that are given in index order.
 // If `threads` is null, which is the default, all work runs on the calling thread. Copies and
 // snapshots do not include this setting.
 KasuriStatus kasuri_world_set_threads(KasuriWorld *world, const KasuriThreads *threads, KasuriError *error);

@@ -6,7 +6,7 @@ use fearless_simd::Level;
 use fearless_simd::prelude::*;
 
 use crate::math::Vec2;
-use crate::util::counters::{TESTS, USE_FAST_MOVES, USE_FILTERS, WORK};
+use crate::util::counters::{PART_DIVISOR, TESTS, USE_FAST_MOVES, USE_FILTERS, WORK};
 use crate::util::simd;
 use crate::{Aabb, Quadtree, World};
 
@@ -63,6 +63,14 @@ pub fn without_fast_moves<T>(work: impl FnOnce() -> T) -> T {
     result
 }
 
+/// Runs `work` with the `par_` calls on this thread splitting jobs of a fifth of the usual size.
+pub fn with_small_parts<T>(work: impl FnOnce() -> T) -> T {
+    let before = PART_DIVISOR.replace(5);
+    let result = work();
+    PART_DIVISOR.set(before);
+    result
+}
+
 /// The number of bounding-box tests in the last call of [`World::pairs`].
 pub fn tests_made(world: &World) -> u64 {
     world.stats().tests
@@ -81,6 +89,11 @@ pub fn quadtree_cells(tree: &Quadtree) -> impl Iterator<Item = Aabb> {
 /// The number of unmoved colliders whose pairs are cached between calls.
 pub fn resting_count(world: &World) -> usize {
     world.stats().resting
+}
+
+/// The number of slow colliders whose candidate pairs are kept between calls.
+pub fn anchored_count(world: &World) -> usize {
+    world.stats().anchored
 }
 
 /// Panics unless the internal invariants of a world hold. This reads every collider.

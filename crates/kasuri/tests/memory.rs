@@ -124,6 +124,41 @@ fn warm_steps_queries_and_rollbacks_allocate_nothing() {
 }
 
 #[test]
+fn warm_frames_of_drifting_and_swept_circles_allocate_nothing() {
+    let (mut rng, mut world, mut events) = (seeded(7), World::new(), Events::default());
+    let ball = Collider::new(Circle::new([0.0, 0.0], 4.0));
+    let mut positions: Vec<_> = (0..3000).map(|_| Vec2::from(anywhere(&mut rng, 300.0))).collect();
+    let insert = |(index, &at): (usize, &Vec2)| {
+        world.insert(ball.clone().position(at).swept(index % 2 == 0)).unwrap()
+    };
+    let handles: Vec<_> = positions.iter().enumerate().map(insert).collect();
+    // One crowded frame sets every peak.
+    let mut contacts = Vec::new();
+    world.step(&mut events);
+    world.contacts(&events.pairs, &mut contacts);
+    _ = world.ray([0.0; 2], [9.0; 2], Mask::ALL);
+    let (before, mut anchored) = (ALLOCATIONS.get(), 0);
+
+    for (&handle, at) in handles.iter().zip(&mut positions) {
+        *at *= 6.0;
+        world.teleport(handle, *at).unwrap();
+    }
+    for frame in 0..250 {
+        let step = if frame == 150 { 40.0 } else { 1.0 };
+        positions
+            .iter_mut()
+            .for_each(|at| *at += Vec2::from(anywhere(&mut rng, step)) - Vec2::splat(0.5 * step));
+        world.set_positions(&handles, &positions).unwrap();
+        world.step(&mut events);
+        world.contacts(&events.pairs, &mut contacts);
+        black_box(world.ray(positions[frame], [90.0; 2], Mask::ALL));
+        anchored += usize::from(inspect::anchored_count(&world) > 0);
+    }
+    assert_eq!(ALLOCATIONS.get() - before, 0);
+    assert!(anchored > 100, "{anchored}");
+}
+
+#[test]
 fn a_shooters_warm_frame_allocates_nothing() {
     const MAX_COUNT: usize = 3000;
     let (mut rng, screen) = (seeded(4), Aabb::new([0.0, 0.0], [500.0, 500.0]));
@@ -429,7 +464,7 @@ fn the_slowest_exact_test_allocates_nothing() {
 }
 
 #[test]
-fn a_circle_takes_at_most_160_bytes_with_all_scratch_space() {
+fn a_circle_takes_at_most_256_bytes_with_all_scratch_space() {
     // The odd sizes are those at which the grids' tables have just doubled.
     for count in [1000, 1367, 10_000, 10_925, 87_383, 100_000] {
         let mut rng = seeded(2);
@@ -444,14 +479,14 @@ fn a_circle_takes_at_most_160_bytes_with_all_scratch_space() {
         let each = BYTES.get().wrapping_sub(before) as f64 / count as f64;
         println!("{count} circles with {} pairs take {each:.1} bytes each", pairs.len());
         assert!(
-            each <= 160.0 && inspect::resting_count(&world) == count,
+            each <= 256.0 && inspect::resting_count(&world) == count,
             "{each} bytes each at {count}"
         );
 
         (0..9).for_each(|_| _ = world.ray([0.0, 0.0], [9.0, 9.0], Mask::ALL));
         let each = BYTES.get().wrapping_sub(before) as f64 / count as f64;
         println!("  and {each:.1} with the tree for queries");
-        assert!(each <= 160.0 || count < 10_000, "{each} bytes each at {count}");
+        assert!(each <= 256.0 || count < 10_000, "{each} bytes each at {count}");
     }
 }
 
@@ -469,8 +504,10 @@ fn a_warm_frame_on_several_threads_allocates_nothing_wherever_its_pairs_are() {
     let mut frames = |thirds: &[usize]| {
         pool.install(|| {
             for &third in thirds {
-                world.par_set_positions(&handles, &rows[third]).unwrap();
-                world.par_pairs(&mut pairs);
+                inspect::with_small_parts(|| {
+                    world.par_set_positions(&handles, &rows[third]).unwrap();
+                    world.par_pairs(&mut pairs);
+                });
                 let bullets = structs(&rows[third], |&at| Circle::new(at, 1.0));
                 kasuri::bullets::par_scan(
                     Point::new(rows[third][30_000 * third]),

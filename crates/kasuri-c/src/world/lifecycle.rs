@@ -99,8 +99,8 @@ pub unsafe extern "C" fn kasuri_world_from_bytes(
     })
 }
 
-/// Lets a world use a thread pool. Pairs and steps use it for 16,000 or more moving colliders.
-/// `kasuri_world_set_positions` uses it for 40,000 or more circles that are given in index order.
+/// Lets a world use a thread pool. Pairs and steps use it for 50,000 or more moving colliders.
+/// `kasuri_world_set_positions` uses it for 200,000 or more circles that are given in index order.
 /// If `threads` is null, which is the default, all work runs on the calling thread. Copies and
 /// snapshots do not include this setting.
 #[unsafe(no_mangle)]

@@ -1,25 +1,28 @@
 //! Compares every box with every other, with SIMD. This is the fastest method for short lists.
 
-use fearless_simd::dispatch;
 use fearless_simd::prelude::*;
 
-use super::candidates::BATCH;
-use super::packed_aabb::AabbBatch;
+use super::packed_aabb::{AabbBatch, AabbLanes};
 use super::{PairSearch, pair_of};
 use crate::util::bits::{low_mask, set_bits};
+use crate::util::simd::dispatch_wide;
 
 /// Finds the candidates that have one object from each list.
 pub(super) fn between(search: &mut PairSearch<'_>, many: &[u32], few: &[u32]) {
     if !few.is_empty() {
-        dispatch!(search.level, simd => compare_all(simd, search, many, Some(few)));
+        run(search, many, Some(few));
     }
 }
 
 /// Finds the candidates among `members`.
 pub(super) fn within(search: &mut PairSearch<'_>, members: &[u32]) {
     if members.len() > 1 {
-        dispatch!(search.level, simd => compare_all(simd, search, members, None));
+        run(search, members, None);
     }
+}
+
+fn run(search: &mut PairSearch<'_>, members: &[u32], others: Option<&[u32]>) {
+    dispatch_wide!(search.level, simd => compare_all(simd, search, members, others));
 }
 
 /// Without `others`, each member is compared with the members before it.
@@ -31,13 +34,13 @@ fn compare_all<S: Simd>(
     others: Option<&[u32]>,
 ) {
     let lanes = S::f32s::LEN;
-    let mut block = AabbBatch::new();
+    let mut batch = AabbBatch::new();
     let mut columns = [[0.0_f32; AabbBatch::LEN]; 4];
 
     for (number, ids) in members.chunks(AabbBatch::LEN).enumerate() {
-        block.gather(search.aabbs, ids);
+        let block = batch.gather(search.aabbs, ids);
         for at in (0..AabbBatch::LEN).step_by(lanes) {
-            let [x, y] = block.spans(simd, at);
+            let [x, y] = AabbLanes::load(simd, &block[at..]).spans;
             for (column, values) in columns.iter_mut().zip([x.min(), y.min(), x.max(), y.max()]) {
                 values.store_slice(&mut column[at..at + lanes]);
             }
@@ -55,9 +58,7 @@ fn compare_all<S: Simd>(
                 hits |= (starts_before & ends_after).to_bitmask() << at;
             }
             search.tests += count as u64;
-            if search.len >= BATCH {
-                search.flush();
-            }
+            search.flush_if_full();
             for slot in set_bits(hits & low_mask(count)) {
                 search.batch[search.len] = pair_of(other, ids[slot]);
                 search.len += 1;

@@ -4,10 +4,13 @@ use super::{AabbBatch, IdPair, PackedAabb};
 use crate::math::Vec2;
 
 /// Candidates are flushed at this count, so they never take more memory.
-pub(super) const BATCH: usize = 384;
+const BATCH: usize = 384;
 /// The batch's capacity. Kernels check its length once for 64 objects, each of which adds up to eight
 /// pairs.
-pub(crate) const BATCH_CAPACITY: usize = BATCH + AabbBatch::LEN * 8;
+const BATCH_CAPACITY: usize = BATCH + AabbBatch::LEN * 8 + AT_ONCE;
+/// This number of candidates is always written for a word of bits. Few words have more, so this avoids a branch
+/// misprediction.
+const AT_ONCE: usize = 6;
 
 /// One search for pairs: its input, and the receiver of its candidates.
 ///
@@ -22,22 +25,58 @@ pub(crate) struct PairSearch<'a> {
     pub(super) tests: u64,
     /// The cell size of the first grid that was searched for its own pairs.
     pub(crate) cell: Option<Vec2>,
-    receiver: &'a mut dyn FnMut(&mut [IdPair]),
+    pub(super) is_stopped: bool,
+    /// Returns whether it wants more. If not, the search ends soon.
+    receiver: &'a mut dyn FnMut(&mut [IdPair]) -> bool,
 }
 
 impl<'a> PairSearch<'a> {
     pub(crate) fn new(
         level: Level,
         aabbs: &'a [PackedAabb],
-        receiver: &'a mut dyn FnMut(&mut [IdPair]),
+        receiver: &'a mut dyn FnMut(&mut [IdPair]) -> bool,
     ) -> Self {
-        Self { level, aabbs, batch: [0; BATCH_CAPACITY], len: 0, tests: 0, cell: None, receiver }
+        Self {
+            level,
+            aabbs,
+            batch: [0; BATCH_CAPACITY],
+            len: 0,
+            tests: 0,
+            cell: None,
+            is_stopped: false,
+            receiver,
+        }
+    }
+
+    /// Adds a candidate for each set bit. `pair` is also called with 64, and that result is not used.
+    #[inline(always)]
+    pub(super) fn push_bits(&mut self, mut bits: u64, pair: impl Fn(usize) -> IdPair) {
+        let mut next = self.len;
+        self.len += bits.count_ones() as usize;
+        loop {
+            for slot in &mut self.batch[next..][..AT_ONCE] {
+                *slot = pair(bits.trailing_zeros() as usize);
+                bits &= bits.wrapping_sub(1);
+            }
+            next += AT_ONCE;
+            if bits == 0 {
+                return;
+            }
+        }
+    }
+
+    /// Makes sure that the batch can take eight candidates for each of 64 objects.
+    #[inline(always)]
+    pub(super) fn flush_if_full(&mut self) {
+        if self.len >= BATCH {
+            self.flush();
+        }
     }
 
     #[cold]
     #[inline(never)]
-    pub(super) fn flush(&mut self) {
-        (self.receiver)(&mut self.batch[..std::mem::take(&mut self.len)]);
+    fn flush(&mut self) {
+        self.is_stopped |= !(self.receiver)(&mut self.batch[..std::mem::take(&mut self.len)]);
     }
 
     /// Flushes the last candidates, and returns the number of box tests.

@@ -1,10 +1,14 @@
 //! The inner loops of the broad phase: unrolling, scatter, prefix sums and compaction.
 
 use fearless_simd::prelude::*;
-use fearless_simd::u32x8;
+use fearless_simd::{Level, dispatch, u32x8};
+
+use crate::util::bits::set_bits;
 
 /// The number of items in one iteration of an unrolled loop.
 const UNROLL: usize = 8;
+/// Up to this number of items in a block are copied faster one by one than with SIMD.
+const MAX_SCALAR_PICKS: u32 = 6;
 
 /// Calls `step` with each index and item, in an unrolled loop. The compiler does not unroll loops with
 /// a bounds check, and in the shortest loops a third of the time is overhead.
@@ -43,46 +47,58 @@ pub(super) fn scatter<K: Copy>(
     rest.iter().zip(last_keys).for_each(|(&item, &key)| sorted[next_index(key)] = item);
 }
 
-/// Defines a SIMD prefix scan. Each number becomes `$finish` of itself and the combination of all
-/// numbers up to it. Zero must be the identity of `$combine`.
-macro_rules! running {
-    ($(#[$doc:meta])* fn $name:ident = $combine:path, |$own:pat_param, $all:ident| $finish:expr) => {
-        $(#[$doc])*
-        #[inline(always)]
-        pub(super) fn $name<S: Simd>(simd: S, numbers: &mut [u32]) {
-            #[inline(always)]
-            fn step<S: Simd>(simd: S, vector: &mut [u32; 8], before: u32x8<S>) -> u32x8<S> {
-                let (zero, own) = (u32x8::splat(simd, 0), u32x8::load_array_ref(simd, vector));
-                let twos = $combine(own, zero.slide_within_blocks::<3>(own));
-                let fours = $combine(twos, zero.slide_within_blocks::<2>(twos));
-                let eights = $combine(fours, zero.slide::<4>(u32x8::splat(simd, fours[3])));
-                let ($own, $all) = (own, $combine(eights, before));
-                $finish.store_array(vector);
-                $combine(before, u32x8::splat(simd, eights[7]))
+/// An exclusive prefix sum: replaces each count by the sum of the counts before it.
+pub(super) fn prefix_sum(level: Level, counts: &mut [u32]) {
+    dispatch!(level, simd => sum_in_place(simd, counts));
+}
+
+#[inline(always)]
+fn sum_in_place<S: Simd>(simd: S, counts: &mut [u32]) {
+    #[inline(always)]
+    fn step<S: Simd>(simd: S, vector: &mut [u32; 8], before: u32x8<S>) -> u32x8<S> {
+        let (zero, own) = (u32x8::splat(simd, 0), u32x8::load_array_ref(simd, vector));
+        let twos = own + zero.slide_within_blocks::<3>(own);
+        let fours = twos + zero.slide_within_blocks::<2>(twos);
+        let eights = fours + zero.slide::<4>(u32x8::splat(simd, fours[3]));
+        (eights + before - own).store_array(vector);
+        before + eights[7]
+    }
+    let (vectors, rest) = counts.as_chunks_mut::<8>();
+    // If the compiler knew that the lanes are equal, it would keep one in a slower scalar register.
+    let mut before = u32x8::load_array_ref(simd, std::hint::black_box(&[0; 8]));
+    for vector in vectors {
+        before = step(simd, vector, before);
+    }
+    let mut last = [0; 8];
+    last[..rest.len()].copy_from_slice(rest);
+    step(simd, &mut last, before);
+    rest.copy_from_slice(&last[..rest.len()]);
+}
+
+/// Copies the items whose bits are set, and returns their number. It may overwrite 64 elements.
+#[inline(always)]
+pub(crate) fn pick<S: Simd, V: SimdBase<S>>(
+    simd: S,
+    block: &[V::Element; 64],
+    bits: u64,
+    picked: &mut [V::Element],
+) -> usize {
+    let (lanes, mut len) = (V::LEN, 0);
+    // With 128-bit vectors, copying one by one is always faster.
+    let is_dense = S::u32s::LEN > 4 && bits.count_ones() > MAX_SCALAR_PICKS;
+    match picked.first_chunk_mut::<64>().filter(|_| is_dense) {
+        Some(picked) => {
+            for at in (0..64).step_by(lanes) {
+                let bits = bits >> at & ((1 << lanes) - 1);
+                V::from_slice(simd, &block[at..at + lanes])
+                    .compress(V::Mask::from_bitmask(simd, bits))
+                    .store_slice(&mut picked[len..][..lanes]);
+                len += bits.count_ones() as usize;
             }
-            let (vectors, rest) = numbers.as_chunks_mut::<8>();
-            // If the compiler knew that the lanes are equal, it would keep one in a slower scalar
-            // register.
-            let mut before = u32x8::load_array_ref(simd, std::hint::black_box(&[0; 8]));
-            for vector in vectors {
-                before = step(simd, vector, before);
-            }
-            let mut last = [0; 8];
-            last[..rest.len()].copy_from_slice(rest);
-            step(simd, &mut last, before);
-            rest.copy_from_slice(&last[..rest.len()]);
         }
-    };
-}
-
-running! {
-    /// An exclusive prefix sum: replaces each count by the sum of the counts before it.
-    fn prefix_sum = std::ops::Add::add, |own, all| all - own
-}
-
-running! {
-    /// A prefix maximum: replaces each number by the maximum so far.
-    fn prefix_max = SimdBase::max, |_, all| all
+        None => set_bits(bits).zip(picked).for_each(|(lane, item)| *item = block[lane]),
+    }
+    bits.count_ones() as usize
 }
 
 /// Moves the `ids` whose key is not `unwanted` to the front, in order.

@@ -20,14 +20,15 @@ mod packed_aabb;
 mod sort;
 
 pub(crate) use bvh::metric::BvhMetric;
-pub(crate) use bvh::{BuildContext, Bvh, BvhItem, BvhQuery, Found, VisitOrder, scan_items};
-pub(crate) use candidates::{BATCH_CAPACITY, PairSearch};
+pub(crate) use bvh::{BuildContext, Bvh, BvhItem, BvhQuery, Found, VisitOrder};
+pub(crate) use candidates::PairSearch;
 pub(crate) use grid::GridPairFinder;
 pub(crate) use grid::entry::MAX_IDS;
 pub(crate) use grid::static_grids::StaticGrids;
-pub(crate) use kernels::unrolled;
+pub(crate) use kernels::{pick, unrolled};
 pub(crate) use occupancy::OccupancyGrid;
 pub(crate) use packed_aabb::{AabbBatch, AabbLanes, PackedAabb};
+pub(crate) use sort::merge_few;
 
 /// Two ids in one number. The first is in the high half, so that the numbers sort like pairs.
 pub(crate) type IdPair = u64;
@@ -35,6 +36,13 @@ pub(crate) type IdPair = u64;
 #[inline(always)]
 pub(crate) fn pair_of(first: u32, second: u32) -> IdPair {
     u64::from(first) << 32 | u64::from(second)
+}
+
+/// The pair with its lower id first.
+#[inline(always)]
+pub(crate) fn ordered(pair: IdPair) -> IdPair {
+    // Ids are far below 2^31, and AVX2 compares only signed numbers.
+    pair.cast_signed().min(pair.rotate_left(32).cast_signed()).cast_unsigned()
 }
 
 #[inline(always)]

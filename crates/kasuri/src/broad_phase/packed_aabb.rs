@@ -1,4 +1,5 @@
 use fearless_simd::prelude::*;
+use fearless_simd::{f32x4, u32x4};
 
 use super::unrolled;
 use crate::error::MAX_COORDINATE;
@@ -72,6 +73,12 @@ impl PackedAabb {
         Self::around(Aabb { min: clamped(min), max: clamped(max) })
     }
 
+    /// A box from its centre and its half size, which is as for [`new`](Self::new).
+    #[inline(always)]
+    pub(crate) fn from_row(row: [f32; 4]) -> Self {
+        Self(row)
+    }
+
     #[inline]
     pub(crate) fn center(self) -> Vec2 {
         Vec2::new(self.0[0], self.0[1])
@@ -81,10 +88,10 @@ impl PackedAabb {
     #[inline(always)]
     pub(crate) fn move_circle(&mut self, center: Vec2, timestamp: u8) -> bool {
         let changed = self.center().to_bits() != center.to_bits();
-        if changed {
-            self.0[..2].copy_from_slice(&center.to_array());
-            self.0[3] = f32::from_bits(self.0[3].to_bits() & !0xff | u32::from(timestamp));
-        }
+        let (tag, stamped) =
+            (self.0[3].to_bits(), self.0[3].to_bits() & !0xff | u32::from(timestamp));
+        self.0[..2].copy_from_slice(&center.to_array());
+        self.0[3] = f32::from_bits(std::hint::select_unpredictable(changed, stamped, tag));
         changed
     }
 
@@ -123,10 +130,42 @@ impl PackedAabb {
         Circle { center: self.center(), radius: self.0[2] }
     }
 
+    /// For two circles: the offset between their centres, the sum of their radii, and a zero.
+    #[inline(always)]
+    pub(crate) fn relative_to<S: Simd>(&self, simd: S, other: &Self) -> [f32; 4] {
+        let signs = u32x4::simd_from(simd, [SIGN, SIGN, 0, 0]);
+        // A tag may be a subnormal number, whose arithmetic is slow on some processors.
+        let numbers = u32x4::simd_from(simd, [!0, !0, !0, 0]);
+        let load =
+            |packed: &Self| f32x4::load_array_ref(simd, &packed.0).bitcast::<u32x4<S>>() & numbers;
+        (load(self).bitcast::<f32x4<S>>() + (load(other) ^ signs).bitcast::<f32x4<S>>()).to_array()
+    }
+
+    /// The circle, or one with a radius of NaN for any other shape.
+    #[inline(always)]
+    pub(crate) fn circle_or_nan(self) -> Circle {
+        Circle { radius: if self.is_circle() { self.0[2] } else { f32::NAN }, ..self.circle() }
+    }
+
     /// The corners, rounded to nearest. Rounding is monotonic, so boxes that overlap still do.
     #[inline]
     pub(crate) fn corners(self) -> (Vec2, Vec2) {
         (self.center() - self.half(), self.center() + self.half())
+    }
+
+    pub(crate) fn grown(self, margin: f32) -> Self {
+        Self::new(self.center(), self.half() + Vec2::splat(margin))
+    }
+
+    #[inline]
+    pub(crate) fn overlaps(self, other: Self) -> bool {
+        let ((min, max), (other_min, other_max)) = (self.corners(), other.corners());
+        min.all_le(other_max) & other_min.all_le(max)
+    }
+
+    pub(crate) fn contains(self, other: Self) -> bool {
+        let ((min, max), (other_min, other_max)) = (self.corners(), other.corners());
+        min.all_le(other_min) & other_max.all_le(max)
     }
 
     /// The smallest grid cell into which this object fits.
@@ -154,6 +193,12 @@ impl<S: Simd> AxisLanes<S> {
         self.center + self.half
     }
 
+    /// Both ends, scaled and rounded down.
+    #[inline(always)]
+    pub(super) fn steps(self, per_unit: f32) -> [S::i32s; 2] {
+        [(self.min() * per_unit).floor().to_int(), (self.max() * per_unit).floor().to_int()]
+    }
+
     /// [`PackedAabb::size`] for each lane.
     #[inline(always)]
     pub(super) fn size(self) -> S::f32s {
@@ -169,54 +214,66 @@ pub(crate) struct AabbLanes<S: Simd> {
     pub(crate) are_boxes: S::mask32s,
 }
 
-/// Up to 64 packed boxes, gathered by id so that SIMD code can read them. Gathering in a separate loop
-/// lets many cache misses overlap.
-#[repr(align(64))]
-pub(crate) struct AabbBatch {
-    aabbs: [[f32; 4]; Self::LEN],
+impl<S: Simd> AabbLanes<S> {
+    /// The first boxes of a slice.
+    #[inline(always)]
+    pub(crate) fn load(simd: S, aabbs: &[PackedAabb]) -> Self {
+        let aabbs = &aabbs[..S::f32s::LEN];
+        Self::gather(
+            simd,
+            #[inline(always)]
+            |lane| &aabbs[lane],
+        )
+    }
+
+    #[inline(always)]
+    pub(crate) fn gather<'a>(simd: S, aabb: impl Fn(usize) -> &'a PackedAabb) -> Self {
+        let [x, y, width, height] = simd::gather_columns(
+            simd,
+            #[inline(always)]
+            |lane| &aabb(lane).0,
+        );
+        let are_circles = height.bitcast::<S::i32s>().simd_lt(0);
+        let (half_x, half_y) = (width.abs(), are_circles.select(width.abs(), height));
+        Self {
+            spans: [AxisLanes { center: x, half: half_x }, AxisLanes { center: y, half: half_y }],
+            are_circles,
+            are_boxes: width.bitcast::<S::i32s>().simd_lt(0) & !are_circles,
+        }
+    }
 }
+
+/// Space for 64 packed boxes that are gathered by id. Gathering in a separate loop lets many cache misses overlap.
+#[repr(align(64))]
+pub(crate) struct AabbBatch([PackedAabb; Self::LEN]);
 
 impl AabbBatch {
     pub(crate) const LEN: usize = 64;
 
     #[inline(always)]
     pub(crate) fn new() -> Self {
-        Self { aabbs: [[0.0; 4]; Self::LEN] }
+        Self([PackedAabb::default(); Self::LEN])
     }
 
-    /// Gathers up to [`LEN`](Self::LEN) boxes. The remaining slots keep their old contents.
+    /// The boxes of the first [`LEN`](Self::LEN) ids. With fewer ids, the rest are arbitrary.
     #[inline(always)]
-    pub(crate) fn gather(&mut self, aabbs: &[PackedAabb], ids: &[u32]) {
+    pub(crate) fn gather<'a>(
+        &'a mut self,
+        aabbs: &'a [PackedAabb],
+        ids: &[u32],
+    ) -> &'a [PackedAabb; Self::LEN] {
         if let Some(ids) = ids.first_chunk::<{ Self::LEN }>()
             && ids.iter().zip(0..).fold(0, |all, (id, slot)| all | (id ^ (ids[0] + slot))) == 0
+            && let Some(run) = aabbs[ids[0] as usize..].first_chunk()
         {
-            let run = &aabbs[ids[0] as usize..][..Self::LEN];
-            return self.aabbs.iter_mut().zip(run).for_each(|(slot, packed)| *slot = packed.0);
+            return run;
         }
-        unrolled(&ids[..ids.len().min(Self::LEN)], |slot, id| self.set(slot, aabbs[id as usize]));
+        self.copy(aabbs, ids);
+        &self.0
     }
 
-    #[inline(always)]
-    pub(crate) fn set(&mut self, slot: usize, packed: PackedAabb) {
-        self.aabbs[slot] = packed.0;
-    }
-
-    /// The SIMD vector of boxes that starts at the index `at`.
-    #[inline(always)]
-    pub(crate) fn vector<S: Simd>(&self, simd: S, at: usize) -> AabbLanes<S> {
-        let [x, y, width, height] = simd::columns(simd, &self.aabbs[at..]);
-        let are_circles = height.bitcast::<S::i32s>().simd_lt(0);
-        let (half_x, half_y) = (width.abs(), are_circles.select(width.abs(), height));
-        AabbLanes {
-            spans: [AxisLanes { center: x, half: half_x }, AxisLanes { center: y, half: half_y }],
-            are_circles,
-            are_boxes: width.bitcast::<S::i32s>().simd_lt(0) & !are_circles,
-        }
-    }
-
-    /// The x and y axes of the SIMD vector that starts at the index `at`.
-    #[inline(always)]
-    pub(crate) fn spans<S: Simd>(&self, simd: S, at: usize) -> [AxisLanes<S>; 2] {
-        self.vector(simd, at).spans
+    #[inline(never)]
+    fn copy(&mut self, aabbs: &[PackedAabb], ids: &[u32]) {
+        unrolled(&ids[..ids.len().min(Self::LEN)], |slot, id| self.0[slot] = aabbs[id as usize]);
     }
 }

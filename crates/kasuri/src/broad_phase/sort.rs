@@ -5,7 +5,8 @@ use fearless_simd::prelude::*;
 use fearless_simd::{Level, dispatch};
 
 use super::kernels::{prefix_sum, scatter, unrolled};
-use super::{IdPair, split_pair};
+use super::{IdPair, pair_of, split_pair};
+use crate::util::buffers::prefetch_slice;
 
 /// Below this number of pairs, a comparison sort is faster.
 const MIN_RADIX_PAIRS: usize = 48;
@@ -15,6 +16,11 @@ const MAX_IN_ONE_PASS: usize = 1 << 17;
 const DIGIT_BITS: u32 = 11;
 /// Maximum number of counters for each pair. More would cost more than the comparisons that they save.
 const COUNTERS_PER_PAIR: usize = 4;
+
+/// Up to this number of pairs with the same leading bits are sorted without a branch.
+const MAX_GROUP: usize = 8;
+/// A merge always copies this number of items. Few runs are longer, so this avoids a branch misprediction.
+const MERGED_AT_ONCE: usize = 16;
 
 /// Sorts pairs of ids. `spare` must be as long as `pairs`, and there must be a counter for every id.
 pub(super) fn sort_pairs(
@@ -27,15 +33,9 @@ pub(super) fn sort_pairs(
     if pairs.len() < MIN_RADIX_PAIRS || u32::try_from(pairs.len()).is_err() {
         return pairs.sort_unstable();
     }
-    dispatch!(level, simd => sort(simd, pairs, spare, counters));
-}
-
-#[inline(always)]
-fn sort<S: Simd>(simd: S, pairs: &mut [IdPair], spare: &mut [IdPair], counters: &mut [u32]) {
     let id_bits = counters.len().next_power_of_two().ilog2();
     let firsts = pairs.iter().map(|&pair| split_pair(pair).0);
-    let (min_id, max_id) =
-        firsts.fold((u32::MAX, 0), |(low, high), id| (low.min(id), high.max(id)));
+    let (min_id, max_id) = dispatch!(level, _ => firsts.fold((u32::MAX, 0), |(low, high), id| (low.min(id), high.max(id))));
     let key = |pair: IdPair| {
         let (first, second) = split_pair(pair);
         u64::from(first - min_id) << id_bits | u64::from(second)
@@ -44,41 +44,44 @@ fn sort<S: Simd>(simd: S, pairs: &mut [IdPair], spare: &mut [IdPair], counters: 
     // The number of low bits that are left to comparisons, if the others may have up to `leads` values.
     let shift_for = |leads: usize| u64::BITS - (last_key / leads as u64).leading_zeros();
 
-    // A sequential write brings the memory into the cache much faster than the scattered writes would.
-    spare.fill(0);
+    // The scattered writes would bring the memory into the cache much more slowly.
+    prefetch_slice(spare);
+    let mut group = 3;
     let shift;
     if pairs.len() <= MAX_IN_ONE_PASS {
         shift = shift_for(counters.len().min(COUNTERS_PER_PAIR * pairs.len()).min(MAX_IN_ONE_PASS));
         let counters = &mut counters[..=(last_key >> shift) as usize];
-        sort_by_digit(simd, pairs, spare, counters, |pair| (key(pair) >> shift) as usize);
+        match shift.checked_sub(id_bits) {
+            // Usually the first id alone is enough, which takes fewer steps.
+            Some(more) => {
+                let base = pair_of(min_id, 0);
+                sort_by_digit(level, pairs, spare, counters, |pair| {
+                    ((pair - base) >> (32 + more)) as usize
+                });
+            }
+            None => {
+                sort_by_digit(level, pairs, spare, counters, |pair| (key(pair) >> shift) as usize)
+            }
+        }
+        group = 3 + (pairs.len() / counters.len()).min(MAX_GROUP - 3);
         pairs.copy_from_slice(spare);
     } else {
         let bits = DIGIT_BITS.min(counters.len().ilog2());
         shift = shift_for(1 << (2 * bits));
         let (counters, mask) = (&mut counters[..1 << bits], (1 << bits) - 1);
-        sort_by_digit(simd, pairs, spare, counters, |pair| (key(pair) >> shift) as usize & mask);
-        sort_by_digit(simd, spare, pairs, counters, |pair| (key(pair) >> (shift + bits)) as usize);
+        sort_by_digit(level, pairs, spare, counters, |pair| (key(pair) >> shift) as usize & mask);
+        sort_by_digit(level, spare, pairs, counters, |pair| (key(pair) >> (shift + bits)) as usize);
     }
-    sort_threes(pairs);
-    sort_runs(pairs, |pair| key(pair) >> shift);
+    sort_groups(level, pairs, group, &|pair| key(pair) >> shift);
 }
 
-/// Moves each element forward by up to two positions towards its sorted position, without a branch.
-#[inline(always)]
-fn sort_threes(pairs: &mut [IdPair]) {
-    let (mut middle, mut high) = (pairs[0].min(pairs[1]), pairs[0].max(pairs[1]));
-    for index in 2..pairs.len() {
-        let (lower, higher) = (pairs[index].min(high), pairs[index].max(high));
-        (pairs[index - 2], middle, high) = (lower.min(middle), lower.max(middle), higher);
-    }
-    let len = pairs.len();
-    pairs[len - 2..].copy_from_slice(&[middle, high]);
-}
-
-/// Finishes sorting pairs that are already sorted by their `lead`.
-#[inline(always)]
-fn sort_runs(mut pairs: &mut [IdPair], lead: impl Fn(IdPair) -> u64) {
-    while let Some(unsorted) = pairs.windows(2).position(|two| two[0] > two[1]) {
+/// Finishes sorting pairs that are already sorted by their `lead`. An odd-even transposition sort, which is a SIMD loop,
+/// orders the groups of up to `usual` pairs. The few longer ones are sorted one by one.
+fn sort_groups(level: Level, mut pairs: &mut [IdPair], usual: usize, lead: &dyn Fn(IdPair) -> u64) {
+    dispatch!(level, simd => for round in 0..usual {
+        order_neighbours(simd, &mut pairs[round % 2..]);
+    });
+    while let Some(unsorted) = dispatch!(level, simd => first_descent(simd, pairs)) {
         let own = lead(pairs[unsorted]);
         let in_run = |&&pair: &&IdPair| lead(pair) == own;
         let start = unsorted - pairs[..unsorted].iter().rev().take_while(in_run).count();
@@ -89,9 +92,41 @@ fn sort_runs(mut pairs: &mut [IdPair], lead: impl Fn(IdPair) -> u64) {
     }
 }
 
+/// Orders the first two pairs, the next two, and so on. Keys are far below 2^63, and AVX2 compares only signed numbers.
 #[inline(always)]
-pub(super) fn sort_by_digit<S: Simd>(
-    simd: S,
+fn order_neighbours<S: Simd>(simd: S, pairs: &mut [IdPair]) {
+    let is_first = S::u64s::from_fn(simd, |lane| lane as u64 % 2).simd_eq(0);
+    let mut vectors = pairs.chunks_exact_mut(S::u64s::LEN);
+    for pairs in &mut vectors {
+        let own = S::u64s::from_slice(simd, pairs);
+        let other = own.slide_within_blocks::<1>(own);
+        (own.cast_signed().simd_gt(other.cast_signed()) ^ is_first)
+            .select(own, other)
+            .store_slice(pairs);
+    }
+    for [a, b] in vectors.into_remainder().as_chunks_mut().0 {
+        (*a, *b) = (IdPair::min(*a, *b), IdPair::max(*a, *b));
+    }
+}
+
+/// The index of the first pair that is greater than the next.
+#[inline(always)]
+fn first_descent<S: Simd>(simd: S, pairs: &[IdPair]) -> Option<usize> {
+    let (lanes, mut at) = (S::u64s::LEN, 0);
+    while let Some(window) = pairs.get(at..=at + lanes) {
+        let steps =
+            S::u64s::from_slice(simd, &window[1..]) - S::u64s::from_slice(simd, &window[..lanes]);
+        if steps.cast_signed().simd_lt(0).any_true() {
+            break;
+        }
+        at += lanes;
+    }
+    pairs[at..].windows(2).position(|two| two[0] > two[1]).map(|index| at + index)
+}
+
+#[inline(always)]
+pub(super) fn sort_by_digit(
+    level: Level,
     from: &[IdPair],
     to: &mut [IdPair],
     counters: &mut [u32],
@@ -99,8 +134,42 @@ pub(super) fn sort_by_digit<S: Simd>(
 ) {
     counters.fill(0);
     unrolled(from, |_, pair| counters[digit(pair)] += 1);
-    prefix_sum(simd, counters);
+    prefix_sum(level, counters);
     scatter((from, from), digit, counters, to);
+}
+
+/// Merges a few sorted items with many, in place. `items` has space for the many, followed by the few. `fresh` has the keys
+/// of the few, and `kept` the many and their keys.
+pub(crate) fn merge_few<T: Copy>(
+    level: Level,
+    fresh: &[IdPair],
+    kept: (&[T], &[IdPair]),
+    items: &mut [T],
+) {
+    if !kept.0.is_empty() {
+        dispatch!(level, _ => merge(fresh, kept, items));
+    }
+}
+
+#[inline(always)]
+fn merge<T: Copy>(fresh: &[IdPair], (kept, keys): (&[T], &[IdPair]), items: &mut [T]) {
+    let (mut old, mut new) = (0, 0);
+    while let (Some(&key), Some(next)) =
+        (fresh.get(new), keys[old..].first_chunk::<MERGED_AT_ONCE>())
+    {
+        items[old + new..][..MERGED_AT_ONCE].copy_from_slice(&kept[old..][..MERGED_AT_ONCE]);
+        // Keys are far below 2^63, so the sign of a difference compares them.
+        let earlier = next.iter().map(|own| own.wrapping_sub(key) >> 63).sum::<u64>() as usize;
+        old += earlier;
+        // If the whole run was earlier, the next copy overwrites this.
+        items[old + new] = items[kept.len() + new];
+        new += usize::from(earlier < MERGED_AT_ONCE);
+    }
+    while let (Some(key), Some(own)) = (fresh.get(new), keys.get(old)) {
+        items[old + new] = if own < key { kept[old] } else { items[kept.len() + new] };
+        *if own < key { &mut old } else { &mut new } += 1;
+    }
+    items[old + new..][..kept.len() - old].copy_from_slice(&kept[old..]);
 }
 
 #[cfg(test)]
@@ -109,7 +178,6 @@ mod tests {
     use rand::Rng;
 
     use super::*;
-    use crate::broad_phase::pair_of;
 
     #[test]
     fn it_sorts_like_the_standard_sort() {

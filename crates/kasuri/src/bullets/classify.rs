@@ -1,7 +1,6 @@
 //! The second stage of a scan: classifies the bullets near a target as hits, grazes or
 //! misses, wherever `f32` is certain. It takes 64 at a time, with SIMD.
 
-use fearless_simd::dispatch;
 use fearless_simd::prelude::*;
 
 use super::body::{LazyEllipse, SweptCircle};
@@ -12,6 +11,7 @@ use crate::query::{
     GAP_ERROR, MAX_FILTER_LENGTH, MIN_GAP_ERROR, MIN_SQUARE, SweptShape, ellipse_bounds,
 };
 use crate::shape::{Aabb, BOUNDING_MARGINS, Circle};
+use crate::util::simd::dispatch_wide;
 use crate::util::{simd, use_filters};
 
 /// The error of a rotation by [`cos_sin`], for each radian of the angle.
@@ -96,7 +96,7 @@ impl RoundTarget {
         batch: &NearBatch,
         ellipses: Option<&EllipseBatch>,
     ) -> Classified {
-        dispatch!(simd::level(), simd => self.classify_with(simd, batch, ellipses))
+        dispatch_wide!(simd::level(), simd => self.classify_with(simd, batch, ellipses))
     }
 
     #[inline(always)]
@@ -199,7 +199,7 @@ impl<'a> ScanTarget<'a> {
     }
 
     pub(super) fn classify(&self, batch: &NearBatch) -> Classified {
-        dispatch!(simd::level(), simd => self.classify_with(simd, batch))
+        dispatch_wide!(simd::level(), simd => self.classify_with(simd, batch))
     }
 
     #[inline(always)]

@@ -10,8 +10,8 @@
 
 use std::hint::select_unpredictable;
 
+use fearless_simd::f32x4;
 use fearless_simd::prelude::*;
-use fearless_simd::{Level, dispatch, f32x4};
 
 use super::body::PlacedBody;
 use super::obstacles::AnyObstacles;
@@ -22,6 +22,7 @@ use crate::math::{DVec2, Vec2};
 use crate::shape::{Aabb, ShapeRef};
 use crate::tiles::{ChunkHint, NearTiles, SearchLimit, Solid, TileMap, TileQuery, Wall};
 use crate::util::count_work;
+use crate::util::simd::dispatch_baseline;
 
 /// Maximum number of boxes that the contact sides may touch during the move.
 const MAX_TOUCHING: usize = 4;
@@ -101,7 +102,7 @@ fn attempt(
     motion: Vec2,
     moved: &mut Moved,
 ) -> Outcome {
-    dispatch!(Level::baseline(), simd => try_slide(simd, mover, all, motion, moved))
+    dispatch_baseline!(simd => try_slide(simd, mover, all, motion, moved))
 }
 
 #[inline(always)]

@@ -2,7 +2,7 @@
 //!
 //! | Stage | Rule |
 //! |---|---|
-//! | start | a body that rounding has left just inside a front is [lifted](lifted) out |
+//! | start | a body that rounding has left just inside a front is [lifted] out |
 //! | sweep | a front blocks a body that is not yet in it, except at an end where another face goes on |
 //! | snap | rounding must not [take a body in](violation), since it would then be let through |
 //! | depenetration | a push must not go through a front, and a body that is in one is not pushed out |

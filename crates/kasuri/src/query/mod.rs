@@ -34,8 +34,10 @@ pub(crate) use convex::{
 pub(crate) use distance::any_distance;
 pub use distance::{Gap, distance};
 pub(crate) use edge_tree::AabbDifference;
+pub(crate) use fast::circle_batch::CircleBatch;
 pub(crate) use fast::gap_bounds::{GapBounds, MIN_SQUARE, ellipse_bounds};
-pub(crate) use fast::obb_proxy::{ObbProxies, ObbProxy};
+pub(crate) use fast::obb_proxy::{ObbProxies, ObbProxy, ProxyRows};
+pub(crate) use fast::swept_circles::classify_swept_circles;
 pub(crate) use fast::{GAP_ERROR, MAX_FILTER_LENGTH, MIN_GAP_ERROR, SQUARE_ERROR_ULPS};
 pub(crate) use one_way::{OneWay, check_direction};
 pub(crate) use overlap::any_overlap;

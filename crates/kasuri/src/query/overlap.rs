@@ -1,4 +1,4 @@
-use fearless_simd::{Level, Simd, dispatch};
+use fearless_simd::Simd;
 
 use super::fast::filters;
 use super::fast::filters::BoxOffset;
@@ -13,6 +13,7 @@ use crate::shape::{
     ShapeRef,
 };
 use crate::util::simd;
+use crate::util::simd::{dispatch_baseline, dispatch_wide};
 use crate::util::use_filters;
 
 /// Whether two shapes touch or overlap.
@@ -59,6 +60,11 @@ pub(crate) fn any_overlap(a: ShapeRef<'_>, b: ShapeRef<'_>) -> bool {
 #[inline(always)]
 fn dispatch_kinds(a: &impl AsShape, b: &impl AsShape) -> bool {
     use ShapeClass as F;
+    if let (ShapeRef::Polygon(own), ShapeRef::Polygon(other)) = (ShapeRef::of(a), ShapeRef::of(b))
+        && let Some(hit) = filters::polygon_circles(own, other).filter(|_| use_filters())
+    {
+        return hit;
+    }
     let answer = match (F::of(ShapeRef::of(a)), F::of(ShapeRef::of(b))) {
         (F::Circle(a), F::Circle(b)) => return circles(a, b),
         (F::Curved, _) | (_, F::Curved) => {
@@ -72,9 +78,6 @@ fn dispatch_kinds(a: &impl AsShape, b: &impl AsShape) -> bool {
         }
         (F::Circle(a), F::Capsule(b)) | (F::Capsule(b), F::Circle(a)) => circle_capsule(a, b),
         (F::Capsule(a), F::Capsule(b)) => capsules(a, b),
-        (F::Polygon(own), F::Polygon(other)) if filters::bounding_circles_miss(own, other) => {
-            return false;
-        }
         (F::Polygon(long), _) if long.edge_bvh().is_some() => near_outline(long, ShapeRef::of(b)),
         (_, F::Polygon(long)) if long.edge_bvh().is_some() => near_outline(long, ShapeRef::of(a)),
         (F::Polygon(_), _) | (_, F::Polygon(_)) if may_use_sat(a) && may_use_sat(b) => {
@@ -164,7 +167,7 @@ fn hulls(a: ShapeRef<'_>, b: ShapeRef<'_>) -> Option<bool> {
     fn run<S: Simd>(simd: S, a: &ShapeRef<'_>, b: &ShapeRef<'_>) -> Option<bool> {
         SatPolygon::of(simd, a)?.facing(&SatPolygon::of(simd, b)?).are_closed()
     }
-    dispatch!(simd::level(), simd => run(simd, &a, &b))
+    dispatch_wide!(simd::level(), simd => run(simd, &a, &b))
 }
 
 /// A long outline against a short one, which touches one of its edges or else is wholly inside or outside.
@@ -209,7 +212,7 @@ macro_rules! on_baseline {
             fn run<S: Simd>($simd: S, $($argument: $kind),*) -> Option<bool> {
                 $filter
             }
-            dispatch!(Level::baseline(), simd => run(simd, $($argument),*))
+            dispatch_baseline!(simd => run(simd, $($argument),*))
         }
     )*};
 }

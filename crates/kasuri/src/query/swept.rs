@@ -33,6 +33,17 @@ impl<'a> SweptShape<'a> {
         Self { start, end, path: centers.unwrap_or(path) }
     }
 
+    /// A circle whose centre has come from `start`.
+    #[inline(always)]
+    pub(crate) fn of_circle(start: Vec2, end: Circle) -> Self {
+        let path = Edge::new(start, end.center);
+        Self {
+            start: ShapeRef::Circle(Circle { center: start, ..end }),
+            end: ShapeRef::Circle(end),
+            path,
+        }
+    }
+
     #[inline(always)]
     pub(crate) fn moves(&self) -> bool {
         self.path.start != self.path.end

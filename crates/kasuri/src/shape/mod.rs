@@ -9,6 +9,7 @@ mod polygon;
 mod primitives;
 mod rounded_polygon;
 mod shape_ref;
+mod slab;
 #[cfg(feature = "serde")]
 mod stored;
 pub(crate) mod validate;
@@ -25,6 +26,7 @@ pub use primitives::{Capsule, Circle, Point, Segment};
 pub(crate) use rounded_polygon::{RoundedPolygon, convex_orientation};
 pub use shape_ref::AsShape;
 pub(crate) use shape_ref::ShapeRef;
+pub(crate) use slab::Slab;
 
 use crate::error::Error;
 use crate::math::Pose;

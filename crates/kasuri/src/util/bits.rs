@@ -52,6 +52,24 @@ impl IdSet {
         self.words[id as usize / 64] >> (id % 64) & 1 != 0
     }
 
+    /// The bits of the 64 ids from `first` on, which is a multiple of 64.
+    #[inline]
+    pub(crate) fn word(&self, first: u32) -> u64 {
+        self.words[first as usize / 64]
+    }
+
+    /// The first id of the next [`word`](Self::word) that is not zero, from the word at `from` on.
+    #[inline]
+    pub(crate) fn next_word(&self, from: u32) -> Option<u32> {
+        let (group, bit) = (from as usize / (64 * 64), from / 64 % 64);
+        let summaries = self.summary.iter().enumerate().skip(group);
+        let mut masked = summaries
+            .map(|(index, &bits)| (index, if index == group { bits >> bit << bit } else { bits }));
+        masked
+            .find(|&(_, bits)| bits != 0)
+            .map(|(index, bits)| 64 * (64 * index as u32 + bits.trailing_zeros()))
+    }
+
     #[inline]
     pub(crate) fn insert(&mut self, id: u32) {
         let word = id as usize / 64;
@@ -68,12 +86,44 @@ impl IdSet {
         self.summary[word / 64] &= !(u64::from(self.words[word] == 0) << (word % 64));
     }
 
-    #[cfg(feature = "parallel")]
     pub(crate) fn clear(&mut self) {
         for (group, summary) in self.summary.iter_mut().enumerate() {
             set_bits(std::mem::take(summary)).for_each(|bit| self.words[64 * group + bit] = 0);
         }
         self.len = 0;
+    }
+
+    /// Makes this a subset of `source`. `select` gets the first id and the bits of each word that is not zero.
+    #[inline(always)]
+    pub(crate) fn assign(&mut self, source: &Self, mut select: impl FnMut(u32, u64) -> u64) {
+        self.clear();
+        for (group, &summary) in source.summary.iter().enumerate() {
+            for bit in set_bits(summary) {
+                let word = 64 * group + bit;
+                let bits = select(64 * word as u32, source.words[word]);
+                self.words[word] = bits;
+                self.summary[group] |= u64::from(bits != 0) << bit;
+                self.len += bits.count_ones() as usize;
+            }
+        }
+    }
+
+    /// Writes the ids in ascending order.
+    pub(crate) fn list(&self, mut ids: &mut [u32]) {
+        for (group, &summary) in self.summary.iter().enumerate() {
+            for word in set_bits(summary).map(|bit| 64 * group + bit) {
+                let (first, bits, own);
+                (first, bits) = (64 * word as u32, self.words[word]);
+                (own, ids) = ids.split_at_mut(bits.count_ones() as usize);
+                if bits == u64::MAX {
+                    own.iter_mut().zip(first..).for_each(|(slot, id)| *slot = id);
+                } else {
+                    own.iter_mut()
+                        .zip(set_bits(bits))
+                        .for_each(|(slot, bit)| *slot = first + bit as u32);
+                }
+            }
+        }
     }
 
     /// Moves all ids from a disjoint set into this one.

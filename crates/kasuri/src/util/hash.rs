@@ -13,6 +13,12 @@ pub(crate) fn mix_bits(number: u64) -> u64 {
     product as u64 ^ (product >> 64) as u64
 }
 
+/// The index of a sample in a list, pseudo-random but the same on every run.
+#[inline]
+pub(crate) fn sample_index(number: usize, len: usize) -> usize {
+    (((mix_bits(number as u64) >> 32) * len as u64) >> 32) as usize
+}
+
 #[derive(Default)]
 pub(crate) struct FastHasher(u64);
 

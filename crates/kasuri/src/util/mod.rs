@@ -17,6 +17,8 @@ pub(crate) const MAX_PARTS: usize = 64;
 /// than it saves. A small job does not even start the pool.
 #[cfg(feature = "parallel")]
 pub(crate) fn parts_for(items: usize, min_items: usize) -> usize {
+    #[cfg(feature = "inspect")]
+    let min_items = min_items / counters::PART_DIVISOR.get();
     match items / (min_items / 2) {
         0 | 1 => 1,
         count => count.min(rayon::current_num_threads()).min(MAX_PARTS),

@@ -4,6 +4,7 @@ use super::{Handle, Pair, World};
 use crate::error::Error;
 use crate::math::Vec2;
 use crate::query::Impact;
+use crate::util::bits::set_bits;
 use crate::util::buffers::copy_into;
 
 /// The collision events of one [`World::step`]. Keep one value and pass it in every frame, so that its
@@ -58,18 +59,9 @@ impl World {
         }
         impacts.clear();
         impacts.reserve(if self.storage.data.any_swept() { pairs.len() } else { 0 });
-        self.time_sweeps(pairs, |pair, impact| impacts.push((pair, impact)));
+        self.time_sweeps(pairs, Some(impacts));
 
-        let mut before = self.stepped.iter().copied().peekable();
-        for &pair in &*pairs {
-            ended.extend(std::iter::from_fn(|| before.next_if(|old| old.key() < pair.key())));
-            let old = before.next_if(|old| old.key() == pair.key());
-            if old != Some(pair) {
-                ended.extend(old);
-                began.push(pair);
-            }
-        }
-        ended.extend(before);
+        compare(&self.stepped, pairs, [ended, began]);
         copy_into(&mut self.stepped, pairs);
         self.storage.restart_sweeps();
     }
@@ -103,20 +95,35 @@ impl World {
         self.storage.restart_sweep(handle.index);
         Ok(())
     }
+}
 
-    /// Sets the time of impact of each pair that has a swept collider.
-    pub(super) fn time_sweeps(&self, pairs: &mut [Pair], mut report: impl FnMut(Pair, Impact)) {
-        let storage = &self.storage;
-        if storage.data.any_swept() {
-            for pair in pairs
-                .iter_mut()
-                .filter(|pair| storage.data.either_is_swept(pair.a.index, pair.b.index))
-            {
-                if let Some(impact) = storage.data.impact(pair.a.index, pair.b.index) {
-                    pair.time = impact.time;
-                    report(*pair, impact);
-                }
-            }
+/// Appends the pairs that are only in `old` to the first list, and those that are only in `new` to the second. Both must be
+/// sorted.
+fn compare(mut old: &[Pair], mut new: &[Pair], [ended, began]: [&mut Vec<Pair>; 2]) {
+    /// The merge has no branch on the data. It only marks the pairs that are in both lists, this number at a time.
+    const BLOCK: usize = 64;
+    while !old.is_empty() && !new.is_empty() {
+        let blocks = [old, new].map(|list| &list[..list.len().min(BLOCK)]);
+        let mut keys = [[0; BLOCK]; 2];
+        for (keys, block) in keys.iter_mut().zip(blocks) {
+            keys.iter_mut().zip(block).for_each(|(key, pair)| *key = pair.key());
         }
+        let ([mut old_len, mut new_len], mut shared) = ([0; 2], [0_u64; 2]);
+        while old_len < blocks[0].len() && new_len < blocks[1].len() {
+            let order = keys[0][old_len].cmp(&keys[1][new_len]);
+            let is_shared = u64::from(old[old_len] == new[new_len]);
+            shared = [shared[0] | is_shared << old_len, shared[1] | is_shared << new_len];
+            old_len += usize::from(order.is_le());
+            new_len += usize::from(order.is_ge());
+        }
+        let unshared = |list: &[Pair], shared: u64, output: &mut Vec<Pair>| {
+            output
+                .extend(set_bits(!shared).take_while(|&bit| bit < list.len()).map(|bit| list[bit]));
+        };
+        unshared(&old[..old_len], shared[0], ended);
+        unshared(&new[..new_len], shared[1], began);
+        (old, new) = (&old[old_len..], &new[new_len..]);
     }
+    ended.extend_from_slice(old);
+    began.extend_from_slice(new);
 }

@@ -81,8 +81,12 @@ impl Pair {
 }
 
 impl PartialEq for Pair {
+    #[inline]
     fn eq(&self, other: &Self) -> bool {
-        (self.a, self.b) == (other.a, other.b) || (self.a, self.b) == (other.b, other.a)
+        // Without branches, since the outcome is unpredictable in a merge.
+        let [a, b, c, d] =
+            [self.a, self.b, other.a, other.b].map(|handle| handle.to_bits().rotate_left(32));
+        ((a ^ c) | (b ^ d)).min((a ^ d) | (b ^ c)) == 0
     }
 }
 

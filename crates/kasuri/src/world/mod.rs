@@ -4,6 +4,7 @@
 //! uses a lazily built BVH. The other modules are parts of the public API.
 
 mod collider;
+mod contacts;
 mod events;
 mod filter;
 mod handle;
@@ -89,6 +90,7 @@ impl World {
     /// Fails if the world is full. Also fails if the shape or the pose has a NaN, an infinity, a
     /// negative size or a number beyond [`MAX_COORDINATE`](crate::MAX_COORDINATE), in local or in world
     /// space, or if a one-way direction is zero or not finite.
+    #[inline]
     pub fn insert(&mut self, collider: impl Into<Collider>) -> Result<Handle, Error> {
         self.storage.insert(collider.into())
     }
@@ -114,7 +116,7 @@ impl World {
     /// its path. The call changes no collider, so it can be repeated.
     pub fn pairs(&mut self, pairs: &mut Vec<Pair>) {
         self.finder.find(&mut self.storage, pairs);
-        self.time_sweeps(pairs, |_, _| {});
+        self.time_sweeps(pairs, None);
     }
 
     /// The number of colliders.
@@ -245,6 +247,7 @@ pub(crate) struct PairStats {
     pub(crate) tests: u64,
     pub(crate) cell: Option<Vec2>,
     pub(crate) resting: usize,
+    pub(crate) anchored: usize,
 }
 
 #[cfg(feature = "inspect")]
@@ -258,6 +261,7 @@ impl World {
             tests: self.finder.tests,
             cell: self.finder.cell,
             resting: self.storage.activity.statics().len(),
+            anchored: self.storage.activity.anchored().len(),
         }
     }
 }
@@ -271,6 +275,7 @@ impl Clone for World {
 
     fn clone_from(&mut self, source: &Self) {
         self.storage.copy_from(&source.storage);
+        self.finder.interrupt();
         copy_into(&mut self.stepped, &source.stepped);
     }
 }

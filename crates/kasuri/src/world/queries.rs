@@ -3,11 +3,8 @@
 use super::{DynPredicate, Filter, Handle, World};
 use crate::broad_phase::{BvhMetric, BvhQuery, Found, VisitOrder};
 use crate::math::{DVec2, Motion, Vec2};
-use crate::query::{
-    Contact, Gap, Impact, OneWay, SweptShape, any_contact, any_distance, any_overlap, cast_by,
-    overlaps,
-};
-use crate::shape::{Aabb, AsShape, Point, ShapeRef};
+use crate::query::{Gap, Impact, OneWay, SweptShape, any_distance, any_overlap, cast_by, overlaps};
+use crate::shape::{Aabb, AsShape, Point, ShapeRef, Slab};
 use crate::util::buffers::prefetch;
 use crate::util::simd;
 
@@ -201,15 +198,6 @@ impl World {
         self.nearest_to(ShapeRef::of(&shape), range, filter.into().erased())
     }
 
-    /// The [`contact`](crate::contact) of two colliders at their current poses, whatever their layers.
-    /// Returns `None` if they do not touch, or if a handle is stale.
-    pub fn contact(&self, a: Handle, b: Handle) -> Option<Contact> {
-        any_contact(
-            self.storage.data.view(self.storage.data.find(a)?),
-            self.storage.data.view(self.storage.data.find(b)?),
-        )
-    }
-
     fn nearest_to(
         &self,
         shape: ShapeRef<'_>,
@@ -274,7 +262,14 @@ impl World {
         visit: &mut impl FnMut(&mut [Found], &mut f32),
     ) {
         if shape.can_touch() {
-            self.search(metric(shape.bounds()), limit, filter, VisitOrder::Any, visit);
+            let bounds = shape.bounds();
+            self.search(
+                metric(bounds).within(Slab::around(shape, bounds)),
+                limit,
+                filter,
+                VisitOrder::Any,
+                visit,
+            );
         }
     }
 
@@ -328,11 +323,7 @@ impl World {
         let (level, layers) = (simd::level(), filter.layers.to_bits());
         let mut query = BvhQuery { simd_level: level, metric, layers, limit, visit, tests: 0 };
         query.run(order, &|query| {
-            self.storage.log.query(
-                (&self.storage.data, self.storage.activity.len()),
-                &self.finder.grid_search,
-                query,
-            );
+            self.storage.log.query(&self.storage.data, &self.finder.grid_search, query);
         });
         #[cfg(feature = "inspect")]
         crate::util::counters::count_tests(query.tests);

@@ -22,9 +22,10 @@ impl World {
     /// Whether a collider is outside all [awake regions](Self::set_awake_regions). This has nothing to
     /// do with whether it moves.
     pub fn is_asleep(&self, handle: Handle) -> Option<bool> {
-        self.storage.data.find(handle).map(|id| {
-            self.storage.activity.is_outside_regions(self.storage.data.aabbs()[id as usize])
-        })
+        self.storage
+            .data
+            .find(handle)
+            .map(|id| self.storage.activity.is_outside_regions(self.storage.data.swept_aabb(id)))
     }
 
     /// Makes the point `origin` the new `(0, 0)`, by subtracting it from every position, sweep and

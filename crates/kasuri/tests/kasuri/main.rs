@@ -9,6 +9,7 @@ mod concave;
 mod contacts;
 mod crossfire;
 mod curved;
+mod drifts;
 mod events;
 mod fast_paths;
 mod filters;
@@ -43,6 +44,7 @@ mod scans;
 #[path = "../../src/seed.rs"]
 mod seed;
 mod shapes;
+mod swept_circles;
 mod threads;
 mod tile_maps;
 mod tile_queries;

@@ -3,8 +3,8 @@
 use std::sync::Barrier;
 
 use kasuri::{
-    Aabb, Circle, Filter, Handle, Hit, Layer, Mask, Point, Pose, Shape, Vec2, World, cast,
-    distance, inspect, overlaps,
+    Aabb, Beam, Capsule, Circle, Ellipse, Filter, Handle, Hit, Layer, Mask, Obb, Point, Polygon,
+    Pose, Rotation, Segment, Shape, Vec2, World, cast, distance, inspect, overlaps,
 };
 use rand::Rng;
 use rand::seq::IndexedRandom;
@@ -111,7 +111,7 @@ fn every_query_equals_a_scan_under_random_edits() {
     for (index, (name, layout)) in LAYOUTS.into_iter().enumerate() {
         let record = |rng: &mut Pcg64| Record::draw(rng, layout, FILTERS[index % FILTERS.len()]);
         let (mut model, mut hits) = (Model::new(), 0);
-        // A few changes update the BVH in place, which fills its tail. Many changes rebuild it.
+        // A few changes update the BVH in place, which fills its tail. Many changes refit or rebuild it.
         let trickle = [(4, 50); 12].into_iter().chain([(0, 1), (0, 900), (40, 0)]);
         for changes in [(1, 0), (20, 5), (1200, 0)].into_iter().chain(trickle) {
             model.mutate(&mut rng, changes, record);
@@ -205,6 +205,71 @@ fn a_bad_query_or_an_empty_world_finds_nothing() {
         assert_eq!(
             query(Circle::new([f32::MAX, 0.0], f32::MAX)).run_on(&world).overlapping,
             handles
+        );
+    }
+}
+
+fn long_shape(rng: &mut Pcg64, kind: usize, [from, to]: [Vec2; 2], width: f32) -> Shape {
+    let (middle, half) = ((from + to) * 0.5, [0.5 * (to - from).length(), width]);
+    let rotation = Rotation::towards(to - from);
+    let aside = rotation.direction().perp() * width;
+    match kind {
+        0 => Segment::new(from, to).into(),
+        1 => Capsule::new(from, to, width).into(),
+        2 => Obb::new(middle, half, rotation).into(),
+        3 => Ellipse::new(middle, half, rotation).into(),
+        4 => Ellipse::new(middle, [half[1], half[0]], Rotation::towards(aside)).into(),
+        5 => Polygon::new([from, middle + aside, to]).unwrap().into(),
+        _ => {
+            let nodes =
+                [from, middle + aside, to].map(|at| Circle::new(at, rng.random_range(0.0..width)));
+            Beam::new(nodes).unwrap().with_harmless_ends(width, 0.0).into()
+        }
+    }
+}
+
+#[test]
+fn queries_with_long_diagonal_shapes_equal_a_scan() {
+    let mut rng = seeded(257);
+    for (name, layout) in [0, 1, 2, 6, 8].map(|index| LAYOUTS[index]) {
+        let (mut model, mut hits) = (Model::new(), 0);
+        model.mutate(&mut rng, (300, 0), |rng| Record::draw(rng, layout, FILTERS[0]));
+        let handles: Vec<Handle> = model.records.keys().copied().collect();
+        for round in 0..140 {
+            let ends = [(); 2].map(|()| layout(&mut rng).1);
+            let width = (ends[1] - ends[0]).length() * random::any_scale(&mut rng, 0.03, 0.2) + 1.0;
+            let shape = long_shape(&mut rng, round % 7, ends, width);
+            let query = Query { shape, ..Query::draw(&mut rng, layout, &handles) };
+            let (expected, index) = (query.scan(&model), round % model.worlds.len());
+            let found = inspect::at_simd_level(inspect::simd_levels()[index], || {
+                query.run_on(&model.worlds[index])
+            });
+            assert_eq!(found, expected, "{name}: {query:?}");
+            hits += expected.overlapping.len();
+        }
+        assert!(hits > 100, "{name} has only {hits} hits");
+    }
+}
+
+#[test]
+fn a_long_diagonal_shape_costs_as_much_as_a_ray() {
+    let mut rng = seeded(258);
+    let (world, _) =
+        world_of((0..50_000).map(|_| Circle::new(random::point_within(&mut rng, 4000.0), 1.0)));
+    let (ends, mut found) = ([Vec2::new(-3000.0, 2500.0), Vec2::new(3000.0, -2500.0)], Vec::new());
+    let ray = inspect::tests_during(|| {
+        world.ray_all(ends[0], ends[1] - ends[0], Mask::ALL, &mut Vec::new())
+    });
+    for kind in 0..7 {
+        let shape = long_shape(&mut rng, kind, ends, 2.0);
+        let tests = [
+            inspect::tests_during(|| world.overlapping(&shape, Mask::ALL, &mut found)),
+            inspect::tests_during(|| _ = world.nearest(&shape, 1e4, Mask::ALL)),
+            inspect::tests_during(|| _ = world.cast(&shape, [5.0, 5.0], Mask::ALL)),
+        ];
+        assert!(
+            tests.iter().all(|&tests| tests < 2 * ray),
+            "{shape:?}: {tests:?}, and {ray} for a ray"
         );
     }
 }

@@ -15,6 +15,11 @@ fn pools() -> [ThreadPool; 4] {
     [1, 2, 3, 16].map(|threads| ThreadPoolBuilder::new().num_threads(threads).build().unwrap())
 }
 
+/// Runs `work` in a pool, where even the worlds of these tests are split.
+fn install(pool: &ThreadPool, work: impl FnOnce() + Send) {
+    pool.install(|| inspect::with_small_parts(work));
+}
+
 /// Pairs are equal in either order and at any time.
 fn exactly(pairs: &[Pair]) -> impl Iterator<Item = (Handle, Handle, f32)> {
     pairs.iter().map(|pair| (pair.a, pair.b, pair.time))
@@ -77,7 +82,7 @@ fn pairs_and_events_are_the_same_on_any_number_of_threads() {
             assert!(events.pairs.len() > 1000, "{name}");
 
             for (pool, (twin, own)) in pools.iter().zip(&mut twins) {
-                pool.install(|| {
+                install(pool, || {
                     inspect::at_simd_level(levels[frame % levels.len()], || {
                         twin.par_set_positions(&moved, &positions).unwrap();
                         replaced.iter().for_each(|change| _ = replace(twin, change));
@@ -115,7 +120,7 @@ fn a_heap_on_one_spot_and_a_world_with_no_pair_are_searched_too() {
     for (pool, (world, count)) in
         pools.iter().flat_map(|pool| [(pool, (heap.clone(), 17_000)), (pool, (apart.clone(), 0))])
     {
-        pool.install(|| { world }.par_pairs(&mut pairs));
+        install(pool, || { world }.par_pairs(&mut pairs));
         assert_eq!(pairs.len(), count);
     }
 }
@@ -127,7 +132,7 @@ fn a_refused_batch_of_moves_changes_nothing() {
         (0..60_000).map(|_| world.insert(ball(Vec2::ZERO, 1.0)).unwrap()).collect();
     let (mut positions, mut swapped) = (vec![[1.0, 2.0]; handles.len()], handles.clone());
     positions[59_999][1] = 2e9;
-    pools()[2].install(|| {
+    install(&pools()[2], || {
         assert_eq!(
             world.par_set_positions(&handles, &positions),
             world.clone().set_positions(&handles, &positions)

@@ -1,7 +1,7 @@
 //! Sorts objects along a Hilbert curve, so that objects that are adjacent in the list are close in
 //! space.
 
-use fearless_simd::{Level, dispatch};
+use fearless_simd::Level;
 
 use super::node::{BvhItem, CHILDREN, NOWHERE};
 use crate::broad_phase::sort::sort_by_digit;
@@ -9,8 +9,11 @@ use crate::broad_phase::{IdPair, PackedAabb, pair_of, split_pair};
 use crate::shape::Aabb;
 
 /// Below this number of objects, a comparison sort is faster than a radix sort.
-const MIN_RADIX_OBJECTS: usize = 512;
-const DIGIT_BITS: u32 = 11;
+const MIN_RADIX_OBJECTS: usize = 64;
+/// The number of bits of a cell's coordinate.
+const AXIS_BITS: u32 = 12;
+/// The radix sort tells apart about this number of cells for each object.
+const CELLS_EACH: usize = 8;
 
 /// A state table for the curve. The index is its orientation and four bits each of x and y. The value
 /// is the next orientation and eight bits of the Hilbert index.
@@ -36,7 +39,7 @@ const HILBERT_STATES: [u16; 1024] = {
 #[inline]
 fn hilbert(x: u16, y: u16) -> u32 {
     let (mut code, mut step) = (0, 0);
-    for shift in [12, 8, 4, 0] {
+    for shift in [8, 4, 0] {
         step = HILBERT_STATES[usize::from(step & 0x300 | (x >> shift & 15) << 4 | y >> shift & 15)];
         code = code << 8 | u32::from(step & 0xff);
     }
@@ -53,7 +56,7 @@ pub(super) fn item_of(keyed: IdPair) -> BvhItem {
 pub(super) fn sort(level: Level, aabbs: &[PackedAabb], keyed: &mut [IdPair], spare: &mut [IdPair]) {
     let center = |keyed: IdPair| aabbs[item_of(keyed).id() as usize].center();
     let Aabb { min, max } = keyed.iter().copied().map(center).fold(NOWHERE, Aabb::including);
-    let scale = f32::from(u16::MAX) / (max - min).max_element();
+    let scale = ((1 << AXIS_BITS) - 1) as f32 / (max - min).max_element();
     if keyed.len() <= CHILDREN || !scale.is_finite() {
         return;
     }
@@ -62,21 +65,43 @@ pub(super) fn sort(level: Level, aabbs: &[PackedAabb], keyed: &mut [IdPair], spa
         let cell = (center(keyed) - min) * scale;
         *coded = pair_of(hilbert(cell.x as u16, cell.y as u16), item_of(keyed).0);
     }
+    let mut unsorted_bits = 32;
     if keyed.len() < MIN_RADIX_OBJECTS {
         keyed.copy_from_slice(spare);
         keyed.sort_unstable();
     } else {
-        let (mut counters, mut from, mut to) = ([0; 1 << DIGIT_BITS], &mut *spare, &mut *keyed);
-        for shift in [32, 32 + DIGIT_BITS, 32 + 2 * DIGIT_BITS] {
-            let digit = |coded: IdPair| (coded >> shift) as usize % (1 << DIGIT_BITS);
-            dispatch!(level, simd => sort_by_digit(simd, from, to, &mut counters, digit));
-            (from, to) = (to, from);
-        }
+        let digit_bits = (CELLS_EACH * keyed.len()).ilog2().div_ceil(2).min(AXIS_BITS);
+        unsorted_bits += 2 * (AXIS_BITS - digit_bits);
+        sort_two_digits(level, [spare, keyed], unsorted_bits, digit_bits);
+        keyed.copy_from_slice(spare);
     }
     // A distant outlier squeezes the other objects into a few cells, so those are sorted again within
     // their own bounds.
-    for cell in keyed.chunk_by_mut(|a, b| a >> 32 == b >> 32).filter(|cell| cell.len() > CHILDREN) {
-        sort(level, aabbs, cell, spare);
+    let mut first = 0;
+    while let Some(last) = keyed.get(first + CHILDREN) {
+        let is_in_cell = |other: &IdPair| (other ^ keyed[first]) >> unsorted_bits == 0;
+        let len = if is_in_cell(last) { keyed[first..].partition_point(is_in_cell) } else { 1 };
+        if len > CHILDREN {
+            sort(level, aabbs, &mut keyed[first..first + len], spare);
+        }
+        first += len;
+    }
+}
+
+/// Sorts `coded` by two digits above `shift`. It is not inlined, so that its counters are not on the stack of a recursion.
+#[inline(never)]
+fn sort_two_digits(
+    level: Level,
+    [mut coded, mut spare]: [&mut [IdPair]; 2],
+    shift: u32,
+    digit_bits: u32,
+) {
+    let counters = &mut [0; 1 << AXIS_BITS][..1 << digit_bits];
+    for shift in [shift, shift + digit_bits] {
+        sort_by_digit(level, coded, spare, counters, |coded| {
+            (coded >> shift) as usize & ((1 << digit_bits) - 1)
+        });
+        (coded, spare) = (spare, coded);
     }
 }
 
@@ -87,7 +112,7 @@ mod tests {
     #[test]
     fn the_curve_steps_from_each_cell_to_a_neighbour() {
         let mut cells: Vec<(u16, u16)> =
-            (0..256).flat_map(|x| (0..256).map(move |y| (x + 0x1200, y + 0xab00))).collect();
+            (0..256).flat_map(|x| (0..256).map(move |y| (x + 0x200, y + 0xb00))).collect();
         cells.sort_by_key(|&(x, y)| hilbert(x, y));
         assert!(
             cells

@@ -5,24 +5,29 @@
 //!
 //! An object that stays within its leaf's fat bounds is refitted in place. One that moves further, or
 //! is new, goes to *overflow* leaves at the end, which are sorted again from time to time. When those
-//! are full, the tree is rebuilt.
+//! are full, the tree is rebuilt. If most objects have moved, the whole tree is [refitted](refit), and it is rebuilt only
+//! once its leaves have grown too large.
 //!
 //! A small tree also has an [`OccupancyGrid`], so that a query in open space reads no node.
 //!
 //! A dynamic binary tree with rotations is the usual method. It costs a reinsertion for each move,
-//! while this tree is rebuilt by one radix sort, which suits frames in which everything moves.
+//! which does not suit frames in which everything moves.
 
 mod hilbert;
 pub(super) mod metric;
 mod node;
+mod refit;
 mod traverse;
 mod visit_order;
+
+use std::sync::OnceLock;
+use std::sync::atomic::{AtomicUsize, Ordering};
 
 use fearless_simd::Level;
 
 pub(crate) use node::BvhItem;
 use node::{BvhNode, CHILDREN, NOWHERE};
-pub(crate) use traverse::{BvhQuery, Found, scan_items};
+pub(crate) use traverse::{BvhQuery, Found};
 pub(crate) use visit_order::VisitOrder;
 
 use super::{GridPairFinder, OccupancyGrid, PackedAabb};
@@ -41,6 +46,8 @@ const MAX_UNSORTED: usize = 128;
 const MAX_OCCUPANTS: usize = 512;
 /// A tree with room for more ids than this reserves no occupancy grid, since it rarely holds few objects.
 const MAX_IDS_WITH_GRID: usize = 16 * MAX_OCCUPANTS;
+/// Marking this number of objects in an occupancy grid takes as long as the grid saves in one query.
+const OCCUPANTS_PER_QUERY: usize = 8;
 const NO_SLOT: u32 = u32::MAX;
 
 #[derive(Debug, Default)]
@@ -57,8 +64,10 @@ pub(crate) struct Bvh {
     overflow: usize,
     unsorted: usize,
     end: usize,
-    /// At most one grid. Its memory is reserved with the nodes', so that a rebuild allocates nothing.
-    occupancy: Vec<OccupancyGrid>,
+    /// At most one grid. Its memory is reserved with the nodes', so that a query can make it without allocating.
+    occupancy: Vec<OnceLock<Option<OccupancyGrid>>>,
+    /// The number of queries that have found no grid.
+    unfiltered: AtomicUsize,
     /// The number of updates since the grid was made. Each leaves its old marks behind.
     updates: usize,
 }
@@ -82,7 +91,7 @@ impl Bvh {
         slots.resize(slots.capacity(), NO_SLOT);
         let leaves =
             (slots.len() + slots.len() / OVERFLOW_DIVISOR + MAX_UNSORTED).div_ceil(CHILDREN) + 1;
-        let occupancy = Vec::with_capacity(usize::from(count <= MAX_IDS_WITH_GRID));
+        let occupancy = (count <= MAX_IDS_WITH_GRID).then(OnceLock::new).into_iter().collect();
         *self = Self { slots, occupancy, fat_bounds: vec![NOWHERE; leaves], ..Self::default() };
         let (mut total, mut width) = (leaves, leaves);
         while width > 1 {
@@ -106,27 +115,45 @@ impl Bvh {
         let count = stage(context, items);
         self.pack(context, 0, count);
         self.overflow = self.end;
-        self.mark_all();
+        self.forget_occupancy();
     }
 
-    fn mark_all(&mut self) {
-        self.occupancy.clear();
-        self.updates = 0;
-        if self.end <= MAX_OCCUPANTS && self.occupancy.capacity() > 0 {
-            let slots = (0..self.end).map(|slot| (&self.nodes[slot / CHILDREN], slot % CHILDREN));
-            let held = slots.filter(|(leaf, lane)| leaf.tags[*lane] != BvhItem::NONE.0);
-            let boxes = held.map(|(leaf, lane)| leaf.get(lane).0);
-            let region = boxes.clone().reduce(Aabb::union).filter(Aabb::is_valid);
-            let (sum, count) = boxes
-                .clone()
-                .fold((0.0, 0.0), |(sum, count), it| (sum + it.size().sum(), count + 2.0));
-            // In a long, narrow level, the grid repeats along the length.
-            self.occupancy.extend(region.map(|Aabb { min, max }| {
-                let width = (max.x - min.x).min(max.y - min.y) / OccupancyGrid::SIDE as f32;
-                OccupancyGrid::new(min, Vec2::splat(width.max(sum / count)))
-            }));
-            self.occupancy.iter_mut().for_each(|grid| boxes.clone().for_each(|it| grid.mark(it)));
+    fn forget_occupancy(&mut self) {
+        self.occupancy.iter_mut().for_each(|grid| _ = grid.take());
+        (self.updates, *self.unfiltered.get_mut()) = (0, 0);
+    }
+
+    /// The occupancy grid. It is made once enough queries have asked for it.
+    #[inline]
+    fn occupancy(&self) -> Option<&OccupancyGrid> {
+        let grid = self.occupancy.first()?;
+        if grid.get().is_none() {
+            if self.end > MAX_OCCUPANTS {
+                return None;
+            }
+            // Threads may lose each other's counts, which only delays the grid.
+            let asked = self.unfiltered.load(Ordering::Relaxed);
+            self.unfiltered.store(asked + 1, Ordering::Relaxed);
+            if asked < self.end / OCCUPANTS_PER_QUERY {
+                return None;
+            }
         }
+        grid.get_or_init(|| self.mark_all()).as_ref()
+    }
+
+    #[cold]
+    fn mark_all(&self) -> Option<OccupancyGrid> {
+        let slots = (0..self.end).map(|slot| (&self.nodes[slot / CHILDREN], slot % CHILDREN));
+        let held = slots.filter(|(leaf, lane)| leaf.tags[*lane] != BvhItem::NONE.0);
+        let boxes = held.map(|(leaf, lane)| leaf.get(lane).0);
+        let Aabb { min, max } = boxes.clone().reduce(Aabb::union).filter(Aabb::is_valid)?;
+        let (sum, count) =
+            boxes.clone().fold((0.0, 0.0), |(sum, count), it| (sum + it.size().sum(), count + 2.0));
+        // In a long, narrow level, the grid repeats along the length.
+        let width = (max.x - min.x).min(max.y - min.y) / OccupancyGrid::SIDE as f32;
+        let mut grid = OccupancyGrid::new(min, Vec2::splat(width.max(sum / count)));
+        boxes.for_each(|it| grid.mark(it));
+        Some(grid)
     }
 
     /// Updates the object with this id, or removes it if there is no `item`. Returns false if the tree
@@ -138,12 +165,13 @@ impl Bvh {
         item: Option<BvhItem>,
     ) -> bool {
         let is_updated = self.update_nodes(context, id, item);
-        if let Some(grid) = self.occupancy.first_mut().filter(|_| is_updated && item.is_some()) {
+        let grid = self.occupancy.first_mut().and_then(|grid| grid.get_mut()?.as_mut());
+        if let Some(grid) = grid.filter(|_| is_updated && item.is_some()) {
             let slot = self.slots[id as usize] as usize;
             grid.mark(self.nodes[slot / CHILDREN].get(slot % CHILDREN).0);
             self.updates += 1;
             if self.updates > 2 * self.end {
-                self.mark_all();
+                self.forget_occupancy();
             }
         }
         is_updated
@@ -204,25 +232,17 @@ impl Bvh {
     fn pack(&mut self, context: &mut BuildContext<'_>, first: usize, count: usize) {
         let (keyed, spare) = context.grid_search.scratch();
         hilbert::sort(context.simd_level, context.aabbs, &mut keyed[..count], spare);
-        let mut touched = first / CHILDREN..self.end.max(first + count).div_ceil(CHILDREN);
+        let touched = first / CHILDREN..self.end.max(first + count).div_ceil(CHILDREN);
         let mut groups = keyed[..count].chunks(CHILDREN);
         for leaf in touched.clone() {
-            let node = &mut self.nodes[leaf];
-            *node = BvhNode::EMPTY_LEAF;
-            for (lane, item) in
-                groups.next().unwrap_or_default().iter().copied().map(hilbert::item_of).enumerate()
-            {
-                node.hold(lane, item, context.aabbs[item.id() as usize]);
-                self.slots[item.id() as usize] = (leaf * CHILDREN + lane) as u32;
+            let tags = &mut self.nodes[leaf].tags;
+            tags.fill(BvhItem::NONE.0);
+            let items = groups.next().unwrap_or_default().iter().copied().map(hilbert::item_of);
+            for ((tag, item), slot) in tags.iter_mut().zip(items).zip(leaf * CHILDREN..) {
+                (*tag, self.slots[item.id() as usize]) = (item.0, slot as u32);
             }
-            let (bounds, _) = self.refit(0, leaf).0;
-            self.fat_bounds[leaf] =
-                bounds.grown_inexact(0.25 * (bounds.max - bounds.min).max_element());
         }
-        for level in 1..self.root_level {
-            touched = touched.start / CHILDREN..touched.end.div_ceil(CHILDREN);
-            touched.clone().for_each(|index| _ = self.refit(level, index));
-        }
+        self.refit_leaves(context, touched, true);
         self.end = (first + count).next_multiple_of(CHILDREN);
         self.unsorted = self.end;
     }

@@ -39,7 +39,7 @@ impl BvhItem {
 #[derive(Clone, Copy, Debug)]
 #[repr(align(64))]
 pub(super) struct BvhNode {
-    sides: [[f32; CHILDREN]; 4],
+    pub(super) sides: [[f32; CHILDREN]; 4],
     pub(super) tags: [u32; CHILDREN],
 }
 

@@ -1,14 +1,14 @@
 //! BVH traversal: finds the objects whose measure is within a limit, depth first and the nearest child
 //! first.
 
+use fearless_simd::Level;
 use fearless_simd::prelude::*;
-use fearless_simd::{Level, dispatch};
 
 use super::node::{BvhItem, BvhNode, CHILDREN};
 use super::{Bvh, MAX_LEVELS};
-use crate::broad_phase::{BvhMetric, PackedAabb};
-use crate::shape::Aabb;
+use crate::broad_phase::BvhMetric;
 use crate::util::bits::set_bits;
+use crate::util::simd::dispatch_wide;
 
 /// One query on a BVH.
 pub(crate) struct BvhQuery<'a> {
@@ -70,12 +70,12 @@ struct StackEntry {
 impl Bvh {
     #[inline]
     pub(crate) fn search(&self, query: &mut BvhQuery<'_>) {
-        if let Some(grid) = self.occupancy.first()
+        if let Some(grid) = self.occupancy()
             && query.metric.reach(query.limit).is_some_and(|reach| !grid.may_touch(reach))
         {
             return;
         }
-        dispatch!(query.simd_level, simd => self.descend(simd, query));
+        dispatch_wide!(query.simd_level, simd => self.descend(simd, query));
     }
 
     #[inline(always)]
@@ -121,31 +121,4 @@ impl Bvh {
         }
         batch.flush(query);
     }
-}
-
-/// Runs a query by brute force on every item, without a tree.
-pub(crate) fn scan_items(
-    aabbs: &[PackedAabb],
-    items: impl Iterator<Item = BvhItem>,
-    query: &mut BvhQuery<'_>,
-) {
-    let (mut leaf, mut len, layers) = (BvhNode::EMPTY_LEAF, 0, query.layers);
-    let (mut batch, reach) =
-        (FoundBatch::EMPTY, query.metric.reach(query.limit).map(BvhMetric::padded));
-    let mut open =
-        |leaf: &BvhNode| dispatch!(query.simd_level, simd => batch.open_leaf(simd, leaf, query));
-    let is_near = |item: &BvhItem| {
-        let (min, max) = aabbs[item.id() as usize].corners();
-        reach.is_none_or(|reach| reach.intersects(Aabb { min, max }))
-    };
-    items.filter(|item| is_near(item) && item.layer_bit() & layers != 0).for_each(|item| {
-        leaf.hold(len, item, aabbs[item.id() as usize]);
-        len = (len + 1) % CHILDREN;
-        if len == 0 {
-            open(&leaf);
-        }
-    });
-    leaf.tags[len..].fill(BvhItem::NONE.0);
-    open(&leaf);
-    batch.flush(query);
 }

@@ -1,75 +1,37 @@
 //! Builds a spatial hash grid with one counting sort.
 //!
-//! **Invariant:** each object is in exactly one cell, that of its minimum corner, and is no larger than
-//! a cell. The usual grid inserts an object into every cell that it touches, and must then remove
-//! duplicate pairs.
-//!
-//! Cell `(column, row)` maps to bucket `row * stride + column`, modulo the table's size. So the grid
-//! needs no bounds, and neighbouring cells of a row are contiguous in memory.
+//! **Invariant:** each object is no larger than a cell, and is in the [bucket](super::layout) of its minimum corner. If
+//! it reaches into the next band, it has a second entry there, a *ghost*. Two objects that overlap then meet in exactly
+//! one band in which they are not both ghosts. The usual grid inserts an object into every cell that it touches, and must
+//! then remove duplicate pairs.
 
 use fearless_simd::prelude::*;
 use fearless_simd::{Level, dispatch};
 
-use super::entry;
-use super::entry::{GridEntry, STEP_BITS, STEPS};
-use crate::broad_phase::kernels::{drop_by_key, prefix_sum, scatter, unrolled};
-use crate::broad_phase::packed_aabb::{AabbBatch, PackedAabb};
-use crate::math::Vec2;
+use super::entry::{self, BAND_BITS, BUCKET_BITS, GHOST, GridEntry};
+use super::layout::{BAND_SHIFT, GridLayout, LAP_SHIFT, MIN_BUCKETS};
+use crate::broad_phase::kernels::{drop_by_key, pick, prefix_sum, scatter, unrolled};
+use crate::broad_phase::packed_aabb::{AabbBatch, AabbLanes, PackedAabb};
+use crate::util::bits::low_mask;
 use crate::util::buffers::{grow_scratch, prefetch_slice};
 
-/// The stride for 2^7, 2^8, ... buckets. Each has only small terms in its continued fraction, so rows
-/// that are `d` apart start more than `buckets / (5 d)` apart. Among such strides, each spreads lines
-/// with simple slopes over the most buckets.
-const STRIDES: [u32; 18] = [
-    29, 69, 109, 275, 741, 1083, 1765, 4845, 11_757, 18_405, 38_171, 113_691, 189_157, 283_877,
-    457_243, 1_169_389, 2_476_013, 5_122_579,
-];
-const MIN_BUCKETS: usize = 128;
+const BLOCK: usize = AabbBatch::LEN;
 /// The number of entries that SIMD loads may read past a grid's end.
-const OVERREAD: usize = AabbBatch::LEN + 8;
-/// The number of empty buckets after the table, so that a run of three buckets never leaves it.
-const PAST_END: usize = 3;
-/// Almost every entry has at most this number of later neighbours in its own row.
-pub(super) const FOLLOWERS: usize = 4;
-/// The number of keys that a search reads for one batch of entries, and so at most past a grid's end.
-pub(super) const KEYS_PAST_END: usize = AabbBatch::LEN + FOLLOWERS + 1;
+const OVERREAD: usize = BLOCK + 8;
+/// After the table come the bucket of the objects that are too large, and its end.
+const PAST_END: usize = 2;
 /// Prefetching this number of entries takes as long as the cache misses of one query.
-const ENTRIES_PER_MISS: usize = 64;
-
-/// The power of two that gives about one bucket for each object.
-pub(crate) fn buckets_for(objects: usize) -> usize {
-    (objects * 3 / 4).next_power_of_two().max(MIN_BUCKETS)
-}
-
-/// The mapping from the plane to buckets.
-#[derive(Clone, Copy, Debug)]
-pub(crate) struct GridLayout {
-    pub(crate) cell: Vec2,
-    pub(crate) steps_per_unit: Vec2,
-    pub(crate) buckets: usize,
-    pub(crate) stride: u32,
-}
-
-impl GridLayout {
-    pub(crate) fn new(cell: Vec2, buckets: usize) -> Self {
-        let steps_per_unit = Vec2::new(STEPS as f32 / cell.x, STEPS as f32 / cell.y);
-        let stride = STRIDES[(buckets / MIN_BUCKETS).ilog2() as usize];
-        Self { cell, steps_per_unit, buckets, stride }
-    }
-
-    /// In a rectangle of up to this number of cells, no two rows share a bucket.
-    pub(crate) fn distinct_cells(&self) -> usize {
-        self.buckets / 5
-    }
-}
+const ENTRIES_PER_MISS: usize = 32;
 
 /// A built grid: its layout, and the position of its data in a [`GridStore`].
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct HashGrid {
-    pub(crate) layout: GridLayout,
-    /// The maximum width and height of the objects, in steps.
-    pub(crate) reach: [i32; 2],
-    pub(crate) len: usize,
+    pub(super) layout: GridLayout,
+    /// The maximum width of the objects, in steps.
+    pub(super) reach: i32,
+    /// The number of objects, and the number of their entries.
+    pub(super) len: usize,
+    pub(super) entry_count: usize,
     first_entry: usize,
     first_start: usize,
 }
@@ -77,20 +39,20 @@ pub(crate) struct HashGrid {
 /// The memory of one or more grids.
 #[derive(Debug, Default)]
 pub(crate) struct GridStore {
-    pub(crate) entries: Vec<GridEntry>,
+    pub(super) entries: Vec<GridEntry>,
     starts: Vec<u32>,
 }
 
 impl GridStore {
     /// Reserves memory for several grids, given their total objects, and their total buckets above the
     /// minimum.
-    pub(crate) fn reserve(&mut self, objects: usize, buckets: usize, grids: usize) {
-        grow_scratch(&mut self.entries, objects + OVERREAD);
+    pub(super) fn reserve(&mut self, objects: usize, buckets: usize, grids: usize) {
+        grow_scratch(&mut self.entries, 2 * objects + OVERREAD);
         grow_scratch(&mut self.starts, buckets + grids * (MIN_BUCKETS + PAST_END));
     }
 
     /// Prefetches a whole grid, if the queries would otherwise miss most of it one by one.
-    pub(crate) fn prefetch_for(&self, grid: &HashGrid, queries: usize) {
+    pub(super) fn prefetch_for(&self, grid: &HashGrid, queries: usize) {
         let (entries, starts) = self.contents(grid);
         if queries * ENTRIES_PER_MISS >= grid.len {
             prefetch_slice(entries);
@@ -100,30 +62,35 @@ impl GridStore {
 
     /// The entries with their padding, and the index at which each bucket starts.
     #[inline(always)]
-    pub(crate) fn contents(&self, grid: &HashGrid) -> (&[GridEntry], &[u32]) {
+    pub(super) fn contents(&self, grid: &HashGrid) -> (&[GridEntry], &[u32]) {
         (
-            &self.entries[grid.first_entry..][..grid.len + OVERREAD],
-            &self.starts[grid.first_start..][..grid.layout.buckets + PAST_END],
+            &self.entries[grid.first_entry..][..grid.entry_count + OVERREAD],
+            &self.starts[grid.first_start..][..=grid.layout.buckets],
         )
+    }
+
+    pub(super) fn ids(&self, grid: &HashGrid) -> impl Iterator<Item = u32> {
+        let entries = self.contents(grid).0[..grid.entry_count].iter();
+        entries.filter(|&entry| entry & GHOST == 0).map(|&entry| entry::id_of(entry))
     }
 }
 
-/// Each object's bucket and entry while a grid is built. Between builds, both are free for other use.
+/// Each entry and its bucket while a grid is built. Between builds, both are free for other use.
 #[derive(Debug, Default)]
 pub(crate) struct GridBuilder {
-    pub(crate) keys: Vec<u32>,
-    pub(crate) staged: Vec<GridEntry>,
+    pub(super) keys: Vec<u32>,
+    pub(super) staged: Vec<GridEntry>,
 }
 
 impl GridBuilder {
-    pub(crate) fn reserve(&mut self, objects: usize) {
-        grow_scratch(&mut self.keys, objects + KEYS_PAST_END);
-        grow_scratch(&mut self.staged, objects + AabbBatch::LEN);
+    pub(super) fn reserve(&mut self, objects: usize) {
+        grow_scratch(&mut self.keys, 2 * objects.next_multiple_of(BLOCK));
+        grow_scratch(&mut self.staged, 2 * objects.next_multiple_of(BLOCK));
     }
 
     /// Builds a grid of the objects that fit into a cell, after `previous` in `store`. Afterwards they
     /// are the first `grid.len` of `members`, and the larger objects are the rest.
-    pub(crate) fn build(
+    pub(super) fn build(
         &mut self,
         level: Level,
         aabbs: &[PackedAabb],
@@ -132,36 +99,41 @@ impl GridBuilder {
         (store, previous): (&mut GridStore, Option<&HashGrid>),
     ) -> HashGrid {
         let (first_entry, first_start) = previous.map_or((0, 0), |grid| {
-            (grid.first_entry + grid.len, grid.first_start + grid.layout.buckets + PAST_END)
+            (grid.first_entry + grid.entry_count, grid.first_start + grid.layout.buckets + PAST_END)
         });
-        let reach = dispatch!(level, simd => self.stage(simd, aabbs, members, &layout));
-        let keys = &self.keys[..members.len()];
-        let entries = &mut store.entries[first_entry..][..members.len()];
+        let (reach, ghosts) = dispatch!(level, simd => self.stage(simd, aabbs, members, &layout));
+        let parts = [(0, members.len()), (members.len().next_multiple_of(BLOCK), ghosts)]
+            .map(|(start, len)| (&self.staged[start..][..len], &self.keys[start..][..len]));
+        let entries = &mut store.entries[first_entry..][..members.len() + ghosts];
 
         // An extra bucket takes the objects that are too large. Filling a bucket moves its counter from
         // its own start to that of the next bucket, so the counters are stored one index higher.
         let starts = &mut store.starts[first_start..][..layout.buckets + PAST_END];
         starts.fill(0);
         let counters = &mut starts[1..];
-        unrolled(keys, |_, key| counters[key as usize] += 1);
-        dispatch!(level, simd => prefix_sum(simd, counters));
-        let len = counters[layout.buckets] as usize;
-        // A sequential write brings the memory into the cache much faster than the scattered writes
-        // would.
-        entries.fill(0);
-        scatter((&self.staged[..keys.len()], keys), |key| key as usize, counters, entries);
-        counters[layout.buckets..].fill(len as u32);
+        for (_, keys) in parts {
+            unrolled(keys, |_, key| counters[key as usize] += 1);
+        }
+        prefix_sum(level, counters);
+        let entry_count = counters[layout.buckets] as usize;
+        // The scattered writes would bring the memory into the cache much more slowly.
+        prefetch_slice(entries);
+        for part in parts {
+            scatter(part, |key| key as usize, counters, entries);
+        }
 
+        let len = entry_count - ghosts;
         if len < members.len() {
-            dispatch!(level, simd => drop_by_key(simd, members, keys, layout.buckets as u32));
-            for (member, &entry) in members[len..].iter_mut().zip(&entries[len..]) {
+            dispatch!(level, simd => drop_by_key(simd, members, parts[0].1, layout.buckets as u32));
+            for (member, &entry) in members[len..].iter_mut().zip(&entries[entry_count..]) {
                 *member = entry::id_of(entry);
             }
         }
-        HashGrid { layout, reach, len, first_entry, first_start }
+        HashGrid { layout, reach, len, entry_count, first_entry, first_start }
     }
 
-    /// Computes each object's bucket and entry. Returns the maximum size of those that fit.
+    /// Computes each object's bucket and entry, and those of the ghosts after the last block. Returns the maximum width
+    /// of the objects that fit, and the number of ghosts.
     #[inline(always)]
     fn stage<S: Simd>(
         &mut self,
@@ -169,57 +141,57 @@ impl GridBuilder {
         aabbs: &[PackedAabb],
         members: &[u32],
         layout: &GridLayout,
-    ) -> [i32; 2] {
-        let lanes = S::f32s::LEN;
-        let steps = |at: S::f32s, per_unit: f32| (at * per_unit).floor().to_int::<S::i32s>();
-        let (scale, too_large) =
-            (layout.steps_per_unit, S::u32s::splat(simd, layout.buckets as u32));
-        let mut reach = [S::i32s::splat(simd, 0); 2];
-        let mut block = AabbBatch::new();
-        let keys = self.keys.as_chunks_mut::<{ AabbBatch::LEN }>().0;
-        let staged = self.staged.as_chunks_mut::<{ AabbBatch::LEN }>().0;
-        for ((ids, keys), staged) in members.chunks(AabbBatch::LEN).zip(keys).zip(staged) {
-            block.gather(aabbs, ids);
-            let ids = ids.first_chunk().copied().unwrap_or_else(|| {
-                std::array::from_fn::<u32, { AabbBatch::LEN }, _>(|slot| {
-                    ids.get(slot).copied().unwrap_or(0)
-                })
+    ) -> (i32, usize) {
+        let (lanes, last) = (S::f32s::LEN, layout.buckets as u32 - 1);
+        let (keys, ghost_keys) = self.keys.split_at_mut(members.len().next_multiple_of(BLOCK));
+        let (staged, ghosts) = self.staged.split_at_mut(keys.len());
+        let (mut reach, mut count) = (S::i32s::splat(simd, 0), 0);
+        let (mut batch, mut last_ids) = (AabbBatch::new(), [0; BLOCK]);
+        let blocks = keys.as_chunks_mut::<BLOCK>().0.iter_mut().zip(staged.as_chunks_mut().0);
+        for (ids, (keys, staged)) in members.chunks(BLOCK).zip(blocks) {
+            let (block, real) = (batch.gather(aabbs, ids), low_mask(ids.len()));
+            let ids = ids.first_chunk().unwrap_or_else(|| {
+                last_ids[..ids.len()].copy_from_slice(ids);
+                &last_ids
             });
-            for at in (0..AabbBatch::LEN).step_by(lanes) {
-                let [x, y] = block.spans(simd, at);
+            let (staged, mut crossing): (&mut [_; BLOCK], _) = (staged, 0);
+            for at in (0..BLOCK).step_by(lanes) {
+                let [x, y] = AabbLanes::load(simd, &block[at..]).spans;
                 let fits = x.size().simd_le(layout.cell.x) & y.size().simd_le(layout.cell.y);
-                let min = [steps(x.min(), scale.x), steps(y.min(), scale.y)];
-                let max = [steps(x.max(), scale.x), steps(y.max(), scale.y)];
-                for axis in 0..2 {
-                    reach[axis] = fits.select(reach[axis].max(max[axis] - min[axis]), reach[axis]);
-                }
+                let ([left, right], [low, high]) =
+                    (x.steps(layout.steps_per_unit.x), y.steps(layout.steps_per_unit.y));
+                reach = fits.select(reach.max(right - left), reach);
+                let (low, high) = (low + layout.phase, high + layout.phase);
+                crossing |=
+                    (fits & (high >> BAND_BITS).simd_gt(low >> BAND_BITS)).to_bitmask() << at;
 
-                let cell = |axis: usize| (min[axis] >> STEP_BITS).bitcast::<S::u32s>();
-                let key = (cell(1) * layout.stride + cell(0)) & (layout.buckets as u32 - 1);
-                fits.select(key, too_large).store_slice(&mut keys[at..at + lanes]);
-                let ids = S::u32s::from_slice(simd, &ids[at..at + lanes]);
-                let [early, late] = entry::entries::<S>(ids, min, max);
+                let band = (low >> BAND_BITS).cast_unsigned();
+                let along = band * layout.band_steps();
+                let (left, right) = (left.cast_unsigned() + along, right.cast_unsigned() + along);
+                let shift = band * BAND_SHIFT + (left >> layout.lap_bits()) * LAP_SHIFT;
+                let too_large = S::u32s::splat(simd, last + 1);
+                fits.select(left >> BUCKET_BITS & last, too_large)
+                    .store_slice(&mut keys[at..at + lanes]);
+                let [early, late] = entry::entries(
+                    simd,
+                    S::u32s::from_slice(simd, &ids[at..at + lanes]),
+                    [left, low.cast_unsigned() + shift],
+                    [right, high.cast_unsigned() + shift],
+                );
                 early.store_slice(&mut staged[at..at + lanes / 2]);
                 late.store_slice(&mut staged[at + lanes / 2..at + lanes]);
             }
+            pick::<S, S::u32s>(simd, keys, crossing & real, &mut ghost_keys[count..]);
+            count += pick::<S, S::u64s>(simd, staged, crossing & real, &mut ghosts[count..]);
         }
-        [reach[0].reduce_max(), reach[1].reduce_max()]
-    }
-}
 
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn rows_of_a_block_of_distinct_cells_share_no_bucket() {
-        assert_eq!(MIN_BUCKETS << (STRIDES.len() - 1), buckets_for(entry::MAX_IDS));
-        for buckets in (0..STRIDES.len()).map(|index| MIN_BUCKETS << index) {
-            let layout = GridLayout::new(Vec2::splat(1.0), buckets);
-            for rows_apart in 1..layout.distinct_cells() {
-                let offset = rows_apart * layout.stride as usize % buckets;
-                assert!(offset.min(buckets - offset) * rows_apart > layout.distinct_cells());
-            }
+        let [in_lap, in_next_lap] = [BAND_SHIFT, BAND_SHIFT + LAP_SHIFT]
+            .map(|shift| entry::entry_offset([layout.band_steps(), shift]) | GHOST);
+        for (key, ghost) in ghost_keys[..count].iter_mut().zip(ghosts) {
+            let position = *key + layout.stride;
+            *ghost = ghost.wrapping_add(if position > last { in_next_lap } else { in_lap });
+            *key = position & last;
         }
+        (reach.reduce_max(), count)
     }
 }

@@ -60,6 +60,14 @@ impl CellChooser {
         )
     }
 
+    /// The median y of a few objects of the last sample.
+    pub(crate) fn typical_y(&self) -> f32 {
+        let mut few: [f32; 5] =
+            std::array::from_fn(|index| self.sample.get(index).map_or(0.0, |it| it.center.y));
+        few.sort_unstable_by(f32::total_cmp);
+        few[2]
+    }
+
     /// Halves a cell until it is not crowded.
     fn shrink(&mut self, mut cell: Vec2, min_cell: Vec2) -> Vec2 {
         let whole = cell;

@@ -1,29 +1,33 @@
 //! All-pairs search with a hierarchy of spatial hash grids, rebuilt in every frame.
 //!
 //! 1. A sample chooses a [cell size](cell_size).
-//! 2. The objects that fit into a cell are [sorted into a grid](build), which is [searched](search) for
+//! 2. The objects that fit into a cell are [sorted into a grid](build), which is [swept](sweep) for
 //!    pairs.
-//! 3. The larger objects query that grid, or a coarser grid of the same objects. Then they start again
+//! 3. The larger objects [query] that grid, or a coarser grid of the same objects. Then they start again
 //!    at step 1.
 //!
 //! So no mix of sizes makes the search slow. Short lists go to [`brute_force`] instead. *Members* are
 //! the objects that are inserted, and *queries* are objects that only look up members.
 //!
-//! A dynamic AABB tree and sweep and prune are the usual methods. Both rely on objects moving little
+//! A dynamic AABB tree and incremental sweep and prune are the usual methods. Both rely on objects moving little
 //! between frames, which is not true of bullets, and neither maps well to SIMD.
 
 mod build;
 mod cell_size;
 pub(super) mod entry;
-mod search;
+mod layout;
+mod query;
+mod scanner;
 pub(super) mod static_grids;
+mod sweep;
 
 use fearless_simd::Level;
 
-use build::{GridBuilder, GridLayout, GridStore, HashGrid, buckets_for};
+use build::{GridBuilder, GridStore, HashGrid};
 use cell_size::CellChooser;
+use layout::{GridLayout, buckets_for};
 
-use super::sort::sort_pairs;
+use super::sort::{merge_few, sort_pairs};
 use super::{IdPair, PairSearch, brute_force};
 use crate::math::Vec2;
 use crate::util::buffers::grow_scratch;
@@ -32,9 +36,9 @@ use crate::util::buffers::grow_scratch;
 const MAX_BRUTE_FORCE_OBJECTS: usize = 24;
 /// Brute force on this number of pairs takes as long as setting up the smallest grid.
 const MAX_BRUTE_FORCE_PAIRS: usize = 96 * 96;
-/// Inserting an object into a grid takes as long as a query needs for this number of cells.
+/// Inserting an object into a grid takes as long as a query needs for this number of buckets.
 const INSERT_COST: usize = 16;
-/// The number of cells that a query may always cover.
+/// The number of buckets that a query may always cover.
 const MIN_BUDGET: usize = 256;
 /// Maximum number of buckets for each query, in a grid that is not searched for its own pairs.
 const BUCKETS_PER_QUERY: usize = 64;
@@ -43,16 +47,16 @@ pub(super) fn prefers_brute_force(a: usize, b: usize) -> bool {
     a.min(b) <= MAX_BRUTE_FORCE_OBJECTS || a.saturating_mul(b) <= MAX_BRUTE_FORCE_PAIRS
 }
 
-/// The number of cells that each query may cover before a coarser grid would be faster.
-pub(super) fn budget(grid: &HashGrid, queries: usize) -> u64 {
+/// The number of buckets that each query may cover before a coarser grid would be faster.
+fn budget(grid: &HashGrid, queries: usize) -> u64 {
     (INSERT_COST * grid.len / queries.max(1)).max(MIN_BUDGET) as u64
 }
 
 /// The grid search and its scratch memory. It reorders the lists of ids that it is given.
 #[derive(Debug, Default)]
 pub(crate) struct GridPairFinder {
-    pub(super) chooser: CellChooser,
-    pub(super) builder: GridBuilder,
+    chooser: CellChooser,
+    builder: GridBuilder,
     store: GridStore,
 }
 
@@ -83,7 +87,7 @@ impl GridPairFinder {
             let cell = self.chooser.choose(search.aabbs, members, Vec2::ZERO);
             search.cell.get_or_insert(cell);
             let grid = self.build(search, members, cell, members.len());
-            search::within(search, &self.store, &grid, &mut self.builder.keys);
+            sweep::within(search, &self.store, &grid);
             let (inserted, larger) = members.split_at_mut(grid.len);
             self.query(search, grid, inserted, [larger, queries]);
             members = larger;
@@ -106,7 +110,7 @@ impl GridPairFinder {
             if prefers_brute_force(many.len(), few.len()) {
                 return brute_force::between(search, many, few);
             }
-            // Cells that are much smaller than every query would only give the queries more rows to
+            // Cells that are much smaller than every query would only give the queries more bands to
             // read.
             let sizes = few.iter().map(|&id| search.aabbs[id as usize].size());
             let min_cell = sizes.fold(Vec2::splat(f32::MAX), Vec2::min);
@@ -129,6 +133,15 @@ impl GridPairFinder {
         sort_pairs(level, pairs, spare, &mut self.builder.keys[..id_count]);
     }
 
+    /// Merges the sorted pairs from the index `middle` on, which are few, with the sorted ones before it.
+    pub(crate) fn merge(&mut self, level: Level, pairs: &[IdPair], middle: usize) -> &[IdPair] {
+        let ((many, few), merged) =
+            (pairs.split_at(middle), &mut self.builder.staged[..pairs.len()]);
+        merged[middle..].copy_from_slice(few);
+        merge_few(level, few, (many, many), merged);
+        merged
+    }
+
     fn build(
         &mut self,
         search: &PairSearch<'_>,
@@ -136,7 +149,11 @@ impl GridPairFinder {
         cell: Vec2,
         max_buckets: usize,
     ) -> HashGrid {
-        let layout = GridLayout::new(cell, buckets_for(members.len().min(max_buckets)));
+        let layout = GridLayout::new(
+            cell,
+            self.chooser.typical_y(),
+            buckets_for(members.len().min(max_buckets)),
+        );
         self.builder.build(search.level, search.aabbs, members, layout, (&mut self.store, None))
     }
 
@@ -154,12 +171,12 @@ impl GridPairFinder {
         while waiting > 0 {
             let budget = budget(&grid, waiting);
             lists = lists.map(|list| {
-                let put_off = search::query(search, &self.store, &grid, list, budget);
+                let put_off = query::query(search, &self.store, &grid, list, budget);
                 &mut list[..put_off]
             });
             let before = std::mem::replace(&mut waiting, lists[0].len() + lists[1].len());
             if waiting <= before / 2 {
-                // With fewer queries left, each may cover more cells.
+                // With fewer queries left, each may cover more buckets.
                 continue;
             }
             if prefers_brute_force(inserted.len(), waiting) {

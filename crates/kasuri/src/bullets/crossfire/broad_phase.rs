@@ -207,6 +207,7 @@ impl BroadPhase {
                 for (a, b) in candidates.iter().map(|&pair| split_pair(pair)) {
                     test(span.start + a.max(b) as usize - targets, a.min(b) as usize);
                 }
+                true
             };
             let (target_list, shot_list) = self.entered.ids.split_at_mut(target_ids);
             let mut search = PairSearch::new(simd::level(), &self.entered.aabbs, receive);

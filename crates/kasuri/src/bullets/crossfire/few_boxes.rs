@@ -1,6 +1,5 @@
 //! The broad phase for few targets: each shot's box against all of theirs, with SIMD. It has no index to build.
 
-use fearless_simd::dispatch;
 use fearless_simd::prelude::*;
 
 use crate::bullets::cull::{BLOCK, Column, Region, padded};
@@ -9,6 +8,7 @@ use crate::math::float::{fast_max, fast_min};
 use crate::shape::Aabb;
 use crate::util::bits::set_bits;
 use crate::util::simd;
+use crate::util::simd::dispatch_wide;
 
 /// Maximum number of boxes.
 pub(super) const MAX_FEW_TARGETS: usize = 256;
@@ -60,7 +60,7 @@ impl FewBoxes {
     pub(super) fn join(&self, shots: &[Aabb], visit: &mut dyn FnMut(usize, usize)) {
         for (first, sides) in (0..).step_by(BLOCK).zip(&self.sides) {
             let overlaps = &mut [0; BLOCK][..shots.len()];
-            dispatch!(simd::level(), simd => find_overlaps(simd, sides, shots, overlaps));
+            dispatch_wide!(simd::level(), simd => find_overlaps(simd, sides, shots, overlaps));
             // A loop over the shots that have any takes fewer mispredicted branches.
             for shot in set_bits(
                 overlaps.iter().rev().fold(0, |any, &bits| any << 1 | u64::from(bits != 0)),

@@ -12,7 +12,7 @@ use std::marker::PhantomData;
 use std::ops::Range;
 
 use fearless_simd::prelude::*;
-use fearless_simd::{dispatch, f32x8, u32x8, u64x4};
+use fearless_simd::{f32x8, u32x8, u64x4};
 use region::overlap_mask;
 pub(super) use region::{Region, padded};
 
@@ -21,6 +21,7 @@ use super::source::Source;
 use crate::math::Vec2;
 use crate::util::bits::low_mask;
 use crate::util::buffers::CACHE_LINE;
+use crate::util::simd::dispatch_wide;
 use crate::util::simd::{self, SimdWork};
 
 /// The number of bullets in a block, which is the number of bits in a word.
@@ -146,10 +147,10 @@ impl Cull<'_> {
         let shared = shared_radius.map(|radius| [radius; BLOCK]);
         match is_swept {
             true => {
-                dispatch!(simd::level(), simd => self.blocks(simd, columns, shared.as_ref(), true))
+                dispatch_wide!(simd::level(), simd => self.blocks(simd, columns, shared.as_ref(), true))
             }
             false => {
-                dispatch!(simd::level(), simd => self.blocks(simd, columns, shared.as_ref(), false))
+                dispatch_wide!(simd::level(), simd => self.blocks(simd, columns, shared.as_ref(), false))
             }
         }
     }

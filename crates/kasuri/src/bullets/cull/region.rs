@@ -1,6 +1,5 @@
 //! The region that a bullet must reach, and the SIMD test of bullets' boxes against it.
 
-use fearless_simd::dispatch;
 use fearless_simd::prelude::*;
 
 use super::{BLOCK, Column};
@@ -8,6 +7,7 @@ use crate::bullets::body::SweptCircle;
 use crate::query::SweptShape;
 use crate::shape::{Aabb, BOUNDING_MARGINS, Links, ShapeRef};
 use crate::util::simd;
+use crate::util::simd::dispatch_wide;
 
 /// Maximum number of extra boxes for a beam. A long beam can cross the whole screen, so one box would
 /// cull little.
@@ -97,7 +97,7 @@ impl<'a> Region<'a> {
         from: Option<[&Column; 2]>,
     ) -> u64 {
         let [from_x, from_y] = from.unwrap_or([x, y]);
-        dispatch!(simd::level(), simd => any_overlap_bits(simd, [x, y, radius, from_x, from_y], parts))
+        dispatch_wide!(simd::level(), simd => any_overlap_bits(simd, [x, y, radius, from_x, from_y], parts))
     }
 }
 

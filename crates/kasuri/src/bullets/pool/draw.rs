@@ -1,6 +1,5 @@
 //! A pool's bullets as a buffer for instanced drawing.
 
-use fearless_simd::dispatch;
 use fearless_simd::prelude::*;
 
 use super::columns::{DEFAULTS, DIRECTION, PADDING, POSITION, PoolColumns, RADIUS, VELOCITY};
@@ -9,6 +8,7 @@ use super::motion::MIN_SQUARED_SPEED;
 use super::{BulletKind, Facing, Pool};
 use crate::util::buffers::reserve_total;
 use crate::util::simd;
+use crate::util::simd::dispatch_wide;
 
 /// The transform of one bullet, as 24 bytes that can be copied to a vertex buffer.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -31,7 +31,7 @@ impl<T> Pool<T> {
         // A gap is written too, and then overwritten. That takes spare elements, and no branch.
         reserve_total(instances, self.len() + PADDING);
         instances.resize(self.len() + PADDING, Instance::default());
-        dispatch!(simd::level(), simd => write(simd, &self.rows, instances));
+        dispatch_wide!(simd::level(), simd => write(simd, &self.rows, instances));
         instances.truncate(self.len());
         turn_fixed(&self.kinds, instances);
     }

@@ -6,13 +6,13 @@
 
 use std::f32::consts::PI;
 
-use fearless_simd::dispatch;
 use fearless_simd::prelude::*;
 
 use super::columns::*;
 use crate::error::MAX_COORDINATE;
 use crate::math::{Vec2, cos_sin};
 use crate::util::simd;
+use crate::util::simd::dispatch_wide;
 
 /// A bullet whose squared speed is below this has stopped, since its velocity has no precise direction.
 pub(super) const MIN_SQUARED_SPEED: f32 = 1e-30;
@@ -21,7 +21,7 @@ impl PoolColumns {
     pub(super) fn advance(&mut self, time: f32, homing_targets: &[Vec2]) {
         self.numbers.swap(POSITION, PREVIOUS);
         self.numbers.swap(POSITION + 1, PREVIOUS + 1);
-        dispatch!(simd::level(), simd => self.integrate(simd, time, homing_targets));
+        dispatch_wide!(simd::level(), simd => self.integrate(simd, time, homing_targets));
         for lifetime in &mut self.numbers[LIFETIME] {
             *lifetime = (*lifetime - time.max(0.0)).max(0.0);
             self.may_have_expired |= *lifetime == 0.0;

@@ -1,6 +1,5 @@
 //! How bullets leave a pool: out of bounds, expired, cancelled or stopped by a wall.
 
-use fearless_simd::dispatch;
 use fearless_simd::prelude::*;
 
 use super::columns::{LIFETIME, POSITION, PREVIOUS, PoolColumns, RADIUS};
@@ -17,6 +16,7 @@ use crate::shape::{Aabb, AsShape, Circle, ShapeRef, validate};
 use crate::util::bits::set_bits;
 use crate::util::buffers::{prefetch, push};
 use crate::util::simd;
+use crate::util::simd::dispatch_wide;
 
 impl<T> Pool<T> {
     /// Removes the bullets whose circles are completely outside a box, and those that have
@@ -32,7 +32,7 @@ impl<T> Pool<T> {
     ) -> Result<(), Error> {
         validate::shape(ShapeRef::Aabb(bounds))?;
         self.found.clear();
-        dispatch!(simd::level(), simd => self.rows.find_leaving(simd, bounds, &mut self.found));
+        dispatch_wide!(simd::level(), simd => self.rows.find_leaving(simd, bounds, &mut self.found));
         self.found.retain(|&row| {
             let circle =
                 Circle::new(self.rows.vector(POSITION, row), self.rows.number(RADIUS, row));

@@ -5,7 +5,7 @@
 
 use std::hint::select_unpredictable;
 
-use fearless_simd::{Simd, dispatch};
+use fearless_simd::Simd;
 
 use super::MIN_CONTACT_LENGTH;
 use super::filters::BoxOffset;
@@ -15,6 +15,7 @@ use crate::math::{DVec2, Pose, Vec2};
 use crate::query::contact::{Contact, RawContact};
 use crate::shape::{AsShape, Circle, FramedBox, Obb, ObbForm, ShapeRef};
 use crate::util::simd;
+use crate::util::simd::dispatch_wide;
 use crate::util::use_filters;
 
 #[inline(always)]
@@ -26,6 +27,18 @@ pub(crate) fn contact(a: &impl AsShape, b: &impl AsShape) -> Option<Option<Conta
         _ if may_use_sat(a) && may_use_sat(b) => hulls(ShapeRef::of(a), ShapeRef::of(b)),
         _ => None,
     }
+}
+
+/// The contact of two circles, and whether it is certain. It has no branch.
+#[inline(always)]
+pub(super) fn circles_contact(a: Circle, b: Circle) -> (Contact, bool) {
+    let (query, offset) =
+        (CircleQuery { circle: a, is_first: true }, DVec2::between(a.center, b.center));
+    let apart = offset.length();
+    (
+        query.finish(offset / apart, apart, b.radius),
+        query.reaches(offset.dot(offset), 1.0, b.radius, 0.0) == Some(true),
+    )
 }
 
 #[inline(never)]
@@ -45,7 +58,7 @@ fn hulls(a: ShapeRef<'_>, b: ShapeRef<'_>) -> Option<Option<Contact>> {
             point: point.rounded(),
         }))
     }
-    dispatch!(simd::level(), simd => run(simd, &a, &b))
+    dispatch_wide!(simd::level(), simd => run(simd, &a, &b))
 }
 
 /// A circle, and whether it is the first of the two shapes.
@@ -154,7 +167,7 @@ impl CircleQuery {
                 query.beside_edge(side, 0.0)
             }
         }
-        dispatch!(simd::level(), simd => run(simd, self, &shape))
+        dispatch_wide!(simd::level(), simd => run(simd, self, &shape))
     }
 
     /// Builds the contact. The other ring is `apart` from the circle's centre, along the unit vector

@@ -212,16 +212,25 @@ pub(crate) fn capsules<S: Simd>(simd: S, a: Capsule, b: Capsule) -> Option<bool>
     error_bound.classify(hit & (a.radius >= 0.0) & (b.radius >= 0.0), miss)
 }
 
-/// The error bound for two shapes, or `None` if their bounding circles are certainly apart.
 #[inline(always)]
-fn error_bound_if_near((a, own): RingBounds, (b, other): RingBounds) -> Option<ErrorBound> {
-    let span = (a.center - b.center).l1_norm() + 2.0 * (a.radius + b.radius);
-    Some(ErrorBound::new(span, own + other)).filter(|error| !a.is_far_from(b, error.distance))
+fn error_bound_of((a, own): RingBounds, (b, other): RingBounds) -> ErrorBound {
+    ErrorBound::new((a.center - b.center).l1_norm() + 2.0 * (a.radius + b.radius), own + other)
 }
 
+/// The error bound for two shapes, or `None` if their bounding circles are certainly apart.
 #[inline(always)]
-pub(crate) fn bounding_circles_miss(a: PolygonRef<'_>, b: PolygonRef<'_>) -> bool {
-    error_bound_if_near(polygon_bounds(&a), polygon_bounds(&b)).is_none()
+fn error_bound_if_near(a: RingBounds, b: RingBounds) -> Option<ErrorBound> {
+    Some(error_bound_of(a, b)).filter(|error| !a.0.is_far_from(b.0, error.distance))
+}
+
+/// A miss if the polygons' bounding circles are apart, and a hit if circles inside them overlap.
+#[inline(always)]
+pub(crate) fn polygon_circles(a: PolygonRef<'_>, b: PolygonRef<'_>) -> Option<bool> {
+    let (own, other) = (polygon_bounds(&a), polygon_bounds(&b));
+    let (error_bound, offset) = (error_bound_of(own, other), own.0.center - other.0.center);
+    let inner = a.inner_radius().unwrap_or(f32::NAN) + b.inner_radius().unwrap_or(f32::NAN);
+    let hit = error_bound.is_valid & (offset.dot(offset) < error_bound.squares_around(inner)[0]);
+    (hit | own.0.is_far_from(other.0, error_bound.distance)).then_some(hit)
 }
 
 #[inline(always)]

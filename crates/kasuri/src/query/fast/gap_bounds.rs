@@ -5,13 +5,13 @@
 //! point. The normal of a similar ellipse through the circle's centre makes both errors of second order.
 
 use fearless_simd::prelude::*;
-use fearless_simd::{Level, dispatch};
 
 use super::{GAP_ERROR, MAX_FILTER_LENGTH, MIN_GAP_ERROR};
 use crate::math::Vec2;
 use crate::math::float::{fast_max, fast_min};
 use crate::shape::{Capsule, Circle, Ellipse, ShapeRef};
 use crate::util::bits::low_mask;
+use crate::util::simd::{dispatch_baseline, dispatch_wide};
 use crate::util::{simd, use_filters};
 
 /// A squared length below this may have underflowed.
@@ -80,7 +80,7 @@ impl GapBounds {
     fn of_ellipse(circle: Circle, Ellipse { center, radii, rotation }: Ellipse) -> Self {
         let (offset, axis) = (circle.center - center, rotation.direction());
         let point = Vec2::new(offset.dot(axis), axis.perp_dot(offset));
-        let [lower, upper] = dispatch!(Level::baseline(), simd => {
+        let [lower, upper] = dispatch_baseline!(simd => {
             let splat = |it: Vec2| [SimdBase::splat(simd, it.x), SimdBase::splat(simd, it.y)];
             ellipse_bounds(simd, splat(point), splat(radii)).map(|bound| bound[0])
         });
@@ -187,5 +187,5 @@ fn link_bounds(circle: Circle, columns: &[[f32; LINKS + 1]; 3], links: u64) -> [
         }
         [lower.reduce_min(), upper.reduce_min()]
     }
-    dispatch!(simd::level(), simd => run(simd, circle, columns, links))
+    dispatch_wide!(simd::level(), simd => run(simd, circle, columns, links))
 }

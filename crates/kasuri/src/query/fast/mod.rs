@@ -6,6 +6,8 @@
 //! Their error bounds follow. In them, `u` is half of `f32::EPSILON`: the maximum relative error of one
 //! `f32` operation.
 
+mod capsule_cast;
+pub(super) mod circle_batch;
 pub(super) mod closed_cast;
 pub(super) mod closed_contact;
 pub(super) mod filters;
@@ -13,6 +15,7 @@ pub(super) mod gap_bounds;
 pub(super) mod lanes;
 pub(super) mod obb_proxy;
 pub(super) mod simd_sat;
+pub(super) mod swept_circles;
 
 /// The error of a squared distance and a squared radius sum together, in ULPs.
 ///

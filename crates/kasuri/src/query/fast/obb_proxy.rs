@@ -14,6 +14,8 @@ use crate::shape::{Aabb, Capsule, Circle, FramedBox, ObbForm, PolygonRef, ShapeR
 /// The inner radius of a shape that is not known to fill any part of its proxy.
 const NO_INNER_RADIUS: f32 = f32::NEG_INFINITY;
 
+pub(crate) type ProxyRows = [[f32; 4]; 2];
+
 /// An oriented box with an inner and an outer radius.
 #[derive(Clone, Copy, Debug, Default)]
 #[repr(C)]
@@ -71,23 +73,8 @@ impl ObbProxy {
     }
 
     fn of_polygon(polygon: PolygonRef<'_>) -> Self {
-        let bounding_circle = polygon.local_bounding_circle();
-        let edges = polygon.points().zip(polygon.points().skip(1).chain([polygon.point(0)]));
-        let heights = edges.filter_map(|(start, end)| {
-            Some(
-                DVec2::between(start, end)
-                    .unit()?
-                    .cross(DVec2::between(start, bounding_circle.center)),
-            )
-        });
-        // The centre is inside if it is on the same side of all edges.
-        let [left, right] = heights
-            .fold([f64::from(bounding_circle.radius); 2], |[left, right], height| {
-                [left.min(height), right.min(-height)]
-            });
-        let inner =
-            Some(left.max(right) as f32).filter(|&inner| inner > 0.0).unwrap_or(NO_INNER_RADIUS);
-        Self { inner, ..Self::of_circle(bounding_circle) }
+        let inner = polygon.inner_radius().unwrap_or(NO_INNER_RADIUS);
+        Self { inner, ..Self::of_circle(polygon.local_bounding_circle()) }
     }
 
     /// An upper bound of the shape's coordinates, at any rotation.
@@ -127,7 +114,7 @@ impl ObbProxy {
 
     /// The proxy as two rows, which transpose into [`ObbProxies`].
     #[inline(always)]
-    pub(crate) fn rows(&self) -> [[f32; 4]; 2] {
+    pub(crate) fn rows(&self) -> ProxyRows {
         let Self { center, inner, outer, axis, half } = *self;
         [[center.x, center.y, inner, outer], [axis.x, axis.y, half.x, half.y]]
     }

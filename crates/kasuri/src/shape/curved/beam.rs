@@ -3,14 +3,15 @@ use std::fmt;
 use std::ops::Range;
 use std::sync::Arc;
 
+use fearless_simd::f32x4;
 use fearless_simd::prelude::*;
-use fearless_simd::{Level, dispatch, f32x4};
 
 use super::tolerant_bounds;
 use crate::error::Error;
 use crate::math::{DVec2, Pose, Vec2};
 use crate::shape::edge_bvh::EdgeBvh;
 use crate::shape::{Aabb, Circle, LEAF_EDGES, PlacedEdgeBvh, validate};
+use crate::util::simd::dispatch_baseline;
 
 /// A straight or curved laser: a chain of circles (nodes), joined by links that taper from one radius
 /// to the next. It has no gaps. A near miss within 1e-5 of a link's size may count as a hit.
@@ -95,7 +96,7 @@ impl<'a> BeamNodes<'a> {
     fn measure(&mut self) -> bool {
         let first =
             self.nodes.first().map_or([0.0; 4], |it| [it.center.x, it.center.y, it.radius, 0.0]);
-        let ([min, max], sum) = dispatch!(Level::baseline(), simd => {
+        let ([min, max], sum) = dispatch_baseline!(simd => {
             let first = f32x4::simd_from(simd, first);
             let (min, max, sum) = self.nodes.iter().fold((first, first, first), |(min, max, sum), it| {
                 let node = f32x4::simd_from(simd, [it.center.x, it.center.y, it.radius, 0.0]);

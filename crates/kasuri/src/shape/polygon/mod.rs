@@ -51,6 +51,8 @@ struct LocalPolygon {
     /// Whether the polygon is strictly convex and has at most eight edges.
     is_small_and_convex: bool,
     bounding_circle: Circle,
+    /// The radius of a circle with the same centre that lies inside, if it is positive.
+    inner_radius: f32,
     edge_bvh: EdgeBvh,
     /// Twice the signed area.
     double_area: f64,
@@ -106,6 +108,13 @@ impl Polygon {
 
         let center = Aabb::around(points[0], points.iter().copied()).center();
         let radius = points.iter().map(|&point| (point - center).length()).fold(0.0, f32::max);
+        // The centre is inside if it is on the same side of all edges.
+        let heights = ring.windows(2).filter_map(|ends| {
+            Some(DVec2::between(ends[0], ends[1]).unit()?.cross(DVec2::between(ends[0], center)))
+        });
+        let [left, right] = heights.fold([f64::from(radius); 2], |[left, right], height| {
+            [left.min(height), right.min(-height)]
+        });
         let mut edge_bvh = EdgeBvh::default();
         edge_bvh.rebuild(points.len(), |index| points[index % points.len()]);
         let from_first = |&point: &Vec2| DVec2::between(points[0], point);
@@ -119,6 +128,7 @@ impl Polygon {
             edge_count,
             is_small_and_convex,
             bounding_circle: Circle { center, radius },
+            inner_radius: left.max(right) as f32,
         };
         Self { local: Arc::new(local), pose: Pose::IDENTITY }
     }
@@ -296,5 +306,11 @@ impl<'a> PolygonRef<'a> {
     #[inline]
     pub(crate) fn local_bounding_circle(&self) -> Circle {
         self.local.bounding_circle
+    }
+
+    /// The radius of a circle that lies inside, around the centre of the bounding circle.
+    #[inline]
+    pub(crate) fn inner_radius(&self) -> Option<f32> {
+        Some(self.local.inner_radius).filter(|&radius| radius > 0.0)
     }
 }

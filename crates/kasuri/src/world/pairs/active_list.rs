@@ -2,6 +2,7 @@
 
 use std::ops::Range;
 
+use crate::util::bits::IdSet;
 use crate::util::buffers::{grow_scratch, reserve_total};
 use crate::world::layer_groups::{GROUPS, LayerFilter, members_of};
 use crate::world::storage::Storage;
@@ -28,8 +29,8 @@ impl ActiveList {
         reserve_total(&mut self.classes, GROUPS.min(colliders));
     }
 
-    /// Lists the active colliders that are `wanted`.
-    pub(crate) fn fill(&mut self, storage: &Storage, wanted: impl Fn(u32) -> bool) {
+    /// Lists the colliders of a set.
+    pub(crate) fn fill(&mut self, storage: &Storage, set: &IdSet) {
         self.classes.clear();
         storage.data.groups().for_each_class(|groups| {
             let layer_filters =
@@ -41,20 +42,14 @@ impl ActiveList {
             });
         });
         if let [only] = &mut self.classes[..] {
-            let mut len = 0;
-            storage.activity.active().for_each(|id| {
-                self.ids[len] = id;
-                len += usize::from(wanted(id));
-            });
-            only.id_range = 0..len;
+            set.list(&mut self.ids);
+            only.id_range = 0..set.len();
             return;
         }
 
         let group_of = |id: u32| usize::from(storage.data.group(id)) % GROUPS;
         let mut sizes = [0; GROUPS];
-        storage.activity.active().for_each(|id| {
-            sizes[group_of(id)] += usize::from(wanted(id));
-        });
+        set.for_each(|id| sizes[group_of(id)] += 1);
         let size =
             |class: &LayerClass| members_of(class.groups).map(|group| sizes[group]).sum::<usize>();
         self.classes.retain(|class| size(class) > 0);
@@ -67,12 +62,10 @@ impl ActiveList {
             class.id_range = end..end + size(class);
             end = class.id_range.end;
         }
-        storage.activity.active().for_each(|id| {
-            if wanted(id) {
-                let cursor = &mut next[class_of[group_of(id)] % GROUPS];
-                self.ids[*cursor] = id;
-                *cursor += 1;
-            }
+        set.for_each(|id| {
+            let cursor = &mut next[class_of[group_of(id)] % GROUPS];
+            self.ids[*cursor] = id;
+            *cursor += 1;
         });
     }
 }

@@ -1,17 +1,17 @@
 //! Tests all pairs, for colliders that lie on top of each other. This finds the pairs in order, which
 //! saves sorting and copying a very long list.
 
-use fearless_simd::prelude::*;
-use fearless_simd::{Level, dispatch};
+use fearless_simd::Level;
 
-use super::narrow_phase::SimdFilter;
-use crate::broad_phase::{AabbBatch, pair_of};
-use crate::util::bits::set_bits;
+use super::narrow_phase::keep_touching;
+use crate::broad_phase::{IdPair, pair_of, split_pair};
 use crate::world::Pair;
 use crate::world::storage::Storage;
 
 /// Finding one pair with the grids and sorting it takes as long as testing this number of pairs.
-const TESTS_PER_PAIR: u64 = 8;
+const TESTS_PER_PAIR: u64 = 4;
+/// The number of pairs that go to the narrow phase at once.
+const CANDIDATES: usize = 512;
 
 /// The number of pairs that brute force tests.
 pub(crate) fn test_count(colliders: usize) -> u64 {
@@ -24,31 +24,25 @@ pub(crate) fn is_dense(colliders: usize, pairs: usize) -> bool {
 }
 
 /// Replaces `pairs` with the touching pairs among `ids`, which must be in ascending order.
-pub(crate) fn search(level: Level, storage: &Storage, ids: &[u32], pairs: &mut Vec<Pair>) {
+pub(crate) fn search(
+    level: Level,
+    storage: &Storage,
+    ids: &[u32],
+    pairs: &mut Vec<Pair>,
+    found: &mut Vec<IdPair>,
+) {
     debug_assert!(ids.is_sorted());
     pairs.clear();
-    dispatch!(level, simd => try_all(simd, storage, ids, pairs));
-}
-
-#[inline(always)]
-fn try_all<S: Simd>(simd: S, storage: &Storage, ids: &[u32], pairs: &mut Vec<Pair>) {
-    let mut simd_filter = SimdFilter::new();
+    let mut candidates = [0; CANDIDATES];
     for (index, &id) in ids.iter().enumerate() {
         let a = storage.data.handle(id);
-        (0..AabbBatch::LEN)
-            .for_each(|lane| simd_filter.sides[0].set(lane, storage.data.aabbs()[id as usize]));
-        for others in ids[index + 1..].chunks(AabbBatch::LEN) {
-            simd_filter.sides[1].gather(storage.data.aabbs(), others);
-            let [mut hits, open] =
-                simd_filter.classify(simd, storage, others.len(), |lane| pair_of(id, others[lane]));
-            for lane in set_bits(open) {
-                hits |= u64::from(storage.data.touch(id, others[lane])) << lane;
-            }
-            let start = pairs.len();
-            pairs.resize(start + hits.count_ones() as usize, Pair { a, ..Pair::BLANK });
-            for (pair, lane) in pairs[start..].iter_mut().zip(set_bits(hits)) {
-                pair.b = storage.data.handle(others[lane]);
-            }
+        for others in ids[index + 1..].chunks(CANDIDATES) {
+            candidates.iter_mut().zip(others).for_each(|(pair, &other)| *pair = pair_of(id, other));
+            found.clear();
+            keep_touching(level, storage, &candidates[..others.len()], None, found);
+            let seconds = found.iter().map(|&pair| storage.data.handle(split_pair(pair).1));
+            pairs.extend(seconds.map(|b| Pair { a, b, time: 0.0 }));
         }
     }
+    found.clear();
 }

@@ -1,218 +1,284 @@
 //! The narrow phase of a world: decides which candidate pairs really touch.
 //!
-//! 1. [`SimdFilter`] tests 64 pairs at a time with SIMD. Circles and axis-aligned boxes are decided from
-//!    their packed boxes, and other shapes from their rounded-box proxies.
+//! 1. [`classify`] tests 64 pairs at a time with SIMD. Circles, whether swept or not, and axis-aligned boxes are decided
+//!    from their packed boxes. Other shapes are decided from their rounded-box proxies.
 //! 2. The pairs that it leaves undecided go to the exact queries.
 
 use fearless_simd::prelude::*;
 use fearless_simd::{Level, dispatch};
 
-use crate::broad_phase::{
-    AabbBatch, AabbLanes, BATCH_CAPACITY, IdPair, pair_of, split_pair, unrolled,
-};
-use crate::query::{ObbProxies, SQUARE_ERROR_ULPS};
-use crate::util::bits::{low_mask, set_bits};
+use crate::broad_phase::{AabbBatch, AabbLanes, IdPair, ordered, pick, split_pair, unrolled};
+use crate::query::{ObbProxies, SQUARE_ERROR_ULPS, classify_swept_circles};
+use crate::util::bits::{IdSet, low_mask, set_bits};
 use crate::util::buffers::reserve_total;
-use crate::util::simd::columns;
+use crate::util::simd::gather_columns;
 use crate::util::use_filters;
-use crate::world::storage::Storage;
+use crate::world::storage::{ColliderData, Storage};
 
-/// Up to this number of pairs in a batch are copied faster one by one than with SIMD.
-const MAX_SCALAR_PICKS: u32 = 12;
+pub(crate) const BLOCK: usize = AabbBatch::LEN;
+/// The number of blocks whose undecided pairs are collected, so that the cache misses for their shapes overlap.
+const BLOCKS_AT_ONCE: usize = 8;
 
-/// Receives batches of candidates from the broad phase, and keeps the pairs that touch.
-pub(crate) struct NarrowPhase<'a> {
+/// Appends the candidates that touch to `found`, in the same order and with the lower id first. If there is a set, both
+/// colliders must be in it.
+pub(crate) fn keep_touching(
     level: Level,
-    storage: &'a Storage,
-    found: &'a mut Vec<IdPair>,
-    simd_filter: SimdFilter,
-    unsure: [IdPair; BATCH_CAPACITY],
-}
-
-impl<'a> NarrowPhase<'a> {
-    #[inline(always)]
-    pub(crate) fn new(level: Level, storage: &'a Storage, found: &'a mut Vec<IdPair>) -> Self {
-        Self { level, storage, found, simd_filter: SimdFilter::new(), unsure: [0; BATCH_CAPACITY] }
-    }
-
-    /// Appends the candidates that touch to the results, with the lower id first.
-    pub(crate) fn keep_touching(&mut self, candidates: &mut [IdPair]) {
-        let Self { level, storage, found, simd_filter, unsure } = self;
-        let [hits, left] = dispatch!(*level, simd => filter_candidates(simd, storage, simd_filter, candidates, unsure));
-        let ids = |&pair: &IdPair| <[u32; 2]>::from(split_pair(pair));
-        storage.data.prefetch_shapes(unsure[..left].iter().flat_map(ids));
-        let more = keep(&mut unsure[..left], |a, b| storage.data.touch(a, b));
-
-        reserve_total(found, found.len() + hits + more.len());
-        found.extend_from_slice(&candidates[..hits]);
-        found.extend_from_slice(more);
-    }
-}
-
-/// Moves the certain hits to the front of `candidates`, and the undecided pairs to `unsure`. Returns
-/// both counts.
-#[inline(always)]
-fn filter_candidates<S: Simd>(
-    simd: S,
     storage: &Storage,
-    simd_filter: &mut SimdFilter,
-    candidates: &mut [IdPair],
-    unsure: &mut [IdPair],
-) -> [usize; 2] {
-    let (aabbs, mut block, mut counts) = (storage.data.aabbs(), [0; AabbBatch::LEN], [0; 2]);
-    for start in (0..candidates.len()).step_by(AabbBatch::LEN) {
-        let len = AabbBatch::LEN.min(candidates.len() - start);
-        for (ordered, &pair) in block.iter_mut().zip(&candidates[start..]) {
-            let (a, b) = split_pair(pair);
-            *ordered = pair_of(a.min(b), a.max(b));
-        }
-        let [firsts, seconds] = &mut simd_filter.sides;
-        unrolled(&block[..len], |lane, pair| {
-            let (a, b) = split_pair(pair);
-            seconds.set(lane, aabbs[b as usize]);
-            firsts.set(lane, aabbs[a as usize]);
-        });
-        let [hits, open] = simd_filter.classify(simd, storage, len, |lane| block[lane]);
-        counts[0] += pick(simd, &block, hits, &mut candidates[counts[0]..]);
-        counts[1] += pick(simd, &block, open, &mut unsure[counts[1]..]);
-    }
-    counts
+    candidates: &[IdPair],
+    among: Option<&IdSet>,
+    found: &mut Vec<IdPair>,
+) {
+    dispatch!(level, simd => filter(simd, &storage.data, candidates, among, found));
 }
 
-/// Copies the pairs whose bits are set, and returns their number. It may overwrite 64 elements.
 #[inline(always)]
-fn pick<S: Simd>(
+fn filter<S: Simd>(
     simd: S,
-    block: &[IdPair; AabbBatch::LEN],
-    bits: u64,
-    picked: &mut [IdPair],
-) -> usize {
-    let (lanes, mut len) = (S::u64s::LEN, 0);
-    match picked
-        .first_chunk_mut::<{ AabbBatch::LEN }>()
-        .filter(|_| bits.count_ones() > MAX_SCALAR_PICKS)
-    {
-        Some(picked) => {
-            for at in (0..AabbBatch::LEN).step_by(lanes) {
-                let bits = bits >> at & ((1 << lanes) - 1);
-                S::u64s::from_slice(simd, &block[at..at + lanes])
-                    .compress(S::mask64s::from_bitmask(simd, bits))
-                    .store_slice(&mut picked[len..][..lanes]);
-                len += bits.count_ones() as usize;
-            }
+    data: &ColliderData,
+    candidates: &[IdPair],
+    among: Option<&IdSet>,
+    found: &mut Vec<IdPair>,
+) {
+    let mut picked = [0; BLOCK * (BLOCKS_AT_ONCE + 1)];
+    for candidates in candidates.chunks(BLOCK * BLOCKS_AT_ONCE) {
+        let (whole, rest) = candidates.as_chunks::<BLOCK>();
+        let mut last = [candidates[0]; BLOCK];
+        last[..rest.len()].copy_from_slice(rest);
+        let block = |index: usize| whole.get(index).unwrap_or(&last);
+        let (mut masks, mut any_open) = ([[0; 2]; BLOCKS_AT_ONCE], 0);
+        let masks = &mut masks[..candidates.len().div_ceil(BLOCK)];
+        for (index, masks) in masks.iter_mut().enumerate() {
+            *masks =
+                classify(simd, data, block(index), BLOCK.min(candidates.len() - index * BLOCK));
+            any_open |= masks[1];
         }
-        None => set_bits(bits).zip(picked).for_each(|(lane, pair)| *pair = block[lane]),
+        if any_open != 0 {
+            decide_exactly(data, candidates, masks);
+        }
+        let mut len = 0;
+        for (index, [hits, _]) in masks.iter().enumerate() {
+            len += pick::<S, S::u64s>(simd, block(index), *hits, &mut picked[len..]);
+        }
+        if let Some(set) = among {
+            len = keep(&mut picked[..len], |a, b| set.contains(a) & set.contains(b)).len();
+        }
+        reserve_total(found, found.len() + len);
+        found.extend(picked[..len].iter().map(|&pair| ordered(pair)));
     }
-    bits.count_ones() as usize
 }
 
-/// Moves the `wanted` pairs to the front, in order and without a branch, and returns them.
+/// Adds the undecided pairs that touch to the hits of each block.
+#[inline(never)]
+fn decide_exactly(data: &ColliderData, candidates: &[IdPair], masks: &mut [[u64; 2]]) {
+    let (mut open, mut len) = ([0_u16; BLOCK * BLOCKS_AT_ONCE], 0);
+    for (block, [_, bits]) in masks.iter().enumerate() {
+        for lane in set_bits(*bits) {
+            open[len] = (block * BLOCK + lane) as u16;
+            len += 1;
+        }
+    }
+    let open = open[..len].iter().map(|&index| usize::from(index));
+    data.prefetch_shapes(
+        open.clone().flat_map(|index| <[u32; 2]>::from(split_pair(candidates[index]))),
+    );
+    for index in open {
+        let (a, b) = split_pair(ordered(candidates[index]));
+        masks[index / BLOCK][0] |= u64::from(data.touch(a, b)) << (index % BLOCK);
+    }
+}
+
+/// Moves the `wanted` pairs to the front, in order, and returns them.
 #[inline(always)]
 pub(crate) fn keep(pairs: &mut [IdPair], wanted: impl Fn(u32, u32) -> bool) -> &mut [IdPair] {
     let mut kept = 0;
-    for index in 0..pairs.len() {
-        let pair = pairs[index];
-        let (a, b) = split_pair(pair);
-        pairs[kept] = pair;
-        kept += usize::from(wanted(a, b));
+    for first in (0..pairs.len()).step_by(BLOCK) {
+        // All tests come first, so that no load waits for the address of a store.
+        let block = first..pairs.len().min(first + BLOCK);
+        let bits = pairs[block.clone()].iter().rev().fold(0, |bits, &pair| {
+            let (a, b) = split_pair(pair);
+            2 * bits + u64::from(wanted(a, b))
+        });
+        for index in set_bits(bits) {
+            pairs[kept] = pairs[first + index];
+            kept += 1;
+        }
     }
     &mut pairs[..kept]
 }
 
-/// The two rows of each of 64 proxies.
-type ProxyRows = [[[f32; 4]; AabbBatch::LEN]; 2];
-
-#[repr(C)]
-pub(crate) struct SimdFilter {
-    /// The packed boxes of the pairs' first colliders, and of their second colliders.
-    pub(crate) sides: [AabbBatch; 2],
-    rows: [ProxyRows; 2],
-}
-
-impl SimdFilter {
-    #[inline(always)]
-    pub(crate) fn new() -> Self {
-        Self { sides: [AabbBatch::new(), AabbBatch::new()], rows: [[[[0.0; 4]; _]; 2]; 2] }
-    }
-
-    /// Classifies the first `len` pairs, whose ids come from `pair`. Returns a bit mask of certain
-    /// hits, and one of undecided pairs.
-    #[inline(always)]
-    pub(crate) fn classify<S: Simd>(
-        &mut self,
-        simd: S,
-        storage: &Storage,
-        len: usize,
-        pair: impl Fn(usize) -> IdPair,
-    ) -> [u64; 2] {
-        if !use_filters() {
-            return [0, low_mask(len)];
-        }
-        let (lanes, only_circles) = (S::f32s::LEN, storage.data.has_only_circles());
-        let ([firsts, seconds], [first_rows, second_rows]) = (&self.sides, &mut self.rows);
-        let (mut hits, mut open, mut with_circle) = (0, 0, 0);
-        for at in (0..AabbBatch::LEN).step_by(lanes) {
-            let (a, b) = (firsts.vector(simd, at), seconds.vector(simd, at));
-            let [hit, unsure] = compare(a, b, only_circles);
-            (hits, open) = (hits | hit << at, open | unsure << at);
-            if !only_circles {
-                with_circle |= (a.are_circles | b.are_circles).to_bitmask() << at;
-            }
-        }
-        let real = low_mask(len);
-        (hits, open) = (hits & real, open & real);
-        if only_circles || open == 0 {
-            return [hits, open];
-        }
-
-        let proxies = storage.data.proxies();
-        for lane in set_bits(open).map(|lane| lane % AabbBatch::LEN) {
-            let (a, b) = split_pair(pair(lane));
-            [first_rows[0][lane], first_rows[1][lane]] = proxies[a as usize].rows();
-            [second_rows[0][lane], second_rows[1][lane]] = proxies[b as usize].rows();
-        }
-        for at in (0..AabbBatch::LEN).step_by(lanes) {
-            let wanted = open >> at & ((1 << lanes) - 1);
-            if wanted != 0 {
-                let (mut a, mut b) = (load(simd, first_rows, at), load(simd, second_rows, at));
-                if with_circle >> at & wanted != 0 {
-                    a = or_circles(simd, a, firsts.vector(simd, at));
-                    b = or_circles(simd, b, seconds.vector(simd, at));
-                }
-                let [hit, miss] = a.classify(b, wanted);
-                (hits, open) = (hits | (hit & wanted) << at, open & !((hit | miss) << at));
-            }
-        }
-        [hits, open]
-    }
-}
-
-/// [Classifies](SimdFilter::classify) one pair of packed boxes in each SIMD lane.
+/// A bit mask of the first `len` pairs that certainly touch, and one of those that are undecided. The other pairs must
+/// have valid ids too.
 #[inline(always)]
-fn compare<S: Simd>(a: AabbLanes<S>, b: AabbLanes<S>, only_circles: bool) -> [u64; 2] {
-    let ([ax, ay], [bx, by]) = (a.spans, b.spans);
-    let (dx, dy, reach) = (ax.center - bx.center, ay.center - by.center, ax.half + bx.half);
+fn classify<S: Simd>(
+    simd: S,
+    data: &ColliderData,
+    pairs: &[IdPair; BLOCK],
+    len: usize,
+) -> [u64; 2] {
+    let (lanes, real) = (S::f32s::LEN, low_mask(len));
+    if !use_filters() {
+        return [0, real];
+    }
+    let (mut hits, mut open, mut swept) = (0, 0, 0);
+    if data.has_only_circles() && !data.any_swept() {
+        let (aabbs, mut rows) = (data.aabbs(), [[0.0; 4]; BLOCK]);
+        unrolled(
+            &pairs[..len.next_multiple_of(16).min(BLOCK)],
+            #[inline(always)]
+            |lane, pair| {
+                let (a, b) = split_pair(pair);
+                rows[lane] = aabbs[a as usize].relative_to(simd, &aabbs[b as usize]);
+            },
+        );
+        for at in (0..BLOCK).step_by(lanes).take_while(|&at| at < len) {
+            let [dx, dy, reach, _] = gather_columns(
+                simd,
+                #[inline(always)]
+                |lane| &rows[at + lane],
+            );
+            let [within, apart] = compare_circles::<S>(dx, dy, reach);
+            hits |= within.to_bitmask() << at;
+            open |= (!(within | apart)).to_bitmask() << at;
+        }
+        return [hits & real, open & real];
+    }
+
+    let mut starts = [[0.0; BLOCK]; 4];
+    if data.has_swept_circles() {
+        for (lane, &pair) in pairs.iter().enumerate() {
+            let (a, b) = split_pair(pair);
+            [starts[0][lane], starts[1][lane]] = data.circle_starts()[a as usize].to_array();
+            [starts[2][lane], starts[3][lane]] = data.circle_starts()[b as usize].to_array();
+        }
+    }
+    for at in (0..BLOCK).step_by(lanes).take_while(|&at| at < len) {
+        let [a, b] = boxes(simd, data, &pairs[at..]);
+        let [mut hit, mut miss] = compare_boxes(a, b);
+        if data.has_swept_circles() {
+            let column = |index: usize| S::f32s::from_slice(simd, &starts[index][at..at + lanes]);
+            let (is_swept, [swept_hit, swept_miss]) =
+                compare_sweeps([a, b], [[column(0), column(1)], [column(2), column(3)]]);
+            (hit, miss) =
+                (is_swept & swept_hit | !is_swept & hit, is_swept & swept_miss | !is_swept & miss);
+            swept |= is_swept.to_bitmask() << at;
+        }
+        hits |= hit.to_bitmask() << at;
+        open |= (!(hit | miss)).to_bitmask() << at;
+    }
+    (hits, open) = (hits & real, open & real);
+    if data.has_only_circles() {
+        return [hits, open];
+    }
+    let [more, misses] = classify_proxies(simd, data, pairs, open & !swept);
+    [hits | more, open & !(more | misses)]
+}
+
+/// The packed boxes of the first and of the second colliders of some pairs.
+#[inline(always)]
+fn boxes<S: Simd>(simd: S, data: &ColliderData, pairs: &[IdPair]) -> [AabbLanes<S>; 2] {
+    let (aabbs, pairs) = (data.aabbs(), &pairs[..S::f32s::LEN]);
+    [
+        AabbLanes::gather(
+            simd,
+            #[inline(always)]
+            |lane| &aabbs[split_pair(pairs[lane]).0 as usize],
+        ),
+        AabbLanes::gather(
+            simd,
+            #[inline(always)]
+            |lane| &aabbs[split_pair(pairs[lane]).1 as usize],
+        ),
+    ]
+}
+
+/// The lanes whose circles certainly touch, and those whose circles certainly do not.
+#[inline(always)]
+fn compare_circles<S: Simd>(dx: S::f32s, dy: S::f32s, reach: S::f32s) -> [S::mask32s; 2] {
     let excess = ((dx * dx + dy * dy).to_bits() - (reach * reach).to_bits()).bitcast::<S::i32s>();
     let steps = SQUARE_ERROR_ULPS.cast_signed();
-    let (within, apart) = (excess.simd_lt(-steps), excess.simd_gt(steps));
-    if only_circles {
-        return [within.to_bitmask(), (!(within | apart)).to_bitmask()];
-    }
+    [excess.simd_lt(-steps), excess.simd_gt(steps)]
+}
+
+/// The certain hits and misses among packed boxes of any kind.
+#[inline(always)]
+fn compare_boxes<S: Simd>(a: AabbLanes<S>, b: AabbLanes<S>) -> [S::mask32s; 2] {
+    let ([ax, ay], [bx, by]) = (a.spans, b.spans);
+    let [within, apart] =
+        compare_circles::<S>(ax.center - bx.center, ay.center - by.center, ax.half + bx.half);
     let meet = ax.min().max(bx.min()).simd_le(ax.max().min(bx.max()))
         & ay.min().max(by.min()).simd_le(ay.max().min(by.max()));
     let circles = a.are_circles & b.are_circles;
-    let hit = (circles & within) | (a.are_boxes & b.are_boxes & meet);
-    [hit.to_bitmask(), (meet & !(hit | (circles & apart))).to_bitmask()]
+    [(circles & within) | (a.are_boxes & b.are_boxes & meet), !meet | (circles & apart)]
 }
 
+/// The lanes that have a swept circle, and the certain hits and misses among those. A start is NaN for any other collider.
 #[inline(always)]
-fn load<S: Simd>(simd: S, rows: &ProxyRows, at: usize) -> ObbProxies<S> {
-    ObbProxies([columns(simd, &rows[0][at..]), columns(simd, &rows[1][at..])])
+fn compare_sweeps<S: Simd>(
+    [a, b]: [AabbLanes<S>; 2],
+    [from_a, from_b]: [[S::f32s; 2]; 2],
+) -> (S::mask32s, [S::mask32s; 2]) {
+    let (a_rests, b_rests) = (from_a[0].is_nan(), from_b[0].is_nan());
+    let [mut start, mut end] = [from_a; 2];
+    for axis in 0..2 {
+        let (to_a, to_b) = (a.spans[axis].center, b.spans[axis].center);
+        start[axis] = a_rests.select(to_a, from_a[axis]) - b_rests.select(to_b, from_b[axis]);
+        end[axis] = to_a - to_b;
+    }
+    let [hit, miss] = classify_swept_circles::<S>(start, end, a.spans[0].half + b.spans[0].half);
+    let circles = a.are_circles & b.are_circles;
+    (!(a_rests & b_rests), [hit & circles, miss & circles])
+}
+
+/// The certain hits and misses among the `wanted` pairs.
+#[inline(always)]
+fn classify_proxies<S: Simd>(
+    simd: S,
+    data: &ColliderData,
+    pairs: &[IdPair; BLOCK],
+    wanted: u64,
+) -> [u64; 2] {
+    let (lanes, mut hits, mut misses) = (S::f32s::LEN, 0, 0);
+    for at in (0..BLOCK).step_by(lanes) {
+        let (pairs, wanted) = (&pairs[at..at + lanes], wanted >> at & ((1 << lanes) - 1));
+        if wanted != 0 {
+            let mut sides = [None; 2];
+            for (side, shift) in sides.iter_mut().zip([32, 0]) {
+                *side = Some(proxies(
+                    simd,
+                    data,
+                    #[inline(always)]
+                    |lane| (pairs[lane] >> shift) as u32 as usize,
+                ));
+            }
+            if let [Some(a), Some(b)] = sides {
+                let [hit, miss] = a.classify(b, wanted);
+                (hits, misses) = (hits | (hit & wanted) << at, misses | (miss & wanted) << at);
+            }
+        }
+    }
+    [hits, misses]
 }
 
 /// Moving a circle writes only its packed box, so its proxy is made from that.
 #[inline(always)]
-fn or_circles<S: Simd>(simd: S, proxies: ObbProxies<S>, aabbs: AabbLanes<S>) -> ObbProxies<S> {
-    let AabbLanes { spans: [x, y], are_circles, .. } = aabbs;
-    proxies.or_circles(simd, are_circles, [x.center, y.center, x.half])
+fn proxies<S: Simd>(simd: S, data: &ColliderData, id: impl Fn(usize) -> usize) -> ObbProxies<S> {
+    let (aabbs, proxies) = (data.aabbs(), &data.proxies()[..data.aabbs().len()]);
+    let AabbLanes { spans: [x, y], are_circles, .. } = AabbLanes::gather(
+        simd,
+        #[inline(always)]
+        |lane| &aabbs[id(lane)],
+    );
+    ObbProxies([
+        gather_columns(
+            simd,
+            #[inline(always)]
+            |lane| &proxies[id(lane)][0],
+        ),
+        gather_columns(
+            simd,
+            #[inline(always)]
+            |lane| &proxies[id(lane)][1],
+        ),
+    ])
+    .or_circles(simd, are_circles, [x.center, y.center, x.half])
 }

@@ -1,14 +1,10 @@
 //! Writes the caller's list of pairs, by merging new pairs with cached ones.
 
-use fearless_simd::{Level, dispatch};
+use fearless_simd::Level;
 
-use crate::broad_phase::{IdPair, split_pair};
+use crate::broad_phase::{IdPair, merge_few, split_pair};
 use crate::world::storage::Storage;
 use crate::world::{Handle, Pair};
-
-/// The merge always copies this number of cached pairs. Few runs are longer, so this avoids a branch
-/// misprediction.
-const AT_ONCE: usize = 16;
 
 /// The cached pairs of static colliders, sorted.
 #[derive(Clone, Copy)]
@@ -44,7 +40,7 @@ pub(crate) fn write_pairs(
         write(written, fresh, |id| storage.data.handle(id));
     }
     order_by_mask(storage, written);
-    dispatch!(level, _ => merge(fresh, kept, pairs));
+    merge_few(level, fresh, (kept.pairs, kept.keys), pairs);
 }
 
 /// Puts the collider whose mask accepts the other first. Each pair must have the lower handle first.
@@ -59,25 +55,4 @@ pub(crate) fn order_by_mask(storage: &Storage, pairs: &mut [Pair]) {
                 std::hint::select_unpredictable(lower_accepts, (pair.a, pair.b), (pair.b, pair.a));
         }
     }
-}
-
-/// Merges in place. `pairs` has space for the cached pairs, followed by the fresh ones, whose keys are
-/// given.
-#[inline(always)]
-fn merge(fresh: &[IdPair], CachedPairs { pairs: kept, keys }: CachedPairs<'_>, pairs: &mut [Pair]) {
-    let (mut old, mut new) = (0, 0);
-    while let (Some(&key), Some(next)) = (fresh.get(new), keys[old..].first_chunk::<AT_ONCE>()) {
-        pairs[old + new..][..AT_ONCE].copy_from_slice(&kept[old..][..AT_ONCE]);
-        // Keys are far below 2^63, so the sign of a difference compares them.
-        let earlier = next.iter().map(|own| own.wrapping_sub(key) >> 63).sum::<u64>() as usize;
-        old += earlier;
-        // If the whole run was earlier, the next copy overwrites this.
-        pairs[old + new] = pairs[kept.len() + new];
-        new += usize::from(earlier < AT_ONCE);
-    }
-    while let (Some(key), Some(own)) = (fresh.get(new), keys.get(old)) {
-        pairs[old + new] = if own < key { kept[old] } else { pairs[kept.len() + new] };
-        *if own < key { &mut old } else { &mut new } += 1;
-    }
-    pairs[old + new..][..kept.len() - old].copy_from_slice(&kept[old..]);
 }

@@ -3,84 +3,127 @@
 use fearless_simd::Level;
 
 use super::active_list::ActiveList;
-use super::narrow_phase::{NarrowPhase, keep};
-use crate::broad_phase::{GridPairFinder, IdPair, PairSearch, StaticGrids};
+use super::cache::Scratch;
+use super::narrow_phase::{keep, keep_touching};
+use crate::broad_phase::{IdPair, PackedAabb, PairSearch, StaticGrids, ordered};
 use crate::math::Vec2;
+use crate::util::bits::IdSet;
 use crate::world::layer_groups::LayerFilter;
 use crate::world::storage::Storage;
 
-pub(crate) struct PairPass<'a> {
-    pub(crate) level: Level,
-    pub(crate) storage: &'a Storage,
-    pub(crate) grid_search: &'a mut GridPairFinder,
-    /// Scratch space, with capacity for every collider.
-    pub(crate) queries: &'a mut Vec<u32>,
-    pub(crate) found: &'a mut Vec<IdPair>,
+/// The pairs that a pass finds.
+#[derive(Clone, Copy)]
+pub(crate) enum Wanted {
+    Touching,
+    /// Those whose boxes overlap, until the list has this length.
+    Overlapping {
+        limit: usize,
+    },
+}
+
+pub(crate) struct PairPass<'a, 's> {
+    scratch: &'a mut Scratch<'s>,
+    output: Output<'a>,
     /// The number of box tests so far.
     pub(crate) tests: u64,
 }
 
-impl PairPass<'_> {
-    /// Finds the pairs within a list, in any order. Returns the cell size of the first grid, if there
-    /// was one.
-    pub(crate) fn among(&mut self, list: &mut ActiveList) -> Option<Vec2> {
-        let storage = self.storage;
-        let mut narrow_phase = NarrowPhase::new(self.level, storage, self.found);
-        let mut receive = |mut candidates: &mut [IdPair]| {
-            if storage.data.groups().any_mixed() {
-                candidates = keep(candidates, |a, b| {
-                    storage.data.layer_filter(a).intersects(storage.data.layer_filter(b))
-                });
-            }
-            narrow_phase.keep_touching(candidates);
-        };
-        let mut search = PairSearch::new(self.level, storage.data.aabbs(), &mut receive);
-        let ActiveList { ids, classes } = list;
+struct Output<'a> {
+    storage: &'a Storage,
+    /// The boxes to search, by id.
+    aabbs: &'a [PackedAabb],
+    wanted: Wanted,
+    found: &'a mut Vec<IdPair>,
+}
+
+impl<'a, 's> PairPass<'a, 's> {
+    /// A pass that appends its pairs to `found` in any order, each with the lower id first.
+    pub(crate) fn new(
+        storage: &'a Storage,
+        aabbs: &'a [PackedAabb],
+        scratch: &'a mut Scratch<'s>,
+        wanted: Wanted,
+        found: &'a mut Vec<IdPair>,
+    ) -> Self {
+        Self { scratch, output: Output { storage, aabbs, wanted, found }, tests: 0 }
+    }
+
+    /// Finds the pairs within a list. Returns the cell size of the first grid, if there was one.
+    pub(crate) fn among(&mut self, ActiveList { ids, classes }: &mut ActiveList) -> Option<Vec2> {
+        let Scratch { level, ref mut grid_search, ref mut queries } = *self.scratch;
+        let (aabbs, needs_filter) =
+            (self.output.aabbs, self.output.storage.data.groups().any_mixed());
+        let mut receive =
+            |candidates: &mut [IdPair]| self.output.add(level, candidates, needs_filter);
+        let mut search = PairSearch::new(level, aabbs, &mut receive);
         for (index, class) in classes.iter().enumerate() {
-            self.queries.clear();
+            queries.clear();
             for other in classes[index + 1..]
                 .iter()
                 .filter(|other| other.layer_filter.intersects(class.layer_filter))
             {
-                self.queries.extend_from_slice(&ids[other.id_range.clone()]);
+                queries.extend_from_slice(&ids[other.id_range.clone()]);
             }
             let members = &mut ids[class.id_range.clone()];
             if class.layer_filter.intersects(class.layer_filter) {
-                self.grid_search.within(&mut search, members, self.queries);
+                grid_search.within(&mut search, members, queries);
             } else {
-                self.grid_search.between(&mut search, members, self.queries);
+                grid_search.between(&mut search, members, queries);
             }
         }
         self.tests += search.finish();
         search.cell
     }
 
-    /// Finds the pairs of a listed collider and a static one.
-    pub(crate) fn against(&mut self, list: &mut ActiveList, cache: &StaticGrids<LayerFilter>) {
-        let storage = self.storage;
-        if storage.activity.statics().len() == 0 {
+    /// Finds the pairs of a listed collider and one of the `members` of an index. No listed collider may be a member.
+    pub(crate) fn against(
+        &mut self,
+        list: &mut ActiveList,
+        index: &StaticGrids<LayerFilter>,
+        members: &IdSet,
+    ) {
+        if members.len() == 0 {
             return;
         }
-        let mut narrow_phase = NarrowPhase::new(self.level, storage, self.found);
-        let all_collide = storage.data.groups().all_collide();
+        let Scratch { level, ref mut grid_search, ref mut queries } = *self.scratch;
+        let (aabbs, needs_filter) =
+            (self.output.aabbs, !self.output.storage.data.groups().all_collide());
         let mut receive = |candidates: &mut [IdPair]| {
             // The grids still hold colliders that have changed, and their classes may be out of date.
-            let mut candidates = keep(candidates, |a, b| {
-                storage.activity.statics().contains(a) | storage.activity.statics().contains(b)
-            });
-            if !all_collide {
-                candidates = keep(candidates, |a, b| {
-                    storage.data.layer_filter(a).intersects(storage.data.layer_filter(b))
-                });
-            }
-            narrow_phase.keep_touching(candidates);
+            let candidates = keep(candidates, |a, b| members.contains(a) | members.contains(b));
+            self.output.add(level, candidates, needs_filter)
         };
-        let mut search = PairSearch::new(self.level, storage.data.aabbs(), &mut receive);
-        for class in &list.classes {
-            let members = &mut list.ids[class.id_range.clone()];
+        let mut search = PairSearch::new(level, aabbs, &mut receive);
+        for class in list.classes.iter().filter(|class| !class.id_range.is_empty()) {
             let wanted = |layer_filter| class.layer_filter.intersects(layer_filter);
-            cache.query(&mut search, self.grid_search, members, self.queries, wanted);
+            index.query(
+                &mut search,
+                grid_search,
+                &mut list.ids[class.id_range.clone()],
+                queries,
+                wanted,
+            );
         }
         self.tests += search.finish();
+    }
+}
+
+impl Output<'_> {
+    /// Returns whether there is room for more.
+    fn add(&mut self, level: Level, mut candidates: &mut [IdPair], needs_filter: bool) -> bool {
+        let Self { storage, aabbs, .. } = *self;
+        if needs_filter {
+            candidates = keep(candidates, |a, b| {
+                storage.data.layer_filter(a).intersects(storage.data.layer_filter(b))
+            });
+        }
+        let Wanted::Overlapping { limit } = self.wanted else {
+            keep_touching(level, storage, candidates, None, self.found);
+            return true;
+        };
+        let kept = keep(candidates, |a, b| aabbs[a as usize].overlaps(aabbs[b as usize]));
+        let room = limit.saturating_sub(self.found.len());
+        self.found.extend(kept.iter().take(room).map(|&pair| ordered(pair)));
+        kept.len() < room
     }
 }

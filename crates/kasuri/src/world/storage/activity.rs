@@ -8,12 +8,15 @@
 //!
 //! **Invariant:** each enabled collider is in exactly one state, and any change makes it active. A disabled one is in
 //! none.
+//!
+//! An active collider may also be *anchored* to a fat box. It stays so when it moves, since each search checks that box.
 
 use fearless_simd::dispatch;
 use fearless_simd::prelude::*;
 
+use super::data::ColliderData;
 use super::inactive_grid::InactiveGrid;
-use crate::broad_phase::{AabbBatch, PackedAabb};
+use crate::broad_phase::{AabbBatch, AabbLanes, PackedAabb};
 use crate::error::Error;
 use crate::shape::{Aabb, ShapeRef, validate};
 use crate::util::bits::{IdSet, low_mask, set_bits};
@@ -23,6 +26,7 @@ use crate::util::simd;
 #[derive(Debug, Default)]
 pub(in crate::world) struct Activity {
     active: IdSet,
+    anchored: IdSet,
     statics: IdSet,
     inactive: IdSet,
     inactive_grid: InactiveGrid,
@@ -80,18 +84,34 @@ impl Activity {
         self.dirty = Dirty::default();
     }
 
-    pub(super) fn mark_regrouped(&mut self) {
+    #[inline(always)]
+    pub(in crate::world) fn anchored(&self) -> &IdSet {
+        &self.anchored
+    }
+
+    pub(in crate::world) fn anchor_all_but(&mut self, others: &IdSet) {
+        self.anchored.assign(&self.active, |first, bits| bits & !others.word(first));
+    }
+
+    pub(in crate::world) fn release_anchored(&mut self) {
+        self.anchored.clear();
+    }
+
+    pub(super) fn mark_regrouped(&mut self, id: u32) {
+        self.anchored.remove(id);
         self.dirty.active_list = true;
     }
 
     pub(super) fn reserve(&mut self, slots: usize) {
-        for set in [&mut self.active, &mut self.statics, &mut self.inactive] {
+        for set in [&mut self.active, &mut self.anchored, &mut self.statics, &mut self.inactive] {
             set.reserve(slots);
         }
     }
 
-    pub(super) fn copy_from(&mut self, source: &Self) {
+    pub(super) fn copy_from(&mut self, source: &Self, slots: usize) {
         self.active.copy_from(&source.active);
+        self.anchored.clear();
+        self.anchored.reserve(slots);
         self.statics.copy_from(&source.statics);
         self.inactive.copy_from(&source.inactive);
         self.inactive_grid.copy_from(&source.inactive_grid);
@@ -110,6 +130,7 @@ impl Activity {
     pub(super) fn remove(&mut self, id: u32) {
         debug_assert!(self.active.contains(id));
         self.active.remove(id);
+        self.anchored.remove(id);
         self.dirty.active_list = true;
     }
 
@@ -166,9 +187,9 @@ impl Activity {
     /// Activates the inactive colliders that now overlap a region, and deactivates all that overlap none.
     /// Unless the active list is dirty, `listed` must start with the active colliders.
     #[inline]
-    pub(in crate::world) fn apply_regions(&mut self, aabbs: &[PackedAabb], listed: &[u32]) {
+    pub(in crate::world) fn apply_regions(&mut self, data: &ColliderData, listed: &[u32]) {
         if self.has_regions {
-            self.update_inactive(aabbs, listed);
+            self.update_inactive(data, listed);
         } else if self.inactive.len() > 0 {
             self.activate_inactive();
         }
@@ -181,25 +202,28 @@ impl Activity {
         self.dirty.active_list = true;
     }
 
-    fn update_inactive(&mut self, aabbs: &[PackedAabb], listed: &[u32]) {
-        if !self.inactive_grid.has_room(aabbs.len()) {
+    fn update_inactive(&mut self, data: &ColliderData, listed: &[u32]) {
+        if !self.inactive_grid.has_room(data.slot_count()) {
             self.activate_inactive();
             // If the cells are somewhat smaller than the regions, a moving region tests few colliders in vain.
             let sides = self.regions.iter().map(|region| (region.max - region.min).max_element());
             self.inactive_grid
-                .reset(aabbs.len(), sides.reduce(f32::min).map_or(1.0, |side| side / 8.0));
+                .reset(data.slot_count(), sides.reduce(f32::min).map_or(1.0, |side| side / 8.0));
         }
         let Self {
             active, statics, inactive, inactive_grid, dirty, regions, applied, leaving, ..
         } = self;
         leaving.clear();
-        reserve_total(leaving, aabbs.len());
+        reserve_total(leaving, data.slot_count());
         if !dirty.active_list {
             let ids = &listed[..active.len()];
-            dispatch!(simd::level(), simd => list_outside(simd, regions, aabbs, ids, leaving));
+            dispatch!(simd::level(), simd => list_outside(simd, regions, data.aabbs(), ids, leaving));
+            if data.has_swept_circles() {
+                leaving.retain(|&id| !overlaps_any(regions, data.swept_aabb(id)));
+            }
         }
         let mut list_if_outside = |id: u32| {
-            if !overlaps_any(regions, aabbs[id as usize]) {
+            if !overlaps_any(regions, data.swept_aabb(id)) {
                 leaving.push(id);
             }
         };
@@ -210,7 +234,7 @@ impl Activity {
             statics.for_each(list_if_outside);
             for region in regions.iter().filter(|region| !applied.contains(region)) {
                 inactive_grid.take(*region, |id| {
-                    let enters = overlaps_any(&[*region], aabbs[id as usize]);
+                    let enters = overlaps_any(&[*region], data.swept_aabb(id));
                     if enters {
                         inactive.remove(id);
                         active.insert(id);
@@ -226,9 +250,10 @@ impl Activity {
             dirty.static_pairs |= statics.contains(id);
             dirty.active_list = true;
             active.remove(id);
+            self.anchored.remove(id);
             statics.remove(id);
             inactive.insert(id);
-            inactive_grid.add(id, aabbs[id as usize]);
+            inactive_grid.add(id, data.swept_aabb(id));
         }
     }
 
@@ -239,6 +264,7 @@ impl Activity {
         for id in ids.clone() {
             let states = sets.iter().filter(|set| set.contains(id)).count();
             assert_eq!(states, usize::from(is_enabled(id)), "the states of slot {id}");
+            assert!(self.active.contains(id) || !self.anchored.contains(id), "slot {id}");
         }
         for set in sets {
             assert_eq!(set.len(), ids.clone().filter(|&id| set.contains(id)).count());
@@ -264,13 +290,13 @@ fn list_outside<S: Simd>(
     ids: &[u32],
     outside: &mut Vec<u32>,
 ) {
-    let mut block = AabbBatch::new();
+    let mut batch = AabbBatch::new();
     for ids in ids.chunks(AabbBatch::LEN) {
-        block.gather(aabbs, ids);
+        let block = batch.gather(aabbs, ids);
         let mut left = low_mask(ids.len());
         for &Aabb { min, max } in regions {
             for at in (0..AabbBatch::LEN).step_by(S::f32s::LEN) {
-                let [x, y] = block.spans(simd, at);
+                let [x, y] = AabbLanes::load(simd, &block[at..]).spans;
                 let meet = x.min().simd_le(max.x) & x.max().simd_ge(min.x);
                 left &=
                     !((meet & y.min().simd_le(max.y) & y.max().simd_ge(min.y)).to_bitmask() << at);

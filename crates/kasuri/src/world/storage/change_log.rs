@@ -68,14 +68,14 @@ impl ChangeLog {
         self.bvh.invalidate();
     }
 
-    /// Runs a query on the BVH, after applying the recorded changes. `len` is the number of colliders.
+    /// Runs a query on the BVH, after applying the recorded changes.
     #[inline]
     pub(in crate::world) fn query(
         &self,
-        (data, len): (&ColliderData, usize),
+        data: &ColliderData,
         scratch: &Mutex<GridPairFinder>,
         query: &mut BvhQuery<'_>,
     ) {
-        self.bvh.search(data, (self.changes, len), scratch, query);
+        self.bvh.search(data, scratch, query);
     }
 }

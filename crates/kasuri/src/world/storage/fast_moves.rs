@@ -80,20 +80,23 @@ impl Storage {
         let (part_len, level, clock) =
             (handles.len().div_ceil(parts), simd::level(), self.log.clock());
         let moves = handles.par_chunks(part_len).zip(positions.par_chunks(part_len));
-        let all_qualify =
-            self.data.slots()[run.clone()].par_chunks(part_len).zip(moves).enumerate().all(
-                |(part, (slots, (handles, positions)))| {
-                    run_qualifies(level, slots, run.start + part * part_len, handles, positions)
-                },
-            );
-        if all_qualify {
-            let chunks = self.data.circles_mut()[run]
-                .par_chunks_mut(part_len)
-                .zip(positions.par_chunks(part_len));
-            let count = chunks.map(|(aabbs, to)| move_each(aabbs, to, clock)).sum::<u64>();
-            self.log.record_many(count);
-        }
-        all_qualify
+        // Inside the pool, its threads stay awake from one stage to the next.
+        rayon::scope(|_| {
+            let all_qualify =
+                self.data.slots()[run.clone()].par_chunks(part_len).zip(moves).enumerate().all(
+                    |(part, (slots, (handles, positions)))| {
+                        run_qualifies(level, slots, run.start + part * part_len, handles, positions)
+                    },
+                );
+            if all_qualify {
+                let chunks = self.data.circles_mut()[run]
+                    .par_chunks_mut(part_len)
+                    .zip(positions.par_chunks(part_len));
+                let count = chunks.map(|(aabbs, to)| move_each(aabbs, to, clock)).sum::<u64>();
+                self.log.record_many(count);
+            }
+            all_qualify
+        })
     }
 
     /// The ids from the first handle's to the last one's, if their number equals that of the handles.

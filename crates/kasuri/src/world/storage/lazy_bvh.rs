@@ -8,13 +8,10 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Mutex, MutexGuard, OnceLock, PoisonError};
 
 use super::data::ColliderData;
-use crate::broad_phase::{BuildContext, Bvh, BvhQuery, GridPairFinder, scan_items};
+use crate::broad_phase::{BuildContext, Bvh, BvhQuery, GridPairFinder};
 
-/// If more than one collider in this number has changed, a rebuild is faster than updating each.
-const REBUILD_DIVISOR: usize = 8;
-/// A rebuild takes about as long as this number of brute-force queries. So a game that moves everything
-/// and then makes only a few queries never pays for a rebuild.
-const SCANS_PER_REBUILD: u32 = 4;
+/// If more than one collider in this number has changed, refitting the whole tree is faster than updating each.
+const REFIT_DIVISOR: usize = 16;
 
 #[derive(Debug, Default)]
 pub(super) struct LazyBvh {
@@ -30,8 +27,8 @@ struct BvhState {
     /// The number of slots for which memory is reserved.
     reserved: usize,
     changed: Vec<u32>,
-    /// The number of brute-force queries since the world's count of changes was about the second value.
-    scans: (u32, u64),
+    /// The [membership](ColliderData::membership) of the colliders that the tree holds.
+    membership: u64,
 }
 
 /// Locks a mutex and ignores poisoning. No lock here guards anything that a panic could leave half
@@ -59,7 +56,7 @@ impl LazyBvh {
         }
     }
 
-    /// Makes the next query rebuild the tree.
+    /// Makes the next query refit the whole tree.
     pub(super) fn invalidate(&mut self) {
         self.mark_stale();
         *self.is_tracking.get_mut() = false;
@@ -77,39 +74,10 @@ impl LazyBvh {
     pub(super) fn search(
         &self,
         data: &ColliderData,
-        counts: (u64, usize),
         scratch: &Mutex<GridPairFinder>,
         query: &mut BvhQuery<'_>,
     ) {
-        if self.fresh.get().is_none() && self.prefers_brute_force(data, counts, scratch) {
-            return scan_items(data.aabbs(), data.items(), query);
-        }
         self.fresh.get_or_init(|| self.refreshed(data, scratch, query)).bvh.search(query);
-    }
-
-    fn prefers_brute_force(
-        &self,
-        data: &ColliderData,
-        (changes, len): (u64, usize),
-        scratch: &Mutex<GridPairFinder>,
-    ) -> bool {
-        if self.is_tracking.load(Ordering::Relaxed) {
-            return false;
-        }
-        let mut stale = lock(&self.stale);
-        // Another thread may have taken the tree in the meantime, to publish it.
-        if self.is_tracking.load(Ordering::Relaxed) {
-            return false;
-        }
-        let state = stale.get_or_insert_default();
-        // Reserving the memory now means that a later frame with more queries allocates nothing.
-        state.reserve(data, &mut lock(scratch));
-        let (scans, since) = &mut state.scans;
-        if changes.abs_diff(*since) > (len / REBUILD_DIVISOR) as u64 {
-            (*scans, *since) = (0, changes);
-        }
-        *scans = scans.saturating_add(1);
-        *scans <= SCANS_PER_REBUILD
     }
 
     fn refreshed(
@@ -120,15 +88,24 @@ impl LazyBvh {
     ) -> Box<BvhState> {
         let mut stale = lock(&self.stale);
         let (mut state, scratch) = (stale.take().unwrap_or_default(), &mut *lock(scratch));
-        let was_tracking =
-            !state.reserve(data, scratch) & self.is_tracking.swap(true, Ordering::Relaxed);
-        let BvhState { bvh, changed, .. } = &mut *state;
+        let (is_empty, was_tracking) =
+            (state.reserve(data, scratch), self.is_tracking.swap(true, Ordering::Relaxed));
+        let BvhState { bvh, changed, membership, .. } = &mut *state;
+        let has_same_items = std::mem::replace(membership, data.membership()) == data.membership();
         let context = &mut BuildContext {
             simd_level: query.simd_level,
             aabbs: data.aabbs(),
             grid_search: scratch,
         };
-        if !(was_tracking && changed.iter().all(|&id| bvh.update(context, id, data.item(id)))) {
+        let is_updated = if is_empty {
+            false
+        } else if was_tracking {
+            changed.iter().all(|&id| bvh.update(context, id, data.item(id)))
+        } else {
+            (has_same_items || bvh.match_items(context, data.slot_count(), |id| data.item(id)))
+                && bvh.refit_all(context)
+        };
+        if !is_updated {
             bvh.rebuild(context, data.items());
         }
         changed.clear();
@@ -147,7 +124,7 @@ impl BvhState {
         scratch.reserve(slots);
         let emptied = self.bvh.reserve(slots);
         if emptied {
-            self.changed = Vec::with_capacity(slots / REBUILD_DIVISOR + 8);
+            self.changed = Vec::with_capacity(slots / REFIT_DIVISOR + 8);
         }
         emptied
     }

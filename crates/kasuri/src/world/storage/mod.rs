@@ -20,7 +20,8 @@ use std::num::NonZeroU32;
 
 use activity::Activity;
 use change_log::ChangeLog;
-use data::{ColliderData, Placement};
+pub(super) use data::ColliderData;
+use data::Placement;
 pub(super) use lazy_bvh::unlocked;
 
 use super::{Collider, Handle};
@@ -28,7 +29,8 @@ use crate::error::Error;
 use crate::layer::{Layer, Mask};
 use crate::math::{Pose, Rotation, Vec2};
 use crate::query::check_direction;
-use crate::shape::{Aabb, Shape, validate};
+use crate::shape::{Aabb, Circle, Shape, validate};
+use crate::util::bits::set_bits;
 
 #[derive(Debug, Default)]
 pub(super) struct Storage {
@@ -41,22 +43,57 @@ impl Storage {
     /// Copies the colliders of `source` without freeing this storage's memory. None of them is static.
     pub(super) fn copy_from(&mut self, source: &Self) {
         self.data.copy_from(&source.data);
-        self.activity.copy_from(&source.activity);
+        self.activity.copy_from(&source.activity, source.data.slot_count());
         self.log.record_copy(&source.log, source.activity.len());
         self.activate_statics();
     }
 
+    #[inline]
     pub(super) fn insert(&mut self, collider: Collider) -> Result<Handle, Error> {
+        match collider {
+            Collider {
+                shape: Shape::Circle(circle),
+                pose,
+                layer,
+                mask,
+                user,
+                swept: false,
+                one_way: None,
+            } => self.insert_circle(circle, pose, (layer, mask), user),
+            _ => self.insert_any(collider),
+        }
+    }
+
+    /// Inserts a plain circle. Games replace those by the thousand, and this saves copying a whole [`Shape`] around.
+    fn insert_circle(
+        &mut self,
+        circle: Circle,
+        pose: Pose,
+        filter: (Layer, Mask),
+        user: u64,
+    ) -> Result<Handle, Error> {
+        let placement = Placement::of_circle(circle, pose)?;
+        let id = self.vacant_slot()?;
+        self.data.occupy(id, filter, user);
+        self.activity.insert(id);
+        self.data.store_inline(id, placement, self.log.clock());
+        self.record_change(id);
+        Ok(self.data.handle(id))
+    }
+
+    fn insert_any(&mut self, collider: Collider) -> Result<Handle, Error> {
         let Collider { shape, pose, layer, mask, user, swept, one_way } = collider;
         one_way.map_or(Ok(()), check_direction)?;
         let placement = Placement::new(shape, pose, swept.then_some(pose.position))?;
-        let id = match self.data.pop_vacant() {
-            Some(id) => id,
-            None => self.add_slot(NonZeroU32::MIN)?,
-        };
+        let id = self.vacant_slot()?;
         self.occupy(id, placement, (layer, mask), user);
         self.data.set_one_way(id, one_way);
         Ok(self.data.handle(id))
+    }
+
+    #[inline(always)]
+    fn vacant_slot(&mut self) -> Result<u32, Error> {
+        self.data.pop_vacant().map_or_else(|| self.add_slot(NonZeroU32::MIN), Ok)
     }
 
     fn add_slot(&mut self, generation: NonZeroU32) -> Result<u32, Error> {
@@ -144,7 +181,7 @@ impl Storage {
 
     pub(super) fn set_layer_filter(&mut self, id: u32, layer: Layer, mask: Mask) {
         if self.data.set_layer_filter(id, layer, mask, self.log.clock()) {
-            self.activity.mark_regrouped();
+            self.activity.mark_regrouped(id);
             self.record_change(id);
         }
     }
@@ -162,7 +199,16 @@ impl Storage {
     }
 
     pub(super) fn restart_sweeps(&mut self) {
-        self.data.restart_sweeps(self.log.clock(), |id| self.log.record(id, &mut self.activity));
+        let mut from = 0;
+        while let Some(first) = self.data.swept().next_word(from) {
+            let changed = self.data.restart_sweeps(
+                first,
+                self.activity.active().word(first),
+                self.log.clock(),
+            );
+            set_bits(changed).for_each(|bit| self.record_change(first + bit as u32));
+            from = first + 64;
+        }
     }
 
     /// Subtracts `origin` from every position, sweep and awake region. On an error, nothing changes.

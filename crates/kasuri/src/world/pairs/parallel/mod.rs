@@ -14,10 +14,10 @@ use merge::Merger;
 use strips::Strips;
 
 use super::active_list::ActiveList;
+use super::cache::{PairCache, Scratch};
 use super::narrow_phase::keep;
-use super::pass::PairPass;
-use super::static_cache::StaticCache;
-use crate::broad_phase::{GridPairFinder, IdPair, split_pair};
+use super::pass::{PairPass, Wanted};
+use crate::broad_phase::{GridPairFinder, IdPair, PackedAabb};
 use crate::error::Error;
 use crate::util::bits::IdSet;
 use crate::util::buffers::reserve_total;
@@ -27,15 +27,15 @@ use crate::world::{Events, Handle, Pair, World};
 
 impl World {
     /// With fewer moving colliders than this, a search for pairs stays on the calling thread.
-    pub const MIN_PARALLEL_COLLIDERS: usize = 16_000;
+    pub const MIN_PARALLEL_COLLIDERS: usize = 50_000;
     /// A shorter batch of moves stays on the calling thread.
-    pub const MIN_PARALLEL_MOVES: usize = 40_000;
+    pub const MIN_PARALLEL_MOVES: usize = 200_000;
 
     /// Finds the same pairs as [`pairs`](Self::pairs), on the current rayon pool. With fewer than
-    /// 16,000 moving colliders, it runs on the calling thread.
+    /// 50,000 moving colliders, it runs on the calling thread.
     pub fn par_pairs(&mut self, pairs: &mut Vec<Pair>) {
         self.finder.par_find(&mut self.storage, pairs);
-        self.time_sweeps(pairs, |_, _| {});
+        self.time_sweeps(pairs, None);
     }
 
     /// Runs a [`step`](Self::step) whose pairs are found by [`par_pairs`](Self::par_pairs).
@@ -44,8 +44,8 @@ impl World {
         self.close_frame(events);
     }
 
-    /// Moves colliders as [`set_positions`](Self::set_positions) does. It uses several threads for tens
-    /// of thousands of circles whose handles are in the order of their [indices](Handle::index).
+    /// Moves colliders as [`set_positions`](Self::set_positions) does. It uses several threads for 200,000
+    /// or more circles whose handles are in the order of their [indices](Handle::index).
     ///
     /// # Errors
     /// Fails as [`set_positions`](Self::set_positions) does.
@@ -106,24 +106,27 @@ impl ParallelPairs {
     /// faster.
     pub(crate) fn search(
         &mut self,
-        storage: &Storage,
+        (storage, aabbs): (&Storage, &[PackedAabb]),
         list: &ActiveList,
-        cache: &StaticCache,
+        cache: &PairCache,
         pairs: &mut Vec<Pair>,
     ) -> Option<u64> {
         let (ids, level) = (&list.ids[..storage.activity.active().len()], simd::level());
+        if storage.activity.anchored().len() > 0 {
+            return None;
+        }
         let parts =
             Some(parts_for(ids.len(), World::MIN_PARALLEL_COLLIDERS)).filter(|&parts| parts > 1)?;
         self.reserve(storage.data.slot_count(), 0);
         let Self { strips, workers, mergers } = self;
-        strips.cut(storage.data.aabbs(), ids, parts)?;
+        strips.cut(aabbs, ids, parts)?;
         // Inside the pool, its threads stay awake from one stage to the next.
         rayon::scope(|_| {
-            strips.assign(level, storage.data.aabbs(), ids);
+            strips.assign(level, aabbs, ids);
             let workers = &mut workers[..parts];
             let search = |(strip, worker): (usize, &mut Worker)| {
                 strips.list(level, strip, list, (&mut worker.list, &mut worker.ghosts));
-                worker.search(level, storage, cache)
+                worker.search(level, (storage, aabbs), cache)
             };
             let tests = workers.par_iter_mut().enumerate().map(search).sum();
 
@@ -142,21 +145,29 @@ impl ParallelPairs {
 }
 
 impl Worker {
-    fn search(&mut self, level: Level, storage: &Storage, cache: &StaticCache) -> u64 {
+    fn search(
+        &mut self,
+        level: Level,
+        (storage, aabbs): (&Storage, &[PackedAabb]),
+        cache: &PairCache,
+    ) -> u64 {
         let Self { list, ghosts, grid_search, queries, found } = self;
         found.clear();
-        let mut pass = PairPass { level, storage, grid_search, queries, found, tests: 0 };
+        let scratch = &mut Scratch { level, grid_search, queries };
         // A pair belongs to the strip in which the later of its moving colliders starts.
+        let mut pass = PairPass::new(storage, aabbs, scratch, Wanted::Touching, found);
         pass.among(list);
-        pass.found.retain(|&pair| {
-            let (a, b) = split_pair(pair);
-            !(ghosts.contains(a) && ghosts.contains(b))
-        });
-        let own = pass.found.len();
-        pass.against(list, &cache.index);
-        let more =
-            keep(&mut pass.found[own..], |a, b| !(ghosts.contains(a) | ghosts.contains(b))).len();
-        let tests = pass.tests;
+        let mut tests = pass.tests;
+        let own = if ghosts.len() < 2 {
+            found.len()
+        } else {
+            keep(found, |a, b| !(ghosts.contains(a) & ghosts.contains(b))).len()
+        };
+        found.truncate(own);
+        let mut pass = PairPass::new(storage, aabbs, scratch, Wanted::Touching, found);
+        pass.against(list, &cache.index, storage.activity.statics());
+        tests += pass.tests;
+        let more = keep(&mut found[own..], |a, b| !(ghosts.contains(a) | ghosts.contains(b))).len();
         found.truncate(own + more);
         grid_search.reserve_pairs(found.len());
         grid_search.sort(level, found, storage.data.slot_count());

@@ -5,6 +5,7 @@
 
 mod bounds;
 mod shapes;
+mod sweeps;
 
 use std::num::NonZeroU32;
 
@@ -15,7 +16,7 @@ use crate::broad_phase::{BvhItem, MAX_IDS, PackedAabb};
 use crate::error::Error;
 use crate::layer::{Layer, Mask};
 use crate::math::{DVec2, Pose, Vec2};
-use crate::query::ObbProxy;
+use crate::query::ProxyRows;
 use crate::util::bits::IdSet;
 use crate::util::buffers::{copy_into, grow_scratch, push};
 use crate::world::Handle;
@@ -28,9 +29,9 @@ pub(super) enum ShapeStorage {
     /// A circle that is centred on its origin. Its packed box holds its position, radius and generation,
     /// so a move reads and writes nothing else.
     Centered,
-    /// Any other circle. Its cold data holds its local centre.
+    /// Any other circle that is not swept. Its cold data holds its local centre.
     OffCenter,
-    /// Any other shape, and any swept one. Its cold data holds its index in the out-of-line list.
+    /// Any other shape. Its cold data holds its index in the out-of-line list.
     OutOfLine,
 }
 
@@ -65,7 +66,7 @@ pub(in crate::world) struct ColliderData {
     slots: Vec<Slot>,
     aabbs: Vec<PackedAabb>,
     /// The proxies of the out-of-line colliders, by id. It is empty until there has been one.
-    proxies: Vec<ObbProxy>,
+    proxies: Vec<ProxyRows>,
     cold: Vec<ColdData>,
     /// The one-way directions by id, or zero. It is empty until there has been one.
     one_ways: Vec<Vec2>,
@@ -74,7 +75,12 @@ pub(in crate::world) struct ColliderData {
     /// The maximum distance from its origin of any shape that has ever been stored.
     max_reach: f32,
     groups: Groups,
+    membership: u64,
     swept: IdSet,
+    /// The swept colliders that are out of line.
+    swept_shapes: IdSet,
+    /// The starts of the other sweeps, by id. It is empty until there has been any sweep.
+    circle_starts: Vec<Vec2>,
 }
 
 impl ColliderData {
@@ -86,6 +92,9 @@ impl ColliderData {
         copy_into(&mut self.one_ways, &source.one_ways);
         copy_into(&mut self.out_of_line, &source.out_of_line);
         self.swept.copy_from(&source.swept);
+        self.swept_shapes.copy_from(&source.swept_shapes);
+        copy_into(&mut self.circle_starts, &source.circle_starts);
+        self.membership += 1;
         self.groups.clone_from(&source.groups);
         (self.first_vacant, self.max_reach) = (source.first_vacant, source.max_reach);
     }
@@ -113,8 +122,13 @@ impl ColliderData {
     }
 
     #[inline(always)]
-    pub(in crate::world) fn proxies(&self) -> &[ObbProxy] {
+    pub(in crate::world) fn proxies(&self) -> &[ProxyRows] {
         &self.proxies
+    }
+
+    #[inline(always)]
+    pub(super) fn swept(&self) -> &IdSet {
+        &self.swept
     }
 
     #[inline(always)]
@@ -140,6 +154,7 @@ impl ColliderData {
 
     pub(super) fn set_enabled(&mut self, id: u32, is_enabled: bool) {
         self.slots[id as usize].is_enabled = is_enabled;
+        self.membership += 1;
     }
 
     /// The ids of all colliders, in ascending order.
@@ -169,7 +184,7 @@ impl ColliderData {
         }
     }
 
-    /// Whether all colliders are circles that are not swept.
+    /// Whether all colliders are circles that are stored inline.
     pub(in crate::world) fn has_only_circles(&self) -> bool {
         self.out_of_line.is_empty()
     }
@@ -178,6 +193,11 @@ impl ColliderData {
     #[inline]
     pub(super) fn item(&self, id: u32) -> Option<BvhItem> {
         self.is_enabled(id).then(|| BvhItem::new(id, self.layer(id).number()))
+    }
+
+    /// A number that changes whenever an [`item`](Self::item) may have.
+    pub(super) fn membership(&self) -> u64 {
+        self.membership
     }
 
     pub(super) fn items(&self) -> impl Iterator<Item = BvhItem> {
@@ -208,6 +228,10 @@ impl ColliderData {
             ColdData { pose: Pose::IDENTITY, detail: END_OF_FREE_LIST, user: 0, mask: Mask::NONE };
         push(&mut self.cold, cold);
         self.swept.reserve(id + 1);
+        self.swept_shapes.reserve(id + 1);
+        if !self.circle_starts.is_empty() {
+            self.grow_circle_starts();
+        }
         Ok(id as u32)
     }
 
@@ -312,6 +336,7 @@ impl ColliderData {
             self.groups.leave(slot.group);
             slot.group = self.groups.enter(layer, mask);
             self.cold[id as usize].mask = mask;
+            self.membership += 1;
             self.set_timestamp(id, clock);
         }
         is_new
@@ -362,6 +387,10 @@ impl ColliderData {
             assert_eq!(self.aabbs[id as usize].is_circle(), out_of_line.is_none(), "slot {id}");
             assert!(out_of_line.is_none_or(|it| it.owner == id), "slot {id}");
             assert_eq!(self.swept.contains(id), self.sweep_start(id).is_some(), "slot {id}");
+            assert_eq!(
+                self.swept_shapes.contains(id),
+                self.swept.contains(id) && out_of_line.is_some()
+            );
             assert_eq!(self.handle_from_tag(id), self.handle(id));
             assert!(
                 self.layer_filter(id) == LayerFilter::new(self.layer(id), self.mask(id)),

@@ -1,12 +1,14 @@
 //! The colliders' shapes, poses and sweeps.
 
-use super::bounds::{ColliderBounds, is_well_in_range, reach_of, sweep};
+use super::bounds::{ColliderBounds, is_well_in_range, reach_of};
+use super::sweeps::NO_START;
 use super::{ColliderData, ShapeStorage};
 use crate::error::Error;
 use crate::math::{Pose, Vec2};
-use crate::query::{Impact, ObbProxy, SweptShape, any_overlap};
+use crate::query::ObbProxy;
 use crate::shape::{Circle, Shape, ShapeRef, validate};
-use crate::util::buffers::{grow_scratch, prefetch, push};
+use crate::util::buffers::{grow_scratch, prefetch, push, reserve_total};
+use crate::world::Handle;
 
 #[derive(Clone, Debug)]
 pub(super) struct OutOfLine {
@@ -27,7 +29,23 @@ pub(in crate::world::storage) struct Placement {
     bounds: ColliderBounds,
 }
 
+/// The shape, if it is a circle that needs no out-of-line storage.
+#[inline]
+fn inline_circle(shape: &Shape, start: Option<Vec2>) -> Option<Circle> {
+    match *shape {
+        Shape::Circle(circle) if start.is_none() || circle.center == Vec2::ZERO => Some(circle),
+        _ => None,
+    }
+}
+
 impl Placement {
+    #[inline(always)]
+    pub(in crate::world::storage) fn of_circle(circle: Circle, pose: Pose) -> Result<Self, Error> {
+        validate::circle(circle)?;
+        let bounds = ColliderBounds::of_circle(circle, pose)?;
+        Ok(Self { shape: circle.into(), proxy: None, pose, start: None, bounds })
+    }
+
     #[inline]
     pub(in crate::world::storage) fn new(
         shape: Shape,
@@ -36,9 +54,9 @@ impl Placement {
     ) -> Result<Self, Error> {
         shape.validate()?;
         let shape = shape.baked();
-        let (proxy, bounds) = match (&shape, start) {
-            (&Shape::Circle(circle), None) => (None, ColliderBounds::of_circle(circle, pose)?),
-            _ => {
+        let (proxy, bounds) = match inline_circle(&shape, start) {
+            Some(circle) => (None, ColliderBounds::of_circle(circle, pose)?),
+            None => {
                 let proxy = ObbProxy::of(ShapeRef::of(&shape));
                 (proxy, ColliderBounds::of(&shape, proxy.as_ref(), pose, start)?)
             }
@@ -49,22 +67,39 @@ impl Placement {
 
 impl ColliderData {
     pub(in crate::world::storage) fn store(&mut self, id: u32, placement: Placement, clock: u8) {
+        self.store_inline(id, placement, clock);
+    }
+
+    /// Stores a placement, inlined for a caller that knows its kind.
+    #[inline(always)]
+    pub(in crate::world::storage) fn store_inline(
+        &mut self,
+        id: u32,
+        placement: Placement,
+        clock: u8,
+    ) {
         let Placement { shape, proxy, pose, start, bounds } = placement;
         self.unlink(id);
         self.max_reach = self.max_reach.max(reach_of(&shape));
-        let (stored_as, detail) = match (shape, start) {
-            (Shape::Circle(Circle { center, .. }), None) => (
+        let (stored_as, detail) = match inline_circle(&shape, start) {
+            Some(Circle { center, .. }) => (
                 if center == Vec2::ZERO { ShapeStorage::Centered } else { ShapeStorage::OffCenter },
                 center.to_bits(),
             ),
-            (shape, start) => {
+            None => {
                 push(&mut self.out_of_line, OutOfLine { shape, proxy, start, owner: id });
                 grow_scratch(&mut self.proxies, self.slots.len());
                 (ShapeStorage::OutOfLine, self.out_of_line.len() as u64 - 1)
             }
         };
-        if start.is_some() {
+        if let Some(start) = start {
             self.swept.insert(id);
+            self.grow_circle_starts();
+            if stored_as == ShapeStorage::Centered {
+                self.circle_starts[id as usize] = start;
+            } else {
+                self.swept_shapes.insert(id);
+            }
         }
         let cold = &mut self.cold[id as usize];
         (cold.pose, cold.detail) = (pose, detail);
@@ -73,18 +108,33 @@ impl ColliderData {
     }
 
     #[inline(always)]
-    fn set_bounds(&mut self, id: u32, ColliderBounds { packed, proxy }: ColliderBounds, clock: u8) {
+    pub(super) fn set_bounds(
+        &mut self,
+        id: u32,
+        ColliderBounds { packed, proxy }: ColliderBounds,
+        clock: u8,
+    ) {
         self.aabbs[id as usize] = packed;
         if !packed.is_circle() {
-            self.proxies[id as usize] = proxy;
+            self.proxies[id as usize] = proxy.rows();
         }
         self.set_timestamp(id, clock);
     }
 
+    pub(super) fn grow_circle_starts(&mut self) {
+        reserve_total(&mut self.circle_starts, self.slots.len());
+        self.circle_starts.resize(self.slots.len(), NO_START);
+    }
+
+    /// Removes a collider's sweep and its out-of-line shape.
     pub(super) fn unlink(&mut self, id: u32) {
+        if self.swept.contains(id) {
+            self.swept.remove(id);
+            self.swept_shapes.remove(id);
+            self.circle_starts.get_mut(id as usize).into_iter().for_each(|start| *start = NO_START);
+        }
         if self.slots[id as usize].stored_as == ShapeStorage::OutOfLine {
             let link = self.cold[id as usize].detail;
-            self.swept.remove(id);
             self.out_of_line.swap_remove(link as usize);
             if let Some(moved) = self.out_of_line.get(link as usize) {
                 self.cold[moved.owner as usize].detail = link;
@@ -118,7 +168,18 @@ impl ColliderData {
         }
     }
 
-    /// The shape in world space, if it is a circle that is not swept.
+    /// The shape in world space of a handle's collider, if it is a circle that is stored inline. Otherwise, and for a stale
+    /// handle, the radius is NaN.
+    #[inline(always)]
+    pub(in crate::world) fn live_circle(&self, handle: Handle) -> Circle {
+        match self.aabbs.get(handle.index()) {
+            Some(packed) if packed.generation_tag() == handle.generation.get() => packed.circle(),
+            Some(packed) if self.find(handle).is_some() => packed.circle_or_nan(),
+            _ => Circle { center: Vec2::ZERO, radius: f32::NAN },
+        }
+    }
+
+    /// The shape in world space, if it is a circle that is stored inline.
     #[inline(always)]
     pub(in crate::world) fn circle(&self, id: u32) -> Option<Circle> {
         let packed = self.aabbs[id as usize];
@@ -156,7 +217,7 @@ impl ColliderData {
 
     /// The bounds that the collider would have at this pose.
     #[inline(never)]
-    fn bounds_at(&self, id: u32, pose: Pose) -> Result<ColliderBounds, Error> {
+    pub(super) fn bounds_at(&self, id: u32, pose: Pose) -> Result<ColliderBounds, Error> {
         match self.out_of_line(id) {
             Some(OutOfLine { shape, proxy, start, .. }) => {
                 ColliderBounds::of(shape, proxy.as_ref(), pose, *start)
@@ -209,74 +270,5 @@ impl ColliderData {
             self.set_bounds(id, bounds, clock);
         }
         is_new
-    }
-
-    pub(in crate::world) fn any_swept(&self) -> bool {
-        self.swept.len() > 0
-    }
-
-    #[inline]
-    pub(in crate::world) fn either_is_swept(&self, a: u32, b: u32) -> bool {
-        self.swept.contains(a) | self.swept.contains(b)
-    }
-
-    pub(in crate::world) fn sweep_start(&self, id: u32) -> Option<Vec2> {
-        self.out_of_line(id)?.start
-    }
-
-    /// Starts a new sweep at the collider's position, if it is swept. Returns whether that has changed it.
-    pub(in crate::world::storage) fn restart_sweep(&mut self, id: u32, clock: u8) -> bool {
-        let pose = self.pose(id);
-        let has_moved = self.sweep_start(id).is_some_and(|start| start != pose.position);
-        if has_moved {
-            self.out_of_line[self.cold[id as usize].detail as usize].start = Some(pose.position);
-            // The pose has been validated before.
-            if let Ok(bounds) = self.bounds_at(id, pose) {
-                self.set_bounds(id, bounds, clock);
-            }
-        }
-        has_moved
-    }
-
-    /// Restarts all sweeps, and visits each collider that this changes.
-    pub(in crate::world::storage) fn restart_sweeps(
-        &mut self,
-        clock: u8,
-        mut changed: impl FnMut(u32),
-    ) {
-        if self.any_swept() {
-            let swept = std::mem::take(&mut self.swept);
-            swept.for_each(|id| {
-                if self.restart_sweep(id, clock) {
-                    changed(id);
-                }
-            });
-            self.swept = swept;
-        }
-    }
-
-    /// Whether two colliders touch, now or during their sweeps.
-    #[inline]
-    pub(in crate::world) fn touch(&self, a: u32, b: u32) -> bool {
-        if self.either_is_swept(a, b) {
-            self.impact(a, b).is_some()
-        } else {
-            any_overlap(self.view(a), self.view(b))
-        }
-    }
-
-    #[inline(never)]
-    pub(in crate::world) fn impact(&self, a: u32, b: u32) -> Option<Impact> {
-        self.sweep(a).impact(&self.sweep(b))
-    }
-
-    #[inline(always)]
-    fn sweep(&self, id: u32) -> SweptShape<'_> {
-        match self.out_of_line(id) {
-            Some(&OutOfLine { ref shape, start: Some(start), .. }) => {
-                sweep(shape, self.pose(id), start)
-            }
-            _ => SweptShape::still(self.view(id)),
-        }
     }
 }
