@@ -8,6 +8,7 @@ mod indexes;
 mod narrow;
 mod pairs;
 mod queries;
+mod ray;
 mod report;
 mod tiles;
 

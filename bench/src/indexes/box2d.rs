@@ -74,6 +74,16 @@ impl Index for Box2dTree {
         self.end_frame();
     }
 
+    fn first_hit(
+        &mut self,
+        from: [f32; 2],
+        motion: [f32; 2],
+        time: impl Fn(u32) -> Option<f32>,
+    ) -> Option<(u32, f32)> {
+        let [origin, translation] = [from, motion].map(|[x, y]| ffi::b2Vec2 { x, y });
+        cast_ray(&self.tree, ffi::b2RayCastInput { origin, translation, maxFraction: 1.0 }, time)
+    }
+
     fn query_each(
         &mut self,
         regions: impl Iterator<Item = (u32, Bounds)>,
@@ -124,16 +134,6 @@ fn cast_ray<F: Fn(u32) -> Option<f32>>(
 }
 
 impl DynamicIndex for Box2dTree {
-    fn first_hit(
-        &self,
-        from: [f32; 2],
-        motion: [f32; 2],
-        time: impl Fn(u32) -> Option<f32>,
-    ) -> Option<(u32, f32)> {
-        let [origin, translation] = [from, motion].map(|[x, y]| ffi::b2Vec2 { x, y });
-        cast_ray(&self.tree, ffi::b2RayCastInput { origin, translation, maxFraction: 1.0 }, time)
-    }
-
     fn move_one(&mut self, id: u32, bounds: Bounds) {
         let change = match self.update {
             Box2dUpdate::Move => ffi::b2DynamicTree_MoveProxy,

@@ -3,12 +3,16 @@
 mod box2d;
 mod broccoli;
 mod grid;
+mod obvhs;
+mod packed;
 mod parry;
 mod quadtree;
 
 pub use self::box2d::{Box2dTree, Box2dUpdate};
 pub use self::broccoli::BroccoliTree;
 pub use self::grid::HashedGrid;
+pub use self::obvhs::ObvhsTree;
+pub use self::packed::PackedTree;
 pub use self::parry::{ParryBvh, ParryUpdate};
 pub use self::quadtree::ClassicQuadtree;
 
@@ -25,6 +29,14 @@ impl Bounds {
 
     pub fn expanded(self, margin: f32) -> Self {
         Self { min: self.min.map(|min| min - margin), max: self.max.map(|max| max + margin) }
+    }
+
+    pub fn union(self, other: Self) -> Self {
+        let (min, max) = (
+            [0, 1].map(|axis| self.min[axis].min(other.min[axis])),
+            [0, 1].map(|axis| self.max[axis].max(other.max[axis])),
+        );
+        Self { min, max }
     }
 
     pub fn overlaps(self, other: Self) -> bool {
@@ -76,19 +88,29 @@ pub trait Index {
     ) {
         query_changed(self, boxes, changed, is_changed, &mut found);
     }
-}
 
-/// An index that also supports raycasts, and single moves between queries.
-pub trait DynamicIndex: Index {
-    /// Returns the id and the time of the first hit. `time` gives an object's time of impact, as a
-    /// fraction of `motion`.
+    /// Returns the id and the time of a ray's first hit. `time` gives an object's time of impact, as a
+    /// fraction of `motion`. An index without a raycast of its own searches the ray's box.
     fn first_hit(
-        &self,
+        &mut self,
         from: [f32; 2],
         motion: [f32; 2],
         time: impl Fn(u32) -> Option<f32>,
-    ) -> Option<(u32, f32)>;
+    ) -> Option<(u32, f32)> {
+        let (to, mut first) = ([0, 1].map(|axis| from[axis] + motion[axis]), None::<(u32, f32)>);
+        self.query_each(
+            [(0, Bounds::around(from, 0.0).union(Bounds::around(to, 0.0)))].into_iter(),
+            |_, id| {
+                let earlier = time(id).filter(|&time| first.is_none_or(|first| time < first.1));
+                first = earlier.map(|time| (id, time)).or(first);
+            },
+        );
+        first
+    }
+}
 
+/// An index that also supports single moves between queries.
+pub trait DynamicIndex: Index {
     /// Moves one AABB. The next query must see the move.
     fn move_one(&mut self, id: u32, bounds: Bounds);
 

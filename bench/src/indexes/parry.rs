@@ -70,6 +70,15 @@ impl Index for ParryBvh {
         self.bvh.refit(&mut self.workspace);
     }
 
+    fn first_hit(
+        &mut self,
+        from: [f32; 2],
+        motion: [f32; 2],
+        time: impl Fn(u32) -> Option<f32>,
+    ) -> Option<(u32, f32)> {
+        self.bvh.cast_ray(&Ray::new(from.into(), motion.into()), 1.0, |id, _| time(id))
+    }
+
     fn query_each(
         &mut self,
         regions: impl Iterator<Item = (u32, Bounds)>,
@@ -100,15 +109,6 @@ impl Index for ParryBvh {
 }
 
 impl DynamicIndex for ParryBvh {
-    fn first_hit(
-        &self,
-        from: [f32; 2],
-        motion: [f32; 2],
-        time: impl Fn(u32) -> Option<f32>,
-    ) -> Option<(u32, f32)> {
-        self.bvh.cast_ray(&Ray::new(from.into(), motion.into()), 1.0, |id, _| time(id))
-    }
-
     fn move_one(&mut self, id: u32, bounds: Bounds) {
         // Either reinsert the leaf, or only enlarge its ancestors.
         if self.update == ParryUpdate::Rebuild {

@@ -15,17 +15,23 @@ use usage::Usage;
 use crate::Options;
 use crate::harness::{FrameCounts, Measurement, ROUNDING, Variant, measure};
 use crate::indexes::{
-    Box2dTree, Box2dUpdate, BroccoliTree, ClassicQuadtree, HashedGrid, Index, ParryBvh, ParryUpdate,
+    Box2dTree, Box2dUpdate, BroccoliTree, ClassicQuadtree, HashedGrid, Index, ObvhsTree,
+    PackedTree, ParryBvh, ParryUpdate,
 };
 use crate::report::Report;
 
 const COUNTS: [usize; 3] = [1_000, 10_000, 100_000];
+const MIN_COUNT: usize = 300;
 const MAX_COUNT: usize = 1_000_000;
 
 pub fn run(options: &Options, report: &mut Report) -> Result<(), String> {
     for kind in SceneKind::ALL {
         let mut measurements = Vec::new();
-        for count in COUNTS.into_iter().chain((kind == SceneKind::Uniform).then_some(MAX_COUNT)) {
+        let (fewer, more) = (
+            (kind == SceneKind::Rays).then_some(MIN_COUNT),
+            (kind == SceneKind::Uniform).then_some(MAX_COUNT),
+        );
+        for count in fewer.into_iter().chain(COUNTS).chain(more) {
             let case = format!("{kind:?}/{count}").to_lowercase();
             if !options.wants(&case) {
                 continue;
@@ -40,7 +46,7 @@ pub fn run(options: &Options, report: &mut Report) -> Result<(), String> {
     Ok(())
 }
 
-/// Runs the `awkward` suite: the worst-case scenes, and then the frame time spikes of `churn`.
+/// Runs the `awkward` suite: the worst-case scenes, and then the frame time spikes of some of the others.
 pub fn run_awkward(options: &Options, report: &mut Report) -> Result<(), String> {
     for (awkward, count) in Awkward::ALL {
         let case = format!("{awkward:?}/{count}").to_lowercase();
@@ -49,10 +55,17 @@ pub fn run_awkward(options: &Options, report: &mut Report) -> Result<(), String>
             report.case(&case, &measure_scene(options, &case, scene, &[])?, 1)?;
         }
     }
-    for count in [10_000, 100_000] {
-        let case = format!("spikes/{count}");
-        if options.wants(&case) {
-            report.case(&case, &spikes(Scene::new(SceneKind::Churn, count)), 1)?;
+    for (name, kind) in [
+        ("spikes", SceneKind::Churn),
+        ("spikes-mixed", SceneKind::Mixed),
+        ("spikes-seam", SceneKind::Seam),
+        ("spikes-rays", SceneKind::Rays),
+    ] {
+        for count in [10_000, 100_000] {
+            let case = format!("{name}/{count}");
+            if options.wants(&case) {
+                report.case(&case, &spikes(Scene::new(kind, count)), 1)?;
+            }
         }
     }
     Ok(())
@@ -124,6 +137,14 @@ impl VariantList<'_> {
                 &[Usage::AllPairs, Usage::TwoIndexes],
                 &[Usage::KeepCandidates(0.0), Usage::KeepCandidates(2.0)],
             ),
+            SceneKind::Flying | SceneKind::Swept | SceneKind::Rays => (
+                &[Usage::AllPairs],
+                &[
+                    Usage::KeepCandidates(6.0),
+                    Usage::KeepCandidates(12.0),
+                    Usage::KeepCandidates(24.0),
+                ],
+            ),
             _ => (&[Usage::AllPairs], &[Usage::KeepCandidates(3.0), Usage::KeepCandidates(6.0)]),
         };
         for keep_order in [false, true] {
@@ -149,6 +170,20 @@ impl VariantList<'_> {
             if self.scene.kind != SceneKind::Awkward(Awkward::Spot) {
                 self.add("box2d", format!("{update:?}"), usages, || Box2dTree::new(update));
             }
+        }
+        for node_size in [8, 16] {
+            self.add("packed-index", format!("nodes of {node_size}"), uncached, || {
+                PackedTree::new(node_size)
+            });
+        }
+        // Where the bodies change too fast for its refit, obvhs is far behind, and only slows the suite.
+        let is_far_behind =
+            matches!(self.scene.kind, SceneKind::Shapes | SceneKind::Churn | SceneKind::Swept);
+        let settings = [(false, uncached), (true, uncached), (true, cached)];
+        for (refits, usages) in
+            settings.into_iter().filter(|_| !is_far_behind && self.scene.len() < MAX_COUNT)
+        {
+            self.add("obvhs", format!("refits: {refits}"), usages, || ObvhsTree::new(refits));
         }
         if let SceneKind::Awkward(_) = self.scene.kind {
             return;

@@ -4,11 +4,13 @@ use parry2d::math::{Pose, Rot2};
 use parry2d::query::intersection_test;
 use parry2d::shape::SharedShape;
 
-use super::scene::{BodyShape, Scene, hexagon};
+use super::scene::{BodyShape, Scene, SceneKind, hexagon};
 use crate::indexes::Bounds;
 
 pub enum NarrowPhase {
     Circles,
+    /// Circles that have come from their positions in the previous frame.
+    SweptCircles,
     /// Axis-aligned squares, for which the AABB test is exact.
     Tiles,
     /// Parallel capsules. They have their own test, because parry's is slow and often wrong for
@@ -41,6 +43,7 @@ fn shape(body_shape: BodyShape) -> SharedShape {
 impl NarrowPhase {
     pub fn new(scene: &Scene) -> Self {
         match scene.kind.shapes() {
+            None if scene.kind == SceneKind::Swept => Self::SweptCircles,
             None => Self::Circles,
             Some([BodyShape::Diagonal]) => Self::Diagonals,
             Some([BodyShape::Tile]) => Self::Tiles,
@@ -53,6 +56,8 @@ impl NarrowPhase {
         let id = id as usize;
         match self {
             Self::Circles | Self::Tiles => Bounds::around(scene.positions[id], scene.radii[id]),
+            Self::SweptCircles => Bounds::around(scene.starts[id], scene.radii[id])
+                .union(Bounds::around(scene.positions[id], scene.radii[id])),
             Self::Diagonals => Bounds::around(
                 scene.positions[id],
                 BodyShape::DIAGONAL_END[0] + BodyShape::DIAGONAL_RADIUS,
@@ -73,6 +78,14 @@ impl NarrowPhase {
             |[dx, dy]: [f32; 2], radius_sum: f32| dx * dx + dy * dy <= radius_sum * radius_sum;
         match self {
             Self::Circles => is_within(offset(), scene.radii[a as usize] + scene.radii[b as usize]),
+            Self::SweptCircles => {
+                let ([dx, dy], [a, b]) = (offset(), [a as usize, b as usize]);
+                let [x, y] = [0, 1].map(|axis| scene.starts[a][axis] - scene.starts[b][axis]);
+                let (back_x, back_y) = (x - dx, y - dy);
+                let travel = back_x * back_x + back_y * back_y + f32::MIN_POSITIVE;
+                let time = ((x * back_x + y * back_y) / travel).clamp(0.0, 1.0);
+                is_within([x - back_x * time, y - back_y * time], scene.radii[a] + scene.radii[b])
+            }
             Self::Tiles => self.bounds(scene, a).overlaps(self.bounds(scene, b)),
             Self::Diagonals => {
                 let ([dx, dy], max_offset) = (offset(), 2.0 * BodyShape::DIAGONAL_END[0]);

@@ -1,7 +1,10 @@
 //! Kasuri, through its public API.
 
+use std::hint::black_box;
+
 use kasuri::{
-    Aabb, Capsule, Circle, Collider, Handle, Layer, Mask, Obb, Polygon, Pose, Shape, Vec2, World,
+    Aabb, Capsule, Circle, Collider, Events, Handle, Layer, Mask, Obb, Polygon, Pose, Shape, Vec2,
+    World,
 };
 
 use super::scene::{BodyShape, Scene, SceneKind, hexagon};
@@ -43,11 +46,11 @@ pub fn frame(scene: &Scene, batched: bool, threads: bool) -> impl FnMut(&Scene) 
         }
         SceneKind::Layers if id < scene.enemies => circle(scene, id).layer(ENEMY).mask(BULLET),
         SceneKind::Layers => circle(scene, id).layer(BULLET).mask(Mask::NONE),
-        _ => circle(scene, id),
+        _ => circle(scene, id).swept(scene.kind == SceneKind::Swept),
     };
     let mut handles: Vec<Handle> =
         (0..scene.len()).map(|id| world.insert(collider(id)).expect(VALID)).collect();
-    let mut pairs = Vec::new();
+    let mut events = Events::default();
 
     move |scene| {
         for id in scene.replaced.iter().map(|&id| id as usize) {
@@ -68,11 +71,13 @@ pub fn frame(scene: &Scene, batched: bool, threads: bool) -> impl FnMut(&Scene) 
         } else {
             moved.for_each(|id| world.set_position(handles[id], scene.positions[id]).expect(VALID));
         }
-        if threads {
-            world.par_pairs(&mut pairs)
-        } else {
-            world.pairs(&mut pairs)
-        };
-        pairs.len()
+        match (scene.kind == SceneKind::Swept, threads) {
+            (false, false) => world.pairs(&mut events.pairs),
+            (false, true) => world.par_pairs(&mut events.pairs),
+            (true, false) => world.step(&mut events),
+            (true, true) => world.par_step(&mut events),
+        }
+        let hits = scene.rays.iter().filter_map(|ray| world.ray(ray.from, ray.motion, Mask::ALL));
+        events.pairs.len() + hits.map(black_box).count()
     }
 }

@@ -8,8 +8,11 @@ use rand::{Rng, SeedableRng};
 use rand_pcg::Pcg64;
 
 use super::awkward::Awkward;
+use crate::ray::Ray;
 
 const ENEMIES: usize = 200;
+const AWKWARD_SEED: usize = 8;
+const BODIES_PER_RAY: usize = 50;
 const CLUSTERS: usize = 32;
 /// The maximum distance that a body moves in a frame, on each axis.
 const MAX_STEP: f32 = 2.0;
@@ -25,11 +28,14 @@ pub enum SceneKind {
     Shapes,
     Layers,
     Churn,
+    Flying,
+    Swept,
+    Rays,
     Awkward(Awkward),
 }
 
 impl SceneKind {
-    pub const ALL: [Self; 8] = [
+    pub const ALL: [Self; 11] = [
         Self::Uniform,
         Self::Mixed,
         Self::Clusters,
@@ -38,7 +44,19 @@ impl SceneKind {
         Self::Shapes,
         Self::Layers,
         Self::Churn,
+        Self::Flying,
+        Self::Swept,
+        Self::Rays,
     ];
+
+    /// Returns the maximum speed on each axis, if the bodies keep their velocities.
+    fn max_speed(self) -> Option<f32> {
+        match self {
+            Self::Flying | Self::Rays => Some(3.0),
+            Self::Swept => Some(8.0),
+            _ => None,
+        }
+    }
 
     /// Returns the shapes that the bodies use cyclically, or `None` if all are circles.
     pub fn shapes(self) -> Option<&'static [BodyShape]> {
@@ -92,6 +110,11 @@ pub struct Scene {
     /// The number of enemies in the `layers` scene. They come first, and the other bodies are
     /// bullets.
     pub enemies: usize,
+    /// The positions of the previous frame. The list is empty except in the `swept` scene.
+    pub starts: Vec<[f32; 2]>,
+    /// The rays to cast after finding the pairs. The list is empty except in the `rays` scene.
+    pub rays: Vec<Ray>,
+    velocities: Vec<[f32; 2]>,
     angles: Vec<f32>,
     pub side: f32,
     rng: Pcg64,
@@ -100,11 +123,15 @@ pub struct Scene {
 
 impl Scene {
     pub fn new(kind: SceneKind, count: usize) -> Self {
-        let seed =
-            SceneKind::ALL.iter().position(|&other| other == kind).unwrap_or(SceneKind::ALL.len());
+        let seed = SceneKind::ALL.iter().position(|&other| other == kind).unwrap_or(AWKWARD_SEED);
         let mut rng = Pcg64::seed_from_u64(count as u64 * 16 + seed as u64);
         let n = count as f32;
-        let side = (n * if kind == SceneKind::Mixed { 4000.0 } else { 200.0 }).sqrt();
+        let area_each = match kind {
+            SceneKind::Mixed => 4000.0,
+            _ if kind.max_speed().is_some() => 1500.0,
+            _ => 200.0,
+        };
+        let side = (n * area_each).sqrt();
         let enemies = if kind == SceneKind::Layers { ENEMIES } else { 0 };
         let clusters: Vec<[f32; 2]> =
             (0..CLUSTERS).map(|_| [(); 2].map(|()| rng.random_range(-1e5..1e5))).collect();
@@ -121,6 +148,7 @@ impl Scene {
                     _ => rng.random_range(2.0..6.0),
                 },
                 SceneKind::Layers if index < enemies => rng.random_range(12.0..32.0),
+                _ if kind.max_speed().is_some() => rng.random_range(3.0..9.0),
                 _ => BodyShape::RADIUS,
             };
             let mut around = |limit: f32| rng.random_range(-limit..limit);
@@ -143,8 +171,17 @@ impl Scene {
             SceneKind::Resting => one_in_twenty(&mut rng, count),
             _ => (0..positions.len() as u32).collect(),
         };
+        let velocities = kind.max_speed().map_or(Vec::new(), |max| {
+            (0..count).map(|_| [(); 2].map(|()| rng.random_range(-max..max))).collect()
+        });
         Self {
             kind,
+            starts: if kind == SceneKind::Swept { positions.clone() } else { Vec::new() },
+            rays: vec![
+                Ray::default();
+                if kind == SceneKind::Rays { count / BODIES_PER_RAY } else { 0 }
+            ],
+            velocities,
             positions,
             radii,
             rotations,
@@ -167,6 +204,9 @@ impl Scene {
         if let SceneKind::Awkward(awkward) = self.kind {
             return awkward.advance(&mut self.positions, self.frame, &mut self.rng);
         }
+        if !self.velocities.is_empty() {
+            return self.fly();
+        }
         if self.kind == SceneKind::Churn {
             self.replaced = one_in_twenty(&mut self.rng, self.positions.len());
             self.moved = (0..self.len() as u32)
@@ -186,6 +226,22 @@ impl Scene {
             *angle += RADIANS_PER_FRAME;
             *rotation = Rotation::from_radians(*angle);
         }
+    }
+
+    fn fly(&mut self) {
+        self.starts
+            .iter_mut()
+            .zip(&self.positions)
+            .for_each(|(start, position)| *start = *position);
+        for (at, speed) in
+            self.positions.as_flattened_mut().iter_mut().zip(self.velocities.as_flattened_mut())
+        {
+            if !(0.0..=self.side).contains(&(*at + *speed)) {
+                *speed = -*speed;
+            }
+            *at += *speed;
+        }
+        self.rays.fill_with(|| Ray::random(&mut self.rng, self.side));
     }
 }
 

@@ -1,5 +1,7 @@
 //! The strategies by which a game can get its pairs from an index. The list need not be sorted.
 
+use std::hint::black_box;
+
 use super::narrow_phase::NarrowPhase;
 use super::scene::Scene;
 use crate::harness::FrameFn;
@@ -115,8 +117,18 @@ fn all_pairs<I: Index>(scene: &Scene, index: I) -> impl FnMut(&Scene) -> usize +
         index.update(&boxes, &scene.moved, &scene.replaced);
         list.pairs.clear();
         index.pairs(&boxes, |a, b| list.test(scene, a, b));
-        list.pairs.len()
+        list.pairs.len() + cast_rays(scene, &mut index)
     }
+}
+
+/// Returns the number of the scene's rays that hit.
+fn cast_rays(scene: &Scene, index: &mut impl Index) -> usize {
+    let hits = scene.rays.iter().filter_map(|ray| {
+        index.first_hit(ray.from, ray.motion, |id| {
+            ray.hit_time(scene.positions[id as usize], scene.radii[id as usize])
+        })
+    });
+    hits.map(black_box).count()
 }
 
 fn keep_candidates<I: Index>(
@@ -154,7 +166,7 @@ fn keep_candidates<I: Index>(
 
         list.pairs.clear();
         candidates.iter().for_each(|&(a, b)| list.test(scene, a, b));
-        list.pairs.len()
+        list.pairs.len() + cast_rays(scene, &mut index)
     }
 }
 

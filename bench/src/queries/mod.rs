@@ -1,11 +1,9 @@
 //! The `queries` suite: raycasts and region queries in the `uniform` scene.
 
 mod ours;
+mod own;
 mod peers;
 
-use std::f32::consts::TAU;
-
-use kasuri::Rotation;
 use rand::{Rng, SeedableRng};
 use rand_pcg::Pcg64;
 
@@ -13,11 +11,11 @@ use crate::Options;
 use crate::harness::{FrameCounts, measure};
 use crate::indexes::Bounds;
 use crate::pairs::scene::{BodyShape, Scene, SceneKind};
+use crate::ray::Ray;
 use crate::report::Report;
 
 const BODIES: usize = 100_000;
 const QUERIES: usize = 10_000;
-const RAY_LENGTH: f32 = 200.0;
 const REGION_HALF_SIZE: f32 = 20.0;
 /// The maximum distance that a body moves, on each axis.
 const MAX_STEP: f32 = 2.0;
@@ -27,21 +25,22 @@ enum QueryCase {
     Ray,
     Region,
     MoveAndQuery,
+    Diagonal,
+    Contacts,
 }
 
 /// The input of one query: a ray, a region around its start, and a move to make first. Each case
 /// uses only the parts that it needs.
 #[derive(Clone, Copy, Default)]
 struct Query {
-    from: [f32; 2],
-    motion: [f32; 2],
+    ray: Ray,
     body: usize,
     new_position: [f32; 2],
 }
 
 impl Query {
     fn region(&self) -> Bounds {
-        Bounds::around(self.from, REGION_HALF_SIZE)
+        Bounds::around(self.ray.from, REGION_HALF_SIZE)
     }
 
     /// The narrow phase test that the other contenders run on their candidates.
@@ -50,23 +49,6 @@ impl Query {
         let Bounds { min, max } = self.region();
         let [x, y] = [0, 1].map(|axis| center[axis] - center[axis].max(min[axis]).min(max[axis]));
         x * x + y * y <= BodyShape::RADIUS * BodyShape::RADIUS
-    }
-
-    /// Returns the ray's time of impact with a body, as a fraction of the motion.
-    #[inline]
-    fn ray_hit_time(&self, center: [f32; 2]) -> Option<f32> {
-        let ([x, y], [motion_x, motion_y]) =
-            ([0, 1].map(|axis| center[axis] - self.from[axis]), self.motion);
-        let (gap, closing) =
-            (x * x + y * y - BodyShape::RADIUS * BodyShape::RADIUS, x * motion_x + y * motion_y);
-        let (scaled_radius, cross) = (BodyShape::RADIUS * RAY_LENGTH, x * motion_y - y * motion_x);
-        let discriminant = scaled_radius * scaled_radius - cross * cross;
-        if gap <= 0.0 {
-            return Some(0.0);
-        }
-        (closing > 0.0 && discriminant >= 0.0)
-            .then(|| gap / (closing + discriminant.sqrt()))
-            .filter(|&time| time <= 1.0)
     }
 }
 
@@ -77,17 +59,26 @@ pub fn run(options: &Options, report: &mut Report) -> Result<(), String> {
         ("ray", QueryCase::Ray),
         ("region", QueryCase::Region),
         ("move-and-ask", QueryCase::MoveAndQuery),
+        ("diagonal", QueryCase::Diagonal),
+        ("contacts", QueryCase::Contacts),
     ] {
         let case = format!("{name}/{BODIES}");
         if !options.wants(&case) {
             continue;
         }
         let mut scene = Scene::new(SceneKind::Uniform, BODIES);
-        let mut variants = vec![ours::world(kind, &scene)];
-        if !options.alone {
-            variants.extend(peers::variants(kind, &scene));
-            variants.extend(ours::quadtree(kind, &scene));
-        }
+        let (variants, calls) = match kind {
+            QueryCase::Diagonal => (own::diagonal(&scene), own::DIAGONALS),
+            QueryCase::Contacts => own::contacts(&scene),
+            _ => {
+                let mut variants = vec![ours::world(kind, &scene)];
+                if !options.alone {
+                    variants.extend(peers::variants(kind, &scene));
+                    variants.extend(ours::quadtree(kind, &scene));
+                }
+                (variants, QUERIES)
+            }
+        };
         let mut rng = Pcg64::seed_from_u64(kind as u64);
         let randomize = |queries: &mut Queries| {
             queries.fill_with(|| {
@@ -95,10 +86,7 @@ pub fn run(options: &Options, report: &mut Report) -> Result<(), String> {
                 scene.positions[body] =
                     scene.positions[body].map(|at| at + rng.random_range(-MAX_STEP..MAX_STEP));
                 Query {
-                    from: [scene.side; 2].map(|side| rng.random_range(0.0..side)),
-                    motion: (Rotation::from_radians(rng.random_range(0.0..TAU)).direction()
-                        * RAY_LENGTH)
-                        .into(),
+                    ray: Ray::random(&mut rng, scene.side),
                     body,
                     new_position: scene.positions[body],
                 }
@@ -108,7 +96,7 @@ pub fn run(options: &Options, report: &mut Report) -> Result<(), String> {
         let measurements =
             measure(variants, &mut vec![Query::default(); QUERIES], randomize, frame_counts)
                 .map_err(|message| format!("{case}: {message}"))?;
-        report.case(&case, &measurements, QUERIES)?;
+        report.case(&case, &measurements, calls)?;
     }
     Ok(())
 }

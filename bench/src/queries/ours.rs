@@ -14,17 +14,23 @@ fn region(query: &Query) -> Aabb {
     Aabb::new(query.region().min, query.region().max)
 }
 
-pub fn world(case: QueryCase, scene: &Scene) -> Variant<Queries> {
+/// Returns a world of the scene's bodies, and their handles.
+pub fn filled(scene: &Scene) -> (World, Vec<Handle>) {
     let mut world = World::new();
     let body = Collider::new(Circle::new([0.0, 0.0], BodyShape::RADIUS));
     let insert = |&position| world.insert(body.clone().position(position)).expect(VALID);
-    let handles: Vec<Handle> = scene.positions.iter().map(insert).collect();
+    let handles = scene.positions.iter().map(insert).collect();
+    (world, handles)
+}
+
+pub fn world(case: QueryCase, scene: &Scene) -> Variant<Queries> {
+    let (mut world, handles) = filled(scene);
     let mut found = Vec::new();
     Variant::new("kasuri", "World", move |queries: &Queries| {
         let run_query = |query: &Query| {
             if case == QueryCase::Ray {
                 return usize::from(
-                    black_box(&world.ray(query.from, query.motion, Mask::ALL)).is_some(),
+                    black_box(&world.ray(query.ray.from, query.ray.motion, Mask::ALL)).is_some(),
                 );
             }
             if case == QueryCase::MoveAndQuery {

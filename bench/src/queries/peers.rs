@@ -54,8 +54,8 @@ fn variant(
     Variant::new(contender, format!("{setting}, margin {margin}"), move |queries: &Queries| {
         let run_query = |query: &Query| {
             if case == QueryCase::Ray {
-                let hit = index.first_hit(query.from, query.motion, |id| {
-                    query.ray_hit_time(centers[id as usize])
+                let hit = index.first_hit(query.ray.from, query.ray.motion, |id| {
+                    query.ray.hit_time(centers[id as usize], BodyShape::RADIUS)
                 });
                 return usize::from(black_box(&hit).is_some());
             }
