@@ -143,28 +143,3 @@ fn is_deeply_in(a: &Shape, b: &Shape, rng: &mut Pcg64) -> bool {
         corners.iter().all(|corner| overlaps(corner, a) && overlaps(corner, b))
     })
 }
-
-#[test]
-fn a_concave_shape_near_the_centre_of_a_large_circle_takes_few_steps() {
-    let sector = Sector::new([0.994, 0.939], 6.07, -2.39, 5.07);
-    let nodes = [
-        ([-0.94, 0.96], 0.98),
-        ([-0.87, 2.56], 1.15),
-        ([-0.54, 3.16], 0.93),
-        ([-2.58, 3.36], 0.65),
-    ];
-    let beam = Beam::new(nodes.map(|(at, radius)| Circle::new(at, radius))).unwrap();
-    for (shape, bomb) in [
-        (Shape::from(sector), Circle::new([-0.887, 0.091], 525.9)),
-        (beam.into(), Circle::new([2.18, 0.84], 706.4)),
-    ] {
-        let mut found = None;
-        let steps = kasuri::inspect::steps_during(|| found = contact(&shape, bomb));
-        let found = found.unwrap();
-        let pushed = |extra: f32| {
-            Circle::new(bomb.center + found.normal * (found.depth + extra), bomb.radius)
-        };
-        assert!(steps < 5000, "{steps}");
-        assert!(overlaps(&shape, pushed(-0.02)) && !overlaps(&shape, pushed(0.02)));
-    }
-}

@@ -22,8 +22,6 @@ const MAX_EXPEL_WORK: usize = 1024;
 /// expel several of them in each pass.
 const MIN_SAMPLED_VERTICES: usize = 24;
 const SAMPLES_PER_PASS: usize = 8;
-/// A push out of the hulls may exceed the minimum by this fraction of the two extents, which is within the promised accuracy.
-const HULL_SLACK: f64 = 2e-6;
 
 /// The contact of shapes that overlap by more than a touch.
 pub(in crate::query::convex) fn minimum_translation(
@@ -137,14 +135,7 @@ impl<'a> TranslationSearch<'a> {
         let mut frontier = Frontier::new(self.tolerance);
         frontier.search_within(floor, self.extent);
         let (mut pass, vertices) = (0, self.fixed.pieces.len().min(self.moving.pieces.len()));
-        let mut is_bounded = false;
         loop {
-            // Deep inside a large round shape, all directions are almost equally good. A push that clears rules out
-            // most of them, but is too costly for every search.
-            if !is_bounded && frontier.is_crowded() {
-                frontier.lower_limit(-self.out_of_hulls().distance - HULL_SLACK * self.extent);
-                is_bounded = true;
-            }
             let (translation, steps) = (frontier.nearest()?, frontier.steps());
             self.expel_samples(pass, &mut frontier);
             let state = &mut (&mut frontier, self.work);

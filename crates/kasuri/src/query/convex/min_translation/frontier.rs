@@ -18,7 +18,6 @@ use super::polygon::{ConvexPolygon, HalfPlane, clip_segment, depth_in};
 use crate::math::DVec2;
 use crate::math::float::{fast_max, fast_min};
 use crate::query::convex::tolerances::SAME_MINIMUM;
-use crate::util::count_work;
 
 /// Maximum number of segments.
 const MAX_EDGES: usize = 160;
@@ -71,7 +70,6 @@ impl FrontierEdges {
     /// furthest pair.
     #[cold]
     fn merge_furthest_pair(&mut self) {
-        count_work();
         let chords = self.all.windows(2).enumerate().filter_map(|(index, pair)| {
             let (start, end) = (pair[0].ends[0].unit()?, pair[1].ends[1].unit()?);
             let radius = fast_min(pair[0].distance, pair[1].distance);
@@ -137,16 +135,6 @@ impl Frontier {
         let minimum = self.minimum().max(*self.acceptable.start());
         self.acceptable = minimum..=minimum * (1.0 + fraction);
         self.find_nearest();
-    }
-
-    /// Whether the segments nearly fill their buffer. Merging them would soon undo the progress.
-    pub(crate) fn is_crowded(&self) -> bool {
-        self.buffers[self.current].len > MAX_EDGES * 7 / 8
-    }
-
-    /// Gives up the points beyond `limit`, from the next change on.
-    pub(crate) fn lower_limit(&mut self, limit: f64) {
-        self.limit = self.limit.min(limit);
     }
 
     /// Starts a search of a single point, which tests whether that is free.
