@@ -3,6 +3,7 @@
 # The scripts that run on macOS keep to Bash 3.2.
 set -euo pipefail
 cd "$(dirname "${BASH_SOURCE[0]}")/.."
+source .ci/checks.sh
 
 root=$PWD
 bundles=$root/target/bundles
@@ -11,17 +12,6 @@ nupkg=$bundles/Kasuri.$version.nupkg
 unity=$bundles/kasuri-$version-unity
 platforms=(linux-x64 linux-arm64 windows-x64 windows-x86 macos-universal)
 case $(uname) in Linux) host=linux ;; Darwin) host=macos ;; *) host=windows ;; esac
-
-fail() {
-    echo "error: $1" >&2
-    exit 1
-}
-
-# Runs a command, and shows its output only if it fails.
-quietly() {
-    local output
-    output=$("$@" 2>&1) || fail "$* has failed:"$'\n'"$output"
-}
 
 # Prints the path of an empty folder with this name.
 scratch() {
@@ -90,11 +80,4 @@ hide_rust() {
         [ -e "$folder/cargo" ] || [ -e "$folder/rustc" ] || printf %s: "$folder"
     done)
     PATH=${PATH%:}
-}
-
-# Fails unless the command in the other arguments succeeds, and prints the text in the first.
-prints() {
-    local output
-    output=$("${@:2}") || fail "${*:2} has failed"
-    diff --strip-trailing-cr <(echo "$1") <(echo "$output") || fail "${*:2} has printed something else"
 }

@@ -267,6 +267,9 @@ static void test_queries(void) {
     bullets.group_mask = 2;
     DO(space_scan, space, &bullets, filter, hits, 2, &count);
     EXPECT(count == 1 && hits[0].bullet == bullet.id);
+    bullets.group_mask = 0;
+    DO(space_scan, space, &bullets, filter, hits, 2, &count);
+    EXPECT(count == 0);
     DO(space_stop_bullets, space, pool, filter);
     DO(pool_stopped, pool, hits, 2, &count);
     EXPECT(count == 2 && hits[0].hit.time == 0.5F);

@@ -24,6 +24,9 @@ void test_editing() {
     dungeon.add_object(
         {ObjectRole::Trigger, {Circle({24, 24}, 3)}, "trap", "spikes", "7", "hazards", {{"a", "1"}, {"b", ""}}});
     dungeon.set_object_property(0, "a", std::nullopt);
+    EXPECT(attempt([&] { dungeon.add_room({{0, 0, 1, 1}, "hall", {{"not UTF-8", "\xff"}}}); }));
+    EXPECT(attempt([&] { dungeon.add_object({ObjectRole::Trigger, {Circle({8, 8}, 1)}, "bell", "\xff"}); }));
+    EXPECT(dungeon.rooms().size() == 1 && dungeon.objects().size() == 1);
 
     const Dungeon loaded = Loader().load_bytes(dungeon.to_text());
     const MapObject trap = *loaded.find_object("trap");

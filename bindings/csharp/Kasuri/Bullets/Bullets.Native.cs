@@ -39,15 +39,9 @@ public ref partial struct Bullets
             // If all fields are shared, the count is still -1, and there is one item.
             (raw.count, raw.shape_count) = ((nuint)Math.Abs(count), (nuint)Math.Abs(tableCount));
             (raw.alive_bits, raw.alive_is_inverted) = (list.aliveBits, list.aliveIsInverted ? (byte)1 : (byte)0);
-            raw.group_mask = (list.poolGroups ?? list.groupMask).Bits;
+            raw.group_mask = (list.groupMask ?? Mask.All).Bits;
             raw.pool = list.pool is null ? null : list.pool.Raw;
             raw.pool_is_still = list.poolIsStill ? (byte)1 : (byte)0;
-            if (list.poolGroups == Mask.None)
-            {
-                // The library would take a pool's empty mask for all groups.
-                raw.pool = null;
-                raw.count = 0;
-            }
             if (agents.count > 0)
             {
                 SetAgents(&raw, agents);
@@ -91,5 +85,5 @@ public ref partial struct Bullets
 
     private readonly unsafe bool Keeps(KasuriBullets* raw, long item) =>
         (raw->alive.first is null || ((alive.Read(raw->alive, item) & aliveBits) == 0) == aliveIsInverted)
-        && (raw->groups.first is null || (groups.Read(raw->groups, item) & groupMask.Bits) != 0);
+        && (raw->groups.first is null || (groups.Read(raw->groups, item) & raw->group_mask) != 0);
 }

@@ -17,12 +17,11 @@ public ref partial struct Bullets
     private uint aliveBits;
     private bool aliveIsInverted;
     private IntegerField groups;
-    private Mask groupMask;
+    private Mask? groupMask;
     private IntegerField owners;
     private Crowd? crowd;
     private Pool? pool;
     private bool poolIsStill;
-    private Mask? poolGroups;
 
     /// <summary>Describes circular bullets. Separate arrays for x, y and radius are fastest.</summary>
     public static Bullets Round(Positions centers, Field<float> radius) => new() { at = centers, radius = radius };
@@ -78,7 +77,7 @@ public ref partial struct Bullets
     /// </summary>
     public readonly Bullets InGroups(Mask wanted) => pool is null
         ? throw new InvalidOperationException("Only a pool's bullets have groups of their own. Pass a field of groups.")
-        : this with { poolGroups = wanted };
+        : this with { groupMask = wanted };
 
     /// <summary>
     /// Returns these bullets with a graze margin for each, which is added to the margin of a <see cref="Scanner"/>'s

@@ -2,6 +2,8 @@
 
 #pragma once
 
+#include <memory>
+
 #include "map_parts.hpp"
 #include "space.hpp"
 
@@ -23,17 +25,34 @@ class Dungeon : public detail::Object<Dungeon, KasuriDungeon, kasuri_dungeon_fre
     std::string label(KasuriPart part, size_t index, KasuriLabel which = KASURI_LABEL_NAME) const {
         return detail::text(kasuri_dungeon_label, c(), part, index, which);
     }
-    void set_label(KasuriPart part, size_t index, KasuriLabel which, const std::string &value) {
-        detail::call(kasuri_dungeon_set_label, c(), part, index, which, value);
+    bool set_label(KasuriPart part, size_t index, KasuriLabel which, const std::string &value) {
+        return detail::call(kasuri_dungeon_set_label, c(), part, index, which, value);
     }
     Properties properties_of(KasuriPart part, size_t index) const {
         return detail::properties(kasuri_dungeon_property_names, kasuri_dungeon_property, c(), part, index);
     }
 
     // A null value removes the property.
-    void set_property_of(KasuriPart part, size_t index, const std::string &name,
+    bool set_property_of(KasuriPart part, size_t index, const std::string &name,
                          const std::optional<std::string> &value) {
-        detail::call(kasuri_dungeon_set_property, c(), part, index, name, value ? value->c_str() : nullptr);
+        return detail::call(kasuri_dungeon_set_property, c(), part, index, name, value ? value->c_str() : nullptr);
+    }
+
+    // Gives a new room or object its text. If any of that is refused, the part is removed again.
+    void describe(KasuriPart part, size_t index, const Properties &properties,
+                  std::initializer_list<std::pair<KasuriLabel, const std::string &>> labels) {
+        auto remove = [&](KasuriDungeon *dungeon) { kasuri_dungeon_remove(dungeon, part, index, nullptr); };
+        std::unique_ptr<KasuriDungeon, decltype(remove)> undo(c(), remove);
+        bool is_whole = true;
+        for (const auto &[which, value] : labels) {
+            is_whole = is_whole && set_label(part, index, which, value);
+        }
+        for (const auto &[name, value] : properties) {
+            is_whole = is_whole && set_property_of(part, index, name, value);
+        }
+        if (is_whole) {
+            [[maybe_unused]] const KasuriDungeon *const kept = undo.release();
+        }
     }
 
     template <class Read> auto all(KasuriPart part, const Read &read) const {
@@ -118,10 +137,7 @@ class Dungeon : public detail::Object<Dungeon, KasuriDungeon, kasuri_dungeon_fre
     size_t add_room(const Room &added) {
         size_t index = 0;
         if (detail::call(kasuri_dungeon_add_room, c(), added.area, &index)) {
-            set_label(ROOMS, index, KASURI_LABEL_NAME, added.name);
-            for (const auto &[name, value] : added.properties) {
-                set_property_of(ROOMS, index, name, value);
-            }
+            describe(ROOMS, index, added.properties, {{KASURI_LABEL_NAME, added.name}});
         }
         return index;
     }
@@ -153,13 +169,11 @@ class Dungeon : public detail::Object<Dungeon, KasuriDungeon, kasuri_dungeon_fre
         size_t index = 0;
         if (detail::call(kasuri_dungeon_add_object, c(), added.role, added.tile,
                          detail::borrow_shapes(added.shapes).data(), added.shapes.size(), &index)) {
-            set_label(OBJECTS, index, KASURI_LABEL_NAME, added.name);
-            set_label(OBJECTS, index, KASURI_LABEL_CLASS, added.class_name);
-            set_label(OBJECTS, index, KASURI_LABEL_ID, added.id);
-            set_label(OBJECTS, index, KASURI_LABEL_GROUP, added.group);
-            for (const auto &[name, value] : added.properties) {
-                set_property_of(OBJECTS, index, name, value);
-            }
+            describe(OBJECTS, index, added.properties,
+                     {{KASURI_LABEL_NAME, added.name},
+                      {KASURI_LABEL_CLASS, added.class_name},
+                      {KASURI_LABEL_ID, added.id},
+                      {KASURI_LABEL_GROUP, added.group}});
         }
         return index;
     }

@@ -67,8 +67,7 @@ struct PoolList {
 
     detail::PreparedIds<BulletId> prepare() const {
         detail::PreparedIds<BulletId> ready;
-        // The library takes an empty mask for all groups.
-        ready.list.pool = wanted.bits == 0 ? nullptr : pool;
+        ready.list.pool = pool;
         ready.list.group_mask = wanted.bits;
         ready.list.pool_is_still = is_still;
         return ready;
@@ -144,7 +143,7 @@ class Pool : public detail::Object<Pool, KasuriPool, kasuri_pool_free, kasuri_po
         return detail::call(kasuri_pool_cancel_groups, c(), shape, groups) ? removed() : List<Bullet>();
     }
 
-    /// The bullets in any of these groups, for a scan. With no groups, it has all bullets.
+    /// The bullets in any of these groups, for a scan.
     PoolList in_groups(Mask groups) const { return {c(), groups, false}; }
     PoolList still() const { return {c(), Mask::all(), true}; }
     auto prepare() const { return in_groups(Mask::all()).prepare(); }

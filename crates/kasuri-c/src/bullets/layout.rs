@@ -63,7 +63,7 @@ pub(crate) struct ListBuffers {
 /// A validated `KasuriBullets`.
 #[allow(clippy::large_enum_variant, reason = "a frame must not allocate")]
 pub(crate) enum BulletLayout<'a> {
-    Pool { pool: &'a KasuriPool, is_still: bool, groups: u32 },
+    Pool { pool: &'a KasuriPool, is_still: bool, groups: Mask },
     Fields(BulletFields<'a>),
 }
 
@@ -93,50 +93,22 @@ impl<'a> BulletLayout<'a> {
 
     #[cfg_attr(not(optimize_for_size), inline(always))]
     unsafe fn read(list: &KasuriBullets) -> CallResult<Self> {
-        let &KasuriBullets {
-            count,
-            x,
-            y,
-            radius,
-            from_x,
-            from_y,
-            alive,
-            shape,
-            angle,
-            shape_index,
-            groups,
-            margins,
-            owners,
-            ..
-        } = list;
+        let &KasuriBullets { count, x, y, radius, from_x, from_y, alive, .. } = list;
+        let &KasuriBullets { shape, angle, shape_index, groups, margins, owners, .. } = list;
         let has = KasuriField::is_present;
         // SAFETY: the caller guarantees a valid pool, and that each field has `count` values of its
         // type. A table of shapes has `shape_count`.
         unsafe {
             if let Some(pool) = list.pool.as_ref() {
-                if [
-                    x,
-                    y,
-                    radius,
-                    from_x,
-                    from_y,
-                    alive,
-                    shape,
-                    angle,
-                    shape_index,
-                    groups,
-                    margins,
-                    owners,
-                ]
-                .into_iter()
-                .any(has)
-                {
+                let circles = [x, y, radius, from_x, from_y];
+                let others = [alive, shape, angle, shape_index, groups, margins, owners];
+                if circles.into_iter().chain(others).any(has) {
                     return Err(Failure::invalid("a pool goes with no fields"));
                 }
                 return Ok(Self::Pool {
                     pool,
                     is_still: list.pool_is_still != 0,
-                    groups: list.group_mask,
+                    groups: Mask::from_bits(list.group_mask),
                 });
             }
             let (is_swept, has_no_shapes) = (has(from_x) || has(from_y), !has(shape));
@@ -212,8 +184,7 @@ impl<'a> BulletLayout<'a> {
     pub(crate) fn run(&self, buffers: &mut ListBuffers, task: impl BulletTask) -> CallResult {
         let fields = match self {
             &Self::Pool { pool, is_still, groups } => {
-                let keep =
-                    move |bullet: Bullet| groups == 0 || bullet.is_in(Mask::from_bits(groups));
+                let keep = move |bullet: Bullet| groups == Mask::ALL || bullet.is_in(groups);
                 return match is_still {
                     true => task.run(pool.inner.still().filter(keep)),
                     false => task.run(pool.inner.swept().filter(keep)),

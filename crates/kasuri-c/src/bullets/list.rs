@@ -52,7 +52,8 @@ pub struct KasuriBullets {
     /// Optional: a mask for each bullet, such as its owner or its colour. A bullet is ignored unless it has a bit of
     /// `group_mask`.
     pub groups: KasuriField,
-    /// The groups to test, if `groups` is set. For a `pool`, these are its bullets' own groups, and 0 tests all.
+    /// The groups to test, for `groups` or for the bullets' own groups in a `pool`. The default is all bits, which
+    /// tests the whole pool.
     pub group_mask: u32,
     /// If this is not 0, only these bits of `alive` count.
     pub alive_bits: u32,
@@ -85,7 +86,7 @@ unsafe impl Options for KasuriBullets {
         pool: std::ptr::null(),
         pool_is_still: 0,
         groups: KasuriField::ABSENT,
-        group_mask: 0,
+        group_mask: u32::MAX,
         alive_bits: 0,
         alive_is_inverted: 0,
         margins: KasuriField::ABSENT,
