@@ -70,6 +70,7 @@ static void test_agents(void) {
     EXPECT(count == 2);
     DO(crowd_set_layer, crowd, 2);
     DO(crowd_set_mask, crowd, 5);
+    DO(crowd_set_blocked_by_walls, crowd, 4);
     DO(crowd_set_knockback_time, crowd, 0.5F);
     DO(crowd_shift_origin, crowd, kasuri_vec2(0, 7));
 

@@ -151,6 +151,7 @@ static void test_moves_and_events(void) {
     DO(space_set_pushes, space, hero, false);
     const KasuriHandle rival = add(space, KASURI_BODY_ACTOR, box, body_at(60, 56, 5));
     DO(space_set_blocked_by_actors, space, hero, KASURI_MASK_ALL);
+    DO(space_set_blocked_by_walls, space, hero, KASURI_MASK_ALL);
     struct {
         KasuriHandle handle;
         double x, y;

@@ -95,6 +95,7 @@ void test_platformer() {
     space.set_platformer(hero, Platformer({0, -1}).max_slope(1).step_height(2).snap_distance(3).corner_correction(4));
     space.set_pushes(hero, false);
     space.set_blocked_by_actors(hero, Mask::all());
+    space.set_blocked_by_walls(hero, Mask::all());
     const Movement landing = space.move_and_slide(hero, {0, 100});
     EXPECT(landing.is_on_floor && landing.floor.obstacle.handle() == lift && !landing.wall.obstacle &&
            space.is_on_floor(hero));

@@ -106,6 +106,7 @@ internal static class SpaceTests
         Same(movements, moved => Rounded(moved.Position), At(5, 0), At(0, 51));
         space.SetPushes(actors[0], false);
         space.SetBlockedByActors(actors[1], Mask.All);
+        space.SetBlockedByWalls(actors[1], Mask.All);
         space.MoveAndSlideAll(actors, new[] { At(5, 0), At(0, -99) });
         space.MoveSensor(ghost, At(1, 2));
         Same<Vector2>([.. actors.Append(crate).Append(ghost).Select(space.GetPosition).Select(Rounded)], At(5, 0), At(0, 8), At(13, 0), At(1, 2));

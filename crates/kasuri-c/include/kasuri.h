@@ -1133,7 +1133,8 @@ typedef struct {
     // Optional: a mask for each bullet, such as its owner or its colour. A bullet is ignored unless it has a bit of
     // `group_mask`.
     KasuriField groups;
-    // The groups to test, if `groups` is set. For a `pool`, these are its bullets' own groups, and 0 tests all.
+    // The groups to test, for `groups` or for the bullets' own groups in a `pool`. The default is all bits, which
+    // tests the whole pool.
     uint32_t group_mask;
     // If this is not 0, only these bits of `alive` count.
     uint32_t alive_bits;
@@ -2986,6 +2987,12 @@ KasuriStatus KASURI_CALL kasuri_space_set_blocked_by_actors(KasuriSpace *space,
                                                             KasuriMask layers,
                                                             KasuriError *error);
 
+// Makes the walls of these layers block an actor or a pushable body, in place of those of its own layer.
+KasuriStatus KASURI_CALL kasuri_space_set_blocked_by_walls(KasuriSpace *space,
+                                                           KasuriHandle handle,
+                                                           KasuriMask layers,
+                                                           KasuriError *error);
+
 // Sets whether an actor pushes pushable bodies.
 KasuriStatus KASURI_CALL kasuri_space_set_pushes(KasuriSpace *space,
                                                  KasuriHandle handle,
@@ -3315,6 +3322,11 @@ KasuriStatus KASURI_CALL kasuri_crowd_set_layer(KasuriCrowd *crowd,
 
 // Sets the layers of the bodies that the agents meet in a space. The default is all.
 KasuriStatus KASURI_CALL kasuri_crowd_set_mask(KasuriCrowd *crowd, KasuriMask mask, KasuriError *error);
+
+// Makes the walls of these layers block the agents, in place of those of their own layer.
+KasuriStatus KASURI_CALL kasuri_crowd_set_blocked_by_walls(KasuriCrowd *crowd,
+                                                           KasuriMask layers,
+                                                           KasuriError *error);
 
 // Sets the time in which about two thirds of a knockback are spent. The default is 0.08 seconds.
 KasuriStatus KASURI_CALL kasuri_crowd_set_knockback_time(KasuriCrowd *crowd, float time, KasuriError *error);

@@ -12,6 +12,7 @@ use kasuri::tiles::TileMap;
 use kasuri::{Circle, Collider, Error, Filter, Handle, Layer, Mask, Obstacles, Pose, Vec2, World};
 
 use crate::Role;
+use crate::body::Blockers;
 use crate::movables::BoundingCircles;
 
 /// The largest gap or overlap that rounding leaves between flush bodies, as a fraction of their largest coordinate.
@@ -188,7 +189,7 @@ impl Bodies {
     pub(crate) fn obstacles_of(
         &self,
         handle: Handle,
-        actors: Mask,
+        Blockers { actors, walls }: Blockers,
         counts: impl Fn(Handle) -> bool + Copy,
     ) -> Obstacles<'_, impl Fn(Handle) -> bool + Copy> {
         let blocks = move |other: Handle| {
@@ -199,7 +200,8 @@ impl Bodies {
         };
         let world = if actors == Mask::NONE { &self.blockers } else { &self.all };
         let Record { layer, mask, .. } = self[handle];
-        Obstacles::new(&self.walls, world, Filter::new(mask).matching(blocks)).layers(layer)
+        Obstacles::new(&self.walls, world, Filter::new(mask).matching(blocks))
+            .layers(walls.unwrap_or(layer.into()))
     }
 }
 

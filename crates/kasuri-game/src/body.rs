@@ -62,16 +62,24 @@ pub struct Body {
 /// The settings that only an actor or a pushable body has.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct MotorSettings {
-    pub(crate) blocked_by_actors: Mask,
+    pub(crate) blockers: Blockers,
     pub(crate) pushes: bool,
     pub(crate) response: Response,
     pub(crate) nudge: f32,
     pub(crate) platformer: Option<Platformer>,
 }
 
+/// The layers of what blocks a body, besides the solids and the pushable bodies that it meets.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct Blockers {
+    pub(crate) actors: Mask,
+    /// Without a value, these are the walls of the body's own layer.
+    pub(crate) walls: Option<Mask>,
+}
+
 impl MotorSettings {
     pub(crate) const DEFAULT: Self = Self {
-        blocked_by_actors: Mask::NONE,
+        blockers: Blockers { actors: Mask::NONE, walls: None },
         pushes: true,
         response: Response::Slide,
         nudge: 0.0,
@@ -162,7 +170,7 @@ impl Body {
 
     /// Makes the actors on these layers block this actor. By default, actors pass through each other.
     pub fn blocked_by_actors(mut self, layers: impl Into<Mask>) -> Self {
-        self.motor.blocked_by_actors = layers.into();
+        self.motor.blockers.actors = layers.into();
         self
     }
 

@@ -82,8 +82,7 @@ impl Space {
     #[doc(alias("crouch", "stand_up", "try_set_shape"))]
     pub fn has_room_for(&self, actor: Handle, shape: impl Into<Shape>) -> bool {
         self.motor(actor).is_ok_and(|motor| {
-            let obstacles =
-                self.bodies.obstacles_of(actor, motor.settings.blocked_by_actors, |_| true);
+            let obstacles = self.bodies.obstacles_of(actor, motor.settings.blockers, |_| true);
             obstacles.first_penetrated(shape.into().placed(self.bodies.pose(actor))).is_none()
         })
     }
@@ -168,7 +167,17 @@ impl Space {
         actor: Handle,
         layers: impl Into<Mask>,
     ) -> Result<(), Error> {
-        self.change_settings(actor, |settings| settings.blocked_by_actors = layers.into())
+        self.change_settings(actor, |settings| settings.blockers.actors = layers.into())
+    }
+
+    /// Makes the walls of these layers block an actor or a pushable body, in place of those of its own layer. So a ghost
+    /// can pass walls, and stay on the layer of the other enemies.
+    pub fn set_blocked_by_walls(
+        &mut self,
+        actor: Handle,
+        layers: impl Into<Mask>,
+    ) -> Result<(), Error> {
+        self.change_settings(actor, |settings| settings.blockers.walls = Some(layers.into()))
     }
 
     /// Sets whether an actor [pushes](crate::Body::pushes) pushable bodies.

@@ -6,7 +6,7 @@ use kasuri::tiles::{TileMap, Wall};
 use kasuri::{Error, Handle, Mask, Obstacle, Pose, Response, Vec2, World};
 use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
 
-use crate::body::MotorSettings;
+use crate::body::{Blockers, MotorSettings};
 use crate::motion::{Footing, Motor};
 use crate::{Body, BodyPair, Crush, Platformer, Role, Space, WallPair};
 
@@ -63,6 +63,7 @@ enum StoredRole {
 #[derive(Serialize, Deserialize)]
 struct StoredMotor {
     blocked_by_actors: Mask,
+    blocked_by_walls: Option<Mask>,
     pushes: bool,
     response: Response,
     nudge: f32,
@@ -86,8 +87,7 @@ struct StoredPlatformer {
 
 impl StoredMotor {
     fn of(motor: &Motor) -> Self {
-        let MotorSettings { blocked_by_actors, pushes, response, nudge, platformer } =
-            motor.settings;
+        let MotorSettings { blockers, pushes, response, nudge, platformer } = motor.settings;
         let Footing { floor_normal, floor_body, carry_error, dropped_through, drop_left } =
             motor.footing;
         let platformer = platformer.map(|it| {
@@ -95,7 +95,8 @@ impl StoredMotor {
             StoredPlatformer { up, max_slope, step_height, snap_distance, corner_correction }
         });
         Self {
-            blocked_by_actors,
+            blocked_by_actors: blockers.actors,
+            blocked_by_walls: blockers.walls,
             pushes,
             response,
             nudge,
@@ -110,13 +111,14 @@ impl StoredMotor {
     }
 
     fn settings(&self) -> MotorSettings {
-        let Self { blocked_by_actors, pushes, response, nudge, .. } = *self;
+        let Self { pushes, response, nudge, .. } = *self;
+        let blockers = Blockers { actors: self.blocked_by_actors, walls: self.blocked_by_walls };
         let platformer = self.platformer.as_ref().map(|it| {
             let StoredPlatformer { up, max_slope, step_height, snap_distance, corner_correction } =
                 *it;
             Platformer { up, max_slope, step_height, snap_distance, corner_correction }
         });
-        MotorSettings { blocked_by_actors, pushes, response, nudge, platformer }
+        MotorSettings { blockers, pushes, response, nudge, platformer }
     }
 
     fn restore_state(&self, motor: &mut Motor) -> Result<(), Error> {

@@ -52,6 +52,9 @@ public sealed unsafe partial class Crowd : NativeObject
         set => Check(kasuri_crowd_set_mask(Raw, value.Bits, Error), this);
     }
 
+    /// <summary>Makes the walls of these layers block the agents, in place of those of their own layer.</summary>
+    public void SetBlockedByWalls(Mask layers) => Check(kasuri_crowd_set_blocked_by_walls(Raw, layers.Bits, Error), this);
+
     /// <summary>The time in which about two thirds of a knockback are spent. The default is 0.08 seconds.</summary>
     public float KnockbackTime
     {

@@ -305,6 +305,9 @@ namespace Kasuri.Native
         [DllImport(__DllName, EntryPoint = "kasuri_crowd_set_mask", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         internal static extern KasuriStatus kasuri_crowd_set_mask(KasuriCrowd* crowd, uint mask, KasuriError* error);
 
+        [DllImport(__DllName, EntryPoint = "kasuri_crowd_set_blocked_by_walls", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern KasuriStatus kasuri_crowd_set_blocked_by_walls(KasuriCrowd* crowd, uint layers, KasuriError* error);
+
         [DllImport(__DllName, EntryPoint = "kasuri_crowd_set_knockback_time", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         internal static extern KasuriStatus kasuri_crowd_set_knockback_time(KasuriCrowd* crowd, float time, KasuriError* error);
 
@@ -967,6 +970,9 @@ namespace Kasuri.Native
 
         [DllImport(__DllName, EntryPoint = "kasuri_space_set_blocked_by_actors", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         internal static extern KasuriStatus kasuri_space_set_blocked_by_actors(KasuriSpace* space, ulong handle, uint layers, KasuriError* error);
+
+        [DllImport(__DllName, EntryPoint = "kasuri_space_set_blocked_by_walls", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern KasuriStatus kasuri_space_set_blocked_by_walls(KasuriSpace* space, ulong handle, uint layers, KasuriError* error);
 
         [DllImport(__DllName, EntryPoint = "kasuri_space_set_pushes", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         internal static extern KasuriStatus kasuri_space_set_pushes(KasuriSpace* space, ulong handle, [MarshalAs(UnmanagedType.U1)] bool pushes, KasuriError* error);

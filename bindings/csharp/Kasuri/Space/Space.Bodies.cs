@@ -100,6 +100,10 @@ public sealed unsafe partial class Space
     public void SetBlockedByActors(Handle handle, Mask layers) =>
         Check(kasuri_space_set_blocked_by_actors(Raw, handle.Bits, layers.Bits, Error), this);
 
+    /// <summary>Makes the walls of these layers block an actor or a pushable body, in place of those of its own layer.</summary>
+    public void SetBlockedByWalls(Handle handle, Mask layers) =>
+        Check(kasuri_space_set_blocked_by_walls(Raw, handle.Bits, layers.Bits, Error), this);
+
     /// <summary>Sets whether an actor pushes pushable bodies.</summary>
     public void SetPushes(Handle handle, bool pushes) =>
         Check(kasuri_space_set_pushes(Raw, handle.Bits, pushes, Error), this);

@@ -81,6 +81,8 @@ class Crowd : public detail::Object<Crowd, KasuriCrowd, kasuri_crowd_free, kasur
     void set_layer(Layer own) { detail::call(kasuri_crowd_set_layer, c(), own); }
     Mask mask() const { return std::get<Mask>(settings()); }
     void set_mask(Mask layers) { detail::call(kasuri_crowd_set_mask, c(), layers); }
+    /// The default is the walls of the agents' own layer.
+    void set_blocked_by_walls(Mask layers) { detail::call(kasuri_crowd_set_blocked_by_walls, c(), layers); }
     float knockback_time() const { return std::get<float>(settings()); }
     void set_knockback_time(Real seconds) { detail::call(kasuri_crowd_set_knockback_time, c(), seconds); }
 

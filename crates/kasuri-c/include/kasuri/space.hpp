@@ -134,6 +134,10 @@ class Space : public detail::Object<Space, KasuriSpace, kasuri_space_free, kasur
     void set_blocked_by_actors(Handle actor, Mask layers) {
         detail::call(kasuri_space_set_blocked_by_actors, c(), actor, layers);
     }
+    /// The default is the walls of the actor's own layer.
+    void set_blocked_by_walls(Handle actor, Mask layers) {
+        detail::call(kasuri_space_set_blocked_by_walls, c(), actor, layers);
+    }
     void set_pushes(Handle actor, bool is_on) { detail::call(kasuri_space_set_pushes, c(), actor, is_on); }
     void set_platformer(Handle actor, const Platformer &settings) {
         detail::call(kasuri_space_set_platformer, c(), actor, settings);

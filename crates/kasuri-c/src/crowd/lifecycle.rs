@@ -85,6 +85,13 @@ fn kasuri_crowd_set_mask(crowd: &mut KasuriCrowd, mask: Mask) -> CallResult {
     Ok(())
 }
 
+/// Makes the walls of these layers block the agents, in place of those of their own layer.
+#[export]
+fn kasuri_crowd_set_blocked_by_walls(crowd: &mut KasuriCrowd, layers: Mask) -> CallResult {
+    crowd.inner.set_blocked_by_walls(layers);
+    Ok(())
+}
+
 /// Sets the time in which about two thirds of a knockback are spent. The default is 0.08 seconds.
 #[export]
 fn kasuri_crowd_set_knockback_time(crowd: &mut KasuriCrowd, time: f32) -> CallResult {

@@ -180,6 +180,16 @@ fn kasuri_space_set_blocked_by_actors(
     Ok(space.get_mut().set_blocked_by_actors(handle, layers)?)
 }
 
+/// Makes the walls of these layers block an actor or a pushable body, in place of those of its own layer.
+#[export]
+fn kasuri_space_set_blocked_by_walls(
+    space: &mut KasuriSpace,
+    handle: Handle,
+    layers: Mask,
+) -> CallResult {
+    Ok(space.get_mut().set_blocked_by_walls(handle, layers)?)
+}
+
 /// Sets whether an actor pushes pushable bodies.
 #[export]
 fn kasuri_space_set_pushes(space: &mut KasuriSpace, handle: Handle, pushes: bool) -> CallResult {

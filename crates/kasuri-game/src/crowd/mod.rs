@@ -89,12 +89,24 @@ struct Solver {
 struct Settings {
     layer: Layer,
     mask: Mask,
+    blocked_by_walls: Option<Mask>,
     knockback_time: f32,
+}
+
+impl Settings {
+    fn wall_layers(&self) -> Mask {
+        self.blocked_by_walls.unwrap_or(self.layer.into())
+    }
 }
 
 impl Default for Settings {
     fn default() -> Self {
-        Self { layer: Layer::default(), mask: Mask::ALL, knockback_time: 0.08 }
+        Self {
+            layer: Layer::default(),
+            mask: Mask::ALL,
+            blocked_by_walls: None,
+            knockback_time: 0.08,
+        }
     }
 }
 
@@ -297,6 +309,11 @@ impl<T> Crowd<T> {
     /// Sets the layers of the bodies that the agents meet in a space. The default is all.
     pub fn set_mask(&mut self, mask: impl Into<Mask>) {
         self.solver.settings.mask = mask.into();
+    }
+
+    /// Makes the walls of these layers block the agents, in place of those of their own layer.
+    pub fn set_blocked_by_walls(&mut self, layers: impl Into<Mask>) {
+        self.solver.settings.blocked_by_walls = Some(layers.into());
     }
 
     /// The [time that a knockback takes](Self::set_knockback_time).

@@ -5,7 +5,7 @@ use std::sync::atomic::AtomicBool;
 use fearless_simd::dispatch;
 use fearless_simd::prelude::*;
 use kasuri::tiles::{Revision, TileMap};
-use kasuri::{Aabb, Error, Filter, Handle, Layer, Mover, Obstacles, Shape, Vec2};
+use kasuri::{Aabb, Error, Filter, Handle, Mask, Mover, Obstacles, Shape, Vec2};
 
 use super::advance::{Advance, CRUSHED, NEAR_SOLID, STRAYED};
 use super::columns::{AgentColumns, PINNED, RADIUS};
@@ -71,7 +71,7 @@ pub(super) struct Scratch {
     /// The cached [neighbourhoods](super::walls::Neighbourhoods), and the walls that they are from.
     cells: [Vec<f32>; 2],
     bits: Vec<i32>,
-    cached_walls: (Revision, Layer),
+    cached_walls: Option<(Revision, Mask)>,
     flags: Vec<i32>,
     bodies: Vec<Handle>,
 }
@@ -130,7 +130,8 @@ impl Solver {
     fn step(&mut self, runner: Runner, among: Surroundings<'_>, time: f32) -> bool {
         let len = self.agents.len();
         self.agents.pad();
-        self.scratch.prepare(self.agents.len(), (among.walls.revision(), self.settings.layer));
+        self.scratch
+            .prepare(self.agents.len(), (among.walls.revision(), self.settings.wall_layers()));
         let mut survey = dispatch!(runner.level, simd => Survey::of(simd, &self.agents, time));
         let (substeps, mut has_flagged) = (survey.substeps, false);
         self.substep_time = time / substeps as f32;
@@ -154,7 +155,8 @@ impl Solver {
     /// Every agent stays in `region`, unless it is left to the mover.
     fn substep(&mut self, runner: Runner, among: Surroundings<'_>, region: Aabb) -> bool {
         let Scratch { grid, pressures, cells, bits, flags, bodies, .. } = &mut self.scratch;
-        let super::Settings { layer, mask, knockback_time } = self.settings;
+        let super::Settings { layer, mask, knockback_time, .. } = self.settings;
+        let wall_layers = self.settings.wall_layers();
         self.substeps = self.substeps.wrapping_add(1);
         pressures.sum(runner, grid, self.substeps);
         among.shapes.iter().for_each(|shape| pressures.add_shape(grid, shape));
@@ -181,7 +183,7 @@ impl Solver {
             }
         }
         let slide = |mover: &mut Mover, motion: Vec2| {
-            mover.set_layers(layer);
+            mover.set_layers(wall_layers);
             match all {
                 Some(all) => {
                     mover.slide_in(&Obstacles::new(among.walls, &all.blockers, filter), motion)
@@ -195,7 +197,7 @@ impl Solver {
             knockback_rate: time / (time + knockback_time).max(f32::MIN_POSITIVE),
             pressures,
             ranks: &grid.ranks,
-            tiles: Tiles::new(among.walls, layer.into()),
+            tiles: Tiles::new(among.walls, wall_layers),
             slide: &slide,
             has_flagged: AtomicBool::new(false),
         };
@@ -209,8 +211,8 @@ impl Solver {
 }
 
 impl Scratch {
-    fn prepare(&mut self, len: usize, walls: (Revision, Layer)) {
-        if std::mem::replace(&mut self.cached_walls, walls) != walls {
+    fn prepare(&mut self, len: usize, walls: (Revision, Mask)) {
+        if self.cached_walls.replace(walls) != Some(walls) {
             self.cells[0].clear();
         }
         self.cells.iter_mut().for_each(|column| column.resize(len, f32::NAN));

@@ -16,6 +16,7 @@ struct Snapshot<T> {
     version: u32,
     layer: Layer,
     mask: Mask,
+    blocked_by_walls: Option<Mask>,
     knockback_time: f32,
     substeps: u32,
     substep_time: f32,
@@ -56,6 +57,7 @@ impl<T: Serialize> Serialize for Crowd<T> {
             version: VERSION,
             layer: self.layer(),
             mask: self.mask(),
+            blocked_by_walls: self.solver.settings.blocked_by_walls,
             knockback_time: self.knockback_time(),
             substeps: self.solver.substeps,
             substep_time: self.solver.substep_time,
@@ -88,6 +90,7 @@ impl<T> Snapshot<T> {
         let mut crowd = Crowd::new();
         crowd.set_layer(self.layer);
         crowd.set_mask(self.mask);
+        crowd.solver.settings.blocked_by_walls = self.blocked_by_walls;
         crowd.set_knockback_time(self.knockback_time)?;
         (crowd.solver.substeps, crowd.solver.substep_time) = (self.substeps, self.substep_time);
         crowd.slots.resize(ids.len(), VACANT);

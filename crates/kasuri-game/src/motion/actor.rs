@@ -110,6 +110,7 @@ impl Space {
             self.sense_trail(actor);
         }
         if has_pushed || carries {
+            self.scratch.pushes.jams.iter().for_each(|jam| self.log.press(jam.body, jam.against));
             self.finish_pushes();
         }
         self.log.limit_growth(&self.bodies);
@@ -211,7 +212,7 @@ impl Motor {
         movement: &mut Movement,
     ) {
         self.plan_among(bodies, actor, (motion, false), trail.as_deref_mut(), movement);
-        if movement.is_stuck && self.settings.blocked_by_actors != Mask::NONE {
+        if movement.is_stuck && self.settings.blockers.actors != Mask::NONE {
             // Actors that were spawned in a heap must be able to walk out of it.
             *movement = Movement::freely(self.mover.position(), motion);
             self.plan_among(bodies, actor, (motion, true), trail, movement);
@@ -233,7 +234,7 @@ impl Motor {
         };
         let dropped = self.footing.dropped_through;
         let counts = |other: Handle| Some(other) != dropped && !(ignores_heap && is_in_heap(other));
-        let obstacles = bodies.obstacles_of(actor, self.settings.blocked_by_actors, counts);
+        let obstacles = bodies.obstacles_of(actor, self.settings.blockers, counts);
         if let Some(frame) = self.frame {
             let (floor, size, rounded_box) =
                 (self.footing.floor_normal, self.size, self.rounded_box);

@@ -85,8 +85,7 @@ impl Space {
             let stays = |other: Handle| {
                 other != solid && self.scratch.movables.found.binary_search(&other).is_err()
             };
-            let obstacles =
-                self.bodies.obstacles_of(rider, motor.settings.blocked_by_actors, stays);
+            let obstacles = self.bodies.obstacles_of(rider, motor.settings.blockers, stays);
             let lift = up * (self.bodies.slack(rider, from.abs() + motion.abs()) * height as f32);
             let moved = motor.mover.test_slide(&obstacles, motion + lift);
             if moved.crushed
@@ -132,9 +131,9 @@ impl Space {
         if floor_end == starts[1] && from == starts[0] {
             return;
         }
-        let actors = motor.settings.blocked_by_actors;
+        let blockers = motor.settings.blockers;
         let among = |ignored: Option<Handle>| {
-            self.bodies.obstacles_of(rider, actors, move |it| Some(it) != ignored)
+            self.bodies.obstacles_of(rider, blockers, move |it| Some(it) != ignored)
         };
         let mover = motor.plain_mover(Response::Slide);
         let mut to = mover.slide_in(&among(None), motion).position;

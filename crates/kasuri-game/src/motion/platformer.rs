@@ -205,9 +205,9 @@ impl Space {
         let depth = DROP_FRACTIONS[0] * motor.size + DROP_FRACTIONS[1] * tile.x.max(tile.y);
         let to = from - frame.up * (depth + 4.0 * self.bodies.slack(actor, from));
         let shape = motor.mover.local_shape().placed(Pose::new(to, motor.mover.rotation()));
-        let actors = motor.settings.blocked_by_actors;
+        let blockers = motor.settings.blockers;
         let is_open =
-            self.bodies.obstacles_of(actor, actors, |_| true).first_penetrated(shape).is_none();
+            self.bodies.obstacles_of(actor, blockers, |_| true).first_penetrated(shape).is_none();
         // A solid may come down past the body again.
         let dropped_through = motor.footing.floor_body.filter(|&it| self.one_way(it).is_some());
         let footing =

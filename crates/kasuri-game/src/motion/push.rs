@@ -159,10 +159,8 @@ impl Space {
         {
             return false;
         }
-        let moved = mover.test_slide(
-            &self.bodies.obstacles_of(body, settings.blocked_by_actors, |_| true),
-            motion,
-        );
+        let moved =
+            mover.test_slide(&self.bodies.obstacles_of(body, settings.blockers, |_| true), motion);
         moved.left.length() <= self.bodies.slack(body, from)
             && self.place(body, moved.position).is_ok()
     }
@@ -216,7 +214,7 @@ impl Space {
         let solid = chain.first().copied().filter(|&it| self.bodies[it].role == Role::Solid);
         let dropped = motor.footing.dropped_through;
         let counts = |other: Handle| Some(other) != dropped && Some(other) != solid;
-        let obstacles = self.bodies.obstacles_of(body, motor.settings.blocked_by_actors, counts);
+        let obstacles = self.bodies.obstacles_of(body, motor.settings.blockers, counts);
         Some(motor.plain_mover(response).test_slide(&obstacles, motion))
     }
 

@@ -129,3 +129,17 @@ fn far_bodies_sleep_and_an_origin_shift_moves_everything() {
     let events = step(&mut space);
     assert_eq!((events.pairs.len(), events.began.len(), events.ended.len()), (1, 0, 0));
 }
+
+#[test]
+fn a_crate_that_is_pushed_against_a_wall_touches_it() {
+    let mut space = space_of(16.0, &["    #"]);
+    let hero = space.insert(Body::actor(rect(4.0, 4.0)).position([8.0, 8.0])).unwrap();
+    let crate_ = space.insert(Body::pushable(rect(4.0, 4.0)).position([24.0, 8.0])).unwrap();
+    let began = [20.0, 40.0, 1.0].map(|by| {
+        space.move_and_slide(hero, [by, 0.0]).unwrap();
+        let events = step(&mut space);
+        assert!(events.wall_ended.is_empty());
+        events.wall_began.iter().map(|pair| pair.body).collect::<Vec<_>>()
+    });
+    assert_eq!(began, [vec![], vec![crate_], vec![]]);
+}

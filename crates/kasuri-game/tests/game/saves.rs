@@ -1,5 +1,6 @@
 //! The stored format.
 
+use kasuri_game::tiles::{Tile, TileKind};
 use kasuri_game::{Agent, Body, Congestion, Crowd, Handle, Layer, Mask, Platformer, Space};
 use serde_json::{Value, json};
 
@@ -151,4 +152,29 @@ fn no_changed_byte_makes_a_loaded_space_panic() {
         loaded += usize::from(step(&mut space).pairs.is_sorted_by_key(|it| it.a.min(it.b)));
     }
     assert!(loaded > 500, "{loaded}");
+}
+
+#[test]
+fn the_choice_of_walls_holds_for_actors_and_crowds_and_is_saved() {
+    let (fences, mut space) = (Layer::new::<4>(), space_of(16.0, &["  #"]));
+    let fence = space.walls_mut().define(TileKind::full().blocks(fences)).unwrap();
+    space.walls_mut().set([4, 0], fence).unwrap();
+    for (walls, end) in [(Mask::ALL, 28.0), (Mask::NONE, 108.0)] {
+        let mut crowd = Crowd::<()>::new();
+        crowd.spawn(Agent::new([8.0, 8.0], 4.0).desired_velocity([50.0, 0.0])).unwrap();
+        crowd.set_blocked_by_walls(walls);
+        let mut crowd: Crowd = serde_json::from_value(json!(crowd)).unwrap();
+        (0..120).for_each(|_| crowd.step(&space, 1.0 / 60.0).unwrap());
+        assert!((crowd.x()[0] - end).abs() < 3.0, "{walls:?}");
+    }
+    space.walls_mut().set([2, 0], Tile::EMPTY).unwrap();
+    for platformer in [None, Some(Platformer::new(UP))] {
+        let ghost = space.insert(Body::actor(ball(4.0)).position([8.0, 8.0])).unwrap();
+        space.set_platformer(ghost, platformer).unwrap();
+        let reach = |space: &Space| space.test_move(ghost, [100.0, 0.0]).unwrap().position.x;
+        assert_eq!(reach(&space), 108.0);
+        space.set_blocked_by_walls(ghost, fences).unwrap();
+        let loaded: Space = serde_json::from_value(json!(space)).unwrap();
+        assert_eq!([reach(&space), reach(&space.clone()), reach(&loaded)], [60.0; 3]);
+    }
 }
