@@ -1,0 +1,21 @@
+//! Draws bullets and agents, and the outlines for debugging.
+
+mod debug;
+mod sprites;
+
+pub use debug::DebugView;
+use kasuri_game::tiles::TileMap;
+use kasuri_game::{Aabb, Body, Line, Shape, Space};
+pub use sprites::{Look, Sprite, Sprites, interpolation_fraction};
+
+use crate::problem::Outcome;
+
+/// The outlines of some shapes in a view. Curves become chords.
+fn outlines(shapes: impl IntoIterator<Item = Shape>, view: Aabb) -> Outcome<Vec<Line>> {
+    let (mut space, mut lines) = (Space::new(TileMap::new([64.0; 2])?), Vec::new());
+    for shape in shapes.into_iter().filter(|shape| kasuri_game::overlaps(shape.bounds(), view)) {
+        space.insert(Body::sensor(shape))?;
+    }
+    space.outlines(view, &mut lines)?;
+    Ok(lines)
+}

@@ -1,0 +1,384 @@
+//! Reads the actor, solid and sensor nodes into the space.
+
+use std::rc::Rc;
+
+use godot::classes::StaticBody2D;
+use godot::prelude::*;
+use kasuri_game::tiles::TileMap;
+use kasuri_game::{Body, Handle, Platformer, Point, Pose, Role, Space, Vec2};
+
+use super::{Key, Notice, Sim, State};
+use crate::convert::vec;
+use crate::nodes::{KasuriActor, KasuriSensor};
+use crate::problem::{Complaint, Outcome, Problem};
+use crate::shapes::{Part, ShapeNode, ShapeSettings, split};
+use crate::watch::Watch;
+
+#[derive(Clone)]
+pub enum BodyNode {
+    Actor(Gd<KasuriActor>),
+    Solid,
+    Sensor(Gd<KasuriSensor>),
+}
+
+#[derive(Clone, Copy, Default, PartialEq)]
+pub struct ActorSettings {
+    pub platformer: Option<Platformer>,
+    pub is_pushable: bool,
+    pub pushes: bool,
+    pub is_blocked_by_actors: bool,
+}
+
+/// A body that is in the tree.
+pub(super) struct LiveBody {
+    pub(super) node: Gd<StaticBody2D>,
+    pub(super) kind: BodyNode,
+    /// The actor that a sensor follows.
+    anchor: Option<Gd<Node2D>>,
+    /// This is `None` after the children have changed.
+    shape_nodes: Option<Vec<ShapeNode>>,
+    /// Whether its process mode has taken it out of the game.
+    is_disabled: bool,
+    watch: Watch,
+    complaint: Complaint,
+}
+
+/// A body as it was last read.
+#[derive(Clone)]
+pub(super) struct Record {
+    pub(super) node: InstanceId,
+    pub(super) role: Role,
+    /// One for each shape. An actor always has one, so that sensors can be attached to it.
+    pub(super) parts: Vec<Handle>,
+    pub(super) transform: Transform2D,
+    /// The position in the space that belongs to the transform.
+    pub(super) position: Vec2,
+    /// How far the space has moved it since the last step.
+    pub(super) travel: Vec2,
+    pub(super) collision_layer: u32,
+    pub(super) collision_mask: u32,
+    pub(super) settings: ActorSettings,
+    pub(super) anchor: Option<Handle>,
+    pub(super) form: Rc<Form>,
+    pub(super) has_shape: bool,
+}
+
+/// All that a body's shapes are made from.
+#[derive(Default)]
+pub(super) struct Form {
+    pub(super) shapes: Vec<ShapeSettings>,
+    stretch: Transform2D,
+    revision: u64,
+    is_disabled: bool,
+    problem: Option<Problem>,
+}
+
+impl Record {
+    pub(super) fn layers(&self) -> u32 {
+        if self.has_shape { self.collision_layer } else { 0 }
+    }
+
+    pub(super) fn mask(&self) -> u32 {
+        if self.has_shape { self.collision_mask } else { 0 }
+    }
+
+    pub(super) fn is_movable(&self) -> bool {
+        matches!(self.role, Role::Actor | Role::Pushable)
+    }
+}
+
+/// The parts of the enabled shapes that a body of this role can use, and what is wrong with the others.
+pub fn parts_of(
+    role: Role,
+    shapes: &[ShapeSettings],
+    stretch: Transform2D,
+) -> (Vec<Part>, Vec<Problem>) {
+    let (mut parts, mut problems) = (Vec::new(), Vec::new());
+    for shape in shapes.iter().filter(|shape| !shape.is_disabled) {
+        shape.parts(stretch).map_or_else(|it| problems.push(it), |it| parts.extend(it));
+    }
+    if matches!(role, Role::Actor | Role::Pushable) {
+        if parts.len() > 1 {
+            problems
+                .push("an actor has one shape at a time, so all but the first are ignored".into());
+            parts.truncate(1);
+        }
+        let is_refused = |(shape, _): &Part| {
+            let empty = TileMap::new([1.0; 2]).map(Space::new);
+            empty.and_then(|mut space| space.insert(Body::actor(shape))).is_err()
+        };
+        if parts.pop_if(|part| is_refused(part)).is_some() {
+            problems.push("an actor's shape must be convex".into());
+        }
+    }
+    if role != Role::Solid && parts.iter().any(|(_, one_way)| one_way.is_some()) {
+        problems.push("only the shapes of a KasuriSolid can be one-way".into());
+    }
+    (parts, problems)
+}
+
+/// The nearest actor whose transform a node inherits.
+fn anchor_of(mut node: Gd<Node2D>) -> Option<Gd<Node2D>> {
+    loop {
+        node = node.get_parent().filter(|_| !node.is_set_as_top_level())?.try_cast().ok()?;
+        if node.is_dynamic_class_of::<KasuriActor>() {
+            return Some(node);
+        }
+    }
+}
+
+impl Sim {
+    pub fn add_body(&mut self, node: Gd<StaticBody2D>, kind: BodyNode) {
+        let id = node.instance_id();
+        let is_sensor = matches!(kind, BodyNode::Sensor(_));
+        let live = LiveBody {
+            anchor: is_sensor.then(|| anchor_of(node.clone().upcast())).flatten(),
+            node,
+            kind,
+            shape_nodes: None,
+            is_disabled: false,
+            watch: Watch::default(),
+            complaint: Complaint::default(),
+        };
+        self.body_nodes.insert(id, live);
+        self.entering.push(id);
+    }
+
+    /// Returns the signals that the others owe for it.
+    pub fn remove_body(&mut self, id: InstanceId) -> Vec<Notice> {
+        self.body_nodes.remove(&id);
+        let Some(&key) = self.state.keys.get(&id) else { return Vec::new() };
+        let notices = self.end_contacts(key);
+        self.state.remove_record(key);
+        notices
+    }
+
+    pub fn forget_children(&mut self, id: InstanceId) {
+        self.body_nodes.entry(id).and_modify(|live| live.shape_nodes = None);
+    }
+
+    pub fn set_body_disabled(&mut self, id: InstanceId, is_disabled: bool) {
+        self.body_nodes.entry(id).and_modify(|live| live.is_disabled = is_disabled);
+    }
+
+    /// Makes the records match the bodies in the tree.
+    pub(super) fn admit_bodies(&mut self) {
+        if std::mem::take(&mut self.has_absent_bodies) {
+            for key in self.state.keys_where(|record| !self.body_nodes.contains_key(&record.node)) {
+                self.end_contacts(key);
+                self.state.remove_record(key);
+            }
+        }
+        for id in std::mem::take(&mut self.entering) {
+            if self.body_nodes.contains_key(&id) && !self.state.keys.contains_key(&id) {
+                let key = self.state.add_record(id);
+                self.read_body(key);
+            }
+        }
+    }
+
+    /// Reads all bodies. Solids come after the actors that they push, and sensors after all that they may follow.
+    pub fn read_bodies(&mut self) {
+        let phases: [fn(&Record) -> bool; 3] =
+            [Record::is_movable, |it| it.role == Role::Solid, |it| it.role == Role::Sensor];
+        for phase in phases {
+            let mut has_pushed = false;
+            for key in self.state.keys_where(phase) {
+                has_pushed |= self.read_body(key);
+            }
+            if has_pushed {
+                self.write_movables();
+            }
+        }
+    }
+
+    /// Returns whether it is a solid that has moved, and so may have moved others.
+    pub(super) fn read_body(&mut self, key: Key) -> bool {
+        let Some(live) = self.body_nodes.get_mut(&self.state.bodies[&key].node) else {
+            return false;
+        };
+        let outcome = self.state.read(key, live);
+        let problem =
+            outcome.clone().err().or_else(|| self.state.bodies[&key].form.problem.clone());
+        live.complaint.update(&live.node, problem.map_or(Ok(()), Err));
+        outcome.unwrap_or(false)
+    }
+}
+
+impl State {
+    pub(super) fn keys_where(&self, wanted: impl Fn(&Record) -> bool) -> Vec<Key> {
+        self.bodies.iter().filter(|(_, record)| wanted(record)).map(|(&key, _)| key).collect()
+    }
+
+    fn add_record(&mut self, node: InstanceId) -> Key {
+        let key = self.new_key();
+        let record = Record {
+            node,
+            role: Role::Sensor,
+            parts: Vec::new(),
+            transform: Transform2D::IDENTITY,
+            position: Vec2::ZERO,
+            travel: Vec2::ZERO,
+            collision_layer: 0,
+            collision_mask: 0,
+            settings: ActorSettings::default(),
+            anchor: None,
+            form: Rc::default(),
+            has_shape: false,
+        };
+        self.keys.insert(node, key);
+        self.bodies.insert(key, record);
+        key
+    }
+
+    fn remove_record(&mut self, key: Key) {
+        if let Some(record) = self.bodies.remove(&key) {
+            self.keys.remove(&record.node);
+            record.parts.iter().for_each(|&part| _ = self.space.remove(part));
+        }
+    }
+
+    pub(super) fn record_mut(&mut self, key: Key) -> (&mut Record, &mut Space) {
+        (self.bodies.get_mut(&key).expect("a key in use has a record"), &mut self.space)
+    }
+
+    fn read(&mut self, key: Key, live: &mut LiveBody) -> Outcome<bool> {
+        let (role, settings, is_sensing) = match &live.kind {
+            BodyNode::Actor(actor) => {
+                let settings = actor.bind().settings();
+                (if settings.is_pushable { Role::Pushable } else { Role::Actor }, settings, true)
+            }
+            BodyNode::Solid => (Role::Solid, ActorSettings::default(), true),
+            BodyNode::Sensor(it) => (Role::Sensor, ActorSettings::default(), it.bind().monitoring),
+        };
+        let transform = live.node.get_global_transform();
+        let bits = (
+            live.node.get_collision_layer(),
+            u32::from(is_sensing) * live.node.get_collision_mask(),
+        );
+        let anchor = live.anchor.as_ref().and_then(|actor| {
+            self.bodies[self.keys.get(&actor.instance_id_unchecked())?].parts.first().copied()
+        });
+        let (rotation, stretch) = split(transform);
+        let position = self.origin.local(transform.origin);
+        let pose = match live.anchor.as_ref().filter(|_| anchor.is_some()) {
+            Some(actor) => {
+                let parent = actor.get_global_transform();
+                let unturn = split(parent).0.inverse();
+                let offset = vec(transform.origin - parent.origin);
+                Pose::new(Pose::new(Vec2::ZERO, unturn).apply(offset), rotation.then(unturn))
+            }
+            None => Pose::new(position, rotation),
+        };
+
+        let (record, space) = self.record_mut(key);
+        let is_replaced = (role, anchor) != (record.role, record.anchor);
+        if is_replaced {
+            record.parts.drain(..).for_each(|part| _ = space.remove(part));
+            (record.role, record.anchor) = (role, anchor);
+        }
+        let is_new = record.parts.is_empty();
+        let is_reshaped =
+            is_replaced || is_new && record.is_movable() || !record.form.is_current(live, stretch);
+        if is_reshaped {
+            record.reshape(space, key, live, stretch, pose)?;
+        }
+        if is_new {
+            (record.transform, record.position) = (transform, position);
+        }
+        let has_changed = is_reshaped
+            || (bits, settings)
+                != ((record.collision_layer, record.collision_mask), record.settings);
+        if has_changed {
+            (record.collision_layer, record.collision_mask) = bits;
+            let outcome = self.apply_settings(key, settings);
+            if outcome.is_err() {
+                // The next read then tries again.
+                self.record_mut(key).0.form = Rc::default();
+            }
+            outcome?;
+        }
+        self.place(key, &mut live.node, transform, pose)
+    }
+
+    fn apply_settings(&mut self, key: Key, settings: ActorSettings) -> Outcome {
+        let (record, _) = self.record_mut(key);
+        record.settings = settings;
+        self.apply_layers(key)?;
+        let (record, space) = self.record_mut(key);
+        if let Some(&actor) = record.parts.first().filter(|_| record.is_movable()) {
+            space.set_pushes(actor, settings.pushes)?;
+            if space.platformer(actor) != settings.platformer {
+                space.set_platformer(actor, settings.platformer)?;
+            }
+        }
+        Ok(())
+    }
+}
+
+impl Form {
+    fn is_current(&self, live: &mut LiveBody, stretch: Transform2D) -> bool {
+        let nodes = live.shape_nodes.get_or_insert_with(|| ShapeNode::children_of(&live.node));
+        (self.stretch, self.revision, self.is_disabled)
+            == (stretch, live.watch.revision(), live.is_disabled)
+            && nodes.len() == self.shapes.len()
+            && nodes.iter().zip(&self.shapes).all(|(node, known)| node.settings() == *known)
+    }
+}
+
+impl Record {
+    /// Makes the parts match the shape nodes. A part keeps its handle, so that riders and contacts stay.
+    fn reshape(
+        &mut self,
+        space: &mut Space,
+        key: Key,
+        live: &mut LiveBody,
+        stretch: Transform2D,
+        pose: Pose,
+    ) -> Outcome {
+        let nodes = live.shape_nodes.get_or_insert_with(|| ShapeNode::children_of(&live.node));
+        let shapes: Vec<ShapeSettings> = nodes.iter().map(ShapeNode::settings).collect();
+        live.watch.set_resources(shapes.iter().filter_map(ShapeSettings::resource));
+        let (mut parts, problems) =
+            parts_of(self.role, if live.is_disabled { &[] } else { &shapes }, stretch);
+        self.has_shape = !parts.is_empty();
+        if self.is_movable() && parts.is_empty() {
+            parts.push((Point::new(Vec2::ZERO).into(), None));
+        }
+        // A solid's new parts start beside its old ones, and then all move together.
+        let start = self
+            .parts
+            .first()
+            .filter(|_| self.anchor.is_none())
+            .map_or(pose.position, |_| self.position);
+        self.parts
+            .drain(parts.len().min(self.parts.len())..)
+            .for_each(|part| _ = space.remove(part));
+        for (index, (shape, one_way)) in parts.into_iter().enumerate() {
+            if let Some(&part) = self.parts.get(index) {
+                if space.local_shape(part).as_ref() != Some(&shape) {
+                    space.set_shape(part, shape)?;
+                }
+            } else {
+                let body = match self.role {
+                    Role::Actor => Body::actor(shape),
+                    Role::Pushable => Body::pushable(shape),
+                    Role::Solid => Body::solid(shape),
+                    _ => Body::sensor(shape),
+                };
+                let body = body.position(start).rotation(pose.rotation).user(key);
+                self.parts.push(match self.anchor {
+                    Some(actor) => space.attach(actor, body)?,
+                    None => space.insert(body)?,
+                });
+            }
+            if self.role == Role::Solid && space.one_way(self.parts[index]) != one_way {
+                space.set_one_way(self.parts[index], one_way)?;
+            }
+        }
+        let (revision, is_disabled, problem) =
+            (live.watch.revision(), live.is_disabled, problems.into_iter().next());
+        self.form = Rc::new(Form { shapes, stretch, revision, is_disabled, problem });
+        Ok(())
+    }
+}

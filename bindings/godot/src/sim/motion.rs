@@ -1,0 +1,266 @@
+//! Moves bodies, and writes the results to their nodes.
+
+use godot::classes::StaticBody2D;
+use godot::prelude::*;
+use kasuri_game::{Handle, Mask, Movement, Pose, Role, Space, Touch, Vec2, distance};
+
+use super::bodies::Record;
+use super::{Key, Selection, Sim, State};
+use crate::convert::Origin;
+use crate::problem::Outcome;
+use crate::shapes::split;
+
+/// A motion that is cut at its first hit is longer by this fraction, so that the actor ends flush in spite of rounding.
+const PRESS_FRACTION: f32 = 4.0 * f32::EPSILON;
+
+/// The greatest number of bodies that stand on each other, with the solid under them.
+const MAX_STACK: usize = 64;
+/// A rider is flush with its floor but for rounding, which stays below this many pixels.
+const MAX_RIDER_GAP: f32 = 0.125;
+
+/// The body that another stands on, unless it has been teleported away.
+fn floor_of(space: &Space, body: Handle) -> Option<Handle> {
+    let floor = space.floor_body(body)?;
+    (distance(space.shape(body)?, space.shape(floor)?).distance <= MAX_RIDER_GAP).then_some(floor)
+}
+
+impl Record {
+    fn write(&mut self, node: &mut Gd<StaticBody2D>, position: Vec2, origin: Origin) {
+        node.set_global_position(origin.global(position));
+        // Under a transformed parent, the node's position is rounded. That must not look like a teleport later.
+        self.transform.origin = node.get_global_position();
+        self.travel += position - self.position;
+        self.position = position;
+    }
+}
+
+impl State {
+    /// Follows a node's transform. Returns whether it is a solid that has moved.
+    pub(super) fn place(
+        &mut self,
+        key: Key,
+        node: &mut Gd<StaticBody2D>,
+        transform: Transform2D,
+        pose: Pose,
+    ) -> Outcome<bool> {
+        let origin = self.origin;
+        let (record, space) = self.record_mut(key);
+        if record.anchor.is_some() {
+            for &part in &record.parts {
+                if space.offset(part) != Some(pose) {
+                    space.set_offset(part, pose.position, pose.rotation)?;
+                }
+            }
+            return Ok(false);
+        }
+        if (transform.a, transform.b) != (record.transform.a, record.transform.b) {
+            record.parts.iter().try_for_each(|&part| space.set_rotation(part, pose.rotation))?;
+            (record.transform.a, record.transform.b) = (transform.a, transform.b);
+        }
+        if transform.origin == record.transform.origin {
+            return Ok(false);
+        } else if record.role != Role::Solid {
+            return self.teleport(key, transform.origin).map(|()| false);
+        }
+
+        let end = match record.parts[..] {
+            [part] => space.move_solid_to(part, pose.position)?.position,
+            _ => self.move_compound(key, pose.position)?,
+        };
+        let (record, _) = self.record_mut(key);
+        if end == pose.position {
+            (record.transform, record.position) = (transform, end);
+        } else {
+            record.write(node, end, origin);
+        }
+        Ok(true)
+    }
+
+    /// Moves the parts of a solid as one, and returns where they end. Kasuri moves one at a time, so the others are hidden
+    /// meanwhile, along with their riders. The leading ones go first, so that nothing is pushed into them.
+    fn move_compound(&mut self, key: Key, mut end: Vec2) -> Outcome<Vec2> {
+        let (space, Record { parts, position, .. }) = (&mut self.space, &self.bodies[&key]);
+        let lead = |&part: &Handle| {
+            space.shape(part).map_or(0.0, |it| it.bounds().center().dot(*position - end))
+        };
+        let mut parts = parts.clone();
+        parts.sort_by(|a, b| lead(a).total_cmp(&lead(b)));
+
+        let movables = self.bodies.values().filter(|it| it.is_movable()).flat_map(|it| &it.parts);
+        let with_carrier = |&body: &Handle| {
+            let floors = std::iter::successors(Some(body), |&it| floor_of(space, it));
+            let carrier = floors.take(MAX_STACK).find(|&it| space.user(it) == Some(key))?;
+            Some((carrier, body, space.mask(body)?))
+        };
+        let mut hidden: Vec<_> = parts.iter().chain(movables).filter_map(with_carrier).collect();
+        hidden.sort_unstable_by_key(|it| (it.0, it.1));
+        let show = |space: &mut Space, bodies: &[(Handle, Handle, Mask)], is_shown: bool| {
+            bodies.iter().try_for_each(|&(_, body, mask)| {
+                space.set_mask(body, if is_shown { mask } else { Mask::NONE })
+            })
+        };
+        show(space, &hidden, false)?;
+        let outcome = parts.iter().try_for_each(|&part| {
+            let own = &hidden[hidden.partition_point(|it| it.0 < part)
+                ..hidden.partition_point(|it| it.0 <= part)];
+            show(space, own, true)?;
+            end = space.move_solid_to(part, end)?.position;
+            show(space, own, false)
+        });
+        show(space, &hidden, true).and(outcome)?;
+        // If a later part has stopped at a crushed actor, the earlier ones have gone too far, and so have their riders.
+        for part in parts {
+            if space.position(part) != Some(end) {
+                space.move_solid_to(part, end)?;
+            }
+            if space.position(part) != Some(end) {
+                space.teleport(part, end)?;
+            }
+        }
+        Ok(end)
+    }
+
+    pub(super) fn teleport(&mut self, key: Key, global: Vector2) -> Outcome {
+        let position = self.origin.local(global);
+        let (record, space) = self.record_mut(key);
+        record.parts.iter().try_for_each(|&part| space.teleport(part, position))?;
+        (record.transform.origin, record.position, record.travel) = (global, position, Vec2::ZERO);
+        Ok(())
+    }
+
+    /// Keeps all bodies at their global positions.
+    pub(super) fn set_origin(&mut self, origin: Origin) -> Outcome {
+        if std::mem::replace(&mut self.origin, origin) == origin {
+            return Ok(());
+        }
+        let keys = self.keys_where(|record| record.anchor.is_none());
+        keys.into_iter().try_for_each(|key| self.teleport(key, self.bodies[&key].transform.origin))
+    }
+
+    pub(super) fn key_of(&self, id: InstanceId) -> Outcome<Key> {
+        Ok(*self.keys.get(&id).ok_or("it is not in the space")?)
+    }
+
+    pub fn forget_travel(&mut self) {
+        self.bodies.values_mut().for_each(|record| record.travel = Vec2::ZERO);
+    }
+}
+
+impl Sim {
+    /// Reads one body now, and not at the next step.
+    pub fn update_body(&mut self, id: InstanceId) -> Outcome<Key> {
+        let key = self.state.key_of(id)?;
+        if self.read_body(key) {
+            self.write_movables();
+        }
+        Ok(key)
+    }
+
+    /// Reads an actor, and returns its handle.
+    pub fn actor(&mut self, id: InstanceId) -> Outcome<Handle> {
+        let key = self.update_body(id)?;
+        Ok(*self.state.bodies[&key].parts.first().ok_or("its transform is not valid")?)
+    }
+
+    /// Moves the nodes of the actors that were pushed or carried. One that a script has moved since stays there.
+    pub(super) fn write_movables(&mut self) {
+        let State { bodies, space, origin, .. } = &mut self.state;
+        for record in bodies.values_mut().filter(|record| record.is_movable()) {
+            if let Some(position) = record.parts.first().and_then(|&part| space.position(part))
+                && position != record.position
+                && let Some(live) = self.body_nodes.get_mut(&record.node)
+                && live.node.get_global_position() == record.transform.origin
+            {
+                record.write(&mut live.node, position, *origin);
+            }
+        }
+    }
+
+    fn write_body(&mut self, id: InstanceId, position: Vec2) -> Outcome {
+        let (key, origin) = (self.state.key_of(id)?, self.state.origin);
+        let (record, _) = self.state.record_mut(key);
+        if let Some(live) = self.body_nodes.get_mut(&id).filter(|_| position != record.position) {
+            record.write(&mut live.node, position, origin);
+        }
+        Ok(())
+    }
+
+    /// Also returns how far the actor has moved.
+    pub fn move_and_slide(&mut self, id: InstanceId, motion: Vec2) -> Outcome<(Movement, Vec2)> {
+        let actor = self.actor(id)?;
+        let start = self.state.space.position(actor).unwrap_or_default();
+        let movement = self.slide(id, actor, motion)?;
+        let travel = movement.position - start;
+        Ok((movement, travel))
+    }
+
+    fn slide(&mut self, id: InstanceId, actor: Handle, motion: Vec2) -> Outcome<Movement> {
+        let space = &mut self.state.space;
+        let movement = space.move_and_slide(actor, motion)?;
+        let mut involved =
+            movement.touches().iter().filter_map(|it| it.obstacle.handle()).chain([actor]);
+        let may_have_pushed = involved.any(|body| space.role(body) == Some(Role::Pushable));
+        self.write_body(id, movement.position)?;
+        if may_have_pushed {
+            self.write_movables();
+        }
+        Ok(movement)
+    }
+
+    /// What would block an actor first, if it started from this transform.
+    pub fn first_blocker(
+        &mut self,
+        id: InstanceId,
+        from: Transform2D,
+        motion: Vec2,
+    ) -> Outcome<Option<Touch>> {
+        let actor = self.actor(id)?;
+        let (state, record) = (&self.state, &self.state.bodies[&self.state.key_of(id)?]);
+        let pose = Pose::new(state.origin.local(from.origin), split(from).0);
+        let shape = state.space.local_shape(actor).ok_or("it has no shape")?.placed(pose);
+        let actors = record.role == Role::Pushable || record.settings.is_blocked_by_actors;
+        let selection = Selection { mask: record.mask(), exclude: vec![id], sensors: false };
+        Ok(state.select(&selection, |filter| {
+            state.space.shape_cast(shape, motion, filter.actors(actors))
+        })?)
+    }
+
+    /// Moves an actor straight, by a fraction of a motion.
+    pub fn move_straight(&mut self, id: InstanceId, motion: Vec2, fraction: f32) -> Outcome {
+        let actor = self.actor(id)?;
+        let platformer = self.state.space.platformer(actor);
+        self.state.space.set_platformer(actor, None)?;
+        let outcome = self.slide(id, actor, motion * (fraction * (1.0 + PRESS_FRACTION)).min(1.0));
+        self.state.space.set_platformer(actor, platformer)?;
+        outcome.map(drop)
+    }
+
+    pub fn drop_through(&mut self, id: InstanceId) -> Outcome<bool> {
+        let actor = self.actor(id)?;
+        let has_dropped = self.state.space.drop_through(actor)?;
+        self.write_movables();
+        Ok(has_dropped)
+    }
+
+    /// Moves a solid without pushing or carrying anything.
+    pub fn teleport(&mut self, id: InstanceId, global: Vector2) -> Outcome {
+        let key = self.state.key_of(id)?;
+        self.state.teleport(key, global)?;
+        if let Some(live) = self.body_nodes.get_mut(&id) {
+            live.node.set_global_position(global);
+            self.state.record_mut(key).0.transform.origin = live.node.get_global_position();
+        }
+        Ok(())
+    }
+
+    pub fn sweep_sensor(&mut self, id: InstanceId, motion: Vec2) -> Outcome {
+        let key = self.update_body(id)?;
+        let (record, space) = self.state.record_mut(key);
+        if record.anchor.is_some() {
+            return Err("a sensor under an actor is swept by that actor's moves".into());
+        }
+        record.parts.iter().try_for_each(|&part| space.move_sensor(part, motion))?;
+        let end = record.position + motion;
+        self.write_body(id, end)
+    }
+}
