@@ -60,3 +60,12 @@ godot_export() {
     without_errors "$GODOT" --headless --path "$1" --export-release Linux "$1-export/game.x86_64"
     echo "$1-export/game.x86_64"
 }
+
+# Runs the tests in a copy of their project that has the addon.
+godot_tests() {
+    cp -R samples bindings/scenario/hash.txt "$1/"
+    # Some tests cause errors on purpose, and the runner fails on any other.
+    godot_sandbox "$GODOT" --headless --fixed-fps 60 --path "$1" -s run.gd >"$1/log" 2>&1 || fail "$(cat "$1/log")"
+    ! grep -iE 'leaked|still in use' "$1/log" || fail "the tests leak"
+    grep passed "$1/log"
+}

@@ -13,18 +13,14 @@ for target in $targets; do
 done
 cp -R "$work/$target" "$prefix"
 if [ "$1" = macos-universal ]; then
-    lipo=$(command -v lipo || echo "$(llvm-config --bindir)/llvm-lipo")
     for library in lib/libkasuri_c.{dylib,a}; do
-        "$lipo" -create "$work"/*-apple-darwin/"$library" -output "$prefix/$library"
+        join_libraries "$prefix/$library" "$work"/*-apple-darwin/"$library"
     done
 fi
 cp release/archive.cmake "$prefix/CMakeLists.txt"
 
-mkdir "$prefix/licenses"
-cp LICENSE-MIT LICENSE-APACHE "$prefix/licenses/"
-release/crate-licenses.sh >"$prefix/licenses/rust-crates.txt"
-cp "$(rustc --print sysroot)/share/doc/rust/COPYRIGHT-library.html" "$prefix/licenses/rust-standard-library.html"
-[[ $target != *-windows-gnu ]] || cp /usr/share/doc/mingw-w64-common/copyright "$prefix/licenses/mingw-w64.txt"
+add_licenses "$prefix/licenses" crates/kasuri-c/Cargo.toml
+[[ $target != *-windows-gnu ]] || add_mingw_license "$prefix/licenses"
 
 check_no_local_paths "$prefix"
 mkdir -p "$bundles" && cd "$work"

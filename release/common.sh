@@ -11,6 +11,8 @@ version=$(sed -n 's/^version = "\(.*\)".*/\1/p' Cargo.toml)
 nupkg=$bundles/Kasuri.$version.nupkg
 unity=$bundles/kasuri-$version-unity
 platforms=(linux-x64 linux-arm64 windows-x64 windows-x86 macos-universal)
+godot_platforms=(linux-x64 windows-x64 macos-universal)
+godot_libraries=$root/target/godot-libraries
 case $(uname) in Linux) host=linux ;; Darwin) host=macos ;; *) host=windows ;; esac
 
 # Prints the path of an empty folder with this name.
@@ -38,6 +40,28 @@ shared_library() {
     macos-*) echo lib/libkasuri_c.dylib ;;
     *) echo lib/libkasuri_c.so ;;
     esac
+}
+
+# Prints the name of a platform's library in the Godot addon.
+godot_library() {
+    basename "$(shared_library "$1")" | sed s/kasuri_c/kasuri_godot/
+}
+
+# Makes one library for macOS from those for each processor, which are the other arguments.
+join_libraries() {
+    "$(command -v lipo || echo "$(llvm-config --bindir)/llvm-lipo")" -create "${@:2}" -output "$1"
+}
+
+# Makes a folder with the licences of Kasuri, and of all that is linked into the package of this manifest.
+add_licenses() {
+    mkdir -p "$1"
+    cp LICENSE-MIT LICENSE-APACHE "$1/"
+    release/crate-licenses.sh "$2" >"$1/rust-crates.txt"
+    cp "$(rustc --print sysroot)/share/doc/rust/COPYRIGHT-library.html" "$1/rust-standard-library.html"
+}
+
+add_mingw_license() {
+    cp /usr/share/doc/mingw-w64-common/copyright "$1/mingw-w64.txt"
 }
 
 # Prints the Rust targets that make up a platform. Only Windows has the libraries to link MSVC's.

@@ -1,7 +1,8 @@
 #!/usr/bin/env bash
-# Prints the licences of the third-party crates that are linked into the C library, on any platform.
+# Prints the licences of the third-party crates that are linked into a package, on any platform.
 # shellcheck source=release/common.sh
 source "$(dirname "$0")/common.sh"
+[ $# = 1 ] || fail "usage: $0 MANIFEST"
 
 targets=() filters=()
 for platform in "${platforms[@]}"; do
@@ -10,8 +11,8 @@ for platform in "${platforms[@]}"; do
     done
 done
 # Only `cargo tree` resolves the features of one package, and only `cargo metadata` tells where the sources are.
-linked=$(cargo tree -q --locked -p kasuri-c --edges normal,no-proc-macro --prefix none "${targets[@]}")
-crates=$(cargo metadata -q --locked --all-features --format-version 1 "${filters[@]}" | jq -r --arg linked "$linked" '
+linked=$(cargo tree -q --locked --manifest-path "$1" --edges normal,no-proc-macro --prefix none "${targets[@]}")
+crates=$(cargo metadata -q --locked --manifest-path "$1" --all-features --format-version 1 "${filters[@]}" | jq -r --arg linked "$linked" '
     ($linked | [scan("(\\S+) v(\\S+)")]) as $linked | .packages[] | select(.source and ([.name, .version] | IN($linked[])))
     | ["\(.name) \(.version)", .license, (.manifest_path | gsub("\\\\"; "/"))] | @tsv' | tr -d '\r')
 
@@ -19,6 +20,11 @@ echo "Kasuri's library contains these Rust crates. A text that several of them s
 seen=$(scratch licenses)
 while IFS=$'\t' read -r crate license manifest; do
     printf '\n======== %s: %s\n' "$crate" "$license"
+    if [ "$license" = MPL-2.0 ]; then
+        # The crates of godot-rust come without the text.
+        echo "This crate is unchanged. Its source is at https://docs.rs/crate/${crate/ //}/source, and its licence is in MPL-2.0.txt."
+        continue
+    fi
     files=$(find "$(dirname "$manifest")" -maxdepth 1 -type f | grep -iE '/(licen[cs]e|copying|copyright|notice)[^/]*$' | sort) ||
         fail "$crate has no licence file"
     while read -r file; do

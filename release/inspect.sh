@@ -1,11 +1,17 @@
 #!/usr/bin/env bash
 # Checks what the shared library in one platform's archive exports, and what it needs from a player's system.
+# With a second argument, it checks that library of the Godot addon instead.
 # It runs on Linux for every platform, with Rust's llvm-tools.
 # shellcheck source=release/common.sh
 source "$(dirname "$0")/common.sh"
-[ $# = 1 ] || fail "usage: $0 PLATFORM"
-prefix=$(unpack "$1" "$(scratch inspect)")
-library=$prefix/$(shared_library "$1")
+case $# in
+1)
+    library=$(unpack "$1" "$(scratch inspect)")/$(shared_library "$1")
+    exports=$(awk '/^ / { print $1 }' crates/kasuri-c/package/kasuri_c.def)
+    ;;
+2) library=$2 exports=gdext_rust_init ;;
+*) fail "usage: $0 PLATFORM [LIBRARY]" ;;
+esac
 PATH=$(llvm_tools):$PATH
 
 # Fails unless there are lines of input, and each matches the pattern.
@@ -17,7 +23,7 @@ all() {
 }
 
 exports_the_api() {
-    diff <(awk '/^ / { print $1 }' crates/kasuri-c/package/kasuri_c.def | sort) <(sort) || fail "$library has other exports"
+    diff <(sort <<<"$exports") <(sort) || fail "$library has other exports"
 }
 
 needed() {
@@ -45,7 +51,7 @@ macos-*)
         llvm-nm --arch=$arch --defined-only -j "$library" | sed 's/^_//' | exports_the_api
         headers=$(llvm-objdump --macho --arch=$arch --private-headers "$library")
         awk '$1 == "name" { print $2 }' <<<"$headers" |
-            all libraries '@rpath/libkasuri_c\.dylib|/usr/lib/lib(System\.B|iconv\.2|charset\.1)\.dylib'
+            all libraries '@rpath/libkasuri_(c|godot)\.dylib|/usr/lib/lib(System\.B|iconv\.2|charset\.1)\.dylib'
         awk '$1 == "minos" { print $2 }' <<<"$headers" | all "minimum versions" '11\.0'
         [ $arch != arm64 ] || grep -q LC_CODE_SIGNATURE <<<"$headers" || fail "Apple's processors load only signed code"
     done

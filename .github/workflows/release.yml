@@ -21,11 +21,11 @@ jobs:
       fail-fast: false
       matrix:
         include:
-          - { platform: linux-x64, runner: ubuntu-24.04, targets: x86_64-unknown-linux-gnu }
+          - { platform: linux-x64, runner: ubuntu-24.04, targets: x86_64-unknown-linux-gnu, godot: true }
           - { platform: linux-arm64, runner: ubuntu-24.04-arm, targets: aarch64-unknown-linux-gnu }
-          - { platform: windows-x64, runner: windows-2022, targets: x86_64-pc-windows-msvc }
+          - { platform: windows-x64, runner: windows-2022, targets: x86_64-pc-windows-msvc, godot: true }
           - { platform: windows-x86, runner: windows-2022, targets: i686-pc-windows-msvc }
-          - { platform: macos-universal, runner: macos-15, targets: "aarch64-apple-darwin,x86_64-apple-darwin" }
+          - { platform: macos-universal, runner: macos-15, targets: "aarch64-apple-darwin,x86_64-apple-darwin", godot: true }
     runs-on: ${{ matrix.runner }}
     steps:
       - run: git config --global core.autocrlf false
@@ -46,6 +46,11 @@ jobs:
       - run: release/test-clients.sh ${{ matrix.platform }}
       - uses: actions/upload-artifact@v5
         with: { name: "archive-${{ matrix.platform }}", path: target/bundles, if-no-files-found: error }
+      - if: matrix.godot
+        run: release/godot-library.sh ${{ matrix.platform }}
+      - if: matrix.godot
+        uses: actions/upload-artifact@v5
+        with: { name: "godot-${{ matrix.platform }}", path: target/godot-libraries, if-no-files-found: error }
 
   packages:
     needs: archive
@@ -55,6 +60,8 @@ jobs:
         with: { persist-credentials: false }
       - uses: actions/download-artifact@v5
         with: { pattern: archive-*, path: target/bundles, merge-multiple: true }
+      - uses: actions/download-artifact@v5
+        with: { pattern: godot-*, path: target/godot-libraries, merge-multiple: true }
       - run: rustup toolchain install "$RUSTUP_TOOLCHAIN" --profile minimal --component llvm-tools
       - uses: actions/setup-dotnet@v5
         with: { dotnet-version: 8.0.x }
@@ -65,6 +72,7 @@ jobs:
       - run: release/test-source.sh
       - run: release/nuget.sh
       - run: release/unity.sh
+      - run: release/godot.sh
       - run: release/checksums.sh
       - uses: actions/upload-artifact@v5
         with: { name: bundles, path: target/bundles, if-no-files-found: error }

@@ -174,7 +174,9 @@ func test_a_sensor_reports_each_node_once_until_it_leaves():
 	step(2)
 	check([entered, zone.overlaps_body(hero), other.has_overlapping_bodies()], [[[hero]], true, false])
 	check([zone.get_overlapping_sensors().size(), other.get_overlapping_sensors().size()], [1, 0])
-	for off in [[zone, "monitoring", false], [hero, "process_mode", PROCESS_MODE_DISABLED], [hero, "position", Vector2(99, 0)]]:
+	for off in [
+		[zone, "monitoring", false], [hero, "process_mode", PROCESS_MODE_DISABLED], [hero, "position", Vector2(99, 0)]
+	]:
 		var on = off[0].get(off[1])
 		for value in [off[2], on]:
 			off[0].set(off[1], value)
@@ -237,8 +239,12 @@ func test_queries_select_by_mask_and_exclusion():
 	var to := Vector2(160, 8)
 	check(space.intersect_ray(from, to).collider, hero)
 	check(space.intersect_ray(from, to, 3, null, true).collider, coin)
-	var wall := {collider = layer, cell = Vector2i(5, 0), position = Vector2(80, 8), normal = Vector2.LEFT, fraction = 0.5}
-	for hit in [space.intersect_ray(from, to, 1), space.intersect_ray(from, to, 3, [hero]), hero.cast_ray(Vector2(120, 0))]:
+	var wall := {
+		collider = layer, cell = Vector2i(5, 0), position = Vector2(80, 8), normal = Vector2.LEFT, fraction = 0.5
+	}
+	for hit in [
+		space.intersect_ray(from, to, 1), space.intersect_ray(from, to, 3, [hero]), hero.cast_ray(Vector2(120, 0))
+	]:
 		check(hit, wall)
 	check(space.intersect_ray(from, to, 2, hero), {})
 	check(space.cast_shape(circle(4), at(40, 8), Vector2(72, 0)).fraction, 0.5)

@@ -54,7 +54,9 @@ func test_shots_that_come_too_late_fly_on():
 	var enemy := actor(circle(4), 60, 0)
 	var shots = add(KasuriBullets.new())
 	var kills := []
-	shots.agent_hit.connect(func(_id, _crowd, agent, _position, _data): kills.append(agent if crowd.remove(agent) else 0))
+	shots.agent_hit.connect(
+		func(_id, _crowd, agent, _position, _data): kills.append(agent if crowd.remove(agent) else 0)
+	)
 	shots.hit.connect(func(_id, target, _position, _data): target.queue_free())
 	shots.spawn_fan(Vector2.ZERO, FAST, 5, 0)
 	step()
@@ -80,7 +82,9 @@ func test_bullets_bounce_pass_and_expire():
 
 func test_a_shape_turns_with_the_velocity_and_can_start_harmless():
 	sensor(circle(1), 0, 14)
-	var bullets = add(KasuriBullets.new(), {shape = CapsuleShape2D.new(), shape_rotation_degrees = 90, harmless_steps = 2})
+	var bullets = add(
+		KasuriBullets.new(), {shape = CapsuleShape2D.new(), shape_rotation_degrees = 90, harmless_steps = 2}
+	)
 	var hits := record(bullets, "hit")
 	var first: int = bullets.spawn_ring(Vector2.ZERO, Vector2(1, 0), 4)
 	step(2)
@@ -107,7 +111,9 @@ func test_bullets_home_on_a_node_or_the_nearest_agent():
 
 func test_a_bomb_spares_resistant_bullets():
 	var bullets = add(KasuriBullets.new())
-	var first: int = bullets.spawn_many([Vector2(1, 0), Vector2(50, 0), Vector2(99, 0)], [Vector2.ZERO, Vector2.ZERO, Vector2.ZERO], 7)
+	var first: int = bullets.spawn_many(
+		[Vector2(1, 0), Vector2(50, 0), Vector2(99, 0)], [Vector2.ZERO, Vector2.ZERO, Vector2.ZERO], 7
+	)
 	bullets.resistant = true
 	bullets.spawn(Vector2.ZERO, Vector2.ZERO)
 	check(bullets.cancel_circle(Vector2.ZERO, 9), PackedVector2Array([Vector2(1, 0)]))
@@ -123,7 +129,10 @@ func test_the_multimesh_has_each_bullets_transform():
 	for i in 2:
 		await get_tree().process_frame
 	var multimesh: MultiMesh = bullets.get_multimesh()
-	check([multimesh.visible_instance_count, multimesh.buffer.slice(0, 8)], [1, PackedFloat32Array([0, -2, 0, 5, 2, 0, 0, 7])])
+	check(
+		[multimesh.visible_instance_count, multimesh.buffer.slice(0, 8)],
+		[1, PackedFloat32Array([0, -2, 0, 5, 2, 0, 0, 7])]
+	)
 
 
 func test_a_laser_stops_at_a_wall_and_repeats_by_its_interval():

@@ -11,9 +11,15 @@ func make_game() -> Callable:
 	var lift := solid(box(20, 2), 60, 60)
 	var crate := walker(box(6, 6), 44, 50, {pushable = true, collision_mask = 3})
 	var coin := sensor(circle(9), 70, 50, {collision_mask = 2})
-	var crowd = add(KasuriCrowd.new(), {target = hero, radius = 2, collision_layer = 4, collision_mask = 3, avoid_congestion = true})
-	var shots = add(KasuriBullets.new(), {radius = 1, collision_mask = 7, graze_margin = 9, piercing = true, bounces = 1})
-	var laser = add(KasuriLaser.new(), {position = Vector2(20, 40), length = 200, width = 2, collision_mask = 7, interval = 7})
+	var crowd = add(
+		KasuriCrowd.new(), {target = hero, radius = 2, collision_layer = 4, collision_mask = 3, avoid_congestion = true}
+	)
+	var shots = add(
+		KasuriBullets.new(), {radius = 1, collision_mask = 7, graze_margin = 9, piercing = true, bounces = 1}
+	)
+	var laser = add(
+		KasuriLaser.new(), {position = Vector2(20, 40), length = 200, width = 2, collision_mask = 7, interval = 7}
+	)
 	for node in [hero, sword, coin, crowd, shots, laser]:
 		for it in ClassDB.class_get_signal_list(node.get_class(), true):
 			node.connect(it.name, func(...arguments): events.append([node, it.name, arguments]))
@@ -38,7 +44,16 @@ func make_game() -> Callable:
 		crowd.spawn(Vector2(150, 24), frame)
 		shots.spawn(Vector2(100, 40), Vector2.from_angle(rng.randf() * TAU) * 200, frame)
 		step()
-		events.append([hero.transform, hero.is_on_floor(), crate.position, lift.transform, crowd.get_positions(), shots.get_positions()])
+		events.append(
+			[
+				hero.transform,
+				hero.is_on_floor(),
+				crate.position,
+				lift.transform,
+				crowd.get_positions(),
+				shots.get_positions()
+			]
+		)
 
 
 func test_a_rollback_in_every_frame_changes_nothing():

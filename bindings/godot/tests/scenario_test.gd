@@ -62,10 +62,23 @@ func test_the_scenario_has_the_hash_of_rust():
 		for signal_name in ["body_entered", "sensor_entered"].filter(bodies[own].has_signal):
 			bodies[own].connect(signal_name, note)
 
-	var crowd = add(KasuriCrowd.new(), {radius = 5, speed = 48, path_radius = 0, target = hero, collision_layer = 8, collision_mask = 3})
+	var crowd = add(
+		KasuriCrowd.new(),
+		{radius = 5, speed = 48, path_radius = 0, target = hero, collision_layer = 8, collision_mask = 3}
+	)
 	for i in 80:
 		crowd.spawn(point())
-	var bullets = add(KasuriBullets.new(), {auto_step = false, radius = 3, turn_rate = 0.5, lifetime = 0, collision_mask = 9, bounds = Rect2(0, 0, 640, 384)})
+	var bullets = add(
+		KasuriBullets.new(),
+		{
+			auto_step = false,
+			radius = 3,
+			turn_rate = 0.5,
+			lifetime = 0,
+			collision_mask = 9,
+			bounds = Rect2(0, 0, 640, 384)
+		}
+	)
 	bullets.agent_hit.connect(
 		func(_id, _crowd, agent, _position, _data):
 			shot_hits += 1

@@ -22,10 +22,13 @@ impl PoolColumns {
         self.numbers.swap(POSITION, PREVIOUS);
         self.numbers.swap(POSITION + 1, PREVIOUS + 1);
         dispatch_wide!(simd::level(), simd => self.integrate(simd, time, homing_targets));
+        // A flag in a register lets the compiler vectorize the loop.
+        let (elapsed, mut expired) = (time.max(0.0), 0_u32);
         for lifetime in &mut self.numbers[LIFETIME] {
-            *lifetime = (*lifetime - time.max(0.0)).max(0.0);
-            self.may_have_expired |= *lifetime == 0.0;
+            *lifetime = (*lifetime - elapsed).max(0.0);
+            expired |= u32::from(*lifetime == 0.0);
         }
+        self.may_have_expired |= expired != 0;
         if std::mem::take(&mut self.may_wake) {
             let Ok([reaches, radii]) = self.numbers.get_disjoint_mut([REACH, RADIUS]) else {
                 return;
