@@ -69,7 +69,7 @@ impl Link {
             CanvasItemNotification::ENTER_TREE if !is_in_editor() => {
                 *self = Self::find(node);
                 // Shots must find a crowd where it has moved to.
-                let order = |it: &Gd<Node2D>| !it.is_dynamic_class_of::<KasuriCrowd>();
+                let order = |it: &Gd<Node2D>| u8::from(!it.is_dynamic_class_of::<KasuriCrowd>());
                 self.edit(node, |sim| {
                     let index = sim.members.partition_point(|other| {
                         order(other) < order(node)
@@ -87,16 +87,16 @@ impl Link {
 }
 
 pub enum MemberState {
-    Crowd(CrowdState),
-    Bullets(BulletsState),
+    Crowd(Box<CrowdState>),
+    Bullets(Box<BulletsState>),
     Laser(LaserState),
 }
 
 impl MemberState {
     pub fn of(member: &Gd<Node2D>) -> Option<Self> {
         match_class! { member.clone(),
-            it @ KasuriCrowd => Some(Self::Crowd(it.bind().state.clone())),
-            it @ KasuriBullets => Some(Self::Bullets(it.bind().state.clone())),
+            it @ KasuriCrowd => Some(Self::Crowd(it.bind().state.clone().into())),
+            it @ KasuriBullets => Some(Self::Bullets(it.bind().state.clone().into())),
             it @ KasuriLaser => Some(Self::Laser(it.bind().state.clone())),
             _ => None,
         }
