@@ -34,7 +34,7 @@ func _physics_process(_delta: float) -> void:
 		if place.distance_to(hero.position) > 250:
 			slimes.spawn(place, 5)
 	var nearest := slimes.find_nearest(hero.position, 150)
-	if nearest and Engine.get_physics_frames() % 3 == 0:
+	if nearest and Engine.get_physics_frames() % 10 == 0:
 		var aim := hero.position.direction_to(slimes.get_agent_position(nearest))
 		shots.spawn_fan(hero.position, aim * 400, 5, 0.5)
 	label.text = "Arrows move, Tab goes on\n%d slimes, %d kills, %d bites" % [slimes.get_count(), kills, bites]

@@ -4,9 +4,10 @@ extends SceneTree
 const GAMES = {shooter = ["hits", "grazes", "damage"], horde = ["kills", "bites"], platformer = ["coins"]}
 
 
-func _initialize():
+func _initialize() -> void:
 	var folder := OS.get_cmdline_user_args()[0]
-	for game in GAMES:
+	for game: String in GAMES:
+		seed(1)
 		change_scene_to_file("res://%s.tscn" % game)
 		await scene_changed
 		RenderingServer.render_loop_enabled = false
@@ -16,12 +17,12 @@ func _initialize():
 			await process_frame
 			Input.action_release(key)
 		RenderingServer.render_loop_enabled = true
-		for suffix in ["", "-debug"]:
+		for suffix: String in ["", "-debug"]:
 			current_scene.debug_draw = suffix != ""
 			for i in 2:
 				await RenderingServer.frame_post_draw
 			root.get_texture().get_image().save_png("%s/%s%s.png" % [folder, game, suffix])
-		for counter in GAMES[game]:
+		for counter: String in GAMES[game]:
 			if current_scene.get(counter) == 0:
 				push_error("The %s has no %s." % [game, counter])
 	quit()
