@@ -740,7 +740,7 @@ KasuriStatus KASURI_CALL kasuri_world_new(KasuriWorld **world, KasuriError *erro
 void KASURI_CALL kasuri_world_free(KasuriWorld *world);
 
 // Copies one world into another, for rollback. The copy produces the same results, events and new
-// handles as the source. The event lists of the last step are not copied.
+// handles as the source. The event lists of the last step are copied too.
 KasuriStatus KASURI_CALL kasuri_world_copy(KasuriWorld *target,
                                            const KasuriWorld *source,
                                            KasuriError *error);
@@ -2806,7 +2806,7 @@ KasuriStatus KASURI_CALL kasuri_space_new(const KasuriTileMap *walls,
 void KASURI_CALL kasuri_space_free(KasuriSpace *space);
 
 // Copies one space into another, for rollback. The two share the memory of their walls until either changes
-// them. The event lists of the last step are not copied.
+// them. The event lists of the last step are copied too.
 KasuriStatus KASURI_CALL kasuri_space_copy(KasuriSpace *target,
                                            const KasuriSpace *source,
                                            KasuriError *error);

@@ -88,10 +88,19 @@ pub extern "C" fn kasuri_space_free(space: Option<Box<KasuriSpace>>) {
 }
 
 /// Copies one space into another, for rollback. The two share the memory of their walls until either changes
-/// them. The event lists of the last step are not copied.
+/// them. The event lists of the last step are copied too.
 #[export]
 fn kasuri_space_copy(target: &mut KasuriSpace, source: &KasuriSpace) -> CallResult {
     target.get_mut().clone_from(source.get());
+    // A derived `clone_from` would allocate.
+    let (to, from) = (&mut target.events, &source.events);
+    to.pairs.clone_from(&from.pairs);
+    to.began.clone_from(&from.began);
+    to.ended.clone_from(&from.ended);
+    to.wall_pairs.clone_from(&from.wall_pairs);
+    to.wall_began.clone_from(&from.wall_began);
+    to.wall_ended.clone_from(&from.wall_ended);
+    to.crushed.clone_from(&from.crushed);
     Ok(())
 }
 

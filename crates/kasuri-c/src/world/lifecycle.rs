@@ -39,10 +39,16 @@ pub extern "C" fn kasuri_world_free(world: Option<Box<KasuriWorld>>) {
 }
 
 /// Copies one world into another, for rollback. The copy produces the same results, events and new
-/// handles as the source. The event lists of the last step are not copied.
+/// handles as the source. The event lists of the last step are copied too.
 #[export]
 fn kasuri_world_copy(target: &mut KasuriWorld, source: &KasuriWorld) -> CallResult {
     target.inner.clone_from(&source.inner);
+    // A derived `clone_from` would allocate.
+    let (to, from) = (&mut target.events, &source.events);
+    to.pairs.clone_from(&from.pairs);
+    to.began.clone_from(&from.began);
+    to.ended.clone_from(&from.ended);
+    to.impacts.clone_from(&from.impacts);
     Ok(())
 }
 
