@@ -13,6 +13,8 @@ use crate::problem::{Outcome, Problem};
 
 /// How far a world boundary reaches along its line, and behind it.
 const BOUNDARY_REACH: f32 = 131_072.0;
+/// The sides of a half circle that becomes a polygon. They are within 0.5% of its radius.
+const ARC_SIDES: u8 = 16;
 /// Godot's rotations leave a relative error of about 1e-7 in a basis. A scale or a skew below this is taken for that.
 const BASIS_TOLERANCE: f32 = 1.0 / 65_536.0;
 
@@ -82,6 +84,16 @@ fn rectangle(Aabb { min, max }: Aabb, transform: Transform2D) -> Outcome<Shape> 
     }
 }
 
+/// A capsule along y that is stretched or skewed, as a polygon.
+fn stretched_capsule(half_length: f32, radius: f32, transform: Transform2D) -> Outcome<Shape> {
+    let end = (0..=ARC_SIDES).map(|index| {
+        let degrees = 180.0 * f32::from(index) / f32::from(ARC_SIDES);
+        vector(Rotation::from_degrees(degrees).direction()) * radius
+            + Vector2::new(0.0, half_length)
+    });
+    polygon(&end.clone().chain(end.map(|point| -point)).collect::<Vec<_>>(), transform)
+}
+
 fn segments(ends: impl Iterator<Item = [Vector2; 2]>, transform: Transform2D) -> Vec<Shape> {
     ends.map(|[a, b]| Segment::new(vec(transform * a), vec(transform * b)).into()).collect()
 }
@@ -94,16 +106,18 @@ pub fn of_resource(resource: &Gd<Shape2D>, transform: Transform2D) -> Outcome<Ve
         circle @ CircleShape2D => match (uniform_scale(transform), scales(transform)) {
             (Some(scale), _) => Circle::new(center, circle.get_radius() * scale).into(),
             (_, Some(scales)) => Ellipse::new(center, scales * circle.get_radius(), rotation).into(),
-            _ => return Err("a circle cannot be skewed".into()),
+            _ => stretched_capsule(0.0, circle.get_radius(), transform)?,
         },
         it @ RectangleShape2D => {
             rectangle(Aabb::from_center(Vec2::ZERO, vec(it.get_size()) * 0.5), transform)?
         },
         capsule @ CapsuleShape2D => {
-            let scale = uniform_scale(transform)
-                .ok_or("a capsule needs the same scale along x and y, and no skew")?;
-            let end = Vector2::new(0.0, capsule.get_height() / 2.0 - capsule.get_radius());
-            Capsule::new(vec(transform * -end), vec(transform * end), capsule.get_radius() * scale).into()
+            let (radius, half_length) = (capsule.get_radius(), capsule.get_height() / 2.0 - capsule.get_radius());
+            let [a, b] = [-half_length, half_length].map(|y| vec(transform * Vector2::new(0.0, y)));
+            match uniform_scale(transform) {
+                Some(scale) => Capsule::new(a, b, radius * scale).into(),
+                None => stretched_capsule(half_length, radius, transform)?,
+            }
         },
         it @ ConvexPolygonShape2D => polygon(it.get_points().as_slice(), transform)?,
         it @ SegmentShape2D => return Ok(segments([[it.get_a(), it.get_b()]].into_iter(), transform)),
@@ -164,6 +178,25 @@ impl ShapeNode {
         body.get_children().iter_shared().filter_map(convert).collect()
     }
 
+    /// Its id, and whether it is disabled.
+    pub fn switch(&self) -> (InstanceId, bool) {
+        match self {
+            Self::Shape(it) => (it.instance_id(), it.is_disabled()),
+            Self::Polygon(it) => (it.instance_id(), it.is_disabled()),
+        }
+    }
+
+    pub fn restore_switch((node, is_disabled): (InstanceId, bool)) {
+        if let Some(mut shape) = node_of::<CollisionShape2D>(node) {
+            // Setting it draws the shape again.
+            if shape.is_disabled() != is_disabled {
+                shape.set_disabled(is_disabled);
+            }
+        } else if let Some(mut polygon) = node_of::<CollisionPolygon2D>(node) {
+            polygon.set_disabled(is_disabled);
+        }
+    }
+
     pub fn settings(&self) -> ShapeSettings {
         macro_rules! read {
             ($node:ident, $outline:expr) => {
@@ -189,17 +222,6 @@ impl ShapeSettings {
             Some(it.clone().upcast())
         } else {
             None
-        }
-    }
-
-    /// Switches its node on or off, as it was.
-    pub fn restore_disabled(&self) {
-        if let Some(mut shape) = node_of::<CollisionShape2D>(self.node) {
-            if shape.is_disabled() != self.is_disabled {
-                shape.set_disabled(self.is_disabled);
-            }
-        } else if let Some(mut polygon) = node_of::<CollisionPolygon2D>(self.node) {
-            polygon.set_disabled(self.is_disabled);
         }
     }
 

@@ -255,3 +255,146 @@ func test_queries_select_by_mask_and_exclusion():
 	check(space.find_free_position(circle(4), Vector2(82, 8), 1), Vector2.INF)
 	check(Geometry2D.is_point_in_polygon(Vector2(99, 8), space.get_visibility_polygon(from, 200)), false)
 	check(Geometry2D.is_point_in_polygon(Vector2(70, 8), space.get_visibility_polygon(from, 200)))
+
+
+func test_a_body_that_enters_disabled_is_out_of_the_game():
+	var zone := sensor(circle(9), 0, 0)
+	actor(circle(2), 0, 0, {process_mode = PROCESS_MODE_DISABLED})
+	var room = add(Node2D.new(), {process_mode = PROCESS_MODE_DISABLED})
+	solid(box(4, 4), 50, 0, {}, room)
+	step()
+	check([zone.has_overlapping_bodies(), space.intersect_point(Vector2(50, 0)).size()], [false, 0])
+
+
+func test_moving_the_whole_level_pushes_nobody():
+	solid(box(2, 100), 0, 0)
+	var hero := actor(box(4, 4), -10, 0)
+	step()
+	space.position.x += 200
+	step()
+	check(hero.position, Vector2(-10, 0))
+
+
+func test_a_sensor_that_leaves_balances_its_signals():
+	var zone := sensor(circle(9), 0, 0)
+	actor(circle(2), 0, 0)
+	var entered := record(zone, "body_entered")
+	var exited := record(zone, "body_exited")
+	step()
+	zone.reparent(add(Node2D.new()))
+	step()
+	check(entered.size() - exited.size(), 1)
+
+
+func test_a_rider_stays_on_after_move_and_collide():
+	var lift := solid(box(100, 2), 0, 0)
+	var hero := walker(box(4, 4), 0, -3)
+	slide(hero, 0, 1)
+	hero.move_and_collide(Vector2(1, 0))
+	lift.position.x += 5
+	step()
+	check(hero.position, Vector2(6, -3))
+
+
+func test_a_new_platform_is_placed_and_not_swept():
+	var hero := actor(box(4, 4), 50, 0)
+	step()
+	var wall := solid(box(4, 4), 0, 0)
+	space.intersect_point(Vector2.ZERO)
+	wall.position.x = 100
+	step()
+	check(hero.position, Vector2(50, 0))
+
+
+func test_a_hit_box_that_starts_monitoring_follows_the_same_frames_dash():
+	var hero := actor(circle(2), 0, 0, {collision_mask = 0})
+	var sword := sensor(circle(3), 0, 0, {collision_mask = 2, monitoring = false}, hero)
+	actor(circle(2), 30, 0, {collision_layer = 2})
+	var entered := record(sword, "body_entered")
+	step()
+	sword.monitoring = true
+	slide(hero, 60, 0)
+	step()
+	check(entered.size(), 1)
+
+
+func test_a_new_hit_box_follows_the_same_frames_dash():
+	var hero := actor(circle(2), 0, 0, {collision_mask = 0})
+	var sword := sensor(circle(3), 0, 0, {collision_mask = 2}, hero)
+	sword.get_child(0).disabled = true
+	actor(circle(2), 30, 0, {collision_layer = 2})
+	var entered := record(sword, "body_entered")
+	step()
+	sword.get_child(0).disabled = false
+	slide(hero, 60, 0)
+	step()
+	check(entered.size(), 1)
+
+
+func test_a_passenger_of_a_ship_is_not_pushed_by_its_wall():
+	var ship := solid(box(2, 40), 0, 0)
+	var hero := actor(box(4, 4), -3, 0, {}, ship)
+	step()
+	ship.position.x += 8
+	step()
+	check(hero.position, Vector2(-3, 0))
+
+
+func test_a_passenger_walks_on_a_ship_that_has_moved_in_the_same_frame():
+	var ship := solid(box(2, 40), 0, 0)
+	var hero := actor(box(4, 4), -9, 0, {}, ship)
+	step()
+	ship.position.x += 20
+	slide(hero, 9, 0)
+	step()
+	check(hero.position, Vector2(-3, 0))
+
+
+func test_a_chain_of_crates_is_in_place_after_the_step():
+	var crates := [actor(box(8, 8), 10, 0, {pushable = true}), actor(box(8, 8), 20, 0, {pushable = true})]
+	slide(actor(box(8, 8), 0, 0), 30, 0)
+	step()
+	check(crates.map(func(it): return it.position.x), [38.0, 46.0])
+
+
+func test_a_door_that_was_stopped_closes_once_the_way_is_clear():
+	for is_automatic in [false, true]:
+		space.auto_step = is_automatic
+		var ground := solid(box(200, 2), 0, 61)
+		var rail = add(Node2D.new())
+		var door := solid(box(8, 20), 0, 0, {}, rail)
+		var hero := walker(box(8, 8), 0, 56)
+		var crushes := record(hero, "crushed")
+		step()
+		rail.position.y = 50
+		for i in 2:
+			await get_tree().process_frame
+			step()
+		check_near(door.global_position, Vector2(0, 42))
+		check(crushes.size() >= 2)
+		slide(hero, 30, 0)
+		step()
+		check([door.position, door.global_position], [Vector2.ZERO, Vector2(0, 50)])
+		for node in [ground, rail, hero]:
+			node.free()
+
+
+func test_a_squashed_or_skewed_actor_stays_on_the_floor():
+	solid(box(999, 2), 0, 51)
+	var rng := RandomNumberGenerator.new()
+	rng.seed = 1
+	for shape in [CapsuleShape2D.new(), circle(15)]:
+		var hero := walker(shape, 0, 0)
+		for i in 200:
+			hero.scale = Vector2(rng.randf_range(0.5, 2), rng.randf_range(0.8, 1.2))
+			hero.skew = rng.randf_range(-0.05, 0.05)
+			slide(hero, 0, 99)
+			check_near(hero.position * Vector2.DOWN, Vector2(0, 50 - 15 * hero.scale.y), 0.2)
+		hero.free()
+
+
+func test_a_sensor_that_is_not_monitorable_still_senses():
+	var hidden_one := sensor(circle(4), 0, 0, {monitorable = false})
+	var other := sensor(circle(4), 0, 0)
+	step()
+	check([hidden_one.get_overlapping_sensors().size(), other.get_overlapping_sensors().size()], [1, 0])

@@ -163,3 +163,35 @@ func test_crossing_a_bent_laser_is_a_hit():
 	slide(hero, 99, 0)
 	step()
 	check(hits, [[hero]])
+
+
+func test_a_step_by_hand_in_a_pause_moves_bullets():
+	var shots = add(KasuriBullets.new())
+	var id = shots.spawn(Vector2.ZERO, Vector2(64, 0))
+	get_tree().paused = true
+	step()
+	get_tree().paused = false
+	check(shots.get_bullet_position(id), Vector2(1, 0))
+
+
+func test_a_target_disabled_by_a_hit_is_not_hit_again():
+	var enemy := actor(circle(4), 10, 0)
+	var shots = add(KasuriBullets.new())
+	shots.hit.connect(func(..._arguments): enemy.process_mode = PROCESS_MODE_DISABLED)
+	var hits := record(shots, "hit")
+	for i in 3:
+		shots.spawn(Vector2.ZERO, Vector2(640, 0))
+	step()
+	check(hits.size(), 1)
+
+
+func test_a_child_of_a_queued_node_is_not_hit_again():
+	var enemy := actor(circle(4), 10, 0, {collision_layer = 2})
+	sensor(circle(4), 0, 0, {}, enemy)
+	var shots = add(KasuriBullets.new())
+	shots.hit.connect(func(..._arguments): enemy.queue_free())
+	var hits := record(shots, "hit")
+	for i in 3:
+		shots.spawn(Vector2.ZERO, Vector2(640, 0))
+	step()
+	check(hits.size(), 1)

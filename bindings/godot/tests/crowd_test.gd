@@ -56,3 +56,12 @@ func test_an_agent_in_solid_rock_is_crushed():
 	var agent: int = crowd.spawn(Vector2(-900, -900))
 	step()
 	check(crushed, [[agent, null]])
+
+
+func test_a_ray_sees_a_crowd_in_a_pause():
+	add(KasuriCrowd.new()).spawn(Vector2(20, 0))
+	step()
+	get_tree().paused = true
+	var hit := space.intersect_ray(Vector2.ZERO, Vector2(50, 0))
+	get_tree().paused = false
+	check(hit.has("agent"))

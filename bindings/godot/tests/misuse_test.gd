@@ -20,8 +20,6 @@ func test_an_unsupported_shape_or_scale_is_reported_once():
 	errors.clear()
 	var cases := [
 		[SeparationRayShape2D.new(), {}, "SeparationRayShape2D is not supported"],
-		[CapsuleShape2D.new(), {scale = Vector2(2, 1)}, "same scale"],
-		[circle(4), {skew = 0.5}, "skewed"],
 		[crossed, {}, "cross"],
 		[notched, {}, "convex"],
 		[circle(4), {position = Vector2(NAN, 0)}, "NaN"],
@@ -35,6 +33,9 @@ func test_an_unsupported_shape_or_scale_is_reported_once():
 	add_shape(actor(circle(4), 0, 0), circle(4))
 	step(3)
 	check_error("one shape at a time")
+	add(KasuriLaser.new(), {points = [Vector2.ZERO, Vector2(9, 9)], scale = Vector2(2, 1)})
+	step(3)
+	check_error("same scale")
 
 
 func test_a_body_recovers_from_a_bad_position():
@@ -130,3 +131,11 @@ func test_a_scene_loads_on_another_thread():
 	var copy = add(thread.wait_to_finish(), {}, self)
 	copy.step(DELTA)
 	check(copy.get_child_count(), 3)
+
+
+func test_a_freed_node_may_be_excluded():
+	solid(box(4, 4), 10, 0)
+	var shooter := actor(circle(2), 0, 0)
+	var exclude := [shooter]
+	shooter.free()
+	check(space.intersect_ray(Vector2.ZERO, Vector2(20, 0), 1, exclude).has("collider"))

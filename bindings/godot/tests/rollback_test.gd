@@ -120,3 +120,58 @@ func test_nodes_may_come_and_go_between_a_save_and_a_restore():
 	step()
 	check([parked.position, entered, bullets.get_count()], [Vector2.ZERO, [[later]], 0])
 	check(Array(zone.get_overlapping_bodies()), [parked, later])
+
+
+func test_a_restore_puts_back_the_cells_of_a_parked_layer():
+	var layer := map(["##"])
+	var saved := space.save_state()
+	layer.erase_cell(Vector2i.ZERO)
+	step()
+	space.remove_child(layer)
+	space.restore_state(saved)
+	space.add_child(layer)
+	check(space.intersect_point(Vector2(8, 8)).size(), 1)
+
+
+func test_a_restore_puts_back_the_cells_of_a_switched_off_layer():
+	var layer := map(["##"])
+	var saved := space.save_state()
+	layer.erase_cell(Vector2i.ZERO)
+	layer.collision_enabled = false
+	step()
+	space.restore_state(saved)
+	layer.collision_enabled = true
+	check(space.intersect_point(Vector2(8, 8)).size(), 1)
+
+
+func test_a_restore_keeps_the_order_of_bullet_nodes():
+	actor(circle(4), 10, 0)
+	var order := []
+	var guns := [add(KasuriBullets.new()), add(KasuriBullets.new())]
+	for i in 2:
+		guns[i].hit.connect(func(..._arguments): order.append(i))
+		guns[i].spawn(Vector2.ZERO, Vector2(640, 0))
+	var saved := space.save_state()
+	step()
+	space.remove_child(guns[0])
+	space.restore_state(saved)
+	space.add_child(guns[0])
+	step()
+	check(order, [0, 1, 0, 1])
+
+
+func test_a_save_changes_nothing():
+	var results := []
+	for saves in [false, true]:
+		var lift := solid(box(4, 40), 0, 0)
+		var hero := actor(box(4, 4), 10, 0)
+		step()
+		lift.position.x += 10
+		if saves:
+			space.save_state()
+		slide(hero, 5, 0)
+		step()
+		results.append(hero.position)
+		lift.free()
+		hero.free()
+	check(results[0], results[1])

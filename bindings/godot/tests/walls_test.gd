@@ -157,3 +157,25 @@ func test_maps_load_from_the_project():
 	check_error("none.tmx")
 	check(KasuriDungeon.generate_rooms(1, Vector2i(-1, 9)), null)
 	check_error("KasuriDungeon")
+
+
+func test_a_collision_names_its_layer_after_the_tile_is_broken():
+	var layer := map(["##"], {position = Vector2(32, 0)})
+	var hero := actor(box(4, 4), 0, 8)
+	slide(hero, 50, 0)
+	layer.erase_cell(Vector2i.ZERO)
+	step()
+	var hit := hero.get_last_slide_collision()
+	check([hit.get_collider(), hit.get_cell()], [layer, Vector2i.ZERO])
+
+
+func test_a_layer_that_a_handler_removes_is_not_entered():
+	var layer := map(["##"])
+	var other := sensor(circle(4), 8, 8)
+	other.body_entered.connect(func(_body): space.remove_child(layer))
+	var last := sensor(circle(4), 8, 8)
+	var entered := record(last, "body_entered")
+	var exited := record(last, "body_exited")
+	step(3)
+	check(entered.size(), exited.size())
+	layer.free()

@@ -9,10 +9,10 @@ use kasuri_game::{Movement, Platformer, Role, Touch, Vec2};
 use super::body;
 use super::collision::KasuriCollision;
 use super::member::Link;
-use crate::convert::{vec, vector};
-use crate::problem::{Outcome, Problem};
+use crate::convert::{Origin, vec, vector};
+use crate::problem::{Outcome, Problem, reported};
 use crate::shapes::{single, split};
-use crate::sim::{ActorSettings, BodyNode, Selection, Sim};
+use crate::sim::{ActorSettings, BodyNode, Collider, Selection, Sim};
 
 /// A hero, an enemy or a crate, in place of a `CharacterBody2D`.
 ///
@@ -66,6 +66,9 @@ pub struct KasuriActor {
 #[derive(Clone)]
 struct Slide {
     movement: Movement,
+    /// What each touch was, since a tile may be gone by the time that a script asks.
+    colliders: Vec<Collider>,
+    origin: Origin,
     travel: Vec2,
     delta: f32,
     is_grounded: bool,
@@ -107,7 +110,8 @@ impl KasuriActor {
     #[signal]
     fn body_entered(body: Gd<Node2D>);
 
-    /// An actor or a solid has stopped touching it, or is leaving the tree.
+    /// An actor or a solid has stopped touching it, or one of the two is leaving the tree. In that case, add or free
+    /// nodes only by deferred calls.
     #[signal]
     fn body_exited(body: Gd<Node2D>);
 
@@ -125,18 +129,27 @@ impl KasuriActor {
             (true, false) => self.base().get_process_delta_time() as f32,
         };
         let (motion, is_grounded) = (vec(self.velocity) * delta, self.is_grounded());
-        let Some((movement, travel)) =
-            self.call(|sim, id| sim.move_and_slide(id, motion).map(Some))
-        else {
-            return false;
-        };
+        let slide = self.call(|sim, id| {
+            let (movement, travel) = sim.move_and_slide(id, motion)?;
+            let colliders = movement.touches().iter().map(|it| sim.collider(it.obstacle)).collect();
+            Ok(Some(Slide {
+                movement,
+                colliders,
+                origin: sim.state.origin,
+                travel,
+                delta,
+                is_grounded,
+            }))
+        });
+        let Some(slide) = slide else { return false };
+        let movement = &slide.movement;
         // Dividing an unchanged motion would let the velocity drift by rounding.
         let kept = |velocity: f32, motion: f32, onward: f32| {
             if onward == motion || delta == 0.0 { velocity } else { onward / delta }
         };
         self.velocity.x = kept(self.velocity.x, motion.x, movement.onward.x);
         self.velocity.y = kept(self.velocity.y, motion.y, movement.onward.y);
-        self.slide = Some(Slide { movement, travel, delta, is_grounded });
+        self.slide = Some(slide);
         self.get_slide_collision_count() > 0
     }
 
@@ -148,22 +161,24 @@ impl KasuriActor {
         motion: Vector2,
         #[opt(default = false)] test_only: bool,
     ) -> Option<Gd<KasuriCollision>> {
-        let (from, motion) = (self.base().get_global_transform(), vec(motion));
+        let motion = vec(motion);
         self.call(|sim, id| {
-            let touch = sim.first_blocker(id, from, motion)?;
+            let touch = sim.first_blocker(id, None, motion)?;
             let fraction = touch.map_or(1.0, |touch| touch.time);
             if !test_only {
                 sim.move_straight(id, motion, fraction)?;
             }
             let parts = [motion * fraction, motion * (1.0 - fraction)];
-            Ok(touch.map(|touch| KasuriCollision::new(sim, touch, parts)))
+            Ok(touch.map(|touch| {
+                KasuriCollision::new(touch, sim.collider(touch.obstacle), sim.state.origin, parts)
+            }))
         })
     }
 
     /// Whether anything would block a straight motion from a global transform.
     #[func]
     fn test_move(&mut self, from: Transform2D, motion: Vector2) -> bool {
-        self.call(|sim, id| Ok(sim.first_blocker(id, from, vec(motion))?.is_some()))
+        self.call(|sim, id| Ok(sim.first_blocker(id, Some(from), vec(motion))?.is_some()))
     }
 
     /// Whether it would be inside nothing that blocks it, if this were its shape. Ask it before standing up from a crouch, with
@@ -281,22 +296,23 @@ impl KasuriActor {
 
     /// One collision of the last `move_and_slide`.
     #[func]
-    fn get_slide_collision(&mut self, slide_idx: i32) -> Option<Gd<KasuriCollision>> {
-        let found = self.slide.as_ref().and_then(|Slide { movement, travel, .. }| {
-            Some((
-                *movement.touches().get(usize::try_from(slide_idx).ok()?)?,
-                [*travel, movement.left],
-            ))
-        });
-        self.call(|sim, _| {
-            let (touch, parts) = found.ok_or_else(|| format!("it has no collision {slide_idx}"))?;
-            Ok(Some(KasuriCollision::new(sim, touch, parts)))
-        })
+    fn get_slide_collision(&self, slide_idx: i32) -> Option<Gd<KasuriCollision>> {
+        let found = self.slide.as_ref().and_then(
+            |Slide { movement, colliders, origin, travel, .. }| {
+                let (&touch, &collider) =
+                    movement.touches().iter().zip(colliders).nth(slide_idx.try_into().ok()?)?;
+                Some(KasuriCollision::new(touch, collider, *origin, [*travel, movement.left]))
+            },
+        );
+        reported(
+            &self.base(),
+            found.map(Some).ok_or_else(|| format!("it has no collision {slide_idx}").into()),
+        )
     }
 
     /// The last collision of the last `move_and_slide`, or null.
     #[func]
-    fn get_last_slide_collision(&mut self) -> Option<Gd<KasuriCollision>> {
+    fn get_last_slide_collision(&self) -> Option<Gd<KasuriCollision>> {
         let count = self.get_slide_collision_count();
         (count > 0).then(|| self.get_slide_collision(count - 1)).flatten()
     }

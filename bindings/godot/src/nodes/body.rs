@@ -9,7 +9,7 @@ use godot::prelude::*;
 use godot::register::info::{PropertyInfo, PropertyUsageFlags};
 use kasuri_game::Role;
 
-use super::member::{Link, is_in_editor, lacks_space};
+use super::member::{Link, is_disabled, is_in_editor, lacks_space};
 use crate::problem::warnings;
 use crate::shapes::{ShapeNode, split};
 use crate::sim::{BodyNode, Notice, parts_of};
@@ -57,7 +57,9 @@ pub fn notify(
         Event::ENTER_TREE => {
             node.set_notify_transform(matches!(kind, BodyNode::Solid));
             *link = Link::find(&node);
-            link.edit(&node, |sim| sim.add_body(node.clone(), kind));
+            link.edit(&node, |sim| {
+                sim.add_body(node.clone(), kind, is_disabled(node.clone().upcast()))
+            });
         }
         Event::EXIT_TREE => return std::mem::take(link).edit(&node, |sim| sim.remove_body(id)),
         Event::CHILD_ORDER_CHANGED => link.edit(&node, |sim| sim.forget_children(id)),

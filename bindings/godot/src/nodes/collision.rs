@@ -1,8 +1,8 @@
 use godot::prelude::*;
 use kasuri_game::{Touch, Vec2};
 
-use crate::convert::{node_of, vector};
-use crate::sim::Sim;
+use crate::convert::{Origin, node_of, vector};
+use crate::sim::Collider;
 
 /// What has blocked a `KasuriActor`, in place of a `KinematicCollision2D`.
 #[derive(GodotClass)]
@@ -17,14 +17,18 @@ pub struct KasuriCollision {
 }
 
 impl KasuriCollision {
-    pub fn new(sim: &Sim, touch: Touch, [travel, remainder]: [Vec2; 2]) -> Gd<Self> {
-        let collider = sim.collider(touch.obstacle);
+    pub fn new(
+        touch: Touch,
+        collider: Collider,
+        origin: Origin,
+        [travel, remainder]: [Vec2; 2],
+    ) -> Gd<Self> {
         Gd::from_object(Self {
-            position: sim.state.origin.global(touch.point),
+            position: origin.global(touch.point),
             normal: vector(touch.surface_normal()),
             travel: vector(travel),
             remainder: vector(remainder),
-            collider: collider.node.map(|node| node.instance_id()),
+            collider: collider.node,
             cell: collider.cell.unwrap_or_default(),
         })
     }
@@ -42,6 +46,12 @@ impl KasuriCollision {
     #[func]
     fn get_normal(&self) -> Vector2 {
         self.normal
+    }
+
+    /// The angle between the normal and an up direction, in radians.
+    #[func]
+    fn get_angle(&self, #[opt(default = Vector2::UP)] up_direction: Vector2) -> f32 {
+        self.normal.angle_to(up_direction).abs()
     }
 
     /// The actor, solid or `TileMapLayer`, or the space for a wall of its dungeon. It is null once that node is freed.

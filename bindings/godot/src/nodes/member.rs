@@ -1,6 +1,7 @@
 //! How a node finds its space, and what the space asks of crowds, bullets and lasers.
 
 use godot::classes::Engine;
+use godot::classes::node::ProcessMode;
 use godot::classes::notify::CanvasItemNotification;
 use godot::prelude::*;
 
@@ -22,7 +23,7 @@ pub fn is_in_editor() -> bool {
 
 /// The nearest space above a node.
 pub fn space_of(node: &Node) -> Option<Gd<KasuriSpace>> {
-    std::iter::successors(node.get_parent(), |it| it.get_parent()).find_map(|it| it.try_cast().ok())
+    lineage(node.get_parent()?).find_map(|it| it.try_cast().ok())
 }
 
 /// The editor's warning for a node without a space. A scene whose root is one of these nodes, such as a hero, gets its space later.
@@ -68,18 +69,10 @@ impl Link {
         match what {
             CanvasItemNotification::ENTER_TREE if !is_in_editor() => {
                 *self = Self::find(node);
-                // Shots must find a crowd where it has moved to.
-                let order = |it: &Gd<Node2D>| u8::from(!it.is_dynamic_class_of::<KasuriCrowd>());
-                self.edit(node, |sim| {
-                    let index = sim.members.partition_point(|other| {
-                        order(other) < order(node)
-                            || order(other) == order(node) && node.is_greater_than(other)
-                    });
-                    sim.members.insert(index, node.clone());
-                });
+                self.edit(node, |sim| sim.add_member(node.clone()));
             }
             CanvasItemNotification::EXIT_TREE => {
-                std::mem::take(self).edit(node, |sim| sim.members.retain(|it| it != node));
+                std::mem::take(self).edit(node, |sim| sim.remove_member(node));
             }
             _ => {}
         }
@@ -131,9 +124,21 @@ pub fn step(member: Gd<Node2D>, delta: f32) {
     }
 }
 
-/// A node that can still be hit: an earlier handler may have freed it, or taken it out of the game.
+fn lineage(node: Gd<Node>) -> impl Iterator<Item = Gd<Node>> {
+    std::iter::successors(Some(node), |it| it.get_parent())
+}
+
+/// Whether a node's process mode takes it out of the game. Unlike `can_process`, this does not depend on a pause.
+pub fn is_disabled(node: Gd<Node>) -> bool {
+    let mut modes = lineage(node).map(|it| it.get_process_mode());
+    modes.find(|&mode| mode != ProcessMode::INHERIT) == Some(ProcessMode::DISABLED)
+}
+
+/// A node that is still in the game: an earlier handler may have freed, removed or disabled it, or one above it.
 pub fn living(id: InstanceId) -> Option<Gd<Node2D>> {
-    node_of::<Node2D>(id).filter(|it| it.is_inside_tree() && !it.is_queued_for_deletion())
+    let node = node_of::<Node2D>(id).filter(|it| it.is_inside_tree())?;
+    let is_doomed = lineage(node.clone().upcast()).any(|it| it.is_queued_for_deletion());
+    (!is_doomed && !is_disabled(node.clone().upcast())).then_some(node)
 }
 
 /// Emits a signal, unless an earlier handler has freed the node.

@@ -15,4 +15,6 @@ mod space;
 mod state;
 
 pub use actor::{ActorState, KasuriActor};
+pub use crowd::KasuriCrowd;
 pub use sensor::KasuriSensor;
+pub use solid::KasuriSolid;

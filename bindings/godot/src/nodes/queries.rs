@@ -17,7 +17,9 @@ const ALL: u32 = u32::MAX;
 
 fn selection(mask: u32, Optional(exclude): &Optional, sensors: bool) -> Outcome<Selection> {
     let id = |item: Variant| match item.get_type() {
-        VariantType::OBJECT | VariantType::NIL => Ok(item.object_id()),
+        VariantType::OBJECT | VariantType::NIL => {
+            Ok(item.try_to::<Gd<Object>>().ok().map(|it| it.instance_id()))
+        }
         _ => Err(format!("exclude must hold nodes, not {item}")),
     };
     let items = exclude
@@ -33,7 +35,7 @@ fn colliders(sim: &Sim, shape: Shape, selection: &Selection) -> Outcome<Array<Va
     state.select(selection, |filter| state.space.overlapping(shape, filter, &mut found))?;
     let (mut colliders, mut seen) = (Array::new(), HashSet::new());
     for collider in found.into_iter().map(|obstacle| sim.collider(obstacle)) {
-        if seen.insert((collider.node.as_ref().map(Gd::instance_id), collider.cell)) {
+        if seen.insert(collider) {
             colliders.push(&collider.to_dictionary());
         }
     }

@@ -20,7 +20,11 @@ pub struct KasuriSensor {
     /// If false, it senses nothing, but others still sense it.
     #[export]
     #[init(val = true)]
-    pub monitoring: bool,
+    monitoring: bool,
+    /// If false, no other sensor senses it, and no bullet or laser hits it.
+    #[export]
+    #[init(val = true)]
+    monitorable: bool,
     link: Link,
     base: Base<StaticBody2D>,
 }
@@ -47,7 +51,8 @@ impl KasuriSensor {
     #[signal]
     fn body_entered(body: Gd<Node2D>);
 
-    /// A body has stopped touching this sensor, or is leaving the tree.
+    /// A body has stopped touching this sensor, or one of the two is leaving the tree. In that case, add or free nodes only by
+    /// deferred calls.
     #[signal]
     fn body_exited(body: Gd<Node2D>);
 
@@ -55,7 +60,7 @@ impl KasuriSensor {
     #[signal]
     fn sensor_entered(sensor: Gd<KasuriSensor>);
 
-    /// Another sensor has stopped touching this one, or is leaving the tree.
+    /// Another sensor has stopped touching this one, or one of the two is leaving the tree, as for `body_exited`.
     #[signal]
     fn sensor_exited(sensor: Gd<KasuriSensor>);
 
@@ -88,5 +93,16 @@ impl KasuriSensor {
     fn sweep(&mut self, motion: Vector2) {
         let (link, node) = (self.link.clone(), self.base_mut());
         link.call(&node, |sim| sim.sweep_sensor(node.instance_id(), vec(motion)));
+    }
+}
+
+impl KasuriSensor {
+    /// Whether it is sensed, and whether it senses.
+    pub fn switches(&self) -> [bool; 2] {
+        [self.monitorable, self.monitoring]
+    }
+
+    pub fn set_switches(&mut self, switches: [bool; 2]) {
+        [self.monitorable, self.monitoring] = switches;
     }
 }

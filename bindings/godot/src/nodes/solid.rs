@@ -12,7 +12,7 @@ use crate::sim::BodyNode;
 ///
 /// Give it `CollisionShape2D` or `CollisionPolygon2D` children, which may be concave or one-way. Move it by its position, from
 /// a script, a tween or an animation. At any speed, it pushes the actors in its way and carries those that stand on it. It
-/// stops at an actor that it would crush.
+/// stops at an actor that it would crush, and goes on to its position once the way is clear.
 #[derive(GodotClass)]
 #[class(init, tool, base = StaticBody2D)]
 pub struct KasuriSolid {
@@ -40,16 +40,15 @@ impl IStaticBody2D for KasuriSolid {
 
 #[godot_api]
 impl KasuriSolid {
-    /// Moves the solid at once, instead of at the next step. Returns false if it has stopped short, to not crush an actor.
+    /// Moves the solid at once, instead of at the next step. Returns false if it has stopped short, to not crush an actor. It then
+    /// stays there.
     #[func]
     fn move_and_push(&mut self, motion: Vector2) -> bool {
         let (link, mut node) = (self.link.clone(), self.base_mut());
         let end = node.get_global_position() + motion;
         link.call(&node.clone(), |sim| {
             node.set_global_position(end);
-            let wanted = node.get_global_position();
-            sim.update_body(node.instance_id())?;
-            Ok(node.get_global_position() == wanted)
+            sim.push_solid(node.instance_id())
         })
     }
 
@@ -68,7 +67,9 @@ impl KasuriSolid {
         let is_free =
             link.shared().is_ok_and(|shared| shared.borrow().is_ok_and(|sim| !sim.is_stepping));
         if is_free && space_of(&node).is_some_and(|space| space.bind().auto_step) {
-            link.call(&node, |sim| sim.update_body(node.instance_id()).map(drop));
+            link.call(&node, |sim| {
+                sim.follow_node(node.instance_id(), node.get_global_transform())
+            });
         }
     }
 }

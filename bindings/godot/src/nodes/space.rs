@@ -83,6 +83,7 @@ impl KasuriSpace {
             // The scene has changed since the step was asked for.
             return;
         }
+        let is_paused = this.is_inside_tree() && !this.can_process();
         let checked =
             check_idle(&shared, "step").and_then(|()| match (0.0..=60.0).contains(&delta) {
                 true => Ok(()),
@@ -91,7 +92,7 @@ impl KasuriSpace {
                         .into())
                 }
             });
-        let outcome = checked.and_then(|()| run_step(&shared, delta));
+        let outcome = checked.and_then(|()| run_step(&shared, delta, is_paused));
         if this.is_instance_valid() && reported(&this, outcome.map(|()| true)) {
             emit(&this, "stepped", &[]);
         }
@@ -105,7 +106,7 @@ impl KasuriSpace {
         let save = |()| {
             shared.update_walls()?;
             let mut sim = shared.current()?;
-            sim.read_bodies();
+            sim.write_movables();
             let members =
                 sim.members.iter().filter_map(|it| Some((it.instance_id(), MemberState::of(it)?)));
             let (space, snapshot, members) = (this.instance_id(), sim.save(), members.collect());
@@ -139,7 +140,7 @@ impl KasuriSpace {
         reported(&this, check_idle(&shared, "restore_state").and_then(restore));
     }
 
-    /// Makes changed tiles count at once. Otherwise they count from the end of the step.
+    /// Makes changed tiles count at once. Otherwise they count from the end of the step, or from a `save_state`.
     #[func(gd_self)]
     fn update_walls(this: Gd<Self>) {
         let shared = this.bind().shared();
@@ -229,7 +230,18 @@ fn check_idle(shared: &Shared, call: &str) -> Outcome {
     }
 }
 
-fn run_step(shared: &Shared, delta: f32) -> Outcome {
+/// Marks the end of a step, however it ends.
+struct StepGuard<'a>(&'a Shared);
+
+impl Drop for StepGuard<'_> {
+    fn drop(&mut self) {
+        _ = self.0.borrow().map(|mut sim| sim.is_stepping = false);
+    }
+}
+
+/// A step by hand of a space that is paused also runs the paused members.
+fn run_step(shared: &Shared, delta: f32, is_paused: bool) -> Outcome {
+    let _guard = StepGuard(shared);
     let (changes, members) = {
         let mut sim = shared.current()?;
         (sim.is_stepping, sim.delta) = (true, delta);
@@ -240,12 +252,13 @@ fn run_step(shared: &Shared, delta: f32) -> Outcome {
         let notice = shared.borrow()?.apply(change);
         notice.iter().for_each(Notice::emit);
     }
-    for member in members.into_iter().filter_map(living).filter(|it| it.can_process()) {
+    for member in members.into_iter().filter_map(living).filter(|it| is_paused || it.can_process())
+    {
         member::step(member, delta);
     }
     shared.update_walls()?;
     let mut sim = shared.borrow()?;
     sim.state.forget_travel();
-    (sim.is_stepping, sim.state.steps) = (false, sim.state.steps + 1);
+    sim.state.steps += 1;
     Ok(())
 }

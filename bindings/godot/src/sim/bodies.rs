@@ -5,11 +5,11 @@ use std::rc::Rc;
 use godot::classes::StaticBody2D;
 use godot::prelude::*;
 use kasuri_game::tiles::TileMap;
-use kasuri_game::{Body, Handle, Platformer, Point, Pose, Role, Space, Vec2};
+use kasuri_game::{Body, Handle, Mask, Platformer, Point, Pose, Role, Space, Vec2};
 
 use super::{Key, Notice, Sim, State};
 use crate::convert::vec;
-use crate::nodes::{KasuriActor, KasuriSensor};
+use crate::nodes::{KasuriActor, KasuriSensor, KasuriSolid};
 use crate::problem::{Complaint, Outcome, Problem};
 use crate::shapes::{Part, ShapeNode, ShapeSettings, split};
 use crate::watch::Watch;
@@ -33,10 +33,12 @@ pub struct ActorSettings {
 pub(super) struct LiveBody {
     pub(super) node: Gd<StaticBody2D>,
     pub(super) kind: BodyNode,
-    /// The actor that a sensor follows.
-    anchor: Option<Gd<Node2D>>,
+    /// The actor that a sensor follows, or the solid that an actor is a passenger of.
+    pub(super) anchor: Option<Gd<Node2D>>,
+    /// The bodies whose anchor it is.
+    pub(super) followers: Vec<InstanceId>,
     /// This is `None` after the children have changed.
-    shape_nodes: Option<Vec<ShapeNode>>,
+    pub(super) shape_nodes: Option<Vec<ShapeNode>>,
     /// Whether its process mode has taken it out of the game.
     is_disabled: bool,
     watch: Watch,
@@ -55,18 +57,20 @@ pub(super) struct Record {
     pub(super) position: Vec2,
     /// How far the space has moved it since the last step.
     pub(super) travel: Vec2,
+    /// For a solid that has stopped short, the local position that it has and the one that it was given.
+    pub(super) detained: Option<[Vector2; 2]>,
     pub(super) collision_layer: u32,
     pub(super) collision_mask: u32,
     pub(super) settings: ActorSettings,
     pub(super) anchor: Option<Handle>,
-    pub(super) form: Rc<Form>,
+    form: Rc<Form>,
     pub(super) has_shape: bool,
 }
 
 /// All that a body's shapes are made from.
 #[derive(Default)]
-pub(super) struct Form {
-    pub(super) shapes: Vec<ShapeSettings>,
+struct Form {
+    shapes: Vec<ShapeSettings>,
     stretch: Transform2D,
     revision: u64,
     is_disabled: bool,
@@ -117,26 +121,34 @@ pub fn parts_of(
     (parts, problems)
 }
 
-/// The nearest actor whose transform a node inherits.
-fn anchor_of(mut node: Gd<Node2D>) -> Option<Gd<Node2D>> {
+/// The nearest node of a class whose transform a node inherits.
+fn anchor_of<T: GodotClass>(mut node: Gd<Node2D>) -> Option<Gd<Node2D>> {
     loop {
         node = node.get_parent().filter(|_| !node.is_set_as_top_level())?.try_cast().ok()?;
-        if node.is_dynamic_class_of::<KasuriActor>() {
+        if node.is_dynamic_class_of::<T>() {
             return Some(node);
         }
     }
 }
 
 impl Sim {
-    pub fn add_body(&mut self, node: Gd<StaticBody2D>, kind: BodyNode) {
+    pub fn add_body(&mut self, node: Gd<StaticBody2D>, kind: BodyNode, is_disabled: bool) {
         let id = node.instance_id();
-        let is_sensor = matches!(kind, BodyNode::Sensor(_));
+        let anchor = match kind {
+            BodyNode::Sensor(_) => anchor_of::<KasuriActor>(node.clone().upcast()),
+            BodyNode::Actor(_) => anchor_of::<KasuriSolid>(node.clone().upcast()),
+            BodyNode::Solid => None,
+        };
+        if let Some(anchor) = &anchor {
+            self.body_nodes.entry(anchor.instance_id()).and_modify(|it| it.followers.push(id));
+        }
         let live = LiveBody {
-            anchor: is_sensor.then(|| anchor_of(node.clone().upcast())).flatten(),
+            anchor,
+            followers: Vec::new(),
             node,
             kind,
             shape_nodes: None,
-            is_disabled: false,
+            is_disabled,
             watch: Watch::default(),
             complaint: Complaint::default(),
         };
@@ -144,9 +156,13 @@ impl Sim {
         self.entering.push(id);
     }
 
-    /// Returns the signals that the others owe for it.
+    /// Returns the signals for its contacts.
     pub fn remove_body(&mut self, id: InstanceId) -> Vec<Notice> {
-        self.body_nodes.remove(&id);
+        if let Some(anchor) = self.body_nodes.remove(&id).and_then(|live| live.anchor) {
+            self.body_nodes
+                .entry(anchor.instance_id())
+                .and_modify(|it| it.followers.retain(|&it| it != id));
+        }
         let Some(&key) = self.state.keys.get(&id) else { return Vec::new() };
         let notices = self.end_contacts(key);
         self.state.remove_record(key);
@@ -164,6 +180,8 @@ impl Sim {
     /// Makes the records match the bodies in the tree.
     pub(super) fn admit_bodies(&mut self) {
         if std::mem::take(&mut self.has_absent_bodies) {
+            let Self { state, members, .. } = self;
+            state.member_keys.retain(|id, _| members.iter().any(|it| it.instance_id() == *id));
             for key in self.state.keys_where(|record| !self.body_nodes.contains_key(&record.node)) {
                 self.end_contacts(key);
                 self.state.remove_record(key);
@@ -179,16 +197,24 @@ impl Sim {
 
     /// Reads all bodies. Solids come after the actors that they push, and sensors after all that they may follow.
     pub fn read_bodies(&mut self) {
-        let phases: [fn(&Record) -> bool; 3] =
-            [Record::is_movable, |it| it.role == Role::Solid, |it| it.role == Role::Sensor];
-        for phase in phases {
-            let mut has_pushed = false;
-            for key in self.state.keys_where(phase) {
-                has_pushed |= self.read_body(key);
+        // An actor that was teleported is at its place already, perhaps along with a solid. So the solids must not meet it.
+        let mut teleported = Vec::new();
+        for key in self.state.keys_where(Record::is_movable) {
+            let before = self.state.bodies[&key].transform.origin;
+            self.read_body(key);
+            let (record, space) = self.state.record_mut(key);
+            if record.transform.origin != before {
+                record.parts.iter().for_each(|&part| _ = space.set_mask(part, Mask::NONE));
+                teleported.push(key);
             }
-            if has_pushed {
-                self.write_movables();
-            }
+        }
+        for key in self.state.keys_where(|it| it.role == Role::Solid) {
+            self.read_body(key);
+        }
+        teleported.into_iter().for_each(|key| _ = self.state.write_layers(key));
+        self.write_movables();
+        for key in self.state.keys_where(|it| it.role == Role::Sensor) {
+            self.read_body(key);
         }
     }
 
@@ -219,6 +245,7 @@ impl State {
             transform: Transform2D::IDENTITY,
             position: Vec2::ZERO,
             travel: Vec2::ZERO,
+            detained: None,
             collision_layer: 0,
             collision_mask: 0,
             settings: ActorSettings::default(),
@@ -243,20 +270,30 @@ impl State {
     }
 
     fn read(&mut self, key: Key, live: &mut LiveBody) -> Outcome<bool> {
-        let (role, settings, is_sensing) = match &live.kind {
+        let (role, settings, [is_sensed, is_sensing]) = match &live.kind {
             BodyNode::Actor(actor) => {
                 let settings = actor.bind().settings();
-                (if settings.is_pushable { Role::Pushable } else { Role::Actor }, settings, true)
+                (
+                    if settings.is_pushable { Role::Pushable } else { Role::Actor },
+                    settings,
+                    [true; 2],
+                )
             }
-            BodyNode::Solid => (Role::Solid, ActorSettings::default(), true),
-            BodyNode::Sensor(it) => (Role::Sensor, ActorSettings::default(), it.bind().monitoring),
+            BodyNode::Solid => (Role::Solid, ActorSettings::default(), [true; 2]),
+            BodyNode::Sensor(it) => (Role::Sensor, ActorSettings::default(), it.bind().switches()),
         };
+        // A solid that has stopped short tries again, unless it has been given another position since.
+        if let Some([stopped, wanted]) = self.record_mut(key).0.detained.take()
+            && live.node.get_position() == stopped
+        {
+            live.node.set_position(wanted);
+        }
         let transform = live.node.get_global_transform();
         let bits = (
-            live.node.get_collision_layer(),
+            u32::from(is_sensed) * live.node.get_collision_layer(),
             u32::from(is_sensing) * live.node.get_collision_mask(),
         );
-        let anchor = live.anchor.as_ref().and_then(|actor| {
+        let anchor = live.anchor.as_ref().filter(|_| role == Role::Sensor).and_then(|actor| {
             self.bodies[self.keys.get(&actor.instance_id_unchecked())?].parts.first().copied()
         });
         let (rotation, stretch) = split(transform);

@@ -1,5 +1,7 @@
 //! Which bodies touch, and the signals for that.
 
+use std::collections::BTreeSet;
+
 use godot::prelude::*;
 use kasuri_game::{Mask, QueryFilter, Role};
 
@@ -8,6 +10,28 @@ use crate::convert::node_of;
 
 /// A body that reports, and the body or the source of walls that it touches.
 pub(super) type Contact = (Key, Key);
+
+/// Each contact is kept in both orders, so that a body's own are found at once.
+#[derive(Clone, Default)]
+pub(super) struct Contacts {
+    all: BTreeSet<Contact>,
+    reversed: BTreeSet<Contact>,
+}
+
+impl Contacts {
+    fn insert(&mut self, (own, other): Contact) {
+        self.all.insert((own, other));
+        self.reversed.insert((other, own));
+    }
+
+    fn remove(&mut self, (own, other): Contact) -> bool {
+        self.all.remove(&(own, other)) && self.reversed.remove(&(other, own))
+    }
+}
+
+fn partners(contacts: &BTreeSet<Contact>, key: Key) -> impl Iterator<Item = Key> {
+    contacts.range((key, 0)..=(key, Key::MAX)).map(|contact| contact.1)
+}
 
 /// A signal that is due: the node that emits it, its name, and its argument.
 pub struct Notice(InstanceId, &'static str, InstanceId);
@@ -62,6 +86,7 @@ impl Sim {
     /// Steps the space. Pass each change to [`apply`](Self::apply).
     pub fn step_contacts(&mut self) -> Vec<Change> {
         let state = &mut self.state;
+        state.end_placing();
         state.space.step(&mut self.events);
         let pairs = self
             .events
@@ -74,8 +99,8 @@ impl Sim {
         }
         now.sort_unstable();
         now.dedup();
-        let ended = state.contacts.iter().filter(|it| now.binary_search(it).is_err());
-        let began = now.iter().filter(|it| !state.contacts.contains(it));
+        let ended = state.contacts.all.iter().filter(|it| now.binary_search(it).is_err());
+        let began = now.iter().filter(|it| !state.contacts.all.contains(it));
         let crushed = self.events.crushed.iter();
         let mut crushed: Vec<_> =
             crushed.filter_map(|it| Some((it.user, state.space.user(it.solid)?))).collect();
@@ -92,11 +117,12 @@ impl Sim {
         | Change::Began((own, other))
         | Change::Crushed(own, other)) = change;
         let was_touching =
-            matches!(change, Change::Ended(_)) && self.state.contacts.remove(&(own, other));
+            matches!(change, Change::Ended(_)) && self.state.contacts.remove((own, other));
         let nodes = (self.node_of_key(own)?, self.node_of_key(other)?);
         let name = match (change, self.state.is_sensor(other)) {
             (Change::Crushed(..), _) => "crushed",
             (Change::Ended(_), _) if !was_touching => return None,
+            (Change::Began(_), _) if !self.is_present(nodes.1) => return None,
             (Change::Ended(_), true) => "sensor_exited",
             (Change::Ended(_), false) => "body_exited",
             (Change::Began(contact), is_sensor) => {
@@ -107,18 +133,23 @@ impl Sim {
         Some(Notice(nodes.0, name, nodes.1))
     }
 
-    /// Ends the contacts of a body that leaves, and returns the others' signals.
+    fn is_present(&self, node: InstanceId) -> bool {
+        node == self.owner || self.body_nodes.contains_key(&node) || self.layer_nodes.contains(node)
+    }
+
+    /// Ends the contacts of a body that leaves, and returns their signals.
     pub(super) fn end_contacts(&mut self, key: Key) -> Vec<Notice> {
-        self.state.contacts.retain(|&(own, _)| own != key);
+        let Contacts { all, reversed } = &self.state.contacts;
+        let others = partners(reversed, key).map(|other| (other, key));
         let ended: Vec<Contact> =
-            self.state.contacts.iter().copied().filter(|it| it.1 == key).collect();
+            others.chain(partners(all, key).map(|other| (key, other))).collect();
         ended.into_iter().filter_map(|contact| self.apply(Change::Ended(contact))).collect()
     }
 
     /// The sensors, or the other nodes, that a body touched in the last step.
     pub fn touching(&self, id: InstanceId, sensors: bool) -> Array<Gd<Node2D>> {
         let Some(&key) = self.state.keys.get(&id) else { return Array::new() };
-        let others = self.state.contacts.range((key, 0)..=(key, Key::MAX)).map(|contact| contact.1);
+        let others = partners(&self.state.contacts.all, key);
         let others = others.filter(|&other| self.state.is_sensor(other) == sensors);
         others.filter_map(|other| node_of(self.node_of_key(other)?)).collect()
     }

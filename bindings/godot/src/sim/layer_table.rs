@@ -55,7 +55,7 @@ impl State {
         keys.into_iter().try_for_each(|key| self.write_layers(key))
     }
 
-    fn write_layers(&mut self, key: u64) -> Outcome {
+    pub(super) fn write_layers(&mut self, key: u64) -> Outcome {
         let record = &self.bodies[&key];
         let (class, selected) = (record.class(), self.body_layers(record.mask()));
         let layer =

@@ -6,13 +6,14 @@
 mod bodies;
 mod contacts;
 mod layer_table;
+mod members;
 mod motion;
 mod queries;
 mod rollback;
 mod walls;
 
 use std::cell::{RefCell, RefMut};
-use std::collections::{BTreeMap, BTreeSet, HashMap};
+use std::collections::{BTreeMap, HashMap};
 use std::rc::Rc;
 
 pub use bodies::{ActorSettings, BodyNode, parts_of};
@@ -21,7 +22,7 @@ use godot::prelude::*;
 use kasuri_game::tiles::TileMap;
 use kasuri_game::{Space, SpaceEvents};
 pub use layer_table::SENSORS;
-pub use queries::Selection;
+pub use queries::{Collider, Selection};
 pub use rollback::Snapshot;
 
 use crate::convert::Origin;
@@ -42,8 +43,11 @@ pub struct State {
     last_key: Key,
     bodies: BTreeMap<Key, bodies::Record>,
     keys: HashMap<InstanceId, Key>,
+    member_keys: HashMap<InstanceId, Key>,
+    /// Until a step or a move, a new solid is still being placed, and pushes nothing.
+    last_placed_key: Key,
     layer_table: layer_table::LayerTable,
-    contacts: BTreeSet<contacts::Contact>,
+    contacts: contacts::Contacts,
     walls: walls::Walls,
 }
 
@@ -77,7 +81,9 @@ impl Shared {
             bodies: BTreeMap::new(),
             keys: HashMap::new(),
             layer_table: Default::default(),
-            contacts: BTreeSet::new(),
+            member_keys: HashMap::new(),
+            last_placed_key: 0,
+            contacts: Default::default(),
             walls: Default::default(),
         };
         Self(Rc::new(RefCell::new(Sim {
@@ -112,6 +118,10 @@ impl Shared {
 }
 
 impl State {
+    fn end_placing(&mut self) {
+        self.last_placed_key = self.last_key;
+    }
+
     fn new_key(&mut self) -> Key {
         self.last_key += 1;
         self.last_key

@@ -15,6 +15,8 @@ const PRESS_FRACTION: f32 = 4.0 * f32::EPSILON;
 
 /// The greatest number of bodies that stand on each other, with the solid under them.
 const MAX_STACK: usize = 64;
+/// The length of a move that only looks for the floor, in pixels.
+const FLOOR_PROBE: f32 = 1.0 / 64.0;
 /// A rider is flush with its floor but for rounding, which stays below this many pixels.
 const MAX_RIDER_GAP: f32 = 0.125;
 
@@ -43,7 +45,7 @@ impl State {
         transform: Transform2D,
         pose: Pose,
     ) -> Outcome<bool> {
-        let origin = self.origin;
+        let (origin, is_placed) = (self.origin, key <= self.last_placed_key);
         let (record, space) = self.record_mut(key);
         if record.anchor.is_some() {
             for &part in &record.parts {
@@ -59,7 +61,7 @@ impl State {
         }
         if transform.origin == record.transform.origin {
             return Ok(false);
-        } else if record.role != Role::Solid {
+        } else if record.role != Role::Solid || !is_placed {
             return self.teleport(key, transform.origin).map(|()| false);
         }
 
@@ -71,7 +73,9 @@ impl State {
         if end == pose.position {
             (record.transform, record.position) = (transform, end);
         } else {
+            let wanted = node.get_position();
             record.write(node, end, origin);
+            record.detained = Some([node.get_position(), wanted]);
         }
         Ok(true)
     }
@@ -124,6 +128,7 @@ impl State {
         let position = self.origin.local(global);
         let (record, space) = self.record_mut(key);
         record.parts.iter().try_for_each(|&part| space.teleport(part, position))?;
+        record.detained = None;
         (record.transform.origin, record.position, record.travel) = (global, position, Vec2::ZERO);
         Ok(())
     }
@@ -156,23 +161,45 @@ impl Sim {
         Ok(key)
     }
 
-    /// Reads an actor, and returns its handle.
+    /// Reads an actor and its sensors, and returns its handle.
     pub fn actor(&mut self, id: InstanceId) -> Outcome<Handle> {
-        let key = self.update_body(id)?;
+        let key = self.state.key_of(id)?;
+        let live = self.body_nodes.get(&id).ok_or("it is not in the space")?;
+        let followers = live.followers.clone();
+        if live.anchor.is_some()
+            && live.node.get_global_position() != self.state.bodies[&key].transform.origin
+        {
+            // The solid that it is under has moved too.
+            self.read_bodies();
+        }
+        self.write_movable(key);
+        self.read_body(key);
+        for sensor in followers {
+            self.update_body(sensor)?;
+        }
         Ok(*self.state.bodies[&key].parts.first().ok_or("its transform is not valid")?)
     }
 
-    /// Moves the nodes of the actors that were pushed or carried. One that a script has moved since stays there.
-    pub(super) fn write_movables(&mut self) {
-        let State { bodies, space, origin, .. } = &mut self.state;
-        for record in bodies.values_mut().filter(|record| record.is_movable()) {
-            if let Some(position) = record.parts.first().and_then(|&part| space.position(part))
-                && position != record.position
-                && let Some(live) = self.body_nodes.get_mut(&record.node)
-                && live.node.get_global_position() == record.transform.origin
-            {
-                record.write(&mut live.node, position, *origin);
-            }
+    /// Moves the nodes of the actors that were pushed or carried.
+    pub fn write_movables(&mut self) {
+        let space = &self.state.space;
+        let lags = |it: &Record| {
+            it.is_movable()
+                && it.parts.iter().any(|&part| space.position(part) != Some(it.position))
+        };
+        self.state.keys_where(lags).into_iter().for_each(|key| self.write_movable(key));
+    }
+
+    /// A node that a script has moved since stays there.
+    fn write_movable(&mut self, key: Key) {
+        let origin = self.state.origin;
+        let (record, space) = self.state.record_mut(key);
+        if let Some(position) = record.parts.first().and_then(|&part| space.position(part))
+            && position != record.position
+            && let Some(live) = self.body_nodes.get_mut(&record.node)
+            && live.node.get_global_position() == record.transform.origin
+        {
+            record.write(&mut live.node, position, origin);
         }
     }
 
@@ -195,28 +222,29 @@ impl Sim {
     }
 
     fn slide(&mut self, id: InstanceId, actor: Handle, motion: Vec2) -> Outcome<Movement> {
-        let space = &mut self.state.space;
-        let movement = space.move_and_slide(actor, motion)?;
-        let mut involved =
-            movement.touches().iter().filter_map(|it| it.obstacle.handle()).chain([actor]);
-        let may_have_pushed = involved.any(|body| space.role(body) == Some(Role::Pushable));
+        self.state.end_placing();
+        let movement = self.state.space.move_and_slide(actor, motion)?;
         self.write_body(id, movement.position)?;
-        if may_have_pushed {
-            self.write_movables();
+        // The step writes the nodes of the crates behind these, and of their riders.
+        for body in movement.touches().iter().filter_map(|it| it.obstacle.handle()) {
+            if self.state.space.role(body) == Some(Role::Pushable) {
+                self.state.space.user(body).into_iter().for_each(|key| self.write_movable(key));
+            }
         }
         Ok(movement)
     }
 
-    /// What would block an actor first, if it started from this transform.
+    /// What would block an actor first, if it started from a transform, or else from its own.
     pub fn first_blocker(
         &mut self,
         id: InstanceId,
-        from: Transform2D,
+        from: Option<Transform2D>,
         motion: Vec2,
     ) -> Outcome<Option<Touch>> {
         let actor = self.actor(id)?;
         let (state, record) = (&self.state, &self.state.bodies[&self.state.key_of(id)?]);
-        let pose = Pose::new(state.origin.local(from.origin), split(from).0);
+        let position = from.map_or(record.position, |it| state.origin.local(it.origin));
+        let pose = Pose::new(position, split(from.unwrap_or(record.transform)).0);
         let shape = state.space.local_shape(actor).ok_or("it has no shape")?.placed(pose);
         let actors = record.role == Role::Pushable || record.settings.is_blocked_by_actors;
         let selection = Selection { mask: record.mask(), exclude: vec![id], sensors: false };
@@ -228,18 +256,41 @@ impl Sim {
     /// Moves an actor straight, by a fraction of a motion.
     pub fn move_straight(&mut self, id: InstanceId, motion: Vec2, fraction: f32) -> Outcome {
         let actor = self.actor(id)?;
-        let platformer = self.state.space.platformer(actor);
+        let space = &self.state.space;
+        let (platformer, was_on_floor) = (space.platformer(actor), space.is_on_floor(actor));
         self.state.space.set_platformer(actor, None)?;
         let outcome = self.slide(id, actor, motion * (fraction * (1.0 + PRESS_FRACTION)).min(1.0));
         self.state.space.set_platformer(actor, platformer)?;
+        // A rider must find its platform again.
+        if let Some(down) =
+            platformer.filter(|_| was_on_floor).map(|it| it.up.normalize_or_zero() * -FLOOR_PROBE)
+            && self.state.space.test_move(actor, down)?.is_on_floor()
+        {
+            self.slide(id, actor, down)?;
+        }
         outcome.map(drop)
     }
 
     pub fn drop_through(&mut self, id: InstanceId) -> Outcome<bool> {
         let actor = self.actor(id)?;
         let has_dropped = self.state.space.drop_through(actor)?;
-        self.write_movables();
+        self.write_movable(self.state.key_of(id)?);
         Ok(has_dropped)
+    }
+
+    /// Reads a body if its node has moved.
+    pub fn follow_node(&mut self, id: InstanceId, transform: Transform2D) -> Outcome {
+        if self.state.bodies[&self.state.key_of(id)?].transform != transform {
+            self.update_body(id)?;
+        }
+        Ok(())
+    }
+
+    /// Moves a solid to where its node is now. If it stops short, it stays there, and the result is false.
+    pub fn push_solid(&mut self, id: InstanceId) -> Outcome<bool> {
+        self.state.end_placing();
+        let key = self.update_body(id)?;
+        Ok(self.state.record_mut(key).0.detained.take().is_none())
     }
 
     /// Moves a solid without pushing or carrying anything.

@@ -17,8 +17,9 @@ pub struct Selection {
 }
 
 /// The node of a body or a wall, and a wall's cell in that node.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub struct Collider {
-    pub node: Option<Gd<Node2D>>,
+    pub node: Option<InstanceId>,
     pub cell: Option<Vector2i>,
 }
 
@@ -35,8 +36,9 @@ impl Selection {
 }
 
 impl Collider {
-    pub fn to_dictionary(&self) -> VarDictionary {
-        let mut result = vdict! { "collider" => &self.node.to_variant() };
+    pub fn to_dictionary(self) -> VarDictionary {
+        let mut result =
+            vdict! { "collider" => &self.node.and_then(node_of::<Node2D>).to_variant() };
         self.cell.inspect(|&cell| result.set("cell", cell));
         result
     }
@@ -126,7 +128,7 @@ impl Sim {
             Some((key, cell)) => (Some(key), cell),
             None => (obstacle.handle().and_then(|part| self.state.space.user(part)), None),
         };
-        Collider { node: key.and_then(|key| node_of(self.node_of_key(key)?)), cell }
+        Collider { node: key.and_then(|key| self.node_of_key(key)), cell }
     }
 
     pub fn hit_to_dictionary(&self, touch: Touch) -> VarDictionary {

@@ -7,19 +7,22 @@ use super::bodies::BodyNode;
 use super::{Sim, State};
 use crate::convert::node_of;
 use crate::nodes::{ActorState, KasuriActor, KasuriSensor};
+use crate::shapes::ShapeNode;
 
 pub struct Snapshot {
     state: State,
     nodes: Vec<SavedBody>,
 }
 
-/// The properties of a body's node.
+/// The properties of a body's node. A script may have changed them since the space has read them.
 struct SavedBody {
     node: InstanceId,
     placement: Placement,
     collision_layer: u32,
     collision_mask: u32,
-    monitoring: Option<bool>,
+    /// Whether each shape node is disabled.
+    shapes: Vec<(InstanceId, bool)>,
+    sensor: Option<[bool; 2]>,
     actor: Option<ActorState>,
 }
 
@@ -53,7 +56,6 @@ impl Placement {
 }
 
 impl Sim {
-    /// The bodies must have been read since scripts have last run.
     pub fn save(&self) -> Snapshot {
         let lives =
             self.state.bodies.values().filter_map(|record| self.body_nodes.get(&record.node));
@@ -62,8 +64,12 @@ impl Sim {
             placement: Placement::of(&live.node),
             collision_layer: live.node.get_collision_layer(),
             collision_mask: live.node.get_collision_mask(),
-            monitoring: if let BodyNode::Sensor(it) = &live.kind {
-                Some(it.bind().monitoring)
+            shapes: match &live.shape_nodes {
+                Some(nodes) => nodes.iter().map(ShapeNode::switch).collect(),
+                None => ShapeNode::children_of(&live.node).iter().map(ShapeNode::switch).collect(),
+            },
+            sensor: if let BodyNode::Sensor(it) = &live.kind {
+                Some(it.bind().switches())
             } else {
                 None
             },
@@ -83,6 +89,7 @@ impl Sim {
         self.has_absent_bodies = true;
         self.restore_cells(&snapshot.state.walls);
         self.state.copy_from(&snapshot.state);
+        self.sort_members();
         for saved in &snapshot.nodes {
             let Some(mut node) = node_of::<StaticBody2D>(saved.node) else { continue };
             saved.placement.restore(&mut node);
@@ -92,14 +99,12 @@ impl Sim {
                 node.set_collision_layer(saved.collision_layer);
                 node.set_collision_mask(saved.collision_mask);
             }
-            if let Some(monitoring) = saved.monitoring {
-                node.cast::<KasuriSensor>().bind_mut().monitoring = monitoring;
+            saved.shapes.iter().copied().for_each(ShapeNode::restore_switch);
+            if let Some(switches) = saved.sensor {
+                node.cast::<KasuriSensor>().bind_mut().set_switches(switches);
             } else if let Some(actor) = &saved.actor {
                 node.cast::<KasuriActor>().bind_mut().set_state(actor);
             }
-        }
-        for record in self.state.bodies.values() {
-            record.form.shapes.iter().for_each(|shape| shape.restore_disabled());
         }
     }
 }
@@ -107,10 +112,23 @@ impl Sim {
 impl State {
     /// A derived `clone_from` would not reuse the space's memory.
     fn copy_from(&mut self, source: &Self) {
-        let Self { space, origin, steps, last_key, bodies, keys, layer_table, contacts, walls } =
-            source;
+        let Self {
+            space,
+            origin,
+            steps,
+            last_key,
+            bodies,
+            keys,
+            member_keys,
+            last_placed_key,
+            layer_table,
+            contacts,
+            walls,
+        } = source;
         self.space.clone_from(space);
         self.keys.clone_from(keys);
+        self.member_keys.clone_from(member_keys);
+        self.last_placed_key = *last_placed_key;
         (self.origin, self.steps, self.last_key) = (*origin, *steps, *last_key);
         (self.bodies, self.layer_table) = (bodies.clone(), layer_table.clone());
         (self.contacts, self.walls) = (contacts.clone(), walls.clone());

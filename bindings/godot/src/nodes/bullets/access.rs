@@ -24,7 +24,7 @@ fn count_of(count: i32) -> Outcome<usize> {
 
 #[godot_api(secondary)]
 impl KasuriBullets {
-    /// Adds a bullet at a global position, and returns its id. Ids count up from 1, and are never reused. The signals repeat `data`.
+    /// Adds a bullet at a global position, and returns its id. Ids count up from 1, and only a rollback brings one back. The signals repeat `data`.
     #[func]
     fn spawn(
         &mut self,

@@ -182,7 +182,7 @@ impl KasuriBullets {
     #[signal]
     fn hit(id: i64, target: Gd<Node2D>, position: Vector2, data: Variant);
 
-    /// A bullet has come within `graze_margin` of an actor or a sensor for the first time.
+    /// A bullet has come within `graze_margin` of this actor or sensor for the first time. It may still hit it later.
     #[signal]
     fn grazed(id: i64, target: Gd<Node2D>, position: Vector2, data: Variant);
 

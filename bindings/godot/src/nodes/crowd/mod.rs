@@ -9,7 +9,7 @@ use godot::classes::{INode2D, MultiMesh, Texture2D};
 use godot::prelude::*;
 use kasuri_game::{AgentId, Circle, Congestion, Crowd, FlowField, Mask, Shape, Vec2};
 
-use super::member::{Link, emit, lacks_space, living};
+use super::member::{Link, emit, is_disabled, lacks_space, living};
 use crate::convert::{Data, Origin, node_of};
 use crate::draw::{Look, Sprite, Sprites, interpolation_fraction};
 use crate::problem::{Complaint, Outcome, warnings};
@@ -172,7 +172,9 @@ impl KasuriCrowd {
     /// The crowds of a space that are on the layers of a mask.
     pub fn on_layers(sim: &Sim, mask: u32) -> impl Iterator<Item = Gd<Self>> {
         let crowds = sim.members.iter().map_while(|member| member.clone().try_cast::<Self>().ok());
-        crowds.filter(move |crowd| crowd.bind().collision_layer & mask != 0 && crowd.can_process())
+        crowds.filter(move |crowd| {
+            crowd.bind().collision_layer & mask != 0 && !is_disabled(crowd.clone().upcast())
+        })
     }
 
     /// The agents, in the coordinates of an origin.

@@ -67,6 +67,15 @@ fn coords_in(chunk: Chunk, index: usize) -> Coords {
 }
 
 impl Cells {
+    /// A layer's tiles, without any walls.
+    pub fn of(layer: &TileMapLayer) -> Self {
+        let mut cells = Self::default();
+        for coords in layer.get_used_cells().iter_shared().map(|cell| cell.to_array()) {
+            cells.set_id(coords, TileId::at(layer, coords));
+        }
+        cells
+    }
+
     fn slot(&self, coords: Coords) -> Slot {
         let cell = Cell::from(coords);
         self.chunks.get(&cell.chunk()).map_or(EMPTY, |slots| slots[cell.index_in_chunk()])

@@ -19,7 +19,7 @@ pub(super) use live::LiveLayers;
 use live::{LayerSettings, LiveLayer};
 
 use super::{Key, Shared, Sim, State, empty_map};
-use crate::convert::Origin;
+use crate::convert::{Origin, node_of};
 use crate::problem::Outcome;
 
 /// The key of the dungeon's walls, whose node is the space.
@@ -204,18 +204,17 @@ impl Sim {
 
     /// Gives the layers the cells of a saved state. The walls must be up to date.
     pub(super) fn restore_cells(&mut self, saved: &Walls) {
-        for live in self.layer_nodes.iter_mut() {
-            let id = live.node.instance_id();
-            let [now, then] =
-                [&self.state.walls, saved].map(|it| it.layers.iter().find(|it| it.node == id));
-            if let (Some(now), Some(then)) = (now, then)
-                && now.settings.is_active()
-                && then.settings.is_active()
-            {
-                now.cells
-                    .differences(&then.cells)
-                    .for_each(|(coords, id)| id.write(&mut live.node, coords));
-            }
+        for then in saved.layers.iter().filter(|it| it.settings.is_active()) {
+            let Some(mut node) = node_of::<TileMapLayer>(then.node) else { continue };
+            let known = self
+                .state
+                .walls
+                .layers
+                .iter()
+                .find(|it| it.node == then.node && it.settings.is_active());
+            // The cells of a layer that is switched off or out of the tree are not followed.
+            let now = known.map_or_else(|| Rc::new(Cells::of(&node)), |it| Rc::clone(&it.cells));
+            now.differences(&then.cells).for_each(|(coords, id)| id.write(&mut node, coords));
         }
         self.layer_nodes.mark_stale();
     }

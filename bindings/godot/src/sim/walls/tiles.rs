@@ -58,11 +58,9 @@ impl Group {
     /// As in Godot, one-way polygons block along the layer's +y, however the tile is flipped.
     fn blocking(&self, kind: TileKind, transform: Transform2D) -> TileKind {
         let kind = kind.blocks(Mask::from_bits(self.layers));
-        if self.is_one_way {
-            kind.one_way_towards(vec(transform.b.normalized_or_zero()))
-        } else {
-            kind
-        }
+        // Rounded, the directions of a layer that turns cannot use up the kinds of tile.
+        let direction = (transform.b.normalized_or_zero() * 256.0).round() / 256.0;
+        if self.is_one_way { kind.one_way_towards(vec(direction)) } else { kind }
     }
 
     pub fn free_kind(&self, transform: Transform2D) -> TileKind {
