@@ -28,6 +28,7 @@ size_t allocations();
 void test_shapes();
 void test_world();
 void test_scans();
+void test_wrappers();
 void test_pool();
 void test_tiles();
 void test_space();

@@ -37,6 +37,7 @@ int main() {
         test_shapes();
         test_world();
         test_scans();
+        test_wrappers();
         test_pool();
         test_tiles();
         test_space();

@@ -26,24 +26,28 @@ class Platformer {
     explicit Platformer(Vec2 up) : value(kasuri_platformer(up.c())) {}
     const KasuriPlatformer &c() const { return value; }
     /// The angle of the steepest floor, in radians. The default is 45 degrees.
-    Platformer &max_slope(Real radians) {
+    Platformer &max_slope(Real radians) & {
         value.max_slope = radians;
         return *this;
     }
-    Platformer &step_height(Real height) {
+    Platformer max_slope(Real radians) && { return max_slope(radians); }
+    Platformer &step_height(Real height) & {
         value.step_height = height;
         return *this;
     }
+    Platformer step_height(Real height) && { return step_height(height); }
     /// The height of the highest ledge that the actor walks down without falling.
-    Platformer &snap_distance(Real height) {
+    Platformer &snap_distance(Real height) & {
         value.snap_distance = height;
         return *this;
     }
+    Platformer snap_distance(Real height) && { return snap_distance(height); }
     /// How far a rising actor may step aside to pass the corner of a ceiling.
-    Platformer &corner_correction(Real length) {
+    Platformer &corner_correction(Real length) & {
         value.corner_correction = length;
         return *this;
     }
+    Platformer corner_correction(Real length) && { return corner_correction(length); }
 };
 
 /// The description of a new body. Its shape is in local space, so centre that on (0, 0).
@@ -65,59 +69,71 @@ class Body {
     /// A trigger, a coin or a hit box. It never blocks.
     static Body sensor(const Shape &local) { return {Role::Sensor, local}; }
 
-    Body &position(Vec2 at) {
+    Body &position(Vec2 at) & {
         options.pose.position = at.c();
         return *this;
     }
-    Body &rotation(Rotation turn) {
+    Body position(Vec2 at) && { return position(at); }
+    Body &rotation(Rotation turn) & {
         options.pose.rotation = turn.c();
         return *this;
     }
-    Body &layer(Layer own) {
+    Body rotation(Rotation turn) && { return rotation(turn); }
+    Body &layer(Layer own) & {
         options.layer = own.number;
         return *this;
     }
+    Body layer(Layer own) && { return layer(own); }
     /// Two bodies meet only if each one's mask contains the other's layer. The default is all layers.
-    Body &mask(Mask layers) {
+    Body &mask(Mask layers) & {
         options.mask = layers.bits;
         return *this;
     }
+    Body mask(Mask layers) && { return mask(layers); }
     /// A number for the game's own use. Events repeat it.
-    Body &user(uint64_t data) {
+    Body &user(uint64_t data) & {
         options.user = data;
         return *this;
     }
-    Body &enabled(bool is_on) {
+    Body user(uint64_t data) && { return user(data); }
+    Body &enabled(bool is_on) & {
         options.is_enabled = is_on;
         return *this;
     }
+    Body enabled(bool is_on) && { return enabled(is_on); }
     /// Makes a solid block only what goes in this direction.
-    Body &one_way_towards(Vec2 direction) {
+    Body &one_way_towards(Vec2 direction) & {
         options.one_way = direction.c();
         return *this;
     }
+    Body one_way_towards(Vec2 direction) && { return one_way_towards(direction); }
     /// The default is none for an actor, and all for a pushable body.
-    Body &blocked_by_actors(Mask layers) {
+    Body &blocked_by_actors(Mask layers) & {
         (role == Role::Pushable ? options.pushable_blocked_by_actors : options.blocked_by_actors) = layers.bits;
         return *this;
     }
-    Body &pushes(bool is_on) {
+    Body blocked_by_actors(Mask layers) && { return blocked_by_actors(layers); }
+    Body &pushes(bool is_on) & {
         options.pushes = is_on;
         return *this;
     }
-    Body &response(Response own) {
+    Body pushes(bool is_on) && { return pushes(is_on); }
+    Body &response(Response own) & {
         options.response = detail::to_c(own);
         return *this;
     }
+    Body response(Response own) && { return response(own); }
     /// Lets an actor step aside by up to this distance to pass a corner.
-    Body &nudge(Real length) {
+    Body &nudge(Real length) & {
         options.nudge = length;
         return *this;
     }
-    Body &platformer(const Platformer &settings) {
+    Body nudge(Real length) && { return nudge(length); }
+    Body &platformer(const Platformer &settings) & {
         options.platformer = settings.c();
         return *this;
     }
+    Body platformer(const Platformer &settings) && { return platformer(settings); }
 };
 
 /// The state of a body. Members that do not apply to it are zero. `KasuriBodyState` describes them.

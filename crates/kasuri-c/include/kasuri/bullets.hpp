@@ -29,7 +29,7 @@ class ShapeTable {
 };
 
 /// A list that `circles`, `shapes` or `columns` has made. Each method returns a new list.
-template <class Source, class... Bound> class BulletList {
+template <class Source, class... Bound> class [[nodiscard]] BulletList {
     template <class, class...> friend class BulletList;
     template <detail::Slot Field> using Number = detail::Number<Field>;
     using B = KasuriBullets;
@@ -57,7 +57,7 @@ template <class Source, class... Bound> class BulletList {
         return BulletList<Source, Bound..., Added>(source, table, std::tuple_cat(bindings, added), group_mask);
     }
 
-    /// Leaves out the bullets whose flag is false.
+    /// Leaves out the bullets whose flag is false or 0.
     template <class A> auto alive(A &&flag) const { return with<detail::Flag<false>>(std::forward<A>(flag)); }
     /// Leaves out the bullets whose flag is true.
     template <class A> auto dead(A &&flag) const { return with<detail::Flag<true>>(std::forward<A>(flag)); }
@@ -120,7 +120,7 @@ using Kind = Integer<&KasuriBullets::shape_index>;
 
 } // namespace detail
 
-/// Round bullets in any range. Its items may be pointers, and a null one is skipped.
+/// Round bullets in any range. Its items may be pointers or optionals, and an empty one is skipped.
 template <class Range, class X, class Y, class R> auto circles(Range &&items, X &&x, Y &&y, R &&radius) {
     return detail::at(detail::list_of(std::forward<Range>(items)), std::forward<X>(x), std::forward<Y>(y))
         .template with<detail::Radius>(std::forward<R>(radius));
@@ -165,9 +165,10 @@ template <class Source, class PartsOf, class ShapeOf> struct PartList {
     ShapeOf shape_of;
 
     auto prepare() const {
-        using Part = detail::ItemOf<std::remove_reference_t<std::invoke_result_t<const PartsOf &, Key>>>;
-        using Value = std::decay_t<std::invoke_result_t<const ShapeOf &, Key, Part>>;
-        static_assert(detail::Body::accepts<Value>, "the function must return a shape, or an optional one");
+        using Part = detail::ItemOf<std::remove_reference_t<decltype(detail::call_on(parts_of, std::declval<Key>()))>>;
+        static_assert(detail::takes<ShapeOf, Key, Part>(), "the shape's function must take the item and a part");
+        using Value = std::decay_t<decltype(detail::call_on(shape_of, std::declval<Key>(), std::declval<Part>()))>;
+        static_assert(detail::Body::check<Value>());
         struct Entry {
             decltype(detail::Body::convert(std::declval<Value>())) shape;
             uint32_t owner;
@@ -181,9 +182,9 @@ template <class Source, class PartsOf, class ShapeOf> struct PartList {
         } ready;
         for (auto &&item : source.get()) {
             if (!detail::is_null(item)) {
-                for (auto &&part : std::invoke(parts_of, item)) {
-                    ready.entries.push_back(
-                        {detail::Body::convert(shape_of(item, part)), static_cast<uint32_t>(ready.keys.size())});
+                for (auto &&part : detail::call_on(parts_of, item)) {
+                    ready.entries.push_back({detail::Body::convert(detail::call_on(shape_of, item, part)),
+                                             static_cast<uint32_t>(ready.keys.size())});
                 }
                 ready.keys.push_back(detail::KeyHolder<Key>(item));
             }

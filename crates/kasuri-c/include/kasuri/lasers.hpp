@@ -7,7 +7,7 @@
 namespace kasuri {
 
 /// The list that `lasers` makes. It works in `scan` and `hits`. Each method returns a new list.
-template <class Source, class NodesOf, class NodeOf, class Active = bool> struct LaserList {
+template <class Source, class NodesOf, class NodeOf, class Active = bool> struct [[nodiscard]] LaserList {
     using Key = detail::ItemOf<typename Source::Type>;
     Source source;
     NodesOf nodes_of;
@@ -17,6 +17,7 @@ template <class Source, class NodesOf, class NodeOf, class Active = bool> struct
 
     /// Makes holes: the link from a node to the next touches nothing unless that node's flag is true.
     template <class A> LaserList<Source, NodesOf, NodeOf, A> active(A flag) const {
+        static_assert(!std::is_arithmetic_v<A>, "the flag must be a member of a node, or a function of it");
         return {source, nodes_of, node_of, flag, has_flat_ends};
     }
 
@@ -31,7 +32,7 @@ template <class Range, class NodesOf, class NodeOf> auto lasers(Range &&items, N
                                               false};
 }
 
-/// Lasers whose nodes have these members, or functions or numbers in their place.
+/// Lasers whose nodes have these members, or functions of a node or numbers in their place.
 template <class Range, class NodesOf, class X, class Y, class R>
 auto lasers(Range &&items, NodesOf nodes_of, X x, Y y, R radius) {
     return lasers(std::forward<Range>(items), nodes_of, [=](const auto &node) {
@@ -54,7 +55,7 @@ Scanned<typename LaserList<T...>::Key> scan(const Target &target, Real margin, c
         if (detail::is_null(item)) {
             continue;
         }
-        auto &&own = std::invoke(list.nodes_of, item);
+        auto &&own = detail::call_on(list.nodes_of, item);
         laser.count = static_cast<size_t>(std::distance(std::begin(own), std::end(own)));
         nodes.resize(laser.count);
         std::transform(std::begin(own), std::end(own), nodes.begin(),

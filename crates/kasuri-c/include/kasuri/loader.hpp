@@ -37,37 +37,46 @@ class Loader {
     }
 
   public:
-    Loader &key(const Key &own) {
+    Loader &key(const Key &own) & {
         secret = own;
         return *this;
     }
+    Loader key(const Key &own) && { return std::move(key(own)); }
     /// Adds a rule that selects walls, such as "layer:Walls".
-    Loader &wall(std::string rule) {
+    Loader &wall(std::string rule) & {
         wall_rules.push_back(std::move(rule));
         return *this;
     }
+    Loader wall(std::string rule) && { return std::move(wall(std::move(rule))); }
     /// Adds a rule that selects floor. Every other cell is then a wall.
-    Loader &floor(std::string rule) {
+    Loader &floor(std::string rule) & {
         floor_rules.push_back(std::move(rule));
         return *this;
     }
+    Loader floor(std::string rule) && { return std::move(floor(std::move(rule))); }
     /// The name, iid or number of the level to load, or "all".
-    Loader &level(std::string name) {
+    Loader &level(std::string name) & {
         level_name = std::move(name);
         return *this;
     }
-    Loader &require_level() {
+    Loader level(std::string name) && { return std::move(level(std::move(name))); }
+    Loader &require_level() & {
         needs_level = true;
         return *this;
     }
-    Loader &project(std::string path) {
+    Loader require_level() && { return std::move(require_level()); }
+    Loader &project(std::string path) & {
         project_path = std::move(path);
         return *this;
     }
+    Loader project(std::string path) && { return std::move(project(std::move(path))); }
     /// Adds a copy of a file that is in memory. With any such file, the loader never reads the disk.
-    template <class Bytes> Loader &file(const std::string &path, const Bytes &bytes) {
+    template <class Bytes> Loader &file(const std::string &path, const Bytes &bytes) & {
         files[path].assign(detail::bytes_of(bytes), detail::bytes_of(bytes) + std::size(bytes));
         return *this;
+    }
+    template <class Bytes> Loader file(const std::string &path, const Bytes &bytes) && {
+        return std::move(file(path, bytes));
     }
 
     Dungeon load(const std::string &path) const { return Dungeon(open<KasuriDungeon>(kasuri_loader_load, path)); }

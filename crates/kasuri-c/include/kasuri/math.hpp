@@ -37,10 +37,16 @@ struct Vec2 {
     template <class V, detail::If<detail::is_vector<V>> = 0> constexpr Vec2(const V &other) : Vec2(other.x, other.y) {}
 
     template <class V, detail::If<std::is_floating_point_v<detail::XOf<V>>> = 0> constexpr operator V() const {
-        V other{};
-        other.x = static_cast<decltype(V::x)>(x);
-        other.y = static_cast<decltype(V::y)>(y);
-        return other;
+        const auto own_x = static_cast<decltype(V::x)>(x);
+        const auto own_y = static_cast<decltype(V::y)>(y);
+        if constexpr (std::is_default_constructible_v<V>) {
+            V other{};
+            other.x = own_x;
+            other.y = own_y;
+            return other;
+        } else {
+            return V(own_x, own_y);
+        }
     }
 
     constexpr KasuriVec2 c() const { return {x, y}; }
@@ -51,6 +57,9 @@ struct Vec2 {
     constexpr Vec2 operator/(Real divisor) const { return {x / divisor.value, y / divisor.value}; }
     constexpr Vec2 &operator+=(Vec2 other) { return *this = *this + other; }
     constexpr Vec2 &operator-=(Vec2 other) { return *this = *this - other; }
+    constexpr Vec2 &operator*=(Real factor) { return *this = *this * factor; }
+    constexpr Vec2 &operator/=(Real divisor) { return *this = *this / divisor; }
+    friend constexpr Vec2 operator*(Real factor, Vec2 vector) { return vector * factor; }
     constexpr bool operator==(const Vec2 &other) const { return x == other.x && y == other.y; }
     constexpr bool operator!=(const Vec2 &other) const { return !(*this == other); }
 };

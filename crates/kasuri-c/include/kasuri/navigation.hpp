@@ -31,23 +31,27 @@ class FlowSettings {
 
   public:
     /// The ways avoid the gaps that are too narrow for bodies of this radius.
-    FlowSettings &radius(Real length) {
+    FlowSettings &radius(Real length) & {
         options.radius = length;
         return *this;
     }
-    FlowSettings &layers(Mask own) {
+    FlowSettings radius(Real length) && { return radius(length); }
+    FlowSettings &layers(Mask own) & {
         options.layers = own.bits;
         return *this;
     }
-    FlowSettings &diagonals(bool are_on) {
+    FlowSettings layers(Mask own) && { return layers(own); }
+    FlowSettings &diagonals(bool are_on) & {
         options.has_diagonals = are_on;
         return *this;
     }
+    FlowSettings diagonals(bool are_on) && { return diagonals(are_on); }
     /// How many times longer a step onto this kind of tile counts: from 1 to 1,000, or infinity.
-    FlowSettings &cost(Tile tile, Real factor) {
+    FlowSettings &cost(Tile tile, Real factor) & {
         costs.push_back({detail::to_c(tile), factor});
         return *this;
     }
+    FlowSettings cost(Tile tile, Real factor) && { return cost(tile, factor); }
 
     detail::ByAddress<KasuriFlowSettings> c() const {
         KasuriFlowSettings settings = options;

@@ -38,11 +38,18 @@ class Obstacles {
     Obstacles(const World &colliders, Filter wanted = {}) : world(&colliders), filter(std::move(wanted)) {}
     Obstacles(const TileMap &walls, const World &colliders, Filter wanted = {})
         : map(&walls), world(&colliders), filter(std::move(wanted)) {}
+    // It refers to the map and the world, so they need a name.
+    Obstacles(const TileMap &&) = delete;
+    Obstacles(const World &&, Filter = {}) = delete;
+    Obstacles(const TileMap &&, const World &, Filter = {}) = delete;
+    Obstacles(const TileMap &, const World &&, Filter = {}) = delete;
+
     /// Keeps only the walls that block any of these layers.
-    Obstacles &layers(Mask wanted) {
+    Obstacles &layers(Mask wanted) & {
         wall_layers = wanted;
         return *this;
     }
+    Obstacles layers(Mask wanted) && { return layers(wanted); }
 
     detail::ByAddress<KasuriObstacles> c() const {
         KasuriObstacles obstacles = detail::defaults(kasuri_obstacles_init);

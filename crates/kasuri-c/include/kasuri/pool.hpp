@@ -56,9 +56,10 @@ struct Instance {
 };
 
 /// Some of a pool's harmful bullets, for scans.
-struct PoolList {
+struct [[nodiscard]] PoolList {
     using Key = BulletId;
-    const KasuriPool *pool;
+    // An assignment to the pool may replace its C object.
+    const detail::Unique<KasuriPool, kasuri_pool_free> *pool;
     Mask wanted;
     bool is_still;
 
@@ -67,7 +68,7 @@ struct PoolList {
 
     detail::PreparedIds<BulletId> prepare() const {
         detail::PreparedIds<BulletId> ready;
-        ready.list.pool = pool;
+        ready.list.pool = pool->c();
         ready.list.group_mask = wanted.bits;
         ready.list.pool_is_still = is_still;
         return ready;
@@ -113,6 +114,7 @@ class Pool : public detail::Object<Pool, KasuriPool, kasuri_pool_free, kasuri_po
     bool remove(BulletId id) { return detail::call_unless_stale(kasuri_pool_remove, c(), id); }
     void clear() { detail::call(kasuri_pool_clear, c()); }
 
+    /// A copy. To change the bullet, pass the changed copy to `set`.
     std::optional<Bullet> get(BulletId id) const {
         Bullet bullet;
         return detail::call_unless_stale(kasuri_pool_get, c(), id, detail::out(&bullet)) ? std::optional(bullet)
@@ -144,8 +146,8 @@ class Pool : public detail::Object<Pool, KasuriPool, kasuri_pool_free, kasuri_po
     }
 
     /// The bullets in any of these groups, for a scan.
-    PoolList in_groups(Mask groups) const { return {c(), groups, false}; }
-    PoolList still() const { return {c(), Mask::all(), true}; }
+    PoolList in_groups(Mask groups) const { return {this, groups, false}; }
+    PoolList still() const { return {this, Mask::all(), true}; }
     auto prepare() const { return in_groups(Mask::all()).prepare(); }
 
     /// By default, each bullet's graze counts once for each player.

@@ -117,7 +117,16 @@ template <class Key, class Hit> struct StoredResult {
     BulletResult<Key, Hit> get() const { return {bullet.get(), hit}; }
 };
 
+template <class Bullets> using PrepareTest = decltype(std::declval<const Bullets &>().prepare());
+
+template <class... Lists> constexpr bool are_lists() {
+    static_assert((has<PrepareTest, Lists> && ...),
+                  "a container must first be described by circles, shapes or their kin");
+    return true;
+}
+
 template <class F, class Shots, class Targets> auto shot_hits(F function, const Shots &shots, const Targets &targets) {
+    static_assert(are_lists<Shots, Targets>());
     using Stored = StoredShotHit<typename Shots::Key, typename Targets::Key>;
     const auto own = shots.prepare();
     const auto others = targets.prepare();
@@ -139,6 +148,7 @@ auto keyed(const Ready &ready, const List<BulletResult<uint64_t, Hit>> &found) {
 
 // Runs a scan of walls. `function` gets the list, and then the usual arguments for a list of results.
 template <class Hit, class Bullets, class F> auto scan_walls(const Bullets &bullets, const F &function) {
+    static_assert(are_lists<Bullets>());
     const auto ready = bullets.prepare();
     return keyed<typename Bullets::Key>(ready, list<BulletResult<uint64_t, Hit>>(function, &ready.list));
 }
@@ -147,7 +157,7 @@ template <class Hit, class Bullets, class F> auto scan_walls(const Bullets &bull
 
 /// Finds the bullets that hit a target, and those that graze it by coming within `margin` of its outline. Both tests
 /// are exact, and touching is a hit. Tens of thousands of bullets or more are shared among `threads`.
-template <class Bullets, class = decltype(std::declval<const Bullets &>().prepare())>
+template <class Bullets, class = detail::PrepareTest<Bullets>>
 Scanned<typename Bullets::Key> scan(const Target &target, Real margin, const Bullets &bullets,
                                     const Threads *threads = nullptr) {
     using Holder = detail::KeyHolder<typename Bullets::Key>;
@@ -163,6 +173,11 @@ Scanned<typename Bullets::Key> scan(const Target &target, Real margin, const Bul
         Results<Holder>(detail::map<Holder>(scanner.grazes, [&](uint64_t bullet) { return ready.key(bullet); })),
         detail::map<float>(scanner.hits, [](const KasuriBulletHit &hit) { return hit.time; }),
     };
+}
+
+// Only explains a mistake.
+template <class Range, class = detail::BeginOf<Range>> void scan(const Target &, Real, const Range &) {
+    static_assert(detail::are_lists<Range>());
 }
 
 /// Finds the bullets that touch a target, such as a bomb's blast.

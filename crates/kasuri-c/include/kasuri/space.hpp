@@ -23,17 +23,19 @@ class QueryFilter {
     const KasuriQueryFilter &c() const { return value; }
 
     /// Keeps only the walls that block any of these layers.
-    QueryFilter &walls(Mask layers) {
+    QueryFilter &walls(Mask layers) & {
         value.walls = layers.bits;
         return *this;
     }
+    QueryFilter walls(Mask layers) && { return walls(layers); }
     /// Excludes one body and its attached sensors.
-    QueryFilter &except(Handle handle) {
+    QueryFilter &except(Handle handle) & {
         value.except = detail::to_c(handle);
         return *this;
     }
+    QueryFilter except(Handle handle) && { return except(handle); }
     /// Finds the bodies with these roles, and no others. Solids and pushable bodies count as one role.
-    QueryFilter &roles(std::initializer_list<Role> wanted) {
+    QueryFilter &roles(std::initializer_list<Role> wanted) & {
         value.roles = 0;
         for (const Role role : wanted) {
             value.roles |= role == Role::Actor    ? KASURI_FIND_ACTORS
@@ -44,6 +46,7 @@ class QueryFilter {
         value.layers = value.roles == 0 ? 0 : value.layers;
         return *this;
     }
+    QueryFilter roles(std::initializer_list<Role> wanted) && { return roles(wanted); }
 };
 
 /// One line segment of an outline, for debug drawing.
@@ -67,6 +70,8 @@ class Space : public detail::Object<Space, KasuriSpace, kasuri_space_free, kasur
 
   public:
     /// A space with a copy of these walls. For a game without tiles, pass an empty map.
+    /// A space without walls, whose tiles have a size of 16.
+    Space() : Space(TileMap({16, 16})) {}
     explicit Space(const TileMap &own) : Space(detail::get<KasuriSpace *>(kasuri_space_new, own)) {}
     Space(const Space &other) : Object(other) { find_walls(); }
     Space(Space &&other) noexcept : Object(nullptr) { *this = std::move(other); }

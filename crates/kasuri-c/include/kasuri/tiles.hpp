@@ -65,15 +65,17 @@ class TileKind {
         borrowed = detail::borrow_shapes(shapes);
     }
     /// Sets the layers that the tile blocks. The default is all.
-    TileKind &blocks(Mask layers) {
+    TileKind &blocks(Mask layers) & {
         options.blocks = layers.bits;
         return *this;
     }
+    TileKind blocks(Mask layers) && { return blocks(layers); }
     /// Makes the tile block only what goes in this direction.
-    TileKind &one_way_towards(Vec2 direction) {
+    TileKind &one_way_towards(Vec2 direction) & {
         options.one_way_towards = direction.c();
         return *this;
     }
+    TileKind one_way_towards(Vec2 direction) && { return one_way_towards(direction); }
 
     detail::ByAddress<KasuriTileKind> c() const {
         KasuriTileKind kind = options;

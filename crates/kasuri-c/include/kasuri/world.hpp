@@ -21,32 +21,38 @@ class Collider {
 
   public:
     template <class S, detail::If<std::is_convertible_v<S, Shape>> = 0> Collider(const S &local) : shape(local) {}
-    Collider &position(Vec2 at) {
+    Collider &position(Vec2 at) & {
         options.pose.position = at.c();
         return *this;
     }
-    Collider &rotation(Rotation turn) {
+    Collider position(Vec2 at) && { return position(at); }
+    Collider &rotation(Rotation turn) & {
         options.pose.rotation = turn.c();
         return *this;
     }
-    Collider &layer(Layer own) {
+    Collider rotation(Rotation turn) && { return rotation(turn); }
+    Collider &layer(Layer own) & {
         options.layer = own.number;
         return *this;
     }
+    Collider layer(Layer own) && { return layer(own); }
     /// Two colliders can be a pair if either one's mask contains the other's layer. The default is layer 0 only.
-    Collider &mask(Mask layers) {
+    Collider &mask(Mask layers) & {
         options.mask = layers.bits;
         return *this;
     }
-    Collider &user(uint64_t data) {
+    Collider mask(Mask layers) && { return mask(layers); }
+    Collider &user(uint64_t data) & {
         options.user = data;
         return *this;
     }
+    Collider user(uint64_t data) && { return user(data); }
     /// A swept collider also pairs with everything along its path since the last step.
-    Collider &swept(bool is_swept = true) {
+    Collider &swept(bool is_swept = true) & {
         options.swept = is_swept;
         return *this;
     }
+    Collider swept(bool is_swept = true) && { return swept(is_swept); }
 };
 
 /// Selects the colliders that a query tests. It converts from a layer, a mask, or a handle to exclude.
@@ -60,10 +66,11 @@ class Filter {
     Filter(Layer wanted) : layers(wanted) {}
     Filter(Handle unwanted) { except(unwanted); }
     /// Excludes one more collider.
-    Filter &except(Handle handle) {
+    Filter &except(Handle handle) & {
         excluded.push_back(handle);
         return *this;
     }
+    Filter except(Handle handle) && { return except(handle); }
 
     KasuriFilter c() const {
         return excluded.size() == 1 ? kasuri_filter_except(layers.bits, detail::to_c(excluded[0]))

@@ -19,7 +19,7 @@ template <class Column> struct Indices { Column column; };
 template <class Source> struct SourceTraits {
     using Key = ItemOf<typename Source::Type>;
     static constexpr bool is_contiguous =
-        has<DataOf, typename Source::Type> && !has<PointerTest, std::remove_reference_t<Key>>;
+        has<DataOf, typename Source::Type> && !is_wrapper<std::remove_reference_t<Key>>;
     static size_t size(const Source &source) { return std::size(source.get()); }
     static Key at(const Source &source, size_t index) { return std::data(source.get())[index]; }
 };
@@ -38,8 +38,7 @@ template <class Source, class Bound> class Column {
     using Accessor = decltype(Bound::accessor);
     using Value =
         std::decay_t<decltype(read(std::declval<const Accessor &>(), std::declval<typename Traits::Key>(), 0))>;
-    static_assert(Use::template accepts<Value>,
-                  "a member or a function gives the wrong type for its place in the list");
+    static_assert(Use::template check<Value>());
 
     const Accessor &accessor;
     List<decltype(Use::convert(std::declval<Value>()))> copies;

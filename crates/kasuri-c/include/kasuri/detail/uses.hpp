@@ -2,7 +2,7 @@
 //
 // An accessor is a pointer to a member, a function of the item, a container with a value for each item, or one number
 // for all. A use says which fields of a `KasuriBullets` its values go to. It has:
-// - `accepts<V>`: whether values of this type make sense;
+// - `check<V>()`, which compiles only if values of this type make sense;
 // - `is_readable<V>`: whether the library can read them where they are;
 // - `convert`, which otherwise makes a value that it can; and `attach`, which sets the fields.
 
@@ -23,7 +23,11 @@ template <class V> using AsFloat = decltype(static_cast<float>(std::declval<cons
 template <class V> using AsBool = decltype(static_cast<bool>(std::declval<const V &>()));
 
 template <Slot Field> struct Number {
-    template <class V> static constexpr bool accepts = has<AsFloat, V> && !std::is_same_v<V, bool>;
+    template <class V> static constexpr bool check() {
+        static_assert(has<AsFloat, V> && !std::is_same_v<V, bool>,
+                      "a coordinate, a radius or an angle must be a number");
+        return true;
+    }
     template <class V> static constexpr bool is_readable = is_plain_number<V>;
     template <class V> static float convert(const V &value) { return static_cast<float>(value); }
     template <class V> static void attach(KasuriBullets &list, const V &first, size_t stride) {
@@ -32,12 +36,18 @@ template <Slot Field> struct Number {
 };
 
 template <Slot Field> struct Integer : Number<Field> {
-    template <class V> static constexpr bool accepts = is_integer<V>;
+    template <class V> static constexpr bool check() {
+        static_assert(is_integer<V>, "a kind or a group must be an integer or an enum");
+        return true;
+    }
     template <class V> static uint64_t convert(const V &value) { return static_cast<uint64_t>(value); }
 };
 
 template <bool IsInverted> struct Flag {
-    template <class V> static constexpr bool accepts = has<AsBool, V> && !std::is_floating_point_v<V>;
+    template <class V> static constexpr bool check() {
+        static_assert(has<AsBool, V> && !std::is_floating_point_v<V>, "a flag must be a bool or an integer");
+        return true;
+    }
     template <class V> static constexpr bool is_readable = is_integer<V>;
     template <class V> static uint8_t convert(const V &value) { return static_cast<bool>(value); }
     template <class V> static bool keeps(const V &value) { return static_cast<bool>(value) != IsInverted; }
@@ -53,7 +63,11 @@ inline constexpr bool is_flag = std::is_same_v<Use, Flag<false>> || std::is_same
 template <class V> using PlainVector = If<is_plain_number<decltype(V::x)> && is_plain_number<decltype(V::y)>>;
 
 template <Slot X, Slot Y> struct Position {
-    template <class V> static constexpr bool accepts = is_vector<V>;
+    template <class V> static constexpr bool check() {
+        static_assert(is_vector<V>,
+                      "a position must have the members x and y; if you gave x and y, an argument is missing");
+        return true;
+    }
     template <class V> static constexpr bool is_readable = has<PlainVector, V>;
     static Vec2 convert(Vec2 value) { return value; }
     template <class V> static void attach(KasuriBullets &list, const V &first, size_t stride) {
@@ -64,7 +78,10 @@ template <Slot X, Slot Y> struct Position {
 
 // A whole shape in world space. An empty optional touches nothing.
 struct Body {
-    template <class V> static constexpr bool accepts = std::is_convertible_v<V, std::optional<Shape>>;
+    template <class V> static constexpr bool check() {
+        static_assert(std::is_convertible_v<V, std::optional<Shape>>, "expected a shape, or an optional one");
+        return true;
+    }
     template <class V> static constexpr bool is_readable = std::is_same_v<V, Circle> || std::is_same_v<V, Shape>;
 
     template <class V> static auto convert(const V &value) {
@@ -133,6 +150,57 @@ template <class Accessor> auto hold(Accessor &&accessor) {
 
 template <class Accessor> using Held = decltype(hold(std::declval<Accessor>()));
 
+template <class T> using PointerTest = decltype(*std::declval<T &>(), std::declval<T &>() == nullptr);
+template <class T> using OptionalTest = decltype(*std::declval<T &>(), std::declval<T &>().has_value());
+template <class T> using SecondOf = decltype(std::declval<T &>().second);
+
+// Whether an item only leads to the game's object: a pointer, an optional, or an entry of a map.
+template <class Item>
+inline constexpr bool is_wrapper = has<PointerTest, Item> || has<OptionalTest, Item> || has<SecondOf, Item>;
+
+template <class Item> auto &unwrap(Item &item) {
+    if constexpr (has<SecondOf, Item>) {
+        return item.second;
+    } else {
+        return *item;
+    }
+}
+
+// Whether an item is a null pointer or an empty optional, which stands for no item.
+template <class Item> bool is_null([[maybe_unused]] const Item &item) {
+    if constexpr (has<SecondOf, const Item>) {
+        return is_null(item.second);
+    } else if constexpr (has<OptionalTest, const Item>) {
+        return !item.has_value();
+    } else if constexpr (has<PointerTest, const Item>) {
+        return item == nullptr;
+    } else {
+        return false;
+    }
+}
+
+template <class F, class Item, class... More> constexpr bool takes() {
+    if constexpr (std::is_invocable_v<const F &, Item, More...>) {
+        return true;
+    } else if constexpr (is_wrapper<std::remove_reference_t<Item>>) {
+        return takes<F, decltype(unwrap(std::declval<Item &>())), More...>();
+    } else {
+        return false;
+    }
+}
+
+// Applies a member or a function to an item, or else to the object that it wraps.
+template <class F, class Item, class... More> decltype(auto) call_on(const F &function, Item &&item, More &&...more) {
+    static_assert(takes<F, Item, More...>(),
+                  "expected a member of the item, a function of it, a container or a number; "
+                  "for a laser's node, the item is that node");
+    if constexpr (std::is_invocable_v<const F &, Item, More...>) {
+        return std::invoke(function, std::forward<Item>(item), std::forward<More>(more)...);
+    } else if constexpr (takes<F, Item, More...>()) {
+        return call_on(function, unwrap(item), std::forward<More>(more)...);
+    }
+}
+
 template <class Accessor, class Item>
 decltype(auto) read(const Accessor &accessor, Item &&item, [[maybe_unused]] size_t index) {
     if constexpr (is_borrowed<Accessor>) {
@@ -140,20 +208,7 @@ decltype(auto) read(const Accessor &accessor, Item &&item, [[maybe_unused]] size
     } else if constexpr (is_plain_number<Accessor>) {
         return accessor;
     } else {
-        static_assert(std::is_invocable_v<const Accessor &, Item>,
-                      "expected a member of the item, a function of it, a container or a number");
-        return std::invoke(accessor, std::forward<Item>(item));
-    }
-}
-
-template <class T> using PointerTest = decltype(*std::declval<T &>(), std::declval<T &>() == nullptr);
-
-// Whether an item is a null pointer, which stands for no item.
-template <class Item> bool is_null([[maybe_unused]] const Item &item) {
-    if constexpr (has<PointerTest, const Item>) {
-        return item == nullptr;
-    } else {
-        return false;
+        return call_on(accessor, std::forward<Item>(item));
     }
 }
 
