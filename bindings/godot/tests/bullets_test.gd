@@ -195,3 +195,18 @@ func test_a_child_of_a_queued_node_is_not_hit_again():
 		shots.spawn(Vector2.ZERO, Vector2(640, 0))
 	step()
 	check(hits.size(), 1)
+
+
+func test_bullets_and_agents_are_drawn_between_steps_if_the_project_interpolates():
+	var bullets = add(KasuriBullets.new())
+	var crowd = add(KasuriCrowd.new(), {steering = KasuriCrowd.STEERING_MANUAL})
+	bullets.spawn(Vector2(0, 99), Vector2(64, 0))
+	crowd.set_agent_desired_velocity(crowd.spawn(Vector2.ZERO), Vector2(64, 0))
+	step(30)
+	get_tree().physics_interpolation = true
+	for i in 2:
+		await get_tree().process_frame
+	get_tree().physics_interpolation = false
+	for node in [bullets, crowd]:
+		var lag: float = node.get_positions()[0].x - node.get_multimesh().buffer[3]
+		check(absf(lag - (1 - Engine.get_physics_interpolation_fraction())) < 0.01)

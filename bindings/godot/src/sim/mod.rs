@@ -5,6 +5,7 @@
 
 mod bodies;
 mod contacts;
+mod form;
 mod layer_table;
 mod members;
 mod motion;
@@ -16,8 +17,9 @@ use std::cell::{RefCell, RefMut};
 use std::collections::{BTreeMap, HashMap};
 use std::rc::Rc;
 
-pub use bodies::{ActorSettings, BodyNode, parts_of};
+pub use bodies::{ActorSettings, BodyNode};
 pub use contacts::Notice;
+pub use form::parts_of;
 use godot::prelude::*;
 use kasuri_game::tiles::TileMap;
 use kasuri_game::{Space, SpaceEvents};
