@@ -9,7 +9,11 @@ case $# in
     library=$(unpack "$1" "$(scratch inspect)")/$(shared_library "$1")
     exports=$(awk '/^ / { print $1 }' crates/kasuri-c/package/kasuri_c.def)
     ;;
-2) library=$2 exports=gdext_rust_init ;;
+2)
+    library=$2 exports=gdext_rust_init
+    # The godot crate wraps this function of glibc, so that an editor can unload the library.
+    [[ $1 != linux-* ]] || exports+=$'\n__cxa_thread_atexit_impl'
+    ;;
 *) fail "usage: $0 PLATFORM [LIBRARY]" ;;
 esac
 PATH=$(llvm_tools):$PATH
