@@ -45,7 +45,9 @@ fn console_examples_print_what_they_show() {
 /// The targets of a page's links.
 fn links(page: &str) -> Vec<String> {
     let text = fs::read_to_string(in_repository(page)).unwrap();
-    text.split("](").skip(1).map(|rest| rest.split(')').next().unwrap().to_owned()).collect()
+    // In an example, these characters may start a lambda of C++.
+    let prose: String = text.split("```").step_by(2).collect();
+    prose.split("](").skip(1).map(|rest| rest.split(')').next().unwrap().to_owned()).collect()
 }
 
 #[test]
