@@ -31,8 +31,8 @@ const STAGES: [(&str, Stage, u64); 7] = [
     ("bullets", bullets::run, 0xac58_b52d_9e78_690c),
     ("walks in dungeons", movers::run, 0x6f2a_b63b_df6e_f81f),
     ("bullet patterns", patterns::run, 0xcd2e_298c_2cca_2946),
-    ("a platformer", space::run, 0xf76a_9520_9f84_6222),
-    ("a horde", horde::run, 0x8029_1ad0_ed97_9dad),
+    ("a platformer", space::run, 0x1eb3_924b_e811_7105),
+    ("a horde", horde::run, 0x29a6_ff38_a235_ad6c),
 ];
 
 /// Runs all stages, and returns the hash after each.
