@@ -6,7 +6,7 @@ mod sprites;
 pub use debug::DebugView;
 use kasuri_game::tiles::TileMap;
 use kasuri_game::{Aabb, Body, Line, Shape, Space};
-pub use sprites::{Look, Sprite, Sprites, interpolation_fraction};
+pub use sprites::{Look, Rows, Sprite, Sprites, interpolation_fraction};
 
 use crate::problem::Outcome;
 

@@ -1,5 +1,7 @@
 //! Draws many copies of one picture through a `MultiMesh`.
 
+use fearless_simd::prelude::*;
+use fearless_simd::{Level, dispatch, f32x4, f64x2};
 use godot::classes::mesh::{ArrayType, PrimitiveType};
 use godot::classes::{ArrayMesh, AtlasTexture, Engine, MultiMesh, Texture2D};
 use godot::prelude::*;
@@ -38,6 +40,29 @@ pub struct Sprites {
 pub fn interpolation_fraction(node: &Gd<Node2D>) -> Option<f32> {
     node.is_physics_interpolated_and_enabled()
         .then(|| Engine::singleton().get_physics_interpolation_fraction() as f32)
+}
+
+/// The part of a buffer that is still to be written.
+pub struct Rows<'a>(&'a mut [[f32; STRIDE]]);
+
+impl Rows<'_> {
+    pub fn extend(&mut self, sprites: impl ExactSizeIterator<Item = Sprite>) {
+        let rows = self.0.split_off_mut(..sprites.len()).expect("the buffer has room for all");
+        dispatch!(Level::baseline(), simd => fill(simd, rows, sprites));
+    }
+}
+
+/// The compiler would store each float alone, and stores are what limits this loop.
+#[inline(always)]
+fn fill<S: Simd>(simd: S, rows: &mut [[f32; STRIDE]], sprites: impl Iterator<Item = Sprite>) {
+    for (row, Sprite { position, x, y }) in rows.iter_mut().zip(sprites) {
+        let even = f32x4::simd_from(simd, [x[0], x[1], 0.0, 0.0]);
+        let odd = f32x4::simd_from(simd, [y[0], y[1], position[0], position[1]]);
+        let (axes, offsets) = even.interleave(odd);
+        let (first, second) = axes.bitcast::<f64x2<S>>().interleave(offsets.bitcast::<f64x2<S>>());
+        first.bitcast::<f32x4<S>>().store_slice(&mut row[..4]);
+        second.bitcast::<f32x4<S>>().store_slice(&mut row[4..]);
+    }
 }
 
 impl Look {
@@ -101,18 +126,19 @@ impl Sprites {
         self.multimesh.clone()
     }
 
-    /// Call it while the node draws.
+    /// Call it while the node draws. `write` adds `count` sprites.
     pub fn draw(
         &mut self,
         node: &mut Gd<Node2D>,
         look: Look,
         origin: Origin,
-        sprites: impl ExactSizeIterator<Item = Sprite>,
+        count: usize,
+        write: impl FnOnce(Rows<'_>),
     ) {
-        let (count, capacity) = (sprites.len(), self.buffer.len() / STRIDE);
+        let capacity = self.buffer.len() / STRIDE;
         // Godot takes only a whole buffer, so a spare part costs time in every frame.
         if count > capacity || capacity > 2 * count + 256 {
-            let capacity = count + count / 8 + 64;
+            let capacity = count + count / 16 + 64;
             self.buffer.resize(capacity * STRIDE);
             self.multimesh.set_instance_count(capacity as i32);
         }
@@ -122,11 +148,7 @@ impl Sprites {
         self.multimesh.set_visible_instance_count(count as i32);
         let transform = node.get_global_transform();
         if count > 0 && transform.determinant() != 0.0 {
-            for (row, Sprite { position, x, y }) in
-                self.buffer.as_mut_slice().as_chunks_mut::<STRIDE>().0.iter_mut().zip(sprites)
-            {
-                *row = [x[0], y[0], 0.0, position[0], x[1], y[1], 0.0, position[1]];
-            }
+            write(Rows(self.buffer.as_mut_slice().as_chunks_mut().0));
             self.multimesh.set_buffer(&self.buffer);
             node.draw_set_transform_matrix(
                 transform.affine_inverse().translated_local(vector(origin.0)),

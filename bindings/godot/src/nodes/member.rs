@@ -117,8 +117,8 @@ impl MemberState {
 
 pub fn step(member: Gd<Node2D>, delta: f32) {
     match_class! { member,
-        it @ KasuriCrowd => KasuriCrowd::step(it, delta),
         it @ KasuriBullets => KasuriBullets::step(it, delta),
+        it @ KasuriCrowd => KasuriCrowd::step(it, delta),
         it @ KasuriLaser => KasuriLaser::step(it),
         _ => {},
     }
@@ -169,7 +169,7 @@ macro_rules! on_drawn_notification {
                 $own.base_mut().set_process_internal(is_playing);
             }
             // The buffer is filled once for each picture, however many steps a rollback has made.
-            CanvasItemNotification::INTERNAL_PROCESS => $own.base_mut().queue_redraw(),
+            CanvasItemNotification::INTERNAL_PROCESS => $own.to_gd().queue_redraw(),
             CanvasItemNotification::DRAW if $own.link.is_set() => $own.draw_sprites(),
             _ => {}
         }

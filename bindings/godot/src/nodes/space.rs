@@ -3,7 +3,7 @@ use godot::classes::{INode2D, TileMapLayer};
 use godot::prelude::*;
 
 use super::dungeon::KasuriDungeon;
-use super::member::{self, MemberState, emit, is_in_editor, living, space_of};
+use super::member::{self, MemberState, emit, is_disabled, is_in_editor, space_of};
 use super::state::KasuriState;
 use crate::convert::{Origin, node_of, vec};
 use crate::draw::DebugView;
@@ -61,7 +61,7 @@ impl INode2D for KasuriSpace {
             CanvasItemNotification::INTERNAL_PHYSICS_PROCESS if self.auto_step => {
                 // A deferred call runs after every node's `_physics_process`, in the same frame.
                 let delta = self.base().get_physics_process_delta_time();
-                self.base_mut().call_deferred("step", &[delta.to_variant()]);
+                self.to_gd().call_deferred("step", &[delta.to_variant()]);
             }
             CanvasItemNotification::INTERNAL_PROCESS => self.update_debug_view(),
             _ => {}
@@ -252,9 +252,11 @@ fn run_step(shared: &Shared, delta: f32, is_paused: bool) -> Outcome {
         let notice = shared.borrow()?.apply(change);
         notice.iter().for_each(Notice::emit);
     }
-    for member in members.into_iter().filter_map(living).filter(|it| is_paused || it.can_process())
+    for member in members.into_iter().filter_map(node_of::<Node2D>).filter(|it| it.is_inside_tree())
     {
-        member::step(member, delta);
+        if member.can_process() || is_paused && !is_disabled(member.clone().upcast()) {
+            member::step(member, delta);
+        }
     }
     shared.update_walls()?;
     let mut sim = shared.borrow()?;

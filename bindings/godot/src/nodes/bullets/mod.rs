@@ -12,7 +12,7 @@ use kasuri_game::{Circle, Pose, Rotation, Shape, Touch, Vec2};
 use super::crowd::KasuriCrowd;
 use super::member::{Link, lacks_space};
 use crate::convert::{Data, Origin, node_of, vec};
-use crate::draw::{Look, Sprite, Sprites, interpolation_fraction};
+use crate::draw::{Look, Rows, Sprite, Sprites, interpolation_fraction};
 use crate::problem::{Complaint, Outcome, warnings};
 use crate::shapes::single;
 
@@ -294,22 +294,34 @@ impl KasuriBullets {
             None => Look::Shape(shape),
         };
         let (mut node, pool, turns) = (self.to_gd().upcast(), &self.state.pool, self.face_velocity);
-        pool.instances(&mut self.instances);
-        if let Some(fraction) = interpolation_fraction(&node) {
-            for (instance, (_, it)) in self.instances.iter_mut().zip(pool.iter()) {
-                instance.position =
-                    (it.previous + (it.position - it.previous) * fraction).to_array();
-            }
-        }
-        let sprites = self.instances.iter().map(|it| {
-            let [cos, sin] = if turns { it.direction } else { [1.0, 0.0] };
-            let scale = if is_scaled { it.radius } else { 1.0 };
-            Sprite {
-                position: it.position,
-                x: [cos * scale, sin * scale],
-                y: [-sin * scale, cos * scale],
-            }
-        });
-        self.sprites.get_or_insert_default().draw(&mut node, look, self.state.origin, sprites);
+        let sprite = |it: &Instance, [cos, sin]: [f32; 2]| Sprite {
+            position: it.position,
+            x: [cos, sin],
+            y: [-sin, cos],
+        };
+        // Each case gets a loop without branches.
+        let add = |rows: &mut Rows<'_>, batch: &[Instance]| match (is_scaled, turns) {
+            (true, _) => rows.extend(batch.iter().map(|it| sprite(it, [it.radius, 0.0]))),
+            (_, true) => rows.extend(batch.iter().map(|it| sprite(it, it.direction))),
+            _ => rows.extend(batch.iter().map(|it| sprite(it, [1.0, 0.0]))),
+        };
+        let (fraction, instances) = (interpolation_fraction(&node), &mut self.instances);
+        self.sprites.get_or_insert_default().draw(
+            &mut node,
+            look,
+            self.state.origin,
+            pool.len(),
+            |mut rows| {
+                let Some(fraction) = fraction else {
+                    return pool.instance_batches(&mut |batch| add(&mut rows, batch));
+                };
+                pool.instances(instances);
+                for (instance, (_, it)) in instances.iter_mut().zip(pool.iter()) {
+                    instance.position =
+                        (it.previous + (it.position - it.previous) * fraction).to_array();
+                }
+                add(&mut rows, instances);
+            },
+        );
     }
 }

@@ -49,32 +49,27 @@ impl KasuriBullets {
     #[func(gd_self)]
     fn collide(mut this: Gd<Self>) {
         let strikes = this.bind_mut().in_space(Self::find_strikes);
-        let outcome = strikes.and_then(|strikes| Self::report(&mut this, &strikes));
-        if this.is_instance_valid() {
-            reported(&this, outcome);
-        }
+        let strikes = reported(&this, strikes.map(Some));
+        strikes.iter().for_each(|strikes| Self::report(&mut this, strikes));
     }
 }
 
 impl KasuriBullets {
     pub fn step(mut this: Gd<Self>, delta: f32) {
-        let strikes = {
-            let mut own = this.bind_mut();
-            if !own.auto_step || own.state.pool.is_empty() {
-                return;
-            }
-            own.try_advance(delta).and_then(|()| {
-                own.in_space(|own, sim| {
-                    own.stop(sim);
-                    own.find_strikes(sim)
-                })
-            })
-        };
-        let outcome = strikes.and_then(|strikes| Self::report(&mut this, &strikes));
-        if this.is_instance_valid() {
-            let node = this.clone().upcast::<Node>();
-            this.bind_mut().complaint.update(&node, outcome);
+        let mut own = this.bind_mut();
+        if !own.auto_step || own.state.pool.is_empty() {
+            return;
         }
+        let found = own.try_advance(delta).and_then(|()| {
+            own.in_space(|own, sim| {
+                own.stop(sim);
+                own.find_strikes(sim)
+            })
+        });
+        let node = own.to_gd().upcast::<Node>();
+        own.complaint.update(&node, found.as_ref().map(drop).map_err(Clone::clone));
+        drop(own);
+        found.iter().for_each(|strikes| Self::report(&mut this, strikes));
     }
 
     fn in_space<T>(&mut self, work: impl FnOnce(&mut Self, &Sim) -> T) -> Outcome<T> {
@@ -189,17 +184,16 @@ impl KasuriBullets {
     }
 
     /// Emits the signals one at a time. A handler may change or free anything, this node too.
-    fn report(this: &mut Gd<Self>, strikes: &[Strike]) -> Outcome {
+    fn report(this: &mut Gd<Self>, strikes: &[Strike]) {
         for strike in strikes {
             let signal = this.bind_mut().count(strike);
             signal.inspect(|(name, arguments)| emit(this, name, arguments));
             if !this.is_instance_valid() {
-                return Ok(());
+                return;
             }
         }
-        let signals = this.bind_mut().end_flights()?;
-        signals.iter().for_each(|(name, arguments)| emit(this, name, arguments));
-        Ok(())
+        let signals = this.bind_mut().end_flights();
+        reported(this, signals).iter().for_each(|(name, arguments)| emit(this, name, arguments));
     }
 
     /// Removes the expired bullets. Returns the signals for them and for the walls, if anything is connected.

@@ -311,6 +311,12 @@ impl KasuriCrowd {
             };
             Sprite { position, x, y }
         });
-        self.sprites.get_or_insert_default().draw(&mut node, look, self.state.origin, sprites);
+        self.sprites.get_or_insert_default().draw(
+            &mut node,
+            look,
+            self.state.origin,
+            crowd.len(),
+            |mut rows| rows.extend(sprites),
+        );
     }
 }

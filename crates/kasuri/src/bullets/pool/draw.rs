@@ -28,20 +28,32 @@ impl<T> Pool<T> {
     /// Replaces the contents of `instances` by the transform of each bullet, in the order of [`iter`](Self::iter).
     #[doc(alias("draw", "transforms", "multimesh"))]
     pub fn instances(&self, instances: &mut Vec<Instance>) {
-        // A gap is written too, and then overwritten. That takes spare elements, and no branch.
-        reserve_total(instances, self.len() + PADDING);
-        instances.resize(self.len() + PADDING, Instance::default());
-        dispatch_wide!(simd::level(), simd => write(simd, &self.rows, instances));
-        instances.truncate(self.len());
-        turn_fixed(&self.kinds, instances);
+        instances.clear();
+        reserve_total(instances, self.len());
+        self.instance_batches(&mut |batch| instances.extend_from_slice(batch));
+    }
+
+    /// Visits the same transforms in short batches, which stay in the cache while they are converted to an engine's layout.
+    pub fn instance_batches(&self, visit: &mut dyn FnMut(&[Instance])) {
+        write_batches(&self.rows, &mut |batch| {
+            turn_fixed(&self.kinds, batch);
+            visit(batch);
+        });
     }
 }
 
+type Visit<'a> = &'a mut dyn FnMut(&mut [Instance]);
+
+fn write_batches(rows: &PoolColumns, visit: Visit<'_>) {
+    dispatch_wide!(simd::level(), simd => write(simd, rows, visit));
+}
+
 #[inline(always)]
-fn write<S: Simd>(simd: S, rows: &PoolColumns, instances: &mut [Instance]) {
+fn write<S: Simd>(simd: S, rows: &PoolColumns, visit: Visit<'_>) {
     /// The poses of this number of rows are computed before they are copied, so that their cache misses overlap.
     const RUN: usize = 256;
-    let (mut count, lanes, poses) = (0, S::f32s::LEN, &mut [[0.0; 4]; RUN]);
+    let (lanes, poses, instances) =
+        (S::f32s::LEN, &mut [[0.0; 4]; RUN], &mut [Instance::default(); RUN]);
     for (first, kinds) in (0..).step_by(RUN).zip(rows.kinds.chunks(RUN)) {
         let run = |column: usize| &rows.numbers[column][first..first + kinds.len()];
         let [x, y, by_x, by_y, radii] =
@@ -65,6 +77,8 @@ fn write<S: Simd>(simd: S, rows: &PoolColumns, instances: &mut [Instance]) {
                 &mut poses[at..at + lanes],
             );
         }
+        // A gap is written too, and then overwritten. That takes no branch.
+        let mut count = 0;
         for ((poses, radii), kinds) in poses
             .as_chunks::<PADDING>()
             .0
@@ -85,6 +99,7 @@ fn write<S: Simd>(simd: S, rows: &PoolColumns, instances: &mut [Instance]) {
             }
             count += written;
         }
+        visit(&mut instances[..count]);
     }
 }
 
