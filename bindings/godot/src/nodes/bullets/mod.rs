@@ -301,8 +301,11 @@ impl KasuriBullets {
         };
         // Each case gets a loop without branches.
         let add = |rows: &mut Rows<'_>, batch: &[Instance]| match (is_scaled, turns) {
-            (true, _) => rows.extend(batch.iter().map(|it| sprite(it, [it.radius, 0.0]))),
-            (_, true) => rows.extend(batch.iter().map(|it| sprite(it, it.direction))),
+            (true, true) => {
+                rows.extend(batch.iter().map(|it| sprite(it, it.direction.map(|x| x * it.radius))))
+            }
+            (true, false) => rows.extend(batch.iter().map(|it| sprite(it, [it.radius, 0.0]))),
+            (false, true) => rows.extend(batch.iter().map(|it| sprite(it, it.direction))),
             _ => rows.extend(batch.iter().map(|it| sprite(it, [1.0, 0.0]))),
         };
         let (fraction, instances) = (interpolation_fraction(&node), &mut self.instances);
