@@ -186,7 +186,9 @@ fn a_body_that_follows_the_directions_arrives_from_anywhere() {
                 (Mover::new(Circle::new(Vec2::ZERO, radius), start).unwrap(), 0.06 * size[1]);
             let mut positions = (0..(2.0 * (distance + 3.0 * size[0]) / stride) as u32)
                 .map(|_| body.slide(&map, flow.direction(body.position()) * stride).position);
-            if !positions.any(|at| flow.distance(at) == Some(0.0)) {
+            // A fixed stride can step over a goal in the corner of its cell, without ever ending in that cell.
+            if !positions.any(|at| flow.distance(at) == Some(0.0) || (at - goal).length() <= stride)
+            {
                 lost.push((
                     round,
                     start / size[1],
