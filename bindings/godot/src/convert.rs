@@ -6,7 +6,7 @@ use godot::meta::GodotImmutable;
 use godot::meta::conv::ByValue;
 use godot::meta::shape::GodotShape;
 use godot::prelude::*;
-use kasuri_game::{Aabb, Vec2};
+use kasuri_game::{Aabb, AgentId, Vec2};
 
 pub fn vec(vector: Vector2) -> Vec2 {
     Vec2::new(vector.x, vector.y)
@@ -14,6 +14,10 @@ pub fn vec(vector: Vector2) -> Vec2 {
 
 pub fn vector(vec: Vec2) -> Vector2 {
     Vector2::new(vec.x, vec.y)
+}
+
+pub fn agent_number(id: AgentId) -> i64 {
+    id.to_bits() as i64
 }
 
 pub fn rect(bounds: Aabb) -> Rect2 {

@@ -36,12 +36,11 @@ pub fn reported<T: Default>(node: &Node, outcome: Outcome<T>) -> T {
 pub struct Complaint(Option<Problem>);
 
 impl Complaint {
-    pub fn update(&mut self, node: &Node, outcome: Outcome) {
-        let problem = outcome.err();
-        if let Some(new) = problem.as_ref().filter(|_| problem != self.0) {
-            new.report(node);
+    pub fn update(&mut self, node: &Node, problem: Option<&Problem>) {
+        if problem != self.0.as_ref() {
+            problem.inspect(|new| new.report(node));
+            self.0 = problem.cloned();
         }
-        self.0 = problem;
     }
 }
 

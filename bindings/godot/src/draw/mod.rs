@@ -4,15 +4,15 @@ mod debug;
 mod sprites;
 
 pub use debug::DebugView;
-use kasuri_game::tiles::TileMap;
 use kasuri_game::{Aabb, Body, Line, Shape, Space};
 pub use sprites::{Look, Rows, Sprite, Sprites, interpolation_fraction};
 
 use crate::problem::Outcome;
+use crate::sim::empty_map;
 
 /// The outlines of some shapes in a view. Curves become chords.
 fn outlines(shapes: impl IntoIterator<Item = Shape>, view: Aabb) -> Outcome<Vec<Line>> {
-    let (mut space, mut lines) = (Space::new(TileMap::new([64.0; 2])?), Vec::new());
+    let (mut space, mut lines) = (Space::new(empty_map()), Vec::new());
     for shape in shapes.into_iter().filter(|shape| kasuri_game::overlaps(shape.bounds(), view)) {
         space.insert(Body::sensor(shape))?;
     }

@@ -9,7 +9,7 @@ use kasuri_game::{AgentId, Beam, Circle, Shape};
 
 use super::crowd::KasuriCrowd;
 use super::member::{Link, emit, lacks_space, living};
-use crate::convert::{Origin, vec};
+use crate::convert::{Origin, agent_number, vec};
 use crate::problem::{Complaint, Outcome, warnings};
 use crate::shapes::{is_uniform, scales};
 use crate::sim::{Selection, Sim};
@@ -127,7 +127,7 @@ impl KasuriLaser {
         let (node, link) = (this.clone().upcast::<Node>(), this.bind().link.clone());
         let victims =
             link.shared().and_then(|shared| this.bind_mut().find_victims(&*shared.current()?));
-        this.bind_mut().complaint.update(&node, victims.as_ref().map(drop).map_err(Clone::clone));
+        this.bind_mut().complaint.update(&node, victims.as_ref().err());
         for (target, agent, is_graze) in victims.unwrap_or_default() {
             match (living(target), agent) {
                 (Some(crowd), Some(agent))
@@ -136,7 +136,7 @@ impl KasuriLaser {
                     emit(
                         &this,
                         "agent_hit",
-                        &[crowd.to_variant(), (agent.to_bits() as i64).to_variant()],
+                        &[crowd.to_variant(), agent_number(agent).to_variant()],
                     );
                 }
                 (Some(target), None) => {

@@ -8,7 +8,7 @@ use kasuri_game::{Circle, Point, Shape, VisibilityPolygon};
 
 use super::crowd::KasuriCrowd;
 use super::space::KasuriSpace;
-use crate::convert::{Optional, vec, vector};
+use crate::convert::{Optional, agent_number, vec, vector};
 use crate::problem::{Outcome, reported};
 use crate::shapes::single;
 use crate::sim::{Selection, Sim};
@@ -75,7 +75,7 @@ impl KasuriSpace {
                 {
                     let result = vdict! {
                         "collider" => &crowd.to_variant(),
-                        "agent" => hit.agent.to_bits() as i64,
+                        "agent" => agent_number(hit.agent),
                         "position" => state.origin.global(hit.point),
                         "normal" => vector(hit.surface_normal()),
                         "fraction" => hit.time,

@@ -215,7 +215,7 @@ impl KasuriSpace {
         let mut view = self.debug_view.take().unwrap_or_else(|| DebugView::new(&self.base()));
         let outcome =
             self.shared.current().and_then(|sim| view.draw(&self.base(), &sim, member::outlines));
-        view.complaint.update(&self.base(), outcome);
+        view.complaint.update(&self.base(), outcome.as_ref().err());
         self.debug_view = Some(view);
     }
 }

@@ -76,6 +76,10 @@ impl Record {
         if self.has_shape { self.collision_mask } else { 0 }
     }
 
+    pub(super) fn is_blocked_by_actors(&self) -> bool {
+        self.role == Role::Pushable || self.settings.is_blocked_by_actors
+    }
+
     pub(super) fn is_movable(&self) -> bool {
         matches!(self.role, Role::Actor | Role::Pushable)
     }
@@ -184,9 +188,8 @@ impl Sim {
             return false;
         };
         let outcome = self.state.read(key, live);
-        let problem =
-            outcome.clone().err().or_else(|| self.state.bodies[&key].form.problem.clone());
-        live.complaint.update(&live.node, problem.map_or(Ok(()), Err));
+        let problem = outcome.as_ref().err().or(self.state.bodies[&key].form.problem.as_ref());
+        live.complaint.update(&live.node, problem);
         outcome.unwrap_or(false)
     }
 }

@@ -3,11 +3,10 @@
 use std::rc::Rc;
 
 use godot::prelude::*;
-use kasuri_game::tiles::TileMap;
 use kasuri_game::{Body, Point, Pose, Role, Space, Vec2};
 
-use super::Key;
 use super::bodies::{LiveBody, Record};
+use super::{Key, empty_map};
 use crate::problem::{Outcome, Problem};
 use crate::shapes::{Part, ShapeNode, ShapeSettings};
 
@@ -37,10 +36,8 @@ pub fn parts_of(
                 .push("an actor has one shape at a time, so all but the first are ignored".into());
             parts.truncate(1);
         }
-        let is_refused = |(shape, _): &Part| {
-            let empty = TileMap::new([1.0; 2]).map(Space::new);
-            empty.and_then(|mut space| space.insert(Body::actor(shape))).is_err()
-        };
+        let is_refused =
+            |(shape, _): &Part| Space::new(empty_map()).insert(Body::actor(shape)).is_err();
         if parts.pop_if(|part| is_refused(part)).is_some() {
             problems.push("an actor's shape must be convex".into());
         }

@@ -68,7 +68,7 @@ impl State {
             Role::Sensor => selected | SENSORS,
             _ => selected | SENSORS | self.layer_table.select(|(is_actor, _)| is_actor),
         };
-        let is_blocked = record.role == Role::Pushable || record.settings.is_blocked_by_actors;
+        let is_blocked = record.is_blocked_by_actors();
         for &part in &record.parts {
             // A sensor goes with its actor's old part, and is attached again when it is next read.
             if !self.space.contains(part) {

@@ -130,6 +130,6 @@ impl State {
     }
 }
 
-fn empty_map() -> TileMap {
+pub fn empty_map() -> TileMap {
     TileMap::new([DEFAULT_TILE_SIZE; 2]).expect("the default tile size is valid")
 }

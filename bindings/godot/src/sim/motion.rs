@@ -246,7 +246,7 @@ impl Sim {
         let position = from.map_or(record.position, |it| state.origin.local(it.origin));
         let pose = Pose::new(position, split(from.unwrap_or(record.transform)).0);
         let shape = state.space.local_shape(actor).ok_or("it has no shape")?.placed(pose);
-        let actors = record.role == Role::Pushable || record.settings.is_blocked_by_actors;
+        let actors = record.is_blocked_by_actors();
         let selection = Selection { mask: record.mask(), exclude: vec![id], sensors: false };
         Ok(state.select(&selection, |filter| {
             state.space.shape_cast(shape, motion, filter.actors(actors))

@@ -6,7 +6,7 @@ use kasuri_game::{Aabb, AgentId, MAX_COORDINATE, Vec2};
 
 use super::access::number;
 use super::{KasuriBullets, Victim};
-use crate::convert::Data;
+use crate::convert::{Data, agent_number};
 use crate::nodes::crowd::KasuriCrowd;
 use crate::nodes::member::{emit, living};
 use crate::problem::{Outcome, reported};
@@ -67,7 +67,7 @@ impl KasuriBullets {
             })
         });
         let node = own.to_gd().upcast::<Node>();
-        own.complaint.update(&node, found.as_ref().map(drop).map_err(Clone::clone));
+        own.complaint.update(&node, found.as_ref().err());
         drop(own);
         found.iter().for_each(|strikes| Self::report(&mut this, strikes));
     }
@@ -164,7 +164,7 @@ impl KasuriBullets {
         let position =
             state.origin.global(bullet.previous + (bullet.position - bullet.previous) * time);
         let mut arguments = vec![number(id).to_variant(), target.to_variant()];
-        arguments.extend(agent.map(|agent| (agent.to_bits() as i64).to_variant()));
+        arguments.extend(agent.map(|agent| agent_number(agent).to_variant()));
         arguments.extend([position.to_variant(), bullet.user.get()]);
         if !is_graze && !self.piercing {
             state.remove(id);

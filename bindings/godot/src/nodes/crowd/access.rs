@@ -5,13 +5,9 @@ use godot::prelude::*;
 use kasuri_game::{Agent, AgentId, Circle, Point, Shape};
 
 use super::KasuriCrowd;
-use crate::convert::{Data, Optional, vec, vector};
+use crate::convert::{Data, Optional, agent_number, vec, vector};
 use crate::problem::{Outcome, reported};
 use crate::shapes::single;
-
-pub(super) fn number(id: AgentId) -> i64 {
-    id.to_bits() as i64
-}
 
 #[godot_api(secondary)]
 impl KasuriCrowd {
@@ -25,7 +21,7 @@ impl KasuriCrowd {
     ) -> i64 {
         let agent = Agent::new(self.state.origin.local(position), self.radius).speed(self.speed);
         let spawned = self.state.crowd.spawn(agent.user(Data::new(data.0)));
-        reported(&self.base(), spawned.map(number).map_err(Into::into))
+        reported(&self.base(), spawned.map(agent_number).map_err(Into::into))
     }
 
     /// Removes an agent. Returns false if it was gone already.
@@ -63,7 +59,7 @@ impl KasuriCrowd {
     /// The ids of all agents. Only a removal changes their order.
     #[func]
     fn get_ids(&self) -> PackedInt64Array {
-        self.state.crowd.ids().iter().copied().map(number).collect()
+        self.state.crowd.ids().iter().copied().map(agent_number).collect()
     }
 
     /// The global positions of all agents, in the order of `get_ids`.
@@ -106,7 +102,7 @@ impl KasuriCrowd {
         self.state
             .crowd
             .nearest(point, max_distance, |_| true)
-            .map_or(0, |nearest| number(nearest.agent))
+            .map_or(0, |nearest| agent_number(nearest.agent))
     }
 
     /// The part of a motion that an actor can make if the agents hold it. Without this, an actor parts the crowd at its full speed.
@@ -200,6 +196,6 @@ impl KasuriCrowd {
         }
         all.sort_unstable();
         all.dedup();
-        all.into_iter().map(number).collect()
+        all.into_iter().map(agent_number).collect()
     }
 }

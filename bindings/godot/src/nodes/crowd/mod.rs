@@ -10,7 +10,7 @@ use godot::prelude::*;
 use kasuri_game::{AgentId, Circle, Congestion, Crowd, FlowField, Mask, Shape, Vec2};
 
 use super::member::{Link, emit, is_disabled, lacks_space, living};
-use crate::convert::{Data, Origin, node_of};
+use crate::convert::{Data, Origin, agent_number, node_of};
 use crate::draw::{Look, Sprite, Sprites, interpolation_fraction};
 use crate::problem::{Complaint, Outcome, warnings};
 use crate::sim::{SENSORS, Sim};
@@ -198,12 +198,12 @@ impl KasuriCrowd {
         let (node, link) = (this.clone().upcast::<Node>(), this.bind().link.clone());
         let events =
             link.shared().and_then(|shared| this.bind_mut().advance(&*shared.current()?, delta));
-        this.bind_mut().complaint.update(&node, events.as_ref().map(drop).map_err(Clone::clone));
+        this.bind_mut().complaint.update(&node, events.as_ref().err());
         for (agent, body) in events.unwrap_or_default() {
             let data = this
                 .is_instance_valid()
                 .then(|| Some(this.bind().state.crowd.get(agent)?.user.get()));
-            let (Some(data), agent) = (data.flatten(), access::number(agent).to_variant()) else {
+            let (Some(data), agent) = (data.flatten(), agent_number(agent).to_variant()) else {
                 continue;
             };
             match body.map(living) {
