@@ -53,11 +53,17 @@ join_libraries() {
 }
 
 # Makes a folder with the licences of Kasuri, and of all that is linked into the package of this manifest.
+# Any other arguments go to `cargo tree`.
 add_licenses() {
     mkdir -p "$1"
     cp LICENSE-MIT LICENSE-APACHE "$1/"
-    release/crate-licenses.sh "$2" >"$1/rust-crates.txt"
+    release/crate-licenses.sh "${@:2}" >"$1/rust-crates.txt"
     cp "$(rustc --print sysroot)/share/doc/rust/COPYRIGHT-library.html" "$1/rust-standard-library.html"
+}
+
+# Prints a page of the manual without its links to other files, which a bundle does not have.
+plain_page() {
+    sed -E 's/\[([^]]*)\]\(([a-z-]*\.md|\.\.\/)[^)]*\)/\1/g' "$1"
 }
 
 add_mingw_license() {

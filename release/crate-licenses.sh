@@ -2,7 +2,7 @@
 # Prints the licences of the third-party crates that are linked into a package, on any platform.
 # shellcheck source=release/common.sh
 source "$(dirname "$0")/common.sh"
-[ $# = 1 ] || fail "usage: $0 MANIFEST"
+[ $# -ge 1 ] || fail "usage: $0 MANIFEST [OPTION OF CARGO TREE...]"
 
 targets=() filters=()
 for platform in "${platforms[@]}"; do
@@ -11,7 +11,7 @@ for platform in "${platforms[@]}"; do
     done
 done
 # Only `cargo tree` resolves the features of one package, and only `cargo metadata` tells where the sources are.
-linked=$(cargo tree -q --locked --manifest-path "$1" --edges normal,no-proc-macro --prefix none "${targets[@]}")
+linked=$(cargo tree -q --locked --manifest-path "$1" --edges normal,no-proc-macro --prefix none "${targets[@]}" "${@:2}")
 crates=$(cargo metadata -q --locked --manifest-path "$1" --all-features --format-version 1 "${filters[@]}" | jq -r --arg linked "$linked" '
     ($linked | [scan("(\\S+) v(\\S+)")]) as $linked | .packages[] | select(.source and ([.name, .version] | IN($linked[])))
     | ["\(.name) \(.version)", .license, (.manifest_path | gsub("\\\\"; "/"))] | @tsv' | tr -d '\r')

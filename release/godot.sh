@@ -14,8 +14,7 @@ for platform in "${godot_platforms[@]}"; do
     cp "$godot_libraries/$(godot_library "$platform")" "$addon/bin/"
     release/inspect.sh "$platform" "$addon/bin/$(godot_library "$platform")"
 done
-# The other pages are not in the zip.
-sed -E 's/\[([^]]*)\]\([a-z-]*\.md[^)]*\)/\1/g' docs/godot.md >"$addon/README.md"
+plain_page docs/godot.md >"$addon/README.md"
 cp LICENSE-MIT "$addon/LICENSE"
 add_licenses "$addon/licenses" bindings/godot/Cargo.toml
 cp /usr/share/common-licenses/MPL-2.0 "$addon/licenses/MPL-2.0.txt"
