@@ -5,13 +5,13 @@ import { generateCaves } from "kasuri/maps";
 import { fillBlitter, kasuriPlugin } from "kasuri/phaser";
 import Phaser from "phaser";
 
-const [COLUMNS, ROWS, TILE, ENEMIES, SPEED] = [96, 64, 16, 3000, 140];
+const [COLUMNS, ROWS, TILE, ENEMIES, SPEED] = [96, 64, 10, 3000, 110];
 
 function create(this: Phaser.Scene): void {
   const pen = this.make.graphics();
   pen.fillStyle(0x1c1a26).fillRect(0, 0, TILE, TILE).fillStyle(0x5a5470).fillRect(TILE, 0, TILE, TILE);
   pen.generateTexture("tiles", 2 * TILE, TILE);
-  pen.clear().fillStyle(0xe0565b).fillCircle(4, 4, 4).generateTexture("enemy", 8, 8);
+  pen.clear().fillStyle(0xe0565b).fillCircle(3, 3, 2.5).generateTexture("enemy", 6, 6);
   pen.clear().fillStyle(0xfff1a8).fillCircle(2, 2, 2).generateTexture("shot", 4, 4);
 
   // Any tilemap layer will do. This one's data comes from a generator.
@@ -25,24 +25,23 @@ function create(this: Phaser.Scene): void {
   const floor = layer.filterTiles((tile: Phaser.Tilemaps.Tile) => !tile.collides).map((tile) => cave.centerOf(tile));
   const random = new Phaser.Math.RandomDataGenerator(["horde"]);
 
-  const coins = floor.filter((_, index) => index % 60 === 0).map(({ x, y }) => this.add.star(x, y, 5, 3, 7, 0xffd166));
+  const coins = floor.filter((_, index) => index % 60 === 0).map(({ x, y }) => this.add.star(x, y, 5, 2, 5, 0xffd166));
   for (const coin of coins) this.kasuri.add("sensor", coin);
   const [enemies, bullets] = [this.add.blitter(0, 0, "enemy"), this.add.blitter(0, 0, "shot")];
   const start =
-    space.nearestFreePosition(circle([0, 0], 7), [(COLUMNS * TILE) / 2, (ROWS * TILE) / 2], 400) ?? random.pick(floor);
-  const hero = this.add.circle(start.x, start.y, 7, 0x7cff9b);
-  const body = this.kasuri.add("actor", hero, { shape: circle([0, 0], 7) });
-  const text = this.add.text(8, 8, "", { backgroundColor: "#000000c0" }).setScrollFactor(0);
-  this.cameras.main.setBounds(0, 0, layer.width, layer.height).startFollow(hero, true);
+    space.nearestFreePosition(circle([0, 0], 5), [(COLUMNS * TILE) / 2, (ROWS * TILE) / 2], 400) ?? random.pick(floor);
+  const hero = this.add.circle(start.x, start.y, 5, 0x7cff9b);
+  const body = this.kasuri.add("actor", hero, { shape: circle([0, 0], 5) });
+  const text = this.add.text(8, 8, "", { backgroundColor: "#000000c0" });
 
-  const [crowd, shots, field] = [new Crowd(), new Pool(), new FlowField(space, Infinity, { radius: 4 })];
+  const [crowd, shots, field] = [new Crowd(), new Pool(), new FlowField(space, Infinity, { radius: 2.5 })];
   const score = { kills: 0, coins: 0 };
   this.kasuri.overlap(hero, coins, (_, coin) => {
     coin.destroy();
     score.coins++;
   });
   const shoot = (): void => {
-    const prey = crowd.nearest(point(hero), 260);
+    const prey = crowd.nearest(point(hero), 150);
     if (!prey) return;
     const velocity = new Phaser.Math.Vector2(prey.position).subtract(hero).setLength(420);
     shots.spawnFan({ position: hero, velocity, radius: 2, lifetime: 1.5, bounces: 1 }, 5, 0.6);
@@ -59,8 +58,8 @@ function create(this: Phaser.Scene): void {
     // An agent's user value is its health.
     while (crowd.size < ENEMIES) {
       const position = random.pick(floor);
-      if (Phaser.Math.Distance.BetweenPoints(position, hero) > 300)
-        crowd.spawn({ position, radius: 4, speed: 55, user: 2 });
+      if (Phaser.Math.Distance.BetweenPoints(position, hero) > 200)
+        crowd.spawn({ position, radius: 2.5, speed: 45, user: 2 });
     }
     field.update([hero]).steer(crowd);
     crowd.step(space, delta / 1000);
@@ -86,8 +85,8 @@ function create(this: Phaser.Scene): void {
 
 await init();
 new Phaser.Game({
-  width: 960,
-  height: 640,
+  width: COLUMNS * TILE,
+  height: ROWS * TILE,
   audio: { noAudio: true },
   plugins: { scene: [kasuriPlugin] },
   scene: { create },

@@ -24,12 +24,12 @@ export abstract class State extends Resource {
 
   /** A snapshot. It continues with the same results and the same new ids. */
   clone(): this {
-    return adopt<this>(this.constructor as Class<this>, use<State>(this).copy());
+    return adopt<this>(this.constructor, use<State>(this).copy());
   }
 
   /** Takes the state of another object, to roll back or to renew a snapshot. It reuses this one's memory. */
   copyFrom(other: this): void {
-    const source = use<State>(instance<this>(other, this.constructor as Class<this>, "other"));
+    const source = use<State>(instance<this>(other, this.constructor, "other"));
     if (other !== this) edit<State>(this).copy_from(source as never);
   }
 }
