@@ -15,7 +15,7 @@ function create(this: Phaser.Scene): void {
   pen.clear().fillStyle(0xfff1a8).fillCircle(2, 2, 2).generateTexture("shot", 4, 4);
 
   // Any tilemap layer will do. This one's data comes from a generator.
-  const cave = generateCaves(7, [COLUMNS, ROWS], { openness: 0.7 });
+  const cave = generateCaves(7, [COLUMNS, ROWS], { openness: 0.7, tileSize: TILE });
   const data = Array.from({ length: ROWS }, (_, y) =>
     Array.from({ length: COLUMNS }, (_, x) => Number(cave.get([x, y]) === Tile.WALL)),
   );
