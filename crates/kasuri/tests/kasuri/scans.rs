@@ -132,6 +132,27 @@ fn round_bullets_in_every_layout_equal_a_loop_over_overlaps() {
     assert!(counts.iter().all(|&count| count > 3000), "{counts:?}");
 }
 
+/// Long lists of structs are read from their end.
+#[test]
+fn long_lists_give_the_results_of_columns_in_the_same_order() {
+    let mut rng = seeded(96);
+    for (kind, len) in [4095, 4096, 4099, 4167, 5119, 9000].into_iter().enumerate() {
+        let lattice = Lattice::draw(&mut rng);
+        let [x, y, radius, ..] = lattice.columns(&mut rng, len);
+        let columns = Columns::new(&x, &y, &radius).unwrap();
+        let circles = from_fn(len, |index| Circle::new([x[index], y[index]], radius[index]));
+        let near = lattice.shape(&mut rng, kind, 10.0).placed(Pose::at(lattice.origin));
+        let everywhere = Shape::from(near.bounds().grown(1e4 * lattice.unit));
+        for target in [near, everywhere] {
+            let (mut wanted, mut found) = (Scanned::with_approaches(), Scanned::with_approaches());
+            scan(&target, 5.0 * lattice.unit, columns, &mut wanted);
+            scan(&target, 5.0 * lattice.unit, &circles, &mut found);
+            assert!(wanted.hits.len() + wanted.grazes.len() > 1);
+            assert_eq!(found, wanted, "{len} against {target:?}");
+        }
+    }
+}
+
 #[test]
 fn swept_round_bullets_equal_a_loop_over_cast() {
     let mut rng = seeded(91);
