@@ -5,7 +5,7 @@ source "$(dirname "$0")/common.sh"
 package=bindings/js work=$(scratch npm)
 
 (cd $package && npm ci --silent --no-audit --no-fund && CARGO_TARGET_DIR=$root/target/release-js ./build.sh)
-cp -R $package/{dist,package.json,README.md} "$work/"
+cp -R $package/{dist,examples,package.json,README.md} "$work/"
 plain_page docs/javascript.md >"$work/MANUAL.md"
 add_licenses "$work/licenses" $package/Cargo.toml --all-features -p kasuri-js -p kasuri-js-unpack
 # The scripts have the modules in compressed form.

@@ -1,7 +1,7 @@
 import * as check from "./boundary/checks.js";
 import { ask, predicate } from "./boundary/predicates.js";
 import { type Reader, readNumber, readShape, reply } from "./boundary/reader.js";
-import { edit, State, use } from "./boundary/resource.js";
+import { edit, findingPairs, State, use } from "./boundary/resource.js";
 import { wasm } from "./boundary/runtime.js";
 import { record, shapeRecord, type Writer } from "./boundary/writer.js";
 import { type Contact, type Impact, readContact, readImpact } from "./contacts.js";
@@ -185,12 +185,12 @@ export class World extends State {
 
   /** All pairs that touch now. */
   pairs(): Pairs {
-    return readPairs(reply(edit(this).pairs()));
+    return readPairs(reply(findingPairs(this, (world) => world.pairs())));
   }
 
   /** Ends a frame. Returns all pairs, with those of swept colliders, and the pairs that have begun and ended. */
   step(): { pairs: Pairs; began: Pairs; ended: Pairs } {
-    const it = reply(edit(this).step());
+    const it = reply(findingPairs(this, (world) => world.step()));
     return { pairs: readPairs(it), began: readPairs(it), ended: readPairs(it) };
   }
 

@@ -39,7 +39,7 @@ test("any arguments give a result or a clear error, and never a trap", () => {
     31,
     300,
     2 ** 24,
-    2 ** 24 + 1,
+    2 ** 25 + 3,
     2 ** 31,
     2 ** 53,
     1e9,
@@ -76,7 +76,7 @@ test("any arguments give a result or a clear error, and never a trap", () => {
     vector,
     column,
     column,
-    () => 2 ** 24,
+    () => 2 ** 25 + 1,
     () => ball,
     () => ({ type: "circle", center: plain(), radius: number() }),
     () => ({ type: "aabb", min: plain(), max: plain() }),
@@ -175,4 +175,10 @@ test("a predicate may throw and may ask, but may change nothing", () => {
   pool.advance(1);
   refuses("busy", () => space.stopBullets(pool, { matching: () => pool.get(bullet).user > 0 }));
   assert.ok(pool.contains(bullet) && space.remove(door));
+});
+
+test("results that would fill the memory are refused", () => {
+  const heap = { x: new Float32Array(2100), y: new Float32Array(2100), radius: 1 };
+  refuses("tooLarge", () => k.allHits(heap, heap));
+  assert.equal(k.firstHits(heap, heap).length, 2100);
 });

@@ -71,7 +71,8 @@ test("loadMap fetches what a map refers to, from its own server", async (context
   const asked = [];
   const server = createServer((request, response) => {
     asked.push(decodeURIComponent(request.url.split("?")[0]));
-    response.writeHead(files[asked.at(-1)] ? 200 : 404).end(files[asked.at(-1)]);
+    if (request.url === "/typo.tmx") response.setHeader("content-type", "text/html").end("<!doctype html>");
+    else response.writeHead(files[asked.at(-1)] ? 200 : 404).end(files[asked.at(-1)]);
   });
   await new Promise((listening) => server.listen(0, "127.0.0.1", listening));
   context.after(() => server.close().closeAllConnections());
@@ -84,6 +85,8 @@ test("loadMap fetches what a map refers to, from its own server", async (context
   );
   await assert.rejects(load("/none.tmx"), { code: "unreadable", message: /none\.tmx.*404/ });
   assert.deepEqual(asked, [...Object.keys(files), "/maps/lost/t.tsx", "/none.tmx"]);
+  await assert.rejects(load("/typo.tmx"), /web page/);
+  await assert.rejects(loadMap("samples/crypt.xml"), /read: readFile/);
   assert.deepEqual([...(await loadMap("data:text/plain,%23.%0A")).cells()], [1, 0]);
 });
 
@@ -94,7 +97,7 @@ test("levels stream in and out, and roll back", async () => {
   const ids = [];
   for (const [index, { position }] of levels.list.entries())
     ids.push(placements.add(space, await levels.load(index), position));
-  const whole = await loadMap("samples/gardens.world", { read: readFile });
+  const whole = await loadMap(new URL("../samples/gardens.world", import.meta.url), { read: readFile });
   const { x, y, width } = whole.area;
   const differences = () =>
     whole

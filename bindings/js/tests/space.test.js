@@ -257,7 +257,7 @@ test("each form of tile blocks where it should", () => {
 test("walls are set by rows, areas and chunks, and a bad tile changes nothing", () => {
   const { walls } = new Space(8);
   const water = walls.define({ blocks: 0 });
-  walls.setRows(["#🌊", ".#."], { "#": Tile.WALL, "🌊": water });
+  walls.setRows(["#🌊", ".#."], { "🌊": water });
   walls.fill({ x: -2, y: 0, width: 2, height: 1 }, Uint8Array.of(water, Tile.WALL));
   refuses("invalid", () => walls.fill({ x: 0, y: 0, width: 2, height: 1 }, Uint8Array.of(0, 9)));
   assert.deepEqual(
@@ -287,6 +287,12 @@ test("chunks wake around a player, and the origin follows", () => {
   assert.ok(space.isAsleep(hero));
   assert.deepEqual([active.update(space, [[100, 100]]).slept, active.awake()], [[at(4, 0)], [at(0, 0)]]);
   assert.deepEqual([space.shiftOrigin([300, 0]), space.position(hero)], [at(256, 0), at(-248, 8)]);
+});
+
+test("a handle that a Float32Array has rounded is stale", () => {
+  const space = new Space();
+  const handles = Float32Array.from({ length: 9 }, () => space.insert("sensor", ball));
+  assert.ok(handles.every((body) => !space.contains(body)));
 });
 
 test("a handle stays stale however often its slot is reused", () => {

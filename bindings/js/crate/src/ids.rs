@@ -6,9 +6,10 @@ use kasuri_game::{AgentId, Error, Handle};
 
 use crate::error::Result;
 
-/// An index has 24 bits, which leaves 29 bits of an `f64` for the generation.
+/// A number has the generation, the index, and a lowest bit that is always set. So an id that a `Float32Array` has rounded
+/// is stale, and never that of another object.
 const INDEX_BITS: u32 = 24;
-const GENERATION_BITS: u32 = f64::MANTISSA_DIGITS - INDEX_BITS;
+const GENERATION_BITS: u32 = f64::MANTISSA_DIGITS - INDEX_BITS - 1;
 
 pub trait Id: Copy {
     fn to_number(self) -> f64;
@@ -20,12 +21,12 @@ macro_rules! generational {
         impl Id for $id {
             fn to_number(self) -> f64 {
                 let bits = self.to_bits();
-                (u64::from(bits as u32) << INDEX_BITS | bits >> 32) as i64 as f64
+                ((u64::from(bits as u32) << INDEX_BITS | bits >> 32) << 1 | 1) as i64 as f64
             }
 
             fn from_number(number: f64) -> Option<Self> {
-                let bits = number as i64 as u64;
-                let is_exact = bits >> INDEX_BITS >> GENERATION_BITS == 0 && bits as i64 as f64 == number;
+                let bits = number as i64 as u64 >> 1;
+                let is_exact = bits >> INDEX_BITS >> GENERATION_BITS == 0 && (bits << 1 | 1) as i64 as f64 == number;
                 Self::from_bits((bits % (1 << INDEX_BITS)) << 32 | bits >> INDEX_BITS).filter(|_| is_exact)
             }
         }

@@ -9,7 +9,13 @@ function describe(value: unknown): string {
   if (typeof value === "bigint") return `${value}n`;
   if (typeof value === "function") return "a function";
   if (typeof value !== "object" || value === null) return String(value);
-  return Array.isArray(value) ? `an array of ${value.length}` : `this ${tagOf(value)}`;
+  return Array.isArray(value) ? `an array of ${value.length}` : `this ${classOf(value)}`;
+}
+
+function classOf(value: object): string {
+  // Phaser's classes have a `type`, and often no name.
+  const { type, constructor } = value as { type?: unknown; constructor?: { name: string } };
+  return typeof type === "string" ? type : constructor?.name || tagOf(value);
 }
 
 /** Unlike `instanceof`, this knows the arrays of other frames and of test runners. */
@@ -108,9 +114,9 @@ export function cell(value: Vector, name = "cell"): [number, number] {
 /** Returns the first cell, the width and the height. The limit of cells is that of a map: 16,384 × 16,384. */
 export function area(value: Area): [number, number, number, number] {
   const [x, y] = cell(value, "the area");
-  const width = whole(value.width, "the area's width", Math.min(2 ** 28, 2 ** 31 - x));
-  const maxHeight = Math.min(Math.floor(2 ** 28 / Math.max(width, 1)), 2 ** 31 - y);
-  return [x, y, width, whole(value.height, "the area's height", maxHeight)];
+  const [width, height] = [whole(value.width, "width", 2 ** 31 - x), whole(value.height, "height", 2 ** 31 - y)];
+  if (width * height > 2 ** 28) refuse("the area", "a number of cells up to 16,384 × 16,384", width * height);
+  return [x, y, width, height];
 }
 
 export function mask(value: Layers, name: string): number {

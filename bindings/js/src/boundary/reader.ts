@@ -1,9 +1,13 @@
 // Reads the records of numbers that `output.rs` writes. Every result is a copy, so it outlives a growth of the memory.
 
+import { KasuriError } from "../error.js";
 import type { Circle, Shape } from "../shapes.js";
 import type { Vec2 } from "../values.js";
 import { MAX_U32 } from "./checks.js";
 import { memory } from "./runtime.js";
+
+/** More objects could fill JavaScript's heap, which ends the whole program. */
+const MAX_RESULTS = 2 ** 22;
 
 export class Reader {
   private readonly numbers: Float64Array;
@@ -47,8 +51,11 @@ export class Reader {
   }
 
   list<T>(read: (it: Reader) => T): T[] {
-    const list: T[] = [];
-    for (let left = this.number(); left > 0; left--) list.push(read(this));
+    const [list, length] = [[] as T[], this.number()];
+    if (length > MAX_RESULTS) {
+      throw new KasuriError("tooLarge", `there are ${length} results, and the limit is ${MAX_RESULTS}`);
+    }
+    while (list.length < length) list.push(read(this));
     return list;
   }
 

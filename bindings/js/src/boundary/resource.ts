@@ -63,6 +63,18 @@ export function editing<T extends Resource, R>(object: T, call: (inner: NonNulla
   }
 }
 
+/** @internal Runs a search for all pairs, whose memory grows with the square of a heap. Running out of it is a trap. */
+export function findingPairs<T extends Resource, R>(object: T, search: (inner: NonNullable<T["inner"]>) => R): R {
+  try {
+    return search(edit(object));
+  } catch (error) {
+    if (!(error instanceof WebAssembly.RuntimeError)) throw error;
+    object.inner = undefined;
+    const lost = `this ${object.constructor.name} has run out of memory for its pairs, and is disposed`;
+    throw new KasuriError("tooLarge", `${lost}; are thousands of things on one spot?`);
+  }
+}
+
 /** @internal */
 export function use<T extends Resource>(object: T): NonNullable<T["inner"]> {
   if (!object.inner) throw new KasuriError("disposed", `this ${object.constructor.name} has been disposed`);

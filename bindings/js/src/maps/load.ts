@@ -26,9 +26,9 @@ export interface MapSettings {
   files?: Readonly<Record<string, Bytes>>;
 }
 
-export interface LoadSettings extends MapSettings {
+export interface LoadSettings<Path = string> extends MapSettings {
   /** Reads the map, and each file that it needs. The default is `fetch`. In Node.js, pass `readFile`. */
-  read?: (path: string) => Bytes | Promise<Bytes>;
+  read?: (path: Path) => Bytes | Promise<Bytes>;
 }
 
 /** A level's place in its world, in the editor's pixels. */
@@ -75,31 +75,41 @@ export function parseMap(contents: Bytes, settings: MapSettings = {}): Dungeon {
   }
 }
 
-async function fetchBytes(url: string): Promise<Bytes> {
-  const response = await fetch(url);
+async function fetchBytes(url: string | URL): Promise<Bytes> {
+  const response = await fetch(url).catch((error: unknown) => {
+    throw new Error(`${String(error)}; for a file in Node.js, pass \`read: readFile\``);
+  });
   if (!response.ok) throw new Error(`the server has answered ${response.status}`);
+  // Development servers answer so for a missing file.
+  if (response.headers.get("content-type")?.startsWith("text/html")) {
+    throw new Error("the server has answered with a web page, so the path is probably wrong");
+  }
   return response.arrayBuffer();
 }
 
 /** @internal A map and the files around it, which are read when a load misses them. */
-export class Source {
+export class Source<Path extends string | URL = string | URL> {
   readonly loader: Wasm.Loader;
   /** The map's name in errors. The paths of all other files are relative to it. */
   readonly name: string;
   private readonly read: (relative: string) => Bytes | Promise<Bytes>;
 
-  constructor(path: string, settings: LoadSettings) {
-    const { read } = check.settings(settings, "a map", [...mapKeys, "read"]);
-    if (read !== undefined && typeof read !== "function") check.refuse("read", "a function", read);
+  constructor(path: Path, settings: LoadSettings<Path>) {
+    const { read = fetchBytes } = check.settings(settings, "a map", [...mapKeys, "read"]);
+    if (typeof read !== "function") check.refuse("read", "a function", read);
+    const text = path instanceof URL ? path.href : check.text(path, "path");
+    const isUrl = path instanceof URL || read === fetchBytes;
     // A bundler turns the path of a small file into a URL with its data.
-    const plain = read ? path : /^(data|blob):/.test(path) ? "map" : path.replace(/[?#].*/, "");
+    const plain = !isUrl ? text : /^(data|blob):/.test(text) ? "map" : text.replace(/[?#].*/, "");
     const folder = plain.replace(/[^/\\]*$/, "");
-    const escaped = (relative: string): string =>
-      read ? relative : relative.split("/").map(encodeURIComponent).join("/");
-    // A map must not lead a game to another host.
-    const locate = (relative: string): string => (folder || "./") + escaped(relative).replace(/^\/+/, "");
+    const locate = (relative: string): Path => {
+      const escaped = isUrl ? relative.split("/").map(encodeURIComponent).join("/") : relative;
+      // A map must not lead a game to another host.
+      const joined = (folder || "./") + escaped.replace(/^\/+/, "");
+      return (path instanceof URL ? new URL(joined, path) : joined) as Path;
+    };
     this.name = plain.slice(folder.length);
-    this.read = (relative) => (read ?? fetchBytes)(relative === this.name ? path : locate(relative));
+    this.read = (relative) => read(relative === this.name ? path : locate(relative));
     this.loader = newLoader(settings);
   }
 
@@ -133,8 +143,11 @@ export class Source {
 }
 
 /** Fetches a map of any format, with the tilesets, templates and levels that it needs. */
-export async function loadMap(path: string | URL, settings: LoadSettings = {}): Promise<Dungeon> {
-  const source = new Source(pathOf(path), settings);
+export async function loadMap<Path extends string | URL>(
+  path: Path,
+  settings: LoadSettings<Path> = {},
+): Promise<Dungeon> {
+  const source = new Source(path, settings);
   try {
     return new Dungeon(await source.complete(() => source.loader.load(source.name)));
   } finally {
@@ -143,13 +156,12 @@ export async function loadMap(path: string | URL, settings: LoadSettings = {}): 
 }
 
 /** Fetches the list of an LDtk project's levels or a Tiled world's maps, to load them one by one. */
-export async function loadLevels(path: string | URL, settings: LoadSettings = {}): Promise<Levels> {
-  const source = new Source(pathOf(path), settings);
+export async function loadLevels<Path extends string | URL>(
+  path: Path,
+  settings: LoadSettings<Path> = {},
+): Promise<Levels> {
+  const source = new Source(path, settings);
   return new Levels(source, await source.complete(() => source.loader.levels(source.name)));
-}
-
-function pathOf(path: string | URL): string {
-  return path instanceof URL ? path.href : check.text(path, "path");
 }
 
 /** The levels of an LDtk project, or the maps of a Tiled world. */

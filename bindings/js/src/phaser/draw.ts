@@ -1,7 +1,8 @@
 import type Phaser from "phaser";
 
+import { refuse } from "../boundary/checks.js";
 import { INSTANCE_STRIDE, Pool } from "../bullets/pool.js";
-import type { Crowd } from "../crowd.js";
+import { Crowd } from "../crowd.js";
 import { aabb } from "../shapes.js";
 import type { Space } from "../space/space.js";
 
@@ -46,6 +47,7 @@ export function fillBlitter(
   things: Pool | Crowd,
   frames?: readonly (string | number)[],
 ): void {
+  if (!(things instanceof Pool || things instanceof Crowd)) refuse("things", "a Pool or a Crowd", things);
   const [{ size }, bobs, isPool] = [things, blitter.children.list, things instanceof Pool];
   if (things instanceof Pool) xs = things.instances(xs);
   else [xs, ys] = [things.x(xs), things.y(ys)];

@@ -1,5 +1,6 @@
 import type Phaser from "phaser";
 
+import { isObject } from "../boundary/checks.js";
 import type { Sprite } from "./body.js";
 
 /** One sprite, or a group or an array whose members may change. */
@@ -15,9 +16,18 @@ export interface OverlapCallbacks<A, B> {
   ended?: (a: A, b: B) => void;
 }
 
+/** @internal */
+export function isGroup(value: unknown): value is Phaser.GameObjects.Group {
+  return isObject(value) && "isParent" in value;
+}
+
+function isDestroyed(sprites: Sprites): boolean {
+  return "scene" in sprites && !sprites.scene;
+}
+
 function has(sprites: Sprites, sprite: Sprite): boolean {
   if (Array.isArray(sprites)) return sprites.includes(sprite);
-  return sprites === sprite || ("isParent" in sprites && sprites.contains(sprite));
+  return sprites === sprite || (isGroup(sprites) && !isDestroyed(sprites) && sprites.contains(sprite));
 }
 
 /** @internal The callbacks for two sets of sprites. */
@@ -28,6 +38,11 @@ export class Overlap {
 
   constructor(a: Sprites, b: Sprites, callbacks: OverlapCallbacks<Sprite, Sprite>) {
     [this.sets, this.callbacks] = [[a, b], callbacks];
+  }
+
+  /** Whether no callback can run again. */
+  isOver(): boolean {
+    return this.touching.size === 0 && this.sets.some(isDestroyed);
   }
 
   /** Reports a frame's pairs, each by a key. An earlier callback may have destroyed a sprite, or switched it off. */

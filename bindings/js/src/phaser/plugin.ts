@@ -4,10 +4,10 @@ import * as check from "../boundary/checks.js";
 import type { SpaceEvents } from "../space/results.js";
 import type { Role } from "../space/settings.js";
 import { Space } from "../space/space.js";
-import type { Handle, Vec2 } from "../values.js";
-import { type Sprite, SpriteBody, type SpriteSettings } from "./body.js";
+import type { Handle, Vec2, Vector } from "../values.js";
+import { isSprite, type Sprite, SpriteBody, type SpriteSettings } from "./body.js";
 import { drawOutlines } from "./draw.js";
-import { Overlap, type OverlapCallbacks, type Sprites } from "./overlaps.js";
+import { isGroup, Overlap, type OverlapCallbacks, type Sprites } from "./overlaps.js";
 import { cellSize, type KindOf, type Layer, LayerWalls } from "./tilemap.js";
 
 /** All that lasts from a scene's start to its shutdown. */
@@ -58,15 +58,13 @@ export class KasuriPlugin {
 
   /** Gives a sprite a body, which is removed when the sprite is destroyed. */
   add(role: Role, sprite: Sprite, settings: SpriteSettings = {}): SpriteBody {
-    const { space, bodies, bySprite } = this.start();
-    if (!check.isObject(sprite) || !("displayWidth" in sprite))
-      check.refuse("sprite", "a game object with a size", sprite);
-    const body = new SpriteBody(space, sprite, role, settings);
-    this.remove(sprite);
-    bodies.set(body.handle, body);
-    bySprite.set(sprite, body);
-    sprite.once("destroy", this.onDestroy);
-    return body;
+    return this.tie(role, sprite, settings);
+  }
+
+  /** Gives a sprite a sensor that follows another's body at an offset, such as a sword. The sprite follows too. */
+  attach(parent: Sprite, sprite: Sprite, offset: Vector, settings: SpriteSettings = {}): SpriteBody {
+    const { handle } = this.bodyOf(parent) ?? check.refuse("parent", "a sprite with a body", parent);
+    return this.tie("sensor", sprite, settings, [handle, offset]);
   }
 
   /** Takes a sprite's body away. Returns false if it has none. */
@@ -87,12 +85,18 @@ export class KasuriPlugin {
       : this.run?.bySprite.get(spriteOrHandle);
   }
 
-  /** Calls back while sprites touch. One function runs in every such frame. Returns a function that ends this. */
+  /** Calls back while sprites touch. One function runs in every such frame. It lasts until a side is destroyed, or the returned function is called. */
   overlap<A extends Sprite = Sprite, B extends Sprite = Sprite>(
     a: Sprites<A>,
     b: Sprites<B>,
     callbacks: OverlapCallbacks<A, B> | ((a: A, b: B) => void),
   ): () => void {
+    if (arguments.length > 3) throw new TypeError("overlap takes no filter or context; use an arrow function");
+    for (const side of [a, b]) {
+      const isValid = Array.isArray(side) ? side.every(isSprite) : isGroup(side) || this.bodyOf(side as Sprite);
+      if (!isValid || typeof side === "number")
+        check.refuse("each side", "a sprite with a body, an array of sprites or a group", side);
+    }
     const all =
       typeof callbacks === "function"
         ? { touching: callbacks }
@@ -105,12 +109,12 @@ export class KasuriPlugin {
   /** Moves the bodies for a time in seconds, and runs the callbacks. */
   step(time: number): SpaceEvents {
     check.range(check.finite(time, "time"), "time");
-    const { space, bodies, overlaps } = this.start();
+    const [{ space, bodies, overlaps }, gravity] = [this.start(), check.vec2(this.gravity, "gravity")];
     // The game may have removed a body through the space.
     for (const body of bodies.values()) if (!space.contains(body.handle)) this.remove(body.sprite);
     for (const body of bodies.values()) body.read();
-    for (const body of bodies.values()) if (body.role === "solid") body.move(time, this.gravity);
-    for (const body of bodies.values()) if (body.role !== "solid") body.move(time, this.gravity);
+    for (const body of bodies.values()) if (body.role === "solid") body.move(time, gravity);
+    for (const body of bodies.values()) if (body.role !== "solid") body.move(time, gravity);
     for (const body of bodies.values()) body.write();
 
     const events = (this.events = space.step());
@@ -119,11 +123,25 @@ export class KasuriPlugin {
       const [first, second] = [bodies.get(a), bodies.get(b)];
       if (first && second) pairs.set(`${a} ${b}`, [first.sprite, second.sprite]);
     }
-    for (const overlap of overlaps) overlap.report(pairs);
+    for (const overlap of overlaps) {
+      overlap.report(pairs);
+      if (overlap.isOver()) overlaps.delete(overlap);
+    }
     return events;
   }
 
   private readonly onDestroy = (sprite: Sprite): boolean => this.remove(sprite);
+
+  private tie(role: Role, sprite: Sprite, settings: SpriteSettings, parent?: [Handle, Vector]): SpriteBody {
+    const { space, bodies, bySprite } = this.start();
+    if (!isSprite(sprite)) check.refuse("sprite", "a game object with a size", sprite);
+    const body = new SpriteBody(space, sprite, role, settings, parent);
+    this.remove(sprite);
+    bodies.set(body.handle, body);
+    bySprite.set(sprite, body);
+    sprite.once("destroy", this.onDestroy);
+    return body;
+  }
 
   private start(tileSize: Vec2 | number = 32): Run {
     if (this.run) return this.run;

@@ -28,6 +28,9 @@ export class LayerWalls {
 
   replace(layers: readonly Layer[], kindOf?: KindOf): void {
     const additions = layers.flatMap((layer) => this.plan(layer, kindOf));
+    if (layers.length > 0 && additions.length + this.removals.length === 0) {
+      console.warn("Kasuri: no tile of these layers collides; call the layer's setCollision before setWalls");
+    }
     for (const remove of this.removals) remove();
     this.removals = additions.map((add) => add());
   }

@@ -1,7 +1,7 @@
 import * as check from "../boundary/checks.js";
 import { ask, predicate } from "../boundary/predicates.js";
 import { type Reader, readVector, reply } from "../boundary/reader.js";
-import { edit, editing, instance, use } from "../boundary/resource.js";
+import { edit, editing, findingPairs, instance, use } from "../boundary/resource.js";
 import { wasm } from "../boundary/runtime.js";
 import { shapeRecord, type Writer } from "../boundary/writer.js";
 import { type Bullets, listOf } from "../bullets/lists.js";
@@ -106,7 +106,7 @@ export class Space extends Bodies {
 
   /** Ends a frame, and returns its events. */
   step(): SpaceEvents {
-    return results.readEvents(reply(edit(this).step()));
+    return results.readEvents(reply(findingPairs(this, (space) => space.step())));
   }
 
   /** Moves the origin to the chunk at a position. Returns the offset to subtract from the game's own positions. */

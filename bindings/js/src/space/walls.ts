@@ -90,14 +90,14 @@ export class Walls {
     edit(this.space).set_tiles(x, y, width, check.tiles(all, width * height));
   }
 
-  /** Sets the cells from (0, 0) by rows of text. A character that the legend lacks is an empty cell. */
-  setRows(rows: readonly string[], legend: Readonly<Record<string, number>> = { "#": Tile.WALL }): void {
+  /** Sets the cells from (0, 0) by rows of text. Unless the legend says otherwise, `#` is a wall and all else is empty. */
+  setRows(rows: readonly string[], legend: Readonly<Record<string, number>> = {}): void {
     const symbols = check.list(rows, "rows").map((row) => Array.from(check.text(row, "each row")));
     const width = symbols.reduce((widest, row) => Math.max(widest, row.length), 0);
     const tiles = new Uint16Array(width * rows.length);
     symbols.forEach((row, y) =>
       tiles.set(
-        row.map((symbol) => check.tile(legend[symbol] ?? Tile.EMPTY)),
+        row.map((symbol) => check.tile(legend[symbol] ?? (symbol === "#" ? Tile.WALL : Tile.EMPTY))),
         y * width,
       ),
     );

@@ -142,6 +142,68 @@ const cases = {
     },
     "50,100,0",
   ],
+  "a destroyed group or sprite ends its overlaps": [
+    ({ k, scene, run, box }) => {
+      const [hero, coin, gem] = ["actor", "sensor", "sensor"].map((role) => k.add(role, box(0, 0)).sprite);
+      const [group, log] = [scene.add.group([coin]), []];
+      for (const side of [group, gem]) k.overlap(hero, side, { ended: () => log.push("ended") });
+      run(1);
+      group.destroy(false);
+      gem.destroy();
+      run(2);
+      return [log, k.run.overlaps.size].join();
+    },
+    "ended,ended,0",
+  ],
+  "a solid that is placed before its first step or teleported pushes nothing": [
+    ({ k, run, box }) => {
+      const [hero, door] = [k.add("actor", box(50, 0)).sprite, k.add("solid", box(0, 0))];
+      door.sprite.x = 100;
+      run(1);
+      door.teleport([-20, 0]);
+      run(1);
+      return [hero.x, door.sprite.x].join();
+    },
+    "50,-20",
+  ],
+  "an attached sprite follows its parent, and a sensor grows with its sprite": [
+    ({ k, run, box }) => {
+      const [hero, bat] = [
+        k.add("actor", box(0, 0)).setVelocity(500, 0),
+        k.add("sensor", box(0, 50).setScale(0)).sprite,
+      ];
+      const [sword, log] = [k.attach(hero.sprite, box(0, 0), [9, 0]), []];
+      k.overlap(sword.sprite, bat, () => log.push(sword.sprite.x, sword.sprite.y));
+      run(1);
+      sword.offset.y = 40;
+      bat.setScale(8);
+      run(1);
+      hero.sprite.destroy();
+      run(1);
+      return [log, hero.isOnFloor, k.space.size].join();
+    },
+    "29,40,false,1",
+  ],
+  "what could never work is refused": [
+    ({ k, scene, layer, box }) => {
+      const [body, nothing] = [k.add("actor", box(0, 0)), () => {}];
+      const sides = [box(0, 0), body, body.handle, layer([[1]]), [scene.add.group()], undefined];
+      const calls = sides.map((side) => () => k.overlap(body.sprite, side, nothing));
+      calls.push(
+        () => k.overlap(body.sprite, [], nothing, null, scene),
+        () => k.add("solid", scene.add.container()),
+      );
+      const message = (call) => {
+        try {
+          call();
+        } catch (error) {
+          return error.message.split(" ")[1];
+        }
+      };
+      return calls.map(message).join();
+    },
+    "side,side,side,side,side,side,takes,sprite",
+  ],
   "a blitter has a visible bob for each bullet": [
     ({ scene, Pool, fillBlitter }) => {
       const [pool, blitter] = [new Pool(), scene.add.blitter(0, 0, "__WHITE")];
