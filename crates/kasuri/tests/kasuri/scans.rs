@@ -135,7 +135,7 @@ fn round_bullets_in_every_layout_equal_a_loop_over_overlaps() {
 /// Long lists of structs are read from their end.
 #[test]
 fn long_lists_give_the_results_of_columns_in_the_same_order() {
-    let mut rng = seeded(96);
+    let (mut rng, mut counts) = (seeded(96), [0; 2]);
     for (kind, len) in [4095, 4096, 4099, 4167, 5119, 9000].into_iter().enumerate() {
         let lattice = Lattice::draw(&mut rng);
         let [x, y, radius, ..] = lattice.columns(&mut rng, len);
@@ -147,10 +147,11 @@ fn long_lists_give_the_results_of_columns_in_the_same_order() {
             let (mut wanted, mut found) = (Scanned::with_approaches(), Scanned::with_approaches());
             scan(&target, 5.0 * lattice.unit, columns, &mut wanted);
             scan(&target, 5.0 * lattice.unit, &circles, &mut found);
-            assert!(wanted.hits.len() + wanted.grazes.len() > 1);
+            counts = [counts[0] + wanted.hits.len(), counts[1] + wanted.grazes.len()];
             assert_eq!(found, wanted, "{len} against {target:?}");
         }
     }
+    assert!(counts[0] > 10_000 && counts[1] > 10, "{counts:?}");
 }
 
 #[test]
