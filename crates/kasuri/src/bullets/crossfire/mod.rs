@@ -11,6 +11,7 @@ use super::cull::Span;
 use super::narrow_phase::hit_time;
 use super::scan::{Report, visit};
 use super::source::Source;
+use crate::error::Error;
 use crate::util::buffers::reserve_total;
 
 /// With shots in columns, a scan for each target is the fastest way: up to this number of targets, and from this number
@@ -75,17 +76,49 @@ impl Crossfire {
         targets: T,
         hits: &mut Vec<ShotHit<S::Key, T::Key>>,
     ) {
+        // No list is as long as this limit.
+        _ = self.all_hits_at_most(shots, targets, usize::MAX, hits);
+    }
+
+    /// The same as [`all_hits`](Self::all_hits), with a bound on its memory. A heap of shots on a heap of targets can
+    /// otherwise make billions of hits.
+    ///
+    /// ```
+    /// use kasuri::Circle;
+    /// use kasuri::bullets::Crossfire;
+    ///
+    /// let (heap, mut hits) = ([Circle::new([0.0, 0.0], 1.0); 10], Vec::new());
+    /// assert!(Crossfire::new().all_hits_at_most(&heap, &heap, 100, &mut hits).is_ok() && hits.len() == 100);
+    /// assert!(Crossfire::new().all_hits_at_most(&heap, &heap, 99, &mut hits).is_err() && hits.is_empty());
+    /// ```
+    ///
+    /// # Errors
+    /// Fails if there are more than `limit` hits, counted before those of one owner are merged. The list is empty in that case.
+    pub fn all_hits_at_most<S: Bullets, T: Bullets>(
+        &mut self,
+        shots: S,
+        targets: T,
+        limit: usize,
+        hits: &mut Vec<ShotHit<S::Key, T::Key>>,
+    ) -> Result<(), Error> {
         hits.clear();
         self.search(&shots, &targets, |shot, target, time| {
-            hits.push(ShotHit { shot: shots.key(shot), target: targets.key(target), time });
+            if hits.len() <= limit {
+                hits.push(ShotHit { shot: shots.key(shot), target: targets.key(target), time });
+            }
             1.0
         });
+        if hits.len() > limit {
+            hits.clear();
+            return Err(Error::too_many("hits", limit));
+        }
         if !(S::IS_SORTED && T::IS_SORTED) {
             hits.sort_unstable_by_key(|hit| (hit.shot, hit.target, hit.time.to_bits()));
             hits.dedup_by_key(|hit| (hit.shot, hit.target));
         }
         // Times are not negative, so they sort like their bits.
         hits.sort_unstable_by_key(|hit| (hit.shot, hit.time.to_bits(), hit.target));
+        Ok(())
     }
 
     /// Finds the first hit of each shot, sorted by shot. Of several hits at the same time, the lowest
