@@ -18,6 +18,7 @@ mod round_trips;
 mod sealing;
 #[path = "../../../kasuri/src/seed.rs"]
 mod seed;
+mod stored_placements;
 mod tiled_edits;
 mod tiled_files;
 mod tiled_rules;

@@ -1,5 +1,8 @@
 //! Adds dungeons to a tile map or a space, and takes them out again.
 
+#[cfg(feature = "serde")]
+mod stored;
+
 use std::collections::{BTreeMap, HashMap};
 
 use kasuri::tiles::{Chunk, Tile, TileMap, WallId};
@@ -12,6 +15,7 @@ use crate::model::{Dungeon, Piece, Role, TileDef};
 
 /// The id of a dungeon that [`Placements`] has added.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct PlacementId(u64);
 
 impl PlacementId {
@@ -41,7 +45,7 @@ impl PlacementId {
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
 ///
-/// For rollback, clone it along with the map.
+/// For rollback, clone it along with the map. The `serde` feature stores it, without the [extras](TileDef::extras) of its tiles.
 #[derive(Clone, Debug, Default)]
 #[doc(alias("streaming", "stitch", "paste", "merge"))]
 pub struct Placements {
