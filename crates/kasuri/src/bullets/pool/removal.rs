@@ -96,6 +96,7 @@ impl<T> Pool<T> {
                 .iter()
                 .map(|&row| ids[row].0 ^ u64::from(details[row].bounces ^ harmless_frames[row])),
         );
+        prefetch(self.found.iter().map(|&row| self.users[row].is_some().into()));
         for index in 0..self.found.len() {
             let row = self.found[index];
             removed.extend(self.remove_row(row).map(|bullet| (self.rows.ids[row], bullet)));
