@@ -6,7 +6,7 @@ use pyo3::prelude::*;
 use pyo3::types::PyDict;
 
 use crate::arrays::{Floats, Vectors, floats, points};
-use crate::convert::{Arg, Out, Points, collect, xy};
+use crate::convert::{Arg, Out, Points, collect_items, xy};
 use crate::crowd::Crowd;
 use crate::error::Result;
 use crate::state::{Guarded, Reduced, detach_for};
@@ -33,10 +33,8 @@ impl Congestion {
 }
 
 argument!(Arg<Vec<(Tile, f32)>>, hints.Costs, |object| {
-    let cost = |item: &Bound<'_, PyAny>| {
-        Ok(item.extract().map(|(Arg(tile), cost): (Arg<Tile>, f32)| (tile, cost))?)
-    };
-    collect(&object.call_method0("items")?, cost).map(Arg)
+    let costs: Vec<(Arg<Tile>, f32)> = collect_items(object)?;
+    Ok(Arg(costs.into_iter().map(|(tile, cost)| (tile.0, cost)).collect()))
 });
 
 /// The shortest ways through a tile map to one or many goals, from everywhere within `range`.

@@ -4,7 +4,7 @@ use kasuri_game::{self as k, Collider, Handle, Layer, Mask, Pose, Shape, Vec2};
 use pyo3::prelude::*;
 
 use crate::arrays::{Ints, Pairs, floats, ids, points};
-use crate::convert::{Arg, Column, Id, OneOrEach, Out, Points, Predicate, outs, xy};
+use crate::convert::{Arg, Column, Id, OneOrEach, Out, Points, Predicate, is_collection, outs, xy};
 use crate::error::Result;
 use crate::heaps;
 use crate::members::live;
@@ -56,7 +56,7 @@ argument!(Filter, hints.FilterLike, |object| {
             matching: field!(object, matching),
             ..Self::of(field!(object, layers as Mask), excluded.ids()?)
         })
-    } else if object.try_iter().is_ok() {
+    } else if is_collection(object)? {
         Ok(Self::of(object.extract::<Arg<Mask>>()?.0, Vec::new()))
     } else {
         Ok(Self::of(Mask::ALL, vec![object.extract::<Arg<Handle>>()?.0]))

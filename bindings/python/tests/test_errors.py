@@ -59,7 +59,8 @@ def test_an_invalid_value_is_named(call, message):
 @pytest.mark.parametrize(
     ("call", "message"),
     [
-        (lambda: k.Circle((1, 2, 3), 1), "two numbers"),
+        (lambda: k.Circle((1, 2, 3), 1), "two numbers .* got 3"),
+        (lambda: k.FlowField(1, costs=[1]), "Mapping"),
         (lambda: k.overlaps(BALL, None), "a shape"),
         (lambda: k.TileMap((1, 1))[0.5, 0], "integer"),
         (lambda: k.World().insert(k.Collider(BALL, mask=0b101)), "a set of layers"),

@@ -8,6 +8,7 @@ use std::ops::Deref;
 use kasuri_game::{self as k, Vec2};
 use pyo3::buffer::{ElementType, PyUntypedBuffer};
 use pyo3::prelude::*;
+use pyo3::types::{PyFloat, PyInt, PyMapping};
 
 use super::Id;
 use super::values::pair;
@@ -33,6 +34,21 @@ pub fn collect<'py, T>(
         items.push(convert(&item?)?);
     }
     Ok(items)
+}
+
+/// Converts each key and value of a mapping.
+pub fn collect_items<'py, Item: FromPyObjectOwned<'py>>(
+    object: &Bound<'py, PyAny>,
+) -> Result<Vec<Item>> {
+    let items = object.cast::<PyMapping>().map_err(PyErr::from)?.items()?;
+    collect(&items, |item| Ok(item.extract::<Item>().map_err(Into::<PyErr>::into)?))
+}
+
+/// Whether an argument is a collection, and not one number. Unlike a failed `iter`, this raises nothing.
+pub fn is_collection(object: &Bound<'_, PyAny>) -> Result<bool> {
+    let is_number = object.is_instance_of::<PyInt>() || object.is_instance_of::<PyFloat>();
+    Ok(!is_number
+        && (object.hasattr(pyo3::intern!(object.py(), "__iter__"))? || object.len().is_ok()))
 }
 
 /// What an array is converted to.
@@ -184,9 +200,7 @@ pub enum OneOrEach<T> {
 
 impl<T: Number> OneOrEach<T> {
     fn read(object: &Bound<'_, PyAny>) -> Result<Self> {
-        if object.get_type().hasattr(pyo3::intern!(object.py(), "__iter__"))?
-            || object.len().is_ok()
-        {
+        if is_collection(object)? {
             Ok(Self::Each(Column::read(object)?.0))
         } else {
             Ok(Self::One(object.extract::<T>().map_err(Into::<PyErr>::into)?))

@@ -92,7 +92,7 @@ mod results;
 mod values;
 
 pub use callbacks::Predicate;
-pub use columns::{Column, MAX_ROWS, OneOrEach, Points, collect};
+pub use columns::{Column, MAX_ROWS, OneOrEach, Points, collect, collect_items, is_collection};
 pub use results::{Touches, xy};
 pub use values::{Id, four};
 

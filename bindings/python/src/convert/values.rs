@@ -4,6 +4,7 @@ use kasuri_game::bullets::BulletId;
 use kasuri_game::tiles::{Cell, Chunk, Tile, WallId};
 use kasuri_game::{self as k, AgentId, Handle, Layer, Mask, Vec2};
 use kasuri_maps::Area;
+use pyo3::exceptions::PyTypeError;
 use pyo3::prelude::*;
 use pyo3::types::{PyFrozenSet, PyInt, PyTuple};
 
@@ -18,8 +19,9 @@ fn numbers<'py, T, const COUNT: usize>(
 where
     T: FromPyObjectOwned<'py> + Copy + Default,
 {
-    if object.len().ok() != Some(COUNT) {
-        return Err(wrong_type(expected, object));
+    let length = object.len().map_err(|_| wrong_type(expected, object))?;
+    if length != COUNT {
+        return Err(PyTypeError::new_err(format!("expected {expected}, but got {length}")).into());
     }
     let (tuple, mut values) = (object.cast_exact::<PyTuple>().ok(), [T::default(); COUNT]);
     for (index, value) in values.iter_mut().enumerate() {

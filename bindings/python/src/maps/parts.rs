@@ -1,7 +1,5 @@
 //! The parts of a dungeon, as the dataclasses of `kasuri.maps`.
 
-use std::collections::BTreeMap;
-
 use kasuri_game::tiles::{Side, Tile};
 use kasuri_game::{Mask, Shape};
 use kasuri_maps::{
@@ -11,7 +9,7 @@ use pyo3::IntoPyObjectExt;
 use pyo3::prelude::*;
 use pyo3::types::PyTuple;
 
-use crate::convert::{Arg, Out, choice, collect, name_of, outs, xy};
+use crate::convert::{Arg, Out, choice, collect_items, name_of, outs, xy};
 use crate::error::{Result, invalid};
 use crate::tiles::FORMS;
 
@@ -25,9 +23,7 @@ const ROLES: &[(&str, Role)] = &[
 ];
 
 argument!(Arg<Properties>, hints.Properties, |object| {
-    Ok(Arg(BTreeMap::from_iter(collect(&object.call_method0("items")?, |item| {
-        Ok(item.extract()?)
-    })?)))
+    Ok(Arg(Properties::from_iter(collect_items::<(String, String)>(object)?)))
 });
 
 // A plain dictionary would take changes, and silently drop them.

@@ -6,7 +6,7 @@ use pyo3::prelude::*;
 use super::Space;
 use crate::arrays::{Vectors, points};
 use crate::bullets::{Pool, Source, with_list};
-use crate::convert::{Arg, Out, Predicate, Touches, outs, xy};
+use crate::convert::{Arg, Out, Predicate, Touches, is_collection, outs, xy};
 use crate::error::Result;
 use crate::state::detach_for;
 use crate::tiles::edge_array;
@@ -60,7 +60,7 @@ argument!(Filter, hints.QueryFilterLike, |object| {
             exclude: field!(object, exclude as optional Handle),
             matching: field!(object, matching),
         })
-    } else if object.try_iter().is_ok() {
+    } else if is_collection(object)? {
         Ok(Self { layers: object.extract::<Arg<Mask>>()?.0, ..Self::all() })
     } else {
         Ok(Self { exclude: Some(object.extract::<Arg<Handle>>()?.0), ..Self::all() })
