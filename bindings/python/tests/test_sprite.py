@@ -9,6 +9,8 @@ pygame = pytest.importorskip("pygame")
 from kasuri import sprite as ours  # noqa: E402
 
 theirs = pygame.sprite
+IS_CE = getattr(pygame, "IS_CE", False)
+FRect = pygame.FRect if IS_CE else pygame.Rect
 
 
 def small(rng):
@@ -16,11 +18,11 @@ def small(rng):
 
 
 def fractional(rng):
-    return pygame.FRect(*(rng.randint(-limit, limit) / 4 for limit in (40, 40, 20, 20)))
+    return FRect(*(rng.randint(-limit, limit) / 4 for limit in (40, 40, 20, 20)))
 
 
 def far(rng):
-    origin, kind = rng.choice([2**24, -(2**27), 999_999_900]), rng.choice([pygame.Rect, pygame.FRect])
+    origin, kind = rng.choice([2**24, -(2**27), 999_999_900]), rng.choice([pygame.Rect, FRect])
     return kind(origin + rng.randint(0, 200), rng.randint(0, 20), rng.randint(-40, 40), 9)
 
 
@@ -30,7 +32,7 @@ def overflowing(rng):
 
 
 def not_finite(rng):
-    return pygame.FRect(*rng.choices([0, 3, -3, 9, math.inf, -math.inf, math.nan, 1e30], k=4))
+    return FRect(*rng.choices([0, 3, -3, 9, math.inf, -math.inf, math.nan, 1e30], k=4))
 
 
 class Aura(pygame.Rect):
@@ -51,7 +53,7 @@ class Plain(theirs.Sprite):
         self.image = pygame.Surface((rng.randint(1, 9), rng.randint(1, 9)))
         if rng.random() < 0.5:
             self.radius = rng.uniform(-2, 6)
-            self.mask = pygame.Mask((rng.randint(1, 12), rng.randint(1, 12)), fill=True)
+            self.mask = pygame.mask.Mask((rng.randint(1, 12), rng.randint(1, 12)), fill=True)
 
 
 class Unruly(Plain):
@@ -79,7 +81,8 @@ class Scene:
         kinds = self.rng.choice([[Plain], [Plain, Unruly]])
         for _ in range(self.rng.choice([0, 3, 20, 80])):
             self.rng.choice(kinds)(self, *self.rng.choice([[self.a], [self.b], [self.a, self.b]]))
-        self.a, self.b = self.rng.choice([(self.a, self.b)] * 3 + [(self.a, self.a), (list(self.a), list(self.b))])
+        lists = [(list(self.a), list(self.b))] if IS_CE else []
+        self.a, self.b = self.rng.choice([(self.a, self.b)] * 3 + [(self.a, self.a), *lists])
 
     def outcome(self, found):
         numbered = [(key.number, [hit.number for hit in hits]) for key, hits in found.items()]
@@ -97,7 +100,7 @@ def compare(run, make_rect, seeds):
 
 
 TESTS = [None, theirs.collide_rect, theirs.collide_circle, theirs.collide_mask, theirs.collide_rect_ratio(3)]
-CASES = [(None, make_rect) for make_rect in (far, overflowing, not_finite, mixed)]
+CASES = [(None, make_rect) for make_rect in (far, overflowing, mixed, *[not_finite] * IS_CE)]
 CASES += [(collided, make_rect) for collided in TESTS for make_rect in (small, fractional)]
 CASES += [(theirs.collide_circle, far), (theirs.collide_mask, far)]
 

@@ -8,8 +8,8 @@ distance, so it is passed on to pygame.
 """
 
 import math
-from collections.abc import Callable, Iterable, Iterator
-from typing import Any, TypeAlias, TypeVar
+from collections.abc import Callable, Iterable
+from typing import Any, NamedTuple, TypeAlias, TypeVar
 
 import pygame
 from pygame import sprite as _pygame
@@ -21,15 +21,28 @@ __all__ = ["groupcollide", "spritecollide"]
 _A = TypeVar("_A")
 _B = TypeVar("_B")
 _Bounds: TypeAlias = Callable[[list[Any]], list[Any]]
+_Found: TypeAlias = dict[Any, list[Any]]
 _Collided: TypeAlias = Callable[[Any, Any], object]
 
 # One search covers at most this many pairs, which bounds its memory even if all of them collide.
 _MAX_PAIRS = 1 << 22
-# With fewer sprites on either side, reading all rects takes longer than pygame's loop.
+# With fewer sprites in the first group, reading all rects takes longer than pygame's loop.
 _MIN_SPRITES = 4
 # Only pygame-ce has `FRect`.
 _RECT_TESTS = {pygame.Rect.colliderect, getattr(pygame, "FRect", pygame.Rect).colliderect}
 _plain_loop: Callable[..., list[Any]] = _pygame.spritecollide
+# pygame-ce kills the sprites of the first group at the end, and pygame right after each one's test.
+_KILLS_AT_ONCE = not getattr(pygame, "IS_CE", False)
+
+
+class _Kills(NamedTuple):
+    """What is killed right after a sprite has hit something."""
+
+    sprite: bool
+    hits: bool
+
+    def victims(self, sprite: Any, hits: list[Any]) -> list[Any]:
+        return hits * self.hits + [sprite] * self.sprite
 
 
 def _rects(sprites: list[Any]) -> list[Any]:
@@ -78,53 +91,62 @@ def _has_own_kill(sprite: Any) -> bool:
     return getattr(sprite.kill, "__module__", None) != _pygame.__name__
 
 
-def _kill(sprites: Iterable[Any]) -> None:
+def _one_by_one(sprites: list[Any], group: Iterable[Any], kills: _Kills, collided: _Collided | None) -> _Found:
+    """The loop of pygame itself."""
+    found = {}
     for sprite in sprites:
-        sprite.kill()
+        if hits := _plain_loop(sprite, group, kills.hits, collided):
+            found[sprite] = hits
+            if kills.sprite:
+                sprite.kill()
+    return found
 
 
-def _hits(
-    sprites: list[Any], group: Iterable[Any], dokill: bool, collided: _Collided | None, bounds: _Bounds
-) -> Iterator[tuple[Any, list[Any]]]:
-    """Yields each of the sprites that hits any of the group, with those."""
-    start, window = 0, len(sprites)
+def _search(
+    sprites: list[Any], group: Iterable[Any], kills: _Kills, collided: _Collided | None, bounds: _Bounds
+) -> _Found:
+    """Has the results and the effects of `_one_by_one`."""
+    found: _Found = {}
+    start, window, handed_over = 0, len(sprites), 1
     index, others, killed = None, list[Any](), set[int]()
     while start < len(sprites):
         if index is None:
             others, killed = list(group), set()
             if not others:
-                return
-            _mark_tested(others, collided)
+                break
             index = _RectIndex(bounds(others))
         batch = sprites[start : start + max(1, min(window, _MAX_PAIRS // len(others)))]
-        done, doomed = len(batch), []
+        done = len(batch)
         for row, candidates in index.candidates(bounds(batch)):
             sprite = batch[row]
             near = [others[column] for column in candidates]
             if killed:
                 near = [other for other in near if id(other) not in killed or other in group]
+            at_risk = near and kills.victims(sprite, near)
+            if at_risk and (any(map(_has_own_kill, at_risk)) or len(killed) + len(at_risk) >= len(others)):
+                done = row
+                break
             if collided is None:
                 test = sprite.rect.colliderect
                 hits = [other for other in near if test(other.rect)]
             else:
                 hits = [other for other in near if collided(sprite, other)]
-            if not hits:
-                continue
-            yield sprite, hits
-            if dokill and (any(map(_has_own_kill, hits)) or len(killed) + len(hits) >= len(others)):
-                done, doomed = row + 1, hits
-                break
-            if dokill:
-                killed.update(map(id, hits))
-                _kill(hits)
-        _mark_tested(batch[:done], collided)
-        if doomed:
-            # The game's own `kill` may add, remove or move sprites, and the last one empties the group. So all are
-            # read again.
-            _kill(doomed)
-            index = None
+            if hits:
+                found[sprite] = hits
+                for victim in kills.victims(sprite, hits):
+                    killed.add(id(victim))
+                    victim.kill()
+        if done > 0:
+            _mark_tested(batch[:done] + others, collided)
+        if done < len(batch):
+            # The game's own `kill` may add, remove or move sprites, and the last kill empties the group. So pygame
+            # takes this sprite, and all are read again. While such kills follow each other closely, it takes ever more.
+            handed_over = 2 * handed_over if done < _MIN_SPRITES else 1
+            found |= _one_by_one(sprites[start + done : start + done + handed_over], group, kills, collided)
+            index, done = None, done + handed_over
         # After such a kill, another is likely, and the rest of a long batch would be searched for nothing.
         start, window = start + done, 2 * done + _MIN_SPRITES
+    return found
 
 
 def groupcollide(
@@ -136,13 +158,14 @@ def groupcollide(
 ) -> dict[_A, list[_B]]:
     """Maps each sprite of `groupa` that collides to the sprites of `groupb` that it collides with."""
     sprites: list[Any] = list(groupa)
-    bounds = _bounds_for(collided)
-    if bounds is None or len(sprites) < _MIN_SPRITES:
-        found = {it: hits for it in sprites if (hits := spritecollide(it, groupb, dokillb, collided))}
+    bounds, kills = _bounds_for(collided), _Kills(bool(dokilla) and _KILLS_AT_ONCE, bool(dokillb))
+    if bounds is None or (bounds is _rects and len(sprites) < _MIN_SPRITES):
+        found = _one_by_one(sprites, groupb, kills, collided)
     else:
-        found = dict(_hits(sprites, groupb, dokillb, collided, bounds))
-    if dokilla:
-        _kill(found)
+        found = _search(sprites, groupb, kills, collided, bounds)
+    if dokilla and not _KILLS_AT_ONCE:
+        for sprite in found:
+            sprite.kill()
     return found
 
 
@@ -156,4 +179,4 @@ def spritecollide(
     bounds = _bounds_for(collided)
     if bounds is None or bounds is _rects:
         return _plain_loop(sprite, group, dokill, collided)
-    return next((hits for _, hits in list(_hits([sprite], group, dokill, collided, bounds))), [])
+    return _search([sprite], group, _Kills(False, bool(dokill)), collided, bounds).get(sprite, [])
