@@ -17,8 +17,15 @@ for triple in $(rust_targets "$1"); do
     # shellcheck source=release/target.sh
     source release/target.sh
     # Without this, the module needs the Visual C++ Redistributable.
-    options+=(--config "target.'cfg(target_env = \"msvc\")'.rustflags = ['-Ctarget-feature=+crt-static']")
-    [[ $host:$1 != linux:linux-* ]] || options+=(--zig --compatibility manylinux2014)
+    [[ $triple != *-msvc ]] || flags+="'-Ctarget-feature=+crt-static',"
+    # maturin adds flags of its own to this variable, which replaces those of cargo's options.
+    flags=${flags#\'} flags=${flags%\',}
+    export CARGO_ENCODED_RUSTFLAGS=${flags//\',\'/$'\x1f'}
+    case $host:$1 in
+    linux:linux-*) options=(--zig --compatibility manylinux2014) ;;
+    # rust-lld does not take the flags that maturin passes.
+    linux:macos-*) options=(--zig) && unset SDKROOT ;;
+    esac
     quietly maturin build --release --manifest-path bindings/python/Cargo.toml --target "$triple" --out "$work/$triple" "${options[@]}"
     quietly wheel unpack --dest "$work/$triple" "$work/$triple"/*.whl
 done
