@@ -1,12 +1,12 @@
 # shellcheck shell=bash
 # Sourced from the top folder, it installs what Debian on x86-64 needs to build and test every platform.
 .ci/install gcc g++ libc6-dev make cmake pkg-config jq python3-venv shellcheck clang lld llvm mono-devel \
-    qemu-user g++-aarch64-linux-gnu g++-mingw-w64-{x86-64,i686}-win32 wine wine64 libc6-i386 lib32gcc-s1
+    qemu-user g++-aarch64-linux-gnu g++-mingw-w64-{x86-64,i686}-win32 wine wine64 xz-utils chromium libc6-i386 lib32gcc-s1
 source .ci/dotnet.sh
 tools=$PWD/target/release-tools
 export PATH=$tools/conda/bin:$tools/venv/bin:$PATH
 
-[ -x "$tools/conda/bin/cargo" ] || micromamba create -y -q -p "$tools/conda" -c conda-forge actionlint \
+[ -x "$tools/conda/bin/wasm-opt" ] || micromamba create -y -q -p "$tools/conda" -c conda-forge actionlint binaryen=121 \
     rust=1.94 rust-src=1.94 rust-std-{aarch64-unknown-linux-gnu,{aarch64,x86_64}-apple-darwin}=1.94
 [ -d "$tools/venv" ] || python3 -m venv "$tools/venv"
 "$tools/venv/bin/pip" install -q -r release/requirements.txt

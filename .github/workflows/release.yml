@@ -36,14 +36,14 @@ jobs:
           version=$(bash -c 'source release/common.sh && echo "$version"')
           [ "$GITHUB_REF_NAME" = "v$version" ]
       - run: rustup toolchain install "$RUSTUP_TOOLCHAIN" --profile minimal --component llvm-tools --target ${{ matrix.targets }}
-      - name: Install the linker for glibc 2.17
-        if: runner.os == 'Linux'
-        run: |
-          python3 -m venv target/venv
-          target/venv/bin/pip install -r release/requirements.txt
-          echo "$PWD/target/venv/bin" >>"$GITHUB_PATH"
+      - uses: actions/setup-python@v6
+        with: { python-version: "3.11" }
+      - name: Install the tools for wheels, and the linker for glibc 2.17
+        run: python -m pip install -r release/requirements.txt
       - run: release/archive.sh ${{ matrix.platform }}
       - run: release/test-clients.sh ${{ matrix.platform }}
+      - if: matrix.platform != 'windows-x86'
+        run: release/wheel.sh ${{ matrix.platform }} && release/test-wheel.sh
       - uses: actions/upload-artifact@v5
         with: { name: "archive-${{ matrix.platform }}", path: target/bundles, if-no-files-found: error }
       - if: matrix.godot
@@ -62,7 +62,13 @@ jobs:
         with: { pattern: archive-*, path: target/bundles, merge-multiple: true }
       - uses: actions/download-artifact@v5
         with: { pattern: godot-*, path: target/godot-libraries, merge-multiple: true }
-      - run: rustup toolchain install "$RUSTUP_TOOLCHAIN" --profile minimal --component llvm-tools
+      - run: rustup toolchain install "$RUSTUP_TOOLCHAIN" --profile minimal --component llvm-tools,rust-src
+      - uses: actions/setup-node@v5
+        with: { node-version: 22, package-manager-cache: false }
+      - name: Install Binaryen
+        run: |
+          "$CONDA/bin/conda" create -y -q -p target/binaryen --override-channels -c conda-forge binaryen=121
+          echo "$PWD/target/binaryen/bin" >>"$GITHUB_PATH"
       - uses: actions/setup-dotnet@v5
         with: { dotnet-version: 8.0.x }
       # The runner has later SDKs too, and would choose the newest.
@@ -73,6 +79,7 @@ jobs:
       - run: release/nuget.sh
       - run: release/unity.sh
       - run: release/godot.sh
+      - run: release/npm.sh && release/test-npm.sh
       - run: release/checksums.sh
       - uses: actions/upload-artifact@v5
         with: { name: bundles, path: target/bundles, if-no-files-found: error }

@@ -6,15 +6,16 @@ import { adopt, use } from "./boundary/resource.js";
 import { Ledger } from "./bullets/ledger.js";
 import { Pool } from "./bullets/pool.js";
 import { Crowd } from "./crowd.js";
+import { Placements } from "./maps/placements.js";
 import { ActiveChunks, Congestion } from "./navigation.js";
 import { Space } from "./space/space.js";
 import { World } from "./world.js";
 
-const classes = { Space, Pool, Crowd, World, Ledger, Congestion, ActiveChunks };
+const classes = { Space, Pool, Crowd, World, Ledger, Congestion, ActiveChunks, Placements };
 type Name = keyof typeof classes;
 
 /** What can be saved. */
-export type Saveable = Space | Pool | Crowd | World | Ledger | Congestion | ActiveChunks;
+export type Saveable = Space | Pool | Crowd | World | Ledger | Congestion | ActiveChunks | Placements;
 
 function nameOf(prototype: unknown): Name | undefined {
   return (Object.keys(classes) as Name[]).find((name) => Object.create(prototype ?? null) instanceof classes[name]);

@@ -15,7 +15,7 @@ function objects() {
   const made = Object.entries(stateful).map(([name, { make }]) => [name, make()]);
   for (const [name, object] of made) frames(name, object, 0, 3);
   const space = made[0][1];
-  const others = [new k.FlowField(space, 300), new k.FieldOfView(space), new maps.Placements(), new maps.Endless(1)];
+  const others = [new k.FlowField(space, 300), new k.FieldOfView(space), new maps.Endless(1)];
   return [...made.map(([, object]) => object), space.walls, ...others, maps.generateRooms(1, [30, 30])];
 }
 

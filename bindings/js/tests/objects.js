@@ -1,4 +1,5 @@
 import * as k from "kasuri";
+import { parseMap, Placements } from "kasuri/maps";
 
 const ball = k.circle([0, 0], 6);
 
@@ -45,6 +46,13 @@ export const stateful = {
   ActiveChunks: {
     make: () => new k.ActiveChunks(100, 50),
     play: (active, frame) => active.update(new k.Space(), [[200 * frame, 0]]),
+  },
+  Placements: {
+    make: () => new Placements(),
+    play(placements, frame) {
+      const [space, level] = [new k.Space(), parseMap("#.\n")];
+      return [placements.add(space, level, [32 * frame, 0]), placements.remove(space, frame)];
+    },
   },
   Congestion: {
     make: () => new k.Congestion(),

@@ -14,6 +14,7 @@ await kasuri.init();
 for (const [name, { make }] of Object.entries(stateful)) {
   test(`a ${name} continues alike after a clone, a restore and a load`, () => {
     const original = make();
+    const Class = original.constructor;
     frames(name, original, 0, 5);
     const [clone, snapshot, text] = [original.clone(), original.clone(), save(original)];
     const expected = frames(name, original, 5, 5);
@@ -21,8 +22,8 @@ for (const [name, { make }] of Object.entries(stateful)) {
     original.copyFrom(original);
     snapshot.dispose();
     const stored = readFileSync(`tests/stored/${name}-1.json`, "utf8");
-    for (const copy of [clone, original, load(kasuri[name], text), load(kasuri[name], stored)]) {
-      assert.ok(copy instanceof kasuri[name]);
+    for (const copy of [clone, original, load(Class, text), load(Class, stored)]) {
+      assert.ok(copy instanceof Class);
       assert.deepEqual(frames(name, copy, 5, 5), expected);
     }
   });

@@ -25,6 +25,9 @@ extern "C" {
     pub fn set(this: &Doubles, values: &[f64], offset: usize);
 }
 
+/// The longest list that `reader.ts` turns into objects.
+pub const MAX_RESULTS: usize = 1 << 22;
+
 /// The address of a record, which stays valid until the next call.
 pub type Reply = *const f64;
 

@@ -11,7 +11,7 @@ use wasm_bindgen::prelude::*;
 use super::{List, with_list};
 use crate::error::Result;
 use crate::input::decode;
-use crate::output::{Reply, encodes, reply};
+use crate::output::{MAX_RESULTS, Reply, encodes, reply};
 
 encodes! {
     <K> for BulletHit<K>: |it| [it.bullet, it.time];
@@ -44,7 +44,7 @@ pub fn crossfire(shots: List, targets: List, finds_all: bool) -> Result<Reply> {
     let hits = with_list!(&shots, |shots| with_list!(&targets, |targets| {
         let mut hits = Vec::new();
         if finds_all {
-            crossfire.all_hits(shots, targets, &mut hits);
+            crossfire.all_hits_at_most(shots, targets, MAX_RESULTS, &mut hits)?;
         } else {
             crossfire.first_hits(shots, targets, &mut hits);
         }

@@ -10,7 +10,7 @@ use crate::output::{Reply, reply};
 use crate::space::Space;
 use crate::state::state;
 
-state!(Placements(kasuri_maps::Placements));
+state!(Placements(kasuri_maps::Placements), saved);
 
 #[wasm_bindgen]
 impl Placements {
