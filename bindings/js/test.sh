@@ -9,6 +9,7 @@ trap 'rm -rf "$work"' EXIT
 
 cp -R "$here"/{tests,examples} "$root"/{samples,docs/javascript.md,bindings/scenario/hash.txt} "$work/"
 cp "$1" "$work/kasuri.tgz"
+# shellcheck disable=SC2016
 read -ra tools < <(cd "$here" && node -p '["phaser", "playwright-core", "typescript", "vite"].map((name) =>
     `${name}@${require("./package-lock.json").packages[`node_modules/${name}`].version}`).join(" ")')
 cd "$work"

@@ -144,7 +144,7 @@ impl Crowd {
 
     /// Removes these agents, and skips those that are gone.
     fn remove_all(&self, ids: Column<i64>) -> Result {
-        let (ids, mut crowd) = (ids.possible_ids(), self.0.write()?);
+        let (ids, mut crowd) = (ids.possible_ids()?, self.0.write()?);
         ids.into_iter().for_each(|id| _ = crowd.remove(id));
         Ok(())
     }

@@ -8,11 +8,11 @@ use kasuri_game::{self as k, Handle, Layer, Mask, Shape};
 use crate::error::{Result, invalid};
 
 /// The maximum number of pairs or hits in one result. A search for as many takes about 2 GB.
-pub const MAX_PAIRS: usize = 50_000_000;
+pub const MAX_PAIRS: usize = 20_000_000;
 /// Fewer members cannot make too many pairs.
-const MIN_HEAP: usize = 10_000;
+const MIN_HEAP: usize = 6000;
 /// The sample has one of this many members. It is a prime, so that it does not follow a pattern of kinds.
-const STRIDE: usize = 997;
+const STRIDE: usize = 499;
 /// A refusal needs this many members of the sample, so that a few huge colliders cannot cause one.
 const MIN_WITNESSES: usize = 8;
 

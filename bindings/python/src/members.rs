@@ -25,7 +25,7 @@ macro_rules! members {
 
             /// Removes these members, and skips those that are gone.
             fn remove_all(&self, handles: Column<i64>) -> Result {
-                let (handles, mut state) = (handles.possible_ids(), self.0.write()?);
+                let (handles, mut state) = (handles.possible_ids()?, self.0.write()?);
                 handles.into_iter().for_each(|handle| _ = state.remove(handle));
                 Ok(())
             }

@@ -90,7 +90,7 @@ def test_results_are_sequences():
     assert (len(points), points[0], points[-1], points.tolist()) == (3, (1, 2), (5, 6), POINTS)
     assert (list(reversed(points)), (3, 4) in points) == (POINTS[::-1], True)
     assert repr(points) == "PointArray([(1.0, 2.0), (3.0, 4.0), (5.0, 6.0)])"
-    assert repr(k.Pool().spawn_ring(k.Bullet(), 25)).endswith("20] and 5 more)")
+    assert repr(k.scan((0, 0), 0, [(0, 0)] * 25).hits).endswith("19] and 5 more)")
     assert not k.Pool().ids()
     for index in (3, -4):
         with pytest.raises(IndexError):

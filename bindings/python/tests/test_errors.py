@@ -202,3 +202,17 @@ def test_wild_arguments_raise_ordinary_exceptions(name, tmp_path, monkeypatch):
             except (k.Error, TypeError, OverflowError, IndexError, OSError):
                 refused += 1
     assert refused > 0
+
+
+def test_an_id_of_another_kind_or_cut_to_32_bits_finds_nothing():
+    world, pool = k.World(), k.Pool()
+    handle, bullet = world.insert(k.Circle((0, 0), 1)), pool.spawn(k.Bullet())
+    assert handle not in pool
+    assert bullet not in world
+    assert handle % 2**32 not in world
+    for ids in ([handle], [True], [bullet % 2**32]):
+        with pytest.raises(k.InvalidError, match="no id of this kind"):
+            pool.remove_all(ids)
+    assert len(pool) == 1
+    assert k.scan((0, 0), 9, pool)
+    assert not k.scan((5, 0), 9, pool)

@@ -279,6 +279,10 @@ class Scanned:
     approaches: list[Approach]
     """One for each graze, if the scan asked for them."""
 
+    def __bool__(self) -> bool:
+        """Whether any bullet hits."""
+        return len(self.hits) > 0
+
 
 @dataclass
 class ShotHits:

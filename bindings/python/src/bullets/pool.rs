@@ -251,7 +251,7 @@ impl Pool {
 
     /// Removes these bullets, and skips those that are gone.
     fn remove_all(&self, ids: Column<i64>) -> Result {
-        let (ids, mut pool) = (ids.possible_ids(), self.0.write()?);
+        let (ids, mut pool) = (ids.possible_ids()?, self.0.write()?);
         ids.into_iter().for_each(|id| _ = pool.remove(id));
         Ok(())
     }

@@ -175,9 +175,12 @@ impl Column<i64> {
         self.iter().map(|&int| I::checked(int)).collect()
     }
 
-    /// Skips the numbers that no id has, such as the 0 that stands for a wall.
-    pub fn possible_ids<I: Id>(&self) -> Vec<I> {
-        self.iter().filter_map(|&int| I::from_int(int)).collect()
+    /// Skips the 0 that stands for a wall.
+    pub fn possible_ids<I: Id>(&self) -> Result<Vec<I>> {
+        let refuse =
+            |int| invalid(format!("{int} is no id of this kind; an array of ids needs 64 bits"));
+        let ints = self.iter().filter(|&&int| int != 0);
+        ints.map(|&int| I::from_int(int).ok_or_else(|| refuse(int))).collect()
     }
 }
 

@@ -120,17 +120,20 @@ pub trait Id: Copy {
     }
 }
 
+/// The top byte of an id tells its kind. So the id of another kind, or one that a narrow array has cut, finds nothing.
+const TAG_SHIFT: u32 = 56;
+
 macro_rules! ids {
-    ($($id:ty: $stale:expr;)*) => {$(
+    ($($id:ty: $tag:literal, $stale:expr;)*) => {$(
         impl Id for $id {
             const STALE: k::Error = $stale;
 
             fn to_int(self) -> i64 {
-                self.to_bits() as i64
+                self.to_bits() as i64 | $tag << TAG_SHIFT
             }
 
             fn from_int(int: i64) -> Option<Self> {
-                Self::from_bits(int as u64)
+                Self::from_bits(int as u64 % (1 << TAG_SHIFT)).filter(|_| int >> TAG_SHIFT == $tag)
             }
         }
 
@@ -139,10 +142,10 @@ macro_rules! ids {
 }
 
 ids! {
-    Handle: k::Error::StaleHandle;
-    BulletId: k::Error::StaleBullet;
-    AgentId: k::Error::StaleAgent;
-    WallId: k::Error::unsuitable("a wall's id", "from add_wall");
+    Handle: 1, k::Error::StaleHandle;
+    BulletId: 2, k::Error::StaleBullet;
+    AgentId: 3, k::Error::StaleAgent;
+    WallId: 4, k::Error::unsuitable("a wall's id", "from add_wall");
 }
 
 impl Id for Tile {
