@@ -54,9 +54,10 @@ const contenders = {
   Kasuri({ x, y, radius }, found) {
     const world = new World();
     const handles = Float64Array.from(radius, (size, user) => world.insert(circle([0, 0], size), { user }));
+    let pairs;
     return () => {
       world.setPositions(handles, x, y);
-      const { length, userA, userB } = world.pairs();
+      const { length, userA, userB } = (pairs = world.pairs(pairs));
       for (let i = 0; i < length; i++) found(userA[i], userB[i]);
     };
   },

@@ -59,9 +59,9 @@ export interface NearestCollider {
 const handle = (collider: Handle): number => check.id(collider, "the collider");
 const readHit = (it: Reader): ColliderHit => ({ collider: it.number(), ...readImpact(it) });
 
-function readPairs(it: Reader): Pairs {
+function readPairs(it: Reader, reuse?: Float64Array): Pairs {
   const length = it.number();
-  const all = it.column(5 * length);
+  const all = it.copyTo(check.reused<Float64Array>(Float64Array, 5 * length, reuse));
   const column = (index: number): Float64Array => all.subarray(index * length, (index + 1) * length);
   return { length, a: column(0), b: column(1), userA: column(2), userB: column(3), time: column(4) };
 }
@@ -183,9 +183,10 @@ export class World extends State {
     edit(this).set_enabled(handle(collider), check.flag(isEnabled, "isEnabled"));
   }
 
-  /** All pairs that touch now. */
-  pairs(): Pairs {
-    return readPairs(reply(findingPairs(this, (world) => world.pairs())));
+  /** All pairs that touch now. Pass the last result to reuse its memory. */
+  pairs(reuse?: Pairs): Pairs {
+    const earlier = check.isObject(reuse) ? reuse.a : reuse;
+    return readPairs(reply(findingPairs(this, (world) => world.pairs())), earlier);
   }
 
   /** Ends a frame. Returns all pairs, with those of swept colliders, and the pairs that have begun and ended. */

@@ -11,6 +11,7 @@ test("the pairs of moving circles equal a loop", () => {
   const [world, below] = [new World(), generator()];
   const radii = Array.from({ length: 200 }, () => 1 + below(9));
   const handles = Float64Array.from(radii, (radius, user) => world.insert(circle([0, 0], radius), { user }));
+  let pairs;
   for (let frame = 0; frame < 5; frame++) {
     const [x, y] = [0, 1].map(() => Float32Array.from(radii, () => below(200)));
     world.setPositions(handles, x, y);
@@ -18,7 +19,7 @@ test("the pairs of moving circles equal a loop", () => {
     const expected = shapes.flatMap((a, i) =>
       shapes.flatMap((b, j) => (i < j && overlaps(a, b) ? [[handles[i], handles[j], i, j]] : [])),
     );
-    const { length, a, b, userA, userB } = world.pairs();
+    const { length, a, b, userA, userB } = (pairs = world.pairs(pairs));
     assert.deepEqual(
       Array.from({ length }, (_, i) => [a[i], b[i], userA[i], userB[i]]),
       expected,

@@ -59,8 +59,10 @@ export class Reader {
     return list;
   }
 
-  column(length: number): Float64Array {
-    return this.numbers.slice(this.next, (this.next += length));
+  /** Fills an array with the next numbers. */
+  copyTo(array: Float64Array): Float64Array {
+    array.set(this.numbers.subarray(this.next, (this.next += array.length)));
+    return array;
   }
 }
 
