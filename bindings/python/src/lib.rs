@@ -17,6 +17,7 @@ mod maps;
 mod members;
 mod navigation;
 mod queries;
+mod rotation;
 mod shapes;
 mod space;
 mod sprites;
@@ -35,9 +36,9 @@ mod _kasuri {
         maps::{Dungeon, Endless, Key, Levels, Placements, generate_caves, generate_rooms, load},
         navigation::{Congestion, Flow, FlowField},
         queries::{cast, contact, distance, overlaps, penetrates},
+        rotation::Rotation,
         shapes::{
-            Aabb, Beam, Capsule, Circle, Ellipse, Obb, Point, Polygon, Rotation, Sector, Segment,
-            Shape,
+            Aabb, Beam, Capsule, Circle, Ellipse, Obb, Point, Polygon, Sector, Segment, Shape,
         },
         space::{Movement, Space, SpaceEvents},
         sprites::RectIndex,

@@ -8,7 +8,7 @@ use crate::convert::{Arg, Column, Id, OneOrEach, Out, Points, Predicate, is_coll
 use crate::error::Result;
 use crate::heaps;
 use crate::members::live;
-use crate::shapes::Rotation;
+use crate::rotation::Rotation;
 use crate::state::{Guarded, add_all, detach_for};
 
 argument!(Arg<Collider>, hints.ColliderLike, |object| {

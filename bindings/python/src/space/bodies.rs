@@ -8,7 +8,7 @@ use crate::arrays::{Ints, ids};
 use crate::convert::{Arg, Id, OneOrEach, Out, Points, choice, name_of, xy};
 use crate::error::Result;
 use crate::members::live;
-use crate::shapes::{Rotation, UNROTATED};
+use crate::rotation::{Rotation, UNROTATED};
 use crate::state::add_all;
 
 const ROLES: &[(&str, Role)] = &[
