@@ -1,6 +1,6 @@
 //! The getters and setters of a body's properties.
 
-use kasuri::{Error, Handle, Layer, Mask, Rotation, Shape, Vec2};
+use kasuri::{Error, Handle, Layer, Mask, Response, Rotation, Shape, Vec2};
 
 use crate::body::MotorSettings;
 use crate::motion::Footing;
@@ -32,6 +32,32 @@ impl Space {
             motor.footing = Footing::AIRBORNE;
         }
         Ok(())
+    }
+
+    /// [Teleports](Self::teleport) many bodies, and on an error none. For sensors with nothing attached, it is faster than a loop.
+    pub fn teleport_all<P: Copy + Into<[f32; 2]>>(
+        &mut self,
+        handles: &[Handle],
+        positions: &[P],
+    ) -> Result<(), Error> {
+        let mut are_plain_sensors = true;
+        for (index, &handle) in handles.iter().enumerate() {
+            let record = self.bodies.records.get(handle.index());
+            if !record.is_some_and(|it| {
+                it.role == Role::Sensor && it.parent.is_none() && it.first_child.is_none()
+            }) {
+                self.check_unattached(handle).map_err(|error| error.in_list("move", index))?;
+                are_plain_sensors = false;
+            }
+        }
+        self.bodies.all.set_positions(handles, positions)?;
+        match are_plain_sensors {
+            true => self.bodies.sensors.set_positions(handles, positions),
+            false => handles
+                .iter()
+                .zip(positions)
+                .try_for_each(|(&handle, &to)| self.teleport(handle, to)),
+        }
     }
 
     /// A body's rotation in world space, even if it is attached.
@@ -125,6 +151,20 @@ impl Space {
         Ok(())
     }
 
+    /// Changes the user values of all bodies, and those that the next step's events will have for removed ones. Use it when
+    /// a rollback has given the game's entities new ids.
+    pub fn map_users(&mut self, mut map: impl FnMut(u64) -> u64) {
+        let Self { bodies, log, .. } = self;
+        for handle in bodies.all.handles() {
+            let user = &mut bodies.records[handle.index()].user;
+            *user = map(*user);
+        }
+        let pairs = log.stepped.iter_mut().flat_map(|(it, _)| [&mut it.user_a, &mut it.user_b]);
+        let walls = log.stepped_walls.iter_mut().map(|it| &mut it.user);
+        let crushed = log.crushed.iter_mut().map(|it| &mut it.user);
+        pairs.chain(walls).chain(crushed).for_each(|user| *user = map(*user));
+    }
+
     /// Whether a body is [switched on](Self::set_enabled), whatever its parent is.
     pub fn is_enabled(&self, handle: Handle) -> Option<bool> {
         self.bodies.get(handle).ok().map(|record| record.is_enabled)
@@ -183,6 +223,16 @@ impl Space {
     /// Sets whether an actor [pushes](crate::Body::pushes) pushable bodies.
     pub fn set_pushes(&mut self, actor: Handle, pushes: bool) -> Result<(), Error> {
         self.change_settings(actor, |settings| settings.pushes = pushes)
+    }
+
+    /// Sets an actor's [response](crate::Body::response) to an obstacle.
+    pub fn set_response(&mut self, actor: Handle, response: Response) -> Result<(), Error> {
+        self.change_settings(actor, |settings| settings.response = response)
+    }
+
+    /// Sets how far an actor may [step aside](crate::Body::nudge) to pass a corner.
+    pub fn set_nudge(&mut self, actor: Handle, distance: f32) -> Result<(), Error> {
+        self.change_settings(actor, |settings| settings.nudge = distance)
     }
 
     /// An actor's [platformer settings](crate::Body::platformer), if it has any.

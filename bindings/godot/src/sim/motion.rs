@@ -2,7 +2,7 @@
 
 use godot::classes::StaticBody2D;
 use godot::prelude::*;
-use kasuri_game::{Handle, Mask, Movement, Pose, Role, Space, Touch, Vec2, distance};
+use kasuri_game::{Handle, Movement, Pose, Role, Touch, Vec2};
 
 use super::bodies::Record;
 use super::{Key, Selection, Sim, State};
@@ -13,18 +13,8 @@ use crate::shapes::split;
 /// A motion that is cut at its first hit is longer by this fraction, so that the actor ends flush in spite of rounding.
 const PRESS_FRACTION: f32 = 4.0 * f32::EPSILON;
 
-/// The greatest number of bodies that stand on each other, with the solid under them.
-const MAX_STACK: usize = 64;
 /// The length of a move that only looks for the floor, in pixels.
 const FLOOR_PROBE: f32 = 1.0 / 64.0;
-/// A rider is flush with its floor but for rounding, which stays below this many pixels.
-const MAX_RIDER_GAP: f32 = 0.125;
-
-/// The body that another stands on, unless it has been teleported away.
-fn floor_of(space: &Space, body: Handle) -> Option<Handle> {
-    let floor = space.floor_body(body)?;
-    (distance(space.shape(body)?, space.shape(floor)?).distance <= MAX_RIDER_GAP).then_some(floor)
-}
 
 impl Record {
     fn write(&mut self, node: &mut Gd<StaticBody2D>, position: Vec2, origin: Origin) {
@@ -66,8 +56,8 @@ impl State {
         }
 
         let end = match record.parts[..] {
-            [part] => space.move_solid_to(part, pose.position)?.position,
-            _ => self.move_compound(key, pose.position)?,
+            [] => pose.position,
+            _ => space.move_compound_to(&record.parts, pose.position)?.position,
         };
         let (record, _) = self.record_mut(key);
         if end == pose.position {
@@ -78,50 +68,6 @@ impl State {
             record.detained = Some([node.get_position(), wanted]);
         }
         Ok(true)
-    }
-
-    /// Moves the parts of a solid as one, and returns where they end. Kasuri moves one at a time, so the others are hidden
-    /// meanwhile, along with their riders. The leading ones go first, so that nothing is pushed into them.
-    fn move_compound(&mut self, key: Key, mut end: Vec2) -> Outcome<Vec2> {
-        let (space, Record { parts, position, .. }) = (&mut self.space, &self.bodies[&key]);
-        let lead = |&part: &Handle| {
-            space.shape(part).map_or(0.0, |it| it.bounds().center().dot(*position - end))
-        };
-        let mut parts = parts.clone();
-        parts.sort_by(|a, b| lead(a).total_cmp(&lead(b)));
-
-        let movables = self.bodies.values().filter(|it| it.is_movable()).flat_map(|it| &it.parts);
-        let with_carrier = |&body: &Handle| {
-            let floors = std::iter::successors(Some(body), |&it| floor_of(space, it));
-            let carrier = floors.take(MAX_STACK).find(|&it| space.user(it) == Some(key))?;
-            Some((carrier, body, space.mask(body)?))
-        };
-        let mut hidden: Vec<_> = parts.iter().chain(movables).filter_map(with_carrier).collect();
-        hidden.sort_unstable_by_key(|it| (it.0, it.1));
-        let show = |space: &mut Space, bodies: &[(Handle, Handle, Mask)], is_shown: bool| {
-            bodies.iter().try_for_each(|&(_, body, mask)| {
-                space.set_mask(body, if is_shown { mask } else { Mask::NONE })
-            })
-        };
-        show(space, &hidden, false)?;
-        let outcome = parts.iter().try_for_each(|&part| {
-            let own = &hidden[hidden.partition_point(|it| it.0 < part)
-                ..hidden.partition_point(|it| it.0 <= part)];
-            show(space, own, true)?;
-            end = space.move_solid_to(part, end)?.position;
-            show(space, own, false)
-        });
-        show(space, &hidden, true).and(outcome)?;
-        // If a later part has stopped at a crushed actor, the earlier ones have gone too far, and so have their riders.
-        for part in parts {
-            if space.position(part) != Some(end) {
-                space.move_solid_to(part, end)?;
-            }
-            if space.position(part) != Some(end) {
-                space.teleport(part, end)?;
-            }
-        }
-        Ok(end)
     }
 
     pub(super) fn teleport(&mut self, key: Key, global: Vector2) -> Outcome {

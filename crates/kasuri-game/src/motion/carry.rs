@@ -16,7 +16,7 @@ const MAX_ERROR: f32 = 4.0;
 
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Ride {
-    rider: Handle,
+    pub(super) rider: Handle,
     floor: Handle,
     /// The positions of both before either has moved.
     starts: [Vec2; 2],

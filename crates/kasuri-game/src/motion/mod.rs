@@ -5,6 +5,7 @@
 //! | [`actor`] | move and slide |
 //! | [`walk`] | the platformer controller, which makes one move of several slides |
 //! | [`solid`] | moving a solid, and crushing |
+//! | [`compound`] | moving several solids as one |
 //! | [`push`] | pushing a chain of bodies |
 //! | [`carry`] | carrying riders |
 //! | [`sensing`] | finding the sensors on a path |
@@ -14,6 +15,7 @@
 
 mod actor;
 mod carry;
+mod compound;
 mod movement;
 mod platformer;
 mod push;
@@ -146,6 +148,7 @@ pub(crate) struct Scratch {
     trail: sensing::Trail,
     pushes: push::Pushes,
     rides: Vec<carry::Ride>,
+    compound: compound::Compound,
 }
 
 impl Space {

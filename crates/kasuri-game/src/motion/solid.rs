@@ -107,7 +107,7 @@ impl Space {
     }
 
     /// Lists the bodies that a solid may push or carry. Returns whether there are any.
-    fn list_near(&mut self, solid: Handle, motion: Vec2) -> bool {
+    pub(super) fn list_near(&mut self, solid: Handle, motion: Vec2) -> bool {
         let Self { bodies, motors, scratch, .. } = self;
         let Some(shape) = bodies.all.shape(solid) else { return false };
         let Aabb { min, max } = shape.bounds();

@@ -143,3 +143,42 @@ fn a_crate_that_is_pushed_against_a_wall_touches_it() {
     });
     assert_eq!(began, [vec![], vec![crate_], vec![]]);
 }
+
+#[test]
+fn teleport_all_equals_a_loop_and_moves_none_on_an_error() {
+    use rand::Rng;
+    let (mut space, mut rng) = (flat(), crate::seed::seeded(42));
+    let mut bodies: Vec<_> =
+        (0..40).map(|_| space.insert(Body::sensor(ball(6.0))).unwrap()).collect();
+    let attached = space.attach(bodies[39], Body::sensor(ball(9.0))).unwrap();
+    bodies.extend([Body::actor, Body::solid].map(|role| space.insert(role(ball(6.0))).unwrap()));
+    let mut twin = space.clone();
+    for _ in 0..60 {
+        let handles = &bodies[rng.random_range(0..9)..rng.random_range(35..=42)];
+        let mut positions: Vec<_> =
+            handles.iter().map(|_| [(); 2].map(|()| rng.random_range(0.0..99.0))).collect();
+        space.teleport_all(handles, &positions).unwrap();
+        handles
+            .iter()
+            .zip(&positions)
+            .for_each(|(&handle, &to)| twin.teleport(handle, to).unwrap());
+        assert!(space.teleport_all(&[handles[0], attached], &[[0.0; 2]; 2]).is_err());
+        (positions[0], positions[9]) = ([0.0; 2], [f32::NAN; 2]);
+        assert!(space.teleport_all(handles, &positions).is_err());
+        let [own, other] = [&mut space, &mut twin]
+            .map(|it| (it.move_and_slide(bodies[40], [9.0, 40.0]), step(it)));
+        assert_eq!(own, other);
+    }
+}
+
+#[test]
+fn mapped_user_values_reach_the_end_of_a_pair() {
+    let mut space = flat();
+    let [hero, coin] = [(Body::actor(ball(6.0)), 1), (Body::sensor(ball(6.0)), 2)]
+        .map(|(it, user)| space.insert(it.user(user)).unwrap());
+    step(&mut space);
+    space.remove(coin);
+    space.map_users(|user| user + 10);
+    let ended = step(&mut space).ended;
+    assert_eq!((space.user(hero), ended[0].user_a, ended[0].user_b), (Some(11), 11, 12));
+}

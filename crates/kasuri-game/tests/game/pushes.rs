@@ -335,3 +335,47 @@ fn a_chain_moves_up_to_its_limit_and_a_longer_one_does_not_yield() {
         );
     }
 }
+
+#[test]
+fn a_compound_solid_moves_its_load_once_and_stops_as_one() {
+    let (mut space, mut rng) = (space_of(16.0, &[]), seeded(41));
+    let shapes =
+        [([-40.0, 0.0], [0.0, 4.0]), ([0.0, 0.0], [40.0, 4.0]), ([-44.0, -9.0], [-40.0, 4.0])];
+    let cart = shapes.map(|(min, max)| space.insert(Body::solid(Aabb::new(min, max))).unwrap());
+    let settings = Platformer::new(UP);
+    let cargo = space
+        .insert(Body::pushable(rect(5.0, 5.0)).position([0.0, -5.0]).platformer(settings))
+        .unwrap();
+    space.move_and_slide(cargo, DOWN).unwrap();
+    let riders = [
+        land(&mut space, rect(4.0, 4.0), [-36.0, -50.0], settings),
+        land(&mut space, rect(4.0, 4.0), [0.0, -50.0], settings),
+        cargo,
+    ];
+    let offsets = riders.map(|it| space.position(it).unwrap());
+    for round in 0..200 {
+        let to = Vec2::new(rng.random_range(-99.0..99.0), rng.random_range(-99.0..99.0));
+        assert_eq!(space.move_compound_to(&cart, to).unwrap().position, to);
+        for (rider, offset) in riders.into_iter().zip(offsets) {
+            assert!(
+                (space.position(rider).unwrap() - to - offset).length() < 0.01,
+                "round {round}"
+            );
+        }
+        space = restored(&space, round);
+    }
+
+    space.move_compound_to(&cart, [0.0, 0.0]).unwrap();
+    add_wall(&mut space, Aabb::new([-99.0, -60.0], [-20.0, -50.0]));
+    let moved = space.move_compound_to(&cart, [0.0, -99.0]).unwrap();
+    assert!((moved.position.y + 42.0).abs() < 0.01 && moved.crushed.unwrap().body == riders[0]);
+    assert!(cart.iter().all(|&part| space.position(part) == Some(moved.position)));
+    assert!((space.position(cargo).unwrap().y + 47.0).abs() < 0.01);
+    assert!((space.floor_velocity(cargo).y + 42.0).abs() < 0.01);
+
+    space.teleport(cart[2], [500.0, 0.0]).unwrap();
+    for bad in [&cart[..], &[], &[cart[0], cargo]] {
+        assert!(space.move_compound_to(bad, [0.0, 0.0]).is_err());
+        assert_eq!(space.position(cart[0]), Some(moved.position));
+    }
+}

@@ -124,7 +124,7 @@ impl Catalogue {
         let (mut importer, definitions) =
             (Importer::new(path, options), self.shared.definitions(text)?);
         let (mut parts, mut unruled, mut cells) = (Vec::new(), Vec::new(), 0);
-        for &index in indices {
+        for (done, &index) in indices.iter().enumerate() {
             let mut build = |rules: &[Rule]| {
                 let level = self.parse(index, (text, path), &definitions, &mut importer.cache)?;
                 importer.build(level, rules).map_err(|error| self.locate(index, error))
@@ -139,6 +139,14 @@ impl Catalogue {
                 dungeon.warnings.push("it has no layer of walls".into());
                 Ok(dungeon)
             });
+            // A reader that fetches files in the background learns of all that it lacks in one try.
+            if !options.is_on_disk
+                && dungeon.as_ref().is_err_and(|it| matches!(it.kind(), ErrorKind::Io(_)))
+            {
+                for &index in &indices[done + 1..] {
+                    _ = self.parse(index, (text, path), &definitions, &mut importer.cache);
+                }
+            }
             let dungeon = dungeon.map_err(|error| match &self.sources[index] {
                 LevelSource::Ldtk(..) => error.context(label(&self.levels[index])),
                 LevelSource::Tiled(_) => error,

@@ -5,6 +5,7 @@ mod cells;
 mod comments;
 mod dungeon;
 mod extras;
+mod flip;
 mod isometric;
 mod layout;
 mod object;

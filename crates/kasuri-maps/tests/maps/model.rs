@@ -95,3 +95,47 @@ fn an_areas_bounds_run_from_its_first_corner_to_its_last() {
     let bounds = Dungeon::chunked([8.0, 4.0]).unwrap().bounds_of(Area::new([-2, 1], [3, 2]));
     assert_eq!([bounds.min, bounds.max].map(|at| at.to_array()), [[-16.0, 4.0], [8.0, 12.0]]);
 }
+
+#[test]
+fn a_flipped_dungeon_is_the_mirror_image() {
+    use kasuri::{Aabb, Obstacles, Vec2, World};
+    use rand::Rng;
+    let (mut rng, world, mut hits) = (seeded(31), World::new(), 0);
+    for _ in 0..60 {
+        let dungeon = random::dungeon(&mut rng);
+        let flipped = dungeon.flipped_y().unwrap();
+        let mirror = |it: Vec2| Vec2::new(it.x, -it.y);
+        assert!(
+            dungeon
+                .area()
+                .cells()
+                .all(|cell| flipped.get([cell.x, -1 - cell.y]) == dungeon.get(cell))
+        );
+        for (own, other) in dungeon.rooms.iter().zip(&flipped.rooms) {
+            assert_eq!(flipped.bounds_of(other.area).min.y, -dungeon.bounds_of(own.area).max.y);
+        }
+        for (own, other) in dungeon.objects.iter().zip(&flipped.objects) {
+            assert!(
+                (mirror(own.position()) - other.position()).length()
+                    <= 1e-4 * own.position().length()
+            );
+        }
+
+        let maps = [&dungeon, &flipped].map(|it| it.to_tile_map().unwrap());
+        let (Aabb { min, max }, tile) = (dungeon.bounds_of(dungeon.area()), dungeon.tile_size());
+        for _ in 0..100 {
+            let from = Vec2::new(rng.random_range(min.x..max.x), rng.random_range(min.y..max.y));
+            let motion =
+                Vec2::new(rng.random_range(-tile.x..tile.x), rng.random_range(-tile.y..tile.y));
+            let [own, other] = [(&maps[0], from, motion), (&maps[1], mirror(from), mirror(motion))]
+                .map(|(map, from, motion)| {
+                    Obstacles::new(map, &world, Mask::ALL)
+                        .ray(from, motion)
+                        .map_or(2.0, |it| it.time)
+                });
+            assert!((own - other).abs() < 0.01, "{dungeon:?} {from:?} {motion:?}");
+            hits += usize::from(own > 0.0 && own <= 1.0);
+        }
+    }
+    assert!(hits > 200);
+}

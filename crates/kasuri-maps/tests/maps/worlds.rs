@@ -264,3 +264,19 @@ fn a_space_gets_a_dungeons_walls_and_triggers() {
             && !row(space.walls(), 8.0).contains('#')
     );
 }
+
+#[test]
+fn a_reader_is_asked_for_all_missing_levels_in_one_try() {
+    let maps = ["a", "b", "c"].map(|name| format!(r#"{{"fileName":"{name}.tmx","x":0,"y":0}}"#));
+    let (world, asked) = (
+        format!(r#"{{"type":"world","maps":[{}]}}"#, maps.join(",")),
+        std::sync::Mutex::new(Vec::new()),
+    );
+    let read = |path: &std::path::Path| {
+        asked.lock().unwrap().push(path.display().to_string());
+        Err(std::io::ErrorKind::NotFound.into())
+    };
+    let error = Loader::new().reader(read).load_bytes(world, "all.world").unwrap_err();
+    assert!(error.to_string().contains("a.tmx"), "{error}");
+    assert_eq!(*asked.lock().unwrap(), ["a.tmx", "b.tmx", "c.tmx"]);
+}

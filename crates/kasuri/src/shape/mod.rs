@@ -12,6 +12,7 @@ mod shape_ref;
 mod slab;
 #[cfg(feature = "serde")]
 mod stored;
+mod stretch;
 pub(crate) mod validate;
 
 pub(crate) use bounding_circle::BOUNDING_MARGINS;

@@ -117,3 +117,54 @@ fn vectors_and_boxes_do_a_games_plain_arithmetic() {
     let both = Aabb::new([0.0, 1.0], [2.0, 3.0]).union(Aabb::new([-1.0, 2.0], [1.0, 7.0]));
     assert_eq!((both.min, both.size()), (Vec2::new(-1.0, 1.0), Vec2::new(3.0, 6.0)));
 }
+
+#[test]
+fn a_stretched_shape_holds_the_images_of_its_points() {
+    use kasuri::{Point, distance, overlaps};
+    let (mut rng, mut inside) = (seeded(24), 0);
+    for round in 0..3000 {
+        let shape = random::shape(&mut rng, round % random::ALL_KINDS, 10.0);
+        let [x, y] = [(); 2].map(|()| random::point_within(&mut rng, 2.0));
+        let axes = match round / random::ALL_KINDS % 4 {
+            0 => [x, Vec2::new(x.y, -x.x)],
+            1 => [Vec2::new(x.x, 0.0), Vec2::new(0.0, y.y)],
+            2 => [Vec2::new(0.0, x.y), Vec2::new(y.x, 0.0)],
+            _ => [x, y],
+        };
+        let Ok(stretched) = shape.stretched(axes[0], axes[1]) else {
+            assert!(
+                matches!(shape, Shape::Beam(_)) && axes[1] != Vec2::new(x.y, -x.x),
+                "{shape:?}"
+            );
+            continue;
+        };
+        let area = (axes[0].x * axes[1].y - axes[0].y * axes[1].x).abs();
+        for _ in 0..30 {
+            let point = random::point_within(&mut rng, 12.0);
+            let image = Point::new(axes[0] * point.x + axes[1] * point.y);
+            let gaps = [distance(&shape, Point::new(point)), distance(&stretched, image)]
+                .map(|it| it.distance);
+            assert!(gaps[0] > 0.0 || gaps[1] < 0.15, "{shape:?} {axes:?} {point:?}");
+            assert!(
+                gaps[0] * area < 0.01 || !overlaps(&stretched, image),
+                "{shape:?} {axes:?} {point:?}"
+            );
+            inside += usize::from(gaps[0] == 0.0);
+        }
+    }
+    assert!(inside > 3000);
+}
+
+#[test]
+fn a_stretch_keeps_the_kind_where_it_can_and_refuses_bad_numbers() {
+    let ball = Shape::from(Circle::new([1.0, 2.0], 3.0));
+    assert_eq!(ball.stretched([0.0, 2.0], [2.0, 0.0]), Ok(Circle::new([4.0, 2.0], 6.0).into()));
+    assert!(matches!(ball.stretched([1.0, 0.0], [0.0, 2.0]), Ok(Shape::Ellipse(_))));
+    let mut rng = seeded(25);
+    for shape in (0..random::ALL_KINDS).map(|kind| random::shape(&mut rng, kind, 10.0)) {
+        assert!(shape.stretched([0.0; 2], [0.0; 2]).is_ok(), "{shape:?}");
+        for bad in [f32::NAN, f32::INFINITY, 1e30] {
+            assert!(shape.stretched([bad, 0.0], [0.0, bad]).is_err(), "{shape:?}");
+        }
+    }
+}
