@@ -5,7 +5,7 @@ use bevy_math::primitives::{
     Capsule2d, Circle, CircularSector, ConvexPolygon, Ellipse, Polygon, Polyline2d, Rectangle,
     RegularPolygon, Rhombus, Segment2d, Triangle2d,
 };
-use bevy_math::{Isometry2d, Vec2};
+use bevy_math::{Isometry2d, Rect, Vec2};
 use bevy_reflect::prelude::*;
 use bevy_transform::components::Transform;
 use kasuri_game::{self as kasuri, Error, Pose, Rotation, Shape};
@@ -27,6 +27,8 @@ pub enum Collider {
     Circle(Circle),
     /// A rectangle.
     Rectangle(Rectangle),
+    /// A rectangle that need not be centred, as for a hero whose origin is at its feet.
+    Rect(Rect),
     /// An upright capsule.
     Capsule(Capsule2d),
     /// An ellipse.
@@ -72,7 +74,7 @@ macro_rules! convert_to_collider {
 }
 
 convert_to_collider! {
-    Circle(Circle), Rectangle(Rectangle), Capsule(Capsule2d), Ellipse(Ellipse), Sector(CircularSector), Segment(Segment2d),
+    Circle(Circle), Rectangle(Rectangle), Rect(Rect), Capsule(Capsule2d), Ellipse(Ellipse), Sector(CircularSector), Segment(Segment2d),
     Polyline(Polyline2d), Triangle(Triangle2d), Rhombus(Rhombus), RegularPolygon(RegularPolygon), Polygon(Polygon)
 }
 
@@ -113,6 +115,7 @@ impl Collider {
         let shape = match self {
             Self::Circle(it) => kasuri::Circle::new(origin, it.radius).into(),
             Self::Rectangle(it) => kasuri::Aabb::from_center(origin, it.half_size).into(),
+            Self::Rect(it) => kasuri::Aabb::new(it.min, it.max).into(),
             Self::Capsule(it) => {
                 kasuri::Capsule::new([0.0, -it.half_length], [0.0, it.half_length], it.radius)
                     .into()

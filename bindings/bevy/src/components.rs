@@ -146,6 +146,7 @@ impl Sensor {
 
 /// The layer of a body, a [`BulletPool`](crate::BulletPool) or a [`Crowd`](crate::Crowd), and the layers that it meets. Two of
 /// them meet only if **each** one's mask contains the other's layer. The default is layer 0, which meets all layers.
+/// A sensor under a body has that body's layers by default.
 #[derive(Component, Reflect, Clone, Copy, Debug, PartialEq, Eq)]
 #[reflect(Component, Clone, Debug, Default, PartialEq)]
 pub struct CollisionLayers {
@@ -157,14 +158,20 @@ pub struct CollisionLayers {
 
 impl Default for CollisionLayers {
     fn default() -> Self {
-        Self::new(Layer::default(), Mask::ALL)
+        Self::DEFAULT
     }
 }
 
 impl CollisionLayers {
+    pub(crate) const DEFAULT: Self = Self { layer: 0, mask: u32::MAX };
+
     /// A layer, and the layers that it meets, such as `WORLD | ENEMIES` or `!HERO`.
     pub fn new(layer: Layer, mask: impl Into<Mask>) -> Self {
         Self { layer: layer.number(), mask: mask.into().to_bits() }
+    }
+
+    pub(crate) fn meet(self, other: Self) -> bool {
+        self.mask.unbounded_shr(other.layer) & other.mask.unbounded_shr(self.layer) & 1 == 1
     }
 
     pub(crate) fn parts(self) -> Result<(Layer, Mask), Error> {

@@ -59,13 +59,19 @@ pub struct Crushed {
     pub against: Obstacle,
 }
 
+/// Runs an event's observers and their commands. So a coin that one has despawned is not collected again.
+fn trigger<E: for<'a> Event<Trigger<'a> = EntityTrigger>>(world: &mut World, event: E) {
+    world.trigger(event);
+    world.flush();
+}
+
 /// Writes events as messages, and runs their observers.
 pub(crate) fn report<E>(world: &mut World, events: &mut Vec<E>)
 where
     E: Message + EntityEvent + Copy + for<'a> Event<Trigger<'a> = EntityTrigger>,
 {
     world.write_message_batch(events.iter().copied());
-    events.drain(..).for_each(|event| world.trigger(event));
+    events.drain(..).for_each(|event| trigger(world, event));
 }
 
 /// The lists that each step reuses.
@@ -138,8 +144,8 @@ fn report_pairs<E>(
 {
     world.write_message_batch(pairs.iter().map(|&[a, b]| event(a, b)));
     for [a, b] in pairs.drain(..) {
-        world.trigger(event(a, b));
-        world.trigger(event(b, a));
+        trigger(world, event(a, b));
+        trigger(world, event(b, a));
     }
 }
 
@@ -152,5 +158,4 @@ pub(crate) fn step(world: &mut World, mut reports: Local<Reports>) {
     report(world, &mut reports.wall_ended);
     report(world, &mut reports.wall_began);
     report(world, &mut reports.crushed);
-    world.flush();
 }

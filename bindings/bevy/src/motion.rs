@@ -116,7 +116,7 @@ impl MoveAndSlide<'_, '_> {
         self.change(entity, |space, _| {
             parts.iter().try_for_each(|&part| space.teleport(part, position))
         })?;
-        self.space.displaced.push(entity);
+        self.space.displaced.push((entity, true));
         Ok(())
     }
 }

@@ -3,6 +3,7 @@
 use bevy_app::{App, FixedUpdate, Plugin};
 use bevy_ecs::prelude::*;
 use bevy_ecs::schedule::{InternedScheduleLabel, ScheduleLabel};
+use bevy_time::Time;
 
 use crate::prelude::*;
 use crate::{bullets, crowd, events, sync};
@@ -50,7 +51,11 @@ impl Plugin for KasuriPlugin {
         register!(app.add_message: CollisionStart, CollisionEnd, WallCollisionStart, WallCollisionEnd, Crushed);
         register!(app.add_message: BulletHit, BulletGraze, BulletWallHit, BulletExpired);
         sync::add_observers(app);
-        let step = (events::step, crowd::step_crowds, bullets::step_pools).chain();
+        // A pause must not use up what is counted in steps, such as a bullet's harmless frames.
+        let is_running = |time: Res<Time>| !time.delta().is_zero();
+        let step =
+            (events::step, (crowd::step_crowds, bullets::step_pools).chain().run_if(is_running))
+                .chain();
         app.configure_sets(
             self.schedule,
             (KasuriSystems::Sync, KasuriSystems::Move, KasuriSystems::Step).chain(),

@@ -41,6 +41,22 @@ pub(crate) enum Follow {
     Offset,
 }
 
+/// Why a body is new to the others.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum Arrival {
+    Spawned,
+    Enabled,
+}
+
+/// Whether a space has been synced. If not, it may differ from the entities in any way.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum Freshness {
+    Synced,
+    New,
+    /// It is a copy. It ignores spawns and despawns until the next sync, as they are part of the rollback.
+    Restored,
+}
+
 /// The records, by the index of their entities.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Records(Vec<Option<Record>>);
@@ -88,12 +104,11 @@ pub struct CollisionSpace {
     /// The entities to read again at once, and at the next sync.
     pub(crate) noticed: Vec<Entity>,
     pub(crate) dirty: Vec<Entity>,
-    /// The solids and sensors that may not be where their `Transform` says.
-    pub(crate) displaced: Vec<Entity>,
-    /// The new bodies since the last sync. A solid among them is still being set up, so it pushes nothing as it moves.
-    pub(crate) recent: Vec<Entity>,
-    /// Whether this is a copy, which may not match the entities in any way.
-    pub(crate) is_restored: bool,
+    /// The bodies that may not be where their `Transform` says, and whether they were teleported.
+    pub(crate) displaced: Vec<(Entity, bool)>,
+    /// The bodies that are still being set up, until the next sync.
+    pub(crate) recent: EntityHashMap<Arrival>,
+    pub(crate) freshness: Freshness,
     /// For each two bodies that touch, the lower entity first, the number of pairs of their colliders.
     pub(crate) touching: HashMap<[Entity; 2], u32>,
     /// Those pairs in both orders, sorted.
@@ -119,8 +134,8 @@ impl CollisionSpace {
             noticed: Vec::new(),
             dirty: Vec::new(),
             displaced: Vec::new(),
-            recent: Vec::new(),
-            is_restored: true,
+            recent: EntityHashMap::default(),
+            freshness: Freshness::New,
             touching: HashMap::new(),
             neighbours: OnceLock::new(),
             #[cfg(feature = "maps")]
@@ -226,7 +241,7 @@ impl Clone for CollisionSpace {
         self.touching.clone_from(&source.touching);
         #[cfg(feature = "maps")]
         self.levels.clone_from(&source.levels);
-        (self.is_restored, self.neighbours) = (true, OnceLock::new());
+        (self.freshness, self.neighbours) = (Freshness::Restored, OnceLock::new());
     }
 }
 
@@ -241,11 +256,12 @@ impl MapEntities for CollisionSpace {
             self.discard(earlier);
         }
         self.owners = self.owners.drain().map(|(part, body)| (map(part), map(body))).collect();
-        self.displaced.iter_mut().chain(&mut self.recent).for_each(|entity| *entity = map(*entity));
+        self.displaced.iter_mut().for_each(|it| it.0 = map(it.0));
+        self.recent = self.recent.drain().map(|(entity, why)| (map(entity), why)).collect();
         let pairs = self.touching.drain().map(|(pair, count)| (pair.map(&mut map), count));
         self.touching = pairs.map(|([a, b], count)| ([a.min(b), a.max(b)], count)).collect();
         #[cfg(feature = "maps")]
         self.levels.map_entities(&mut map);
-        (self.is_restored, self.neighbours) = (true, OnceLock::new());
+        (self.freshness, self.neighbours) = (Freshness::Restored, OnceLock::new());
     }
 }

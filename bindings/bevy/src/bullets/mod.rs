@@ -58,14 +58,13 @@ impl MapEntities for Piercing {
     }
 }
 
-/// Makes a body report the bullets that pass near it, if they could hit it.
+/// Makes a body report the bullets that pass near it, if they could hit it. A bullet counts once for each body, or as its pool's
+/// [`set_graze_rule`](Pool::set_graze_rule) says.
 #[derive(Component, Reflect, Clone, Copy, Debug, Default, PartialEq)]
 #[reflect(Component, Clone, Debug, Default, PartialEq)]
 pub struct Graze {
     /// How near they must come, from the body's outline.
     pub margin: f32,
-    /// A bullet counts once for each player, or as the pool's [`set_graze_rule`](Pool::set_graze_rule) says.
-    pub player: u32,
 }
 
 /// A bullet has hit an actor, a sensor or an agent.

@@ -88,7 +88,7 @@ impl Scratch {
             .filter_map(|&it| shooter.space.space().shape(it))
         {
             scan(&shape, graze.margin, pool.swept(), &mut self.scanned);
-            pool.count_grazes(graze.player, &mut self.scanned);
+            pool.count_grazes(parts[0].index() as u32, &mut self.scanned);
             self.reports.grazes.extend(self.scanned.grazes.iter().filter_map(|&bullet| {
                 Some(BulletGraze {
                     entity,
@@ -250,5 +250,4 @@ pub(crate) fn step_pools(world: &mut World, mut reports: Local<Reports>) {
     report(world, &mut reports.hits);
     report(world, &mut reports.wall_hits);
     report(world, &mut reports.expired);
-    world.flush();
 }

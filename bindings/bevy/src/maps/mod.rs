@@ -9,7 +9,7 @@ use bevy_camera::visibility::Visibility;
 use bevy_derive::Deref;
 use bevy_ecs::prelude::*;
 use bevy_ecs::schedule::InternedScheduleLabel;
-use bevy_math::Vec2;
+use bevy_math::{Vec2, Vec3};
 use bevy_reflect::prelude::*;
 use bevy_transform::components::Transform;
 use bevy_transform::helper::TransformHelper;
@@ -143,14 +143,15 @@ fn place_levels(
             LevelAnchor::TopLeft => Vec2::ZERO,
             LevelAnchor::BottomLeft => Vec2::new(0.0, -map.bounds_of(map.area()).min.y),
         };
-        let wanted = (handle.id(), transform.translation().truncate() + corner);
+        let is_plain =
+            [Vec3::X, Vec3::Y].iter().all(|&it| transform.affine().transform_vector3(it) == it);
+        let offset = transform.translation().truncate() + corner;
+        let wanted = (handle.id(), is_plain.then_some(offset));
         if space.levels.levels.get(&entity).is_none_or(|placed| placed.0 != wanted) {
             space.remove_walls(entity);
-            let [x, y] = [bevy_math::Vec3::X, bevy_math::Vec3::Y]
-                .map(|axis| transform.affine().transform_vector3(axis) == axis);
-            let placed = match x && y {
-                true => space.add_walls(map, wanted.1).map_err(|error| error.to_string()),
-                false => Err("it is turned or scaled; zoom the camera instead".to_owned()),
+            let placed = match wanted.1 {
+                Some(offset) => space.add_walls(map, offset).map_err(|error| error.to_string()),
+                None => Err("it is turned or scaled; zoom the camera instead".to_owned()),
             };
             let id = placed
                 .inspect_err(|error| log::error!("level {entity} has no walls: {error}"))

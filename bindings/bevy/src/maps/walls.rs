@@ -13,8 +13,8 @@ use crate::CollisionSpace;
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Placed {
     placements: Placements,
-    /// Each level's map and offset. It has no id if placing it has failed.
-    pub(super) levels: EntityHashMap<((AssetId<LevelMap>, Vec2), Option<PlacementId>)>,
+    /// Each level's map, its offset unless it is turned or scaled, and its id unless placing it has failed.
+    pub(super) levels: EntityHashMap<((AssetId<LevelMap>, Option<Vec2>), Option<PlacementId>)>,
     /// Whether the walls were blank before the first level, which has then set their tile size and their outside.
     is_adopted: bool,
 }

@@ -9,7 +9,7 @@ use smallvec::SmallVec;
 use super::form::{Form, Kind};
 use crate::CollisionSpace;
 use crate::placement::Placement;
-use crate::space::{Follow, Record};
+use crate::space::{Arrival, Follow, Record};
 
 impl Record {
     /// Takes a new pose. Returns whether it has a move left to make, in its turn.
@@ -28,7 +28,7 @@ impl Record {
 }
 
 impl CollisionSpace {
-    /// Makes, changes or removes the body of an entity. Without a list for `moves`, a body that exists keeps its pose.
+    /// Makes, changes or removes the body of an entity. Without a list for `moves`, only a recent body changes its pose.
     pub(super) fn update(
         &mut self,
         entity: Entity,
@@ -76,10 +76,16 @@ impl CollisionSpace {
         let Some(record) = self.records.get_mut(entity).filter(is_kept) else {
             return self.insert(entity, form, seen, host);
         };
-        if let Some(moves) = moves
+        if form.is_enabled && !record.form.is_enabled {
+            self.recent.insert(entity, Arrival::Enabled);
+        }
+        if (moves.is_some() || self.recent.contains_key(&entity))
             && record.see(&mut self.space, seen)?
         {
-            moves.push(entity);
+            match moves {
+                Some(moves) => moves.push(entity),
+                None => record.arrive(&mut self.space, false)?,
+            }
         }
         record.seen.stretch = seen.stretch;
         if *record.form != form {
@@ -107,7 +113,7 @@ impl CollisionSpace {
             form,
         });
         self.discard(earlier);
-        self.recent.push(entity);
+        self.recent.insert(entity, Arrival::Spawned);
         self.reshape(entity, None, host)
     }
 

@@ -26,7 +26,7 @@ use read::Nodes;
 pub(crate) use write::write_transforms;
 
 use crate::placement::Placement;
-use crate::space::Follow;
+use crate::space::{Follow, Freshness};
 use crate::{
     Actor, Collider, ColliderDisabled, CollisionLayers, CollisionSpace, Platformer, Sensor, Solid,
 };
@@ -46,15 +46,16 @@ pub(crate) fn add_observers(app: &mut App) {
         mut commands: Commands,
     ) {
         let entity = event.event_target();
-        if let Some(mut space) =
-            space.filter(|it| relevant.contains(entity) && it.noticed.last() != Some(&entity))
-        {
+        let Some(mut space) = space.filter(|it| it.freshness != Freshness::Restored) else {
+            return;
+        };
+        if relevant.contains(entity) && space.noticed.last() != Some(&entity) {
             space.noticed.push(entity);
             commands.queue(|world: &mut World| _ = world.run_system_cached(flush));
         }
     }
     // Any part of an app has parents, so a new one is left to change detection.
-    app.add_observer(notice::<Insert, (Settings, Disabled)>);
+    app.add_observer(notice::<Insert, (Settings, Disabled, Transform)>);
     app.add_observer(notice::<Remove, (Settings, Disabled, ChildOf)>);
 }
 
@@ -116,7 +117,7 @@ fn read_changes(
 ) -> bool {
     let space = &mut **space;
     space.dirty.append(&mut space.noticed);
-    if std::mem::take(&mut space.is_restored) {
+    if std::mem::replace(&mut space.freshness, Freshness::Synced) != Freshness::Synced {
         space
             .dirty
             .extend(space.records.iter().map(|it| it.entity).chain(space.failures.keys().copied()));

@@ -4,7 +4,7 @@ use bevy_ecs::entity::Entity;
 use kasuri_game::{Error, Handle, Role, Space, Vec2};
 
 use crate::CollisionSpace;
-use crate::space::{Follow, Record};
+use crate::space::{Arrival, Follow, Record};
 
 #[derive(Default)]
 pub(super) struct Moves {
@@ -17,7 +17,7 @@ pub(super) struct Moves {
 
 impl Record {
     /// Goes to the position that it has seen.
-    fn arrive(&mut self, space: &mut Space, is_swept: bool) -> Result<(), Error> {
+    pub(super) fn arrive(&mut self, space: &mut Space, is_swept: bool) -> Result<(), Error> {
         let goal = self.seen.pose.position;
         self.position = goal;
         if is_swept && self.form.role() == Role::Solid {
@@ -55,10 +55,13 @@ impl Moves {
 
     /// Returns whether there are transforms to write back.
     pub(super) fn make(&mut self, space: &mut CollisionSpace) -> bool {
-        space.recent.sort_unstable();
         self.entities.retain(|&entity| {
+            // A projectile may make its first move before its first sync.
             let is_new = |it: &Record| {
-                it.form.role() == Role::Solid && space.recent.binary_search(&entity).is_ok()
+                space
+                    .recent
+                    .get(&entity)
+                    .is_some_and(|&why| why == Arrival::Enabled || it.form.role() == Role::Solid)
             };
             let is_swept = |it: &&Record| it.follow == Follow::Sweep && !is_new(it);
             let swept = space.records.get(entity).filter(is_swept);
@@ -71,7 +74,7 @@ impl Moves {
         let solids = self.sweeps.partition_point(|it| it.0 == Role::Solid);
         for (.., entity) in self.sweeps.drain(..solids) {
             space.arrive(entity, true);
-            space.displaced.push(entity);
+            space.displaced.push((entity, false));
         }
         if space.space.teleport_all(&self.sensors, &self.positions).is_err() {
             self.entities.extend(self.sensors.iter().filter_map(|&sensor| space.entity(sensor)));

@@ -67,6 +67,10 @@ pub(super) struct Context {
     host: Option<(Entity, Placement)>,
     /// Whether the owner is switched off. The sensors under it are then off too.
     is_under_disabled: bool,
+    /// The owner's layers, which a sensor under it takes by default.
+    layers: CollisionLayers,
+    /// The layers of the nearest actor above it.
+    actor_layers: Option<CollisionLayers>,
     depth: usize,
 }
 
@@ -76,6 +80,8 @@ impl Context {
         owner: None,
         host: None,
         is_under_disabled: false,
+        layers: CollisionLayers::DEFAULT,
+        actor_layers: None,
         depth: 0,
     };
 
@@ -95,7 +101,13 @@ impl Context {
         };
         let owner = if is_body { Some(node.entity) } else { self.owner };
         let is_under_disabled = if is_body { !self.is_on(node) } else { self.is_under_disabled };
-        Self { world, owner, host, is_under_disabled, depth: self.depth + 1 }
+        let layers = if is_body { self.layers_of(node) } else { self.layers };
+        let actor_layers = node.actor.map(|_| layers).or(self.actor_layers);
+        Self { world, owner, host, is_under_disabled, layers, actor_layers, depth: self.depth + 1 }
+    }
+
+    fn layers_of(&self, node: &NodeItem) -> CollisionLayers {
+        node.layers.copied().or(node.sensor.map(|_| self.layers)).unwrap_or_default()
     }
 
     fn is_on(&self, node: &NodeItem) -> bool {
@@ -211,7 +223,14 @@ impl Nodes<'_, '_> {
                 "only one; give each hit box a Sensor",
             ));
         }
-        let (layers, host) = (node.layers.copied().unwrap_or_default(), attachment.map(|it| it.0));
+        let (layers, host) = (context.layers_of(node), attachment.map(|it| it.0));
+        // It would block and push the actor that it follows.
+        if node.solid.is_some() && context.actor_layers.is_some_and(|it| it.meet(layers)) {
+            return Err(Error::unsuitable(
+                "a solid under an actor",
+                "on layers that do not meet that actor",
+            ));
+        }
         Ok((Form { kind, layers, is_enabled: context.is_on(node), host, colliders }, placement))
     }
 

@@ -22,18 +22,17 @@ fn write(
 ) {
     let (space, nodes) = (&mut **space, entities.p0());
     let mut displaced = std::mem::take(&mut space.displaced);
-    for entity in actors.iter().chain(displaced.drain(..)) {
+    for (entity, is_teleported) in displaced.drain(..).chain(actors.iter().map(|it| (it, false))) {
         let Some(record) = space.records.get(entity) else { continue };
-        let Some(position) =
-            space.space.position(record.parts[0]).filter(|&it| it != record.position)
-        else {
+        let position = space.space.position(record.parts[0]);
+        let Some(position) = position.filter(|&it| is_teleported || it != record.position) else {
             continue;
         };
         let (parent, local) = nodes.parent_and_local(entity);
         let frame = nodes.context(parent, space).world;
         let translation = parent.map_or(position.to(), |_| frame.to_local(position.to()));
-        // If the game has set the translation meanwhile, that wins at the next sync.
-        if frame.then(&local).pose.position == record.seen.pose.position
+        // If the game has set the translation meanwhile, that wins over a move at the next sync.
+        if (is_teleported || frame.then(&local).pose.position == record.seen.pose.position)
             && translation.is_finite()
             && let Some(record) = space.records.get_mut(entity)
         {

@@ -137,7 +137,8 @@ fn layers_must_agree_on_both_sides() {
 #[test]
 fn bad_components_give_their_cause_until_they_are_mended() {
     let notch = Polygon::new([vec2(0.0, 0.0), vec2(8.0, 4.0), vec2(0.0, 8.0), vec2(3.0, 4.0)]);
-    let spoilers: [(&dyn Fn(&mut EntityWorldMut), &str); 8] = [
+    type Spoiler<'a> = &'a dyn Fn(&mut EntityWorldMut);
+    let spoilers: [(Spoiler, &str); 8] = [
         (&|it| _ = it.insert(Collider::new(notch.clone())), "convex"),
         (&|it| _ = it.insert(ball(-1.0)), "radius"),
         (

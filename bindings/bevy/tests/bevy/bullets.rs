@@ -80,7 +80,7 @@ fn a_piercing_bullet_hits_each_body_and_agent_once() {
 #[test]
 fn a_graze_counts_once_and_a_miss_expires() {
     let mut game = Game::new();
-    let hero = game.spawn((actor(200.0, 0.0), Graze { margin: 9.0, player: 0 }));
+    let heroes = [200.0, 300.0].map(|x| game.spawn((actor(x, 0.0), Graze { margin: 9.0 })));
     game.spawn((
         shot(10.0),
         BulletSettings { bounds: Some(Rect::new(0.0, 0.0, 500.0, 99.0)), ..default() },
@@ -91,5 +91,17 @@ fn a_graze_counts_once_and_a_miss_expires() {
         grazes.extend(game.take::<BulletGraze>().iter().map(|it| (it.entity, it.user)));
         expired.extend(game.take::<BulletExpired>().iter().map(|it| it.position.x));
     }
-    assert_eq!((grazes, expired), (vec![(hero, 7)], vec![600.0]));
+    assert_eq!((grazes, expired), (heroes.map(|it| (it, 7)).to_vec(), vec![600.0]));
+}
+
+#[test]
+fn a_pause_uses_up_no_harmless_frames() {
+    let mut game = Game::with(KasuriPlugin::new(Update));
+    let (hero, mut pool) = (game.spawn(actor(0.0, 0.0)), BulletPool::default());
+    pool.spawn(Bullet::new([0.0, 0.0], 1.0).harmless_frames(3).user(0)).unwrap();
+    game.spawn(pool);
+    game.world_mut().resource_mut::<Time<Virtual>>().pause();
+    assert!((0..9).all(|_| targets(&mut game).is_empty()));
+    game.world_mut().resource_mut::<Time<Virtual>>().unpause();
+    assert_eq!((0..9).flat_map(|_| targets(&mut game)).collect::<Vec<_>>(), [hero]);
 }

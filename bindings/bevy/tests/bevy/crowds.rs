@@ -49,3 +49,20 @@ fn a_solid_blocks_only_a_crowd_that_meets_it() {
         [0, 20]
     );
 }
+
+#[test]
+fn a_chase_does_not_depend_on_the_steps_in_a_frame() {
+    let [one, four] = [1, 4].map(|steps| {
+        let mut game = Game::new();
+        let marker = game.spawn(at(0.0, 0.0));
+        let crowd = game.spawn((slimes(), Chase::new(marker, 600.0)));
+        let wander = move |mut transforms: Query<&mut Transform>| {
+            transforms.get_mut(marker).unwrap().translation.y += 5.0
+        };
+        game.add_systems(FixedPreUpdate, wander)
+            .insert_resource(bevy::time::TimeUpdateStrategy::FixedTimesteps(steps));
+        (0..40 / steps).for_each(|_| game.update());
+        game.get::<Crowd>(crowd).y().to_vec()
+    });
+    assert_eq!(one, four);
+}

@@ -73,3 +73,19 @@ fn the_plugin_runs_in_any_schedule() {
     let (coin, hero) = (game.spawn(sensor(0.0, 0.0)), game.spawn(actor(0.0, 0.0)));
     assert_eq!(game.step().0, [[hero, coin]]);
 }
+
+#[test]
+fn a_coin_that_two_heroes_touch_is_collected_once() {
+    let mut game = Game::new();
+    let coin = game.spawn(sensor(0.0, 0.0));
+    [-7.0, 7.0].into_iter().for_each(|x| _ = game.spawn(actor(x, 0.0)));
+    game.init_resource::<Seen>();
+    game.entity(coin).observe(
+        |start: On<CollisionStart>, mut seen: ResMut<Seen>, mut commands: Commands| {
+            seen.0.push([start.entity, start.other]);
+            commands.entity(start.entity).despawn();
+        },
+    );
+    game.update();
+    assert_eq!(game.world().resource::<Seen>().0.len(), 1);
+}

@@ -224,3 +224,18 @@ fn any_edits_of_a_hierarchy_equal_a_loop_over_global_transforms() {
         );
     }
 }
+
+#[test]
+fn a_hit_box_has_the_layers_of_its_host_and_a_shield_must_not_meet_it() {
+    let (mut game, heroes) = (Game::new(), Layer::new::<1>());
+    let layers = CollisionLayers::new(heroes, !heroes);
+    let hero = game.spawn((actor(0.0, 0.0), layers, children![sensor(20.0, 0.0)]));
+    game.spawn((actor(20.0, 0.0), layers));
+    let shield = game.spawn((Solid::default(), ball(4.0), ChildOf(hero)));
+    assert_eq!(game.step(), (vec![], vec![]));
+    assert!(game.space().handle(shield).unwrap_err().to_string().contains("layers"));
+    game.entity(shield).insert(layers);
+    assert!(
+        game.space().handle(shield).is_ok() && game.slide(hero, 0.0, 0.0).position == Vec2::ZERO
+    );
+}

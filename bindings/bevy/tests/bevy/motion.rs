@@ -119,3 +119,56 @@ fn a_dry_run_and_a_test_for_room_change_nothing() {
     );
     assert_eq!(game.space().position(hero), Some(vec2(8.0, 8.0)));
 }
+
+#[test]
+fn a_transform_that_is_inserted_after_the_spawn_counts_at_once() {
+    let mut game = Game::new();
+    game.spawn(sensor(3.0, 0.0));
+    let hero = game.spawn((Actor::default(), ball(4.0)));
+    game.entity(hero).insert(at(100.0, 0.0));
+    assert_eq!(game.slide(hero, 9.0, 0.0).position.x, 109.0);
+    assert_eq!(game.step().0, Vec::<[Entity; 2]>::new());
+}
+
+#[test]
+fn a_pooled_body_meets_nothing_on_the_way_to_its_new_place() {
+    let mut game = Game::new();
+    let bystander = game.spawn(actor(50.0, 0.0));
+    let pooled = [
+        game.spawn((block(9.0, 9.0), at(100.0, 0.0), ColliderDisabled)),
+        game.spawn((Sensor::SWEPT, ball(1.0), at(100.0, 0.0), ColliderDisabled)),
+    ];
+    game.update();
+    for (body, x) in pooled.into_iter().zip([0.0, 20.0]) {
+        game.entity(body).remove::<ColliderDisabled>();
+        game.put(body, x, 0.0);
+    }
+    assert_eq!((game.step().0, game.translation(bystander)), (vec![], [50.0, 0.0]));
+}
+
+#[test]
+fn a_teleport_wins_over_an_earlier_transform() {
+    let mut game = Game::new();
+    let hero = game.spawn(actor(0.0, 0.0));
+    game.update();
+    for to in [vec2(500.0, 500.0); 2] {
+        game.get::<Transform>(hero).translation.y += 1.0;
+        game.with_mover(move |mover| mover.teleport(hero, to)).unwrap();
+        game.update();
+        assert_eq!((game.translation(hero), game.space().position(hero)), (to.into(), Some(to)));
+    }
+}
+
+#[test]
+fn a_hero_with_its_origin_at_its_feet_stands_up_where_there_is_room() {
+    let (mut game, tall) = (Game::new(), Rect::new(-4.0, 0.0, 4.0, 20.0));
+    game.set_walls([[0, -1], [1, -1], [0, 1]]);
+    let hero = game.spawn((
+        Platformer::default(),
+        Collider::new(Rect::new(-4.0, 0.0, 4.0, 9.0)),
+        at(8.0, 0.0),
+    ));
+    assert!(!game.space().has_room_for(hero, tall));
+    game.slide(hero, 16.0, -1.0);
+    assert!(game.space().has_room_for(hero, tall));
+}

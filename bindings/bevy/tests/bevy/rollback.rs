@@ -85,28 +85,34 @@ fn a_restore_drops_lost_entities_and_takes_in_new_ones() {
 
 #[test]
 fn an_entity_that_is_spawned_again_keeps_its_floor_and_its_pairs() {
-    let mut game = Game::new();
-    game.set_walls([[0, -1]]);
-    let spawn = |game: &mut Game| {
-        let hero = game.spawn((Platformer::default(), at(8.0, 5.0)));
-        [
-            hero,
-            game.spawn((block(10.0, 10.0), ChildOf(hero))),
-            game.spawn((sensor(0.0, 0.0), ChildOf(hero))),
-        ]
-    };
-    let (old, coin) = (spawn(&mut game), game.spawn(sensor(8.0, 8.0)));
-    game.slide(old[0], 0.0, -1.0);
-    game.step();
-    let mut saved = game.space().clone();
-    game.entity(old[0]).despawn();
-    game.step();
+    for restores_first in [false, true] {
+        let mut game = Game::new();
+        game.set_walls([[0, -1]]);
+        let spawn = |game: &mut Game| {
+            let hero = game.spawn((Platformer::default(), at(8.0, 5.0)));
+            [
+                hero,
+                game.spawn((block(10.0, 10.0), ChildOf(hero))),
+                game.spawn((sensor(0.0, 0.0), ChildOf(hero))),
+            ]
+        };
+        let (old, coin) = (spawn(&mut game), game.spawn(sensor(8.0, 8.0)));
+        game.slide(old[0], 0.0, -1.0);
+        game.step();
+        let saved = game.space().clone();
+        game.entity(old[0]).despawn();
+        game.step();
 
-    let new = spawn(&mut game);
-    saved.map_entities(&mut old.into_iter().zip(new).collect::<EntityHashMap<_>>());
-    game.insert_resource(saved);
-    assert_eq!(game.step(), (vec![], vec![]));
-    assert!(game.space().is_on_floor(new[0]) && game.space().touching(coin).eq([new[0], new[2]]));
-    game.put(coin, 99.0, 0.0);
-    assert!(game.step().1.contains(&[new[0], coin]));
+        let early = (!restores_first).then(|| spawn(&mut game));
+        game.insert_resource(saved);
+        let new = early.unwrap_or_else(|| spawn(&mut game));
+        let mut ids: EntityHashMap<_> = old.into_iter().zip(new).collect();
+        game.world_mut().resource_mut::<CollisionSpace>().map_entities(&mut ids);
+        assert_eq!(game.step(), (vec![], vec![]));
+        assert!(
+            game.space().is_on_floor(new[0]) && game.space().touching(coin).eq([new[0], new[2]])
+        );
+        game.put(coin, 99.0, 0.0);
+        assert!(game.step().1.contains(&[new[0], coin]));
+    }
 }
