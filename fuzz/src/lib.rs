@@ -2,6 +2,8 @@
 
 pub mod input;
 pub mod maps;
+pub mod room;
+pub mod twins;
 
 use std::fmt::Display;
 

@@ -7,7 +7,8 @@ use kasuri::{
     Aabb, ActiveChunks, Circle, Events, Mask, Mover, Shape, World, cast, contact, distance,
 };
 use kasuri_fuzz::{round_trip, serialized};
-use kasuri_game::{Body, Space, SpaceEvents};
+use kasuri_game::{Agent, Body, Congestion, Crowd, FlowField, Space, SpaceEvents};
+use kasuri_maps::{Dungeon, PlacementId, Placements};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
@@ -59,18 +60,45 @@ fn exercise_pool(pool: &mut Pool<u8>) -> impl std::fmt::Debug + use<> {
     (new, scanned, removed)
 }
 
+fn exercise_crowd(crowd: &mut Crowd<u8>) -> impl std::fmt::Debug + use<> {
+    let (map, mut found) = (ledge(), Vec::new());
+    let new = [(); 2].map(|()| crowd.spawn(Agent::new([0.0, 0.0], 5.0).user(0)));
+    crowd.step(&map, 1.0 / 60.0).unwrap();
+    crowd.overlapping(BALL, &mut found);
+    (new, found, crowd.x().to_vec())
+}
+
+fn exercise_placements(placements: &mut Placements) -> impl std::fmt::Debug + use<> {
+    let mut space = Space::new(ledge());
+    let new =
+        placements.add_to_space(&mut space, &Dungeon::from_bytes("#+.").unwrap(), [16.0, 0.0]);
+    let removed =
+        [1, 2, 3].map(|id| placements.remove_from_space(&mut space, PlacementId::from_bits(id)));
+    (new, removed, serialized(&space))
+}
+
+fn ledge() -> TileMap {
+    let mut map = TileMap::new([16.0; 2]).unwrap();
+    (0..4).for_each(|x| map.set([x, 1], Tile::WALL).unwrap());
+    map
+}
+
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     check(bytes, exercise_world);
     check(bytes, exercise_space);
     check(bytes, exercise_pool);
+    check(bytes, exercise_crowd);
+    check(bytes, exercise_placements);
+    check(bytes, |congestion: &mut Congestion| {
+        let (map, mut field) = (ledge(), FlowField::new(99.0));
+        field.update_around(&map, [[0.0; 2]], congestion).map(|flow| flow.distance([40.0, 40.0]))
+    });
     check(bytes, |ledger: &mut Ledger<u8, u8>| {
         ledger.forget(1);
         [0, 1, 2].map(|id| ledger.counts(id, id, 7))
     });
     check(bytes, |mover: &mut Mover| {
-        let mut map = TileMap::new([16.0; 2]).unwrap();
-        (0..4).for_each(|x| map.set([x, 1], Tile::WALL).unwrap());
-        [[9.0, 30.0], [-50.0, 3.0]].map(|motion| mover.slide(&map, motion))
+        [[9.0, 30.0], [-50.0, 3.0]].map(|motion| mover.slide(&ledge(), motion))
     });
     check(bytes, |map: &mut TileMap| {
         let new = [(); 2].map(|()| map.add_wall(BALL, Tile::WALL));

@@ -193,8 +193,9 @@ impl<T> Crowd<T> {
     }
 }
 
+/// As in any query, a shape may be larger than one that can be stored.
 fn valid(shape: impl Into<Shape>) -> Option<Shape> {
-    Some(shape.into()).filter(|shape| shape.validate().is_ok())
+    Some(shape.into()).filter(|shape| shape.validate().is_ok() || overlaps(shape, shape))
 }
 
 fn hit(agent: AgentId, Impact { time, normal, point, .. }: Impact) -> AgentHit {

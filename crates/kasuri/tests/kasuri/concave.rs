@@ -143,3 +143,29 @@ fn is_deeply_in(a: &Shape, b: &Shape, rng: &mut Pcg64) -> bool {
         corners.iter().all(|corner| overlaps(corner, a) && overlaps(corner, b))
     })
 }
+
+#[test]
+fn a_star_at_the_centre_of_a_circle_leaves_by_the_shortest_way() {
+    let mut rng = seeded(77);
+    for (radius, tips) in [(3.0, 20), (30.0, 3), (30.0, 150), (1000.0, 5), (1e5, 20)] {
+        let (center, turn) = (random::point_within(&mut rng, 1e-3), rng.random_range(0.0..90.0));
+        let corner = |index: i16| {
+            let degrees = turn + 180.0 * f32::from(index) / f32::from(tips);
+            center
+                + Rotation::from_degrees(degrees).direction() * (1.0 - 0.5 * f32::from(index % 2))
+        };
+        let (star, circle) =
+            (Polygon::new((0..2 * tips).map(corner)).unwrap(), Circle::new(Vec2::ZERO, radius));
+        // On the shortest way, the circle ends on two neighbouring tips.
+        let (half, ball) = (std::f64::consts::PI / f64::from(tips), f64::from(radius));
+        let expected = libm::cos(half) + (ball * ball - libm::sin(half).powi(2)).sqrt();
+        let push = contact(circle, &star).unwrap();
+        let tolerance = 2e-5 * radius;
+        assert!(
+            (f64::from(push.depth) - expected).abs() <= f64::from(tolerance + center.length()),
+            "{radius}"
+        );
+        let pushed = star.placed(Pose::at(push.normal * (push.depth + tolerance)));
+        assert!(!overlaps(circle, &pushed), "{radius}");
+    }
+}

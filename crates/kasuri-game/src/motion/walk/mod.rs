@@ -92,6 +92,8 @@ impl<'a, P: Fn(Handle) -> bool + Copy> Walk<'a, P> {
             trail.points.clear();
             trail.points.push(self.start);
         }
+        // A body that is smaller than rounding needs the mover's exact tests.
+        let rounded_box = rounded_box.filter(|_| self.size > self.slack);
         if rounded_box.is_some_and(|body| self.run_on_height_field(body, floor.is_some())) {
             return self.finish(false);
         }

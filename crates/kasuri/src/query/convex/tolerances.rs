@@ -50,3 +50,6 @@ pub(super) const SAME_MINIMUM: f64 = 0.999;
 
 /// A point beside a touch lies this fraction of the way into its piece.
 pub(super) const BESIDE: f64 = 1e-4;
+
+/// Among very many nearly equal pushes, two count as equal within this fraction of the larger shape's extent.
+pub(super) const SAME_PUSH: f64 = 1e-6;

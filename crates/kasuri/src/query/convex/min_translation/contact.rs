@@ -8,7 +8,7 @@ use crate::math::{DVec2, Vec2};
 use crate::query::convex::advancement::Advancement;
 use crate::query::convex::decompose::support;
 use crate::query::convex::max_separation::max_separation;
-use crate::query::convex::tolerances::TOUCH_FRACTIONS;
+use crate::query::convex::tolerances::{SAME_PUSH, TOUCH_FRACTIONS};
 use crate::query::edge_tree::EdgeChain;
 use crate::query::{Contact, axis_preference, positive};
 
@@ -22,6 +22,10 @@ const MAX_EXPEL_WORK: usize = 1024;
 /// expel several of them in each pass.
 const MIN_SAMPLED_VERTICES: usize = 24;
 const SAMPLES_PER_PASS: usize = 8;
+/// After this number of merges, the frontier has more nearly equal minima than it has room for.
+const MAX_MERGES: usize = 16;
+/// The search then takes one sector of directions at a time. This is their number in 45°.
+const SECTORS_PER_OCTANT: u8 = 8;
 
 /// The contact of shapes that overlap by more than a touch.
 pub(in crate::query::convex) fn minimum_translation(
@@ -74,7 +78,41 @@ impl<'a> TranslationSearch<'a> {
             return deepest;
         }
         let floor = deepest.map_or(0.0, |deepest| -deepest.distance);
-        let Some(DVec2 { x, y }) = self.expand_frontier(floor) else { return self.out_of_hulls() };
+        let mut frontier = Frontier::new(self.tolerance);
+        frontier.search_within(floor, self.extent);
+        match self.expand_frontier(&mut frontier, MAX_MERGES) {
+            Some(push) => self.separation_of(push),
+            None => self.search_sectors(&mut frontier, floor),
+        }
+    }
+
+    /// Branch and bound over directions, as for a star at the centre of a circle. Each sector has the whole frontier to itself, and
+    /// is left once it cannot beat the best push so far.
+    #[cold]
+    fn search_sectors(&mut self, frontier: &mut Frontier, floor: f64) -> Separation {
+        let margin = SAME_PUSH * self.fixed.extent().max(self.moving.extent());
+        let mut best = self.out_of_hulls();
+        // The sectors come in the order of the tie-break: from the x axis to the y axis.
+        let side = |index: u8| {
+            let [x, y] = [2 * SECTORS_PER_OCTANT - index, index]
+                .map(|it| f64::from(it.min(SECTORS_PER_OCTANT)));
+            DVec2 { x, y } / DVec2 { x, y }.length()
+        };
+        for index in 0..2 * SECTORS_PER_OCTANT {
+            for [x, y] in [[1.0, 1.0], [1.0, -1.0], [-1.0, 1.0], [-1.0, -1.0]] {
+                let [from, to] =
+                    [index, index + 1].map(side).map(|it| DVec2 { x: it.x * x, y: it.y * y });
+                let sides = if x == y { [from, to] } else { [to, from] };
+                frontier.search_between(sides, floor, -best.distance - margin);
+                best = self
+                    .expand_frontier(frontier, usize::MAX)
+                    .map_or(best, |it| self.separation_of(it));
+            }
+        }
+        best
+    }
+
+    fn separation_of(&self, DVec2 { x, y }: DVec2) -> Separation {
         let clean = |part: f64| if part.abs() <= self.tolerance { 0.0 } else { part };
         let push = DVec2 { x: clean(x), y: clean(y) };
         Separation { distance: -push.length(), normal: push.unit().unwrap_or(DVec2::X) }
@@ -131,14 +169,12 @@ impl<'a> TranslationSearch<'a> {
         })
     }
 
-    fn expand_frontier(&mut self, floor: f64) -> Option<DVec2> {
-        let mut frontier = Frontier::new(self.tolerance);
-        frontier.search_within(floor, self.extent);
+    fn expand_frontier(&mut self, frontier: &mut Frontier, max_merges: usize) -> Option<DVec2> {
         let (mut pass, vertices) = (0, self.fixed.pieces.len().min(self.moving.pieces.len()));
-        loop {
+        while self.work < MAX_WORK && frontier.merges() < max_merges {
             let (translation, steps) = (frontier.nearest()?, frontier.steps());
-            self.expel_samples(pass, &mut frontier);
-            let state = &mut (&mut frontier, self.work);
+            self.expel_samples(pass, frontier);
+            let state = &mut (&mut *frontier, self.work);
             let region = |(frontier, work): &(&mut Frontier, usize)| {
                 frontier.nearest().filter(|_| *work < MAX_WORK).map(|point| [point; 2])
             };
@@ -148,15 +184,14 @@ impl<'a> TranslationSearch<'a> {
                 state.1 += 1 + STEP_WORK * (state.0.steps() - before);
             });
             (self.work, pass) = (state.1 + STEP_WORK + 8 * vertices, pass + 1);
-            if self.work >= MAX_WORK {
-                return None;
-            } else if frontier.steps() == steps {
+            if self.work < MAX_WORK && frontier.steps() == steps {
                 let Some((host, point, sign)) = self.buried(translation) else {
                     return Some(translation);
                 };
-                host.expel_point(point, sign, &mut frontier);
+                host.expel_point(point, sign, frontier);
             }
         }
+        None
     }
 
     /// Expels some of each shape's vertices from the other, and other ones in each pass.

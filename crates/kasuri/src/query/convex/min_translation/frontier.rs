@@ -48,6 +48,8 @@ impl FrontierEdge {
 struct FrontierEdges {
     all: [FrontierEdge; MAX_EDGES],
     len: usize,
+    /// How often it has been full in this search.
+    merges: usize,
 }
 
 impl FrontierEdges {
@@ -82,7 +84,7 @@ impl FrontierEdges {
             index
         });
         self.all.copy_within(index + 2.., index + 1);
-        self.len -= 1;
+        (self.len, self.merges) = (self.len - 1, self.merges + 1);
     }
 
     fn ends_at(&self, point: DVec2) -> bool {
@@ -108,7 +110,11 @@ impl Frontier {
     /// An empty frontier. A point up to `tolerance` inside a region counts as free.
     #[inline]
     pub(crate) fn new(tolerance: f64) -> Self {
-        let buffers = [(); 2].map(|()| FrontierEdges { all: [FrontierEdge::default(); _], len: 0 });
+        let buffers = [(); 2].map(|()| FrontierEdges {
+            all: [FrontierEdge::default(); _],
+            len: 0,
+            merges: 0,
+        });
         Self {
             buffers,
             current: 0,
@@ -130,6 +136,17 @@ impl Frontier {
         self.start(limit, corners.clone().zip(corners.skip(1)).take(8).map(<[DVec2; 2]>::from));
     }
 
+    /// Starts the same search between two unit vectors only, which are less than 90° apart in the direction of positive angles.
+    pub(super) fn search_between(&mut self, sides: [DVec2; 2], floor: f64, limit: f64) {
+        self.acceptable = floor - 2.0 * self.tolerance..=floor + 2.0 * self.tolerance;
+        self.start(limit, [sides.map(|side| side * floor.max(self.tolerance / 8.0))].into_iter());
+    }
+
+    /// How often this search has given up progress for lack of room.
+    pub(super) fn merges(&self) -> usize {
+        self.buffers[0].merges + self.buffers[1].merges
+    }
+
     /// Settles for a point that is further than the nearest by up to this fraction.
     pub(crate) fn relax(&mut self, fraction: f64) {
         let minimum = self.minimum().max(*self.acceptable.start());
@@ -145,6 +162,7 @@ impl Frontier {
     }
 
     fn start(&mut self, limit: f64, segments: impl Iterator<Item = [DVec2; 2]>) {
+        self.buffers.iter_mut().for_each(|list| list.merges = 0);
         let list = &mut self.buffers[self.current];
         (list.len, self.limit) = (0, limit + self.tolerance);
         segments.for_each(|ends| list.push(FrontierEdge::new(ends), self.limit));
