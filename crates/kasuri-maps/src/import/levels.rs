@@ -28,24 +28,26 @@ pub struct LevelInfo {
     pub world: String,
     /// LDtk's depth, for levels that lie above each other. It is 0 in Tiled.
     pub depth: i32,
-    /// The level's minimum corner in its world, in the editor's pixels. The levels of a linear world follow each other with no gap.
+    /// The level's origin in its world, in the editor's pixels. It is its minimum corner, except for an infinite map. The levels of a linear world follow each other with no gap.
     pub position: Vec2,
     /// The level's width and height, in the editor's pixels.
     pub size: Vec2,
     /// The indices of the levels in the same world that touch or overlap this one, at any depth. They are sorted.
     pub neighbours: Vec<usize>,
+    /// From the position to the minimum corner.
+    pub(super) corner: Vec2,
 }
 
 impl LevelInfo {
     pub(super) fn new(name: String, position: Xy, size: Xy) -> Self {
         let ([position, size], (iid, world, neighbours)) =
             ([position, size].map(|it| it.map(|it| it as f32).into()), Default::default());
-        Self { name, iid, world, depth: 0, position, size, neighbours }
+        Self { name, iid, world, depth: 0, position, size, neighbours, corner: Vec2::ZERO }
     }
 
     /// The box that the level takes in its world.
     pub fn bounds(&self) -> Aabb {
-        Aabb::new(self.position, self.position + self.size)
+        Aabb::new(self.position + self.corner, self.position + self.corner + self.size)
     }
 }
 
@@ -68,14 +70,21 @@ impl Catalogue {
         Self { levels, sources, shared }
     }
 
-    /// Finds the neighbours, and the sizes that a Tiled world leaves out.
+    /// Finds the neighbours, and what a Tiled world leaves out: some sizes, and where an infinite map lies.
     pub(crate) fn survey(&mut self, options: &ImportOptions<'_>) -> Result<()> {
-        let (mut cache, mut worlds) =
-            (FileCache::new(options.read), HashMap::<String, (World, Vec<usize>)>::new());
+        let (mut worlds, mut failure) = (HashMap::<String, (World, Vec<usize>)>::new(), None);
         for (index, (level, source)) in self.levels.iter_mut().zip(&self.sources).enumerate() {
-            if let (LevelSource::Tiled(path), true) = (source, level.size.x * level.size.y == 0.0) {
-                level.size =
-                    pixels_of(&tiled_map(path, &mut cache)?).map(|side| side as f32).into();
+            if let LevelSource::Tiled(path) = source {
+                let has_size = level.size.x * level.size.y != 0.0;
+                match tiled_map(path, &mut FileCache::new(options.read)) {
+                    Ok(map) if !has_size || matches!(map.extent, MapSize::Infinite) => {
+                        [level.corner, level.size] =
+                            pixels_of(&map).map(|it| it.map(|it| it as f32).into());
+                    }
+                    Err(error) if !has_size => _ = failure.get_or_insert(error),
+                    // Only the game that loads a damaged map needs to fail.
+                    _ => {}
+                }
             }
             let (world, indices) = worlds.entry(level.world.clone()).or_default();
             world
@@ -83,6 +92,7 @@ impl Catalogue {
                 .map_err(|error| Error::from(error).context(label(level)))?;
             indices.push(index);
         }
+        failure.map_or(Ok(()), Err)?;
         let (mut found, mut count) = (Vec::new(), 0);
         for (index, level) in self.levels.iter_mut().enumerate() {
             let (world, indices) = &worlds[&level.world];
@@ -200,25 +210,39 @@ fn tiled_map(path: &Path, cache: &mut FileCache<'_>) -> Result<Level> {
     cache.parse(path, ReferenceKind::Map, |text| tiled::map(text, path))
 }
 
-/// The size of a map on the screen. An infinite map counts as far as its chunks reach.
-fn pixels_of(level: &Level) -> Xy {
-    let cells = match level.extent {
-        MapSize::Cells(size) | MapSize::Pixels(size) => size.map(f64::from),
+/// The minimum corner and the size of a map on the screen. An infinite map counts as far as its chunks reach.
+fn pixels_of(level: &Level) -> [Xy; 2] {
+    let [first, end] = match level.extent {
+        MapSize::Cells(size) | MapSize::Pixels(size) => [[0.0; 2], size.map(f64::from)],
         MapSize::Infinite => {
-            let ends = level
-                .layers
-                .iter()
-                .flat_map(|layer| &layer.blocks)
-                .filter_map(|block| block.area.last());
-            ends.fold([0.0_f64; 2], |[x, y], last| {
-                [x.max(f64::from(last.x) + 1.0), y.max(f64::from(last.y) + 1.0)]
-            })
+            let areas = level.layers.iter().flat_map(|layer| &layer.blocks).map(|block| block.area);
+            let boxes = areas.filter_map(|area| {
+                let last = area.last()?;
+                Some([
+                    [area.x, area.y].map(f64::from),
+                    [last.x, last.y].map(|it| f64::from(it) + 1.0),
+                ])
+            });
+            let union = |[min, max]: [Xy; 2], [from, to]: [Xy; 2]| {
+                [
+                    [0, 1].map(|axis| min[axis].min(from[axis])),
+                    [0, 1].map(|axis| max[axis].max(to[axis])),
+                ]
+            };
+            boxes.reduce(union).unwrap_or_default()
         }
     };
+    let cells = [0, 1].map(|axis| end[axis] - first[axis]);
     match level.isometric {
         Some(isometric) => {
-            isometric.tile_size.to_array().map(|side| 0.5 * (cells[0] + cells[1]) * f64::from(side))
+            let [half, origin] = [isometric.tile_size * 0.5, isometric.origin]
+                .map(|it| it.to_array().map(f64::from));
+            let corner = [
+                origin[0] + (first[0] - end[1]) * half[0],
+                origin[1] + (first[0] + first[1]) * half[1],
+            ];
+            [corner, half.map(|side| (cells[0] + cells[1]) * side)]
         }
-        None => [0, 1].map(|axis| cells[axis] * level.grid[axis]),
+        None => [first, cells].map(|it| [0, 1].map(|axis| it[axis] * level.grid[axis])),
     }
 }

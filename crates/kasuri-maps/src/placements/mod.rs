@@ -3,7 +3,7 @@
 #[cfg(feature = "serde")]
 mod stored;
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::{BTreeMap, HashMap, HashSet};
 
 use kasuri::tiles::{Chunk, Tile, TileMap, WallId};
 use kasuri::{Handle, Pose, Shape, Vec2};
@@ -12,6 +12,10 @@ use kasuri_game::{Body, Space};
 use crate::error::{Error, Result};
 use crate::limits;
 use crate::model::{Dungeon, Piece, Role, TileDef};
+
+/// The limits of a tile map.
+const KINDS: usize = 1 << u16::BITS;
+const MAX_WALLS: usize = kasuri::World::MAX_COLLIDERS;
 
 /// The id of a dungeon that [`Placements`] has added.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -95,13 +99,29 @@ impl Placements {
         self.definitions.get(&tile)
     }
 
-    fn tile_for(&mut self, map: &mut TileMap, def: TileDef, own: Tile) -> Result<Tile> {
+    fn known_tile(&self, map: &TileMap, def: &TileDef, own: Tile) -> Option<Tile> {
         let known = if own <= Tile::WALL { Some(own) } else { self.tiles.get(&def.key()).copied() };
         // The map may have been rolled back to before the kind was defined.
-        let known = known.filter(|&tile| map.kind_of(tile) == Some(&def.kind()));
-        let tile = known.map_or_else(|| map.define(def.kind()), Ok)?;
-        self.record(def, tile);
-        Ok(tile)
+        known.filter(|&tile| map.kind_of(tile) == Some(&def.kind()))
+    }
+
+    /// Fails unless the map can take all new kinds of tile, since none can be taken back.
+    fn check_kinds<'a>(
+        &self,
+        map: &TileMap,
+        defs: impl Iterator<Item = (&'a TileDef, Tile)>,
+    ) -> Result<()> {
+        let (mut trial, mut new) = (TileMap::new(map.tile_size())?, HashSet::new());
+        for (def, own) in defs {
+            if self.known_tile(map, def, own).is_none() && new.insert(def.key()) {
+                trial.define(def.kind())?;
+            }
+        }
+        let first_taken = u16::try_from(KINDS - new.len()).ok();
+        match first_taken.and_then(|number| map.kind_of(Tile::from_number(number))) {
+            Some(_) => Err(kasuri::Error::too_many("kinds of tile", KINDS).into()),
+            None => Ok(()),
+        }
     }
 
     /// Adds a dungeon's cells and wall objects, with its position (0, 0) at `offset`. Its cells replace the map's, floor
@@ -111,7 +131,7 @@ impl Placements {
     ///
     /// # Errors
     /// If the offset or a placed shape is not valid, or if a limit is exceeded. Also if the cells do not line up, and the map's
-    /// absent tile is a wall. The map's walls are unchanged in that case.
+    /// absent tile is a wall. Nothing is changed in that case.
     pub fn add(
         &mut self,
         map: &mut TileMap,
@@ -140,17 +160,21 @@ impl Placements {
                 .map(|()| free.push((shape, tile)))
         })?;
         used.extend(free.iter().map(|&(_, tile)| ((true, tile), Tile::EMPTY)));
-        for (&(is_free, own), tile) in &mut used {
-            let def =
-                if is_free { dungeon.def(own).for_free_wall() } else { dungeon.def(own).clone() };
-            *tile = self.tile_for(map, def, own)?;
+        let def_of = |&(is_free, own): &(bool, Tile)| {
+            (if is_free { dungeon.def(own).for_free_wall() } else { dungeon.def(own).clone() }, own)
+        };
+        let defs: Vec<_> = used.keys().map(def_of).collect();
+        self.check_kinds(map, defs.iter().map(|(def, own)| (def, *own)))?;
+        if map.walls().count() + free.len() > MAX_WALLS {
+            return Err(kasuri::Error::too_many("free-standing walls", MAX_WALLS).into());
+        }
+        for ((def, own), tile) in defs.into_iter().zip(used.values_mut()) {
+            *tile = self.known_tile(map, &def, own).map_or_else(|| map.define(def.kind()), Ok)?;
+            self.record(def, *tile);
         }
         let mut placed = Placed::default();
         for (shape, tile) in free {
-            let wall = map.add_wall(shape, used[&(true, tile)]);
-            let undo = |_: &_| placed.walls.iter().for_each(|&wall| _ = map.remove_wall(wall));
-            let wall = wall.inspect_err(undo)?;
-            placed.walls.push(wall);
+            placed.walls.push(map.add_wall(shape, used[&(true, tile)])?);
         }
         for (area, own) in areas {
             let tile = used[&(false, own)];

@@ -130,7 +130,7 @@ fn a_flipped_dungeon_is_the_mirror_image() {
             let [own, other] = [(&maps[0], from, motion), (&maps[1], mirror(from), mirror(motion))]
                 .map(|(map, from, motion)| {
                     Obstacles::new(map, &world, Mask::ALL)
-                        .ray(from, motion)
+                        .raycast(from, motion)
                         .map_or(2.0, |it| it.time)
                 });
             assert!((own - other).abs() < 0.01, "{dungeon:?} {from:?} {motion:?}");

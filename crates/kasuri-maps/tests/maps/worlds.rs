@@ -280,3 +280,37 @@ fn a_reader_is_asked_for_all_missing_levels_in_one_try() {
     assert!(error.to_string().contains("a.tmx"), "{error}");
     assert_eq!(*asked.lock().unwrap(), ["a.tmx", "b.tmx", "c.tmx"]);
 }
+
+#[test]
+fn an_infinite_map_has_neighbours_at_its_negative_cells() {
+    let map = r#"<map orientation="orthogonal" infinite="1" width="9" height="9" tilewidth="16" tileheight="16"><layer name="a">
+        <data encoding="csv"><chunk x="-4" y="0" width="2" height="1">0,0</chunk></data></layer></map>"#;
+    let world = r#"{"type":"world","maps":[{"fileName":"a.tmx","x":0,"y":0,"width":32,"height":16},
+        {"fileName":"lost.tmx","x":-80,"y":0,"width":16,"height":16}]}"#;
+    let loader = Loader::new().reader(|path| match path.to_str() {
+        Some("a.tmx") => Ok(map.into()),
+        Some("all.world") => Ok(world.into()),
+        _ => Err(std::io::ErrorKind::NotFound.into()),
+    });
+    let first = loader.levels("all.world").unwrap().list()[0].clone();
+    assert_eq!(
+        (first.position, first.bounds()),
+        (Vec2::ZERO, Aabb::new([-64.0, 0.0], [-32.0, 16.0]))
+    );
+    assert_eq!(first.neighbours, [1]);
+}
+
+#[test]
+fn a_placement_that_fails_defines_no_tiles() {
+    let dungeon = Dungeon::from_bytes(
+        r#"<dungeon version="1"><tile symbol="a" form="full" blocks="1"/><tile symbol="b" form="full" blocks="2"/>
+        <grid><row>ab</row></grid></dungeon>"#,
+    );
+    let (dungeon, mut placements) = (dungeon.unwrap(), Placements::new());
+    for free in [1, 2] {
+        let mut map = TileMap::new([16.0; 2]).unwrap();
+        (2..65_536 - free).for_each(|_| _ = map.define(kasuri::tiles::TileKind::floor()).unwrap());
+        let is_added = placements.add(&mut map, &dungeon, [0.0; 2]).is_ok();
+        assert_eq!([is_added, map.kind_of(Tile::from_number(u16::MAX)).is_some()], [free == 2; 2]);
+    }
+}
