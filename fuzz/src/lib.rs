@@ -16,6 +16,11 @@ pub fn check_message(error: impl Display) {
     assert!(!message.is_empty() && !message.contains(['\n', '\r', '\x1b']), "{message:?}");
 }
 
+/// A state for the message of a failure.
+pub fn json(value: &impl Serialize) -> String {
+    serde_json::to_string(value).unwrap()
+}
+
 pub fn serialized(value: &impl Serialize) -> Vec<u8> {
     postcard::to_allocvec(value).unwrap()
 }

@@ -3,8 +3,8 @@
 
 use arbitrary::Result;
 use kasuri_fuzz::input::FuzzInput;
-use kasuri_fuzz::room;
 use kasuri_fuzz::twins::Twins;
+use kasuri_fuzz::{json, room};
 use kasuri_game::{
     Agent, AgentId, Body, Circle, Congestion, Crowd, FlowField, Mask, Point, QueryFilter, Space,
     overlaps,
@@ -20,7 +20,7 @@ fn free_agents(crowd: &Crowd, space: &Space) -> Vec<AgentId> {
 }
 
 fn step(crowd: &mut Twins<Crowd>, space: &Space, time: f32) {
-    let free = free_agents(&crowd.own, space);
+    let (free, before) = (free_agents(&crowd.own, space), crowd.own.clone());
     crowd.try_call(|crowd| {
         crowd
             .step(space, time)
@@ -28,7 +28,11 @@ fn step(crowd: &mut Twins<Crowd>, space: &Space, time: f32) {
     });
     let now = free_agents(&crowd.own, space);
     for id in free.into_iter().filter(|id| !now.contains(id)) {
-        panic!("{:?} is in or beyond a wall", crowd.own.get(id));
+        panic!(
+            "{:?} is in or beyond a wall, {time} after {}",
+            crowd.own.get(id),
+            json(&(&before, space))
+        );
     }
     assert!(crowd.own.iter().all(|(_, agent)| agent.position.is_finite()));
 }

@@ -6,8 +6,8 @@ use kasuri::bullets::{Bullet, BulletKind, Facing, Pool, Repeat, Scanned, scan};
 use kasuri::tiles::TileMap;
 use kasuri::{Aabb, Circle, Mask, Obstacles, Point, overlaps};
 use kasuri_fuzz::input::FuzzInput;
-use kasuri_fuzz::room;
 use kasuri_fuzz::twins::Twins;
+use kasuri_fuzz::{json, room};
 
 fn bullet(input: &mut FuzzInput<'_>) -> Result<Bullet> {
     let mut bullet = Bullet::new(input.point()?, input.size()? / 8.0).velocity(input.point()?);
@@ -47,7 +47,8 @@ fn advance(pool: &mut Twins<Pool>, map: &TileMap, time: f32) {
         // The shape of a kind need not contain its origin.
         assert!(
             overlaps(room::bounds(), Circle::new(bullet.position, radius + 1e-3)),
-            "{bullet:?}"
+            "{bullet:?} in {}",
+            json(&(&pool.own, map))
         );
     }
     assert!(pool.own.iter().all(|(_, it)| it.position.is_finite() && it.velocity.is_finite()));
@@ -70,7 +71,10 @@ fn run(input: &mut FuzzInput<'_>) -> Result<()> {
                     if input.flag()? { Facing::Velocity } else { Facing::Fixed(input.rotation()?) };
                 let shape = input.shape()?;
                 let shape = shape.stretched([0.25, 0.0], [0.0, 0.25]).unwrap_or(shape);
-                pool.try_call(|it| it.define(&shape, facing));
+                // A beam that is all harmless touches no wall either.
+                if overlaps(&shape, &shape) || shape.validate().is_err() {
+                    pool.try_call(|it| it.define(&shape, facing));
+                }
             }
             4 if !ids.is_empty() => {
                 let id = input.one_of(&ids)?;

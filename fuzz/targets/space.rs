@@ -5,8 +5,8 @@ use std::collections::BTreeSet;
 
 use arbitrary::Result;
 use kasuri_fuzz::input::FuzzInput;
-use kasuri_fuzz::room;
 use kasuri_fuzz::twins::Twins;
+use kasuri_fuzz::{json, room};
 use kasuri_game::{
     Aabb, Body, BodyPair, Capsule, Circle, Handle, Mask, Platformer, Point, QueryFilter, Response,
     Role, Shape, Space, SpaceEvents, Vec2, contact, overlaps,
@@ -120,7 +120,8 @@ impl Model {
 
     /// No move, push or ride may take a body into a wall or out of the room.
     fn move_body(&mut self, input: &mut FuzzInput<'_>, body: Handle) -> Result<()> {
-        let (motion, free) = (input.point()?, free_bodies(&self.space.own));
+        let (motion, free, before) =
+            (input.point()?, free_bodies(&self.space.own), self.space.own.clone());
         match (self.space.own.role(body), input.below(12)?) {
             (Some(Role::Solid), 0..4) => {
                 let (space, from) = (&self.space.own, self.space.own.position(body));
@@ -154,7 +155,11 @@ impl Model {
             .difference(&free_bodies(&self.space.own))
             .map(|&it| (it, self.space.own.shape(it)))
             .collect();
-        assert!(lost.is_empty(), "{lost:?} after {body:?} has moved by {motion:?}");
+        assert!(
+            lost.is_empty(),
+            "{lost:?} after {body:?} has moved by {motion:?} in {}",
+            json(&before)
+        );
         Ok(())
     }
 

@@ -125,7 +125,12 @@ static void levels_are_streamed_and_rolled_back(const KasuriLevels *levels) {
     }
     EXPECT(tile_at(map, -2) && !tile_at(map, -1) && !tile_at(map, 0) && tile_at(map, 1) && tile_at(map, 3));
 
-    DO(placements_copy, saved, placements);
+    static uint8_t bytes[4096];
+    KasuriPlacements *loaded;
+    DO(placements_to_bytes, placements, bytes, sizeof bytes, &count);
+    DO(placements_from_bytes, bytes, count, &loaded);
+    DO(placements_copy, saved, loaded);
+    kasuri_placements_free(loaded);
     DO(tile_map_copy, saved_map, map);
     DO(placements_remove, placements, map, ids[0]);
     EXPECT(!tile_at(map, -2) && tile_at(map, 1));
@@ -177,6 +182,10 @@ static void triggers_become_sensors(const KasuriDungeon *dungeon) {
     DO(space_handles, space, &sensor, 1, &count);
     DO(space_state, space, sensor, &state);
     EXPECT(count == 1 && state.role == KASURI_BODY_SENSOR && state.user == 1 && tile_at(walls, 0) == 3);
+
+    const KasuriChunk chunk = {1, 0};
+    KasuriVec2 shift;
+    EXPECT_ERROR(INVALID, "that space", shift_origin, walls, NULL, chunk, &shift);
 
     DO(placements_new, dungeon, &placements);
     DO(placements_add, placements, walls, dungeon, kasuri_vec2(160, 0), &id);

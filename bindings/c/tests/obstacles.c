@@ -10,12 +10,12 @@ static void a_resting_body_hits_only_what_it_moves_into(const KasuriObstacles *a
     KasuriNearestObstacle nearest;
     bool found;
     size_t count;
-    DO(obstacles_sweep, all, &hero, kasuri_vec2(104, 0), &found, &hit);
+    DO(obstacles_shape_cast, all, &hero, kasuri_vec2(104, 0), &found, &hit);
     EXPECT(found && hit.obstacle.id == crate && hit.time == 0.5F && is_at(hit.point, 64, 8));
     others.filter = kasuri_filter_except_all(KASURI_MASK_ALL, &crate, 1);
-    DO(obstacles_sweep, &others, &hero, kasuri_vec2(104, 0), &found, &hit);
+    DO(obstacles_shape_cast, &others, &hero, kasuri_vec2(104, 0), &found, &hit);
     EXPECT(!found);
-    DO(obstacles_ray, all, kasuri_vec2(64, 8), kasuri_vec2(-16, 16), &found, &hit);
+    DO(obstacles_raycast, all, kasuri_vec2(64, 8), kasuri_vec2(-16, 16), &found, &hit);
     EXPECT(found && hit.obstacle.cell.x == 3 && hit.time == 0.5F && hit.point.y == 16);
     DO(obstacles_line_of_sight, all, kasuri_vec2(0, 8), kasuri_vec2(64, 8), &found);
     EXPECT(found);

@@ -85,6 +85,8 @@ void test_navigation() {
     const Congestion loaded = Congestion::from_bytes(Congestion(congestion).to_bytes());
     field.update(map, {{88, 8}}, &loaded);
     EXPECT(crowd.get(id)->desired_velocity == Vec2(60, 0) && field.sample(map, places[0]).distance > 64);
+    congestion.shift_origin({0, 512});
+    EXPECT(congestion.to_bytes() != loaded.to_bytes());
 
     FieldOfView view;
     view.update(map, {3, 1}, 2);

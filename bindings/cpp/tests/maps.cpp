@@ -98,6 +98,7 @@ void test_levels() {
     const PlacementId id = placements.add(space.walls(), level, second.position);
     EXPECT(!space.is_free(Point(40, 8)) && placements.sensors(id).size() == 1 && !placements.find_tile("ice"));
     EXPECT(placements.definition(*placements.find_tile("lava"))->name == "lava" && Placements(level).find_tile("lava"));
+    placements = Placements::from_bytes(placements.to_bytes());
     EXPECT(Placements(placements).remove(space.walls(), id) && space.is_free(Point(40, 8)) && space.size() == 0);
 }
 

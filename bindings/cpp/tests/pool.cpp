@@ -61,6 +61,10 @@ void test_patterns() {
     pool.set_homing_targets({{0, 50}});
     pool.advance(1);
     EXPECT(pool.get(first)->velocity.y > 0.99F);
+    pool.shift_origin({512, 0});
+    EXPECT(pool.get(first)->position.x < -500);
+    pool.cull(Aabb({0, 0}, {1, 1}));
+    EXPECT(!pool.culled().empty() && Pool(pool).culled().size() == pool.culled().size());
     pool.clear();
     EXPECT(pool.bullets().empty());
 }

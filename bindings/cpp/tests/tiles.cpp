@@ -51,12 +51,12 @@ void test_obstacles() {
     const Handle crate = world.insert(Aabb({40, 24}, {48, 32}));
     const Obstacles all(map, world);
     const Aabb resting({8, 24}, {16, 32});
-    EXPECT(all.sweep(resting, {48, 0})->obstacle.handle() == crate &&
-           !Obstacles(map, world, crate).sweep(resting, {48, 0}));
+    EXPECT(all.shape_cast(resting, {48, 0})->obstacle.handle() == crate &&
+           !Obstacles(map, world, crate).shape_cast(resting, {48, 0}));
     EXPECT(!all.first_penetrated(resting) && all.penetrated(Point(44, 28)).size() == 1 &&
            all.overlapping(resting).size() == 2);
-    EXPECT(!all.ray({8, 32}, {0, -9}) && all.line_of_sight({8, 32}, {8, 0}) &&
-           !Obstacles(map).layers(Mask()).ray({8, 0}, {0, 99}));
+    EXPECT(!all.raycast({8, 32}, {0, -9}) && all.line_of_sight({8, 32}, {8, 0}) &&
+           !Obstacles(map).layers(Mask()).raycast({8, 0}, {0, 99}));
     EXPECT(Obstacles(world).nearest(resting, 99)->distance == 24 &&
            all.scan(shapes(Span(&resting, 1), [](Aabb box) { return box; })).size() == 1);
     const Aabb view({-9, -9}, {99, 99});

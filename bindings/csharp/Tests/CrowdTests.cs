@@ -109,6 +109,8 @@ internal static class CrowdTests
         using Congestion congestion = new(), copy = new();
         congestion.Measure(crowd);
         using Congestion loaded = Congestion.FromBytes(congestion.ToBytes());
+        congestion.ShiftOrigin(At(8, 0));
+        That(!congestion.ToBytes().SequenceEqual(loaded.ToBytes()));
         copy.CopyFrom(loaded);
         field.Update(map, At(72, 8), copy);
         That(field.Sample(At(8, 8)).Distance > 64);

@@ -127,7 +127,7 @@ internal static class GarbageTests
             all.Edges(view, edges);
             all.Outlines(view, outlines);
             room.PolygonsIn(view, polygons);
-            bool isBlocked = all.Sweep(probe, At(-9, 0), out _) && all.Ray(At(9, 9), At(-99, 0), out _) && !all.LineOfSight(At(9, 9), At(-99, 0));
+            bool isBlocked = all.ShapeCast(probe, At(-9, 0), out _) && all.Raycast(At(9, 9), At(-99, 0), out _) && !all.LineOfSight(At(9, 9), At(-99, 0));
             Found[12] += isBlocked && all.FirstPenetrated(probe, out _) && all.Nearest(probe, 9, out _) && map.Revision != default ? 1 : 0;
             (Found[13], Found[14]) = (Found[13] + contacts.Count, Found[14] + (touches.Count * path.Count * (int)rows[0].Full));
             Found[15] += walls.Count * edges.Count * outlines.Count * polygons.Count;

@@ -26,7 +26,8 @@ internal static class LevelTests
         using Placements placements = new(), saved = new();
         using Dungeon hall = levels.Load(0);
         PlacementId id = placements.Add(map, hall, levels.List[0].Position);
-        saved.CopyFrom(placements);
+        using Placements loaded = Placements.FromBytes(placements.ToBytes());
+        saved.CopyFrom(loaded);
         savedMap.CopyFrom(map);
         That(placements.Remove(map, id) && !placements.Remove(map, id));
         That(map[-2, 0] == Tile.Empty && savedMap[-2, 0] != Tile.Empty);

@@ -7,10 +7,10 @@ internal static class ObstacleTests
         using var scene = new Scene();
         Shape hero = new Aabb(At(4, 0), At(12, 16)), sunk = new Aabb(At(4, 0), At(12, 17));
         var found = new Results<Obstacle>(0);
-        That(scene.All.Sweep(hero, At(104, 0), out ObstacleHit hit));
+        That(scene.All.ShapeCast(hero, At(104, 0), out ObstacleHit hit));
         Equal((hit.Obstacle.Collider, hit.Time, hit.Point), (scene.Crate, 0.5f, At(64, 8)));
-        That(!new Obstacles(scene.Map, scene.World, new Filter(Mask.All).ExceptAll(new[] { scene.Crate })).Sweep(hero, At(104, 0), out _));
-        That(scene.All.Ray(hit.Point, At(-16, 16), out hit) && hit.Time == 0.5f && hit.Obstacle.Cell == new Cell(3, 1));
+        That(!new Obstacles(scene.Map, scene.World, new Filter(Mask.All).ExceptAll(new[] { scene.Crate })).ShapeCast(hero, At(104, 0), out _));
+        That(scene.All.Raycast(hit.Point, At(-16, 16), out hit) && hit.Time == 0.5f && hit.Obstacle.Cell == new Cell(3, 1));
         That(scene.All.LineOfSight(At(0, 8), At(64, 8)) && !scene.All.LineOfSight(At(0, 8), At(99, 8)));
         scene.All.Overlapping(hero, found);
         Same(found, wall => wall.Cell, new Cell(0, 1));

@@ -25,6 +25,10 @@ internal static class PatternTests
         long first = pool.SpawnFan(new Bullet { Velocity = At(2, 0), Lifetime = 1 }, 3, 1);
         pool.SetSteering(first + 1, new Steering { HomingRate = 4 });
         pool.SetHomingTargets([At(0, 100)]);
+        That(pool.TryGet(first, out Bullet before));
+        pool.ShiftOrigin(At(8, 0));
+        That(pool.TryGet(first, out Bullet shifted) && shifted.Position == before.Position - At(8, 0));
+        pool.ShiftOrigin(At(-8, 0));
         Equal(pool.GetSteering(first + 1), new Steering { HomingRate = 4, Direction = At(1, 0) });
         pool.Advance();
         pool.Cull(new Aabb(At(-99, -99), At(99, 99)), bullets);

@@ -35,6 +35,11 @@ export class Congestion extends State {
   measure(crowd: Crowd): void {
     edit(this).measure(use(instance(crowd, Crowd, "crowd")));
   }
+
+  /** Subtracts the result of the space's `shiftOrigin` from every position. */
+  shiftOrigin(offset: Vector): void {
+    edit(this).shift_origin(...check.xy(offset, "offset"));
+  }
 }
 
 /** The shortest ways to the nearest goal, among the walls of a space. It is a cache, so a rollback can leave it out. */

@@ -233,3 +233,10 @@ test("results outlive a growth of the memory, and reuse never writes past a view
   assert.equal(pool.instances(shared.subarray(0, 6)).length, 12);
   assert.ok(shared.every((it) => it === 0));
 });
+
+test("a pool shifts with the origin", () => {
+  const pool = new Pool();
+  const id = pool.spawn({ position: [520, 0], radius: 1 });
+  pool.shiftOrigin([512, 0]);
+  assert.equal(pool.get(id).position.x, 8);
+});

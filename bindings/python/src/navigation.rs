@@ -30,6 +30,11 @@ impl Congestion {
         self.0.write()?.measure(&*crowd.0.read()?);
         Ok(())
     }
+
+    /// Subtracts an offset from every position. Pass the result of `Space.shift_origin`.
+    fn shift_origin(&self, offset: Arg<Vec2>) -> Result {
+        Ok(self.0.write()?.shift_origin(offset)?)
+    }
 }
 
 argument!(Arg<Vec<(Tile, f32)>>, hints.Costs, |object| {

@@ -132,6 +132,9 @@ def test_patterns_spread_and_home():
     pool.set_homing_targets([(0, 50), (0, -99)])
     pool.advance(2)
     assert pool.get(missile).position == pytest.approx((0, 4), abs=1e-5)
+    pool.shift_origin((0, 4))
+    assert pool.get(missile).position == pytest.approx((0, 0), abs=1e-5)
+    pool.shift_origin((0, -4))
 
 
 def test_a_pool_counts_each_graze_by_its_rule():

@@ -1474,7 +1474,7 @@ KasuriStatus KASURI_CALL kasuri_pool_new(KasuriPool **pool, KasuriError *error);
 void KASURI_CALL kasuri_pool_free(KasuriPool *pool);
 
 // Copies one pool into another, for rollback. The copy generates the same bullet ids as the
-// source.
+// source. The lists of the last cull and stop are copied too.
 KasuriStatus KASURI_CALL kasuri_pool_copy(KasuriPool *target, const KasuriPool *source, KasuriError *error);
 
 // Serializes a pool to a snapshot, which all later versions can load. If the buffer is too small,
@@ -1623,6 +1623,9 @@ KasuriStatus KASURI_CALL kasuri_pool_set_homing_targets(KasuriPool *pool,
                                                         const KasuriVec2 *targets,
                                                         size_t count,
                                                         KasuriError *error);
+
+// Subtracts an offset from all positions and homing targets. Pass the shift of `kasuri_space_shift_origin`.
+KasuriStatus KASURI_CALL kasuri_pool_shift_origin(KasuriPool *pool, Vec2 shift, KasuriError *error);
 
 // ==== Tile maps ====
 
@@ -2241,23 +2244,23 @@ typedef struct {
 KasuriStatus KASURI_CALL kasuri_obstacles_init(KasuriObstacles *obstacles, size_t size, KasuriError *error);
 
 // A shape cast that ignores what the shape only touches, slides along or leaves. It finds what would
-// block a mover of this shape first, so a short sweep down is a ground check. The shape must be
+// block a mover of this shape first, so a short cast down is a ground check. The shape must be
 // convex. An obstacle that it is already in is hit at time 0 if the motion leads deeper.
-KasuriStatus KASURI_CALL kasuri_obstacles_sweep(const KasuriObstacles *obstacles,
-                                                const KasuriShape *shape,
-                                                KasuriVec2 motion,
-                                                bool *found,
-                                                KasuriObstacleHit *hit,
-                                                KasuriError *error);
+KasuriStatus KASURI_CALL kasuri_obstacles_shape_cast(const KasuriObstacles *obstacles,
+                                                     const KasuriShape *shape,
+                                                     KasuriVec2 motion,
+                                                     bool *found,
+                                                     KasuriObstacleHit *hit,
+                                                     KasuriError *error);
 
 // A raycast that may start on a surface, such as at the `point` of an earlier hit. It ignores that
 // surface unless it points into it. Elsewhere, touching is a hit.
-KasuriStatus KASURI_CALL kasuri_obstacles_ray(const KasuriObstacles *obstacles,
-                                              KasuriVec2 from,
-                                              KasuriVec2 motion,
-                                              bool *found,
-                                              KasuriObstacleHit *hit,
-                                              KasuriError *error);
+KasuriStatus KASURI_CALL kasuri_obstacles_raycast(const KasuriObstacles *obstacles,
+                                                  KasuriVec2 from,
+                                                  KasuriVec2 motion,
+                                                  bool *found,
+                                                  KasuriObstacleHit *hit,
+                                                  KasuriError *error);
 
 // Tests whether two points can see each other. Either may be on a surface. One-way walls do not block
 // the view.
@@ -2819,7 +2822,8 @@ KasuriStatus KASURI_CALL kasuri_space_to_bytes(const KasuriSpace *space,
                                                size_t *count,
                                                KasuriError *error);
 
-// Creates a space from a snapshot. The restored object gives the same results as the original.
+// Creates a space from a snapshot. The restored object gives the same results as the original. The event lists
+// of the last step are not in a snapshot, so handle them before you save.
 KasuriStatus KASURI_CALL kasuri_space_from_bytes(const uint8_t *bytes,
                                                  size_t count,
                                                  KasuriSpace **space,
@@ -3544,6 +3548,11 @@ KasuriStatus KASURI_CALL kasuri_congestion_from_bytes(const uint8_t *bytes,
 KasuriStatus KASURI_CALL kasuri_congestion_measure(KasuriCongestion *congestion,
                                                    const KasuriCrowd *crowd,
                                                    KasuriError *error);
+
+// Subtracts an offset from every position. Pass the shift of `kasuri_space_shift_origin`.
+KasuriStatus KASURI_CALL kasuri_congestion_shift_origin(KasuriCongestion *congestion,
+                                                        Vec2 shift,
+                                                        KasuriError *error);
 
 // Initializes a `KasuriFlowSettings` with its defaults. Pass the struct's `sizeof` as `size`.
 KasuriStatus KASURI_CALL kasuri_flow_settings_init(KasuriFlowSettings *settings,
@@ -4373,14 +4382,26 @@ KasuriStatus KASURI_CALL kasuri_placements_copy(KasuriPlacements *target,
                                                 const KasuriPlacements *source,
                                                 KasuriError *error);
 
+// Serializes placements to a snapshot, which all later versions can load. Save them along with their map or space.
+// If the buffer is too small, no bytes are written.
+KasuriStatus KASURI_CALL kasuri_placements_to_bytes(const KasuriPlacements *placements,
+                                                    uint8_t *bytes,
+                                                    size_t capacity,
+                                                    size_t *count,
+                                                    KasuriError *error);
+
+// Creates placements from a snapshot. The restored object gives the same results as the original.
+KasuriStatus KASURI_CALL kasuri_placements_from_bytes(const uint8_t *bytes,
+                                                      size_t count,
+                                                      KasuriPlacements **placements,
+                                                      KasuriError *error);
+
 // Adds a dungeon's cells and wall objects to a map, with its position (0, 0) at `offset`. Its cells
 // replace the map's, floor included. If they do not line up with the map's, its walls become
 // free-standing. You may free the dungeon afterwards. `id` may be null.
 //
 // If `map` is the walls of a space, each shape of a trigger also becomes a sensor at `offset`, whose
 // user value is the index of its object in the dungeon.
-//
-// A call that fails leaves the walls as they were, but may have defined some of the dungeon's tiles.
 KasuriStatus KASURI_CALL kasuri_placements_add(KasuriPlacements *placements,
                                                KasuriTileMap *map,
                                                const KasuriDungeon *dungeon,

@@ -88,7 +88,7 @@ pub struct Crush {
 /// The events of one [`Space::step`]. Keep one value and pass it in every frame, so that its memory is reused.
 ///
 /// Each list is sorted by its bodies' handles, and has no entry twice.
-#[derive(Clone, Debug, Default, PartialEq)]
+#[derive(Debug, Default, PartialEq)]
 #[non_exhaustive]
 #[doc(alias("body_entered", "area_entered", "on_trigger_enter"))]
 pub struct SpaceEvents {
@@ -106,6 +106,25 @@ pub struct SpaceEvents {
     pub wall_ended: Vec<WallPair>,
     /// The bodies that a solid has crushed in this frame.
     pub crushed: Vec<Crush>,
+}
+
+impl Clone for SpaceEvents {
+    fn clone(&self) -> Self {
+        let mut clone = Self::default();
+        clone.clone_from(self);
+        clone
+    }
+
+    /// Unlike a derived one, it reuses memory.
+    fn clone_from(&mut self, source: &Self) {
+        self.pairs.clone_from(&source.pairs);
+        self.began.clone_from(&source.began);
+        self.ended.clone_from(&source.ended);
+        self.wall_pairs.clone_from(&source.wall_pairs);
+        self.wall_began.clone_from(&source.wall_began);
+        self.wall_ended.clone_from(&source.wall_ended);
+        self.crushed.clone_from(&source.crushed);
+    }
 }
 
 impl Space {

@@ -2,8 +2,8 @@
 
 use kasuri::bullets::{BulletId, Bullets, Pool};
 use kasuri::{
-    Aabb, AsShape, Contact, Error, Gap, Handle, NearestObstacle, Obstacle, Point, Pose, Segment,
-    Shape, Touch, Vec2, contact, distance, penetrates,
+    Aabb, AsShape, Contact, Error, Gap, Handle, Motions, NearestObstacle, Obstacle, Point, Pose,
+    Segment, Shape, Touch, Vec2, contact, distance, penetrates,
 };
 
 use crate::contact_log::key_of;
@@ -21,7 +21,7 @@ impl Space {
         motion: impl Into<[f32; 2]>,
         filter: impl Into<QueryFilter<'a>>,
     ) -> Option<Touch> {
-        filter.into().obstacles(&self.bodies, |_| true).ray(from, motion)
+        filter.into().obstacles(&self.bodies, |_| true).raycast(from, motion)
     }
 
     /// The first wall or body that would block a convex shape, which is in world space. It ignores what the shape only
@@ -36,7 +36,7 @@ impl Space {
         motion: impl Into<[f32; 2]>,
         filter: impl Into<QueryFilter<'a>>,
     ) -> Result<Option<Touch>, Error> {
-        filter.into().obstacles(&self.bodies, |_| true).sweep(shape, motion)
+        filter.into().obstacles(&self.bodies, |_| true).shape_cast(shape, motion)
     }
 
     /// Whether two points can see each other. Walls, solids and pushable bodies block the view, unless they are one-way.
@@ -156,7 +156,12 @@ impl Space {
         filter: impl Into<QueryFilter<'a>>,
         hits: &mut Vec<(B::Key, Touch)>,
     ) {
-        filter.into().obstacles(&self.bodies, |_| true).scan(bullets, hits);
+        let (reach, motion) = self.frame_motions();
+        filter
+            .into()
+            .obstacles(&self.bodies, |_| true)
+            .moving(&Motions::new(reach, &motion))
+            .scan(bullets, hits);
     }
 
     /// Stops or reflects a pool's bullets at walls, solids and pushable bodies, as [`Pool::stop_at_walls`] does. It
@@ -169,6 +174,10 @@ impl Space {
         hits: &mut Vec<(BulletId, Touch)>,
     ) {
         let filter = filter.into().without_actors_by_default();
-        pool.stop_at(&filter.obstacles(&self.bodies, |_| true), hits);
+        let (reach, motion) = self.frame_motions();
+        pool.stop_at(
+            &filter.obstacles(&self.bodies, |_| true).moving(&Motions::new(reach, &motion)),
+            hits,
+        );
     }
 }

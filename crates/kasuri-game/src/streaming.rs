@@ -40,7 +40,9 @@ impl Space {
         let offset = kasuri::shift_origin(walls, &mut bodies.all, chunk)?;
         bodies.reindex()?;
         for handle in self.handles().collect::<Vec<_>>() {
-            self.place(handle, self.bodies.pose(handle).position)?;
+            let position = self.bodies.pose(handle).position;
+            self.place(handle, position)?;
+            self.set_down(handle, self.bodies.slack(handle, position.abs() + offset.abs()) / 4.0);
         }
         Ok(offset)
     }

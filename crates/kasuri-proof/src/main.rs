@@ -26,13 +26,13 @@ type Stage = fn(&mut Rng, &mut Hash) -> Fallible;
 
 /// Each stage has the cumulative hash at its end, so a mismatch shows the first stage that differs.
 const STAGES: [(&str, Stage, u64); 7] = [
-    ("pairs of shapes", pairs::run, 0xff46_7a15_9c9d_042c),
-    ("a world", world::run, 0xf50c_0e3a_cb91_51e3),
-    ("bullets", bullets::run, 0xac58_b52d_9e78_690c),
-    ("walks in dungeons", movers::run, 0x6f2a_b63b_df6e_f81f),
-    ("bullet patterns", patterns::run, 0xcd2e_298c_2cca_2946),
-    ("a platformer", space::run, 0x1eb3_924b_e811_7105),
-    ("a horde", horde::run, 0x29a6_ff38_a235_ad6c),
+    ("pairs of shapes", pairs::run, 0x5fa1_9fe5_120a_49f6),
+    ("a world", world::run, 0x3166_4adc_df0b_5506),
+    ("bullets", bullets::run, 0xf0df_9786_c083_ae87),
+    ("walks in dungeons", movers::run, 0x15b0_0ae1_a54e_661a),
+    ("bullet patterns", patterns::run, 0x2647_5b5b_770d_006a),
+    ("a platformer", space::run, 0x5b6d_ffd0_f4bb_8dbe),
+    ("a horde", horde::run, 0x5d4f_436c_1cc4_666e),
 ];
 
 /// Runs all stages, and returns the hash after each.

@@ -69,7 +69,7 @@ pub use active::ActiveChunks;
 pub use error::{Error, MAX_COORDINATE};
 pub use layer::{Layer, Mask};
 pub use math::{Pose, Rotation, Vec2, morton};
-pub use mover::{Moved, Mover, NearestObstacle, Obstacle, Obstacles, Response, Touch};
+pub use mover::{Motions, Moved, Mover, NearestObstacle, Obstacle, Obstacles, Response, Touch};
 pub use origin::shift_origin;
 #[cfg(feature = "parallel")]
 pub use parallel::{par_ask, par_slide};

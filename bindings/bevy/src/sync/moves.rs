@@ -12,10 +12,17 @@ pub(super) struct Moves {
     /// The plain sensors, of which a game may move thousands.
     sensors: Vec<Handle>,
     positions: Vec<Vec2>,
-    sweeps: Vec<(Role, Handle, Entity)>,
+    sweeps: Vec<(Role, f32, Handle, Entity)>,
 }
 
 impl Record {
+    /// Of solids that move together, the one with the least goes first, so that nothing is pushed into it.
+    fn lag(&self, space: &Space) -> f32 {
+        let back = self.position - self.seen.pose.position;
+        let shape = space.shape(self.parts[0]).filter(|_| self.form.role() == Role::Solid);
+        shape.map_or(0.0, |it| it.bounds().center().dot(back))
+    }
+
     /// Goes to the position that it has seen.
     pub(super) fn arrive(&mut self, space: &mut Space, is_swept: bool) -> Result<(), Error> {
         let goal = self.seen.pose.position;
@@ -65,12 +72,15 @@ impl Moves {
             };
             let is_swept = |it: &&Record| it.follow == Follow::Sweep && !is_new(it);
             let swept = space.records.get(entity).filter(is_swept);
-            self.sweeps.extend(swept.map(|it| (it.form.role(), it.parts[0], entity)));
+            self.sweeps.extend(
+                swept.map(|it| (it.form.role(), it.lag(&space.space), it.parts[0], entity)),
+            );
             swept.is_none()
         });
         space.recent.clear();
         // The order of a query is not the same after a rollback.
-        self.sweeps.sort_unstable();
+        self.sweeps
+            .sort_unstable_by(|p, q| p.0.cmp(&q.0).then(p.1.total_cmp(&q.1)).then(p.2.cmp(&q.2)));
         let solids = self.sweeps.partition_point(|it| it.0 == Role::Solid);
         for (.., entity) in self.sweeps.drain(..solids) {
             space.arrive(entity, true);

@@ -172,3 +172,19 @@ fn a_hero_with_its_origin_at_its_feet_stands_up_where_there_is_room() {
     game.slide(hero, 16.0, -1.0);
     assert!(game.space().has_room_for(hero, tall));
 }
+
+#[test]
+fn two_solids_that_move_together_do_not_crush_their_rider() {
+    let mut game = Game::new();
+    let cabin = game.spawn((
+        at(0.0, 0.0),
+        children![(block(40.0, 2.0), at(0.0, -1.0)), (block(40.0, 2.0), at(0.0, 13.0))],
+    ));
+    let hero = game.spawn((actor(0.0, 6.0), Platformer::default()));
+    game.slide(hero, 0.0, -2.0);
+    for y in [0.0, 6.0, 12.0, 6.0, 0.0] {
+        game.put(cabin, 0.0, y);
+        game.update();
+        assert_eq!((game.take::<Crushed>(), game.translation(hero)), (vec![], [0.0, y + 5.0]));
+    }
+}

@@ -62,4 +62,7 @@ public sealed unsafe partial class Pool
             Check(kasuri_pool_set_homing_targets(Raw, (KasuriVec2*)first, (nuint)targets.Length, Error), this);
         }
     }
+
+    /// <summary>Subtracts an offset from all positions and homing targets. Pass the result of <see cref="Space.ShiftOrigin"/>.</summary>
+    public void ShiftOrigin(Vector2 shift) => Check(kasuri_pool_shift_origin(Raw, shift, Error), this);
 }

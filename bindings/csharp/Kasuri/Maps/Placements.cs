@@ -28,6 +28,24 @@ public sealed unsafe class Placements : NativeObject
         TakeOwnership(kasuri_placements_new(upon is null ? null : upon.Raw, &created, Error), &created, upon);
     }
 
+    private Placements(ReadOnlySpan<byte> snapshot)
+        : base(Free)
+    {
+        KasuriPlacements* created;
+        fixed (byte* bytes = &FirstRef(snapshot))
+        {
+            TakeOwnership(kasuri_placements_from_bytes(bytes, (nuint)snapshot.Length, &created, Error), &created);
+        }
+    }
+
+    /// <summary>
+    /// Creates an object from a snapshot. The restored object gives the same results as the original.
+    /// </summary>
+    public static Placements FromBytes(ReadOnlySpan<byte> snapshot) => new(snapshot);
+
+    /// <summary>Serializes this object to a snapshot, which all later versions can load.</summary>
+    public byte[] ToBytes() => Results<byte>.Collect(this, static (self, buffer, capacity, count) => kasuri_placements_to_bytes(self.Raw, (byte*)buffer, capacity, count, Error));
+
     private KasuriPlacements* Raw => (KasuriPlacements*)Pointer;
 
     /// <summary>Copies <c>source</c> into this object. For rollback, copy the map or the space along with it.</summary>

@@ -131,6 +131,9 @@ namespace Kasuri.Native
         [DllImport(__DllName, EntryPoint = "kasuri_pool_set_homing_targets", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         internal static extern KasuriStatus kasuri_pool_set_homing_targets(KasuriPool* pool, KasuriVec2* targets, nuint count, KasuriError* error);
 
+        [DllImport(__DllName, EntryPoint = "kasuri_pool_shift_origin", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern KasuriStatus kasuri_pool_shift_origin(KasuriPool* pool, Vec2 shift, KasuriError* error);
+
         [DllImport(__DllName, EntryPoint = "kasuri_pool_new", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         internal static extern KasuriStatus kasuri_pool_new(KasuriPool** pool, KasuriError* error);
 
@@ -557,6 +560,12 @@ namespace Kasuri.Native
         [DllImport(__DllName, EntryPoint = "kasuri_placements_copy", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         internal static extern KasuriStatus kasuri_placements_copy(KasuriPlacements* target, KasuriPlacements* source, KasuriError* error);
 
+        [DllImport(__DllName, EntryPoint = "kasuri_placements_to_bytes", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern KasuriStatus kasuri_placements_to_bytes(KasuriPlacements* placements, byte* bytes, nuint capacity, nuint* count, KasuriError* error);
+
+        [DllImport(__DllName, EntryPoint = "kasuri_placements_from_bytes", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern KasuriStatus kasuri_placements_from_bytes(byte* bytes, nuint count, KasuriPlacements** placements, KasuriError* error);
+
         [DllImport(__DllName, EntryPoint = "kasuri_placements_add", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         internal static extern KasuriStatus kasuri_placements_add(KasuriPlacements* placements, KasuriTileMap* map, KasuriDungeon* dungeon, KasuriVec2 offset, ulong* id, KasuriError* error);
 
@@ -677,6 +686,9 @@ namespace Kasuri.Native
         [DllImport(__DllName, EntryPoint = "kasuri_congestion_measure", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         internal static extern KasuriStatus kasuri_congestion_measure(KasuriCongestion* congestion, KasuriCrowd* crowd, KasuriError* error);
 
+        [DllImport(__DllName, EntryPoint = "kasuri_congestion_shift_origin", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern KasuriStatus kasuri_congestion_shift_origin(KasuriCongestion* congestion, Vec2 shift, KasuriError* error);
+
         [DllImport(__DllName, EntryPoint = "kasuri_flow_settings_init", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         internal static extern KasuriStatus kasuri_flow_settings_init(KasuriFlowSettings* settings, nuint size, KasuriError* error);
 
@@ -746,11 +758,11 @@ namespace Kasuri.Native
         [DllImport(__DllName, EntryPoint = "kasuri_obstacles_init", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         internal static extern KasuriStatus kasuri_obstacles_init(KasuriObstacles* obstacles, nuint size, KasuriError* error);
 
-        [DllImport(__DllName, EntryPoint = "kasuri_obstacles_sweep", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
-        internal static extern KasuriStatus kasuri_obstacles_sweep(KasuriObstacles* obstacles, KasuriShape* shape, KasuriVec2 motion, bool* found, KasuriObstacleHit* hit, KasuriError* error);
+        [DllImport(__DllName, EntryPoint = "kasuri_obstacles_shape_cast", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern KasuriStatus kasuri_obstacles_shape_cast(KasuriObstacles* obstacles, KasuriShape* shape, KasuriVec2 motion, bool* found, KasuriObstacleHit* hit, KasuriError* error);
 
-        [DllImport(__DllName, EntryPoint = "kasuri_obstacles_ray", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
-        internal static extern KasuriStatus kasuri_obstacles_ray(KasuriObstacles* obstacles, KasuriVec2 from, KasuriVec2 motion, bool* found, KasuriObstacleHit* hit, KasuriError* error);
+        [DllImport(__DllName, EntryPoint = "kasuri_obstacles_raycast", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern KasuriStatus kasuri_obstacles_raycast(KasuriObstacles* obstacles, KasuriVec2 from, KasuriVec2 motion, bool* found, KasuriObstacleHit* hit, KasuriError* error);
 
         [DllImport(__DllName, EntryPoint = "kasuri_obstacles_line_of_sight", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         internal static extern KasuriStatus kasuri_obstacles_line_of_sight(KasuriObstacles* obstacles, KasuriVec2 a, KasuriVec2 b, bool* is_clear, KasuriError* error);

@@ -42,5 +42,8 @@ public sealed unsafe class Congestion : NativeObject
     /// </summary>
     public void Measure(Crowd crowd) => Check(kasuri_congestion_measure(Raw, NotNull(crowd, nameof(crowd)).Raw, Error), this, crowd);
 
+    /// <summary>Subtracts an offset from every position. Pass the result of <see cref="Space.ShiftOrigin"/>.</summary>
+    public void ShiftOrigin(Vector2 shift) => Check(kasuri_congestion_shift_origin(Raw, shift, Error), this);
+
     private static void Free(IntPtr pointer) => kasuri_congestion_free((KasuriCongestion*)pointer);
 }

@@ -9,8 +9,8 @@ namespace Kasuri;
 /// using var map = new TileMap(new(16, 16));
 /// map[0, 1] = Tile.Wall;
 /// Shape hero = new Aabb(new(0, 0), new(8, 16));
-/// Console.WriteLine(new Obstacles(map).Sweep(hero, new(50, 0), out _)); // False
-/// Console.WriteLine(new Obstacles(map).Sweep(hero, new(0, 1), out _)); // True
+/// Console.WriteLine(new Obstacles(map).ShapeCast(hero, new(50, 0), out _)); // False
+/// Console.WriteLine(new Obstacles(map).ShapeCast(hero, new(0, 1), out _)); // True
 /// </code></example>
 public readonly unsafe struct Obstacles
 {
@@ -39,7 +39,7 @@ public readonly unsafe struct Obstacles
     /// A shape cast that ignores what the shape only touches, slides along or leaves. It finds what would block a
     /// <see cref="Mover"/> of this shape first, or returns false. The shape must be convex.
     /// </summary>
-    public bool Sweep(in Shape shape, Vector2 motion, out ObstacleHit hit)
+    public bool ShapeCast(in Shape shape, Vector2 motion, out ObstacleHit hit)
     {
         KasuriShape rawShape = shape.Raw;
         bool found;
@@ -47,7 +47,7 @@ public readonly unsafe struct Obstacles
         fixed (Handle* excluded = filter)
         {
             KasuriObstacles raw = ToNative(excluded);
-            Finish(kasuri_obstacles_sweep(&raw, &rawShape, motion, &found, (KasuriObstacleHit*)&value, Error), shape.Owner);
+            Finish(kasuri_obstacles_shape_cast(&raw, &rawShape, motion, &found, (KasuriObstacleHit*)&value, Error), shape.Owner);
         }
         hit = value;
         return found;
@@ -57,14 +57,14 @@ public readonly unsafe struct Obstacles
     /// A raycast that may start on a surface, such as at the point of an earlier hit. It ignores that surface unless it
     /// points into it. Returns false if it hits nothing.
     /// </summary>
-    public bool Ray(Vector2 from, Vector2 motion, out ObstacleHit hit)
+    public bool Raycast(Vector2 from, Vector2 motion, out ObstacleHit hit)
     {
         bool found;
         ObstacleHit value = default;
         fixed (Handle* excluded = filter)
         {
             KasuriObstacles raw = ToNative(excluded);
-            Finish(kasuri_obstacles_ray(&raw, from, motion, &found, (KasuriObstacleHit*)&value, Error));
+            Finish(kasuri_obstacles_raycast(&raw, from, motion, &found, (KasuriObstacleHit*)&value, Error));
         }
         hit = value;
         return found;

@@ -172,7 +172,21 @@ impl Sim {
                 teleported.push(key);
             }
         }
-        for key in self.state.keys_where(|it| it.role == Role::Solid) {
+        // Of solids that move together, the leading one goes first, so that nothing is pushed into it.
+        let lag = |key: Key| {
+            let record = &self.state.bodies[&key];
+            let motion = self.body_nodes.get(&record.node)?.node.get_global_position()
+                - record.transform.origin;
+            let shape = self
+                .state
+                .space
+                .shape(*record.parts.first().filter(|_| motion != Vector2::ZERO)?)?;
+            Some(-shape.bounds().center().dot(crate::convert::vec(motion)))
+        };
+        let solids = self.state.keys_where(|it| it.role == Role::Solid).into_iter();
+        let mut solids: Vec<_> = solids.map(|key| (lag(key).unwrap_or(0.0), key)).collect();
+        solids.sort_by(|p, q| p.0.total_cmp(&q.0));
+        for (_, key) in solids {
             self.read_body(key);
         }
         teleported.into_iter().for_each(|key| _ = self.state.write_layers(key));

@@ -25,6 +25,10 @@ impl Congestion {
     pub fn measure(&mut self, crowd: &Crowd) {
         self.edit().measure(&crowd.0);
     }
+
+    pub fn shift_origin(&mut self, x: f32, y: f32) -> Result {
+        Ok(self.edit().shift_origin([x, y])?)
+    }
 }
 
 #[wasm_bindgen]

@@ -85,6 +85,11 @@ export class Pool extends State {
     edit(this).set_homing_targets(record().vectors(targets, "targets").end());
   }
 
+  /** Subtracts the result of the space's `shiftOrigin` from every position. */
+  shiftOrigin(offset: Vector): void {
+    edit(this).shift_origin(...check.xy(offset, "offset"));
+  }
+
   /** Sets how often a bullet's graze counts in a `scan` with a `player`. The default is once. */
   setGrazeRule(rule: Repeat): void {
     edit(this).set_graze_rule(repeatRecord(rule));

@@ -182,6 +182,10 @@ class Congestion:
         Rolls back in place to a snapshot from `copy.copy`. It reuses memory, so it is also the fastest way to
         update an old snapshot.
         """
+    def shift_origin(self, /, offset: VecLike) -> None:
+        """
+        Subtracts an offset from every position. Pass the result of `Space.shift_origin`.
+        """
 
 @final
 class Crossfire:
@@ -1075,6 +1079,10 @@ class Pool:
     def set_velocities(self, /, ids: Ints, velocities: Points) -> None:
         """
         Gives each bullet the velocity in the same row. On an error it changes none.
+        """
+    def shift_origin(self, /, offset: VecLike) -> None:
+        """
+        Subtracts an offset from every position. Pass the result of `Space.shift_origin`.
         """
     def spawn(self, /, bullet: Bullet) -> int:
         """

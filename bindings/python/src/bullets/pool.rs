@@ -197,6 +197,11 @@ impl Pool {
         Ok(self.0.write()?.set_homing_targets(targets.iter())?)
     }
 
+    /// Subtracts an offset from every position. Pass the result of `Space.shift_origin`.
+    fn shift_origin(&self, offset: Arg<Vec2>) -> Result {
+        Ok(self.0.write()?.shift_origin(offset)?)
+    }
+
     /// Ends each bullet's last advance at the first wall that blocks one of `layers`. It then bounces or expires.
     #[pyo3(signature = (walls, layers = Arg::ALL))]
     fn stop_at_walls(&self, py: Python<'_>, walls: &TileMap, layers: Arg<Mask>) -> Result {

@@ -42,11 +42,18 @@ enum class PlacementId : KasuriPlacementId {};
 class Placements : public detail::Object<Placements, KasuriPlacements, kasuri_placements_free, kasuri_placements_copy> {
     friend Object;
     static KasuriPlacements *blank() { return detail::get<KasuriPlacements *>(kasuri_placements_new, nullptr); }
+    explicit Placements(KasuriPlacements *owned) : Object(owned) {}
 
   public:
     Placements() : Object(blank()) {}
     /// For a map that was made from this dungeon.
     explicit Placements(const Dungeon &upon) : Object(detail::get<KasuriPlacements *>(kasuri_placements_new, upon)) {}
+    /// A snapshot, which all later versions can load. Save it along with the map or the space.
+    std::vector<uint8_t> to_bytes() const { return detail::bytes(kasuri_placements_to_bytes, c()); }
+    template <class Bytes> static Placements from_bytes(const Bytes &bytes) {
+        return Placements(
+            detail::get<KasuriPlacements *>(kasuri_placements_from_bytes, detail::bytes_of(bytes), std::size(bytes)));
+    }
 
     PlacementId add(TileMap &map, const Dungeon &dungeon, Vec2 offset) {
         return detail::get<PlacementId>(kasuri_placements_add, c(), map.c(), dungeon, offset);

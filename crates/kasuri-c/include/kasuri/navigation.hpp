@@ -22,6 +22,8 @@ class Congestion : public detail::Object<Congestion, KasuriCongestion, kasuri_co
     }
     /// A flow field then searches again, so call this about four times a second.
     void measure(const Crowd &crowd) { detail::call(kasuri_congestion_measure, c(), crowd); }
+    /// Subtracts the result of `Space::shift_origin` from every position.
+    void shift_origin(Vec2 shift) { detail::call(kasuri_congestion_shift_origin, c(), shift); }
 };
 
 /// The settings of a flow field.

@@ -60,13 +60,13 @@ class Obstacles {
         return {obstacles};
     }
 
-    /// What would block a mover of this convex shape first. A short sweep down is a ground check.
-    std::optional<Touch> sweep(const Shape &shape, Vec2 motion) const {
-        return detail::find<Touch>(kasuri_obstacles_sweep, *this, shape, motion);
+    /// What would block a mover of this convex shape first. A short cast down is a ground check.
+    std::optional<Touch> shape_cast(const Shape &shape, Vec2 motion) const {
+        return detail::find<Touch>(kasuri_obstacles_shape_cast, *this, shape, motion);
     }
     /// A raycast that may start on a surface.
-    std::optional<Touch> ray(Vec2 from, Vec2 motion) const {
-        return detail::find<Touch>(kasuri_obstacles_ray, *this, from, motion);
+    std::optional<Touch> raycast(Vec2 from, Vec2 motion) const {
+        return detail::find<Touch>(kasuri_obstacles_raycast, *this, from, motion);
     }
     bool line_of_sight(Vec2 a, Vec2 b) const { return detail::get<bool>(kasuri_obstacles_line_of_sight, *this, a, b); }
     std::optional<Obstacle> first_penetrated(const Shape &shape) const {

@@ -127,6 +127,8 @@ class Pool : public detail::Object<Pool, KasuriPool, kasuri_pool_free, kasuri_po
     void set_homing_targets(const detail::Items<Vec2> &targets) {
         detail::call(kasuri_pool_set_homing_targets, c(), targets, targets.size());
     }
+    /// Subtracts the result of `Space::shift_origin` from all positions and homing targets.
+    void shift_origin(Vec2 shift) { detail::call(kasuri_pool_shift_origin, c(), shift); }
     size_t size() const { return detail::get<size_t>(kasuri_pool_count, c()); }
     List<Bullet> bullets() const { return detail::list<Bullet>(kasuri_pool_bullets, c()); }
     List<Instance> instances() const { return detail::list<Instance>(kasuri_pool_instances, c()); }

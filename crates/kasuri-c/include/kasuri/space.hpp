@@ -69,9 +69,9 @@ class Space : public detail::Object<Space, KasuriSpace, kasuri_space_free, kasur
     void find_walls() { map.borrow(c() != nullptr ? detail::get<KasuriTileMap *>(kasuri_space_walls, c()) : nullptr); }
 
   public:
-    /// A space with a copy of these walls. For a game without tiles, pass an empty map.
     /// A space without walls, whose tiles have a size of 16.
     Space() : Space(TileMap({16, 16})) {}
+    /// A space with a copy of these walls.
     explicit Space(const TileMap &own) : Space(detail::get<KasuriSpace *>(kasuri_space_new, own)) {}
     Space(const Space &other) : Object(other) { find_walls(); }
     Space(Space &&other) noexcept : Object(nullptr) { *this = std::move(other); }

@@ -71,3 +71,9 @@ fn kasuri_pool_set_steering(
 fn kasuri_pool_set_homing_targets(pool: &mut KasuriPool, targets: &[KasuriVec2]) -> CallResult {
     Ok(pool.inner.set_homing_targets(targets.iter().copied())?)
 }
+
+/// Subtracts an offset from all positions and homing targets. Pass the shift of `kasuri_space_shift_origin`.
+#[export]
+fn kasuri_pool_shift_origin(pool: &mut KasuriPool, shift: kasuri::Vec2) -> CallResult {
+    Ok(pool.inner.shift_origin(shift)?)
+}

@@ -65,10 +65,12 @@ pub extern "C" fn kasuri_pool_free(pool: Option<Box<KasuriPool>>) {
 }
 
 /// Copies one pool into another, for rollback. The copy generates the same bullet ids as the
-/// source.
+/// source. The lists of the last cull and stop are copied too.
 #[export]
 fn kasuri_pool_copy(target: &mut KasuriPool, source: &KasuriPool) -> CallResult {
     target.inner.clone_from(&source.inner);
+    target.removed.clone_from(&source.removed);
+    target.stopped.clone_from(&source.stopped);
     Ok(())
 }
 

@@ -7,7 +7,7 @@ use kasuri::tiles::Tile;
 use kasuri_maps::{PlacementId, Placements, TileDef};
 
 use super::{KasuriDungeon, KasuriTileDef, unknown_name, write_property, write_property_names};
-use crate::boundary::{Buffer, CallResult, Failure, export};
+use crate::boundary::{Buffer, CallResult, Failure, export, from_snapshot, to_snapshot};
 use crate::tiles::Walls;
 use crate::{KasuriHandle, KasuriTile, KasuriTileMap};
 
@@ -55,14 +55,25 @@ fn kasuri_placements_copy(target: &mut KasuriPlacements, source: &KasuriPlacemen
     Ok(())
 }
 
+/// Serializes placements to a snapshot, which all later versions can load. Save them along with their map or space.
+/// If the buffer is too small, no bytes are written.
+#[export]
+fn kasuri_placements_to_bytes(placements: &KasuriPlacements, bytes: Buffer<u8>) -> CallResult {
+    to_snapshot(&placements.inner, bytes)
+}
+
+/// Creates placements from a snapshot. The restored object gives the same results as the original.
+#[export(placements)]
+fn kasuri_placements_from_bytes(bytes: &[u8]) -> CallResult<Box<KasuriPlacements>> {
+    Ok(Box::new(KasuriPlacements { inner: from_snapshot(bytes)? }))
+}
+
 /// Adds a dungeon's cells and wall objects to a map, with its position (0, 0) at `offset`. Its cells
 /// replace the map's, floor included. If they do not line up with the map's, its walls become
 /// free-standing. You may free the dungeon afterwards. `id` may be null.
 ///
 /// If `map` is the walls of a space, each shape of a trigger also becomes a sensor at `offset`, whose
 /// user value is the index of its object in the dungeon.
-///
-/// A call that fails leaves the walls as they were, but may have defined some of the dungeon's tiles.
 #[export(id?)]
 fn kasuri_placements_add(
     placements: &mut KasuriPlacements,

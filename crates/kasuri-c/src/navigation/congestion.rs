@@ -50,3 +50,12 @@ fn kasuri_congestion_measure(congestion: &mut KasuriCongestion, crowd: &KasuriCr
     congestion.inner.measure(&crowd.inner);
     Ok(())
 }
+
+/// Subtracts an offset from every position. Pass the shift of `kasuri_space_shift_origin`.
+#[export]
+fn kasuri_congestion_shift_origin(
+    congestion: &mut KasuriCongestion,
+    shift: kasuri::Vec2,
+) -> CallResult {
+    Ok(congestion.inner.shift_origin(shift)?)
+}

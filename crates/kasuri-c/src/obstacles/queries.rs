@@ -7,26 +7,26 @@ use crate::KasuriObstacle;
 use crate::boundary::{Buffer, CallResult, export};
 
 /// A shape cast that ignores what the shape only touches, slides along or leaves. It finds what would
-/// block a mover of this shape first, so a short sweep down is a ground check. The shape must be
+/// block a mover of this shape first, so a short cast down is a ground check. The shape must be
 /// convex. An obstacle that it is already in is hit at time 0 if the motion leads deeper.
 #[export(hit)]
-fn kasuri_obstacles_sweep(
+fn kasuri_obstacles_shape_cast(
     obstacles: Required<KasuriObstacles>,
     shape: Shape,
     motion: Vec2,
 ) -> CallResult<Option<KasuriObstacleHit>> {
-    Ok(with_obstacles!(obstacles => obstacles.sweep(shape, motion))?.map(Into::into))
+    Ok(with_obstacles!(obstacles => obstacles.shape_cast(shape, motion))?.map(Into::into))
 }
 
 /// A raycast that may start on a surface, such as at the `point` of an earlier hit. It ignores that
 /// surface unless it points into it. Elsewhere, touching is a hit.
 #[export(hit)]
-fn kasuri_obstacles_ray(
+fn kasuri_obstacles_raycast(
     obstacles: Required<KasuriObstacles>,
     from: Vec2,
     motion: Vec2,
 ) -> CallResult<Option<KasuriObstacleHit>> {
-    Ok(with_obstacles!(obstacles => obstacles.ray(from, motion)).map(Into::into))
+    Ok(with_obstacles!(obstacles => obstacles.raycast(from, motion)).map(Into::into))
 }
 
 /// Tests whether two points can see each other. Either may be on a surface. One-way walls do not block

@@ -92,15 +92,7 @@ pub extern "C" fn kasuri_space_free(space: Option<Box<KasuriSpace>>) {
 #[export]
 fn kasuri_space_copy(target: &mut KasuriSpace, source: &KasuriSpace) -> CallResult {
     target.get_mut().clone_from(source.get());
-    // A derived `clone_from` would allocate.
-    let (to, from) = (&mut target.events, &source.events);
-    to.pairs.clone_from(&from.pairs);
-    to.began.clone_from(&from.began);
-    to.ended.clone_from(&from.ended);
-    to.wall_pairs.clone_from(&from.wall_pairs);
-    to.wall_began.clone_from(&from.wall_began);
-    to.wall_ended.clone_from(&from.wall_ended);
-    to.crushed.clone_from(&from.crushed);
+    target.events.clone_from(&source.events);
     Ok(())
 }
 
@@ -111,7 +103,8 @@ fn kasuri_space_to_bytes(space: &KasuriSpace, bytes: Buffer<u8>) -> CallResult {
     to_snapshot(space.get(), bytes)
 }
 
-/// Creates a space from a snapshot. The restored object gives the same results as the original.
+/// Creates a space from a snapshot. The restored object gives the same results as the original. The event lists
+/// of the last step are not in a snapshot, so handle them before you save.
 #[export(space)]
 fn kasuri_space_from_bytes(bytes: &[u8]) -> CallResult<Box<KasuriSpace>> {
     Ok(Box::new(from_snapshot::<Space>(bytes)?.into()))

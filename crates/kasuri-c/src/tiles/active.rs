@@ -108,6 +108,13 @@ fn kasuri_shift_origin(
     world: Option<&mut KasuriWorld>,
     chunk: KasuriChunk,
 ) -> CallResult<KasuriVec2> {
+    if matches!(map.inner, crate::tiles::Walls::OfSpace(_)) {
+        return Err(kasuri::Error::unsuitable(
+            "the walls of a space",
+            "shifted by that space, with its bodies",
+        )
+        .into());
+    }
     let world = world.map(|world| &mut world.inner);
     Ok(kasuri::shift_origin(&mut map.inner, world, chunk)?.into())
 }

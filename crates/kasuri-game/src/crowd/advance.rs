@@ -100,7 +100,11 @@ impl Advance<'_> {
             for lane in set_bits((!(is_done | is_pinned)).to_bitmask()) {
                 let (index, motion) = (at + lane, Vec2::new(motion_x[lane], motion_y[lane]));
                 let body = Circle::new([xs[index], ys[index]], radii[index]);
-                if let Some((end, made, own)) = self.slide_exactly(&mut mover, body, motion) {
+                if flags[index] & CRUSHED != 0 {
+                    // An earlier substep has found that, and the solids have not moved since.
+                    self.has_flagged.store(true, Ordering::Relaxed);
+                } else if let Some((end, made, own)) = self.slide_exactly(&mut mover, body, motion)
+                {
                     (xs[index], ys[index], flags[index]) = (end.x, end.y, own);
                     (last_x[index], last_y[index]) = (made.x, made.y);
                 }

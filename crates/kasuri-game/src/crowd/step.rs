@@ -5,7 +5,7 @@ use std::sync::atomic::AtomicBool;
 use fearless_simd::dispatch;
 use fearless_simd::prelude::*;
 use kasuri::tiles::{Revision, TileMap};
-use kasuri::{Aabb, Error, Filter, Handle, Mask, Mover, Obstacles, Shape, Vec2};
+use kasuri::{Aabb, Error, Filter, Handle, Mask, Motions, Moved, Mover, Obstacles, Shape, Vec2};
 
 use super::advance::{Advance, CRUSHED, NEAR_SOLID, STRAYED};
 use super::columns::{AgentColumns, PINNED, RADIUS};
@@ -27,6 +27,8 @@ pub(super) const MAX_TIME: f32 = 1e6;
 /// With fewer agents for each thread, waking it takes longer than it saves.
 #[cfg(feature = "parallel")]
 const MIN_AGENTS_PER_THREAD: usize = 4096;
+
+type MotionOf<'a> = dyn Fn(Handle) -> Vec2 + Sync + 'a;
 
 /// What a [`Crowd`] moves among. [`step`](Crowd::step) also takes a `&TileMap` or a `&Space` in its place.
 #[derive(Clone, Copy, Debug)]
@@ -80,7 +82,7 @@ impl<T> Crowd<T> {
     /// Moves every agent by its desired velocity for a time in seconds, keeps the agents apart, and slides them along the
     /// walls. Pass a `&TileMap`, a `&Space` or other [`Surroundings`].
     ///
-    /// In a space, the solids and pushable bodies block the agents, and the actors part them. Those are the bodies that
+    /// In a space, the solids and pushable bodies block and push the agents, and the actors part them. Those are the bodies that
     /// meet the crowd's [layer](Self::set_layer) and [mask](Self::set_mask).
     ///
     /// # Errors
@@ -135,13 +137,17 @@ impl Solver {
         let mut survey = dispatch!(runner.level, simd => Survey::of(simd, &self.agents, time));
         let (substeps, mut has_flagged) = (survey.substeps, false);
         self.substep_time = time / substeps as f32;
+        let frame = among.space.map(Space::frame_motions);
+        let mut motions = frame.as_ref().map(|(reach, motion)| (*reach, motion as &MotionOf<'_>));
+        self.scratch.flags.fill(0);
         for substep in 0..substeps {
             if substep > 0 {
                 survey = dispatch!(runner.level, simd => Survey::of(simd, &self.agents, time));
             }
             let layout = Layout::new(survey.centers, survey.radii, &self.agents.0[RADIUS][..len]);
             self.scratch.grid.build(runner, layout, &self.agents, len);
-            has_flagged = self.substep(runner, among, survey.centers.grown(2.0 * survey.radii[1]));
+            let region = survey.centers.grown(2.0 * survey.radii[1]);
+            has_flagged = self.substep(runner, among, region, motions.take());
         }
         self.agents.truncate(len);
         self.index.reset(len, survey.centers.grown(2.0 * survey.radii[1]));
@@ -152,32 +158,40 @@ impl Solver {
         has_flagged
     }
 
-    /// Every agent stays in `region`, unless it is left to the mover.
-    fn substep(&mut self, runner: Runner, among: Surroundings<'_>, region: Aabb) -> bool {
+    /// Every agent stays in `region`, unless it is left to the mover. The first substep has the moves of the solids.
+    fn substep(
+        &mut self,
+        runner: Runner,
+        among: Surroundings<'_>,
+        region: Aabb,
+        moves: Option<(f32, &MotionOf<'_>)>,
+    ) -> bool {
+        let (reach, motion_of) = moves.unwrap_or((0.0, &|_| Vec2::ZERO));
         let Scratch { grid, pressures, cells, bits, flags, bodies, .. } = &mut self.scratch;
         let super::Settings { layer, mask, knockback_time, .. } = self.settings;
         let wall_layers = self.settings.wall_layers();
         self.substeps = self.substeps.wrapping_add(1);
         pressures.sum(runner, grid, self.substeps);
         among.shapes.iter().for_each(|shape| pressures.add_shape(grid, shape));
-        flags.fill(0);
+        flags.iter_mut().for_each(|flags| *flags &= CRUSHED);
 
         let all = among.space.map(|space| &space.bodies);
         let meets = |handle: Handle| all.is_some_and(|all| all[handle].mask.contains(layer));
         let filter = Filter::new(mask).matching(meets);
         if let Some(all) = all {
             let counts = |handle: Handle| all[handle].role != Role::Sensor && meets(handle);
-            all.all.overlapping(region, Filter::new(mask).matching(counts), bodies);
+            all.all.overlapping(region.grown(reach), Filter::new(mask).matching(counts), bodies);
             for (&handle, shape) in bodies.iter().filter_map(|it| Some((it, all.all.shape(*it)?))) {
                 if all[handle].role == Role::Actor {
                     pressures.add_shape(grid, &shape);
                     continue;
                 }
-                let bounds = shape.bounds();
+                let (bounds, motion) = (shape.bounds(), motion_of(handle));
+                let bounds = bounds.union(Aabb::new(bounds.min - motion, bounds.max - motion));
                 for row in grid.rows_near(bounds, 2.0) {
                     let circle = grid.all.circle(row);
                     if bounds.grown(2.0 * circle.radius).contains(circle.center) {
-                        flags[grid.all.indices[row] as usize] = NEAR_SOLID;
+                        flags[grid.all.indices[row] as usize] |= NEAR_SOLID;
                     }
                 }
             }
@@ -186,7 +200,10 @@ impl Solver {
             mover.set_layers(wall_layers);
             match all {
                 Some(all) => {
-                    mover.slide_in(&Obstacles::new(among.walls, &all.blockers, filter), motion)
+                    let motions = Motions::new(reach, motion_of);
+                    let obstacles =
+                        Obstacles::new(among.walls, &all.blockers, filter).moving(&motions);
+                    slide_after_solids(mover, &obstacles, motion, motion_of)
                 }
                 None => mover.slide(among.walls, motion),
             }
@@ -208,6 +225,26 @@ impl Solver {
         });
         advance.has_flagged.into_inner()
     }
+}
+
+/// Lets a solid that has moved push an agent, and then makes the agent's own move.
+fn slide_after_solids<P: Fn(Handle) -> bool + Copy>(
+    mover: &mut Mover,
+    obstacles: &Obstacles<'_, P>,
+    motion: Vec2,
+    motion_of: &MotionOf<'_>,
+) -> Moved {
+    let from = mover.position();
+    let Some(pushed) = mover.give_way(obstacles) else { return mover.slide_in(obstacles, motion) };
+    let mut moved = mover.slide_in(obstacles, motion);
+    // An agent that cannot keep ahead may slip out at the solid's side, but not at its back.
+    let heading = pushed.pushed_by.and_then(|it| it.handle()).map_or(Vec2::ZERO, motion_of);
+    if pushed.crushed && (moved.push == Vec2::ZERO || moved.push.dot(heading) < 0.0) {
+        moved = pushed;
+    }
+    moved.push =
+        if moved.crushed { moved.position - from } else { moved.push + pushed.position - from };
+    moved
 }
 
 impl Scratch {

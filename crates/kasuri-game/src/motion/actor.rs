@@ -86,24 +86,36 @@ impl Space {
             (self.bodies.is_active(actor), self.bodies[actor].role == Role::Pushable);
         let has_trail = is_active && self.bodies.sensor_count > 0;
         self.plan_move(actor, motion, has_trail, movement);
+        let mut start = from;
+        if is_active && is_pushable && self.is_wedged(actor, movement) {
+            _ = self.place(actor, from);
+            self.make_room(actor);
+            start = self.bodies.pose(actor).position;
+            *movement = Movement::freely(start, motion);
+            self.plan_move(actor, motion, has_trail, movement);
+        }
         let has_pushed = is_active
             && movement.touches().iter().any(|touch| touch.obstacle.handle().is_some())
-            && self.push_ahead(actor, (from, motion), has_trail, movement);
+            && self.push_ahead(actor, (start, motion), has_trail, movement);
+        movement.push += start - from;
         self.choose_floor(movement);
 
-        let has_moved = movement.position != from;
+        let has_moved = movement.position != start;
         let carries = is_active && is_pushable && has_moved;
         if carries {
             self.gather_riders(actor);
         }
         if has_moved && self.place(actor, movement.position).is_err() {
-            movement.position = from;
+            movement.position = start;
         }
         if let Some(motor) = &mut self.motors[actor.index()] {
             motor.land(movement, motion, movement.position - from);
         }
         if is_pushable && has_moved {
             self.record_move(actor, movement.position - from);
+        } else if !is_pushable {
+            // An actor carries nobody, but its move shows that a new frame has begun.
+            self.record_move(actor, Vec2::ZERO);
         }
         movement.touches().iter().for_each(|touch| self.log.press(actor, touch.obstacle));
         if has_trail && has_moved {

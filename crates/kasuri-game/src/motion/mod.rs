@@ -7,6 +7,7 @@
 //! | [`solid`] | moving a solid, and crushing |
 //! | [`compound`] | moving several solids as one |
 //! | [`push`] | pushing a chain of bodies |
+//! | [`room`] | freeing a crate from a stack |
 //! | [`carry`] | carrying riders |
 //! | [`sensing`] | finding the sensors on a path |
 //!
@@ -19,6 +20,7 @@ mod compound;
 mod movement;
 mod platformer;
 mod push;
+mod room;
 mod sensing;
 mod solid;
 mod walk;
@@ -174,10 +176,31 @@ impl Space {
         }
     }
 
-    /// Remembers a body's last move, as the velocity of a floor.
+    /// Remembers a body's last move, for its riders, and for the bullets and agents in its way.
     #[inline]
     fn record_move(&mut self, handle: Handle, motion: Vec2) {
         self.bodies[handle].last_move = (motion, self.log.steps.wrapping_add(1));
+    }
+
+    /// The longest of the solids' and crates' moves in this frame, along an axis, and the move of each. Once a step has ended a
+    /// frame, that frame still counts until anything moves again.
+    pub(crate) fn frame_motions(&self) -> (f32, impl Fn(Handle) -> Vec2 + Sync) {
+        let (records, steps) = (&self.bodies.records, self.log.steps);
+        let (mut reaches, mut is_running) = ([0.0_f32; 2], false);
+        for handle in self.handles().take_while(|_| self.bodies.blocker_count > 0) {
+            let (motion, step) = records[handle.index()].last_move;
+            is_running |= step > steps;
+            if step >= steps {
+                let reach = &mut reaches[usize::from(step > steps)];
+                *reach = reach.max(motion.x.abs()).max(motion.y.abs());
+            }
+        }
+        let frame = steps.wrapping_add(is_running.into());
+        let motion = move |handle: Handle| match records[handle.index()].last_move {
+            (motion, step) if step == frame => motion,
+            _ => Vec2::ZERO,
+        };
+        (reaches[usize::from(is_running)], motion)
     }
 
     /// A body's last move, if that was in this frame or the previous one.

@@ -32,6 +32,8 @@ pub(super) struct Pushes {
     /// The bodies that have been pushed or carried, each with the number of its entry and its position before.
     displaced: Vec<(Handle, usize, Vec2)>,
     count: u32,
+    /// Whether all bodies yield, as they do to a solid.
+    pub(super) is_forced: bool,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -174,7 +176,8 @@ impl Space {
     ) -> Option<(Moved, Option<Touch>)> {
         let first_tried = self.scratch.pushes.tried.len();
         // Even through a chain, an actor pushes only pushable bodies and their riders.
-        let is_driven = self.bodies[self.scratch.pushes.chain[0]].role == Role::Solid;
+        let is_driven = self.scratch.pushes.is_forced
+            || self.bodies[self.scratch.pushes.chain[0]].role == Role::Solid;
         loop {
             let moved = self.test_push(body, motion, response)?;
             let min_dot =

@@ -211,7 +211,7 @@ impl Space {
         for _ in 0..MAX_FACES {
             let only_solid = Filter::new(Mask::ALL).matching(|other| other == solid);
             let sweep = Obstacles::of_world(&self.bodies.blockers, only_solid)
-                .sweep(shape.placed(pose), relative);
+                .shape_cast(shape.placed(pose), relative);
             let Ok(Some(hit)) = sweep else { break };
             pose = Pose::new(pose.position + relative * hit.time, pose.rotation);
             relative *= 1.0 - hit.time;

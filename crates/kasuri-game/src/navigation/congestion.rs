@@ -4,7 +4,7 @@
 //! the floor that is taken, it fills the corridor instead, as in continuum crowds (Treuille, Cooper and Popović, 2006).
 
 use kasuri::tiles::Chunk;
-use kasuri::{Aabb, Circle, Error};
+use kasuri::{Aabb, Circle, Error, Point, Shape, Vec2};
 
 use super::graph::{Graph, UNIT_COST};
 use super::lattice::Lattice;
@@ -32,6 +32,17 @@ impl Congestion {
     pub fn measure<T>(&mut self, crowd: &Crowd<T>) {
         self.0.clear();
         self.0.extend(crowd.iter().map(|(_, agent)| agent.circle()));
+    }
+
+    /// Subtracts an offset from every position, as [`Crowd::shift_origin`] does.
+    ///
+    /// # Errors
+    /// Fails if a position would not be finite, or be beyond ±1e9. Nothing is changed in that case.
+    pub fn shift_origin(&mut self, offset: impl Into<[f32; 2]>) -> Result<(), Error> {
+        let offset = Vec2::of(offset);
+        self.0.iter().try_for_each(|it| Shape::from(Point::new(it.center - offset)).validate())?;
+        self.0.iter_mut().for_each(|circle| circle.center -= offset);
+        Ok(())
     }
 
     /// Fills `delays` with the cost that each node gains from the agents in a region, or with nothing if there are no agents.

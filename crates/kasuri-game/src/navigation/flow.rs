@@ -146,6 +146,13 @@ impl Flow<'_> {
             return (self.goal(node) - position, true);
         }
         let best = self.best_around(cell, position, is_clear).or_else(|| self.entry(position));
+        // A goal may be nearer to a wall than the body can come. From the end of its way, it slides towards one that it sees.
+        if let Some(goal) =
+            best.filter(|&node| self.next(node).is_none()).map(|node| self.goal(node))
+            && self.lattice.walls(self.map).line_of_sight(position, goal)
+        {
+            return (goal - position, true);
+        }
         let target = best.map_or(position, |node| {
             // A body never lands exactly on a node, so it aims at the line to the next one.
             let at = self.position(node);

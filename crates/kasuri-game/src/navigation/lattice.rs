@@ -101,7 +101,7 @@ impl Lattice {
 
     /// Whether the body can move straight from one position to another.
     pub(super) fn is_clear(&self, map: &TileMap, from: Vec2, to: Vec2) -> bool {
-        self.walls(map).sweep(Circle::new(from, self.radius), to - from) == Ok(None)
+        self.walls(map).shape_cast(Circle::new(from, self.radius), to - from) == Ok(None)
     }
 }
 

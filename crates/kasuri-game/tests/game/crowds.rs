@@ -387,3 +387,17 @@ fn bad_input_is_refused_and_extreme_input_does_no_harm() {
     crowd.clear();
     assert_eq!((crowd.step(&map, TIME), crowd.len(), crowd.contains(id)), (Ok(()), 0, false));
 }
+
+#[test]
+fn a_blast_of_any_finite_size_finds_all_agents() {
+    let (mut crowd, mut found) = (Crowd::new(), Vec::new());
+    (0..50).for_each(|x| _ = crowd.spawn(Agent::new([x as f32 * 9.0, 0.0], 4.0)).unwrap());
+    crowd.step(&flat(), 0.01).unwrap();
+    for (radius, count) in [(1e10, 50), (f32::MAX, 50), (f32::INFINITY, 0), (f32::NAN, 0)] {
+        crowd.overlapping(ball(radius), &mut found);
+        assert_eq!(
+            (found.len(), crowd.nearest(ball(radius), 1.0, |_| true).is_some()),
+            (count, count > 0)
+        );
+    }
+}

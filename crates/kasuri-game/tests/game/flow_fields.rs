@@ -75,7 +75,7 @@ impl Rules {
                     && [Cell::new(from.x, to.y), Cell::new(to.x, from.y)]
                         .iter()
                         .all(|&it| self.is_free(map, it))
-                    && walls.sweep(Circle::new(start, self.radius), end - start) == Ok(None)
+                    && walls.shape_cast(Circle::new(start, self.radius), end - start) == Ok(None)
                 {
                     let length =
                         f64::from((end - start).length()) * if is_muddy { 7.5 } else { 1.0 };
@@ -177,7 +177,7 @@ fn a_body_that_follows_the_directions_arrives_from_anywhere() {
             // A point can see out of a pocket that the body cannot leave.
             let (walls, mut path) = (Obstacles::of_map(&map), Vec::new());
             if !flow.path(start, &mut path)
-                || walls.sweep(Circle::new(start, radius), path[0] - start) != Ok(None)
+                || walls.shape_cast(Circle::new(start, radius), path[0] - start) != Ok(None)
             {
                 continue;
             }

@@ -8,6 +8,7 @@ mod flow_fields;
 mod hills;
 mod kit;
 mod mayhem;
+mod meetings;
 mod packing;
 mod platformer;
 mod pushes;

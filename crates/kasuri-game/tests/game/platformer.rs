@@ -303,3 +303,14 @@ fn a_landing_on_a_slope_does_not_slide_down_to_a_seam() {
         assert!((at(&space, hero)[0] - 45.0).abs() < 1e-2, "{:?}", at(&space, hero));
     }
 }
+
+#[test]
+fn a_body_that_is_smaller_than_rounding_stays_out_of_the_floor() {
+    let mut space = space_of(16.0, &["   ", "   ", "###"]);
+    for radius in [1e-20, 1e-33, 1e-45] {
+        let speck = land(&mut space, ball(radius), [8.0, 8.0], Platformer::new(UP));
+        space.move_and_slide(speck, [9.0, 9.0]).unwrap();
+        assert!(space.is_free(space.shape(speck).unwrap(), speck), "{radius}");
+        space.remove(speck);
+    }
+}

@@ -19,6 +19,7 @@
 mod body;
 mod depenetrate;
 mod fast;
+mod moving;
 mod nearby;
 mod nudge;
 mod obstacles;
@@ -40,6 +41,7 @@ mod sweep;
 mod tolerances;
 
 use body::LocalBody;
+pub use moving::Motions;
 pub(crate) use obstacles::AnyObstacles;
 pub use obstacles::Obstacles;
 pub use regions::NearestObstacle;

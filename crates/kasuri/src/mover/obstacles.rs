@@ -6,7 +6,7 @@
 
 use std::fmt;
 
-use super::Obstacle;
+use super::{Motions, Obstacle};
 use crate::broad_phase::VisitOrder;
 use crate::layer::Mask;
 use crate::math::DVec2;
@@ -27,8 +27,8 @@ use crate::world::{DynPredicate, Filter, Handle, NoPredicate, World};
 /// (0..9).try_for_each(|x| map.set([x, 1], Tile::WALL))?;
 /// let (walls, hero) = (Obstacles::of_map(&map), Aabb::new([0.0, 0.0], [8.0, 16.0]));
 ///
-/// assert_eq!(walls.sweep(hero, [50.0, 0.0])?, None); // it may walk along the floor
-/// assert_eq!(walls.sweep(hero, [0.0, 1.0])?.unwrap().time, 0.0); // and it stands on the ground
+/// assert_eq!(walls.shape_cast(hero, [50.0, 0.0])?, None); // it may walk along the floor
+/// assert_eq!(walls.shape_cast(hero, [0.0, 1.0])?.unwrap().time, 0.0); // and it stands on the ground
 /// # Ok::<(), kasuri::Error>(())
 /// ```
 #[derive(Clone, Copy)]
@@ -36,6 +36,7 @@ pub struct Obstacles<'a, P = NoPredicate> {
     pub(super) map: Option<&'a TileMap>,
     pub(super) world: Option<(&'a World, Filter<P>)>,
     pub(super) layers: Mask,
+    pub(super) motions: Option<&'a Motions<'a>>,
 }
 
 /// Obstacles with any predicate, so that the mover is compiled once.
@@ -45,7 +46,7 @@ impl<'a> Obstacles<'a> {
     /// The walls of a map.
     #[inline]
     pub fn of_map(map: &'a TileMap) -> Self {
-        Self { map: Some(map), world: None, layers: Mask::ALL }
+        Self { map: Some(map), world: None, layers: Mask::ALL, motions: None }
     }
 }
 
@@ -53,7 +54,7 @@ impl<'a, P: Fn(Handle) -> bool + Copy> Obstacles<'a, P> {
     /// The colliders of a world that pass a filter.
     #[inline]
     pub fn of_world(world: &'a World, filter: impl Into<Filter<P>>) -> Self {
-        Self { map: None, world: Some((world, filter.into())), layers: Mask::ALL }
+        Self { map: None, world: Some((world, filter.into())), layers: Mask::ALL, motions: None }
     }
 
     /// The walls of a map, and the colliders of a world that pass a filter.
@@ -74,7 +75,7 @@ impl<'a, P: Fn(Handle) -> bool + Copy> Obstacles<'a, P> {
     pub(crate) fn erased(&self, layers: Mask) -> AnyObstacles<'_> {
         let world = self.world.as_ref().filter(|(world, _)| world.has_enabled());
         let world = world.map(|(world, filter)| (*world, filter.erased()));
-        Obstacles { map: self.map, world, layers: self.layers & layers }
+        Obstacles { map: self.map, world, layers: self.layers & layers, motions: self.motions }
     }
 }
 

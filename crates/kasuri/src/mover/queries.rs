@@ -1,6 +1,6 @@
 //! Queries for bodies and points that rest on a surface, for which a touch must not be a hit.
 
-use super::body::LocalBody;
+use super::body::{LocalBody, PlacedBody};
 use super::depenetrate::zero_area;
 use super::nearby::NearbyObstacles;
 use super::obstacles::AnyObstacles;
@@ -22,8 +22,8 @@ impl<P: Fn(Handle) -> bool + Copy> Obstacles<'_, P> {
     ///
     /// # Errors
     /// Fails if the shape is not [valid](Shape::validate) or not convex.
-    #[doc(alias("shape_cast", "cast_motion", "test_move", "ground_check"))]
-    pub fn sweep(
+    #[doc(alias("sweep", "cast_motion", "test_move", "ground_check"))]
+    pub fn shape_cast(
         &self,
         shape: impl Into<Shape>,
         motion: impl Into<[f32; 2]>,
@@ -59,8 +59,8 @@ impl<P: Fn(Handle) -> bool + Copy> Obstacles<'_, P> {
 
     /// A raycast that may start on a surface, such as at the `point` of an earlier hit. It ignores that surface
     /// unless it points into it. Elsewhere, touching is a hit as for any other ray.
-    #[doc(alias("raycast", "ricochet"))]
-    pub fn ray(&self, from: impl Into<[f32; 2]>, motion: impl Into<[f32; 2]>) -> Option<Touch> {
+    #[doc(alias("ray", "ricochet"))]
+    pub fn raycast(&self, from: impl Into<[f32; 2]>, motion: impl Into<[f32; 2]>) -> Option<Touch> {
         self.erased(Mask::ALL).ray_from_surface(Vec2::of(from), Vec2::of(motion))
     }
 
@@ -72,8 +72,26 @@ impl<P: Fn(Handle) -> bool + Copy> Obstacles<'_, P> {
     }
 }
 
+/// Moves a body out of the walls that only rounding has left it in, since a sweep does not see those.
+#[cold]
+fn out_of_rounding<'a>(mut body: PlacedBody<'a>, around: &NearbyObstacles<'_>) -> PlacedBody<'a> {
+    /// Enough for a seam and a corner.
+    const MAX_STEPS: usize = 3;
+    for _ in 0..MAX_STEPS {
+        let mut step = None;
+        around.visit(&body, DVec2::ZERO, |_, solid, _| {
+            let overlap = any_contact(body.view(), solid.view())
+                .filter(|_| !matches!(solid, Solid::OneWay(_)));
+            step = step.or(overlap.filter(|it| it.depth > 0.0 && it.depth <= body.epsilon));
+        });
+        let Some(step) = step else { break };
+        body = body.at(body.position - step.normal * (step.depth + body.epsilon));
+    }
+    body
+}
+
 impl AnyObstacles<'_> {
-    fn sweep_shape(&self, shape: Shape, motion: Vec2) -> Result<Option<Touch>, Error> {
+    pub(super) fn sweep_shape(&self, shape: Shape, motion: Vec2) -> Result<Option<Touch>, Error> {
         let (shape, Pose { position, rotation }) = shape.into_parts();
         let local = LocalBody::new(shape, rotation, "a swept shape")?;
         validate::pose(Pose::at(position))?;
@@ -98,7 +116,8 @@ impl AnyObstacles<'_> {
             if deeper.is_some() {
                 return Ok(deeper);
             }
-            body = zero_area::stepped_off(&body, around).unwrap_or(body);
+            body = zero_area::stepped_off(&body, around)
+                .unwrap_or_else(|| out_of_rounding(body, around));
         }
         let (body, mut faces) =
             (one_way::lifted(&body, around).unwrap_or(body), ContactFaces::NONE);
@@ -192,7 +211,7 @@ impl AnyObstacles<'_> {
         (points, if is_on_surface { error } else { 0.0 })
     }
 
-    fn first_on_ray(&self, from: Vec2, motion: Vec2) -> Option<Touch> {
+    pub(crate) fn first_on_ray(&self, from: Vec2, motion: Vec2) -> Option<Touch> {
         let wall = self.map.and_then(|map| map.ray(from, motion, self.layers));
         let collider = self.world.and_then(|(world, filter)| world.ray(from, motion, filter));
         let wall = wall.map(|hit| (Obstacle::Wall(hit.wall), hit.normal, hit.point, hit.time));

@@ -5,9 +5,9 @@ use super::{Obstacle, Obstacles, Touch};
 use crate::broad_phase::OccupancyGrid;
 use crate::bullets::{Bullets, EVERYWHERE, Geometry, kept_bounds};
 use crate::layer::Mask;
-use crate::math::{DVec2, Vec2};
+use crate::math::{DVec2, Pose, Vec2};
 use crate::query::{Impact, SweptShape};
-use crate::shape::Aabb;
+use crate::shape::{Aabb, Circle};
 use crate::tiles::{SearchLimit, Solid, TileQuery, WallHit};
 use crate::world::Handle;
 
@@ -42,7 +42,10 @@ impl<P: Fn(Handle) -> bool + Copy> Obstacles<'_, P> {
             bullets.len(),
             |index| kept_bounds(&bullets, index),
             |index| {
-                let hit = all.first_on_body(&bullets.body(index));
+                let body = bullets.body(index);
+                let hit = all.first_on_body(&body);
+                let hit =
+                    if all.motions.is_some() { all.or_earlier_strike(hit, &body) } else { hit };
                 hits.extend(hit.map(|hit| (bullets.key(index), hit)));
             },
         );
@@ -64,6 +67,9 @@ impl AnyObstacles<'_> {
         bounds: impl Fn(usize) -> Option<Aabb>,
         mut visit: impl FnMut(usize),
     ) {
+        let reach = Vec2::splat(self.reach());
+        let bounds =
+            |index| bounds(index).map(|it| Aabb { min: it.min - reach, max: it.max + reach });
         let sample = &mut (0..count).step_by(count / MIN_GRID_BULLETS + 1).filter_map(&bounds);
         let grid = (count >= MIN_GRID_BULLETS && crate::util::use_filters())
             .then(|| self.occupancy(sample, count))
@@ -116,6 +122,24 @@ impl AnyObstacles<'_> {
         if self.world.is_some() {
             body.for_each_part(|| EVERYWHERE, |part| self.hit_colliders(part, &mut first));
         }
+        first
+    }
+
+    /// A body that is not round counts by its centre, which is enough to keep it from passing through.
+    fn or_earlier_strike(&self, mut first: Option<Touch>, body: &impl Geometry) -> Option<Touch> {
+        let strike = |part: &SweptShape<'_>| {
+            let circle = part
+                .start
+                .as_circle()
+                .unwrap_or_else(|| Circle::new(part.start.bounds().center(), 0.0));
+            let strike =
+                self.first_strike(&circle.into(), Pose::IDENTITY, part.path.end - part.path.start);
+            first = first
+                .into_iter()
+                .chain(strike.map(|it| it.touch))
+                .min_by(|p, q| p.time.total_cmp(&q.time));
+        };
+        body.for_each_part(|| EVERYWHERE, strike);
         first
     }
 

@@ -207,7 +207,7 @@ impl Slide<'_> {
                 self.moved.add(touch);
             }
         }
-        if self.body.is_zero_area() && self.body.is_axis_aligned() {
+        if self.body.is_zero_area() && self.body.is_axis_aligned() && self.body.radius == 0.0 {
             self.body = snap::flush(&self.body, self.lean, self.around);
         }
         self.record_waypoint();

@@ -76,7 +76,7 @@ impl TileMap {
     /// wins, unless it is hidden behind another.
     ///
     /// A shape that touches a wall at the start hits it at time 0, so use
-    /// [`Obstacles::sweep`](crate::Obstacles::sweep) for a body that rests on one. A one-way face is hit only by a shape that starts completely outside its line
+    /// [`Obstacles::shape_cast`](crate::Obstacles::shape_cast) for a body that rests on one. A one-way face is hit only by a shape that starts completely outside its line
     /// and moves inward.
     #[inline]
     #[doc(alias("shape_cast", "sweep"))]

@@ -147,7 +147,7 @@ fn is_deeply_in(a: &Shape, b: &Shape, rng: &mut Pcg64) -> bool {
 #[test]
 fn a_star_at_the_centre_of_a_circle_leaves_by_the_shortest_way() {
     let mut rng = seeded(77);
-    for (radius, tips) in [(3.0, 20), (30.0, 3), (30.0, 150), (1000.0, 5), (1e5, 20)] {
+    for (radius, tips) in [(3.0, 20), (30.0, 4), (30.0, 150), (1000.0, 5), (1e5, 20)] {
         let (center, turn) = (random::point_within(&mut rng, 1e-3), rng.random_range(0.0..90.0));
         let corner = |index: i16| {
             let degrees = turn + 180.0 * f32::from(index) / f32::from(tips);

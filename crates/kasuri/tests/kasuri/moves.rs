@@ -416,3 +416,13 @@ fn a_point_just_inside_a_one_way_face_is_not_lifted_through_other_walls() {
     assert_eq!(point.slide(&back_to_back, [0.25, 0.0]).position.y, 0.5);
     assert!(point.position().x > 1.0, "{:?}", point.position());
 }
+
+#[test]
+fn a_circle_of_any_small_radius_ends_outside_a_box() {
+    let mut map = TileMap::new([16.0; 2]).unwrap();
+    map.set([0, 2], Tile::WALL).unwrap();
+    for radius in [1e-20, 1e-33, 1e-45] {
+        let mut speck = Mover::new(Circle::new([0.0; 2], radius), [8.0, 8.0]).unwrap();
+        assert_eq!(speck.slide(&map, [0.0, 99.0]).position.y, 32.0_f32.next_down());
+    }
+}

@@ -269,7 +269,7 @@ fn stored_one_way_walls_open_and_are_saved_alike() {
         .chain(worlds.iter().map(|it| Obstacles::of_world(it, Mask::ALL)))
     {
         let times = [-80.0, 80.0]
-            .map(|by: f32| ramp.ray([20.0, -20.0 - by / 2.0], [0.0, by]).map(|hit| hit.time));
+            .map(|by: f32| ramp.raycast([20.0, -20.0 - by / 2.0], [0.0, by]).map(|hit| hit.time));
         assert_eq!(times, [None, Some(0.5)]);
     }
 }

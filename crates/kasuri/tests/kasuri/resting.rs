@@ -27,7 +27,7 @@ fn a_sweep_finds_what_stops_a_mover_and_each_touch_is_on_both_shapes() {
         }
         for _ in 0..60 {
             let (from, motion) = (mover.position(), any_motion(&mut rng, size));
-            let hit = obstacles.sweep(mover.shape(), motion).unwrap();
+            let hit = obstacles.shape_cast(mover.shape(), motion).unwrap();
             mover.set_response(Response::Stop);
             let stopped = mover.test_slide(&obstacles, motion);
             let case =
@@ -69,7 +69,7 @@ fn a_resting_body_can_sweep_along_and_away_from_its_floor_but_not_into_it() {
             let mut mover = Mover::new(body(kind, [16.0; 2], 1.0), start).unwrap();
             mover.set_response(Response::Stop);
             mover.slide(&map, [0.0, 99.0]);
-            let sweep = |motion: [f32; 2]| walls.sweep(mover.shape(), motion).unwrap();
+            let sweep = |motion: [f32; 2]| walls.shape_cast(mover.shape(), motion).unwrap();
             assert_eq!(
                 [sweep(along), sweep([0.0, -9.0])],
                 [None; 2],
@@ -83,10 +83,10 @@ fn a_resting_body_can_sweep_along_and_away_from_its_floor_but_not_into_it() {
         }
     }
     let sunk = Circle::new([24.0, 78.0], 5.0);
-    let times = [-9.0, 9.0].map(|y| walls.sweep(sunk, [0.0, y]).unwrap().map(|hit| hit.time));
+    let times = [-9.0, 9.0].map(|y| walls.shape_cast(sunk, [0.0, y]).unwrap().map(|hit| hit.time));
     assert_eq!(times, [None, Some(0.0)]);
     let arrow = Polygon::new([[0.0, 0.0], [8.0, 4.0], [0.0, 8.0], [3.0, 4.0]]).unwrap();
-    assert!(walls.sweep(arrow, [1.0, 0.0]).unwrap_err().to_string().contains("convex"));
+    assert!(walls.shape_cast(arrow, [1.0, 0.0]).unwrap_err().to_string().contains("convex"));
 }
 
 #[test]
@@ -161,7 +161,7 @@ fn the_point_of_a_hit_sees_its_shooter_and_a_ricochet_leaves_the_surface() {
             let [from, motion] =
                 [1.0, 4.0].map(|factor| random::point_within(&mut rng, reach) * factor);
             let Some(hit) = all
-                .ray(from, motion)
+                .raycast(from, motion)
                 .filter(|_| all.first_penetrated(Circle::new(from, 1e-3 * size[0])).is_none())
             else {
                 continue;
@@ -172,7 +172,8 @@ fn the_point_of_a_hit_sees_its_shooter_and_a_ricochet_leaves_the_surface() {
                 "{case}"
             );
             let reflected = motion - hit.normal * (2.0 * motion.dot(hit.normal));
-            held += usize::from(all.ray(hit.point, reflected).is_some_and(|next| next.time < 1e-5));
+            held +=
+                usize::from(all.raycast(hit.point, reflected).is_some_and(|next| next.time < 1e-5));
             let is_far = |corner: &Vec2| (*corner - hit.point).length() > 1e-3 * size[0];
             if let Obstacle::Wall(Wall::Cell(cell, Tile::WALL)) = hit.obstacle
                 && map.cell_bounds(cell).corners().iter().all(is_far)
@@ -180,7 +181,8 @@ fn the_point_of_a_hit_sees_its_shooter_and_a_ricochet_leaves_the_surface() {
                 let inside = hit.point + hit.normal * (0.01 * size[0]);
                 assert!(!all.line_of_sight(from, inside), "{case}");
                 assert!(
-                    all.ray(hit.point, hit.normal * size[0]).is_some_and(|next| next.time < 1e-3),
+                    all.raycast(hit.point, hit.normal * size[0])
+                        .is_some_and(|next| next.time < 1e-3),
                     "{case}"
                 );
                 hidden += 1;
@@ -253,4 +255,25 @@ fn only_an_overhang_that_is_placed_nearby_costs_a_move_anything() {
     map.set_chunk(Chunk::new(0, 0), &tiles.map(|it| if it == tree { Tile::WALL } else { it }))
         .unwrap();
     assert_eq!(cost(&map), 1);
+}
+
+#[test]
+fn a_shape_that_rounding_has_left_in_a_floor_is_still_blocked_by_it() {
+    let mut map = TileMap::new([16.0; 2]).unwrap();
+    (-9..9).for_each(|x| map.set([x, -2], Tile::WALL).unwrap());
+    let (walls, size) = (Obstacles::of_map(&map), 2.827_088);
+    for shape in
+        [Shape::from(Circle::new([0.0; 2], size)), Aabb::from_center([0.0; 2], [size; 2]).into()]
+    {
+        for y in
+            std::iter::successors(Some(-32.000_01 - size), |y: &f32| Some(y.next_up())).take(12)
+        {
+            let shape = shape.placed(kasuri::Pose::at([-32.4, y]));
+            assert!(
+                walls.shape_cast(&shape, [-3.0, 1.3]).unwrap().is_some_and(|it| it.time < 1e-4),
+                "{shape:?}"
+            );
+            assert_eq!(walls.shape_cast(&shape, [9.0, -1.0]), Ok(None), "{shape:?}");
+        }
+    }
 }

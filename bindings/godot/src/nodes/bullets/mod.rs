@@ -153,9 +153,7 @@ impl BulletsState {
         let shift = std::mem::replace(&mut self.origin, origin).0 - origin.0;
         if shift != Vec2::ZERO {
             // Only a bullet at the limit of all coordinates is refused.
-            _ = self.pool.edit_all(|_, it| {
-                (it.position, it.previous) = (it.position + shift, it.previous + shift)
-            });
+            _ = self.pool.shift_origin(-shift);
         }
     }
 

@@ -133,6 +133,10 @@ impl Pool {
         Ok(self.edit().set_homing_targets(decode::<Vec<Vec2>>(targets)?)?)
     }
 
+    pub fn shift_origin(&mut self, x: f32, y: f32) -> Result {
+        Ok(self.edit().shift_origin([x, y])?)
+    }
+
     pub fn set_graze_rule(&mut self, rule: &[f64]) -> Result {
         decode(rule).map(|rule| self.edit().set_graze_rule(rule))
     }

@@ -169,7 +169,7 @@ impl<P: Fn(Handle) -> bool + Copy> Walk<'_, P> {
         let (ahead, range) =
             (inset.copysign(touch.normal.dot(frame.right)), inset * (frame.max_gradient + 1.0));
         let from = touch.point + frame.right * ahead + frame.up * range;
-        let top = self.obstacles.ray(from, frame.up * (-2.0 * range));
+        let top = self.obstacles.raycast(from, frame.up * (-2.0 * range));
         top.is_some_and(|top| top.time > 0.0 && frame.is_floor(top.normal))
     }
 

@@ -12,7 +12,7 @@ mod stored;
 mod view;
 
 pub use bullet::{Bullet, BulletId};
-use columns::{LIFETIME, PoolColumns, REACH};
+use columns::{LIFETIME, POSITION, PREVIOUS, PoolColumns, REACH};
 pub use draw::Instance;
 use kind::KindDefinition;
 pub use kind::{BulletKind, Facing};
@@ -122,6 +122,27 @@ impl<T> Pool<T> {
         validate::points("homing target", targets.clone())?;
         self.homing_targets.clear();
         self.homing_targets.extend(targets);
+        Ok(())
+    }
+
+    /// Subtracts an offset from all positions and homing targets, after an [origin shift](crate::shift_origin).
+    ///
+    /// # Errors
+    /// Fails if one would be beyond [`MAX_COORDINATE`](crate::MAX_COORDINATE). Nothing is changed in that case.
+    pub fn shift_origin(&mut self, offset: impl Into<[f32; 2]>) -> Result<(), Error> {
+        let offset = Vec2::of(offset);
+        let positions = (0..self.rows.ids.len())
+            .map(|row| self.rows.get(row))
+            .flat_map(|it| [it.position, it.previous]);
+        let all = positions.chain(self.homing_targets.iter().copied()).chain([Vec2::ZERO]);
+        validate::points("shifted position", all.map(|it| it - offset))?;
+        self.homing_targets.iter_mut().for_each(|target| *target -= offset);
+        for (column, part) in [POSITION, POSITION + 1, PREVIOUS, PREVIOUS + 1]
+            .into_iter()
+            .zip(offset.to_array().into_iter().cycle())
+        {
+            self.rows.numbers[column][..self.rows.ids.len()].iter_mut().for_each(|it| *it -= part);
+        }
         Ok(())
     }
 

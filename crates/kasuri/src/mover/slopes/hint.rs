@@ -77,7 +77,8 @@ impl OutlineHint {
         if !map.tiles_near(region, &mut { ChunkHint::NONE }).is_some_and(|it| it.is_empty()) {
             return hint;
         }
-        let (walls, mut count) = (AnyObstacles { map: Some(map), world: None, layers }, 0);
+        let (walls, mut count) =
+            (AnyObstacles { map: Some(map), world: None, layers, motions: None }, 0);
         walls.search_bvhs(&TileQuery::new(region, DVec2::ZERO, layers), |obstacle, solid, _| {
             count += 1;
             hint.is_usable = count == 1 && hint.copy_chain(solid).is_some();
