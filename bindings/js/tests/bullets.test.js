@@ -235,7 +235,7 @@ test("results outlive a growth of the memory, and reuse never writes past a view
 });
 
 test("a pool shifts with the origin", () => {
-  const pool = new Pool();
+  const pool = new k.Pool();
   const id = pool.spawn({ position: [520, 0], radius: 1 });
   pool.shiftOrigin([512, 0]);
   assert.equal(pool.get(id).position.x, 8);

@@ -158,7 +158,7 @@ fn a_star_at_the_centre_of_a_circle_leaves_by_the_shortest_way() {
             (Polygon::new((0..2 * tips).map(corner)).unwrap(), Circle::new(Vec2::ZERO, radius));
         // On the shortest way, the circle ends on two neighbouring tips.
         let (half, ball) = (std::f64::consts::PI / f64::from(tips), f64::from(radius));
-        let expected = libm::cos(half) + (ball * ball - libm::sin(half).powi(2)).sqrt();
+        let expected = libm::cos(half) + (ball * ball - libm::pow(libm::sin(half), 2.0)).sqrt();
         let push = contact(circle, &star).unwrap();
         let tolerance = 2e-5 * radius;
         assert!(
