@@ -178,6 +178,11 @@ static void test_flow(void) {
     DO(congestion_copy, congestion, loaded);
     DO(flow_field_update, field, map, &goal, 1, congestion);
     EXPECT(sample(field, map, 56, 8).distance > 64);
+    DO(congestion_shift_origin, congestion, kasuri_vec2(0, 512));
+    DO(flow_field_update, field, map, &goal, 1, congestion);
+    const float uncrowded = sample(field, map, 56, 8).distance;
+    DO(flow_field_update, field, map, &goal, 1, loaded);
+    EXPECT(uncrowded < sample(field, map, 56, 8).distance);
     kasuri_congestion_free(congestion);
     kasuri_congestion_free(loaded);
     kasuri_crowd_free(crowd);

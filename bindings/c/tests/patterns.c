@@ -36,6 +36,11 @@ static void a_fan_homes_and_expires(KasuriPool *pool) {
     DO(pool_bullets, pool, fan, 3, &count);
     EXPECT(count == 3 && fan[0].position.y < -0.9F && fan[0].position.y == -fan[2].position.y);
     EXPECT(fan[1].position.y > 1.99F && fan[1].lifetime == 1 && !fan[1].expired);
+    DO(pool_shift_origin, pool, kasuri_vec2(512, 0));
+    DO(pool_bullets, pool, fan, 3, &count);
+    EXPECT(fan[1].position.x < -500);
+    DO(pool_shift_origin, pool, kasuri_vec2(-512, 0));
+    DO(pool_bullets, pool, fan, 3, &count);
 
     fan[1].lifetime = 0;
     DO(pool_set, pool, &fan[1]);

@@ -97,6 +97,15 @@ impl<'a, F: FnMut(Obstacle, &Solid<'a>, &mut SearchLimit)> Visitor<'a> for F {}
 impl<'a> AnyObstacles<'a> {
     #[cfg_attr(not(optimize_for_size), inline(always))]
     pub(super) fn search(&self, query: &TileQuery<'_>, mut visit: impl Visitor<'a>) {
+        // A build for size has one copy of the traversal.
+        match cfg!(optimize_for_size) {
+            true => self.search_with(query, &mut visit as &mut dyn Visitor<'a>),
+            false => self.search_with(query, visit),
+        }
+    }
+
+    #[cfg_attr(not(optimize_for_size), inline(always))]
+    fn search_with(&self, query: &TileQuery<'_>, mut visit: impl Visitor<'a>) {
         let limit =
             &mut SearchLimit { time: f64::from(query.motion != DVec2::ZERO), ..SearchLimit::WHOLE };
         if let Some(map) = self.map {
