@@ -113,7 +113,10 @@ fn run(input: &mut FuzzInput<'_>) -> Result<()> {
                 let body = input.one_of(&[Body::solid, Body::actor])?(input.shape()?);
                 bodies.extend(space.insert(body.position(input.point()?)));
             }
-            10 if !bodies.is_empty() => _ = space.teleport(input.one_of(&bodies)?, input.point()?),
+            10 if !bodies.is_empty() => {
+                let (body, to) = (input.one_of(&bodies)?, input.point()?);
+                _ = space.move_solid_to(body, to).map(drop).or_else(|_| space.teleport(body, to));
+            }
             11 => {
                 let (cell, tile) = room::cell_and_tile(input)?;
                 space.walls_mut().set(cell, tile).unwrap();

@@ -1,13 +1,13 @@
-//! Fuzzes sequences of calls to a `Pool` among walls, with restores between them.
+//! Fuzzes sequences of calls to a `Pool` among walls and moving solids, with restores between them.
 #![no_main]
 
 use arbitrary::Result;
 use kasuri::bullets::{Bullet, BulletKind, Facing, Pool, Repeat, Scanned, scan};
-use kasuri::tiles::TileMap;
 use kasuri::{Aabb, Circle, Mask, Obstacles, Point, overlaps};
 use kasuri_fuzz::input::FuzzInput;
 use kasuri_fuzz::twins::Twins;
 use kasuri_fuzz::{json, room};
+use kasuri_game::{Body, Space};
 
 fn bullet(input: &mut FuzzInput<'_>) -> Result<Bullet> {
     let mut bullet = Bullet::new(input.point()?, input.size()? / 8.0).velocity(input.point()?);
@@ -29,17 +29,21 @@ fn bullet(input: &mut FuzzInput<'_>) -> Result<Bullet> {
 }
 
 /// A bullet that starts in the room and in no wall may not leave it.
-fn advance(pool: &mut Twins<Pool>, map: &TileMap, time: f32) {
+fn advance(pool: &mut Twins<Pool>, space: &Space, time: f32) {
     let is_free = |bullet: &Bullet<&()>| {
         overlaps(room::bounds(), Point::new(bullet.position))
-            && Obstacles::of_map(map)
+            && Obstacles::of_map(space.walls())
                 .first_penetrated(Circle::new(bullet.position, bullet.radius))
                 .is_none()
     };
     let free: Vec<_> =
         pool.own.iter().filter(|it| is_free(&it.1)).map(|(id, it)| (id, it.radius)).collect();
     if pool.try_call(|it| it.advance(time)).is_some() {
-        pool.call(|it| it.stop_at_walls(map, Mask::ALL));
+        pool.call(|it| {
+            let mut hits = Vec::new();
+            space.stop_bullets(it, Mask::ALL, &mut hits);
+            hits
+        });
     }
     for (bullet, radius) in
         free.into_iter().filter_map(|(id, radius)| Some((pool.own.get(id)?, radius)))
@@ -48,14 +52,15 @@ fn advance(pool: &mut Twins<Pool>, map: &TileMap, time: f32) {
         assert!(
             overlaps(room::bounds(), Circle::new(bullet.position, radius + 1e-3)),
             "{bullet:?} in {}",
-            json(&(&pool.own, map))
+            json(&(&pool.own, space))
         );
     }
     assert!(pool.own.iter().all(|(_, it)| it.position.is_finite() && it.velocity.is_finite()));
 }
 
 fn run(input: &mut FuzzInput<'_>) -> Result<()> {
-    let (map, mut pool, mut ids) = (room::room(input)?, Twins::new(Pool::new()), Vec::new());
+    let (mut space, mut pool, mut ids) =
+        (Space::new(room::room(input)?), Twins::new(Pool::new()), Vec::new());
     loop {
         match input.below(20)? {
             0..3 => {
@@ -133,8 +138,21 @@ fn run(input: &mut FuzzInput<'_>) -> Result<()> {
                 });
             }
             12 | 13 => _ = pool.restore(input)?,
-            14 => advance(&mut pool, &map, input.size()?),
-            _ => (0..3).for_each(|_| advance(&mut pool, &map, 1.0)),
+            15 => {
+                let (solid, is_one_way) = (Body::solid(input.shape()?), input.flag()?);
+                _ = space.insert(if is_one_way {
+                    solid.one_way_towards([0.0, 1.0])
+                } else {
+                    solid
+                });
+            }
+            16 => {
+                for solid in space.handles().collect::<Vec<_>>() {
+                    _ = space.move_solid_to(solid, input.point()?);
+                }
+            }
+            14 => advance(&mut pool, &space, input.size()?),
+            _ => (0..3).for_each(|_| advance(&mut pool, &space, 1.0)),
         }
     }
 }

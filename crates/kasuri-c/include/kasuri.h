@@ -1625,7 +1625,7 @@ KasuriStatus KASURI_CALL kasuri_pool_set_homing_targets(KasuriPool *pool,
                                                         KasuriError *error);
 
 // Subtracts an offset from all positions and homing targets. Pass the shift of `kasuri_space_shift_origin`.
-KasuriStatus KASURI_CALL kasuri_pool_shift_origin(KasuriPool *pool, Vec2 shift, KasuriError *error);
+KasuriStatus KASURI_CALL kasuri_pool_shift_origin(KasuriPool *pool, KasuriVec2 shift, KasuriError *error);
 
 // ==== Tile maps ====
 
@@ -3551,7 +3551,7 @@ KasuriStatus KASURI_CALL kasuri_congestion_measure(KasuriCongestion *congestion,
 
 // Subtracts an offset from every position. Pass the shift of `kasuri_space_shift_origin`.
 KasuriStatus KASURI_CALL kasuri_congestion_shift_origin(KasuriCongestion *congestion,
-                                                        Vec2 shift,
+                                                        KasuriVec2 shift,
                                                         KasuriError *error);
 
 // Initializes a `KasuriFlowSettings` with its defaults. Pass the struct's `sizeof` as `size`.

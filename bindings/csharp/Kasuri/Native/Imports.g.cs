@@ -132,7 +132,7 @@ namespace Kasuri.Native
         internal static extern KasuriStatus kasuri_pool_set_homing_targets(KasuriPool* pool, KasuriVec2* targets, nuint count, KasuriError* error);
 
         [DllImport(__DllName, EntryPoint = "kasuri_pool_shift_origin", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
-        internal static extern KasuriStatus kasuri_pool_shift_origin(KasuriPool* pool, Vec2 shift, KasuriError* error);
+        internal static extern KasuriStatus kasuri_pool_shift_origin(KasuriPool* pool, KasuriVec2 shift, KasuriError* error);
 
         [DllImport(__DllName, EntryPoint = "kasuri_pool_new", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         internal static extern KasuriStatus kasuri_pool_new(KasuriPool** pool, KasuriError* error);
@@ -687,7 +687,7 @@ namespace Kasuri.Native
         internal static extern KasuriStatus kasuri_congestion_measure(KasuriCongestion* congestion, KasuriCrowd* crowd, KasuriError* error);
 
         [DllImport(__DllName, EntryPoint = "kasuri_congestion_shift_origin", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
-        internal static extern KasuriStatus kasuri_congestion_shift_origin(KasuriCongestion* congestion, Vec2 shift, KasuriError* error);
+        internal static extern KasuriStatus kasuri_congestion_shift_origin(KasuriCongestion* congestion, KasuriVec2 shift, KasuriError* error);
 
         [DllImport(__DllName, EntryPoint = "kasuri_flow_settings_init", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         internal static extern KasuriStatus kasuri_flow_settings_init(KasuriFlowSettings* settings, nuint size, KasuriError* error);

@@ -1,6 +1,7 @@
 //! Bullet patterns in a pool: kinds, rings, fans and steering.
 
 use kasuri::Shape;
+use kasuri::Vec2;
 use kasuri::bullets::{BulletId, Facing};
 
 use super::pool::{STALE, decode_id};
@@ -74,6 +75,6 @@ fn kasuri_pool_set_homing_targets(pool: &mut KasuriPool, targets: &[KasuriVec2])
 
 /// Subtracts an offset from all positions and homing targets. Pass the shift of `kasuri_space_shift_origin`.
 #[export]
-fn kasuri_pool_shift_origin(pool: &mut KasuriPool, shift: kasuri::Vec2) -> CallResult {
+fn kasuri_pool_shift_origin(pool: &mut KasuriPool, shift: Vec2) -> CallResult {
     Ok(pool.inner.shift_origin(shift)?)
 }

@@ -1,5 +1,6 @@
 //! Where a crowd stood, for a flow field to lead around.
 
+use kasuri::Vec2;
 use kasuri_game::Congestion;
 
 use crate::KasuriCrowd;
@@ -53,9 +54,6 @@ fn kasuri_congestion_measure(congestion: &mut KasuriCongestion, crowd: &KasuriCr
 
 /// Subtracts an offset from every position. Pass the shift of `kasuri_space_shift_origin`.
 #[export]
-fn kasuri_congestion_shift_origin(
-    congestion: &mut KasuriCongestion,
-    shift: kasuri::Vec2,
-) -> CallResult {
+fn kasuri_congestion_shift_origin(congestion: &mut KasuriCongestion, shift: Vec2) -> CallResult {
     Ok(congestion.inner.shift_origin(shift)?)
 }
