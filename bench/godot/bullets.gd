@@ -123,7 +123,7 @@ class Native:
 		bullets.radius = RADIUS
 		bullets.bounds = SCREEN
 		bullets.hit.connect(_on_hit)
-		bullets.spawn_many(positions, velocities)
+		bullets.spawn_all(positions, velocities)
 		space.add_child(player)
 		space.add_child(bullets)
 		add_child(space)

@@ -33,7 +33,7 @@ func _physics_process(_delta: float) -> void:
 		var place := tiles.map_to_local(floor_cells.pick_random())
 		if place.distance_to(hero.position) > 250:
 			slimes.spawn(place, 5)
-	var nearest := slimes.find_nearest(hero.position, 150)
+	var nearest := slimes.find_nearest_agent(hero.position, 150)
 	if nearest and Engine.get_physics_frames() % 10 == 0:
 		var aim := hero.position.direction_to(slimes.get_agent_position(nearest))
 		shots.spawn_fan(hero.position, aim * 400, 5, 0.5)

@@ -6,15 +6,13 @@ use godot::classes::{
     ConvexPolygonShape2D, RectangleShape2D, SegmentShape2D, Shape2D, WorldBoundaryShape2D,
 };
 use godot::prelude::*;
-use kasuri_game::{Aabb, Capsule, Circle, Ellipse, Obb, Polygon, Rotation, Segment, Shape, Vec2};
+use kasuri_game::{Aabb, Capsule, Circle, Polygon, Pose, Rotation, Segment, Shape, Vec2};
 
-use crate::convert::{node_of, vec, vector};
+use crate::convert::{node_of, vec};
 use crate::problem::{Outcome, Problem};
 
 /// How far a world boundary reaches along its line, and behind it.
 const BOUNDARY_REACH: f32 = 131_072.0;
-/// The sides of a half circle that becomes a polygon. They are within 0.5% of its radius.
-const ARC_SIDES: u8 = 16;
 /// Godot's rotations leave a relative error of about 1e-7 in a basis. A scale or a skew below this is taken for that.
 const BASIS_TOLERANCE: f32 = 1.0 / 65_536.0;
 
@@ -54,10 +52,6 @@ pub fn is_uniform(scales: Vec2) -> bool {
     (scales.x - scales.y).abs() <= 4.0 * BASIS_TOLERANCE * scales.x
 }
 
-fn uniform_scale(transform: Transform2D) -> Option<f32> {
-    scales(transform).filter(|it| is_uniform(*it)).map(|it| it.x)
-}
-
 /// A polygon, which becomes a box if it is one, since boxes are faster.
 pub fn polygon(points: &[Vector2], transform: Transform2D) -> Outcome<Shape> {
     if points.len() < 3 {
@@ -70,28 +64,11 @@ pub fn polygon(points: &[Vector2], transform: Transform2D) -> Outcome<Shape> {
     Ok(if is_box { bounds.into() } else { polygon.clone().into() })
 }
 
-fn rectangle(Aabb { min, max }: Aabb, transform: Transform2D) -> Outcome<Shape> {
-    let (Transform2D { a, b, .. }, bounds) = (transform, Aabb { min, max });
-    if a.x * a.y == 0.0 && b.x * b.y == 0.0 && a.dot(b) == 0.0 {
-        let [min, max] = [min, max].map(|corner| vec(transform * vector(corner)));
-        Ok(Aabb::new(min.min(max), min.max(max)).into())
-    } else if let Some(scale) = scales(transform).filter(|it| it.x > 0.0) {
-        let half = Vec2::new(bounds.size().x * scale.x, bounds.size().y * scale.y) * 0.5;
-        Ok(Obb::new(vec(transform * vector(bounds.center())), half, Rotation::towards(vec(a)))
-            .into())
-    } else {
-        polygon(&bounds.corners().map(vector), transform)
-    }
-}
-
-/// A capsule along y that is stretched or skewed, as a polygon.
-fn stretched_capsule(half_length: f32, radius: f32, transform: Transform2D) -> Outcome<Shape> {
-    let end = (0..=ARC_SIDES).map(|index| {
-        let degrees = 180.0 * f32::from(index) / f32::from(ARC_SIDES);
-        vector(Rotation::from_degrees(degrees).direction()) * radius
-            + Vector2::new(0.0, half_length)
-    });
-    polygon(&end.clone().chain(end.map(|point| -point)).collect::<Vec<_>>(), transform)
+fn transformed(
+    shape: impl Into<Shape>,
+    Transform2D { a, b, origin }: Transform2D,
+) -> Outcome<Shape> {
+    Ok(shape.into().stretched(vec(a), vec(b))?.placed(Pose::new(vec(origin), Rotation::IDENTITY)))
 }
 
 fn segments(ends: impl Iterator<Item = [Vector2; 2]>, transform: Transform2D) -> Vec<Shape> {
@@ -101,23 +78,12 @@ fn segments(ends: impl Iterator<Item = [Vector2; 2]>, transform: Transform2D) ->
 /// The shapes of a resource. Only a `ConcavePolygonShape2D` has more than one.
 pub fn of_resource(resource: &Gd<Shape2D>, transform: Transform2D) -> Outcome<Vec<Shape>> {
     let transform = cleaned(transform);
-    let (center, rotation) = (vec(transform.origin), Rotation::towards(vec(transform.a)));
     let shape: Shape = match_class! { resource.clone(),
-        circle @ CircleShape2D => match (uniform_scale(transform), scales(transform)) {
-            (Some(scale), _) => Circle::new(center, circle.get_radius() * scale).into(),
-            (_, Some(scales)) => Ellipse::new(center, scales * circle.get_radius(), rotation).into(),
-            _ => stretched_capsule(0.0, circle.get_radius(), transform)?,
-        },
-        it @ RectangleShape2D => {
-            rectangle(Aabb::from_center(Vec2::ZERO, vec(it.get_size()) * 0.5), transform)?
-        },
-        capsule @ CapsuleShape2D => {
-            let (radius, half_length) = (capsule.get_radius(), capsule.get_height() / 2.0 - capsule.get_radius());
-            let [a, b] = [-half_length, half_length].map(|y| vec(transform * Vector2::new(0.0, y)));
-            match uniform_scale(transform) {
-                Some(scale) => Capsule::new(a, b, radius * scale).into(),
-                None => stretched_capsule(half_length, radius, transform)?,
-            }
+        it @ CircleShape2D => transformed(Circle::new(Vec2::ZERO, it.get_radius()), transform)?,
+        it @ RectangleShape2D => transformed(Aabb::from_center(Vec2::ZERO, vec(it.get_size()) * 0.5), transform)?,
+        it @ CapsuleShape2D => {
+            let end = Vec2::new(0.0, it.get_height() / 2.0 - it.get_radius());
+            transformed(Capsule::new(-end, end, it.get_radius()), transform)?
         },
         it @ ConvexPolygonShape2D => polygon(it.get_points().as_slice(), transform)?,
         it @ SegmentShape2D => return Ok(segments([[it.get_a(), it.get_b()]].into_iter(), transform)),
@@ -129,7 +95,7 @@ pub fn of_resource(resource: &Gd<Shape2D>, transform: Transform2D) -> Outcome<Ve
             let down = -boundary.get_normal().normalized_or_zero();
             let frame = Transform2D::from_cols(down.orthogonal(), down, -down * boundary.get_distance());
             let behind = Aabb::new([-BOUNDARY_REACH, 0.0], [BOUNDARY_REACH; 2]);
-            rectangle(behind, cleaned(transform * frame))?
+            transformed(behind, cleaned(transform * frame))?
         },
         other => return Err(format!("{} is not supported", other.get_class()).into()),
     };

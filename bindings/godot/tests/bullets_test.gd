@@ -111,7 +111,7 @@ func test_bullets_home_on_a_node_or_the_nearest_agent():
 
 func test_a_bomb_spares_resistant_bullets():
 	var bullets = add(KasuriBullets.new())
-	var first: int = bullets.spawn_many(
+	var first: int = bullets.spawn_all(
 		[Vector2(1, 0), Vector2(50, 0), Vector2(99, 0)], [Vector2.ZERO, Vector2.ZERO, Vector2.ZERO], 7
 	)
 	bullets.resistant = true
@@ -152,6 +152,34 @@ func test_a_laser_stops_at_a_wall_and_repeats_by_its_interval():
 	laser.active = false
 	step(4)
 	check(hits.size(), 2)
+
+
+func test_a_crate_stops_lasers_and_bullets_as_a_wall_does():
+	var crate := actor(box(8, 8), 34, 0, {pushable = true})
+	var laser = add(KasuriLaser.new(), {length = 100})
+	var shots = add(KasuriBullets.new())
+	var ends := record(laser, "wall_hit")
+	var stops := record(shots, "wall_hit")
+	shots.spawn(Vector2.ZERO, Vector2(50, 0) / DELTA)
+	step()
+	laser.active = false
+	step()
+	check([ends.size(), ends[0][0].collider, stops[0][1].collider], [1, crate, crate])
+	check_near(ends[0][0].position, Vector2(30, 0))
+
+
+func test_a_fast_lift_meets_bullets_and_agents():
+	var lift := solid(box(100, 2), 0, 20)
+	var shots = add(KasuriBullets.new())
+	var crowd = add(KasuriCrowd.new(), {radius = 2})
+	var stops := record(shots, "wall_hit")
+	step()
+	shots.spawn(Vector2(30, 5), Vector2(0, 1) / DELTA)
+	var agent: int = crowd.spawn(Vector2(-30, 5))
+	lift.position.y = -20
+	step()
+	check(stops.map(func(it): return it[1].collider), [lift])
+	check(crowd.get_agent_position(agent).y <= -23)
 
 
 func test_crossing_a_bent_laser_is_a_hit():

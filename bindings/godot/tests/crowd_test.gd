@@ -11,7 +11,7 @@ func test_agents_go_around_walls_and_touch_their_target():
 	for i in 5:
 		crowd.spawn(Vector2(30, 30), "slime")
 	step(240)
-	check([touches[0].slice(1), crowd.intersect_circle(hero.position, 20).size()], [[hero, "slime"], 5])
+	check([touches[0].slice(1), crowd.get_agents_in_circle(hero.position, 20).size()], [[hero, "slime"], 5])
 	check(crowd.get_overlapping_agents(hero).is_empty(), false)
 
 
@@ -38,14 +38,14 @@ func test_agents_can_be_found_thrown_and_made_to_hold_an_actor():
 	var hero := actor(circle(4), 0, 0)
 	var crowd = add(KasuriCrowd.new())
 	var agent: int = crowd.spawn(Vector2(30, 0), 3)
-	check([crowd.find_nearest(Vector2.ZERO, 99), crowd.find_nearest(Vector2.ZERO, 9)], [agent, 0])
+	check([crowd.find_nearest_agent(Vector2.ZERO, 99), crowd.find_nearest_agent(Vector2.ZERO, 9)], [agent, 0])
 	check(crowd.limit_motion(hero, Vector2(99, 0)), Vector2(20, 0))
 	var hit := space.intersect_ray(Vector2(10, 0), Vector2(99, 0))
 	check([hit.collider, hit.agent, hit.position], [crowd, agent, Vector2(24, 0)])
 	crowd.knock_back(agent, Vector2(0, 20))
 	step(64)
 	check_near(crowd.get_agent_position(agent), Vector2(30, 20), 0.1)
-	check(crowd.intersect_shape(box(2, 2), at(30, 20)), crowd.get_ids())
+	check(crowd.get_agents_in_shape(box(2, 2), at(30, 20)), crowd.get_ids())
 	check([crowd.get_agent_data(agent), crowd.remove(agent), crowd.has_agent(agent)], [3, true, false])
 
 

@@ -5,7 +5,7 @@ use godot::classes::notify::CanvasItemNotification;
 use godot::classes::{ILine2D, Line2D};
 use godot::prelude::*;
 use kasuri_game::bullets::{Body, Laser, Scanned, scan, structs};
-use kasuri_game::{AgentId, Beam, Circle, Shape};
+use kasuri_game::{AgentId, Beam, Circle, Shape, Touch};
 
 use super::crowd::KasuriCrowd;
 use super::member::{Link, emit, lacks_space, living};
@@ -24,7 +24,7 @@ pub struct KasuriLaser {
     #[export]
     #[init(val = true)]
     active: bool,
-    /// Above 0, the laser goes straight along its +x axis, up to the first wall or solid. Each step then sets its points.
+    /// Above 0, the laser goes straight along its +x axis, up to the first wall, solid or pushable actor. Each step then sets its points.
     #[export(range = (0.0, 2000.0, 1.0, or_greater, suffix = "px"))]
     length: f32,
     /// The layers that it hits.
@@ -84,6 +84,11 @@ impl KasuriLaser {
     /// It touches an agent of a crowd.
     #[signal]
     fn agent_hit(crowd: Gd<KasuriCrowd>, agent: i64);
+
+    /// A laser with a `length` ends at a wall, a solid or a pushable actor. It comes in every step, whatever the `interval`.
+    /// `wall` is like a result of the space's `intersect_ray`.
+    #[signal]
+    fn wall_hit(wall: VarDictionary);
 }
 
 impl KasuriLaser {
@@ -125,8 +130,14 @@ impl KasuriLaser {
 
     pub fn step(mut this: Gd<Self>) {
         let (node, link) = (this.clone().upcast::<Node>(), this.bind().link.clone());
-        let victims =
-            link.shared().and_then(|shared| this.bind_mut().find_victims(&*shared.current()?));
+        let mut wall = None;
+        let victims = link.shared().and_then(|shared| {
+            let (mut own, sim) = (this.bind_mut(), shared.current()?);
+            if own.length > 0.0 {
+                wall = own.aim(&sim).filter(|_| own.active).map(|it| sim.hit_to_dictionary(it));
+            }
+            own.find_victims(&sim)
+        });
         this.bind_mut().complaint.update(&node, victims.as_ref().err());
         for (target, agent, is_graze) in victims.unwrap_or_default() {
             match (living(target), agent) {
@@ -145,9 +156,11 @@ impl KasuriLaser {
                 _ => {}
             }
         }
+        wall.inspect(|wall| emit(&this, "wall_hit", &[wall.to_variant()]));
     }
 
-    fn aim(&mut self, Sim { state, .. }: &Sim) {
+    /// Sets the points of a straight laser, and returns what stops it.
+    fn aim(&mut self, Sim { state, .. }: &Sim) -> Option<Touch> {
         let transform = self.base().get_global_transform();
         let (from, motion) = (state.origin.local(transform.origin), vec(transform.a * self.length));
         let wall = state.select(&Selection::of_mask(self.collision_mask), |filter| {
@@ -160,12 +173,10 @@ impl KasuriLaser {
         if self.base().get_points() != points {
             self.base_mut().set_points(&points);
         }
+        wall
     }
 
     fn find_victims(&mut self, sim: &Sim) -> Outcome<Vec<Victim>> {
-        if self.length > 0.0 {
-            self.aim(sim);
-        }
         let nodes = self.nodes(sim.state.origin)?;
         let nodes = if self.active && nodes.len() > 1 { &nodes[..] } else { &[] };
         let caps = [self.base().get_begin_cap_mode(), self.base().get_end_cap_mode()];

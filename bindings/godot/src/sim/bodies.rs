@@ -2,6 +2,7 @@
 
 use std::rc::Rc;
 
+use godot::builtin::math::ApproxEq;
 use godot::classes::StaticBody2D;
 use godot::prelude::*;
 use kasuri_game::{Handle, Mask, Platformer, Pose, Role, Space, Vec2};
@@ -129,6 +130,10 @@ impl Sim {
         }
         let Some(&key) = self.state.keys.get(&id) else { return Vec::new() };
         let notices = self.end_contacts(key);
+        let Record { parts, transform, .. } = &self.state.bodies[&key];
+        if parts.first().is_some_and(|&part| self.state.space.is_on_floor(part)) {
+            self.state.left_floor.push((id, transform.origin));
+        }
         self.state.remove_record(key);
         notices
     }
@@ -155,6 +160,17 @@ impl Sim {
             if self.body_nodes.contains_key(&id) && !self.state.keys.contains_key(&id) {
                 let key = self.state.add_record(id);
                 self.read_body(key);
+                let Record { parts, transform, .. } = &self.state.bodies[&key];
+                if let Some(&actor) = parts.first()
+                    && self
+                        .state
+                        .left_floor
+                        .iter()
+                        .any(|it| it.0 == id && it.1.approx_eq(&transform.origin))
+                {
+                    // An actor that cannot move has already been reported.
+                    _ = self.find_floor(id, actor);
+                }
             }
         }
     }

@@ -48,6 +48,8 @@ pub struct State {
     member_keys: HashMap<InstanceId, Key>,
     /// Until a step or a move, a new solid is still being placed, and pushes nothing.
     last_placed_key: Key,
+    /// The actors that have left the tree since the last step, and where they stood. After a `reparent`, they ride on.
+    left_floor: Vec<(InstanceId, Vector2)>,
     layer_table: layer_table::LayerTable,
     contacts: contacts::Contacts,
     walls: walls::Walls,
@@ -85,6 +87,7 @@ impl Shared {
             layer_table: Default::default(),
             member_keys: HashMap::new(),
             last_placed_key: 0,
+            left_floor: Vec::new(),
             contacts: Default::default(),
             walls: Default::default(),
         };

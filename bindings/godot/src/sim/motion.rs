@@ -93,6 +93,7 @@ impl State {
     }
 
     pub fn forget_travel(&mut self) {
+        self.left_floor.clear();
         self.bodies.values_mut().for_each(|record| record.travel = Vec2::ZERO);
     }
 }
@@ -207,14 +208,22 @@ impl Sim {
         self.state.space.set_platformer(actor, None)?;
         let outcome = self.slide(id, actor, motion * (fraction * (1.0 + PRESS_FRACTION)).min(1.0));
         self.state.space.set_platformer(actor, platformer)?;
-        // A rider must find its platform again.
+        if was_on_floor {
+            self.find_floor(id, actor)?;
+        }
+        outcome.map(drop)
+    }
+
+    /// Lets a platformer find the floor that it is on, so that it rides on it.
+    pub(super) fn find_floor(&mut self, id: InstanceId, actor: Handle) -> Outcome {
+        let space = &self.state.space;
         if let Some(down) =
-            platformer.filter(|_| was_on_floor).map(|it| it.up.normalize_or_zero() * -FLOOR_PROBE)
-            && self.state.space.test_move(actor, down)?.is_on_floor()
+            space.platformer(actor).map(|it| it.up.normalize_or_zero() * -FLOOR_PROBE)
+            && space.test_move(actor, down)?.is_on_floor()
         {
             self.slide(id, actor, down)?;
         }
-        outcome.map(drop)
+        Ok(())
     }
 
     pub fn drop_through(&mut self, id: InstanceId) -> Outcome<bool> {

@@ -121,6 +121,7 @@ impl State {
             keys,
             member_keys,
             last_placed_key,
+            left_floor,
             layer_table,
             contacts,
             walls,
@@ -128,6 +129,7 @@ impl State {
         self.space.clone_from(space);
         self.keys.clone_from(keys);
         self.member_keys.clone_from(member_keys);
+        self.left_floor.clone_from(left_floor);
         self.last_placed_key = *last_placed_key;
         (self.origin, self.steps, self.last_key) = (*origin, *steps, *last_key);
         (self.bodies, self.layer_table) = (bodies.clone(), layer_table.clone());

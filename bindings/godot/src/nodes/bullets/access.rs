@@ -73,7 +73,7 @@ impl KasuriBullets {
 
     /// Adds a bullet for each position and velocity, for a pattern of your own. Returns the first id.
     #[func]
-    fn spawn_many(
+    fn spawn_all(
         &mut self,
         positions: PackedVector2Array,
         velocities: PackedVector2Array,

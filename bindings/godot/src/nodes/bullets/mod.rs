@@ -188,7 +188,7 @@ impl KasuriBullets {
     #[signal]
     fn agent_hit(id: i64, crowd: Gd<KasuriCrowd>, agent: i64, position: Vector2, data: Variant);
 
-    /// A bullet has stopped at a wall or a solid, or has bounced. `wall` is like a result of the space's `intersect_ray`.
+    /// A bullet has stopped at a wall, a solid or a pushable actor, or has bounced. `wall` is like a result of the space's `intersect_ray`.
     #[signal]
     fn wall_hit(id: i64, wall: VarDictionary, data: Variant);
 

@@ -70,7 +70,7 @@ impl KasuriCrowd {
 
     /// The ids of the agents that touch a shape at a global transform.
     #[func]
-    fn intersect_shape(
+    fn get_agents_in_shape(
         &self,
         shape: Option<Gd<Shape2D>>,
         transform: Transform2D,
@@ -79,9 +79,9 @@ impl KasuriCrowd {
         reported(&self.base(), shape.map(|shape| self.touching([shape])))
     }
 
-    /// The same as `intersect_shape`, for a circle.
+    /// The same as `get_agents_in_shape`, for a circle.
     #[func]
-    fn intersect_circle(&self, center: Vector2, radius: f32) -> PackedInt64Array {
+    fn get_agents_in_circle(&self, center: Vector2, radius: f32) -> PackedInt64Array {
         self.touching([Circle::new(self.state.origin.local(center), radius).into()])
     }
 
@@ -97,7 +97,7 @@ impl KasuriCrowd {
 
     /// The id of the agent that is nearest to a global position, or 0 if none is in range.
     #[func]
-    fn find_nearest(&self, position: Vector2, max_distance: f32) -> i64 {
+    fn find_nearest_agent(&self, position: Vector2, max_distance: f32) -> i64 {
         let point = Point::new(self.state.origin.local(position));
         self.state
             .crowd
