@@ -2,6 +2,7 @@
 
 mod bullets;
 mod chart;
+mod dungeon;
 mod games;
 mod harness;
 mod indexes;

@@ -3,8 +3,8 @@
 use kasuri_game::tiles::TileMap;
 use kasuri_game::{Agent, Circle, Collider, Crowd, Handle, Mover, Pair, Vec2, World};
 
+use crate::dungeon::{Dungeon, TILE};
 use crate::harness::Variant;
-use crate::tiles::dungeon::{Dungeon, TILE};
 
 const RADIUS: f32 = 5.0;
 /// One unit in each frame.

@@ -8,8 +8,8 @@ use bracket_pathfinding::prelude::{
 use kasuri_game::{FieldOfView, FlowField, Mask};
 use pathfinding::directed::dijkstra::{dijkstra_all, dijkstra_reach};
 
+use crate::dungeon::{Dungeon, TILE};
 use crate::harness::Variant;
-use crate::tiles::dungeon::{Dungeon, TILE};
 
 const STEPS: [[i32; 2]; 8] = [[1, 0], [0, 1], [-1, 0], [0, -1], [1, 1], [-1, 1], [-1, -1], [1, -1]];
 /// The viewers of one frame, and the side of their dungeon.

@@ -3,8 +3,8 @@
 
 use kasuri_game::{Aabb, Body, Circle, Handle, Mask, Role, Rotation, Space, SpaceEvents, Vec2};
 
+use crate::dungeon::Dungeon;
 use crate::harness::Variant;
-use crate::tiles::dungeon::Dungeon;
 
 const RAYS: usize = 50;
 

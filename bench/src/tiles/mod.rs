@@ -1,17 +1,16 @@
 //! The `tiles` suite: character movement and raycasts in a dungeon, and a world in which most
 //! colliders are asleep.
 
-pub mod dungeon;
 mod ours;
 mod rapier;
 mod scene;
 mod sleepers;
 
-use dungeon::Dungeon;
 use kasuri::Vec2;
 use scene::Scene;
 
 use crate::Options;
+use crate::dungeon::Dungeon;
 use crate::harness::{FrameCounts, Measurement, measure};
 use crate::report::Report;
 

@@ -5,9 +5,9 @@ use std::hint::black_box;
 use kasuri::tiles::{Tile, TileKind, TileMap};
 use kasuri::{Mask, Mover, Polygon, Shape, Vec2, World};
 
-use super::dungeon::{Dungeon, TILE};
 use super::scene::Scene;
 use super::{BODIES, Walks, walk};
+use crate::dungeon::{Dungeon, TILE};
 use crate::harness::Variant;
 
 fn map_of(tiles: impl Iterator<Item = [i32; 2]>) -> TileMap {

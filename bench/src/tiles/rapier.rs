@@ -9,9 +9,9 @@ use rapier2d::parry::query::RayCast;
 use rapier2d::parry::shape::Voxels;
 use rapier2d::prelude::*;
 
-use super::dungeon::{Dungeon, TILE};
 use super::scene::{Scene, cell_bounds};
 use super::{WIDTH, Walks, walk};
+use crate::dungeon::{Dungeon, TILE};
 use crate::harness::Variant;
 
 fn vector(at: kasuri::Vec2) -> Vector {

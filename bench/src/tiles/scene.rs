@@ -4,7 +4,7 @@ use kasuri::tiles::Corner;
 use kasuri::{Aabb, Capsule, Circle, Mask, Polygon, Rotation, Segment, Shape, Vec2, World};
 
 use super::WIDTH;
-use super::dungeon::{Dungeon, TILE};
+use crate::dungeon::{Dungeon, TILE};
 
 const COLLIDERS: usize = 2000;
 const TERRAIN_POINTS: usize = 2000;

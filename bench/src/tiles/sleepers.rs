@@ -5,8 +5,8 @@ use kasuri::{ActiveChunks, Circle, Collider, Vec2, World};
 use rand::{Rng, SeedableRng};
 use rand_pcg::Pcg64;
 
-use super::dungeon::TILE;
 use crate::Options;
+use crate::dungeon::TILE;
 use crate::harness::{FrameCounts, Variant, measure};
 use crate::report::Report;
 

@@ -2,7 +2,7 @@
 //! bullets.
 
 use anyhow::Result;
-use kasuri::bullets::{Bullet, Pool, Tally};
+use kasuri::bullets::{Bullet, Pool};
 use kasuri::{Capsule, Circle, Shape, Vec2};
 
 use super::lasers::Laser;
@@ -29,11 +29,10 @@ fn bullet(at: Vec2, velocity: Vec2, kind: BulletKind, hue: f32) -> Bullet<Bullet
         BulletKind::Needle => 3.0,
         BulletKind::Dust => 1.0,
     };
-    Bullet::new(at, radius).velocity(velocity).harmless_frames(6).user(BulletData {
-        kind,
-        hue: hue % 360.0,
-        tally: Tally::default(),
-    })
+    Bullet::new(at, radius)
+        .velocity(velocity)
+        .harmless_frames(6)
+        .user(BulletData { kind, hue: hue % 360.0 })
 }
 
 impl Boss {

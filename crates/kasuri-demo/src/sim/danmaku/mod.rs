@@ -6,7 +6,7 @@ mod lasers;
 use anyhow::Result;
 use boss::{Boss, FULL_HEALTH, STORM_BULLETS};
 use kasuri::bullets::{
-    Bullet, BulletId, Crossfire, Pool, Repeat, Scanned, ShotHit, Swept, Tally, scan, structs,
+    Bullet, BulletId, Crossfire, Pool, Repeat, Scanned, ShotHit, Swept, scan, structs,
 };
 use kasuri::{Aabb, Beam, Circle, Shape, Vec2};
 use lasers::Laser;
@@ -21,7 +21,6 @@ const SPEEDS: [f32; 2] = [5.0, 2.0];
 const SHIELD_FRAMES: u32 = 150;
 const BOMB_FRAMES: u32 = 50;
 /// A bullet counts as a graze only once. A laser counts repeatedly.
-const BULLET_GRAZE: Repeat = Repeat::ONCE;
 const LASER_GRAZE: Repeat = Repeat::every(6);
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -37,7 +36,6 @@ pub enum BulletKind {
 struct BulletData {
     kind: BulletKind,
     hue: f32,
-    tally: Tally,
 }
 
 pub struct BulletView {
@@ -185,19 +183,14 @@ impl Danmaku {
     }
 
     fn count_grazes(&mut self, telemetry: &Telemetry) {
+        self.bullets.count_grazes(0, &mut self.results.bullets);
         let (results, frame, before) = (&self.results, self.frame, self.player.grazes);
-        let counts = |id: &&BulletId| {
-            self.bullets
-                .user_mut(**id)
-                .is_some_and(|data| BULLET_GRAZE.counts(&mut data.tally, frame))
-        };
-        let by_bullets = results.bullets.grazes.iter().filter(counts).count();
         let by_lasers = results
             .lasers
             .grazes
             .iter()
             .filter(|&&laser| LASER_GRAZE.counts(&mut self.lasers[laser].tally, frame));
-        let count = by_bullets + by_lasers.count();
+        let count = results.bullets.grazes.len() + by_lasers.count();
         self.player.grazes += count as u64;
         self.sparks.burst(
             self.player.position,

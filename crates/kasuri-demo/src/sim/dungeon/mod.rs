@@ -127,9 +127,7 @@ impl DungeonScene {
         let shift = self.terrain.space.shift_origin(self.position())?;
         self.enemies.shift_origin(shift)?;
         self.sparks.all.iter_mut().for_each(|spark| spark.position -= shift);
-        Ok(self.arrows.edit_all(|_, arrow| {
-            (arrow.position, arrow.previous) = (arrow.position - shift, arrow.previous - shift)
-        })?)
+        Ok(self.arrows.shift_origin(shift)?)
     }
 
     fn walk(&mut self, controls: &Controls, telemetry: &mut Telemetry) -> Result<()> {
@@ -163,7 +161,7 @@ impl DungeonScene {
             telemetry.hash_words(hits.iter().map(|id| id.to_bits()));
             let is_in_sight = |to: Vec2| self.terrain.walls().line_of_sight(at, to, FLYING);
             for &id in hits.iter() {
-                if self.enemies.get(id).is_some_and(|enemy| is_in_sight(enemy.position)) {
+                if self.enemies.position(id).is_some_and(is_in_sight) {
                     let victim = enemy::hurt(&mut self.enemies, id, 2, at)?;
                     self.sparks.burst(victim, SparkKind::Hit, 10, 2.5 * unit);
                 }

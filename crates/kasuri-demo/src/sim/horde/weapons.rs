@@ -44,7 +44,7 @@ impl Weapons {
     ) -> Result<()> {
         // A crowd's queries ignore walls.
         let is_in_sight =
-            |id| crowd.get(id).is_some_and(|it| walls.line_of_sight(from, it.position, Mask::ALL));
+            |id| crowd.position(id).is_some_and(|at| walls.line_of_sight(from, at, Mask::ALL));
         if self.reload_frames == 0
             && let Some(target) =
                 telemetry.time(|| crowd.nearest(Point::new(from), AIM_RANGE, is_in_sight))
@@ -76,7 +76,7 @@ impl Weapons {
         telemetry.time(|| enemies.crowd.overlapping(blast, &mut self.blasted));
         telemetry.hash_words(self.blasted.iter().map(|id| id.to_bits()));
         for &id in &self.blasted {
-            let position = enemies.crowd.get(id).map(|enemy| enemy.position);
+            let position = enemies.crowd.position(id);
             if let Some(at) =
                 position.filter(|&at| telemetry.time(|| walls.line_of_sight(center, at, Mask::ALL)))
             {
