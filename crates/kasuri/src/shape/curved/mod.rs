@@ -2,11 +2,13 @@
 
 mod beam;
 mod ellipse;
+mod links;
 mod sector;
 
 pub use beam::Beam;
-pub(crate) use beam::{BeamNodes, BeamRef, Links, beam_node};
+pub(crate) use beam::{BeamNodes, BeamRef, beam_node};
 pub use ellipse::Ellipse;
+pub(crate) use links::Links;
 pub use sector::Sector;
 
 use super::Aabb;
