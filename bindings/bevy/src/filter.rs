@@ -14,13 +14,13 @@ use crate::CollisionSpace;
 /// | a [`Layer`] or a [`Mask`] | walls, and the solids and actors on those layers |
 #[derive(Clone, Copy)]
 #[must_use]
-pub struct SpatialFilter<'a> {
+pub struct SpatialQueryFilter<'a> {
     filter: QueryFilter<'static>,
     except: Option<Entity>,
     predicate: Option<&'a dyn Fn(Entity) -> bool>,
 }
 
-impl<'a> SpatialFilter<'a> {
+impl<'a> SpatialQueryFilter<'a> {
     /// The filter for all walls, and for the solids and actors on these layers.
     pub fn new(layers: impl Into<Mask>) -> Self {
         Self { filter: QueryFilter::new(layers), except: None, predicate: None }
@@ -75,19 +75,19 @@ impl<'a> SpatialFilter<'a> {
     }
 }
 
-impl From<Mask> for SpatialFilter<'_> {
+impl From<Mask> for SpatialQueryFilter<'_> {
     fn from(layers: Mask) -> Self {
         Self::new(layers)
     }
 }
 
-impl From<Layer> for SpatialFilter<'_> {
+impl From<Layer> for SpatialQueryFilter<'_> {
     fn from(layer: Layer) -> Self {
         Self::new(layer)
     }
 }
 
-impl From<Entity> for SpatialFilter<'_> {
+impl From<Entity> for SpatialQueryFilter<'_> {
     fn from(entity: Entity) -> Self {
         Self::new(Mask::ALL).except(entity)
     }

@@ -68,7 +68,7 @@ pub mod prelude {
     pub use crate::events::{
         CollisionEnd, CollisionStart, Crushed, WallCollisionEnd, WallCollisionStart,
     };
-    pub use crate::filter::SpatialFilter;
+    pub use crate::filter::SpatialQueryFilter;
     #[cfg(feature = "gizmos")]
     pub use crate::gizmos::{KasuriGizmos, KasuriGizmosPlugin};
     #[cfg(feature = "maps")]

@@ -7,7 +7,7 @@ use bevy_ecs::system::SystemParam;
 use bevy_math::{Isometry2d, Vec2};
 
 use crate::{
-    Collider, CollisionSpace, Contact, Hit, KasuriError, Nearest, Obstacle, SpatialFilter,
+    Collider, CollisionSpace, Contact, Hit, KasuriError, Nearest, Obstacle, SpatialQueryFilter,
 };
 
 /// The system parameter for the queries of the [`CollisionSpace`]. Systems with it run in parallel.
@@ -24,7 +24,7 @@ impl Deref for SpatialQuery<'_> {
 }
 
 /// The queries. A `shape` is one of Bevy's primitives or a [`Collider`], and `at` is a `Vec2` or an `Isometry2d`. A `filter` is a
-/// [`SpatialFilter`], an entity to exclude, or layers. A query with a shape fails if that is not valid.
+/// [`SpatialQueryFilter`], an entity to exclude, or layers. A query with a shape fails if that is not valid.
 impl CollisionSpace {
     /// The first wall or body on the line from `from` to `from + motion`.
     #[doc(alias = "cast_ray")]
@@ -32,7 +32,7 @@ impl CollisionSpace {
         &self,
         from: Vec2,
         motion: Vec2,
-        filter: impl Into<SpatialFilter<'a>>,
+        filter: impl Into<SpatialQueryFilter<'a>>,
     ) -> Option<Hit> {
         filter
             .into()
@@ -47,7 +47,7 @@ impl CollisionSpace {
         shape: impl Into<Collider>,
         at: impl Into<Isometry2d>,
         motion: Vec2,
-        filter: impl Into<SpatialFilter<'a>>,
+        filter: impl Into<SpatialQueryFilter<'a>>,
     ) -> Result<Option<Hit>, KasuriError> {
         let shape = shape.into().placed(at.into())?;
         let touch =
@@ -60,7 +60,7 @@ impl CollisionSpace {
         &self,
         a: Vec2,
         b: Vec2,
-        filter: impl Into<SpatialFilter<'a>>,
+        filter: impl Into<SpatialQueryFilter<'a>>,
     ) -> bool {
         filter.into().ask(self, |filter| self.space.line_of_sight(a, b, filter))
     }
@@ -71,7 +71,7 @@ impl CollisionSpace {
         &self,
         shape: impl Into<Collider>,
         at: impl Into<Isometry2d>,
-        filter: impl Into<SpatialFilter<'a>>,
+        filter: impl Into<SpatialQueryFilter<'a>>,
     ) -> Result<Vec<Obstacle>, KasuriError> {
         let (shape, mut found) = (shape.into().placed(at.into())?, Vec::new());
         filter.into().ask(self, |filter| self.space.overlapping(&shape, filter, &mut found))?;
@@ -86,19 +86,19 @@ impl CollisionSpace {
         &self,
         shape: impl Into<Collider>,
         at: impl Into<Isometry2d>,
-        filter: impl Into<SpatialFilter<'a>>,
+        filter: impl Into<SpatialQueryFilter<'a>>,
     ) -> Result<bool, KasuriError> {
         let shape = shape.into().placed(at.into())?;
         Ok(filter.into().ask(self, |filter| self.space.is_free(&shape, filter)))
     }
 
     /// The wall or body that is nearest to a point, if it is within `range`. For the nearest enemy, leave out the walls with
-    /// [`SpatialFilter::bodies`].
+    /// [`SpatialQueryFilter::bodies`].
     pub fn nearest<'a>(
         &self,
         point: Vec2,
         range: f32,
-        filter: impl Into<SpatialFilter<'a>>,
+        filter: impl Into<SpatialQueryFilter<'a>>,
     ) -> Option<Nearest> {
         let point = kasuri_game::Point::new(point);
         let found = filter.into().ask(self, |filter| self.space.nearest(point, range, filter))?;
@@ -115,7 +115,7 @@ impl CollisionSpace {
         shape: impl Into<Collider>,
         near: Vec2,
         range: f32,
-        filter: impl Into<SpatialFilter<'a>>,
+        filter: impl Into<SpatialQueryFilter<'a>>,
     ) -> Result<Option<Vec2>, KasuriError> {
         let shape = shape.into().to_shape()?;
         let found = filter

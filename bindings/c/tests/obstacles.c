@@ -44,7 +44,7 @@ static void geometry_is_listed(const KasuriObstacles *all, KasuriHandle crate) {
     KasuriAabb view = {{-9, -9}, {200, 99}}, corner = {{60, -4}, {70, 4}};
     KasuriObstacles walls = *all, colliders = *all;
     KasuriSegment edges[4];
-    KasuriOutline outlines[4];
+    KasuriObstacleLine outlines[4];
     KasuriObstaclePolygon polygon;
     bool is_complete;
     size_t count;

@@ -169,7 +169,7 @@ static void test_moves_and_events(void) {
 static void test_platformer(void) {
     KasuriSpace *space = new_room();
     KasuriBody body = body_at(40, 32, 0);
-    body.one_way = kasuri_vec2(0, 1);
+    body.one_way_towards = kasuri_vec2(0, 1);
     const KasuriHandle lift = add(space, KASURI_BODY_SOLID, kasuri_aabb(-20, 0, 20, 2), body);
     body = body_at(40, 0, 0);
     body.platformer = kasuri_platformer(kasuri_vec2(0, -1));

@@ -30,7 +30,8 @@ void test_agents() {
     EXPECT(crowd.shape_cast(Point(0, 0), {99, 0}, {first})->agent == second &&
            crowd.nearest(Point(0, 0), 99, {first, second})->distance == 46);
     EXPECT(crowd.limit_motion(Circle({-10, 0}, 6), {30, 0}).x <= 10 && crowd.remove(first) && !crowd.get(first));
-    EXPECT(crowd.index_of(third) == size_t{0} && slot_of(third) == 2 && are(hits(Circle(99), crowd), {second, third}));
+    EXPECT(crowd.index_of(third) == size_t{0} && agent_slot(third) == 2 &&
+           are(hits(Circle(99), crowd), {second, third}));
     Space space(TileMap({16, 16}));
     space.insert(Body::solid(Circle({50, 0}, 1)));
     const auto blocked = space.scan(crowd);

@@ -70,7 +70,7 @@ void test_files() {
     const auto error = attempt([] { Loader().load_bytes(std::string("<dungeon>\n<")); });
     EXPECT(error && error->line == 2);
 
-    const Dungeon inverse = Loader().floor("layer:rock").wall("none").load_bytes(tiled_map("isometric"));
+    const Dungeon inverse = Loader().floor("layer:rock").walls("none").load_bytes(tiled_map("isometric"));
     EXPECT(inverse.get({1, 0}) == Tile::Wall &&
            inverse.isometric()->to_world(inverse.isometric()->to_screen({8, 0})) == Vec2(8, 0));
 }
@@ -80,12 +80,12 @@ void test_levels() {
         R"({"type": "world", "maps": [{"fileName": "a.tmx", "x": 0, "y": 0, "width": 32, "height": 16},
         {"fileName": "b.tmx", "x": 32, "y": 0, "width": 32, "height": 16}]})";
     Loader loader;
-    loader.wall("layer:rock")
+    loader.walls("layer:rock")
         .file("all.world", world)
         .file("a.tmx", tiled_map("orthogonal"))
         .file("b.tmx", tiled_map("orthogonal"));
     const Levels levels = loader.levels("all.world");
-    const Level second = levels.list()[1];
+    const LevelInfo second = levels.list()[1];
     EXPECT(second.name == "b" && second.position == Vec2(32, 0) && levels.find("b") == size_t{1} && !levels.find("c"));
     EXPECT(are(levels.neighbours(0), {size_t{1}}) &&
            loader.level("b").require_level().load("all.world").level_name() == "b");

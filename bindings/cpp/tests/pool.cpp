@@ -47,7 +47,7 @@ void test_bullets() {
     bullet.position = {500, 0};
     pool.set(bullet);
     pool.cull(all);
-    EXPECT(pool.culled()[0].id == needle && pool.size() == 1);
+    EXPECT(pool.removed()[0].id == needle && pool.size() == 1);
 }
 
 void test_patterns() {
@@ -64,7 +64,7 @@ void test_patterns() {
     pool.shift_origin({512, 0});
     EXPECT(pool.get(first)->position.x < -500);
     pool.cull(Aabb({0, 0}, {1, 1}));
-    EXPECT(!pool.culled().empty() && Pool(pool).culled().size() == pool.culled().size());
+    EXPECT(!pool.removed().empty() && Pool(pool).removed().size() == pool.removed().size());
     pool.clear();
     EXPECT(pool.bullets().empty());
 }

@@ -17,7 +17,7 @@ void test_colliders() {
     const Handle handle =
         world.insert(Collider(Circle(2)).position({1, 2}).rotation(0).layer(Layer(3)).mask(Layer(4)).user(5).swept());
     EXPECT(world.position(handle) == Vec2(1, 2) && world.layer(handle) == Layer(3) && world.mask(handle) == Layer(4));
-    EXPECT(world.user(handle) == 5 && world.is_swept(handle) && world.is_enabled(handle) && index_of(handle) == 0);
+    EXPECT(world.user(handle) == 5 && world.is_swept(handle) && world.is_enabled(handle) && handle_index(handle) == 0);
     world.set_layer(handle, Layer(1));
     world.set_mask(handle, Mask());
     world.set_user(handle, 6);

@@ -51,7 +51,7 @@ internal static class GarbageTests
         private readonly Results<ObstacleHit> touches = new();
         private readonly Results<Vector2> path = new();
         private readonly Results<Segment> edges = new();
-        private readonly Results<Outline> outlines = new();
+        private readonly Results<ObstacleLine> outlines = new();
         private readonly Results<ObstaclePolygon> polygons = new();
         private readonly Results<BulletObstacleHit> stopped = new();
         private readonly Results<Instance> instances = new();

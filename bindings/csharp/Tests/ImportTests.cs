@@ -48,7 +48,7 @@ internal static unsafe class ImportTests
             typeof(ObstacleHit),
             typeof(BulletObstacleHit),
             typeof(NearestObstacle),
-            typeof(Outline),
+            typeof(ObstacleLine),
             typeof(ObstaclePolygon),
             typeof(Touch),
             typeof(Moved),

@@ -28,7 +28,7 @@ internal static class ObstacleTests
     {
         using var scene = new Scene();
         var view = new Aabb(At(-9, -9), At(200, 99));
-        var (edges, outlines, polygons) = (new Results<Segment>(1), new Results<Outline>(1), new Results<ObstaclePolygon>(0));
+        var (edges, outlines, polygons) = (new Results<Segment>(1), new Results<ObstacleLine>(1), new Results<ObstaclePolygon>(0));
         var colliders = new Obstacles(scene.World, Mask.All);
         new Obstacles(scene.Map).Edges(view, edges);
         Equal((edges.Count, edges[0].A, edges[0].B), (4, At(0, 16), At(128, 16)));

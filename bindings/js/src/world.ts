@@ -206,17 +206,17 @@ export class World extends State {
   }
 
   /** The first collider on the line from `from` to `from + motion`. */
-  raycast(from: Vector, motion: Vector, filter: ColliderFilter = {}): ColliderHit | null {
-    return this.shapeCast(point(from), motion, filter);
+  ray(from: Vector, motion: Vector, filter: ColliderFilter = {}): ColliderHit | null {
+    return this.cast(point(from), motion, filter);
   }
 
   /** The first collider that a moving shape hits. */
-  shapeCast(shape: Shape, motion: Vector, filter: ColliderFilter = {}): ColliderHit | null {
+  cast(shape: Shape, motion: Vector, filter: ColliderFilter = {}): ColliderHit | null {
     return query(this, "cast", filter, shape, (to) => to.vector(motion, "motion")).optional(readHit);
   }
 
   /** All colliders that a moving shape hits, sorted by time. For a ray, cast a `point`. */
-  shapeCastAll(shape: Shape, motion: Vector, filter: ColliderFilter = {}): ColliderHit[] {
+  castAll(shape: Shape, motion: Vector, filter: ColliderFilter = {}): ColliderHit[] {
     return query(this, "cast_all", filter, shape, (to) => to.vector(motion, "motion")).list(readHit);
   }
 

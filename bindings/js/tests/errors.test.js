@@ -61,7 +61,7 @@ test("any arguments give a result or a clear error, and never a trap", () => {
     "user",
     "layer",
     "platformer",
-    "oneWay",
+    "oneWayTowards",
     "form",
     "except",
     "matching",

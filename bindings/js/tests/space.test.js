@@ -80,7 +80,7 @@ test("the settings of an actor change how it moves", () => {
 
 test("a platformer rides a one-way lift, and drops through it", () => {
   const space = new Space();
-  const lift = space.insert("solid", aabb([-20, 0], [20, 4]), { oneWay: [0, 1] });
+  const lift = space.insert("solid", aabb([-20, 0], [20, 4]), { oneWayTowards: [0, 1] });
   const hero = space.insert("actor", circle([0, 0], 5), { position: [0, -6], platformer: {} });
   assert.equal(space.moveAndSlide(hero, [0, 2]).floor.body, lift);
   assert.deepEqual(space.moveSolidTo(lift, [30, 50]), { position: at(30, 50), left: at(0, 0), crushed: null });
@@ -247,7 +247,7 @@ test("each form of tile blocks where it should", () => {
     }),
     "10,18,10,18",
   );
-  assert.equal(blocked({ oneWay: [0, 1] }), "0,0,8,0");
+  assert.equal(blocked({ oneWayTowards: [0, 1] }), "0,0,8,0");
   assert.deepEqual(
     [0, 1].map((layer) => blocked({ blocks: 1 }, layer)),
     ["0,0,0,0", "8,8,8,8"],

@@ -46,11 +46,11 @@ test("queries and setters", () => {
   const [near, far] = [20, 40].map((x, layer) => world.insert(circle([0, 0], 4), { position: [x, 0], layer }));
   const filters = [{}, { layers: 1 }, { except: near }, { matching: (it) => it === far }];
   assert.deepEqual(
-    filters.map((filter) => world.raycast([0, 0], [64, 0], filter).collider),
+    filters.map((filter) => world.ray([0, 0], [64, 0], filter).collider),
     [near, far, far, far],
   );
   assert.deepEqual(
-    world.shapeCastAll(circle([0, 0], 4), [64, 0]).map(({ time }) => 64 * time),
+    world.castAll(circle([0, 0], 4), [64, 0]).map(({ time }) => 64 * time),
     [12, 32],
   );
   assert.deepEqual(world.nearest(point([0, 0])), { collider: near, distance: 16, point: at(16, 0) });

@@ -44,7 +44,7 @@ class Game:
         hero = self.space.position(self.hero)
         light = self.space.visibility_polygon(kasuri.Circle(hero, 170))
         pygame.draw.polygon(screen, "#73583f", light.tolist())
-        for index, tile in enumerate(self.dungeon.tiles()):
+        for index, tile in enumerate(self.dungeon.cells()):
             if tile == kasuri.Tile.WALL:
                 row, column = divmod(index, CELLS[0])
                 screen.fill("#0e0c18", (column * TILE, row * TILE, TILE, TILE))

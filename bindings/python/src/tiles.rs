@@ -171,7 +171,7 @@ impl TileMap {
     }
 
     /// The tiles of an area, row by row.
-    fn tiles(&self, area: Arg<Area>) -> Result<Ints> {
+    fn cells(&self, area: Arg<Area>) -> Result<Ints> {
         let cells = cells_of(area.0)?;
         self.read(|map| ids(cells.map(|cell| map.get(cell))))
     }

@@ -159,7 +159,7 @@ def values():
         *(k.Actor(BALL, platformer=k.Platformer()), k.Pushable(BALL), k.Solid(BALL), k.Sensor(BALL), k.Collider(BALL)),
         *(k.Bullet(user=1), k.Agent((1, 2), 3), k.TileKind("full"), k.Filter({1}), k.QueryFilter({1}), k.Tile.WALL),
         *(k.Swept(BALL, (1, 2), (3, 4)), k.Columns([1], [2]), k.Rooms(), k.Caves(), k.Loader(walls="none")),
-        *(*dungeon().objects(), *dungeon().definitions(), k.Room((1, 2, 3, 4)), space().raycast((40, 8), (99, 0))),
+        *(*dungeon().objects(), *dungeon().tiles(), k.Room((1, 2, 3, 4)), space().raycast((40, 8), (99, 0))),
     ]
 
 

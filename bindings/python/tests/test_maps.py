@@ -40,10 +40,10 @@ def test_a_dungeon_keeps_its_parts_in_each_format(tmp_path):
         *map(k.Dungeon.from_bytes, [dungeon.to_xml(), dungeon.to_tmx()]),
     ]:
         assert loaded == dungeon
-        assert (loaded.definitions()[3], loaded.objects(), loaded.rooms()) == (ramp, [chest], [room])
-        assert (loaded.properties, loaded.outside, loaded.definitions()[1].form) == ({"music": "calm"}, 0, "full")
+        assert (loaded.tiles()[3], loaded.objects(), loaded.rooms()) == (ramp, [chest], [room])
+        assert (loaded.properties, loaded.outside, loaded.tiles()[1].form) == ({"music": "calm"}, 0, "full")
     assert (dungeon.to_symbols(), dungeon.to_rows()) == ("#+/\n###\n", "#+#\n###\n")
-    assert (list(dungeon.tiles()), list(dungeon.tiles((2, 0, 2, 1)))) == ([1, 2, 3, 1, 1, 1], [3, 0])
+    assert (list(dungeon.cells()), list(dungeon.cells((2, 0, 2, 1)))) == ([1, 2, 3, 1, 1, 1], [3, 0])
     assert (dungeon.area, dungeon.tile_size, room.center, chest.position) == ((0, 0, 3, 2), (8, 8), (2, 1), (2, 1))
     assert (dungeon.cell_at((9, 0)), dungeon.center_of((1, 0))) == ((1, 0), (12, 4))
     assert dungeon.bounds_of(room.area) == k.Aabb((8, 0), (24, 16))
@@ -114,7 +114,7 @@ def test_a_sealed_map_needs_its_key(samples, tmp_path):
 
 def test_rules_choose_the_walls_of_a_tiled_map(samples):
     def wall_cells(**settings):
-        return sum(tile != k.Tile.EMPTY for tile in k.Loader(**settings).load(samples / "garden.tmx").tiles())
+        return sum(tile != k.Tile.EMPTY for tile in k.Loader(**settings).load(samples / "garden.tmx").cells())
 
     _, _, width, height = k.Dungeon.load(samples / "garden.tmx").area
     assert wall_cells(walls="none") == 0 < wall_cells(walls="layer:Collision") == wall_cells()
@@ -141,7 +141,7 @@ def test_an_ldtk_project_has_levels():
     project = json.dumps({"jsonVersion": "1.5.3", "worldLayout": "Free", "defs": {"layers": []}, "levels": levels})
     yard = k.Loader(level=1).load_bytes(project)
     assert (yard.source_level, yard.to_rows()) == ("Yard", ".#\n")
-    assert list(k.Loader(level="all").load_bytes(project).tiles((0, 0, 4, 1))) == [1, 0, 0, 1]
+    assert list(k.Loader(level="all").load_bytes(project).cells((0, 0, 4, 1))) == [1, 0, 0, 1]
     with pytest.raises(k.MapError, match="Yard"):
         k.Loader(require_level=True).load_bytes(project)
     opened = k.Loader(reader=lambda path: project).levels("game.ldtk")
@@ -155,7 +155,7 @@ def test_levels_stream_in_and_out(samples):
     assert len(levels) == len(pickle.loads(pickle.dumps(levels))) == 3
     garden = levels.load(1)
     placed = placements.add(space, garden, levels.infos()[1].position)
-    assert space.walls.tiles((12, 0, *garden.area[2:])) == garden.tiles()
+    assert space.walls.cells((12, 0, *garden.area[2:])) == garden.cells()
     assert placements.sensors(placed) == space.handles()
     assert (len(space) > 0, placed in placements, placements.remove(space, placed)) == (True, True, True)
     assert (len(space), len(space.walls.chunks()), placements.remove(space, placed)) == (0, 0, False)
@@ -173,7 +173,7 @@ def test_the_game_reads_the_files_and_defines_the_tiles(samples):
         return k.TileDef("p", "full", f"{tile.layer} pit", blocks={1})
 
     dungeon = k.Loader(reader=lambda path: (samples / path.name).read_bytes(), tiles=pit).load("archive/garden.tmx")
-    assert dungeon.find_tile("Collision pit") in dungeon.tiles()
+    assert dungeon.find_tile("Collision pit") in dungeon.cells()
 
 
 @pytest.mark.parametrize("hook", ["reader", "tiles"])

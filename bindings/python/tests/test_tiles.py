@@ -15,7 +15,7 @@ def walls():
 def test_cells_are_set_one_by_one_or_in_blocks(walls):
     walls.fill((-1, 1, 2, 1), k.Tile.WALL)
     walls.set_rows([[1, 0], b"\0\1"], (1, 1))
-    assert list(walls.tiles((-1, 0, 4, 3))) == [0, 0, 0, 1, 1, 1, 1, 0, 0, 0, 0, 1]
+    assert list(walls.cells((-1, 0, 4, 3))) == [0, 0, 0, 1, 1, 1, 1, 0, 0, 0, 0, 1]
     assert (walls.tile_size, walls.cell_at((-1, 17)), walls.center_of((-1, 1))) == ((16, 16), (-1, 1), (-8, 24))
     assert walls.cell_shapes((2, 0)) == [walls.cell_bounds((2, 0))] == [k.Aabb((32, 0), (48, 16))]
     with pytest.raises(k.InvalidError, match="9"):
@@ -25,7 +25,7 @@ def test_cells_are_set_one_by_one_or_in_blocks(walls):
 
 def test_rows_may_be_a_2d_array(walls, np):
     walls.set_rows(np.eye(3, dtype=np.uint8))
-    assert (np.asarray(walls.tiles((0, 0, 3, 3))).reshape(3, 3) == np.eye(3)).all()
+    assert (np.asarray(walls.cells((0, 0, 3, 3))).reshape(3, 3) == np.eye(3)).all()
 
 
 def test_chunks_move_between_maps(walls):

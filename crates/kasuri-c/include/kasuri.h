@@ -2218,7 +2218,7 @@ typedef struct {
     KasuriSegment segment;
     // True if the obstacle is one-way.
     bool is_one_way;
-} KasuriOutline;
+} KasuriObstacleLine;
 
 // An obstacle as a convex polygon.
 typedef struct {
@@ -2307,7 +2307,7 @@ KasuriStatus KASURI_CALL kasuri_obstacles_nearest(const KasuriObstacles *obstacl
 // front, and curves become chords. The sides between two full tiles of one kind are left out.
 KasuriStatus KASURI_CALL kasuri_obstacles_outlines(const KasuriObstacles *obstacles,
                                                    KasuriAabb view,
-                                                   KasuriOutline *outlines,
+                                                   KasuriObstacleLine *outlines,
                                                    size_t capacity,
                                                    size_t *count,
                                                    KasuriError *error);
@@ -2618,7 +2618,7 @@ typedef struct {
     KasuriMask mask;
     // For a solid: if this is not zero, it blocks only what goes in this direction, which is in local space.
     // With y down, (0, 1) makes a platform that an actor can jump through from below.
-    KasuriVec2 one_way;
+    KasuriVec2 one_way_towards;
     // For an actor or a pushable body: its settings as a platformer. By default it is none.
     KasuriPlatformer platformer;
     // For an actor: the layers of the actors that block it. By default, actors pass through each other.

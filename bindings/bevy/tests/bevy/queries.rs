@@ -14,16 +14,16 @@ fn a_filter_selects_by_role_layer_entity_and_predicate() {
     let (coin, door) =
         (game.spawn(sensor(30.0, 8.0)), game.spawn((block(2.0, 9.0), at(50.0, 8.0))));
     let bat = game.spawn((actor(70.0, 8.0), CollisionLayers::new(enemies, Mask::ALL)));
-    let first = |filter: SpatialFilter| {
+    let first = |filter: SpatialQueryFilter| {
         game.space().raycast(vec2(0.0, 8.0), Vec2::X * 200.0, filter).map(|it| it.obstacle.entity())
     };
     assert_eq!(first(Mask::ALL.into()), Some(Some(hero)));
     assert_eq!(first(hero.into()), Some(Some(door)));
-    assert_eq!(first(SpatialFilter::from(hero).sensors(true)), Some(Some(coin)));
+    assert_eq!(first(SpatialQueryFilter::from(hero).sensors(true)), Some(Some(coin)));
     assert_eq!(first(enemies.into()), Some(Some(bat)));
-    assert_eq!(first(SpatialFilter::from(hero).matching(&|it| it != door)), Some(Some(bat)));
-    assert_eq!(first(SpatialFilter::new(Mask::ALL).actors(false).solids(false)), Some(None));
-    assert_eq!(first(SpatialFilter::bodies(Mask::NONE)), None);
+    assert_eq!(first(SpatialQueryFilter::from(hero).matching(&|it| it != door)), Some(Some(bat)));
+    assert_eq!(first(SpatialQueryFilter::new(Mask::ALL).actors(false).solids(false)), Some(None));
+    assert_eq!(first(SpatialQueryFilter::bodies(Mask::NONE)), None);
 }
 
 #[test]

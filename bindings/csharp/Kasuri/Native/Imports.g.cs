@@ -747,7 +747,7 @@ namespace Kasuri.Native
         internal static extern KasuriStatus kasuri_pool_stopped(KasuriPool* pool, KasuriBulletObstacleHit* hits, nuint capacity, nuint* count, KasuriError* error);
 
         [DllImport(__DllName, EntryPoint = "kasuri_obstacles_outlines", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
-        internal static extern KasuriStatus kasuri_obstacles_outlines(KasuriObstacles* obstacles, KasuriAabb view, KasuriOutline* outlines, nuint capacity, nuint* count, KasuriError* error);
+        internal static extern KasuriStatus kasuri_obstacles_outlines(KasuriObstacles* obstacles, KasuriAabb view, KasuriObstacleLine* outlines, nuint capacity, nuint* count, KasuriError* error);
 
         [DllImport(__DllName, EntryPoint = "kasuri_obstacles_edges", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         internal static extern KasuriStatus kasuri_obstacles_edges(KasuriObstacles* obstacles, KasuriAabb region, KasuriSegment* edges, nuint capacity, nuint* count, KasuriError* error);
@@ -1836,7 +1836,7 @@ namespace Kasuri.Native
     }
 
     [StructLayout(LayoutKind.Sequential)]
-    internal unsafe partial struct KasuriOutline
+    internal unsafe partial struct KasuriObstacleLine
     {
         public KasuriObstacle obstacle;
         public KasuriSegment segment;
@@ -2064,7 +2064,7 @@ namespace Kasuri.Native
         public ulong user;
         public uint layer;
         public uint mask;
-        public KasuriVec2 one_way;
+        public KasuriVec2 one_way_towards;
         public KasuriPlatformer platformer;
         public uint blocked_by_actors;
         public uint pushable_blocked_by_actors;

@@ -153,10 +153,10 @@ public readonly unsafe struct Obstacles
     /// Lists the outlines of the obstacles in a view, for debug drawing. A one-way polygon has only its front, and
     /// curves become chords.
     /// </summary>
-    public void Outlines(Aabb view, Results<Outline> outlines) => Fill(
+    public void Outlines(Aabb view, Results<ObstacleLine> outlines) => Fill(
         NotNull(outlines, nameof(outlines)),
         view,
-        static (raw, state, buffer) => kasuri_obstacles_outlines(raw, state, (KasuriOutline*)buffer.Items, buffer.Capacity, buffer.Count, Error));
+        static (raw, state, buffer) => kasuri_obstacles_outlines(raw, state, (KasuriObstacleLine*)buffer.Items, buffer.Capacity, buffer.Count, Error));
 
     /// <summary>
     /// Lists the edges that touch a region and block the view, for shadows. They are sorted by their start, and edges

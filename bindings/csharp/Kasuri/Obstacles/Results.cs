@@ -46,7 +46,7 @@ public readonly record struct NearestObstacle
 public readonly record struct Segment(Vector2 A, Vector2 B);
 
 /// <summary>One segment of an obstacle's outline.</summary>
-public readonly record struct Outline
+public readonly record struct ObstacleLine
 {
     /// <summary>The obstacle that the segment belongs to.</summary>
     public Obstacle Obstacle { get; }

@@ -125,7 +125,7 @@ public struct Body
         (raw.layer, raw.mask) = (Unsigned(Layer, "layer"), Mask.Bits);
         ref uint blockers = ref role == BodyRole.Pushable ? ref raw.pushable_blocked_by_actors : ref raw.blocked_by_actors;
         blockers = BlockedByActors?.Bits ?? blockers;
-        (raw.one_way, raw.platformer) = (OneWayTowards, Kasuri.Platformer.RawOf(Platformer));
+        (raw.one_way_towards, raw.platformer) = (OneWayTowards, Kasuri.Platformer.RawOf(Platformer));
         (raw.response, raw.nudge) = ((uint)Response, Nudge);
         (raw.pushes, raw.is_enabled) = (Pushes ? (byte)1 : (byte)0, IsEnabled ? (byte)1 : (byte)0);
         return raw;

@@ -7,7 +7,7 @@ import type { Area, Vec2, Vector } from "../values.js";
 import type * as Wasm from "../wasm/full.js";
 
 /** A kind of tile. Its number is its index in the dungeon's `tiles`. */
-export interface TileDefinition {
+export interface TileDef {
   symbol: string;
   name: string;
   isWall: boolean;
@@ -51,7 +51,7 @@ export class Dungeon extends Resource {
   /** The rectangle around its cells. */
   declare readonly area: Area;
   /** The kinds of tile. 0 is floor, 1 is wall, and 2 is the floor of a corridor. */
-  declare readonly tiles: readonly TileDefinition[];
+  declare readonly tiles: readonly TileDef[];
   declare readonly rooms: readonly Room[];
   declare readonly objects: readonly MapObject[];
   declare readonly properties: Readonly<Record<string, string>>;

@@ -2,7 +2,7 @@
 
 import "../boundary/full.js";
 
-export type { Dungeon, MapObject, Room, TileDefinition } from "./dungeon.js";
+export type { Dungeon, MapObject, Room, TileDef } from "./dungeon.js";
 export * from "./generate.js";
 export * from "./load.js";
 export * from "./placements.js";

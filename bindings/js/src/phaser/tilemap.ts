@@ -80,11 +80,11 @@ export class LayerWalls {
     const flags = [tile.collideUp, tile.collideDown, tile.collideLeft, tile.collideRight];
     const count = flags.filter(Boolean).length;
     if (count !== 1) return count === 0 ? Tile.EMPTY : Tile.WALL;
-    const oneWay = {
+    const oneWayTowards = {
       x: Number(tile.collideLeft) - Number(tile.collideRight),
       y: Number(tile.collideUp) - Number(tile.collideDown),
     };
-    const kind = this.oneWay.get(flags.join()) ?? this.walls.define({ oneWay });
+    const kind = this.oneWay.get(flags.join()) ?? this.walls.define({ oneWayTowards });
     this.oneWay.set(flags.join(), kind);
     return kind;
   }

@@ -39,7 +39,7 @@ export interface BodySettings {
   user?: number;
   enabled?: boolean;
   /** Makes a solid block only what goes in this direction. With y down, `[0, 1]` makes a platform to jump through. */
-  oneWay?: Vector;
+  oneWayTowards?: Vector;
   /** The layers of the actors that block this actor. By default, actors pass through each other. */
   blockedByActors?: Layers;
   /** Whether this actor pushes pushable bodies, which is the default. */
@@ -96,7 +96,7 @@ const bodyKeys = [
   "mask",
   "user",
   "enabled",
-  "oneWay",
+  "oneWayTowards",
   "blockedByActors",
   "pushes",
   "response",
@@ -116,7 +116,7 @@ export function bodyRecord(role: Role, shape: Shape, it: BodySettings): Float64A
     .mask(it.mask ?? "all", "mask")
     .add(check.user(it.user ?? 0))
     .flag(it.enabled ?? true, "enabled")
-    .optional(it.oneWay, (direction, to) => to.vector(direction, "oneWay"))
+    .optional(it.oneWayTowards, (direction, to) => to.vector(direction, "oneWayTowards"))
     .optional(it.blockedByActors, (layers, to) => to.mask(layers, "blockedByActors"))
     .optional(it.pushes, (pushes, to) => to.flag(pushes, "pushes"))
     .optional(it.response, (response, to) => to.add(check.choice(response, "response", ["slide", "stop", "bounce"])))

@@ -23,7 +23,7 @@ export interface TileKind {
    */
   form?: "full" | "floor" | (typeof corners)[number] | (typeof sides)[number] | readonly Shape[];
   /** Makes it block only what goes in this direction. */
-  oneWay?: Vector;
+  oneWayTowards?: Vector;
   /** The layers that it blocks. The default is all. */
   blocks?: Layers;
 }
@@ -31,9 +31,9 @@ export interface TileKind {
 function kindRecord(kind: TileKind): Float64Array {
   const {
     form = "full",
-    oneWay,
+    oneWayTowards,
     blocks = "all",
-  } = check.settings(kind, "a kind of tile", ["form", "oneWay", "blocks"]);
+  } = check.settings(kind, "a kind of tile", ["form", "oneWayTowards", "blocks"]);
   const to = record();
   if (typeof form === "string") {
     const index = check.choice(form, "form", ["floor", "full", ...corners, ...sides]);
@@ -43,7 +43,7 @@ function kindRecord(kind: TileKind): Float64Array {
     to.add(4).shapes(form, "form");
   }
   return to
-    .optional(oneWay, (direction) => to.vector(direction, "oneWay"))
+    .optional(oneWayTowards, (direction) => to.vector(direction, "oneWayTowards"))
     .mask(form === "floor" ? [] : blocks, "blocks")
     .end();
 }

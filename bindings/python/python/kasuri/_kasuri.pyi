@@ -411,6 +411,10 @@ class Dungeon:
         """
         The cell that contains a position.
         """
+    def cells(self, /, area: AreaLike | None = None) -> IntArray:
+        """
+        The tiles of an area, or of the whole dungeon, row by row.
+        """
     def center_of(self, /, cell: CellLike) -> tuple[float, float]:
         """
         The position of a cell's centre.
@@ -430,10 +434,6 @@ class Dungeon:
     def define(self, /, tile: TileDef) -> int:
         """
         Adds a kind of tile, and returns its number.
-        """
-    def definitions(self, /) -> list[TileDef]:
-        """
-        A copy of the tile definitions, by their numbers.
         """
     def find_object(self, /, name: str) -> MapObject | None:
         """
@@ -528,9 +528,9 @@ class Dungeon:
         """
         The width and the height of a tile.
         """
-    def tiles(self, /, area: AreaLike | None = None) -> IntArray:
+    def tiles(self, /) -> list[TileDef]:
         """
-        The tiles of an area, or of the whole dungeon, row by row.
+        A copy of the tile definitions, by their numbers.
         """
     def to_rows(self, /) -> str:
         """
@@ -1584,6 +1584,10 @@ class TileMap:
         """
         The shapes of the tile in a cell, in world space, for drawing.
         """
+    def cells(self, /, area: AreaLike) -> IntArray:
+        """
+        The tiles of an area, row by row.
+        """
     def center_of(self, /, cell: CellLike) -> tuple[float, float]:
         """
         The position of a cell's centre.
@@ -1652,10 +1656,6 @@ class TileMap:
     def tile_size(self, /) -> tuple[float, float]:
         """
         The width and the height of a tile.
-        """
-    def tiles(self, /, area: AreaLike) -> IntArray:
-        """
-        The tiles of an area, row by row.
         """
     def visibility_polygon(self, /, sight: Sight, layers: Layers = ...) -> PointArray:
         """

@@ -188,7 +188,7 @@ impl Dungeon {
     }
 
     /// A copy of the tile definitions, by their numbers.
-    fn definitions(&self) -> Result<Vec<Out<TileDef>>> {
+    fn tiles(&self) -> Result<Vec<Out<TileDef>>> {
         Ok(outs(self.0.read()?.tiles().to_vec()))
     }
 
@@ -258,7 +258,7 @@ impl Dungeon {
 
     /// The tiles of an area, or of the whole dungeon, row by row.
     #[pyo3(signature = (area = None))]
-    fn tiles(&self, area: Option<Arg<Area>>) -> Result<Ints> {
+    fn cells(&self, area: Option<Arg<Area>>) -> Result<Ints> {
         let dungeon = self.0.read()?;
         Ok(ids(cells_of(area.map_or(dungeon.area(), |it| it.0))?.map(|cell| dungeon.get(cell))))
     }

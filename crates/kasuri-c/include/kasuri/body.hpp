@@ -103,7 +103,7 @@ class Body {
     Body enabled(bool is_on) && { return enabled(is_on); }
     /// Makes a solid block only what goes in this direction.
     Body &one_way_towards(Vec2 direction) & {
-        options.one_way = direction.c();
+        options.one_way_towards = direction.c();
         return *this;
     }
     Body one_way_towards(Vec2 direction) && { return one_way_towards(direction); }

@@ -10,7 +10,7 @@ namespace kasuri {
 enum class AgentId : KasuriAgentId {};
 
 /// A small number that is unique among a crowd's agents and never changes, to index the game's own arrays.
-inline size_t slot_of(AgentId id) { return detail::get<size_t>(kasuri_agent_slot, id); }
+inline size_t agent_slot(AgentId id) { return detail::get<size_t>(kasuri_agent_slot, id); }
 
 /// The state of one agent. `KasuriAgent` describes the members.
 struct Agent {

@@ -7,8 +7,8 @@
 namespace kasuri {
 
 /// One level of a project, and its place in the editor's pixels.
-struct Level {
-    std::string name, id, world;
+struct LevelInfo {
+    std::string name, iid, world;
     Vec2 position, size;
     int32_t depth;
 };
@@ -19,8 +19,8 @@ class Levels : public detail::Unique<KasuriLevels, kasuri_levels_free> {
     using Unique::Unique;
 
     /// All levels, by index.
-    std::vector<Level> list() const {
-        std::vector<Level> all;
+    std::vector<LevelInfo> list() const {
+        std::vector<LevelInfo> all;
         const auto label = [&](KasuriLabel which) { return detail::text(kasuri_levels_label, c(), all.size(), which); };
         for (const KasuriLevelInfo &info : detail::list<KasuriLevelInfo>(kasuri_levels_list, c())) {
             all.push_back({label(KASURI_LABEL_NAME), label(KASURI_LABEL_ID), label(KASURI_LABEL_WORLD), info.position,

@@ -43,11 +43,11 @@ class Loader {
     }
     Loader key(const Key &own) && { return std::move(key(own)); }
     /// Adds a rule that selects walls, such as "layer:Walls".
-    Loader &wall(std::string rule) & {
+    Loader &walls(std::string rule) & {
         wall_rules.push_back(std::move(rule));
         return *this;
     }
-    Loader wall(std::string rule) && { return std::move(wall(std::move(rule))); }
+    Loader walls(std::string rule) && { return std::move(walls(std::move(rule))); }
     /// Adds a rule that selects floor. Every other cell is then a wall.
     Loader &floor(std::string rule) & {
         floor_rules.push_back(std::move(rule));

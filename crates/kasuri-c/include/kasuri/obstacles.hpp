@@ -7,7 +7,7 @@
 namespace kasuri {
 
 /// One segment of an obstacle's outline.
-struct Outline {
+struct ObstacleLine {
     Obstacle obstacle;
     Segment segment;
     bool is_one_way;
@@ -88,7 +88,9 @@ class Obstacles {
     }
 
     /// For debug drawing.
-    List<Outline> outlines(Aabb view) const { return detail::list<Outline>(kasuri_obstacles_outlines, *this, view); }
+    List<ObstacleLine> outlines(Aabb view) const {
+        return detail::list<ObstacleLine>(kasuri_obstacles_outlines, *this, view);
+    }
     /// The merged edges that block the view, for shadows.
     List<Segment> edges(Aabb region) const { return detail::list<Segment>(kasuri_obstacles_edges, *this, region); }
     /// The corners of what can be seen within a `Circle` or a `Sector`.

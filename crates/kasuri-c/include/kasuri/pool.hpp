@@ -81,7 +81,6 @@ class Pool : public detail::Object<Pool, KasuriPool, kasuri_pool_free, kasuri_po
     static KasuriPool *blank() { return detail::get<KasuriPool *>(kasuri_pool_new); }
     friend class Space;
     explicit Pool(KasuriPool *owned) : Object(owned) {}
-    List<Bullet> removed() const { return detail::list<Bullet>(kasuri_pool_removed, c()); }
     List<BulletResult<BulletId, Touch>> stopped() const {
         return detail::list<BulletResult<BulletId, Touch>>(kasuri_pool_stopped, c());
     }
@@ -141,7 +140,7 @@ class Pool : public detail::Object<Pool, KasuriPool, kasuri_pool_free, kasuri_po
     /// Removes the bullets that have expired or are outside a box.
     void cull(Aabb bounds) { detail::call(kasuri_pool_cull, c(), bounds); }
     /// The bullets that the last `cull` or `cancel` removed.
-    List<Bullet> culled() const { return removed(); }
+    List<Bullet> removed() const { return detail::list<Bullet>(kasuri_pool_removed, c()); }
     /// Removes and returns the bullets that touch a shape, unless they are resistant.
     List<Bullet> cancel(const Shape &shape, Mask groups = Mask::all()) {
         return detail::call(kasuri_pool_cancel_groups, c(), shape, groups) ? removed() : List<Bullet>();

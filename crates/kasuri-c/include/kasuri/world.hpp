@@ -11,7 +11,7 @@ namespace kasuri {
 enum class Handle : KasuriHandle {};
 
 /// A small number that is unique among the live handles, to index the game's own arrays.
-inline uint32_t index_of(Handle handle) { return kasuri_handle_index(static_cast<KasuriHandle>(handle)); }
+inline uint32_t handle_index(Handle handle) { return kasuri_handle_index(static_cast<KasuriHandle>(handle)); }
 
 /// The description of a new collider. Its shape is in local space, so centre that on (0, 0).
 class Collider {

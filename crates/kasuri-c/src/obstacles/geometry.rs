@@ -12,7 +12,7 @@ use crate::{KasuriObstacle, KasuriSegment, KasuriVec2};
 /// One segment of an obstacle's outline.
 #[repr(C)]
 #[derive(Clone, Copy, Debug)]
-pub struct KasuriOutline {
+pub struct KasuriObstacleLine {
     /// The obstacle that the segment belongs to.
     pub obstacle: KasuriObstacle,
     /// The segment, in world space.
@@ -54,11 +54,15 @@ impl KasuriObstaclePolygon {
 fn kasuri_obstacles_outlines(
     obstacles: Required<KasuriObstacles>,
     view: Aabb,
-    outlines: Buffer<KasuriOutline>,
+    outlines: Buffer<KasuriObstacleLine>,
 ) -> CallResult {
     outlines.fill_with(|push| {
         let visit = |obstacle: Obstacle, segment: Segment, is_one_way| {
-            push(KasuriOutline { obstacle: obstacle.into(), segment: segment.into(), is_one_way });
+            push(KasuriObstacleLine {
+                obstacle: obstacle.into(),
+                segment: segment.into(),
+                is_one_way,
+            });
         };
         Ok(with_obstacles!(obstacles => obstacles.outlines(view, visit))?)
     })

@@ -62,7 +62,7 @@ pub struct KasuriBody {
     pub mask: KasuriMask,
     /// For a solid: if this is not zero, it blocks only what goes in this direction, which is in local space.
     /// With y down, (0, 1) makes a platform that an actor can jump through from below.
-    pub one_way: KasuriVec2,
+    pub one_way_towards: KasuriVec2,
     /// For an actor or a pushable body: its settings as a platformer. By default it is none.
     pub platformer: KasuriPlatformer,
     /// For an actor: the layers of the actors that block it. By default, actors pass through each other.
@@ -127,7 +127,7 @@ unsafe impl Options for KasuriBody {
         user: 0,
         layer: 0,
         mask: KASURI_MASK_ALL,
-        one_way: ZERO,
+        one_way_towards: ZERO,
         platformer: KasuriPlatformer::NONE,
         blocked_by_actors: 0,
         pushable_blocked_by_actors: KASURI_MASK_ALL,
@@ -147,7 +147,7 @@ impl KasuriBody {
             KASURI_BODY_SENSOR => Body::sensor(shape),
             _ => return Err(Failure::unknown("role of a body", role)),
         };
-        if let Some(direction) = unless_zero(self.one_way) {
+        if let Some(direction) = unless_zero(self.one_way_towards) {
             body = body.one_way_towards(direction);
         }
         if let Some(platformer) = self.platformer.get()? {

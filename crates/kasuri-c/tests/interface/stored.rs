@@ -57,7 +57,7 @@ fn structs_keep_their_sizes() {
     pin!(KasuriWallHit 48, KasuriBulletWallHit 56, KasuriMoved 328, KasuriFile 24, KasuriProblem 40);
     pin!(KasuriTileDef 32, KasuriObjectInfo 64, KasuriFilter 32, KasuriKey 32);
     pin!(KasuriPairContact 48, KasuriSteering 48, KasuriInstance 24, KasuriRevision 16, KasuriBitRow 16);
-    pin!(KasuriObstacles 64, KasuriOutline 48, KasuriObstaclePolygon 104);
+    pin!(KasuriObstacles 64, KasuriObstacleLine 48, KasuriObstaclePolygon 104);
     pin!(KasuriLevelInfo 48, KasuriSourceLevel 32, KasuriIsometric 16);
     pin!(KasuriCollider 48, KasuriBullets 248, KasuriTileKind 40, KasuriRooms 32, KasuriCaves 24, KasuriLoader 88);
 }

@@ -94,6 +94,7 @@ impl<T> Crowd<T> {
 
     /// With fewer agents than this, [`par_step`](Self::par_step) stays on the calling thread.
     #[cfg(feature = "parallel")]
+    #[doc(hidden)]
     pub const MIN_PARALLEL_AGENTS: usize = 2 * MIN_AGENTS_PER_THREAD;
 
     /// The same as [`step`](Self::step), with the same results, on the threads of the current rayon pool.

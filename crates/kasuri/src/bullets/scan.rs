@@ -125,6 +125,7 @@ where
 /// With fewer bullets than this, [`par_scan`] stays on the calling thread. The second number is for columns,
 /// and the first for all other layouts.
 #[cfg(feature = "parallel")]
+#[doc(hidden)]
 pub const MIN_PARALLEL_BULLETS: [usize; 2] = [60_000, 300_000];
 
 /// A margin that is finite and not negative.

@@ -27,8 +27,10 @@ use crate::world::{Events, Handle, Pair, World};
 
 impl World {
     /// With fewer moving colliders than this, a search for pairs stays on the calling thread.
+    #[doc(hidden)]
     pub const MIN_PARALLEL_COLLIDERS: usize = 50_000;
     /// A shorter batch of moves stays on the calling thread.
+    #[doc(hidden)]
     pub const MIN_PARALLEL_MOVES: usize = 200_000;
 
     /// Finds the same pairs as [`pairs`](Self::pairs), on the current rayon pool. With fewer than
