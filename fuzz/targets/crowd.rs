@@ -27,7 +27,7 @@ fn step(crowd: &mut Twins<Crowd>, space: &Space, time: f32) {
             .map(|()| (crowd.x().to_vec(), crowd.y().to_vec(), crowd.crushed().to_vec()))
     });
     let now = free_agents(&crowd.own, space);
-    for id in free.into_iter().filter(|id| !now.contains(id)) {
+    if let Some(id) = free.into_iter().find(|id| !now.contains(id)) {
         panic!(
             "{:?} is in or beyond a wall, {time} after {}",
             crowd.own.get(id),
