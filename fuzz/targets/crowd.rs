@@ -61,7 +61,7 @@ fn run(input: &mut FuzzInput<'_>) -> Result<()> {
     let (mut field, mut congestion) = (new_field(radius), Congestion::new());
     loop {
         let id = input.one_of(&ids)?;
-        match input.below(20)? {
+        match input.below(21)? {
             0..3 => {
                 let radius = if input.flag()? {
                     input.size()?
@@ -124,6 +124,12 @@ fn run(input: &mut FuzzInput<'_>) -> Result<()> {
             12 | 13 => _ = crowd.restore(input)?,
             14 => query(&mut crowd, input)?,
             15 => step(&mut crowd, &space, input.size()?),
+            16 => {
+                let offset = input.point()?;
+                for offset in [offset, -offset] {
+                    crowd.try_call(|it| it.shift_origin(offset));
+                }
+            }
             _ => (0..3).for_each(|_| step(&mut crowd, &space, 1.0 / 60.0)),
         }
     }

@@ -62,7 +62,7 @@ fn run(input: &mut FuzzInput<'_>) -> Result<()> {
     let (mut space, mut pool, mut ids) =
         (Space::new(room::room(input)?), Twins::new(Pool::new()), Vec::new());
     loop {
-        match input.below(20)? {
+        match input.below(21)? {
             0..3 => {
                 let (bullet, count, spread) =
                     (bullet(input)?, input.one_of(&[1, 1, 4, 19])?, input.size()?);
@@ -149,6 +149,12 @@ fn run(input: &mut FuzzInput<'_>) -> Result<()> {
             16 => {
                 for solid in space.handles().collect::<Vec<_>>() {
                     _ = space.move_solid_to(solid, input.point()?);
+                }
+            }
+            17 => {
+                let offset = input.point()?;
+                for offset in [offset, -offset] {
+                    pool.try_call(|it| it.shift_origin(offset));
                 }
             }
             14 => advance(&mut pool, &space, input.size()?),

@@ -223,7 +223,7 @@ fn run(input: &mut FuzzInput<'_>) -> Result<()> {
     let space = Twins::new(Space::new(room::room(input)?));
     let mut model = Model { space, handles: Vec::new(), pairs: Some(BTreeSet::new()) };
     loop {
-        let call = input.below(16)?;
+        let call = input.below(17)?;
         if call < 3 || model.handles.is_empty() {
             model.insert(input)?;
             continue;
@@ -234,6 +234,13 @@ fn run(input: &mut FuzzInput<'_>) -> Result<()> {
             5 => model.step(),
             6 if model.space.restore(input)? => model.pairs = None,
             7 => model.query(input)?,
+            // The room must end where it was.
+            8 => {
+                let near = input.one_of(&[[-1.0, 0.0], [0.0, -999.0], [999.0, 999.0]])?;
+                if let Some(offset) = model.space.try_call(|it| it.shift_origin(near)) {
+                    model.space.call(|it| it.shift_origin(-offset)).unwrap();
+                }
+            }
             _ => model.move_body(input, body)?,
         }
     }

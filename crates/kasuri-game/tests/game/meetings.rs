@@ -251,6 +251,9 @@ fn a_pool_and_a_congestion_shift_with_the_origin() {
         pool.spawn(Bullet::new([512.0, 0.0], 1.0).velocity([4.0, 0.0]).homing_rate(9.0)).unwrap();
     pool.advance(1.0).unwrap();
     pool.set_homing_targets([[516.0, 99.0]]).unwrap();
+    // A removed bullet leaves a gap.
+    let spent = pool.spawn(Bullet::new([0.0, 0.0], 1.0)).unwrap();
+    pool.remove(spent).unwrap();
     assert!(pool.shift_origin([2e9, 0.0]).is_err() && pool.shift_origin([512.0, 0.0]).is_ok());
     assert_eq!(pool.get(bullet).map(|it| [it.previous.x, it.position.x]), Some([0.0, 4.0]));
     pool.advance(1.0).unwrap();

@@ -131,9 +131,7 @@ impl<T> Pool<T> {
     /// Fails if one would be beyond [`MAX_COORDINATE`](crate::MAX_COORDINATE). Nothing is changed in that case.
     pub fn shift_origin(&mut self, offset: impl Into<[f32; 2]>) -> Result<(), Error> {
         let offset = Vec2::of(offset);
-        let positions = (0..self.rows.ids.len())
-            .map(|row| self.rows.get(row))
-            .flat_map(|it| [it.position, it.previous]);
+        let positions = self.iter().flat_map(|(_, it)| [it.position, it.previous]);
         let all = positions.chain(self.homing_targets.iter().copied()).chain([Vec2::ZERO]);
         validate::points("shifted position", all.map(|it| it - offset))?;
         self.homing_targets.iter_mut().for_each(|target| *target -= offset);
