@@ -212,7 +212,8 @@ impl Model {
         if let Ok(Some(place)) = space.nearest_free_position(&shape, from, 20.0, Mask::ALL) {
             assert!(
                 space.is_free(shape.placed(kasuri::Pose::at(place)), Mask::ALL),
-                "{shape:?} at {place:?}"
+                "{shape:?} at {place:?}, near {from:?} in {}",
+                json(space)
             );
         }
         Ok(())

@@ -135,7 +135,7 @@ fn first_crossed(
 pub(super) fn overlap(body: &PlacedBody<'_>, wall: ShapeRef<'_>) -> Option<Violation> {
     match wall {
         ShapeRef::Aabb(wall) if body.is_axis_aligned() => aabb::overlap(body, wall),
-        ShapeRef::Aabb(wall) if aabb::stays_out(body, wall, DVec2::ZERO) => None,
+        ShapeRef::Aabb(wall) if aabb::is_outside(body, wall) => None,
         _ if aabb::stays_beside(body, &wall, DVec2::ZERO) => None,
         _ => overlap_any(body, &wall).map(|known| known.unwrap_or_else(|| deepest(body, wall))),
     }
@@ -147,7 +147,7 @@ pub(super) fn overlap(body: &PlacedBody<'_>, wall: ShapeRef<'_>) -> Option<Viola
 pub(super) fn is_in(body: &PlacedBody<'_>, wall: ShapeRef<'_>) -> bool {
     match wall {
         ShapeRef::Aabb(wall) if body.is_axis_aligned() => aabb::overlap(body, wall).is_some(),
-        ShapeRef::Aabb(wall) if aabb::stays_out(body, wall, DVec2::ZERO) => false,
+        ShapeRef::Aabb(wall) if aabb::is_outside(body, wall) => false,
         _ => !aabb::stays_beside(body, &wall, DVec2::ZERO) && overlap_any(body, &wall).is_some(),
     }
 }

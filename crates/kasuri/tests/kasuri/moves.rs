@@ -2,8 +2,8 @@
 
 use kasuri::tiles::{Cell, Side, Tile, TileKind, TileMap, Wall};
 use kasuri::{
-    Aabb, Circle, Collider, Filter, Layer, Mask, Mover, Obb, Obstacle, Point, Polygon, Response,
-    Rotation, Segment, Shape, Vec2, World, shift_origin,
+    Aabb, Capsule, Circle, Collider, Filter, Layer, Mask, Mover, Obb, Obstacle, Point, Polygon,
+    Response, Rotation, Segment, Shape, Vec2, World, shift_origin,
 };
 
 use crate::mazes::{FLYING, rows};
@@ -194,6 +194,33 @@ fn a_body_one_step_too_wide_stays_out() {
             hero.set_max_push(0.0).unwrap();
             hero.set_nudge(4.0).unwrap();
             assert!(after(&map, hero, motion, 20)[1] < 16.0, "{shape:?} by {motion:?}");
+        }
+    }
+}
+
+#[test]
+fn a_round_body_ends_outside_a_wall_where_a_coordinate_is_almost_zero() {
+    let capsule = |slant: f32| Shape::from(Capsule::new([0.0, -1.0], [slant, 1.0], 3.3));
+    let wall = |from: f32, to: f32| Aabb::new([from, -30.0], [to, 30.0]);
+    let walled = |walls: &[Aabb]| {
+        let mut map = TileMap::new([8.0; 2]).unwrap();
+        walls.iter().for_each(|&wall| _ = map.add_wall(wall, Tile::WALL).unwrap());
+        map
+    };
+    for tiny in [1e-45, 1e-30, 1e-17, 1e-12] {
+        for wall in [wall(-9.0, tiny), wall(tiny, tiny)] {
+            for shape in [ball(3.3), capsule(0.0), capsule(1.0)] {
+                for (x, motion) in [(3.3, 0.0), (3.3, -3.3), (9.0, -20.0)] {
+                    let end = after(&walled(&[wall]), at(&shape, [x, 0.0]), [motion, 0.0], 1);
+                    let is_flush = (3.3_f32.next_up()..3.30001).contains(&end[0]);
+                    assert!(is_flush, "{shape:?} from {x} is at {end:?}, beside {tiny:e}");
+                }
+            }
+        }
+        let corridor = walled(&[wall(-9.0, -3.3), wall(3.3, 9.0)]);
+        for shape in [ball(3.3), capsule(0.0)] {
+            assert_eq!(after(&corridor, at(&shape, [tiny, 0.0]), [0.0, 5.0], 1), [0.0, 5.0]);
+            assert_eq!(after(&corridor, at(&shape, ORIGIN), [-tiny, 5.0], 1), [0.0, 5.0]);
         }
     }
 }

@@ -5,7 +5,7 @@ use std::hint::select_unpredictable;
 
 use super::face::{ContactFace, contact_point};
 use crate::math::exact::Polynomial;
-use crate::math::float::{fast_min, slab};
+use crate::math::float::{fast_max, fast_min, slab};
 use crate::math::predicates::{Edge, PointGap, RadiusSum};
 use crate::math::{DVec2, Vec2};
 use crate::mover::body::PlacedBody;
@@ -119,15 +119,34 @@ pub(crate) fn entry(
     }
 }
 
+/// How far the body's bounds are in a box along an axis, and the sign of the normal from the body. The depth is
+/// positive exactly if they overlap on that axis.
+#[cfg_attr(not(optimize_for_size), inline(always))]
+fn depth(body: &PlacedBody<'_>, wall: Aabb, axis: usize) -> (f64, f64) {
+    let radius = f64::from(body.radius);
+    // A coordinate that is almost zero gets lost in a sum, so the other one must cancel the radius first.
+    let beyond = |front: Vec2, face: Vec2| {
+        let (front, face) = (f64::from(front.on(axis)), f64::from(face.on(axis)));
+        match radius - (face - front) {
+            0.0 => fast_max((radius - face) + front, (radius + front) - face),
+            depth => depth,
+        }
+    };
+    let (forward, back) = (beyond(body.core.max, wall.min), beyond(wall.max, body.core.min));
+    if forward < back { (forward, 1.0) } else { (back, -1.0) }
+}
+
+/// Whether the bounds of a body with an area at most touch a box.
+#[cfg_attr(not(optimize_for_size), inline(always))]
+pub(crate) fn is_outside(body: &PlacedBody<'_>, wall: Aabb) -> bool {
+    ((depth(body, wall, 0).0 <= 0.0) | (depth(body, wall, 1).0 <= 0.0)) & !body.is_zero_area()
+}
+
 /// The body's penetration depth, and the normal from the body. A zero-area body penetrates at depth 0.
 #[cfg_attr(not(optimize_for_size), inline(always))]
 pub(crate) fn overlap(body: &PlacedBody<'_>, wall: Aabb) -> Option<(f64, DVec2)> {
     let ((low, high), radius) = (shifts(body, wall), f64::from(body.radius));
-    let depth = |axis: usize| {
-        let (forward, back) = (radius - low.on(axis), radius + high.on(axis));
-        if forward < back { (forward, 1.0) } else { (back, -1.0) }
-    };
-    let (on_x, on_y) = (depth(0), depth(1));
+    let (on_x, on_y) = (depth(body, wall, 0), depth(body, wall, 1));
     let is_in =
         |depth: f64, axis: usize| depth > 0.0 || (depth == 0.0 && body.is_zero_area_on(axis));
     if !(is_in(on_x.0, 0) && is_in(on_y.0, 1)) {
