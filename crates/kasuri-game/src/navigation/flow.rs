@@ -221,7 +221,7 @@ impl Flow<'_> {
     #[inline(always)]
     fn goal(&self, node: usize) -> Vec2 {
         let FlowField { search, seeds, goals, .. } = self.field;
-        if let [only] = goals[..] { only } else { goals[seeds[search.ways[node].seed()].1] }
+        if let [only] = goals[..] { only } else { goals[seeds[search.ways[node].seed()].goal] }
     }
 }
 

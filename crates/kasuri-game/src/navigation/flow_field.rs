@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use kasuri::tiles::{Revision, Tile, TileMap};
+use kasuri::tiles::{Cell, Revision, Tile, TileMap};
 use kasuri::{Aabb, Error, Layer, Mask, Point, Shape, Vec2};
 
 use super::Congestion;
@@ -52,11 +52,11 @@ pub struct FlowField {
     /// The number of pages after the graph's first search, or zero.
     first_pages: usize,
     pub(super) search: Search,
-    /// The walls that the search was made for, whether it was for this congestion, and its seeds.
-    searched: (Revision, bool, Vec<usize>),
+    /// The walls that the search was made for, whether it was for this congestion, and the keys of its seeds.
+    searched: (Revision, bool, Vec<(usize, Cell)>),
     congestion: Congestion,
-    /// The nodes next to the goals, sorted. Each has the index of its goal.
-    pub(super) seeds: Vec<(usize, usize)>,
+    /// The nodes next to the goals, sorted.
+    pub(super) seeds: Vec<Seed>,
     pub(super) goals: Vec<Vec2>,
     pub(super) stencils: Stencils,
 }
@@ -180,7 +180,7 @@ impl FlowField {
         find_seeds(graph, terrain, goals, seeds)?;
         if searched.0 == map.revision()
             && searched.1
-            && searched.2.iter().eq(seeds.iter().map(|seed| &seed.0))
+            && searched.2.iter().copied().eq(seeds.iter().map(Seed::key))
         {
             return Ok(());
         }
@@ -190,9 +190,9 @@ impl FlowField {
             *first_pages = 0;
         }
         // The region does not depend on where the goals are within their cells.
-        let around = |seed: &(usize, usize)| {
+        let around = |seed: &Seed| {
             Aabb::from_center(
-                lattice.position(graph.cell_of(seed.0)),
+                lattice.position(graph.cell_of(seed.node)),
                 lattice.size + Vec2::splat(self.range),
             )
         };
@@ -204,13 +204,30 @@ impl FlowField {
         self.congestion.spread(graph, &lattice, region, &mut search.delays)?;
         (searched.0, searched.1) = (map.revision(), true);
         searched.2.clear();
-        searched.2.extend(seeds.iter().map(|seed| seed.0));
+        searched.2.extend(seeds.iter().map(Seed::key));
         let range = (f64::from(self.range) / lattice.unit() + 0.5).min(MAX_DISTANCE.into());
         search.range = range as u32;
-        search.run(graph, terrain, seeds.iter().map(|seed| seed.0))?;
+        search.run(graph, terrain, seeds.iter().map(|seed| seed.node))?;
         self.stencils.reset(&lattice, search.ways.len());
         *first_pages = if *first_pages == 0 { graph.pages.len() } else { *first_pages };
         Ok(())
+    }
+}
+
+/// A node from which the search starts.
+#[derive(Clone, Copy)]
+pub(super) struct Seed {
+    node: usize,
+    /// The index of its goal.
+    pub(super) goal: usize,
+    /// The node nearest to the goal. It is another one if the body does not fit there.
+    pub(super) nearest: Cell,
+}
+
+impl Seed {
+    /// All of a seed that the search and the stencils depend on.
+    fn key(&self) -> (usize, Cell) {
+        (self.node, self.nearest)
     }
 }
 
@@ -219,7 +236,7 @@ fn find_seeds(
     graph: &mut Graph,
     terrain: Terrain<'_>,
     goals: &[Vec2],
-    seeds: &mut Vec<(usize, usize)>,
+    seeds: &mut Vec<Seed>,
 ) -> Result<(), Error> {
     let Terrain { map, lattice, .. } = terrain;
     seeds.clear();
@@ -234,7 +251,7 @@ fn find_seeds(
             if graph.page_of(node).is_open(node)
                 && (is_plain || lattice.walls(map).line_of_sight(goal, lattice.position(cell)))
             {
-                seeds.push((node, index));
+                seeds.push(Seed { node, goal: index, nearest });
                 if cell == nearest {
                     break;
                 }
@@ -242,8 +259,8 @@ fn find_seeds(
         }
     }
     // The numbers of the nodes depend on earlier searches, and the cells do not.
-    seeds.sort_unstable_by_key(|&(node, goal)| (graph.cell_of(node), goal));
-    seeds.dedup_by_key(|seed| seed.0);
+    seeds.sort_unstable_by_key(|seed| (graph.cell_of(seed.node), seed.goal));
+    seeds.dedup_by_key(|seed| seed.node);
     Ok(())
 }
 

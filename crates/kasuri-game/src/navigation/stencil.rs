@@ -9,6 +9,7 @@ use std::sync::atomic::{AtomicU64, Ordering};
 use kasuri::Vec2;
 use kasuri::tiles::{Cell, Chunk};
 
+use super::flow_field::Seed;
 use super::graph::Graph;
 use super::lattice::{Lattice, STEPS};
 use super::search::Search;
@@ -35,11 +36,11 @@ impl Stencil {
         graph: &Graph,
         search: &Search,
         node: usize,
-        seed: Cell,
+        goal: Cell,
         units: &[[f32; 4]; 32],
     ) -> Self {
         let (page, cell) = (graph.page_of(node), graph.cell_of(node));
-        let [x, y] = [seed.x.wrapping_sub(cell.x), seed.y.wrapping_sub(cell.y)];
+        let [x, y] = [goal.x.wrapping_sub(cell.x), goal.y.wrapping_sub(cell.y)];
         let code = |steps: u8, [dx, dy]: [i32; 2]| {
             let needed = steps_towards(x.wrapping_sub(dx), y.wrapping_sub(dy));
             select_unpredictable(steps & needed == needed, STRAIGHT, mean_step(steps))
@@ -103,7 +104,7 @@ impl Stencils {
         &self,
         graph: &Graph,
         search: &Search,
-        seeds: &[(usize, usize)],
+        seeds: &[Seed],
         node: usize,
     ) -> Stencil {
         match self.known.get(node).map(|it| Stencil(it.load(Ordering::Relaxed))) {
@@ -113,21 +114,13 @@ impl Stencils {
     }
 
     #[inline(never)]
-    fn fill(
-        &self,
-        graph: &Graph,
-        search: &Search,
-        seeds: &[(usize, usize)],
-        node: usize,
-    ) -> Stencil {
+    fn fill(&self, graph: &Graph, search: &Search, seeds: &[Seed], node: usize) -> Stencil {
         let way = search.ways[node];
         let stencil = match way.distance() > 0
             && search.is_reached(way)
             && !graph.page_of(node).is_cluttered(node)
         {
-            true => {
-                Stencil::new(graph, search, node, graph.cell_of(seeds[way.seed()].0), &self.units)
-            }
+            true => Stencil::new(graph, search, node, seeds[way.seed()].nearest, &self.units),
             false => Stencil::SPECIAL,
         };
         self.known[node].store(stencil.0, Ordering::Relaxed);

@@ -203,6 +203,41 @@ fn a_body_that_follows_the_directions_arrives_from_anywhere() {
 }
 
 #[test]
+fn a_goal_beside_its_seed_leads_no_body_into_a_corner() {
+    let (mut map, goal) = (rock([1.0; 2]), Vec2::new(1.4, 5.5));
+    dig(&mut map, [-3, -3], [4, 8]);
+    // This fence keeps the body from the goal's node, so the search starts from the column left of it.
+    map.add_wall(Segment::new([1.45, 4.4], [1.45, 6.6]), Tile::WALL).unwrap();
+    map.set([1, 1], Tile::WALL).unwrap();
+    // This post takes the direction from the node right of the corner.
+    map.add_wall(Circle::new([2.5, -0.5], 0.1), Tile::WALL).unwrap();
+    let mut field = FlowField::new(99.0).radius(0.3);
+    let flow = field.update(&map, [goal]).unwrap();
+    let mut body = Mover::new(Circle::new(Vec2::ZERO, 0.3), [0.99, 0.69]).unwrap();
+    for _ in 0..1000 {
+        body.slide(&map, flow.direction(body.position()) * 0.01);
+    }
+    assert!((body.position() - goal).length() < 0.5, "{:?}", body.position());
+}
+
+#[test]
+fn a_goal_that_changes_cells_but_keeps_its_seed_gives_the_directions_of_a_new_field() {
+    let mut map = rock([1.0; 2]);
+    dig(&mut map, [-6, -6], [0, 0]);
+    dig(&mut map, [0, 0], [0, 1]);
+    // The body does not fit into the niche at (0, 1), which only the node (0, 0) can see into.
+    map.add_wall(Segment::new([0.0, 1.6], [1.0, 1.6]), Tile::WALL).unwrap();
+    let mut field = FlowField::new(99.0).radius(0.3);
+    for goal in [[0.5, 0.5], [0.1, 1.5], [0.5, 0.5]] {
+        let [kept, new] = [&mut field, &mut FlowField::new(99.0).radius(0.3)].map(|field| {
+            let flow = field.update(&map, [goal]).unwrap();
+            Vec::from_iter(block([-6, -6], [0, 0]).map(|cell| flow.direction(map.center_of(cell))))
+        });
+        assert_eq!(kept, new, "{goal:?}");
+    }
+}
+
+#[test]
 fn in_the_open_the_flow_points_at_the_goal_and_around_a_wall_it_turns_smoothly() {
     let (mut rng, mut map, goal) =
         (seeded(2322), TileMap::new([16.0; 2]).unwrap(), Vec2::new(3.0, 5.0));
