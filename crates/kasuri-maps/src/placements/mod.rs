@@ -178,11 +178,12 @@ impl Placements {
         }
         for (area, own) in areas {
             let tile = used[&(false, own)];
-            for cell in area.cells() {
+            // As a `for` loop, this is optimized to a test of an empty `Option`'s payload, which Valgrind reports.
+            area.cells().try_for_each(|cell| {
                 let below = placed.below.entry(cell.chunk()).or_insert_with(|| Box::new([None; _]));
                 below[cell.index_in_chunk()] = Some(map.get(cell));
-                map.set(cell, tile)?;
-            }
+                map.set(cell, tile)
+            })?;
         }
         self.count += 1;
         self.placed.insert(PlacementId(self.count), placed);
