@@ -208,7 +208,9 @@ impl World {
         let mut visit = one_by_one(|id, furthest| {
             let Gap { distance, point_b, .. } = any_distance(shape, self.storage.data.view(id));
             let handle = self.storage.data.handle_from_tag(id);
+            // A beam with no harmful part is infinitely far from everything.
             if distance <= range
+                && distance.is_finite()
                 && nearest.is_none_or(|best| (distance, handle) < (best.distance, best.handle))
             {
                 (nearest, *furthest) =

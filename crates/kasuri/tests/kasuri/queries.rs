@@ -92,7 +92,7 @@ impl Query {
                     impact.map(|impact| (handle, impact.time, impact.normal, impact.point)),
                 );
                 let gap = distance(&self.shape, &shape);
-                near.extend((gap.distance <= self.range).then_some((
+                near.extend((gap.distance <= self.range.min(f32::MAX)).then_some((
                     handle,
                     gap.distance,
                     gap.point_b,
@@ -207,6 +207,15 @@ fn a_bad_query_or_an_empty_world_finds_nothing() {
             handles
         );
     }
+}
+
+#[test]
+fn a_beam_with_no_harmful_part_is_near_to_nothing() {
+    let ball = Circle::new([0.0, 0.0], 1.0);
+    let beam =
+        Beam::new([ball, Circle::new([4.0, 0.0], 1.0)]).unwrap().with_harmless_ends(3.0, 3.0);
+    assert_eq!(world_of([beam.clone()]).0.nearest(ball, f32::INFINITY, Mask::ALL), None);
+    assert_eq!(world_of([ball]).0.nearest(beam, f32::INFINITY, Mask::ALL), None);
 }
 
 fn long_shape(rng: &mut Pcg64, kind: usize, [from, to]: [Vec2; 2], width: f32) -> Shape {
