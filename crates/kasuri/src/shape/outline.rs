@@ -1,6 +1,6 @@
 //! A shape's outline as line segments, for drawing.
 
-use std::f32::consts::{PI, TAU};
+use std::f32::consts::TAU;
 
 use super::{Aabb, Circle, Links, RoundedPolygon, Segment, ShapeRef};
 use crate::math::{Pose, Rotation, Vec2};
@@ -24,12 +24,19 @@ fn closed(mut points: impl Iterator<Item = Vec2>, visit: &mut dyn FnMut(Segment)
 
 /// The outline of the convex hull of two circles.
 fn link([start, end]: [Circle; 2], visit: &mut dyn FnMut(Segment)) {
-    let along = Rotation::towards(end.center - start.center);
-    let cap = |circle: Circle, sign: f32| {
-        let pose = Pose::new(circle.center, along);
-        arc(PI, CHORDS / 2).map(move |unit| pose.apply(unit * (sign * circle.radius)))
+    let (way, growth) = (end.center - start.center, end.radius - start.radius);
+    if growth != 0.0 && growth.abs() >= way.length() {
+        return link([if growth > 0.0 { end } else { start }; 2], visit);
+    }
+    // The common tangents leave the larger circle more than half of its rim.
+    let taper = if growth == 0.0 { 0.0 } else { growth / way.length() };
+    let spread = 2.0 * libm::atan2f((1.0 - taper * taper).sqrt(), -taper);
+    let cap = |circle: Circle, sign: f32, spread: f32| {
+        let pose = Pose::new(circle.center, Rotation::towards(way));
+        let chords = (spread / TAU * f32::from(CHORDS)).ceil().max(1.0) as u8;
+        arc(spread, chords).map(move |unit| pose.apply(unit * (sign * circle.radius)))
     };
-    closed(cap(end, 1.0).chain(cap(start, -1.0)), &mut |line| {
+    closed(cap(end, 1.0, spread).chain(cap(start, -1.0, TAU - spread)), &mut |line| {
         if line.a != line.b {
             visit(line);
         }

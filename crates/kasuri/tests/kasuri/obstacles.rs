@@ -125,6 +125,24 @@ fn outlines_lie_on_their_shapes_and_leave_out_seams() {
 }
 
 #[test]
+fn the_outline_of_a_tapered_beam_is_the_hull_of_its_nodes() {
+    for radii in [[1.0, 4.0], [4.5, 0.0], [0.5, 9.0], [9.0, 4.0], [2.0, 2.0]] {
+        let nodes = [Circle::new([0.0, 0.0], radii[0]), Circle::new([3.0, 4.0], radii[1])];
+        let (mut world, mut corners) = (World::new(), Vec::new());
+        world.insert(kasuri::Beam::new(nodes).unwrap()).unwrap();
+        let view = Aabb::from_center([0.0, 0.0], [99.0; 2]);
+        let walls = Obstacles::of_world(&world, Mask::ALL);
+        walls.outlines(view, |_, line, _| corners.push(line.a)).unwrap();
+        for degrees in 0..360_u16 {
+            let unit = kasuri::Rotation::from_degrees(degrees.into()).direction();
+            let drawn = corners.iter().map(|it| it.dot(unit)).fold(f32::MIN, f32::max);
+            let [a, b] = nodes.map(|node| node.center.dot(unit) + node.radius);
+            assert!((-1e-5..0.045).contains(&(a.max(b) - drawn)), "{radii:?} at {degrees}°");
+        }
+    }
+}
+
+#[test]
 fn a_disabled_collider_acts_as_one_that_no_layer_finds() {
     const HIDDEN: Layer = Layer::new::<1>();
     let (mut rng, mut worlds) = (seeded(224), [World::new(), World::new()]);
