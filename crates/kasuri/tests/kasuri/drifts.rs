@@ -72,6 +72,9 @@ fn slow_colliders_have_the_pairs_and_events_of_a_fresh_search() {
     let (mut rng, levels, mut updates) = (seeded(250), inspect::simd_levels(), 0);
     for (round, (name, collider, step)) in SCENES.into_iter().cycle().take(12).enumerate() {
         let filters = FILTERS[(round + round / 6) % 2];
+        // Far out, whole steps are at the limit beyond which candidates do not pay, so a world may keep none. Half steps are within it.
+        let is_at_limit = name == "far out" && round < SCENES.len();
+        let step = if name == "far out" && !is_at_limit { 0.5 * step } else { step };
         let draw = |rng: &mut Pcg64| {
             let (layer, mask) = filters(rng);
             collider(rng).layer(Layer::try_from(layer).unwrap()).mask(Mask::from_bits(mask))
@@ -125,7 +128,10 @@ fn slow_colliders_have_the_pairs_and_events_of_a_fresh_search() {
         }
         inspect::validate(&world);
         let frames = anchored.iter().filter(|&&count| count > 0).count();
-        assert!(frames > 20 && pairs > 500, "{name}: {frames} frames, {pairs} pairs");
+        assert!(
+            (frames > 20 || is_at_limit) && pairs > 500,
+            "{name}: {frames} frames, {pairs} pairs"
+        );
         assert!(inspect::resting_count(&world) > 0, "{name}");
     }
     assert!(updates > 12, "{updates}");
