@@ -16,6 +16,8 @@ use crate::model::{Dungeon, Piece, Role, TileDef};
 /// The limits of a tile map.
 const KINDS: usize = 1 << u16::BITS;
 const MAX_WALLS: usize = kasuri::World::MAX_COLLIDERS;
+/// Only a damaged snapshot comes near this count of ids.
+const MAX_COUNT: u64 = u64::MAX / 2;
 
 /// The id of a dungeon that [`Placements`] has added.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -138,6 +140,9 @@ impl Placements {
         dungeon: &Dungeon,
         offset: impl Into<[f32; 2]>,
     ) -> Result<PlacementId> {
+        if self.count == MAX_COUNT {
+            return Err(kasuri::Error::unsuitable("the count of placements", "below 2^63").into());
+        }
         let (offset, mut cells) = (Vec2::of(offset), 0);
         let (mut areas, mut free, mut used) = (Vec::new(), Vec::new(), BTreeMap::new());
         dungeon.lay_out(map, offset, |piece| match piece {

@@ -4,12 +4,10 @@ use kasuri::tiles::{Chunk, Corner, Side, Tile, WallId};
 use kasuri::{Handle, Mask, Shape};
 use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
 
-use super::{Placed, PlacementId, Placements};
+use super::{MAX_COUNT, Placed, PlacementId, Placements};
 use crate::model::{Form, Properties, TileDef};
 
 const VERSION: u32 = 1;
-/// Leaves room for the ids to come.
-const MAX_COUNT: u64 = u64::MAX / 2;
 
 #[derive(Serialize, Deserialize)]
 #[serde(rename = "Placements")]

@@ -39,3 +39,13 @@ fn invalid_placements_are_refused() {
         assert!(serde_json::from_str::<Placements>(&VERSION_1.replace(from, to)).is_err(), "{to}");
     }
 }
+
+#[test]
+fn placements_with_no_id_left_add_nothing_and_still_load() {
+    let (mut map, _, pond, _) = scene();
+    let text = VERSION_1.replace(r#""count": 1"#, &format!(r#""count": {}"#, u64::MAX / 2));
+    let mut loaded = serde_json::from_str::<Placements>(&text).unwrap();
+    assert!(loaded.add(&mut map, &pond, [160.0, 0.0]).is_err());
+    assert_eq!(map.get([10, 0]), Tile::EMPTY);
+    serde_json::from_str::<Placements>(&serde_json::to_string(&loaded).unwrap()).unwrap();
+}
