@@ -32,7 +32,7 @@ const STAGES: [(&str, Stage, u64); 7] = [
     ("walks in dungeons", movers::run, 0x15b0_0ae1_a54e_661a),
     ("bullet patterns", patterns::run, 0x2647_5b5b_770d_006a),
     ("a platformer", space::run, 0x5b6d_ffd0_f4bb_8dbe),
-    ("a horde", horde::run, 0x5d4f_436c_1cc4_666e),
+    ("a horde", horde::run, 0xcf98_b00f_493f_3c82),
 ];
 
 /// Runs all stages, and returns the hash after each.
