@@ -1,5 +1,7 @@
 //! Batched drawing of triangles. Soft edges and glows come from one small generated texture.
 
+use std::collections::HashSet;
+
 use anyhow::{Result, anyhow};
 use kasuri::{Aabb, Circle, Shape, Vec2};
 use macroquad::miniquad::{
@@ -43,6 +45,8 @@ pub struct Painter {
     offset: Vec2,
     /// The scale from screen units to window coordinates.
     pub window_scale: f32,
+    /// The characters that are in the font's atlas, each with its size in pixels.
+    pub glyphs: HashSet<(char, u16)>,
 }
 
 /// Generates the texture: the disc sprite on the left, and the glow sprite on the right.
@@ -84,6 +88,7 @@ impl Painter {
             zoom: 1.0,
             offset: Vec2::ZERO,
             window_scale: 1.0,
+            glyphs: HashSet::new(),
         })
     }
 

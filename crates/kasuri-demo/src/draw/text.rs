@@ -1,7 +1,10 @@
 //! Text in macroquad's built-in font, which is sharp at sizes that are multiples of 16.
 
 use kasuri::Vec2;
-use macroquad::prelude::{Color, TextParams, draw_text_ex, measure_text};
+use macroquad::prelude::{
+    Color, TextParams, draw_text_ex, measure_text, pop_camera_state, push_camera_state,
+    screen_dpi_scale,
+};
 
 use super::color::{NIGHT, Rgba};
 use super::painter::Painter;
@@ -20,6 +23,14 @@ impl Painter {
         self.flush();
         // Rasterize the glyphs at the size that they have in the window, so that they stay sharp.
         let font_size = (f32::from(size) * self.window_scale).round().max(1.0) as u16;
+        let (pixels, known) =
+            ((f32::from(font_size) * screen_dpi_scale()).ceil() as u16, self.glyphs.len());
+        self.glyphs.extend(text.chars().map(|character| (character, pixels)));
+        if self.glyphs.len() > known {
+            // A new glyph may grow the atlas, which deletes the texture of the text that is still queued. This submits it.
+            push_camera_state();
+            pop_camera_state();
+        }
         let font_scale = self.window_scale.recip();
         let at = self.to_screen(position)
             - Vec2::new(align * measure_text(text, None, font_size, font_scale).width, 0.0);
