@@ -1,6 +1,6 @@
 //! A shape's outline as line segments, for drawing.
 
-use std::f32::consts::TAU;
+use std::f32::consts::{PI, TAU};
 
 use super::{Aabb, Circle, Links, RoundedPolygon, Segment, ShapeRef};
 use crate::math::{Pose, Rotation, Vec2};
@@ -29,10 +29,15 @@ fn link([start, end]: [Circle; 2], visit: &mut dyn FnMut(Segment)) {
         return link([if growth > 0.0 { end } else { start }; 2], visit);
     }
     // The common tangents leave the larger circle more than half of its rim.
-    let taper = if growth == 0.0 { 0.0 } else { growth / way.length() };
-    let spread = 2.0 * libm::atan2f((1.0 - taper * taper).sqrt(), -taper);
+    let spread = if growth == 0.0 {
+        PI
+    } else {
+        let taper = growth / way.length();
+        2.0 * libm::atan2f((1.0 - taper * taper).sqrt(), -taper)
+    };
+    let rotation = Rotation::towards(way);
     let cap = |circle: Circle, sign: f32, spread: f32| {
-        let pose = Pose::new(circle.center, Rotation::towards(way));
+        let pose = Pose::new(circle.center, rotation);
         let chords = (spread / TAU * f32::from(CHORDS)).ceil().max(1.0) as u8;
         arc(spread, chords).map(move |unit| pose.apply(unit * (sign * circle.radius)))
     };
