@@ -6,7 +6,7 @@ use std::ops::Range;
 use super::adapters::circle_with_margin;
 use super::body::{EVERYWHERE, Geometry, Parts, SweptCircle};
 use super::classify::{Classified, EllipseBatch, NearBatch, RoundTarget, ScanTarget};
-use super::cull::{BLOCK, Column, Region, Span, for_each_batch};
+use super::cull::{BLOCK, Column, Region, for_each_batch};
 use super::narrow_phase::{Proximity, closest_approach, exact, filtered};
 use super::source::Source;
 use super::{Body, BulletHit, Bullets, Scanned};
@@ -156,9 +156,8 @@ fn scan_span<B: Bullets>(
         closest_approach(&bullets.body(index), target, margin_of(bullets, index, margin))
     }
     let margin = usable(margin);
-    let span = Span::warmest_first(bullets, span);
     scanned.clear();
-    visit(target, margin, (bullets, span.clone()), &mut |found| {
+    visit(target, margin, (bullets, span), &mut |found| {
         scanned.hits.extend(
             found.hits().map(|(index, time)| BulletHit { bullet: bullets.key(index), time }),
         );
@@ -168,11 +167,6 @@ fn scan_span<B: Bullets>(
             });
         }
     });
-    if span.is_backward {
-        scanned.hits.reverse();
-        scanned.grazes.reverse();
-        scanned.approaches.reverse();
-    }
 }
 
 /// The results for one batch of bullets. Each mask has a bit for each of the `indices`.
@@ -198,12 +192,12 @@ impl BatchResults<'_> {
 
 pub(super) type Report<'a> = &'a mut dyn FnMut(&BatchResults<'_>);
 
-/// Reports the results in the span's order. The margin must be finite and not negative.
+/// Reports the results in order. The margin must be finite and not negative.
 #[inline]
 pub(super) fn visit<B: Source, T: Geometry>(
     target: &T,
     margin: f32,
-    (bullets, span): (&B, Span),
+    (bullets, span): (&B, Range<usize>),
     report: Report<'_>,
 ) {
     if T::IS_ROUND {
@@ -237,7 +231,7 @@ pub(super) fn visit<B: Source, T: Geometry>(
 fn visit_round<B: Source>(
     circle: SweptCircle,
     margin: f32,
-    (bullets, span): (&B, Span),
+    (bullets, span): (&B, Range<usize>),
     report: Report<'_>,
 ) {
     let Some(bounds) = circle.bounds() else { return };
@@ -272,7 +266,7 @@ fn visit_round<B: Source>(
 fn visit_other<B: Source>(
     sweep: &SweptShape<'_>,
     margin: f32,
-    (bullets, span): (&B, Span),
+    (bullets, span): (&B, Range<usize>),
     report: Report<'_>,
 ) {
     let bounds = sweep.bounds();

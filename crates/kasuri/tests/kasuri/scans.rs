@@ -132,7 +132,6 @@ fn round_bullets_in_every_layout_equal_a_loop_over_overlaps() {
     assert!(counts.iter().all(|&count| count > 3000), "{counts:?}");
 }
 
-/// Long lists of structs are read from their end.
 #[test]
 fn long_lists_give_the_results_of_columns_in_the_same_order() {
     let (mut rng, mut counts) = (seeded(96), [0; 2]);

@@ -11,7 +11,7 @@ use crate::broad_phase::{
     PackedAabb, PairSearch, split_pair,
 };
 use crate::bullets::body::SweptCircle;
-use crate::bullets::cull::{BLOCK, Region, Span, for_each_batch};
+use crate::bullets::cull::{BLOCK, Region, for_each_batch};
 use crate::bullets::source::{Source, kept_bounds};
 use crate::shape::{Aabb, Circle, validate};
 use crate::util::buffers::reserve_total;
@@ -68,7 +68,7 @@ impl<B: Source> BoxList for B {
     }
 
     fn cull_to(&self, region: &Region<'_>, visit: &mut dyn FnMut(&[usize])) {
-        for_each_batch(self, Span::all(self), region, visit);
+        for_each_batch(self, 0..self.len(), region, visit);
     }
 
     fn for_each_long(&self, target_size: f32, visit: &mut dyn FnMut(usize, SweptCircle)) {

@@ -7,7 +7,6 @@ use broad_phase::BroadPhase;
 
 use super::Bullets;
 use super::body::{EVERYWHERE, Geometry, Parts};
-use super::cull::Span;
 use super::narrow_phase::hit_time;
 use super::scan::{Report, visit};
 use super::source::Source;
@@ -170,7 +169,7 @@ impl Crossfire {
                     batch.hits().for_each(|(shot, time)| _ = on_hit(shot, target, time))
                 };
                 targets.body(target).visit_parts(&|| EVERYWHERE, &mut |sweep| {
-                    visit(sweep, 0.0, (shots, Span::all(shots)), report)
+                    visit(sweep, 0.0, (shots, 0..shots.len()), report)
                 });
             }
         } else {

@@ -28,10 +28,6 @@ use crate::util::simd::{self, SimdWork};
 pub(super) const BLOCK: usize = 64;
 /// A step ends once it has this number of blocks with survivors.
 const MAX_SURVIVING_BLOCKS: usize = 32;
-/// A backward scan culls this many bullets at a time, forwards. Even with partial blocks, all can survive one step.
-const BACKWARD_STEP: usize = MAX_SURVIVING_BLOCKS / 2 * BLOCK;
-/// Fewer structs than this fit in the second-level cache.
-const MIN_BACKWARD: usize = 4096;
 /// The number of rows that are transposed in registers at a time.
 const GROUP: usize = 8;
 /// Radii that are too large by this fraction of the region's size let at most 1.6 times as many bullets survive.
@@ -50,15 +46,6 @@ pub(crate) struct Cull<'a> {
 struct Survivors {
     blocks: [(usize, u64); MAX_SURVIVING_BLOCKS],
     count: usize,
-}
-
-impl Survivors {
-    /// Reverses the blocks, and the bits of each.
-    fn reverse(&mut self) {
-        let blocks = &mut self.blocks[..self.count];
-        blocks.reverse();
-        blocks.iter_mut().for_each(|(_, near)| *near = near.reverse_bits());
-    }
 }
 
 /// Adds to a list of survivors. The count is kept apart, so that it stays in a register.
@@ -87,56 +74,24 @@ impl<'a> Recorder<'a> {
     }
 }
 
-/// The bullets that a scan reads, and in which direction.
-#[derive(Clone)]
-pub(super) struct Span {
-    pub(super) indices: Range<usize>,
-    pub(super) is_backward: bool,
-}
-
-impl Span {
-    #[inline(always)]
-    pub(super) fn all(bullets: &impl Source) -> Self {
-        Self { indices: 0..bullets.len(), is_backward: false }
-    }
-
-    /// A game has usually just moved its structs from first to last. If they exceed the second-level cache, the last are
-    /// still in it, and a forward pass would evict each of those before it got there.
-    #[inline(always)]
-    pub(super) fn warmest_first(bullets: &impl Source, indices: Range<usize>) -> Self {
-        Self { is_backward: indices.len() >= MIN_BACKWARD && !bullets.is_in_columns(), indices }
-    }
-}
-
-/// Visits the indices of the bullets that may be in a region, in the span's order, and up to a block of them at a time. They
+/// Visits the indices of the bullets that may be in a region, in order, and up to a block of them at a time. They
 /// include bullets that the list does not [keep](Source::keeps).
 #[cfg_attr(not(optimize_for_size), inline(always))]
 pub(super) fn for_each_batch<B: Source>(
     bullets: &B,
-    Span { indices: mut left, is_backward }: Span,
+    span: Range<usize>,
     region: &Region<'_>,
     mut visit: impl FnMut(&[usize]),
 ) {
-    let survivors = Survivors { blocks: [(0, 0); _], count: 0 };
-    let (cull, flip) =
-        (&mut Cull { region, span: 0..0, survivors }, if is_backward { BLOCK - 1 } else { 0 });
+    let cull = &mut Cull { region, span, survivors: Survivors { blocks: [(0, 0); _], count: 0 } };
     let (indices, mut count) = (&mut [0; BLOCK], 0);
-    while !left.is_empty() {
-        let start = if is_backward { left.end - left.len().min(BACKWARD_STEP) } else { left.start };
-        cull.span = start..left.end;
+    while !cull.span.is_empty() {
         bullets.cull(cull);
-        if is_backward {
-            debug_assert!(cull.span.is_empty());
-            left.end = start;
-            cull.survivors.reverse();
-        } else {
-            left.start = cull.span.start;
-        }
         for &(first, mut near) in &cull.survivors.blocks[..cull.survivors.count] {
             // Four at a time, the loop usually runs once, so that its branch is predicted.
             while near != 0 {
                 for _ in 0..4 {
-                    indices[count] = first + (near.trailing_zeros() as usize ^ flip);
+                    indices[count] = first + near.trailing_zeros() as usize;
                     (count, near) = (count + usize::from(near != 0), near & near.wrapping_sub(1));
                 }
                 if count > BLOCK - 4 {

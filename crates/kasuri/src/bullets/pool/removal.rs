@@ -5,7 +5,6 @@ use fearless_simd::prelude::*;
 use super::columns::{LIFETIME, POSITION, PREVIOUS, PoolColumns, RADIUS};
 use super::view::PoolBody;
 use super::{Bullet, BulletId, Pool};
-use crate::bullets::cull::Span;
 use crate::bullets::scan::visit;
 use crate::bullets::source::Source;
 use crate::error::Error;
@@ -70,7 +69,7 @@ impl<T> Pool<T> {
         let mut found = std::mem::take(&mut self.found);
         found.clear();
         let all = self.view(RADIUS, false);
-        visit(&shape, 0.0, (&all, Span::all(&all)), &mut |batch| {
+        visit(&shape, 0.0, (&all, 0..all.len()), &mut |batch| {
             for (row, _) in batch.hits() {
                 let details = self.rows.details[row];
                 if !details.resistant
