@@ -14,7 +14,8 @@ clients() {
         prints "$(tr -d '\r' <bindings/c/examples/walk/walk.txt)" run $program samples/crypt.{kseal,key}
     done
     build bindings/cpp/tests
-    prints "$(tr -d '\r' <bindings/scenario/hash.txt)" run tests
+    # The tests write files into the current folder.
+    (cd "$work" && prints "$(tr -d '\r' <"$root/bindings/scenario/hash.txt")" run tests)
 }
 
 # Builds the CMake project in a folder. Its programs go to $work/bin.
@@ -43,7 +44,7 @@ linux-*:linux-arm64)
 linux-*:windows-*)
     target=$(rust_targets "$1")
     cross Windows "${target%%-*}-w64-mingw32" -DCMAKE_EXE_LINKER_FLAGS=-static
-    runner=(release/wine.sh "${target%%-*}")
+    runner=("$root/release/wine.sh" "${target%%-*}")
     ;;
 windows-*:windows-x64) options=(-A x64) ;;
 windows-*:windows-x86) options=(-A Win32) ;;
