@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
 # Runs a Windows program under Wine, in the current folder. It needs release/tools.sh.
-folder=$PWD
+start=$PWD
 # shellcheck source=release/common.sh
 source "$(dirname "$0")/common.sh"
 [ $# -ge 2 ] || fail "usage: $0 x86_64|i686 PROGRAM [ARGUMENT...]"
@@ -24,6 +24,6 @@ if [ ! -f "$random" ]; then
     printf 'EXPORTS\nProcessPrng = advapi32.SystemFunction036\n' >"$WINEPREFIX/random.def"
     "$1-w64-mingw32-gcc" -shared -o "$random" "$WINEPREFIX/random.def"
 fi
-cd "$folder"
+cd "$start"
 # A console program needs none of the services that wineboot starts.
 WINEDLLOVERRIDES='mscoree,mshtml,wineboot.exe=' "$wine" "${@:2}"
